@@ -1,0 +1,37 @@
+import os
+import sysconfig
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.helpers import Yak
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def environment(tmp_path_factory):
+    """A user's environment: buffered output, no stray settings, and a cache of the tests' own."""
+    unwanted = "YAK_FILE PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE NO_COLOR FORCE_COLOR COLUMNS"
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [*unwanted.split(), "LINES"]:
+            patch.delenv(name, raising=False)
+        patch.setenv("YAK_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+        patch.setenv("TERM", "xterm")
+        yield
+
+
+@pytest.fixture(autouse=True)
+def in_a_fresh_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def yak(monkeypatch):
+    """Runs commands in this process, on the game in g.json."""
+    monkeypatch.setenv("YAK_FILE", "g.json")
+    return Yak()

@@ -1,0 +1,69 @@
+"""What must hold for any game, tried on every bundled one."""
+
+import json
+import os
+import random
+from pathlib import Path
+
+import msgspec
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.helpers import RULESETS, play, play_out, start
+from yakcli.core import limits
+from yakcli.engine.document import position_json, read_game, write_game
+
+pytestmark = pytest.mark.parametrize("rules", RULESETS)
+games = given(seed=st.integers(0, limits.SEED), seats=st.integers(1, 4), picks=st.integers())
+
+
+@games
+@settings(max_examples=25)
+def test_random_play_ends_and_survives_saving(rules, seed, seats, picks):
+    chooser = random.Random(picks)
+    history = list(play_out(start(rules, players="ABCD"[:seats], seed=seed), chooser))
+    assert history[-1].winners
+    assert not history[-1].position.moves()
+    for game in (chooser.choice(history), history[-1]):
+        saved = write_game(game)
+        loaded = read_game(saved, pytest.fail)
+        assert write_game(loaded) == saved
+        assert loaded.position.moves() == game.position.moves()
+
+
+@games
+@settings(max_examples=25)
+def test_undo_then_redo_gives_the_same_game(rules, seed, seats, picks):
+    chooser = random.Random(picks)
+    *_, end = play_out(start(rules, players="ABCD"[:seats], seed=seed), chooser)
+    moves = [step.move.text for step in end.steps()]
+    count = chooser.randint(1, len(moves))
+    assert write_game(play(end.undo(count), *moves[-count:])) == write_game(end)
+
+
+@games
+@settings(max_examples=5)
+def test_every_listed_move_reads_as_itself_and_no_secret_is_sent(rules, seed, seats, picks):
+    for game in play_out(start(rules, players="ABCD"[:seats], seed=seed), random.Random(picks)):
+        for move in game.position.moves():
+            assert play(game, move.text).last.move == move
+        sent = json.loads(msgspec.json.encode(position_json(game)))
+        assert list(sent) == ["protocol", "rules", "players", "turn", "moves"]
+        others = [p for seat, p in enumerate(sent["players"]) if seat != game.position.seat]
+        assert not any("hand" in player for player in others)
+
+
+def test_golden_playthrough(rules, yak):
+    """Set YAK_REWRITE_GOLDEN=1 to write these anew, and then read the difference."""
+    chooser, boards = random.Random(3), []
+    yak(f"new Ann Bob -r {rules} --seed 63")
+    while moves := yak.attempt("moves --json").json["moves"]:
+        best = max(moves, key=lambda move: move.get("points", 0))
+        move = best if best.get("points", 0) > 11 else moves[int(chooser.random() * len(moves))]
+        boards.append(yak(move["move"]).out)
+    text = "\n".join([yak("log").out, boards[len(boards) // 2], boards[-1]])
+    golden = Path(__file__).with_name("golden") / f"{rules}.txt"
+    if os.environ.get("YAK_REWRITE_GOLDEN"):
+        golden.write_text(text)
+    assert text == golden.read_text()

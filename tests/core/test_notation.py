@@ -1,0 +1,57 @@
+import pytest
+
+SAME = [
+    *("11531", "1 1 5 3 1", "1-1-5-3-1", "1,1,5,3,1", "1, 1, 5, 3, 1,", "1;1;5;3;1"),
+    *("1\t1\t5\t3\t1", "[1,1,5,3,1]", "{ 1, 1, 5, 3, 1 }", "(1 1 5 3 1)", "1–1–5–3–1"),
+    *("⚀⚀⚄⚂⚀", "１１５３１", "5d6 (1, 1, 5, 3, 1) = 11", "[1, 1, 5, 3, 1] Result: 11"),
+    *("1 - 1 - 5 - 3 - 1", "11 531", "[1][1][5][3][1]", "1\u00a01\u00a05\u00a03\u00a01"),
+    *("[12:30] Ann (2) rolled `[**1**, **1**, 5, 3, **1**]`", "１，１，５，３，１", "1+1+5+3+1"),
+]
+ZAZZ_SAME = [
+    *("1 3 4 6 3 8 14", "134 6 3 8 14", "1,3,4 6 3 8 14", "4,1,3/6/3/8/14"),
+    *("d4=134 d6=6 d8=3 d12=8 d20=14", "D20:14 D12:8 D8:3 D6:6 D4:1,3,4", "(1,3,4) 6 3 8 14"),
+    *("d4: 1 3 4, d6: 6, d8: 3, d12: 8, d20: 14", "Ann: [1, 3, 4, 6, 3, 8, 14] = 39"),
+]
+
+
+@pytest.mark.parametrize("typed", SAME)
+def test_forms_of_one_roll(yak, typed):
+    assert yak(["eval", "--json", typed]).json["dice"] == [1, 1, 5, 3, 1]
+
+
+@pytest.mark.parametrize("typed", ZAZZ_SAME)
+def test_forms_of_one_throw(yak, typed):
+    assert yak(["eval", "-r", "zazz", "--json", typed]).json["dice"] == [1, 3, 4, 6, 3, 8, 14]
+
+
+@pytest.mark.parametrize(
+    ("rules", "typed", "cause"),
+    [
+        ("yakzee", "1153", "four dice given, five needed"),
+        ("yakzee", "115311", "six dice given, five needed"),
+        ("yakzee", "11731", "a d6 has no 7"),
+        ("yakzee", "1 1 5 3 0", "a d6 has no 0"),
+        ("yakzee", "1 1 5 12", "a d6 has no 12"),
+        ("yakzee", "11a531", "more than digits"),
+        ("yakzee", "1.1 5 3 1", "more than digits"),
+        ("yakzee", "1 1 -5 3 1", "negative"),
+        ("yakzee", "5d6 = 11", "a total, not dice"),
+        ("yakzee", "a [1,1,5,3,1] b [2,2,2,2,2]", "several lists"),
+        ("yakzee", "", "no dice"),
+        ("yakzee", "1 " + "9" * 5000, "a d6 has no 999"),
+        ("zazz", "2 6 3 8 14", "the d4 shows three faces: give them all, as in "),
+        ("zazz", "113 6 3 8 14", "three faces all differ"),
+        ("zazz", "134 7 3 8 14", "a d6 has no 7"),
+        ("zazz", "134 6 3 8 21", "a d20 has no 21"),
+        ("zazz", "d4=134 d6=6 d8=3 d12=8", "nothing is given for the d20"),
+        ("zazz", "d4=134 d6=6 d6=3 d12=8 d20=1", "d6 is given twice"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_refused_forms(yak, rules, typed, cause):
+    yak.refuses(["eval", "-r", rules, typed], 2, cause)
+
+
+def test_the_example_in_a_refusal_is_a_throw(yak):
+    example = yak.attempt("eval -r zazz 2 6 3 8 14").err.partition("as in ")[2]
+    assert len(yak(f"eval -r zazz --json {example}").json["dice"]) == 7

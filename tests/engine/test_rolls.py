@@ -1,0 +1,101 @@
+import json
+from pathlib import Path
+
+import pytest
+
+ROLLS = [[1, 1, 5, 3, 1], [2, 3, 4, 5, 6]]
+TABLE = "Name,Die 1,Die 2,Die 3,Die 4,Die 5,Game\nZoë,1,1,5,3,1,1\nBob,2,3,4,5,6,2\n"
+BESIDE = [{"Name": "Zoë", "Game": "1"}, {"Name": "Bob", "Game": "2"}]
+WHO = [{"who": "Zoë"}, {"who": "Bob"}]
+
+
+def score(yak, data, options="--json"):
+    Path("rolls").write_bytes(data if isinstance(data, bytes) else data.encode())
+    return yak.attempt(f"eval --input rolls {options}")
+
+
+def records(result):
+    return [json.loads(line) for line in result.out.splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("data", "beside"),
+    [
+        ("11531\n\n# a note\n2-3-4-5-6", None),
+        ("dice\r11531\r23456\r", None),
+        ("a;b;c;d;e\n1;1;5;3;1\n2;3;4;5;6\n", None),
+        ('[1,1,5,3,1]\n{"dice": [2,3,4,5,6]}\n', None),
+        ('{"who": "Zoë", "dice": "11531"}\n{"dice": [2,3,4,5,6], "who": "Bob"}', WHO),
+        ('who,roll\nZoë,"1, 1, 5, 3, 1"\nBob,="23456"\n', WHO),
+        ("who;wurf\nZoë;1,1,5,3,1\nBob;2,3,4,5,6\n", WHO),
+        ("who,a,b,c,d,e\nZoë,1.0,1.0,5.0,3.0,1.0\nBob,2,3,4,5,6\n", WHO),
+        ("Zoë,1,1,5,3,1\nBob,2,3,4,5,6\n", [{"column1": "Zoë"}, {"column1": "Bob"}]),
+        ("roll,d1,d2,d3,d4,d5\n1,1,1,5,3,1\n2,2,3,4,5,6\n", [{"roll": "1"}, {"roll": "2"}]),
+        (TABLE, BESIDE),
+        (TABLE.replace("\n", "\r\n").encode("utf-8-sig"), BESIDE),
+        (TABLE.replace(",", "\t").encode("utf-16"), BESIDE),
+        (TABLE.encode("utf-16-be"), BESIDE),
+        (("sep=;\n" + TABLE.replace(",", ";")).encode("cp1252"), BESIDE),
+        ("Dice night 2026,,,,,,\n,,,,,,\n" + TABLE.replace("1\nB", "1\n,,,,,,\nB"), BESIDE),
+    ],
+)
+def test_kinds_of_file(yak, data, beside):
+    result = score(yak, data)
+    assert (result.code, result.err) == (0, "")
+    assert [record["dice"] for record in records(result)] == ROLLS
+    assert [record.get("columns") for record in records(result)] == (beside or [None, None])
+
+
+def test_zazz_columns_go_by_the_dice_names(yak):
+    table = "d20,d12,d8,d6,d4 a,d4 b,d4 c,who\n14,8,3,6,4,3,1,Ann\n"
+    assert score(yak, table, "-r zazz --csv").out == (
+        "who,dice,points,blast_off\nAnn,1 3 4 6 3 8 14,20,0\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("data", "complaints"),
+    [
+        ("11a531\n11531\n1153\n23456\nhello", ["line 1:", "line 3: four dice", "line 5:"]),
+        ('11531\n{"dice": \n{"x": 1}\n23456', ["line 2: the line is not valid", "line 3: the"]),
+        (TABLE + "Cy,1,1,7,3,1,3\nDi,1,1\n", ["line 4: a d6 has no 7", "line 5: the row has"]),
+        (TABLE.replace("Zoë", '"Z\noë"') + "Cy,1,,5,3,1,3\n", ["line 5: four dice"]),
+        ("1,1,x,3,1\n1,1,5,3,1\n2,3,4,5,6", ["line 1:"]),
+        ("Alice,1,1,7,3,1\nBob,1,1,5,3,1\nCy,2,3,4,5,6", ["line 1: "]),
+        ("who,wurf\nAlice,none\nBob,11531\nCy,23456", ["line 2: "]),
+        ("1,1,5,3,1,6\n1,1,5,3,1\n2,3,4,5,6", ["line 1: six dice"]),
+    ],
+)
+def test_bad_lines_are_numbered_and_the_rest_are_scored(yak, data, complaints):
+    result = score(yak, data)
+    assert (result.code, [record["dice"] for record in records(result)]) == (2, ROLLS)
+    for line, complaint in zip(result.err.splitlines(), complaints, strict=True):
+        assert complaint in line
+
+
+def test_an_ambiguous_table_asks_for_its_columns(yak):
+    table = "n,a,b,c,d,e\n1,1,1,5,3,1\n2,2,3,4,5,6\n"
+    result = score(yak, table)
+    assert (result.code, result.out, "--columns" in result.err) == (2, "", True)
+    for wanted in ("a,b,c,d,e", "2,3,4,5,6"):
+        result = score(yak, table, f"--json --columns {wanted}")
+        assert [(r["dice"], r["columns"]) for r in records(result)] == [
+            (ROLLS[0], {"n": "1"}),
+            (ROLLS[1], {"n": "2"}),
+        ]
+
+
+def test_carried_text_stays_text(yak):
+    table = 'who,dice\n=1+1,66666\n"a\x1b[2J,b",11111\n-3,11111'
+    assert score(yak, table, "--csv --points").out.splitlines() == [
+        "who,dice,points",
+        "'=1+1,6 6 6 6 6,50",
+        '"a\\x1b[2J,b",1 1 1 1 1,50',
+        "-3,1 1 1 1 1,50",
+    ]
+    assert "\x1b" not in score(yak, table, "").out
+
+
+def test_a_miss_prints_zero_and_says_why(yak):
+    result = yak("eval --trick sixes 66124")
+    assert (result.out, result.err) == ("0\n", "yak: sixes needs three 6s; you have two\n")

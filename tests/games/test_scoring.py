@@ -1,0 +1,87 @@
+from collections import Counter
+from itertools import combinations, product
+
+import pytest
+
+from yakcli.games.rulesfile import load_ruleset
+
+THREE, FOUR = "three-of-a-kind", "four-of-a-kind"
+
+
+@pytest.mark.parametrize(
+    ("dice", "scores"),
+    [
+        ("11531", {"ones": 3, "chance": 11, THREE: 11}),
+        ("11151", {"ones": 4, "chance": 9, THREE: 9, FOUR: 9}),
+        ("66666", {"sixes": 30, "chance": 30, THREE: 30, FOUR: 30, "yakzee": 50}),
+        ("11112", {"ones": 4, "chance": 6, THREE: 6, FOUR: 6}),
+        ("11222", {"twos": 6, "chance": 8, THREE: 8, "full-house": 25}),
+        ("12222", {"twos": 8, "chance": 9, THREE: 9, FOUR: 9}),
+        ("13456", {"chance": 19}),
+        ("23453", {"chance": 17}),
+        ("54326", {"chance": 20, "run": 40}),
+    ],
+)
+def test_yakzee_rolls(yak, dice, scores):
+    found = yak(f"eval --json {dice}").json["scores"]
+    assert found == scores
+    assert list(found.values()) == sorted(scores.values(), reverse=True)
+
+
+def test_yakzee_over_all_rolls():
+    rules = load_ruleset("yakzee")
+    rolls = product(range(1, 7), repeat=5)
+    counts = Counter(trick for roll in rolls for trick, _ in rules.evaluate(roll).parts)
+    expected = {"ones": 276, THREE: 1656, FOUR: 156, "full-house": 300, "run": 240, "yakzee": 6}
+    assert {trick: counts[trick] for trick in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("rules", "dice", "trick", "points"),
+    [
+        ("yakzee --set tricks.yakzee.points=sum", "66666", "yakzee", 30),
+        ("yahtzee", "11531", "fives", 5),
+        ("yahtzee", "34536", "small-straight", 30),
+        ("yahtzee", "12356", "small-straight", 0),
+        ("yatzy", "33551", "one-pair", 10),
+        ("yatzy", "33355", "two-pairs", 16),
+        ("yatzy", "33335", "two-pairs", 0),
+        ("yatzy", "33335", THREE, 9),
+        ("yatzy", "33355", "full-house", 19),
+        ("yatzy", "23456", "small-straight", 0),
+        ("yatzy", "23456", "large-straight", 20),
+    ],
+)
+def test_single_tricks(yak, rules, dice, trick, points):
+    assert yak(f"eval -r {rules} --trick {trick} {dice}").out == f"{points}\n"
+
+
+@pytest.mark.parametrize(
+    ("dice", "in_1963", "modern"),
+    [
+        ("1 3 4 6 3 8 14", 20, 20),
+        ("1 2 3 5 6 7 11", 100, 100),
+        ("1 2 3 5 6 7 12", 0, 100),
+        ("1 2 3 5 6 7 13", 13, 13),
+        ("1 2 3 5 6 12 12", 24, 24),
+        ("1 2 3 1 1 2 2", 49, 49),
+        ("1 2 4 4 4 4 20", 86, 86),
+        ("1 2 4 4 4 4 4", 66, 95),
+    ],
+)
+def test_zazz_throws(yak, dice, in_1963, modern):
+    for rules, points in (("zazz-1963", in_1963), ("zazz", modern)):
+        worth = yak(f"eval -r {rules} --json {dice}").json
+        assert worth["points"] == points == sum(part["points"] for part in worth["parts"])
+        assert worth["blast_off"] == (points == 100)
+
+
+@pytest.mark.parametrize(
+    ("name", "figures"), [("zazz-1963", (1048428, 1728, 288)), ("zazz", (1077558, 2016, 0))]
+)
+def test_zazz_over_all_throws(name, figures):
+    rules = load_ruleset(name)
+    others = list(product(*(range(1, sides + 1) for sides in (6, 8, 12, 20))))
+    worths = [rules.evaluate(d4 + rest) for d4 in combinations(range(1, 5), 3) for rest in others]
+    points = [worth.points for worth in worths]
+    assert (sum(points), sum(w.json["blast_off"] for w in worths), points.count(0)) == figures

@@ -1,0 +1,78 @@
+"""A real pseudo-terminal, with the screen that a person would see."""
+
+import contextlib
+import os
+import select
+import subprocess
+import sys
+import termios
+import time
+
+import pyte
+
+_TAKE_TERMINAL = (
+    "import fcntl, os, sys, termios; fcntl.ioctl(0, termios.TIOCSCTTY, 0); "
+    "os.execvp(sys.argv[1], sys.argv[1:])"
+)
+
+
+class Terminal:
+    def __init__(self, *command, columns=80, lines=24, **variables):
+        self.ours, self.theirs = os.openpty()
+        termios.tcsetwinsize(self.theirs, (lines, columns))
+        self.modes_at_start = termios.tcgetattr(self.theirs)
+        self.screen = pyte.Screen(columns, lines)
+        self.screen.write_process_input = self.send
+        self._stream = pyte.ByteStream(self.screen)
+        self.raw = b""
+        self.process = subprocess.Popen(
+            [sys.executable, "-c", _TAKE_TERMINAL, *command],
+            **dict.fromkeys(("stdin", "stdout", "stderr"), self.theirs),
+            env={**os.environ, "LC_ALL": "C.UTF-8", **variables},
+            start_new_session=True,
+        )
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+        os.close(self.ours)
+        os.close(self.theirs)
+
+    @property
+    def text(self):
+        return "\n".join(line.rstrip() for line in self.screen.display)
+
+    def send(self, keys):
+        os.write(self.ours, keys.encode())
+
+    def _read(self):
+        with contextlib.suppress(OSError):
+            while select.select([self.ours], [], [], 0.02)[0]:
+                data = os.read(self.ours, 65536)
+                self.raw += data
+                self._stream.feed(data)
+
+    def until(self, condition):
+        deadline = time.monotonic() + 60
+        while True:
+            self._read()
+            if condition():
+                return
+            assert time.monotonic() < deadline, f"waited in vain at this screen:\n{self.text}"
+
+    def expect(self, *words):
+        self.until(lambda: all(word in self.text for word in words))
+
+    def finish(self):
+        self.until(lambda: self.process.poll() is not None)
+        self._read()
+        return self.process.returncode
+
+
+def at_terminal(script, **options):
+    with Terminal("bash", "-c", script, **options) as terminal:
+        terminal.code = terminal.finish()
+    return terminal

@@ -1,0 +1,3 @@
+"""Yakzee and ZAZZ, from the shell or from Python."""
+
+__version__ = "1.0.0"

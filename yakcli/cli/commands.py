@@ -1,0 +1,143 @@
+"""The tree of commands. Only the one that is run is imported and built.
+
+A command's docstring is the one source of its help and its man page: a summary line,
+paragraphs, and then "Examples:" with one command a line.
+"""
+
+import inspect
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+from typer._click import Command, Context, HelpFormatter
+from typer.core import TyperArgument, TyperCommand, TyperGroup
+
+from yakcli import __version__
+from yakcli.core.errors import BadInput
+from yakcli.core.text import quoted, suggestion
+
+# Under each heading, a command's name and its module:function; or a group's summary and commands.
+Entry = str | tuple[str, dict[str, str]]
+SECTIONS: dict[str, dict[str, Entry]] = {
+    "Play": {
+        "new": "starting:new",
+        "roll": "moving:roll",
+        "hold": "moving:hold",
+        "release": "moving:release",
+        "score": "moving:score",
+        "pass": "moving:pass_",
+        "card": "moving:card",
+        "undo": "moving:undo",
+    },
+    "Look": {
+        "show": "looking:show",
+        "log": "looking:log",
+        "moves": "looking:moves",
+        "eval": "evaluating:eval_",
+        "rules": "reference:rules",
+    },
+}
+SUMMARY = "Play, score and study the dice games Yakzee and ZAZZ."
+FIRST_EXAMPLES = """\
+yak new Ann Bob     # then: yak roll, yak hold 6 6, yak roll, yak score sixes
+yak eval 1-1-5-3-1  # what is this roll worth?"""
+_SETTINGS: dict[str, Any] = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
+
+
+def _write_examples(examples: str | None, formatter: HelpFormatter) -> None:
+    if examples:
+        with formatter.section("Examples"):
+            formatter.write("".join(f"  {line}\n" for line in examples.splitlines()))
+
+
+class _Command(TyperCommand):
+    def collect_usage_pieces(self, ctx: Context) -> list[str]:
+        return ["[OPTIONS]", *(argument.metavar or "" for argument in arguments_of(self))]
+
+    def format_epilog(self, ctx: Context, formatter: HelpFormatter) -> None:
+        _write_examples(self.epilog, formatter)
+
+
+class _Group(TyperGroup):
+    sections = SECTIONS
+
+    def list_commands(self, ctx: Context) -> list[str]:
+        return [name for section in self.sections.values() for name in section]
+
+    def get_command(self, ctx: Context, cmd_name: str) -> Command | None:
+        for section in self.sections.values():
+            if cmd_name in section:
+                return _build(cmd_name, section[cmd_name])
+        return None
+
+    def resolve_command(
+        self, ctx: Context, args: list[str]
+    ) -> tuple[str | None, Command | None, list[str]]:
+        if args[0] not in (names := self.list_commands(ctx)):
+            raise BadInput(f"there is no command {quoted(args[0])}; {suggestion(args[0], names)}")
+        return super().resolve_command(ctx, args)
+
+    def invoke(self, ctx: Context) -> Any:
+        if not ctx._protected_args:
+            print(self.get_help(ctx))
+        return super().invoke(ctx)
+
+    def format_commands(self, ctx: Context, formatter: HelpFormatter) -> None:
+        width = max(map(len, self.list_commands(ctx)))
+        for heading, section in self.sections.items():
+            with formatter.section(heading):
+                rows = [(n.ljust(width), summary(_build(n, e))) for n, e in section.items()]
+                formatter.write_dl(rows)
+
+    def format_epilog(self, ctx: Context, formatter: HelpFormatter) -> None:
+        _write_examples(self.epilog, formatter)
+        formatter.write_paragraph()
+        formatter.write_text(f"For more: {ctx.command_path} COMMAND --help, or man yak")
+
+
+def arguments_of(command: Command) -> list[TyperArgument]:
+    return [each for each in command.params if isinstance(each, TyperArgument) and not each.hidden]
+
+
+def summary(command: Command) -> str:
+    return (command.help or "").partition("\n")[0].removesuffix(".")
+
+
+def _build(name: str, entry: Entry) -> Command:
+    if not isinstance(entry, str):
+        group = _Group(name=name, help=entry[0], invoke_without_command=True, rich_markup_mode=None)
+        group.sections = {"Commands": {**entry[1]}}
+        return group
+    module, _, function_name = entry.partition(":")
+    function = getattr(import_module(f"{__package__}.{module}"), function_name)
+    text, _, examples = (inspect.getdoc(function) or "").partition("\n\nExamples:\n")
+    app = typer.Typer(add_completion=False, rich_markup_mode=None)
+    app.command(name, cls=_Command, help=text, epilog=inspect.cleandoc("\n" + examples))(function)
+    return typer.main.get_command(app)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"yak {__version__}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, help="Print the version and exit."),
+    ] = False,
+) -> None:
+    """The options that come before a command."""
+
+
+def root_command() -> Command:
+    app = typer.Typer(name="yak", add_completion=False, rich_markup_mode=None)
+    app.callback(
+        cls=_Group,
+        help=SUMMARY,
+        epilog=FIRST_EXAMPLES,
+        invoke_without_command=True,
+        context_settings=_SETTINGS,
+    )(_options)
+    return typer.main.get_command(app)

@@ -1,0 +1,121 @@
+"""The command that scores given rolls."""
+
+import sys
+from contextlib import AbstractContextManager, nullcontext
+from io import BufferedIOBase
+from typing import Annotated, cast
+
+import typer
+from typer import Argument, Option
+
+from yakcli.cli.options import Csv, Json, RulesName, Settings, at_most_one, ruleset_of
+from yakcli.cli.output import complain, warn, write_bytes
+from yakcli.core.errors import BadInput
+from yakcli.core.protocol import Evaluation, Ruleset
+from yakcli.core.text import listed, printable, quoted
+from yakcli.engine.lines import read_lines
+from yakcli.engine.rolls import read_rolls
+from yakcli.engine.store import is_piped
+from yakcli.views.rolls import Form, RollWriter
+
+
+def eval_(
+    dice: Annotated[
+        list[str] | None,
+        Argument(metavar="[DICE]...", help="One roll, as in 11531, 1-1-5-3-1 or [1, 1, 5, 3, 1]."),
+    ] = None,
+    trick: Annotated[
+        str | None, Option(metavar="TRICK", help="Print only this trick's points; 0 on a miss.")
+    ] = None,
+    points: Annotated[
+        bool, Option("--points", help="Print only the best trick's points, or the throw's.")
+    ] = False,
+    source: Annotated[
+        str | None,
+        Option("-i", "--input", metavar="FILE", help="Score a file of rolls; - for a pipe."),
+    ] = None,
+    columns: Annotated[
+        str | None,
+        Option(metavar="A,B,...", help="The headings or numbers of a table's dice columns."),
+    ] = None,
+    rules: RulesName = None,
+    settings: Settings = None,
+    as_json: Json = False,
+    as_csv: Csv = False,
+) -> None:
+    """Score a given roll, or a file of rolls.
+
+    Lists every trick that the dice achieve, best first, or how a ZAZZ throw adds up. It never
+    reads or changes a game.
+
+    A file may hold a roll a line, JSON Lines with a "dice" key, or a table as a spreadsheet saves
+    it, whose other columns are carried through. A bad line is reported with its number, the
+    others are scored, and the exit code is 2.
+
+    Examples:
+        yak eval 1-1-5-3-1
+        yak eval --trick fh 2 2 3 3 3
+        yak eval -r zazz 134 6 3 8 14
+        yak eval --input rolls.csv --csv
+    """
+    at_most_one(json=as_json, csv=as_csv)
+    at_most_one(trick=trick, points=points)
+    ruleset = ruleset_of(rules, settings)
+    name = None if trick is None else ruleset.find_trick(trick)
+    form: Form = "json" if as_json else "csv" if as_csv else "text"
+    writer = RollWriter(ruleset, form, name, points)
+    if not dice:
+        if source is None and not is_piped(sys.stdin):
+            raise BadInput("no dice were given. Try: yak eval 1 1 5 3 1, or yak eval --input FILE")
+        wanted = [column.strip() for column in columns.split(",")] if columns else []
+        _score_stream("-" if source is None else source, ruleset, wanted, writer)
+        return
+    if source is not None:
+        raise BadInput("give dice or --input, not both")
+    roll = ruleset.read_roll(" ".join(dice))
+    worth = ruleset.evaluate(roll)
+    if name and name not in dict(worth.parts):
+        complain(ruleset.why_missed(name, roll))
+    if form == "text" and not (name or points):
+        print(_listing(worth))
+    else:
+        write_bytes(writer.line(roll).encode())
+
+
+def _listing(worth: Evaluation) -> str:
+    rows = [*worth.parts, ("total", worth.points)] if worth.adds_up else worth.parts
+    width = max((len(label) for label, _ in rows), default=0)
+    lines = [f"{label:<{width}} {points:>4}" for label, points in rows]
+    return "\n".join(lines) or "no trick is achieved"
+
+
+def _open(source: str) -> AbstractContextManager[BufferedIOBase]:
+    if source == "-":
+        return nullcontext(cast(BufferedIOBase, sys.stdin.buffer))
+    try:
+        return open(source, "rb")
+    except OSError as error:
+        raise BadInput(f"cannot read {printable(source)}: {error.strerror}") from None
+
+
+def _score_stream(source: str, ruleset: Ruleset, wanted: list[str], writer: RollWriter) -> None:
+    pending: list[str] = []
+
+    def flush() -> None:
+        write_bytes("".join(pending).encode())
+        sys.stdout.buffer.flush()
+        pending.clear()
+
+    def report(message: str) -> None:
+        flush()
+        complain(message)
+
+    with _open(source) as file:
+        rows = read_rolls(read_lines(file, flush), ruleset, wanted, warn)
+        all_good = writer.write_all(rows, pending.append, report)
+    flush()
+    if writer.dropped:
+        keys = listed(map(quoted, sorted(writer.dropped)))
+        warn(f"the first roll set the columns, which leaves out {keys}; --json keeps every key")
+    if not all_good:
+        raise typer.Exit(BadInput.exit_code)

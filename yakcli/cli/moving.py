@@ -1,0 +1,159 @@
+"""Commands that change a game, in place or as a filter."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from yakcli.cli.options import File, Json
+from yakcli.cli.output import find_game, print_game
+from yakcli.core.errors import BadInput
+from yakcli.core.moves import Typed
+from yakcli.core.text import counted, quoted
+
+RealDice = Annotated[
+    str | None,
+    Option("-d", "--dice", metavar="DICE", help="Record real dice: those thrown, or all of them."),
+]
+Faces = Annotated[
+    list[str] | None,
+    Argument(metavar="[FACES]...", help="The dice, as in 6 6 or 66.", show_default=False),
+]
+At = Annotated[bool, Option("--at", help="Read the numbers as positions, from 1 on the left.")]
+
+
+def _play(typed: Typed, file: str | None, as_json: bool) -> None:
+    place = find_game(file)
+    before, after = place.update(lambda game: game.play(typed), lambda game: None)
+    print_game(after, place, file, as_json, before)
+
+
+def roll(
+    more: Annotated[list[str] | None, Argument(hidden=True)] = None,
+    hold: Annotated[
+        str | None,
+        Option(metavar="FACES", help="Hold just these dice first; none for no dice."),
+    ] = None,
+    dice: RealDice = None,
+    file: File = None,
+    as_json: Json = False,
+) -> None:
+    """Throw the dice that are not held.
+
+    In ZAZZ, a throw that no card can touch is scored at once. With real dice and ZAZZ Cards, end
+    the throw with the word card when the d10 shows it, or with card=NAME for a real deck.
+
+    Examples:
+        yak roll
+        yak roll --hold 6,6,6
+        yak roll --dice 1-1-5-3-1
+        yak roll --dice '134 6 3 8 14 card'
+    """
+    if more:  # Dice typed with spaces and no quotes.
+        rest = " ".join(more)
+        if (hold is None) == (dice is None):
+            raise BadInput(
+                f"stray {quoted(rest)}: hold dice with --hold 6,6, or give real ones: --dice 1,2,3"
+            )
+        hold, dice = (None if each is None else f"{each} {rest}" for each in (hold, dice))
+    _play(Typed("roll", hold=hold, dice=dice), file, as_json)
+
+
+def hold(faces: Faces = None, at: At = False, file: File = None, as_json: Json = False) -> None:
+    """Keep dice out of the next throws.
+
+    Held dice stay held until they are released or the turn ends. This never releases a die:
+    faces that fit only by restating the held ones are read that way.
+
+    Examples:
+        yak hold 6 6
+        yak hold --at 1 3
+    """
+    _play(Typed("hold", tuple(faces or ()), at=at), file, as_json)
+
+
+def release(faces: Faces = None, at: At = False, file: File = None, as_json: Json = False) -> None:
+    """Let go of some held dice, or of all.
+
+    Examples:
+        yak release
+        yak release 6
+        yak release --at 3
+    """
+    _play(Typed("release", tuple(faces or ()), at=at), file, as_json)
+
+
+def score(
+    trick: Annotated[
+        list[str] | None,
+        Argument(metavar="TRICK", help="A name, or a short form: 3x6, 6, 6s, 3k, 4k, fh."),
+    ] = None,
+    file: File = None,
+    as_json: Json = False,
+) -> None:
+    """End the turn by scoring a trick.
+
+    To score a roll that is not part of a game, use yak eval.
+
+    Examples:
+        yak score sixes
+        yak score fh
+    """
+    _play(Typed("score", tuple(trick or ())), file, as_json)
+
+
+def pass_(file: File = None, as_json: Json = False) -> None:
+    """Take the random cross, or play no card.
+
+    In Yakzee this is allowed only when the dice achieve no open trick. In ZAZZ it declines a MAY
+    card, or lets another player's throw stand.
+
+    Examples:
+        yak pass
+    """
+    _play(Typed("pass"), file, as_json)
+
+
+def card(
+    words: Annotated[
+        list[str] | None,
+        Argument(metavar="[CARD] [DIE]...", help="The card, and the dice if it leaves a choice."),
+    ] = None,
+    dice: RealDice = None,
+    file: File = None,
+    as_json: Json = False,
+) -> None:
+    """Play a ZAZZ card.
+
+    Its dice are re-rolled, and the throw is scored. CARD may be left out when there is only one.
+
+    Examples:
+        yak card
+        yak card must-2 d6 d20
+        yak card d6 d20 --dice 3,14
+    """
+    words = words or []
+    if dice is not None and words and words[-1][:1].isdigit():  # As in --dice 3 14.
+        first = next(at for at, word in enumerate(words) if word[:1].isdigit())
+        words, dice = words[:first], " ".join([dice, *words[first:]])
+    _play(Typed("card", tuple(words), dice=dice), file, as_json)
+
+
+def undo(
+    count: Annotated[int, Argument(metavar="[N]", help="How many moves.")] = 1,
+    file: File = None,
+    as_json: Json = False,
+) -> None:
+    """Take back moves.
+
+    The same move then gives the same dice. Only people's moves are counted: those of seated bots
+    go back with them.
+
+    Examples:
+        yak undo
+        yak undo 3
+    """
+    place = find_game(file)
+    before, after = place.update(lambda game: game.undo(count), lambda game: None)
+    first, *later = before.steps(after)
+    others = f" and {counted(len(later), 'later move')}" if later else ""
+    print_game(after, place, file, as_json, None, f"Undid {first.move.text}{others}.")

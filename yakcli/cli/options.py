@@ -1,0 +1,51 @@
+"""Options that several commands share."""
+
+from typing import Annotated
+
+from typer import Option
+
+from yakcli.core import limits
+from yakcli.core.errors import BadInput
+from yakcli.core.protocol import Ruleset
+
+File = Annotated[
+    str | None,
+    Option(
+        "-f",
+        "--file",
+        metavar="FILE",
+        help="The game's file, or - for a pipe. By default $YAK_FILE, else a pipe if there is "
+        "one, else yak.json at a terminal.",
+    ),
+]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Csv = Annotated[bool, Option("--csv", help="Print CSV.")]
+RulesName = Annotated[
+    str | None,
+    Option("-r", "--rules", metavar="RULES", help="A ruleset's name or a .toml file (yakzee)."),
+]
+Settings = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="Change one key of the rules. May be repeated."),
+]
+Seed = Annotated[
+    int | None,
+    Option(
+        "--seed",
+        metavar="N",
+        callback=lambda seed: seed and limits.check_seed(seed),
+        help="The same seed gives the same dice. By default a random one.",
+    ),
+]
+
+
+def ruleset_of(rules: str | None, settings: list[str] | None) -> Ruleset:
+    # Imported late: a move reads its rules from the game, and needs no TOML.
+    from yakcli.games.rulesfile import load_ruleset
+
+    return load_ruleset(rules, settings or ())
+
+
+def at_most_one(**given: object) -> None:
+    if len(flags := [f"--{name}" for name, value in given.items() if value]) > 1:
+        raise BadInput(f"{flags[0]} and {flags[1]} cannot be used together")

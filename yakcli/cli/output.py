@@ -1,0 +1,79 @@
+"""Results go to standard output, and all else to standard error."""
+
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+
+import msgspec
+
+from yakcli.core.text import printable
+from yakcli.engine import store
+from yakcli.engine.document import write_game
+from yakcli.engine.game import Game
+
+
+def complain(message: str) -> None:
+    with suppress(OSError):
+        print("yak:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr, flush=True)
+
+
+def warn(message: str) -> None:
+    complain(f"warning: {message}")
+
+
+def write_bytes(data: bytes) -> None:
+    """JSON and CSV are UTF-8, whatever the terminal is."""
+    sys.stdout.flush()
+    rest = memoryview(data)
+    while rest:  # An unbuffered stream may take only a part.
+        rest = rest[sys.stdout.buffer.write(rest) :]
+
+
+def print_json(value: object) -> None:
+    write_bytes(msgspec.json.encode(value) + b"\n")
+
+
+def print_csv(rows: Iterable[Iterable[object]]) -> None:
+    from yakcli.views.sheets import csv_line
+
+    write_bytes("".join(map(csv_line, rows)).encode())
+
+
+def find_game(file: str | None) -> store.GameFile | store.GamePipe:
+    return store.locate(file, warn, store.is_piped(sys.stdin))
+
+
+def print_board(
+    game: Game, file: str | None, since: Game | None = None, news: str = "", hand: bool = False
+) -> None:
+    """The board, under any news and the moves made since an earlier game."""
+    import shlex
+
+    from rich.text import Text
+
+    from yakcli.views import board
+    from yakcli.views.terminal import look_of, open_console, print_lines, wrapped
+
+    console = open_console()
+    look = msgspec.structs.replace(look_of(console), hand=hand)
+    lines = wrapped(news, look.width) if news else []
+    lines += board.events(game.steps(since) if since else [], look)
+    flag = f"-f {printable(shlex.quote(file))}" if file and file != "-" else ""
+    lines += [Text()] * bool(lines)
+    lines += [*board.board(game, look), Text(), *board.next_commands(game, look, flag)]
+    print_lines(console, lines)
+
+
+def print_game(
+    game: Game,
+    place: store.GameFile | store.GamePipe,
+    file: str | None,
+    as_json: bool,
+    since: Game | None,
+    news: str = "",
+) -> None:
+    """What a move prints: the board for a person, and JSON for a program."""
+    if as_json or (isinstance(place, store.GamePipe) and not sys.stdout.isatty()):
+        write_bytes(write_game(game))
+    else:
+        print_board(game, file, since, news)

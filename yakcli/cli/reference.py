@@ -1,0 +1,58 @@
+"""Commands that describe the games and the tool."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from yakcli.cli.options import Csv, Json, RulesName, Settings, at_most_one, ruleset_of
+from yakcli.cli.output import print_csv, print_json, write_bytes
+from yakcli.core.errors import BadInput
+from yakcli.core.protocol import Rows
+
+
+def rules(
+    name: Annotated[
+        str | None, Argument(metavar="[RULES]", help="A ruleset's name or a .toml file.")
+    ] = None,
+    toml: Annotated[
+        bool, Option("--toml", help="Print its rules file, to start your own from.")
+    ] = False,
+    flagged: RulesName = None,
+    settings: Settings = None,
+    as_json: Json = False,
+    as_csv: Csv = False,
+) -> None:
+    """List the rulesets, or explain one.
+
+    The explanation is made from the data that is played, so it covers your own files too.
+
+    Examples:
+        yak rules
+        yak rules zazz-1963
+        yak rules yakzee --toml > ours.toml
+    """
+    from yakcli.games.rulesfile import preset_names, preset_summary, rules_toml
+
+    at_most_one(json=as_json, csv=as_csv, toml=toml)
+    if name is not None and flagged is not None:
+        raise BadInput("name the rules once, with or without -r")
+    source = flagged if name is None else name
+    if toml:
+        write_bytes(rules_toml(source, settings or ()).encode())
+        return
+    blocks: list[str | Rows]
+    if source is None and not settings:
+        table: Rows = [(each, preset_summary(each)) for each in preset_names()]
+        data: object = [{"name": each, "summary": summary} for each, summary in table]
+        blocks = [[("name", "summary"), *table], "To read one: yak rules NAME"]
+    else:
+        ruleset = ruleset_of(source, settings)
+        data, blocks = ruleset.rules, [ruleset.rules.name, *ruleset.explain()]
+    if as_json:
+        print_json(data)
+    elif as_csv:
+        print_csv(next(block for block in blocks if not isinstance(block, str)))
+    else:
+        from yakcli.views.tables import print_report
+
+        print_report(blocks)

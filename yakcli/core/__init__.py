@@ -1,0 +1,1 @@
+"""What every game shares: errors, chance, typed dice and moves. No input or output."""

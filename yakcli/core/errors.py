@@ -1,0 +1,23 @@
+"""The three ways in which a request fails, each with its exit code."""
+
+
+class YakError(Exception):
+    """Any refusal. The message says what is wrong and what to do."""
+
+    exit_code = 2
+
+
+class BadInput(YakError):
+    """Dice, a name, a move or a rules file that cannot be read."""
+
+
+class IllegalMove(YakError):
+    """A move that can be read, but that the rules forbid now."""
+
+    exit_code = 3
+
+
+class BadFile(YakError):
+    """A game or results file that is missing, damaged, too new, unwritable or in the way."""
+
+    exit_code = 4

@@ -1,0 +1,63 @@
+"""Seeded chance as a function of where in the game it falls.
+
+Nothing here has state, so results do not depend on order or on workers, two bots can be
+dealt the same luck, and NumPy can replay the engine. Tournament logs store seeds, not dice:
+what these functions return is part of format 1 and must never change.
+
+The mixing function and its constants are those of SplitMix64 (Steele, Lea and Flood, 2014).
+"""
+
+import os
+
+from yakcli.core import limits
+
+MASK = 2**64 - 1
+GOLDEN = 0x9E3779B97F4A7C15
+MIX_STEPS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
+LAST_SHIFT = 31
+
+# Separate streams, so that no kind of chance disturbs another.
+DICE, CROSS, CARD_DIE, CARD, BOT, SEEDS, TOSS = range(1, 8)
+
+
+def mix(value: int) -> int:
+    for shift, factor in MIX_STEPS:
+        value = (value ^ value >> shift) * factor & MASK
+    return value ^ value >> LAST_SHIFT
+
+
+def place(round_: int, seat: int, turn: int, step: int) -> int:
+    """One number for a moment of a game."""
+    return round_ << 52 | seat << 44 | turn << 16 | step
+
+
+def offset(stream: int, where: int) -> int:
+    return (stream << 60 | where) * GOLDEN & MASK
+
+
+def word(seed: int, stream: int, where: int) -> int:
+    """64 random bits. Taken modulo n, their bias is under n / 2^64."""
+    return mix(mix(seed) + offset(stream, where) & MASK)
+
+
+def row_of_dice(bits: int, count: int, sides: int) -> list[int]:
+    """The first `count` dice of the row that the bits stand for."""
+    row = []
+    for _ in range(count):
+        bits, face = divmod(bits, sides)
+        row.append(face + 1)
+    return row
+
+
+def nth_seed(seed: int, number: int) -> int:
+    """The seed of one game in a seeded series."""
+    return word(seed, SEEDS, number) & limits.SEED
+
+
+def salt(entrant: int) -> int:
+    """Added to a seed, it gives each entrant of a tournament a stream of its own."""
+    return entrant * (limits.SEED + 1)
+
+
+def fresh_seed() -> int:
+    return int.from_bytes(os.urandom(8)) & limits.SEED

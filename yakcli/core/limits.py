@@ -1,0 +1,26 @@
+"""Limits that hold for every game. Those of a rules file stand beside its keys."""
+
+from yakcli.core.errors import BadInput
+
+PLAYERS = 16
+NAME_LENGTH = 40
+SEED = 2**53 - 1  # The largest whole number that jq and JavaScript keep exactly.
+GAME_BYTES = 16 * 2**20
+RULES_BYTES = 2**20
+LINE_BYTES = 64 * 2**10
+NESTING = 32
+
+
+def check_seed(seed: int) -> int:
+    if not 0 <= seed <= SEED:
+        raise BadInput(f"a seed is a whole number from 0 to 2^53 - 1 ({SEED})")
+    return seed
+
+
+def is_too_deep(value: object) -> bool:
+    """Whether decoded JSON or TOML is nested past all reason."""
+    level = [value]
+    for _ in range(NESTING):
+        nests = [item for item in level if isinstance(item, dict | list)]
+        level = [x for nest in nests for x in (nest.values() if isinstance(nest, dict) else nest)]
+    return bool(level)

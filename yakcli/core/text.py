@@ -1,0 +1,95 @@
+"""Wording for messages, and users' text made safe to print."""
+
+import codecs
+import re
+from collections.abc import Iterable, Sequence
+
+from yakcli.core import limits
+from yakcli.core.errors import BadInput
+
+# Control codes, line separators, direction overrides, and bytes that were not text.
+_CONTROL = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+
+
+def printable(text: str) -> str:
+    """The text with anything that could steer a terminal spelt out."""
+    if text.isprintable():
+        return text
+    return re.sub(_CONTROL, lambda found: ascii(found[0])[1:-1], text)
+
+
+def quoted(text: str) -> str:
+    return f"'{printable(text if len(text) <= 60 else text[:57] + '...')}'"
+
+
+def spelt(number: int) -> str:
+    return _NUMBERS[number] if 0 <= number < len(_NUMBERS) else str(number)
+
+
+def noun_for(number: float, noun: str) -> str:
+    return noun if number == 1 else "dice" if noun == "die" else noun + "s"
+
+
+def counted(number: int, noun: str) -> str:
+    """As in 'one die' and 'three throws'."""
+    return f"{spelt(number)} {noun_for(number, noun)}"
+
+
+def listed(items: Iterable[object], last: str = "and") -> str:
+    words = [str(item) for item in items]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def joined(items: Iterable[object], between: str = " ") -> str:
+    return between.join(map(str, items))
+
+
+def squashed(name: str) -> str:
+    """What is left of a name once case and punctuation are ignored."""
+    return "".join(filter(str.isalnum, name.casefold()))
+
+
+def nearest(word: str, choices: Iterable[str]) -> str | None:
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(word[:60].lower(), list(choices), n=1)), None)
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """The likely meaning of a wrong word, or else all the right ones."""
+    choices = list(choices)
+    guess = nearest(word, choices)
+    return f"did you mean {guess}?" if guess else f"choose from {listed(choices, 'or')}"
+
+
+def check_names(names: Sequence[str]) -> None:
+    """Refuse names that could not be printed safely or told apart."""
+    seen = set()
+    for name in names:
+        if not name.strip() or len(name) > limits.NAME_LENGTH:
+            raise BadInput(f"a name has 1 to {limits.NAME_LENGTH} characters, not {quoted(name)}")
+        if printable(name) != name:
+            raise BadInput(f"the name {quoted(name)} holds a control character")
+        look = name.strip()
+        if not look.isascii():
+            from unicodedata import normalize
+
+            look = normalize("NFC", look)
+        if look in seen:
+            raise BadInput(f"the name {quoted(name)} is given twice; names must differ")
+        seen.add(look)
+
+
+def encoding_of(start: bytes) -> str:
+    """The encoding that a file's first bytes show, as editors and spreadsheets save it."""
+    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if start.startswith(codecs.BOM_UTF8):
+        return "utf-8-sig"
+    zeros = [byte == 0 for byte in start[:4]]
+    if zeros == [False, True, False, True]:
+        return "utf-16-le"
+    return "utf-16-be" if zeros == [True, False, True, False] else "utf-8"

@@ -1,0 +1,1 @@
+"""A game as its setup plus its log; the JSON document; files, locks and pipes."""

@@ -1,0 +1,165 @@
+"""The game as JSON. Reading it replays the log, so every load checks the whole file."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from yakcli.core import limits
+from yakcli.core.errors import BadFile, YakError
+from yakcli.core.moves import Chance, parse_move
+from yakcli.core.notation import Dice
+from yakcli.core.protocol import Seat
+from yakcli.core.text import encoding_of, listed, printable, quoted
+from yakcli.engine.game import Game, Setup, Step, start
+from yakcli.games.checking import FORMAT, build_ruleset
+
+PROTOCOL = 1
+_DERIVED = ("players", "turn", "over", "winners")
+
+
+class Entry(Struct, omit_defaults=True):
+    """A move, with what chance gave."""
+
+    player: str
+    move: str
+    dice: Dice | None = None
+    cross: str | None = None
+    card_die: bool = False
+    card: str | None = None
+
+
+class _Saved(Struct):
+    """What a game is rebuilt from. All else in the file is derived."""
+
+    rules: dict[str, Any]
+    seed: int
+    players: tuple[Seat, ...]
+    log: list[Entry]
+
+
+def entry(step: Step, chance: Chance) -> Entry:
+    return Entry(step.player.name, step.move.text, *msgspec.structs.astuple(chance))
+
+
+def _derived(game: Game) -> dict[str, Any]:
+    seats = game.setup.seats
+    players, turn = game.position.players_json(seats, secrets=True), game.position.turn_json(seats)
+    return dict(zip(_DERIVED, (players, turn, game.over, game.winners), strict=True))
+
+
+def write_game(game: Game) -> bytes:
+    """One line a key, a player and a move: easy to read, and to compare with diff."""
+    setup = game.setup
+    document = {
+        "format": FORMAT,
+        "rules": setup.ruleset.rules,
+        "seed": setup.seed,
+        **_derived(game),
+        **setup.notes,
+        "log": [entry(step, step.chance) for step in game.steps()],
+    }
+    lines = []
+    for key, value in document.items():
+        text = one_line(value)
+        if key in ("players", "log") and value:
+            text = b"[\n    %b\n  ]" % b",\n    ".join(map(one_line, value))
+        lines.append(b"  %b: %b" % (one_line(key), text))
+    data = b"{\n%b\n}\n" % b",\n".join(lines)
+    if len(data) > limits.GAME_BYTES:
+        raise BadFile("the game would pass the limit of 16 MiB, so it was not saved")
+    return data
+
+
+def one_line(value: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(value), indent=0)
+
+
+def position_json(game: Game) -> dict[str, Any]:
+    """What the player to move may know: never the seed, or another's hand."""
+    position, seats = game.position, game.setup.seats
+    return {
+        "protocol": PROTOCOL,
+        "rules": game.setup.ruleset.rules.name,
+        "players": position.players_json(seats, secrets=False),
+        "turn": position.turn_json(seats),
+        "moves": position.moves(),
+    }
+
+
+def decode_json(data: bytes) -> Any:
+    """JSON as any editor may have saved it."""
+    try:
+        return msgspec.json.decode(data.decode(encoding_of(data)))
+    except UnicodeError:
+        raise BadFile("it is not UTF-8 text") from None
+    except RecursionError:
+        raise BadFile("it is nested too deeply") from None
+    except msgspec.DecodeError as error:
+        if "truncated" in str(error):
+            raise BadFile("it is cut short (truncated JSON)") from None
+        raise BadFile(f"it is not JSON ({str(error).removeprefix('JSON is ')})") from None
+
+
+def check_format(document: Any, kind: str) -> None:
+    version = document.get("format") if isinstance(document, dict) else None
+    if not isinstance(version, int | float) or version is True or version < FORMAT:
+        raise BadFile(f"it is JSON, but not a yak {kind} (it has no valid format key)")
+    if version != FORMAT:
+        raise BadFile(f"it is of format {version}, newer than this yak's {FORMAT}; upgrade yakcli")
+
+
+def read_game(data: bytes, warn: Callable[[str], None]) -> Game:
+    if len(data) > limits.GAME_BYTES:
+        raise BadFile("it is over the limit of 16 MiB")
+    if not data.strip():
+        raise BadFile("it is empty")
+    document = decode_json(data)
+    check_format(document, "game")
+    try:
+        # Not strict, because jq may write a round seed as 1e+15.
+        saved = msgspec.convert(document, _Saved, strict=False)
+    except msgspec.ValidationError as error:
+        raise BadFile(f"it is not a whole yak game: {printable(str(error))}") from None
+    known = ("format", *_Saved.__struct_fields__, *_DERIVED)
+    notes = {key: value for key, value in document.items() if key not in known}
+    if limits.is_too_deep([notes, saved.rules]):
+        raise BadFile("it is nested too deeply")
+    try:
+        game = start(Setup(build_ruleset(saved.rules), saved.seed, saved.players, notes))
+    except YakError as error:
+        raise BadFile(f"its setup is damaged: {error}") from None
+    game = _replay(game, saved.log)
+    derived = msgspec.json.decode(msgspec.json.encode(_derived(game)))
+    if wrong := [key for key in _DERIVED if not _agrees(document.get(key), derived[key])]:
+        warn(f"the log does not agree with {listed(map(quoted, wrong))}; the log counts")
+    return game
+
+
+def _agrees(stored: Any, derived: Any) -> bool:
+    """Keys that only one side has are passed over, so that a later yak may add some."""
+    if isinstance(stored, dict) and isinstance(derived, dict):
+        return all(_agrees(stored[key], derived[key]) for key in stored.keys() & derived.keys())
+    if isinstance(stored, list) and isinstance(derived, list):
+        return len(stored) == len(derived) and all(map(_agrees, stored, derived))
+    return bool(stored == derived)
+
+
+def _replay(game: Game, log: Sequence[Entry]) -> Game:
+    names = game.names
+    for number, logged in enumerate(log, 1):
+        chance = Chance(logged.dice, logged.cross, logged.card_die, logged.card)
+        try:
+            mover = names[game.seat_to_move()]
+            if logged.player != mover:
+                raise BadFile(f"it was {mover}'s move, not that of {quoted(logged.player)}")
+            game = game.apply(game.position.read(parse_move(logged.move))[0], chance)
+            if game.last and game.last.chance != chance:
+                raise BadFile("its dice, cross or card are missing or do not belong to it")
+        except YakError as error:
+            cause = str(error).partition(". ")[0]
+            raise BadFile(
+                f"its log breaks the rules at move {number}, {quoted(logged.move)}: {cause}"
+            ) from None
+    return game

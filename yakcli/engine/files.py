@@ -1,0 +1,74 @@
+"""Locked, atomic and durable changes to a file."""
+
+import errno
+import fcntl
+import os
+import stat
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import BinaryIO
+
+
+@contextmanager
+def locked(path: str) -> Iterator[BinaryIO]:
+    """The file that is at `path` now, open for reading, with no other writer."""
+    while True:
+        if not stat.S_ISREG(os.stat(path).st_mode):
+            raise OSError(errno.EINVAL, "it is not an ordinary file")
+        with open(path, "r+b") as file:  # Opened for writing, to respect a read-only file.
+            fcntl.flock(file, fcntl.LOCK_EX)
+            # A save replaces the file, so the lock that we waited for may be on the old one.
+            if os.path.samestat(os.fstat(file.fileno()), os.stat(path)):
+                yield file
+                return
+
+
+def replace(path: str, data: bytes, like: BinaryIO) -> None:
+    """Replace a file with the mode and owner of the locked one. A crash leaves old or new."""
+    # The lock allows one fixed name, so the next save clears what a killed one left.
+    with _staged(path, data, "", os.fstat(like.fileno())) as staged:
+        os.replace(staged, path)
+
+
+def create(path: str, data: bytes) -> None:
+    """Make a whole new file, or raise FileExistsError."""
+    with _staged(path, data, f"-{os.getpid()}", None) as staged:
+        try:
+            os.link(staged, path)
+        except FileExistsError:
+            raise
+        except OSError:  # Some file systems have no hard links.
+            if os.path.lexists(path):
+                raise FileExistsError(errno.EEXIST, "File exists") from None
+            os.replace(staged, path)
+
+
+@contextmanager
+def _staged(path: str, data: bytes, tag: str, like: os.stat_result | None) -> Iterator[str]:
+    folder, name = os.path.split(path)
+    staged = os.path.join(folder, f".yak-{zlib.crc32(os.fsencode(name)):08x}{tag}.tmp")
+    with suppress(FileNotFoundError):
+        os.unlink(staged)
+    try:
+        mode = 0o600 if like else 0o666
+        with open(os.open(staged, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+            if like:
+                for owner in (-1, like.st_uid):  # Often only the group may be given away.
+                    with suppress(OSError):
+                        os.fchown(file.fileno(), owner, like.st_gid)
+                with suppress(OSError):
+                    os.fchmod(file.fileno(), stat.S_IMODE(like.st_mode))
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        yield staged
+    finally:
+        with suppress(OSError):
+            os.unlink(staged)
+    with suppress(OSError):  # Not every file system can sync a folder.
+        descriptor = os.open(folder or ".", os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

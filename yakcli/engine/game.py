@@ -1,0 +1,114 @@
+"""A game is its setup plus its log. A move makes a new game and changes nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from yakcli.core import generator, limits
+from yakcli.core.errors import BadInput, IllegalMove
+from yakcli.core.moves import NO_CHANCE, Chance, Move, Typed
+from yakcli.core.protocol import Position, Ruleset, Seat
+from yakcli.core.text import check_names, counted, listed
+
+
+class Setup(Struct, frozen=True):
+    ruleset: Ruleset
+    seed: int
+    seats: tuple[Seat, ...]
+    notes: dict[str, Any] = {}  # Keys that someone added to the file, which a save keeps.
+
+
+class Step(Struct, frozen=True, eq=False):
+    """One entry of the log, with the game that it was played in."""
+
+    before: Game
+    seat: int
+    move: Move
+    chance: Chance
+
+    @property
+    def player(self) -> Seat:
+        return self.before.setup.seats[self.seat]
+
+    def narrate(self) -> str:
+        return f"{self.player.name} {self.before.position.narrate(self.move, self.chance)}"
+
+
+class Game:
+    __slots__ = ("last", "position", "setup")
+
+    def __init__(self, setup: Setup, position: Position, last: Step | None = None) -> None:
+        self.setup = setup
+        self.position = position
+        self.last = last
+
+    @property
+    def names(self) -> list[str]:
+        return [seat.name for seat in self.setup.seats]
+
+    @property
+    def over(self) -> bool:
+        return self.position.seat is None
+
+    @property
+    def winners(self) -> list[str]:
+        totals = self.position.totals
+        best = max(totals) if self.over else None
+        return [name for name, total in zip(self.names, totals, strict=True) if total == best]
+
+    @property
+    def verdict(self) -> str:
+        """How a finished game ended."""
+        winners, best = self.winners, max(self.position.totals)
+        verb = "scored" if len(self.names) == 1 else "won with"
+        return f"{listed(winners)} {'shared the win with' if winners[1:] else verb} {best}"
+
+    def steps(self, since: Game | None = None) -> list[Step]:
+        """The log, or its part after an earlier game."""
+        steps, game = [], self
+        while game is not since and game.last:
+            steps.append(game.last)
+            game = game.last.before
+        return steps[::-1]
+
+    def seat_to_move(self) -> int:
+        seat = self.position.seat
+        if seat is None:
+            raise IllegalMove(f"the game is over: {self.verdict}. Start another with: yak new")
+        return seat
+
+    def play(self, typed: Typed) -> Game:
+        self.seat_to_move()
+        return self.apply(*self.position.read(typed))
+
+    def apply(self, move: Move, given: Chance = NO_CHANCE) -> Game:
+        """Make a move that is known to be legal."""
+        chance = self.position.complete(move, given, self.setup.seed)
+        step = Step(self, self.seat_to_move(), move, chance)
+        return Game(self.setup, self.position.after(move, chance), step)
+
+    def undo(self, count: int = 1) -> Game:
+        """Take back people's moves, and with them the bots' moves that followed."""
+        steps = [step for step in self.steps() if not step.player.bot]
+        if count < 1:
+            raise BadInput("the number of moves to undo must be 1 or more")
+        if not steps:
+            raise IllegalMove("there is no move to undo")
+        if count > len(steps):
+            raise IllegalMove(f"only {counted(len(steps), 'move')} can be undone")
+        return steps[-count].before
+
+
+def start(setup: Setup) -> Game:
+    if not 1 <= len(setup.seats) <= limits.PLAYERS:
+        raise BadInput(f"a game has 1 to {limits.PLAYERS} players, not {len(setup.seats)}")
+    check_names([seat.name for seat in setup.seats])
+    limits.check_seed(setup.seed)
+    return Game(setup, setup.ruleset.start(len(setup.seats)))
+
+
+def new_game(ruleset: Ruleset, seats: Sequence[Seat], seed: int | None = None) -> Game:
+    return start(Setup(ruleset, generator.fresh_seed() if seed is None else seed, tuple(seats)))

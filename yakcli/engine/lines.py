@@ -1,0 +1,44 @@
+"""A stream of text lines, in whatever encoding and line ending it was saved with."""
+
+import codecs
+from collections.abc import Callable, Iterator
+from io import BufferedIOBase, IncrementalNewlineDecoder
+
+from yakcli.core import limits
+from yakcli.core.text import encoding_of
+
+BLANK = ' ,;|"\t\xa0\x1a'  # All that an empty row may hold.
+TOO_LONG = "\0a line that is too long\0"
+TOO_LONG_MESSAGE = "the line is over the limit of 64 KiB"
+
+
+def _as_windows_text(error: UnicodeError) -> tuple[str, int]:
+    """Spreadsheets on Windows save names in code page 1252."""
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("yak-cp1252", _as_windows_text)
+
+
+def read_lines(source: BufferedIOBase, before_waiting: Callable[[], object]) -> Iterator[str]:
+    """Lines without their endings, in bounded memory. An overlong one comes as TOO_LONG."""
+    chunk = source.read1(limits.LINE_BYTES)
+    while 0 < len(chunk) < 4 and not chunk.endswith(b"\n") and (more := source.read1(4)):
+        chunk += more
+    encoding = encoding_of(chunk)
+    errors = "yak-cp1252" if encoding.startswith("utf-8") else "replace"
+    decoder = IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(errors), True)
+    unfinished = ""
+    while True:
+        *lines, unfinished = (unfinished + decoder.decode(chunk, not chunk)).split("\n")
+        if not chunk and unfinished:
+            lines.append(unfinished)
+        if lines and len(lines[0].encode()) > limits.LINE_BYTES:  # The others fit in one chunk.
+            lines[0] = TOO_LONG
+        yield from lines
+        if not chunk:
+            return
+        unfinished = unfinished[: limits.LINE_BYTES + 1]
+        before_waiting()
+        chunk = source.read1(limits.LINE_BYTES)

@@ -1,0 +1,176 @@
+"""Rules files: bundled and users' TOML, `extends`, and `--set`. They are only ever data."""
+
+import os
+import re
+import tomllib
+from collections.abc import MutableMapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from yakcli.core import limits
+from yakcli.core.errors import BadInput
+from yakcli.core.protocol import Ruleset
+from yakcli.core.text import encoding_of, printable, quoted, suggestion
+from yakcli.games.checking import build_ruleset
+
+DEFAULT = "yakzee"
+_PRESETS = Path(__file__).with_name("presets")
+_LONGEST_CHAIN = 8  # Of files that extend each other.
+
+
+class _Layer(Struct):
+    """One file, or one `--set`."""
+
+    data: dict[str, Any]
+    text: str = ""
+
+
+def preset_names() -> list[str]:
+    names = (path.stem for path in _PRESETS.glob("*.toml"))
+    return sorted(names, key=lambda name: (name != DEFAULT, name))
+
+
+def preset_summary(name: str) -> str:
+    """A bundled file opens with a comment that says what it is."""
+    return _read(_PRESETS / f"{name}.toml").text.partition("\n")[0].removeprefix("# ")
+
+
+def load_ruleset(source: str | None = None, settings: Sequence[str] = ()) -> Ruleset:
+    """The ruleset with this name or path, after these KEY=VALUE changes."""
+    source = DEFAULT if source is None else source
+    try:
+        root, *changes = _layers(source, settings)
+        for change in changes:
+            _apply(root.data, change.data)
+        return build_ruleset(root.data)
+    except BadInput as error:
+        where = printable(source) + (" with --set" if settings else "")
+        raise BadInput(f"rules {where}: {error}") from None
+
+
+def rules_toml(source: str | None = None, settings: Sequence[str] = ()) -> str:
+    """A whole rules file to start from, with the comments of the file that it rests on."""
+    import tomlkit
+
+    load_ruleset(source, settings)
+    root, *changes = _layers(DEFAULT if source is None else source, settings)
+    document = tomlkit.parse(root.text)
+    for change in changes:
+        _apply(document, change.data)
+    document.pop("name", None)  # So that a copy is named after its own file.
+    text = tomlkit.dumps(document)
+    title = next((c.text for c in reversed(changes) if c.text.startswith("#")), None)
+    if title and text.startswith("#"):
+        return title.partition("\n")[0] + "\n" + text.partition("\n")[2]
+    return text
+
+
+def _layers(source: str, settings: Sequence[str]) -> list[_Layer]:
+    path = _locate(source, Path())
+    layers = [_read(path)]
+    layers[0].data.setdefault("name", printable(path.stem)[: limits.NAME_LENGTH])
+    while (parent := layers[0].data.pop("extends", None)) is not None:
+        if not isinstance(parent, str):
+            raise BadInput('extends must be the name of a ruleset, as in extends = "yakzee"')
+        if len(layers) == _LONGEST_CHAIN:
+            raise BadInput(f"extends goes round in a circle, or over {_LONGEST_CHAIN} files deep")
+        try:
+            path = _locate(parent, path.parent)
+            layers.insert(0, _read(path))
+        except BadInput as error:
+            raise BadInput(f"extends {quoted(parent)}: {error}") from None
+    if "replace" in layers[0].data:
+        raise BadInput("replace has a meaning only beside extends")
+    return layers + [_setting(setting) for setting in settings]
+
+
+def _locate(source: str, folder: Path) -> Path:
+    presets = preset_names()
+    if source.lower() in presets:
+        return _PRESETS / f"{source.lower()}.toml"
+    if "\0" not in source and (
+        source.endswith(".toml") or os.sep in source or os.path.isfile(folder / source)
+    ):
+        return folder / source
+    raise BadInput(f"no such ruleset or .toml file; {suggestion(source, presets)}")
+
+
+def _read(path: Path) -> _Layer:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(limits.RULES_BYTES + 1)
+    except OSError as error:
+        raise BadInput(f"cannot read the file: {error.strerror}") from None
+    if len(raw) > limits.RULES_BYTES:
+        raise BadInput("the file is over the limit of 1 MiB")
+    try:
+        text = raw.decode(encoding_of(raw))
+    except UnicodeDecodeError:
+        raise BadInput("the file is not UTF-8 text; save it as UTF-8") from None
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return _Layer(_parse(text), text)
+
+
+def _parse(text: str) -> dict[str, Any]:
+    too_deep = BadInput("it is nested too deeply")
+    # The parser takes quadratic time over a key of very many parts.
+    if any(len(re.findall(r"\.\s*[\w\"'-]", line)) > 100 for line in text.split("\n")):
+        raise too_deep
+    try:
+        data = tomllib.loads(text + "\n")  # So that a fault at the very end has a line number.
+    except RecursionError:
+        raise too_deep from None
+    except ValueError as error:
+        raise BadInput(f"it is not valid TOML: {error}") from None
+    if limits.is_too_deep(data):
+        raise too_deep
+    return data
+
+
+def _setting(setting: str) -> _Layer:
+    key, equals, text = (part.strip() for part in setting.partition("="))
+    parts = key.split(".")
+    if not equals or not all(parts) or len(parts) > limits.NESTING:
+        raise BadInput(f"--set takes KEY=VALUE, as in rounds=3, not {quoted(setting)}")
+    if key == "extends":
+        raise BadInput("extends belongs in a rules file; choose the ruleset with -r")
+    try:
+        value = _parse(f"value = {text}")["value"]
+    except BadInput:
+        value = text  # A bare word needs no quotes.
+    for part in reversed(parts):
+        value = {part: value}
+    return _Layer(value)
+
+
+def _apply(base: MutableMapping[str, Any], change: dict[str, Any]) -> None:
+    replaced = change.pop("replace", [])
+    if not isinstance(replaced, list) or not all(isinstance(path, str) for path in replaced):
+        raise BadInput('replace must be a list of tables, as in replace = ["cards.deck"]')
+    for path in replaced:
+        table: Any = base
+        for key in path.split("."):
+            tables = [name for name in table if isinstance(table[name], MutableMapping)]
+            if key not in tables:
+                hint = f"; {suggestion(key, tables)}" if tables else ""
+                raise BadInput(f"replace: there is no table {quoted(path)}{hint}")
+            table = table[key]
+        for key in list(table):
+            del table[key]
+    _merge(base, change, "")
+
+
+def _merge(base: MutableMapping[str, Any], change: dict[str, Any], path: str) -> None:
+    """Tables merge key by key, `false` removes a key, and any other value takes its place."""
+    for key, value in change.items():
+        if value is False:
+            if key not in base:
+                hint = f"; {suggestion(key, base)}" if base else ""
+                raise BadInput(f"there is no {quoted(path + key)} to remove{hint}")
+            del base[key]
+        elif isinstance(value, dict) and isinstance(base.get(key), MutableMapping):
+            _merge(base[key], value, f"{path}{key}.")
+        else:
+            base[key] = value

@@ -1,0 +1,54 @@
+"""Games of throws, holds and a card of tricks."""
+
+from yakcli.core.errors import BadInput
+from yakcli.core.notation import Dice, read_faces, wrong_count
+from yakcli.core.protocol import Evaluation, Rows, Ruleset
+from yakcli.games.scorecard import wording
+from yakcli.games.scorecard.position import (
+    ScorecardPlayer,
+    ScorecardPosition,
+    ScorecardTurn,
+    blank_card,
+)
+from yakcli.games.scorecard.rules import ScorecardRules, checked
+from yakcli.games.scorecard.scoring import Scoring
+
+Rules, Player, Turn = ScorecardRules, ScorecardPlayer, ScorecardTurn
+
+
+class Scorecard:
+    def __init__(self, rules: ScorecardRules) -> None:
+        self.rules = rules
+        self.scoring = Scoring(rules)
+        self.has_decisions = rules.throws > 1 or len(rules.order) > 1
+        self.dice_names = [f"die{position + 1}" for position in range(rules.dice)]
+        self.score_columns = rules.order
+
+    def start(self, players: int) -> ScorecardPosition:
+        return ScorecardPosition(self.scoring, (blank_card(self.scoring),) * players)
+
+    def read_roll(self, typed: str) -> Dice:
+        dice = read_faces(typed, self.rules.sides)
+        if len(dice) != self.rules.dice:
+            raise BadInput(wrong_count(len(dice), self.rules.dice))
+        return dice
+
+    def evaluate(self, dice: Dice) -> Evaluation:
+        points = self.scoring.points(tuple(sorted(dice)), False)
+        achieved = [pair for pair in zip(self.rules.order, points, strict=True) if pair[1]]
+        achieved.sort(key=lambda pair: -pair[1])
+        json = {"dice": dice, "scores": dict(achieved)}
+        return Evaluation(json, max(points), achieved, [each or None for each in points])
+
+    def find_trick(self, typed: str) -> str:
+        return wording.find_trick(self.rules, typed)
+
+    def why_missed(self, trick: str, dice: Dice) -> str:
+        return wording.why_missed(self.rules, trick, dice)
+
+    def explain(self) -> list[str | Rows]:
+        return wording.explain(self.rules)
+
+
+def build(rules: ScorecardRules) -> Ruleset:
+    return Scorecard(checked(rules))

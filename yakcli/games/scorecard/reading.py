@@ -1,0 +1,169 @@
+"""From a typed move to a legal one, or to the reason why it is not."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from yakcli.core.errors import BadInput, IllegalMove
+from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, Typed
+from yakcli.core.notation import Dice, read_faces, read_numbers, wrong_count
+from yakcli.core.text import counted, joined, listed, spelt
+from yakcli.games.scorecard import holds
+from yakcli.games.scorecard.wording import find_trick, why_missed
+
+if TYPE_CHECKING:
+    from yakcli.games.scorecard.position import ScorecardPosition
+
+
+def read_move(position: ScorecardPosition, typed: Typed) -> tuple[Move, Chance]:
+    if typed.verb == "roll":
+        move = _roll(position, typed.hold)
+        real = None if typed.dice is None else _real_dice(position, move, typed.dice)
+        return move, Chance(real)
+    if typed.verb == "score":
+        return _score(position, " ".join(typed.words)), NO_CHANCE
+    if typed.verb == "pass":
+        return _pass(position), NO_CHANCE
+    if typed.verb == "card":
+        raise IllegalMove(f"{position.scoring.rules.name} is not played with cards")
+    return _mark(position, typed), NO_CHANCE
+
+
+def _ways_out(position: ScorecardPosition) -> str:
+    names = position.scoring.names
+    ranked = sorted(position.options(), key=lambda option: -option[1])
+    if scores := [f"{names[trick]} {points}" for trick, points in ranked if points]:
+        return f"You can score: {', '.join(scores)}"
+    if ranked:
+        return f"You can cross: {', '.join(names[trick] for trick, _ in ranked)}"
+    again = "throw again with yak roll, or " if position.rolls_left else ""
+    return f"No open trick is achieved: {again}take the cross with yak pass"
+
+
+def _need_dice(position: ScorecardPosition, verb: str) -> None:
+    if not position.dice:
+        raise IllegalMove(f"you cannot {verb} before the first throw. Start with: yak roll")
+
+
+def _need_throw(position: ScorecardPosition) -> None:
+    if not position.rolls_left:
+        throws = counted(position.thrown, "throw")
+        raise IllegalMove(f"no throws are left: a turn has {throws}. {_ways_out(position)}")
+
+
+def _lacking(verb: str, faces: Dice, dice: Dice, where: str) -> IllegalMove:
+    face = next(face for face in faces if faces.count(face) > dice.count(face))
+    have = dice.count(face)
+    lack = f"only {counted(have, str(face))}" if have else f"no {face}"
+    return IllegalMove(f"cannot {verb} {joined(faces)}: {where} {joined(dice)}, with {lack}")
+
+
+def _roll(position: ScorecardPosition, hold: str | None) -> Move:
+    _need_throw(position)
+    keep = position.held_faces
+    if hold is not None:
+        none = hold.strip().lower() == "none"
+        keep = () if none else tuple(sorted(read_faces(hold, position.scoring.rules.sides)))
+    if keep:
+        _need_dice(position, "hold")
+        if holds.find_held_first(keep, position.dice, position.held) is None:
+            raise _lacking("hold", keep, position.dice, "the dice are")
+    return holds.roll_move(keep) if position.dice else ROLL
+
+
+def _real_dice(position: ScorecardPosition, roll: Move, typed: str) -> Dice:
+    """Real dice are the thrown ones, or all of them."""
+    count, keep = position.scoring.rules.dice, roll.hold or ()
+    dice = read_faces(typed, position.scoring.rules.sides)
+    if len(dice) == count - len(keep):
+        return position.with_thrown(roll, dice)
+    if len(dice) != count:
+        or_all = f" (or all {spelt(count)}, with the held {joined(keep)})" if keep else ""
+        raise BadInput(wrong_count(len(dice), count - len(keep)) + or_all)
+    kept = holds.find_held_first(keep, dice, position.staying(roll))
+    if kept is None:
+        raise IllegalMove(
+            f"{joined(dice)} does not include the held {joined(keep)}. "
+            "Give the thrown dice alone, or change the hold with --hold"
+        )
+    return position.with_thrown(roll, [dice[p] for p in holds.others(kept, count)])
+
+
+def _mark(position: ScorecardPosition, typed: Typed) -> Move:
+    """`hold` and `release`, which only mark dice."""
+    verb, dice, held = typed.verb, position.dice, position.held
+    if not typed.words and (verb == "hold" or typed.at):
+        example = "--at 1 3" if typed.at else "6 6"
+        raise BadInput(f"say which dice to {verb}, as in: yak {verb} {example}")
+    _need_dice(position, verb)
+    _need_throw(position)
+    if not typed.words:
+        return Move(verb, held_at=())
+    if typed.at:
+        chosen = _positions(" ".join(typed.words), len(dice))
+        text = f"{verb} --at {joined(p + 1 for p in chosen)}"
+        if verb == "release" and (free := [p + 1 for p in chosen if p not in held]):
+            raise IllegalMove(f"the die at position {free[0]} is not held")
+    else:
+        faces = tuple(sorted(read_faces(" ".join(typed.words), position.scoring.rules.sides)))
+        chosen, text = _faces(position, verb, faces), f"{verb} {joined(faces)}"
+    marked = {*held, *chosen} if verb == "hold" else set(held) - set(chosen)
+    return Move(text, held_at=tuple(sorted(marked)))
+
+
+def _positions(typed: str, count: int) -> holds.Positions:
+    numbers = set(read_numbers(typed, count))
+    if wrong := numbers - {str(position + 1) for position in range(count)}:
+        raise BadInput(f"there is no position {min(wrong)[:20]}: positions run from 1 to {count}")
+    return tuple(sorted(int(number) - 1 for number in numbers))
+
+
+def _faces(position: ScorecardPosition, verb: str, faces: Dice) -> holds.Positions:
+    dice, held = position.dice, position.held
+    if verb == "release":
+        if not held:
+            raise IllegalMove("no dice are held")
+        if found := holds.find(faces, dice, held[::-1]):
+            return found
+        raise _lacking(verb, faces, position.held_faces, "you hold")
+    # Faces are read as further dice if they can be, and otherwise as restating the held ones.
+    further = holds.find(faces, dice, holds.others(held, len(dice)))
+    if found := further or holds.find_held_first(faces, dice, held):
+        return found
+    raise _lacking(verb, faces, dice, "the dice are")
+
+
+def _score(position: ScorecardPosition, typed: str) -> Move:
+    scoring = position.scoring
+    name = find_trick(scoring.rules, typed)
+    trick = scoring.index[name]
+    _need_dice(position, "score")
+    options = dict(position.options())
+    if trick in options:
+        return Move(f"score {name}", options[trick])
+    filled = position.card.boxes[trick]
+    if filled is not None:
+        why = f"{name} is already " + (f"scored, with {filled}" if filled else "crossed")
+    elif scoring.is_special(position.dice) and trick not in (forced := _forced(position)):
+        why = (
+            f"the joker rule sends these dice to {listed((scoring.names[t] for t in forced), 'or')}"
+        )
+    else:
+        why = why_missed(scoring.rules, name, position.dice)
+    raise IllegalMove(f"{why}. {_ways_out(position)}")
+
+
+def _forced(position: ScorecardPosition) -> tuple[int, ...]:
+    allowed, _ = position.scoring.joker_case(position.dice[0], position.card.state.open)
+    return position.scoring.open_tricks(allowed)
+
+
+def _pass(position: ScorecardPosition) -> Move:
+    _need_dice(position, "pass")
+    if not position.options():
+        return PASS
+    if position.scoring.rules.cross == "choose":
+        why = "in this game you choose the trick to cross, with yak score"
+    else:
+        why = "you cannot pass while the dice achieve an open trick"
+    raise IllegalMove(f"{why}. {_ways_out(position)}")

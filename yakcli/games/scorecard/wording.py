@@ -1,0 +1,117 @@
+"""Tricks in words: how they may be typed, what they need, and the rules as a whole."""
+
+from yakcli.core.errors import BadInput
+from yakcli.core.notation import Dice, read_faces
+from yakcli.core.protocol import Rows
+from yakcli.core.text import counted, joined, listed, quoted, spelt, squashed, suggestion
+from yakcli.games.scorecard.rules import ScorecardRules, Trick, all_alike_trick
+
+
+def shorthand(trick: Trick) -> str | None:
+    """As in 3x6."""
+    return f"{trick.count}x{trick.face}" if trick.count > 1 else None
+
+
+def _nicknames(name: str, trick: Trick) -> list[str | None]:
+    nicknames = [shorthand(trick)]
+    if trick.face:
+        nicknames += [f"{trick.face}", f"{trick.face}s"]
+    if trick.groups and len(trick.groups) == 1:
+        nicknames += [f"{trick.groups[0]}{tail}" for tail in ("k", "oak", "kind", "ofakind")]
+    if len(words := name.replace("_", "-").split("-")) > 1:
+        nicknames.append(squashed("".join(word[:1] for word in words)))
+    return nicknames
+
+
+def find_trick(rules: ScorecardRules, typed: str) -> str:
+    if typed in rules.tricks:
+        return typed
+    key = squashed(typed.replace("×", "x"))
+    if not typed.strip():
+        raise BadInput(f"name a trick: {listed(rules.order, 'or')}")
+    found = [name for name in rules.order if squashed(name) == key] or [
+        name for name, trick in rules.tricks.items() if key in _nicknames(name, trick)
+    ]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise BadInput(f"{quoted(typed)} could be {listed(found, 'or')}; give the whole name")
+    try:
+        dice = read_faces(typed, rules.sides)
+    except BadInput:
+        dice = ()
+    if len(dice) > 1:
+        raise BadInput(
+            f"{quoted(typed)} is dice, not a trick. To score a roll: yak eval {joined(dice[:8])}"
+        )
+    raise BadInput(f"there is no trick {quoted(typed)}; {suggestion(typed, rules.order)}")
+
+
+def needs(trick: Trick) -> str:
+    if trick.face:
+        return counted(trick.count, str(trick.face))
+    if trick.groups:
+        first, *rest = map(spelt, trick.groups)
+        if not rest:
+            return f"{first} alike"
+        return listed([f"{first} of one face", *(f"{size} of another" for size in rest)])
+    if isinstance(trick.run, int):
+        return f"{spelt(trick.run)} faces in a row"
+    return joined(trick.run, "-") if trick.run else "anything"
+
+
+def why_missed(rules: ScorecardRules, name: str, dice: Dice) -> str:
+    trick, have = rules.tricks[name], joined(sorted(dice))
+    if trick.face:
+        have = spelt(dice.count(trick.face)).replace("no", "none")
+    return f"{name} needs {needs(trick)}; you have {have}"
+
+
+def explain(rules: ScorecardRules) -> list[str | Rows]:
+    worth = {"sum": "all the dice", "matching": "those dice"}
+    table: Rows = [("trick", "column", "needs at least", "points")]
+    for name, trick in rules.tricks.items():
+        points = worth.get(str(trick.points), str(trick.points))
+        table.append((name, trick.column, needs(trick), points))
+    turn = f"A turn is one throw of {counted(rules.dice, 'die')} of {rules.sides} sides."
+    if rules.throws > 1:
+        turn = turn.replace("one throw", f"up to {counted(rules.throws, 'throw')}")
+        turn += " Between throws, hold any dice; they stay held until released."
+    cross = {
+        "random": "Only a trick that the dice achieve can be scored. If they achieve no open "
+        "trick, pass: an open trick, picked at random, is crossed for 0.",
+        "choose": "Any open trick may be scored; one that the dice miss is crossed for 0.",
+    }[rules.cross]
+    end = "The game ends when every card is full."
+    if rules.rounds > 1:
+        end = f"The game is {rules.rounds} rounds, each with a fresh card, and the totals add up."
+    return [
+        f"{turn} End the turn by scoring a trick. Each trick is used once.",
+        table,
+        cross,
+        *_explain_bonuses(rules),
+        f"{end} The highest total wins, and equal totals share the win.",
+    ]
+
+
+def _explain_bonuses(rules: ScorecardRules) -> list[str]:
+    lines = []
+    if rules.bonus and rules.bonus.points:
+        how = f"A left column of {rules.bonus.needs} or more"
+        if rules.bonus.needs == "all":
+            how = "Scoring every left trick, with none crossed,"
+        lines.append(f"{how} pays a bonus of {rules.bonus.points}.")
+    alike, box = f"{spelt(rules.dice).capitalize()} alike", all_alike_trick(rules)
+    if rules.extra_bonus:
+        lines.append(f"{alike}, once {box} holds points, pay {rules.extra_bonus} extra each time.")
+    if rules.joker != "none":
+        where = {
+            "free": "They may go in any open trick.",
+            "forced": "They must go in that left trick if it is open, else in a right trick if "
+            "one is open, else in any left trick.",
+        }[rules.joker]
+        lines.append(
+            f"{alike}, once {box} and the left trick of their face are both filled, are a joker "
+            f"that achieves any groups or run. {where}"
+        )
+    return lines

@@ -1,0 +1,55 @@
+"""ZAZZ: one throw of mixed dice a turn, with or without cards."""
+
+from yakcli.core.errors import BadInput
+from yakcli.core.notation import Dice
+from yakcli.core.protocol import Evaluation, Rows, Ruleset
+from yakcli.games.zazz.deck import kinds_in_play
+from yakcli.games.zazz.position import ZazzPlayer, ZazzPosition, ZazzTurn
+from yakcli.games.zazz.rules import ZazzRules, checked
+from yakcli.games.zazz.throw import Throws
+
+Rules, Player, Turn = ZazzRules, ZazzPlayer, ZazzTurn
+
+
+class Zazz:
+    score_columns = ("points", "blast_off")
+
+    def __init__(self, rules: ZazzRules) -> None:
+        self.rules = rules
+        self.throws = Throws(rules)
+        self.kinds = kinds_in_play(rules)
+        self.has_decisions = any(
+            rules.cards.mode == "combat" or kind.may or len(kind.plays) > 1
+            for kind in self.kinds.values()
+        )
+        self.dice_names = rules.order
+
+    def start(self, players: int) -> ZazzPosition:
+        deck = tuple(name for name, kind in self.kinds.items() for _ in range(kind.copies))
+        return ZazzPosition(self.throws, self.kinds, (0,) * players, ((),) * players, deck)
+
+    def read_roll(self, typed: str) -> Dice:
+        return self.throws.with_faces((), self.throws.read(typed, self.rules.order))
+
+    def evaluate(self, dice: Dice) -> Evaluation:
+        parts = self.throws.parts(dice)
+        points = sum(part.points for part in parts)
+        blast_off = any(part.kind == "blast_off" for part in parts)
+        json = {"dice": dice, "points": points, "blast_off": blast_off, "parts": parts}
+        terms = [(part.label, part.points) for part in parts]
+        return Evaluation(json, points, terms, [points, int(blast_off)], adds_up=True)
+
+    def find_trick(self, typed: str) -> str:
+        raise BadInput(f"{self.rules.name} has no tricks; --points gives a throw's score")
+
+    def why_missed(self, trick: str, dice: Dice) -> str:
+        return f"{self.rules.name} has no tricks"
+
+    def explain(self) -> list[str | Rows]:
+        from yakcli.games.zazz.wording import explain
+
+        return explain(self.rules, self.kinds)
+
+
+def build(rules: ZazzRules) -> Ruleset:
+    return Zazz(checked(rules))

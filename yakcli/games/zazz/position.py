@@ -1,0 +1,233 @@
+"""A game of ZAZZ between two moves, and the step from one position to the next."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from yakcli.core import generator
+from yakcli.core.errors import IllegalMove
+from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, Typed
+from yakcli.core.notation import Dice
+from yakcli.core.protocol import Seat
+from yakcli.core.text import joined, quoted
+from yakcli.games.zazz import reading
+from yakcli.games.zazz.deck import Kind, Pile, added, without
+from yakcli.games.zazz.throw import BLAST_OFF, Throws, fall
+
+
+class Scored(Struct, frozen=True):
+    """A finished throw, and the card that changed it."""
+
+    thrower: int
+    before: Dice
+    dice: Dice
+    play: Move | None
+    player: int
+
+
+class ZazzPlayer(Struct, omit_defaults=True):
+    """`hand_size` and `hand` belong to combat, where a bot is sent only its own hand."""
+
+    name: str
+    total: int
+    hand_size: int | None = None
+    hand: Pile | None = None
+    bot: str | None = None
+
+
+class ZazzTurn(Struct):
+    """`player` must move, on the throw of `thrower`. `deck` and `discards` count cards."""
+
+    player: str
+    thrower: str
+    number: int
+    dice: Dice
+    card: str | None
+    deck: int
+    discards: int
+
+
+def die_step(index: int, reroll: bool) -> int:
+    """Each die has its own place in the generator, so a card cannot shift another's luck."""
+    return index + 16 * reroll
+
+
+class ZazzPosition(Struct, frozen=True):
+    throws: Throws
+    kinds: dict[str, Kind]
+    totals: tuple[int, ...]
+    hands: tuple[Pile, ...]
+    deck: Pile
+    discards: Pile = ()
+    thrower: int = 0
+    mover: int = 0
+    number: int = 1
+    dice: Dice = ()  # A throw that awaits a card.
+    card: str | None = None  # Drawn, and to be used on this throw.
+    last: Scored | None = None
+    over: bool = False
+
+    @property
+    def seat(self) -> int | None:
+        return None if self.over else self.mover
+
+    @property
+    def turn(self) -> tuple[int, int, int]:
+        return 1, self.thrower, self.number
+
+    @property
+    def place(self) -> int:
+        return generator.place(*self.turn, self.mover + 1 if self.dice else 0)
+
+    @property
+    def combat(self) -> bool:
+        return self.throws.rules.cards.mode == "combat"
+
+    @property
+    def playable(self) -> list[str]:
+        """The kinds of card that the player to move can play now."""
+        if self.card:
+            return [self.card]
+        return sorted(set(self.hands[self.mover])) if self.dice else []
+
+    def moves(self) -> Sequence[Move]:
+        if not self.dice:
+            return () if self.over else (ROLL,)
+        plays = [play for card in self.playable for play in self.kinds[card].plays]
+        return plays if self.card and not self.kinds[self.card].may else [*plays, PASS]
+
+    def read(self, typed: Typed) -> tuple[Move, Chance]:
+        return reading.read_move(self, typed)
+
+    def complete(self, move: Move, given: Chance, seed: int) -> Chance:
+        if move == PASS:
+            return NO_CHANCE
+        rules = self.throws.rules
+        thrown = move.reroll or rules.order
+        dice = given.dice
+        if dice is None:
+            dice = self._seeded(thrown, seed)
+        else:
+            self._check_throw(thrown, dice)
+        if move.card or not self.kinds:
+            return Chance(dice)
+        card_die = given.card_die
+        if given.dice is None:
+            face = generator.word(seed, generator.CARD_DIE, self.place) % rules.cards.die_sides
+            card_die = face < rules.cards.die_marked
+        return Chance(dice, None, card_die, self._draw(given.card, seed) if card_die else None)
+
+    def _seeded(self, thrown: Sequence[str], seed: int) -> Dice:
+        faces, first = {}, generator.place(*self.turn, 0)
+        for index, (name, die) in enumerate(self.throws.rules.dice.items()):
+            if name in thrown:
+                where = first + die_step(index, reroll=bool(self.dice))
+                faces[name] = fall(die, generator.word(seed, generator.DICE, where))
+        return self.throws.with_faces(self.dice, faces)
+
+    def _check_throw(self, thrown: Sequence[str], dice: Dice) -> None:
+        if not self.throws.is_possible(dice):
+            raise IllegalMove(f"the dice cannot show {joined(dice[:40])}")
+        for name, span in self.throws.spans.items():
+            if name not in thrown and dice[span] != self.dice[span]:
+                raise IllegalMove(f"the card does not re-roll the {name}, so it cannot change")
+
+    def _draw(self, named: str | None, seed: int) -> str | None:
+        pile = self.deck or self.discards
+        if named is not None and named not in pile:
+            raise IllegalMove(f"no {quoted(named)} is left in the deck")
+        if named is None and pile:
+            return pile[generator.word(seed, generator.CARD, self.place) % len(pile)]
+        return named
+
+    def after(self, move: Move, chance: Chance) -> "ZazzPosition":
+        if not self.dice:
+            return replace(self, dice=chance.dice)._dealt(chance.card)
+        if self.card:
+            spent = replace(self, discards=added(self.discards, self.card))
+        elif move.card:
+            hands = self._with_hand(without(self.hands[self.mover], move.card))
+            spent = replace(self, hands=hands, discards=added(self.discards, move.card))
+        else:
+            return self._offered()
+        return spent._scored(chance.dice or self.dice, move if move.card else None)
+
+    def _with_hand(self, hand: Pile) -> tuple[Pile, ...]:
+        return (*self.hands[: self.mover], hand, *self.hands[self.mover + 1 :])
+
+    def _dealt(self, card: str | None) -> "ZazzPosition":
+        if card is None:
+            return self._offered()
+        deck, discards = (self.deck, self.discards) if self.deck else (self.discards, ())
+        drawn = replace(self, deck=without(deck, card), discards=discards)
+        if not self.combat:
+            return replace(drawn, card=card)
+        return replace(drawn, hands=self._with_hand(added(self.hands[self.mover], card)))._offered()
+
+    def _offered(self) -> "ZazzPosition":
+        """The throw goes to the next other player who holds a card, or else is scored."""
+        seat = self.mover
+        while (seat := (seat + 1) % len(self.totals)) != self.thrower:
+            if self.hands[seat]:
+                return replace(self, mover=seat)
+        return self._scored(self.dice, None)
+
+    def _scored(self, dice: Dice, play: Move | None) -> "ZazzPosition":
+        rules, totals = self.throws.rules, list(self.totals)
+        totals[self.thrower] += self.throws.points(dice)
+        following = (self.thrower + 1) % len(totals)
+        return replace(
+            self,
+            totals=tuple(totals),
+            thrower=following,
+            mover=following,
+            number=self.number + (following == 0),
+            dice=(),
+            card=None,
+            last=Scored(self.thrower, self.dice, dice, play, self.mover),
+            over=max(totals) >= rules.target and (rules.finish == "first" or following == 0),
+        )
+
+    def narrate(self, move: Move, chance: Chance) -> str:
+        spelling = self.throws.spell(chance.dice or self.dice)
+        if move.card:
+            words = f"played {move.text.removeprefix('card ')}, making it {spelling}"
+        elif self.dice:
+            words = f"declined {self.card}" if self.card else "passed"
+        else:
+            words = f"threw {spelling}"
+            if chance.card_die:
+                card = "a card" if self.combat else chance.card
+                words += f" and drew {card}" if chance.card else " with no card left to draw"
+        after = self.after(move, chance)
+        if after.dice or after.last is None:
+            return words
+        parts = self.throws.parts(after.last.dice)
+        blast_off = f"{BLAST_OFF}, " if parts and parts[0].kind == "blast_off" else ""
+        whose = "" if self.mover == self.thrower else " to the thrower"
+        return f"{words}: {blast_off}{self.throws.points(after.last.dice)} points{whose}"
+
+    def public(self, chance: Chance) -> Chance:
+        return replace(chance, card=None) if self.combat else chance
+
+    def players_json(self, seats: Sequence[Seat], secrets: bool) -> list[ZazzPlayer]:
+        return [
+            ZazzPlayer(
+                name=seat.name,
+                total=total,
+                hand_size=len(hand) if self.combat else None,
+                hand=hand if self.combat and (secrets or index == self.seat) else None,
+                bot=seat.bot,
+            )
+            for index, (seat, total, hand) in enumerate(
+                zip(seats, self.totals, self.hands, strict=True)
+            )
+        ]
+
+    def turn_json(self, seats: Sequence[Seat]) -> ZazzTurn | None:
+        if self.over:
+            return None
+        names = seats[self.mover].name, seats[self.thrower].name
+        piles = len(self.deck), len(self.discards)
+        return ZazzTurn(*names, self.number, self.dice, self.card, *piles)

@@ -1,0 +1,100 @@
+"""From a typed move to a legal one, or to the reason why it is not.
+
+No refusal names a card of a secret hand, since others may be looking at the terminal.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from yakcli.core.errors import BadInput, IllegalMove
+from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, Typed
+from yakcli.core.notation import Dice
+from yakcli.core.text import quoted, suggestion
+
+if TYPE_CHECKING:
+    from yakcli.games.zazz.position import ZazzPosition
+
+
+def read_move(position: ZazzPosition, typed: Typed) -> tuple[Move, Chance]:
+    name = position.throws.rules.name
+    if typed.verb in ("hold", "release") or typed.hold is not None:
+        raise IllegalMove(f"no dice are held in {name}: a turn is one throw. {_next(position)}")
+    if typed.verb == "score":
+        raise IllegalMove(f"{name} has no tricks: a throw scores by itself. {_next(position)}")
+    if typed.verb == "roll":
+        if position.dice:
+            raise IllegalMove(f"the last throw still awaits a card. {_next(position)}")
+        return ROLL, NO_CHANCE if typed.dice is None else _real_throw(position, typed.dice)
+    if not position.dice:
+        why = "no throw awaits a card" if position.kinds else f"{name} is played without cards"
+        raise IllegalMove(f"{why}. {_next(position)}")
+    if typed.verb == "pass":
+        if PASS not in position.moves():
+            raise IllegalMove(f"{position.card} must be played. {_next(position)}")
+        return PASS, NO_CHANCE
+    play = _play(position, typed.words)
+    return play, Chance(None if typed.dice is None else _real_reroll(position, play, typed.dice))
+
+
+def _next(position: ZazzPosition) -> str:
+    if not position.dice:
+        return "Throw with: yak roll"
+    return "Go on with: yak card" + (", or yak pass" if PASS in position.moves() else "")
+
+
+def _card_named(position: ZazzPosition, typed: str) -> str:
+    card = typed.lower().replace("_", "-")
+    if card not in position.kinds:
+        raise BadInput(f"there is no card {quoted(typed)}; {suggestion(card, position.kinds)}")
+    return card
+
+
+def _real_throw(position: ZazzPosition, typed: str) -> Chance:
+    """A throw ends in `card` when the card die shows it, or in `card=NAME` with a real deck."""
+    mark = re.search(r"(?i)\bcard\b(?:[\s=:]+([\w-]+))?\W*$", typed)
+    if mark and not position.kinds:
+        raise BadInput(f"{position.throws.rules.name} has no card die; leave out the word card")
+    throws = position.throws
+    faces = throws.read(typed[: mark.start()] if mark else typed, throws.rules.order)
+    card = _card_named(position, mark[1]) if mark and mark[1] else None
+    return Chance(throws.with_faces((), faces), None, bool(mark), card)
+
+
+def _real_reroll(position: ZazzPosition, play: Move, typed: str) -> Dice:
+    """Real dice are the re-rolled ones, or the whole throw."""
+    throws = position.throws
+    try:
+        faces = throws.read(typed, play.reroll or ())
+    except BadInput as error:
+        try:
+            faces = throws.read(typed, throws.rules.order)
+        except BadInput:
+            raise error from None
+    return throws.with_faces(position.dice, faces)
+
+
+def _play(position: ZazzPosition, typed: tuple[str, ...]) -> Move:
+    order = position.throws.rules.order
+    words = " ".join(typed).lower().replace(",", " ").split()
+    if words and words[0] not in order:
+        card = _card_named(position, words.pop(0))
+        if card not in position.playable:
+            if position.card:
+                raise IllegalMove(f"the card drawn is {position.card}, not {card}")
+            raise IllegalMove(f"you hold no {card}. See your cards with: yak show --hand")
+    elif len(position.playable) == 1:
+        card = position.playable[0]
+    else:
+        raise BadInput("say which card to play. See your cards with: yak show --hand")
+    for word in words:
+        if word not in order:
+            raise BadInput(f"there is no die {quoted(word)}; {suggestion(word, order)}")
+    kind = position.kinds[card]
+    for play in kind.plays:
+        if sorted(play.reroll or ()) == sorted(words) or (not words and len(kind.plays) == 1):
+            return play
+    if position.combat and card not in " ".join(typed).lower():
+        raise IllegalMove("your card does not re-roll just those dice. See it with: yak moves")
+    raise IllegalMove(f"{card} re-rolls {kind.effect}, as in: yak {kind.plays[-1].text}")

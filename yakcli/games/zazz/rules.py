@@ -1,0 +1,109 @@
+"""The keys of a ZAZZ rules file, and what makes them playable."""
+
+import re
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from yakcli.core import protocol
+from yakcli.core.errors import BadInput
+from yakcli.core.text import quoted, suggestion
+from yakcli.games.checking import check_order
+
+MOST_DICE = 8
+MOST_CARDS = 500
+Sides = Annotated[int, Meta(ge=2, le=100)]
+Threshold = Annotated[int, Meta(ge=0, le=101)]
+Points = Annotated[int, Meta(ge=0, le=1000)]
+
+
+class Die(Struct, frozen=True, forbid_unknown_fields=True):
+    """`shows` is how many different faces count in each throw."""
+
+    sides: Sides
+    shows: Annotated[int, Meta(ge=1, le=4)] = 1
+
+
+class High(Struct, frozen=True, forbid_unknown_fields=True):
+    """The die that scores by itself when it is high."""
+
+    die: str
+    scores_from: Threshold
+
+
+class BlastOff(Struct, frozen=True, forbid_unknown_fields=True):
+    """What a throw with no match scores, when the high die is at most `up_to`."""
+
+    points: Points
+    up_to: Threshold = 100
+
+
+class Sets(Struct, frozen=True, forbid_unknown_fields=True):
+    """A set counts as at most `largest` dice. `bonus` goes by that size."""
+
+    largest: Annotated[int, Meta(ge=2, le=8)] = 8
+    bonus: dict[str, Points] = {}
+
+
+class Cards(Struct, frozen=True, forbid_unknown_fields=True):
+    """The card die says ZAZZ CARD on `die_marked` of its faces. The deck gives copies by card."""
+
+    mode: Literal["none", "draw", "combat"] = "none"
+    die_sides: Sides = 10
+    die_marked: Annotated[int, Meta(ge=1, le=100)] = 3
+    deck: dict[str, Annotated[int, Meta(ge=0, le=MOST_CARDS)]] = {}
+
+
+class ZazzRules(protocol.Rules, frozen=True, kw_only=True):
+    """A race to a target, one throw of mixed dice a turn."""
+
+    family: Literal["zazz"]
+    target: Annotated[int, Meta(ge=1, le=10_000)]
+    finish: Literal["first", "round"] = "first"
+    order: tuple[str, ...] = ()
+    dice: dict[str, Die]
+    high: High | None = None
+    blast_off: BlastOff | None = None
+    sets: Sets = Sets()
+    cards: Cards = Cards()
+
+
+def checked(rules: ZazzRules) -> ZazzRules:
+    """The rules with their dice in order, or a refusal that names the key."""
+    if not 1 <= len(rules.dice) <= MOST_DICE:
+        raise BadInput(f"dice: a throw has 1 to {MOST_DICE} dice, not {len(rules.dice)}")
+    for name, die in rules.dice.items():
+        if not re.fullmatch(r"[a-z][a-z0-9]{0,7}", name) or name in ("card", "may", "must"):
+            raise BadInput(
+                f"dice: {quoted(name)} must be up to 8 small letters and digits, such as d6 or red"
+            )
+        if die.shows >= die.sides:
+            raise BadInput(f"dice.{name}.shows must be fewer than its {die.sides} sides")
+    if rules.high:
+        name = rules.high.die
+        if name not in rules.dice:
+            raise BadInput(f"high.die: there is no {quoted(name)}; {suggestion(name, rules.dice)}")
+        if rules.dice[name].shows > 1:
+            raise BadInput(f"high.die must show one face, and {name} shows several")
+    for size in rules.sets.bonus:
+        if size not in map(str, range(2, MOST_DICE + 1)):
+            raise BadInput(f"sets.bonus: {quoted(size)} must be a set's size, 2 to {MOST_DICE}")
+    if rules.cards.die_marked > rules.cards.die_sides:
+        raise BadInput("cards.die_marked cannot be more than cards.die_sides")
+    if not _can_score(rules):
+        raise BadInput(
+            "dice: no throw scores, so the game cannot reach its target; "
+            "add a die, or change high.scores_from or blast_off"
+        )
+    order = check_order(rules.order, list(rules.dice), "dice")
+    return replace(rules, order=order, dice={name: rules.dice[name] for name in order})
+
+
+def _can_score(rules: ZazzRules) -> bool:
+    high, blast_off = rules.high, rules.blast_off
+    return (
+        len(rules.dice) > 1  # Any two dice can match.
+        or bool(high and high.scores_from <= rules.dice[high.die].sides)
+        or bool(blast_off and blast_off.points and (blast_off.up_to or not high))
+    )

@@ -1,0 +1,137 @@
+"""A throw: how its dice fall, how it is typed, and what it scores.
+
+A throw is a flat tuple of numbers, die after die; a die that shows several has them ascending.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import accumulate
+
+from msgspec import Struct
+
+from yakcli.core.errors import BadInput
+from yakcli.core.notation import Dice, plain, read_face, read_groups
+from yakcli.core.text import counted, joined, listed, quoted, spelt, suggestion
+from yakcli.games.zazz.rules import Die, ZazzRules
+
+BLAST_OFF = "BLAST OFF"
+
+
+class Part(Struct, frozen=True):
+    """One term in the sum that a throw scores."""
+
+    kind: str  # match, bonus, high or blast_off
+    label: str
+    points: int
+
+
+def fall(die: Die, bits: int) -> Dice:
+    """The faces that random bits make a die show."""
+    if die.shows == 1:
+        return (bits % die.sides + 1,)
+    hidden, shown = list(range(1, die.sides + 1)), []
+    for _ in range(die.shows):
+        bits, pick = divmod(bits, len(hidden))
+        shown.append(hidden.pop(pick))
+    return tuple(sorted(shown))
+
+
+class Throws:
+    def __init__(self, rules: ZazzRules) -> None:
+        self.rules = rules
+        ends = list(accumulate(die.shows for die in rules.dice.values()))
+        self.size = ends[-1]
+        self.spans = {
+            name: slice(end - die.shows, end)
+            for (name, die), end in zip(rules.dice.items(), ends, strict=True)
+        }
+        bonuses = {int(size): points for size, points in rules.sets.bonus.items()}
+        # A set takes the bonus of the largest listed size that it reaches.
+        self._bonus = list(accumulate(range(9), lambda last, size: bonuses.get(size, last)))
+
+    def parts(self, dice: Dice) -> list[Part]:
+        rules, parts = self.rules, []
+        for number in sorted(set(dice)):
+            size = min(dice.count(number), rules.sets.largest)
+            if size > 1:
+                parts.append(Part("match", f"{spelt(size)} {number}s", size * number))
+                if self._bonus[size]:
+                    parts.append(Part("bonus", f"{spelt(size)} of a kind", self._bonus[size]))
+        high = dice[self.spans[rules.high.die].start] if rules.high else 0
+        if not parts and rules.blast_off and high <= rules.blast_off.up_to:
+            return [Part("blast_off", BLAST_OFF, rules.blast_off.points)]
+        if rules.high and high >= rules.high.scores_from:
+            parts.append(Part("high", f"high {rules.high.die}", high))
+        return parts
+
+    def points(self, dice: Dice) -> int:
+        return sum([part.points for part in self.parts(dice)])
+
+    def with_faces(self, dice: Dice, faces: dict[str, Dice]) -> Dice:
+        """The throw with some of its dice, or all, showing other faces."""
+        return tuple(
+            [face for name, span in self.spans.items() for face in faces.get(name) or dice[span]]
+        )
+
+    def spell(self, dice: Dice) -> str:
+        return " ".join(joined(dice[span], ",") for span in self.spans.values())
+
+    def is_possible(self, dice: Dice) -> bool:
+        return len(dice) == self.size and all(
+            shown[0] >= 1
+            and shown[-1] <= self.rules.dice[name].sides
+            and list(shown) == sorted(set(shown))
+            for name, span in self.spans.items()
+            for shown in [dice[span]]
+        )
+
+    def read(self, typed: str, names: Sequence[str]) -> dict[str, Dice]:
+        """The faces of the named dice, typed in order or each as name=faces."""
+        text = plain(typed)
+        _, *pairs = before = re.split(r"(?i)\b([a-z][a-z0-9]{0,7})[\"']?\s*[=:]", text)
+        labels = [label.lower() for label in pairs[::2]]
+        if not set(labels) & set(self.spans) or any(map(str.isalnum, before[0])):
+            return self._read_in_order(read_groups(text), names)
+        for label in labels:
+            if label not in names:
+                raise BadInput(
+                    f"{quoted(label)} is not one of the dice; {suggestion(label, names)}"
+                )
+            if labels.count(label) > 1:
+                raise BadInput(f"the {label} is given twice")
+        if missing := [name for name in names if name not in labels]:
+            raise BadInput(f"nothing is given for the {listed(missing)}")
+        faces: dict[str, Dice] = {}
+        for label, numbers in zip(labels, pairs[1::2], strict=True):
+            faces |= self._read_in_order(read_groups(numbers), [label])
+        return faces
+
+    def _read_in_order(self, groups: list[str], names: Sequence[str]) -> dict[str, Dice]:
+        dice, rest = self.rules.dice, list(groups)
+        typed = {}
+        for name in names:
+            shows = dice[name].shows
+            if rest and shows > 1 and len(rest[0]) == shows and dice[name].sides < 10:
+                typed[name] = list(rest.pop(0))
+            else:
+                typed[name], rest = rest[:shows], rest[shows:]
+        if rest or any(len(typed[name]) < dice[name].shows for name in names):
+            raise BadInput(self._miscounted(len(groups), names))
+        faces = {}
+        for name, numbers in typed.items():
+            faces[name] = tuple(sorted({read_face(each, dice[name].sides) for each in numbers}))
+            if len(faces[name]) < len(numbers):
+                raise BadInput(
+                    f"the {name}'s {counted(len(numbers), 'face')} all differ, "
+                    f"so it cannot show {joined(numbers)}"
+                )
+        return faces
+
+    def _miscounted(self, given: int, names: Sequence[str]) -> str:
+        dice = self.rules.dice
+        example = " ".join(joined(fall(dice[name], 7 * len(name)), ",") for name in names)
+        several = [name for name in names if dice[name].shows > 1]
+        if several and given == len(names):
+            faces = counted(dice[several[0]].shows, "face")
+            return f"the {several[0]} shows {faces}: give them all, as in {example}"
+        return f"{counted(given, 'number')} given; give the {listed(names)}, as in {example}"

@@ -1,0 +1,55 @@
+"""The board of any game: what happened, the table, and what can come next."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from rich.text import Text
+
+from yakcli.engine.game import Game, Step
+from yakcli.games import family_module
+from yakcli.views.terminal import ACCENT, QUIET, Look, flowed, wrapped
+
+_MOST_EVENTS = 60
+
+
+class FamilyView(Protocol):
+    """What each family's module of views provides."""
+
+    def status(self, game: Game) -> list[str]: ...
+
+    def table(self, game: Game, look: Look) -> list[Text]: ...
+
+    def next_commands(self, game: Game) -> list[str]: ...
+
+
+def _view(game: Game) -> FamilyView:
+    view: FamilyView = family_module(__package__, game.setup.ruleset.rules.family)
+    return view
+
+
+def board(game: Game, look: Look) -> list[Text]:
+    view = _view(game)
+    heading = [Text(game.setup.ruleset.rules.name, "bold")]
+    if game.over:
+        heading += [Text("game over"), *wrapped(game.verdict, look.width, ACCENT)]
+    else:
+        mover = game.names[game.seat_to_move()]
+        heading += [Text(f"{mover} to move", ACCENT), *map(Text, view.status(game))]
+    return [*flowed(heading, look.dot, look.width), Text(), *view.table(game, look)]
+
+
+def events(steps: Sequence[Step], look: Look) -> list[Text]:
+    lines = []
+    if len(steps) > _MOST_EVENTS:
+        lines.append(Text(f"({len(steps) - _MOST_EVENTS} earlier moves are in yak log)", QUIET))
+    for step in steps[-_MOST_EVENTS:]:
+        lines += wrapped(f"{step.narrate()}.", look.width)
+    return lines
+
+
+def next_commands(game: Game, look: Look, file_flag: str) -> list[Text]:
+    commands = ["review", "new"] if game.over else _view(game).next_commands(game)
+    items = [Text(f"yak {command}") for command in commands]
+    if file_flag:
+        items.append(Text(f"each with {file_flag}", QUIET))
+    return flowed(items, look.dot, look.width, "Next: ")

@@ -1,0 +1,59 @@
+"""Dice drawn in boxes."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from rich.text import Text
+
+from yakcli.views.terminal import HELD, QUIET, Look
+
+_PIPS = {
+    1: ("   ", " o ", "   "),
+    2: ("o  ", "   ", "  o"),
+    3: ("o  ", " o ", "  o"),
+    4: ("o o", "   ", "o o"),
+    5: ("o o", " o ", "o o"),
+    6: ("o o", "o o", "o o"),
+}
+# Corners clockwise from the top left, then the horizontal and the vertical; by (unicode, marked).
+_FRAMES = {
+    (True, False): "╭╮╯╰─│",
+    (True, True): "╔╗╝╚═║",
+    (False, False): "++++-|",
+    (False, True): "####=#",
+}
+
+
+class Drawn(Struct):
+    inside: Sequence[str]
+    caption: str
+    marked: bool = False
+
+
+def face(value: int | None, sides: int, look: Look) -> list[str]:
+    """The inside of a die: pips where it has them, and blank before it is thrown."""
+    if value is None or sides > len(_PIPS):
+        return ["", str(value or ""), ""]
+    return [" ".join(row).replace("o", "●" if look.unicode else "o") for row in _PIPS[value]]
+
+
+def draw(dice: Sequence[Drawn], look: Look) -> list[Text]:
+    """The dice side by side above their captions, in as many rows as the width asks."""
+    height = len(dice[0].inside) + 3
+    lines: list[Text] = []
+    for die in dice:
+        inner = max(7, len(die.caption) - 2, *map(len, die.inside))
+        if not lines or lines[-1].cell_len + inner + 2 > look.width:
+            lines += [Text() for _ in range(height)]
+        top_left, top_right, low_right, low_left, across, side = list(
+            _FRAMES[look.unicode, die.marked]
+        )
+        rows = [
+            top_left + across * inner + top_right,
+            *(side + row.center(inner) + side for row in die.inside),
+            low_left + across * inner + low_right,
+        ]
+        for line, row in zip(lines[-height:-1], rows, strict=True):
+            line.append(row + " ", HELD if die.marked else "")
+        lines[-1].append(die.caption.center(inner + 2) + " ", HELD if die.marked else QUIET)
+    return lines

@@ -1,0 +1,99 @@
+"""Scored rolls, one a line, as text, JSON or CSV."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Literal
+
+import msgspec
+
+from yakcli.core.errors import BadInput
+from yakcli.core.notation import Dice
+from yakcli.core.protocol import Ruleset
+from yakcli.core.text import joined, printable
+from yakcli.engine.tables import Row
+from yakcli.views.sheets import csv_line
+
+Form = Literal["text", "json", "csv"]
+
+# Files repeat their rolls, so each line's result is kept; this bounds the memory for that.
+_MOST_REMEMBERED = 50_000
+_LONGEST_REMEMBERED = 48
+
+
+class RollWriter:
+    def __init__(self, ruleset: Ruleset, form: Form, trick: str | None, bare: bool) -> None:
+        self._ruleset = ruleset
+        self._form = form
+        self._trick = trick
+        self._bare = bare or trick is not None
+        self._carried: list[str] | None = None
+        self._results: dict[Dice, str] = {}
+        self.dropped: set[str] = set()  # Keys that came too late for the CSV header.
+
+    def write_all(
+        self, rows: Iterable[Row], write: Callable[[str], object], complain: Callable[[str], None]
+    ) -> bool:
+        """Whether every row could be scored."""
+        results: dict[str, str] = {}
+        all_good, simple = True, self._form != "csv"
+        for number, text, carried in rows:
+            try:
+                if isinstance(text, BadInput):
+                    raise text
+                result = results.get(text)
+                if result is None:
+                    result = self._result(self._ruleset.read_roll(text))
+                    if len(results) < _MOST_REMEMBERED and len(text) <= _LONGEST_REMEMBERED:
+                        results[text] = result
+            except BadInput as error:
+                complain(f"line {number}: {error}")
+                all_good = False
+                continue
+            write(result if simple and not carried else self._beside(carried or {}, result))
+        return all_good
+
+    def line(self, dice: Dice) -> str:
+        return self._beside({}, self._result(dice))
+
+    def _result(self, dice: Dice) -> str:
+        result = self._results.get(dice)
+        if result is None:
+            result = self._render(dice)
+            if len(self._results) < _MOST_REMEMBERED:
+                self._results[dice] = result
+        return result
+
+    def _render(self, dice: Dice) -> str:
+        worth = self._ruleset.evaluate(dice)
+        points = worth.points if self._trick is None else dict(worth.parts).get(self._trick, 0)
+        if self._form == "csv":
+            return csv_line([joined(dice), *([points] if self._bare else worth.cells)])
+        if self._bare:
+            return f"{points}\n"
+        if self._form == "json":
+            return msgspec.json.encode(worth.json).decode() + "\n"
+        parts = [f"{label} {each}" for label, each in worth.parts]
+        if worth.adds_up:
+            return f"{joined(dice)}\t{points}\t{' + '.join(parts)}\n"
+        return f"{joined(dice)}\t{', '.join(parts) or 'nothing'}\n"
+
+    def _beside(self, carried: dict[str, Any], result: str) -> str:
+        """The result with the values that stood beside its dice."""
+        if self._form == "csv":
+            header = ""
+            if self._carried is None:
+                self._carried = list(carried)
+                scores = [self._trick or "points"] if self._bare else self._ruleset.score_columns
+                header = csv_line([*carried, "dice", *scores])
+            if list(carried) != self._carried and len(self.dropped) < 10:
+                self.dropped.update(carried.keys() - self._carried)
+            cells = csv_line([_flat(carried.get(name, "")) for name in self._carried])
+            return f"{header}{cells[:-1]},{result}" if self._carried else header + result
+        if self._bare or not carried:
+            return result
+        if self._form == "json":
+            return f'{result[:-2]},"columns":{msgspec.json.encode(carried).decode()}}}\n'
+        return "\t".join([*(printable(_flat(value)) for value in carried.values()), result])
+
+
+def _flat(value: object) -> str:
+    return value if isinstance(value, str) else msgspec.json.encode(value).decode()

@@ -1,0 +1,91 @@
+"""What the terminal can show, and small pieces of layout."""
+
+import locale
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from typing import IO, NoReturn
+
+from msgspec import Struct
+from rich.cells import cell_len, set_cell_size
+from rich.console import Console
+from rich.text import Text
+
+ACCENT = "bold cyan"
+GOOD = "green"
+HELD = "bold yellow"
+QUIET = "dim"
+
+
+class Look(Struct, frozen=True):
+    """How to draw a board."""
+
+    width: int = 80
+    unicode: bool = True
+    compact: bool = False  # For one screen: of many players' cards, only those that fit a row.
+    selected: str | None = None  # The text of a move to highlight.
+    hand: bool = False  # Whether to show the secret cards of the player to move.
+
+    @property
+    def dot(self) -> str:
+        return " · " if self.unicode else " | "
+
+    def bar(self, share: float, width: int) -> Text:
+        full, empty = "█░" if self.unicode else "#."
+        filled = min(width, int(share * width))
+        return Text.assemble((full * filled, GOOD), (empty * (width - filled), QUIET))
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> NoReturn:
+        raise BrokenPipeError  # Rich would exit with 1, which to yak is a plain no.
+
+
+def open_console(stream: IO[str] | None = None) -> Console:
+    console = _Console(file=stream or sys.stdout, markup=False, emoji=False, highlight=False)
+    if not console.file.isatty() and "COLUMNS" not in os.environ:
+        console.width = 80  # Piped text should not depend on the window that it was typed in.
+    return console
+
+
+def look_of(console: Console) -> Look:
+    # Python writes UTF-8 in the C locale, where the terminal may well not understand it.
+    encodings = console.encoding, locale.getencoding()
+    unicode = all(encoding.lower().startswith("utf") for encoding in encodings)
+    return Look(console.width, unicode and os.environ.get("TERM") != "dumb")
+
+
+def print_lines(console: Console, lines: Iterable[Text]) -> None:
+    lines = list(lines)
+    for line in lines:
+        line.rstrip()
+    console.print(Text("\n").join(lines), soft_wrap=True)
+
+
+def clipped(text: str, width: int) -> str:
+    return set_cell_size(text, width).rstrip() if cell_len(text) > width else text
+
+
+def to_left(text: str, width: int) -> str:
+    return text + " " * (width - cell_len(text))
+
+
+def to_right(text: str, width: int) -> str:
+    return " " * (width - cell_len(text)) + text
+
+
+def flowed(items: Sequence[Text | str], between: str, width: int, lead: str = "") -> list[Text]:
+    """Items side by side, going on to a new line between items but never within one."""
+    lines = [Text(lead)]
+    for index, item in enumerate(items):
+        piece = item if isinstance(item, Text) else Text(item)
+        if index and lines[-1].cell_len + len(between) + piece.cell_len > width:
+            lines.append(Text(" " * len(lead)))
+        elif index:
+            lines[-1].append(between, QUIET)
+        lines[-1].append_text(piece)
+    return lines
+
+
+def wrapped(sentence: str, width: int, style: str = "") -> list[Text]:
+    return [Text(line.plain, style) for line in flowed(sentence.split(" "), " ", width)]

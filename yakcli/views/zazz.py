@@ -1,0 +1,116 @@
+"""The board of ZAZZ: the race to the target, the throw, and how its score adds up."""
+
+from typing import cast
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from yakcli.core.moves import PASS
+from yakcli.core.notation import Dice
+from yakcli.core.text import counted, joined, listed, noun_for
+from yakcli.engine.game import Game
+from yakcli.games.zazz.position import ZazzPosition
+from yakcli.views import dice
+from yakcli.views.terminal import ACCENT, HELD, QUIET, Look, clipped, flowed, to_left, wrapped
+
+_MOST_LANES = 6  # On one screen.
+
+
+def _position(game: Game) -> ZazzPosition:
+    return cast(ZazzPosition, game.position)
+
+
+def status(game: Game) -> list[str]:
+    position = _position(game)
+    rules = position.throws.rules
+    race = f"first to {rules.target}" + ", round played out" * (rules.finish == "round")
+    deck = [f"deck {len(position.deck)}"] if position.kinds else []
+    return [f"turn {position.number}", race, *deck]
+
+
+def next_commands(game: Game) -> list[str]:
+    position = _position(game)
+    if not position.dice:
+        return ["roll", "odds"]
+    declining = ["pass"] if PASS in position.moves() else []
+    if position.card is None:
+        return ["show --hand", "card CARD [DIE...]", *declining]
+    plays = position.kinds[position.card].plays
+    choice = " DIE" * len(plays[0].reroll or ()) if len(plays) > 1 else ""
+    return [f"card{choice}", *declining, "hint"]
+
+
+def table(game: Game, look: Look) -> list[Text]:
+    position = _position(game)
+    lines = [*_race(game, look), Text(), *_throw(game, look)]
+    if position.dice:
+        lines += wrapped(_decision(game), look.width, HELD)
+    if look.hand and position.combat and not position.over:
+        hand = [f"{c} ({position.kinds[c].effect})" for c in position.hands[position.mover]]
+        lines += flowed(hand or ["no cards"], ", ", look.width, "Hand: ")
+    return lines
+
+
+def _race(game: Game, look: Look) -> list[Text]:
+    position, target = _position(game), _position(game).throws.rules.target
+    lanes = []
+    crowded = look.compact and len(game.names) > _MOST_LANES
+    name_width = min(max(map(cell_len, game.names)), 10 if crowded else look.width // 2)
+    digits = len(str(max(target, *position.totals)))
+    length = max(5, min(40, look.width - name_width - digits - 14))
+    for seat, (name, total) in enumerate(zip(game.names, position.totals, strict=True)):
+        style = ACCENT if seat == position.seat or name in game.winners else ""
+        held = len(position.hands[seat])
+        if crowded:
+            lanes.append(Text(f"{clipped(name, name_width)} {total}", style))
+            continue
+        lanes.append(
+            Text.assemble(
+                (to_left(clipped(name, name_width), name_width), style),
+                " ",
+                look.bar(total / target, length),
+                (f" {total:>{digits}}", "bold"),
+                (f"  {held} {noun_for(held, 'card')}" if held else "", QUIET),
+            )
+        )
+    return flowed(lanes, look.dot, look.width) if crowded else lanes
+
+
+def _throw(game: Game, look: Look) -> list[Text]:
+    """The throw that awaits a card, or else the last one."""
+    position = _position(game)
+    throws, last = position.throws, None if position.dice else position.last
+    shown = last.dice if last else position.dice
+    rerolled = last.play.reroll or () if last and last.play else ()
+    boxes = [
+        dice.Drawn([joined(shown[span])], name, name in rerolled)
+        for name, span in throws.spans.items()
+    ]
+    lines = dice.draw(boxes, look)
+    if last and last.play:
+        before = f"Before {last.play.card}: {throws.spell(last.before)}"
+        lines += wrapped(f"{before}, worth {throws.points(last.before)}", look.width, QUIET)
+        played = f"{game.names[last.player]} re-rolled the {listed(rerolled)}"
+        lines += wrapped(f"After {played}: {throws.spell(last.dice)}", look.width, QUIET)
+    if shown:
+        thrower = game.names[last.thrower if last else position.thrower]
+        lead = f"{thrower} scored" if last else f"{thrower}'s throw stands at"
+        lines += wrapped(f"{lead} {_sum(position, shown)}", look.width)
+    return lines
+
+
+def _sum(position: ZazzPosition, throw: Dice) -> str:
+    parts, points = position.throws.parts(throw), position.throws.points(throw)
+    if len(parts) > 1:
+        return f"{points} = " + " + ".join(f"{part.points} ({part.label})" for part in parts)
+    return f"{points}: {parts[0].label if parts else 'nothing counts'}"
+
+
+def _decision(game: Game) -> str:
+    position = _position(game)
+    mover = game.names[position.mover]
+    if position.card is None:
+        held = counted(len(position.hands[position.mover]), "card")
+        return f"{mover} holds {held}, and may play on this throw or pass."
+    kind = position.kinds[position.card]
+    return f"Card {position.card}: {mover} {'may' if kind.may else 'must'} re-roll {kind.effect}."
