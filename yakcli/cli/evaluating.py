@@ -114,6 +114,8 @@ def _score_stream(source: str, ruleset: Ruleset, wanted: list[str], writer: Roll
         rows = read_rolls(read_lines(file, flush), ruleset, wanted, warn)
         all_good = writer.write_all(rows, pending.append, report)
     flush()
+    if all_good and not writer.has_scored:
+        warn("the input holds no rolls")
     if writer.dropped:
         keys = listed(map(quoted, sorted(writer.dropped)))
         warn(f"the first roll set the columns, which leaves out {keys}; --json keeps every key")

@@ -88,10 +88,16 @@ def position_json(game: Game) -> dict[str, Any]:
     }
 
 
+def _number(text: str) -> float:
+    """jq may write a round seed as 1e+15, and other tools a 6 as 6.0."""
+    value = float(text)
+    return int(value) if value.is_integer() and abs(value) <= limits.SEED else value
+
+
 def decode_json(data: bytes) -> Any:
     """JSON as any editor may have saved it."""
     try:
-        return msgspec.json.decode(data.decode(encoding_of(data)))
+        return msgspec.json.Decoder(float_hook=_number).decode(data.decode(encoding_of(data)))
     except UnicodeError:
         raise BadFile("it is not UTF-8 text") from None
     except RecursionError:
@@ -104,7 +110,7 @@ def decode_json(data: bytes) -> Any:
 
 def check_format(document: Any, kind: str) -> None:
     version = document.get("format") if isinstance(document, dict) else None
-    if not isinstance(version, int | float) or version is True or version < FORMAT:
+    if type(version) is not int or version < FORMAT:
         raise BadFile(f"it is JSON, but not a yak {kind} (it has no valid format key)")
     if version != FORMAT:
         raise BadFile(f"it is of format {version}, newer than this yak's {FORMAT}; upgrade yakcli")
@@ -118,8 +124,7 @@ def read_game(data: bytes, warn: Callable[[str], None]) -> Game:
     document = decode_json(data)
     check_format(document, "game")
     try:
-        # Not strict, because jq may write a round seed as 1e+15.
-        saved = msgspec.convert(document, _Saved, strict=False)
+        saved = msgspec.convert(document, _Saved)
     except msgspec.ValidationError as error:
         raise BadFile(f"it is not a whole yak game: {printable(str(error))}") from None
     known = ("format", *_Saved.__struct_fields__, *_DERIVED)

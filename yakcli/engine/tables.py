@@ -17,6 +17,7 @@ Row = tuple[int, str | BadInput, dict[str, Any] | None]
 Columns = tuple[int, ...]
 
 _WHOLE_ROLL = ("dice", "rolls", "roll", "throw", "throws", "faces", "diceroll")
+_DRESSED = r"^=|^(\d+)(?:[.,]0+)?(?:[eE]\+0+)?$"
 _UNCLOSED = "a quotation mark is never closed"
 
 
@@ -32,10 +33,10 @@ def names_the_roll(heading: str) -> bool:
 
 
 def roll_text(cells: Sequence[str]) -> str:
-    """The cells as one roll, less what spreadsheets add: 3.0, 3,00 and ="11531"."""
+    """The cells as one roll, less what spreadsheets add: 3.0, 3,00, 3E+00 and ="11531"."""
     text = " ".join(cells)
-    if "." in text or ",0" in text or "=" in text:
-        text = " ".join(re.sub(r"^=|^(\d+)[.,]0+$", r"\1", cell.strip()) for cell in cells)
+    if "." in text or ",0" in text or "=" in text or "+" in text:
+        text = " ".join(re.sub(_DRESSED, r"\1", cell.strip()) for cell in cells)
     return text
 
 

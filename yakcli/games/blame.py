@@ -19,7 +19,8 @@ def blame(value: Any, kind: Any, path: str = "") -> str:
                 if not _fits(item, get_args(option)[1]):
                     return blame(item, get_args(option)[1], _join(path, key))
     choices = [c for option in options if get_origin(option) is Literal for c in get_args(option)]
-    guess = nearest(value, map(str, choices)) if isinstance(value, str) else None
+    choices = [choice for choice in choices if isinstance(choice, str)]
+    guess = nearest(value, choices) if isinstance(value, str) else None
     wanted = listed(map(_describe, options), "or")
     return f"{path} must be {wanted}, not {_shown(value)}" + (
         f"; did you mean {guess}?" if guess else ""

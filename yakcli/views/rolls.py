@@ -29,6 +29,10 @@ class RollWriter:
         self._results: dict[Dice, str] = {}
         self.dropped: set[str] = set()  # Keys that came too late for the CSV header.
 
+    @property
+    def has_scored(self) -> bool:
+        return bool(self._results)
+
     def write_all(
         self, rows: Iterable[Row], write: Callable[[str], object], complain: Callable[[str], None]
     ) -> bool:
