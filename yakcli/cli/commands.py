@@ -28,6 +28,7 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "pass": "moving:pass_",
         "card": "moving:card",
         "undo": "moving:undo",
+        "auto": "moving:auto",
     },
     "Look": {
         "show": "looking:show",
@@ -35,6 +36,13 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "moves": "looking:moves",
         "eval": "evaluating:eval_",
         "rules": "reference:rules",
+    },
+    "Study": {
+        "hint": "advising:hint",
+        "odds": "advising:odds",
+        "review": "advising:review",
+        "solve": "studying:solve",
+        "simulate": "studying:simulate",
     },
 }
 SUMMARY = "Play, score and study the dice games Yakzee and ZAZZ."

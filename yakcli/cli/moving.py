@@ -4,11 +4,13 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from yakcli.cli.options import File, Json
+from yakcli.cli.changing import change_game
+from yakcli.cli.options import Bot, File, Json
 from yakcli.cli.output import find_game, print_game
 from yakcli.core.errors import BadInput
 from yakcli.core.moves import Typed
 from yakcli.core.text import counted, quoted
+from yakcli.engine.game import Game
 
 RealDice = Annotated[
     str | None,
@@ -23,7 +25,7 @@ At = Annotated[bool, Option("--at", help="Read the numbers as positions, from 1 
 
 def _play(typed: Typed, file: str | None, as_json: bool) -> None:
     place = find_game(file)
-    before, after = place.update(lambda game: game.play(typed), lambda game: None)
+    before, after = change_game(place, lambda game: game.play(typed))
     print_game(after, place, file, as_json, before)
 
 
@@ -153,7 +155,32 @@ def undo(
         yak undo 3
     """
     place = find_game(file)
-    before, after = place.update(lambda game: game.undo(count), lambda game: None)
+    before, after = change_game(place, lambda game: game.undo(count))
     first, *later = before.steps(after)
     others = f" and {counted(len(later), 'later move')}" if later else ""
     print_game(after, place, file, as_json, None, f"Undid {first.move.text}{others}.")
+
+
+def auto(
+    bot: Bot = "optimal",
+    to_end: Annotated[bool, Option("--to-end", help="Finish the game, for everyone.")] = False,
+    file: File = None,
+    as_json: Json = False,
+) -> None:
+    """Let a built-in bot finish this turn, or the game.
+
+    Seated bots still play their own way.
+
+    Examples:
+        yak auto
+        yak new --seed 7 | yak auto --bot greedy --to-end | yak review
+    """
+    from yakcli.bots import builtin
+
+    def take_over(game: Game) -> Game:
+        game.seat_to_move()
+        return builtin.play_seated(game, bot) if to_end else builtin.finish_turn(game, bot)
+
+    place = find_game(file)
+    before, after = change_game(place, take_over, bot)
+    print_game(after, place, file, as_json, before)

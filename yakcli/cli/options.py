@@ -37,6 +37,10 @@ Seed = Annotated[
         help="The same seed gives the same dice. By default a random one.",
     ),
 ]
+Bot = Annotated[str, Option(metavar="NAME", help="The built-in bot: random, greedy or optimal.")]
+Plot = Annotated[
+    str | None, Option(metavar="FILE", help="Also draw a chart, as .png or .svg (the plot extra).")
+]
 
 
 def ruleset_of(rules: str | None, settings: list[str] | None) -> Ruleset:

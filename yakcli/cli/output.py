@@ -1,8 +1,11 @@
 """Results go to standard output, and all else to standard error."""
 
+from __future__ import annotations
+
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -10,6 +13,9 @@ from yakcli.core.text import printable
 from yakcli.engine import store
 from yakcli.engine.document import write_game
 from yakcli.engine.game import Game
+
+if TYPE_CHECKING:
+    from yakcli.views.tables import Block
 
 
 def complain(message: str) -> None:
@@ -37,6 +43,12 @@ def print_csv(rows: Iterable[Iterable[object]]) -> None:
     from yakcli.views.sheets import csv_line
 
     write_bytes("".join(map(csv_line, rows)).encode())
+
+
+def print_blocks(blocks: Sequence[Block]) -> None:
+    from yakcli.views.tables import print_report
+
+    print_report(blocks)
 
 
 def find_game(file: str | None) -> store.GameFile | store.GamePipe:

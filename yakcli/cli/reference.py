@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from yakcli.cli.options import Csv, Json, RulesName, Settings, at_most_one, ruleset_of
-from yakcli.cli.output import print_csv, print_json, write_bytes
+from yakcli.cli.output import print_blocks, print_csv, print_json, write_bytes
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Rows
 
@@ -53,6 +53,4 @@ def rules(
     elif as_csv:
         print_csv(next(block for block in blocks if not isinstance(block, str)))
     else:
-        from yakcli.views.tables import print_report
-
-        print_report(blocks)
+        print_blocks(blocks)

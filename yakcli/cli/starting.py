@@ -5,15 +5,19 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from yakcli.cli.changing import let_bots_move, prepare_bots
 from yakcli.cli.options import File, Json, RulesName, Seed, Settings, ruleset_of
 from yakcli.cli.output import print_game, warn
-from yakcli.core.protocol import Seat
 from yakcli.engine import store
-from yakcli.engine.game import new_game
+from yakcli.engine.game import Game, new_game
 
 Players = Annotated[
     list[str] | None,
-    Argument(metavar="[PLAYER]...", help="Names in seat order.", show_default=False),
+    Argument(
+        metavar="[PLAYER]...",
+        help="Names in seat order. bot:random, bot:greedy or bot:optimal seats a bot.",
+        show_default=False,
+    ),
 ]
 Rounds = Annotated[int | None, Option(metavar="N", help="Play N cards and add them up.")]
 Force = Annotated[bool, Option("--force", help="Replace a file that holds no finished game.")]
@@ -36,12 +40,34 @@ def new(
 
     Examples:
         yak new Ann Bob
+        yak new Ann bot:optimal
         yak new -r zazz --set target=500 -f race.json Ann Bob
         yak new --seed 7 | yak roll | yak show
     """
-    ruleset = ruleset_of(rules, [*(settings or []), *([f"rounds={rounds}"] * (rounds is not None))])
-    game = new_game(ruleset, [Seat(name) for name in players or ["Player"]], seed)
     place = store.locate(file, warn, store.is_piped(sys.stdout))
-    backup = place.create(game, force)
-    news = f"New game in {place.name}." if isinstance(place, store.GameFile) else ""
-    print_game(game, place, file, as_json, None, news + f" The old one is {backup}." * bool(backup))
+    opening = set_up(players, rules, settings, seed, rounds)
+    game = let_bots_move(opening)
+    news = announce(place, place.create(game, force))
+    print_game(game, place, file, as_json, opening, news)
+
+
+def set_up(
+    players: list[str] | None,
+    rules: str | None,
+    settings: list[str] | None,
+    seed: int | None,
+    rounds: int | None,
+) -> Game:
+    from yakcli.bots.builtin import seats_for
+
+    if rounds is not None:
+        settings = [*(settings or []), f"rounds={rounds}"]
+    game = new_game(ruleset_of(rules, settings), seats_for(players or ["Player"]), seed)
+    prepare_bots(game)
+    return game
+
+
+def announce(place: store.GameFile | store.GamePipe, backup: str | None) -> str:
+    if isinstance(place, store.GamePipe):
+        return ""
+    return f"New game in {place.name}." + (f" The old one is {backup}." if backup else "")

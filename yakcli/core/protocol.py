@@ -1,6 +1,6 @@
 """All that files, bots, tournaments and commands know about a game."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any, Literal, Protocol
 
 from msgspec import Struct
@@ -45,6 +45,10 @@ class Position(Protocol):
     def totals(self) -> tuple[int, ...]: ...
 
     @property
+    def dice(self) -> Dice:
+        """Those on the table that await a decision."""
+
+    @property
     def turn(self) -> tuple[int, int, int]:
         """Round, seat and number of the turn under way."""
 
@@ -69,13 +73,16 @@ class Position(Protocol):
     def public(self, chance: Chance) -> Chance:
         """The part of a move's chance that everyone at the table sees."""
 
+    def secrets(self, seat: int) -> Sequence[str]:
+        """The cards that only this seat may know."""
+
     def players_json(self, seats: Sequence[Seat], secrets: bool) -> Sequence[Struct]:
         """The players. Without `secrets`, only what the one to move may know."""
 
     def turn_json(self, seats: Sequence[Seat]) -> Struct | None: ...
 
 
-class Ruleset(Protocol):
+class Ruleset(Hashable, Protocol):
     """Checked rules, ready to play."""
 
     @property

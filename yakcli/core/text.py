@@ -63,6 +63,18 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
     return f"did you mean {guess}?" if guess else f"choose from {listed(choices, 'or')}"
 
 
+def distinct(names: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
+    """The names, with those that repeat numbered: greedy, greedy-2."""
+    given: list[str] = []
+    for name in names:
+        numbered, number = name, 1
+        while numbered in (*given, *taken) or (number > 1 and numbered in names):
+            number += 1
+            numbered = f"{name[: limits.NAME_LENGTH - 4]}-{number}"
+        given.append(numbered)
+    return given
+
+
 def check_names(names: Sequence[str]) -> None:
     """Refuse names that could not be printed safely or told apart."""
     seen = set()

@@ -204,6 +204,9 @@ class ScorecardPosition(Struct, frozen=True):
     def public(self, chance: Chance) -> Chance:
         return chance
 
+    def secrets(self, seat: int) -> Sequence[str]:
+        return ()
+
     def players_json(self, seats: Sequence[Seat], secrets: bool) -> list[ScorecardPlayer]:
         players = []
         for seat, card in zip(seats, self.cards, strict=True):

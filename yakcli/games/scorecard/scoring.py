@@ -70,6 +70,12 @@ class Scoring:
         points, choose = self.points(dice, joker), self.rules.cross == "choose"
         return [(t, points[t]) for t in self.open_tricks(open_) if choose or points[t]]
 
+    def possible_points(self, rolls: Sequence[Dice]) -> list[list[int]]:
+        """By trick, all that a cross or one of these rolls can put in its box, ascending."""
+        scores = [self.points(dice, False) for dice in rolls]
+        scores += [self.points(dice, True) for dice in rolls if self.is_special(dice)]
+        return [sorted({0, *points}) for points in zip(*scores, strict=True)]
+
     def extra_bonus(self, dice: Dice, state: CardState) -> int:
         return self.rules.extra_bonus if state.extra_earned and self.is_special(dice) else 0
 

@@ -211,6 +211,9 @@ class ZazzPosition(Struct, frozen=True):
     def public(self, chance: Chance) -> Chance:
         return replace(chance, card=None) if self.combat else chance
 
+    def secrets(self, seat: int) -> Sequence[str]:
+        return () if self.over else self.hands[seat]
+
     def players_json(self, seats: Sequence[Seat], secrets: bool) -> list[ZazzPlayer]:
         return [
             ZazzPlayer(

@@ -44,7 +44,7 @@ def _next(position: ZazzPosition) -> str:
     return "Go on with: yak card" + (", or yak pass" if PASS in position.moves() else "")
 
 
-def _card_named(position: ZazzPosition, typed: str) -> str:
+def card_named(position: ZazzPosition, typed: str) -> str:
     card = typed.lower().replace("_", "-")
     if card not in position.kinds:
         raise BadInput(f"there is no card {quoted(typed)}; {suggestion(card, position.kinds)}")
@@ -58,7 +58,7 @@ def _real_throw(position: ZazzPosition, typed: str) -> Chance:
         raise BadInput(f"{position.throws.rules.name} has no card die; leave out the word card")
     throws = position.throws
     faces = throws.read(typed[: mark.start()] if mark else typed, throws.rules.order)
-    card = _card_named(position, mark[1]) if mark and mark[1] else None
+    card = card_named(position, mark[1]) if mark and mark[1] else None
     return Chance(throws.with_faces((), faces), None, bool(mark), card)
 
 
@@ -79,7 +79,7 @@ def _play(position: ZazzPosition, typed: tuple[str, ...]) -> Move:
     order = position.throws.rules.order
     words = " ".join(typed).lower().replace(",", " ").split()
     if words and words[0] not in order:
-        card = _card_named(position, words.pop(0))
+        card = card_named(position, words.pop(0))
         if card not in position.playable:
             if position.card:
                 raise IllegalMove(f"the card drawn is {position.card}, not {card}")

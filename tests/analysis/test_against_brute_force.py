@@ -1,0 +1,121 @@
+"""The fast methods, against plain searches that know only the engine's moves."""
+
+from collections import Counter
+from itertools import combinations, product
+from statistics import fmean
+
+import pytest
+from hypothesis import given, settings
+from msgspec.structs import replace
+from pytest import approx
+
+from tests.generated import small_rulesets
+from tests.helpers import play, start
+from yakcli.analysis.coach import coach_for, silent
+from yakcli.core.moves import PASS, ROLL, Chance
+
+
+def chances(position, move):
+    rules = position.scoring.rules
+    if move.verb == "roll":
+        throws = product(range(1, rules.sides + 1), repeat=rules.dice - len(move.hold or ()))
+        return [Chance(tuple(sorted((*(move.hold or ()), *thrown)))) for thrown in throws]
+    if move == PASS:
+        boxes = zip(rules.order, position.card.boxes, strict=True)
+        return [Chance(cross=name) for name, points in boxes if points is None]
+    return [Chance()]
+
+
+def search(position, seen):
+    """The distribution of the final total under best play, and each move's mean."""
+    position = replace(position, held=())
+    if position.over:
+        return {position.totals[0]: 1.0}, []
+    if position not in seen:
+        spreads = []
+        for move in position.moves():
+            spread, every = Counter(), chances(position, move)
+            for chance in every:
+                for total, share in search(position.after(move, chance), seen)[0].items():
+                    spread[total] += share / len(every)
+            spreads.append(spread)
+        means = [sum(total * share for total, share in each.items()) for each in spreads]
+        best = next(at for at, mean in enumerate(means) if mean >= max(means) - 1e-9)
+        seen[position] = spreads[best], means
+    return seen[position]
+
+
+@given(small_rulesets())
+@settings(max_examples=60)
+def test_the_solver_agrees_with_a_search(ruleset):
+    seen, coach = {}, coach_for(ruleset)
+    spread, (mean,) = search(ruleset.start(1), seen)
+    solution = coach.solve(silent, distribution=True)
+    assert solution.expected == approx(mean, abs=1e-10)
+    assert solution.spread.weights == approx(dict(spread), abs=1e-12)
+    for position, (_, means) in list(seen.items())[::7]:
+        worths = [position.totals[0] + advice.to_come for advice in coach.rank(position)]
+        assert worths == approx(means, abs=1e-10)
+
+
+SMALL_ZAZZ = ["dice.d12=false", "dice.d8=false", "dice.d20.sides=5", "high.scores_from=4"]
+SMALL_ZAZZ += ["blast_off.points=9", "blast_off.up_to=3"]
+SMALL_DECK = ['replace=["cards.deck"]', "cards.deck={may-2=1, must-1=2, may-d4=1}"]
+THROWS = [
+    (*d4, d6, d20)
+    for d4 in combinations(range(1, 5), 3)
+    for d6 in range(1, 7)
+    for d20 in range(1, 6)
+]
+
+
+def test_card_advice_agrees_with_a_search():
+    game = start("zazz-cards", *SMALL_ZAZZ, *SMALL_DECK)
+    first, coach, means = game.position, coach_for(game.setup.ruleset), []
+    for dice, card in product(THROWS, first.deck):
+        position = first.after(ROLL, Chance(dice, None, True, card))
+        worths = []
+        for move in position.moves():
+            fixed = [
+                s for name, s in position.throws.spans.items() if name not in (move.reroll or ())
+            ]
+            results = [other for other in THROWS if all(other[s] == dice[s] for s in fixed)]
+            worths.append(fmean(position.after(move, Chance(r)).totals[0] for r in results))
+        assert [advice.to_come for advice in coach.rank(position)] == approx(worths)
+        means.append(0.3 * max(worths) + 0.7 * first.after(ROLL, Chance(dice)).totals[0])
+    assert coach.solve(silent, True).expected == approx(fmean(means))
+
+
+def test_an_attacker_minimises(yak):
+    asked = "hint --dice '123 5 6 7 11' --card must-d20 --json -r"
+    attack, wait = yak(f"{asked} zazz-combat").json["moves"]
+    assert (attack["move"], wait["to_come"]) == ("card must-d20", 100)
+    assert wait["loss"] == approx(100 - attack["to_come"])
+    assert attack["to_come"] == approx(
+        (6 * 100 + 2 * (1 + 2 + 3 + 5 + 6 + 7) + sum(range(13, 21))) / 20
+    )
+
+
+@pytest.mark.parametrize("finish", ["first", "round"])
+def test_chances_to_win_agree_with_a_search(finish):
+    game = start("zazz", *SMALL_ZAZZ, "target=14", f"finish={finish}", players="ABC")
+    game = play(game, "roll -d 123 1 2")
+    throws = game.position.throws
+    example = {throws.points(dice): dice for dice in THROWS}
+    counts, seen = Counter(map(throws.points, THROWS)), {}
+    assert 0 not in counts  # Or the search would never end.
+
+    def wins(position):
+        key = position.totals, position.thrower
+        if position.over:
+            return [float(total == max(position.totals)) for total in position.totals]
+        if key not in seen:
+            after = {p: wins(position.after(ROLL, Chance(example[p]))) for p in counts}
+            seen[key] = [
+                sum(counts[p] * after[p][s] for p in counts) / len(THROWS) for s in range(3)
+            ]
+        return seen[key]
+
+    assert coach_for(game.setup.ruleset).odds(game.position, silent).wins == approx(
+        wins(game.position)
+    )

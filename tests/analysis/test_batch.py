@@ -1,0 +1,81 @@
+import pytest
+from hypothesis import given, settings
+
+from tests.generated import small_rulesets
+from tests.helpers import RULESETS, shell
+from yakcli.analysis.coach import Player, coach_for
+from yakcli.analysis.scorecard import batch as scorecard_batch
+from yakcli.analysis.streams import nth_seeds
+from yakcli.bots.builtin import BOTS, choose
+from yakcli.core.generator import nth_seed
+from yakcli.core.protocol import Seat
+from yakcli.engine.game import new_game
+from yakcli.games.rulesfile import load_ruleset
+
+PLAYERS = [Player(bot, entrant) for entrant, bot in enumerate([*BOTS, "random"])]
+
+
+def assert_same_games(ruleset, count):
+    seeds, coach = nth_seeds(5, range(3, 3 + count)), coach_for(ruleset)
+    quick, recorded = (coach.batch(PLAYERS, seeds, record) for record in (False, True))
+    for number in range(count):
+        game = new_game(ruleset, [Seat(name) for name in "ABCD"], nth_seed(5, number + 3))
+        choices = [[] for _ in PLAYERS]
+        while not game.over:
+            seat, moves = game.position.seat, game.position.moves()
+            move = choose(PLAYERS[seat].bot, game, PLAYERS[seat].entrant)
+            choices[seat] += [moves.index(move)] * (len(moves) > 1)
+            game = game.apply(move)
+        for batch in (quick, recorded):
+            assert tuple(batch.totals[seat][number] for seat in range(4)) == game.position.totals
+        assert [recorded.choices[seat][number] for seat in range(4)] == choices
+
+
+@pytest.mark.parametrize(
+    ("rules", "changes", "count"),
+    [
+        ("yakzee", [], 40),
+        ("yakzee", ["rounds=2", "dice=6", "throws=2"], 5),
+        ("yahtzee", [], 25),
+        ("yatzy", ["bonus.needs=10"], 10),
+        ("zazz", [], 200),
+        ("zazz-1963", ["finish=round"], 200),
+    ],
+)
+def test_the_batch_plays_the_engines_games(rules, changes, count):
+    assert_same_games(load_ruleset(rules, changes), count)
+
+
+@given(small_rulesets())
+@settings(max_examples=40)
+def test_so_it_does_under_made_up_rules(ruleset):
+    assert_same_games(ruleset, 25)
+
+
+def test_so_it_does_when_its_memory_is_full(monkeypatch):
+    monkeypatch.setattr(scorecard_batch, "_POLICY_BYTES", 756 * 8)
+    monkeypatch.setattr(scorecard_batch, "_SLICE", 3)
+    assert_same_games(load_ruleset("yakzee"), 12)
+
+
+@pytest.mark.parametrize("work", ["--games 600000", "-r zazz-cards --games 450"])
+def test_a_simulation_depends_on_the_seed_alone(work):
+    one, two, other = (
+        shell(f"yak simulate {work} --json {options}").json
+        for options in ("--seed 1", "--seed 1 --jobs 2", "--seed 2")
+    )
+    assert one == two
+    assert one["mean"] != other["mean"]
+    assert sum(each["games"] for each in one["histogram"]) == one["games"]
+
+
+def test_a_simulation_finds_the_exact_mean(yak):
+    found = yak("simulate --games 200000 --seed 1 --json").json
+    assert abs(found["mean"] - 172.9022) < 3 * found["standard_error"] < 0.3
+
+
+@pytest.mark.parametrize("rules", RULESETS)
+def test_every_bot_plays_every_ruleset(yak, rules):
+    game = yak(f"new -r {rules} bot:random bot:greedy bot:optimal --seed 1 --json").json
+    assert game["over"]
+    assert [player["loss"] for player in yak("review --json").json["players"]][2] == 0

@@ -1,0 +1,128 @@
+"""Run with: python -m tests.benchmarks [GROUP]...
+
+Prints each figure beside its target, as a table for docs/performance.md.
+"""
+
+import os
+import random
+import shutil
+import sys
+import sysconfig
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks.timing import inside, medians, process
+
+YAK = os.path.join(sysconfig.get_path("scripts"), "yak")
+TYPER_APP = "import typer\napp = typer.Typer()\n@app.command()\ndef main():\n    {}\napp()\n"
+RICH_TABLE = (
+    "from rich.console import Console; from rich.table import Table; "
+    "table = Table('a', 'b'); table.add_row('1', '2'); Console().print(table)"
+)
+PEER = "from yatzy_solver import Solver, Variant"
+PEER_SOLVE = "solver = Solver.build(Variant('american'))"
+YAHTZEE = "-r yahtzee --set joker=free"
+
+
+def yak(arguments, before=None):
+    return process(YAK, *arguments.split(), before=before)
+
+
+def empty_cache():
+    shutil.rmtree("cache", ignore_errors=True)
+
+
+def ratio(cost, base):
+    ms = f"{cost.seconds * 1000:.0f} ms to {base.seconds * 1000:.0f} ms"
+    return f"{cost.seconds / base.seconds:.2f} ({ms})"
+
+
+def whole(cost):
+    return f"{cost.seconds:.1f} s, {cost.megabytes:.0f} MB"
+
+
+def saved_game(name, options, turns):
+    """Work that makes one move in a game which is so many turns old."""
+    yak(f"new A B --seed 1 -f {name} {options}")()
+    for _ in range(turns):
+        yak(f"auto -f {name}")()
+    return lambda move: yak(f"{move} -f move.json", lambda: shutil.copy(name, "move.json"))
+
+
+def moves():
+    Path("empty.py").write_text(TYPER_APP.format("pass"))
+    Path("table.py").write_text(TYPER_APP.format(RICH_TABLE))
+    game, cards = saved_game("g.json", "", 12), saved_game("z.json", "-r zazz-cards", 12)
+    long = saved_game("long.json", "--rounds 10", 0)
+    yak("auto --to-end -f long.json")()
+    yak("undo -f long.json")()
+    yak("roll -f g.json")()
+    empty, table, json, board, cards_json, cards_board, show, hint, late = medians(
+        61,
+        *(process(sys.executable, script) for script in ("empty.py", "table.py")),
+        *(each(move) for each in (game, cards) for move in ("roll --json", "roll")),
+        *(game("show"), game("hint"), long("undo --json")),
+    )
+    yield "A move as JSON, to an empty Typer app", "at most 1.3", ratio(json, empty)
+    yield "The same in `zazz-cards`", "at most 1.3", ratio(cards_json, empty)
+    yield "A move with the board, to a Typer app with a table", "at most 1.3", ratio(board, table)
+    yield "The same in `zazz-cards`", "at most 1.3", ratio(cards_board, table)
+    yield "A move at the end of ten rounds, to one in mid-game", "", ratio(late, json)
+    yield "`hint`, cached, to `show`", "at most 1.5", ratio(hint, show)
+
+
+def rolls():
+    dice = random.Random(1)
+    with open("rolls.txt", "w") as plain, open("rolls.csv", "w") as table:
+        table.write("id,d1,d2,d3,d4,d5\n")
+        for number in range(10**6):
+            roll = dice.choices("123456", k=5)
+            print(*roll, file=plain)
+            print(number, *roll, sep=",", file=table)
+    plain, table = medians(3, yak("eval -i rolls.txt --json"), yak("eval -i rolls.csv --csv"))
+    yield "`eval --input`, a million rolls", "about 5 s, under 60 MB", whole(plain)
+    yield "The same as CSV, with a column carried", "about 5 s, under 60 MB", whole(table)
+
+
+def coach():
+    ours, peer = medians(3, yak(f"solve {YAHTZEE}", empty_cache), inside(PEER, PEER_SOLVE))
+    yield (
+        "Solve Yahtzee, cold: the peer's time to ours",
+        "at least 2.5, under 500 MB",
+        f"{peer.seconds / ours.seconds:.1f} ({peer.seconds:.1f} s to {whole(ours)})",
+    )
+    ours, peer = medians(
+        3,
+        yak(f"simulate {YAHTZEE} --games 1000000 --seed 1"),
+        inside(f"{PEER}\n{PEER_SOLVE}", "solver.simulate(20_000, seed=1)"),
+    )
+    rates = 10**6 / ours.seconds, 20_000 / peer.seconds
+    yield (
+        "A million Yahtzee games: our games a second to the peer's",
+        "at least 30",
+        f"{rates[0] / rates[1]:.0f} ({rates[0]:,.0f} to {rates[1]:,.0f}; {whole(ours)})",
+    )
+    setup = (
+        "import yakcli.analysis.scorecard.sweep; from yakcli.analysis.coach import *\n"
+        "from yakcli.games.rulesfile import load_ruleset"
+    )
+    (solve,) = medians(9, inside(setup, "coach_for(load_ruleset()).prepare(silent)", empty_cache))
+    yield "Solve Yakzee, cold, in process", "about 0.2 s", f"{solve.seconds:.2f} s"
+    few, many = medians(3, *(yak(f"simulate --games {n} --seed 1") for n in (2 * 10**6, 2 * 10**7)))
+    rate = f"{20 / many.seconds:.1f} million a second"
+    yield "20 million Yakzee games", "about 2 million a second", rate
+    yield "2 million, and 20 million", "the same memory", f"{whole(few)}; {whole(many)}"
+
+
+GROUPS = {group.__name__: group for group in (moves, rolls, coach)}
+
+if __name__ == "__main__":
+    for name in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED", "YAK_FILE"):
+        os.environ.pop(name, None)
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        os.environ["YAK_CACHE"] = "cache"
+        print("| Work | Target | Measured |\n| --- | --- | --- |")
+        for name in sys.argv[1:] or GROUPS:
+            for row in GROUPS[name]():
+                print("|", " | ".join(row), "|", flush=True)

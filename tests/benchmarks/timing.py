@@ -1,0 +1,56 @@
+"""Interleaved runs and their medians."""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+
+
+@dataclass
+class Cost:
+    seconds: float
+    megabytes: float = 0
+
+
+def process(*command, before=None):
+    """Work that runs a command and takes its time and peak memory."""
+
+    def work():
+        if before:
+            before()
+        started = time.perf_counter()
+        child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(child.pid, 0)
+        seconds = time.perf_counter() - started
+        child.returncode = os.waitstatus_to_exitcode(status)
+        assert child.returncode == 0, command
+        return Cost(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+
+    return work
+
+
+def inside(setup, statement, before=None):
+    """Work that times one statement in a fresh Python."""
+    script = f"import time\n{setup}\nt = time.perf_counter()\n{statement}\n"
+    script += "print(time.perf_counter() - t)"
+
+    def work():
+        if before:
+            before()
+        return Cost(float(subprocess.check_output([sys.executable, "-c", script])))
+
+    return work
+
+
+def medians(runs, *works):
+    """Each work's median cost. They take turns, so that noise falls on all alike."""
+    rounds = [[work() for work in works] for _ in range(runs)]
+    return [
+        Cost(
+            statistics.median(cost.seconds for cost in costs),
+            statistics.median(cost.megabytes for cost in costs),
+        )
+        for costs in zip(*rounds, strict=True)
+    ]

@@ -1,0 +1,69 @@
+"""A game looked back on: each decision beside the best one, and luck told from skill."""
+
+from msgspec import Struct
+
+from yakcli.analysis.coach import best_of, coach_for
+from yakcli.engine.game import Game
+
+GRADES = ((0.0, "best"), (0.5, "good"), (2.0, "doubtful"), (5.0, "bad"))  # Up to this loss.
+WORST_GRADE = "blunder"
+
+
+class Decision(Struct):
+    number: int  # In the log.
+    round: int
+    turn: int
+    dice: tuple[int, ...]
+    move: str
+    best: str
+    loss: float
+    grade: str
+
+
+class Reviewed(Struct):
+    name: str
+    total: int
+    expected: float
+    luck: float
+    loss: float
+    to_come: float
+    decisions: list[Decision]
+
+
+def review(game: Game) -> list[Reviewed]:
+    coach = coach_for(game.setup.ruleset)
+    decisions: list[list[Decision]] = [[] for _ in game.names]
+    for number, step in enumerate(game.steps(), 1):
+        position = step.before.position
+        if step.move.held_at is not None or len(position.moves()) < 2:
+            continue
+        ranking = coach.rank(position)
+        loss = next(advice.loss for advice in ranking if advice.move == step.move)
+        best = best_of(ranking).move if loss else step.move
+        secret = loss and best.card in game.position.secrets(step.seat)
+        decisions[step.seat].append(
+            Decision(
+                number=number,
+                round=position.turn[0],
+                turn=position.turn[2],
+                dice=position.dice,
+                move=step.move.text,
+                best="a card still in hand" if secret else best.text,
+                loss=loss,
+                grade=next((grade for most, grade in GRADES if loss <= most), WORST_GRADE),
+            )
+        )
+    return [
+        Reviewed(
+            name=name,
+            total=total,
+            expected=account.expected,
+            luck=account.luck,
+            loss=sum((decision.loss for decision in made), 0.0),
+            to_come=account.to_come,
+            decisions=sorted(made, key=lambda decision: -decision.loss),
+        )
+        for name, total, account, made in zip(
+            game.names, game.position.totals, coach.accounts(game), decisions, strict=True
+        )
+    ]

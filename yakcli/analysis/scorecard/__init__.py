@@ -1,0 +1,169 @@
+"""The coach of scorecard games. NumPy is imported only to build a table or to play a batch."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, cast
+
+import msgspec
+
+from yakcli.analysis.cache import cached
+from yakcli.analysis.coach import (
+    Account,
+    Advice,
+    Batch,
+    Coach,
+    Odds,
+    Player,
+    Progress,
+    Solution,
+    Supposed,
+    advise,
+    silent,
+)
+from yakcli.analysis.scorecard.table import Layout
+from yakcli.analysis.scorecard.turn import Turn, chase
+from yakcli.core.protocol import Position
+from yakcli.engine.game import Game
+from yakcli.games.scorecard import Scorecard
+from yakcli.games.scorecard.position import ScorecardPosition
+from yakcli.games.scorecard.scoring import CardState
+
+if TYPE_CHECKING:
+    from yakcli.analysis.scorecard.batch import Policy, Simulator
+    from yakcli.analysis.scorecard.model import Model
+    from yakcli.analysis.scorecard.sweep import Sweep
+    from yakcli.analysis.streams import Array
+
+
+class ScorecardCoach:
+    measure = "the expected points still to come on this card"
+
+    def __init__(self, game: Scorecard) -> None:
+        self._game, self._scoring = game, game.scoring
+        self._layout = Layout(game.scoring)
+        self._table: memoryview[float] | None = None
+        self._turn = lru_cache(maxsize=256)(self._solve_turn)
+        self._policies: dict[str, Policy] = {}
+
+    def prepare(self, progress: Progress, greedy: bool = False) -> None:
+        self._layout.check_size(one_turn=greedy)
+        if not greedy:
+            self._future(progress)
+
+    def _future(self, progress: Progress = silent) -> memoryview[float]:
+        def build() -> bytes:
+            from yakcli.analysis.scorecard.sweep import solve
+
+            return solve(self._model, progress).tobytes()
+
+        if self._table is None:
+            self._layout.check_size(one_turn=False)
+            self._table = cached("best-play", self._layout.subject, build).cast("d")
+        return self._table
+
+    def _to_come(self, state: CardState) -> float:
+        return self._future()[self._layout.slot(state)]
+
+    def _solve_turn(self, state: CardState, greedy: bool) -> Turn:
+        self.prepare(silent, greedy)
+        return Turn(self._scoring, state, (lambda _: 0.0) if greedy else self._to_come)
+
+    def rank(self, position: Position, greedy: bool = False) -> list[Advice]:
+        position = cast(ScorecardPosition, position)
+        turn, moves = self._turn(position.card.state, greedy), position.moves()
+        return advise(moves, [turn.worth(position, move) for move in moves])
+
+    def suppose(self, typed: Supposed) -> Position:
+        from yakcli.analysis.scorecard.supposing import suppose
+
+        self._layout.check_size(one_turn=True)
+        return suppose(self._game, typed)
+
+    def odds(self, position: Position, progress: Progress) -> Odds:
+        self._layout.check_size(one_turn=True)
+        note = "The chance to achieve each open trick this turn, if every throw left goes to it."
+        return Odds(note, tricks=chase(cast(ScorecardPosition, position)))
+
+    def solve(self, progress: Progress, distribution: bool) -> Solution:
+        from yakcli.analysis.scorecard import distribution as exact
+        from yakcli.analysis.spread import Spread
+
+        self.prepare(progress)
+        solution = Solution("one card", self._to_come(self._scoring.fresh))
+        if distribution or self._layout.has_quick_distribution:
+
+            def build() -> bytes:
+                return msgspec.json.encode(exact.distribution(self._sweep(False), progress))
+
+            stored = cached("distribution", self._layout.subject, build)
+            found = msgspec.json.decode(stored, type=exact.Exact)
+            solution.spread = Spread(found.scores)
+            solution.bonus_chance = found.bonus_chance if self._scoring.fresh.need else None
+            solution.tricks = dict(zip(self._scoring.names, found.tricks, strict=True))
+        return solution
+
+    def accounts(self, game: Game) -> list[Account]:
+        """Luck is what each throw and cross gave, less what it could be expected to give."""
+        fresh, rounds = self._to_come(self._scoring.fresh), self._scoring.rules.rounds
+        accounts = [Account(fresh * rounds, 0.0, 0.0) for _ in game.names]
+        for step in game.steps():
+            position = cast(ScorecardPosition, step.before.position)
+            turn = self._turn(position.card.state, False)
+            if step.chance.cross is not None:
+                given = turn.filling(self._scoring.index[step.chance.cross], 0)
+            elif step.chance.dice is not None:
+                given = self._best_worth(position.after(step.move, step.chance))
+            else:
+                continue
+            accounts[step.seat].luck += given - turn.worth(position, step.move)
+        now = cast(ScorecardPosition, game.position)
+        for seat, (account, card) in enumerate(zip(accounts, now.cards, strict=True)):
+            this_card = self._best_worth(now) if seat == now.seat else self._to_come(card.state)
+            account.to_come = this_card + fresh * (rounds - now.round)
+        return accounts
+
+    def _best_worth(self, position: Position) -> float:
+        return max(advice.to_come for advice in self.rank(position))
+
+    @cached_property
+    def _model(self) -> Model:
+        from yakcli.analysis.scorecard.model import Model
+
+        return Model(self._layout)
+
+    def _sweep(self, greedy: bool) -> Sweep:
+        import numpy as np
+
+        from yakcli.analysis.scorecard.sweep import Sweep
+
+        return Sweep(self._model, None if greedy else np.asarray(self._future()))
+
+    @cached_property
+    def _simulator(self) -> Simulator:
+        from yakcli.analysis.scorecard.batch import Simulator
+
+        return Simulator(self._model)
+
+    @property
+    def can_batch(self) -> bool:
+        return self._layout.is_solvable
+
+    def batch(self, seats: Sequence[Player | None], seeds: Array, record: bool) -> Batch:
+        from yakcli.analysis.scorecard.batch import Policy
+
+        batch = Batch({}, {}, len(seeds) * self._layout.tricks * self._scoring.rules.rounds)
+        for seat, player in enumerate(seats):
+            if player is None:
+                continue
+            if player.bot != "random" and player.bot not in self._policies:
+                self._policies[player.bot] = Policy(self._sweep(player.bot == "greedy"))
+            batch.totals[seat], batch.choices[seat] = self._simulator.play(
+                player, self._policies.get(player.bot), seat, seeds, record
+            )
+        return batch
+
+
+def coach(game: Scorecard) -> Coach:
+    return ScorecardCoach(game)

@@ -1,0 +1,56 @@
+"""Sets of alike dice, and one turn's values over them in plain Python.
+
+A keep is a sorted tuple of faces, and an outcome is a keep of all the dice. Throwing from a
+keep is worth the mean of the keeps one die larger. The best keep within some dice is the better
+of all of them, and the best within each set one die smaller.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import combinations_with_replacement
+
+from yakcli.core.notation import Dice
+
+
+class Lattice:
+    def __init__(self, dice: int, sides: int) -> None:
+        faces = range(1, sides + 1)
+        by_size = [list(combinations_with_replacement(faces, size)) for size in range(dice + 1)]
+        self.sides = sides
+        self.keeps: list[Dice] = [keep for keeps in by_size for keep in keeps]
+        self.outcomes: list[Dice] = by_size[-1]
+        self.first_outcome = len(self.keeps) - len(self.outcomes)
+        self.index = {keep: index for index, keep in enumerate(self.keeps)}
+        self.larger = [
+            [self.index[tuple(sorted((*keep, face)))] for face in faces]
+            for keep in self.keeps[: self.first_outcome]
+        ]
+        self.smaller: list[list[int]] = [[] for _ in self.keeps]
+        for keep, larger in enumerate(self.larger):
+            for each in larger:
+                self.smaller[each].append(keep)
+
+    def keep_values(self, endings: Sequence[float], throws: int) -> list[list[float]]:
+        """Each keep's worth with 1, 2, ... throws left, from that of ending on each outcome."""
+        levels = [self._thrown(endings)]
+        while len(levels) < throws:
+            levels.append(self._thrown(self._best_within(levels[-1])))
+        return levels
+
+    def _thrown(self, outcomes: Sequence[float]) -> list[float]:
+        values = [*[0.0] * self.first_outcome, *outcomes]
+        for keep in reversed(range(self.first_outcome)):
+            values[keep] = sum([values[each] for each in self.larger[keep]]) / self.sides
+        return values
+
+    def _best_within(self, keeps: list[float]) -> list[float]:
+        best = keeps.copy()
+        for keep, larger in enumerate(self.larger):
+            value = best[keep]
+            for each in larger:
+                if value > best[each]:
+                    best[each] = value
+        return best[self.first_outcome :]
+
+
+lattice_of = lru_cache(maxsize=4)(Lattice)

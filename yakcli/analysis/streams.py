@@ -1,0 +1,41 @@
+"""The seeded generator, for arrays of games. It gives just what core.generator gives."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from yakcli.core import generator, limits
+
+Array = NDArray[Any]
+
+
+def _mix_in_place(values: Array) -> Array:
+    scratch = np.empty_like(values)
+    for shift, factor in generator.MIX_STEPS:
+        values ^= np.right_shift(values, shift, out=scratch)
+        values *= factor
+    values ^= np.right_shift(values, generator.LAST_SHIFT, out=scratch)
+    return values
+
+
+def keys_of(seeds: Array, entrant: int = 0) -> Array:
+    """The part of `word` that depends on the seed alone."""
+    return _mix_in_place(seeds + generator.salt(entrant))
+
+
+def words(keys: Array, stream: int, where: int) -> Array:
+    return _mix_in_place(keys + generator.offset(stream, where))
+
+
+def split(bits: Array, base: int) -> tuple[Array, Array]:
+    """As divmod, but several times as fast, and with a remainder fit for indexing."""
+    quotient = bits // base
+    remainder = quotient * base
+    return quotient, np.subtract(bits, remainder, out=remainder).view(np.int64)
+
+
+def nth_seeds(seed: int, numbers: range) -> Array:
+    start = generator.mix(seed) + generator.offset(generator.SEEDS, 0) & generator.MASK
+    counters = np.arange(numbers.start, numbers.stop, dtype=np.uint64)
+    return _mix_in_place(counters * generator.GOLDEN + start) & limits.SEED

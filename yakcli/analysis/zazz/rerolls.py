@@ -1,0 +1,32 @@
+"""The expected score of a throw once some of its dice are thrown again, in plain Python."""
+
+from functools import lru_cache
+from itertools import combinations
+
+from yakcli.core.notation import Dice
+from yakcli.games.zazz.rules import Die
+from yakcli.games.zazz.throw import Throws
+
+
+def faces_of(die: Die) -> list[Dice]:
+    """All the ways for a die to fall, each as likely."""
+    return list(combinations(range(1, die.sides + 1), die.shows))
+
+
+class Rerolls:
+    def __init__(self, throws: Throws) -> None:
+        self._throws = throws
+        self._faces = [faces_of(die) for die in throws.rules.dice.values()]
+        self._mean = lru_cache(maxsize=200_000)(self._work_out)
+
+    def expected(self, dice: Dice, reroll: tuple[str, ...]) -> float:
+        spans = self._throws.spans.items()
+        return self._mean(tuple(() if name in reroll else dice[span] for name, span in spans))
+
+    def _work_out(self, shown: tuple[Dice, ...]) -> float:
+        """`shown` has each die's faces, or nothing for one still to be thrown."""
+        if () not in shown:
+            return float(self._throws.points(sum(shown, ())))
+        die = shown.index(())
+        means = [self._mean((*shown[:die], faces, *shown[die + 1 :])) for faces in self._faces[die]]
+        return sum(means) / len(means)

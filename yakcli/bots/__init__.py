@@ -1,0 +1,1 @@
+"""Built-in players, bot processes and the compliance check."""

@@ -1,0 +1,52 @@
+"""Charts as PNG or SVG files, with the `plot` extra."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from yakcli.analysis.spread import Spread
+from yakcli.core.errors import BadFile, BadInput
+from yakcli.core.text import printable
+
+_INK = "#2a6f97"
+
+
+def check_plot(path: str | None) -> None:
+    """Refuse before the work, rather than after it."""
+    if path is None:
+        return
+    if Path(path).suffix.lower() not in (".png", ".svg"):
+        raise BadInput(f"--plot takes a file ending in .png or .svg, not {printable(path)}")
+    if not find_spec("matplotlib"):
+        raise BadInput("--plot needs matplotlib. In the clone, run: pip install '.[plot]'")
+    if not Path(path).parent.is_dir():
+        raise BadFile(f"cannot write {printable(path)}: there is no such folder")
+
+
+@contextmanager
+def _chart(path: str, title: str, height: float) -> Iterator[Any]:
+    import matplotlib
+    from matplotlib.figure import Figure
+
+    with matplotlib.rc_context({"text.parse_math": False}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure(figsize=(8, height), layout="constrained")
+        axes = figure.subplots()
+        axes.set_title(title)
+        axes.spines[["top", "right"]].set_visible(False)
+        yield axes
+        figure.savefig(path, dpi=150)
+
+
+def plot_spread(path: str, title: str, spread: Spread) -> None:
+    scores = range(spread.percentile(0.001), spread.percentile(99.99) + 1)
+    shares = [100 * spread.weights.get(score, 0) / spread.whole for score in scores]
+    with _chart(path, title, 4.5) as axes:
+        edges = [score - 0.5 for score in range(scores.start, scores.stop + 1)]
+        axes.stairs(shares, edges, fill=True, color=_INK)
+        axes.axvline(spread.mean, color="black", linewidth=1, label=f"mean {spread.mean:.2f}")
+        axes.set(xlabel="score", ylabel="chance (%)")
+        axes.legend(frameon=False)
