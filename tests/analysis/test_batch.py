@@ -5,6 +5,7 @@ from tests.generated import small_rulesets
 from tests.helpers import RULESETS, shell
 from yakcli.analysis.coach import Player, coach_for
 from yakcli.analysis.scorecard import batch as scorecard_batch
+from yakcli.analysis.scorecard import policy
 from yakcli.analysis.streams import nth_seeds
 from yakcli.bots.builtin import BOTS, choose
 from yakcli.core.generator import nth_seed
@@ -53,7 +54,7 @@ def test_so_it_does_under_made_up_rules(ruleset):
 
 
 def test_so_it_does_when_its_memory_is_full(monkeypatch):
-    monkeypatch.setattr(scorecard_batch, "_POLICY_BYTES", 756 * 8)
+    monkeypatch.setattr(policy, "_MOST_BYTES", 756 * 8)
     monkeypatch.setattr(scorecard_batch, "_SLICE", 3)
     assert_same_games(load_ruleset("yakzee"), 12)
 

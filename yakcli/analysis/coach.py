@@ -110,7 +110,13 @@ class Coach(Protocol):
     @property
     def can_batch(self) -> bool: ...
 
-    def batch(self, seats: Sequence[Player | None], seeds: NDArray[Any], record: bool) -> Batch:
+    def batch(
+        self,
+        seats: Sequence[Player | None],
+        seeds: NDArray[Any],
+        record: bool,
+        progress: Progress = silent,
+    ) -> Batch:
         """Play the games that the engine would play from these seeds."""
 
 

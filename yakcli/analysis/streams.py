@@ -28,11 +28,11 @@ def words(keys: Array, stream: int, where: int) -> Array:
     return _mix_in_place(keys + generator.offset(stream, where))
 
 
-def split(bits: Array, base: int) -> tuple[Array, Array]:
-    """As divmod, but several times as fast, and with a remainder fit for indexing."""
-    quotient = bits // base
-    remainder = quotient * base
-    return quotient, np.subtract(bits, remainder, out=remainder).view(np.int64)
+def remainder(bits: Array, base: int) -> Array:
+    """As bits % base, but several times as fast, and fit for indexing."""
+    scratch = bits // base
+    scratch *= base
+    return np.asarray(np.subtract(bits, scratch, out=scratch).view(np.int64))
 
 
 def nth_seeds(seed: int, numbers: range) -> Array:

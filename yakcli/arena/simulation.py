@@ -1,10 +1,12 @@
 """Many solitaire games of one built-in bot."""
 
+from functools import partial
+
 import msgspec
 import numpy as np
 from msgspec import Struct
 
-from yakcli.analysis.coach import Player, Progress, coach_for
+from yakcli.analysis.coach import Player, Progress, coach_for, silent
 from yakcli.analysis.spread import Spread
 from yakcli.analysis.streams import Array, nth_seeds
 from yakcli.arena.pool import local_pool, ruleset_from
@@ -14,7 +16,7 @@ from yakcli.core.protocol import Ruleset, Seat
 from yakcli.engine.game import new_game
 
 MOST_GAMES = 10**12
-_BATCHED, _STEPPED = 2**18, 200  # Games in a chunk.
+_BATCHED, _STEPPED = 2**20, 200  # Games in a chunk.
 
 
 class _Chunk(Struct, frozen=True):
@@ -33,13 +35,19 @@ def simulate(
     rules = msgspec.json.encode(ruleset.rules)
     ruleset = ruleset_from(rules)
     builtin.prepare(ruleset, [bot], progress)
-    size = _BATCHED if coach_for(ruleset).can_batch else _STEPPED
-    chunks = (
-        _Chunk(rules, bot, seed, range(games)[at : at + size]) for at in range(0, games, size)
-    )
     counts, turns = np.zeros(0, np.int64), 0
+
+    def within_chunk(label: str, done: int, total: int) -> None:
+        played = int(counts.sum())
+        progress(label, played + min(size, games - played) * done // total, games)
+
     with local_pool(jobs) as pool:
-        for more, more_turns in pool.map(_play, chunks):
+        size = min(-(-games // jobs), _BATCHED if coach_for(ruleset).can_batch else _STEPPED)
+        chunks = (
+            _Chunk(rules, bot, seed, range(games)[at:][:size]) for at in range(0, games, size)
+        )
+        work = partial(_play, progress=within_chunk if jobs == 1 else silent)
+        for more, more_turns in pool.map(work, chunks):
             counts = np.pad(counts, (0, max(0, len(more) - len(counts))))
             counts[: len(more)] += more
             turns += more_turns
@@ -47,10 +55,10 @@ def simulate(
     return Spread(counts.tolist()), turns / games
 
 
-def _play(chunk: _Chunk) -> tuple[Array, int]:
+def _play(chunk: _Chunk, progress: Progress) -> tuple[Array, int]:
     ruleset, seeds = ruleset_from(chunk.rules), nth_seeds(chunk.seed, chunk.games)
     if coach_for(ruleset).can_batch:
-        batch = coach_for(ruleset).batch([Player(chunk.bot)], seeds, record=False)
+        batch = coach_for(ruleset).batch([Player(chunk.bot)], seeds, False, progress)
         return np.bincount(batch.totals[0]), batch.turns
     totals, turns = [], 0
     for seed in seeds.tolist():

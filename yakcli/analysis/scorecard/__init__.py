@@ -31,8 +31,9 @@ from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.scoring import CardState
 
 if TYPE_CHECKING:
-    from yakcli.analysis.scorecard.batch import Policy, Simulator
+    from yakcli.analysis.scorecard.batch import Simulator
     from yakcli.analysis.scorecard.model import Model
+    from yakcli.analysis.scorecard.policy import Policy
     from yakcli.analysis.scorecard.sweep import Sweep
     from yakcli.analysis.streams import Array
 
@@ -150,8 +151,14 @@ class ScorecardCoach:
     def can_batch(self) -> bool:
         return self._layout.is_solvable
 
-    def batch(self, seats: Sequence[Player | None], seeds: Array, record: bool) -> Batch:
-        from yakcli.analysis.scorecard.batch import Policy
+    def batch(
+        self,
+        seats: Sequence[Player | None],
+        seeds: Array,
+        record: bool,
+        progress: Progress = silent,
+    ) -> Batch:
+        from yakcli.analysis.scorecard.policy import Policy
 
         batch = Batch({}, {}, len(seeds) * self._layout.tricks * self._scoring.rules.rounds)
         for seat, player in enumerate(seats):
@@ -160,7 +167,7 @@ class ScorecardCoach:
             if player.bot != "random" and player.bot not in self._policies:
                 self._policies[player.bot] = Policy(self._sweep(player.bot == "greedy"))
             batch.totals[seat], batch.choices[seat] = self._simulator.play(
-                player, self._policies.get(player.bot), seat, seeds, record
+                self._policies.get(player.bot), player.entrant, seat, seeds, record, progress
             )
         return batch
 

@@ -1,52 +1,22 @@
 """Many games at once, a turn at a time, with just the dice and moves that the engine gives."""
 
 from collections.abc import Callable
+from itertools import product
 
 import numpy as np
 
-from yakcli.analysis.coach import Player
+from yakcli.analysis.coach import Progress
 from yakcli.analysis.scorecard.model import Model
-from yakcli.analysis.scorecard.sweep import Sweep
-from yakcli.analysis.streams import Array, keys_of, split, words
+from yakcli.analysis.scorecard.policy import Policy
+from yakcli.analysis.streams import Array, keys_of, remainder, words
 from yakcli.core import generator
 
-_POLICY_BYTES = 256 * 2**20
 _LANDING_CELLS = 4_000_000
-_SLICE = 16_384  # Games whose arrays fit the processor's cache together.
-_TABLED_AT_ONCE = 2**14  # With this few slots, one pass over all beats a pass for each turn.
+_SLICE = 32_768  # Games whose arrays fit the processor's cache together.
 
 # From the number of throws made and each game's outcome: its hold, and the row that it fills
 # if it ends its turn now (else no_row).
 _Decide = Callable[[int, Array], tuple[Array, Array]]
-
-
-class Policy:
-    """A bot's choices for the card states met so far, in bounded memory."""
-
-    def __init__(self, sweep: Sweep) -> None:
-        model = sweep.model
-        self._sweep = sweep
-        self.size = model.rules.throws * len(model.lattice.outcomes)
-        self.capacity = _POLICY_BYTES // (self.size * np.dtype(sweep.choice_type).itemsize)
-        self.choices = np.empty(
-            (min(self.capacity, model.layout.slots), self.size), sweep.choice_type
-        )
-        self.known_at = np.full(model.layout.slots, -1, np.int32)
-        self._used = 0
-        if model.layout.slots <= min(_TABLED_AT_ONCE, self.capacity):
-            self.learn(np.concatenate(model.layers()[1:]))
-
-    def learn(self, states: Array) -> None:
-        new = np.unique(states[self.known_at.take(states) < 0])
-        if not len(new):
-            return
-        if self._used + len(new) > len(self.choices):
-            self.known_at[:], self._used, new = -1, 0, np.unique(states)
-        for block in self._sweep.blocks(new):
-            stop = self._used + len(block)
-            self.choices[self._used : stop] = self._sweep.choices(block).reshape(self.size, -1).T
-            self.known_at[block] = np.arange(self._used, stop)
-            self._used = stop
 
 
 class Simulator:
@@ -55,105 +25,121 @@ class Simulator:
         # By keep and the next few dice of the row: the keep that they make. A full one stays.
         full = [[keep] * rules.sides for keep in range(lattice.first_outcome, len(lattice.keeps))]
         landing = larger = np.array(lattice.larger + full, np.uint16)
-        self._dice_a_step = 1
-        while self._dice_a_step < rules.dice and landing.size * rules.sides <= _LANDING_CELLS:
+        dice = 1
+        while dice < rules.dice and landing.size * rules.sides <= _LANDING_CELLS:
             landing = landing[larger].transpose(0, 2, 1).reshape(len(larger), -1)
-            self._dice_a_step += 1
-        self._landing = landing
+            dice += 1
+        self._span = landing.shape[1]
+        outcome_type = np.min_scalar_type(len(lattice.outcomes) - 1)
+        self._last_landing = (landing - lattice.first_outcome).astype(outcome_type)
+        self._earlier_landings = [landing] * ((rules.dice - 1) // dice)
+        # By outcome and hold: where its keep's line of a landing table starts.
+        self._lines = model.hold_grid * self._span
         self._hold_counts = np.array([len(holds) for holds in model.holds])
 
     def play(
-        self, player: Player, policy: Policy | None, seat: int, seeds: Array, record: bool
+        self,
+        policy: Policy | None,
+        entrant: int,
+        seat: int,
+        seeds: Array,
+        record: bool,
+        progress: Progress,
     ) -> tuple[Array, list[list[int]]]:
         """One seat's totals and choices. With no policy it plays at random."""
-        if policy and len(seeds) > policy.capacity:
-            parts = np.array_split(seeds, -(-len(seeds) // policy.capacity))
-            played = [self.play(player, policy, seat, part, record) for part in parts]
+        if policy and policy.most_games and len(seeds) > policy.most_games:
+            parts = np.array_split(seeds, -(-len(seeds) // policy.most_games))
+            played = [self.play(policy, entrant, seat, part, record, progress) for part in parts]
             return np.concatenate([p[0] for p in played]), [c for p in played for c in p[1]]
         model, layout = self.model, self.model.layout
-        keys, own_keys = keys_of(seeds), keys_of(seeds, player.entrant)
-        totals, width = np.zeros(len(seeds), np.int64), model.rules.throws
-        noted = np.full(
-            (len(seeds) * record, model.rules.rounds, layout.tricks, width), -1, np.int16
-        )
-        for round_ in range(model.rules.rounds):
-            states = np.full(len(seeds), layout.slot(model.scoring.fresh))
-            for turn in range(layout.tricks):
-                where = generator.place(round_ + 1, seat, turn + 1, 0)
-                if policy:
-                    policy.learn(states)
-                for first in range(0, len(seeds), _SLICE):
-                    games = slice(first, first + _SLICE)
-                    now = states[games]
-                    if policy and not record:
-                        ending = self._quick_turn(policy, now, keys[games], where)
-                    else:
-                        decide = (
-                            self._tabled(policy, now)
-                            if policy
-                            else self._random(now, own_keys[games], where)
-                        )
-                        notes = noted[games, round_, turn] if record else None
-                        ending = self._full_turn(decide, now, keys[games], where, notes)
-                    states[games], gain = self._fill(now, *ending, keys[games], where)
-                    totals[games] += gain
+        keys, totals = keys_of(seeds), np.zeros(len(seeds), np.int32)
+        own_keys = keys if policy else keys_of(seeds, entrant)
+        turns = list(product(range(model.rules.rounds), range(layout.tricks)))
+        noted = np.full((len(seeds) * record, len(turns), model.rules.throws), -1, np.int16)
+        for done, (round_, turn) in enumerate(turns):
+            where = generator.place(round_ + 1, seat, turn + 1, 0)
+            if not turn:
+                states = np.full(len(seeds), layout.slot(model.scoring.fresh))
+            if policy:
+                policy.learn(states)
+            for games in (slice(at, at + _SLICE) for at in range(0, len(seeds), _SLICE)):
+                now, notes = states[games], noted[games, done] if record else None
+                if policy and not record:
+                    ending = self._quick_turn(policy, now, keys[games], where)
+                elif policy:
+                    ending = self._full_turn(
+                        self._tabled(policy, now), now, keys[games], where, notes
+                    )
+                else:
+                    decide = self._random(now, own_keys[games], where)
+                    ending = self._full_turn(decide, now, keys[games], where, notes)
+                states[games], gain = self._fill(now, *ending, keys[games], where)
+                totals[games] += gain
+            progress("Playing", done + 1, len(turns))
         return totals, [game[game >= 0].tolist() for game in noted]
 
-    def _throw(self, keeps: Array | int, keys: Array, where: int) -> Array:
-        bits, span = words(keys, generator.DICE, where), self._landing.shape[1]
-        for _ in range(0, self.model.rules.dice, self._dice_a_step):
-            bits, row = split(bits, span)
-            row += keeps * span
-            keeps = self._landing.take(row).astype(np.intp)
-        return np.asarray(keeps - self.model.lattice.first_outcome)
+    def _throw(self, lines: Array | None, keys: Array, where: int) -> Array:
+        bits = words(keys, generator.DICE, where)
+        for landing in (*self._earlier_landings, self._last_landing):
+            at = remainder(bits, self._span)
+            if lines is not None:
+                at += lines
+            landed: Array = landing.take(at).astype(np.intp)
+            if landing is not self._last_landing:
+                bits, lines = bits // self._span, landed * self._span
+        return landed
 
     def _held(self, outcomes: Array, holds: Array) -> Array:
-        grid = self.model.hold_grid
-        return np.asarray(grid.take(outcomes * grid.shape[1] + holds))
+        at = outcomes * self._lines.shape[1]
+        at += holds
+        lines: Array = self._lines.take(at)
+        return lines
 
     def _quick_turn(
         self, policy: Policy, states: Array, keys: Array, where: int
     ) -> tuple[Array, Array]:
         """A game that ends its turn early holds all its dice until the others have thrown."""
         throws, count = self.model.rules.throws, len(self.model.lattice.outcomes)
-        base = policy.known_at.take(states).astype(np.intp) * policy.size
-        outcomes = self._throw(0, keys, where)
+        start = policy.start.take(states).astype(np.intp)
+        outcomes = self._throw(None, keys, where)
         for thrown in range(1, throws):
-            holds = policy.choices.take(base + outcomes + (throws - thrown) * count)
+            holds = policy.choices[(throws - thrown) * count :].take(start + outcomes)
             outcomes = self._throw(self._held(outcomes, holds), keys, where + thrown)
-        return outcomes, policy.choices.take(base + outcomes).astype(np.intp)
+        start += outcomes
+        return outcomes, policy.choices.take(start)
 
     def _full_turn(
         self, decide: _Decide, states: Array, keys: Array, where: int, notes: Array | None
     ) -> tuple[Array, Array]:
         """A turn decision by decision, each noted as its index in the engine's `moves`."""
         model, throws = self.model, self.model.rules.throws
-        outcomes, rows = self._throw(0, keys, where), np.full(len(states), model.no_row)
+        outcomes, rows = self._throw(None, keys, where), np.full(len(states), model.no_row)
         for thrown in range(1, throws + 1):
             playing = rows == model.no_row
             holds, ending = decide(thrown, outcomes)
             rows = np.where(playing, ending, rows)
             if notes is not None:
                 legal = model.legal_rows(outcomes, states)
-                scores = np.maximum((legal != model.no_row).sum(axis=1), 1)
-                index = np.where(
-                    ending == model.no_row, scores + holds, (legal < ending[:, None]).sum(axis=1)
-                )
-                notes[:, thrown - 1] = np.where(
-                    playing & ((thrown < throws) | (scores > 1)), index, -1
-                )
+                scores, earlier = self._endings_in(legal), (legal < ending[:, None]).sum(axis=1)
+                index = np.where(ending == model.no_row, scores + holds, earlier)
+                is_decision = playing & ((thrown < throws) | (scores > 1))
+                notes[:, thrown - 1] = np.where(is_decision, index, -1)
             if thrown < throws:
                 holds = np.where(rows == model.no_row, holds, 0)
                 outcomes = self._throw(self._held(outcomes, holds), keys, where + thrown)
         return outcomes, rows
 
+    def _endings_in(self, legal: Array) -> Array:
+        """How many moves end the turn: the scores, or else the pass."""
+        return np.asarray(np.maximum((legal != self.model.no_row).sum(axis=1), 1))
+
     def _tabled(self, policy: Policy, states: Array) -> _Decide:
-        model, known = self.model, policy.known_at.take(states)
+        model, start = self.model, policy.start.take(states)
 
         def decide(thrown: int, outcomes: Array) -> tuple[Array, Array]:
             left = model.rules.throws - thrown
-            holds = policy.choices[known, left * len(model.lattice.outcomes) + outcomes]
-            rows = policy.choices[known, outcomes].astype(np.intp)
+            holds = policy.choices[left * len(model.lattice.outcomes) :].take(start + outcomes)
+            rows = policy.choices.take(start + outcomes)
             return holds, np.where(holds > 0, model.no_row, rows) if left else rows
 
         return decide
@@ -163,7 +149,7 @@ class Simulator:
 
         def decide(thrown: int, outcomes: Array) -> tuple[Array, Array]:
             legal = np.sort(model.legal_rows(outcomes, states), axis=1)
-            scores = np.maximum((legal != model.no_row).sum(axis=1), 1)
+            scores = self._endings_in(legal)
             moves = scores + self._hold_counts[outcomes] * (thrown < model.rules.throws)
             bits = words(keys, generator.BOT, where + thrown)
             index = (bits % moves.astype(np.uint64)).astype(np.intp)
@@ -177,18 +163,18 @@ class Simulator:
         self, states: Array, outcomes: Array, rows: Array, keys: Array, where: int
     ) -> tuple[Array, Array]:
         """The states after the turn, and its points."""
-        model, passing = self.model, np.flatnonzero(rows == self.model.pass_row)
-        extra = 0
-        if model.layout.extra_bit:
-            extra = model.extra_bonus(states) * (
-                model.is_special.take(outcomes) & (rows != model.pass_row)
-            )
-        if len(passing):
-            open_ = states[passing] & model.layout.open_bits
+        model = self.model
+        passes = rows == model.pass_row
+        if len(passing := np.flatnonzero(passes)):
+            open_ = (states.take(passing) & model.layout.open_bits).astype(np.uint32)
             count = int(open_[0]).bit_count()
-            pick = split(words(keys[passing], generator.CROSS, where), count)[1]
+            bits = words(keys.take(passing), generator.CROSS, where)
+            pick = remainder(bits, count).astype(np.uint8)
             for skipped in range(count - 1):
                 open_ &= open_ - (pick > skipped)
-            rows[passing] = model.cross_rows[np.bitwise_count((open_ & -open_) - 1)]
-        after, paid = model.follow(states, rows)
-        return after, model.points_of.take(rows) + paid + extra
+            rows[passing] = model.cross_rows.take(np.bitwise_count(~open_ & open_ - 1))
+        after, gain = model.follow(states, rows)
+        if model.layout.extra_bit:
+            special = np.flatnonzero(model.is_special.take(outcomes) & ~passes)
+            gain[special] += model.extra_bonus(states[special])
+        return after, gain

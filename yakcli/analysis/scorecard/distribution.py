@@ -24,7 +24,7 @@ class _Edges(Struct):
     chance: Array
     row: Array
     after: Array
-    paid: Array
+    pays_bonus: Array
     gain: Array
 
 
@@ -48,7 +48,7 @@ def distribution(sweep: Sweep, progress: Progress) -> Exact:
             before = chances[first : first + len(block)]
             first += len(block)
             flow = before.sum(axis=1)[each.source] * each.chance
-            bonus += flow[each.paid > 0].sum()
+            bonus += flow[each.pays_bonus].sum()
             by_row += np.bincount(each.row, flow, len(by_row))
             _carry(before, each, np.searchsorted(states, each.after), following)
             progress(
@@ -78,9 +78,10 @@ def _edges(sweep: Sweep, states: Array) -> _Edges:
     endings[model.cross_rows * 2] += endings[model.pass_row * 2] * is_open / is_open.sum(axis=0)
     kind, source = np.nonzero(endings[: model.pass_row * 2])
     row = kind // 2
-    after, paid = model.follow(states[source], row)
-    gain = model.points_of[row] + paid + kind % 2 * model.extra_bonus(states[source])
-    return _Edges(source, endings[kind, source], row, after, paid, gain)
+    after, gain = model.follow(states[source], row)
+    pays_bonus = gain > model.points_of[row]
+    gain = gain + kind % 2 * model.extra_bonus(states[source])
+    return _Edges(source, endings[kind, source], row, after, pays_bonus, gain)
 
 
 def _carry(before: Array, edges: _Edges, targets: Array, following: Array) -> None:

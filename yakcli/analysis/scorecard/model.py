@@ -49,9 +49,9 @@ class Model:
     def _chart_left_column(self) -> None:
         """Follow the bonus from a fresh card to every left column that play can reach."""
         layout, left = self.layout, self.layout.left_tricks
-        # By left slot and row: how far the card state's slot moves, and the bonus that is paid.
+        # By left slot and row: how far the card state's slot moves, and the points with any bonus.
         self.shift = np.tile(-(1 << self.trick_of[:-1]).astype(np.int32), (layout.left_slots, 1))
-        self.paid = np.zeros(self.shift.shape, np.int16)
+        self.gain = np.tile(self.points_of.astype(np.int16), (layout.left_slots, 1))
         rows = [(row, *pair) for row, pair in enumerate(self.rows) if pair[0] < left]
         waiting = [CardState((1 << left) - 1, self.scoring.fresh.need, False)]
         seen = {*waiting, *(CardState(open_, 0, False) for open_ in range(1 << left))}
@@ -69,7 +69,7 @@ class Model:
         if entries:
             slots, at, change, bonus = np.array(entries).T
             self.shift[slots, at] += change << layout.need_shift
-            self.paid[slots, at] = bonus
+            self.gain[slots, at] += bonus
         self._left_states = np.array([layout.slot(state) for state in seen])
 
     def layers(self) -> list[Array]:
@@ -89,39 +89,43 @@ class Model:
         return slots
 
     def follow(self, states: Array, rows: Array) -> tuple[Array, Array]:
-        """The states after these rows are filled in, and the bonus that is paid."""
-        at = self.left_slots(states) * len(self.rows) + rows
+        """The states after these rows are filled in, and the points with any bonus."""
+        at = self.left_slots(states)
+        at *= len(self.rows)
+        at += rows
         after = states + self.shift.take(at)
         if self.layout.extra_bit:
             after |= self.earns.take(rows)
-        return after, self.paid.take(at)
+        return after, self.gain.take(at)
 
     def extra_bonus(self, states: Array) -> Array:
         """What each state pays for a special outcome that is scored."""
         return np.where(states & self.layout.extra_bit, self.rules.extra_bonus, 0)
 
     @cached_property
-    def _joker_cases(self) -> dict[int, tuple[Array, Array, Array]]:
-        cases = {}
+    def special_rows(self) -> dict[int, Array]:
+        """For each special outcome, by trick and open tricks: the row that it fills, or no_row."""
+        tables, every = {}, range(self.layout.open_bits + 1)
         for outcome in self.specials:
             dice = self.lattice.outcomes[outcome]
-            every = range(self.layout.open_bits + 1)
-            allowed, joker = zip(*(self.scoring.joker_case(dice[0], o) for o in every), strict=True)
-            cases[outcome] = (
-                np.array(allowed),
-                np.array(joker),
-                np.array(self._rows_for(dice, True)),
+            allowed, joker = np.array([self.scoring.joker_case(dice[0], each) for each in every]).T
+            rows = np.array([self.plain_rows[outcome], self._rows_for(dice, True)], np.int16)
+            tables[outcome] = np.array(
+                [
+                    np.where(allowed >> trick & 1, rows[joker, trick], self.no_row)
+                    for trick in range(self.layout.tricks)
+                ]
             )
-        return cases
+        return tables
 
     def legal_rows(self, outcomes: Array, states: Array) -> Array:
         """By game and trick, the row that the outcome fills there, or no_row."""
-        rows, allowed = self.plain_rows[outcomes], states & self.layout.open_bits
-        for outcome, (tricks, joker, joker_rows) in self._joker_cases.items():
+        is_open = states[:, None] >> np.arange(self.layout.tricks) & 1
+        rows = np.where(is_open, self.plain_rows[outcomes], self.no_row)
+        for outcome, table in self.special_rows.items():
             games = np.flatnonzero(outcomes == outcome)
-            rows[games[joker[allowed[games]]]] = joker_rows
-            allowed[games] = tricks[allowed[games]]
-        return np.where(allowed[:, None] >> np.arange(self.layout.tricks) & 1, rows, self.no_row)
+            rows[games] = table[:, states[games] & self.layout.open_bits].T
+        return rows
 
     @cached_property
     def holds(self) -> list[list[int]]:

@@ -1,7 +1,7 @@
 """One turn, solved for thousands of card states at once.
 
 This is lattice.py with each value a row of numbers, one for each state. All work is in place
-and a row at a time, which keeps it in the processor's cache.
+and a row at a time.
 """
 
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from yakcli.analysis.coach import TIE, Progress
 from yakcli.analysis.scorecard.model import Model
 from yakcli.analysis.streams import Array
 
-_WIDEST = 4096
+_WIDEST = 16_384  # Narrower rows spend their time in calls, and wider ones in memory.
 _MOST_CELLS = 8_000_000
 
 
@@ -80,7 +80,7 @@ class Sweep:
             # A trick that the bonus ignores leads to one state, whatever its points.
             if trick < model.layout.left_tricks or not points or model.earns[row]:
                 ahead = np.full(len(states), -np.inf)
-                later = model.paid.take(at + row)
+                later = model.gain.take(at + row) - points
                 if self._future is not None:
                     after = before + model.shift.take(at + row) | model.earns[row]
                     later = later + self._future.take(after)
@@ -116,9 +116,9 @@ class Sweep:
         return keeps
 
     def _special_offers(self, outcome: int, states: Array, worths: Array) -> tuple[Array, Array]:
-        opens, back = np.unique(states & self.model.layout.open_bits, return_inverse=True)
-        rows = self.model.legal_rows(np.full(len(opens), outcome), opens).T.take(back, axis=1)
-        return rows, worths.take(rows * len(states) + np.arange(len(states)))
+        """By trick and state: the row that a special outcome fills, and its worth."""
+        rows = self.model.special_rows[outcome].take(states & self.model.layout.open_bits, axis=1)
+        return rows, np.take_along_axis(worths, rows, axis=0)
 
     def _throw(self, keeps: list[Array]) -> None:
         lattice, add = self.model.lattice, np.add

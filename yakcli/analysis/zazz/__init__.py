@@ -149,7 +149,13 @@ class ZazzCoach:
     def can_batch(self) -> bool:
         return self._mode == "none" and self._size <= MOST_THROWS
 
-    def batch(self, seats: Sequence[Player | None], seeds: Array, record: bool) -> Batch:
+    def batch(
+        self,
+        seats: Sequence[Player | None],
+        seeds: Array,
+        record: bool,
+        progress: Progress = silent,
+    ) -> Batch:
         totals, turns = self._grid().race(len(seats), seeds)
         nothing: list[list[int]] = [[]] * (len(seeds) * record)
         return Batch(dict(enumerate(totals)), dict.fromkeys(range(len(seats)), nothing), turns)

@@ -8,7 +8,7 @@ import numpy as np
 
 from yakcli.analysis.cache import cached
 from yakcli.analysis.coach import TIE, Progress
-from yakcli.analysis.streams import Array, keys_of, split, words
+from yakcli.analysis.streams import Array, keys_of, remainder, words
 from yakcli.analysis.zazz.rerolls import faces_of
 from yakcli.core import generator
 from yakcli.games.zazz import Zazz
@@ -84,7 +84,7 @@ class Grid:
 
     def _throw(self, falls: Sequence[Array], keys: Array, where: int) -> Array:
         shown = [
-            each[split(words(keys, generator.DICE, where + die_step(at, False)), len(each))[1]]
+            each[remainder(words(keys, generator.DICE, where + die_step(at, False)), len(each))]
             for at, each in enumerate(falls)
         ]
         return np.asarray(self.points[tuple(shown)])
