@@ -33,8 +33,16 @@ def usable_cores() -> int:
 
 
 class Pool:
+    is_remote = False
+
     def __init__(self, executor: Executor | None, jobs: int) -> None:
         self._executor, self._jobs = executor, jobs
+
+    def on_each_machine(self, work: Callable[[], None]) -> None:
+        work()
+
+    def when_closing(self, work: Callable[[], None]) -> None:
+        """Have the workers do this at the end, if they outlive the pool. Local ones do not."""
 
     def map(self, work: Callable[[Chunk], Result], chunks: Iterable[Chunk]) -> Iterator[Result]:
         """Results in the order of the chunks, with few enough under way to bound memory."""

@@ -9,7 +9,7 @@ from typer._click.exceptions import ClickException, UsageError
 
 from yakcli.cli.commands import root_command
 from yakcli.cli.output import complain
-from yakcli.core.errors import BadFile, YakError
+from yakcli.core.errors import BadFile, Signalled, YakError
 
 INTERRUPTED, CLOSED_PIPE = 130, 141
 
@@ -30,6 +30,8 @@ def run(arguments: Sequence[str]) -> int:
             f"{error.format_message()}\nSee: {context.command_path if context else 'yak'} --help"
         )
         return YakError.exit_code
+    except Signalled as signalled:
+        return signalled.exit_code
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:

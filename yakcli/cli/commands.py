@@ -44,6 +44,16 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "solve": "studying:solve",
         "simulate": "studying:simulate",
     },
+    "Compete": {
+        "tournament": (
+            "Run, resume and report tournaments of bots.",
+            {name: f"tournament:{name}" for name in ("run", "resume", "report", "game")},
+        ),
+        "bot": (
+            "List, check and start writing bots.",
+            {"list": "bot:list_", "check": "bot:check", "new": "bot:new"},
+        ),
+    },
 }
 SUMMARY = "Play, score and study the dice games Yakzee and ZAZZ."
 FIRST_EXAMPLES = """\

@@ -84,7 +84,7 @@ def moves(
     if quiet:
         pass
     elif as_json:
-        print_json(position_json(game))
+        print_json(position_json(game, legal))
     elif as_csv:
         print_csv([("move", "points"), *((move.text, move.points) for move in legal)])
     else:

@@ -41,6 +41,11 @@ Bot = Annotated[str, Option(metavar="NAME", help="The built-in bot: random, gree
 Plot = Annotated[
     str | None, Option(metavar="FILE", help="Also draw a chart, as .png or .svg (the plot extra).")
 ]
+TIMEOUT, STARTUP = 2.0, 5.0
+Timeout = Annotated[float, Option(metavar="S", help="The seconds that a bot has for an answer.")]
+Startup = Annotated[
+    float, Option(metavar="S", help="The extra seconds for a bot process's first answer.")
+]
 
 
 def ruleset_of(rules: str | None, settings: list[str] | None) -> Ruleset:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from yakcli.core.text import printable
-from yakcli.engine import store
+from yakcli.core.text import pastable, printable
+from yakcli.engine import files, store
 from yakcli.engine.document import write_game
 from yakcli.engine.game import Game
 
@@ -30,9 +30,7 @@ def warn(message: str) -> None:
 def write_bytes(data: bytes) -> None:
     """JSON and CSV are UTF-8, whatever the terminal is."""
     sys.stdout.flush()
-    rest = memoryview(data)
-    while rest:  # An unbuffered stream may take only a part.
-        rest = rest[sys.stdout.buffer.write(rest) :]
+    files.write_all(sys.stdout.buffer, data)
 
 
 def print_json(value: object) -> None:
@@ -56,11 +54,14 @@ def find_game(file: str | None) -> store.GameFile | store.GamePipe:
 
 
 def print_board(
-    game: Game, file: str | None, since: Game | None = None, news: str = "", hand: bool = False
+    game: Game,
+    file: str | None,
+    since: Game | None = None,
+    news: str = "",
+    hand: bool = False,
+    suggest: bool = True,
 ) -> None:
     """The board, under any news and the moves made since an earlier game."""
-    import shlex
-
     from rich.text import Text
 
     from yakcli.views import board
@@ -70,9 +71,11 @@ def print_board(
     look = msgspec.structs.replace(look_of(console), hand=hand)
     lines = wrapped(news, look.width) if news else []
     lines += board.events(game.steps(since) if since else [], look)
-    flag = f"-f {printable(shlex.quote(file))}" if file and file != "-" else ""
+    flag = f"-f {pastable(file)}" if file and file != "-" else ""
     lines += [Text()] * bool(lines)
-    lines += [*board.board(game, look), Text(), *board.next_commands(game, look, flag)]
+    lines += board.board(game, look)
+    if suggest:
+        lines += [Text(), *board.next_commands(game, look, flag)]
     print_lines(console, lines)
 
 

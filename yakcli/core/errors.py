@@ -1,4 +1,4 @@
-"""The three ways in which a request fails, each with its exit code."""
+"""The ways in which a request fails, each with its exit code."""
 
 
 class YakError(Exception):
@@ -21,3 +21,10 @@ class BadFile(YakError):
     """A game or results file that is missing, damaged, too new, unwritable or in the way."""
 
     exit_code = 4
+
+
+class Signalled(KeyboardInterrupt):
+    """A signal such as SIGTERM, which ends a command the way that Ctrl-C does."""
+
+    def __init__(self, number: int) -> None:
+        self.exit_code = 128 + number

@@ -23,6 +23,13 @@ def quoted(text: str) -> str:
     return f"'{printable(text if len(text) <= 60 else text[:57] + '...')}'"
 
 
+def pastable(path: str) -> str:
+    """A path as it could be pasted into a shell."""
+    from shlex import quote
+
+    return printable(quote(path))
+
+
 def spelt(number: int) -> str:
     return _NUMBERS[number] if 0 <= number < len(_NUMBERS) else str(number)
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from yakcli.core import limits
 from yakcli.core.errors import BadFile, YakError
-from yakcli.core.moves import Chance, parse_move
+from yakcli.core.moves import Chance, Move, parse_move
 from yakcli.core.notation import Dice
 from yakcli.core.protocol import Seat
 from yakcli.core.text import encoding_of, listed, printable, quoted
@@ -76,7 +76,7 @@ def one_line(value: object) -> bytes:
     return msgspec.json.format(msgspec.json.encode(value), indent=0)
 
 
-def position_json(game: Game) -> dict[str, Any]:
+def position_json(game: Game, moves: Sequence[Move]) -> dict[str, Any]:
     """What the player to move may know: never the seed, or another's hand."""
     position, seats = game.position, game.setup.seats
     return {
@@ -84,7 +84,7 @@ def position_json(game: Game) -> dict[str, Any]:
         "rules": game.setup.ruleset.rules.name,
         "players": position.players_json(seats, secrets=False),
         "turn": position.turn_json(seats),
-        "moves": position.moves(),
+        "moves": moves,
     }
 
 

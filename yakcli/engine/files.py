@@ -9,6 +9,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
+from yakcli.core.errors import BadFile
+
+
+@contextmanager
+def failing_to(verb: str, name: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise BadFile(f"cannot {verb} {name}: {error.strerror}") from None
+
+
+def write_all(file: BinaryIO, data: bytes) -> None:
+    """An unbuffered stream may take only a part at a time."""
+    rest = memoryview(data)
+    while rest:
+        rest = rest[file.write(rest) :]
+
 
 @contextmanager
 def locked(path: str) -> Iterator[BinaryIO]:

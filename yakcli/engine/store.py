@@ -3,13 +3,13 @@
 import os
 import stat
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from typing import IO, Any
 
 from yakcli.core import limits
 from yakcli.core.errors import BadFile, BadInput
-from yakcli.core.text import printable
+from yakcli.core.text import pastable
 from yakcli.engine import files
 from yakcli.engine.document import read_game, write_game
 from yakcli.engine.game import Game
@@ -24,7 +24,7 @@ Change = Callable[[Game], Game]
 class GameFile:
     def __init__(self, path: str, warn: Warn) -> None:
         self.path = path
-        self.name = printable(path)
+        self.name = pastable(path)
         self._warn = warn
 
     def load(self) -> Game:
@@ -35,7 +35,7 @@ class GameFile:
         seen = self._read()
         before = self._parse(seen)
         prepare(before)
-        with self._failing_to("save"), files.locked(self.path) as file:
+        with files.failing_to("save", self.name), files.locked(self.path) as file:
             if (current := file.read(limits.GAME_BYTES + 1)) != seen:
                 before = self._parse(current)
             after = change(before)
@@ -45,7 +45,7 @@ class GameFile:
     def create(self, game: Game, force: bool) -> str | None:
         """Save a new game. If a file made way for it, return the name of its backup."""
         data, target = write_game(game), os.path.realpath(self.path)
-        with self._failing_to("save"):
+        with files.failing_to("save", self.name):
             with suppress(FileExistsError):
                 if not os.path.exists(self.path):
                     files.create(target, data)
@@ -76,7 +76,7 @@ class GameFile:
             raise BadFile(
                 f"no game at {self.name}. Start one with: yak new{flag}\n({_ONLY_AT_A_TERMINAL})"
             )
-        with self._failing_to("read"), open(self.path, "rb") as file:
+        with files.failing_to("read", self.name), open(self.path, "rb") as file:
             return file.read(limits.GAME_BYTES + 1)
 
     def _parse(self, data: bytes) -> Game:
@@ -84,13 +84,6 @@ class GameFile:
             return read_game(data, lambda message: self._warn(f"{self.name}: {message}"))
         except BadFile as error:
             raise BadFile(f"cannot open {self.name}: {error}") from None
-
-    @contextmanager
-    def _failing_to(self, verb: str) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise BadFile(f"cannot {verb} {self.name}: {error.strerror}") from None
 
 
 class GamePipe:

@@ -1,7 +1,7 @@
 """Charts as PNG or SVG files, with the `plot` extra."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,7 +14,7 @@ from yakcli.core.text import printable
 _INK = "#2a6f97"
 
 
-def check_plot(path: str | None) -> None:
+def check_plot(path: str | None, folder_to_come: str | None = None) -> None:
     """Refuse before the work, rather than after it."""
     if path is None:
         return
@@ -22,7 +22,7 @@ def check_plot(path: str | None) -> None:
         raise BadInput(f"--plot takes a file ending in .png or .svg, not {printable(path)}")
     if not find_spec("matplotlib"):
         raise BadInput("--plot needs matplotlib. In the clone, run: pip install '.[plot]'")
-    if not Path(path).parent.is_dir():
+    if not Path(path).parent.is_dir() and Path(path).parent != Path(folder_to_come or "."):
         raise BadFile(f"cannot write {printable(path)}: there is no such folder")
 
 
@@ -50,3 +50,13 @@ def plot_spread(path: str, title: str, spread: Spread) -> None:
         axes.axvline(spread.mean, color="black", linewidth=1, label=f"mean {spread.mean:.2f}")
         axes.set(xlabel="score", ylabel="chance (%)")
         axes.legend(frameon=False)
+
+
+def plot_ratings(path: str, title: str, ratings: Sequence[tuple[str, float, float]]) -> None:
+    """Each bot's name, Elo and the half-width of its interval, the best first."""
+    with _chart(path, title, 1.6 + 0.4 * len(ratings)) as axes:
+        axes.axvline(0, color="lightgrey", linewidth=1)
+        for place, (_, elo, error) in enumerate(ratings):
+            axes.errorbar(elo, place, xerr=error, fmt="o", color=_INK, capsize=4)
+        axes.set_yticks(range(len(ratings)), [name for name, _, _ in ratings])
+        axes.set(xlabel="Elo, with its 95% interval", ylim=(len(ratings) + 0.1, -1))

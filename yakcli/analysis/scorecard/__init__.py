@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from threading import Lock
 from typing import TYPE_CHECKING, cast
 
 import msgspec
@@ -47,6 +48,7 @@ class ScorecardCoach:
         self._table: memoryview[float] | None = None
         self._turn = lru_cache(maxsize=256)(self._solve_turn)
         self._policies: dict[str, Policy] = {}
+        self._policy_lock = Lock()  # A Dask worker plays chunks in several threads.
 
     def prepare(self, progress: Progress, greedy: bool = False) -> None:
         self._layout.check_size(one_turn=greedy)
@@ -164,11 +166,12 @@ class ScorecardCoach:
         for seat, player in enumerate(seats):
             if player is None:
                 continue
-            if player.bot != "random" and player.bot not in self._policies:
-                self._policies[player.bot] = Policy(self._sweep(player.bot == "greedy"))
-            batch.totals[seat], batch.choices[seat] = self._simulator.play(
-                self._policies.get(player.bot), player.entrant, seat, seeds, record, progress
-            )
+            with self._policy_lock:
+                if player.bot != "random" and player.bot not in self._policies:
+                    self._policies[player.bot] = Policy(self._sweep(player.bot == "greedy"))
+                batch.totals[seat], batch.choices[seat] = self._simulator.play(
+                    self._policies.get(player.bot), player.entrant, seat, seeds, record, progress
+                )
         return batch
 
 

@@ -1,0 +1,146 @@
+"""A chunk of one match's games: the unit of work, here or on another machine.
+
+Bot processes start afresh for each chunk, and chunks are cut the same way whatever --jobs is and
+wherever a run was resumed. So even a bot that keeps state gives the same results.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from typing import Any
+
+import msgspec
+import numpy as np
+from msgspec import Raw, Struct
+
+from yakcli.analysis.coach import Player, coach_for
+from yakcli.arena.pool import ruleset_from
+from yakcli.arena.schedule import Match, Table
+from yakcli.arena.tally import Record, finishing_ranks
+from yakcli.bots.entrants import Entrant
+from yakcli.bots.process import BotProcess, Conditions
+from yakcli.bots.referee import Forfeit, built_in, external, referee, scripted
+from yakcli.core import generator
+from yakcli.core.protocol import Seat
+from yakcli.engine.game import new_game
+
+# The fewest and the most deals in a chunk. Early ones are small, so that results come soon.
+_STEPPED, _BATCHED = (10, 200), (500, 4000)
+
+_called_off: set[str] = set()
+_Seated = dict[int, tuple[int, list[int]]]  # By seat: a total, and the choices that led to it.
+
+
+class Chunk(Struct, frozen=True):
+    run: str
+    conditions: Conditions
+    bots: tuple[Entrant, ...]
+    seed: int
+    match: Match
+    games: range
+
+
+class Played(Struct):
+    lines: list[bytes]
+    stderr: dict[int, bytes]
+
+
+def cut(match: Match, batched: bool) -> Iterator[range]:
+    (fewest, most), start = _BATCHED if batched else _STEPPED, 0
+    while start < match.games:
+        deals = min(max(fewest, start // match.games_a_deal), most)
+        yield (games := range(start, min(match.games, start + deals * match.games_a_deal)))
+        start = games.stop
+
+
+def call_off(run: str) -> None:
+    """For a cluster's workers, which outlive the run: drop its chunks after the game in hand."""
+    _called_off.add(run)
+
+
+def play_chunk(chunk: Chunk) -> Played:
+    match, ruleset, lines = chunk.match, ruleset_from(chunk.conditions.rules), []
+    seeds = {
+        index: generator.nth_seed(chunk.seed, match.seed_number(index)) for index in chunk.games
+    }
+    batched = _play_batches(chunk, seeds)
+    with ExitStack() as running:
+        processes = {
+            entrant: running.enter_context(BotProcess(chunk.bots[entrant], chunk.conditions))
+            for entrant in match.table
+            if chunk.bots[entrant].kind != "builtin"
+        }
+        drivers = {
+            each: external(processes[each])
+            if each in processes
+            else built_in(chunk.bots[each].command[0], each)
+            for each in match.table
+        }
+        for index, seed in seeds.items():
+            if chunk.run in _called_off:
+                break
+            seating, known = match.seating(index), batched.get(index, {})
+            names = [chunk.bots[entrant].name for entrant in seating]
+            forfeits: list[Forfeit] = []
+            if len(known) == len(seating):
+                totals, choices = [t for t, _ in known.values()], [c for _, c in known.values()]
+            else:
+                game, choices, forfeits = referee(
+                    new_game(ruleset, [Seat(name) for name in names], seed),
+                    [
+                        scripted(known[s][1]) if s in known else drivers[e]
+                        for s, e in enumerate(seating)
+                    ],
+                )
+                totals = list(game.position.totals)
+            lines.append(_line(match, index, seed, names, totals, forfeits, choices))
+    return Played(lines, {each: bytes(bot.stderr) for each, bot in processes.items() if bot.stderr})
+
+
+def _play_batches(chunk: Chunk, seeds: dict[int, int]) -> dict[int, _Seated]:
+    """By game, the seats that can be played ahead because no other seat affects them."""
+    coach = coach_for(ruleset_from(chunk.conditions.rules))
+    if not coach.can_batch:
+        return {}
+    by_seating: dict[Table, list[int]] = {}
+    for index in chunk.games:
+        by_seating.setdefault(chunk.match.seating(index), []).append(index)
+    played: dict[int, _Seated] = {index: {} for index in chunk.games}
+    for seating, games in by_seating.items():
+        players = [
+            Player(chunk.bots[each].command[0], each)
+            if chunk.bots[each].kind == "builtin"
+            else None
+            for each in seating
+        ]
+        batch = coach.batch(players, np.array([seeds[index] for index in games], np.uint64), True)
+        for seat, totals in batch.totals.items():
+            for index, total, choices in zip(
+                games, totals.tolist(), batch.choices[seat], strict=True
+            ):
+                played[index][seat] = total, choices
+    return played
+
+
+def _line(
+    match: Match,
+    index: int,
+    seed: int,
+    names: list[str],
+    totals: list[int],
+    forfeits: list[Forfeit],
+    choices: Sequence[Any],
+) -> bytes:
+    ranks = finishing_ranks(names, totals, forfeits)
+    best = max(ranks)
+    record = Record(
+        game=match.games_before + index + 1,
+        match=match.number,
+        deal=index // match.games_a_deal + 1,
+        seed=seed,
+        players=names,
+        totals=totals,
+        winners=[name for name, rank in zip(names, ranks, strict=True) if rank == best],
+        forfeits=forfeits,
+        choices=Raw(msgspec.json.encode(choices)),
+    )
+    return msgspec.json.encode(record) + b"\n"

@@ -1,0 +1,155 @@
+"""A tournament's folder: its settings, the append-only results log, and the bots' stderr."""
+
+import fcntl
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+
+from yakcli.arena.settings import Settings, checked
+from yakcli.arena.tally import Record, Tally
+from yakcli.bots.process import MOST_STDERR
+from yakcli.bots.referee import referee, scripted
+from yakcli.core import limits
+from yakcli.core.errors import BadFile, BadInput, YakError
+from yakcli.core.protocol import Seat
+from yakcli.core.text import pastable, printable
+from yakcli.engine import files
+from yakcli.engine.document import check_format, decode_json
+from yakcli.engine.game import Game, new_game
+from yakcli.games.checking import build_ruleset
+
+read_record = msgspec.json.Decoder(Record).decode
+
+
+class Folder:
+    def __init__(self, path: str) -> None:
+        if not path:
+            raise BadInput("the tournament's folder needs a name")
+        self.path, self.name = Path(path), pastable(path)
+        self._settings, self._results = self.path / "tournament.json", self.path / "results.jsonl"
+        self._whole_bytes = 0  # Of the log as last read, without a torn last line.
+
+    def check_free(self) -> None:
+        if os.path.lexists(self._settings) or (
+            self._results.exists() and self._results.stat().st_size
+        ):
+            raise BadFile(
+                f"{self.name} already holds a tournament. Choose another --out, or go on with: "
+                f"yak tournament resume {self.name}"
+            )
+
+    def create(self, settings: Settings) -> None:
+        with files.failing_to("create", self.name):
+            self.path.mkdir(parents=True, exist_ok=True)
+            self.check_free()
+            files.create(
+                str(self._settings), msgspec.json.format(msgspec.json.encode(settings)) + b"\n"
+            )
+
+    def settings(self) -> Settings:
+        if not self._settings.is_file():
+            raise BadFile(f"{self.name} holds no tournament. Start one with: yak tournament run")
+        name = printable(str(self._settings))
+        with files.failing_to("read", name), self._settings.open("rb") as file:
+            data = file.read(limits.GAME_BYTES)
+        try:
+            document = decode_json(data)
+            check_format(document, "tournament")
+            settings = checked(msgspec.convert(document, Settings))
+            rules = msgspec.to_builtins(build_ruleset(settings.rules).rules)
+        except (YakError, msgspec.ValidationError) as error:
+            raise BadFile(f"cannot open {name}: {error}") from None
+        return msgspec.structs.replace(settings, rules=rules)
+
+    def _records(self) -> Iterator[tuple[int, Record]]:
+        """Each line's number and game. A last line that a kill tore is passed over."""
+        self._whole_bytes = 0
+        if not self._results.exists():
+            return
+        with (
+            files.failing_to("read", printable(str(self._results))),
+            self._results.open("rb") as file,
+        ):
+            for number, line in enumerate(iter(lambda: file.readline(limits.GAME_BYTES), b""), 1):
+                if not line.endswith(b"\n") and len(line) < limits.GAME_BYTES:
+                    return
+                if not line.isspace():
+                    try:
+                        record = read_record(line.removeprefix(b"\xef\xbb\xbf"))
+                    except (ValueError, RecursionError, msgspec.DecodeError) as error:
+                        raise self._damaged(number, str(error)) from None
+                    yield number, record
+                self._whole_bytes += len(line)
+
+    def _damaged(self, line: int, why: str) -> BadFile:
+        return BadFile(
+            f"{printable(str(self._results))} is damaged at line {line}: {why}.\n"
+            "Remove that line and all after it, and resume plays those games again"
+        )
+
+    def tally(self) -> Tally:
+        tally = Tally(self.settings())
+        for number, record in self._records():
+            try:
+                tally.add(record)
+            except BadFile as error:
+                raise self._damaged(number, str(error)) from None
+        return tally
+
+    def game(self, wanted: int) -> tuple[Game, Record]:
+        """One game of the log, played again from its seed and choices."""
+        ruleset, count = build_ruleset(self.settings().rules), 0
+        for number, record in self._records():
+            if record.game != wanted:
+                count += 1
+                continue
+            try:
+                choices = msgspec.json.decode(record.choices, type=list[list[int]])
+                opening = new_game(ruleset, [Seat(name) for name in record.players], record.seed)
+            except (YakError, msgspec.DecodeError) as error:
+                raise self._damaged(number, str(error)) from None
+            if len(choices) == len(record.players):
+                game, made, forfeits = referee(opening, [scripted(each) for each in choices])
+                replayed = list(game.position.totals), made, [each.player for each in forfeits]
+                if replayed == (record.totals, choices, [each.player for each in record.forfeits]):
+                    return game, record
+            raise self._damaged(number, "its choices do not lead to its result")
+        raise BadInput(f"there is no game {wanted}: {self.name} holds {count:,}, numbered from 1")
+
+    @contextmanager
+    def appending(self) -> Iterator[tuple[Tally, "Log"]]:
+        """The games so far and the log to add to, for one runner at a time."""
+        self.settings()
+        with files.failing_to("write to", self.name):
+            file = self._results.open("ab", buffering=0)
+        with file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise BadFile(f"another yak is running the tournament in {self.name}") from None
+            tally = self.tally()
+            file.truncate(self._whole_bytes)
+            yield tally, Log(self, file)
+
+
+class Log:
+    def __init__(self, folder: Folder, file: BinaryIO) -> None:
+        self._folder, self._file = folder, file
+
+    def append(self, lines: list[bytes]) -> None:
+        with files.failing_to("write to", self._folder.name):
+            files.write_all(self._file, b"".join(lines))
+            os.fsync(self._file.fileno())
+
+    def keep_stderr(self, entrant: int, name: str, text: bytes) -> None:
+        safe = re.sub(r"[^\w-]", "_", name)
+        path = self._folder.path / "stderr" / f"{entrant + 1}-{safe}.log"
+        with files.failing_to("write to", self._folder.name):
+            path.parent.mkdir(exist_ok=True)
+            with path.open("ab") as file:
+                file.write(text[: max(0, MOST_STDERR - file.tell())])

@@ -1,0 +1,77 @@
+"""Elo, its interval and the sequential test. docs/statistics.md gives the method."""
+
+from collections.abc import Sequence
+from math import log
+
+import numpy as np
+from msgspec import Struct
+
+from yakcli.analysis.streams import Array
+
+ELO = 400 / log(10)  # Elo points for each unit of log-odds.
+Z95 = 1.959964
+SPRT_BOUND = log(0.95 / 0.05)  # Each kind of error has a chance of 5%.
+
+
+class Deals:
+    """Sums over one match's deals, each a list of the points that its entrants took in it."""
+
+    def __init__(self, table: Sequence[int], games_a_deal: int) -> None:
+        self.table, self.games_a_deal = table, games_a_deal
+        self.count = 0.0
+        self.sums = [0.0] * len(table)
+        self.products = [[0.0] * len(table) for _ in table]
+        # One imagined deal, shared out as a clean win for each entrant, keeps sweeps finite and
+        # gives an all-draw match an interval.
+        rivals = len(table) - 1
+        for winner in table:
+            points = [rivals if each == winner else (rivals - 1) / 2 for each in table]
+            self.add([each * games_a_deal for each in points], 1 / len(table))
+
+    def add(self, points: Sequence[float], weight: float = 1) -> None:
+        self.count += weight
+        for one, row in enumerate(self.products):
+            self.sums[one] += weight * points[one]
+            for other, theirs in enumerate(points):
+                row[other] += weight * points[one] * theirs
+
+    def log_likelihood_ratio(self, elo0: float, elo1: float) -> float:
+        """Of a lead of elo1 for the first of two entrants against one of elo0."""
+        mean = self.sums[0] / self.count / self.games_a_deal
+        variance = self.products[0][0] / self.count / self.games_a_deal**2 - mean**2
+        low, high = (1 / (1 + 10.0 ** (-elo / 400)) for elo in (elo0, elo1))
+        return float(self.count * (high - low) * (2 * mean - low - high) / (2 * variance))
+
+
+class Ratings(Struct):
+    elo: Array  # With a mean of 0.
+    covariance: Array
+
+    def error(self, one: int, other: int | None = None) -> float:
+        """Half the 95% interval of a rating, or of the difference between two."""
+        variance = self.covariance[one, one]
+        if other is not None:
+            variance += self.covariance[other, other] - 2 * self.covariance[one, other]
+        return float(Z95 * max(0, variance) ** 0.5)
+
+
+def fit(entrants: int, matches: Sequence[Deals]) -> Ratings:
+    """Bradley-Terry ratings, with a variance that takes each deal as one observation."""
+    points = np.zeros(entrants)
+    met, scatter = np.zeros((2, entrants, entrants))
+    for deals in matches:
+        cells, sums = np.ix_(deals.table, deals.table), np.array(deals.sums)
+        points[list(deals.table)] += sums
+        met[cells] += deals.count * deals.games_a_deal
+        scatter[cells] += np.array(deals.products) - np.outer(sums, sums) / deals.count
+    np.fill_diagonal(met, 0)
+    strength = np.zeros(entrants)
+    for _ in range(500):
+        wins = 1 / (1 + np.exp(strength - strength[:, None]))
+        slopes = met * wins * (1 - wins)
+        inverse = np.linalg.pinv(np.diag(slopes.sum(axis=1)) - slopes, 1e-12, hermitian=True)
+        step = inverse @ (points - (met * wins).sum(axis=1))
+        if (size := np.abs(step).max()) < 1e-10:
+            break
+        strength += step / max(1, size)  # A full Newton step can overshoot a sweep.
+    return Ratings(ELO * strength, ELO**2 * inverse @ scatter @ inverse)

@@ -1,0 +1,60 @@
+"""Plays what is left of a tournament, and logs its games in order."""
+
+from collections.abc import Iterator
+from functools import partial
+from uuid import uuid4
+
+from yakcli.analysis.coach import Progress, coach_for, silent
+from yakcli.arena.chunks import Chunk, call_off, cut, play_chunk
+from yakcli.arena.folder import Log, read_record
+from yakcli.arena.pool import Pool, ruleset_from
+from yakcli.arena.schedule import Match, games_in_all
+from yakcli.arena.settings import Settings
+from yakcli.arena.tally import Tally
+from yakcli.bots import builtin
+from yakcli.bots.process import check_start
+
+
+def get_ready(settings: Settings, pool: Pool, progress: Progress) -> None:
+    """Fail now, wherever the games will be played, if a bot cannot play."""
+    pool.on_each_machine(partial(_get_ready, settings, silent if pool.is_remote else progress))
+
+
+def _get_ready(settings: Settings, progress: Progress) -> None:
+    conditions = settings.conditions()
+    check_start(settings.bots, conditions)
+    built_in = [bot.command[0] for bot in settings.bots if bot.kind == "builtin"]
+    builtin.prepare(ruleset_from(conditions.rules), built_in, progress)
+
+
+def play_rest(tally: Tally, log: Log, pool: Pool, progress: Progress) -> None:
+    run, total = uuid4().hex, games_in_all(tally.settings)
+    pool.when_closing(partial(call_off, run))
+    while tally.upcoming:
+        progress("Playing", tally.games, total)
+        chunks = _chunks(run, tally.settings, list(tally.upcoming), tally.games)
+        for played in pool.map(play_chunk, chunks):
+            new = []
+            for line in played.lines:
+                record = read_record(line)
+                # A resumed chunk repeats logged games, and an SPRT may end within one.
+                if record.game > tally.games and tally.upcoming:
+                    tally.add(record)
+                    new.append(line)
+            log.append(new)
+            for entrant, text in played.stderr.items():
+                log.keep_stderr(entrant, tally.names[entrant], text)
+            progress("Playing", tally.games, total)
+            if not tally.upcoming:
+                return
+
+
+def _chunks(run: str, settings: Settings, matches: list[Match], logged: int) -> Iterator[Chunk]:
+    conditions = settings.conditions()
+    ruleset = ruleset_from(conditions.rules)
+    for match in matches:
+        all_built_in = all(settings.bots[each].kind == "builtin" for each in match.table)
+        batched = coach_for(ruleset).can_batch and (all_built_in or not ruleset.has_decisions)
+        for games in cut(match, batched):
+            if match.games_before + games.stop > logged:
+                yield Chunk(run, conditions, settings.bots, settings.seed, match, games)

@@ -1,0 +1,66 @@
+"""Who meets whom, in which seats, with which dice. All of it follows from the settings."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from msgspec import Struct
+
+from yakcli.arena.settings import Settings
+
+Table = tuple[int, ...]  # Entrants, by their place on the command line.
+
+
+class Match(Struct, frozen=True):
+    """The games of one table. A game's index counts from 0 within its match."""
+
+    number: int
+    stage: int
+    table: Table
+    games_before: int
+    games: int
+    games_a_deal: int
+
+    def seating(self, index: int) -> Table:
+        """Seats go round by one each game. Larger tables also change direction, so that no bot
+        always has the same one on its left."""
+        lap, shift = divmod(index, len(self.table))
+        ring = self.table[::-1] if lap % 2 and len(self.table) > 2 else self.table
+        return ring[shift:] + ring[:shift]
+
+    def seed_number(self, index: int) -> int:
+        """The deal's place in the tournament's series of seeds."""
+        return self.number << 32 | index // self.games_a_deal
+
+
+def games_at(settings: Settings, seats: int) -> tuple[int, int]:
+    """The games of a match at a table of this size, in whole deals, and the games of a deal."""
+    games_a_deal = 1 if settings.fresh_dice else seats
+    return -(-settings.games // games_a_deal) * games_a_deal, games_a_deal
+
+
+def tables_for(settings: Settings, field: Sequence[int]) -> list[Table]:
+    """The tables of a stage. Only a knockout has more than one stage."""
+    seats = settings.seats
+    if settings.pairing == "round-robin":
+        return list(combinations(field, seats))
+    if settings.pairing == "gauntlet":
+        return [(field[0], *others) for others in combinations(field[1:], seats - 1)]
+    # One goes on from each table. Byes for the first entrants leave a power of `seats`.
+    survivors = 1
+    while survivors * seats < len(field):
+        survivors *= seats
+    count = -(-(len(field) - survivors) // (seats - 1))
+    tables: list[list[int]] = [[] for _ in range(count)]
+    for rank, entrant in enumerate(field[survivors - count :]):
+        lap, at = divmod(rank, count)
+        tables[-1 - at if lap % 2 else at].append(entrant)  # So that the first meets the last.
+    return [tuple(table) for table in tables]
+
+
+def games_in_all(settings: Settings) -> int:
+    field, games = len(settings.bots), 0
+    while field > 1:
+        tables = tables_for(settings, range(field))
+        games += sum(games_at(settings, len(table))[0] for table in tables)
+        field = field - sum(len(t) - 1 for t in tables) if settings.pairing == "knockout" else 0
+    return games

@@ -1,0 +1,65 @@
+"""What a tournament is: all that is needed to play it, and to play it again."""
+
+from math import comb
+from typing import Any, Literal
+
+from msgspec import Struct, json
+
+from yakcli.bots.builtin import check_bot
+from yakcli.bots.entrants import Entrant
+from yakcli.bots.process import Conditions
+from yakcli.core import limits
+from yakcli.core.errors import BadInput
+from yakcli.core.text import check_names
+
+MOST_BOTS = 64
+MOST_MATCHES = 100_000
+MOST_GAMES = 10**9  # In a match.
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    format: int = 1
+    bots: tuple[Entrant, ...]
+    games: int  # Asked for in each match, before rounding up to whole deals.
+    seed: int
+    pairing: Literal["round-robin", "gauntlet", "knockout"]
+    seats: int
+    fresh_dice: bool
+    sprt: tuple[float, float] | None
+    timeout: float
+    startup: float
+    directory: str  # Where the bots' commands are run.
+    rules: dict[str, Any]
+
+    @property
+    def names(self) -> list[str]:
+        return [bot.name for bot in self.bots]
+
+    def conditions(self) -> Conditions:
+        return Conditions(json.encode(self.rules), self.timeout, self.startup, self.directory)
+
+
+def checked(settings: Settings) -> Settings:
+    bots, seats = len(settings.bots), settings.seats
+    if not 2 <= bots <= MOST_BOTS:
+        raise BadInput(f"a tournament has 2 to {MOST_BOTS} bots; the same one may enter twice")
+    check_names(settings.names)
+    for bot in settings.bots:
+        if not bot.command or "\0" in "".join(bot.command) + settings.directory:
+            raise BadInput(f"the bot {bot.name} has no command that could be run")
+        if bot.kind == "builtin":
+            check_bot(bot.command[0])
+    if not 2 <= seats <= min(bots, limits.PLAYERS):
+        raise BadInput(f"--seats must be from 2 to {min(bots, limits.PLAYERS)} with {bots} bots")
+    matches = {"round-robin": comb(bots, seats), "gauntlet": comb(bots - 1, seats - 1)}
+    if (count := matches.get(settings.pairing, 0)) > MOST_MATCHES:
+        raise BadInput(f"these tables make {count:,} matches, and the limit is {MOST_MATCHES:,}")
+    if not 1 <= settings.games <= MOST_GAMES:
+        raise BadInput(f"--games must be from 1 to {MOST_GAMES:,}")
+    if settings.sprt and bots != 2:
+        raise BadInput("--sprt needs a match of just two bots")
+    if settings.sprt and not -1000 <= settings.sprt[0] < settings.sprt[1] <= 1000:
+        raise BadInput("--sprt takes two Elo differences within 1000 of 0, the lower first: 0,10")
+    limits.check_seed(settings.seed)
+    settings.conditions()
+    return settings

@@ -1,0 +1,69 @@
+"""A bot's compliance test: a few real games, with what to fix."""
+
+import time
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from yakcli.analysis.coach import Progress
+from yakcli.bots import builtin
+from yakcli.bots.entrants import Entrant
+from yakcli.bots.process import BotProcess, Conditions, check_start
+from yakcli.bots.referee import built_in, external, referee
+from yakcli.core.errors import BadInput
+from yakcli.core.moves import Move
+from yakcli.core.protocol import Ruleset, Seat
+from yakcli.engine.document import position_json
+from yakcli.engine.game import Game, new_game
+
+GAMES = 20
+
+
+class Verdict(Struct):
+    name: str
+    ok: bool = False
+    games: int = 0
+    decisions: int = 0
+    slowest: float = 0.0  # Seconds, leaving out the first answer.
+    cause: str | None = None
+    problem: str | None = None
+    position: object = None  # The one that it failed on.
+    stderr: str = ""
+
+
+def check(
+    entrant: Entrant, ruleset: Ruleset, conditions: Conditions, progress: Progress
+) -> Verdict:
+    verdict = Verdict(entrant.name)
+    try:
+        check_start([entrant], conditions)
+    except BadInput as error:
+        verdict.cause, verdict.problem = "start", str(error)
+        return verdict
+    with BotProcess(entrant, conditions) as bot:
+        ask = external(bot)
+        if entrant.kind == "builtin":
+            builtin.prepare(ruleset, entrant.command, progress)
+            ask = built_in(entrant.command[0], 0)
+        asked: Game | None = None
+
+        def timed(game: Game, moves: Sequence[Move]) -> int:
+            nonlocal asked
+            asked, started = game, time.monotonic()
+            choice = ask(game, moves)
+            if verdict.decisions:
+                verdict.slowest = max(verdict.slowest, time.monotonic() - started)
+            verdict.decisions += 1
+            return choice
+
+        table = [(Seat("bot"), timed), (Seat("random"), built_in("random", 1))]
+        while verdict.games < GAMES and not verdict.cause:
+            seats, drivers = zip(*table[:: -1 if verdict.games % 2 else 1], strict=True)
+            forfeits = referee(new_game(ruleset, seats, verdict.games), drivers)[2]
+            verdict.games += 1
+            progress("Checking", verdict.games, GAMES)
+            if forfeits and asked:
+                verdict.cause, verdict.problem = forfeits[0].cause, forfeits[0].detail
+                verdict.position = position_json(asked, asked.position.moves())
+    verdict.ok, verdict.stderr = not verdict.cause, bot.stderr[-2000:].decode(errors="replace")
+    return verdict

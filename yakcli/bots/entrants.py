@@ -1,0 +1,66 @@
+"""A bot as it is named on the command line."""
+
+import os
+import shlex
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from yakcli.bots.builtin import BOTS, SEAT_PREFIX, check_bot
+from yakcli.core import limits
+from yakcli.core.errors import BadInput
+from yakcli.core.text import check_names, distinct, printable, quoted
+
+
+class Entrant(Struct, frozen=True):
+    """`command` is a built-in bot's name, a Python file's path, or a program and its arguments."""
+
+    name: str
+    kind: Literal["builtin", "python", "command"]
+    command: tuple[str, ...]
+
+
+def read_entrants(specs: Sequence[str]) -> list[Entrant]:
+    """Names that were not given are made from the command, and numbered if they repeat."""
+    given = [_split_name(spec) for spec in specs]
+    chosen = [name for name, _ in given if name]
+    check_names(chosen)
+    entrants = [_read(name, what) for name, what in given]
+    unnamed = [each.name for each, (name, _) in zip(entrants, given, strict=True) if not name]
+    numbered = iter(distinct(unnamed, taken=chosen))
+    return [
+        Entrant(name or next(numbered), each.kind, each.command)
+        for each, (name, _) in zip(entrants, given, strict=True)
+    ]
+
+
+def _split_name(spec: str) -> tuple[str, str]:
+    """NAME= counts unless the equals sign belongs to a path or a command's argument."""
+    at = spec.find("=", 1)
+    if at < 0 or os.path.isfile(spec):
+        return "", spec
+    first, *others = spec[:at].split() or [""]
+    if others and (shutil.which(first) or "/" in first or any(w[0] == "-" for w in others)):
+        return "", spec
+    return spec[:at], spec[at + 1 :]
+
+
+def _read(name: str, what: str) -> Entrant:
+    if what in BOTS or what.startswith(SEAT_PREFIX):
+        bot = check_bot(what.removeprefix(SEAT_PREFIX))
+        return Entrant(bot, "builtin", (bot,))
+    try:
+        words = (what,) if os.path.isfile(what) else tuple(shlex.split(what))
+    except ValueError as error:
+        raise BadInput(f"cannot split the command {quoted(what)}: {error}") from None
+    if not words or not words[0]:
+        raise BadInput(f"no bot is given{f' for {quoted(name)}' * bool(name)}")
+    if any("\ud800" <= letter <= "\udfff" for letter in what):
+        raise BadInput(f"the command {quoted(what)} is not UTF-8 text")
+    script = next((word for word in words[1:] if os.path.isfile(word)), words[0])
+    stem = printable(Path(script).stem).strip()[: limits.NAME_LENGTH] or "bot"
+    is_python = len(words) == 1 and words[0].endswith(".py")
+    return Entrant(stem, "python" if is_python else "command", words)

@@ -1,0 +1,32 @@
+"""Runs a FILE.py bot as a command: python -m yakcli.bots.host FILE.py"""
+
+import importlib.util
+import os
+import sys
+
+import msgspec
+
+
+def serve(path: str) -> None:
+    # The protocol moves to private descriptors, where no stray print or input can reach it.
+    positions, answers = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    spec = importlib.util.spec_from_file_location("yak_bot", path)
+    if not os.path.isfile(path) or spec is None or spec.loader is None:
+        sys.exit(f"there is no file {path}")
+    sys.argv = [path]
+    sys.path.insert(0, os.path.dirname(os.path.abspath(path)))
+    bot = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(bot)
+    if not callable(getattr(bot, "choose", None)):
+        sys.exit(f"{path} has no function choose(position)")
+    for line in positions:
+        answer = str(bot.choose(msgspec.json.decode(line)))
+        answers.write(answer.replace("\n", " ").encode(errors="replace") + b"\n")
+        answers.flush()
+
+
+if __name__ == "__main__":
+    serve(sys.argv[1])

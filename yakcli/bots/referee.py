@@ -1,0 +1,91 @@
+"""One game between bots, played or replayed."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+import msgspec
+from msgspec import Struct
+
+from yakcli.bots.builtin import choose
+from yakcli.bots.process import BotProcess, Fault
+from yakcli.core.errors import YakError
+from yakcli.core.moves import Move, parse_move
+from yakcli.core.text import quoted
+from yakcli.engine.document import position_json
+from yakcli.engine.game import Game
+
+Driver = Callable[[Game, Sequence[Move]], int]  # Picks one of the legal moves, or raises Fault.
+
+
+class Forfeit(Struct, frozen=True):
+    player: str
+    cause: str
+    detail: str
+
+
+def referee(game: Game, drivers: Sequence[Driver]) -> tuple[Game, list[list[int]], list[Forfeit]]:
+    """The game as it ended, each seat's choices, and the forfeits.
+
+    A game stops when only one seat has not forfeited. Until then, a seat that has takes its
+    first legal move.
+    """
+    choices: list[list[int]] = [[] for _ in drivers]
+    forfeits: dict[int, Forfeit] = {}
+    while (seat := game.position.seat) is not None:
+        moves, choice = game.position.moves(), 0
+        if len(moves) > 1 and seat not in forfeits:
+            try:
+                choice = drivers[seat](game, moves)
+                choices[seat].append(choice)
+            except Fault as fault:
+                forfeits[seat] = Forfeit(game.names[seat], fault.cause, str(fault))
+                if len(forfeits) >= len(drivers) - 1:
+                    break
+        game = game.apply(moves[choice])
+    return game, choices, list(forfeits.values())
+
+
+def scripted(choices: Iterable[int]) -> Driver:
+    """Plays choices that were recorded, and forfeits where they end."""
+    remaining = iter(choices)
+
+    def drive(game: Game, moves: Sequence[Move]) -> int:
+        choice = next(remaining, -1)
+        if not 0 <= choice < len(moves):
+            raise Fault("unrecorded", "no legal choice is recorded here")
+        return choice
+
+    return drive
+
+
+def built_in(bot: str, entrant: int) -> Driver:
+    return lambda game, moves: moves.index(choose(bot, game, entrant))
+
+
+def external(bot: BotProcess) -> Driver:
+    def drive(game: Game, moves: Sequence[Move]) -> int:
+        try:
+            return _index_of(
+                bot.ask(msgspec.json.encode(position_json(game, moves)) + b"\n"), game, moves
+            )
+        except Fault:
+            bot.stop()
+            raise
+
+    return drive
+
+
+def _index_of(answer: str, game: Game, moves: Sequence[Move]) -> int:
+    for index, move in enumerate(moves):
+        if move.text == answer:
+            return index
+    try:
+        typed = parse_move(answer)
+        if typed.dice is not None:
+            why = "a bot cannot choose its dice"
+        elif (move := game.position.read(typed)[0]) in moves:
+            return moves.index(move)
+        else:
+            why = "a bot holds dice with roll --hold"
+    except YakError as error:
+        why = str(error).partition(". ")[0]
+    raise Fault("illegal-move", f"it answered {quoted(answer)}: {why}")

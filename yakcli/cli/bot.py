@@ -1,0 +1,114 @@
+"""Commands for those who write bots."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import typer
+from typer import Argument
+
+from yakcli.bots.builtin import BOTS
+from yakcli.cli.options import (
+    STARTUP,
+    TIMEOUT,
+    Csv,
+    Json,
+    RulesName,
+    Settings,
+    Startup,
+    Timeout,
+    at_most_one,
+    ruleset_of,
+)
+from yakcli.cli.output import print_blocks, print_csv, print_json
+from yakcli.cli.signals import ending_cleanly
+from yakcli.core.errors import BadInput
+from yakcli.core.protocol import Rows
+from yakcli.core.text import pastable, printable
+from yakcli.engine import files
+from yakcli.views.progress import progress_bar
+
+
+def list_(as_json: Json = False, as_csv: Csv = False) -> None:
+    """List the built-in bots.
+
+    Of moves that are worth the same, greedy and optimal take the first in yak moves.
+
+    Examples:
+        yak bot list
+    """
+    at_most_one(json=as_json, csv=as_csv)
+    rows: Rows = [("name", "plays"), *BOTS.items()]
+    if as_json:
+        print_json([{"name": name, "plays": plays} for name, plays in BOTS.items()])
+    elif as_csv:
+        print_csv(rows)
+    else:
+        print_blocks([rows])
+
+
+def check(
+    bot: Annotated[str, Argument(metavar="BOT", help="A FILE.py or a command.")],
+    timeout: Timeout = TIMEOUT,
+    startup: Startup = STARTUP,
+    rules: RulesName = None,
+    settings: Settings = None,
+    as_json: Json = False,
+) -> None:
+    """Test that a bot keeps to the protocol.
+
+    It plays 20 games under tournament conditions. If the bot fails, this says what to fix, shows
+    the position, and exits with 1.
+
+    Examples:
+        yak bot check mine.py
+        yak bot check 'jq -r --unbuffered .moves[0].move' -r zazz-cards
+    """
+    from yakcli.bots import check as checking
+    from yakcli.bots.entrants import read_entrants
+    from yakcli.bots.process import Conditions
+
+    ruleset, (entrant,) = ruleset_of(rules, settings), read_entrants([bot])
+    conditions = Conditions(msgspec.json.encode(ruleset.rules), timeout, startup)
+    with ending_cleanly(), progress_bar() as progress:
+        verdict = checking.check(entrant, ruleset, conditions, progress)
+    if as_json:
+        print_json(verdict)
+    elif verdict.ok and not verdict.decisions:
+        print(f"ok: {verdict.name} starts, but {ruleset.rules.name} gave it nothing to decide")
+    elif verdict.ok:
+        print(
+            f"ok: {verdict.name} made {verdict.decisions} legal moves in {verdict.games} games of "
+            f"{ruleset.rules.name}; the slowest took {verdict.slowest * 1000:.1f} ms"
+        )
+    else:
+        print(f"failed ({verdict.cause}): {verdict.problem}")
+        if verdict.stderr:
+            print(
+                "\nIts stderr ends:", *map(printable, verdict.stderr.splitlines()[-15:]), sep="\n"
+            )
+        if verdict.position:
+            print("\nIt was last sent:")
+            print_json(verdict.position)
+    if not verdict.ok:
+        raise typer.Exit(1)
+
+
+def new(path: Annotated[str, Argument(metavar="FILE.py", help="The file to write.")]) -> None:
+    """Write a starter bot in Python.
+
+    It never replaces a file.
+
+    Examples:
+        yak bot new mine.py
+    """
+    if not path.endswith(".py"):
+        raise BadInput(f"a Python bot's file ends in .py, as in {pastable(path + '.py')}")
+    with files.failing_to("write", printable(path)):
+        files.create(path, (Path(__file__).parents[1] / "bots" / "starter.py.txt").read_bytes())
+        mode = os.stat(path).st_mode
+        os.chmod(path, mode | mode >> 2 & 0o111)
+    name = pastable(path)
+    print(f"Wrote {name}. Edit its choose function, and then:")
+    print(f"  yak bot check {name}\n  yak tournament run {name} greedy --games 1000 --out league")
