@@ -99,9 +99,10 @@ def test_plots(yak, name, start):
     ("command", "cause"),
     [
         ("solve --set dice=8 --set sides=20", "3,108,105 ways"),
-        ("hint -r zazz --set dice.d6.sides=100 --set dice.d8.sides=100", "9,600,000"),
+        ("solve -r zazz --set dice.d6.sides=100 --set dice.d8.sides=100", "9,600,000"),
         ("new bot:optimal --set dice=8 --set sides=20", "too large to solve"),
         ("hint --dice 66661 --rolls-left 3", "from 0 to 2"),
+        ("hint --no-bonus", "give its --dice"),
         ("hint --card ones=2", "no roll scores 2 in ones"),
         ("hint --card ones=3 --open ones", "both open and filled"),
         ("hint -r zazz-cards --dice '134 6 3 8 14'", "--card"),

@@ -53,6 +53,7 @@ def test_a_review_does_not_show_a_hand(yak):
         "roll -d 123 5 6 7 11",
         "pass",
     )
-    text = yak("review").out
-    assert "blunder" in text
-    assert "must-" not in text + yak("review --json").out
+    assert [(p["loss"], p["decisions"]) for p in yak("review --json").json["players"]] == [
+        (0, [])
+    ] * 2
+    assert "card must-d20" in yak("auto --to-end", "review").out

@@ -3,6 +3,7 @@
 Prints each figure beside its target, as a table for docs/performance.md.
 """
 
+import json
 import os
 import random
 import shutil
@@ -21,6 +22,11 @@ RICH_TABLE = (
 )
 PEER = "from yatzy_solver import Solver, Variant"
 PEER_SOLVE = "solver = Solver.build(Variant('american'))"
+ECHO = """import subprocess, sys
+echo = [sys.executable, "-c", "import sys\\nfor line in sys.stdin: print('pass', flush=True)"]
+bot = subprocess.Popen(echo, stdin=subprocess.PIPE, stdout=subprocess.PIPE)"""
+PING = """for _ in range(20_000):
+    bot.stdin.write(b"x" * 1500 + b"\\n"); bot.stdin.flush(); bot.stdout.readline()"""
 YAHTZEE = "-r yahtzee --set joker=free"
 
 
@@ -57,17 +63,17 @@ def moves():
     yak("auto --to-end -f long.json")()
     yak("undo -f long.json")()
     yak("roll -f g.json")()
-    empty, table, json, board, cards_json, cards_board, show, hint, late = medians(
+    empty, table, as_json, board, cards_json, cards_board, show, hint, late = medians(
         61,
         *(process(sys.executable, script) for script in ("empty.py", "table.py")),
         *(each(move) for each in (game, cards) for move in ("roll --json", "roll")),
         *(game("show"), game("hint"), long("undo --json")),
     )
-    yield "A move as JSON, to an empty Typer app", "at most 1.3", ratio(json, empty)
+    yield "A move as JSON, to an empty Typer app", "at most 1.3", ratio(as_json, empty)
     yield "The same in `zazz-cards`", "at most 1.3", ratio(cards_json, empty)
     yield "A move with the board, to a Typer app with a table", "at most 1.3", ratio(board, table)
     yield "The same in `zazz-cards`", "at most 1.3", ratio(cards_board, table)
-    yield "A move at the end of ten rounds, to one in mid-game", "", ratio(late, json)
+    yield "A move at the end of ten rounds, to one in mid-game", "", ratio(late, as_json)
     yield "`hint`, cached, to `show`", "at most 1.5", ratio(hint, show)
 
 
@@ -114,7 +120,29 @@ def coach():
     yield "2 million, and 20 million", "the same memory", f"{whole(few)}; {whole(many)}"
 
 
-GROUPS = {group.__name__: group for group in (moves, rolls, coach)}
+def tournament(arguments, out):
+    return yak(f"tournament run {arguments} --seed 1 --out {out}", lambda: shutil.rmtree(out, True))
+
+
+def tournaments():
+    sizes = {"small": 10**5, "large": 10**6}
+    runs = medians(3, *(tournament(f"optimal greedy --games {n}", out) for out, n in sizes.items()))
+    reports = medians(3, *(yak(f"tournament report {out}") for out in sizes))
+    yield "100,000 two-player Yakzee games, logged", "about 10 s", whole(runs[0])
+    yield "A million", "ten times the time, the same memory", whole(runs[1])
+    yield "`report` of each", "likewise", "; ".join(map(whole, reports))
+
+    Path("first.py").write_text("def choose(position):\n    return position['moves'][0]['move']")
+    bots, pipe = medians(
+        3, tournament("a=first.py b=first.py --games 3000 --jobs 1", "bots"), inside(ECHO, PING)
+    )
+    with open("bots/results.jsonl") as log:
+        decisions = sum(len(choices) for line in log for choices in json.loads(line)["choices"])
+    rates = f"{decisions / bots.seconds:,.0f}; a bare pipe round trip, {20_000 / pipe.seconds:,.0f}"
+    yield "Decisions a second of a trivial Python bot, one worker", "at least 5,000", rates
+
+
+GROUPS = {group.__name__: group for group in (moves, rolls, coach, tournaments)}
 
 if __name__ == "__main__":
     for name in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED", "YAK_FILE"):

@@ -31,6 +31,9 @@ def records(result):
         ("who,a,b,c,d,e\nZoë,1.0,1.0,5.0,3.0,1.0\nBob,2,3,4,5,6\n", WHO),
         ("Zoë,1,1,5,3,1\nBob,2,3,4,5,6\n", [{"column1": "Zoë"}, {"column1": "Bob"}]),
         ("roll,d1,d2,d3,d4,d5\n1,1,1,5,3,1\n2,2,3,4,5,6\n", [{"roll": "1"}, {"roll": "2"}]),
+        ("who,1,2,3,4,5\nZoë,1,1,5,3,1\nBob,2,3,4,5,6\n", WHO),
+        ("0,1,2,3,4\n1,1,5,3,1\n2,3,4,5,6\n", None),
+        ("roll,A,B,C,D,E\n1,1,1,5,3,1\n2,2,3,4,5,6\n", [{"roll": "1"}, {"roll": "2"}]),
         (TABLE, BESIDE),
         (TABLE.replace("\n", "\r\n").encode("utf-8-sig"), BESIDE),
         (TABLE.replace(",", "\t").encode("utf-16"), BESIDE),
@@ -60,6 +63,9 @@ def test_zazz_columns_go_by_the_dice_names(yak):
         ('11531\n{"dice": \n{"x": 1}\n23456', ["line 2: the line is not valid", "line 3: the"]),
         (TABLE + "Cy,1,1,7,3,1,3\nDi,1,1\n", ["line 4: a d6 has no 7", "line 5: the row has"]),
         (TABLE.replace("Zoë", '"Z\noë"') + "Cy,1,,5,3,1,3\n", ["line 5: four dice"]),
+        ("Ann,1-1-7-3-1\nBob,1-1-5-3-1\nCy,23456", ["line 1:"]),
+        ("Annabel,1,1,5\nBob,1,1,5,3,1\nCy,2,3,4,5,6", ["line 1:"]),
+        ("Round,A,B,C,D,E\n1,1,5,3,1,\n2,1,1,5,3,1\n3,2,3,4,5,6", ["line 2: four dice"]),
         ("1,1,x,3,1\n1,1,5,3,1\n2,3,4,5,6", ["line 1:"]),
         ("Alice,1,1,7,3,1\nBob,1,1,5,3,1\nCy,2,3,4,5,6", ["line 1: "]),
         ("who,wurf\nAlice,none\nBob,11531\nCy,23456", ["line 2: "]),
@@ -74,10 +80,10 @@ def test_bad_lines_are_numbered_and_the_rest_are_scored(yak, data, complaints):
 
 
 def test_an_ambiguous_table_asks_for_its_columns(yak):
-    table = "n,a,b,c,d,e\n1,1,1,5,3,1\n2,2,3,4,5,6\n"
+    table = "n,red,blue,pink,grey,gold\n1,1,1,5,3,1\n2,2,3,4,5,6\n"
     result = score(yak, table)
     assert (result.code, result.out, "--columns" in result.err) == (2, "", True)
-    for wanted in ("a,b,c,d,e", "2,3,4,5,6"):
+    for wanted in ("red,blue,pink,grey,gold", "2,3,4,5,6"):
         result = score(yak, table, f"--json --columns {wanted}")
         assert [(r["dice"], r["columns"]) for r in records(result)] == [
             (ROLLS[0], {"n": "1"}),
@@ -99,3 +105,17 @@ def test_carried_text_stays_text(yak):
 def test_a_miss_prints_zero_and_says_why(yak):
     result = yak("eval --trick sixes 66124")
     assert (result.out, result.err) == ("0\n", "yak: sixes needs three 6s; you have two\n")
+
+
+def test_a_doubtful_guess_at_the_columns_is_named(yak):
+    assert "taken from 'Ticket'" in score(yak, "Ticket,Result\n12345,\n12346,66666").err
+
+
+def test_a_carried_heading_never_hides_a_score(yak):
+    assert score(yak, "points,dice\n7,66666", "--csv --points").out.startswith("input_points,dice,")
+
+
+def test_a_workbook_is_named_as_one(yak):
+    Path("a.xlsx").write_bytes(b"PK\x03\x04\x14\n\x00\n")
+    yak.refuses("eval --input a.xlsx", 2, "save the sheet as CSV")
+    yak.refuses("eval a.xlsx", 2, "--input a.xlsx")

@@ -31,6 +31,10 @@ def test_holds_persist_and_keep_their_positions(yak):
         (["hold --at 2 5", "roll --hold 6"], [5]),
         (["hold 6", "roll --hold none"], []),
         (["roll --hold 6 6"], [1, 3]),
+        (["roll --hold 6 --hold 6"], [1, 3]),
+        (["roll --hold 1 2 -d 3 4 5"], [2, 4]),
+        (["hold all", "release 2"], [1, 3, 4, 5]),
+        (["hold 6", "release all"], []),
     ],
 )
 def test_marking_dice(yak, moves, held_at):
@@ -80,6 +84,7 @@ def test_trick_spellings(yak, typed, trick):
         (["roll -d 66124"], "roll --hold 666", 3, "only two 6s"),
         (["roll -d 66124"], "hold 7", 2, "a d6 has no 7"),
         (["roll -d 66124"], "hold --at 6", 2, "from 1 to 5"),
+        (["roll -d 66124"], "hold --at 1-3", 2, "two dice or a range"),
         (["roll -d 66124"], "hold", 2, "which dice"),
         (["roll -d 66124", "hold 6"], "release 1", 3, "with no 1"),
         (["roll -d 66124", "hold 6"], "release --at 2", 3, "not held"),

@@ -78,7 +78,7 @@ def test_a_may_card_re_rolls_all_its_dice_or_none(yak):
     yak.refuses("card may-1 d6", 3, "the card drawn is may-2")
     yak.refuses("card d6 d7", 2, "no die 'd7'")
     yak.refuses("card d6 d20 -d '123 5 8 7 11'", 3, "does not re-roll the d8")
-    yak("card d20 d6 --dice 4 13")
+    yak("card d20 d6 --dice 13 4")
     assert yak.game["log"][-1] == {
         "player": "Player",
         "move": "card may-2 d6 d20",
@@ -89,7 +89,7 @@ def test_a_may_card_re_rolls_all_its_dice_or_none(yak):
 
 def test_a_typed_throw_draws_only_when_it_ends_in_card(yak):
     assert yak("new -r zazz-cards", f"roll -d {TWENTY} --json").json["turn"]["card"] is None
-    assert yak("roll -d 134 6 3 8 14 card --json").json["turn"]["card"]
+    assert yak("roll -d 134 6 3 8 14 ZAZZ CARD --json").json["turn"]["card"]
     yak("new -r zazz --force")
     yak.refuses("roll -d '134 6 3 8 14 card'", 2, "no card die")
 

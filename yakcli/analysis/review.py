@@ -37,10 +37,11 @@ def review(game: Game) -> list[Reviewed]:
         position = step.before.position
         if step.move.held_at is not None or len(position.moves()) < 2:
             continue
+        if game.position.secrets(step.seat):  # Even the size of a loss would give a card away.
+            continue
         ranking = coach.rank(position)
         loss = next(advice.loss for advice in ranking if advice.move == step.move)
         best = best_of(ranking).move if loss else step.move
-        secret = loss and best.card in game.position.secrets(step.seat)
         decisions[step.seat].append(
             Decision(
                 number=number,
@@ -48,7 +49,7 @@ def review(game: Game) -> list[Reviewed]:
                 turn=position.turn[2],
                 dice=position.dice,
                 move=step.move.text,
-                best="a card still in hand" if secret else best.text,
+                best=best.text,
                 loss=loss,
                 grade=next((grade for most, grade in GRADES if loss <= most), WORST_GRADE),
             )

@@ -43,7 +43,9 @@ def _split_name(spec: str) -> tuple[str, str]:
     if at < 0 or os.path.isfile(spec):
         return "", spec
     first, *others = spec[:at].split() or [""]
-    if others and (shutil.which(first) or "/" in first or any(w[0] == "-" for w in others)):
+    if others and (
+        shutil.which(first) or os.path.isfile(first) or any(w[0] == "-" for w in others)
+    ):
         return "", spec
     return spec[:at], spec[at + 1 :]
 

@@ -62,7 +62,7 @@ def hint(
 
     It maximises expected points, not the chance to win: it takes no notice of the other players'
     totals. With ZAZZ Cards it gives the expected throw for each choice, which an attacker
-    minimises.
+    minimises; like yak moves, it shows the secret cards of the player to move.
 
     With --open alone, filled left tricks count as scored toward a bonus for all of them, and as 0
     toward a left total. Use --card to give their points.
@@ -75,6 +75,8 @@ def hint(
     """
     at_most_one(move=move, json=as_json, csv=as_csv)
     typed = Supposed(dice, rolls_left, open_, card, no_bonus)
+    if (no_bonus or rules or settings) and (dice, open_, card) == (None, None, None):
+        raise BadInput("-r, --set and --no-bonus describe a typed position: give its --dice too")
     ruleset, position, _ = _subject(typed, rules, settings, file)
     coach = coach_for(ruleset)
     with progress_bar() as progress:
@@ -128,7 +130,7 @@ def odds(
     if not (as_json or as_csv):
         from yakcli.views import coaching
 
-        print_blocks(coaching.odds(found, names, position.totals))
+        print_blocks(coaching.odds(ruleset.rules.name, found, names, position.totals))
     elif found.throw is None:
         rows = [(each.trick, each.chance, each.move) for each in found.tricks]
         if as_json:
@@ -151,6 +153,8 @@ def review(file: File = None, as_json: Json = False, as_csv: Csv = False) -> Non
     Loss is what a player's decisions cost against best play, and luck is what the dice gave above
     their expectation. In a finished scorecard game, total = expected + luck - loss. A loss of up
     to 0.5 is graded good, to 2 doubtful, to 5 bad, and over that a blunder.
+
+    The decisions of a player who holds secret cards are left out until the game ends.
 
     Examples:
         yak review

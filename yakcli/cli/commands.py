@@ -69,6 +69,19 @@ def _write_examples(examples: str | None, formatter: HelpFormatter) -> None:
 
 
 class _Command(TyperCommand):
+    def parse_args(self, ctx: Context, args: list[str]) -> list[str]:
+        """Dice need no quotes: --dice 1 1 5 3 1 is one value."""
+        joined: list[str] = []
+        takes_words = bool(arguments_of(self))
+        for word in args:
+            follows_dice = joined[-2:-1] in (["-d"], ["--dice"], ["--hold"])
+            is_dice = not takes_words or word[:1].isdigit() or "=" in word
+            if follows_dice and is_dice and not word.startswith("-"):
+                joined[-1] += f" {word}"
+            else:
+                joined.append(word)
+        return super().parse_args(ctx, joined)
+
     def collect_usage_pieces(self, ctx: Context) -> list[str]:
         return ["[OPTIONS]", *(argument.metavar or "" for argument in arguments_of(self))]
 
@@ -114,7 +127,7 @@ class _Group(TyperGroup):
 
 
 def arguments_of(command: Command) -> list[TyperArgument]:
-    return [each for each in command.params if isinstance(each, TyperArgument) and not each.hidden]
+    return [each for each in command.params if isinstance(each, TyperArgument)]
 
 
 def summary(command: Command) -> str:

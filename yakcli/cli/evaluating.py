@@ -1,5 +1,6 @@
 """The command that scores given rolls."""
 
+import os
 import sys
 from contextlib import AbstractContextManager, nullcontext
 from io import BufferedIOBase
@@ -12,7 +13,7 @@ from yakcli.cli.options import Csv, Json, RulesName, Settings, at_most_one, rule
 from yakcli.cli.output import complain, warn, write_bytes
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Evaluation, Ruleset
-from yakcli.core.text import listed, printable, quoted
+from yakcli.core.text import listed, pastable, printable, quoted
 from yakcli.engine.lines import read_lines
 from yakcli.engine.rolls import read_rolls
 from yakcli.engine.store import is_piped
@@ -72,7 +73,14 @@ def eval_(
         return
     if source is not None:
         raise BadInput("give dice or --input, not both")
-    roll = ruleset.read_roll(" ".join(dice))
+    try:
+        roll = ruleset.read_roll(" ".join(dice))
+    except BadInput:
+        if os.path.isfile(dice[0]):
+            raise BadInput(
+                f"to score a file of rolls: yak eval --input {pastable(dice[0])}"
+            ) from None
+        raise
     worth = ruleset.evaluate(roll)
     if name and name not in dict(worth.parts):
         complain(ruleset.why_missed(name, roll))

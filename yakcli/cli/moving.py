@@ -7,9 +7,8 @@ from typer import Argument, Option
 from yakcli.cli.changing import change_game
 from yakcli.cli.options import Bot, File, Json
 from yakcli.cli.output import find_game, print_game
-from yakcli.core.errors import BadInput
 from yakcli.core.moves import Typed
-from yakcli.core.text import counted, quoted
+from yakcli.core.text import counted
 from yakcli.engine.game import Game
 
 RealDice = Annotated[
@@ -30,9 +29,8 @@ def _play(typed: Typed, file: str | None, as_json: bool) -> None:
 
 
 def roll(
-    more: Annotated[list[str] | None, Argument(hidden=True)] = None,
     hold: Annotated[
-        str | None,
+        list[str] | None,
         Option(metavar="FACES", help="Hold just these dice first; none for no dice."),
     ] = None,
     dice: RealDice = None,
@@ -50,14 +48,7 @@ def roll(
         yak roll --dice 1-1-5-3-1
         yak roll --dice '134 6 3 8 14 card'
     """
-    if more:  # Dice typed with spaces and no quotes.
-        rest = " ".join(more)
-        if (hold is None) == (dice is None):
-            raise BadInput(
-                f"stray {quoted(rest)}: hold dice with --hold 6,6, or give real ones: --dice 1,2,3"
-            )
-        hold, dice = (None if each is None else f"{each} {rest}" for each in (hold, dice))
-    _play(Typed("roll", hold=hold, dice=dice), file, as_json)
+    _play(Typed("roll", hold=" ".join(hold) if hold else None, dice=dice), file, as_json)
 
 
 def hold(faces: Faces = None, at: At = False, file: File = None, as_json: Json = False) -> None:
@@ -133,11 +124,7 @@ def card(
         yak card must-2 d6 d20
         yak card d6 d20 --dice 3,14
     """
-    words = words or []
-    if dice is not None and words and words[-1][:1].isdigit():  # As in --dice 3 14.
-        first = next(at for at, word in enumerate(words) if word[:1].isdigit())
-        words, dice = words[:first], " ".join([dice, *words[first:]])
-    _play(Typed("card", tuple(words), dice=dice), file, as_json)
+    _play(Typed("card", tuple(words or ()), dice=dice), file, as_json)
 
 
 def undo(

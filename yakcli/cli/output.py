@@ -68,7 +68,9 @@ def print_board(
     from yakcli.views.terminal import look_of, open_console, print_lines, wrapped
 
     console = open_console()
-    look = msgspec.structs.replace(look_of(console), hand=hand)
+    look = msgspec.structs.replace(
+        look_of(console), hand=hand, one_band=bool(since) and not game.over
+    )
     lines = wrapped(news, look.width) if news else []
     lines += board.events(game.steps(since) if since else [], look)
     flag = f"-f {pastable(file)}" if file and file != "-" else ""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from io import BufferedIOBase, IncrementalNewlineDecoder
 
 from yakcli.core import limits
+from yakcli.core.errors import BadInput
 from yakcli.core.text import encoding_of
 
 BLANK = ' ,;|"\t\xa0\x1a'  # All that an empty row may hold.
@@ -26,6 +27,8 @@ def read_lines(source: BufferedIOBase, before_waiting: Callable[[], object]) -> 
     chunk = source.read1(limits.LINE_BYTES)
     while 0 < len(chunk) < 4 and not chunk.endswith(b"\n") and (more := source.read1(4)):
         chunk += more
+    if chunk.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise BadInput("the input is a workbook or an archive, not text; save the sheet as CSV")
     encoding = encoding_of(chunk)
     errors = "yak-cp1252" if encoding.startswith("utf-8") else "replace"
     decoder = IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(errors), True)

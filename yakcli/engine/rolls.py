@@ -1,6 +1,5 @@
 """A stream of rolls: plain lines, JSON Lines, or a table as spreadsheets save it."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
@@ -16,14 +15,13 @@ from yakcli.engine.lines import BLANK, TOO_LONG, TOO_LONG_MESSAGE
 from yakcli.engine.tables import Row, TableReader
 
 _LONGEST_PREAMBLE = 50
-_DATES = r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|\d\d?:\d\d(:\d\d)?|\b(19|20)\d\d\b"
 
 
 def read_rolls(
     lines: Iterator[str], ruleset: Ruleset, wanted: Sequence[str], warn: Callable[[str], None]
 ) -> Iterator[Row]:
     """The layout is worked out from the lines up to the first roll, with no looking ahead."""
-    reader = TableReader(ruleset, wanted)
+    reader = TableReader(ruleset, wanted, warn)
     preamble: list[str] = []
     for line in lines:
         is_object = _is_object(line)
@@ -55,9 +53,7 @@ def _titles(preamble: list[str], warn: Callable[[str], None]) -> int:
     for index, line in enumerate(preamble):
         if not line.strip(BLANK) or tables.names_the_roll(line) or line.startswith(("#", "sep=")):
             continue
-        letters = sum(map(str.isalpha, line))
-        digits = sum(map(str.isdigit, re.sub(_DATES, "", line)))
-        if line == TOO_LONG or digits > 3 or letters < (4 if digits else 1):
+        if line == TOO_LONG or tables.looks_like_dice(line) or sum(map(str.isalpha, line)) < 3:
             return index
         warn(f"line {index + 1} holds no roll, and was taken as a title")
     return len(preamble)

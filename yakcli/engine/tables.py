@@ -2,14 +2,14 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct
 
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Ruleset
-from yakcli.core.text import counted, quoted, squashed, suggestion
+from yakcli.core.text import counted, listed, quoted, spelt, squashed, suggestion
 from yakcli.engine.lines import BLANK, TOO_LONG, TOO_LONG_MESSAGE
 
 # A line's number, its dice as text (or why it has none), and the values that stood beside them.
@@ -17,6 +17,8 @@ Row = tuple[int, str | BadInput, dict[str, Any] | None]
 Columns = tuple[int, ...]
 
 _WHOLE_ROLL = ("dice", "rolls", "roll", "throw", "throws", "faces", "diceroll")
+_USUAL_HEADINGS = ("player", "name", "who", "id", "no", "game", "round", "turn", "date", "roll")
+_DATES = r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|\d\d?:\d\d(:\d\d)?|\b(19|20)\d\d\b"
 _DRESSED = r"^=|^(\d+)(?:[.,]0+)?(?:[eE]\+0+)?$"
 _UNCLOSED = "a quotation mark is never closed"
 
@@ -50,15 +52,31 @@ def splits(line: str) -> list[tuple[str, list[str]]]:
     return [(mark, _split(line, mark)) for mark in "\t;|," if mark in line]
 
 
+def looks_like_dice(text: str) -> bool:
+    """Whether text that is no roll is more likely a mistyped one than a title or a heading."""
+    numbers = re.findall(r"\d+", re.sub(_DATES, "", text))
+    return len(numbers) > 2 or len("".join(numbers)) > 3
+
+
 def _could_be_header(cells: Sequence[str]) -> bool:
     filled = [cell for cell in cells if cell]
-    return len(filled) > 1 and not any(cell.isdigit() for cell in filled)
+    if numbers := [cell for cell in filled if cell.isdigit()]:
+        # Dice may be headed 1 to 5, which is also a run, or 0 to 4, as pandas has it.
+        counts = [str(number) for number in range(len(numbers) + 1)]
+        is_titled = any(squashed(cell) in _USUAL_HEADINGS for cell in filled)
+        return len(numbers) > 1 and (
+            numbers == counts[:-1] or (numbers == counts[1:] and is_titled)
+        )
+    return len(filled) > 1 and not any(map(looks_like_dice, filled))
 
 
 class TableReader:
     """`wanted` are the dice columns as the user gave them, by heading or by number."""
 
-    def __init__(self, ruleset: Ruleset, wanted: Sequence[str]) -> None:
+    def __init__(
+        self, ruleset: Ruleset, wanted: Sequence[str], warn: Callable[[str], None]
+    ) -> None:
+        self._warn = warn
         self._ruleset = ruleset
         self._wanted = wanted
         self._wanted_headings = {squashed(name) for name in wanted if not name.isdigit()}
@@ -91,6 +109,11 @@ class TableReader:
             for top, line in enumerate(lines[:-1], 1):
                 header = _split(line, delimiter)
                 if len(header) == len(row) and _could_be_header(header):
+                    if not self._wanted and any(
+                        h and not c for h, c in zip(header, row, strict=True)
+                    ):
+                        taken = listed(quoted(header[at]) for at in found[0])
+                        self._warn(f"the dice are taken from {taken}; if not, give --columns")
                     return Table(delimiter, header, len(row), found), top
             if self._wanted or not self.is_roll(lines[-1]):
                 return Table(delimiter, [], len(row), found), 0
@@ -128,8 +151,8 @@ class TableReader:
         found = [tuple(at for each in own for at in each)] if all(own) else []
         series: dict[str, list[int]] = {}
         for at, key in enumerate(keys):
-            if numbered := re.fullmatch(r"(\D+)\d\d?", key):
-                series.setdefault(numbered[1], []).append(at)
+            if numbered := re.fullmatch(r"(\D*)\d\d?|(die|dice|)[a-h]", key):
+                series.setdefault(numbered[1] or numbered[2] or "", []).append(at)
         found += [
             tuple(columns)
             for stem, columns in series.items()
@@ -184,7 +207,7 @@ class TableReader:
             return BadInput(_UNCLOSED)
         if any(row[table.width :]) or len(row) <= max(table.candidates[0]):
             needed = max(table.width, max(table.candidates[0]) + 1)
-            return BadInput(f"the row has {counted(len(row), 'cell')}, not {needed}")
+            return BadInput(f"the row has {counted(len(row), 'cell')}, not {spelt(needed)}")
         return None
 
 

@@ -28,7 +28,7 @@ def percent(chance: float) -> str:
 def hint(ranking: Sequence[Advice], measure: str) -> list[Block]:
     rows: Rows = [("move", "to come", "loss")]
     rows += [(a.move.text, f"{a.to_come:.2f}", f"{a.loss:.2f}" if a.loss else "") for a in ranking]
-    return [rows, f"To come is {measure}. Best move: yak {ranking[0].move.text}"]
+    return [rows, f"To come is {measure}.", Text(f"Best: yak {ranking[0].move.text}")]
 
 
 def histogram(spread: Spread) -> Text:
@@ -63,13 +63,13 @@ def spread_blocks(spread: Spread) -> list[Block]:
     return [percentiles, histogram(spread)]
 
 
-def odds(found: Odds, names: Sequence[str], totals: Sequence[int]) -> list[Block]:
-    blocks: list[Block] = [found.note]
+def odds(rules: str, found: Odds, names: Sequence[str], totals: Sequence[int]) -> list[Block]:
+    blocks: list[Block] = [f"{rules}: {found.note}"]
     if found.tricks:
         rows = [(each.trick, percent(each.chance), each.move or "") for each in found.tricks]
         blocks.append([("trick", "chance", "move"), *rows])
     if found.throw:
-        blocks[0] = f"{found.note} Mean {found.throw.mean:.2f}, sd {found.throw.sd:.2f}."
+        blocks[0] = f"{blocks[0]} Mean {found.throw.mean:.2f}, sd {found.throw.sd:.2f}."
         blocks.append(histogram(found.throw))
     if found.wins:
         seats = zip(names, map(str, totals), map(percent, found.wins), strict=True)

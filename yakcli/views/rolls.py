@@ -87,7 +87,8 @@ class RollWriter:
             if self._carried is None:
                 self._carried = list(carried)
                 scores = [self._trick or "points"] if self._bare else self._ruleset.score_columns
-                header = csv_line([*carried, "dice", *scores])
+                ours = ["dice", *scores]
+                header = csv_line([*(f"input_{n}" if n in ours else n for n in carried), *ours])
             if list(carried) != self._carried and len(self.dropped) < 10:
                 self.dropped.update(carried.keys() - self._carried)
             cells = csv_line([_flat(carried.get(name, "")) for name in self._carried])

@@ -76,7 +76,7 @@ def _cards(game: Game, look: Look) -> list[Text]:
     top: _Row = ("", ""), [(headings[s], ACCENT if s == position.seat else "bold") for s in seats]
     bands = [seats[first : first + size] for first in range(0, len(seats), size)]
     lines: list[Text] = []
-    for band in [bands[position.mover // size]] if look.compact else bands:
+    for band in [bands[position.mover // size]] if look.one_band else bands:
         if lines:
             lines.append(Text())
         for rows in zip_longest(*([top, *half] for half in halves)):

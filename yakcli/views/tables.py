@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 
 from rich import box
+from rich.cells import cell_len
+from rich.console import JustifyMethod
 from rich.table import Table
 from rich.text import Text
 
@@ -26,8 +28,11 @@ def print_report(blocks: Sequence[Block]) -> None:
             print_lines(console, block.split())
         else:
             # A pipe has no edge, and a table cut to one would be hard for a script to read.
-            options = console.options if console.is_terminal else console.options.update_width(999)
             table = _table(block, look_of(console).unicode)
+            options = console.options.update_width(9999)
+            if console.is_terminal:
+                narrowest = console.measure(table, options=options).minimum
+                options = options.update_width(max(console.width, narrowest))
             rows = console.render_lines(table, options, pad=False)
             lines = [Text.assemble(*((s.text, s.style or "") for s in row)) for row in rows]
             print_lines(console, lines)
@@ -46,7 +51,12 @@ def _table(rows: Rows, unicode: bool) -> Table:
     )
     for heading, *cells in zip(*rows, strict=True):
         numeric = all(map(_NUMERIC.fullmatch, cells))
-        table.add_column(Text(heading), justify="right" if numeric else "left", overflow="fold")
+        is_prose = max(map(len, cells), default=0) > 22  # Other columns are the last to give way.
+        justify: JustifyMethod = "right" if numeric else "left"
+        least = None if is_prose else max(map(cell_len, [heading, *cells]))
+        table.add_column(
+            Text(heading), justify=justify, overflow="fold", no_wrap=not is_prose, min_width=least
+        )
     for row in rows[1:]:
         table.add_row(*map(Text, row))
     return table

@@ -22,7 +22,8 @@ class Look(Struct, frozen=True):
 
     width: int = 80
     unicode: bool = True
-    compact: bool = False  # For one screen: of many players' cards, only those that fit a row.
+    one_band: bool = False  # Of many players' cards, only the row that has the mover's.
+    compact: bool = False  # As few lines as can be, for one screen.
     selected: str | None = None  # The text of a move to highlight.
     hand: bool = False  # Whether to show the secret cards of the player to move.
 

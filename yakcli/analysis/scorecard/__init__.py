@@ -86,7 +86,7 @@ class ScorecardCoach:
 
     def odds(self, position: Position, progress: Progress) -> Odds:
         self._layout.check_size(one_turn=True)
-        note = "The chance to achieve each open trick this turn, if every throw left goes to it."
+        note = "the chance to achieve each open trick this turn, if it is chased."
         return Odds(note, tricks=chase(cast(ScorecardPosition, position)))
 
     def solve(self, progress: Progress, distribution: bool) -> Solution:

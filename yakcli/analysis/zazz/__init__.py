@@ -116,7 +116,7 @@ class ZazzCoach:
         from yakcli.analysis.zazz.race import win_chances
 
         throw = self._grid(progress).throw_chances()
-        odds = Odds(f"The score of {self._subject}.", throw=Spread(throw.tolist()))
+        odds = Odds(f"the score of {self._subject}.", throw=Spread(throw.tolist()))
         if self._mode == "none":
             odds.wins = win_chances(cast(ZazzPosition, position), throw)
         else:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from yakcli.core.errors import BadInput, IllegalMove
@@ -58,12 +59,18 @@ def _lacking(verb: str, faces: Dice, dice: Dice, where: str) -> IllegalMove:
     return IllegalMove(f"cannot {verb} {joined(faces)}: {where} {joined(dice)}, with {lack}")
 
 
+def _typed_faces(position: ScorecardPosition, typed: str, every: Dice) -> Dice:
+    faces = {"none": (), "all": every}.get(typed.strip().lower())
+    return tuple(
+        sorted(read_faces(typed, position.scoring.rules.sides) if faces is None else faces)
+    )
+
+
 def _roll(position: ScorecardPosition, hold: str | None) -> Move:
     _need_throw(position)
     keep = position.held_faces
     if hold is not None:
-        none = hold.strip().lower() == "none"
-        keep = () if none else tuple(sorted(read_faces(hold, position.scoring.rules.sides)))
+        keep = _typed_faces(position, hold, position.dice)
     if keep:
         _need_dice(position, "hold")
         if holds.find_held_first(keep, position.dice, position.held) is None:
@@ -105,13 +112,18 @@ def _mark(position: ScorecardPosition, typed: Typed) -> Move:
         if verb == "release" and (free := [p + 1 for p in chosen if p not in held]):
             raise IllegalMove(f"the die at position {free[0]} is not held")
     else:
-        faces = tuple(sorted(read_faces(" ".join(typed.words), position.scoring.rules.sides)))
+        every = dice if verb == "hold" else position.held_faces
+        faces = _typed_faces(position, " ".join(typed.words), every)
+        if not faces:
+            raise BadInput(f"that is no dice to {verb}. To let go of all held dice: yak release")
         chosen, text = _faces(position, verb, faces), f"{verb} {joined(faces)}"
     marked = {*held, *chosen} if verb == "hold" else set(held) - set(chosen)
     return Move(text, held_at=tuple(sorted(marked)))
 
 
 def _positions(typed: str, count: int) -> holds.Positions:
+    if (ends := re.fullmatch(r"([1-9])-([1-9])", typed)) and int(ends[2]) > int(ends[1]) + 1:
+        raise BadInput(f"{typed} could be two dice or a range; give each position, with spaces")
     numbers = set(read_numbers(typed, count))
     if wrong := numbers - {str(position + 1) for position in range(count)}:
         raise BadInput(f"there is no position {min(wrong)[:20]}: positions run from 1 to {count}")

@@ -15,7 +15,7 @@ def shorthand(trick: Trick) -> str | None:
 def _nicknames(name: str, trick: Trick) -> list[str | None]:
     nicknames = [shorthand(trick)]
     if trick.face:
-        nicknames += [f"{trick.face}", f"{trick.face}s"]
+        nicknames += [f"{trick.face}", f"{trick.face}s", "aces" if trick.face == 1 else None]
     if trick.groups and len(trick.groups) == 1:
         nicknames += [f"{trick.groups[0]}{tail}" for tail in ("k", "oak", "kind", "ofakind")]
     if len(words := name.replace("_", "-").split("-")) > 1:
@@ -51,13 +51,11 @@ def needs(trick: Trick) -> str:
     if trick.face:
         return counted(trick.count, str(trick.face))
     if trick.groups:
-        first, *rest = map(spelt, trick.groups)
-        if not rest:
-            return f"{first} alike"
-        return listed([f"{first} of one face", *(f"{size} of another" for size in rest)])
+        differing = ", faces differing" if len(trick.groups) > 1 else ""
+        return f"{' + '.join(map(spelt, trick.groups))} alike{differing}"
     if isinstance(trick.run, int):
         return f"{spelt(trick.run)} faces in a row"
-    return joined(trick.run, "-") if trick.run else "anything"
+    return f"the faces {joined(trick.run)}" if trick.run else "anything"
 
 
 def why_missed(rules: ScorecardRules, name: str, dice: Dice) -> str:
@@ -106,12 +104,12 @@ def _explain_bonuses(rules: ScorecardRules) -> list[str]:
         lines.append(f"{alike}, once {box} holds points, pay {rules.extra_bonus} extra each time.")
     if rules.joker != "none":
         where = {
-            "free": "They may go in any open trick.",
-            "forced": "They must go in that left trick if it is open, else in a right trick if "
-            "one is open, else in any left trick.",
+            "free": "may go in any open trick",
+            "forced": "must go in the left trick of their face if it is open, else in a right "
+            "trick if one is open, else in any left trick",
         }[rules.joker]
         lines.append(
-            f"{alike}, once {box} and the left trick of their face are both filled, are a joker "
-            f"that achieves any groups or run. {where}"
+            f"{alike}, once {box} is filled, {where}. If the left trick of their face is filled "
+            "too, they are a joker that achieves any groups or run."
         )
     return lines

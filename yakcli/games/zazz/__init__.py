@@ -5,6 +5,7 @@ from yakcli.core.notation import Dice
 from yakcli.core.protocol import Evaluation, Rows, Ruleset
 from yakcli.games.zazz.deck import kinds_in_play
 from yakcli.games.zazz.position import ZazzPlayer, ZazzPosition, ZazzTurn
+from yakcli.games.zazz.reading import card_mark
 from yakcli.games.zazz.rules import ZazzRules, checked
 from yakcli.games.zazz.throw import Throws
 
@@ -29,6 +30,8 @@ class Zazz:
         return ZazzPosition(self.throws, self.kinds, (0,) * players, ((),) * players, deck)
 
     def read_roll(self, typed: str) -> Dice:
+        if self.kinds and (mark := card_mark(typed)):
+            typed = typed[: mark.start()]  # The card die scores nothing.
         return self.throws.with_faces((), self.throws.read(typed, self.rules.order))
 
     def evaluate(self, dice: Dice) -> Evaluation:

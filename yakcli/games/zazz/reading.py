@@ -6,6 +6,7 @@ No refusal names a card of a secret hand, since others may be looking at the ter
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from yakcli.core.errors import BadInput, IllegalMove
@@ -35,7 +36,14 @@ def read_move(position: ZazzPosition, typed: Typed) -> tuple[Move, Chance]:
             raise IllegalMove(f"{position.card} must be played. {_next(position)}")
         return PASS, NO_CHANCE
     play = _play(position, typed.words)
-    return play, Chance(None if typed.dice is None else _real_reroll(position, play, typed.dice))
+    if typed.dice is None:
+        return play, NO_CHANCE
+    named = [word for word in _words(typed.words) if word in position.throws.spans]
+    return play, Chance(_real_reroll(position, named or play.reroll or (), typed.dice))
+
+
+def _words(typed: tuple[str, ...]) -> list[str]:
+    return " ".join(typed).lower().replace(",", " ").split()
 
 
 def _next(position: ZazzPosition) -> str:
@@ -51,9 +59,13 @@ def card_named(position: ZazzPosition, typed: str) -> str:
     return card
 
 
-def _real_throw(position: ZazzPosition, typed: str) -> Chance:
+def card_mark(typed: str) -> re.Match[str] | None:
     """A throw ends in `card` when the card die shows it, or in `card=NAME` with a real deck."""
-    mark = re.search(r"(?i)\bcard\b(?:[\s=:]+([\w-]+))?\W*$", typed)
+    return re.search(r"(?i)\b(?:zazz )?card\b(?:[\s=:]+([\w-]+))?\W*$", typed)
+
+
+def _real_throw(position: ZazzPosition, typed: str) -> Chance:
+    mark = card_mark(typed)
     if mark and not position.kinds:
         raise BadInput(f"{position.throws.rules.name} has no card die; leave out the word card")
     throws = position.throws
@@ -62,11 +74,11 @@ def _real_throw(position: ZazzPosition, typed: str) -> Chance:
     return Chance(throws.with_faces((), faces), None, bool(mark), card)
 
 
-def _real_reroll(position: ZazzPosition, play: Move, typed: str) -> Dice:
-    """Real dice are the re-rolled ones, or the whole throw."""
+def _real_reroll(position: ZazzPosition, rerolled: Sequence[str], typed: str) -> Dice:
+    """Real dice are the re-rolled ones, in their typed order, or the whole throw."""
     throws = position.throws
     try:
-        faces = throws.read(typed, play.reroll or ())
+        faces = throws.read(typed, rerolled)
     except BadInput as error:
         try:
             faces = throws.read(typed, throws.rules.order)
@@ -77,7 +89,7 @@ def _real_reroll(position: ZazzPosition, play: Move, typed: str) -> Dice:
 
 def _play(position: ZazzPosition, typed: tuple[str, ...]) -> Move:
     order = position.throws.rules.order
-    words = " ".join(typed).lower().replace(",", " ").split()
+    words = _words(typed)
     if words and words[0] not in order:
         card = card_named(position, words.pop(0))
         if card not in position.playable:

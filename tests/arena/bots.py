@@ -1,0 +1,39 @@
+"""Bots for the tests, good and bad."""
+
+import os
+import shlex
+import sys
+from pathlib import Path
+
+FIRST = "jq -r --unbuffered .moves[0].move"
+_LOOP = """\
+import json, os, signal, subprocess, sys, time
+with open("pids", "a") as pids:
+    print(os.getpid(), file=pids)
+{start}
+for count, line in enumerate(sys.stdin):
+    position = json.loads(line)
+    move = position["moves"][0]["move"]
+    {turn}
+    print(move, flush=True)
+"""
+
+
+def command(turn="pass", start="", name="bad"):
+    """A bot process that takes the first move, after doing `turn`."""
+    Path(f"{name}_bot").write_text(_LOOP.format(start=start, turn=turn))
+    return shlex.quote(f"{name}={shlex.quote(sys.executable)} -S {name}_bot")
+
+
+def pids():
+    return [int(pid) for pid in Path("pids").read_text().split()] if Path("pids").exists() else []
+
+
+def is_running(pid):
+    state = os.popen(f"ps -o stat= -p {pid}").read().strip()
+    return bool(state) and not state.startswith("Z")
+
+
+def log_of(folder):
+    path = Path(folder, "results.jsonl")
+    return path.read_bytes() if path.exists() else b""

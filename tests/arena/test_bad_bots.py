@@ -1,0 +1,159 @@
+"""Real bot processes, for each way to go wrong."""
+
+import json
+import os
+import shlex
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.arena.bots import FIRST, command, is_running, log_of, pids
+from tests.helpers import need, wait_for
+from yakcli.bots.entrants import read_entrants
+from yakcli.bots.process import BotProcess, Conditions, Fault
+
+RUN = "tournament run --out t --seed 1 --jobs 1 --json"
+ANSWER_OF = "move = move.ljust({})"
+
+
+def standing(report, name="bad"):
+    return next(each for each in report["standings"] if each["name"] == name)
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause", "detail"),
+    [
+        ("time.sleep(99)", "timeout", "flush its output"),
+        ("print(move); continue", "timeout", "flush its output"),
+        ("1 / 0", "crash", "exited with 1: ZeroDivisionError"),
+        ("os.kill(os.getpid(), 9)", "crash", "signal 9"),
+        ("sys.exit()", "crash", "must keep running"),
+        ("os.close(1); time.sleep(99)", "closed-pipe", "closed its output"),
+        ("os.close(0); print(move, flush=True); time.sleep(99)", "closed-pipe", "closed its input"),
+        ("print('x' * 10**7, end='', flush=True)", "flood", "64 KiB"),
+        (ANSWER_OF.format(2**16 + 1), "flood", "64 KiB"),
+        ("move += '\\n' + move", "flood", "more than one line"),
+        ("move = 'score everything'", "illegal-move", "no trick 'everything'"),
+        ("move = ''", "illegal-move", "no move"),
+        ("move = 'roll --dice 66666'", "illegal-move", "cannot choose its dice"),
+        ("move = 'hold --at 1'", "illegal-move", "roll --hold"),
+        ("os.write(1, b'\\xff\\x1b[2J\\n'); continue", "illegal-move", "\\x1b[2J"),
+    ],
+)
+def test_a_fault_forfeits_one_game_and_the_bot_is_restarted(yak, fault, cause, detail):
+    bot = command(f"if count == 3 and not os.path.exists('once'): open('once', 'w'); {fault}")
+    bad = standing(yak(f"{RUN} {bot} random --games 4 --timeout 1.5").json)
+    assert (bad["games"], bad["forfeits"], bad["forfeits_by_cause"]) == (4, 1, {cause: 1})
+    assert detail in bad["first_forfeit"]
+    assert json.loads(log_of("t").splitlines()[0])["winners"] == ["random"]
+    replay = yak("tournament game t 1")
+    assert (replay.json["turn"]["player"], detail in replay.err) == ("bad", True)
+    assert not any(map(is_running, pids()))
+
+
+@pytest.mark.parametrize(
+    "turn",
+    [
+        ANSWER_OF.format(2**16),
+        "move = move.upper() + '\\r'",
+        "count or time.sleep(1.5)",
+        "count or os.write(2, b'score run\\n' * 300_000)",
+        "assert 'seed' not in line and json.load(open(os.environ['YAK_RULES']))['dice'] == 5",
+    ],
+)
+def test_what_is_no_fault(yak, turn):
+    assert (
+        standing(yak(f"{RUN} {command(turn)} random --games 2 --timeout 1").json)["forfeits"] == 0
+    )
+    if "os.write" in turn:
+        assert Path("t/stderr/1-bad.log").stat().st_size == 2**20
+
+
+def test_a_bot_that_stops_reading_cannot_block_the_runner():
+    (entrant,) = read_entrants(["sleep 99"])
+    with BotProcess(entrant, Conditions(b"{}", 0.2, 0)) as bot, pytest.raises(Fault) as fault:
+        bot.ask(b"x" * 10**6 + b"\n")
+    assert (fault.value.cause, "stopped reading" in str(fault.value)) == ("timeout", True)
+
+
+@pytest.mark.parametrize(
+    ("bot", "text", "cause"),
+    [
+        ("./gone", None, "No such file"),
+        ("optimul", None, "did you mean optimal?"),
+        ("./bot.sh", "echo", "chmod +x"),
+        ("'sh bot.sh'", "echo no database >&2; exit 3", "exited with 3: no database"),
+        ("gone.py", None, "there is no file gone.py"),
+        ("bot.py", "def choose(", "SyntaxError"),
+        ("bot.py", "def chose(position): pass", "no function choose"),
+    ],
+)
+def test_a_bot_that_cannot_start_fails_the_run_at_once(yak, bot, text, cause):
+    if text:
+        Path(bot.strip("'").split()[-1]).write_text(text)
+    yak.refuses(f"{RUN} {bot} random --games 2", 2, "cannot start", cause)
+    assert not Path("t").exists()
+    check = yak.attempt(f"bot check {bot}")
+    assert (check.code, cause in check.out) == (1, True)
+
+
+def test_bots_in_python_jq_and_shell(yak):
+    need("jq")
+    Path("noisy.py").write_text(
+        "import os\nprint('loading')\ndef choose(position):\n"
+        "    print('thinking'); os.write(1, b'hard'); return position['moves'][0]['move']"
+    )
+    Path("first.sh").write_text(
+        """while read -r line; do rest=${line#*'"move":"'}; echo "${rest%%'"'*}"; done"""
+    )
+    report = yak(f"{RUN} noisy.py '{FIRST}' 'sh first.sh' --games 4").json
+    assert [(s["name"], s["forfeits"], s["elo"]) for s in report["standings"]] == [
+        (name, 0, 0) for name in ("noisy", "jq", "first")
+    ]
+    assert "thinking" in Path("t/stderr/1-noisy.log").read_text()
+
+
+def test_the_others_play_on_after_a_forfeit_at_a_larger_table(yak):
+    report = yak(f"{RUN} {command('move = 1')} random greedy --seats 3 --games 3").json
+    assert (standing(report)["forfeits"], standing(report)["losses"]) == (3, 3)
+    assert sum(each["wins"] for each in report["standings"]) == 3
+    assert yak("tournament game t 2").json["over"]
+
+
+def test_a_bot_is_sent_no_hidden_cards(yak):
+    spy = command("print(line, end='', file=sys.stderr)")
+    yak(f"{RUN} {spy} random -r zazz-combat --games 10")
+    sent = [json.loads(line) for line in Path("t/stderr/1-bad.log").read_text().splitlines()]
+    others = [p for position in sent for p in position["players"] if p["name"] == "random"]
+    assert any(other["hand_size"] for other in others)
+    assert not any("hand" in other for other in others)
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_the_whole_process_group_ends_on_every_way_out(number, jobs):
+    child = "child = subprocess.Popen(['sleep', '99']); open('child', 'w').write(str(child.pid))"
+    bot = command(f"signal.signal(15, signal.SIG_IGN); {child}; time.sleep(99)")
+    line = f"yak {RUN} {bot} random --games 2 --timeout 99 --jobs {jobs}"
+    with subprocess.Popen(shlex.split(line), stderr=subprocess.PIPE, process_group=0) as runner:
+        grandchild = int(wait_for(lambda: Path("child").exists() and Path("child").read_text()))
+        (os.killpg if number == signal.SIGINT else os.kill)(runner.pid, number)
+        said = runner.stderr.read().decode()
+    wait_for(lambda: not any(map(is_running, [*pids(), grandchild])), seconds=10)
+    if number != signal.SIGKILL:
+        assert (runner.returncode, said) == (
+            128 + number,
+            "yak: stopped. To go on: yak tournament resume t\n",
+        )
+
+
+def test_the_starter_bot_passes_the_check_and_a_bad_one_is_told_why(yak):
+    yak("bot new mine.py")
+    yak.refuses("bot new mine.py", 4, "exists")
+    for rules in ("yakzee", "yatzy", "zazz-combat"):
+        assert yak(f"bot check mine.py -r {rules}").out.startswith("ok: mine made")
+    assert yak("bot check ./mine.py --json").json["ok"]
+    result = yak.attempt(f"bot check {command('print(move); continue')} --timeout 0.2 --startup 1")
+    assert (result.code, "flush" in result.out, '"protocol":1' in result.out) == (1, True, True)

@@ -1,0 +1,57 @@
+import random
+from math import isfinite, log10
+
+import pytest
+
+from yakcli.arena.ratings import SPRT_BOUND, Deals, fit
+
+
+def match(results, table=(0, 1)):
+    deals = Deals(table, games_a_deal=2)
+    for points in results:
+        deals.add([points, 2 - points])
+    return deals
+
+
+def test_elo_is_the_log_odds_and_its_error_comes_from_deals():
+    ratings = fit(2, [match([2] * 5000 + [1] * 5000)])
+    assert ratings.elo[0] - ratings.elo[1] == pytest.approx(400 * log10(3), abs=0.05)
+    error = 1.96 * 0.25 / 100 / (0.75 * 0.25) * 173.72  # A deal's share has an sd of 0.25.
+    assert ratings.error(0, 1) == pytest.approx(error, rel=0.005)
+
+
+@pytest.mark.parametrize("points", [0, 1, 2])
+@pytest.mark.parametrize("deals", [1, 100_000])
+def test_sweeps_and_all_draws_are_finite(points, deals):
+    results = match([points] * deals)
+    ratings = fit(2, [results])
+    assert all(map(isfinite, [*ratings.elo, results.log_likelihood_ratio(0, 10)]))
+    assert 0 < ratings.error(0, 1) < 1000
+
+
+@pytest.mark.parametrize(
+    "options", ["random random", "greedy greedy --fresh-dice", "random random random --seats 3"]
+)
+def test_the_interval_of_equal_bots_holds_zero_95_times_in_100(yak, options):
+    small_game = "--set 'replace=[\"tricks\"]' --set bonus=false --set throws=2 --set dice=2 "
+    small_game += "--set 'tricks.chance={any=true, points=\"sum\"}'"
+    held = 0
+    for seed in range(400):
+        run = f"tournament run {options} {small_game} --games 120 --jobs 1 --json"
+        standings = yak(f"{run} --seed {seed} --out {seed}").json["standings"]
+        first = min(standings, key=lambda each: each["name"])
+        held += abs(first["elo"]) <= first["elo_error"]
+    assert 367 <= held <= 393  # 380, give or take three standard deviations.
+
+
+@pytest.mark.parametrize("true_elo", [0, 40])
+def test_the_sprt_errs_about_5_times_in_100(true_elo):
+    dice, win, wrong = random.Random(1), 1 / (1 + 10 ** (-true_elo / 400)), 0
+    for _ in range(1000):
+        deals, ratio = match([]), 0
+        while abs(ratio) < SPRT_BOUND:
+            points = (dice.random() < win) + (dice.random() < win)
+            deals.add([points, 2 - points])
+            ratio = deals.log_likelihood_ratio(0, 40)
+        wrong += (ratio > 0) != bool(true_elo)
+    assert 25 <= wrong <= 71

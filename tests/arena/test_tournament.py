@@ -1,0 +1,174 @@
+import csv
+import fcntl
+import json
+import os
+import shlex
+import subprocess
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from tests.arena.bots import command, log_of
+from tests.helpers import RULESETS, shell, wait_for
+
+RUN = "tournament run --out t --seed 1 --jobs 1 --json"
+
+
+def games(folder="t"):
+    return [json.loads(line) for line in log_of(folder).splitlines()]
+
+
+@pytest.mark.parametrize("rules", RULESETS)
+def test_every_ruleset_and_its_games_replayed(yak, rules):
+    report = yak(f"{RUN} greedy random {command(name='first')} -r {rules} --games 2").json
+    assert report["fresh_dice"] == (rules in ("zazz", "zazz-1963"))
+    assert yak("tournament report t --json").json == report
+    for record in games():
+        game = yak(f"tournament game t {record['game']}")
+        assert [player["total"] for player in game.json["players"]] == record["totals"]
+        assert (game.json["winners"], record["forfeits"]) == (record["winners"], [])
+        assert yak("log -f -", stdin=game.out.encode()).err == ""
+    yak.refuses("tournament game t 7", 2, "holds 6")
+
+
+def test_each_deal_has_each_bot_in_each_seat(yak):
+    result = yak(f"{RUN} optimal greedy random --seats 3 --games 4")
+    assert "rounded up to 6" in result.err
+    assert sorted(Counter(game["seed"] for game in games()).values()) == [3, 3]
+    seats = {(game["seed"], *place) for game in games() for place in enumerate(game["players"])}
+    assert len(seats) == 2 * 3 * 3
+    yak(f"{RUN} greedy random --games 5 --fresh-dice --out fresh")
+    assert len({game["seed"] for game in games("fresh")}) == 5
+
+
+def test_standings_agree_with_the_log(yak):
+    report = yak(f"{RUN} optimal greedy random --games 300").json
+    assert [each["name"] for each in report["standings"]] == ["optimal", "greedy", "random"]
+    for each in report["standings"]:
+        played = [game for game in games() if each["name"] in game["players"]]
+        totals = [game["totals"][game["players"].index(each["name"])] for game in played]
+        assert each["wins"] == sum(game["winners"] == [each["name"]] for game in played)
+        assert each["draws"] == sum(len(game["winners"]) == 2 for game in played)
+        assert each["wins"] + each["draws"] + each["losses"] == each["games"] == 600
+        assert each["mean"] == pytest.approx(sum(totals) / 600)
+    text = yak("tournament report t --plot t/elo.svg").out
+    assert ("won-drew-lost" in text, "an edge beyond chance" in text) == (True, True)
+    assert Path("t/elo.svg").stat().st_size
+
+
+def test_a_gauntlet(yak):
+    yak(f"{RUN} optimal greedy random random --pairing gauntlet --games 2")
+    assert [game["players"] for game in games()][::2] == [
+        ["optimal", name] for name in ("greedy", "random", "random-2")
+    ]
+
+
+def test_a_knockout_with_byes_and_a_toss(yak):
+    report = yak(f"{RUN} optimal optimal random random random --pairing knockout --games 4").json
+    assert [each["stage"] for each in report["knockout"]] == [1, 2, 2, 3]
+    final = report["knockout"][-1]
+    assert (final["players"], final["decided_by"]) == (["optimal", "optimal-2"], "a seeded toss")
+    assert report["standings"][0]["name"] == final["winner"]
+    assert report["games"] == report["games_planned"] == 16
+    assert "a tie, so a seeded toss" in yak("tournament report t").out
+
+
+def test_a_tied_knockout_match_goes_to_total_points(yak):
+    matches = yak(f"{RUN} {'random ' * 16} --pairing knockout --games 2").json["knockout"]
+    tied = [each for each in matches if each["decided_by"] == "total points"]
+    assert tied
+    for each in tied:
+        assert each["points"] == [1, 1]
+        assert each["totals"][each["players"].index(each["winner"])] == max(each["totals"])
+
+
+@pytest.mark.parametrize("bots", [3, 4, 7, 10])
+def test_a_knockout_of_larger_tables_leaves_one(yak, bots):
+    report = yak(f"{RUN} {'random ' * bots} --pairing knockout --seats 3 --games 6 -r zazz").json
+    assert sum(len(each["players"]) - 1 for each in report["knockout"]) == bots - 1
+    assert report["games"] == report["games_planned"]
+
+
+@pytest.mark.parametrize(
+    ("bots", "accepted"), [("optimal greedy", "elo1"), ("greedy optimal", "elo0")]
+)
+def test_sprt_stops_a_decided_match(yak, bots, accepted):
+    report = yak(f"{RUN} {bots} --games 100000 --sprt 0,20").json
+    assert (report["sprt"]["accepted"], report["complete"]) == (accepted, True)
+    assert report["games"] == len(games()) < 2000
+    assert yak("tournament resume t --json").json == report
+
+
+def test_results_repeat_on_any_pool_and_after_a_kill():
+    # This bot keeps state between games, which is the hardest case.
+    bot = command("move = position['moves'][count % 2]['move']; time.sleep(0.0005)")
+    run = f"yak {RUN} {bot} greedy random --games 70 --out"
+    whole = shell(f"{run} one").json
+    assert shell(f"{run} two --jobs 3").json == whole
+    with subprocess.Popen(
+        shlex.split(f"{run} killed --jobs 2"), stderr=subprocess.DEVNULL
+    ) as runner:
+        wait_for(lambda: log_of("killed"))
+        runner.kill()
+    os.truncate("killed/results.jsonl", len(log_of("killed")) - 700)
+    assert not shell("yak tournament report killed --json").json["complete"]
+    assert shell("cd killed && yak tournament resume . --json").json == whole
+    assert log_of("one") == log_of("two") == log_of("killed")
+
+
+def test_a_folder_is_never_overwritten_or_shared(yak):
+    yak(f"{RUN} random random --games 2")
+    before = log_of("t")
+    yak.refuses(f"{RUN} greedy random --games 2", 4, "already holds", "resume t")
+    with open("t/results.jsonl") as other_runner:
+        fcntl.flock(other_runner, fcntl.LOCK_EX)
+        yak.refuses("tournament resume t", 4, "another yak is running")
+    assert log_of("t") == before
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "asked", "cause"),
+    [
+        ("tournament.json", '"format": 1', '"format": 2', "report t", "newer"),
+        ("results.jsonl", '"game":2', '"game":1', "resume t", "line 2: it should be game 2"),
+        ("results.jsonl", '{"game":1', "", "report t", "damaged at line 1"),
+        ("results.jsonl", '"choices":[[', '"choices":[[0,', "game t 1", "do not lead to"),
+    ],
+)
+def test_damaged_folders(yak, file, old, new, asked, cause):
+    yak(f"{RUN} random random --games 4")
+    path = Path("t", file)
+    path.write_text(damaged := path.read_text().replace(old, new, 1))
+    yak.refuses(f"tournament {asked}", 4, cause)
+    assert path.read_text() == damaged
+    yak.refuses("tournament report elsewhere", 4, "holds no tournament")
+
+
+def test_names_stay_text(yak):
+    noisy = command("print(1, file=sys.stderr)").replace("bad=", "../../x=")
+    yak(f"{RUN} '=1+1=greedy' '[/b] $x$=random' {noisy} --games 2 --plot p.png")
+    names = {
+        row["name"] for row in csv.DictReader(yak("tournament report t --csv").out.splitlines())
+    }
+    assert names == {"'=1+1", "[/b] $x$", "../../x"}
+    assert "[/b] $x$" in yak("tournament report t").out
+    assert os.listdir("t/stderr") == ["3-______x.log"]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("greedy", "2 to 64 bots"),
+        ("a=greedy a=random", "twice"),
+        ("greedy random --seats 3", "--seats"),
+        ("greedy random random --sprt 0,5", "just two bots"),
+        ("greedy random --sprt 5,0", "the lower first"),
+        ("greedy random --timeout nan", "--timeout"),
+        ("greedy random --jobs 0", "--jobs"),
+        ("greedy random --pairing swiss", "knockout"),
+    ],
+)
+def test_refusals(yak, options, cause):
+    yak.refuses(f"{RUN} --games 2 {options}", 2, cause)
+    assert not Path("t").exists()
