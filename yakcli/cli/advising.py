@@ -5,12 +5,14 @@ from typing import Annotated
 
 from typer import Option
 
+from yakcli.analysis import review as reviewing
 from yakcli.analysis.coach import Supposed, best_first, coach_for
 from yakcli.cli.options import Csv, File, Json, RulesName, Settings, at_most_one, ruleset_of
 from yakcli.cli.output import find_game, print_blocks, print_csv, print_json
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Position, Ruleset
 from yakcli.core.text import joined
+from yakcli.engine.game import Game
 from yakcli.views.progress import progress_bar
 
 Dice = Annotated[
@@ -160,13 +162,8 @@ def review(file: File = None, as_json: Json = False, as_csv: Csv = False) -> Non
         yak review
         yak review --json | jq '.players[] | {name, luck, loss}'
     """
-    from yakcli.analysis import review as reviewing
-
     at_most_one(json=as_json, csv=as_csv)
-    game = find_game(file).load()
-    with progress_bar() as progress:
-        coach_for(game.setup.ruleset).prepare(progress)
-    players = reviewing.review(game)
+    players = reviewed(find_game(file).load())
     if as_json:
         print_json({"players": players})
     elif as_csv:
@@ -180,3 +177,9 @@ def review(file: File = None, as_json: Json = False, as_csv: Csv = False) -> Non
         from yakcli.views import coaching
 
         print_blocks(coaching.review(players))
+
+
+def reviewed(game: Game) -> list[reviewing.Reviewed]:
+    with progress_bar() as progress:
+        coach_for(game.setup.ruleset).prepare(progress)
+    return reviewing.review(game)

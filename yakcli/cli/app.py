@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
+import typer
 from typer._click.exceptions import ClickException, UsageError
 
 from yakcli.cli.commands import root_command
@@ -44,8 +45,11 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def _dispatch(arguments: list[str]) -> int:
-    import typer
+    if arguments[:1] == ["__complete"] and len(arguments) > 2:
+        from yakcli.cli.completing import complete
 
+        complete(*arguments[1:])
+        return 0
     root = root_command()
     try:
         with root.make_context("yak", arguments) as context:

@@ -5,6 +5,7 @@ paragraphs, and then "Examples:" with one command a line.
 """
 
 import inspect
+import textwrap
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -20,6 +21,7 @@ from yakcli.core.text import quoted, suggestion
 Entry = str | tuple[str, dict[str, str]]
 SECTIONS: dict[str, dict[str, Entry]] = {
     "Play": {
+        "play": "playing:play",
         "new": "starting:new",
         "roll": "moving:roll",
         "hold": "moving:hold",
@@ -54,11 +56,13 @@ SECTIONS: dict[str, dict[str, Entry]] = {
             {"list": "bot:list_", "check": "bot:check", "new": "bot:new"},
         ),
     },
+    "Set up": {"completion": "reference:completion", "schema": "reference:schema"},
 }
 SUMMARY = "Play, score and study the dice games Yakzee and ZAZZ."
 FIRST_EXAMPLES = """\
-yak new Ann Bob     # then: yak roll, yak hold 6 6, yak roll, yak score sixes
-yak eval 1-1-5-3-1  # what is this roll worth?"""
+yak play Ann bot:optimal  # a whole game, a key a move
+yak new Ann Bob           # then: yak roll, yak hold 6 6, yak score sixes
+yak eval 1-1-5-3-1        # what is this roll worth?"""
 _SETTINGS: dict[str, Any] = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 
 
@@ -110,7 +114,7 @@ class _Group(TyperGroup):
 
     def invoke(self, ctx: Context) -> Any:
         if not ctx._protected_args:
-            print(self.get_help(ctx))
+            print(self.get_help(ctx) if ctx.parent else _short_help())
         return super().invoke(ctx)
 
     def format_commands(self, ctx: Context, formatter: HelpFormatter) -> None:
@@ -124,6 +128,15 @@ class _Group(TyperGroup):
         _write_examples(self.epilog, formatter)
         formatter.write_paragraph()
         formatter.write_text(f"For more: {ctx.command_path} COMMAND --help, or man yak")
+
+
+def _short_help() -> str:
+    groups = "".join(f"  {heading:<8} {' '.join(names)}\n" for heading, names in SECTIONS.items())
+    return (
+        f"{SUMMARY}\n\nUsage: yak COMMAND [OPTIONS]\n\n{groups}\n"
+        f"Try:\n{textwrap.indent(FIRST_EXAMPLES, '  ')}\n\n"
+        "For more: yak --help, yak COMMAND --help, or man yak"
+    )
 
 
 def arguments_of(command: Command) -> list[TyperArgument]:

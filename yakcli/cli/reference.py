@@ -1,7 +1,9 @@
 """Commands that describe the games and the tool."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Literal
 
+import msgspec
 from typer import Argument, Option
 
 from yakcli.cli.options import Csv, Json, RulesName, Settings, at_most_one, ruleset_of
@@ -54,3 +56,43 @@ def rules(
         print_csv(next(block for block in blocks if not isinstance(block, str)))
     else:
         print_blocks(blocks)
+
+
+def schema(
+    subject: Annotated[
+        Literal["game", "position", "rules"],
+        Argument(metavar="SUBJECT", help="game, position or rules."),
+    ],
+) -> None:
+    """Print the JSON Schema of a game, a position or a ruleset.
+
+    A game is what yak show --json prints, a position what yak moves --json prints, and a ruleset
+    what yak rules NAME --json prints.
+
+    Examples:
+        yak schema game > game.schema.json
+    """
+    from yakcli.engine.schema import schema
+
+    write_bytes(msgspec.json.format(msgspec.json.encode(schema(subject))) + b"\n")
+
+
+SCRIPTS = {"bash": "yak.bash", "zsh": "_yak", "fish": "yak.fish"}
+
+
+def completion(
+    shell: Annotated[
+        Literal["bash", "zsh", "fish"], Argument(metavar="SHELL", help="bash, zsh or fish.")
+    ],
+) -> None:
+    """Print a shell's completion script.
+
+    Tab then knows the game: the tricks that can be scored, the dice on the table, and the cards.
+    Some installers link these scripts by themselves.
+
+    Examples:
+        eval "$(yak completion bash)"  # in ~/.bashrc
+        eval "$(yak completion zsh)"   # in ~/.zshrc, after compinit
+        yak completion fish > ~/.config/fish/completions/yak.fish
+    """
+    write_bytes((Path(__file__).with_name("shells") / SCRIPTS[shell]).read_bytes())

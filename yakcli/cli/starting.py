@@ -70,4 +70,4 @@ def set_up(
 def announce(place: store.GameFile | store.GamePipe, backup: str | None) -> str:
     if isinstance(place, store.GamePipe):
         return ""
-    return f"New game in {place.name}." + (f" The old one is {backup}." if backup else "")
+    return f"The game is in {place.name}." + (f" The old one is {backup}." if backup else "")

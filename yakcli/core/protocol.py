@@ -49,6 +49,10 @@ class Position(Protocol):
         """Those on the table that await a decision."""
 
     @property
+    def held(self) -> tuple[int, ...]:
+        """Where the held ones lie among them, from 0."""
+
+    @property
     def turn(self) -> tuple[int, int, int]:
         """Round, seat and number of the turn under way."""
 

@@ -26,25 +26,23 @@ class GameFile:
         self.path = path
         self.name = pastable(path)
         self._warn = warn
+        self._known: tuple[bytes, Game] | None = None  # So that the same bytes are replayed once.
 
     def load(self) -> Game:
         return self._parse(self._read())
 
     def update(self, change: Change, prepare: Callable[[Game], None]) -> tuple[Game, Game]:
         """Change the game under the file's lock. Slow work belongs in `prepare`, before it."""
-        seen = self._read()
-        before = self._parse(seen)
-        prepare(before)
+        prepare(self.load())
         with files.failing_to("save", self.name), files.locked(self.path) as file:
-            if (current := file.read(limits.GAME_BYTES + 1)) != seen:
-                before = self._parse(current)
+            before = self._parse(file.read(limits.GAME_BYTES + 1))
             after = change(before)
-            files.replace(os.path.realpath(self.path), write_game(after), like=file)
+            files.replace(os.path.realpath(self.path), self._written(after), like=file)
         return before, after
 
     def create(self, game: Game, force: bool) -> str | None:
         """Save a new game. If a file made way for it, return the name of its backup."""
-        data, target = write_game(game), os.path.realpath(self.path)
+        data, target = self._written(game), os.path.realpath(self.path)
         with files.failing_to("save", self.name):
             with suppress(FileExistsError):
                 if not os.path.exists(self.path):
@@ -80,10 +78,17 @@ class GameFile:
             return file.read(limits.GAME_BYTES + 1)
 
     def _parse(self, data: bytes) -> Game:
-        try:
-            return read_game(data, lambda message: self._warn(f"{self.name}: {message}"))
-        except BadFile as error:
-            raise BadFile(f"cannot open {self.name}: {error}") from None
+        if self._known is None or self._known[0] != data:
+            try:
+                game = read_game(data, lambda message: self._warn(f"{self.name}: {message}"))
+            except BadFile as error:
+                raise BadFile(f"cannot open {self.name}: {error}") from None
+            self._known = data, game
+        return self._known[1]
+
+    def _written(self, game: Game) -> bytes:
+        self._known = write_game(game), game
+        return self._known[0]
 
 
 class GamePipe:

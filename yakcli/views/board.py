@@ -1,15 +1,17 @@
 """The board of any game: what happened, the table, and what can come next."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Protocol
 
 from rich.text import Text
 
+from yakcli.core.moves import Move
 from yakcli.engine.game import Game, Step
 from yakcli.games import family_module
 from yakcli.views.terminal import ACCENT, QUIET, Look, flowed, wrapped
 
-_MOST_EVENTS = 60
+_MOST_EVENTS = 32
 
 
 class FamilyView(Protocol):
@@ -21,14 +23,17 @@ class FamilyView(Protocol):
 
     def next_commands(self, game: Game) -> list[str]: ...
 
+    def menu(self, game: Game) -> list[list[Move]]:
+        """The legal moves other than rolls, in the columns that arrow keys move through."""
 
-def _view(game: Game) -> FamilyView:
+
+def family_view(game: Game) -> FamilyView:
     view: FamilyView = family_module(__package__, game.setup.ruleset.rules.family)
     return view
 
 
 def board(game: Game, look: Look) -> list[Text]:
-    view = _view(game)
+    view = family_view(game)
     heading = [Text(game.setup.ruleset.rules.name, "bold")]
     if game.over:
         heading += [Text("game over"), *wrapped(game.verdict, look.width, ACCENT)]
@@ -38,17 +43,19 @@ def board(game: Game, look: Look) -> list[Text]:
     return [*flowed(heading, look.dot, look.width), Text(), *view.table(game, look)]
 
 
-def events(steps: Sequence[Step], look: Look) -> list[Text]:
-    lines = []
-    if len(steps) > _MOST_EVENTS:
-        lines.append(Text(f"({len(steps) - _MOST_EVENTS} earlier moves are in yak log)", QUIET))
-    for step in steps[-_MOST_EVENTS:]:
+def events(steps: Sequence[Step], look: Look, most: int = _MOST_EVENTS) -> list[Text]:
+    """What happened. Of too many moves, only the last of each turn is told."""
+    if len(steps) > most:
+        turns = groupby(steps, key=lambda step: step.before.position.turn)
+        steps = [list(turn)[-1] for _, turn in turns]
+    lines = [Text("(Earlier moves are in yak log.)", QUIET)] * (len(steps) > most)
+    for step in steps[-most:]:
         lines += wrapped(f"{step.narrate()}.", look.width)
     return lines
 
 
 def next_commands(game: Game, look: Look, file_flag: str) -> list[Text]:
-    commands = ["review", "new"] if game.over else _view(game).next_commands(game)
+    commands = ["review", "new"] if game.over else family_view(game).next_commands(game)
     items = [Text(f"yak {command}") for command in commands]
     if file_flag:
         items.append(Text(f"each with {file_flag}", QUIET))

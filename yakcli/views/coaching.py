@@ -100,9 +100,10 @@ def review(players: Sequence[Reviewed], most: int | None = None) -> list[Block]:
             turn = f"{each.round}.{each.turn}" if rounds else str(each.turn)
             best, loss = (each.best, f"{each.loss:.2f}") if each.loss else ("", "")
             rows.append((turn, joined(each.dice), each.move, best, loss, each.grade))
-        if player.decisions:
+        if player.decisions and (player.loss or not most):
             made = counted(len(player.decisions), "decision")
-            blocks += [Text(f"{player.name}: {made}, the costliest first", "bold"), rows]
+            which = f"the {most} costliest" if most else "the costliest first"
+            blocks += [Text(f"{player.name}: {made}, {which}", "bold"), rows]
     sums: Rows = [("player", "total", "expected", "luck", "loss", "to come")]
     sums += [
         (

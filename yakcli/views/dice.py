@@ -32,6 +32,8 @@ class Drawn(Struct):
 
 def face(value: int | None, sides: int, look: Look) -> list[str]:
     """The inside of a die: pips where it has them, and blank before it is thrown."""
+    if look.compact:
+        return [str(value or "")]
     if value is None or sides > len(_PIPS):
         return ["", str(value or ""), ""]
     return [" ".join(row).replace("o", "●" if look.unicode else "o") for row in _PIPS[value]]

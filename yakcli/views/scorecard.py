@@ -6,7 +6,7 @@ from typing import cast
 from rich.cells import cell_len
 from rich.text import Text
 
-from yakcli.core.moves import PASS
+from yakcli.core.moves import PASS, Move
 from yakcli.core.text import noun_for
 from yakcli.engine.game import Game
 from yakcli.games.scorecard.position import Card, ScorecardPosition
@@ -40,6 +40,17 @@ def next_commands(game: Game) -> list[str]:
     throwing = ["hold FACES", *["release"] * bool(position.held), "roll"]
     ending = "pass" if PASS in position.moves() else "score TRICK"
     return [*(throwing if position.rolls_left else []), ending, "hint"]
+
+
+def menu(game: Game) -> list[list[Move]]:
+    position = _position(game)
+    columns: list[list[Move]] = [[], []]
+    for move in position.moves():
+        if move.verb != "roll":
+            columns[move == PASS or position.trick_of(move) >= position.scoring.left_count].append(
+                move
+            )
+    return columns
 
 
 def table(game: Game, look: Look) -> list[Text]:
@@ -143,7 +154,7 @@ def _totals(game: Game, look: Look, numbered: bool) -> list[Text]:
     """Names in full, where the headings had to cut them."""
     items = []
     for seat, (name, total) in enumerate(zip(game.names, game.position.totals, strict=True)):
-        shown = clipped(name, _WIDEST) if look.compact else name
+        shown = clipped(name, _NARROWEST - 1) if look.compact else name
         style = ACCENT if seat == game.position.seat else ""
         items.append(Text(f"{f'{seat + 1}.' * numbered}{shown} {total}", style))
     return flowed(items, look.dot, look.width)

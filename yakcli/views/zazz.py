@@ -1,19 +1,18 @@
 """The board of ZAZZ: the race to the target, the throw, and how its score adds up."""
 
+from itertools import groupby
 from typing import cast
 
 from rich.cells import cell_len
 from rich.text import Text
 
-from yakcli.core.moves import PASS
+from yakcli.core.moves import PASS, Move
 from yakcli.core.notation import Dice
 from yakcli.core.text import counted, joined, listed, noun_for
 from yakcli.engine.game import Game
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.views import dice
 from yakcli.views.terminal import ACCENT, HELD, QUIET, Look, clipped, flowed, to_left, wrapped
-
-_MOST_LANES = 6  # On one screen.
 
 
 def _position(game: Game) -> ZazzPosition:
@@ -40,13 +39,18 @@ def next_commands(game: Game) -> list[str]:
     return [f"card{choice}", *declining, "hint"]
 
 
+def menu(game: Game) -> list[list[Move]]:
+    moves = game.position.moves() if game.position.dice else []
+    return [list(plays) for _, plays in groupby(moves, key=lambda move: move.card)]
+
+
 def table(game: Game, look: Look) -> list[Text]:
     position = _position(game)
     lines = [*_race(game, look), Text(), *_throw(game, look)]
     if position.dice:
         lines += wrapped(_decision(game), look.width, HELD)
     if look.hand and position.combat and not position.over:
-        hand = [f"{c} ({position.kinds[c].effect})" for c in position.hands[position.mover]]
+        hand = list(position.hands[position.mover])
         lines += flowed(hand or ["no cards"], ", ", look.width, "Hand: ")
     return lines
 
@@ -54,14 +58,13 @@ def table(game: Game, look: Look) -> list[Text]:
 def _race(game: Game, look: Look) -> list[Text]:
     position, target = _position(game), _position(game).throws.rules.target
     lanes = []
-    crowded = look.compact and len(game.names) > _MOST_LANES
-    name_width = min(max(map(cell_len, game.names)), 10 if crowded else look.width // 2)
+    name_width = min(max(map(cell_len, game.names)), 10 if look.compact else look.width // 2)
     digits = len(str(max(target, *position.totals)))
     length = max(5, min(40, look.width - name_width - digits - 14))
     for seat, (name, total) in enumerate(zip(game.names, position.totals, strict=True)):
         style = ACCENT if seat == position.seat or name in game.winners else ""
         held = len(position.hands[seat])
-        if crowded:
+        if look.compact:
             lanes.append(Text(f"{clipped(name, name_width)} {total}", style))
             continue
         lanes.append(
@@ -73,7 +76,7 @@ def _race(game: Game, look: Look) -> list[Text]:
                 (f"  {held} {noun_for(held, 'card')}" if held else "", QUIET),
             )
         )
-    return flowed(lanes, look.dot, look.width) if crowded else lanes
+    return flowed(lanes, look.dot, look.width) if look.compact else lanes
 
 
 def _throw(game: Game, look: Look) -> list[Text]:

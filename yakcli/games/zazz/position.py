@@ -73,6 +73,10 @@ class ZazzPosition(Struct, frozen=True):
         return None if self.over else self.mover
 
     @property
+    def held(self) -> tuple[int, ...]:
+        return ()
+
+    @property
     def turn(self) -> tuple[int, int, int]:
         return 1, self.thrower, self.number
 

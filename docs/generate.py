@@ -1,0 +1,149 @@
+"""Writes man/, completions/ and docs/board.svg: python docs/generate.py [FOLDER]"""
+
+import html
+import io
+import re
+import sys
+from pathlib import Path
+
+from rich.console import Console
+from rich.terminal_theme import MONOKAI
+from rich.text import Text
+from roff import Page, bold, escape, references
+from typer._click import Context
+from typer.core import TyperGroup, TyperOption
+
+from yakcli.bots.builtin import finish_turn
+from yakcli.cli.commands import arguments_of, root_command, summary
+from yakcli.cli.reference import SCRIPTS
+from yakcli.core.moves import parse_move
+from yakcli.core.protocol import Seat
+from yakcli.engine.game import new_game
+from yakcli.games.rulesfile import load_ruleset
+from yakcli.views import board
+from yakcli.views.terminal import Look, print_lines
+
+ROOT = Path(__file__).parent.parent
+CELL = 12.2  # The width of a character in Rich's SVG.
+MANUAL = {
+    "yak-yakzee.7": "yakzee.md",
+    "yak-zazz.7": "zazz.md",
+    "yak-yahtzee.7": "yahtzee.md",
+    "yak-yatzy.7": "yatzy.md",
+    "yak-protocol.7": "protocol.md",
+    "yak-rules-file.5": "rules-files.md",
+    "yak-formats.5": "formats.md",
+}
+ENVIRONMENT = {
+    "YAK_FILE": "The game's file, when -f is not given.",
+    "YAK_CACHE": "The folder for the coach's tables.",
+    "NO_COLOR": "Turns colour off.",
+}
+FILES = {
+    "./yak.json": "The game, at a terminal, when no file is named and nothing is piped in.",
+    "FILE.bak": "The game that a new one replaced.",
+    "~/.cache/yakcli": "The coach's tables, on Linux. They can be deleted at any time.",
+}
+
+
+def exit_codes():
+    text = (ROOT / "docs/playing.md").read_text().partition("## Exit codes")[2]
+    return dict(re.findall(r"(?m)^\| (\d[\d, ]*) \| (.*) \|$", text.replace("`", "")))
+
+
+def command_pages(command, words):
+    """The page of a command, and then those of the commands under it."""
+    page, context = Page("-".join(words), 1, summary(command)), Context(command)
+    is_group = isinstance(command, TyperGroup)
+    below = (
+        [command.get_command(context, n) for n in command.list_commands(context)]
+        if is_group
+        else []
+    )
+    page.heading("Synopsis")
+    page.paragraph(
+        f"{bold(' '.join(words))} {escape(' '.join(command.collect_usage_pieces(context)))}"
+    )
+    page.heading("Description")
+    for paragraph in command.help.split("\n\n"):
+        page.paragraph(escape(" ".join(paragraph.split())))
+    options = {
+        ", ".join(each.opts) + ("" if each.is_flag else f" {each.metavar}"): each.help
+        + (f" By default {each.default}." if each.default not in (None, False) else "")
+        for each in command.params
+        if isinstance(each, TyperOption)
+    }
+    examples = command.epilog or "\n".join(each.epilog.splitlines()[0] for each in below)
+    sections = {
+        "Commands": {f"{'-'.join(words)}-{each.name}(1)": summary(each) + "." for each in below},
+        "Arguments": {each.metavar: each.help for each in arguments_of(command)},
+        "Options": {**options, "-h, --help": "Explain the command and exit."},
+        "Exit status": exit_codes(),
+        "Environment": ENVIRONMENT,
+        "Files": FILES,
+    }
+    for title, items in sections.items():
+        if items:
+            page.heading(title)
+        for tag, text in items.items():
+            page.item(bold(tag), escape(text))
+    page.heading("Examples")
+    page.code(examples)
+    page.heading("See also")
+    page.paragraph(references(["-".join(words[:-1]) + ".1"] if words[1:] else MANUAL))
+    yield page
+    for each in below:
+        yield from command_pages(each, [*words, each.name])
+
+
+def manual_pages():
+    for name, source in MANUAL.items():
+        text = (ROOT / "docs" / source).read_text()
+        page = Page(*name.split("."), text.partition("\n")[0].removeprefix("# "))
+        page.markdown(text)
+        page.heading("See also")
+        page.paragraph(references(["yak.1", *(other for other in MANUAL if other != name)]))
+        yield page
+
+
+def picture():
+    """The real board, in the middle of a seeded game."""
+    game = new_game(load_ruleset(), [Seat(name) for name in ("Ann", "Bob", "Cy")], seed=28)
+    for _ in range(21):
+        game = finish_turn(game, "optimal")
+    game = game.play(parse_move("roll --dice 62653")).play(parse_move("roll --hold 66 --dice 641"))
+    game, look = game.play(parse_move("hold 666")), Look()
+    console = Console(record=True, width=look.width, file=io.StringIO())
+    print_lines(console, [*board.board(game, look), Text(), *board.next_commands(game, look, "")])
+    svg = console.export_svg(title="yak hold 6 6 6", theme=MONOKAI, unique_id="yak")
+    svg = re.sub(r"(?s)@font-face \{.*?\}", "", svg)  # It would fetch a font.
+    svg = re.sub(
+        r'<text (class="yak-r\d+") x="([\d.]+)" (y="[\d.]+")[^>]*>([^<]*)</text>', _by_word, svg
+    )
+    return re.sub(r" +\n", "\n", svg.replace("Fira Code,", "DejaVu Sans Mono, Menlo, Consolas,"))
+
+
+def _by_word(run):
+    """Each word at its own place, since some viewers drop the spaces that would align it."""
+    style, x, y, text = run.groups()
+    return "".join(
+        f'<text {style} x="{float(x) + word.start() * CELL:.1f}" {y} '
+        f'textLength="{len(word[0]) * CELL:.1f}">{html.escape(word[0])}</text>'
+        for word in re.finditer(r"\S+", html.unescape(text))
+    )
+
+
+def generate(folder):
+    pages = [*command_pages(root_command(), ["yak"]), *manual_pages()]
+    files = {page.path: page.text for page in pages} | {"docs/board.svg": picture()}
+    for name in SCRIPTS.values():
+        files[f"completions/{name}"] = (ROOT / "yakcli/cli/shells" / name).read_text()
+    for stale in folder.glob("man/man?/*"):
+        stale.unlink()
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+
+
+if __name__ == "__main__":
+    generate(Path(sys.argv[1]) if sys.argv[1:] else ROOT)

@@ -1,0 +1,93 @@
+"""The README, the manual, the man pages and the help say what is so."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from typer._click import Context
+from typer.core import TyperGroup
+
+from tests.helpers import ROOT, need, shell
+from yakcli import __version__
+from yakcli.cli.commands import root_command
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+EXAMPLE = re.compile(r"(?ms)^```(sh|python|toml|text)\n(.*?)^```")
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if EXAMPLE.search(page.read_text())], ids=lambda page: page.name
+)
+def test_examples(page):
+    if "jq " in page.read_text():
+        need("jq")
+    output, python = "", ""
+    for language, text in EXAMPLE.findall(page.read_text()):
+        if named := re.match(r"# (\S+\.(?:toml|py))\n", text):
+            Path(named[1]).write_text(text)
+        elif language == "sh":
+            result = shell(f"set -e -o pipefail\n{text}")
+            assert (result.code, result.err) == (0, ""), text
+            output = result.out
+        elif language == "text":
+            for line in text.splitlines():
+                assert line in output
+        else:
+            python += text
+    subprocess.run([sys.executable, "-c", python], check=True)
+
+
+def test_links_lead_somewhere_and_the_readme_lists_every_page():
+    for page in PAGES:
+        for link in re.findall(r"\]\(([^)#]+)\)", page.read_text()):
+            assert (page.parent / link).exists(), f"{page.name}: {link}"
+    assert all(f"docs/{page.name}" in PAGES[0].read_text() for page in PAGES[1:])
+
+
+def test_generated_files_are_fresh(tmp_path):
+    """If this fails: python docs/generate.py"""
+    subprocess.run([sys.executable, ROOT / "docs/generate.py", tmp_path], check=True)
+
+    def contents(root):
+        paths = [*root.glob("man/*/*"), *root.glob("completions/*")]
+        return {path.relative_to(root): path.read_text() for path in paths}
+
+    assert contents(ROOT) == contents(tmp_path)
+    words = [
+        re.findall(r">([^<]+)</text>", (r / "docs/board.svg").read_text()) for r in (ROOT, tmp_path)
+    ]
+    assert words[0] == words[1]
+
+
+def test_man_pages_are_clean():
+    need("mandoc")
+    result = shell("mandoc -Tlint man/man?/*", cwd=ROOT)
+    assert (result.code, result.out) == (0, "")
+
+
+def commands(command=None, words=()):
+    command = command or root_command()
+    if not isinstance(command, TyperGroup):
+        return [(words, command)]
+    context = Context(command)
+    names = command.list_commands(context)
+    return [c for n in names for c in commands(command.get_command(context, n), (*words, n))]
+
+
+@pytest.mark.parametrize(("words", "command"), commands(), ids=lambda each: str(each))
+def test_every_command_has_help_examples_and_a_page(yak, words, command):
+    text = yak([*words, "--help"]).out
+    assert f"yak {' '.join(words)}" in text.partition("Examples:")[2]
+    assert all(parameter.help for parameter in command.params)
+    assert (ROOT / f"man/man1/yak-{'-'.join(words)}.1").exists()
+
+
+def test_plain_yak_is_short_and_usage_errors_are_too(yak):
+    text = yak("").out
+    assert (len(text.splitlines()) < 20, "yak play" in text) == (True, True)
+    assert yak("--version").out == f"yak {__version__}\n"
+    yak.refuses("rol", 2, "did you mean roll?")
+    yak.refuses("roll --hlod 6", 2, "--hold", "yak roll --help")
+    yak.refuses("moves --json --csv", 2, "together")

@@ -1,0 +1,146 @@
+"""One-key play, in a real pseudo-terminal."""
+
+import json
+import random
+import signal
+import termios
+from pathlib import Path
+
+import pytest
+
+from tests.helpers import RULESETS, play_out, shell, start
+from tests.terminal import Terminal
+from yakcli.cli.session import Session
+from yakcli.views.terminal import Look
+
+DOWN, LEFT = "\x1b[B", "\x1bOD"
+
+
+def saved():
+    return json.loads(Path("yak.json").read_text())
+
+
+def press(terminal, keys):
+    """Press keys that change the game, and wait until it is saved."""
+    before = saved()
+    terminal.send(keys)
+    terminal.until(lambda: saved() != before)
+
+
+def assert_restored(terminal):
+    assert termios.tcgetattr(terminal.theirs) == terminal.modes_at_start
+    assert terminal.raw.rfind(b"\x1b[?1049l") > terminal.raw.rfind(b"\x1b[?1049h") >= 0
+    assert not terminal.screen.cursor.hidden
+
+
+@pytest.mark.parametrize("rules", ["yakzee", "zazz-cards", "zazz-combat"])
+def test_a_game_to_its_end_and_its_review(rules):
+    with Terminal("yak", "play", "Ann", "bot:greedy", "-r", rules, "--seed", "3") as terminal:
+        terminal.expect("Ann to move", "q quit")
+        while turn := saved()["turn"]:
+            press(terminal, "\r" if turn["dice"] else " ")
+        terminal.expect("game over", "r review")
+        terminal.send("r")
+        assert terminal.finish() == 0
+        assert "expected" in terminal.text
+        assert_restored(terminal)
+
+
+def test_the_keys_and_coming_back():
+    with Terminal("yak", "play", "--seed", "7") as terminal:
+        terminal.expect("space throw")
+        for keys in (" ", "2", "3", "4", "3"):
+            press(terminal, keys)
+        assert saved()["turn"]["held_at"] == [2, 4]
+        terminal.send("h")
+        terminal.expect("2 held", "4 held", "Best: hold 4 4 and throw")
+        terminal.send("?")
+        terminal.expect("Any key goes back")
+        terminal.send("xq")
+        assert terminal.finish() == 0
+    assert shell("yak roll -f yak.json --dice 422").code == 0
+    with Terminal("yak", "play", "--seed", "7") as terminal:
+        terminal.expect("1 throw left", "Enter: score full-house for 25")
+        terminal.send(DOWN)
+        terminal.expect("Enter: score chance for 16")
+        terminal.send(LEFT)
+        terminal.expect("Enter: score fours for 12")
+        press(terminal, "\r")
+        assert saved()["players"][0]["card"]["fours"] == 12
+        press(terminal, "u")
+        press(terminal, " ")
+        terminal.send(" ")
+        terminal.expect("No throws are left")
+
+
+def test_a_change_made_elsewhere_is_shown_and_not_played_over():
+    with Terminal("yak", "play") as terminal:
+        terminal.expect("space throw")
+        shell("yak roll -f yak.json")
+        terminal.send(" ")
+        terminal.expect("changed elsewhere", "2 throws left")
+        assert len(saved()["log"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("way_out", "code"),
+    [
+        (lambda terminal: terminal.send("q"), 0),
+        (lambda terminal: terminal.send("\x04"), 0),
+        (lambda terminal: terminal.send("\x03"), 130),
+        (lambda terminal: terminal.process.send_signal(signal.SIGTERM), 143),
+        (lambda terminal: terminal.process.send_signal(signal.SIGHUP), 129),
+        (lambda terminal: (Path("yak.json").write_text("{"), terminal.send(" ")), 4),
+    ],
+)
+def test_the_terminal_is_restored_on_every_way_out(way_out, code):
+    with Terminal("yak", "play") as terminal:
+        terminal.expect("q quit")
+        way_out(terminal)
+        assert terminal.finish() == code
+        assert_restored(terminal)
+
+
+def test_ctrl_z_and_fg():
+    with Terminal("bash", "--norc") as terminal:
+        terminal.send("yak play\n")
+        terminal.expect("q quit")
+        terminal.send("\x1a")
+        terminal.expect("Stopped")
+        assert not terminal.screen.cursor.hidden
+        terminal.send("fg\n")
+        terminal.until(lambda: terminal.screen.cursor.hidden)
+        press(terminal, " ")
+
+
+@pytest.mark.parametrize("rules", RULESETS)
+@pytest.mark.parametrize("seats", [1, 4, 16])
+def test_every_screen_fits_80_by_24(rules, seats):
+    game = start(rules, players=[f"a player called {seat}" for seat in range(seats)])
+    for now in list(play_out(game, random.Random(0)))[::-17]:
+        lines = Session(None, now).lines(Look(), 24)
+        text = "\n".join(line.plain.rstrip() for line in lines)
+        assert (len(lines) <= 24, max(map(len, text.splitlines())) <= 80) == (True, True)
+        assert (text.startswith(rules), "taller" in text, "quit" in text) == (True, False, True)
+
+
+def test_a_hand_shows_only_when_its_owner_asks():
+    shell(
+        "yak new -r zazz-combat A B -f yak.json; yak roll -d 134 6 3 8 14 card=must-d6 -f yak.json"
+    )
+    with Terminal("yak", "play") as terminal:
+        terminal.expect("B to move")
+        press(terminal, " ")
+        terminal.expect("A to move", "Enter: pass")
+        assert b"must-d6" not in terminal.raw
+        terminal.send(DOWN)
+        terminal.expect("Enter: card must-d6")
+
+
+def test_without_a_terminal_it_reads_a_move_a_line(yak):
+    moves = b"roll -d 66612\n\nscore run\nscore chance\nundo\nscore 6\n"
+    result = yak.attempt("play Ann", stdin=moves)
+    assert (result.code, result.err.startswith("yak: line 3: run needs")) == (3, True)
+    assert yak.game["players"][0]["total"] == 18
+    yak.refuses("play Bob", 4, "unfinished game")
+    assert shell("yes roll | yak play -r zazz -f z.json >/dev/null").code == 0

@@ -1,0 +1,134 @@
+"""The Python API, for scripts that outgrow the shell."""
+
+import os
+import warnings
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+
+from yakcli.analysis.coach import best_first, coach_for
+from yakcli.bots.builtin import play_seated, seats_for
+from yakcli.core.errors import BadInput
+from yakcli.core.moves import parse_move
+from yakcli.core.protocol import Ruleset
+from yakcli.core.text import joined
+from yakcli.engine import game as engine
+from yakcli.engine.document import write_game
+from yakcli.engine.store import GameFile
+from yakcli.games.rulesfile import DEFAULT, load_ruleset
+
+Path = str | os.PathLike[str]
+
+
+class Hint(NamedTuple):
+    move: str
+    to_come: float
+    loss: float
+
+
+class Roll(NamedTuple):
+    """`parts` are the achieved tricks, best first, or the terms of a ZAZZ throw's sum."""
+
+    dice: tuple[int, ...]
+    points: int
+    parts: list[tuple[str, int]]
+
+
+class Game:
+    """One moment of a game, from `new_game` or `load`. It never changes: a move gives a new one."""
+
+    def __init__(self, game: engine.Game) -> None:
+        self._game = game
+
+    def __repr__(self) -> str:
+        return f"<Game of {self._game.setup.ruleset.rules.name}: {self.totals}>"
+
+    @property
+    def player(self) -> str | None:
+        """Who must move; None once the game is over."""
+        return None if self.over else self._game.names[self._game.seat_to_move()]
+
+    @property
+    def dice(self) -> tuple[int, ...]:
+        return self._game.position.dice
+
+    @property
+    def totals(self) -> dict[str, int]:
+        return dict(zip(self._game.names, self._game.position.totals, strict=True))
+
+    @property
+    def over(self) -> bool:
+        return self._game.over
+
+    @property
+    def winners(self) -> list[str]:
+        return self._game.winners
+
+    def moves(self) -> list[str]:
+        return [move.text for move in self._game.position.moves()]
+
+    def apply(self, move: str) -> "Game":
+        """The game after this move, and after any seated bots have answered it."""
+        return Game(play_seated(self._game.play(parse_move(move))))
+
+    def undo(self, count: int = 1) -> "Game":
+        return Game(self._game.undo(count))
+
+    def hint(self) -> list[Hint]:
+        """Every legal move, best first."""
+        self._game.seat_to_move()
+        ranking = coach_for(self._game.setup.ruleset).rank(self._game.position)
+        return [Hint(each.move.text, each.to_come, each.loss) for each in best_first(ranking)]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The game as `yak show --json` gives it."""
+        return msgspec.json.decode(write_game(self._game), type=dict[str, Any])
+
+    def save(self, path: Path) -> None:
+        """Write a new file or replace a saved game, atomically. Any other file is refused."""
+        file = _file(path)
+        if os.path.exists(path):
+            file.update(lambda _: self._game, lambda _: None)
+        else:
+            file.create(self._game, force=False)
+
+
+def new_game(
+    players: Sequence[str] = ("Player",),
+    *,
+    rules: Path = DEFAULT,
+    settings: Sequence[str] = (),
+    seed: int | None = None,
+) -> Game:
+    """Start a game, as `yak new` does. `settings` are KEY=VALUE, as for --set."""
+    seats = seats_for(_several(players, "players"))
+    return Game(play_seated(engine.new_game(_ruleset(rules, settings), seats, seed)))
+
+
+def load(path: Path) -> Game:
+    return Game(_file(path).load())
+
+
+def score_roll(
+    dice: str | Sequence[int], *, rules: Path = DEFAULT, settings: Sequence[str] = ()
+) -> Roll:
+    """Score one roll, as `yak eval` does."""
+    ruleset = _ruleset(rules, settings)
+    roll = ruleset.read_roll(dice if isinstance(dice, str) else joined(dice))
+    worth = ruleset.evaluate(roll)
+    return Roll(roll, worth.points, worth.parts)
+
+
+def _several(texts: Sequence[str], what: str) -> Sequence[str]:
+    if isinstance(texts, str):
+        raise BadInput(f"{what} must be a list, as in [{texts!r}]")
+    return texts
+
+
+def _ruleset(rules: Path, settings: Sequence[str]) -> Ruleset:
+    return load_ruleset(os.fspath(rules), _several(settings, "settings"))
+
+
+def _file(path: Path) -> GameFile:
+    return GameFile(os.fspath(path), lambda message: warnings.warn(message, stacklevel=2))

@@ -1,0 +1,176 @@
+"""What Tab offers. The shells' scripts call `yak __complete`, and show what it prints.
+
+It prints a line a word, with a tab before any description, after a first line that says
+whether files or folders belong here too. Values are told apart by their metavars.
+"""
+
+import os
+import shlex
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, Literal, get_args, get_origin
+
+import msgspec
+from typer._click import Command, Context, Parameter
+from typer.core import TyperGroup, TyperOption
+
+from yakcli.bots.builtin import BOTS, SEAT_PREFIX
+from yakcli.cli.commands import arguments_of, root_command, summary
+from yakcli.core.errors import YakError
+from yakcli.core.text import joined, printable
+from yakcli.engine import store
+from yakcli.engine.game import Game
+from yakcli.games import rulesfile
+
+Offers = dict[str, str]
+_PATHS = {"FILE": "files", "FILE.py": "files", "RULES": "files", "BOT": "files", "DIR": "folders"}
+
+
+def complete(shell: str, *given: str) -> None:
+    """bash gives its line and the piece of a word that it will replace; the others give words."""
+    with suppress(YakError, OSError, ValueError):
+        words = _split(given[0])[1:] if shell == "bash" else list(given)
+        paths, offers = _Line(words[:-1]).offers(words[-1])
+        kept = len(words[-1].removesuffix(given[1].lstrip("'\""))) if shell == "bash" else 0
+        print(paths)
+        for word, about in offers.items():
+            if word.startswith(words[-1]):
+                print(printable(word[kept:]), *[printable(about)] * bool(about), sep="\t")
+
+
+def _split(line: str) -> list[str]:
+    """A line's words, the last of which may be empty or lack its closing quote."""
+    for closing in ("", "'", '"'):
+        with suppress(ValueError):
+            *words, last = shlex.split(f"{line}\0{closing}")
+            return [*words, last[:-1]]
+    raise ValueError(line)
+
+
+class _Line:
+    """The words before the cursor."""
+
+    def __init__(self, words: list[str]) -> None:
+        self.command: Command = root_command()
+        self.values: dict[str, str] = {}  # By an option's last name.
+        self.arguments: list[str] = []
+        self.awaiting: Parameter | None = None
+        for word in words:
+            flag, equals, value = word.partition("=")
+            if self.awaiting:
+                self.values[self.awaiting.opts[-1]], self.awaiting = word, None
+            elif option := self._option(flag):
+                self.values[option.opts[-1]] = value
+                self.awaiting = None if option.is_flag or equals else option
+            elif isinstance(self.command, TyperGroup):
+                command = self.command.get_command(Context(self.command), word)
+                if command is None:
+                    raise ValueError(word)
+                self.command = command
+            else:
+                self.arguments.append(word)
+
+    def _option(self, flag: str) -> TyperOption | None:
+        options = (each for each in self.command.params if isinstance(each, TyperOption))
+        return next((option for option in options if flag in option.opts), None)
+
+    def offers(self, word: str) -> tuple[str, Offers]:
+        flag, equals, value = word.partition("=")
+        if self.awaiting:
+            return self._values(self.awaiting, word)
+        if equals and (option := self._option(flag)):
+            offers = self._values(option, value)[1]
+            return "words", {f"{flag}={each}": about for each, about in offers.items()}
+        if word.startswith("-"):
+            options = [each for each in self.command.params if isinstance(each, TyperOption)]
+            flags = {each.opts[-1]: (each.help or "").partition(". ")[0] for each in options}
+            return "words", {**flags, "--help": "Explain this command."}
+        if isinstance(self.command, TyperGroup):
+            group, context = self.command, Context(self.command)
+            commands = (group.get_command(context, name) for name in group.list_commands(context))
+            return "words", {each.name or "": summary(each) for each in commands if each}
+        arguments = arguments_of(self.command)
+        if arguments and "..." in (arguments[-1].metavar or ""):
+            return self._values(arguments[-1], word)
+        if len(self.arguments) < len(arguments):
+            return self._values(arguments[len(self.arguments)], word)
+        return "words", {}
+
+    def _values(self, parameter: Parameter, word: str) -> tuple[str, Offers]:
+        kind = (parameter.metavar or "").split()[0].strip("[].")
+        offers = dict.fromkeys(getattr(parameter.type, "choices", ()), "")
+        if kind == "RULES":
+            offers = {name: rulesfile.preset_summary(name) for name in rulesfile.preset_names()}
+        elif kind in ("BOT", "NAME"):
+            offers = BOTS
+        elif kind == "PLAYER":
+            offers = {SEAT_PREFIX + name: about for name, about in BOTS.items()}
+        elif kind == "KEY=VALUE":
+            settings = dict(_settings(rulesfile.load_ruleset(self.values.get("--rules")).rules))
+            offers = {
+                key: about for key, about in settings.items() if key.endswith("=") != ("=" in word)
+            }
+        elif isinstance(parameter, TyperOption) and kind in ("TRICK", "TRICKS"):
+            ruleset = rulesfile.load_ruleset(self.values.get("--rules"))
+            earlier = "".join(word.rpartition(",")[:2])
+            offers = {earlier + ruleset.find_trick(name): "" for name in ruleset.score_columns}
+        elif kind in ("TRICK", "FACES", "CARD"):
+            offers = self._from_game(self._game())
+        return _PATHS.get(kind, "words"), offers
+
+    def _game(self) -> Game:
+        named = store.named_file(self.values.get("--file"))
+        path = os.path.expanduser(named or store.DEFAULT_FILE)
+        if not os.path.isfile(path):  # Nor a pipe, which would hang the shell.
+            raise ValueError(path)
+        return store.GameFile(path, lambda _: None).load()
+
+    def _from_game(self, game: Game) -> Offers:
+        verb, position = self.command.name, game.position
+        moves = [move for move in position.moves() if move.verb == verb]
+        if verb == "roll":
+            return {move.text.split()[-1]: "" for move in moves if move.hold is not None}
+        if verb == "score":
+            return {move.text.split()[1]: f"{move.points} points" for move in moves}
+        if verb == "card":
+            offers = {}
+            for move in moves:
+                words = move.text.split()[1:]
+                if not self.arguments:
+                    offers[words[0]] = ""
+                elif set(self.arguments) <= set(words):
+                    offers |= {die: "" for die in words[1:] if die not in self.arguments}
+            return offers
+        if verb not in ("hold", "release") or not any(move.hold for move in position.moves()):
+            return {}
+        held = [at + 1 for at in position.held]
+        dice = [
+            pair for pair in enumerate(position.dice, 1) if (pair[0] in held) == (verb == "release")
+        ]
+        if "--at" in self.values:
+            return {str(at): f"shows {face}" for at, face in dice if str(at) not in self.arguments}
+        places = {face: [at for at, shown in dice if shown == face] for _, face in dice}
+        return {
+            str(face): f"at {joined(places[face])}"
+            for face in sorted(places)
+            if self.arguments.count(str(face)) < len(places[face])
+        }
+
+
+def _settings(table: Any, path: str = "") -> Iterator[tuple[str, str]]:
+    """Each KEY= with its present value, and each KEY=VALUE where the values can be listed."""
+    if isinstance(table, dict):
+        items = [(key, value, None) for key, value in table.items()]
+    else:
+        items = [(f.name, getattr(table, f.name), f.type) for f in msgspec.structs.fields(table)]
+    for key, value, kind in items:
+        if isinstance(value, dict | msgspec.Struct):
+            yield from _settings(value, f"{path}{key}.")
+        elif value is not None and value is not False and path + key not in ("format", "family"):
+            yield (
+                f"{path}{key}=",
+                f"now {joined(value, ',') if isinstance(value, tuple) else value}",
+            )
+            for option in (kind, *get_args(kind)):
+                if get_origin(option) is Literal:
+                    yield from ((f"{path}{key}={choice}", "") for choice in get_args(option))

@@ -1,0 +1,83 @@
+"""A terminal that gives one key at a time, and is always put back as it was."""
+
+import os
+import re
+import select
+import signal
+import sys
+import termios
+import tty
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+
+from rich.console import Console
+from rich.text import Text
+
+_NAMES = {
+    **{
+        f"\x1b{lead}{end}": name
+        for lead in "[O"
+        for end, name in zip("ABCD", ("up", "down", "right", "left"), strict=True)
+    },
+    "k": "up",
+    "j": "down",
+    "\t": "down",
+    "\x1b[Z": "up",
+    "\r": "enter",
+    "\n": "enter",
+    " ": "space",
+    "\x04": "q",
+}
+_SUSPEND = "\x1a"
+
+
+class Keyboard:
+    def __init__(self, console: Console) -> None:
+        self._console, self._input = console, sys.stdin.fileno()
+
+    def __enter__(self) -> "Keyboard":
+        modes = termios.tcgetattr(self._input)
+        with ExitStack() as restore:
+            restore.enter_context(suppress(OSError, termios.error))  # The terminal may be gone.
+            restore.callback(termios.tcsetattr, self._input, termios.TCSAFLUSH, modes)
+            tty.setcbreak(self._input, termios.TCSANOW)
+            # Ctrl-Z comes as a key, so that the terminal can be put back before we stop.
+            ours = termios.tcgetattr(self._input)
+            ours[tty.CC][termios.VSUSP] = os.fpathconf(self._input, "PC_VDISABLE")
+            termios.tcsetattr(self._input, termios.TCSANOW, ours)
+            self._screen = restore.enter_context(self._console.screen())
+            self._restore = restore.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._restore.close()
+
+    def draw(self, lines: list[Text]) -> None:
+        self._screen.update(Text("\n", no_wrap=True, overflow="crop").join(lines))
+
+    def presses(self) -> Iterator[str]:
+        """The names of keys, until the terminal closes. "redraw" when the screen needs it."""
+        size = self._console.size
+        while True:
+            if not select.select([self._input], [], [], 0.2)[0]:
+                if size != (size := self._console.size):
+                    yield "redraw"
+                continue
+            try:
+                typed = os.read(self._input, 4096)
+                # An arrow's bytes may come apart.
+                if (
+                    re.search(rb"\x1b[\[O]?$", typed)
+                    and select.select([self._input], [], [], 0.05)[0]
+                ):
+                    typed += os.read(self._input, 4096)
+            except OSError:
+                return
+            if not typed:
+                return
+            for key in re.findall(r"(?s)\x1b[\[O][0-9;]*.|.", typed.decode(errors="ignore")):
+                if key == _SUSPEND:
+                    self.__exit__()
+                    os.killpg(0, signal.SIGTSTP)
+                    self.__enter__()
+                yield "redraw" if key == _SUSPEND else _NAMES.get(key, key.lower())

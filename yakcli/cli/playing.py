@@ -1,0 +1,119 @@
+"""The command that plays a whole game."""
+
+import os
+import sys
+from functools import partial
+from io import BufferedIOBase
+from typing import cast
+
+import typer
+
+from yakcli.cli.changing import change_game, let_bots_move, prepare_bots
+from yakcli.cli.options import File, RulesName, Seed, Settings
+from yakcli.cli.output import complain, print_blocks, print_board, warn
+from yakcli.cli.signals import ending_cleanly
+from yakcli.cli.starting import Force, Players, Rounds, announce, set_up
+from yakcli.core.errors import BadInput, IllegalMove
+from yakcli.core.moves import parse_move
+from yakcli.engine import store
+from yakcli.engine.game import Game
+from yakcli.engine.lines import TOO_LONG, TOO_LONG_MESSAGE, read_lines
+
+
+def play(
+    players: Players = None,
+    rules: RulesName = None,
+    settings: Settings = None,
+    seed: Seed = None,
+    rounds: Rounds = None,
+    force: Force = False,
+    file: File = None,
+) -> None:
+    """Play on one screen, a key a move.
+
+    It resumes the game in the file, or else starts one as yak new does, and saves after every
+    move. So you can quit, go on with single commands, and come back.
+
+    Space throws, 1-5 hold and release a die, arrows and Enter score, h gives a hint, u undoes, ?
+    explains the keys and q quits. Without a terminal, it reads one move (or undo) a line; a
+    refused line is reported and sets the exit code.
+
+    Examples:
+        yak play
+        yak play Ann bot:optimal -r yatzy
+        printf 'roll\\nscore chance\\n' | yak play -f game.json
+    """
+    place = store.locate(file, warn, piped=False)
+    if isinstance(place, store.GamePipe):
+        raise BadInput("yak play keeps its game in a file: name one with -f FILE")
+    game, backup = None, None
+    if os.path.exists(place.path) and not force:
+        game = place.load()
+    if game is None or game.over or players or rules or settings or (seed, rounds) != (None, None):
+        opening = set_up(players, rules, settings, seed, rounds)
+        if game is None or game.over or not _is_same_game(game, opening, seed):
+            game = let_bots_move(opening)
+            backup = place.create(game, force)
+    prepare_bots(game)
+    news = announce(place, backup)
+    if sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
+        _play_by_keys(place, game, file, news)
+    else:
+        print_board(game, file, news=news, suggest=False)
+        _play_by_lines(place, game)
+
+
+def _is_same_game(game: Game, asked: Game, seed: int | None) -> bool:
+    """So that the command that started a game also resumes it."""
+    ours, theirs = game.setup, asked.setup
+    same_table = (ours.seats, ours.ruleset.rules) == (theirs.seats, theirs.ruleset.rules)
+    return same_table and seed in (None, ours.seed)
+
+
+def _play_by_keys(place: store.GameFile, game: Game, file: str | None, news: str) -> None:
+    from yakcli.cli.keyboard import Keyboard
+    from yakcli.cli.session import Session
+    from yakcli.views.terminal import look_of, open_console
+
+    console, session, key = open_console(), Session(place, game), ""
+    with ending_cleanly(), Keyboard(console) as keyboard:
+        keyboard.draw(session.lines(look_of(console), console.height))
+        for key in keyboard.presses():
+            if key == "q" or (key == "r" and session.game.over):
+                break
+            session.press(key)
+            keyboard.draw(session.lines(look_of(console), console.height))
+    print_board(session.game, file, news=news, suggest=key != "r")
+    if key == "r":
+        from yakcli.cli.advising import reviewed
+        from yakcli.views import coaching
+
+        print()
+        print_blocks(coaching.review(reviewed(session.game), most=5))
+
+
+def _play_by_lines(place: store.GameFile, game: Game) -> None:
+    code = 0
+    lines = read_lines(cast(BufferedIOBase, sys.stdin.buffer), sys.stdout.flush)
+    for number, line in enumerate(() if game.over else lines, 1):
+        if line.strip() in ("q", "quit"):
+            break
+        if not line.strip() or line.startswith("#"):
+            continue
+        try:
+            before, game = change_game(place, partial(_obey, line.strip()))
+        except (BadInput, IllegalMove) as error:
+            complain(f"line {number}: {error}")
+            code = error.exit_code
+            continue
+        print()
+        print_board(game, None, None if line.strip() == "undo" else before, suggest=False)
+        if game.over:
+            break
+    raise typer.Exit(code)
+
+
+def _obey(line: str, game: Game) -> Game:
+    if line == TOO_LONG:
+        raise BadInput(TOO_LONG_MESSAGE)
+    return game.undo() if line == "undo" else game.play(parse_move(line))

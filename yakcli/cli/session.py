@@ -1,0 +1,141 @@
+"""One-key play: what each key does, and what the screen then says."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+from rich.text import Text
+
+from yakcli.analysis.coach import best_first, coach_for
+from yakcli.cli.changing import change_game
+from yakcli.core.errors import BadFile, IllegalMove, YakError
+from yakcli.core.moves import PASS, Move, Typed, parse_move
+from yakcli.core.text import joined
+from yakcli.engine.game import Game, Step
+from yakcli.engine.store import GameFile
+from yakcli.views import screen
+from yakcli.views.board import family_view
+from yakcli.views.progress import progress_bar
+from yakcli.views.terminal import GOOD, HELD, Look, wrapped
+
+
+class Session:
+    def __init__(self, file: GameFile, game: Game) -> None:
+        self._file, self.game = file, game
+        self._steps: Sequence[Step] = game.steps()[-4:]
+        self._message, self._style = "", ""
+        self._chosen: Move | None = None  # None until the player has asked to see a choice.
+        self._helping = False
+
+    @property
+    def _menu(self) -> list[list[Move]]:
+        """The moves that Enter can play, in columns."""
+        return [column for column in family_view(self.game).menu(self.game) if column]
+
+    @property
+    def _is_secret(self) -> bool:
+        """Whether the choices would show a hand to the other people at the terminal."""
+        seat, people = self.game.position.seat, sum(not s.bot for s in self.game.setup.seats)
+        return seat is not None and people > 1 and bool(self.game.position.secrets(seat))
+
+    @property
+    def _selected(self) -> Move | None:
+        moves = [move for column in self._menu for move in column]
+        if self._chosen or not moves:
+            return self._chosen
+        return PASS if self._is_secret else max(moves, key=lambda move: move.points or 0)
+
+    def press(self, key: str) -> None:
+        if key == "redraw":
+            return
+        if self._helping or key == "?":
+            self._helping = not self._helping
+            return
+        self._message = ""
+        try:
+            self._act(key)
+        except BadFile:
+            raise
+        except YakError as error:
+            self._message, self._style = str(error).partition(". ")[0].replace("\n", " "), HELD
+
+    def _act(self, key: str) -> None:
+        selected = self._selected
+        if key == "space":
+            self._play(Typed("roll"))
+        elif key in tuple("123456789"):
+            held = int(key) - 1 in self.game.position.held
+            self._play(Typed("release" if held else "hold", (key,), at=True))
+        elif key == "enter" and selected:
+            self._play(parse_move(selected.text))
+        elif key in ("up", "down", "left", "right") and selected:
+            self._chosen = _neighbour(self._menu, selected, key)
+        elif key == "h":
+            self._hint()
+        elif key == "u":
+            self._change(lambda game: game.undo())
+            self._steps, self._message, self._style = [], "Undone.", ""
+
+    def _play(self, typed: Typed) -> None:
+        self._change(lambda game: game.play(typed))
+
+    def _change(self, change: Callable[[Game], Game]) -> None:
+        def if_still_shown(game: Game) -> Game:
+            if game is not self.game:
+                self.game, self._steps, self._chosen = game, [], None
+                raise IllegalMove("the game was changed elsewhere, and here is how it stands")
+            return change(game)
+
+        before, self.game = change_game(self._file, if_still_shown)
+        self._steps, self._chosen = self.game.steps(before), None
+
+    def _hint(self) -> None:
+        self.game.seat_to_move()
+        coach = coach_for(self.game.setup.ruleset)
+        with progress_bar() as progress:
+            coach.prepare(progress)
+        best, *others = best_first(coach.rank(self.game.position))
+        worse = ", ".join(f"{_in_keys(each.move)} (-{each.loss:.2f})" for each in others[:2])
+        self._message = f"Best: {_in_keys(best.move)}." + (f" Then: {worse}." if others else "")
+        self._style = GOOD
+        if best.move.verb != "roll":
+            self._chosen = best.move
+
+    def lines(self, look: Look, height: int) -> list[Text]:
+        if self._helping:
+            return screen.help_screen()
+        selected = self._selected
+        hand = not self._is_secret or self._chosen is not None
+        look = replace(look, one_band=True, selected=selected and selected.text, hand=hand)
+        message = self._message[:1].upper() + self._message[1:]
+        news = wrapped(message, look.width, self._style) if message else self._steps
+        return screen.game_screen(self.game, look, height, news, self._footer(look, selected))
+
+    def _footer(self, look: Look, selected: Move | None) -> list[Text]:
+        moves, keys = self.game.position.moves(), []
+        if any(move.verb == "roll" for move in moves):
+            keys.append(("space", "throw"))
+        if any(move.hold for move in moves):
+            keys.append((f"1-{len(self.game.position.dice)}", "hold"))
+        if sum(map(len, self._menu)) > 1:
+            keys.append(("arrows", "choose"))
+        keys.append(("r", "review") if self.game.over else ("h", "hint"))
+        keys += [("u", "undo"), ("?", "help"), ("q", "quit")]
+        enter = screen.key_line([("Enter:", _in_keys(selected))], look) if selected else [Text()]
+        return [*enter, *screen.key_line(keys, look)]
+
+
+def _in_keys(move: Move) -> str:
+    """A move in the words of this screen, where holding and throwing are separate keys."""
+    if move.verb == "roll":
+        return f"hold {joined(move.hold)} and throw" if move.hold else "throw all the dice"
+    return move.text if move.points is None else f"{move.text} for {move.points}"
+
+
+def _neighbour(menu: list[list[Move]], move: Move, key: str) -> Move:
+    step = -1 if key in ("up", "left") else 1
+    if key in ("left", "right") and len(menu) > 1:
+        at = next(at for at, column in enumerate(menu) if move in column)
+        column = menu[(at + step) % len(menu)]
+        return column[min(menu[at].index(move), len(column) - 1)]
+    moves = [each for column in menu for each in column]
+    return moves[(moves.index(move) + step) % len(moves)]

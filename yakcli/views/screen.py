@@ -1,0 +1,52 @@
+"""The one screen of `yak play`."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+from rich.text import Text
+
+from yakcli.engine.game import Game, Step
+from yakcli.views.board import board, events
+from yakcli.views.terminal import ACCENT, QUIET, Look, flowed, to_left
+
+KEYS = (
+    ("space", "throw the dice that are not held"),
+    ("1-8", "hold or release the die at that position"),
+    ("arrows", "choose a trick, a card or the pass (so do j, k and Tab)"),
+    ("Enter", "play what is chosen"),
+    ("h", "hint: the best moves, and what the others lose"),
+    ("u", "undo your last move"),
+    ("r", "review the game, once it is over"),
+    ("?", "this help"),
+    ("q", "quit; the game is saved after every move"),
+)
+
+
+def help_screen() -> list[Text]:
+    rows = [Text.assemble("  ", (to_left(key, 8), ACCENT), what) for key, what in KEYS]
+    return [Text("Keys", "bold"), Text(), *rows, Text(), Text("Any key goes back.", QUIET)]
+
+
+def key_line(keys: Sequence[tuple[str, str]], look: Look) -> list[Text]:
+    return flowed([Text.assemble((key, ACCENT), " ", what) for key, what in keys], "  ", look.width)
+
+
+def game_screen(
+    game: Game, look: Look, height: int, news: Sequence[Step] | list[Text], footer: list[Text]
+) -> list[Text]:
+    """The board above the news and the footer. Short of room, it gives up gaps before words."""
+    message = [each for each in news if isinstance(each, Text)]
+    steps = [each for each in news if isinstance(each, Step)]
+    room = height - len(footer) - max(1, len(message))
+    lines = [*board(game, look), Text()]
+    if sum(map(bool, lines)) > room:
+        lines = board(game, replace(look, compact=True))
+    gaps = [at for at, line in enumerate(lines) if not line]
+    for at in reversed(gaps[: max(0, len(lines) - room)]):
+        del lines[at]
+    if len(lines) > room:
+        lines = [*lines[: max(0, room - 1)], Text("(Make the window taller to see it all.)", QUIET)]
+    spare = max(1, height - len(footer) - len(lines))
+    told = message or events(steps, look, spare)[-spare:]
+    gap = [Text()] * min(height - len(lines) - len(told) - len(footer), 6 - len(told))
+    return [*lines, *told, *gap, *footer][-height:]
