@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from yakcli.analysis.coach import best_first, coach_for
-from yakcli.bots.builtin import play_seated, seats_for
+from yakcli.bots.builtin import play_seated, seated_bots, seats_for
 from yakcli.core.errors import BadInput
 from yakcli.core.moves import parse_move
 from yakcli.core.protocol import Ruleset
@@ -107,7 +107,9 @@ def new_game(
 
 
 def load(path: Path) -> Game:
-    return Game(_file(path).load())
+    game = _file(path).load()
+    seated_bots(game)  # Refuses a bot that this version does not have.
+    return Game(game)
 
 
 def score_roll(

@@ -36,6 +36,7 @@ def test_a_resaved_game_opens_unchanged(yak, game, resave):
         (lambda g: g.pop("log"), "`log`"),
         (lambda g: g.update(seed=-1), "a seed is"),
         (lambda g: g.update(players=[]), "1 to 16 players"),
+        (lambda g: g["players"][1].update(bot="wizard"), "seats a bot"),
         (lambda g: g["rules"].update(dice=99), "dice must be"),
         (lambda g: g["log"][0].update(player="Bob"), "move 1, 'roll': it was Zoë's move"),
         (lambda g: g["log"][0].update(dice=[6, 2, 6, 1, 7]), "move 1"),
@@ -48,7 +49,7 @@ def test_a_resaved_game_opens_unchanged(yak, game, resave):
 def test_a_damaged_game_is_refused(yak, game, edit, cause):
     edit(game)
     SAVED.write_text(json.dumps(game))
-    yak.refuses("roll", 4, "g.json", cause)
+    yak.refuses("roll", 4, cause)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from yakcli.analysis.coach import Progress, best_of, coach_for
 from yakcli.core import generator
-from yakcli.core.errors import BadInput
+from yakcli.core.errors import BadFile, BadInput
 from yakcli.core.moves import Move
 from yakcli.core.protocol import Ruleset, Seat
 from yakcli.core.text import distinct, quoted, suggestion
@@ -35,7 +35,10 @@ def seats_for(players: Sequence[str]) -> list[Seat]:
 
 
 def seated_bots(game: Game) -> list[str]:
-    return [seat.bot for seat in game.setup.seats if seat.bot]
+    try:
+        return [check_bot(seat.bot) for seat in game.setup.seats if seat.bot]
+    except BadInput as error:
+        raise BadFile(f"the game seats a bot that this yak does not have: {error}") from None
 
 
 def prepare(ruleset: Ruleset, bots: Iterable[str], progress: Progress) -> None:

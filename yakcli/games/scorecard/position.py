@@ -110,10 +110,12 @@ class ScorecardPosition(Struct, frozen=True):
 
     def staying(self, roll: Move) -> holds.Positions:
         """Where the dice lie that a roll holds."""
-        return holds.find_held_first(roll.hold or (), self.dice, self.held) or ()
+        return (roll.hold and holds.find_held_first(roll.hold, self.dice, self.held)) or ()
 
     def with_thrown(self, roll: Move, thrown: Sequence[int]) -> Dice:
         """The dice after a roll: thrown ones fill the free positions from the left."""
+        if not roll.hold:
+            return tuple(thrown)
         staying, landing = self.staying(roll), iter(thrown)
         positions = range(self.scoring.rules.dice)
         return tuple([self.dice[p] if p in staying else next(landing) for p in positions])
