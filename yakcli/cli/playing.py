@@ -40,7 +40,7 @@ def play(
 
     Examples:
         yak play
-        yak play Ann bot:optimal -r yatzy
+        yak play Ann bot:optimal -r zazz-combat
         printf 'roll\\nscore chance\\n' | yak play -f game.json
     """
     place = store.locate(file, warn, piped=False)

@@ -40,7 +40,7 @@ def solve(
 
     Examples:
         yak solve
-        yak solve -r yahtzee --set joker=free --json
+        yak solve --set cross=choose --json
         yak solve --plot yakzee.svg
     """
     at_most_one(json=as_json, csv=as_csv)
@@ -88,7 +88,7 @@ def simulate(
 
     Examples:
         yak simulate --games 1000000 --seed 1
-        yak simulate --bot greedy -r yatzy --json
+        yak simulate --bot greedy -r ours.toml --json
     """
     from yakcli.arena import simulation
 

@@ -11,6 +11,7 @@ from yakcli.games.scorecard.scoring import CardState, Scoring
 MOST_KEEPS = 60_000
 MOST_SLOTS = 2**24  # At 8 bytes each.
 MOST_LEFT_SLOTS = 2**17
+MOST_TRICKS_WITH_JOKER = 20  # Its cases are tabled for each set of open tricks.
 MOST_WORK = 2 * 10**11  # Slots x keeps x throws: a few minutes.
 _QUICK_DISTRIBUTION = 10**8
 
@@ -41,8 +42,10 @@ class Layout:
 
     @property
     def is_solvable(self) -> bool:
+        has_joker = self.scoring.is_special((1,) * self.scoring.rules.dice)
         return (
             self.keeps <= MOST_KEEPS
+            and (self.tricks <= MOST_TRICKS_WITH_JOKER or not has_joker)
             and self.slots <= MOST_SLOTS
             and self.left_slots <= MOST_LEFT_SLOTS
             and self.slots * self.keeps * self.scoring.rules.throws <= MOST_WORK
