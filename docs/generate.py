@@ -34,16 +34,33 @@ MANUAL = {
     "yak-rules-file.5": "rules-files.md",
     "yak-formats.5": "formats.md",
 }
-ENVIRONMENT = {
-    "YAK_FILE": "The game's file, when -f is not given.",
-    "YAK_CACHE": "The folder for the coach's tables.",
-    "NO_COLOR": "Turns colour off.",
-}
-FILES = {
-    "./yak.json": "The game, at a terminal, when no file is named and nothing is piped in.",
-    "FILE.bak": "The game that a new one replaced.",
-    "~/.cache/yakcli": "The coach's tables, on Linux. They can be deleted at any time.",
-}
+# Each entry belongs to the commands that have one of its options or arguments, or to all.
+GAME, FOLDER, BOTS = {"--file"}, {"DIR"}, {"BOT", "BOT..."}
+ENVIRONMENT = [
+    (GAME, "YAK_FILE", "The game's file, when -f is not given."),
+    (BOTS, "YAK_RULES", "Set for a bot: the path of the whole ruleset as JSON."),
+    (None, "YAK_CACHE", "The folder for the coach's tables."),
+    (None, "NO_COLOR", "Turns colour off."),
+]
+FILES = [
+    (GAME, "./yak.json", "The game, at a terminal, when no file is named and nothing is piped in."),
+    ({"--force"}, "FILE.bak", "The game that a new one replaced."),
+    (FOLDER, "DIR/tournament.json", "A tournament's settings."),
+    (FOLDER, "DIR/results.jsonl", "Its games, one a line."),
+    (FOLDER, "DIR/stderr/", "What its bots wrote to standard error."),
+    (None, "~/.cache/yakcli", "The coach's tables, on Linux. They can be deleted at any time."),
+]
+SEE_ALSO = [
+    (GAME | FOLDER, "yak-formats.5", ""),
+    ({"--rules"}, "yak-rules-file.5", ""),
+    (BOTS | {"FILE.py"}, "yak-protocol.7", ""),
+]
+
+
+def relevant(entries, command):
+    has = {name for each in command.params for name in (*each.opts, each.metavar)}
+    every = isinstance(command, TyperGroup)
+    return {tag: text for needs, tag, text in entries if every or needs is None or needs & has}
 
 
 def exit_codes():
@@ -79,8 +96,8 @@ def command_pages(command, words):
         "Arguments": {each.metavar: each.help for each in arguments_of(command)},
         "Options": {**options, "-h, --help": "Explain the command and exit."},
         "Exit status": exit_codes(),
-        "Environment": ENVIRONMENT,
-        "Files": FILES,
+        "Environment": relevant(ENVIRONMENT, command),
+        "Files": relevant(FILES, command),
     }
     for title, items in sections.items():
         if items:
@@ -90,7 +107,8 @@ def command_pages(command, words):
     page.heading("Examples")
     page.code(examples)
     page.heading("See also")
-    page.paragraph(references(["-".join(words[:-1]) + ".1"] if words[1:] else MANUAL))
+    others = ["-".join(words[:-1]) + ".1", *relevant(SEE_ALSO, command)]
+    page.paragraph(references(others if words[1:] else MANUAL))
     yield page
     for each in below:
         yield from command_pages(each, [*words, each.name])

@@ -1,5 +1,7 @@
+import pickle
 from pathlib import Path
 
+import numpy
 import pytest
 
 import yakcli
@@ -32,3 +34,11 @@ def test_refusals():
         yakcli.new_game("Ann")
     with pytest.raises(yakcli.BadInput, match="no 7"):
         yakcli.score_roll([1, 1, 7, 3, 1])
+
+
+def test_a_game_takes_a_numpy_seed_and_can_go_to_another_process():
+    game = yakcli.new_game(seed=numpy.int64(3)).apply("roll")
+    assert (
+        pickle.loads(pickle.dumps(game)).to_dict()
+        == yakcli.new_game(seed=3).apply("roll").to_dict()
+    )

@@ -1,5 +1,6 @@
 """The Python API, for scripts that outgrow the shell."""
 
+import operator
 import os
 import warnings
 from collections.abc import Sequence
@@ -14,7 +15,7 @@ from yakcli.core.moves import parse_move
 from yakcli.core.protocol import Ruleset
 from yakcli.core.text import joined
 from yakcli.engine import game as engine
-from yakcli.engine.document import write_game
+from yakcli.engine.document import read_game, write_game
 from yakcli.engine.store import GameFile
 from yakcli.games.rulesfile import DEFAULT, load_ruleset
 
@@ -43,6 +44,12 @@ class Game:
 
     def __repr__(self) -> str:
         return f"<Game of {self._game.setup.ruleset.rules.name}: {self.totals}>"
+
+    def __getstate__(self) -> bytes:
+        return write_game(self._game)
+
+    def __setstate__(self, state: bytes) -> None:
+        self._game = read_game(state, warnings.warn)
 
     @property
     def player(self) -> str | None:
@@ -103,6 +110,7 @@ def new_game(
 ) -> Game:
     """Start a game, as `yak new` does. `settings` are KEY=VALUE, as for --set."""
     seats = seats_for(_several(players, "players"))
+    seed = None if seed is None else int(operator.index(seed))  # NumPy's integers too.
     return Game(play_seated(engine.new_game(_ruleset(rules, settings), seats, seed)))
 
 

@@ -11,6 +11,7 @@ import pytest
 
 from tests.arena.bots import FIRST, command, is_running, log_of, pids
 from tests.helpers import need, wait_for
+from tests.terminal import Terminal
 from yakcli.bots.entrants import read_entrants
 from yakcli.bots.process import BotProcess, Conditions, Fault
 
@@ -87,6 +88,7 @@ def test_a_bot_that_stops_reading_cannot_block_the_runner():
         ("'sh bot.sh'", "echo no database >&2; exit 3", "exited with 3: no database"),
         ("gone.py", None, "there is no file gone.py"),
         ("bot.py", "def choose(", "SyntaxError"),
+        ("bot.py", "import sys; sys.exit()", "called exit"),
         ("bot.py", "def chose(position): pass", "no function choose"),
     ],
 )
@@ -132,14 +134,14 @@ def test_a_bot_is_sent_no_hidden_cards(yak):
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGHUP, signal.SIGTERM, signal.SIGKILL])
 def test_the_whole_process_group_ends_on_every_way_out(number, jobs):
     child = "child = subprocess.Popen(['sleep', '99']); open('child', 'w').write(str(child.pid))"
     bot = command(f"signal.signal(15, signal.SIG_IGN); {child}; time.sleep(99)")
     line = f"yak {RUN} {bot} random --games 2 --timeout 99 --jobs {jobs}"
     with subprocess.Popen(shlex.split(line), stderr=subprocess.PIPE, process_group=0) as runner:
         grandchild = int(wait_for(lambda: Path("child").exists() and Path("child").read_text()))
-        (os.killpg if number == signal.SIGINT else os.kill)(runner.pid, number)
+        (os.killpg if number in (signal.SIGINT, signal.SIGHUP) else os.kill)(runner.pid, number)
         said = runner.stderr.read().decode()
     wait_for(lambda: not any(map(is_running, [*pids(), grandchild])), seconds=10)
     if number != signal.SIGKILL:
@@ -157,3 +159,8 @@ def test_the_starter_bot_passes_the_check_and_a_bad_one_is_told_why(yak):
     assert yak("bot check ./mine.py --json").json["ok"]
     result = yak.attempt(f"bot check {command('print(move); continue')} --timeout 0.2 --startup 1")
     assert (result.code, "flush" in result.out, '"protocol":1' in result.out) == (1, True, True)
+
+
+def test_the_progress_bar_shows_while_a_bot_hangs():
+    with Terminal(*shlex.split(f"yak {RUN} 'sleep 99' random --games 2 --timeout 99")) as terminal:
+        terminal.expect("Playing", "0%")

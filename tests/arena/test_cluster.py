@@ -27,40 +27,61 @@ def cluster(tmp_path, monkeypatch):
             running.callback(process.kill)
             return process
 
-        start(f"dask scheduler {LOCAL} --port 0 --scheduler-file dask.json")
+        scheduler = start(f"dask scheduler {LOCAL} --port 0 --scheduler-file dask.json")
         about = Path("dask.json")
         wait_for(lambda: about.exists() and about.read_text().endswith("}"))
         address = json.loads(about.read_text())["address"]
         workers = [start(f"dask worker {address} {LOCAL} --no-nanny --nthreads 2") for _ in "ab"]
-        yield address, workers
+        yield address, workers, scheduler
 
 
 def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(cluster):
-    address, workers = cluster
+    address, workers, _ = cluster
     bot = command("open(f'at-{os.getppid()}', 'w'); time.sleep(0.001)")
     run = f"yak tournament run {bot} optimal greedy --games 160 --seed 1 --json"
     remote = f"{run} --scheduler {address}"
     local = shell(f"{run} --out local").json
     assert shell(f"{remote} --out whole").json == local
 
-    def start_until_busy(out):
-        for mark in Path().glob("at-*"):
-            mark.unlink()
-        runner = subprocess.Popen(shlex.split(f"{remote} --out {out}"), stdout=subprocess.PIPE)
-        busy = wait_for(lambda: [worker for worker in workers if Path(f"at-{worker.pid}").exists()])
-        return runner, busy[0]
-
-    runner, worker = start_until_busy("wounded")
-    with runner:
+    for mark in Path().glob("at-*"):
+        mark.unlink()
+    with subprocess.Popen(shlex.split(f"{remote} --out wounded"), stdout=subprocess.PIPE) as runner:
+        worker, *_ = wait_for(lambda: [each for each in workers if Path(f"at-{each.pid}").exists()])
         assert len(log_of("wounded")) < len(log_of("local"))
         worker.kill()
         assert json.loads(runner.stdout.read()) == local
     assert log_of("local") == log_of("whole") == log_of("wounded")
 
-    runner, _ = start_until_busy("interrupted")
-    with runner:
+
+def test_a_run_on_a_cluster_ends_cleanly_whatever_goes_wrong(cluster):
+    address, workers, scheduler = cluster
+
+    def run(bot, out):
+        Path("asked").unlink(missing_ok=True)
+        line = f"yak tournament run {bot} random --games 2 --timeout 99 --out {out}"
+        line += f" --scheduler {address}"
+        return subprocess.Popen(shlex.split(line), stderr=subprocess.PIPE, text=True)
+
+    with run("./gone", "missing") as runner:
+        assert ("cannot start" in runner.stderr.read(), runner.wait()) == (True, 2)
+
+    Path("slow.py").write_text(
+        "import time\nopen('asked', 'w'); time.sleep(2)\nchoose = lambda p: p['moves'][0]['move']"
+    )
+    with run("slow.py", "early") as runner:
+        wait_for(Path("asked").exists)
+        workers[0].kill()
+        assert runner.wait(60) == 0
+
+    hanging = command("open('asked', 'w'); time.sleep(99)")
+    with run(hanging, "interrupted") as runner:
+        wait_for(Path("asked").exists)
         runner.send_signal(signal.SIGTERM)
-    assert runner.returncode == 143
+        assert runner.wait(60) == 143
     wait_for(lambda: not any(map(is_running, pids())), seconds=20)
-    missing = shell(f"yak tournament run ./gone greedy --games 2 --out x --scheduler {address}")
-    assert (missing.code, "cannot start" in missing.err) == (2, True)
+
+    with run(hanging, "orphaned") as runner:
+        wait_for(Path("asked").exists)
+        scheduler.kill()
+        said = runner.stderr.read().splitlines()
+    assert (len(said), "resume orphaned" in said[0], "was lost" in said[1]) == (2, True, True)

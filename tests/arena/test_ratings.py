@@ -3,7 +3,7 @@ from math import isfinite, log10
 
 import pytest
 
-from yakcli.arena.ratings import SPRT_BOUND, Deals, fit
+from yakcli.arena.ratings import Deals, fit
 
 
 def match(results, table=(0, 1)):
@@ -25,7 +25,7 @@ def test_elo_is_the_log_odds_and_its_error_comes_from_deals():
 def test_sweeps_and_all_draws_are_finite(points, deals):
     results = match([points] * deals)
     ratings = fit(2, [results])
-    assert all(map(isfinite, [*ratings.elo, results.log_likelihood_ratio(0, 10)]))
+    assert all(map(isfinite, [*ratings.elo, results.sprt(0, 10)[0]]))
     assert 0 < ratings.error(0, 1) < 1000
 
 
@@ -48,10 +48,14 @@ def test_the_interval_of_equal_bots_holds_zero_95_times_in_100(yak, options):
 def test_the_sprt_errs_about_5_times_in_100(true_elo):
     dice, win, wrong = random.Random(1), 1 / (1 + 10 ** (-true_elo / 400)), 0
     for _ in range(1000):
-        deals, ratio = match([]), 0
-        while abs(ratio) < SPRT_BOUND:
+        deals, decided = match([]), False
+        while not decided:
             points = (dice.random() < win) + (dice.random() < win)
             deals.add([points, 2 - points])
-            ratio = deals.log_likelihood_ratio(0, 40)
+            ratio, decided = deals.sprt(0, 40)
         wrong += (ratio > 0) != bool(true_elo)
     assert 25 <= wrong <= 71
+
+
+def test_the_sprt_waits_for_20_deals():
+    assert [match([2] * deals).sprt(0, 200)[1] for deals in (19, 20)] == [False, True]

@@ -2,6 +2,7 @@ import csv
 import fcntl
 import json
 import os
+import re
 import shlex
 import subprocess
 from collections import Counter
@@ -11,6 +12,7 @@ import pytest
 
 from tests.arena.bots import command, log_of
 from tests.helpers import RULESETS, shell, wait_for
+from tests.terminal import at_terminal
 
 RUN = "tournament run --out t --seed 1 --jobs 1 --json"
 
@@ -172,3 +174,10 @@ def test_names_stay_text(yak):
 def test_refusals(yak, options, cause):
     yak.refuses(f"{RUN} --games 2 {options}", 2, cause)
     assert not Path("t").exists()
+
+
+def test_a_long_name_folds_and_the_figures_do_not():
+    terminal = at_terminal(
+        f"yak tournament run {'n' * 40}=greedy random --games 2 --seed 1 --out t"
+    )
+    assert re.search(r"(?m)^1  n+ +2 +2 +0 +0 +0 +[\d.]+ +\+[\d.]+ +\+/-[\d.]+$", terminal.text)

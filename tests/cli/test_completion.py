@@ -62,6 +62,8 @@ def offers(yak, line):
             "solve --set tricks.yakzee.points=",
             "tricks.yakzee.points=sum tricks.yakzee.points=matching",
         ),
+        ("tournament run me=gr", "me=greedy"),
+        ("solve -rzazz --set tar", "target="),
         ("show --j", "--json"),
         ("completion ", "bash zsh fish"),
         ("nonsense ", ""),

@@ -73,6 +73,22 @@ def test_the_keys_and_coming_back():
         terminal.expect("No throws are left")
 
 
+def test_after_a_finished_game_comes_a_rematch():
+    shell("yak new -r zazz Ann Bob -f yak.json; yak auto --to-end -f yak.json")
+    with Terminal("yak", "play") as terminal:
+        terminal.expect("zazz · Ann to move", "Bob", "yak.json.bak")
+
+
+def test_a_resized_window_is_drawn_again():
+    with Terminal("yak", "play") as terminal:
+        terminal.expect("q quit")
+        drawn = terminal.raw.count(b"quit")
+        terminal.screen.resize(30, 120)
+        termios.tcsetwinsize(terminal.theirs, (30, 120))
+        terminal.until(lambda: terminal.raw.count(b"quit") > drawn)
+        assert terminal.text.startswith("yakzee · Player to move")
+
+
 def test_a_change_made_elsewhere_is_shown_and_not_played_over():
     with Terminal("yak", "play") as terminal:
         terminal.expect("space throw")

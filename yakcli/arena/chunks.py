@@ -7,6 +7,7 @@ wherever a run was resumed. So even a bot that keeps state gives the same result
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import msgspec
 import numpy as np
@@ -26,7 +27,10 @@ from yakcli.engine.game import new_game
 # The fewest and the most deals in a chunk. Early ones are small, so that results come soon.
 _STEPPED, _BATCHED = (10, 200), (500, 4000)
 
+_FEW_GAMES = 6  # With fewer, the engine plays the random bot sooner than a batch does.
+
 _called_off: set[str] = set()
+_running: WeakKeyDictionary[BotProcess, str] = WeakKeyDictionary()  # Each with its run.
 _Seated = dict[int, tuple[int, list[int]]]  # By seat: a total, and the choices that led to it.
 
 
@@ -53,8 +57,11 @@ def cut(match: Match, batched: bool) -> Iterator[range]:
 
 
 def call_off(run: str) -> None:
-    """For a cluster's workers, which outlive the run: drop its chunks after the game in hand."""
+    """For a cluster's workers, which outlive the run: drop its chunks, and end its bots."""
     _called_off.add(run)
+    for bot, its_run in list(_running.items()):
+        if its_run == run:
+            bot.kill()
 
 
 def play_chunk(chunk: Chunk) -> Played:
@@ -69,6 +76,7 @@ def play_chunk(chunk: Chunk) -> Played:
             for entrant in match.table
             if chunk.bots[entrant].kind != "builtin"
         }
+        _running.update(dict.fromkeys(processes.values(), chunk.run))
         drivers = {
             each: external(processes[each])
             if each in processes
@@ -106,12 +114,13 @@ def _play_batches(chunk: Chunk, seeds: dict[int, int]) -> dict[int, _Seated]:
         by_seating.setdefault(chunk.match.seating(index), []).append(index)
     played: dict[int, _Seated] = {index: {} for index in chunk.games}
     for seating, games in by_seating.items():
-        players = [
-            Player(chunk.bots[each].command[0], each)
-            if chunk.bots[each].kind == "builtin"
-            else None
-            for each in seating
-        ]
+        players: list[Player | None] = []
+        for entrant in seating:
+            bot = chunk.bots[entrant]
+            stepped = bot.kind != "builtin" or (
+                bot.command[0] == "random" and len(games) < _FEW_GAMES
+            )
+            players.append(None if stepped else Player(bot.command[0], entrant))
         batch = coach.batch(players, np.array([seeds[index] for index in games], np.uint64), True)
         for seat, totals in batch.totals.items():
             for index, total, choices in zip(

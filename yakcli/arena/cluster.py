@@ -2,7 +2,9 @@
 
 import logging
 from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -19,8 +21,9 @@ class _ClusterPool(Pool):
         self._client, self._closing = client, closing
 
     def on_each_machine(self, work: Callable[[], None]) -> None:
-        workers = self._client.nthreads()
-        self._client.gather([self._client.submit(work, workers=[w], pure=False) for w in workers])
+        # Another worker may step in, or the death of one would leave its task waiting for ever.
+        submit = partial(self._client.submit, work, pure=False, allow_other_workers=True)
+        self._client.gather([submit(workers=[worker]) for worker in self._client.nthreads()])
 
     def when_closing(self, work: Callable[[], None]) -> None:
         def tell_workers() -> None:
@@ -38,7 +41,7 @@ def cluster_pool(address: str, warn: Callable[[str], None]) -> Iterator[Pool]:
         raise BadInput(
             "--scheduler needs Dask. In the clone, run: pip install '.[cluster]'"
         ) from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    logging.disable()  # Dask logs tracebacks for faults that are reported below.
     try:
         client = distributed.Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
@@ -53,6 +56,8 @@ def cluster_pool(address: str, warn: Callable[[str], None]) -> Iterator[Pool]:
             yield _ClusterPool(client, closing)
         except YakError:
             raise
+        except CancelledError:
+            raise YakError(f"the scheduler at {quoted(address)} was lost") from None
         except Exception as error:  # Dask passes on whatever went wrong, on any machine.
             cause = printable(f"{type(error).__name__}: {error}"[:300])
             raise YakError(f"the cluster failed ({cause})") from None

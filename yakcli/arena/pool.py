@@ -19,6 +19,7 @@ from yakcli.games.checking import build_ruleset
 Chunk = TypeVar("Chunk")
 Result = TypeVar("Result")
 MOST_JOBS = 256
+_FROM_TERMINAL = signal.SIGINT, signal.SIGHUP, signal.SIGQUIT  # These reach the whole group.
 
 
 @lru_cache(maxsize=2)
@@ -61,8 +62,8 @@ class Pool:
 
 @contextmanager
 def _interrupts_held() -> Iterator[None]:
-    """A worker that starts now inherits this, and so leaves Ctrl-C to its parent."""
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    """A process that starts now inherits this, and so leaves these signals to its parent."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, _FROM_TERMINAL)
     try:
         yield
     finally:
@@ -78,8 +79,9 @@ def _start_worker() -> None:
             os._exit(1)
 
     # A handler, unlike a mask or SIG_IGN, does not pass on to the bots that a worker starts.
-    signal.signal(signal.SIGINT, lambda *_: None)
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+    for number in _FROM_TERMINAL:
+        signal.signal(number, lambda *_: None)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, _FROM_TERMINAL)
     threading.Thread(target=follow_parent, daemon=True).start()
 
 
@@ -93,7 +95,8 @@ def local_pool(jobs: int) -> Iterator[Pool]:
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
-    executor = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
+    with _interrupts_held():  # It starts a process that tracks its semaphores.
+        executor = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
     try:
         yield Pool(executor, jobs)
     except BrokenExecutor:

@@ -11,6 +11,7 @@ from yakcli.analysis.streams import Array
 ELO = 400 / log(10)  # Elo points for each unit of log-odds.
 Z95 = 1.959964
 SPRT_BOUND = log(0.95 / 0.05)  # Each kind of error has a chance of 5%.
+_SPRT_FEWEST = 20  # Deals. Before that the variance is too rough, and errors are too likely.
 
 
 class Deals:
@@ -35,12 +36,13 @@ class Deals:
             for other, theirs in enumerate(points):
                 row[other] += weight * points[one] * theirs
 
-    def log_likelihood_ratio(self, elo0: float, elo1: float) -> float:
-        """Of a lead of elo1 for the first of two entrants against one of elo0."""
+    def sprt(self, elo0: float, elo1: float) -> tuple[float, bool]:
+        """The log-likelihood ratio of the first entrant's two leads, and whether it decides."""
         mean = self.sums[0] / self.count / self.games_a_deal
         variance = self.products[0][0] / self.count / self.games_a_deal**2 - mean**2
         low, high = (1 / (1 + 10.0 ** (-elo / 400)) for elo in (elo0, elo1))
-        return float(self.count * (high - low) * (2 * mean - low - high) / (2 * variance))
+        ratio = float(self.count * (high - low) * (2 * mean - low - high) / (2 * variance))
+        return ratio, abs(ratio) >= SPRT_BOUND and self.count > _SPRT_FEWEST
 
 
 class Ratings(Struct):

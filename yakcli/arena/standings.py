@@ -122,7 +122,7 @@ def report(tally: Tally) -> Report:
 def _sprt(tally: Tally) -> Sprt | None:
     if tally.settings.sprt is None:
         return None
-    accepted = None if abs(tally.llr) < SPRT_BOUND else "elo1" if tally.llr > 0 else "elo0"
+    accepted = None if not tally.is_decided else "elo1" if tally.llr > 0 else "elo0"
     return Sprt(*tally.settings.sprt, tally.llr, SPRT_BOUND, accepted)
 
 

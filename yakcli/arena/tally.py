@@ -6,7 +6,7 @@ from itertools import combinations
 
 from msgspec import Raw, Struct, field
 
-from yakcli.arena.ratings import SPRT_BOUND, Deals
+from yakcli.arena.ratings import Deals
 from yakcli.arena.schedule import Match, games_at, tables_for
 from yakcli.arena.settings import Settings
 from yakcli.bots.referee import Forfeit
@@ -67,7 +67,7 @@ class Tally:
         self.meetings = [[[0, 0, 0] for _ in self.names] for _ in self.names]
         self.deals: list[Deals] = []  # For each match that has a whole deal.
         self.knockouts: list[Knockout] = []
-        self.llr = 0.0
+        self.llr, self.is_decided = 0.0, False
         self.upcoming: list[Match] = []  # What is left of this stage; empty when all is played.
         self._field = list(range(len(self.names)))
         self._start_stage(1)
@@ -107,7 +107,7 @@ class Tally:
         self.games += 1
         if not (index + 1) % match.games_a_deal:
             self._end_deal(match)
-        if index + 1 == match.games or abs(self.llr) >= SPRT_BOUND:
+        if index + 1 == match.games or self.is_decided:
             self._end_match(self.upcoming.pop(0))
 
     def _count(self, record: Record, seating: Sequence[int]) -> None:
@@ -147,7 +147,7 @@ class Tally:
         for entrant, points in self._deal_points.items():
             self._match_points[entrant] += points
         if self.settings.sprt:
-            self.llr = self.deals[-1].log_likelihood_ratio(*self.settings.sprt)
+            self.llr, self.is_decided = self.deals[-1].sprt(*self.settings.sprt)
 
     def _end_match(self, match: Match) -> None:
         if self.settings.pairing != "knockout":

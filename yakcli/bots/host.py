@@ -19,7 +19,10 @@ def serve(path: str) -> None:
     sys.argv = [path]
     sys.path.insert(0, os.path.dirname(os.path.abspath(path)))
     bot = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(bot)
+    try:
+        spec.loader.exec_module(bot)
+    except SystemExit as stop:
+        sys.exit(stop.code or f"{path} called exit as it was loaded")
     if not callable(getattr(bot, "choose", None)):
         sys.exit(f"{path} has no function choose(position)")
     for line in positions:

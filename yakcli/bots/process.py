@@ -2,6 +2,7 @@
 
 import os
 import select
+import signal
 import subprocess
 import sys
 import tempfile
@@ -130,6 +131,12 @@ class BotProcess:
         if self._process:
             self._input.close()
         return self.exit_status(patience)
+
+    def kill(self) -> None:
+        """For another thread. The one that is asking sees a crash, and cleans up."""
+        if process := self._process:
+            with suppress(OSError):
+                os.killpg(process.pid, signal.SIGKILL)
 
     def stop(self) -> None:
         process, self._process = self._process, None

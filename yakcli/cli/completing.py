@@ -57,6 +57,8 @@ class _Line:
         self.awaiting: Parameter | None = None
         for word in words:
             flag, equals, value = word.partition("=")
+            if len(word) > 2 and word[0] == "-" != word[1]:  # As in -fgame.json.
+                flag, equals, value = word[:2], "=", word[2:]
             if self.awaiting:
                 self.values[self.awaiting.opts[-1]], self.awaiting = word, None
             elif option := self._option(flag):
@@ -102,7 +104,8 @@ class _Line:
         if kind == "RULES":
             offers = {name: rulesfile.preset_summary(name) for name in rulesfile.preset_names()}
         elif kind in ("BOT", "NAME"):
-            offers = BOTS
+            name = "".join(word.rpartition("=")[:2])
+            offers = {name + bot: about for bot, about in BOTS.items()}
         elif kind == "PLAYER":
             offers = {SEAT_PREFIX + name: about for name, about in BOTS.items()}
         elif kind == "KEY=VALUE":

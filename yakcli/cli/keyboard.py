@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 
 from rich.console import Console
+from rich.control import Control
 from rich.text import Text
 
 _NAMES = {
@@ -53,6 +54,7 @@ class Keyboard:
         self._restore.close()
 
     def draw(self, lines: list[Text]) -> None:
+        self._console.control(Control.home())
         self._screen.update(Text("\n", no_wrap=True, overflow="crop").join(lines))
 
     def presses(self) -> Iterator[str]:

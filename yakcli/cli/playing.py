@@ -1,6 +1,7 @@
 """The command that plays a whole game."""
 
 import os
+import re
 import sys
 from functools import partial
 from io import BufferedIOBase
@@ -16,7 +17,7 @@ from yakcli.cli.starting import Force, Players, Rounds, announce, set_up
 from yakcli.core.errors import BadInput, IllegalMove
 from yakcli.core.moves import parse_move
 from yakcli.engine import store
-from yakcli.engine.game import Game
+from yakcli.engine.game import Game, new_game
 from yakcli.engine.lines import TOO_LONG, TOO_LONG_MESSAGE, read_lines
 
 
@@ -31,8 +32,9 @@ def play(
 ) -> None:
     """Play on one screen, a key a move.
 
-    It resumes the game in the file, or else starts one as yak new does, and saves after every
-    move. So you can quit, go on with single commands, and come back.
+    It resumes the game in the file, or else starts one as yak new does; after a finished game,
+    a rematch. It saves after every move, so you can quit, go on with single commands, and come
+    back.
 
     Space throws, 1-5 hold and release a die, arrows and Enter score, h gives a hint, u undoes, ?
     explains the keys and q quits. Without a terminal, it reads one move (or undo) a line; a
@@ -46,15 +48,18 @@ def play(
     place = store.locate(file, warn, piped=False)
     if isinstance(place, store.GamePipe):
         raise BadInput("yak play keeps its game in a file: name one with -f FILE")
-    game, backup = None, None
-    if os.path.exists(place.path) and not force:
-        game = place.load()
-    if game is None or game.over or players or rules or settings or (seed, rounds) != (None, None):
+    game = place.load() if os.path.exists(place.path) and not force else None
+    backup = None
+    if game is None or players or rules or settings or (seed, rounds) != (None, None):
         opening = set_up(players, rules, settings, seed, rounds)
-        if game is None or game.over or not _is_same_game(game, opening, seed):
-            game = let_bots_move(opening)
-            backup = place.create(game, force)
-    prepare_bots(game)
+    elif game.over:
+        opening = new_game(game.setup.ruleset, game.setup.seats)
+    else:
+        opening = game
+    if game is None or game.over or not _is_same_game(game, opening, seed):
+        prepare_bots(opening)
+        game = let_bots_move(opening)
+        backup = place.create(game, force)
     news = announce(place, backup)
     if sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
         _play_by_keys(place, game, file, news)
@@ -75,7 +80,7 @@ def _play_by_keys(place: store.GameFile, game: Game, file: str | None, news: str
     from yakcli.cli.session import Session
     from yakcli.views.terminal import look_of, open_console
 
-    console, session, key = open_console(), Session(place, game), ""
+    console, session, key = open_console(), Session(place, game, "" if game.last else news), ""
     with ending_cleanly(), Keyboard(console) as keyboard:
         keyboard.draw(session.lines(look_of(console), console.height))
         for key in keyboard.presses():
@@ -107,7 +112,7 @@ def _play_by_lines(place: store.GameFile, game: Game) -> None:
             code = error.exit_code
             continue
         print()
-        print_board(game, None, None if line.strip() == "undo" else before, suggest=False)
+        print_board(game, None, None if line.split()[0] == "undo" else before, suggest=False)
         if game.over:
             break
     raise typer.Exit(code)
@@ -116,4 +121,6 @@ def _play_by_lines(place: store.GameFile, game: Game) -> None:
 def _obey(line: str, game: Game) -> Game:
     if line == TOO_LONG:
         raise BadInput(TOO_LONG_MESSAGE)
-    return game.undo() if line == "undo" else game.play(parse_move(line))
+    if undo := re.fullmatch(r"undo(?:\s+([0-9]{1,9}))?", line):
+        return game.undo(int(undo[1] or 1))
+    return game.play(parse_move(line))

@@ -19,10 +19,10 @@ from yakcli.views.terminal import GOOD, HELD, Look, wrapped
 
 
 class Session:
-    def __init__(self, file: GameFile, game: Game) -> None:
+    def __init__(self, file: GameFile, game: Game, message: str = "") -> None:
         self._file, self.game = file, game
         self._steps: Sequence[Step] = game.steps()[-4:]
-        self._message, self._style = "", ""
+        self._message, self._style = message, ""
         self._chosen: Move | None = None  # None until the player has asked to see a choice.
         self._helping = False
 

@@ -46,6 +46,7 @@ def new(
     """
     place = store.locate(file, warn, store.is_piped(sys.stdout))
     opening = set_up(players, rules, settings, seed, rounds)
+    prepare_bots(opening)
     game = let_bots_move(opening)
     news = announce(place, place.create(game, force))
     print_game(game, place, file, as_json, opening, news)
@@ -62,9 +63,7 @@ def set_up(
 
     if rounds is not None:
         settings = [*(settings or []), f"rounds={rounds}"]
-    game = new_game(ruleset_of(rules, settings), seats_for(players or ["Player"]), seed)
-    prepare_bots(game)
-    return game
+    return new_game(ruleset_of(rules, settings), seats_for(players or ["Player"]), seed)
 
 
 def announce(place: store.GameFile | store.GamePipe, backup: str | None) -> str:

@@ -17,7 +17,9 @@ from yakcli.cli.options import (
     ruleset_of,
 )
 from yakcli.cli.output import print_blocks, print_csv, print_json
+from yakcli.cli.signals import ending_cleanly
 from yakcli.core.generator import fresh_seed
+from yakcli.core.text import noun_for
 from yakcli.views.plots import check_plot, plot_spread
 from yakcli.views.progress import progress_bar
 
@@ -95,10 +97,10 @@ def simulate(
     at_most_one(json=as_json, csv=as_csv)
     check_plot(plot)
     ruleset, seed = ruleset_of(rules, settings), fresh_seed() if seed is None else seed
-    with progress_bar() as progress:
+    with ending_cleanly(), progress_bar() as progress:
         spread, turns = simulation.simulate(ruleset, bot, games, seed, jobs, progress)
     error = spread.sd / (games - 1) ** 0.5 if games > 1 else None
-    title = f"{games:,} game{'s' * (games > 1)} of {ruleset.rules.name} by {bot}, seed {seed}"
+    title = f"{games:,} {noun_for(games, 'game')} of {ruleset.rules.name} by {bot}, seed {seed}"
     if plot:
         plot_spread(plot, title, spread)
     if as_json:
@@ -111,5 +113,5 @@ def simulate(
         from yakcli.views import coaching
 
         figures = f"Mean {spread.mean:.3f}" + (f" (standard error {error:.3f})" if error else "")
-        figures += f", sd {spread.sd:.3f}, in {turns:.5g} turns."
+        figures += f", sd {spread.sd:.3f}, in {turns:.5g} {noun_for(turns, 'turn')}."
         print_blocks([f"{title}.", figures, *coaching.spread_blocks(spread)])

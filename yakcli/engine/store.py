@@ -65,7 +65,7 @@ class GameFile:
             what = f"is in the way: {error}"
         raise BadFile(
             f"{self.name} {what}.\nName another file with -f, or replace it with "
-            f"yak new --force, which keeps it as {self.name}.bak"
+            f"--force, which keeps it as {self.name}.bak"
         )
 
     def _read(self) -> bytes:

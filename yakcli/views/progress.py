@@ -1,34 +1,43 @@
 """A progress bar on standard error, which appears only once the work proves long."""
 
 import sys
-import time
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from yakcli.analysis.coach import Progress
+from yakcli.analysis.coach import Progress, silent
 
-_PATIENCE = 0.4  # Seconds.
+_PATIENCE = 0.7  # Seconds.
 
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    started, wanted = time.monotonic(), sys.stderr.isatty()
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    latest: dict[str, Any] = {"description": "Getting ready", "completed": 0, "total": None}
     bar: Any = None
 
-    def report(label: str, done: int, total: int) -> None:
+    def show() -> None:
         nonlocal bar
-        if bar is None:
-            if not wanted or time.monotonic() - started < _PATIENCE:
-                return
-            bar = _new_bar()
-            bar.add_task(label, completed=done, total=total)
-            bar.start()
-        bar.update(bar.task_ids[0], description=label, completed=done, total=total)
+        started = _new_bar()
+        started.add_task(**latest)
+        started.start()
+        bar = started
 
+    def report(label: str, done: int, total: int) -> None:
+        latest.update(description=label, completed=done, total=total)
+        if bar is not None:
+            bar.update(bar.task_ids[0], **latest)
+
+    timer = threading.Timer(_PATIENCE, show)  # Work may be long and still have nothing to report.
+    timer.start()
     try:
         yield report
     finally:
+        timer.cancel()
+        timer.join()
         if bar is not None:
             bar.stop()
 
@@ -43,6 +52,7 @@ def _new_bar() -> Any:
         progress.TextColumn("{task.description}", markup=False),
         *[progress.BarColumn()] * look_of(console).unicode,
         progress.TaskProgressColumn(),
+        progress.TimeElapsedColumn(),
         progress.TimeRemainingColumn(),
         console=console,
         transient=True,

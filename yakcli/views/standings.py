@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from yakcli.arena.standings import Report
 from yakcli.core.protocol import Rows
-from yakcli.core.text import listed, printable
+from yakcli.core.text import listed, noun_for, printable
 from yakcli.views.tables import Block
 
 _WIDEST_GRID = 8  # Bots; the head-to-head of more is a list.
@@ -16,7 +16,8 @@ def _figure(value: float | None, form: str) -> str:
 
 def standings(report: Report, folder: str) -> list[Block]:
     dice = "fresh dice" if report.fresh_dice else "duplicate dice"
-    title = f"{report.rules}, {report.pairing}, {dice}, seed {report.seed}: {report.games:,} games."
+    games = f"{report.games:,} {noun_for(report.games, 'game')}"
+    title = f"{report.rules}, {report.pairing}, {dice}, seed {report.seed}: {games}."
     rows: Rows = [
         ("#", "bot", "games", "wins", "draws", "losses", "forfeits", "mean", "Elo", "95%")
     ]
@@ -28,7 +29,8 @@ def standings(report: Report, folder: str) -> list[Block]:
     blocks: list[Block] = [title, rows]
     if report.head_to_head:
         blocks.append(_head_to_head(report))
-    blocks += [*_knockout(report), *_forfeits(report), report.verdict]
+    blocks += [*_knockout(report), *_forfeits(report)]
+    blocks.append(f"By rating: {report.verdict}" if report.knockout else report.verdict)
     if not report.complete:
         blocks.append(
             f"Only {report.games:,} of {report.games_planned:,} games are played. "

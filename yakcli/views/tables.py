@@ -14,6 +14,7 @@ from yakcli.views.terminal import look_of, open_console, print_lines, wrapped
 
 Block = str | Rows | Text  # A paragraph to wrap, a table, or lines to print as they are.
 
+_NARROWEST, _BOUNDLESS = 8, 9999
 _NUMERIC = re.compile(r"[-+\d.,%/ ]*")
 
 
@@ -28,12 +29,12 @@ def print_report(blocks: Sequence[Block]) -> None:
             print_lines(console, block.split())
         else:
             # A pipe has no edge, and a table cut to one would be hard for a script to read.
-            table = _table(block, look_of(console).unicode)
-            options = console.options.update_width(9999)
-            if console.is_terminal:
-                narrowest = console.measure(table, options=options).minimum
-                options = options.update_width(max(console.width, narrowest))
-            rows = console.render_lines(table, options, pad=False)
+            table = _table(
+                block,
+                look_of(console).unicode,
+                console.width if console.is_terminal else _BOUNDLESS,
+            )
+            rows = console.render_lines(table, console.options.update_width(_BOUNDLESS), pad=False)
             lines = [Text.assemble(*((s.text, s.style or "") for s in row)) for row in rows]
             print_lines(console, lines)
 
@@ -41,7 +42,7 @@ def print_report(blocks: Sequence[Block]) -> None:
 _ASCII_RULE = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=True)
 
 
-def _table(rows: Rows, unicode: bool) -> Table:
+def _table(rows: Rows, unicode: bool, room: int) -> Table:
     table = Table(
         box=box.SIMPLE_HEAD if unicode else _ASCII_RULE,
         show_edge=False,
@@ -49,14 +50,17 @@ def _table(rows: Rows, unicode: bool) -> Table:
         collapse_padding=True,
         border_style="dim",
     )
-    for heading, *cells in zip(*rows, strict=True):
-        numeric = all(map(_NUMERIC.fullmatch, cells))
-        is_prose = max(map(len, cells), default=0) > 22  # Other columns are the last to give way.
-        justify: JustifyMethod = "right" if numeric else "left"
-        least = None if is_prose else max(map(cell_len, [heading, *cells]))
-        table.add_column(
-            Text(heading), justify=justify, overflow="fold", no_wrap=not is_prose, min_width=least
-        )
+    columns = list(zip(*rows, strict=True))
+    widths = [max(map(cell_len, column)) for column in columns]
+    wordy = [
+        at for at, column in enumerate(columns) if not all(map(_NUMERIC.fullmatch, column[1:]))
+    ]
+    for _ in range(sum(widths) + 2 * (len(widths) - 1) - room if wordy else 0):
+        widest = max(wordy, key=widths.__getitem__)  # Words fold, and numbers never do.
+        widths[widest] -= widths[widest] > _NARROWEST
+    for at, (column, width) in enumerate(zip(columns, widths, strict=True)):
+        justify: JustifyMethod = "left" if at in wordy else "right"
+        table.add_column(Text(column[0]), justify=justify, overflow="fold", max_width=width)
     for row in rows[1:]:
         table.add_row(*map(Text, row))
     return table
