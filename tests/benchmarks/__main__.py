@@ -85,9 +85,15 @@ def rolls():
             roll = dice.choices("123456", k=5)
             print(*roll, file=plain)
             print(number, *roll, sep=",", file=table)
-    plain, table = medians(3, yak("eval -i rolls.txt --json"), yak("eval -i rolls.csv --csv"))
+    with open("zazz.txt", "w") as throws:
+        for _ in range(10**6):
+            others = (dice.randint(1, sides) for sides in (6, 8, 12, 20))
+            print(*dice.sample("1234", 3), *others, file=throws)
+    files = "rolls.txt --json", "rolls.csv --csv", "zazz.txt --json -r zazz"
+    plain, table, zazz = medians(3, *(yak(f"eval -i {file}") for file in files))
     yield "`eval --input`, a million rolls", "about 5 s, under 60 MB", whole(plain)
     yield "The same as CSV, with a column carried", "about 5 s, under 60 MB", whole(table)
+    yield "A million ZAZZ throws", "about 5 s, under 60 MB", whole(zazz)
 
 
 def coach():

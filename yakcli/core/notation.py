@@ -29,7 +29,8 @@ def plain(text: str) -> str:
 
 def _digit_groups(text: str) -> list[str] | None:
     groups = text.translate(_SPACED).split()
-    if not all(group.isascii() and group.isdigit() for group in groups):
+    digits = "".join(groups)
+    if digits and not (digits.isascii() and digits.isdigit()):
         return None
     if "-" in text and re.search(r"(?<![\d\s])\s*-\s*\d|(?<!\d)-\d", text):
         raise BadInput(f"{quoted(text)} holds a negative number, which no die shows")

@@ -14,9 +14,9 @@ from yakcli.views.sheets import csv_line
 
 Form = Literal["text", "json", "csv"]
 
-# Files repeat their rolls, so each line's result is kept; this bounds the memory for that.
-_MOST_REMEMBERED = 50_000
-_LONGEST_REMEMBERED = 48
+# Files repeat their rolls, so results are kept by roll and by its text, within these bounds.
+_MOST_ROLLS = 50_000
+_TEXT_BYTES, _BYTES_AN_ENTRY = 16_000_000, 90
 
 
 class RollWriter:
@@ -38,7 +38,7 @@ class RollWriter:
     ) -> bool:
         """Whether every row could be scored."""
         results: dict[str, str] = {}
-        all_good, simple = True, self._form != "csv"
+        all_good, simple, room = True, self._form != "csv", _TEXT_BYTES
         for number, text, carried in rows:
             try:
                 if isinstance(text, BadInput):
@@ -46,8 +46,9 @@ class RollWriter:
                 result = results.get(text)
                 if result is None:
                     result = self._result(self._ruleset.read_roll(text))
-                    if len(results) < _MOST_REMEMBERED and len(text) <= _LONGEST_REMEMBERED:
+                    if room > 0:
                         results[text] = result
+                        room -= len(text) + _BYTES_AN_ENTRY
             except BadInput as error:
                 complain(f"line {number}: {error}")
                 all_good = False
@@ -62,7 +63,7 @@ class RollWriter:
         result = self._results.get(dice)
         if result is None:
             result = self._render(dice)
-            if len(self._results) < _MOST_REMEMBERED:
+            if len(self._results) < _MOST_ROLLS:
                 self._results[dice] = result
         return result
 

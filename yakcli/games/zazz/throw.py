@@ -5,6 +5,7 @@ A throw is a flat tuple of numbers, die after die; a die that shows several has 
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate
 
 from msgspec import Struct
@@ -34,6 +35,17 @@ def fall(die: Die, bits: int) -> Dice:
         bits, pick = divmod(bits, len(hidden))
         shown.append(hidden.pop(pick))
     return tuple(sorted(shown))
+
+
+@lru_cache(maxsize=1024)
+def _read_die(name: str, die: Die, *numbers: str) -> Dice:
+    faces = tuple(sorted({read_face(each, die.sides) for each in numbers}))
+    if len(faces) < len(numbers):
+        raise BadInput(
+            f"the {name}'s {counted(len(numbers), 'face')} all differ, "
+            f"so it cannot show {joined(numbers)}"
+        )
+    return faces
 
 
 class Throws:
@@ -88,9 +100,11 @@ class Throws:
     def read(self, typed: str, names: Sequence[str]) -> dict[str, Dice]:
         """The faces of the named dice, typed in order or each as name=faces."""
         text = plain(typed)
-        _, *pairs = before = re.split(r"(?i)\b([a-z][a-z0-9]{0,7})[\"']?\s*[=:]", text)
+        if "=" not in text and ":" not in text:
+            return self._read_in_order(read_groups(text), names)
+        before, *pairs = re.split(r"(?i)\b([a-z][a-z0-9]{0,7})[\"']?\s*[=:]", text)
         labels = [label.lower() for label in pairs[::2]]
-        if not set(labels) & set(self.spans) or any(map(str.isalnum, before[0])):
+        if not set(labels) & set(self.spans) or any(map(str.isalnum, before)):
             return self._read_in_order(read_groups(text), names)
         for label in labels:
             if label not in names:
@@ -107,25 +121,22 @@ class Throws:
         return faces
 
     def _read_in_order(self, groups: list[str], names: Sequence[str]) -> dict[str, Dice]:
-        dice, rest = self.rules.dice, list(groups)
-        typed = {}
+        typed, at = {}, 0
         for name in names:
-            shows = dice[name].shows
-            if rest and shows > 1 and len(rest[0]) == shows and dice[name].sides < 10:
-                typed[name] = list(rest.pop(0))
+            die, start = self.rules.dice[name], at
+            if (
+                die.shows > 1
+                and at < len(groups)
+                and len(groups[at]) == die.shows
+                and die.sides < 10
+            ):
+                typed[name], at = (die, *groups[at]), at + 1
             else:
-                typed[name], rest = rest[:shows], rest[shows:]
-        if rest or any(len(typed[name]) < dice[name].shows for name in names):
+                at += die.shows
+                typed[name] = die, *groups[start:at]
+        if at != len(groups):
             raise BadInput(self._miscounted(len(groups), names))
-        faces = {}
-        for name, numbers in typed.items():
-            faces[name] = tuple(sorted({read_face(each, dice[name].sides) for each in numbers}))
-            if len(faces[name]) < len(numbers):
-                raise BadInput(
-                    f"the {name}'s {counted(len(numbers), 'face')} all differ, "
-                    f"so it cannot show {joined(numbers)}"
-                )
-        return faces
+        return {name: _read_die(name, *each) for name, each in typed.items()}
 
     def _miscounted(self, given: int, names: Sequence[str]) -> str:
         dice = self.rules.dice
