@@ -1,9 +1,10 @@
 """Bots for the tests, good and bad."""
 
-import os
 import shlex
 import sys
 from pathlib import Path
+
+import psutil
 
 FIRST = "jq -r --unbuffered .moves[0].move"
 _LOOP = """\
@@ -30,8 +31,10 @@ def pids():
 
 
 def is_running(pid):
-    state = os.popen(f"ps -o stat= -p {pid}").read().strip()
-    return bool(state) and not state.startswith("Z")
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def log_of(folder):

@@ -12,7 +12,7 @@ from yakcli.cli.commands import root_command
 from yakcli.cli.output import complain
 from yakcli.core.errors import BadFile, Signalled, YakError
 
-INTERRUPTED, CLOSED_PIPE = 130, 141
+CLOSED_PIPE = 141
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -33,8 +33,6 @@ def run(arguments: Sequence[str]) -> int:
         return YakError.exit_code
     except Signalled as signalled:
         return signalled.exit_code
-    except KeyboardInterrupt:
-        return INTERRUPTED
     except BrokenPipeError:
         _discard_output()
         return CLOSED_PIPE
