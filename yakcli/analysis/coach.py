@@ -138,5 +138,9 @@ def best_of(ranking: Sequence[Advice]) -> Advice:
     return next(advice for advice in ranking if not advice.loss)
 
 
+def loss_of(ranking: Sequence[Advice], move: Move) -> float:
+    return next(advice.loss for advice in ranking if advice.move == move)
+
+
 def best_first(ranking: Sequence[Advice]) -> list[Advice]:
     return sorted(ranking, key=lambda advice: advice.loss)

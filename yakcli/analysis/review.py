@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from yakcli.analysis.coach import best_of, coach_for
+from yakcli.analysis.coach import best_of, coach_for, loss_of
 from yakcli.engine.game import Game
 
 GRADES = ((0.0, "best"), (0.5, "good"), (2.0, "doubtful"), (5.0, "bad"))  # Up to this loss.
@@ -40,7 +40,7 @@ def review(game: Game) -> list[Reviewed]:
         if game.position.secrets(step.seat):  # Even the size of a loss would give a card away.
             continue
         ranking = coach.rank(position)
-        loss = next(advice.loss for advice in ranking if advice.move == step.move)
+        loss = loss_of(ranking, step.move)
         best = best_of(ranking).move if loss else step.move
         decisions[step.seat].append(
             Decision(

@@ -74,13 +74,13 @@ def play_chunk(chunk: Chunk) -> Played:
         processes = {
             entrant: running.enter_context(BotProcess(chunk.bots[entrant], chunk.conditions))
             for entrant in match.table
-            if chunk.bots[entrant].kind != "builtin"
+            if not chunk.bots[entrant].built_in
         }
         _running.update(dict.fromkeys(processes.values(), chunk.run))
         drivers = {
-            each: external(processes[each])
-            if each in processes
-            else built_in(chunk.bots[each].command[0], each)
+            each: built_in(bot, each)
+            if (bot := chunk.bots[each].built_in)
+            else external(processes[each])
             for each in match.table
         }
         for index, seed in seeds.items():
@@ -116,11 +116,9 @@ def _play_batches(chunk: Chunk, seeds: dict[int, int]) -> dict[int, _Seated]:
     for seating, games in by_seating.items():
         players: list[Player | None] = []
         for entrant in seating:
-            bot = chunk.bots[entrant]
-            stepped = bot.kind != "builtin" or (
-                bot.command[0] == "random" and len(games) < _FEW_GAMES
-            )
-            players.append(None if stepped else Player(bot.command[0], entrant))
+            bot = chunk.bots[entrant].built_in
+            too_few = bot == "random" and len(games) < _FEW_GAMES
+            players.append(Player(bot, entrant) if bot and not too_few else None)
         batch = coach.batch(players, np.array([seeds[index] for index in games], np.uint64), True)
         for seat, totals in batch.totals.items():
             for index, total, choices in zip(

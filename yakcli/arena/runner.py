@@ -23,7 +23,7 @@ def get_ready(settings: Settings, pool: Pool, progress: Progress) -> None:
 def _get_ready(settings: Settings, progress: Progress) -> None:
     conditions = settings.conditions()
     check_start(settings.bots, conditions)
-    built_in = [bot.command[0] for bot in settings.bots if bot.kind == "builtin"]
+    built_in = [bot.built_in for bot in settings.bots if bot.built_in]
     builtin.prepare(ruleset_from(conditions.rules), built_in, progress)
 
 
@@ -53,7 +53,7 @@ def _chunks(run: str, settings: Settings, matches: list[Match], logged: int) -> 
     conditions = settings.conditions()
     ruleset = ruleset_from(conditions.rules)
     for match in matches:
-        all_built_in = all(settings.bots[each].kind == "builtin" for each in match.table)
+        all_built_in = all(settings.bots[each].built_in for each in match.table)
         batched = coach_for(ruleset).can_batch and (all_built_in or not ruleset.has_decisions)
         for games in cut(match, batched):
             if match.games_before + games.stop > logged:

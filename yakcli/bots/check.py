@@ -42,9 +42,9 @@ def check(
         return verdict
     with BotProcess(entrant, conditions) as bot:
         ask = external(bot)
-        if entrant.kind == "builtin":
-            builtin.prepare(ruleset, entrant.command, progress)
-            ask = built_in(entrant.command[0], 0)
+        if entrant.built_in:
+            builtin.prepare(ruleset, [entrant.built_in], progress)
+            ask = built_in(entrant.built_in, 0)
         asked: Game | None = None
 
         def timed(game: Game, moves: Sequence[Move]) -> int:

@@ -22,6 +22,11 @@ class Entrant(Struct, frozen=True):
     kind: Literal["builtin", "python", "command"]
     command: tuple[str, ...]
 
+    @property
+    def built_in(self) -> str | None:
+        """Which built-in bot this is; None for one that is a process."""
+        return self.command[0] if self.kind == "builtin" else None
+
 
 def read_entrants(specs: Sequence[str]) -> list[Entrant]:
     """Names that were not given are made from the command, and numbered if they repeat."""

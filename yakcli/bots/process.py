@@ -212,7 +212,7 @@ class BotProcess:
 def check_start(entrants: Sequence[Entrant], conditions: Conditions) -> None:
     """Refuse any bot that cannot be run, or that exits before it has been asked anything."""
     with ExitStack() as running:
-        bots = [BotProcess(each, conditions) for each in entrants if each.kind != "builtin"]
+        bots = [BotProcess(each, conditions) for each in entrants if not each.built_in]
         for bot in bots:
             running.callback(bot.stop)
             try:

@@ -87,5 +87,5 @@ def _index_of(answer: str, game: Game, moves: Sequence[Move]) -> int:
         else:
             why = "a bot holds dice with roll --hold"
     except YakError as error:
-        why = str(error).partition(". ")[0].partition("; choose from")[0]
+        why = error.cause.partition("; choose from")[0]
     raise Fault("illegal-move", f"it answered {quoted(answer)}: {why}")

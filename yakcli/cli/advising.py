@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from yakcli.analysis import review as reviewing
-from yakcli.analysis.coach import Supposed, best_first, coach_for
+from yakcli.analysis.coach import Coach, Supposed, best_first, coach_for
 from yakcli.cli.options import Csv, File, Json, RulesName, Settings, at_most_one, ruleset_of
 from yakcli.cli.output import find_game, print_blocks, print_csv, print_json
 from yakcli.core.errors import BadInput
@@ -30,6 +30,14 @@ Card = Annotated[
     ),
 ]
 NoBonus = Annotated[bool, Option("--no-bonus", help="The bonus can no longer be won.")]
+
+
+def ready_coach(ruleset: Ruleset) -> Coach:
+    """The coach with its tables built, behind a progress bar if that takes long."""
+    coach = coach_for(ruleset)
+    with progress_bar() as progress:
+        coach.prepare(progress)
+    return coach
 
 
 def _subject(
@@ -80,9 +88,7 @@ def hint(
     if (no_bonus or rules or settings) and (dice, open_, card) == (None, None, None):
         raise BadInput("-r, --set and --no-bonus describe a typed position: give its --dice too")
     ruleset, position, _ = _subject(typed, rules, settings, file)
-    coach = coach_for(ruleset)
-    with progress_bar() as progress:
-        coach.prepare(progress)
+    coach = ready_coach(ruleset)
     ranking = best_first(coach.rank(position))
     records = [{"move": a.move.text, "to_come": a.to_come, "loss": a.loss} for a in ranking]
     if move:
@@ -180,6 +186,5 @@ def review(file: File = None, as_json: Json = False, as_csv: Csv = False) -> Non
 
 
 def reviewed(game: Game) -> list[reviewing.Reviewed]:
-    with progress_bar() as progress:
-        coach_for(game.setup.ruleset).prepare(progress)
+    ready_coach(game.setup.ruleset)
     return reviewing.review(game)

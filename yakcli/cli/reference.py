@@ -10,6 +10,7 @@ from yakcli.cli.options import Csv, Json, RulesName, Settings, at_most_one, rule
 from yakcli.cli.output import print_blocks, print_csv, print_json, write_bytes
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Rows
+from yakcli.engine import schema as schemas
 
 
 def rules(
@@ -60,7 +61,7 @@ def rules(
 
 def schema(
     subject: Annotated[
-        Literal["game", "position", "rules"],
+        schemas.Subject,
         Argument(metavar="SUBJECT", help="game, position or rules."),
     ],
 ) -> None:
@@ -72,9 +73,7 @@ def schema(
     Examples:
         yak schema game > game.schema.json
     """
-    from yakcli.engine.schema import schema
-
-    write_bytes(msgspec.json.format(msgspec.json.encode(schema(subject))) + b"\n")
+    write_bytes(msgspec.json.format(msgspec.json.encode(schemas.schema(subject))) + b"\n")
 
 
 SCRIPTS = {"bash": "yak.bash", "zsh": "_yak", "fish": "yak.fish"}

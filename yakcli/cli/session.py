@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 from rich.text import Text
 
-from yakcli.analysis.coach import best_first, coach_for
+from yakcli.analysis.coach import best_first
+from yakcli.cli.advising import ready_coach
 from yakcli.cli.changing import change_game
 from yakcli.core.errors import BadFile, IllegalMove, YakError
 from yakcli.core.moves import PASS, Move, Typed, parse_move
@@ -14,7 +15,6 @@ from yakcli.engine.game import Game, Step
 from yakcli.engine.store import GameFile
 from yakcli.views import screen
 from yakcli.views.board import family_view
-from yakcli.views.progress import progress_bar
 from yakcli.views.terminal import GOOD, HELD, Look, wrapped
 
 
@@ -56,7 +56,7 @@ class Session:
         except BadFile:
             raise
         except YakError as error:
-            self._message, self._style = str(error).partition(". ")[0].replace("\n", " "), HELD
+            self._message, self._style = error.cause.replace("\n", " "), HELD
 
     def _act(self, key: str) -> None:
         selected = self._selected
@@ -90,9 +90,7 @@ class Session:
 
     def _hint(self) -> None:
         self.game.seat_to_move()
-        coach = coach_for(self.game.setup.ruleset)
-        with progress_bar() as progress:
-            coach.prepare(progress)
+        coach = ready_coach(self.game.setup.ruleset)
         best, *others = best_first(coach.rank(self.game.position))
         worse = ", ".join(f"{_in_keys(each.move)} (-{each.loss:.2f})" for each in others[:2])
         self._message = f"Best: {_in_keys(best.move)}." + (f" Then: {worse}." if others else "")
@@ -107,8 +105,9 @@ class Session:
         hand = not self._is_secret or self._chosen is not None
         look = replace(look, one_band=True, selected=selected and selected.text, hand=hand)
         message = self._message[:1].upper() + self._message[1:]
-        news = wrapped(message, look.width, self._style) if message else self._steps
-        return screen.game_screen(self.game, look, height, news, self._footer(look, selected))
+        said = wrapped(message, look.width, self._style) if message else []
+        footer = self._footer(look, selected)
+        return screen.game_screen(self.game, look, height, self._steps, said, footer)
 
     def _footer(self, look: Look, selected: Move | None) -> list[Text]:
         moves, keys = self.game.position.moves(), []

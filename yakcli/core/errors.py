@@ -6,6 +6,11 @@ class YakError(Exception):
 
     exit_code = 2
 
+    @property
+    def cause(self) -> str:
+        """What is wrong, without the advice, for where that would not apply."""
+        return str(self).partition(". ")[0]
+
 
 class BadInput(YakError):
     """Dice, a name, a move or a rules file that cannot be read."""

@@ -163,8 +163,7 @@ def _replay(game: Game, log: Sequence[Entry]) -> Game:
             if game.last and game.last.chance != chance:
                 raise BadFile("its dice, cross or card are missing or do not belong to it")
         except YakError as error:
-            cause = str(error).partition(". ")[0]
             raise BadFile(
-                f"its log breaks the rules at move {number}, {quoted(logged.move)}: {cause}"
+                f"its log breaks the rules at move {number}, {quoted(logged.move)}: {error.cause}"
             ) from None
     return game

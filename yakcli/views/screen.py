@@ -32,11 +32,14 @@ def key_line(keys: Sequence[tuple[str, str]], look: Look) -> list[Text]:
 
 
 def game_screen(
-    game: Game, look: Look, height: int, news: Sequence[Step] | list[Text], footer: list[Text]
+    game: Game,
+    look: Look,
+    height: int,
+    steps: Sequence[Step],
+    message: list[Text],
+    footer: list[Text],
 ) -> list[Text]:
-    """The board above the news and the footer. Short of room, it gives up gaps before words."""
-    message = [each for each in news if isinstance(each, Text)]
-    steps = [each for each in news if isinstance(each, Step)]
+    """The board, a message or else the last moves, and the footer. Short of room, gaps go first."""
     room = height - len(footer) - max(1, len(message))
     lines = [*board(game, look), Text()]
     if sum(map(bool, lines)) > room:

@@ -51,8 +51,9 @@ class ScorecardCoach:
         self._policy_lock = Lock()  # A Dask worker plays chunks in several threads.
 
     def prepare(self, progress: Progress, greedy: bool = False) -> None:
-        self._layout.check_size(one_turn=greedy)
-        if not greedy:
+        if greedy:
+            self._layout.check_size(one_turn=True)
+        else:
             self._future(progress)
 
     def _future(self, progress: Progress = silent) -> memoryview[float]:

@@ -55,7 +55,7 @@ def distribution(sweep: Sweep, progress: Progress) -> Exact:
                 "Following best play", 100 * turn + 100 * index // len(blocks), 100 * layout.tricks
             )
         chances = following
-    tricks = np.bincount(model.trick_of[:-1], by_row * (model.points_of > 0))
+    tricks = np.bincount(model.trick_of, by_row * (model.points_of > 0))
     return Exact(chances.sum(axis=0).tolist(), float(bonus), tricks.tolist())
 
 

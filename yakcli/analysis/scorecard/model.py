@@ -28,7 +28,7 @@ class Model:
         ]
         self.pass_row, self.no_row = len(self.rows), len(self.rows) + 1
         self._row_of = {pair: row for row, pair in enumerate(self.rows)}
-        self.trick_of = np.array([trick for trick, _ in self.rows] + [0])
+        self.trick_of = np.array([trick for trick, _ in self.rows])
         self.points_of = np.array([points for _, points in self.rows])
         self.cross_rows = np.flatnonzero(self.points_of == 0)
         self.earns = np.array([layout.extra_bit * scoring.earns_extra(*row) for row in self.rows])
@@ -50,7 +50,7 @@ class Model:
         """Follow the bonus from a fresh card to every left column that play can reach."""
         layout, left = self.layout, self.layout.left_tricks
         # By left slot and row: how far the card state's slot moves, and the points with any bonus.
-        self.shift = np.tile(-(1 << self.trick_of[:-1]).astype(np.int32), (layout.left_slots, 1))
+        self.shift = np.tile(-(1 << self.trick_of).astype(np.int32), (layout.left_slots, 1))
         self.gain = np.tile(self.points_of.astype(np.int16), (layout.left_slots, 1))
         rows = [(row, *pair) for row, pair in enumerate(self.rows) if pair[0] < left]
         waiting = [CardState((1 << left) - 1, self.scoring.fresh.need, False)]

@@ -49,10 +49,10 @@ def chase(position: ScorecardPosition) -> list[TrickOdds]:
     lattice = lattice_of(scoring.rules.dice, scoring.rules.sides)
     offers = [dict(scoring.options(dice, open_)) for dice in lattice.outcomes]
     rolls = [move for move in position.moves() if move.verb == "roll"]
-    odds = []
+    achieved, odds = dict(position.options()), []
     for trick in scoring.open_tricks(open_):
         name = scoring.names[trick]
-        if dict(position.options()).get(trick):
+        if achieved.get(trick):
             odds.append(TrickOdds(name, 1.0, f"score {name}"))
         elif not rolls:
             odds.append(TrickOdds(name, 0.0, None))

@@ -20,6 +20,7 @@ from yakcli.analysis.coach import (
     Solution,
     Supposed,
     advise,
+    loss_of,
     silent,
 )
 from yakcli.analysis.spread import Spread
@@ -142,7 +143,7 @@ class ZazzCoach:
                 account.expected += self._mean_throw
                 account.luck -= self._mean_throw
             if before.card:
-                account.luck += next(a.loss for a in self.rank(before) if a.move == step.move)
+                account.luck += loss_of(self.rank(before), step.move)
         return accounts
 
     @property
