@@ -6,18 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.contract.comparing import contains
 from tests.helpers import ROOT, RULESETS
 
 FIXTURES = ROOT / "tests/fixtures/format-1"
-
-
-def contains(new, old):
-    """Later versions may add keys, but not drop or change any."""
-    if isinstance(old, dict):
-        return all(key in new and contains(new[key], old[key]) for key in old)
-    if isinstance(old, list):
-        return len(new) == len(old) and all(map(contains, new, old))
-    return new == (pytest.approx(old) if isinstance(old, float) else old)
 
 
 @pytest.mark.parametrize("path", sorted(FIXTURES.glob("[yz]*.json")), ids=lambda path: path.stem)

@@ -1,0 +1,42 @@
+"""Whether a new answer still says all that an old one did."""
+
+import csv
+import json
+import math
+
+# A release printed null here for a figure that it did not work out. A later one may give it.
+_UNWORKED = {"win"}
+
+
+def contains(new, old):
+    """Later versions may add keys, but not drop or change any."""
+    if isinstance(old, dict):
+        return isinstance(new, dict) and all(
+            key in new and (contains(new[key], value) or (value is None and key in _UNWORKED))
+            for key, value in old.items()
+        )
+    if isinstance(old, list):
+        return isinstance(new, list) and len(new) == len(old) and all(map(contains, new, old))
+    if isinstance(old, float):  # The last digits depend on the order of additions.
+        return isinstance(new, float) and math.isclose(new, old, rel_tol=1e-9, abs_tol=1e-11)
+    return type(new) is type(old) and new == old
+
+
+def json_values(text):
+    """The values of a JSON document or of JSON Lines."""
+    try:
+        return [json.loads(text)]
+    except ValueError:
+        return [json.loads(line) for line in text.splitlines()]
+
+
+def csv_rows(text):
+    """Each row by column number, so that `contains` allows only added last columns."""
+    return [dict(enumerate(map(_figure, row))) for row in csv.reader(text.splitlines())]
+
+
+def _figure(cell):
+    try:
+        return cell if cell.lstrip("-").isdigit() else float(cell)
+    except ValueError:
+        return cell

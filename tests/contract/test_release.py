@@ -1,0 +1,62 @@
+"""What each release answered, which every later version must answer too."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.contract.comparing import contains, csv_rows, json_values
+from tests.helpers import ROOT
+
+RECORDINGS = sorted(ROOT.glob("tests/fixtures/release-*/*.jsonl"))
+CATALOGUES = ["rules --json", "rules --csv", "bot list --json", "bot list --csv"]
+
+
+def parsed(text, asked):
+    if "--csv" in asked:
+        return csv_rows(text)
+    return json_values(text) if "--json" in asked or asked.endswith((".json", ".jsonl")) else text
+
+
+def agrees(new, old, asked):
+    new, old = parsed(new, asked), parsed(old, asked)
+    if asked in CATALOGUES:  # These may gain rulesets and bots.
+        new, old = (new, old) if "--csv" in asked else (new[0], old[0])
+        return all(any(contains(each, entry) for each in new) for entry in old)
+    return contains(new, old)
+
+
+@pytest.mark.parametrize("path", RECORDINGS, ids=lambda path: f"{path.parent.name}-{path.stem}")
+def test_the_answers_of_a_release(yak, path):
+    for number, line in enumerate(map(json.loads, path.read_text().splitlines()), 1):
+        asked = line.get("command") or line["file"]
+        if "file" in line:
+            out = Path(asked).read_text()
+        else:
+            result = yak.attempt(asked, line["stdin"].encode())
+            assert result.code == line["code"], f"line {number}, {asked}: {result.err}"
+            out = result.out
+        assert "out" not in line or agrees(out, line["out"], asked), f"line {number}, {asked}"
+
+
+def test_the_first_release_is_recorded():
+    assert sum(path.parent.name == "release-1.0.0" for path in RECORDINGS) == 8
+
+
+@pytest.mark.parametrize(
+    ("form", "old", "new", "is_allowed"),
+    [
+        ("--json", '{"a": [{"b": 1}]}', '{"c": 2, "a": [{"b": 1, "d": 3}]}', True),
+        ("--json", '{"a": 1, "b": 2}', '{"a": 1}', False),
+        ("--json", '{"a": [1]}', '{"a": [1, 2]}', False),
+        ("--json", '{"a": 1}', '{"a": true}', False),
+        ("--json", '{"a": null}', '{"a": 1}', False),
+        ("--json", '{"a": 0.5}', '{"a": 0.500001}', False),
+        ("--csv", "a,b\n1,0.5\n", "a,b,c\n1,0.5000000000001,3\n", True),
+        ("--csv", "a,b\n1,2\n", "c,a,b\n3,1,2\n", False),
+        ("--csv", "a,b\n1,2\n", "a,b\n1,2\n3,4\n", False),
+        ("--move", "pass\n", "pass \n", False),
+    ],
+)
+def test_only_added_keys_and_last_columns_are_allowed(form, old, new, is_allowed):
+    assert agrees(new, old, form) == is_allowed
