@@ -108,12 +108,12 @@ def decode_json(data: bytes) -> Any:
         raise BadFile(f"it is not JSON ({str(error).removeprefix('JSON is ')})") from None
 
 
-def check_format(document: Any, kind: str) -> None:
+def check_format(document: Any, kind: str, newest: int = FORMAT) -> None:
     version = document.get("format") if isinstance(document, dict) else None
     if type(version) is not int or version < FORMAT:
         raise BadFile(f"it is JSON, but not a yak {kind} (it has no valid format key)")
-    if version != FORMAT:
-        raise BadFile(f"it is of format {version}, newer than this yak's {FORMAT}; upgrade yakcli")
+    if version > newest:
+        raise BadFile(f"it is of format {version}, newer than this yak's {newest}; upgrade yakcli")
 
 
 def read_game(data: bytes, warn: Callable[[str], None]) -> Game:
