@@ -28,6 +28,12 @@ class BadFile(YakError):
     exit_code = 4
 
 
+class MachineFault(YakError):
+    """The machine ran short of memory, threads, processes or open files, or lost a folder."""
+
+    exit_code = 5
+
+
 class Signalled(KeyboardInterrupt):
     """A signal such as SIGTERM, which ends a command the way that Ctrl-C does."""
 
