@@ -1,4 +1,5 @@
 import os
+import signal
 import sysconfig
 
 import pytest
@@ -10,6 +11,17 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def default_signals():
+    """Children inherit what nohup or a script's & ignores or blocks, but never a handler."""
+    for name in ("HUP", "INT", "QUIT", "TERM", "TSTP", "TTIN", "TTOU", "ALRM", "WINCH"):
+        number = getattr(signal, f"SIG{name}")
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_SETMASK, [])
 
 
 @pytest.fixture(scope="session", autouse=True)
