@@ -30,6 +30,7 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "pass": "moving:pass_",
         "card": "moving:card",
         "undo": "moving:undo",
+        "redo": "moving:redo",
         "auto": "moving:auto",
     },
     "Look": {

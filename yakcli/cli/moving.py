@@ -135,17 +135,36 @@ def undo(
     """Take back moves.
 
     The same move then gives the same dice. Only people's moves are counted: those of seated bots
-    go back with them.
+    go back with them. In a file, yak redo puts them back.
 
     Examples:
         yak undo
         yak undo 3
     """
     place = find_game(file)
-    before, after = change_game(place, lambda game: game.undo(count))
+    before, after = place.update(lambda game: game.undo(count), lambda _: None)
     first, *later = before.steps(after)
     others = f" and {counted(len(later), 'later move')}" if later else ""
     print_game(after, place, file, as_json, None, f"Undid {first.move.text}{others}.")
+
+
+def redo(
+    count: Annotated[int, Argument(metavar="[N]", help="How many moves.")] = 1,
+    file: File = None,
+    as_json: Json = False,
+) -> None:
+    """Put back moves that undo took from a file.
+
+    They come back with the dice that they had, real dice too. The file keeps them until another
+    move is made. Moves are counted as undo counts them.
+
+    Examples:
+        yak redo
+        yak redo 3
+    """
+    place = find_game(file)
+    before, after = place.update(lambda game: game.redo(count), lambda _: None)
+    print_game(after, place, file, as_json, before)
 
 
 def auto(

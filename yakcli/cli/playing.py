@@ -36,9 +36,9 @@ def play(
     a rematch. It saves after every move, so you can quit, go on with single commands, and come
     back.
 
-    Space throws, 1-5 hold and release a die, arrows and Enter score, h gives a hint, u undoes, ?
-    explains the keys and q quits. Without a terminal, it reads one move (or undo) a line; a
-    refused line is reported and sets the exit code.
+    Space throws, 1-5 hold and release a die, arrows choose a trick, h gives a hint, and Enter does
+    what the screen says. u undoes, y redoes, ? explains the keys and q quits. Without a terminal,
+    it reads one move (or undo, or redo) a line; a refused line is reported and sets the exit code.
 
     Examples:
         yak play
@@ -121,6 +121,6 @@ def _play_by_lines(place: store.GameFile, game: Game) -> None:
 def _obey(line: str, game: Game) -> Game:
     if line == TOO_LONG:
         raise BadInput(TOO_LONG_MESSAGE)
-    if undo := re.fullmatch(r"undo(?:\s+([0-9]{1,9}))?", line):
-        return game.undo(int(undo[1] or 1))
+    if found := re.fullmatch(r"(undo|redo)(?:\s+([0-9]{1,9}))?", line):
+        return (game.undo if found[1] == "undo" else game.redo)(int(found[2] or 1))
     return game.play(parse_move(line))

@@ -73,7 +73,9 @@ class Session:
             self._hint()
         elif key == "u":
             self._change(lambda game: game.undo())
-            self._steps, self._message, self._style = [], "Undone.", ""
+            self._steps, self._message, self._style = [], "Undone. To put it back, press y.", ""
+        elif key == "y":
+            self._change(lambda game: game.redo())
 
     def _play(self, typed: Typed) -> None:
         self._change(lambda game: game.play(typed))

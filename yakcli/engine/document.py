@@ -1,5 +1,6 @@
 """The game as JSON. Reading it replays the log, so every load checks the whole file."""
 
+import zlib
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -17,6 +18,7 @@ from yakcli.games.checking import FORMAT, build_ruleset
 
 PROTOCOL = 1
 _DERIVED = ("players", "turn", "over", "winners")
+UNDONE_KEY = "undone_moves"
 
 
 class Entry(Struct, omit_defaults=True):
@@ -28,6 +30,13 @@ class Entry(Struct, omit_defaults=True):
     cross: str | None = None
     card_die: bool = False
     card: str | None = None
+
+
+class Undone(Struct):
+    """The moves that redo can put back, while the game's log has the checksum `after`."""
+
+    after: str
+    log: list[Entry]
 
 
 class _Saved(Struct):
@@ -43,13 +52,22 @@ def entry(step: Step, chance: Chance) -> Entry:
     return Entry(step.player.name, step.move.text, *msgspec.structs.astuple(chance))
 
 
+def _entries(steps: Sequence[Step]) -> list[Entry]:
+    return [entry(step, step.chance) for step in steps]
+
+
+def _checksum(game: Game) -> str:
+    """Version 1.0 keeps keys that it does not know, so it can move on and leave stale ones."""
+    return f"{zlib.crc32(msgspec.json.encode(_entries(game.steps()))):08x}"
+
+
 def _derived(game: Game) -> dict[str, Any]:
     seats = game.setup.seats
     players, turn = game.position.players_json(seats, secrets=True), game.position.turn_json(seats)
     return dict(zip(_DERIVED, (players, turn, game.over, game.winners), strict=True))
 
 
-def write_game(game: Game) -> bytes:
+def write_game(game: Game, with_undone: bool = False) -> bytes:
     """One line a key, a player and a move: easy to read, and to compare with diff."""
     setup = game.setup
     document = {
@@ -58,8 +76,10 @@ def write_game(game: Game) -> bytes:
         "seed": setup.seed,
         **_derived(game),
         **setup.notes,
-        "log": [entry(step, step.chance) for step in game.steps()],
+        "log": _entries(game.steps()),
     }
+    if with_undone and game.undone:
+        document.setdefault(UNDONE_KEY, Undone(_checksum(game), _entries(game.undone)))
     lines = []
     for key, value in document.items():
         text = one_line(value)
@@ -129,6 +149,7 @@ def read_game(data: bytes, warn: Callable[[str], None]) -> Game:
         raise BadFile(f"it is not a whole yak game: {printable(str(error))}") from None
     known = ("format", *_Saved.__struct_fields__, *_DERIVED)
     notes = {key: value for key, value in document.items() if key not in known}
+    undone = _take_undone(notes)
     if limits.is_too_deep([notes, saved.rules]):
         raise BadFile("it is nested too deeply")
     try:
@@ -139,7 +160,24 @@ def read_game(data: bytes, warn: Callable[[str], None]) -> Game:
     derived = msgspec.json.decode(msgspec.json.encode(_derived(game)))
     if wrong := [key for key in _DERIVED if not _agrees(document.get(key), derived[key])]:
         warn(f"the log does not agree with {listed(map(quoted, wrong))}; the log counts")
+    if undone and undone.after == _checksum(game):
+        try:
+            return game.rewound_from(_replay(game, undone.log))
+        except BadFile:
+            warn("its undone moves break the rules, so they cannot be redone")
     return game
+
+
+def _take_undone(notes: dict[str, Any]) -> Undone | None:
+    """A value of any other shape is somebody's own note, and stays one."""
+    if UNDONE_KEY not in notes:
+        return None
+    try:
+        undone = msgspec.convert(notes[UNDONE_KEY], Undone)
+    except msgspec.ValidationError:
+        return None
+    del notes[UNDONE_KEY]
+    return undone
 
 
 def _agrees(stored: Any, derived: Any) -> bool:

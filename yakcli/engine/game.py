@@ -38,12 +38,19 @@ class Step(Struct, frozen=True, eq=False):
 
 
 class Game:
-    __slots__ = ("last", "position", "setup")
+    __slots__ = ("furthest", "last", "position", "setup")
 
-    def __init__(self, setup: Setup, position: Position, last: Step | None = None) -> None:
+    def __init__(
+        self,
+        setup: Setup,
+        position: Position,
+        last: Step | None = None,
+        furthest: Game | None = None,
+    ) -> None:
         self.setup = setup
         self.position = position
         self.last = last
+        self.furthest = furthest  # The game before the undos that `redo` can put back.
 
     @property
     def names(self) -> list[str]:
@@ -68,8 +75,8 @@ class Game:
 
     def steps(self, since: Game | None = None) -> list[Step]:
         """The log, or its part after an earlier game."""
-        steps, game = [], self
-        while game is not since and game.last:
+        steps, game, known = [], self, since.last if since else None
+        while game.last and game.last is not known:
             steps.append(game.last)
             game = game.last.before
         return steps[::-1]
@@ -92,14 +99,44 @@ class Game:
 
     def undo(self, count: int = 1) -> Game:
         """Take back people's moves, and with them the bots' moves that followed."""
-        steps = [step for step in self.steps() if not step.player.bot]
-        if count < 1:
-            raise BadInput("the number of moves to undo must be 1 or more")
-        if not steps:
-            raise IllegalMove("there is no move to undo")
-        if count > len(steps):
-            raise IllegalMove(f"only {counted(len(steps), 'move')} can be undone")
-        return steps[-count].before
+        steps = by_people(self.steps())
+        _check_count(count, len(steps), "undo")
+        return steps[-count].before.rewound_from(self.furthest or self)
+
+    @property
+    def undone(self) -> list[Step]:
+        """The moves that were taken back since the last one was made."""
+        return self.furthest.steps(self) if self.furthest else []
+
+    def redo(self, count: int = 1) -> Game:
+        """Put back people's moves with their dice, and the bots' moves that followed."""
+        steps = by_people(self.undone)
+        _check_count(count, len(steps), "redo")
+        assert self.furthest
+        if count == len(steps):
+            return self.furthest.rewound_from(None)
+        return steps[count].before.rewound_from(self.furthest)
+
+    def rewound_from(self, furthest: Game | None) -> Game:
+        return Game(self.setup, self.position, self.last, furthest)
+
+
+def by_people(steps: Sequence[Step]) -> list[Step]:
+    """The moves that `undo` and `redo` count."""
+    return [step for step in steps if not step.player.bot]
+
+
+def _check_count(count: int, most: int, verb: str) -> None:
+    if count < 1:
+        raise BadInput(f"the number of moves to {verb} must be 1 or more")
+    if not most and verb == "redo":
+        raise IllegalMove(
+            "there is no move to redo. A file keeps its undone moves until another move is made"
+        )
+    if not most:
+        raise IllegalMove("there is no move to undo")
+    if count > most:
+        raise IllegalMove(f"only {counted(most, 'move')} can be {verb}ne")
 
 
 def start(setup: Setup) -> Game:

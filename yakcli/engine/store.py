@@ -87,7 +87,7 @@ class GameFile:
         return self._known[1]
 
     def _written(self, game: Game) -> bytes:
-        self._known = write_game(game), game
+        self._known = write_game(game, with_undone=True), game
         return self._known[0]
 
 

@@ -16,6 +16,7 @@ KEYS = (
     ("Enter", "play what is chosen"),
     ("h", "hint: the best moves, and what the others lose"),
     ("u", "undo your last move"),
+    ("y", "redo what you undid"),
     ("r", "review the game, once it is over"),
     ("?", "this help"),
     ("q", "quit; the game is saved after every move"),
