@@ -37,7 +37,12 @@ MANUAL = {
 # Each entry belongs to the commands that have one of its options or arguments, or to all.
 GAME, FOLDER, BOTS = {"--file"}, {"DIR"}, {"BOT", "BOT..."}
 ENVIRONMENT = [
-    (GAME, "YAK_FILE", "The game's file, when -f is not given."),
+    (
+        GAME,
+        "YAK_FILE",
+        "The game's file, when -f is not given and no game is redirected with <. It wins over a "
+        "pipe, so while it is set, every yak in a pipeline needs -f - to leave that file alone.",
+    ),
     (BOTS, "YAK_RULES", "Set for a bot: the path of the whole ruleset as JSON."),
     (None, "YAK_CACHE", "The folder for the coach's tables."),
     (None, "NO_COLOR", "Turns colour off."),

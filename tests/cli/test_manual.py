@@ -10,11 +10,12 @@ from typer._click import Context
 from typer.core import TyperGroup
 
 from tests.helpers import ROOT, need, shell
+from tests.terminal import at_terminal
 from yakcli import __version__
 from yakcli.cli.commands import root_command
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-EXAMPLE = re.compile(r"(?ms)^```(sh|python|toml|text)\n(.*?)^```")
+EXAMPLE = re.compile(r"(?ms)^```(sh|sh terminal|python|toml|text)\n(.*?)^```")
 
 
 @pytest.mark.parametrize(
@@ -31,6 +32,9 @@ def test_examples(page):
             result = shell(f"set -e -o pipefail\n{text}")
             assert (result.code, result.err) == (0, ""), text
             output = result.out
+        elif language == "sh terminal":
+            terminal = at_terminal(f"set -e -o pipefail\n{text}")
+            assert (terminal.code, b"yak:" in terminal.raw) == (0, False), terminal.text
         elif language == "text":
             for line in text.splitlines():
                 assert line in output

@@ -7,8 +7,9 @@ from typer import Option
 
 from yakcli.analysis import review as reviewing
 from yakcli.analysis.coach import Coach, Supposed, best_first, coach_for
+from yakcli.cli.notices import load_game
 from yakcli.cli.options import Csv, File, Json, RulesName, Settings, at_most_one, ruleset_of
-from yakcli.cli.output import find_game, print_blocks, print_csv, print_json
+from yakcli.cli.output import print_blocks, print_csv, print_json
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Position, Ruleset
 from yakcli.core.text import joined
@@ -45,7 +46,7 @@ def _subject(
 ) -> tuple[Ruleset, Position, list[str]]:
     """The position that was typed, or else the game's, and the players' names."""
     if typed == Supposed() and rules is None and not settings:
-        game = find_game(file).load()
+        game = load_game(file)
         game.seat_to_move()
         return game.setup.ruleset, game.position, game.names
     if file is not None:
@@ -169,7 +170,7 @@ def review(file: File = None, as_json: Json = False, as_csv: Csv = False) -> Non
         yak review --json | jq '.players[] | {name, luck, loss}'
     """
     at_most_one(json=as_json, csv=as_csv)
-    players = reviewed(find_game(file).load())
+    players = reviewed(load_game(file))
     if as_json:
         print_json({"players": players})
     elif as_csv:

@@ -1,12 +1,14 @@
 """Commands that only read a game."""
 
+import sys
 from typing import Annotated
 
 import typer
 from typer import Option
 
+from yakcli.cli.notices import find_game, load_game, name_the_file
 from yakcli.cli.options import Csv, File, Json, at_most_one
-from yakcli.cli.output import find_game, print_board, print_csv, print_json, write_bytes
+from yakcli.cli.output import can_go_on, print_board, print_csv, print_json, write_bytes
 from yakcli.core.text import joined
 from yakcli.engine.document import entry, position_json, write_game
 
@@ -27,11 +29,13 @@ def show(
         yak show
         yak show --json | jq .turn.dice
     """
-    game = find_game(file).load()
+    place = find_game(file, sys.stdin)
+    name_the_file(place)
+    game = place.load()
     if as_json:
         write_bytes(write_game(game))
     else:
-        print_board(game, file, hand=hand)
+        print_board(game, file, hand=hand, suggest=can_go_on(place))
 
 
 def log(file: File = None, as_json: Json = False, as_csv: Csv = False) -> None:
@@ -44,7 +48,7 @@ def log(file: File = None, as_json: Json = False, as_csv: Csv = False) -> None:
         yak log --csv > moves.csv
     """
     at_most_one(json=as_json, csv=as_csv)
-    game = find_game(file).load()
+    game = load_game(file)
     steps = game.steps()
     entries = [entry(step, game.position.public(step.chance)) for step in steps]
     if as_json:
@@ -79,7 +83,7 @@ def moves(
         while yak moves -q -f g.json; do yak $(yak moves -f g.json | head -1) -f g.json; done
     """
     at_most_one(json=as_json, csv=as_csv)
-    game = find_game(file).load()
+    game = load_game(file)
     legal = game.position.moves()
     if quiet:
         pass

@@ -1,15 +1,20 @@
 """Commands that change a game, in place or as a filter."""
 
+import sys
+from collections.abc import Callable
 from typing import Annotated
 
 from typer import Argument, Option
 
+from yakcli.cli import notices
 from yakcli.cli.changing import change_game
 from yakcli.cli.options import Bot, File, Json
-from yakcli.cli.output import find_game, print_game
+from yakcli.cli.output import print_game
+from yakcli.core.errors import YakError
 from yakcli.core.moves import Typed
 from yakcli.core.text import counted
 from yakcli.engine.game import Game
+from yakcli.engine.store import GameFile, GamePipe
 
 RealDice = Annotated[
     str | None,
@@ -22,10 +27,27 @@ Faces = Annotated[
 At = Annotated[bool, Option("--at", help="Read the numbers as positions, from 1 on the left.")]
 
 
+def _change(
+    file: str | None, as_json: bool, change: Callable[[GameFile | GamePipe], tuple[Game, Game]]
+) -> None:
+    place = notices.find_game(file, sys.stdin)
+    try:
+        before, after = change(place)
+    except YakError:
+        notices.name_the_file(place)
+        raise
+    notices.name_the_file(place, notices.way_back(before, after))
+    if len(after.steps()) >= len(before.steps()):
+        print_game(after, place, file, as_json, before)
+    else:
+        first, *later = before.steps(after)
+        others = f" and {counted(len(later), 'later move')}" if later else ""
+        print_game(after, place, file, as_json, None, f"Undid {first.move.text}{others}.")
+    notices.say_if_unsaved(place)
+
+
 def _play(typed: Typed, file: str | None, as_json: bool) -> None:
-    place = find_game(file)
-    before, after = change_game(place, lambda game: game.play(typed))
-    print_game(after, place, file, as_json, before)
+    _change(file, as_json, lambda place: change_game(place, lambda game: game.play(typed)))
 
 
 def roll(
@@ -141,11 +163,7 @@ def undo(
         yak undo
         yak undo 3
     """
-    place = find_game(file)
-    before, after = place.update(lambda game: game.undo(count), lambda _: None)
-    first, *later = before.steps(after)
-    others = f" and {counted(len(later), 'later move')}" if later else ""
-    print_game(after, place, file, as_json, None, f"Undid {first.move.text}{others}.")
+    _change(file, as_json, lambda place: place.update(lambda g: g.undo(count), lambda _: None))
 
 
 def redo(
@@ -162,9 +180,7 @@ def redo(
         yak redo
         yak redo 3
     """
-    place = find_game(file)
-    before, after = place.update(lambda game: game.redo(count), lambda _: None)
-    print_game(after, place, file, as_json, before)
+    _change(file, as_json, lambda place: place.update(lambda g: g.redo(count), lambda _: None))
 
 
 def auto(
@@ -187,6 +203,4 @@ def auto(
         game.seat_to_move()
         return builtin.play_seated(game, bot) if to_end else builtin.finish_turn(game, bot)
 
-    place = find_game(file)
-    before, after = change_game(place, take_over, bot)
-    print_game(after, place, file, as_json, before)
+    _change(file, as_json, lambda place: change_game(place, take_over, bot))

@@ -14,8 +14,8 @@ File = Annotated[
         "-f",
         "--file",
         metavar="FILE",
-        help="The game's file, or - for a pipe. By default $YAK_FILE, else a pipe if there is "
-        "one, else yak.json at a terminal.",
+        help="The game's file, or - for a pipe. By default a game redirected with <, else "
+        "$YAK_FILE, else a pipe if there is one, else yak.json at a terminal.",
     ),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]

@@ -49,10 +49,6 @@ def print_blocks(blocks: Sequence[Block]) -> None:
     print_report(blocks)
 
 
-def find_game(file: str | None) -> store.GameFile | store.GamePipe:
-    return store.locate(file, warn, store.is_piped(sys.stdin))
-
-
 def print_board(
     game: Game,
     file: str | None,
@@ -93,4 +89,9 @@ def print_game(
     if as_json or (isinstance(place, store.GamePipe) and not sys.stdout.isatty()):
         write_bytes(write_game(game))
     else:
-        print_board(game, file, since, news)
+        print_board(game, file, since, news, suggest=can_go_on(place))
+
+
+def can_go_on(place: store.GameFile | store.GamePipe) -> bool:
+    """A piped game that reaches the terminal is gone, and the next command would take another."""
+    return isinstance(place, store.GameFile) or not sys.stdout.isatty()

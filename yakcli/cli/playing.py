@@ -10,8 +10,9 @@ from typing import cast
 import typer
 
 from yakcli.cli.changing import change_game, let_bots_move, prepare_bots
+from yakcli.cli.notices import find_game
 from yakcli.cli.options import File, RulesName, Seed, Settings
-from yakcli.cli.output import complain, print_blocks, print_board, warn
+from yakcli.cli.output import complain, print_blocks, print_board
 from yakcli.cli.signals import ending_cleanly
 from yakcli.cli.starting import Force, Players, Rounds, announce, set_up
 from yakcli.core.errors import BadInput, IllegalMove
@@ -45,7 +46,7 @@ def play(
         yak play Ann bot:optimal -r zazz-combat
         printf 'roll\\nscore chance\\n' | yak play -f game.json
     """
-    place = store.locate(file, warn, piped=False)
+    place = find_game(file, None)
     if isinstance(place, store.GamePipe):
         raise BadInput("yak play keeps its game in a file: name one with -f FILE")
     game = place.load() if os.path.exists(place.path) and not force else None

@@ -5,9 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from yakcli.cli import notices
 from yakcli.cli.changing import let_bots_move, prepare_bots
 from yakcli.cli.options import File, Json, RulesName, Seed, Settings, ruleset_of
-from yakcli.cli.output import print_game, warn
+from yakcli.cli.output import print_game
 from yakcli.engine import store
 from yakcli.engine.game import Game, new_game
 
@@ -44,12 +45,13 @@ def new(
         yak new -r zazz --set target=500 -f race.json Ann Bob
         yak new --seed 7 | yak roll | yak show
     """
-    place = store.locate(file, warn, store.is_piped(sys.stdout))
+    place = notices.find_game(file, sys.stdout)
     opening = set_up(players, rules, settings, seed, rounds)
     prepare_bots(opening)
     game = let_bots_move(opening)
-    news = announce(place, place.create(game, force))
-    print_game(game, place, file, as_json, opening, news)
+    backup = place.create(game, force)
+    notices.after_new(place, file, backup)
+    print_game(game, place, file, as_json, opening, announce(place, backup))
 
 
 def set_up(

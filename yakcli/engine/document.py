@@ -136,6 +136,16 @@ def check_format(document: Any, kind: str, newest: int = FORMAT) -> None:
         raise BadFile(f"it is of format {version}, newer than this yak's {newest}; upgrade yakcli")
 
 
+def looks_like_a_game(data: bytes) -> bool:
+    """Whether data is meant as one game, be it whole, cut short or too new."""
+    try:
+        document = decode_json(data)
+    except BadFile:
+        first_line = data.lstrip().partition(b"\n")[0].strip()  # In JSON Lines it is complete.
+        return first_line[:1] == b"{" and first_line[-1:] != b"}" and b'"format"' in data
+    return isinstance(document, dict) and "format" in document
+
+
 def read_game(data: bytes, warn: Callable[[str], None]) -> Game:
     if len(data) > limits.GAME_BYTES:
         raise BadFile("it is over the limit of 16 MiB")

@@ -20,6 +20,15 @@ def failing_to(verb: str, name: str) -> Iterator[None]:
         raise BadFile(f"cannot {verb} {name}: {error.strerror}") from None
 
 
+def exists(path: str) -> bool:
+    """As os.path.exists, but a file that cannot be reached is an error, and not a missing one."""
+    try:
+        os.stat(path)
+    except FileNotFoundError:
+        return False
+    return True
+
+
 def write_all(file: BinaryIO, data: bytes) -> None:
     """An unbuffered stream may take only a part at a time."""
     rest = memoryview(data)
