@@ -8,9 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import RULESETS, play_out, shell, start
+from tests.helpers import RULESETS, play, play_out, shell, start
 from tests.terminal import Terminal
 from yakcli.cli.session import Session
+from yakcli.engine.store import GameFile
 from yakcli.views.terminal import Look
 
 DOWN, LEFT = "\x1b[B", "\x1bOD"
@@ -71,6 +72,61 @@ def test_the_keys_and_coming_back():
         press(terminal, " ")
         terminal.send(" ")
         terminal.expect("No throws are left")
+
+
+def pressing(keys, *moves, options=""):
+    """The screen and the last logged move after these keys, in a game of these moves."""
+    file = GameFile("g.json", pytest.fail)
+    file.create(play(start(*options.split()), *moves), force=True)
+    session = Session(file, file.load())
+    for key in keys.split():
+        session.press(key)
+    screen = "\n".join(line.plain for line in session.lines(Look(), 24))
+    last = file.load().last
+    return screen, last and last.move.text
+
+
+NO_CHANCE_LEFT = "roll -d 12346", "score chance", "roll -d 52315"
+LAST_THROW = "roll -d 12346", "roll -d 12346"
+
+
+@pytest.mark.parametrize(
+    ("moves", "keys", "promised", "played"),
+    [
+        (["roll -d 52315"], "", "score chance for 16", "score chance"),
+        (["roll -d 52315"], "h", "hold 5 5 and throw", "roll --hold 5,5"),
+        (["roll -d 52315"], "2 h", "hold 5 5 and throw", "roll --hold 5,5"),
+        (["roll -d 52315"], "h 2", "hold 2 and throw", "roll --hold 2"),
+        (["roll -d 52315"], "1 5", "hold 5 5 and throw", "roll --hold 5,5"),
+        (["roll -d 52315"], "1 1", "throw all the dice", "roll --hold none"),
+        (["roll -d 52315"], "1 down", "score chance for 16", "score chance"),
+        (["roll -d 23456"], "1 2 3 4 5", "score run for 40", "score run"),
+        ([], "h", "throw all the dice", "roll"),
+        (NO_CHANCE_LEFT, "", "throw all the dice", "roll --hold none"),
+        (NO_CHANCE_LEFT, "down", "pass, and cross a random trick", "pass"),
+        ([*NO_CHANCE_LEFT, *LAST_THROW], "", "pass, and cross a random trick", "pass"),
+    ],
+)
+def test_enter_does_what_the_screen_led_to(moves, keys, promised, played):
+    assert f"Enter: {promised}" in pressing(keys, *moves)[0]
+    assert pressing(f"{keys} enter", *moves)[1] == played
+
+
+def test_enter_crosses_only_a_trick_that_was_chosen():
+    game = {"options": "yakzee cross=choose"}
+    screen, last = pressing("enter", *NO_CHANCE_LEFT, *LAST_THROW, **game)
+    assert ("choose your cross" in screen, last) == (True, "roll --hold none")
+    assert "Enter: cross twos" in pressing("down down", *NO_CHANCE_LEFT, *LAST_THROW, **game)[0]
+    assert pressing("down down enter", *NO_CHANCE_LEFT, *LAST_THROW, **game)[1] == "score twos"
+
+
+def test_a_hint_marks_its_dice():
+    (edge,) = [line for line in pressing("h", "roll -d 52315")[0].splitlines() if "╭" in line]
+    assert ["keep" in die for die in edge.split()] == [True, False, False, False, True]
+
+
+def test_y_redoes():
+    assert pressing("u y", "roll -d 52315", "score chance")[1] == "score chance"
 
 
 def test_after_a_finished_game_comes_a_rematch():

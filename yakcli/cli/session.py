@@ -10,7 +10,6 @@ from yakcli.cli.advising import ready_coach
 from yakcli.cli.changing import change_game
 from yakcli.core.errors import BadFile, IllegalMove, YakError
 from yakcli.core.moves import PASS, Move, Typed, parse_move
-from yakcli.core.text import joined
 from yakcli.engine.game import Game, Step
 from yakcli.engine.store import GameFile
 from yakcli.views import screen
@@ -23,12 +22,12 @@ class Session:
         self._file, self.game = file, game
         self._steps: Sequence[Step] = game.steps()[-4:]
         self._message, self._style = message, ""
-        self._chosen: Move | None = None  # None until the player has asked to see a choice.
+        self._chosen: Move | None = None  # By an arrow key or a hint.
         self._helping = False
 
     @property
     def _menu(self) -> list[list[Move]]:
-        """The moves that Enter can play, in columns."""
+        """The moves that the arrow keys choose from, in columns."""
         return [column for column in family_view(self.game).menu(self.game) if column]
 
     @property
@@ -39,10 +38,23 @@ class Session:
 
     @property
     def _selected(self) -> Move | None:
-        moves = [move for column in self._menu for move in column]
-        if self._chosen or not moves:
+        """What Enter plays: the move that the screen has led to, and never a cross unasked."""
+        position, last, best = self.game.position, self.game.last, self._most_points
+        if self._chosen or best is None:
             return self._chosen
-        return PASS if self._is_secret else max(moves, key=lambda move: move.points or 0)
+        if self._is_secret:
+            return PASS
+        is_cross = family_view(self.game).is_cross(best)
+        is_holding = bool(last and last.move.held_at is not None)
+        can_throw = any(move.hold for move in position.moves())
+        if can_throw and (is_cross or is_holding) and len(position.held) < len(position.dice):
+            return position.read(Typed("roll"))[0]
+        return None if is_cross and len(position.moves()) > 1 else best
+
+    @property
+    def _most_points(self) -> Move | None:
+        moves = (move for column in self._menu for move in column)
+        return max(moves, key=lambda move: move.points or 0, default=None)
 
     def press(self, key: str) -> None:
         if key == "redraw":
@@ -67,8 +79,13 @@ class Session:
             self._play(Typed("release" if held else "hold", (key,), at=True))
         elif key == "enter" and selected:
             self._play(parse_move(selected.text))
-        elif key in ("up", "down", "left", "right") and selected:
-            self._chosen = _neighbour(self._menu, selected, key)
+        elif key == "enter" and self._menu:
+            raise IllegalMove("nothing scores, so choose your cross with the arrows")
+        elif key in ("up", "down", "left", "right") and self._menu:
+            if selected and selected.verb != "roll":
+                self._chosen = _neighbour(self._menu, selected, key)
+            else:
+                self._chosen = self._most_points
         elif key == "h":
             self._hint()
         elif key == "u":
@@ -94,18 +111,19 @@ class Session:
         self.game.seat_to_move()
         coach = ready_coach(self.game.setup.ruleset)
         best, *others = best_first(coach.rank(self.game.position))
-        worse = ", ".join(f"{_in_keys(each.move)} (-{each.loss:.2f})" for each in others[:2])
-        self._message = f"Best: {_in_keys(best.move)}." + (f" Then: {worse}." if others else "")
-        self._style = GOOD
-        if best.move.verb != "roll":
-            self._chosen = best.move
+        worse = ", ".join(f"{self._words(each.move)} (-{each.loss:.2f})" for each in others[:2])
+        self._message = f"Best: {self._words(best.move)}." + (f" Then: {worse}." if others else "")
+        self._style, self._chosen = GOOD, best.move
+
+    def _words(self, move: Move) -> str:
+        return family_view(self.game).describe(self.game, move)
 
     def lines(self, look: Look, height: int) -> list[Text]:
         if self._helping:
             return screen.help_screen()
         selected = self._selected
         hand = not self._is_secret or self._chosen is not None
-        look = replace(look, one_band=True, selected=selected and selected.text, hand=hand)
+        look = replace(look, one_band=True, selected=selected, hand=hand)
         message = self._message[:1].upper() + self._message[1:]
         said = wrapped(message, look.width, self._style) if message else []
         footer = self._footer(look, selected)
@@ -117,19 +135,12 @@ class Session:
             keys.append(("space", "throw"))
         if any(move.hold for move in moves):
             keys.append((f"1-{len(self.game.position.dice)}", "hold"))
-        if sum(map(len, self._menu)) > 1:
+        if self._menu and len(moves) > 1:
             keys.append(("arrows", "choose"))
         keys.append(("r", "review") if self.game.over else ("h", "hint"))
         keys += [("u", "undo"), ("?", "help"), ("q", "quit")]
-        enter = screen.key_line([("Enter:", _in_keys(selected))], look) if selected else [Text()]
+        enter = screen.key_line([("Enter:", self._words(selected))], look) if selected else [Text()]
         return [*enter, *screen.key_line(keys, look)]
-
-
-def _in_keys(move: Move) -> str:
-    """A move in the words of this screen, where holding and throwing are separate keys."""
-    if move.verb == "roll":
-        return f"hold {joined(move.hold)} and throw" if move.hold else "throw all the dice"
-    return move.text if move.points is None else f"{move.text} for {move.points}"
 
 
 def _neighbour(menu: list[list[Move]], move: Move, key: str) -> Move:

@@ -26,6 +26,12 @@ class FamilyView(Protocol):
     def menu(self, game: Game) -> list[list[Move]]:
         """The legal moves other than rolls, in the columns that arrow keys move through."""
 
+    def is_cross(self, move: Move) -> bool:
+        """Whether the move gives a trick up for nothing."""
+
+    def describe(self, game: Game, move: Move) -> str:
+        """The move in the words of one-key play, where holding and throwing are separate keys."""
+
 
 def family_view(game: Game) -> FamilyView:
     view: FamilyView = family_module(__package__, game.setup.ruleset.rules.family)

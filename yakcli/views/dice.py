@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from rich.text import Text
 
-from yakcli.views.terminal import HELD, QUIET, Look
+from yakcli.views.terminal import GOOD, HELD, QUIET, Look
 
 _PIPS = {
     1: ("   ", " o ", "   "),
@@ -28,6 +28,7 @@ class Drawn(Struct):
     inside: Sequence[str]
     caption: str
     marked: bool = False
+    title: str = ""  # Written into its top edge.
 
 
 def face(value: int | None, sides: int, look: Look) -> list[str]:
@@ -51,11 +52,11 @@ def draw(dice: Sequence[Drawn], look: Look) -> list[Text]:
             _FRAMES[look.unicode, die.marked]
         )
         rows = [
-            top_left + across * inner + top_right,
+            top_left + die.title.center(inner, across) + top_right,
             *(side + row.center(inner) + side for row in die.inside),
             low_left + across * inner + low_right,
         ]
         for line, row in zip(lines[-height:-1], rows, strict=True):
-            line.append(row + " ", HELD if die.marked else "")
+            line.append(row + " ", HELD if die.marked else GOOD if die.title else "")
         lines[-1].append(die.caption.center(inner + 2) + " ", HELD if die.marked else QUIET)
     return lines

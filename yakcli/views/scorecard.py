@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from yakcli.core.moves import PASS, Move
-from yakcli.core.text import noun_for
+from yakcli.core.text import joined, noun_for
 from yakcli.engine.game import Game
 from yakcli.games.scorecard.position import Card, ScorecardPosition
 from yakcli.games.scorecard.wording import shorthand
@@ -53,6 +53,20 @@ def menu(game: Game) -> list[list[Move]]:
     return columns
 
 
+def is_cross(move: Move) -> bool:
+    return move == PASS or move.points == 0
+
+
+def describe(game: Game, move: Move) -> str:
+    position = _position(game)
+    if move.verb == "roll":
+        return f"hold {joined(move.hold)} and throw" if move.hold else "throw all the dice"
+    if move == PASS:
+        return "pass, and cross a random trick"
+    trick = position.scoring.names[position.trick_of(move)]
+    return f"score {trick} for {move.points}" if move.points else f"cross {trick}"
+
+
 def table(game: Game, look: Look) -> list[Text]:
     position = _position(game)
     lines = _cards(game, look)
@@ -63,10 +77,12 @@ def table(game: Game, look: Look) -> list[Text]:
 
 def _dice(position: ScorecardPosition, look: Look) -> list[Text]:
     rules, drawn = position.scoring.rules, []
+    to_keep = position.staying(look.selected) if look.selected else ()
     for at, value in enumerate(position.dice or [None] * rules.dice):
         held = at in position.held
         caption = f"{at + 1} held" if held else str(at + 1)
-        drawn.append(dice.Drawn(dice.face(value, rules.sides, look), caption, held))
+        title = "keep" if at in to_keep else ""
+        drawn.append(dice.Drawn(dice.face(value, rules.sides, look), caption, held, title))
     return dice.draw(drawn, look)
 
 
@@ -115,7 +131,7 @@ def _halves(position: ScorecardPosition, look: Look) -> tuple[list[_Row], list[_
     rules, rows = scoring.rules, []
     for trick, name in enumerate(scoring.names):
         cells = [_box(card.boxes[trick], look) for card in cards]
-        selected = "reverse" if look.selected == f"score {name}" else ""
+        selected = "reverse" if look.selected and look.selected.text == f"score {name}" else ""
         if trick in offers:
             offer = f"{'>' if selected else ''}+{offers[trick]}"
             cells[position.mover] = offer, f"{GOOD if offers[trick] else QUIET} {selected}"

@@ -13,7 +13,7 @@ KEYS = (
     ("space", "throw the dice that are not held"),
     ("1-8", "hold or release the die at that position"),
     ("arrows", "choose a trick, a card or the pass (so do j, k and Tab)"),
-    ("Enter", "play what is chosen"),
+    ("Enter", "do what the line above the keys says: throw, score, or follow the hint"),
     ("h", "hint: the best moves, and what the others lose"),
     ("u", "undo your last move"),
     ("y", "redo what you undid"),

@@ -11,6 +11,8 @@ from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
+from yakcli.core.moves import Move
+
 ACCENT = "bold cyan"
 GOOD = "green"
 HELD = "bold yellow"
@@ -24,7 +26,7 @@ class Look(Struct, frozen=True):
     unicode: bool = True
     one_band: bool = False  # Of many players' cards, only the row that has the mover's.
     compact: bool = False  # As few lines as can be, for one screen.
-    selected: str | None = None  # The text of a move to highlight.
+    selected: Move | None = None  # The move to highlight.
     hand: bool = False  # Whether to show the secret cards of the player to move.
 
     @property

@@ -44,6 +44,14 @@ def menu(game: Game) -> list[list[Move]]:
     return [list(plays) for _, plays in groupby(moves, key=lambda move: move.card)]
 
 
+def is_cross(move: Move) -> bool:
+    return False
+
+
+def describe(game: Game, move: Move) -> str:
+    return "throw the dice" if move.verb == "roll" else move.text
+
+
 def table(game: Game, look: Look) -> list[Text]:
     position = _position(game)
     lines = [*_race(game, look), Text(), *_throw(game, look)]
