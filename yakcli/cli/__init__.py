@@ -3,6 +3,9 @@
 import gc
 import sys
 
+from yakcli.core.machine import machine_fault
+
+BUG = 70
 INTERRUPTED = 130
 
 
@@ -11,9 +14,17 @@ def main() -> None:
     gc.set_threshold(100_000)
     try:
         from yakcli.cli.app import run
+        from yakcli.cli.startup import prepare_process
 
+        prepare_process()
         code = run(sys.argv[1:])
     except KeyboardInterrupt:  # Caught out here, since imports are most of a move's time.
         code = INTERRUPTED
+    except Exception as error:  # Python would exit with 1, which to yak is a plain no.
+        if fault := machine_fault(error):
+            print(f"yak: {fault}", file=sys.stderr)
+        else:
+            sys.excepthook(type(error), error, error.__traceback__)
+        code = fault.exit_code if fault else BUG
     gc.freeze()
     sys.exit(code)

@@ -1,6 +1,5 @@
 """The `yak` command, and the one place where errors become exit codes."""
 
-import io
 import os
 import sys
 from collections.abc import Sequence
@@ -10,21 +9,21 @@ from typer._click.exceptions import ClickException, UsageError
 
 from yakcli.cli.commands import root_command
 from yakcli.cli.output import complain
-from yakcli.core.errors import BadFile, Signalled, YakError
+from yakcli.cli.startup import OUTPUT
+from yakcli.core.errors import BadFile, MachineFault, Signalled, YakError
+from yakcli.core.machine import machine_fault
 
 CLOSED_PIPE = 141
 
 
 def run(arguments: Sequence[str]) -> int:
-    _prepare_streams()
     try:
         try:
             return _dispatch(list(arguments))
         finally:
             sys.stdout.flush()
     except YakError as error:
-        complain(str(error))
-        return error.exit_code
+        return _refuse(error)
     except ClickException as error:
         context = error.ctx if isinstance(error, UsageError) else None
         complain(
@@ -37,9 +36,20 @@ def run(arguments: Sequence[str]) -> int:
         _discard_output()
         return CLOSED_PIPE
     except OSError as error:
-        _discard_output()
-        complain(f"{error.filename or 'cannot write the output'}: {error.strerror}")
-        return BadFile.exit_code
+        why = error.strerror or error
+        if error.filename == OUTPUT:
+            _discard_output()
+            return _refuse(BadFile(f"cannot write the output: {why}"))
+        if error.filename is None:
+            return _refuse(machine_fault(error) or MachineFault(f"the system failed: {why}"))
+        return _refuse(machine_fault(error) or BadFile(f"{error.filename}: {why}"))
+
+
+def _refuse(error: YakError) -> int:
+    # A shortage may have been taken for a fault of the file or the bot that met it.
+    error = error if isinstance(error, MachineFault) else machine_fault(error) or error
+    complain(str(error))
+    return error.exit_code
 
 
 def _dispatch(arguments: list[str]) -> int:
@@ -55,15 +65,6 @@ def _dispatch(arguments: list[str]) -> int:
     except typer.Exit as stop:
         return stop.exit_code
     return 0
-
-
-def _prepare_streams() -> None:
-    """Stand in for closed streams, and let no name crash a terminal that cannot show it."""
-    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        if getattr(sys, name) is None:
-            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
 
 
 def _discard_output() -> None:

@@ -25,6 +25,7 @@ def exists(path: str) -> bool:
     try:
         os.stat(path)
     except FileNotFoundError:
+        os.path.abspath(path)  # This fails if the working folder itself is gone.
         return False
     return True
 

@@ -1,0 +1,85 @@
+"""A machine that runs short, or a strange environment, gets one true line."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.helpers import shell
+from tests.terminal import at_terminal
+
+
+def assert_one_line(result, code, cause):
+    assert (result.code, len(result.err.splitlines())) == (code, 1), result.err
+    assert cause in result.err
+
+
+def patched(patch, command):
+    Path("patched.py").write_text(f"{patch}\nimport yakcli.cli\nyakcli.cli.main()")
+    return f"{sys.executable} patched.py {command}"
+
+
+@pytest.mark.parametrize("kilobytes", [45_000, 80_000, 120_000, 160_000, 200_000])
+def test_too_little_memory(kilobytes):
+    large = "-r yatzy --set bonus.needs=100 --set 'tricks.more={any=true,points=1}'"
+    result = shell(f"ulimit -v {kilobytes}; YAK_CACHE=cold yak solve {large} --distribution")
+    assert_one_line(result, 5, "out of memory")
+
+
+def test_no_thread_left():
+    refusal = "def start(self): raise RuntimeError('can\\'t start new thread')"
+    patch = f"import threading\n{refusal}\nthreading.Thread.start = start"
+    terminal = at_terminal(patched(patch, "solve"), columns=200)
+    assert (terminal.code, terminal.text.startswith("yak: no more threads")) == (5, True)
+
+
+@pytest.mark.parametrize("command", ["roll", "rules ours.toml", "eval -i ours.toml"])
+def test_no_descriptor_left(yak, command):
+    yak("new")
+    Path("ours.toml").write_text('extends = "zazz"')
+    patch = (
+        "import sys\ndef refuse(event, given):\n"
+        "    if event == 'open' and str(given[0]).endswith(('.json', 'ours.toml')):\n"
+        "        raise OSError(24, 'Too many open files')\nsys.addaudithook(refuse)"
+    )
+    assert_one_line(shell(patched(patch, command)), 5, "ulimit -n")
+
+
+@pytest.mark.parametrize("command", ["new -f g.json", "roll -f g.json", "bot new a.py"])
+def test_a_working_folder_that_is_gone(command):
+    result = shell(f"mkdir here; cd here; rmdir ../here; yak {command}")
+    assert_one_line(result, 5, "working folder no longer exists")
+
+
+def test_only_a_fault_of_the_output_is_blamed_on_it():
+    assert_one_line(shell("yak rules > /dev/full"), 4, "cannot write the output: No space")
+    assert_one_line(shell("yak eval -i - 0> unreadable"), 5, "the system failed: Bad file")
+    assert_one_line(shell("yak show -f - 0> unreadable"), 4, "cannot read standard input")
+
+
+def test_a_game_that_cannot_be_reached_is_not_called_missing(yak):
+    Path("loop").symlink_to("loop")
+    assert "yak new" not in yak.refuses("roll -f loop", 4, "symbolic links").err
+
+
+def test_a_bug_is_not_a_plain_no():
+    result = shell(patched("import yakcli.games.rulesfile as r; r.preset_names = None", "rules"))
+    assert (result.code, "Traceback" in result.err) == (70, True)
+
+
+def test_an_output_left_non_blocking_gets_everything():
+    Path("rolls").write_text("11111\n" * 100_000)
+    reading, writing = os.pipe()
+    os.set_blocking(writing, False)
+    with subprocess.Popen(["yak", "eval", "-i", "rolls"], stdout=writing) as process:
+        os.close(writing)
+        with open(reading, "rb", buffering=1024) as output:
+            assert (sum(1 for _ in output), process.wait(60)) == (100_000, 0)
+
+
+@pytest.mark.parametrize("size", ["0", "1", "-3", "", "wide", "²", "9" * 20])
+def test_a_size_that_no_terminal_has_is_ignored(size):
+    script = "yak rules; yak new --seed 1 | yak show; yak roll --help"
+    assert shell(f"export COLUMNS='{size}' LINES='{size}'; {script}") == shell(script)

@@ -1,0 +1,63 @@
+"""What the `yak` process sets up for itself before any command runs."""
+
+import io
+import os
+import sys
+from typing import Any
+
+OUTPUT = "standard output"
+_ROOM_FOR_NUMPY = 128 * 2**20
+_NARROWEST, _WIDEST = 10, 9999
+
+
+class _Output(io.FileIO):
+    """Standard output, which names itself in its errors so that no others are blamed on it."""
+
+    def write(self, data: Any) -> int:
+        try:
+            while (written := super().write(data)) is None:  # Someone left it non-blocking.
+                import select
+
+                select.select([], [self], [])
+        except OSError as error:
+            error.filename = OUTPUT
+            raise
+        return written
+
+
+class _RoomForNumpy:
+    """An import hook that finds nothing, but fails if NumPy would not fit in memory.
+
+    NumPy's linear algebra library would otherwise end the process itself, with exit code 1.
+    """
+
+    @staticmethod
+    def find_spec(name: str, *_: object) -> None:
+        if name == "numpy":
+            import mmap
+
+            mmap.mmap(-1, _ROOM_FOR_NUMPY, mmap.MAP_PRIVATE).close()
+
+
+def prepare_process() -> None:
+    _prepare_streams()
+    for name in ("COLUMNS", "LINES"):
+        size = os.environ.get(name, "")
+        if not (size.isascii() and size.isdigit() and _NARROWEST <= int(size[:9]) <= _WIDEST):
+            os.environ.pop(name, None)  # Rich would draw nothing at all in 0 columns.
+    # That library also starts a thread for each core, and yak has no work for them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.meta_path.insert(0, _RoomForNumpy)
+
+
+def _prepare_streams() -> None:
+    """Stand in for closed streams, and let no name crash a terminal that cannot show it."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            nothing = os.open(os.devnull, os.O_RDWR)
+            setattr(sys, name, open(nothing, mode, closefd=False))  # noqa: SIM115
+    raw = _Output(sys.stdout.fileno(), "w", closefd=False)
+    by_line = raw.isatty() or bool(os.environ.get("PYTHONUNBUFFERED"))
+    sys.stdout = io.TextIOWrapper(
+        io.BufferedWriter(raw), sys.stdout.encoding, "replace", line_buffering=by_line
+    )
