@@ -137,7 +137,7 @@ def _several(texts: Sequence[str], what: str) -> Sequence[str]:
 
 
 def _ruleset(rules: Path, settings: Sequence[str]) -> Ruleset:
-    return load_ruleset(os.fspath(rules), _several(settings, "settings"))
+    return load_ruleset(os.fspath(rules), _several(settings, "settings"), warnings.warn)
 
 
 def _file(path: Path) -> GameFile:

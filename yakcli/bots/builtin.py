@@ -43,6 +43,7 @@ def seated_bots(game: Game) -> list[str]:
 
 def prepare(ruleset: Ruleset, bots: Iterable[str], progress: Progress) -> None:
     """Build whatever tables these bots need."""
+    ruleset.require_an_end()
     for bot in sorted(set(map(check_bot, bots)) - {"random"}, reverse=True):
         coach_for(ruleset).prepare(progress, greedy=bot == "greedy")
 

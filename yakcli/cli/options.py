@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
+from yakcli.cli.output import warn
 from yakcli.core import limits
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Ruleset
@@ -52,7 +53,7 @@ def ruleset_of(rules: str | None, settings: list[str] | None) -> Ruleset:
     # Imported late: a move reads its rules from the game, and needs no TOML.
     from yakcli.games.rulesfile import load_ruleset
 
-    return load_ruleset(rules, settings or ())
+    return load_ruleset(rules, settings or (), warn)
 
 
 def at_most_one(**given: object) -> None:

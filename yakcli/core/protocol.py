@@ -1,6 +1,6 @@
 """All that files, bots, tournaments and commands know about a game."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, Literal, Protocol
 
 from msgspec import Struct
@@ -107,6 +107,12 @@ class Ruleset(Hashable, Protocol):
     def read_roll(self, typed: str) -> Dice: ...
 
     def evaluate(self, dice: Dice) -> Evaluation: ...
+
+    def require_an_end(self) -> None:
+        """Refuse rules under which no game ends. A saved game of them still opens."""
+
+    def idle_rules(self, usual: "Ruleset") -> Iterable[tuple[str, str]]:
+        """Each key that can have no effect, and why. `usual` is the family's plain game."""
 
     def find_trick(self, typed: str) -> str:
         """A trick's own name, from any way of writing it."""

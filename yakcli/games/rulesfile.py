@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import MutableMapping, Sequence
+from collections.abc import Callable, MutableMapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from yakcli.core import limits
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Ruleset
 from yakcli.core.text import encoding_of, printable, quoted, suggestion
+from yakcli.games import family_module
 from yakcli.games.checking import build_ruleset
 
 DEFAULT = "yakzee"
@@ -37,17 +38,27 @@ def preset_summary(name: str) -> str:
     return _read(_PRESETS / f"{name}.toml").text.partition("\n")[0].removeprefix("# ")
 
 
-def load_ruleset(source: str | None = None, settings: Sequence[str] = ()) -> Ruleset:
+def load_ruleset(
+    source: str | None = None,
+    settings: Sequence[str] = (),
+    warn: Callable[[str], None] | None = None,
+) -> Ruleset:
     """The ruleset with this name or path, after these KEY=VALUE changes."""
     source = DEFAULT if source is None else source
+    where = f"rules {printable(source)}" + (" with --set" if settings else "")
     try:
         root, *changes = _layers(source, settings)
         for change in changes:
             _apply(root.data, change.data)
-        return build_ruleset(root.data)
+        ruleset = build_ruleset(root.data)
+        ruleset.require_an_end()
     except BadInput as error:
-        where = printable(source) + (" with --set" if settings else "")
-        raise BadInput(f"rules {where}: {error}") from None
+        raise BadInput(f"{where}: {error}") from None
+    if warn and (settings or source not in preset_names()):
+        usual = load_ruleset(family_module(__package__, ruleset.rules.family).USUAL)
+        for key, why in ruleset.idle_rules(usual):
+            warn(f"{where}: {key} can have no effect, for {why}")
+    return ruleset
 
 
 def rules_toml(source: str | None = None, settings: Sequence[str] = ()) -> str:

@@ -1,5 +1,7 @@
 """Games of throws, holds and a card of tricks."""
 
+from collections.abc import Iterable
+
 from yakcli.core.errors import BadInput
 from yakcli.core.notation import Dice, read_faces, wrong_count
 from yakcli.core.protocol import Evaluation, Rows, Ruleset
@@ -13,6 +15,7 @@ from yakcli.games.scorecard.position import (
 from yakcli.games.scorecard.rules import ScorecardRules, checked
 from yakcli.games.scorecard.scoring import Scoring
 
+USUAL = "yakzee"
 Rules, Player, Turn = ScorecardRules, ScorecardPlayer, ScorecardTurn
 
 
@@ -39,6 +42,14 @@ class Scorecard:
         achieved.sort(key=lambda pair: -pair[1])
         json = {"dice": dice, "scores": dict(achieved)}
         return Evaluation(json, max(points), achieved, [each or None for each in points])
+
+    def require_an_end(self) -> None:
+        """Every turn fills a box, so a card always ends."""
+
+    def idle_rules(self, usual: Ruleset) -> Iterable[tuple[str, str]]:
+        from yakcli.games.scorecard.idle_rules import idle_rules
+
+        return idle_rules(self.scoring)
 
     def find_trick(self, typed: str) -> str:
         return wording.find_trick(self.rules, typed)

@@ -1,5 +1,7 @@
 """ZAZZ: one throw of mixed dice a turn, with or without cards."""
 
+from collections.abc import Iterable
+
 from yakcli.core.errors import BadInput
 from yakcli.core.notation import Dice
 from yakcli.core.protocol import Evaluation, Rows, Ruleset
@@ -9,6 +11,7 @@ from yakcli.games.zazz.reading import card_mark
 from yakcli.games.zazz.rules import ZazzRules, checked
 from yakcli.games.zazz.throw import Throws
 
+USUAL = "zazz"
 Rules, Player, Turn = ZazzRules, ZazzPlayer, ZazzTurn
 
 
@@ -41,6 +44,19 @@ class Zazz:
         json = {"dice": dice, "points": points, "blast_off": blast_off, "parts": parts}
         terms = [(part.label, part.points) for part in parts]
         return Evaluation(json, points, terms, [points, int(blast_off)], adds_up=True)
+
+    def require_an_end(self) -> None:
+        if not self.throws.can_score:
+            raise BadInput(
+                "dice: no throw scores, so the game cannot reach its target; "
+                "add a die, or change high.scores_from or blast_off"
+            )
+
+    def idle_rules(self, usual: Ruleset) -> Iterable[tuple[str, str]]:
+        from yakcli.games.zazz.idle_rules import idle_rules
+
+        assert isinstance(usual, Zazz)
+        return idle_rules(self.rules, usual.rules)
 
     def find_trick(self, typed: str) -> str:
         raise BadInput(f"{self.rules.name} has no tricks; --points gives a throw's score")

@@ -91,19 +91,5 @@ def checked(rules: ZazzRules) -> ZazzRules:
             raise BadInput(f"sets.bonus: {quoted(size)} must be a set's size, 2 to {MOST_DICE}")
     if rules.cards.die_marked > rules.cards.die_sides:
         raise BadInput("cards.die_marked cannot be more than cards.die_sides")
-    if not _can_score(rules):
-        raise BadInput(
-            "dice: no throw scores, so the game cannot reach its target; "
-            "add a die, or change high.scores_from or blast_off"
-        )
     order = check_order(rules.order, list(rules.dice), "dice")
     return replace(rules, order=order, dice={name: rules.dice[name] for name in order})
-
-
-def _can_score(rules: ZazzRules) -> bool:
-    high, blast_off = rules.high, rules.blast_off
-    return (
-        len(rules.dice) > 1  # Any two dice can match.
-        or bool(high and high.scores_from <= rules.dice[high.die].sides)
-        or bool(blast_off and blast_off.points and (blast_off.up_to or not high))
-    )

@@ -79,6 +79,12 @@ class Throws:
     def points(self, dice: Dice) -> int:
         return sum([part.points for part in self.parts(dice)])
 
+    @property
+    def can_score(self) -> bool:
+        """Whether any throw scores. Two dice can always match, and a match always scores."""
+        die, *others = self.rules.dice.values()
+        return bool(others) or any(self.points(fall(die, bits)) for bits in range(die.sides))
+
     def with_faces(self, dice: Dice, faces: dict[str, Dice]) -> Dice:
         """The throw with some of its dice, or all, showing other faces."""
         return tuple(

@@ -1,0 +1,35 @@
+"""Rules of a scorecard game that can never come into play."""
+
+from collections.abc import Iterator
+from itertools import combinations_with_replacement
+
+from yakcli.games.scorecard.patterns import points_for
+from yakcli.games.scorecard.rules import ScorecardRules, Trick
+from yakcli.games.scorecard.scoring import Scoring
+
+
+def idle_rules(scoring: Scoring) -> Iterator[tuple[str, str]]:
+    """Each such key, and why."""
+    rules = scoring.rules
+    all_alike = [(face,) * rules.dice for face in range(1, rules.sides + 1)]
+    if len(rules.tricks) == 1:
+        for key, is_on in (("joker", rules.joker != "none"), ("extra_bonus", rules.extra_bonus)):
+            if is_on:
+                yield key, "the card ends with its only trick"
+    elif rules.joker == "free" and all(
+        scoring.points(dice, True) == scoring.points(dice, False) for dice in all_alike
+    ):
+        yield "joker", "dice that are all alike achieve every such trick anyway"
+    if rules.bonus and rules.bonus.points and rules.bonus.needs != "all":
+        most = sum(_best_score(rules, trick) for trick in scoring.tricks[: scoring.left_count])
+        if most < rules.bonus.needs:
+            yield "bonus", f"the left column cannot total more than {most}"
+
+
+def _best_score(rules: ScorecardRules, trick: Trick) -> int:
+    """A trick scores most with the faces that it names, and otherwise with the highest."""
+    named = (trick.face,) if trick.face else trick.run if isinstance(trick.run, tuple) else ()
+    highest = range(rules.sides, 0, -1)[: 1 if named else rules.dice]
+    rolls = combinations_with_replacement({*named, *highest}, rules.dice)
+    has_joker = rules.joker != "none"
+    return max(points_for(trick, dice, has_joker and len(set(dice)) == 1) for dice in rolls)
