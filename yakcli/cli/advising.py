@@ -9,7 +9,7 @@ from yakcli.analysis import review as reviewing
 from yakcli.analysis.coach import Coach, Supposed, best_first, coach_for
 from yakcli.cli.notices import load_game
 from yakcli.cli.options import Csv, File, Json, RulesName, Settings, at_most_one, ruleset_of
-from yakcli.cli.output import print_blocks, print_csv, print_json
+from yakcli.cli.output import print_blocks, print_csv, print_json, warn
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Position, Ruleset
 from yakcli.core.text import joined
@@ -27,7 +27,9 @@ Open = Annotated[
 Card = Annotated[
     str | None,
     Option(
-        "--card", metavar="CARD", help="The filled tricks, as in ones=3,run=x; in ZAZZ, the card."
+        "--card",
+        metavar="CARD",
+        help="The filled tricks, as in ones=3,chance=22; in ZAZZ, the card.",
     ),
 ]
 NoBonus = Annotated[bool, Option("--no-bonus", help="The bonus can no longer be won.")]
@@ -52,7 +54,7 @@ def _subject(
     if file is not None:
         raise BadInput("a game has its own rules and position: give -f, or else type them")
     ruleset = ruleset_of(rules, settings)
-    position = coach_for(ruleset).suppose(typed)
+    position = coach_for(ruleset).suppose(typed, warn)
     return ruleset, position, [f"seat {seat + 1}" for seat in range(len(position.totals))]
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from threading import Lock
 from typing import TYPE_CHECKING, cast
@@ -79,11 +79,11 @@ class ScorecardCoach:
         turn, moves = self._turn(position.card.state, greedy), position.moves()
         return advise(moves, [turn.worth(position, move) for move in moves])
 
-    def suppose(self, typed: Supposed) -> Position:
+    def suppose(self, typed: Supposed, warn: Callable[[str], None]) -> Position:
         from yakcli.analysis.scorecard.supposing import suppose
 
         self._layout.check_size(one_turn=True)
-        return suppose(self._game, typed)
+        return suppose(self._game, typed, warn)
 
     def odds(self, position: Position, progress: Progress) -> Odds:
         self._layout.check_size(one_turn=True)

@@ -1,25 +1,29 @@
 """A scorecard position typed on the command line."""
 
 import re
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
 from yakcli.analysis.coach import Supposed
 from yakcli.analysis.scorecard.lattice import lattice_of
 from yakcli.core.errors import BadInput
-from yakcli.core.text import quoted
+from yakcli.core.text import listed, quoted
 from yakcli.games.scorecard import Scorecard
 from yakcli.games.scorecard.position import Card, ScorecardPosition
+from yakcli.games.scorecard.reachable import unreachable_boxes
 
 
-def suppose(game: Scorecard, typed: Supposed) -> ScorecardPosition:
+def suppose(game: Scorecard, typed: Supposed, warn: Callable[[str], None]) -> ScorecardPosition:
     rules = game.rules
     if typed.totals is not None:
         raise BadInput(f"--totals is for a race to a target, and {rules.name} has none")
-    boxes = _boxes(game, typed)
+    filled = _typed_card(game, typed.card or "")
+    boxes = _boxes(game, typed, dict(filled))
     if None not in boxes:
         raise BadInput("no trick is open, so there is no move to make")
     state = game.scoring.state_of(boxes)
+    _check_reachable(game, filled, state.open, warn)
     card = Card(boxes, replace(state, need=0) if typed.no_bonus else state)
     if typed.dice is None:
         if typed.rolls_left not in (None, rules.throws):
@@ -32,8 +36,32 @@ def suppose(game: Scorecard, typed: Supposed) -> ScorecardPosition:
     return ScorecardPosition(game.scoring, (card,), thrown=rules.throws - left, dice=dice)
 
 
-def _boxes(game: Scorecard, typed: Supposed) -> tuple[int | None, ...]:
-    filled = dict(_filled(game, item) for item in (typed.card or "").split(",") if item.strip())
+def _typed_card(game: Scorecard, text: str) -> dict[str, int]:
+    filled: dict[str, int] = {}
+    for name, points in (_filled(game, item) for item in text.split(",") if item.strip()):
+        if filled.setdefault(name, points) != points:
+            raise BadInput(f"--card gives {name} both {filled[name]} and {points}")
+    return filled
+
+
+def _check_reachable(
+    game: Scorecard, filled: dict[str, int], open_: int, warn: Callable[[str], None]
+) -> None:
+    scoring, rolls = game.scoring, lattice_of(game.rules.dice, game.rules.sides).outcomes
+    by_index = {scoring.index[name]: points for name, points in filled.items()}
+    stuck = unreachable_boxes(scoring, rolls, by_index, open_)
+    for trick, points in stuck.items():
+        name = scoring.names[trick]
+        if points:
+            raise BadInput(f"no game scores {points} in {name} with these tricks still open")
+        if unreachable_boxes(scoring, rolls, {trick: 0}, 0):
+            raise BadInput(f"every roll scores in {name}, so it cannot be crossed or hold 0")
+    if stuck:  # Scripts may rely on an answer here: the first manual's own example is one.
+        crossed = listed(scoring.names[trick] for trick in stuck)
+        warn(f"no game crosses {crossed} with these tricks open, for every roll achieves one")
+
+
+def _boxes(game: Scorecard, typed: Supposed, filled: dict[str, int]) -> tuple[int | None, ...]:
     if typed.open is not None and typed.open.strip().lower() != "all":
         open_ = {game.find_trick(name) for name in typed.open.split(",")}
         if both := open_ & filled.keys():

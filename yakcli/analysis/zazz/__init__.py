@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from math import comb, prod
 from typing import TYPE_CHECKING, cast
@@ -83,7 +83,7 @@ class ZazzCoach:
     def _mean_throw(self) -> float:
         return self.solve(silent, True).expected
 
-    def suppose(self, typed: Supposed) -> Position:
+    def suppose(self, typed: Supposed, warn: Callable[[str], None]) -> Position:
         rules = self._game.rules
         if typed.open is not None or typed.rolls_left is not None or typed.no_bonus:
             raise BadInput(f"--open, --rolls-left and --no-bonus have no meaning in {rules.name}")
@@ -96,6 +96,9 @@ class ZazzCoach:
         if typed.dice is None or typed.card is None:
             raise BadInput("give both the throw and the card: --dice '134 6 3 8 14' --card must-2")
         cards = tuple(sorted(card_named(position, name.strip()) for name in typed.card.split(",")))
+        for card in cards:
+            if cards.count(card) > (copies := self._game.kinds[card].copies):
+                raise BadInput(f"the deck has only {copies} of {card}")
         position = replace(position, dice=self._game.read_roll(typed.dice))
         if self._mode == "combat":
             return replace(position, totals=(0, 0), mover=1, hands=((), cards))

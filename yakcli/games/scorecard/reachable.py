@@ -1,0 +1,30 @@
+"""Whether some game leads to a card that someone typed."""
+
+from collections.abc import Sequence
+
+from yakcli.core.notation import Dice
+from yakcli.games.scorecard.rules import all_alike_trick
+from yakcli.games.scorecard.scoring import Scoring
+
+
+def unreachable_boxes(
+    scoring: Scoring, rolls: Sequence[Dice], filled: dict[int, int], open_: int
+) -> dict[int, int]:
+    """The filled boxes that no order of turns can give their points, while `open_` stays open.
+
+    Filling a box only ever makes the others easier to fill, except for that of all dice alike,
+    which can force a joker's hand. So that box is taken as late as it can be.
+    """
+    alike = all_alike_trick(scoring.rules)
+    waiting = dict(sorted(filled.items(), key=lambda box: scoring.names[box[0]] == alike))
+    while True:
+        now = open_ | sum(1 << trick for trick in waiting)
+        ready = (box for box in waiting.items() if _can_fill(scoring, rolls, box, now))
+        if (box := next(ready, None)) is None:
+            return waiting
+        del waiting[box[0]]
+
+
+def _can_fill(scoring: Scoring, rolls: Sequence[Dice], box: tuple[int, int], open_: int) -> bool:
+    offers = (scoring.options(dice, open_) for dice in rolls)
+    return any(box in options or not (options or box[1]) for options in offers)
