@@ -3,7 +3,7 @@ from math import isfinite, log10
 
 import pytest
 
-from yakcli.arena.ratings import Deals, fit
+from yakcli.arena.ratings import Deals, Evidence, fit
 
 
 def match(results, table=(0, 1)):
@@ -13,8 +13,14 @@ def match(results, table=(0, 1)):
     return deals
 
 
+def ratings_of(deals):
+    evidence = Evidence(2)
+    evidence.add(deals)
+    return fit(evidence)
+
+
 def test_elo_is_the_log_odds_and_its_error_comes_from_deals():
-    ratings = fit(2, [match([2] * 5000 + [1] * 5000)])
+    ratings = ratings_of(match([2] * 5000 + [1] * 5000))
     assert ratings.elo[0] - ratings.elo[1] == pytest.approx(400 * log10(3), abs=0.05)
     error = 1.96 * 0.25 / 100 / (0.75 * 0.25) * 173.72  # A deal's share has an sd of 0.25.
     assert ratings.error(0, 1) == pytest.approx(error, rel=0.005)
@@ -24,7 +30,7 @@ def test_elo_is_the_log_odds_and_its_error_comes_from_deals():
 @pytest.mark.parametrize("deals", [1, 100_000])
 def test_sweeps_and_all_draws_are_finite(points, deals):
     results = match([points] * deals)
-    ratings = fit(2, [results])
+    ratings = ratings_of(results)
     assert all(map(isfinite, [*ratings.elo, results.sprt(0, 10)[0]]))
     assert 0 < ratings.error(0, 1) < 1000
 

@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 import subprocess
+import tracemalloc
 from collections import Counter
 from pathlib import Path
 
@@ -117,6 +118,24 @@ def test_results_repeat_on_any_pool_and_after_a_kill():
     assert not shell("yak tournament report killed --json").json["complete"]
     assert shell("cd killed && yak tournament resume . --json").json == whole
     assert log_of("one") == log_of("two") == log_of("killed")
+
+
+def test_memory_does_not_grow_with_the_matches(yak):
+    def peak(command):
+        tracemalloc.start()
+        try:
+            yak(command)
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    # The same ten bots make 10 matches at tables of nine, and 252 at tables of five.
+    run = f"{RUN} {'random ' * 10} -r zazz --set target=1 --games 1"
+    yak(f"{run} --seats 9 --out warm", "tournament report warm --json")
+    few, many = (peak(f"{run} --seats {seats} --out {seats}") for seats in (9, 5))
+    assert many - few < 242 * 500
+    few, many = (peak(f"tournament report {seats} --json") for seats in (9, 5))
+    assert many - few < 242 * 500
 
 
 def test_a_folder_is_never_overwritten_or_shared(yak):

@@ -57,17 +57,28 @@ class Ratings(Struct):
         return float(Z95 * max(0, variance) ** 0.5)
 
 
-def fit(entrants: int, matches: Sequence[Deals]) -> Ratings:
-    """Bradley-Terry ratings, with a variance that takes each deal as one observation."""
-    points = np.zeros(entrants)
-    met, scatter = np.zeros((2, entrants, entrants))
-    for deals in matches:
+class Evidence:
+    """Sums over any number of matches, which are all that the ratings need of them."""
+
+    def __init__(self, entrants: int) -> None:
+        self.points = np.zeros(entrants)
+        self.met, self.scatter = np.zeros((2, entrants, entrants))
+
+    def add(self, deals: Deals) -> None:
         cells, sums = np.ix_(deals.table, deals.table), np.array(deals.sums)
-        points[list(deals.table)] += sums
-        met[cells] += deals.count * deals.games_a_deal
-        scatter[cells] += np.array(deals.products) - np.outer(sums, sums) / deals.count
+        self.points[list(deals.table)] += sums
+        self.met[cells] += deals.count * deals.games_a_deal
+        self.scatter[cells] += np.array(deals.products) - np.outer(sums, sums) / deals.count
+
+    def is_rated(self, entrant: int) -> bool:
+        return bool(self.met[entrant].any())
+
+
+def fit(evidence: Evidence) -> Ratings:
+    """Bradley-Terry ratings, with a variance that takes each deal as one observation."""
+    points, met, scatter = evidence.points, evidence.met.copy(), evidence.scatter
     np.fill_diagonal(met, 0)
-    strength = np.zeros(entrants)
+    strength = np.zeros(len(points))
     for _ in range(500):
         wins = 1 / (1 + np.exp(strength - strength[:, None]))
         slopes = met * wins * (1 - wins)

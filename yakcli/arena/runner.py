@@ -32,7 +32,7 @@ def play_rest(tally: Tally, log: Log, pool: Pool, progress: Progress) -> None:
     pool.when_closing(partial(call_off, run))
     while tally.upcoming:
         progress("Playing", tally.games, total)
-        chunks = _chunks(run, tally.settings, list(tally.upcoming), tally.games)
+        chunks = _chunks(run, tally.settings, tally.rest_of_stage(), tally.games)
         for played in pool.map(play_chunk, chunks):
             new = []
             for line in played.lines:
@@ -49,7 +49,7 @@ def play_rest(tally: Tally, log: Log, pool: Pool, progress: Progress) -> None:
                 return
 
 
-def _chunks(run: str, settings: Settings, matches: list[Match], logged: int) -> Iterator[Chunk]:
+def _chunks(run: str, settings: Settings, matches: Iterator[Match], logged: int) -> Iterator[Chunk]:
     conditions = settings.conditions()
     ruleset = ruleset_from(conditions.rules)
     for match in matches:

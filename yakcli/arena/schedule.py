@@ -1,6 +1,6 @@
 """Who meets whom, in which seats, with which dice. All of it follows from the settings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from msgspec import Struct
@@ -38,13 +38,13 @@ def games_at(settings: Settings, seats: int) -> tuple[int, int]:
     return -(-settings.games // games_a_deal) * games_a_deal, games_a_deal
 
 
-def tables_for(settings: Settings, field: Sequence[int]) -> list[Table]:
+def tables_for(settings: Settings, field: Sequence[int]) -> Iterator[Table]:
     """The tables of a stage. Only a knockout has more than one stage."""
     seats = settings.seats
     if settings.pairing == "round-robin":
-        return list(combinations(field, seats))
+        return combinations(field, seats)
     if settings.pairing == "gauntlet":
-        return [(field[0], *others) for others in combinations(field[1:], seats - 1)]
+        return ((field[0], *others) for others in combinations(field[1:], seats - 1))
     # One goes on from each table. Byes for the first entrants leave a power of `seats`.
     survivors = 1
     while survivors * seats < len(field):
@@ -54,13 +54,31 @@ def tables_for(settings: Settings, field: Sequence[int]) -> list[Table]:
     for rank, entrant in enumerate(field[survivors - count :]):
         lap, at = divmod(rank, count)
         tables[-1 - at if lap % 2 else at].append(entrant)  # So that the first meets the last.
-    return [tuple(table) for table in tables]
+    return map(tuple, tables)
+
+
+class Stage(Struct, frozen=True):
+    """The matches of one field of entrants. They can be very many, so they are never listed."""
+
+    number: int
+    field: tuple[int, ...]
+    matches_before: int
+    games_before: int
+
+    def matches(self, settings: Settings) -> Iterator[Match]:
+        before = self.games_before
+        for number, table in enumerate(tables_for(settings, self.field), self.matches_before + 1):
+            match = Match(number, self.number, table, before, *games_at(settings, len(table)))
+            yield match
+            before += match.games
 
 
 def games_in_all(settings: Settings) -> int:
     field, games = len(settings.bots), 0
     while field > 1:
-        tables = tables_for(settings, range(field))
-        games += sum(games_at(settings, len(table))[0] for table in tables)
-        field = field - sum(len(t) - 1 for t in tables) if settings.pairing == "knockout" else 0
+        for table in tables_for(settings, range(field)):
+            games += games_at(settings, len(table))[0]
+            field -= len(table) - 1
+        if settings.pairing != "knockout":
+            break
     return games

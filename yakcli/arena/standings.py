@@ -65,10 +65,11 @@ class Report(Struct):
 
 def report(tally: Tally) -> Report:
     settings, names = tally.settings, tally.names
-    ratings = fit(len(names), tally.deals)
-    rated = {entrant for deals in tally.deals for entrant in deals.table}
+    evidence = tally.evidence()
+    ratings = fit(evidence)
+    rated = list(filter(evidence.is_rated, range(len(names))))
     # Rounded so that the last bits of one machine's linear algebra cannot reorder equals.
-    elo = {entrant: round(float(ratings.elo[entrant]), 6) + 0.0 for entrant in sorted(rated)}
+    elo = {entrant: round(float(ratings.elo[entrant]), 6) + 0.0 for entrant in rated}
     by_elo = sorted(elo, key=lambda entrant: -elo[entrant])
     order = [*by_elo, *(entrant for entrant in range(len(names)) if entrant not in rated)]
     order.sort(key=lambda entrant: -tally.scores[entrant].stage)

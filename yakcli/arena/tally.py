@@ -1,13 +1,14 @@
 """Follows a results log game by game, in constant memory, and knows which game comes next."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from itertools import combinations
 
 from msgspec import Raw, Struct, field
 
-from yakcli.arena.ratings import Deals
-from yakcli.arena.schedule import Match, games_at, tables_for
+from yakcli.arena.ratings import Deals, Evidence
+from yakcli.arena.schedule import Match, Stage
 from yakcli.arena.settings import Settings
 from yakcli.bots.referee import Forfeit
 from yakcli.core import generator
@@ -65,30 +66,37 @@ class Tally:
         self.scores = [Score() for _ in self.names]
         # By two entrants: the games in which the first finished above, level with and below.
         self.meetings = [[[0, 0, 0] for _ in self.names] for _ in self.names]
-        self.deals: list[Deals] = []  # For each match that has a whole deal.
         self.knockouts: list[Knockout] = []
         self.llr, self.is_decided = 0.0, False
-        self.upcoming: list[Match] = []  # What is left of this stage; empty when all is played.
+        self.upcoming: Match | None = None  # The match of the next game, until all is played.
+        self._finished = Evidence(len(self.names))
+        self._deals: Deals | None = None  # Of the match under way, once it has a whole deal.
         self._field = list(range(len(self.names)))
-        self._start_stage(1)
+        self._start_stage(1, matches_before=0)
 
-    @property
-    def played_in_match(self) -> int:
-        return self.games - self.upcoming[0].games_before
+    def rest_of_stage(self) -> Iterator[Match]:
+        """The matches that are left of this stage now, whatever games are added meanwhile."""
+        played, matches = self.games, self._stage.matches(self.settings)
+        return (match for match in matches if match.games_before + match.games > played)
 
-    def _start_stage(self, stage: int) -> None:
-        before = self.games
-        for number, table in enumerate(tables_for(self.settings, self._field), len(self.deals) + 1):
-            match = Match(number, stage, table, before, *games_at(self.settings, len(table)))
-            self.upcoming.append(match)
-            before += match.games
+    def evidence(self) -> Evidence:
+        """The sums over every whole deal so far."""
+        evidence = deepcopy(self._finished)
+        if self._deals:
+            evidence.add(self._deals)
+        return evidence
+
+    def _start_stage(self, stage: int, matches_before: int) -> None:
+        self._stage = Stage(stage, tuple(self._field), matches_before, self.games)
+        self._matches = self._stage.matches(self.settings)
+        self.upcoming = next(self._matches)
         for entrant in self._field:
             self.scores[entrant].stage = stage
 
     def add(self, record: Record) -> None:
         if not self.upcoming:
             raise BadFile("it comes after the tournament's last game")
-        match, index = self.upcoming[0], self.played_in_match
+        match, index = self.upcoming, self.games - self.upcoming.games_before
         seating = match.seating(index)
         players = [self.names[entrant] for entrant in seating]
         if (record.game, record.players, len(record.totals)) != (
@@ -108,7 +116,7 @@ class Tally:
         if not (index + 1) % match.games_a_deal:
             self._end_deal(match)
         if index + 1 == match.games or self.is_decided:
-            self._end_match(self.upcoming.pop(0))
+            self._end_match(match)
 
     def _count(self, record: Record, seating: Sequence[int]) -> None:
         ranks = finishing_ranks(record.players, record.totals, record.forfeits)
@@ -140,18 +148,23 @@ class Tally:
             score.first_forfeit = score.first_forfeit or f"game {record.game}: {forfeit.detail}"
 
     def _end_deal(self, match: Match) -> None:
-        if len(self.deals) < match.number:
-            self.deals.append(Deals(match.table, match.games_a_deal))
+        if not self._deals:
+            self._deals = Deals(match.table, match.games_a_deal)
             self._match_points = dict.fromkeys(match.table, 0.0)
-        self.deals[-1].add(list(self._deal_points.values()))
+        self._deals.add(list(self._deal_points.values()))
         for entrant, points in self._deal_points.items():
             self._match_points[entrant] += points
         if self.settings.sprt:
-            self.llr, self.is_decided = self.deals[-1].sprt(*self.settings.sprt)
+            self.llr, self.is_decided = self._deals.sprt(*self.settings.sprt)
 
     def _end_match(self, match: Match) -> None:
-        if self.settings.pairing != "knockout":
-            return
+        assert self._deals  # A match ends only with a deal.
+        self._finished.add(self._deals)
+        self._deals, self.upcoming = None, next(self._matches, None)
+        if self.settings.pairing == "knockout":
+            self._knock_out(match)
+
+    def _knock_out(self, match: Match) -> None:
         points, totals = self._match_points, self._match_totals
         leaders = list(match.table)
         for decided_by, figure in (("games", points), ("total points", totals)):  # noqa: B007
@@ -179,4 +192,4 @@ class Tally:
         self._field = [each for each in self._field if each == winner or each not in match.table]
         self.scores[winner].stage += 1
         if not self.upcoming and len(self._field) > 1:
-            self._start_stage(match.stage + 1)
+            self._start_stage(match.stage + 1, matches_before=match.number)
