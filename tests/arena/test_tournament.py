@@ -112,8 +112,10 @@ def test_results_repeat_on_any_pool_and_after_a_kill():
     with subprocess.Popen(
         shlex.split(f"{run} killed --jobs 2"), stderr=subprocess.DEVNULL
     ) as runner:
-        wait_for(lambda: log_of("killed"))
-        runner.kill()
+        try:
+            wait_for(lambda: log_of("killed"))
+        finally:
+            runner.kill()
     os.truncate("killed/results.jsonl", len(log_of("killed")) - 700)
     assert not shell("yak tournament report killed --json").json["complete"]
     assert shell("cd killed && yak tournament resume . --json").json == whole
