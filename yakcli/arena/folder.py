@@ -5,25 +5,26 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
 import msgspec
 
+from yakcli.arena.replay import QUICK, THOROUGH, SpotCheck, replay
 from yakcli.arena.settings import Settings, checked
-from yakcli.arena.tally import Record, Tally
+from yakcli.arena.tally import OtherRun, Record, Tally
 from yakcli.bots.process import MOST_STDERR
-from yakcli.bots.referee import referee, scripted
 from yakcli.core import limits
 from yakcli.core.errors import BadFile, BadInput, YakError
-from yakcli.core.protocol import Seat
 from yakcli.core.text import pastable, printable
 from yakcli.engine import files
 from yakcli.engine.document import check_format, decode_json
-from yakcli.engine.game import Game, new_game
+from yakcli.engine.game import Game
 from yakcli.games.checking import build_ruleset
 
 read_record = msgspec.json.Decoder(Record).decode
+_GAMES_AHEAD = 10_000
 
 
 class Folder:
@@ -82,44 +83,54 @@ class Folder:
                     try:
                         record = read_record(line.removeprefix(b"\xef\xbb\xbf"))
                     except (ValueError, RecursionError, msgspec.DecodeError) as error:
-                        raise self._damaged(number, str(error)) from None
+                        raise self._refusal(number, error) from None
                     yield number, record
                 self._whole_bytes += len(line)
 
-    def _damaged(self, line: int, why: str) -> BadFile:
+    def _refusal(self, line: int, error: Exception) -> BadFile:
+        log = printable(str(self._results))
+        if isinstance(error, OtherRun):
+            return OtherRun(
+                f"{log} is from another run, or was edited, as line {line} shows: {error}.\n"
+                "Put back the log that belongs with tournament.json, or move this one away, "
+                "and resume plays every game again"
+            )
         return BadFile(
-            f"{printable(str(self._results))} is damaged at line {line}: {why}.\n"
+            f"{log} is damaged at line {line}: {error}.\n"
             "Remove that line and all after it, and resume plays those games again"
         )
 
-    def tally(self) -> Tally:
-        tally = Tally(self.settings())
+    def _counted(self, tally: Tally, effort: int) -> Iterator[tuple[int, Record]]:
+        """Each line's number and game, once it is checked and added to the tally."""
+        spot_check = SpotCheck(build_ruleset(tally.settings.rules), effort)
         for number, record in self._records():
             try:
                 tally.add(record)
+                spot_check.add(record)
             except BadFile as error:
-                raise self._damaged(number, str(error)) from None
+                raise self._refusal(number, error) from None
+            yield number, record
+
+    def tally(self, effort: int = QUICK) -> Tally:
+        tally = Tally(self.settings())
+        for _ in self._counted(tally, effort):
+            pass
         return tally
 
     def game(self, wanted: int) -> tuple[Game, Record]:
         """One game of the log, played again from its seed and choices."""
-        ruleset, count = build_ruleset(self.settings().rules), 0
-        for number, record in self._records():
-            if record.game != wanted:
-                count += 1
-                continue
-            try:
-                choices = msgspec.json.decode(record.choices, type=list[list[int]])
-                opening = new_game(ruleset, [Seat(name) for name in record.players], record.seed)
-            except (YakError, msgspec.DecodeError) as error:
-                raise self._damaged(number, str(error)) from None
-            if len(choices) == len(record.players):
-                game, made, forfeits = referee(opening, [scripted(each) for each in choices])
-                replayed = list(game.position.totals), made, [each.player for each in forfeits]
-                if replayed == (record.totals, choices, [each.player for each in record.forfeits]):
-                    return game, record
-            raise self._damaged(number, "its choices do not lead to its result")
-        raise BadInput(f"there is no game {wanted}: {self.name} holds {count:,}, numbered from 1")
+        tally = Tally(self.settings())
+        games = self._counted(tally, QUICK)
+        for number, record in games:
+            if record.game == wanted:
+                _look_ahead(games)
+                try:
+                    return replay(build_ruleset(tally.settings.rules), record), record
+                except BadFile as error:
+                    raise self._refusal(number, error) from None
+        raise BadInput(
+            f"there is no game {wanted}: {self.name} holds {tally.games:,}, numbered from 1"
+        )
 
     @contextmanager
     def appending(self) -> Iterator[tuple[Tally, "Log"]]:
@@ -132,9 +143,20 @@ class Folder:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 raise BadFile(f"another yak is running the tournament in {self.name}") from None
-            tally = self.tally()
+            tally = self.tally(THOROUGH)  # Games of two runs, once mixed, stay so.
             file.truncate(self._whole_bytes)
             yield tally, Log(self, file)
+
+
+def _look_ahead(games: Iterator[tuple[int, Record]]) -> None:
+    """Two runs can begin alike, so read on a little. Mere damage spoils no game before it."""
+    try:
+        for _ in islice(games, _GAMES_AHEAD):
+            pass
+    except OtherRun:
+        raise
+    except BadFile:
+        return
 
 
 class Log:

@@ -27,6 +27,10 @@ class Match(Struct, frozen=True):
         ring = self.table[::-1] if lap % 2 and len(self.table) > 2 else self.table
         return ring[shift:] + ring[:shift]
 
+    def deal(self, index: int) -> int:
+        """The number of a game's deal, from 1."""
+        return index // self.games_a_deal + 1
+
     def seed_number(self, index: int) -> int:
         """The deal's place in the tournament's series of seeds."""
         return self.number << 32 | index // self.games_a_deal

@@ -29,6 +29,10 @@ class Record(Struct):
     choices: Raw  # For each seat, the index in `moves` of each of its decisions.
 
 
+class OtherRun(BadFile):
+    """A record that is sound in itself, but that this tournament would not have made."""
+
+
 class Score(Struct):
     wins: int = 0
     draws: int = 0
@@ -94,23 +98,28 @@ class Tally:
             self.scores[entrant].stage = stage
 
     def add(self, record: Record) -> None:
+        if record.game != self.games + 1:
+            raise BadFile(f"it should be game {self.games + 1}")
         if not self.upcoming:
-            raise BadFile("it comes after the tournament's last game")
+            raise OtherRun("it comes after the tournament's last game")
         match, index = self.upcoming, self.games - self.upcoming.games_before
         seating = match.seating(index)
         players = [self.names[entrant] for entrant in seating]
-        if (record.game, record.players, len(record.totals)) != (
-            self.games + 1,
-            players,
-            len(players),
-        ):
-            raise BadFile(f"it should be game {self.games + 1}, of {', '.join(players)}")
+        if not index % match.games_a_deal:
+            self._deal_seed = generator.nth_seed(self.settings.seed, match.seed_number(index))
+            self._deal_points = dict.fromkeys(match.table, 0.0)
+        if record.players != players:
+            raise OtherRun(f"it should be a game of {', '.join(players)}")
+        if (record.match, record.deal) != (match.number, match.deal(index)):
+            raise OtherRun(f"it should be of match {match.number}, deal {match.deal(index)}")
+        if record.seed != self._deal_seed:
+            raise OtherRun(f"its dice do not come from the seed {self.settings.seed}")
+        if len(record.totals) != len(players):
+            raise BadFile("it should have a total for each player")
         if min(record.totals) < 0 or max(record.totals) > 10**9:
             raise BadFile("it has a total that no game can reach")
         if not index:
             self._match_totals = dict.fromkeys(match.table, 0)
-        if not index % match.games_a_deal:
-            self._deal_points = dict.fromkeys(match.table, 0.0)
         self._count(record, seating)
         self.games += 1
         if not (index + 1) % match.games_a_deal:
