@@ -1,4 +1,3 @@
-import random
 from math import isfinite, log10
 
 import pytest
@@ -29,9 +28,8 @@ def test_elo_is_the_log_odds_and_its_error_comes_from_deals():
 @pytest.mark.parametrize("points", [0, 1, 2])
 @pytest.mark.parametrize("deals", [1, 100_000])
 def test_sweeps_and_all_draws_are_finite(points, deals):
-    results = match([points] * deals)
-    ratings = ratings_of(results)
-    assert all(map(isfinite, [*ratings.elo, results.sprt(0, 10)[0]]))
+    ratings = ratings_of(match([points] * deals))
+    assert all(map(isfinite, ratings.elo))
     assert 0 < ratings.error(0, 1) < 1000
 
 
@@ -48,20 +46,3 @@ def test_the_interval_of_equal_bots_holds_zero_95_times_in_100(yak, options):
         first = min(standings, key=lambda each: each["name"])
         held += abs(first["elo"]) <= first["elo_error"]
     assert 367 <= held <= 393  # 380, give or take three standard deviations.
-
-
-@pytest.mark.parametrize("true_elo", [0, 40])
-def test_the_sprt_errs_about_5_times_in_100(true_elo):
-    dice, win, wrong = random.Random(1), 1 / (1 + 10 ** (-true_elo / 400)), 0
-    for _ in range(1000):
-        deals, decided = match([]), False
-        while not decided:
-            points = (dice.random() < win) + (dice.random() < win)
-            deals.add([points, 2 - points])
-            ratio, decided = deals.sprt(0, 40)
-        wrong += (ratio > 0) != bool(true_elo)
-    assert 25 <= wrong <= 71
-
-
-def test_the_sprt_waits_for_20_deals():
-    assert [match([2] * deals).sprt(0, 200)[1] for deals in (19, 20)] == [False, True]

@@ -12,14 +12,13 @@ from typing import BinaryIO
 import msgspec
 
 from yakcli.arena.replay import QUICK, THOROUGH, SpotCheck, replay
-from yakcli.arena.settings import Settings, checked
+from yakcli.arena.settings import Settings, read_settings, write_settings
 from yakcli.arena.tally import OtherRun, Record, Tally
 from yakcli.bots.process import MOST_STDERR
 from yakcli.core import limits
 from yakcli.core.errors import BadFile, BadInput, YakError
 from yakcli.core.text import pastable, printable
 from yakcli.engine import files
-from yakcli.engine.document import check_format, decode_json
 from yakcli.engine.game import Game
 from yakcli.games.checking import build_ruleset
 
@@ -48,9 +47,7 @@ class Folder:
         with files.failing_to("create", self.name):
             self.path.mkdir(parents=True, exist_ok=True)
             self.check_free()
-            files.create(
-                str(self._settings), msgspec.json.format(msgspec.json.encode(settings)) + b"\n"
-            )
+            files.create(str(self._settings), write_settings(settings))
 
     def settings(self) -> Settings:
         if not self._settings.is_file():
@@ -59,9 +56,7 @@ class Folder:
         with files.failing_to("read", name), self._settings.open("rb") as file:
             data = file.read(limits.GAME_BYTES)
         try:
-            document = decode_json(data)
-            check_format(document, "tournament")
-            settings = checked(msgspec.convert(document, Settings))
+            settings = read_settings(data)
             rules = msgspec.to_builtins(build_ruleset(settings.rules).rules)
         except (YakError, msgspec.ValidationError) as error:
             raise BadFile(f"cannot open {name}: {error}") from None

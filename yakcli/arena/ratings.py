@@ -1,4 +1,4 @@
-"""Elo, its interval and the sequential test. docs/statistics.md gives the method."""
+"""Elo and its interval. docs/statistics.md gives the method."""
 
 from collections.abc import Sequence
 from math import log
@@ -10,8 +10,6 @@ from yakcli.analysis.streams import Array
 
 ELO = 400 / log(10)  # Elo points for each unit of log-odds.
 Z95 = 1.959964
-SPRT_BOUND = log(0.95 / 0.05)  # Each kind of error has a chance of 5%.
-_SPRT_FEWEST = 20  # Deals. Before that the variance is too rough, and errors are too likely.
 
 
 class Deals:
@@ -35,14 +33,6 @@ class Deals:
             self.sums[one] += weight * points[one]
             for other, theirs in enumerate(points):
                 row[other] += weight * points[one] * theirs
-
-    def sprt(self, elo0: float, elo1: float) -> tuple[float, bool]:
-        """The log-likelihood ratio of the first entrant's two leads, and whether it decides."""
-        mean = self.sums[0] / self.count / self.games_a_deal
-        variance = self.products[0][0] / self.count / self.games_a_deal**2 - mean**2
-        low, high = (1 / (1 + 10.0 ** (-elo / 400)) for elo in (elo0, elo1))
-        ratio = float(self.count * (high - low) * (2 * mean - low - high) / (2 * variance))
-        return ratio, abs(ratio) >= SPRT_BOUND and self.count > _SPRT_FEWEST
 
 
 class Ratings(Struct):

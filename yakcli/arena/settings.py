@@ -3,22 +3,24 @@
 from math import comb
 from typing import Any, Literal
 
-from msgspec import Struct, json
+from msgspec import Struct, convert, json, to_builtins
 
+from yakcli.arena.sprt import Method
 from yakcli.bots.builtin import check_bot
 from yakcli.bots.entrants import Entrant
 from yakcli.bots.process import Conditions
 from yakcli.core import limits
-from yakcli.core.errors import BadInput
+from yakcli.core.errors import BadFile, BadInput
 from yakcli.core.text import check_names
+from yakcli.engine.document import check_format, decode_json
 
+NEWEST_FORMAT = 2
 MOST_BOTS = 64
 MOST_MATCHES = 100_000
 MOST_GAMES = 10**9  # In a match.
 
 
 class Settings(Struct, frozen=True, kw_only=True):
-    format: int = 1
     bots: tuple[Entrant, ...]
     games: int  # Asked for in each match, before rounding up to whole deals.
     seed: int
@@ -26,6 +28,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     seats: int
     fresh_dice: bool
     sprt: tuple[float, float] | None
+    sprt_test: Method = "generalised"
     timeout: float
     startup: float
     directory: str  # Where the bots' commands are run.
@@ -63,3 +66,22 @@ def checked(settings: Settings) -> Settings:
     limits.check_seed(settings.seed)
     settings.conditions()
     return settings
+
+
+def write_settings(settings: Settings) -> bytes:
+    """The text of tournament.json, in the oldest format that can say it."""
+    document = {"format": 2, **to_builtins(settings)}
+    if not settings.sprt or settings.sprt_test == "normal":
+        document["format"] = 1
+        del document["sprt_test"]
+    return json.format(json.encode(document)) + b"\n"
+
+
+def read_settings(data: bytes) -> Settings:
+    document = decode_json(data)
+    check_format(document, "tournament", NEWEST_FORMAT)
+    if document["format"] == 1:
+        document["sprt_test"] = "normal"
+    elif document.get("sprt") and "sprt_test" not in document:
+        raise BadFile("it has an sprt, but no sprt_test to name the test")
+    return checked(convert(document, Settings))

@@ -2,8 +2,9 @@
 
 from msgspec import Struct
 
-from yakcli.arena.ratings import SPRT_BOUND, fit
+from yakcli.arena.ratings import fit
 from yakcli.arena.schedule import games_in_all
+from yakcli.arena.sprt import BOUND, Method
 from yakcli.arena.tally import Knockout, Tally
 
 
@@ -45,6 +46,7 @@ class Sprt(Struct):
     llr: float
     bound: float
     accepted: str | None  # "elo0" or "elo1", once it is decided.
+    test: Method
 
 
 class Report(Struct):
@@ -121,10 +123,11 @@ def report(tally: Tally) -> Report:
 
 
 def _sprt(tally: Tally) -> Sprt | None:
-    if tally.settings.sprt is None:
+    settings, test = tally.settings, tally.sprt
+    if settings.sprt is None or test is None:
         return None
-    accepted = None if not tally.is_decided else "elo1" if tally.llr > 0 else "elo0"
-    return Sprt(*tally.settings.sprt, tally.llr, SPRT_BOUND, accepted)
+    accepted = None if not test.is_decided else "elo1" if test.llr > 0 else "elo0"
+    return Sprt(*settings.sprt, test.llr, BOUND, accepted, settings.sprt_test)
 
 
 def _verdict(lead: Lead | None) -> str:

@@ -10,6 +10,7 @@ from msgspec import Raw, Struct, field
 from yakcli.arena.ratings import Deals, Evidence
 from yakcli.arena.schedule import Match, Stage
 from yakcli.arena.settings import Settings
+from yakcli.arena.sprt import SequentialTest
 from yakcli.bots.referee import Forfeit
 from yakcli.core import generator
 from yakcli.core.errors import BadFile
@@ -71,7 +72,7 @@ class Tally:
         # By two entrants: the games in which the first finished above, level with and below.
         self.meetings = [[[0, 0, 0] for _ in self.names] for _ in self.names]
         self.knockouts: list[Knockout] = []
-        self.llr, self.is_decided = 0.0, False
+        self.sprt = SequentialTest(*settings.sprt, settings.sprt_test) if settings.sprt else None
         self.upcoming: Match | None = None  # The match of the next game, until all is played.
         self._finished = Evidence(len(self.names))
         self._deals: Deals | None = None  # Of the match under way, once it has a whole deal.
@@ -124,7 +125,7 @@ class Tally:
         self.games += 1
         if not (index + 1) % match.games_a_deal:
             self._end_deal(match)
-        if index + 1 == match.games or self.is_decided:
+        if index + 1 == match.games or (self.sprt and self.sprt.is_decided):
             self._end_match(match)
 
     def _count(self, record: Record, seating: Sequence[int]) -> None:
@@ -163,8 +164,8 @@ class Tally:
         self._deals.add(list(self._deal_points.values()))
         for entrant, points in self._deal_points.items():
             self._match_points[entrant] += points
-        if self.settings.sprt:
-            self.llr, self.is_decided = self._deals.sprt(*self.settings.sprt)
+        if self.sprt:
+            self.sprt.add(self._deal_points[match.table[0]] / match.games_a_deal)
 
     def _end_match(self, match: Match) -> None:
         assert self._deals  # A match ends only with a deal.
