@@ -5,7 +5,6 @@ whether files or folders belong here too. Values are told apart by their metavar
 """
 
 import os
-import shlex
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, Literal, get_args, get_origin
@@ -16,6 +15,7 @@ from typer.core import TyperGroup, TyperOption
 
 from yakcli.bots.builtin import BOTS, SEAT_PREFIX
 from yakcli.cli.commands import arguments_of, root_command, summary
+from yakcli.cli.words import Word, split
 from yakcli.core.errors import YakError
 from yakcli.core.text import joined, printable
 from yakcli.engine import store
@@ -24,38 +24,40 @@ from yakcli.games import rulesfile
 
 Offers = dict[str, str]
 _PATHS = {"FILE": "files", "FILE.py": "files", "RULES": "files", "BOT": "files", "DIR": "folders"}
+_RUNS_A_COMMAND = "$(", "${(", "`"
 
 
 def complete(shell: str, *given: str) -> None:
-    """bash gives its line and the piece of a word that it will replace; the others give words."""
+    """Print the offers for what was typed after `yak`, which comes with its quotes still in.
+
+    bash gives the whole line instead, and then the end of it that an offer will replace.
+    """
     with suppress(YakError, OSError, ValueError):
-        words = _split(given[0])[1:] if shell == "bash" else list(given)
-        paths, offers = _Line(words[:-1]).offers(words[-1])
-        kept = len(words[-1].removesuffix(given[1].lstrip("'\""))) if shell == "bash" else 0
+        if shell == "bash":
+            line, replaced = given[:2]
+            words, kept = split(line)[1:], len(split(line.removesuffix(replaced))[-1].typed)
+        else:
+            words, kept = split(" ".join(given)), 0
+        *earlier, last = words
+        if any(sign in last.typed for sign in _RUNS_A_COMMAND):
+            return  # Asked for paths, a shell may run it to find their folder.
+        paths, offers = ("files", {}) if last.redirection else _Line(earlier).offers(last.typed)
         print(paths)
         for word, about in offers.items():
-            if word.startswith(words[-1]):
+            if word.startswith(last.typed):
                 print(printable(word[kept:]), *[printable(about)] * bool(about), sep="\t")
-
-
-def _split(line: str) -> list[str]:
-    """A line's words, the last of which may be empty or lack its closing quote."""
-    for closing in ("", "'", '"'):
-        with suppress(ValueError):
-            *words, last = shlex.split(f"{line}\0{closing}")
-            return [*words, last[:-1]]
-    raise ValueError(line)
 
 
 class _Line:
     """The words before the cursor."""
 
-    def __init__(self, words: list[str]) -> None:
+    def __init__(self, words: list[Word]) -> None:
         self.command: Command = root_command()
         self.values: dict[str, str] = {}  # By an option's last name.
         self.arguments: list[str] = []
         self.awaiting: Parameter | None = None
-        for word in words:
+        self.input = next((each.value for each in words if each.redirection == "<"), None)
+        for word in (each.value for each in words if not each.redirection):
             flag, equals, value = word.partition("=")
             if len(word) > 2 and word[0] == "-" != word[1]:  # As in -fgame.json.
                 flag, equals, value = word[:2], "=", word[2:]
@@ -81,8 +83,8 @@ class _Line:
         if self.awaiting:
             return self._values(self.awaiting, word)
         if equals and (option := self._option(flag)):
-            offers = self._values(option, value)[1]
-            return "words", {f"{flag}={each}": about for each, about in offers.items()}
+            paths, offers = self._values(option, value)
+            return paths, {f"{flag}={each}": about for each, about in offers.items()}
         if word.startswith("-"):
             options = [each for each in self.command.params if isinstance(each, TyperOption)]
             flags = {each.opts[-1]: (each.help or "").partition(". ")[0] for each in options}
@@ -122,7 +124,7 @@ class _Line:
         return _PATHS.get(kind, "words"), offers
 
     def _game(self) -> Game:
-        named = store.named_file(self.values.get("--file"))
+        named = store.named_file(self.values.get("--file", self.input))
         path = os.path.expanduser(named or store.DEFAULT_FILE)
         if not os.path.isfile(path):  # Nor a pipe, which would hang the shell.
             raise ValueError(path)
