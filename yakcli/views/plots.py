@@ -1,5 +1,7 @@
 """Charts as PNG or SVG files, with the `plot` extra."""
 
+import logging
+import os
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -26,12 +28,32 @@ def check_plot(path: str | None, folder_to_come: str | None = None) -> None:
         raise BadFile(f"cannot write {printable(path)}: there is no such folder")
 
 
+def _import_matplotlib() -> None:
+    """The import reads the user's settings, and fails or complains at ones that it cannot use."""
+    before, log = dict(os.environ), logging.getLogger("matplotlib")
+    level = log.level
+    os.environ.update(MPLBACKEND="agg", MATPLOTLIBRC=os.devnull)
+    log.setLevel(logging.ERROR)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            import matplotlib.figure  # noqa: F401
+    except UnicodeDecodeError:  # Nothing keeps it from reading the one in the working folder.
+        raise BadFile("cannot plot: ./matplotlibrc is not UTF-8. Mend it, or move it") from None
+    finally:
+        os.environ.clear()
+        os.environ.update(before)
+        log.setLevel(level)
+
+
 @contextmanager
 def _chart(path: str, title: str, height: float) -> Iterator[Any]:
+    _import_matplotlib()
     import matplotlib
     from matplotlib.figure import Figure
 
-    with matplotlib.rc_context({"text.parse_math": False}), warnings.catch_warnings():
+    with matplotlib.rc_context(), warnings.catch_warnings():
+        matplotlib.rcParams.update(matplotlib.rcParamsDefault)
+        matplotlib.rcParams["text.parse_math"] = False
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=(8, height), layout="constrained")
         axes = figure.subplots()
