@@ -1,4 +1,5 @@
 import json
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -119,3 +120,19 @@ def test_a_workbook_is_named_as_one(yak):
     Path("a.xlsx").write_bytes(b"PK\x03\x04\x14\n\x00\n")
     yak.refuses("eval --input a.xlsx", 2, "save the sheet as CSV")
     yak.refuses("eval a.xlsx", 2, "--input a.xlsx")
+
+
+def peak_megabytes(yak, data, answer):
+    Path("rolls").write_text(data)
+    yak("eval 11531")  # Imports are not counted.
+    tracemalloc.start()
+    try:
+        assert yak("eval --input rolls --points").out == answer
+        return tracemalloc.get_traced_memory()[1] / 2**20
+    finally:
+        tracemalloc.stop()
+
+
+def test_long_lines_are_not_kept(yak):
+    data = "".join(f"{number} {'x' * 30_000} [6,6,6,6,6]\n" for number in range(200))
+    assert peak_megabytes(yak, data, "50\n" * 200) < 3

@@ -8,6 +8,8 @@ from yakcli.core.text import counted, quoted, spelt
 
 Dice = tuple[int, ...]
 
+LONGEST_CACHED = 100  # Longer spellings seldom repeat, and would fill the memory.
+
 _SPACED = str.maketrans(dict.fromkeys(",;/|+-[]{}()\"'`", " "))
 _LOOKALIKES = {
     **{ord(dash): "-" for dash in "‐‑‒–—―−"},
@@ -76,10 +78,16 @@ def read_numbers(typed: str, largest: int) -> list[str]:
     return list("".join(groups)) if runs_only else groups
 
 
-@lru_cache(maxsize=2048)
 def read_faces(typed: str, sides: int) -> Dice:
     """Any number of dice that all have the same sides."""
+    return (_cached_faces if len(typed) <= LONGEST_CACHED else _faces)(typed, sides)
+
+
+def _faces(typed: str, sides: int) -> Dice:
     return tuple(read_face(digits, sides) for digits in read_numbers(typed, sides))
+
+
+_cached_faces = lru_cache(maxsize=2048)(_faces)
 
 
 def wrong_count(given: int, needed: int) -> str:

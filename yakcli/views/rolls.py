@@ -6,7 +6,7 @@ from typing import Any, Literal
 import msgspec
 
 from yakcli.core.errors import BadInput
-from yakcli.core.notation import Dice
+from yakcli.core.notation import LONGEST_CACHED, Dice
 from yakcli.core.protocol import Ruleset
 from yakcli.core.text import joined, printable
 from yakcli.engine.tables import Row
@@ -46,7 +46,7 @@ class RollWriter:
                 result = results.get(text)
                 if result is None:
                     result = self._result(self._ruleset.read_roll(text))
-                    if room > 0:
+                    if room > 0 and len(text) <= LONGEST_CACHED:
                         results[text] = result
                         room -= len(text) + _BYTES_AN_ENTRY
             except BadInput as error:
