@@ -1,7 +1,9 @@
 """Dice as people and dice bots write them."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import groupby
 
 from yakcli.core.errors import BadInput
 from yakcli.core.text import counted, quoted, spelt
@@ -18,6 +20,19 @@ _LOOKALIKES = {
     **dict.fromkeys((0xFE0E, 0xFE0F), ""),  # Emoji selectors.
     0x20E3: " ",  # The key cap around an emoji digit.
 }
+
+_LIST = r"[\[({]([^\[\](){}]*)[\])}]"
+_USUAL_SIDES = "(?:4|6|8|10|12|20|100)"
+# A term is 5d6, with any modifier, or a bare d6. Names such as R2D2 and hex ids are none.
+_TERM = (
+    r"(?:(\d{1,3})d(\d{1,3}|%|f)((?:d[hl]|d\d|e\d?\b|c[sf]|[g-z!<>])[\w!<>]{0,20})?"
+    rf"|d({_USUAL_SIDES}|%))(?!\w)"
+)
+_SUM = rf"(?<![\w@#])(?<!\w-){_TERM}(?:\s*[-+]\s*(?:{_TERM}|\d+\b))*"
+
+
+class WrongDice(BadInput):
+    """These are dice, but not as many as the rules have, or not of their kind."""
 
 
 def plain(text: str) -> str:
@@ -52,9 +67,10 @@ def read_groups(typed: str) -> list[str]:
 
 def _bracketed_list(line: str) -> list[str]:
     """A dice bot's line holds its dice as one bracketed list, some perhaps in bold."""
-    inside = re.findall(r"[\[({]([^\[\](){}]*)[\])}]", line.replace("*", ""))
-    lists = [groups for groups in map(_digit_groups, inside) if groups]
-    if len(lists) > 1:
+    text = line.replace("*", "")
+    lists = [groups for groups in map(_digit_groups, re.findall(_LIST, text)) if groups]
+    # A lone number in brackets is a tag or a total, unless it is added to the dice.
+    if len(lists) > 1 and not re.search(r"\d[\])}]\s*\+\s*[\[({]\d", text):
         lists = [groups for groups in lists if len(groups) > 1] or lists
     if len(lists) == 1:
         return lists[0]
@@ -63,6 +79,48 @@ def _bracketed_list(line: str) -> list[str]:
     if re.search(r"(?i)\dd\d{1,3}\b.*[=:]\s*\d", line[:200]):
         raise BadInput(f"{quoted(line)} gives a total, not dice; give each die's face")
     raise BadInput(f"{quoted(line)} is not dice: it holds more than digits and separators")
+
+
+def may_state(text: str) -> bool:
+    """Whether the text could hold a 5d6 or the like. This quick test spares most lines."""
+    return "d" in text or "D" in text
+
+
+def is_statement(text: str) -> bool:
+    """Whether the text only says which dice were thrown, as 5d6 and /roll 3d6+2d6 do."""
+    return bool(re.fullmatch(rf"(?i)\s*(?:[!/]\w+ )?(?=\d){_SUM}\s*", text))
+
+
+def check_stated(typed: str, *allowed: Sequence[int]) -> None:
+    """Refuse a line whose 5d6 or the like fits none of the allowed lists of each die's sides."""
+    if not may_state(typed):
+        return
+    # Without the lists of faces, 5d6 (1, 1, 5, 3, 1) + 1d6 (4) is one sum.
+    text = re.sub(r"[\[({][\d\s,]*[\])}]", " ", plain(typed).lower().replace("*", ""))
+    sums = [found[0] for found in re.finditer(_SUM, text)]
+    if not sums:
+        return
+    terms = [re.findall(_TERM, each) for each in sums]
+    if re.search(rf"{_TERM}\W{{1,3}}(keep|drop|k[hl]?\d|d[hl]\d)", text) or any(
+        re.search(r"[kdpbw]", modifier) for each in terms for _, _, modifier, _ in each
+    ):
+        raise WrongDice(f"{quoted(typed)} keeps or drops dice; give a roll in which all count")
+    fitting = [[str(sides) for sides in each] for each in allowed]
+    stated = [
+        [sides or bare for count, sides, _, bare in each for _ in range(int(count or 1))]
+        for each in terms
+    ]
+    if [sides for each in stated for sides in each] in fitting:
+        return
+    # A bot may echo the request, and a bare d6 gives the kind of dice without their number.
+    for words, each in zip(sums, stated, strict=True):
+        is_kind = words[0] == "d" and len(each) == 1
+        if each not in fitting and not (is_kind and set(each) == set(fitting[0])):
+            due = "+".join(f"{len(list(same))}d{sides}" for sides, same in groupby(fitting[0]))
+            raise WrongDice(
+                f"the line states {quoted(' '.join(words.split()))}, but its dice would be read "
+                f"as {due}; check the line, or choose other rules with --rules or --set"
+            )
 
 
 def read_face(digits: str, sides: int) -> int:
@@ -84,7 +142,9 @@ def read_faces(typed: str, sides: int) -> Dice:
 
 
 def _faces(typed: str, sides: int) -> Dice:
-    return tuple(read_face(digits, sides) for digits in read_numbers(typed, sides))
+    numbers = read_numbers(typed, sides)
+    check_stated(typed, [sides] * len(numbers))
+    return tuple(read_face(digits, sides) for digits in numbers)
 
 
 _cached_faces = lru_cache(maxsize=2048)(_faces)

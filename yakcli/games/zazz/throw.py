@@ -11,7 +11,15 @@ from itertools import accumulate
 from msgspec import Struct
 
 from yakcli.core.errors import BadInput
-from yakcli.core.notation import Dice, plain, read_face, read_groups
+from yakcli.core.notation import (
+    Dice,
+    WrongDice,
+    check_stated,
+    may_state,
+    plain,
+    read_face,
+    read_groups,
+)
 from yakcli.core.text import counted, joined, listed, quoted, spelt, suggestion
 from yakcli.games.zazz.rules import Die, ZazzRules
 
@@ -107,11 +115,11 @@ class Throws:
         """The faces of the named dice, typed in order or each as name=faces."""
         text = plain(typed)
         if "=" not in text and ":" not in text:
-            return self._read_in_order(read_groups(text), names)
+            return self._read_in_order(text, names)
         before, *pairs = re.split(r"(?i)\b([a-z][a-z0-9]{0,7})[\"']?\s*[=:]", text)
         labels = [label.lower() for label in pairs[::2]]
         if not set(labels) & set(self.spans) or any(map(str.isalnum, before)):
-            return self._read_in_order(read_groups(text), names)
+            return self._read_in_order(text, names)
         for label in labels:
             if label not in names:
                 raise BadInput(
@@ -123,10 +131,16 @@ class Throws:
             raise BadInput(f"nothing is given for the {listed(missing)}")
         faces: dict[str, Dice] = {}
         for label, numbers in zip(labels, pairs[1::2], strict=True):
-            faces |= self._read_in_order(read_groups(numbers), [label])
+            faces |= self._read_in_order(numbers, [label])
         return faces
 
-    def _read_in_order(self, groups: list[str], names: Sequence[str]) -> dict[str, Dice]:
+    def _read_in_order(self, text: str, names: Sequence[str]) -> dict[str, Dice]:
+        groups = read_groups(text)
+        if may_state(text):
+            # A d4 that shows three faces may be stated as 1d4 or as 3d4.
+            dice = [self.rules.dice[name] for name in names]
+            by_face = [die.sides for die in dice for _ in range(die.shows)]
+            check_stated(text, [die.sides for die in dice], by_face)
         typed, at = {}, 0
         for name in names:
             die, start = self.rules.dice[name], at
@@ -141,7 +155,7 @@ class Throws:
                 at += die.shows
                 typed[name] = die, *groups[start:at]
         if at != len(groups):
-            raise BadInput(self._miscounted(len(groups), names))
+            raise WrongDice(self._miscounted(len(groups), names))
         return {name: _read_die(name, *each) for name, each in typed.items()}
 
     def _miscounted(self, given: int, names: Sequence[str]) -> str:
