@@ -136,3 +136,10 @@ def peak_megabytes(yak, data, answer):
 def test_long_lines_are_not_kept(yak):
     data = "".join(f"{number} {'x' * 30_000} [6,6,6,6,6]\n" for number in range(200))
     assert peak_megabytes(yak, data, "50\n" * 200) < 3
+
+
+@pytest.mark.parametrize("blank", ["\n", ",,,\n", '"",""\n'])
+def test_leading_blank_rows_are_not_kept(yak, blank):
+    data = blank * 100_000 + "Friday\n" + blank * 100_000 + "who,dice\nAnn,66666\n"
+    assert peak_megabytes(yak, data, "50\n") < 3
+    assert "line 200004: four dice" in score(yak, data + "Bob,1153").err

@@ -1,12 +1,18 @@
 """A stream of text lines, in whatever encoding and line ending it was saved with."""
 
 import codecs
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from io import BufferedIOBase, IncrementalNewlineDecoder
+from typing import Any
 
 from yakcli.core import limits
 from yakcli.core.errors import BadInput
 from yakcli.core.text import encoding_of
+
+Line = tuple[int, str]  # With its number, from 1.
+# A line's number, its dice as text (or why it has none), and the values that stood beside them.
+Row = tuple[int, str | BadInput, dict[str, Any] | None]
 
 BLANK = ' ,;|"\t\xa0\x1a'  # All that an empty row may hold.
 TOO_LONG = "\0a line that is too long\0"
@@ -45,3 +51,23 @@ def read_lines(source: BufferedIOBase, before_waiting: Callable[[], object]) -> 
         unfinished = unfinished[: limits.LINE_BYTES + 1]
         before_waiting()
         chunk = source.read1(limits.LINE_BYTES)
+
+
+class Lines:
+    """The lines of a stream, numbered. Those that were read ahead can be put back."""
+
+    def __init__(self, lines: Iterable[str], first: int = 1) -> None:
+        self._unread = enumerate(lines, first)
+        self._back: deque[Line] = deque()
+
+    def __iter__(self) -> Iterator[Line]:
+        back = self._back
+        while back:
+            yield back.popleft()
+        for line in self._unread:
+            yield line
+            while back:
+                yield back.popleft()
+
+    def put_back(self, lines: Sequence[Line]) -> None:
+        self._back.extendleft(reversed(lines))

@@ -1,0 +1,56 @@
+"""The layout of a table, worked out from its first lines."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from yakcli.core.text import listed, quoted, squashed
+from yakcli.engine.cells import split, splits
+from yakcli.engine.columns import ColumnFinder, Columns, could_be_header
+from yakcli.engine.lines import Line
+
+
+class Table(Struct):
+    delimiter: str
+    header: list[str]  # Empty if there is none.
+    width: int
+    candidates: list[Columns]  # The first row that reads as a roll settles which.
+
+
+def from_header(finder: ColumnFinder, line: str) -> Table | None:
+    """Find the table under a header that says where the dice are."""
+    for delimiter, header in splits(line):
+        found = []
+        if not finder.wanted and could_be_header(header) and not finder.is_roll(line):
+            found = finder.by_heading(header)
+        elif finder.wanted_headings and finder.wanted_headings <= set(map(squashed, header)):
+            found = [finder.by_request(header)]
+        if found:
+            return Table(delimiter, header, len(header), found)
+    return None
+
+
+def from_row(
+    finder: ColumnFinder, above: list[Line], line: str, warn: Callable[[str], None]
+) -> tuple[Table, int] | None:
+    """Find the table in which the line is a roll, and how many lines above end with its header."""
+    for delimiter, row in [] if finder.wanted_headings else splits(line):
+        found = [finder.by_request([])] if finder.wanted else finder.by_content(row)
+        if len(found) != 1 or max(found[0]) >= len(row) or not finder.holds_roll(row, found[0]):
+            continue
+        for top, (_, text) in enumerate(above, 1):
+            header = split(text, delimiter)
+            if len(header) == len(row) and could_be_header(header):
+                if not finder.wanted and any(h and not c for h, c in zip(header, row, strict=True)):
+                    taken = listed(quoted(header[at]) for at in found[0])
+                    warn(f"the dice are taken from {taken}; if not, give --columns")
+                return Table(delimiter, header, len(row), found), top
+        if finder.wanted or not finder.is_roll(line):
+            return Table(delimiter, [], len(row), found), 0
+    return None
+
+
+def check_wanted(finder: ColumnFinder, lines: list[Line]) -> None:
+    """Say which wanted heading is lacking from the likeliest header."""
+    headers = (cells for _, line in lines for _, cells in splits(line))
+    finder.by_request(max(headers, key=len, default=[]))
