@@ -1,22 +1,11 @@
-import json
-import tracemalloc
 from pathlib import Path
 
 import pytest
 
-ROLLS = [[1, 1, 5, 3, 1], [2, 3, 4, 5, 6]]
+from tests.engine.rollfiles import ROLLS, WHO, complains, peak_megabytes, reads, records, score
+
 TABLE = "Name,Die 1,Die 2,Die 3,Die 4,Die 5,Game\nZoë,1,1,5,3,1,1\nBob,2,3,4,5,6,2\n"
 BESIDE = [{"Name": "Zoë", "Game": "1"}, {"Name": "Bob", "Game": "2"}]
-WHO = [{"who": "Zoë"}, {"who": "Bob"}]
-
-
-def score(yak, data, options="--json"):
-    Path("rolls").write_bytes(data if isinstance(data, bytes) else data.encode())
-    return yak.attempt(f"eval --input rolls {options}")
-
-
-def records(result):
-    return [json.loads(line) for line in result.out.splitlines()]
 
 
 @pytest.mark.parametrize(
@@ -44,10 +33,7 @@ def records(result):
     ],
 )
 def test_kinds_of_file(yak, data, beside):
-    result = score(yak, data)
-    assert (result.code, result.err) == (0, "")
-    assert [record["dice"] for record in records(result)] == ROLLS
-    assert [record.get("columns") for record in records(result)] == (beside or [None, None])
+    reads(yak, data, beside)
 
 
 def test_zazz_columns_go_by_the_dice_names(yak):
@@ -74,10 +60,7 @@ def test_zazz_columns_go_by_the_dice_names(yak):
     ],
 )
 def test_bad_lines_are_numbered_and_the_rest_are_scored(yak, data, complaints):
-    result = score(yak, data)
-    assert (result.code, [record["dice"] for record in records(result)]) == (2, ROLLS)
-    for line, complaint in zip(result.err.splitlines(), complaints, strict=True):
-        assert complaint in line
+    complains(yak, data, complaints)
 
 
 def test_an_ambiguous_table_asks_for_its_columns(yak):
@@ -120,17 +103,6 @@ def test_a_workbook_is_named_as_one(yak):
     Path("a.xlsx").write_bytes(b"PK\x03\x04\x14\n\x00\n")
     yak.refuses("eval --input a.xlsx", 2, "save the sheet as CSV")
     yak.refuses("eval a.xlsx", 2, "--input a.xlsx")
-
-
-def peak_megabytes(yak, data, answer):
-    Path("rolls").write_text(data)
-    yak("eval 11531")  # Imports are not counted.
-    tracemalloc.start()
-    try:
-        assert yak("eval --input rolls --points").out == answer
-        return tracemalloc.get_traced_memory()[1] / 2**20
-    finally:
-        tracemalloc.stop()
 
 
 def test_long_lines_are_not_kept(yak):

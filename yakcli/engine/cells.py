@@ -2,12 +2,29 @@
 
 import csv
 
-
-def split(line: str, delimiter: str) -> list[str]:
-    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-    return [cell.strip() for cell in cells]
+DELIMITERS = "\t;|,"  # Commas come last, as they also stand within cells.
 
 
-def splits(line: str) -> list[tuple[str, list[str]]]:
-    """The ways to cut a line into cells. Commas come last, as they also stand within cells."""
-    return [(mark, split(line, mark)) for mark in "\t;|," if mark in line]
+def cut(text: str, delimiter: str) -> tuple[list[str], bool]:
+    """Cut a row, and say whether a quotation mark is left open. Such a mark is left out."""
+    if '"' not in text:
+        cells = text.split(delimiter)
+        return [cell.lstrip(" ") for cell in cells] if " " in text else cells, False
+    # The reader asks for a second line only if a cell is still open.
+    reader = csv.reader((text, ""), delimiter=delimiter, skipinitialspace=True)
+    try:
+        cells = next(reader)
+    except csv.Error:  # A line break that is in quotes only by another delimiter.
+        return [text], False
+    if reader.line_num == 1:
+        return cells, False
+    return cells[:-1] + cells[-1].split(delimiter), True
+
+
+def split(text: str, delimiter: str) -> list[str]:
+    return [cell.strip() for cell in cut(text, delimiter)[0]]
+
+
+def splits(text: str) -> list[tuple[str, list[str]]]:
+    """List the ways to cut a row into cells, each with its delimiter."""
+    return [(mark, split(text, mark)) for mark in DELIMITERS if mark in text]

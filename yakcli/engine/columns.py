@@ -61,7 +61,12 @@ class ColumnFinder:
         return True
 
     def holds_roll(self, row: list[str], columns: Columns) -> bool:
-        return self.is_roll(roll_text([row[at] for at in columns]))
+        return max(columns) < len(row) and self.is_roll(roll_text([row[at] for at in columns]))
+
+    def may_hold_roll(self, row: list[str]) -> bool:
+        """Say whether some choice of columns could make the row a roll."""
+        numbers = sum(roll_text([cell]).isdigit() for cell in row)
+        return numbers >= len(self.ruleset.dice_names) or bool(self.by_content(row))
 
     def by_request(self, header: Sequence[str]) -> Columns:
         keys, found = list(map(squashed, header)), []

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from yakcli.core.text import listed, quoted, squashed
-from yakcli.engine.cells import split, splits
+from yakcli.engine.cells import DELIMITERS, cut, split, splits
 from yakcli.engine.columns import ColumnFinder, Columns, could_be_header
-from yakcli.engine.lines import Line
+from yakcli.engine.lines import Line, Lines
+from yakcli.engine.quotes import whole_row
 
 
 class Table(Struct):
@@ -15,9 +16,30 @@ class Table(Struct):
     header: list[str]  # Empty if there is none.
     width: int
     candidates: list[Columns]  # The first row that reads as a roll settles which.
+    stray_quote: int | None = None  # The header's line, if it leaves a quotation mark open.
 
 
-def from_header(finder: ColumnFinder, line: str) -> Table | None:
+def with_rest_of_row(finder: ColumnFinder, line: str, lines: Lines) -> str:
+    """Join a line with the rest of its row, while the delimiter and the columns are unknown."""
+
+    def has_roll(text: str) -> bool:
+        return finder.is_roll(text) or any(finder.may_hold_roll(row) for _, row in splits(text))
+
+    def swallows(text: str) -> bool:
+        return sum(map(has_roll, text.split("\n"))) > has_roll(text)
+
+    for mark in DELIMITERS:
+        if cut(line, mark)[1] and (text := whole_row(line, lines, mark, swallows)):
+            return text
+    return line
+
+
+def _headed(number: int, line: str, delimiter: str, found: list[Columns]) -> Table:
+    header = split(line, delimiter)
+    return Table(delimiter, header, len(header), found, number if cut(line, delimiter)[1] else None)
+
+
+def from_header(finder: ColumnFinder, number: int, line: str) -> Table | None:
     """Find the table under a header that says where the dice are."""
     for delimiter, header in splits(line):
         found = []
@@ -26,7 +48,7 @@ def from_header(finder: ColumnFinder, line: str) -> Table | None:
         elif finder.wanted_headings and finder.wanted_headings <= set(map(squashed, header)):
             found = [finder.by_request(header)]
         if found:
-            return Table(delimiter, header, len(header), found)
+            return _headed(number, line, delimiter, found)
     return None
 
 
@@ -36,15 +58,15 @@ def from_row(
     """Find the table in which the line is a roll, and how many lines above end with its header."""
     for delimiter, row in [] if finder.wanted_headings else splits(line):
         found = [finder.by_request([])] if finder.wanted else finder.by_content(row)
-        if len(found) != 1 or max(found[0]) >= len(row) or not finder.holds_roll(row, found[0]):
+        if len(found) != 1 or not finder.holds_roll(row, found[0]):
             continue
-        for top, (_, text) in enumerate(above, 1):
+        for top, (number, text) in enumerate(above, 1):
             header = split(text, delimiter)
             if len(header) == len(row) and could_be_header(header):
                 if not finder.wanted and any(h and not c for h, c in zip(header, row, strict=True)):
                     taken = listed(quoted(header[at]) for at in found[0])
                     warn(f"the dice are taken from {taken}; if not, give --columns")
-                return Table(delimiter, header, len(row), found), top
+                return _headed(number, text, delimiter, found), top
         if finder.wanted or not finder.is_roll(line):
             return Table(delimiter, [], len(row), found), 0
     return None

@@ -13,7 +13,7 @@ from yakcli.engine import layout
 from yakcli.engine.cells import splits
 from yakcli.engine.columns import ColumnFinder, looks_like_dice, names_the_roll, roll_text
 from yakcli.engine.lines import BLANK, TOO_LONG, TOO_LONG_MESSAGE, Line, Lines, Row
-from yakcli.engine.tables import table_rows
+from yakcli.engine.tables import TableReader
 
 _LONGEST_PREAMBLE = 50
 
@@ -24,7 +24,7 @@ def read_rolls(
     """Read the rows of a stream, as it comes."""
     finder, numbered = ColumnFinder(ruleset, wanted), Lines(lines)
     table = _find_table(finder, numbered, warn)
-    return table_rows(finder, table, numbered) if table else _plain(numbered)
+    return TableReader(finder, table).rows(numbered) if table else _plain(numbered)
 
 
 def _find_table(
@@ -33,10 +33,13 @@ def _find_table(
     """Work out the layout from the lines up to the first roll, and put back those that are rows."""
     above: list[Line] = []
     for number, line in lines:
-        if not line.strip(BLANK):
+        # A lone quotation mark may open a cell that starts with a line break.
+        if not line.strip(BLANK) and line.count('"') % 2 == 0:
             continue
         is_object = _is_object(line)
-        if not is_object and (table := layout.from_header(finder, line)):
+        if not is_object:
+            line = layout.with_rest_of_row(finder, line, lines)
+        if not is_object and (table := layout.from_header(finder, number, line)):
             return table
         found = None if is_object else layout.from_row(finder, above, line, warn)
         if found or is_object or (not finder.wanted and finder.is_roll(line)):
@@ -56,7 +59,7 @@ def _find_table(
 def _titles(above: list[Line], warn: Callable[[str], None]) -> int:
     """How many lines are titles. They end at the first that looks like an attempt at dice."""
     for index, (number, line) in enumerate(above):
-        if names_the_roll(line) or line.startswith(("#", "sep=")):
+        if not line.strip(BLANK) or names_the_roll(line) or line.startswith(("#", "sep=")):
             continue
         if line == TOO_LONG or looks_like_dice(line) or sum(map(str.isalpha, line)) < 3:
             return index

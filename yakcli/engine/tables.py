@@ -1,65 +1,80 @@
 """The rows of a table whose layout is known."""
 
-import csv
 from collections.abc import Iterator
 
 from yakcli.core.errors import BadInput
 from yakcli.core.text import counted, spelt
+from yakcli.engine.cells import cut
 from yakcli.engine.columns import ColumnFinder, Columns, roll_text
 from yakcli.engine.layout import Table
 from yakcli.engine.lines import BLANK, TOO_LONG, TOO_LONG_MESSAGE, Lines, Row
+from yakcli.engine.quotes import STRAY_QUOTE, whole_row
 
-_UNCLOSED = "a quotation mark is never closed"
 
+class TableReader:
+    """The reader of one table's rows."""
 
-def table_rows(finder: ColumnFinder, table: Table, lines: Lines) -> Iterator[Row]:
-    numbers: list[int] = []
+    def __init__(self, finder: ColumnFinder, table: Table) -> None:
+        self._finder = finder
+        self._table = table
+        self._candidates = table.candidates
 
-    def texts() -> Iterator[str]:
+    def rows(self, lines: Lines) -> Iterator[Row]:
+        finder, table = self._finder, self._table
+        if table.stray_quote:
+            yield table.stray_quote, BadInput(STRAY_QUOTE), None
+        settled, is_narrow = False, max(table.candidates[0]) >= table.width
         for number, line in lines:
-            numbers.append(number)
-            yield line + "\n"
-
-    reader = csv.reader(texts(), delimiter=table.delimiter, skipinitialspace=True)
-    candidates = table.candidates
-    dice_at: Columns = ()
-    while True:
-        numbers.clear()
-        try:
-            row = next(reader)
-        except StopIteration:
-            return
-        except csv.Error:
-            yield numbers[0], BadInput(_UNCLOSED), None
-            continue
-        number = numbers[0]
-        if not "".join(row).strip(BLANK) or row == table.header:
-            continue
-        if len(row) != table.width or max(candidates[0]) >= table.width:
-            if misfit := _misfit(finder, table, row):
-                yield number, misfit, None
+            row, is_open = cut(line, table.delimiter)
+            if is_open:
+                if not (text := whole_row(line, lines, table.delimiter, self._swallows)):
+                    yield number, BadInput(STRAY_QUOTE), None
+                    continue
+                row, _ = cut(text, table.delimiter)
+            elif not line.strip(BLANK):
                 continue
-            row += [""] * (table.width - len(row))
-        if not dice_at or len(candidates) > 1:
-            candidates = [c for c in candidates if finder.holds_roll(row, c)][:1] or candidates
-            dice_at = candidates[0]
-            others = _other_columns(table, dice_at)
-        yield number, roll_text([row[at] for at in dice_at]), {n: row[at] for n, at in others}
+            if row == table.header:
+                continue
+            if len(row) != table.width or is_narrow:
+                if misfit := self._misfit(row):
+                    yield number, misfit, None
+                    continue
+                row += [""] * (table.width - len(row))
+            if not settled:
+                fitting = [each for each in self._candidates if finder.holds_roll(row, each)]
+                self._candidates, settled = fitting[:1] or self._candidates, bool(fitting)
+                dice_at = self._candidates[0]
+                others = _other_columns(table, dice_at)
+            yield number, roll_text([row[at] for at in dice_at]), {n: row[at] for n, at in others}
 
+    def _swallows(self, text: str) -> bool:
+        """Say whether a line of a joined row is a row by itself, apart from that of its dice."""
+        delimiter, width = self._table.delimiter, self._table.width
+        whole, _ = cut(text, delimiter)
+        rows = [cut(line, delimiter)[0] for line in text.split("\n")]
+        for columns in self._candidates:
+            if self._finder.holds_roll(whole, columns):
+                del rows["".join(whole[: columns[0]]).count("\n")]
+                break
+        return any(
+            len(row) > 1 and not any(row[width:]) and self._finder.holds_roll(row, columns)
+            for row in rows
+            for columns in self._candidates
+        )
 
-def _misfit(finder: ColumnFinder, table: Table, row: list[str]) -> str | BadInput | None:
-    """What to make of a row with too few cells or too many; None if it only needs padding."""
-    if row[0] == TOO_LONG:
-        return BadInput(TOO_LONG_MESSAGE)
-    line = table.delimiter.join(row)
-    if not table.header and not finder.wanted and finder.is_roll(line):
-        return line
-    if "\n" in row[-1]:
-        return BadInput(_UNCLOSED)
-    if any(row[table.width :]) or len(row) <= max(table.candidates[0]):
-        needed = max(table.width, max(table.candidates[0]) + 1)
-        return BadInput(f"the row has {counted(len(row), 'cell')}, not {spelt(needed)}")
-    return None
+    def _misfit(self, row: list[str]) -> str | BadInput | None:
+        """What to make of a row with too few cells or too many; None if it only needs padding."""
+        finder, table = self._finder, self._table
+        if row[0] == TOO_LONG:
+            return BadInput(TOO_LONG_MESSAGE)
+        line = table.delimiter.join(row)
+        if not table.header and not finder.wanted and finder.is_roll(line):
+            return line
+        needed = max(self._candidates[0]) + 1
+        if any(row[table.width :]) or len(row) < needed:
+            needed = max(table.width, needed)
+            return BadInput(f"the row has {counted(len(row), 'cell')}, not {spelt(needed)}")
+        return None
 
 
 def _other_columns(table: Table, dice_at: Columns) -> list[tuple[str, int]]:
