@@ -22,11 +22,11 @@ _LOOKALIKES = {
 }
 
 _LIST = r"[\[({]([^\[\](){}]*)[\])}]"
-_USUAL_SIDES = "(?:4|6|8|10|12|20|100)"
+USUAL_SIDES = "(?:4|6|8|10|12|20|100)"
 # A term is 5d6, with any modifier, or a bare d6. Names such as R2D2 and hex ids are none.
 _TERM = (
     r"(?:(\d{1,3})d(\d{1,3}|%|f)((?:d[hl]|d\d|e\d?\b|c[sf]|[g-z!<>])[\w!<>]{0,20})?"
-    rf"|d({_USUAL_SIDES}|%))(?!\w)"
+    rf"|d({USUAL_SIDES}|%))(?!\w)"
 )
 _SUM = rf"(?<![\w@#])(?<!\w-){_TERM}(?:\s*[-+]\s*(?:{_TERM}|\d+\b))*"
 

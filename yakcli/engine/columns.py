@@ -2,15 +2,21 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from yakcli.core.errors import BadInput
+from yakcli.core.notation import USUAL_SIDES, WrongDice
 from yakcli.core.protocol import Ruleset
 from yakcli.core.text import quoted, squashed, suggestion
 
 Columns = tuple[int, ...]
 
+NAME_THE_COLUMNS = "To choose a table's dice columns, use --columns"
+
 _WHOLE_ROLL = ("dice", "rolls", "roll", "throw", "throws", "faces", "diceroll")
 _USUAL_HEADINGS = ("player", "name", "who", "id", "no", "game", "round", "turn", "date", "roll")
+_NOT_DICE = (*_USUAL_HEADINGS[:-1], "total", "sum", "score", "points")
+_DIE_STEMS = ("d", "die", "dice")
 _DATES = r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|\d\d?:\d\d(:\d\d)?|\b(19|20)\d\d\b"
 _DRESSED = r"^=|^(\d+)(?:[.,]0+)?(?:[eE]\+0+)?$"
 
@@ -45,6 +51,49 @@ def could_be_header(cells: Sequence[str]) -> bool:
     return len(filled) > 1 and not any(map(looks_like_dice, filled))
 
 
+def _series(header: Sequence[str]) -> dict[str, list[int]]:
+    """Group the columns whose headings differ only in a last number or letter, by their stem."""
+    series: dict[str, list[int]] = {}
+    for at, key in enumerate(map(squashed, header)):
+        if numbered := re.fullmatch(r"(\D*)\d\d?|(die|dice|)[a-h]", key):
+            series.setdefault(numbered[1] or numbered[2] or "", []).append(at)
+    return series
+
+
+def _cells_and_runs(row: list[str]) -> list[Columns]:
+    groups = groupby(range(len(row)), lambda at: roll_text([row[at]]).isdigit())
+    runs = [tuple(run) for are_numbers, run in groups if are_numbers]
+    return [(at,) for at in range(len(row))] + [run for run in runs if len(run) > 1]
+
+
+def headed_as_dice(header: Sequence[str], run: Columns) -> Columns:
+    """Narrow a run of numbers by its headings, as under A, B, C, D and Total."""
+    keys = [squashed(header[at]) for at in run]
+    for stem, members in _series(keys).items():
+        if [keys[at].removeprefix(stem) for at in members[:3]] in (list("abc"), list("123")):
+            # pandas heads repeated columns x, x.1, x.2 and so on.
+            return tuple(
+                at for index, at in enumerate(run) if index in members or keys[index] == stem
+            )
+    named = tuple(at for at, key in zip(run, keys, strict=True) if key not in _NOT_DICE)
+    return named or run
+
+
+def further_dice(header: Sequence[str], dice_at: Columns) -> Columns:
+    """Find the columns that are headed as dice beyond the chosen ones, as Die 6 is."""
+    found = [re.match(r"(?:die|dice|d)(\d+)", squashed(heading)) for heading in header]
+    numbers = {at: each[1] for at, each in enumerate(found) if each}
+    taken = {numbers[at] for at in dice_at if at in numbers}
+    return tuple(at for at, number in numbers.items() if taken and number not in taken)
+
+
+def kinds_stated(headings: Sequence[str]) -> str:
+    """Give what headings such as d4, d6 and d8 state, as a sum, unless they only count the dice."""
+    keys = list(map(squashed, headings))
+    are_kinds = len(keys) > 1 and all(re.fullmatch(f"d{USUAL_SIDES}", key) for key in keys)
+    return "+".join(keys) if are_kinds else ""
+
+
 class ColumnFinder:
     """The finder of dice columns. `wanted` are those that the user gave, by heading or number."""
 
@@ -53,12 +102,22 @@ class ColumnFinder:
         self.wanted = wanted
         self.wanted_headings = {squashed(name) for name in wanted if not name.isdigit()}
 
-    def is_roll(self, text: str) -> bool:
+    def refusal(self, text: str) -> BadInput | None:
+        """Say why the text is no roll, if it is none."""
         try:
             self.ruleset.read_roll(text)
-        except BadInput:
-            return False
-        return True
+        except BadInput as error:
+            return error
+        return None
+
+    def is_roll(self, text: str) -> bool:
+        return self.refusal(text) is None
+
+    def has_too_many(self, cells: Sequence[str]) -> bool:
+        """Say whether the cells are dice, but more than the rules have."""
+        text = roll_text(cells)
+        many = len(re.findall(r"\d+", text)) > len(self.ruleset.dice_names)
+        return many and isinstance(self.refusal(text), WrongDice)
 
     def holds_roll(self, row: list[str], columns: Columns) -> bool:
         return max(columns) < len(row) and self.is_roll(roll_text([row[at] for at in columns]))
@@ -89,21 +148,31 @@ class ColumnFinder:
             for name in names
         ]
         found = [tuple(at for each in own for at in each)] if all(own) else []
-        series: dict[str, list[int]] = {}
-        for at, key in enumerate(keys):
-            if numbered := re.fullmatch(r"(\D*)\d\d?|(die|dice|)[a-h]", key):
-                series.setdefault(numbered[1] or numbered[2] or "", []).append(at)
         found += [
             tuple(columns)
-            for stem, columns in series.items()
-            if len(columns) >= len(names) or (len(columns) > 1 and stem in ("d", "die", "dice"))
+            for stem, columns in _series(header).items()
+            if len(columns) >= len(names) or (len(columns) > 1 and stem in _DIE_STEMS)
         ]
         return found + [(keys.index(key),) for key in _WHOLE_ROLL if key in keys]
 
+    def choose(self, header: list[str], row: list[str], among: list[Columns]) -> Columns | None:
+        """Find the first columns that hold dice. Too many dice are no reason to look elsewhere."""
+        for columns in among:
+            if self.holds_roll(row, columns) or (
+                header
+                and _series([header[at] for at in columns]).keys() & _DIE_STEMS
+                and self.has_too_many([row[at] for at in columns])
+            ):
+                return columns
+        return None
+
     def by_content(self, row: list[str]) -> list[Columns]:
-        """The cells that are a roll by themselves, and the unbroken runs of numbers that are."""
-        runs: list[Columns] = [()]
-        for at, cell in enumerate(row):
-            runs[-1:] = [(*runs[-1], at)] if roll_text([cell]).isdigit() else [runs[-1], ()]
-        cells = [(at,) for at in range(len(row))]
-        return [c for c in (*cells, *(r for r in runs if len(r) > 1)) if self.holds_roll(row, c)]
+        """Find the cells and the unbroken runs of numbers that are rolls."""
+        return [columns for columns in _cells_and_runs(row) if self.holds_roll(row, columns)]
+
+    def surplus(self, row: list[str]) -> BadInput | None:
+        """Give the refusal of a cell or a run of numbers that holds too many dice, if one does."""
+        for columns in _cells_and_runs(row):
+            if self.has_too_many(cells := [row[at] for at in columns]):
+                return self.refusal(roll_text(cells))
+        return None

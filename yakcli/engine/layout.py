@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from yakcli.core.text import listed, quoted, squashed
 from yakcli.engine.cells import DELIMITERS, cut, split, splits
-from yakcli.engine.columns import ColumnFinder, Columns, could_be_header
+from yakcli.engine.columns import ColumnFinder, Columns, could_be_header, headed_as_dice
 from yakcli.engine.lines import Line, Lines
 from yakcli.engine.quotes import whole_row
 
@@ -66,6 +66,8 @@ def from_row(
                 if not finder.wanted and any(h and not c for h, c in zip(header, row, strict=True)):
                     taken = listed(quoted(header[at]) for at in found[0])
                     warn(f"the dice are taken from {taken}; if not, give --columns")
+                if not finder.wanted:
+                    found = [headed_as_dice(header, found[0])]
                 return _headed(number, text, delimiter, found), top
         if finder.wanted or not finder.is_roll(line):
             return Table(delimiter, [], len(row), found), 0

@@ -11,7 +11,13 @@ from yakcli.core.protocol import Ruleset
 from yakcli.core.text import joined
 from yakcli.engine import layout
 from yakcli.engine.cells import splits
-from yakcli.engine.columns import ColumnFinder, looks_like_dice, names_the_roll, roll_text
+from yakcli.engine.columns import (
+    NAME_THE_COLUMNS,
+    ColumnFinder,
+    looks_like_dice,
+    names_the_roll,
+    roll_text,
+)
 from yakcli.engine.lines import BLANK, TOO_LONG, TOO_LONG_MESSAGE, Line, Lines, Row
 from yakcli.engine.tables import TableReader
 
@@ -50,8 +56,11 @@ def _find_table(
         if len(above) > _LONGEST_PREAMBLE:
             break
     layout.check_wanted(finder, above)
-    if sum(len(splits(line)) > 0 for _, line in above) > 1:
-        warn("no dice were found; in a table, name their columns with --columns")
+    rows = [ways[0][1] for _, line in above if (ways := splits(line))]
+    if surplus := next(filter(None, map(finder.surplus, rows)), None):
+        warn(f"no roll was found: {surplus}. {NAME_THE_COLUMNS}")
+    elif len(rows) > 1:
+        warn(f"no roll was found. {NAME_THE_COLUMNS}")
     lines.put_back([each for each in above if not names_the_roll(each[1])])
     return None
 

@@ -3,9 +3,17 @@
 from collections.abc import Iterator
 
 from yakcli.core.errors import BadInput
+from yakcli.core.notation import WrongDice
 from yakcli.core.text import counted, spelt
 from yakcli.engine.cells import cut
-from yakcli.engine.columns import ColumnFinder, Columns, roll_text
+from yakcli.engine.columns import (
+    NAME_THE_COLUMNS,
+    ColumnFinder,
+    Columns,
+    further_dice,
+    kinds_stated,
+    roll_text,
+)
 from yakcli.engine.layout import Table
 from yakcli.engine.lines import BLANK, TOO_LONG, TOO_LONG_MESSAGE, Lines, Row
 from yakcli.engine.quotes import STRAY_QUOTE, whole_row
@@ -17,13 +25,14 @@ class TableReader:
     def __init__(self, finder: ColumnFinder, table: Table) -> None:
         self._finder = finder
         self._table = table
-        self._candidates = table.candidates
+        self._is_settled = False
+        self._take(table.candidates)
 
     def rows(self, lines: Lines) -> Iterator[Row]:
-        finder, table = self._finder, self._table
+        table = self._table
         if table.stray_quote:
             yield table.stray_quote, BadInput(STRAY_QUOTE), None
-        settled, is_narrow = False, max(table.candidates[0]) >= table.width
+        is_narrow = max(table.candidates[0]) >= table.width
         for number, line in lines:
             row, is_open = cut(line, table.delimiter)
             if is_open:
@@ -40,12 +49,45 @@ class TableReader:
                     yield number, misfit, None
                     continue
                 row += [""] * (table.width - len(row))
-            if not settled:
-                fitting = [each for each in self._candidates if finder.holds_roll(row, each)]
-                self._candidates, settled = fitting[:1] or self._candidates, bool(fitting)
-                dice_at = self._candidates[0]
-                others = _other_columns(table, dice_at)
-            yield number, roll_text([row[at] for at in dice_at]), {n: row[at] for n, at in others}
+            fault = None if self._is_settled else self._settle(row)
+            text = roll_text([row[at] for at in self._candidates[0]])
+            if self._further or self._kinds:
+                fault = fault or self._other_dice(row, text)
+            yield number, fault or text, {name: row[at] for name, at in self._others}
+
+    def _take(self, candidates: list[Columns]) -> None:
+        """Read the dice from the first of these columns."""
+        header = [] if self._finder.wanted else self._table.header
+        self._candidates = candidates
+        self._others = _other_columns(self._table, candidates[0])
+        self._further = further_dice(header, candidates[0])
+        self._kinds = kinds_stated([header[at] for at in candidates[0] if header])
+
+    def _settle(self, row: list[str]) -> BadInput | None:
+        """Let the row choose the columns. Until a row fits, they may be what is wrong."""
+        finder = self._finder
+        header = [] if finder.wanted else self._table.header
+        if chosen := finder.choose(header, row, self._candidates):
+            self._take([chosen])
+        cells = [row[at] for at in self._candidates[0]]
+        error = finder.refusal(roll_text(cells))
+        self._is_settled = error is None
+        if isinstance(error, WrongDice) and len(cells) > 1 and not finder.wanted:
+            return BadInput(f"{error}. {NAME_THE_COLUMNS}")
+        return error
+
+    def _other_dice(self, row: list[str], text: str) -> BadInput | None:
+        """Refuse a row whose headings show more dice than the rules have, or other kinds."""
+        error = None
+        if more := [row[at] for at in self._further if roll_text([row[at]]).isdigit()]:
+            error = self._finder.refusal(f"{text} {roll_text(more)}")
+        elif self._kinds:
+            error = self._finder.refusal(f"{self._kinds} ({text})")
+        return (
+            BadInput(f"{error}. {NAME_THE_COLUMNS}")
+            if isinstance(error, WrongDice) or (error and more)
+            else None
+        )
 
     def _swallows(self, text: str) -> bool:
         """Say whether a line of a joined row is a row by itself, apart from that of its dice."""

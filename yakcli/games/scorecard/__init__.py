@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from yakcli.core.errors import BadInput
-from yakcli.core.notation import Dice, read_faces, wrong_count
+from yakcli.core.notation import Dice, WrongDice, read_faces, wrong_count
 from yakcli.core.protocol import Evaluation, Rows, Ruleset
 from yakcli.games.scorecard import wording
 from yakcli.games.scorecard.position import (
@@ -33,7 +32,9 @@ class Scorecard:
     def read_roll(self, typed: str) -> Dice:
         dice = read_faces(typed, self.rules.sides)
         if len(dice) != self.rules.dice:
-            raise BadInput(wrong_count(len(dice), self.rules.dice))
+            more = len(dice) == self.rules.dice + 1  # Any more are likelier two rolls than a game.
+            advice = f"; to play with more, add --set dice={len(dice)}" if more else ""
+            raise WrongDice(wrong_count(len(dice), self.rules.dice) + advice)
         return dice
 
     def evaluate(self, dice: Dice) -> Evaluation:

@@ -1,0 +1,62 @@
+import pytest
+
+from tests.engine.rollfiles import complains, reads, records, score
+
+SIX = "Die 1,Die 2,Die 3,Die 4,Die 5,Die 6\n"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        SIX + "1,2,3,4,5,6",
+        "die0,die1,die2,die3,die4,die5\n1,2,3,4,5,6",
+        "Die 1,Die 2,Die 3,Die 4,Die 5,who,Die 6 (bonus)\n1,2,3,4,5,Ann,6",
+        "Roll,D1,D2,D3,D4,D5,D6\n11111,1,2,3,4,5,6",
+        "A,B,C,D,E,F\n1,2,3,4,5,6",
+        "who,1,2,3,4,5,6\nAnn,1,2,3,4,5,6",
+        "who,red,blue,pink,grey,gold,teal\nAnn,1,2,3,4,5,6",
+        "Ann,1,2,3,4,5,6",
+        "1;2;3;4;5;6",
+    ],
+)
+def test_six_dice_columns_are_refused_with_both_ways_out(yak, data):
+    result = score(yak, data)
+    assert (result.code, result.out) == (2, "")
+    for words in ("six dice given, five needed", "--set dice=6", "--columns"):
+        assert words in result.err
+
+
+def test_both_ways_out_work(yak):
+    for option, count in (("--set dice=6", 6), ("--columns 1,2,3,4,5", 5)):
+        result = score(yak, SIX + "1,2,3,4,5,6", f"--json {option}")
+        assert (result.code, records(result)[0]["dice"]) == (0, [1, 2, 3, 4, 5, 6][:count])
+
+
+def test_a_column_for_a_sixth_die_may_stay_empty(yak):
+    reads(yak, SIX + "1,1,5,3,1,\n2,3,4,5,6,", [{"Die 6": ""}] * 2)
+    complains(yak, SIX + "1,1,5,3,1,\n1,2,3,4,5,6\n2,3,4,5,6,", ["line 3: six dice"])
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["D1,D2,D3,D4,x", "A,B,C,D,Total", "n,Wurf 1,Wurf 2,Wurf 3,Wurf 4", "Round,red,blue,pink,grey"],
+)
+def test_four_dice_columns_are_not_made_up_to_five(yak, header):
+    complains(yak, f"{header}\n1,2,3,4,5", ["line 2: four dice given, five needed. To choose"], [])
+
+
+@pytest.mark.parametrize("header", ["x,x.1,x.2,x.3,x.4", "r,g,b,y,w", "d6,d6,d6,d6,d6"])
+def test_five_dice_under_odd_headings_are_read(yak, header):
+    reads(yak, f"{header}\n1,1,5,3,1\n2,3,4,5,6")
+
+
+@pytest.mark.parametrize(
+    ("rules", "data", "cause"),
+    [
+        ("yakzee", "d4,d6,d8,d12,d20\n1,2,3,4,5", "states 'd4+d6+d8+d12+d20'"),
+        ("zazz", "d4,d6,d8,d10,d20\n134,6,3,8,14", "states 'd4+d6+d8+d10+d20'"),
+        ("zazz", "d4,d6,d8,d10,d12,d20\n134,6,3,9,8,14", "six numbers given"),
+    ],
+)
+def test_columns_of_other_dice_are_refused(yak, rules, data, cause):
+    complains(yak, data, [cause], [], f"-r {rules}")
