@@ -60,3 +60,35 @@ def test_five_dice_under_odd_headings_are_read(yak, header):
 )
 def test_columns_of_other_dice_are_refused(yak, rules, data, cause):
     complains(yak, data, [cause], [], f"-r {rules}")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "1001, ann, 7d6 (2, 3, 4, 5, 6, 1, 1)\n1002, bob, 6d6 (1, 6, 6, 6, 6, 6)",
+        "ann;[2;3;4;5;6;1;1]",
+        "12345, ann, (2, 3, 4, 5, 6, 1, 1)",
+        "12345;ann;5d8 (2, 3, 4, 5, 6)",
+        "12345,1,2,3,4,5,6",
+        "Ann: 1, 6, 6, 6, 6, 6",
+        "Ann rolled 1,6,6,6,6,6",
+        "6, 6, 6, 6, 6, 1 = 31",
+        "Ann,6,6,6,6,6,1.",
+        "ann,5d8,1,2,3,4,5",
+        "who,formula,dice\nann,/roll 6d6kh5,66666",
+    ],
+)
+def test_dice_are_never_part_of_another_roll(yak, data):
+    result = score(yak, data)
+    assert (result.code, result.out) == (2, "")
+
+
+@pytest.mark.parametrize("header", ["", "who,red,blue,pink,grey,gold,teal\n"])
+def test_a_later_row_cannot_hide_a_sixth_die(yak, header):
+    data = header + "Al,1,1,5,3,1,x\nBo,6,6,6,6,6,1\nCy,2,3,4,5,6,20"
+    complains(yak, data, ["'1' could hold one more die"])
+
+
+@pytest.mark.parametrize("label", ["Game 1", "P1", "2026-01-05", "12:05", "May 5", "Ann 12", "5d6"])
+def test_a_label_may_end_in_a_number(yak, label):
+    reads(yak, f"{label},1,1,5,3,1\n{label},2,3,4,5,6", [{"column1": label}] * 2)

@@ -83,7 +83,7 @@ def _bracketed_list(line: str) -> list[str]:
 
 def may_state(text: str) -> bool:
     """Whether the text could hold a 5d6 or the like. This quick test spares most lines."""
-    return "d" in text or "D" in text
+    return ("d" in text or "D" in text) and re.search(r"(?i)d[\d%f]", text) is not None
 
 
 def is_statement(text: str) -> bool:

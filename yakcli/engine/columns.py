@@ -25,6 +25,10 @@ def names_the_roll(heading: str) -> bool:
     return squashed(heading) in _WHOLE_ROLL
 
 
+def is_not_dice(heading: str) -> bool:
+    return squashed(heading) in _NOT_DICE
+
+
 def roll_text(cells: Sequence[str]) -> str:
     """The cells as one roll, less what spreadsheets add: 3.0, 3,00, 3E+00 and ="11531"."""
     text = " ".join(cells)
@@ -75,8 +79,7 @@ def headed_as_dice(header: Sequence[str], run: Columns) -> Columns:
             return tuple(
                 at for index, at in enumerate(run) if index in members or keys[index] == stem
             )
-    named = tuple(at for at, key in zip(run, keys, strict=True) if key not in _NOT_DICE)
-    return named or run
+    return tuple(at for at in run if not is_not_dice(header[at])) or run
 
 
 def further_dice(header: Sequence[str], dice_at: Columns) -> Columns:

@@ -7,6 +7,7 @@ from msgspec import Struct
 from yakcli.core.text import listed, quoted, squashed
 from yakcli.engine.cells import DELIMITERS, cut, split, splits
 from yakcli.engine.columns import ColumnFinder, Columns, could_be_header, headed_as_dice
+from yakcli.engine.doubts import has_rival
 from yakcli.engine.lines import Line, Lines
 from yakcli.engine.quotes import whole_row
 
@@ -16,6 +17,7 @@ class Table(Struct):
     header: list[str]  # Empty if there is none.
     width: int
     candidates: list[Columns]  # The first row that reads as a roll settles which.
+    is_guess: bool  # Whether the dice were found by their cells alone.
     stray_quote: int | None = None  # The header's line, if it leaves a quotation mark open.
 
 
@@ -34,9 +36,10 @@ def with_rest_of_row(finder: ColumnFinder, line: str, lines: Lines) -> str:
     return line
 
 
-def _headed(number: int, line: str, delimiter: str, found: list[Columns]) -> Table:
+def _headed(number: int, line: str, delimiter: str, found: list[Columns], is_guess: bool) -> Table:
     header = split(line, delimiter)
-    return Table(delimiter, header, len(header), found, number if cut(line, delimiter)[1] else None)
+    stray_quote = number if cut(line, delimiter)[1] else None
+    return Table(delimiter, header, len(header), found, is_guess, stray_quote)
 
 
 def from_header(finder: ColumnFinder, number: int, line: str) -> Table | None:
@@ -48,7 +51,7 @@ def from_header(finder: ColumnFinder, number: int, line: str) -> Table | None:
         elif finder.wanted_headings and finder.wanted_headings <= set(map(squashed, header)):
             found = [finder.by_request(header)]
         if found:
-            return _headed(number, line, delimiter, found)
+            return _headed(number, line, delimiter, found, is_guess=False)
     return None
 
 
@@ -68,9 +71,9 @@ def from_row(
                     warn(f"the dice are taken from {taken}; if not, give --columns")
                 if not finder.wanted:
                     found = [headed_as_dice(header, found[0])]
-                return _headed(number, text, delimiter, found), top
-        if finder.wanted or not finder.is_roll(line):
-            return Table(delimiter, [], len(row), found), 0
+                return _headed(number, text, delimiter, found, is_guess=not finder.wanted), top
+        if finder.wanted or not (finder.is_roll(line) or has_rival(finder, row, found[0])):
+            return Table(delimiter, [], len(row), found, is_guess=not finder.wanted), 0
     return None
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from yakcli.core.errors import BadInput
-from yakcli.core.notation import WrongDice
+from yakcli.core.notation import WrongDice, may_state
 from yakcli.core.text import counted, spelt
 from yakcli.engine.cells import cut
 from yakcli.engine.columns import (
@@ -14,6 +14,7 @@ from yakcli.engine.columns import (
     kinds_stated,
     roll_text,
 )
+from yakcli.engine.doubts import contradiction, longer_run
 from yakcli.engine.layout import Table
 from yakcli.engine.lines import BLANK, TOO_LONG, TOO_LONG_MESSAGE, Lines, Row
 from yakcli.engine.quotes import STRAY_QUOTE, whole_row
@@ -29,7 +30,7 @@ class TableReader:
         self._take(table.candidates)
 
     def rows(self, lines: Lines) -> Iterator[Row]:
-        table = self._table
+        finder, table = self._finder, self._table
         if table.stray_quote:
             yield table.stray_quote, BadInput(STRAY_QUOTE), None
         is_narrow = max(table.candidates[0]) >= table.width
@@ -50,10 +51,16 @@ class TableReader:
                     continue
                 row += [""] * (table.width - len(row))
             fault = None if self._is_settled else self._settle(row)
-            text = roll_text([row[at] for at in self._candidates[0]])
+            dice_at = self._candidates[0]
+            text = roll_text([row[at] for at in dice_at])
+            beside = {name: row[at] for name, at in self._others}
+            if table.is_guess and len(dice_at) > 1:
+                fault = fault or longer_run(finder, table.header, row, dice_at)
+            if may_state(line) and not finder.wanted:
+                fault = fault or contradiction(finder, text, beside.values())
             if self._further or self._kinds:
                 fault = fault or self._other_dice(row, text)
-            yield number, fault or text, {name: row[at] for name, at in self._others}
+            yield number, fault or text, beside
 
     def _take(self, candidates: list[Columns]) -> None:
         """Read the dice from the first of these columns."""
