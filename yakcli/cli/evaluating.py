@@ -14,7 +14,7 @@ from yakcli.cli.output import complain, warn, write_bytes
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Evaluation, Ruleset
 from yakcli.core.text import listed, pastable, printable, quoted
-from yakcli.engine.lines import read_lines
+from yakcli.engine.lines import read_text
 from yakcli.engine.rolls import read_rolls
 from yakcli.engine.store import is_piped
 from yakcli.views.rolls import Form, RollWriter
@@ -49,8 +49,8 @@ def eval_(
     Lists every trick that the dice achieve, best first, or how a ZAZZ throw adds up. It never
     reads or changes a game.
 
-    A file may hold a roll a line, JSON Lines with a "dice" key, or a table as a spreadsheet saves
-    it, whose other columns are carried through. A bad line is reported with its number, the
+    A file may hold a roll a line, JSON Lines with a "dice" key, one JSON array of rolls, or a
+    table, whose other columns are carried through. A bad line is reported with its number, the
     others are scored, and the exit code is 2.
 
     Examples:
@@ -119,7 +119,7 @@ def _score_stream(source: str, ruleset: Ruleset, wanted: list[str], writer: Roll
         complain(message)
 
     with _open(source) as file:
-        rows = read_rolls(read_lines(file, flush), ruleset, wanted, warn)
+        rows = read_rolls(read_text(file, flush), ruleset, wanted, warn)
         all_good = writer.write_all(rows, pending.append, report)
     flush()
     if all_good and not writer.has_scored:

@@ -28,8 +28,8 @@ def _as_windows_text(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("yak-cp1252", _as_windows_text)
 
 
-def read_lines(source: BufferedIOBase, before_waiting: Callable[[], object]) -> Iterator[str]:
-    """Lines without their endings, in bounded memory. An overlong one comes as TOO_LONG."""
+def read_text(source: BufferedIOBase, before_waiting: Callable[[], object]) -> Iterator[str]:
+    """Decode a stream piece by piece, as it comes, with every line ending as a line feed."""
     chunk = source.read1(limits.LINE_BYTES)
     while 0 < len(chunk) < 4 and not chunk.endswith(b"\n") and (more := source.read1(4)):
         chunk += more
@@ -38,19 +38,32 @@ def read_lines(source: BufferedIOBase, before_waiting: Callable[[], object]) -> 
     encoding = encoding_of(chunk)
     errors = "yak-cp1252" if encoding.startswith("utf-8") else "replace"
     decoder = IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(errors), True)
-    unfinished = ""
-    while True:
-        *lines, unfinished = (unfinished + decoder.decode(chunk, not chunk)).split("\n")
-        if not chunk and unfinished:
-            lines.append(unfinished)
-        if lines and len(lines[0].encode()) > limits.LINE_BYTES:  # The others fit in one chunk.
-            lines[0] = TOO_LONG
-        yield from lines
-        if not chunk:
-            return
-        unfinished = unfinished[: limits.LINE_BYTES + 1]
+    while chunk:
+        yield decoder.decode(chunk)
         before_waiting()
         chunk = source.read1(limits.LINE_BYTES)
+    yield decoder.decode(b"", True)
+
+
+def split_lines(pieces: Iterable[str]) -> Iterator[str]:
+    """Give lines without their endings, in bounded memory. An overlong one comes as TOO_LONG."""
+    unfinished = ""
+    for piece in pieces:
+        *lines, unfinished = (unfinished + piece).split("\n")
+        if lines:
+            lines[0] = _within_limit(lines[0])  # The others fit in one piece.
+        yield from lines
+        unfinished = unfinished[: limits.LINE_BYTES + 1]
+    if unfinished:
+        yield _within_limit(unfinished)
+
+
+def _within_limit(line: str) -> str:
+    return TOO_LONG if len(line.encode()) > limits.LINE_BYTES else line
+
+
+def read_lines(source: BufferedIOBase, before_waiting: Callable[[], object]) -> Iterator[str]:
+    return split_lines(read_text(source, before_waiting))
 
 
 class Lines:

@@ -1,36 +1,35 @@
-"""A stream of rolls: plain lines, JSON Lines, or a table as spreadsheets save it."""
+"""A stream of rolls: plain lines, JSON Lines, a JSON array, or a table as spreadsheets save it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
 
-import msgspec
-
-from yakcli.core import limits
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Ruleset
-from yakcli.core.text import joined
 from yakcli.engine import layout
+from yakcli.engine.arrays import Cursor, array_rows, starts_array
 from yakcli.engine.cells import splits
 from yakcli.engine.columns import (
     NAME_THE_COLUMNS,
     ColumnFinder,
     looks_like_dice,
     names_the_roll,
-    roll_text,
 )
-from yakcli.engine.lines import BLANK, TOO_LONG, TOO_LONG_MESSAGE, Line, Lines, Row
+from yakcli.engine.lines import BLANK, TOO_LONG, TOO_LONG_MESSAGE, Line, Lines, Row, split_lines
+from yakcli.engine.records import is_object, object_row
 from yakcli.engine.tables import TableReader
 
 _LONGEST_PREAMBLE = 50
 
 
 def read_rolls(
-    lines: Iterator[str], ruleset: Ruleset, wanted: Sequence[str], warn: Callable[[str], None]
+    pieces: Iterator[str], ruleset: Ruleset, wanted: Sequence[str], warn: Callable[[str], None]
 ) -> Iterator[Row]:
     """Read the rows of a stream, as it comes."""
-    finder, numbered = ColumnFinder(ruleset, wanted), Lines(lines)
+    finder, cursor = ColumnFinder(ruleset, wanted), Cursor(pieces)
+    if starts_array(finder, cursor):
+        return array_rows(finder, cursor)
+    numbered = Lines(split_lines(cursor.rest()), cursor.line)
     table = _find_table(finder, numbered, warn)
-    return TableReader(finder, table).rows(numbered) if table else _plain(numbered)
+    return TableReader(finder, table).rows(numbered) if table else _plain(finder, numbered)
 
 
 def _find_table(
@@ -42,13 +41,13 @@ def _find_table(
         # A lone quotation mark may open a cell that starts with a line break.
         if not line.strip(BLANK) and line.count('"') % 2 == 0:
             continue
-        is_object = _is_object(line)
-        if not is_object:
+        is_json = is_object(line)
+        if not is_json:
             line = layout.with_rest_of_row(finder, line, lines)
-        if not is_object and (table := layout.from_header(finder, number, line)):
+        if not is_json and (table := layout.from_header(finder, number, line)):
             return table
-        found = None if is_object else layout.from_row(finder, above, line, warn)
-        if found or is_object or (not finder.wanted and finder.is_roll(line)):
+        found = None if is_json else layout.from_row(finder, above, line, warn)
+        if found or is_json or (not finder.wanted and finder.is_roll(line)):
             table, top = found or (None, 0)
             lines.put_back([*above[top or _titles(above, warn) :], (number, line)])
             return table
@@ -76,33 +75,11 @@ def _titles(above: list[Line], warn: Callable[[str], None]) -> int:
     return len(above)
 
 
-def _is_object(line: str) -> bool:
-    text = line.lstrip()
-    return text[:1] == "{" and text[1:].lstrip()[:1] == '"'
-
-
-def _plain(lines: Lines) -> Iterator[Row]:
+def _plain(finder: ColumnFinder, lines: Lines) -> Iterator[Row]:
     for number, line in lines:
         if line == TOO_LONG:
             yield number, BadInput(TOO_LONG_MESSAGE), None
-        elif '"' in line and _is_object(line):
-            yield _json_row(number, line)
+        elif '"' in line and is_object(line):
+            yield object_row(finder, number, line)
         elif line.strip(BLANK) and line[0] != "#":
             yield number, line, None
-
-
-def _json_row(number: int, line: str) -> Row:
-    try:
-        record: dict[str, Any] = msgspec.json.decode(line)
-        if line.count("[") + line.count("{") > limits.NESTING and limits.is_too_deep(record):
-            raise RecursionError
-    except msgspec.DecodeError as error:
-        return number, BadInput(f"the line is not valid JSON ({error})"), None
-    except RecursionError:
-        return number, BadInput("the line is nested too deeply"), None
-    key = "dice" if "dice" in record else next(filter(names_the_roll, record), None)
-    if key is None:
-        return number, BadInput('the object has no "dice" key'), None
-    dice = record.pop(key)
-    text = joined(dice) if isinstance(dice, list) else str(dice)
-    return number, roll_text(text.split()) if "." in text else text, record
