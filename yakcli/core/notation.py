@@ -15,7 +15,7 @@ LONGEST_CACHED = 100  # Longer spellings seldom repeat, and would fill the memor
 _SPACED = str.maketrans(dict.fromkeys(",;/|+-[]{}()\"'`", " "))
 _LOOKALIKES = {
     **{ord(dash): "-" for dash in "‐‑‒–—―−"},
-    **{ord(mark): " " for mark in "·•、‘’“”«»\u200b\ufeff"},
+    **{ord(mark): " " for mark in "·•、│┃║‘’“”«»\u200b\ufeff"},
     **{ord(glyph): f" {face} " for face, glyph in enumerate("⚀⚁⚂⚃⚄⚅", 1)},
     **dict.fromkeys((0xFE0E, 0xFE0F), ""),  # Emoji selectors.
     0x20E3: " ",  # The key cap around an emoji digit.

@@ -2,11 +2,16 @@
 
 import csv
 
+from yakcli.engine.pasted import framed_cells, is_framed
+
 DELIMITERS = "\t;|,"  # Commas come last, as they also stand within cells.
+FRAME = "│"  # The delimiter of a table with outer bars, however they are drawn.
 
 
 def cut(text: str, delimiter: str) -> tuple[list[str], bool]:
     """Cut a row, and say whether a quotation mark is left open. Such a mark is left out."""
+    if delimiter == FRAME:
+        return framed_cells(text), False
     if '"' not in text:
         cells = text.split(delimiter)
         return [cell.lstrip(" ") for cell in cells] if " " in text else cells, False
@@ -27,4 +32,7 @@ def split(text: str, delimiter: str) -> list[str]:
 
 def splits(text: str) -> list[tuple[str, list[str]]]:
     """List the ways to cut a row into cells, each with its delimiter."""
-    return [(mark, split(text, mark)) for mark in DELIMITERS if mark in text]
+    marks = [mark for mark in DELIMITERS if mark in text]
+    if is_framed(text):
+        marks = [FRAME, *(mark for mark in marks if mark != "|")]
+    return [(mark, split(text, mark)) for mark in marks]

@@ -1,14 +1,16 @@
 """The layout of a table, worked out from its first lines."""
 
 from collections.abc import Callable
+from itertools import islice
 
 from msgspec import Struct
 
 from yakcli.core.text import listed, quoted, squashed
-from yakcli.engine.cells import DELIMITERS, cut, split, splits
+from yakcli.engine.cells import DELIMITERS, FRAME, cut, split, splits
 from yakcli.engine.columns import ColumnFinder, Columns, could_be_header, headed_as_dice
 from yakcli.engine.doubts import has_rival
 from yakcli.engine.lines import Line, Lines
+from yakcli.engine.pasted import is_framed, is_rule, without_list_mark
 from yakcli.engine.quotes import whole_row
 
 
@@ -21,6 +23,10 @@ class Table(Struct):
     stray_quote: int | None = None  # The header's line, if it leaves a quotation mark open.
 
 
+def is_plain_roll(finder: ColumnFinder, line: str) -> bool:
+    return finder.is_roll(without_list_mark(line))
+
+
 def with_rest_of_row(finder: ColumnFinder, line: str, lines: Lines) -> str:
     """Join a line with the rest of its row, while the delimiter and the columns are unknown."""
 
@@ -30,7 +36,7 @@ def with_rest_of_row(finder: ColumnFinder, line: str, lines: Lines) -> str:
     def swallows(text: str) -> bool:
         return sum(map(has_roll, text.split("\n"))) > has_roll(text)
 
-    for mark in DELIMITERS:
+    for mark in "" if is_framed(line) else DELIMITERS:
         if cut(line, mark)[1] and (text := whole_row(line, lines, mark, swallows)):
             return text
     return line
@@ -55,6 +61,25 @@ def from_header(finder: ColumnFinder, number: int, line: str) -> Table | None:
     return None
 
 
+def from_numbered_header(
+    finder: ColumnFinder, number: int, line: str, lines: Lines, warn: Callable[[str], None]
+) -> Table | None:
+    """Find the table under headings 1 to 5, which only a rule below them tells from a run."""
+    for delimiter, header in splits(line):
+        numbers = [cell for cell in header if cell.isdigit()]
+        counts = [str(count + 1) for count in range(max(len(numbers), 2))]
+        if delimiter not in (FRAME, "|") or numbers != counts or finder.wanted_headings:
+            continue
+        below = list(islice(lines, 1))
+        lines.put_back(below)
+        found = [finder.by_request([])] if finder.wanted else finder.by_heading(header)
+        if found and below and is_rule(below[0][1]):
+            if "|" not in below[0][1]:  # Unlike Markdown, a grid may have a rule under every row.
+                warn(f"line {number} was taken as a header, and not as a roll")
+            return _headed(number, line, delimiter, found, is_guess=False)
+    return None
+
+
 def from_row(
     finder: ColumnFinder, above: list[Line], line: str, warn: Callable[[str], None]
 ) -> tuple[Table, int] | None:
@@ -72,7 +97,7 @@ def from_row(
                 if not finder.wanted:
                     found = [headed_as_dice(header, found[0])]
                 return _headed(number, text, delimiter, found, is_guess=not finder.wanted), top
-        if finder.wanted or not (finder.is_roll(line) or has_rival(finder, row, found[0])):
+        if finder.wanted or not (is_plain_roll(finder, line) or has_rival(finder, row, found[0])):
             return Table(delimiter, [], len(row), found, is_guess=not finder.wanted), 0
     return None
 

@@ -14,6 +14,7 @@ from yakcli.engine.columns import (
     names_the_roll,
 )
 from yakcli.engine.lines import BLANK, TOO_LONG, TOO_LONG_MESSAGE, Line, Lines, Row, split_lines
+from yakcli.engine.pasted import is_rule, without_list_mark
 from yakcli.engine.records import is_object, object_row
 from yakcli.engine.tables import TableReader
 
@@ -44,10 +45,13 @@ def _find_table(
         is_json = is_object(line)
         if not is_json:
             line = layout.with_rest_of_row(finder, line, lines)
-        if not is_json and (table := layout.from_header(finder, number, line)):
+        if not is_json and (
+            table := layout.from_header(finder, number, line)
+            or layout.from_numbered_header(finder, number, line, lines, warn)
+        ):
             return table
         found = None if is_json else layout.from_row(finder, above, line, warn)
-        if found or is_json or (not finder.wanted and finder.is_roll(line)):
+        if found or is_json or (not finder.wanted and layout.is_plain_roll(finder, line)):
             table, top = found or (None, 0)
             lines.put_back([*above[top or _titles(above, warn) :], (number, line)])
             return table
@@ -67,7 +71,12 @@ def _find_table(
 def _titles(above: list[Line], warn: Callable[[str], None]) -> int:
     """How many lines are titles. They end at the first that looks like an attempt at dice."""
     for index, (number, line) in enumerate(above):
-        if not line.strip(BLANK) or names_the_roll(line) or line.startswith(("#", "sep=")):
+        if (
+            not line.strip(BLANK)
+            or is_rule(line)
+            or names_the_roll(line)
+            or line.startswith(("#", "sep="))
+        ):
             continue
         if line == TOO_LONG or looks_like_dice(line) or sum(map(str.isalpha, line)) < 3:
             return index
@@ -77,9 +86,11 @@ def _titles(above: list[Line], warn: Callable[[str], None]) -> int:
 
 def _plain(finder: ColumnFinder, lines: Lines) -> Iterator[Row]:
     for number, line in lines:
-        if line == TOO_LONG:
+        if line[:1].isdigit() and "." not in line and ")" not in line:  # The usual case, quickly.
+            yield number, line, None
+        elif line == TOO_LONG:
             yield number, BadInput(TOO_LONG_MESSAGE), None
         elif '"' in line and is_object(line):
             yield object_row(finder, number, line)
-        elif line.strip(BLANK) and line[0] != "#":
-            yield number, line, None
+        elif line.strip(BLANK) and line[0] != "#" and not is_rule(line):
+            yield number, without_list_mark(line), None

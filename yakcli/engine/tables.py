@@ -15,8 +15,9 @@ from yakcli.engine.columns import (
     roll_text,
 )
 from yakcli.engine.doubts import contradiction, longer_run
-from yakcli.engine.layout import Table
+from yakcli.engine.layout import Table, is_plain_roll
 from yakcli.engine.lines import BLANK, TOO_LONG, TOO_LONG_MESSAGE, Lines, Row
+from yakcli.engine.pasted import is_rule, without_list_mark
 from yakcli.engine.quotes import STRAY_QUOTE, whole_row
 
 
@@ -34,7 +35,11 @@ class TableReader:
         if table.stray_quote:
             yield table.stray_quote, BadInput(STRAY_QUOTE), None
         is_narrow = max(table.candidates[0]) >= table.width
+        is_padded = False
         for number, line in lines:
+            if not line[:1].isalnum() and is_rule(line):
+                is_padded = table.delimiter == "|"
+                continue
             row, is_open = cut(line, table.delimiter)
             if is_open:
                 if not (text := whole_row(line, lines, table.delimiter, self._swallows)):
@@ -43,10 +48,12 @@ class TableReader:
                 row, _ = cut(text, table.delimiter)
             elif not line.strip(BLANK):
                 continue
+            if is_padded:
+                row = [cell.strip() for cell in row]
             if row == table.header:
                 continue
             if len(row) != table.width or is_narrow:
-                if misfit := self._misfit(row):
+                if misfit := self._misfit(line, row):
                     yield number, misfit, None
                     continue
                 row += [""] * (table.width - len(row))
@@ -111,14 +118,13 @@ class TableReader:
             for columns in self._candidates
         )
 
-    def _misfit(self, row: list[str]) -> str | BadInput | None:
+    def _misfit(self, line: str, row: list[str]) -> str | BadInput | None:
         """What to make of a row with too few cells or too many; None if it only needs padding."""
         finder, table = self._finder, self._table
-        if row[0] == TOO_LONG:
+        if line == TOO_LONG:
             return BadInput(TOO_LONG_MESSAGE)
-        line = table.delimiter.join(row)
-        if not table.header and not finder.wanted and finder.is_roll(line):
-            return line
+        if not table.header and not finder.wanted and is_plain_roll(finder, line):
+            return without_list_mark(line)
         needed = max(self._candidates[0]) + 1
         if any(row[table.width :]) or len(row) < needed:
             needed = max(table.width, needed)
