@@ -50,3 +50,41 @@ def test_one_to_five_is_a_run_unless_a_rule_follows(yak):
     assert score(yak, "|1|2|3|4|5|\n|6|6|6|6|6|", "--points").out == "40\n50\n"
     result = score(yak, "|1|2|3|4|5|\n+---+\n|6|6|6|6|6|", "--points")
     assert (result.out, "line 1 was taken as a header" in result.err) == ("50\n", True)
+
+
+@pytest.mark.parametrize(
+    ("data", "beside"),
+    [
+        ("who   dice\n---   ----\nZoë   1 1 5 3 1\nBob   2,3,4,5,6", WHO),
+        ("who\xa0\xa0wurf\nZoë\xa0\xa011531\nBob\xa0\xa023456", WHO),
+        ("who  Die 1  Die 2  Die 3  Die 4  Die 5\nZoë  1  1  5  3  1\nBob 2 3 4 5 6", WHO),
+        ("who Die 1 Die 2 Die 3 Die 4 Die 5\nZoë 1 1 5 3 1\nBob 2 3 4 5 6", WHO),
+        ("who dice\nZoë 11531\nBob 23456", WHO),
+        ("d1 d2 d3 d4 d5\n1 1 5 3 1\n# late\n23456", None),
+        ("Zoë L  11531\nBob    23456", [{"column1": "Zoë L"}, {"column1": "Bob"}]),
+        ("   a  b  c  d  e\n0  1  1  5  3  1\n1  2  3  4  5  6", [{"column1": n} for n in "01"]),
+        (
+            "who  dice   note\n     11531  a b\nBob  23456",
+            [{"who": "", "note": "a b"}, {"who": "Bob", "note": ""}],
+        ),
+    ],
+)
+def test_columns_aligned_with_spaces(yak, data, beside):
+    reads(yak, data, beside)
+
+
+@pytest.mark.parametrize("columns", ["2,3,4,5,6", "v,w,x,y,z"])
+def test_aligned_columns_can_be_named(yak, columns):
+    data = "n  v  w  x  y  z\n1  1  1  5  3  1\n2  2  3  4  5  6"
+    reads(yak, data, [{"n": "1"}, {"n": "2"}], f"--columns {columns}")
+
+
+def test_aligned_cells_never_slide_into_an_empty_one(yak):
+    data = "n  a  b  c  d  e  sum\n1  1  1  5  3  1  11\n2  1     1  1  1  4\n3  2  3  4  5  6  20"
+    complains(yak, data, ["line 3: four dice"])
+
+
+@pytest.mark.parametrize("data", ["Dice night\n11531 6", "11531  6", "n a b c d\n1 2 3 4 5"])
+def test_spaces_do_not_turn_a_bad_roll_into_a_good_one(yak, data):
+    result = score(yak, data)
+    assert (result.code, result.out) == (2, "")

@@ -2,16 +2,20 @@
 
 import csv
 
+from yakcli.engine.aligned import phrases_of
 from yakcli.engine.pasted import framed_cells, is_framed
 
 DELIMITERS = "\t;|,"  # Commas come last, as they also stand within cells.
 FRAME = "│"  # The delimiter of a table with outer bars, however they are drawn.
+GAP = "  "  # The delimiter of a table whose columns are aligned with spaces.
 
 
 def cut(text: str, delimiter: str) -> tuple[list[str], bool]:
     """Cut a row, and say whether a quotation mark is left open. Such a mark is left out."""
     if delimiter == FRAME:
         return framed_cells(text), False
+    if delimiter == GAP:
+        return phrases_of(text), False
     if '"' not in text:
         cells = text.split(delimiter)
         return [cell.lstrip(" ") for cell in cells] if " " in text else cells, False

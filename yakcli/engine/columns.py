@@ -70,16 +70,20 @@ def _cells_and_runs(row: list[str]) -> list[Columns]:
     return [(at,) for at in range(len(row))] + [run for run in runs if len(run) > 1]
 
 
-def headed_as_dice(header: Sequence[str], run: Columns) -> Columns:
-    """Narrow a run of numbers by its headings, as under A, B, C, D and Total."""
-    keys = [squashed(header[at]) for at in run]
+def series_in(headings: Sequence[str]) -> Columns:
+    """Find the headings that count off dice from the start, as A, B and C do, however few."""
+    keys = list(map(squashed, headings))
     for stem, members in _series(keys).items():
         if [keys[at].removeprefix(stem) for at in members[:3]] in (list("abc"), list("123")):
             # pandas heads repeated columns x, x.1, x.2 and so on.
-            return tuple(
-                at for index, at in enumerate(run) if index in members or keys[index] == stem
-            )
-    return tuple(at for at in run if not is_not_dice(header[at])) or run
+            return tuple(at for at, key in enumerate(keys) if at in members or key == stem)
+    return ()
+
+
+def headed_as_dice(header: Sequence[str], run: Columns) -> Columns:
+    """Narrow a run of numbers by its headings, as under A, B, C, D and Total."""
+    series = tuple(run[at] for at in series_in([header[at] for at in run]))
+    return series or tuple(at for at in run if not is_not_dice(header[at])) or run
 
 
 def further_dice(header: Sequence[str], dice_at: Columns) -> Columns:

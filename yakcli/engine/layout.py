@@ -6,8 +6,17 @@ from itertools import islice
 from msgspec import Struct
 
 from yakcli.core.text import listed, quoted, squashed
-from yakcli.engine.cells import DELIMITERS, FRAME, cut, split, splits
-from yakcli.engine.columns import ColumnFinder, Columns, could_be_header, headed_as_dice
+from yakcli.engine import aligned
+from yakcli.engine.cells import DELIMITERS, FRAME, GAP, cut, split, splits
+from yakcli.engine.columns import (
+    ColumnFinder,
+    Columns,
+    could_be_header,
+    headed_as_dice,
+    is_not_dice,
+    kinds_stated,
+    series_in,
+)
 from yakcli.engine.doubts import has_rival
 from yakcli.engine.lines import Line, Lines
 from yakcli.engine.pasted import is_framed, is_rule, without_list_mark
@@ -21,6 +30,15 @@ class Table(Struct):
     candidates: list[Columns]  # The first row that reads as a roll settles which.
     is_guess: bool  # Whether the dice were found by their cells alone.
     stray_quote: int | None = None  # The header's line, if it leaves a quotation mark open.
+    ruler: aligned.Ruler | None = None
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the header stands over plain lines, as A B C D E does."""
+        every = tuple(range(self.width))
+        return (
+            self.delimiter == GAP and self.candidates == [every] and not kinds_stated(self.header)
+        )
 
 
 def is_plain_roll(finder: ColumnFinder, line: str) -> bool:
@@ -45,18 +63,22 @@ def with_rest_of_row(finder: ColumnFinder, line: str, lines: Lines) -> str:
 def _headed(number: int, line: str, delimiter: str, found: list[Columns], is_guess: bool) -> Table:
     header = split(line, delimiter)
     stray_quote = number if cut(line, delimiter)[1] else None
-    return Table(delimiter, header, len(header), found, is_guess, stray_quote)
+    ruler = aligned.rulers(line, line)[0] if delimiter == GAP else None
+    return Table(delimiter, header, len(header), found, is_guess, stray_quote, ruler)
+
+
+def _named_columns(finder: ColumnFinder, line: str, header: list[str]) -> list[Columns]:
+    if not finder.wanted and could_be_header(header) and not finder.is_roll(line):
+        return finder.by_heading(header)
+    if finder.wanted_headings and finder.wanted_headings <= set(map(squashed, header)):
+        return [finder.by_request(header)]
+    return []
 
 
 def from_header(finder: ColumnFinder, number: int, line: str) -> Table | None:
     """Find the table under a header that says where the dice are."""
     for delimiter, header in splits(line):
-        found = []
-        if not finder.wanted and could_be_header(header) and not finder.is_roll(line):
-            found = finder.by_heading(header)
-        elif finder.wanted_headings and finder.wanted_headings <= set(map(squashed, header)):
-            found = [finder.by_request(header)]
-        if found:
+        if found := _named_columns(finder, line, header):
             return _headed(number, line, delimiter, found, is_guess=False)
     return None
 
@@ -65,10 +87,10 @@ def from_numbered_header(
     finder: ColumnFinder, number: int, line: str, lines: Lines, warn: Callable[[str], None]
 ) -> Table | None:
     """Find the table under headings 1 to 5, which only a rule below them tells from a run."""
-    for delimiter, header in splits(line):
+    for delimiter, header in [*splits(line), (GAP, split(line, GAP))]:
         numbers = [cell for cell in header if cell.isdigit()]
         counts = [str(count + 1) for count in range(max(len(numbers), 2))]
-        if delimiter not in (FRAME, "|") or numbers != counts or finder.wanted_headings:
+        if delimiter not in (FRAME, "|", GAP) or numbers != counts or finder.wanted_headings:
             continue
         below = list(islice(lines, 1))
         lines.put_back(below)
@@ -80,11 +102,45 @@ def from_numbered_header(
     return None
 
 
+def from_aligned_header(
+    finder: ColumnFinder, above: list[Line], line: str
+) -> tuple[Table, int] | None:
+    """Find a header above whose words name the dice. The line must fit, as titles have words."""
+    for top, (_, text) in reversed(list(enumerate(above, 1))):
+        if max(len(text), len(line)) > aligned.LONGEST_LINE or splits(text):
+            continue
+        for ruler in aligned.rulers(text, line):
+            header, row = ruler.headings, ruler.cut(line)
+            if len(row) != len(header):
+                continue
+            found = _named_columns(finder, text, header)
+            if not found and not finder.wanted and finder.is_roll(line) and could_be_header(header):
+                found = [series] if (series := series_in(header)) else []
+            if any(_fits(finder, ruler, line, columns) for columns in found):
+                return Table(GAP, header, len(header), found, is_guess=False, ruler=ruler), top
+    return None
+
+
+def _fits(finder: ColumnFinder, ruler: aligned.Ruler, line: str, columns: Columns) -> bool:
+    row = ruler.cut(line)
+    if len(columns) > 1:
+        return all(at < len(row) and row[at][:1].isdigit() for at in columns)
+    # One word such as dice may well stand in a title, so the rest must look like headings.
+    others = [heading for at, heading in enumerate(ruler.headings) if at not in columns]
+    is_header = ruler.has_gaps or bool(finder.wanted) or all(map(is_not_dice, others))
+    return is_header and finder.holds_roll(row, columns) and not is_plain_roll(finder, line)
+
+
 def from_row(
     finder: ColumnFinder, above: list[Line], line: str, warn: Callable[[str], None]
 ) -> tuple[Table, int] | None:
     """Find the table in which the line is a roll, and how many lines above end with its header."""
-    for delimiter, row in [] if finder.wanted_headings else splits(line):
+    ways = splits(line)
+    # Numbers alone are too easily a mistyped roll to be taken for aligned columns.
+    is_labelled = any(map(str.isalpha, line)) and not is_plain_roll(finder, line)
+    if (finder.wanted or is_labelled) and len(row := split(line, GAP)) > 1 and line[0] != "#":
+        ways.append((GAP, row))
+    for delimiter, row in [] if finder.wanted_headings else ways:
         found = [finder.by_request([])] if finder.wanted else finder.by_content(row)
         if len(found) != 1 or not finder.holds_roll(row, found[0]):
             continue

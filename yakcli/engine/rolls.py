@@ -30,7 +30,9 @@ def read_rolls(
         return array_rows(finder, cursor)
     numbered = Lines(split_lines(cursor.rest()), cursor.line)
     table = _find_table(finder, numbered, warn)
-    return TableReader(finder, table).rows(numbered) if table else _plain(finder, numbered)
+    if table is None or table.is_plain:
+        return _plain(finder, numbered)
+    return TableReader(finder, table).rows(numbered)
 
 
 def _find_table(
@@ -50,7 +52,12 @@ def _find_table(
             or layout.from_numbered_header(finder, number, line, lines, warn)
         ):
             return table
-        found = None if is_json else layout.from_row(finder, above, line, warn)
+        found = (
+            None
+            if is_json
+            else layout.from_aligned_header(finder, above, line)
+            or layout.from_row(finder, above, line, warn)
+        )
         if found or is_json or (not finder.wanted and layout.is_plain_roll(finder, line)):
             table, top = found or (None, 0)
             lines.put_back([*above[top or _titles(above, warn) :], (number, line)])

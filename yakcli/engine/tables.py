@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from yakcli.core.errors import BadInput
 from yakcli.core.notation import WrongDice, may_state
 from yakcli.core.text import counted, spelt
-from yakcli.engine.cells import cut
+from yakcli.engine.cells import GAP, cut
 from yakcli.engine.columns import (
     NAME_THE_COLUMNS,
     ColumnFinder,
@@ -40,7 +40,9 @@ class TableReader:
             if not line[:1].isalnum() and is_rule(line):
                 is_padded = table.delimiter == "|"
                 continue
-            row, is_open = cut(line, table.delimiter)
+            row, is_open = (
+                (table.ruler.cut(line), False) if table.ruler else cut(line, table.delimiter)
+            )
             if is_open:
                 if not (text := whole_row(line, lines, table.delimiter, self._swallows)):
                     yield number, BadInput(STRAY_QUOTE), None
@@ -125,7 +127,9 @@ class TableReader:
             return BadInput(TOO_LONG_MESSAGE)
         if not table.header and not finder.wanted and is_plain_roll(finder, line):
             return without_list_mark(line)
-        needed = max(self._candidates[0]) + 1
+        # Between spaces, there is no telling which cell a short row lacks.
+        needed = table.width if table.delimiter == GAP else 0
+        needed = max(needed, max(self._candidates[0]) + 1)
         if any(row[table.width :]) or len(row) < needed:
             needed = max(table.width, needed)
             return BadInput(f"the row has {counted(len(row), 'cell')}, not {spelt(needed)}")
