@@ -115,3 +115,10 @@ def test_leading_blank_rows_are_not_kept(yak, blank):
     data = blank * 100_000 + "Friday\n" + blank * 100_000 + "who,dice\nAnn,66666\n"
     assert peak_megabytes(yak, data, "50\n") < 3
     assert "line 200004: four dice" in score(yak, data + "Bob,1153").err
+
+
+@pytest.mark.parametrize("heading", ["dice", "wurf"])
+@pytest.mark.parametrize("first", ["Al,1,1,7,3,1", "x" * 70_000], ids=["bad", "long"])
+def test_a_bad_row_above_the_header_is_named(yak, first, heading):
+    result = score(yak, f"{first}\nwho,{heading}\nAnn,66666", "--points")
+    assert (result.out, "line 1 stands above the header" in result.err) == ("50\n", True)

@@ -44,22 +44,23 @@ def _find_table(
         # A lone quotation mark may open a cell that starts with a line break.
         if not line.strip(BLANK) and line.count('"') % 2 == 0:
             continue
-        is_json = is_object(line)
-        if not is_json:
-            line = layout.with_rest_of_row(finder, line, lines)
-        if not is_json and (
-            table := layout.from_header(finder, number, line)
+        if is_object(line):
+            lines.put_back([*above[_titles(above, warn) :], (number, line)])
+            return None
+        line = layout.with_rest_of_row(finder, line, lines)
+        if table := (
+            layout.from_header(finder, number, line)
             or layout.from_numbered_header(finder, number, line, lines, warn)
         ):
+            _warn_of_dice(above, warn)
             return table
-        found = (
-            None
-            if is_json
-            else layout.from_aligned_header(finder, above, line)
+        table, top = (
+            layout.from_aligned_header(finder, above, line)
             or layout.from_row(finder, above, line, warn)
+            or (None, 0)
         )
-        if found or is_json or (not finder.wanted and layout.is_plain_roll(finder, line)):
-            table, top = found or (None, 0)
+        if table or (not finder.wanted and layout.is_plain_roll(finder, line)):
+            _warn_of_dice(above[:top][:-1], warn)
             lines.put_back([*above[top or _titles(above, warn) :], (number, line)])
             return table
         above.append((number, line))
@@ -73,6 +74,13 @@ def _find_table(
         warn(f"no roll was found. {NAME_THE_COLUMNS}")
     lines.put_back([each for each in above if not names_the_roll(each[1])])
     return None
+
+
+def _warn_of_dice(titles: list[Line], warn: Callable[[str], None]) -> None:
+    """Name the lines above a header that may be meant as rolls."""
+    for number, line in titles:
+        if line == TOO_LONG or (looks_like_dice(line) and not line.startswith("#")):
+            warn(f"line {number} stands above the header, and was taken as a title")
 
 
 def _titles(above: list[Line], warn: Callable[[str], None]) -> int:
