@@ -88,3 +88,7 @@ def test_aligned_cells_never_slide_into_an_empty_one(yak):
 def test_spaces_do_not_turn_a_bad_roll_into_a_good_one(yak, data):
     result = score(yak, data)
     assert (result.code, result.out) == (2, "")
+
+
+def test_an_empty_row_of_bars_leaves_cells_as_they_are(yak):
+    reads(yak, "who|dice|n\n|||\nAl |11531|1\nAl |23456|1", [{"who": "Al ", "n": "1"}] * 2)

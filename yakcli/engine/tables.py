@@ -35,10 +35,10 @@ class TableReader:
         if table.stray_quote:
             yield table.stray_quote, BadInput(STRAY_QUOTE), None
         is_narrow = max(table.candidates[0]) >= table.width
-        is_padded = False
+        is_padded = False  # A rule shows that the spaces before bars only align them.
         for number, line in lines:
             if not line[:1].isalnum() and is_rule(line):
-                is_padded = table.delimiter == "|"
+                is_padded |= table.delimiter == "|" and "-" in line
                 continue
             row, is_open = (
                 (table.ruler.cut(line), False) if table.ruler else cut(line, table.delimiter)
