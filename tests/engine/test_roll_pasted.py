@@ -84,7 +84,9 @@ def test_aligned_cells_never_slide_into_an_empty_one(yak):
     complains(yak, data, ["line 3: four dice"])
 
 
-@pytest.mark.parametrize("data", ["Dice night\n11531 6", "11531  6", "n a b c d\n1 2 3 4 5"])
+@pytest.mark.parametrize(
+    "data", ["Dice night\n11531 6", "11531  6", "12345  Al  (1 2 3)", "n a b c d\n1 2 3 4 5"]
+)
 def test_spaces_do_not_turn_a_bad_roll_into_a_good_one(yak, data):
     result = score(yak, data)
     assert (result.code, result.out) == (2, "")

@@ -5,6 +5,7 @@ from itertools import islice
 
 from msgspec import Struct
 
+from yakcli.core.notation import WrongDice
 from yakcli.core.text import listed, quoted, squashed
 from yakcli.engine import aligned
 from yakcli.engine.cells import DELIMITERS, FRAME, GAP, cut, split, splits
@@ -136,9 +137,7 @@ def from_row(
 ) -> tuple[Table, int] | None:
     """Find the table in which the line is a roll, and how many lines above end with its header."""
     ways = splits(line)
-    # Numbers alone are too easily a mistyped roll to be taken for aligned columns.
-    is_labelled = any(map(str.isalpha, line)) and not is_plain_roll(finder, line)
-    if (finder.wanted or is_labelled) and len(row := split(line, GAP)) > 1 and line[0] != "#":
+    if len(row := split(line, GAP)) > 1 and (finder.wanted or _may_be_aligned(finder, line)):
         ways.append((GAP, row))
     for delimiter, row in [] if finder.wanted_headings else ways:
         found = [finder.by_request([])] if finder.wanted else finder.by_content(row)
@@ -156,6 +155,13 @@ def from_row(
         if finder.wanted or not (is_plain_roll(finder, line) or has_rival(finder, row, found[0])):
             return Table(delimiter, [], len(row), found, is_guess=not finder.wanted), 0
     return None
+
+
+def _may_be_aligned(finder: ColumnFinder, line: str) -> bool:
+    """Numbers alone, or a list in brackets, are likelier one roll, right or wrong, than columns."""
+    error = finder.refusal(without_list_mark(line))
+    has_words = any(map(str.isalpha, line)) and line[0] != "#"
+    return has_words and error is not None and not isinstance(error, WrongDice)
 
 
 def check_wanted(finder: ColumnFinder, lines: list[Line]) -> None:
