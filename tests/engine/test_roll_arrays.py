@@ -17,6 +17,7 @@ OBJECTS = [{"who": "Zoë", "dice": ROLLS[0]}, {"who": "Bob", "dice": "23456"}]
 def test_an_array_of_rolls(yak, items, beside, indent):
     text = "\n " + json.dumps(items, indent=indent)
     reads(yak, text, beside)
+    reads(yak, f"```json{text}\n```\n", beside)
     reads(yak, text.encode("utf-16"), beside)
     whole, in_drips = (
         list(read_rolls(iter(pieces), load_ruleset("yakzee", ()), [], print))

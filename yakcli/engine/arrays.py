@@ -13,7 +13,8 @@ from yakcli.engine.records import dice_text, object_row
 
 # msgspec decodes only whole documents, and this decoder says where a value ends.
 _decode = json.JSONDecoder().raw_decode
-_SPACE = re.compile(r"\s*")
+_SPACE = re.compile(r"[\s`]*")  # With the end of a Markdown code fence.
+_EMPTY_LINES = re.compile(r"(?:\s*(?:```\w*)?\n)*+")
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 _AFTER_ITEM = re.compile(r"[\s,\]]")
 
@@ -39,11 +40,14 @@ class Cursor:
         self.line += self._text.count("\n", self._at, at)
         self._at = at
 
+    def _pass(self, pattern: re.Pattern[str]) -> None:
+        if found := pattern.match(self._text, self._at):
+            self._move_to(found.end())
+
     def skip(self, pattern: re.Pattern[str]) -> str:
         """Pass over a run of characters, and give the next one; none at the stream's end."""
         while True:
-            if found := pattern.match(self._text, self._at):
-                self._move_to(found.end())
+            self._pass(pattern)
             if self._at < len(self._text) or not self._read_more():
                 return self._text[self._at : self._at + 1]
 
@@ -58,10 +62,9 @@ class Cursor:
         self._move_to(self._at + 1)
 
     def first_line(self) -> str:
-        """Pass over empty lines, and look at the next one, or at the start of a long one."""
+        """Pass over empty lines and code fences, and look at the next line, or at its start."""
         while True:
-            ahead = self._text[self._at :]
-            self._move_to(self._at + ahead.rfind("\n", 0, len(ahead) - len(ahead.lstrip())) + 1)
+            self._pass(_EMPTY_LINES)
             line, ending, _ = self._text[self._at :].partition("\n")
             if ending or not self._read_more():
                 return line
