@@ -1,3 +1,5 @@
+import tracemalloc
+
 import pytest
 
 SAME = [
@@ -82,3 +84,13 @@ def test_real_dice_must_be_those_that_are_stated(yak):
     yak.refuses("roll --hold 111 --dice '3d6 (2, 2)'", 2, "states '3d6'")
     game = yak("roll --hold 111 --dice '2d6 (2, 2)' --json").json
     assert game["turn"]["dice"] == [1, 1, 2, 2, 1]
+
+
+def test_a_huge_statement_is_not_spelt_out(yak):
+    yak("eval 11531")  # Imports are not counted.
+    tracemalloc.start()
+    try:
+        yak.refuses(["eval", "999d6+" * 5000 + "1 [1,1,1,1,1]"], 2, "states '999d6+")
+        assert tracemalloc.get_traced_memory()[1] < 10 * 2**20
+    finally:
+        tracemalloc.stop()

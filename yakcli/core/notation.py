@@ -106,8 +106,13 @@ def check_stated(typed: str, *allowed: Sequence[int]) -> None:
     ):
         raise WrongDice(f"{quoted(typed)} keeps or drops dice; give a roll in which all count")
     fitting = [[str(sides) for sides in each] for each in allowed]
+    too_many = max(map(len, allowed)) + 1  # So that 999d6 is not spelt out.
     stated = [
-        [sides or bare for count, sides, _, bare in each for _ in range(int(count or 1))]
+        [
+            sides or bare
+            for count, sides, _, bare in each
+            for _ in range(min(int(count or 1), too_many))
+        ]
         for each in terms
     ]
     if [sides for each in stated for sides in each] in fitting:
