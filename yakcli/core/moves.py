@@ -5,7 +5,7 @@ from functools import lru_cache
 from msgspec import Struct, field
 
 from yakcli.core.errors import BadInput
-from yakcli.core.notation import Dice
+from yakcli.core.notation import LONGEST_CACHED, Dice
 from yakcli.core.text import quoted, suggestion
 
 _OPTIONS = {
@@ -57,9 +57,12 @@ PASS = Move("pass")
 NO_CHANCE = Chance()
 
 
-@lru_cache(maxsize=2048)
 def parse_move(text: str) -> Typed:
     """Read a move's text. An option takes all the words up to the next one."""
+    return (_parse_cached if len(text) <= LONGEST_CACHED else _parse)(text)
+
+
+def _parse(text: str) -> Typed:
     tokens = text.replace('"', " ").replace("'", " ").split()
     if tokens[:1] == ["yak"]:
         del tokens[0]
@@ -85,3 +88,6 @@ def parse_move(text: str) -> Typed:
         raise BadInput(f"{quoted(' '.join(words))} does not belong after {verb}")
     given = {option: " ".join(values) for option, values in options.items()}
     return Typed(verb, tuple(words), given.get("--hold"), given.get("--dice"), "--at" in given)
+
+
+_parse_cached = lru_cache(maxsize=2048)(_parse)
