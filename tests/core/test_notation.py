@@ -94,3 +94,8 @@ def test_a_huge_statement_is_not_spelt_out(yak):
         assert tracemalloc.get_traced_memory()[1] < 10 * 2**20
     finally:
         tracemalloc.stop()
+
+
+def test_more_dice_are_suggested_only_within_the_limit(yak):
+    yak.refuses("eval 123456", 2, "--set dice=6")
+    assert "dice=9" not in yak.refuses("eval --set dice=8 123456123", 2, "nine dice").err

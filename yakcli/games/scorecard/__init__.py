@@ -11,7 +11,7 @@ from yakcli.games.scorecard.position import (
     ScorecardTurn,
     blank_card,
 )
-from yakcli.games.scorecard.rules import ScorecardRules, checked
+from yakcli.games.scorecard.rules import MOST_DICE, ScorecardRules, checked
 from yakcli.games.scorecard.scoring import Scoring
 
 USUAL = "yakzee"
@@ -32,7 +32,8 @@ class Scorecard:
     def read_roll(self, typed: str) -> Dice:
         dice = read_faces(typed, self.rules.sides)
         if len(dice) != self.rules.dice:
-            more = len(dice) == self.rules.dice + 1  # Any more are likelier two rolls than a game.
+            # Any more are likelier two rolls than a game.
+            more = len(dice) == self.rules.dice + 1 <= MOST_DICE
             advice = f"; to play with more, add --set dice={len(dice)}" if more else ""
             raise WrongDice(wrong_count(len(dice), self.rules.dice) + advice)
         return dice

@@ -12,7 +12,8 @@ from yakcli.core.text import counted, nearest, quoted, squashed
 from yakcli.games.checking import check_order
 
 MOST_TRICKS = 32
-Count = Annotated[int, Meta(ge=1, le=8)]
+MOST_DICE = 8
+Count = Annotated[int, Meta(ge=1, le=MOST_DICE)]
 Face = Annotated[int, Meta(ge=1, le=20)]
 Points = Annotated[int, Meta(ge=0, le=1000)]
 SomePoints = Annotated[int, Meta(ge=1, le=1000)]
