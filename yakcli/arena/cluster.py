@@ -1,14 +1,15 @@
 """A Dask cluster in place of the local pool, with the `cluster` extra."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from importlib import import_module
 from typing import Any
 
-from yakcli.arena.pool import Pool
+from yakcli.arena.pool import CHUNKS_A_JOB, Chunk, Pool, Result
 from yakcli.core.errors import BadInput, YakError
 from yakcli.core.text import printable, quoted
 
@@ -17,8 +18,17 @@ class _ClusterPool(Pool):
     is_remote = True
 
     def __init__(self, client: Any, closing: ExitStack) -> None:
-        super().__init__(client.get_executor(pure=False), sum(client.nthreads().values()))
         self._client, self._closing = client, closing
+        self._jobs = sum(client.nthreads().values())
+
+    def map(self, work: Callable[[Chunk], Result], chunks: Iterable[Chunk]) -> Iterator[Result]:
+        pending: deque[Any] = deque()
+        for chunk in chunks:
+            pending.append(self._client.submit(work, chunk, pure=False))
+            if len(pending) > CHUNKS_A_JOB * self._jobs:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
 
     def on_each_machine(self, work: Callable[[], None]) -> None:
         # Another worker may step in, or the death of one would leave its task waiting for ever.

@@ -1,25 +1,24 @@
 """Chunks of work, done here, in a pool of processes or on a Dask cluster, and given in order."""
 
 import os
-import signal
-import threading
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import lru_cache
+from itertools import islice
+from multiprocessing.connection import wait
 from typing import TypeVar
 
 import msgspec
 
-from yakcli.core.errors import BadInput, YakError
+from yakcli.arena.worker import Worker
+from yakcli.core.errors import BadInput, MachineFault
 from yakcli.core.protocol import Ruleset
 from yakcli.games.checking import build_ruleset
 
 Chunk = TypeVar("Chunk")
 Result = TypeVar("Result")
 MOST_JOBS = 256
-_FROM_TERMINAL = signal.SIGINT, signal.SIGHUP, signal.SIGQUIT  # These reach the whole group.
+CHUNKS_A_JOB = 2  # How many may be under way or waiting for their turn, which bounds memory.
 
 
 @lru_cache(maxsize=2)
@@ -34,10 +33,9 @@ def usable_cores() -> int:
 
 
 class Pool:
-    is_remote = False
+    """The plainest pool does all of its work in this process."""
 
-    def __init__(self, executor: Executor | None, jobs: int) -> None:
-        self._executor, self._jobs = executor, jobs
+    is_remote = False
 
     def on_each_machine(self, work: Callable[[], None]) -> None:
         work()
@@ -46,43 +44,59 @@ class Pool:
         """Have the workers do this at the end, if they outlive the pool. Local ones do not."""
 
     def map(self, work: Callable[[Chunk], Result], chunks: Iterable[Chunk]) -> Iterator[Result]:
-        """Results in the order of the chunks, with few enough under way to bound memory."""
-        if self._executor is None:
-            yield from map(work, chunks)
-            return
-        pending: deque[Future[Result]] = deque()
-        for chunk in chunks:
-            with _interrupts_held():
-                pending.append(self._executor.submit(work, chunk))
-            if len(pending) > 2 * self._jobs:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        """Yield the results in the order of the chunks."""
+        return map(work, chunks)
 
 
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """A process that starts now inherits this, and so leaves these signals to its parent."""
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, _FROM_TERMINAL)
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+class _ProcessPool(Pool):
+    """This pool starts worker processes as it needs them."""
 
+    def __init__(self, jobs: int) -> None:
+        self._jobs = jobs
+        self._workers: list[Worker] = []
+        self._busy: dict[Worker, int] = {}  # Each with the number of its chunk.
 
-def _start_worker() -> None:
-    import multiprocessing
+    def map(self, work: Callable[[Chunk], Result], chunks: Iterable[Chunk]) -> Iterator[Result]:
+        if self._busy:  # An earlier map was left unfinished.
+            self.close()
+        numbered, due = enumerate(chunks), 0
+        done: dict[int, Result] = {}
+        while True:
+            room = CHUNKS_A_JOB * self._jobs + 1 - len(done) - len(self._busy)
+            for number, chunk in islice(numbered, min(room, self._jobs - len(self._busy))):
+                worker = self._idle_worker()
+                self._busy[worker] = number
+                worker.give(work, chunk)
+            if due in done:
+                yield done.pop(due)
+                due += 1
+            elif not self._busy:
+                return
+            for worker in self._finished(block=due not in done):
+                result = worker.result()
+                done[self._busy.pop(worker)] = result
 
-    def follow_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
+    def _finished(self, block: bool) -> list[Worker]:
+        connections = [worker.connection for worker in self._busy]
+        ready = wait(connections, None if block and connections else 0)
+        return [worker for worker in self._busy if worker.connection in ready]
 
-    # A handler, unlike a mask or SIG_IGN, does not pass on to the bots that a worker starts.
-    for number in _FROM_TERMINAL:
-        signal.signal(number, lambda *_: None)
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, _FROM_TERMINAL)
-    threading.Thread(target=follow_parent, daemon=True).start()
+    def _idle_worker(self) -> Worker:
+        if len(self._busy) == len(self._workers):
+            try:
+                self._workers.append(Worker())
+            except OSError as error:
+                raise MachineFault(
+                    f"cannot start a worker process: {error.strerror}. Try fewer --jobs"
+                ) from None
+        return next(worker for worker in self._workers if worker not in self._busy)
+
+    def close(self) -> None:
+        workers, self._workers, self._busy = self._workers, [], {}
+        for worker in workers:
+            worker.kill()
+        for worker in workers:
+            worker.end()
 
 
 @contextmanager
@@ -90,19 +104,7 @@ def local_pool(jobs: int) -> Iterator[Pool]:
     if not 1 <= jobs <= MOST_JOBS:
         raise BadInput(f"--jobs must be from 1 to {MOST_JOBS}")
     if jobs == 1:
-        yield Pool(None, 1)
-        return
-    import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
-
-    with _interrupts_held():  # It starts a process that tracks its semaphores.
-        executor = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
-    try:
-        yield Pool(executor, jobs)
-    except BrokenExecutor:
-        raise YakError("a worker process was killed, perhaps for want of memory") from None
-    finally:
-        # The executor has no public way, before Python 3.14, to stop work that is under way.
-        for worker in list(executor._processes.values()):
-            worker.kill()
-        executor.shutdown(cancel_futures=True)
+        yield Pool()
+    else:
+        with closing(_ProcessPool(jobs)) as pool:
+            yield pool
