@@ -1,10 +1,14 @@
 """Bots for the tests, good and bad."""
 
 import shlex
+import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
+
+from tests.helpers import Result
 
 FIRST = "jq -r --unbuffered .moves[0].move"
 _LOOP = """\
@@ -40,3 +44,20 @@ def is_running(pid):
 def log_of(folder):
     path = Path(folder, "results.jsonl")
     return path.read_bytes() if path.exists() else b""
+
+
+@contextmanager
+def started(line, **options):
+    """Run a command as a job of its own, and kill it if it outlasts the block."""
+    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    process = subprocess.Popen(shlex.split(line), text=True, process_group=0, **streams | options)
+    try:
+        yield process
+    finally:
+        process.kill()
+        process.wait(60)
+
+
+def finished(process):
+    out, err = process.communicate(timeout=120)
+    return Result(process.returncode, out, err)

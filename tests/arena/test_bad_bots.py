@@ -4,12 +4,11 @@ import json
 import os
 import shlex
 import signal
-import subprocess
 from pathlib import Path
 
 import pytest
 
-from tests.arena.bots import FIRST, command, is_running, log_of, pids
+from tests.arena.bots import FIRST, command, finished, is_running, log_of, pids, started
 from tests.helpers import need, wait_for
 from tests.terminal import Terminal
 from yakcli.bots.entrants import read_entrants
@@ -139,10 +138,10 @@ def test_the_whole_process_group_ends_on_every_way_out(number, jobs):
     child = "child = subprocess.Popen(['sleep', '99']); open('child', 'w').write(str(child.pid))"
     bot = command(f"signal.signal(15, signal.SIG_IGN); {child}; time.sleep(99)")
     line = f"yak {RUN} {bot} random --games 2 --timeout 99 --jobs {jobs}"
-    with subprocess.Popen(shlex.split(line), stderr=subprocess.PIPE, process_group=0) as runner:
+    with started(line) as runner:
         grandchild = int(wait_for(lambda: Path("child").exists() and Path("child").read_text()))
         (os.killpg if number in (signal.SIGINT, signal.SIGHUP) else os.kill)(runner.pid, number)
-        said = runner.stderr.read().decode()
+        said = finished(runner).err
     wait_for(lambda: not any(map(is_running, [*pids(), grandchild])), seconds=10)
     if number != signal.SIGKILL:
         assert (runner.returncode, said) == (

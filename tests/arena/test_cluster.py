@@ -1,7 +1,6 @@
 """A real Dask cluster on 127.0.0.1, started as the manual says."""
 
 import json
-import shlex
 import signal
 import subprocess
 from contextlib import ExitStack
@@ -9,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.arena.bots import command, is_running, log_of, pids
+from tests.arena.bots import command, finished, is_running, log_of, pids, started
 from tests.helpers import shell, wait_for
 
 LOCAL = "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0"
@@ -21,11 +20,7 @@ def cluster(tmp_path, monkeypatch):
     with ExitStack() as running:
 
         def start(line):
-            process = running.enter_context(
-                subprocess.Popen(line.split(), stderr=subprocess.DEVNULL)
-            )
-            running.callback(process.kill)
-            return process
+            return running.enter_context(started(line, stdout=None, stderr=subprocess.DEVNULL))
 
         scheduler = start(f"dask scheduler {LOCAL} --port 0 --scheduler-file dask.json")
         about = Path("dask.json")
@@ -45,11 +40,11 @@ def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(cluster):
 
     for mark in Path().glob("at-*"):
         mark.unlink()
-    with subprocess.Popen(shlex.split(f"{remote} --out wounded"), stdout=subprocess.PIPE) as runner:
+    with started(f"{remote} --out wounded") as runner:
         worker, *_ = wait_for(lambda: [each for each in workers if Path(f"at-{each.pid}").exists()])
         assert len(log_of("wounded")) < len(log_of("local"))
         worker.kill()
-        assert json.loads(runner.stdout.read()) == local
+        assert finished(runner).json == local
     assert log_of("local") == log_of("whole") == log_of("wounded")
 
 
@@ -60,10 +55,10 @@ def test_a_run_on_a_cluster_ends_cleanly_whatever_goes_wrong(cluster):
         Path("asked").unlink(missing_ok=True)
         line = f"yak tournament run {bot} random --games 2 --timeout 99 --out {out}"
         line += f" --scheduler {address}"
-        return subprocess.Popen(shlex.split(line), stderr=subprocess.PIPE, text=True)
+        return started(line)
 
     with run("./gone", "missing") as runner:
-        assert ("cannot start" in runner.stderr.read(), runner.wait()) == (True, 2)
+        assert ("cannot start" in finished(runner).err, runner.returncode) == (True, 2)
 
     Path("slow.py").write_text(
         "import time\nopen('asked', 'w'); time.sleep(2)\nchoose = lambda p: p['moves'][0]['move']"
@@ -83,5 +78,5 @@ def test_a_run_on_a_cluster_ends_cleanly_whatever_goes_wrong(cluster):
     with run(hanging, "orphaned") as runner:
         wait_for(Path("asked").exists)
         scheduler.kill()
-        said = runner.stderr.read().splitlines()
+        said = finished(runner).err.splitlines()
     assert (len(said), "resume orphaned" in said[0], "was lost" in said[1]) == (2, True, True)
