@@ -52,7 +52,8 @@ def check(
             asked, started = game, time.monotonic()
             choice = ask(game, moves)
             if verdict.decisions:
-                verdict.slowest = max(verdict.slowest, time.monotonic() - started)
+                taken = time.monotonic() - started if entrant.built_in else bot.seconds_taken
+                verdict.slowest = max(verdict.slowest, taken)
             verdict.decisions += 1
             return choice
 

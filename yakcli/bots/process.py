@@ -7,7 +7,6 @@ import subprocess
 import sys
 import tempfile
 import threading
-import time
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from subprocess import DEVNULL, PIPE
@@ -17,6 +16,7 @@ from msgspec import Struct
 
 from yakcli.bots.builtin import BOTS
 from yakcli.bots.entrants import Entrant
+from yakcli.bots.patience import Patience
 from yakcli.core import limits
 from yakcli.core.errors import BadInput
 from yakcli.core.text import nearest, printable, quoted
@@ -60,6 +60,7 @@ class BotProcess:
     def __init__(self, entrant: Entrant, conditions: Conditions) -> None:
         self.entrant, self.conditions = entrant, conditions
         self.stderr = bytearray()  # Its first MOST_STDERR bytes, over all restarts.
+        self.seconds_taken = 0.0  # For its last answer.
         self._last_stderr = b""
         self._process: subprocess.Popen[bytes] | None = None
         self._cleanup = ExitStack()
@@ -69,7 +70,7 @@ class BotProcess:
 
     def __exit__(self, error: object, *_: object) -> None:
         if error is None:
-            self.hang_up(_GRACE)
+            self.hang_up(Patience(_GRACE))
         self.stop()
 
     @property
@@ -121,12 +122,18 @@ class BotProcess:
                 self.stderr += data[: MOST_STDERR - len(self.stderr)]
                 self._last_stderr = (self._last_stderr + data)[-4096:]
 
-    def exit_status(self, patience: float) -> int | None:
-        with suppress(subprocess.TimeoutExpired):
-            return self._process.wait(patience) if self._process else 0
-        return None
+    def exit_status(self, patience: Patience) -> int | None:
+        if (process := self._process) is None:
+            return 0
 
-    def hang_up(self, patience: float) -> int | None:
+        def exits_within(seconds: float) -> bool:
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(seconds)
+            return process.returncode is not None
+
+        return process.returncode if patience.wait(exits_within) else None
+
+    def hang_up(self, patience: Patience) -> int | None:
         """End its input, and let it finish by itself."""
         if self._process:
             self._input.close()
@@ -157,16 +164,17 @@ class BotProcess:
         elif not self._is_fresh and self._readable.poll(0):
             raise self._flooded(self._receive())
         allowance = self.conditions.timeout + self.conditions.startup * self._is_fresh
-        deadline, self._is_fresh = time.monotonic() + allowance, False
-        self._send(line, deadline)
+        patience, self._is_fresh = Patience(allowance), False
+        self._send(line, patience)
         answer = b""
         while b"\n" not in answer and len(answer) <= limits.LINE_BYTES:
-            if not self._readable.poll(max(0, deadline - time.monotonic()) * 1000):
+            if not patience.wait(lambda seconds: self._readable.poll(seconds * 1000)):
                 raise self._late(
                     f"it gave no answer in {allowance:g} s; "
                     "a bot must end its answer with a newline, and flush its output"
                 )
             answer += self._receive()
+        self.seconds_taken = patience.used
         answer, _, extra = answer.partition(b"\n")
         if len(answer) > limits.LINE_BYTES:
             raise Fault("flood", "its answer was over the limit of 64 KiB")
@@ -174,14 +182,14 @@ class BotProcess:
             raise self._flooded(extra)
         return answer.decode(errors="replace").strip()
 
-    def _send(self, line: bytes, deadline: float) -> None:
+    def _send(self, line: bytes, patience: Patience) -> None:
         while line:
             try:
                 line = line[os.write(self._input.fileno(), line) :]
             except BrokenPipeError:
                 raise self._gone("input") from None
             except BlockingIOError:
-                if not self._writable.poll(max(0, deadline - time.monotonic()) * 1000):
+                if not patience.wait(lambda seconds: self._writable.poll(seconds * 1000)):
                     raise self._late("it stopped reading its input") from None
 
     def _receive(self) -> bytes:
@@ -194,10 +202,11 @@ class BotProcess:
         return Fault("flood", f"it wrote more than one line, {text}; send other text to stderr")
 
     def _late(self, detail: str) -> Fault:
-        return Fault("timeout", detail) if self.exit_status(0) is None else self._gone("output")
+        is_running = self.exit_status(Patience(0)) is None
+        return Fault("timeout", detail) if is_running else self._gone("output")
 
     def _gone(self, pipe: str) -> Fault:
-        status = self.exit_status(_GRACE)
+        status = self.exit_status(Patience(_GRACE))
         if status is None:
             return Fault("closed-pipe", f"it closed its {pipe}; a bot must keep both pipes open")
         return Fault("crash", self.obituary(status))
@@ -219,15 +228,15 @@ def check_start(entrants: Sequence[Entrant], conditions: Conditions) -> None:
                 bot.start()
             except OSError as error:
                 raise _cannot_start(bot, _why_not(bot.entrant.command[0], error)) from None
-        deadline = time.monotonic() + _GRACE
+        grace = Patience(_GRACE)
         for bot in bots:
             if bot.entrant.kind == "python":  # With no input, its host loads it and exits with 0.
                 allowance = conditions.timeout + conditions.startup
-                if (status := bot.hang_up(allowance)) is None:
+                if (status := bot.hang_up(Patience(allowance))) is None:
                     raise _cannot_start(bot, f"it did not load in {allowance:g} s; see --startup")
                 if status:
                     raise _cannot_start(bot, bot.obituary(status))
-            elif (status := bot.exit_status(max(0, deadline - time.monotonic()))) is not None:
+            elif (status := bot.exit_status(grace)) is not None:
                 raise _cannot_start(bot, bot.obituary(status))
 
 
