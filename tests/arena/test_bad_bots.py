@@ -15,6 +15,19 @@ from yakcli.bots.entrants import read_entrants
 from yakcli.bots.process import BotProcess, Conditions, Fault
 
 RUN = "tournament run --out t --seed 1 --jobs 1 --json"
+# Children in the bot's group, in a group or a session of their own, and orphans of both kinds.
+BREED = """
+def breed():
+    child, orphan = "echo $$ >> pids; echo; exec sleep 99", "sleep 99 & echo $! >> pids; echo"
+    def start(script, **how):
+        subprocess.Popen(script, shell=True, stdout=subprocess.PIPE, **how).stdout.readline()
+    start(child)
+    start(child, process_group=0)
+    start(child, start_new_session=True, env={})
+    start(orphan, process_group=0, env={})
+    start(orphan, start_new_session=True)
+    open("bred", "w")
+"""
 ANSWER_OF = "move = move.ljust({})"
 
 
@@ -134,20 +147,32 @@ def test_a_bot_is_sent_no_hidden_cards(yak):
 
 @pytest.mark.parametrize("jobs", [1, 2])
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGHUP, signal.SIGTERM, signal.SIGKILL])
-def test_the_whole_process_group_ends_on_every_way_out(number, jobs):
-    child = "child = subprocess.Popen(['sleep', '99']); open('child', 'w').write(str(child.pid))"
-    bot = command(f"signal.signal(15, signal.SIG_IGN); {child}; time.sleep(99)")
+def test_all_that_a_bot_started_ends_on_every_way_out(number, jobs, monkeypatch):
+    Path("temp").mkdir()
+    monkeypatch.setenv("TMPDIR", os.path.abspath("temp"))
+    bot = command("signal.signal(15, signal.SIG_IGN); breed(); time.sleep(99)", BREED)
     line = f"yak {RUN} {bot} random --games 2 --timeout 99 --jobs {jobs}"
     with started(line) as runner:
-        grandchild = int(wait_for(lambda: Path("child").exists() and Path("child").read_text()))
+        wait_for(Path("bred").exists)
         (os.killpg if number in (signal.SIGINT, signal.SIGHUP) else os.kill)(runner.pid, number)
         said = finished(runner).err
-    wait_for(lambda: not any(map(is_running, [*pids(), grandchild])), seconds=10)
+    wait_for(lambda: not any(map(is_running, pids())) and not os.listdir("temp"), seconds=10)
     if number != signal.SIGKILL:
         assert (runner.returncode, said) == (
             128 + number,
             "yak: stopped. To go on: yak tournament resume t\n",
         )
+
+
+@pytest.mark.parametrize("turn", ["count or breed()", "breed(); time.sleep(99)"])
+def test_all_that_a_bot_started_ends_with_its_chunk_or_its_forfeit(yak, turn):
+    # A bot that exits by itself leaves nothing by which to know its child that hid both ways.
+    start = BREED if "sleep" in turn else BREED.replace(", start_new_session=True, env={}", "")
+    with started("sleep 99") as bystander:
+        yak(f"{RUN} {command(turn, start)} random --games 1 --fresh-dice --timeout 1 --startup 0")
+        assert Path("bred").exists()
+        wait_for(lambda: not any(map(is_running, pids())), seconds=10)
+        assert bystander.poll() is None
 
 
 def test_the_starter_bot_passes_the_check_and_a_bad_one_is_told_why(yak):

@@ -13,6 +13,7 @@ from multiprocessing.connection import Connection, Pipe
 from queue import SimpleQueue
 from typing import Any
 
+from yakcli.bots.launch import how_it_ended
 from yakcli.core.errors import MachineFault
 
 _FROM_TERMINAL = signal.SIGINT, signal.SIGHUP, signal.SIGQUIT  # These reach the whole group.
@@ -28,7 +29,7 @@ class Worker:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "yakcli.arena.worker", str(theirs.fileno())],
                 stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
+                stdout=subprocess.PIPE,  # Nothing is written, but its bots' guards hold it open.
                 stderr=subprocess.DEVNULL,  # Its errors come back through the connection.
                 pass_fds=[theirs.fileno()],
             )
@@ -44,8 +45,7 @@ class Worker:
         except (EOFError, OSError):
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(_SECONDS_TO_END)
-            status = self._process.returncode or 0
-            how = f"was killed by signal {-status}" if status < 0 else f"exited with {status}"
+            how = how_it_ended(self._process.returncode or 0)
             raise MachineFault(f"a worker process {how}, perhaps for want of memory") from None
         if error:
             raise error
@@ -55,7 +55,7 @@ class Worker:
         self._process.kill()
 
     def end(self) -> None:
-        """Wait, within a limit, for a worker that is dying."""
+        """Wait, within a limit, for a killed worker and for the guards that end its bots."""
         with suppress(subprocess.TimeoutExpired):
             self._process.communicate(timeout=_SECONDS_TO_END)
         self.connection.close()
