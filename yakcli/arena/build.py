@@ -1,0 +1,18 @@
+"""What tells one installed yakcli from another. A cluster's machines are asked for it by name."""
+
+from hashlib import sha256
+from pathlib import Path
+
+import yakcli
+
+
+def _source_digest() -> str:
+    root, digest = Path(yakcli.__file__).parent, sha256()
+    for path in sorted(root.rglob("[!.]*.py")):  # An editor's hidden files do not count.
+        digest.update(path.relative_to(root).as_posix().encode())
+        digest.update(sha256(path.read_bytes()).digest())
+    return digest.hexdigest()[:12]
+
+
+# The source can change, and the results with it, while the version stays the same.
+BUILD = f"{yakcli.__version__} (source {_source_digest()})"
