@@ -157,3 +157,18 @@ def test_a_cluster_is_not_waited_for_without_end(dask, yak, monkeypatch):
         "yakcli.cli.tournament.warn", lambda _: scheduler.send_signal(signal.SIGSTOP)
     )
     yak.refuses(run, 5, "gave no answer")
+
+
+def test_a_worker_that_lacks_the_folder_uses_its_own(dask):
+    # This worker sees no folder named "start", as if it were on another machine.
+    Path("far").mkdir()
+    Path("far/sitecustomize.py").write_text(
+        "import os\nisdir = os.path.isdir\n"
+        "os.path.isdir = lambda path: isdir(path) and not str(path).endswith('/start')"
+    )
+    Path("far/mine.py").write_text("choose = lambda position: position['moves'][0]['move']")
+    Path("start").mkdir()
+    address, _ = start_scheduler(dask)
+    dask(f"worker {address} --no-nanny --nthreads 1", Path("far").absolute(), cwd="far")
+    run = f"yak tournament run mine.py random --games 2 --out t --json --scheduler {address}"
+    assert [each["forfeits"] for each in shell(run, cwd="start").json["standings"]] == [0, 0]

@@ -54,3 +54,8 @@ def test_a_worker_that_cannot_start_is_a_fault_of_the_machine(yak, monkeypatch):
 
     monkeypatch.setattr(subprocess, "Popen", refuse)
     yak.refuses("simulate --bot random --games 4 --jobs 2", 5, "cannot start a worker", "--jobs")
+
+
+def test_a_shortage_in_a_worker_is_a_fault_of_the_machine():
+    with local_pool(2) as pool, pytest.raises(MachineFault, match="short of threads"):
+        list(pool.map(exec, ["""raise RuntimeError("can't start new thread")"""]))

@@ -4,8 +4,10 @@ Bot processes start afresh for each chunk, and chunks are cut the same way whate
 wherever a run was resumed. So even a bot that keeps state gives the same results.
 """
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from functools import lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -18,10 +20,13 @@ from yakcli.arena.pool import ruleset_from
 from yakcli.arena.schedule import Match, Table
 from yakcli.arena.tally import Record, finishing_ranks
 from yakcli.bots.entrants import Entrant
+from yakcli.bots.machine import folder_here
 from yakcli.bots.process import BotProcess, Conditions
 from yakcli.bots.referee import Forfeit, built_in, external, referee, scripted
 from yakcli.core import generator
+from yakcli.core.errors import MachineFault
 from yakcli.core.protocol import Seat
+from yakcli.core.text import pastable
 from yakcli.engine.game import new_game
 
 # The fewest and the most deals in a chunk. Early ones are small, so that results come soon.
@@ -69,6 +74,7 @@ def play_chunk(chunk: Chunk) -> Played:
     seeds = {
         index: generator.nth_seed(chunk.seed, match.seed_number(index)) for index in chunk.games
     }
+    files = _bots_files(chunk.run, chunk.bots, folder_here(chunk.conditions.directory))
     batched = _play_batches(chunk, seeds)
     with ExitStack() as running:
         processes = {
@@ -100,8 +106,30 @@ def play_chunk(chunk: Chunk) -> Played:
                     ],
                 )
                 totals = list(game.position.totals)
+            for forfeit in forfeits:
+                _check_files(forfeit.player, files[forfeit.player])
             lines.append(_line(match, index, seed, names, totals, forfeits, choices))
     return Played(lines, {each: bytes(bot.stderr) for each, bot in processes.items() if bot.stderr})
+
+
+@lru_cache(maxsize=8)
+def _bots_files(run: str, bots: tuple[Entrant, ...], folder: str | None) -> dict[str, list[str]]:
+    """List the files that each bot's command named when this process first played for the run."""
+    return {
+        bot.name: [
+            path
+            for path in (os.path.join(folder or "", word) for word in bot.command)
+            if bot.kind == "python" or os.path.isfile(path)
+        ]
+        for bot in bots
+    }
+
+
+def _check_files(name: str, paths: list[str]) -> None:
+    """A bot whose script has been taken away has not lost a game."""
+    for path in paths:
+        if not os.path.isfile(path):
+            raise MachineFault(f"the bot {name} could not go on: {pastable(path)} was removed")
 
 
 def _play_batches(chunk: Chunk, seeds: dict[int, int]) -> dict[int, _Seated]:

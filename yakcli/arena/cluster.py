@@ -16,6 +16,7 @@ from uuid import uuid4
 from yakcli.arena.build import BUILD
 from yakcli.arena.pool import CHUNKS_A_JOB, Chunk, Pool, Result
 from yakcli.arena.remote import other_build, sealed
+from yakcli.bots.machine import do_without_if_absent
 from yakcli.bots.patience import Patience
 from yakcli.core.errors import BadInput, MachineFault, YakError
 from yakcli.core.text import printable, quoted
@@ -137,7 +138,7 @@ def _check_build(machine: str, build: object) -> None:
 
 
 @contextmanager
-def cluster_pool(address: str, warn: Callable[[str], None]) -> Iterator[Pool]:
+def cluster_pool(address: str, bots_folder: str, warn: Callable[[str], None]) -> Iterator[Pool]:
     try:
         distributed = import_module("distributed")
     except ImportError:
@@ -154,7 +155,9 @@ def cluster_pool(address: str, warn: Callable[[str], None]) -> Iterator[Pool]:
     with ExitStack() as closing:
         closing.callback(_close, client)
         try:
-            yield _ClusterPool(client, closing, warn)
+            pool = _ClusterPool(client, closing, warn)
+            pool.on_each_machine(partial(do_without_if_absent, bots_folder))
+            yield pool
         except YakError:
             raise
         except (CancelledError, _SchedulerLost):

@@ -14,7 +14,8 @@ from queue import SimpleQueue
 from typing import Any
 
 from yakcli.bots.launch import how_it_ended
-from yakcli.core.errors import MachineFault
+from yakcli.bots.machine import shortage_in
+from yakcli.core.errors import MachineFault, YakError
 
 _FROM_TERMINAL = signal.SIGINT, signal.SIGHUP, signal.SIGQUIT  # These reach the whole group.
 _SECONDS_TO_END = 5
@@ -47,9 +48,11 @@ class Worker:
                 self._process.wait(_SECONDS_TO_END)
             how = how_it_ended(self._process.returncode or 0)
             raise MachineFault(f"a worker process {how}, perhaps for want of memory") from None
-        if error:
-            raise error
-        return result
+        if error is None:
+            return result
+        if not isinstance(error, YakError) and (why := shortage_in(repr(error))):
+            raise MachineFault(f"a worker process could not go on: {why}")
+        raise error
 
     def kill(self) -> None:
         self._process.kill()

@@ -1,10 +1,12 @@
-"""Runs a FILE.py bot as a command: python -m yakcli.bots.host FILE.py"""
+"""The host runs a FILE.py bot as a process: python -m yakcli.bots.host FILE.py"""
 
 import importlib.util
 import os
 import sys
 
 import msgspec
+
+READY = b"ready\n"  # The host writes this before it runs any of the bot's code.
 
 
 def serve(path: str) -> None:
@@ -13,6 +15,8 @@ def serve(path: str) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
+    answers.write(READY)
+    answers.flush()
     spec = importlib.util.spec_from_file_location("yak_bot", path)
     if not os.path.isfile(path) or spec is None or spec.loader is None:
         sys.exit(f"there is no file {path}")

@@ -1,6 +1,7 @@
 """One run of a bot's program, from its start to the end of all that it started."""
 
 import os
+import select
 import signal
 import subprocess
 import sys
@@ -13,11 +14,14 @@ from typing import IO, cast
 
 import psutil
 
+from yakcli.bots import host, machine
 from yakcli.bots.entrants import Entrant
 from yakcli.bots.family import RULES_VARIABLE, kill_family
 from yakcli.bots.patience import Patience
-from yakcli.core.text import printable
+from yakcli.core.errors import MachineFault
+from yakcli.core.text import pastable, printable
 
+_SECONDS_FOR_HOST = 60
 _SECONDS_TO_END = 5
 _SECONDS_TO_DRAIN = 0.5
 
@@ -30,26 +34,49 @@ read -r bot; read -r _
 """
 
 
+class CannotRun(Exception):
+    """The system refuses the bot's program itself, as when there is no such file."""
+
+    def __init__(self, error: OSError) -> None:
+        self.error = error
+
+
 class Launch:
-    """A launch starts the program at once, and raises OSError if that cannot be run."""
+    """A launch starts the program at once, or raises CannotRun or MachineFault."""
 
     def __init__(
-        self, entrant: Entrant, rules: bytes, directory: str | None, keep: Callable[[bytes], None]
+        self, entrant: Entrant, rules: bytes, folder: str | None, keep: Callable[[bytes], None]
     ) -> None:
+        self._name, self._folder = entrant.name, machine.folder_here(folder)
+        self._folder_identity = self._folder and machine.folder_identity(self._folder)
         self._stderr_tail = b""
-        self._folder = directory if directory and os.path.isdir(directory) else None
+        self._trouble: str | None = None
         with ExitStack() as cleanup:
-            self._write_rules(rules, cleanup)
-            self._start_guard(cleanup)
-            self._start_program(entrant, cleanup)
-            self._start_draining(keep)
+            try:
+                self._kills_for_memory = machine.kills_for_memory()
+                self._write_rules(rules, cleanup)
+                self._start_guard(cleanup)
+                self._start_program(entrant, cleanup)
+                self._start_draining(keep)
+            except OSError as error:
+                place = f"{pastable(str(error.filename))}: " * bool(error.filename)
+                is_short = error.errno in machine.SHORTAGES
+                why = machine.shortage_in(error.strerror or "") if is_short else None
+                raise self._not_started(why or f"{place}{error.strerror}") from None
+            except RuntimeError as error:  # There is no thread to be had.
+                raise self._not_started(machine.shortage_in(str(error)) or str(error)) from None
+            if entrant.kind == "python":
+                self._await_host()
             self._cleanup = cleanup.pop_all()
+
+    def _not_started(self, why: str) -> MachineFault:
+        return MachineFault(f"could not start the bot {self._name}: {why}")
 
     def _write_rules(self, rules: bytes, cleanup: ExitStack) -> None:
         descriptor, self._rules_file = tempfile.mkstemp(prefix="yak-", suffix=".json")
         cleanup.callback(_remove, self._rules_file)
         with open(descriptor, "wb") as file:
-            file.write(rules)
+            self._rules_size = file.write(rules)
 
     def _start_guard(self, cleanup: ExitStack) -> None:
         # It shares our stdout, so whoever reads that to its end has waited for the guard too.
@@ -66,17 +93,23 @@ class Launch:
 
     def _start_program(self, entrant: Entrant, cleanup: ExitStack) -> None:
         self._strangers = set(psutil.pids())
-        host = [sys.executable, "-P", "-m", "yakcli.bots.host"] if entrant.kind == "python" else []
-        self._process = subprocess.Popen(
-            [*host, *entrant.command],
-            bufsize=0,
-            stdin=PIPE,
-            stdout=PIPE,
-            stderr=PIPE,
-            cwd=self._folder,
-            env={**os.environ, RULES_VARIABLE: self._rules_file},
-            start_new_session=True,
-        )
+        prefix = [sys.executable, "-P", "-m", host.__name__] if entrant.kind == "python" else []
+        try:
+            self._process = subprocess.Popen(
+                [*prefix, *entrant.command],
+                bufsize=0,
+                stdin=PIPE,
+                stdout=PIPE,
+                stderr=PIPE,
+                cwd=self._folder,
+                env={**os.environ, RULES_VARIABLE: self._rules_file},
+                start_new_session=True,
+            )
+        except OSError as error:
+            if prefix or error.errno in machine.SHORTAGES or error.filename != entrant.command[0]:
+                raise
+            machine.folder_identity(self._folder)  # The program may have gone with its folder.
+            raise CannotRun(error) from None
         self.input = cleanup.enter_context(cast(IO[bytes], self._process.stdin))
         self.output = cleanup.enter_context(cast(IO[bytes], self._process.stdout))
         cleanup.callback(self._kill_all)
@@ -85,12 +118,30 @@ class Launch:
     def _start_draining(self, keep: Callable[[bytes], None]) -> None:
         def drain() -> None:
             with cast(IO[bytes], self._process.stderr) as stream:
-                while data := stream.read(65536):
-                    keep(data)
-                    self._stderr_tail = (self._stderr_tail + data)[-4096:]
+                try:
+                    while data := stream.read(65536):
+                        keep(data)
+                        self._stderr_tail = (self._stderr_tail + data)[-4096:]
+                except MemoryError:
+                    self._trouble = "yak ran out of memory"
 
         self._drain = threading.Thread(target=drain, daemon=True)
         self._drain.start()
+
+    def _await_host(self) -> None:
+        """Until the host is ready only yak's own code has run, so no failure is the bot's."""
+        readable, patience, said = select.poll(), Patience(_SECONDS_FOR_HOST), b""
+        readable.register(self.output, select.POLLIN)
+        while not said.endswith(host.READY):
+            if not patience.wait(lambda seconds: readable.poll(seconds * 1000)):
+                raise self._not_started(f"Python did not start in {patience.seconds} s")
+            if not (data := self.output.read(4096)):
+                Patience(_SECONDS_TO_DRAIN).wait(self._drains_within)
+                ending = how_it_ended(self.exit_status(Patience(_SECONDS_TO_END)) or 0)
+                raise self._not_started(
+                    self._shortage() or f"Python {ending} ({self.last_words or 'in silence'})"
+                )
+            said += data
 
     @property
     def last_words(self) -> str:
@@ -117,9 +168,35 @@ class Launch:
         self.exit_status(Patience(_SECONDS_TO_END))
 
     def end(self) -> None:
-        """Kill what is left, and clean up. A second call does nothing."""
+        """Kill what is left, and clean up."""
         self._cleanup.close()
         Patience(_SECONDS_TO_DRAIN).wait(self._drains_within)
+
+    def end_after_failure(self) -> None:
+        """End a program that has failed, and raise MachineFault if the machine is the cause."""
+        if self.output.closed:  # It has been ended already.
+            return
+        try:
+            mishap = self._mishap()
+        finally:
+            self.end()
+        if why := mishap or self._trouble or self._shortage():
+            raise MachineFault(f"the bot {self._name} could not go on: {why}")
+
+    def _mishap(self) -> str | None:
+        identity = machine.folder_identity(self._folder)
+        if self._folder and identity != self._folder_identity:
+            return f"its folder {pastable(self._folder)} was replaced"
+        killed = -signal.SIGKILL, 128 + signal.SIGKILL  # The second is how a shell reports it.
+        if self._process.poll() in killed and machine.kills_for_memory() > self._kills_for_memory:
+            return "the system killed it for want of memory"
+        with suppress(OSError):
+            if os.path.getsize(self._rules_file) == self._rules_size:
+                return None
+        return f"its copy of the rules, {pastable(self._rules_file)}, was removed or changed"
+
+    def _shortage(self) -> str | None:
+        return machine.shortage_in(self._stderr_tail.decode(errors="replace"))
 
     def _drains_within(self, seconds: float) -> bool:
         self._drain.join(seconds)

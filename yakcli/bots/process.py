@@ -9,10 +9,10 @@ from msgspec import Struct
 
 from yakcli.bots.builtin import BOTS
 from yakcli.bots.entrants import Entrant
-from yakcli.bots.launch import Launch, how_it_ended
+from yakcli.bots.launch import CannotRun, Launch, how_it_ended
 from yakcli.bots.patience import Patience
 from yakcli.core import limits
-from yakcli.core.errors import BadInput
+from yakcli.core.errors import BadInput, MachineFault
 from yakcli.core.text import nearest, quoted
 
 CAUSES = ("timeout", "crash", "closed-pipe", "flood", "illegal-move")
@@ -62,7 +62,7 @@ class BotProcess:
                 self._launch.hang_up(Patience(_GRACE))
 
     def start(self) -> Launch:
-        """Start the program, or raise OSError if it cannot be run."""
+        """Start the program, or raise CannotRun or MachineFault."""
         rules, directory = self.conditions.rules, self.conditions.directory
         self._launch = launch = Launch(self.entrant, rules, directory, self._keep_stderr)
         self._is_fresh = True
@@ -86,15 +86,20 @@ class BotProcess:
             launch.end()
 
     def stop(self) -> None:
-        """End a bot that has failed."""
-        self.close()
+        """End a bot that has failed, and raise MachineFault if that was not its own fault."""
+        launch, self._launch = self._launch, None
+        if launch:
+            launch.end_after_failure()
 
     def ask(self, line: bytes) -> str:
         if (launch := self._launch) is None:
             try:
                 launch = self.start()
-            except OSError as error:
-                raise Fault("crash", f"it could not be started again: {error.strerror}") from None
+            except CannotRun as refusal:  # It passed the start check, so something has changed.
+                why = f"{quoted(self.entrant.command[0])}: {refusal.error.strerror}"
+                raise MachineFault(
+                    f"the bot {self.entrant.name} can no longer be run: {why}"
+                ) from None
         elif not self._is_fresh and self._readable.poll(0):
             raise _flooded(_receive(launch))
         allowance = self.conditions.timeout + self.conditions.startup * self._is_fresh
@@ -152,7 +157,7 @@ def _gone(launch: Launch, pipe: str) -> Fault:
 
 
 def _obituary(launch: Launch, status: int) -> str:
-    launch.end()
+    launch.end_after_failure()
     advice = "" if status else "; a bot must keep running, and answer line after line"
     return f"it {how_it_ended(status)}" + (
         f": {launch.last_words}" if launch.last_words else advice
@@ -167,8 +172,8 @@ def check_start(entrants: Sequence[Entrant], conditions: Conditions) -> None:
             running.callback(bot.close)
             try:
                 launches[bot] = bot.start()
-            except OSError as error:
-                raise _cannot_start(bot, _why_not(bot.entrant.command[0], error)) from None
+            except CannotRun as refusal:
+                raise _cannot_start(bot, _why_not(bot.entrant.command[0], refusal.error)) from None
         grace = Patience(_GRACE)
         for bot, launch in launches.items():
             if bot.entrant.kind == "python":  # With no input, its host loads it and exits with 0.
@@ -192,4 +197,5 @@ def _why_not(program: str, error: OSError) -> str:
 
 
 def _cannot_start(bot: BotProcess, why: str) -> BadInput:
+    bot.stop()  # This raises the machine's fault instead, if there is one.
     return BadInput(f"the bot {bot.entrant.name} cannot start: {why}")

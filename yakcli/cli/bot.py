@@ -59,7 +59,7 @@ def check(
     """Test that a bot keeps to the protocol.
 
     It plays 20 games under tournament conditions. If the bot fails, this says what to fix, shows
-    the position, and exits with 1.
+    the position, and exits with 1. A fault of the machine is not the bot's, and exits with 5.
 
     Examples:
         yak bot check mine.py

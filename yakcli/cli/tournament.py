@@ -131,7 +131,11 @@ def run(
         complain(
             f"--games {games} is rounded up to {rounded}, to make whole deals of {seats} games"
         )
-    with ending_cleanly(), _pool(jobs, scheduler) as pool, progress_bar() as progress:
+    with (
+        ending_cleanly(),
+        _pool(jobs, scheduler, plan.directory) as pool,
+        progress_bar() as progress,
+    ):
         runner.get_ready(plan, pool, progress)
         folder.create(plan)
         with folder.appending() as (tally, log), _resumable(folder):
@@ -161,7 +165,11 @@ def resume(
     folder = Folder(directory)
     with ending_cleanly(), folder.appending() as (tally, log):
         if tally.upcoming:
-            with _pool(jobs, scheduler) as pool, progress_bar() as progress, _resumable(folder):
+            with (
+                _pool(jobs, scheduler, tally.settings.directory) as pool,
+                progress_bar() as progress,
+                _resumable(folder),
+            ):
                 runner.get_ready(tally.settings, pool, progress)
                 runner.play_rest(tally, log, pool, progress)
     _print_report(tally, folder, as_json, as_csv, plot)
@@ -225,12 +233,14 @@ def _check_output(as_json: bool, as_csv: bool, plot: str | None, out: str | None
     check_plot(plot, folder_to_come=out)
 
 
-def _pool(jobs: int | None, scheduler: str | None) -> AbstractContextManager[Pool]:
+def _pool(
+    jobs: int | None, scheduler: str | None, bots_folder: str
+) -> AbstractContextManager[Pool]:
     from yakcli.arena.cluster import cluster_pool
     from yakcli.arena.pool import local_pool, usable_cores
 
     if scheduler is not None:
-        return cluster_pool(scheduler, warn)
+        return cluster_pool(scheduler, bots_folder, warn)
     return local_pool(usable_cores() if jobs is None else jobs)
 
 

@@ -1,0 +1,94 @@
+"""The signs that the machine has failed a bot, so that the bot is not blamed."""
+
+import errno
+import os
+import re
+import resource
+from collections.abc import Callable
+from contextlib import suppress
+
+import psutil
+
+from yakcli.core.errors import MachineFault
+from yakcli.core.text import pastable, printable
+
+SHORTAGES = {errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM}
+_FEW_FILES = 256  # No system allows a process fewer by default.
+_LITTLE_MEMORY = 2**28
+
+_never_here: set[str | None] = set()
+
+
+def do_without_if_absent(folder: str) -> None:
+    """Let a cluster's worker that lacks the bots' folder as it joins a run use its own."""
+    if os.path.isdir(folder):
+        _never_here.discard(folder)
+    else:
+        _never_here.add(folder)
+
+
+def folder_here(folder: str | None) -> str | None:
+    """Return where this process runs bots that belong in `folder`. None is its working folder."""
+    return None if folder in _never_here else folder
+
+
+def working_folder() -> str:
+    try:
+        return os.getcwd()
+    except FileNotFoundError:
+        raise MachineFault("the working folder has been deleted. Change to another") from None
+
+
+def folder_identity(folder: str | None) -> tuple[int, int]:
+    """Return what tells the bots' folder from a new one of the same name."""
+    folder = folder or working_folder()
+    try:
+        found = os.stat(folder)
+    except OSError as error:
+        why = f"cannot use the bots' folder {pastable(folder)}: {error.strerror}"
+        raise MachineFault(why) from None
+    return found.st_dev, found.st_ino
+
+
+def kills_for_memory() -> int:
+    """Count the processes that Linux has killed for want of memory. Elsewhere it is 0."""
+    with suppress(FileNotFoundError, PermissionError), open("/proc/vmstat") as counts:
+        if found := re.search(r"oom_kill (\d+)", counts.read()):
+            return int(found[1])
+    return 0
+
+
+def _is_limited(kind: int, below: float = float("inf")) -> bool:
+    limit = resource.getrlimit(kind)[0]
+    return limit != resource.RLIM_INFINITY and limit < below
+
+
+def _memory_is_short() -> bool:
+    is_limited = _is_limited(resource.RLIMIT_AS) or _is_limited(resource.RLIMIT_DATA)
+    return is_limited or psutil.virtual_memory().available < _LITTLE_MEMORY
+
+
+# What is lacking, how programs say so, and whether the machine is the cause. A bot that leaks
+# files or asks for absurd memory on a sound machine has only itself to blame.
+_COMPLAINTS: list[tuple[str, str, Callable[[], bool]]] = [
+    (
+        "memory",
+        "MemoryError|allocate memory|out of memory|memory allocation|memory exhausted"
+        "|failed to map segment|bad_alloc",
+        _memory_is_short,
+    ),
+    ("processes", "cannot fork|resource temporarily unavailable", lambda: True),
+    ("threads, or of memory for them", "can't start new thread|pthread_create", lambda: True),
+    ("open files", "too many open files in system", lambda: True),
+    ("open files", "too many open files", lambda: _is_limited(resource.RLIMIT_NOFILE, _FEW_FILES)),
+    ("disk space", "no space left on device|disk quota exceeded", lambda: True),
+]
+
+
+def shortage_in(stderr: str) -> str | None:
+    """Say what the machine lacks, if the last output of a program that failed shows it."""
+    for line in reversed(stderr.splitlines()):
+        for lacking, words, is_real in _COMPLAINTS:
+            if re.search(words, line, re.IGNORECASE) and is_real():
+                return f"the machine ran short of {lacking} ({printable(line.strip()[:200])})"
+    return None
