@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
@@ -31,9 +29,9 @@ from yakcli.cli.output import (
     print_board,
     print_csv,
     print_json,
-    warn,
     write_bytes,
 )
+from yakcli.cli.running import folder_to_resume_in, open_pool, resumable
 from yakcli.cli.signals import ending_cleanly
 from yakcli.core.errors import BadInput
 from yakcli.core.generator import fresh_seed
@@ -44,7 +42,6 @@ from yakcli.views.progress import progress_bar
 
 if TYPE_CHECKING:
     from yakcli.arena.folder import Folder
-    from yakcli.arena.pool import Pool
     from yakcli.arena.tally import Tally
 
 Directory = Annotated[str, Argument(metavar="DIR", help="The tournament's folder.")]
@@ -133,18 +130,24 @@ def run(
         )
     with (
         ending_cleanly(),
-        _pool(jobs, scheduler, plan.directory) as pool,
+        open_pool(jobs, scheduler, plan.directory) as pool,
         progress_bar() as progress,
     ):
         runner.get_ready(plan, pool, progress)
         folder.create(plan)
-        with folder.appending() as (tally, log), _resumable(folder):
+        with folder.appending() as (tally, log), resumable(folder):
             runner.play_rest(tally, log, pool, progress)
     _print_report(tally, folder, as_json, as_csv, plot)
 
 
 def resume(
     directory: Directory,
+    bots_folder: Annotated[
+        str | None,
+        Option(
+            "--directory", metavar="FOLDER", help="Run the bots here, if their folder has moved."
+        ),
+    ] = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     plot: Plot = None,
@@ -153,7 +156,8 @@ def resume(
 ) -> None:
     """Finish an interrupted tournament.
 
-    With deterministic bots, the results are those of a run that was never stopped.
+    With deterministic bots, the results are those of a run that was never stopped. The bots run
+    in the folder where the tournament was started, unless --directory names another.
 
     Examples:
         yak tournament resume league
@@ -165,10 +169,12 @@ def resume(
     folder = Folder(directory)
     with ending_cleanly(), folder.appending() as (tally, log):
         if tally.upcoming:
+            place = folder_to_resume_in(tally.settings, folder, bots_folder)
+            tally.settings = msgspec.structs.replace(tally.settings, directory=place)
             with (
-                _pool(jobs, scheduler, tally.settings.directory) as pool,
+                open_pool(jobs, scheduler, place) as pool,
                 progress_bar() as progress,
-                _resumable(folder),
+                resumable(folder, bots_folder),
             ):
                 runner.get_ready(tally.settings, pool, progress)
                 runner.play_rest(tally, log, pool, progress)
@@ -231,26 +237,6 @@ def _two_numbers(text: str) -> tuple[float, float]:
 def _check_output(as_json: bool, as_csv: bool, plot: str | None, out: str | None = None) -> None:
     at_most_one(json=as_json, csv=as_csv)
     check_plot(plot, folder_to_come=out)
-
-
-def _pool(
-    jobs: int | None, scheduler: str | None, bots_folder: str
-) -> AbstractContextManager[Pool]:
-    from yakcli.arena.cluster import cluster_pool
-    from yakcli.arena.pool import local_pool, usable_cores
-
-    if scheduler is not None:
-        return cluster_pool(scheduler, bots_folder, warn)
-    return local_pool(usable_cores() if jobs is None else jobs)
-
-
-@contextmanager
-def _resumable(folder: Folder) -> Iterator[None]:
-    try:
-        yield
-    except (KeyboardInterrupt, Exception):
-        complain(f"stopped. To go on: yak tournament resume {folder.name}")
-        raise
 
 
 def _print_report(

@@ -1,0 +1,47 @@
+"""The folder in which a tournament's bots run."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.arena.bots import log_of
+
+RUN = "tournament run --games 2 --seed 1 --jobs 1"
+BOT = "choose = lambda position: position['moves'][{}]['move']"
+
+
+@pytest.fixture
+def moved(yak, monkeypatch):
+    """Plays a tournament, empties its log and moves its starting folder. Returns the old log."""
+
+    def play(bots):
+        Path("start").mkdir()
+        Path("start/mine.py").write_text(BOT.format(0))
+        with monkeypatch.context() as inside:
+            inside.chdir("start")
+            yak(f"{RUN} {bots} --out ../t")
+        whole = log_of("t")
+        os.truncate("t/results.jsonl", 0)
+        os.rename("start", "moved")
+        return whole
+
+    return play
+
+
+def test_resume_never_plays_the_bots_of_another_folder(yak, moved):
+    whole = moved("mine.py random")
+    Path("mine.py").write_text(BOT.format(-1))
+    yak.refuses("tournament resume t", 4, "start has moved or gone", "resume t --directory")
+    yak.refuses("tournament resume t --directory mine.py", 2, "must name a folder")
+    yak.refuses("tournament resume t --directory t", 2, "no file mine.py", "t --directory t\n")
+    assert log_of("t") == b""
+    yak("tournament resume t --directory moved")
+    assert log_of("t") == whole
+    yak("tournament resume t")  # Nothing is left to play, so no folder is needed.
+
+
+def test_built_in_bots_resume_without_their_folder(yak, moved):
+    whole = moved("greedy random")
+    yak("tournament resume t")
+    assert log_of("t") == whole
