@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.arena.bots import log_of
+from tests.helpers import shell
 
 RUN = "tournament run --games 2 --seed 1 --jobs 1"
 BOT = "choose = lambda position: position['moves'][{}]['move']"
@@ -45,3 +46,23 @@ def test_built_in_bots_resume_without_their_folder(yak, moved):
     whole = moved("greedy random")
     yak("tournament resume t")
     assert log_of("t") == whole
+
+
+@pytest.mark.parametrize(
+    ("enter", "code", "why"),
+    [
+        ("mkdir $'caf\\xe9' || exit 77; cd caf*", 2, "is not UTF-8"),
+        ("mkdir gone; cd gone; rmdir ../gone", 5, "has been deleted"),
+    ],
+)
+def test_a_working_folder_that_cannot_be_recorded(tmp_path, enter, code, why):
+    Path("mine.py").write_text(BOT.format(0))
+    result = shell(
+        f"{enter}; yak {RUN} greedy random --jobs 2 --out {tmp_path}/built-in"
+        f" && yak {RUN} {tmp_path}/mine.py random --out {tmp_path}/t"
+    )
+    if result.code == 77:
+        pytest.skip("this file system takes only UTF-8 names")
+    assert (result.code, result.err.count("\n"), why in result.err) == (code, 1, True), result.err
+    assert shell("yak tournament report built-in --json").json["complete"]
+    assert not Path("t").exists()

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING
 
 from yakcli.cli.output import complain, warn
-from yakcli.core.errors import BadFile, BadInput
+from yakcli.core.errors import BadFile, BadInput, MachineFault
 from yakcli.core.text import pastable
 
 if TYPE_CHECKING:
@@ -32,6 +32,28 @@ def open_pool(
 
 def _need_a_folder(bots: Sequence[Entrant]) -> bool:
     return not all(bot.built_in for bot in bots)
+
+
+def folder_to_start_in(bots: Sequence[Entrant], out: str) -> str:
+    """Return the working folder as the settings keep it. It is empty if unfit and not needed."""
+    from yakcli.bots.machine import working_folder
+
+    try:
+        here = working_folder()
+    except MachineFault:
+        if _need_a_folder(bots) or not os.path.isabs(out):
+            raise
+        return ""
+    try:
+        here.encode()
+    except UnicodeEncodeError:
+        if _need_a_folder(bots):
+            raise BadInput(
+                f"the name of the working folder, {pastable(here)}, is not UTF-8, so the "
+                "tournament cannot record it. Rename it, or start from another"
+            ) from None
+        return ""
+    return here
 
 
 def folder_to_resume_in(settings: Settings, folder: Folder, chosen: str | None) -> str:

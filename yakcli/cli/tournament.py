@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -31,7 +30,7 @@ from yakcli.cli.output import (
     print_json,
     write_bytes,
 )
-from yakcli.cli.running import folder_to_resume_in, open_pool, resumable
+from yakcli.cli.running import folder_to_resume_in, folder_to_start_in, open_pool, resumable
 from yakcli.cli.signals import ending_cleanly
 from yakcli.core.errors import BadInput
 from yakcli.core.generator import fresh_seed
@@ -109,8 +108,9 @@ def run(
 
     _check_output(as_json, as_csv, plot, out)
     ruleset, folder = ruleset_of(rules, settings), Folder(out)
+    entrants = tuple(read_entrants(bots))
     plan = tournament.Settings(
-        bots=tuple(read_entrants(bots)),
+        bots=entrants,
         games=games,
         seed=fresh_seed() if seed is None else seed,
         pairing=pairing,
@@ -119,7 +119,7 @@ def run(
         sprt=None if sprt is None else _two_numbers(sprt),
         timeout=timeout,
         startup=startup,
-        directory=os.getcwd(),
+        directory=folder_to_start_in(entrants, out),
         rules=msgspec.to_builtins(ruleset.rules),
     )
     tournament.checked(plan)
