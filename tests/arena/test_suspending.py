@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.arena.bots import finished, started
+from tests.arena.bots import finished, log_of, started
 from tests.helpers import wait_for
 
 RUN = "yak tournament run mine.py random --games 2 --out t"
@@ -47,3 +47,14 @@ def test_the_time_that_yak_is_suspended_is_not_the_bots(line, on_loading):
         result = finished(runner)
     assert (result.code, result.err) == (0, "")
     assert not any(each["forfeits"] for each in result.json.get("standings", []))
+
+
+def test_ctrl_z_stops_yak_even_while_it_starts_a_bot():
+    # Each echo is an illegal move, so the bot is started over and over.
+    with started("yak tournament run cat random --games 100000 --jobs 1 --out t") as runner:
+        wait_for(lambda: log_of("t"))
+        for _ in range(100):
+            os.killpg(runner.pid, signal.SIGTSTP)
+            wait_for(lambda: os.waitpid(runner.pid, os.WUNTRACED | os.WNOHANG)[0], seconds=20)
+            os.killpg(runner.pid, signal.SIGCONT)
+            time.sleep(0.003)

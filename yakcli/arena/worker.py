@@ -7,18 +7,18 @@ import subprocess
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
 from queue import SimpleQueue
 from typing import Any
 
-from yakcli.bots.launch import how_it_ended
+from yakcli.bots.children import SECONDS_TO_END, exit_status, how_it_ended, signals_held
 from yakcli.bots.machine import shortage_in
+from yakcli.bots.patience import Patience
 from yakcli.core.errors import MachineFault, YakError
 
 _FROM_TERMINAL = signal.SIGINT, signal.SIGHUP, signal.SIGQUIT  # These reach the whole group.
-_SECONDS_TO_END = 5
 
 
 class Worker:
@@ -26,7 +26,7 @@ class Worker:
 
     def __init__(self) -> None:
         self.connection, theirs = Pipe()
-        with theirs, _interrupts_held():
+        with theirs, signals_held(*_FROM_TERMINAL):  # It leaves these to its parent.
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "yakcli.arena.worker", str(theirs.fileno())],
                 stdin=subprocess.DEVNULL,
@@ -44,9 +44,7 @@ class Worker:
         try:
             result, error = self.connection.recv()
         except (EOFError, OSError):
-            with suppress(subprocess.TimeoutExpired):
-                self._process.wait(_SECONDS_TO_END)
-            how = how_it_ended(self._process.returncode or 0)
+            how = how_it_ended(exit_status(self._process, Patience(SECONDS_TO_END)) or 0)
             raise MachineFault(f"a worker process {how}, perhaps for want of memory") from None
         if error is None:
             return result
@@ -60,25 +58,15 @@ class Worker:
     def end(self) -> None:
         """Wait, within a limit, for a killed worker and for the guards that end its bots."""
         with suppress(subprocess.TimeoutExpired):
-            self._process.communicate(timeout=_SECONDS_TO_END)
+            self._process.communicate(timeout=SECONDS_TO_END)
         self.connection.close()
-
-
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """A process that starts now inherits this, and so leaves these signals to its parent."""
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, _FROM_TERMINAL)
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _serve(connection: Connection) -> None:
     # A handler, unlike a mask or SIG_IGN, does not pass on to the bots that a worker starts.
     for number in _FROM_TERMINAL:
         signal.signal(number, lambda *_: None)
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, _FROM_TERMINAL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTSTP, *_FROM_TERMINAL])
     tasks: SimpleQueue[bytes] = SimpleQueue()
 
     def listen() -> None:

@@ -15,6 +15,7 @@ from typing import IO, cast
 import psutil
 
 from yakcli.bots import host, machine
+from yakcli.bots.children import SECONDS_TO_END, exit_status, how_it_ended, signals_held
 from yakcli.bots.entrants import Entrant
 from yakcli.bots.family import RULES_VARIABLE, kill_family
 from yakcli.bots.patience import Patience
@@ -22,7 +23,6 @@ from yakcli.core.errors import MachineFault
 from yakcli.core.text import pastable, printable
 
 _SECONDS_FOR_HOST = 60
-_SECONDS_TO_END = 5
 _SECONDS_TO_DRAIN = 0.5
 
 # Each bot has a guard that waits on a pipe from us. If we end without cleaning up, even by
@@ -55,8 +55,9 @@ class Launch:
             try:
                 self._kills_for_memory = machine.kills_for_memory()
                 self._write_rules(rules, cleanup)
-                self._start_guard(cleanup)
-                self._start_program(entrant, cleanup)
+                with signals_held():
+                    self._start_guard(cleanup)
+                    self._start_program(entrant, cleanup)
                 self._start_draining(keep)
             except OSError as error:
                 place = f"{pastable(str(error.filename))}: " * bool(error.filename)
@@ -88,7 +89,7 @@ class Launch:
             start_new_session=True,
         )
         self._to_guard = cast(IO[bytes], self._guard.stdin)
-        cleanup.callback(_exit_status, self._guard, Patience(_SECONDS_TO_END))
+        cleanup.callback(exit_status, self._guard, Patience(SECONDS_TO_END))
         cleanup.callback(self._to_guard.close)
 
     def _start_program(self, entrant: Entrant, cleanup: ExitStack) -> None:
@@ -137,7 +138,7 @@ class Launch:
                 raise self._not_started(f"Python did not start in {patience.seconds} s")
             if not (data := self.output.read(4096)):
                 Patience(_SECONDS_TO_DRAIN).wait(self._drains_within)
-                ending = how_it_ended(self.exit_status(Patience(_SECONDS_TO_END)) or 0)
+                ending = how_it_ended(self.exit_status(Patience(SECONDS_TO_END)) or 0)
                 raise self._not_started(
                     self._shortage() or f"Python {ending} ({self.last_words or 'in silence'})"
                 )
@@ -149,7 +150,7 @@ class Launch:
         return printable(lines[-1].strip()[:300]) if lines else ""
 
     def exit_status(self, patience: Patience) -> int | None:
-        return _exit_status(self._process, patience)
+        return exit_status(self._process, patience)
 
     def hang_up(self, patience: Patience) -> int | None:
         """End the program's input, and let it finish by itself."""
@@ -165,7 +166,7 @@ class Launch:
             kill_family(self._process.pid, self._rules_file, self._strangers)
             self._guard.kill()
         self.kill()
-        self.exit_status(Patience(_SECONDS_TO_END))
+        self.exit_status(Patience(SECONDS_TO_END))
 
     def end(self) -> None:
         """Kill what is left, and clean up."""
@@ -201,19 +202,6 @@ class Launch:
     def _drains_within(self, seconds: float) -> bool:
         self._drain.join(seconds)
         return not self._drain.is_alive()
-
-
-def how_it_ended(status: int) -> str:
-    return f"was killed by signal {-status}" if status < 0 else f"exited with {status}"
-
-
-def _exit_status(process: subprocess.Popen[bytes], patience: Patience) -> int | None:
-    def exits_within(seconds: float) -> bool:
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(seconds)
-        return process.returncode is not None
-
-    return process.returncode if patience.wait(exits_within) else None
 
 
 def _remove(path: str) -> None:

@@ -8,8 +8,9 @@ from contextlib import ExitStack, closing
 from msgspec import Struct
 
 from yakcli.bots.builtin import BOTS
+from yakcli.bots.children import how_it_ended
 from yakcli.bots.entrants import Entrant
-from yakcli.bots.launch import CannotRun, Launch, how_it_ended
+from yakcli.bots.launch import CannotRun, Launch
 from yakcli.bots.patience import Patience
 from yakcli.core import limits
 from yakcli.core.errors import BadInput, MachineFault
