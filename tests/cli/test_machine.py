@@ -83,3 +83,10 @@ def test_an_output_left_non_blocking_gets_everything():
 def test_a_size_that_no_terminal_has_is_ignored(size):
     script = "yak rules; yak new --seed 1 | yak show; yak roll --help"
     assert shell(f"export COLUMNS='{size}' LINES='{size}'; {script}") == shell(script)
+
+
+@pytest.mark.parametrize("given", ["", "OPENBLAS_NUM_THREADS=1"])
+def test_bots_get_the_users_environment_and_not_yaks(given):
+    Path("a.sh").write_text('read -r _; echo "[$OPENBLAS_NUM_THREADS]"')
+    run = "yak tournament run 'sh a.sh' random --games 2 --jobs 2 --out t"
+    assert f"[{given[-1:]}]" in shell(f"unset OPENBLAS_NUM_THREADS; {given} {run}").out

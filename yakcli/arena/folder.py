@@ -50,9 +50,11 @@ class Folder:
             files.create(str(self._settings), write_settings(settings))
 
     def settings(self) -> Settings:
-        if not self._settings.is_file():
-            raise BadFile(f"{self.name} holds no tournament. Start one with: yak tournament run")
         name = printable(str(self._settings))
+        with files.failing_to("read", name):
+            is_there = files.exists(str(self._settings)) and self._settings.is_file()
+        if not is_there:
+            raise BadFile(f"{self.name} holds no tournament. Start one with: yak tournament run")
         with files.failing_to("read", name), self._settings.open("rb") as file:
             data = file.read(limits.GAME_BYTES)
         try:

@@ -20,6 +20,7 @@ from yakcli.bots.entrants import Entrant
 from yakcli.bots.family import RULES_VARIABLE, kill_family
 from yakcli.bots.patience import Patience
 from yakcli.core.errors import MachineFault
+from yakcli.core.machine import users_environment
 from yakcli.core.text import pastable, printable
 
 _SECONDS_FOR_HOST = 60
@@ -103,7 +104,7 @@ class Launch:
                 stdout=PIPE,
                 stderr=PIPE,
                 cwd=self._folder,
-                env={**os.environ, RULES_VARIABLE: self._rules_file},
+                env={**users_environment(), RULES_VARIABLE: self._rules_file},
                 start_new_session=True,
             )
         except OSError as error:

@@ -5,6 +5,8 @@ import os
 import sys
 from typing import Any
 
+from yakcli.core.machine import spare_threads
+
 OUTPUT = "standard output"
 _ROOM_FOR_NUMPY = 128 * 2**20
 _NARROWEST, _WIDEST = 10, 9999
@@ -45,8 +47,7 @@ def prepare_process() -> None:
         size = os.environ.get(name, "")
         if not (size.isascii() and size.isdigit() and _NARROWEST <= int(size[:9]) <= _WIDEST):
             os.environ.pop(name, None)  # Rich would draw nothing at all in 0 columns.
-    # That library also starts a thread for each core, and yak has no work for them.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    spare_threads()
     sys.meta_path.insert(0, _RoomForNumpy)
 
 

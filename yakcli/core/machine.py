@@ -21,6 +21,20 @@ _WORDS = {
 }
 
 
+# NumPy's linear algebra library starts a thread for each core, and ends the process if it cannot.
+# yak has no work for them. The odd spelling of 1 tells this setting from a user's own.
+_ONE_THREAD = "OPENBLAS_NUM_THREADS", "01"
+
+
+def spare_threads() -> None:
+    os.environ.setdefault(*_ONE_THREAD)
+
+
+def users_environment() -> dict[str, str]:
+    """The environment without what `spare_threads` added, for the user's own programs."""
+    return dict(item for item in os.environ.items() if item != _ONE_THREAD)
+
+
 def machine_fault(error: BaseException | None) -> MachineFault | None:
     """The shortage or the lost working folder behind an error, if there is one."""
     while error is not None:
