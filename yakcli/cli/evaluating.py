@@ -14,9 +14,9 @@ from yakcli.cli.output import complain, warn, write_bytes
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Evaluation, Ruleset
 from yakcli.core.text import listed, pastable, printable, quoted
-from yakcli.engine.lines import read_text
-from yakcli.engine.rolls import read_rolls
 from yakcli.engine.store import is_piped
+from yakcli.rollfiles.lines import read_text
+from yakcli.rollfiles.reader import read_rolls
 from yakcli.views.rolls import Form, RollWriter
 
 

@@ -19,7 +19,7 @@ from yakcli.core.errors import BadInput, IllegalMove
 from yakcli.core.moves import parse_move
 from yakcli.engine import store
 from yakcli.engine.game import Game, new_game
-from yakcli.engine.lines import TOO_LONG, TOO_LONG_MESSAGE, read_lines
+from yakcli.rollfiles.lines import TOO_LONG, TOO_LONG_MESSAGE, read_lines
 
 
 def play(

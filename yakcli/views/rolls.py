@@ -9,7 +9,7 @@ from yakcli.core.errors import BadInput
 from yakcli.core.notation import LONGEST_CACHED, Dice
 from yakcli.core.protocol import Ruleset
 from yakcli.core.text import joined, printable
-from yakcli.engine.lines import Row
+from yakcli.rollfiles.lines import Row
 from yakcli.views.sheets import csv_line
 
 Form = Literal["text", "json", "csv"]

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.engine.rollfiles import complains, reads, records, score
+from tests.rollfiles.helpers import complains, reads, records, score
 
 SIX = "Die 1,Die 2,Die 3,Die 4,Die 5,Die 6\n"
 

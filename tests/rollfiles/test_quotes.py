@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.engine.rollfiles import complains, reads
+from tests.rollfiles.helpers import complains, reads
 
 
 @pytest.mark.parametrize("delimiter", ",;\t|")

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from yakcli.core.errors import BadInput
 from yakcli.core.notation import WrongDice, may_state
 from yakcli.core.text import counted, spelt
-from yakcli.engine.cells import GAP, cut
-from yakcli.engine.columns import (
+from yakcli.rollfiles.cells import GAP, cut
+from yakcli.rollfiles.columns import (
     NAME_THE_COLUMNS,
     ColumnFinder,
     Columns,
@@ -14,11 +14,11 @@ from yakcli.engine.columns import (
     kinds_stated,
     roll_text,
 )
-from yakcli.engine.doubts import contradiction, longer_run
-from yakcli.engine.layout import Table, is_plain_roll
-from yakcli.engine.lines import BLANK, TOO_LONG, TOO_LONG_MESSAGE, Lines, Row
-from yakcli.engine.pasted import is_rule, without_list_mark
-from yakcli.engine.quotes import STRAY_QUOTE, whole_row
+from yakcli.rollfiles.doubts import contradiction, longer_run
+from yakcli.rollfiles.layout import Table, is_plain_roll
+from yakcli.rollfiles.lines import BLANK, TOO_LONG, TOO_LONG_MESSAGE, Lines, Row
+from yakcli.rollfiles.pasted import is_rule, without_list_mark
+from yakcli.rollfiles.quotes import STRAY_QUOTE, whole_row
 
 
 class TableReader:

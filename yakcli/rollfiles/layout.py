@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from yakcli.core.notation import WrongDice
 from yakcli.core.text import listed, quoted, squashed
-from yakcli.engine import aligned
-from yakcli.engine.cells import DELIMITERS, FRAME, GAP, cut, split, splits
-from yakcli.engine.columns import (
+from yakcli.rollfiles import aligned
+from yakcli.rollfiles.cells import DELIMITERS, FRAME, GAP, cut, split, splits
+from yakcli.rollfiles.columns import (
     ColumnFinder,
     Columns,
     could_be_header,
@@ -18,10 +18,10 @@ from yakcli.engine.columns import (
     kinds_stated,
     series_in,
 )
-from yakcli.engine.doubts import has_rival
-from yakcli.engine.lines import Line, Lines
-from yakcli.engine.pasted import is_framed, is_rule, without_list_mark
-from yakcli.engine.quotes import whole_row
+from yakcli.rollfiles.doubts import has_rival
+from yakcli.rollfiles.lines import Line, Lines
+from yakcli.rollfiles.pasted import is_framed, is_rule, without_list_mark
+from yakcli.rollfiles.quotes import whole_row
 
 
 class Table(Struct):

@@ -7,9 +7,9 @@ from contextlib import suppress
 
 from yakcli.core import limits
 from yakcli.core.errors import BadInput
-from yakcli.engine.columns import ColumnFinder
-from yakcli.engine.lines import Row
-from yakcli.engine.records import dice_text, object_row
+from yakcli.rollfiles.columns import ColumnFinder
+from yakcli.rollfiles.json_values import dice_text, object_row
+from yakcli.rollfiles.lines import Row
 
 # msgspec decodes only whole documents, and this decoder says where a value ends.
 _decode = json.JSONDecoder().raw_decode

@@ -4,19 +4,19 @@ from collections.abc import Callable, Iterator, Sequence
 
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Ruleset
-from yakcli.engine import layout
-from yakcli.engine.arrays import Cursor, array_rows, starts_array
-from yakcli.engine.cells import splits
-from yakcli.engine.columns import (
+from yakcli.rollfiles import layout
+from yakcli.rollfiles.cells import splits
+from yakcli.rollfiles.columns import (
     NAME_THE_COLUMNS,
     ColumnFinder,
     looks_like_dice,
     names_the_roll,
 )
-from yakcli.engine.lines import BLANK, TOO_LONG, TOO_LONG_MESSAGE, Line, Lines, Row, split_lines
-from yakcli.engine.pasted import is_rule, without_list_mark
-from yakcli.engine.records import is_object, object_row
-from yakcli.engine.tables import TableReader
+from yakcli.rollfiles.json_array import Cursor, array_rows, starts_array
+from yakcli.rollfiles.json_values import is_object, object_row
+from yakcli.rollfiles.lines import BLANK, TOO_LONG, TOO_LONG_MESSAGE, Line, Lines, Row, split_lines
+from yakcli.rollfiles.pasted import is_rule, without_list_mark
+from yakcli.rollfiles.table_rows import TableReader
 
 _LONGEST_PREAMBLE = 50
 

@@ -8,9 +8,9 @@ from yakcli.core import limits
 from yakcli.core.errors import BadInput
 from yakcli.core.notation import may_state
 from yakcli.core.text import joined
-from yakcli.engine.columns import ColumnFinder, names_the_roll, roll_text
-from yakcli.engine.doubts import contradiction
-from yakcli.engine.lines import Row
+from yakcli.rollfiles.columns import ColumnFinder, names_the_roll, roll_text
+from yakcli.rollfiles.doubts import contradiction
+from yakcli.rollfiles.lines import Row
 
 
 def is_object(line: str) -> bool:

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.engine.rollfiles import WHO, complains, reads, score
+from tests.rollfiles.helpers import WHO, complains, reads, score
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 
 from yakcli.core import limits
-from yakcli.engine.cells import cut
-from yakcli.engine.lines import TOO_LONG, Line, Lines
+from yakcli.rollfiles.cells import cut
+from yakcli.rollfiles.lines import TOO_LONG, Line, Lines
 
 STRAY_QUOTE = 'a quotation mark is not closed in its row; close it, or write it as "" in quotes'
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from yakcli.core.errors import BadInput
 from yakcli.core.notation import WrongDice, is_statement, may_state
 from yakcli.core.text import joined, quoted
-from yakcli.engine.columns import NAME_THE_COLUMNS, ColumnFinder, Columns, is_not_dice, roll_text
+from yakcli.rollfiles.columns import NAME_THE_COLUMNS, ColumnFinder, Columns, is_not_dice, roll_text
 
 # These words make a number beside them something other than a die, as in Game 2 and 5 May.
 _LABELS = re.compile(

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.engine.rollfiles import ROLLS, WHO, complains, peak_megabytes, reads, records, score
+from tests.rollfiles.helpers import ROLLS, WHO, complains, peak_megabytes, reads, records, score
 
 TABLE = "Name,Die 1,Die 2,Die 3,Die 4,Die 5,Game\nZoë,1,1,5,3,1,1\nBob,2,3,4,5,6,2\n"
 BESIDE = [{"Name": "Zoë", "Game": "1"}, {"Name": "Bob", "Game": "2"}]

@@ -2,8 +2,8 @@
 
 import csv
 
-from yakcli.engine.aligned import phrases_of
-from yakcli.engine.pasted import framed_cells, is_framed
+from yakcli.rollfiles.aligned import phrases_of
+from yakcli.rollfiles.pasted import framed_cells, is_framed
 
 DELIMITERS = "\t;|,"  # Commas come last, as they also stand within cells.
 FRAME = "│"  # The delimiter of a table with outer bars, however they are drawn.

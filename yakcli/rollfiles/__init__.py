@@ -1,0 +1,1 @@
+"""Files of rolls: plain lines, JSON, and tables as people save or paste them."""
