@@ -77,8 +77,8 @@ def _is_same_game(game: Game, asked: Game, seed: int | None) -> bool:
 
 
 def _play_by_keys(place: store.GameFile, game: Game, file: str | None, news: str) -> None:
-    from yakcli.cli.keyboard import Keyboard
-    from yakcli.cli.session import Session
+    from yakcli.tui.keyboard import Keyboard
+    from yakcli.tui.session import Session
     from yakcli.views.terminal import look_of, open_console
 
     console, session, key = open_console(), Session(place, game, "" if game.last else news), ""

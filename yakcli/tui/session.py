@@ -12,7 +12,7 @@ from yakcli.core.errors import BadFile, IllegalMove, YakError
 from yakcli.core.moves import PASS, Move, Typed, parse_move
 from yakcli.engine.game import Game, Step
 from yakcli.engine.store import GameFile
-from yakcli.views import screen
+from yakcli.tui import screen
 from yakcli.views.board import family_view
 from yakcli.views.terminal import GOOD, HELD, Look, wrapped
 

@@ -10,8 +10,8 @@ import pytest
 
 from tests.helpers import RULESETS, play, play_out, shell, start
 from tests.terminal import Terminal
-from yakcli.cli.session import Session
 from yakcli.engine.store import GameFile
+from yakcli.tui.session import Session
 from yakcli.views.terminal import Look
 
 DOWN, LEFT = "\x1b[B", "\x1bOD"

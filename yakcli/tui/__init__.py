@@ -1,0 +1,1 @@
+"""One-key play on one screen."""
