@@ -14,12 +14,12 @@ from typer._click import Context
 from typer.core import TyperGroup, TyperOption
 
 from yakcli.bots.builtin import finish_turn
-from yakcli.cli.commands import arguments_of, root_command, summary
 from yakcli.cli.reference import SCRIPTS
+from yakcli.cli.registry import arguments_of, root_command, summary
 from yakcli.core.moves import parse_move
 from yakcli.core.protocol import Seat
 from yakcli.engine.game import new_game
-from yakcli.games.rulesfile import load_ruleset
+from yakcli.games.rules_file import load_ruleset
 from yakcli.views import board
 from yakcli.views.terminal import Look, print_lines
 

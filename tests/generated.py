@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from yakcli.games.checking import build_ruleset
+from yakcli.games.build import build_ruleset
 
 
 @st.composite

@@ -16,7 +16,7 @@ from yakcli.cli.app import run
 from yakcli.core.moves import parse_move
 from yakcli.core.protocol import Seat
 from yakcli.engine.game import new_game
-from yakcli.games.rulesfile import load_ruleset
+from yakcli.games.rules_file import load_ruleset
 
 ROOT = Path(__file__).parent.parent
 RULESETS = ["yakzee", "yahtzee", "yatzy", "zazz", "zazz-1963", "zazz-cards", "zazz-combat"]

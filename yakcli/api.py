@@ -17,7 +17,7 @@ from yakcli.core.text import joined
 from yakcli.engine import game as engine
 from yakcli.engine.document import read_game, write_game
 from yakcli.engine.store import GameFile
-from yakcli.games.rulesfile import DEFAULT, load_ruleset
+from yakcli.games.rules_file import DEFAULT, load_ruleset
 
 Path = str | os.PathLike[str]
 

@@ -4,14 +4,14 @@ from hypothesis import given, settings
 from tests.generated import small_rulesets
 from tests.helpers import RULESETS, shell
 from yakcli.analysis.coach import Player, coach_for
-from yakcli.analysis.scorecard import batch as scorecard_batch
+from yakcli.analysis.rng_arrays import nth_seeds
 from yakcli.analysis.scorecard import policy
-from yakcli.analysis.streams import nth_seeds
+from yakcli.analysis.scorecard import simulator as scorecard_batch
 from yakcli.bots.builtin import BOTS, choose
 from yakcli.core.generator import nth_seed
 from yakcli.core.protocol import Seat
 from yakcli.engine.game import new_game
-from yakcli.games.rulesfile import load_ruleset
+from yakcli.games.rules_file import load_ruleset
 
 PLAYERS = [Player(bot, entrant) for entrant, bot in enumerate([*BOTS, "random"])]
 

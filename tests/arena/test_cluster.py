@@ -54,7 +54,7 @@ def other_yakcli(kind):
             "raise ModuleNotFoundError(\"No module named 'yakcli'\", name='yakcli')"
         )
     elif kind == "older":
-        (package / "arena/build.py").unlink()
+        (package / "arena/source_digest.py").unlink()
     else:
         with (package / "core/generator.py").open("a") as source:
             source.write("# The version is the same.\n")

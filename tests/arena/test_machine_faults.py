@@ -11,7 +11,7 @@ import pytest
 
 from tests.arena.bots import command, is_running, log_of, pids
 from tests.helpers import shell
-from yakcli.bots import machine
+from yakcli.bots import machine_faults
 
 RUN = "tournament run --seed 1 --jobs 1 --json"
 FIRST_MOVE = "choose = lambda position: position['moves'][0]['move']"
@@ -117,13 +117,13 @@ def test_a_bot_that_the_machine_starves(limit, turn, lacking):
 
 @pytest.mark.parametrize("turn", ["bytes(2**60)", "raise OSError(24, os.strerror(24))"])
 def test_a_greedy_bot_on_a_sound_machine_still_forfeits(yak, monkeypatch, turn):
-    monkeypatch.setattr(machine, "_is_limited", lambda *_: False)
+    monkeypatch.setattr(machine_faults, "_is_limited", lambda *_: False)
     report = yak(f"{RUN} {command(turn)} random --games 2 --out t").json
     assert report["standings"][1]["forfeits_by_cause"] == {"crash": 2}
 
 
 def test_a_bot_that_is_killed_for_want_of_memory(yak, monkeypatch):
-    monkeypatch.setattr(machine, "kills_for_memory", itertools.count().__next__)
+    monkeypatch.setattr(machine_faults, "kills_for_memory", itertools.count().__next__)
     line = f"{RUN} {command('os.kill(os.getpid(), 9)')} random --games 2 --out t"
     yak.refuses(line, 5, "killed it for want of memory")
 

@@ -115,8 +115,8 @@ def coach():
         f"{rates[0] / rates[1]:.0f} ({rates[0]:,.0f} to {rates[1]:,.0f}; {whole(ours)})",
     )
     setup = (
-        "import yakcli.analysis.scorecard.sweep; from yakcli.analysis.coach import *\n"
-        "from yakcli.games.rulesfile import load_ruleset"
+        "import yakcli.analysis.scorecard.solver; from yakcli.analysis.coach import *\n"
+        "from yakcli.games.rules_file import load_ruleset"
     )
     (solve,) = medians(9, inside(setup, "coach_for(load_ruleset()).prepare(silent)", empty_cache))
     yield "Solve Yakzee, cold, in process", "about 0.2 s", f"{solve.seconds:.2f} s"

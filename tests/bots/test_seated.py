@@ -1,6 +1,6 @@
 import fcntl
 
-from yakcli.analysis.scorecard import sweep
+from yakcli.analysis.scorecard import solver
 
 
 def movers(yak):
@@ -45,14 +45,14 @@ def test_greedy_looks_at_this_turn_alone(yak):
 
 def test_tables_are_never_built_under_the_lock(yak, monkeypatch):
     yak("new Ann bot:optimal", "roll")
-    solve, built = sweep.solve, []
+    solve, built = solver.solve, []
 
     def solve_if_unlocked(*arguments):
         with open("g.json") as file:
             built.append(fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB))
         return solve(*arguments)
 
-    monkeypatch.setattr(sweep, "solve", solve_if_unlocked)
+    monkeypatch.setattr(solver, "solve", solve_if_unlocked)
     monkeypatch.setenv("YAK_CACHE", "empty")
     yak("score chance")
     assert (len(built), movers(yak)[-1]) == (1, "optimal")

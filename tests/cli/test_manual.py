@@ -12,7 +12,7 @@ from typer.core import TyperGroup
 from tests.helpers import ROOT, need, shell
 from tests.terminal import at_terminal
 from yakcli import __version__
-from yakcli.cli.commands import root_command
+from yakcli.cli.registry import root_command
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 EXAMPLE = re.compile(r"(?ms)^```(sh|sh terminal|python|toml|text)\n(.*?)^```")

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from tests.helpers import ROOT, RULESETS, Yak, play_out, start
 from yakcli.bots.process import Fault
 from yakcli.bots.referee import external
-from yakcli.games.rulesfile import rules_toml
+from yakcli.games.rules_file import rules_toml
 
 FIXTURES = ROOT / "tests/fixtures/format-1"
 WORDS = [

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from tests.helpers import RULESETS
 from yakcli.core.errors import BadInput
-from yakcli.games.checking import build_ruleset
-from yakcli.games.rulesfile import load_ruleset
+from yakcli.games.build import build_ruleset
+from yakcli.games.rules_file import load_ruleset
 
 ENDLESS = """family="zazz"\ntarget=50\ndice.d12={sides=12}
 high={die="d12",scores_from=7}\nblast_off={points=0}"""

@@ -3,7 +3,7 @@ from itertools import combinations, product
 
 import pytest
 
-from yakcli.games.rulesfile import load_ruleset
+from yakcli.games.rules_file import load_ruleset
 
 THREE, FOUR = "three-of-a-kind", "four-of-a-kind"
 

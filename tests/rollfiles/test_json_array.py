@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.rollfiles.helpers import ROLLS, WHO, complains, peak_megabytes, reads, records, score
-from yakcli.games.rulesfile import load_ruleset
+from yakcli.games.rules_file import load_ruleset
 from yakcli.rollfiles.reader import read_rolls
 
 OBJECTS = [{"who": "Zoë", "dice": ROLLS[0]}, {"who": "Bob", "dice": "23456"}]

@@ -16,7 +16,7 @@ from yakcli.games import family_module
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from yakcli.analysis.spread import Spread
+    from yakcli.analysis.distribution import Spread
 
 TIE = 1e-9  # Moves whose worths are this close count as equal, and the first of them is taken.
 

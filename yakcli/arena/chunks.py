@@ -20,7 +20,7 @@ from yakcli.arena.pool import ruleset_from
 from yakcli.arena.schedule import Match, Table
 from yakcli.arena.tally import Record, finishing_ranks
 from yakcli.bots.entrants import Entrant
-from yakcli.bots.machine import folder_here
+from yakcli.bots.machine_faults import folder_here
 from yakcli.bots.process import BotProcess, Conditions
 from yakcli.bots.referee import Forfeit, built_in, external, referee, scripted
 from yakcli.core import generator

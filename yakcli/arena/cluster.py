@@ -13,17 +13,17 @@ from pkgutil import resolve_name
 from typing import Any
 from uuid import uuid4
 
-from yakcli.arena.build import BUILD
 from yakcli.arena.pool import CHUNKS_A_JOB, Chunk, Pool, Result
 from yakcli.arena.remote import other_build, sealed
-from yakcli.bots.machine import do_without_if_absent
+from yakcli.arena.source_digest import BUILD
+from yakcli.bots.machine_faults import do_without_if_absent
 from yakcli.bots.patience import Patience
 from yakcli.core.errors import BadInput, MachineFault, YakError
 from yakcli.core.text import printable, quoted
 
 SECONDS_FOR_A_WORKER = 120
 SECONDS_FOR_AN_ANSWER = 30
-_BUILD_NAME = "yakcli.arena.build:BUILD"
+_BUILD_NAME = "yakcli.arena.source_digest:BUILD"
 
 
 class _SchedulerLost(Exception):

@@ -20,7 +20,7 @@ from yakcli.core.errors import BadFile, BadInput, YakError
 from yakcli.core.text import pastable, printable
 from yakcli.engine import files
 from yakcli.engine.game import Game
-from yakcli.games.checking import build_ruleset
+from yakcli.games.build import build_ruleset
 
 read_record = msgspec.json.Decoder(Record).decode
 _GAMES_AHEAD = 10_000

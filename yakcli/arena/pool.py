@@ -13,7 +13,7 @@ import msgspec
 from yakcli.arena.worker import Worker
 from yakcli.core.errors import BadInput, MachineFault
 from yakcli.core.protocol import Ruleset
-from yakcli.games.checking import build_ruleset
+from yakcli.games.build import build_ruleset
 
 Chunk = TypeVar("Chunk")
 Result = TypeVar("Result")

@@ -6,7 +6,7 @@ from math import log
 import numpy as np
 from msgspec import Struct
 
-from yakcli.analysis.streams import Array
+from yakcli.analysis.rng_arrays import Array
 
 ELO = 400 / log(10)  # Elo points for each unit of log-odds.
 Z95 = 1.959964

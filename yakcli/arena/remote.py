@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from yakcli.arena.build import BUILD
+from yakcli.arena.source_digest import BUILD
 from yakcli.core.errors import BadInput
 
 _preparing = threading.Lock()

@@ -7,8 +7,8 @@ import numpy as np
 from msgspec import Struct
 
 from yakcli.analysis.coach import Player, Progress, coach_for, silent
-from yakcli.analysis.spread import Spread
-from yakcli.analysis.streams import Array, nth_seeds
+from yakcli.analysis.distribution import Spread
+from yakcli.analysis.rng_arrays import Array, nth_seeds
 from yakcli.arena.pool import local_pool, ruleset_from
 from yakcli.bots import builtin
 from yakcli.core.errors import BadInput

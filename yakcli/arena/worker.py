@@ -14,7 +14,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from yakcli.bots.children import SECONDS_TO_END, exit_status, how_it_ended, signals_held
-from yakcli.bots.machine import shortage_in
+from yakcli.bots.machine_faults import shortage_in
 from yakcli.bots.patience import Patience
 from yakcli.core.errors import MachineFault, YakError
 

@@ -14,10 +14,10 @@ from typing import IO, cast
 
 import psutil
 
-from yakcli.bots import host, machine
+from yakcli.bots import host, machine_faults
 from yakcli.bots.children import SECONDS_TO_END, exit_status, how_it_ended, signals_held
+from yakcli.bots.descendants import RULES_VARIABLE, kill_family
 from yakcli.bots.entrants import Entrant
-from yakcli.bots.family import RULES_VARIABLE, kill_family
 from yakcli.bots.patience import Patience
 from yakcli.core.errors import MachineFault
 from yakcli.core.machine import users_environment
@@ -31,7 +31,7 @@ _SECONDS_TO_DRAIN = 0.5
 _GUARD = """
 trap '[ -n "$bot" ] && kill -s KILL -- "-$bot"; exec rm -f "$0"' EXIT
 read -r bot; read -r _
-"$1" -P -m yakcli.bots.family "$0" $bot
+"$1" -P -m yakcli.bots.descendants "$0" $bot
 """
 
 
@@ -48,13 +48,13 @@ class Launch:
     def __init__(
         self, entrant: Entrant, rules: bytes, folder: str | None, keep: Callable[[bytes], None]
     ) -> None:
-        self._name, self._folder = entrant.name, machine.folder_here(folder)
-        self._folder_identity = self._folder and machine.folder_identity(self._folder)
+        self._name, self._folder = entrant.name, machine_faults.folder_here(folder)
+        self._folder_identity = self._folder and machine_faults.folder_identity(self._folder)
         self._stderr_tail = b""
         self._trouble: str | None = None
         with ExitStack() as cleanup:
             try:
-                self._kills_for_memory = machine.kills_for_memory()
+                self._kills_for_memory = machine_faults.kills_for_memory()
                 self._write_rules(rules, cleanup)
                 with signals_held():
                     self._start_guard(cleanup)
@@ -62,11 +62,13 @@ class Launch:
                 self._start_draining(keep)
             except OSError as error:
                 place = f"{pastable(str(error.filename))}: " * bool(error.filename)
-                is_short = error.errno in machine.SHORTAGES
-                why = machine.shortage_in(error.strerror or "") if is_short else None
+                is_short = error.errno in machine_faults.SHORTAGES
+                why = machine_faults.shortage_in(error.strerror or "") if is_short else None
                 raise self._not_started(why or f"{place}{error.strerror}") from None
             except RuntimeError as error:  # There is no thread to be had.
-                raise self._not_started(machine.shortage_in(str(error)) or str(error)) from None
+                raise self._not_started(
+                    machine_faults.shortage_in(str(error)) or str(error)
+                ) from None
             if entrant.kind == "python":
                 self._await_host()
             self._cleanup = cleanup.pop_all()
@@ -108,9 +110,15 @@ class Launch:
                 start_new_session=True,
             )
         except OSError as error:
-            if prefix or error.errno in machine.SHORTAGES or error.filename != entrant.command[0]:
+            if (
+                prefix
+                or error.errno in machine_faults.SHORTAGES
+                or error.filename != entrant.command[0]
+            ):
                 raise
-            machine.folder_identity(self._folder)  # The program may have gone with its folder.
+            machine_faults.folder_identity(
+                self._folder
+            )  # The program may have gone with its folder.
             raise CannotRun(error) from None
         self.input = cleanup.enter_context(cast(IO[bytes], self._process.stdin))
         self.output = cleanup.enter_context(cast(IO[bytes], self._process.stdout))
@@ -186,11 +194,14 @@ class Launch:
             raise MachineFault(f"the bot {self._name} could not go on: {why}")
 
     def _mishap(self) -> str | None:
-        identity = machine.folder_identity(self._folder)
+        identity = machine_faults.folder_identity(self._folder)
         if self._folder and identity != self._folder_identity:
             return f"its folder {pastable(self._folder)} was replaced"
         killed = -signal.SIGKILL, 128 + signal.SIGKILL  # The second is how a shell reports it.
-        if self._process.poll() in killed and machine.kills_for_memory() > self._kills_for_memory:
+        if (
+            self._process.poll() in killed
+            and machine_faults.kills_for_memory() > self._kills_for_memory
+        ):
             return "the system killed it for want of memory"
         with suppress(OSError):
             if os.path.getsize(self._rules_file) == self._rules_size:
@@ -198,7 +209,7 @@ class Launch:
         return f"its copy of the rules, {pastable(self._rules_file)}, was removed or changed"
 
     def _shortage(self) -> str | None:
-        return machine.shortage_in(self._stderr_tail.decode(errors="replace"))
+        return machine_faults.shortage_in(self._stderr_tail.decode(errors="replace"))
 
     def _drains_within(self, seconds: float) -> bool:
         self._drain.join(seconds)

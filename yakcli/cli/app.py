@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import typer
 from typer._click.exceptions import ClickException, UsageError
 
-from yakcli.cli.commands import root_command
 from yakcli.cli.output import complain
+from yakcli.cli.registry import root_command
 from yakcli.cli.startup import OUTPUT
 from yakcli.core.errors import BadFile, MachineFault, Signalled, YakError
 from yakcli.core.machine import machine_fault
@@ -54,7 +54,7 @@ def _refuse(error: YakError) -> int:
 
 def _dispatch(arguments: list[str]) -> int:
     if arguments[:1] == ["__complete"] and len(arguments) > 2:
-        from yakcli.cli.completing import complete
+        from yakcli.cli.tab import complete
 
         complete(*arguments[1:])
         return 0

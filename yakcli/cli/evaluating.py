@@ -17,7 +17,7 @@ from yakcli.core.text import listed, pastable, printable, quoted
 from yakcli.engine.store import is_piped
 from yakcli.rollfiles.lines import read_text
 from yakcli.rollfiles.reader import read_rolls
-from yakcli.views.rolls import Form, RollWriter
+from yakcli.views.eval import Form, RollWriter
 
 
 def eval_(

@@ -51,7 +51,7 @@ Startup = Annotated[
 
 def ruleset_of(rules: str | None, settings: list[str] | None) -> Ruleset:
     # Imported late: a move reads its rules from the game, and needs no TOML.
-    from yakcli.games.rulesfile import load_ruleset
+    from yakcli.games.rules_file import load_ruleset
 
     return load_ruleset(rules, settings or (), warn)
 

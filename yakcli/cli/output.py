@@ -15,7 +15,7 @@ from yakcli.engine.document import write_game
 from yakcli.engine.game import Game
 
 if TYPE_CHECKING:
-    from yakcli.views.tables import Block
+    from yakcli.views.report import Block
 
 
 def complain(message: str) -> None:
@@ -38,13 +38,13 @@ def print_json(value: object) -> None:
 
 
 def print_csv(rows: Iterable[Iterable[object]]) -> None:
-    from yakcli.views.sheets import csv_line
+    from yakcli.views.csv import csv_line
 
     write_bytes("".join(map(csv_line, rows)).encode())
 
 
 def print_blocks(blocks: Sequence[Block]) -> None:
-    from yakcli.views.tables import print_report
+    from yakcli.views.report import print_report
 
     print_report(blocks)
 

@@ -34,7 +34,7 @@ def rules(
         yak rules zazz-1963
         yak rules yakzee --toml > ours.toml
     """
-    from yakcli.games.rulesfile import preset_names, preset_summary, rules_toml
+    from yakcli.games.rules_file import preset_names, preset_summary, rules_toml
 
     at_most_one(json=as_json, csv=as_csv, toml=toml)
     if name is not None and flagged is not None:

@@ -36,7 +36,7 @@ def _need_a_folder(bots: Sequence[Entrant]) -> bool:
 
 def folder_to_start_in(bots: Sequence[Entrant], out: str) -> str:
     """Return the working folder as the settings keep it. It is empty if unfit and not needed."""
-    from yakcli.bots.machine import working_folder
+    from yakcli.bots.machine_faults import working_folder
 
     try:
         here = working_folder()

@@ -4,8 +4,8 @@ from functools import lru_cache
 
 from msgspec import Struct, field
 
+from yakcli.core.dice import LONGEST_CACHED, Dice
 from yakcli.core.errors import BadInput
-from yakcli.core.notation import LONGEST_CACHED, Dice
 from yakcli.core.text import quoted, suggestion
 
 _OPTIONS = {

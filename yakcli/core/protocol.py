@@ -5,8 +5,8 @@ from typing import Any, Literal, Protocol
 
 from msgspec import Struct
 
+from yakcli.core.dice import Dice
 from yakcli.core.moves import Chance, Move, Typed
-from yakcli.core.notation import Dice
 
 Rows = list[tuple[str, ...]]  # A table whose first row is its heading.
 

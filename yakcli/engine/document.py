@@ -8,13 +8,13 @@ import msgspec
 from msgspec import Struct
 
 from yakcli.core import limits
+from yakcli.core.dice import Dice
 from yakcli.core.errors import BadFile, YakError
 from yakcli.core.moves import Chance, Move, parse_move
-from yakcli.core.notation import Dice
 from yakcli.core.protocol import Seat
 from yakcli.core.text import encoding_of, listed, printable, quoted
 from yakcli.engine.game import Game, Setup, Step, start
-from yakcli.games.checking import FORMAT, build_ruleset
+from yakcli.games.build import FORMAT, build_ruleset
 
 PROTOCOL = 1
 _DERIVED = ("players", "turn", "over", "winners")

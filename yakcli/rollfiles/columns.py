@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
+from yakcli.core.dice import USUAL_SIDES, WrongDice
 from yakcli.core.errors import BadInput
-from yakcli.core.notation import USUAL_SIDES, WrongDice
 from yakcli.core.protocol import Ruleset
 from yakcli.core.text import quoted, squashed, suggestion
 

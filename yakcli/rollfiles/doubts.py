@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from yakcli.core.dice import WrongDice, is_statement, may_state
 from yakcli.core.errors import BadInput
-from yakcli.core.notation import WrongDice, is_statement, may_state
 from yakcli.core.text import joined, quoted
 from yakcli.rollfiles.columns import NAME_THE_COLUMNS, ColumnFinder, Columns, is_not_dice, roll_text
 

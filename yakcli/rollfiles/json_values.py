@@ -5,8 +5,8 @@ from typing import Any
 import msgspec
 
 from yakcli.core import limits
+from yakcli.core.dice import may_state
 from yakcli.core.errors import BadInput
-from yakcli.core.notation import may_state
 from yakcli.core.text import joined
 from yakcli.rollfiles.columns import ColumnFinder, names_the_roll, roll_text
 from yakcli.rollfiles.doubts import contradiction

@@ -5,7 +5,7 @@ from itertools import islice
 
 from msgspec import Struct
 
-from yakcli.core.notation import WrongDice
+from yakcli.core.dice import WrongDice
 from yakcli.core.text import listed, quoted, squashed
 from yakcli.rollfiles import aligned
 from yakcli.rollfiles.cells import DELIMITERS, FRAME, GAP, cut, split, splits

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from yakcli.core.dice import WrongDice, may_state
 from yakcli.core.errors import BadInput
-from yakcli.core.notation import WrongDice, may_state
 from yakcli.core.text import counted, spelt
 from yakcli.rollfiles.cells import GAP, cut
 from yakcli.rollfiles.columns import (

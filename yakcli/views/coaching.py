@@ -10,12 +10,12 @@ from rich.text import Text
 from yakcli.analysis.coach import Advice, Odds, Solution
 from yakcli.core.protocol import Rows
 from yakcli.core.text import counted, joined
-from yakcli.views.tables import Block
+from yakcli.views.report import Block
 from yakcli.views.terminal import GOOD, look_of, open_console
 
 if TYPE_CHECKING:
+    from yakcli.analysis.distribution import Spread
     from yakcli.analysis.review import Reviewed
-    from yakcli.analysis.spread import Spread
 
 _MOST_BARS = 20
 _BAR_STEPS = [step * 10**power for power in range(7) for step in (1, 2, 5)]
@@ -54,7 +54,7 @@ def histogram(spread: Spread) -> Text:
 
 
 def spread_blocks(spread: Spread) -> list[Block]:
-    from yakcli.analysis.spread import PERCENTILES
+    from yakcli.analysis.distribution import PERCENTILES
 
     percentiles: Rows = [
         ("percentile", *map(str, PERCENTILES)),

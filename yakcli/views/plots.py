@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from yakcli.analysis.spread import Spread
+from yakcli.analysis.distribution import Spread
 from yakcli.core.errors import BadFile, BadInput
 from yakcli.core.text import printable
 

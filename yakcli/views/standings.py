@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from yakcli.arena.standings import Report
 from yakcli.core.protocol import Rows
 from yakcli.core.text import listed, noun_for, printable
-from yakcli.views.tables import Block
+from yakcli.views.report import Block
 
 _WIDEST_GRID = 8  # Bots; the head-to-head of more is a list.
 

@@ -6,8 +6,8 @@ from typing import cast
 from rich.cells import cell_len
 from rich.text import Text
 
+from yakcli.core.dice import Dice
 from yakcli.core.moves import PASS, Move
-from yakcli.core.notation import Dice
 from yakcli.core.text import counted, joined, listed, noun_for
 from yakcli.engine.game import Game
 from yakcli.games.zazz.position import ZazzPosition

@@ -23,7 +23,7 @@ from yakcli.analysis.coach import (
     advise,
     silent,
 )
-from yakcli.analysis.scorecard.table import Layout
+from yakcli.analysis.scorecard.state_index import Layout
 from yakcli.analysis.scorecard.turn import Turn, chase
 from yakcli.core.protocol import Position
 from yakcli.engine.game import Game
@@ -32,11 +32,11 @@ from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.scoring import CardState
 
 if TYPE_CHECKING:
-    from yakcli.analysis.scorecard.batch import Simulator
-    from yakcli.analysis.scorecard.model import Model
+    from yakcli.analysis.rng_arrays import Array
     from yakcli.analysis.scorecard.policy import Policy
-    from yakcli.analysis.scorecard.sweep import Sweep
-    from yakcli.analysis.streams import Array
+    from yakcli.analysis.scorecard.simulator import Simulator
+    from yakcli.analysis.scorecard.solver import Sweep
+    from yakcli.analysis.scorecard.transitions import Model
 
 
 class ScorecardCoach:
@@ -58,7 +58,7 @@ class ScorecardCoach:
 
     def _future(self, progress: Progress = silent) -> memoryview[float]:
         def build() -> bytes:
-            from yakcli.analysis.scorecard.sweep import solve
+            from yakcli.analysis.scorecard.solver import solve
 
             return solve(self._model, progress).tobytes()
 
@@ -80,7 +80,7 @@ class ScorecardCoach:
         return advise(moves, [turn.worth(position, move) for move in moves])
 
     def suppose(self, typed: Supposed, warn: Callable[[str], None]) -> Position:
-        from yakcli.analysis.scorecard.supposing import suppose
+        from yakcli.analysis.scorecard.position_spec import suppose
 
         self._layout.check_size(one_turn=True)
         return suppose(self._game, typed, warn)
@@ -91,8 +91,8 @@ class ScorecardCoach:
         return Odds(note, tricks=chase(cast(ScorecardPosition, position)))
 
     def solve(self, progress: Progress, distribution: bool) -> Solution:
+        from yakcli.analysis.distribution import Spread
         from yakcli.analysis.scorecard import distribution as exact
-        from yakcli.analysis.spread import Spread
 
         self.prepare(progress)
         solution = Solution("one card", self._to_come(self._scoring.fresh))
@@ -133,20 +133,20 @@ class ScorecardCoach:
 
     @cached_property
     def _model(self) -> Model:
-        from yakcli.analysis.scorecard.model import Model
+        from yakcli.analysis.scorecard.transitions import Model
 
         return Model(self._layout)
 
     def _sweep(self, greedy: bool) -> Sweep:
         import numpy as np
 
-        from yakcli.analysis.scorecard.sweep import Sweep
+        from yakcli.analysis.scorecard.solver import Sweep
 
         return Sweep(self._model, None if greedy else np.asarray(self._future()))
 
     @cached_property
     def _simulator(self) -> Simulator:
-        from yakcli.analysis.scorecard.batch import Simulator
+        from yakcli.analysis.scorecard.simulator import Simulator
 
         return Simulator(self._model)
 

@@ -4,8 +4,8 @@ import numpy as np
 from msgspec import Struct
 
 from yakcli.analysis.coach import Progress
-from yakcli.analysis.scorecard.sweep import Sweep
-from yakcli.analysis.streams import Array
+from yakcli.analysis.rng_arrays import Array
+from yakcli.analysis.scorecard.solver import Sweep
 from yakcli.core.errors import BadInput
 
 _MOST_CELLS = 400_000_000  # Of one turn's states by scores, at 8 bytes each.

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations_with_replacement
 
-from yakcli.core.notation import Dice
+from yakcli.core.dice import Dice
 
 
 class Lattice:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from yakcli.analysis.scorecard.sweep import Sweep
-from yakcli.analysis.streams import Array
+from yakcli.analysis.rng_arrays import Array
+from yakcli.analysis.scorecard.solver import Sweep
 
 _MOST_BYTES = 256 * 2**20
 _TILE = 256  # States to transpose at a time, within the cache.

@@ -5,8 +5,8 @@ from functools import cache
 
 from yakcli.analysis.coach import TrickOdds, advise, best_of
 from yakcli.analysis.scorecard.lattice import lattice_of
+from yakcli.core.dice import Dice
 from yakcli.core.moves import PASS, Move
-from yakcli.core.notation import Dice
 from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.scoring import CardState, Scoring
 

@@ -23,18 +23,18 @@ from yakcli.analysis.coach import (
     loss_of,
     silent,
 )
-from yakcli.analysis.spread import Spread
+from yakcli.analysis.distribution import Spread
 from yakcli.analysis.zazz.rerolls import Rerolls
 from yakcli.core import limits
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Position
 from yakcli.engine.game import Game
 from yakcli.games.zazz import Zazz
+from yakcli.games.zazz.parse_move import card_named
 from yakcli.games.zazz.position import ZazzPosition
-from yakcli.games.zazz.reading import card_named
 
 if TYPE_CHECKING:
-    from yakcli.analysis.streams import Array
+    from yakcli.analysis.rng_arrays import Array
     from yakcli.analysis.zazz.grid import Grid
 
 MOST_THROWS = 2_000_000

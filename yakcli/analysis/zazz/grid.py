@@ -8,7 +8,7 @@ import numpy as np
 
 from yakcli.analysis.cache import cached
 from yakcli.analysis.coach import TIE, Progress
-from yakcli.analysis.streams import Array, keys_of, remainder, words
+from yakcli.analysis.rng_arrays import Array, keys_of, remainder, words
 from yakcli.analysis.zazz.rerolls import faces_of
 from yakcli.core import generator
 from yakcli.games.zazz import Zazz

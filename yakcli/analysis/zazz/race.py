@@ -6,7 +6,7 @@ followed turn by turn until less than 1e-15 of it is still undecided.
 
 import numpy as np
 
-from yakcli.analysis.streams import Array
+from yakcli.analysis.rng_arrays import Array
 from yakcli.games.zazz.position import ZazzPosition
 
 _UNDECIDED = 1e-15

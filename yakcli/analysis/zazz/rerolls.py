@@ -3,7 +3,7 @@
 from functools import lru_cache
 from itertools import combinations
 
-from yakcli.core.notation import Dice
+from yakcli.core.dice import Dice
 from yakcli.games.zazz.rules import Die
 from yakcli.games.zazz.throw import Throws
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from yakcli.core.notation import Dice, WrongDice, read_faces, wrong_count
+from yakcli.core.dice import Dice, WrongDice, read_faces, wrong_count
 from yakcli.core.protocol import Evaluation, Rows, Ruleset
 from yakcli.games.scorecard import wording
 from yakcli.games.scorecard.position import (

@@ -3,8 +3,8 @@
 from functools import lru_cache
 from itertools import combinations
 
+from yakcli.core.dice import Dice
 from yakcli.core.moves import Move
-from yakcli.core.notation import Dice
 from yakcli.core.text import joined
 
 Positions = tuple[int, ...]

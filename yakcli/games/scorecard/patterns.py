@@ -2,7 +2,7 @@
 
 from itertools import permutations
 
-from yakcli.core.notation import Dice
+from yakcli.core.dice import Dice
 from yakcli.games.scorecard.rules import Trick
 
 

@@ -6,12 +6,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from yakcli.core import generator
+from yakcli.core.dice import Dice, wrong_count
 from yakcli.core.errors import IllegalMove
 from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, Typed
-from yakcli.core.notation import Dice, wrong_count
 from yakcli.core.protocol import Seat
 from yakcli.core.text import joined, quoted
-from yakcli.games.scorecard import holds, reading
+from yakcli.games.scorecard import holds, parse_move
 from yakcli.games.scorecard.scoring import CardState, Scoring
 
 
@@ -106,7 +106,7 @@ class ScorecardPosition(Struct, frozen=True):
         return moves
 
     def read(self, typed: Typed) -> tuple[Move, Chance]:
-        return reading.read_move(self, typed)
+        return parse_move.read_move(self, typed)
 
     def staying(self, roll: Move) -> holds.Positions:
         """Where the dice lie that a roll holds."""

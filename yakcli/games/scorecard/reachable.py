@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from yakcli.core.notation import Dice
+from yakcli.core.dice import Dice
 from yakcli.games.scorecard.rules import all_alike_trick
 from yakcli.games.scorecard.scoring import Scoring
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from yakcli.core.notation import Dice
+from yakcli.core.dice import Dice
 from yakcli.games.scorecard.patterns import points_for
 from yakcli.games.scorecard.rules import ScorecardRules, all_alike_trick, most_points
 

@@ -1,7 +1,7 @@
 """Tricks in words: how they may be typed, what they need, and the rules as a whole."""
 
+from yakcli.core.dice import Dice, read_faces
 from yakcli.core.errors import BadInput
-from yakcli.core.notation import Dice, read_faces
 from yakcli.core.protocol import Rows
 from yakcli.core.text import counted, joined, listed, quoted, spelt, squashed, suggestion
 from yakcli.games.scorecard.rules import ScorecardRules, Trick, all_alike_trick

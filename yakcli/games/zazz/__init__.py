@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
+from yakcli.core.dice import Dice
 from yakcli.core.errors import BadInput
-from yakcli.core.notation import Dice
 from yakcli.core.protocol import Evaluation, Rows, Ruleset
 from yakcli.games.zazz.deck import kinds_in_play
+from yakcli.games.zazz.parse_move import card_mark
 from yakcli.games.zazz.position import ZazzPlayer, ZazzPosition, ZazzTurn
-from yakcli.games.zazz.reading import card_mark
 from yakcli.games.zazz.rules import ZazzRules, checked
 from yakcli.games.zazz.throw import Throws
 

@@ -6,12 +6,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from yakcli.core import generator
+from yakcli.core.dice import Dice
 from yakcli.core.errors import IllegalMove
 from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, Typed
-from yakcli.core.notation import Dice
 from yakcli.core.protocol import Seat
 from yakcli.core.text import joined, quoted
-from yakcli.games.zazz import reading
+from yakcli.games.zazz import parse_move
 from yakcli.games.zazz.deck import Kind, Pile, added, without
 from yakcli.games.zazz.throw import BLAST_OFF, Throws, fall
 
@@ -102,7 +102,7 @@ class ZazzPosition(Struct, frozen=True):
         return plays if self.card and not self.kinds[self.card].may else [*plays, PASS]
 
     def read(self, typed: Typed) -> tuple[Move, Chance]:
-        return reading.read_move(self, typed)
+        return parse_move.read_move(self, typed)
 
     def complete(self, move: Move, given: Chance, seed: int) -> Chance:
         if move == PASS:

@@ -10,8 +10,7 @@ from itertools import accumulate
 
 from msgspec import Struct
 
-from yakcli.core.errors import BadInput
-from yakcli.core.notation import (
+from yakcli.core.dice import (
     Dice,
     WrongDice,
     check_stated,
@@ -20,6 +19,7 @@ from yakcli.core.notation import (
     read_face,
     read_groups,
 )
+from yakcli.core.errors import BadInput
 from yakcli.core.text import counted, joined, listed, quoted, spelt, suggestion
 from yakcli.games.zazz.rules import Die, ZazzRules
 

@@ -1,4 +1,4 @@
-"""Finds and kills all that a bot has started: python -m yakcli.bots.family RULES_FILE [PID]"""
+"""Finds and kills all that a bot has started: python -m yakcli.bots.descendants RULES_FILE [PID]"""
 
 import os
 import signal

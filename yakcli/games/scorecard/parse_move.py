@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from yakcli.core.dice import Dice, read_faces, read_numbers, wrong_count
 from yakcli.core.errors import BadInput, IllegalMove
 from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, Typed
-from yakcli.core.notation import Dice, read_faces, read_numbers, wrong_count
 from yakcli.core.text import counted, joined, listed, spelt
 from yakcli.games.scorecard import holds
 from yakcli.games.scorecard.wording import find_trick, why_missed

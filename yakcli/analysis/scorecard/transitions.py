@@ -8,9 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
+from yakcli.analysis.rng_arrays import Array
 from yakcli.analysis.scorecard.lattice import lattice_of
-from yakcli.analysis.scorecard.table import Layout
-from yakcli.analysis.streams import Array
+from yakcli.analysis.scorecard.state_index import Layout
 from yakcli.games.scorecard.holds import keeps_of
 from yakcli.games.scorecard.scoring import CardState
 

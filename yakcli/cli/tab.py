@@ -14,13 +14,13 @@ from typer._click import Command, Context, Parameter
 from typer.core import TyperGroup, TyperOption
 
 from yakcli.bots.builtin import BOTS, SEAT_PREFIX
-from yakcli.cli.commands import arguments_of, root_command, summary
-from yakcli.cli.words import Word, split
+from yakcli.cli.registry import arguments_of, root_command, summary
+from yakcli.cli.shell_words import Word, split
 from yakcli.core.errors import YakError
 from yakcli.core.text import joined, printable
 from yakcli.engine import store
 from yakcli.engine.game import Game
-from yakcli.games import rulesfile
+from yakcli.games import rules_file
 
 Offers = dict[str, str]
 _PATHS = {"FILE": "files", "FILE.py": "files", "RULES": "files", "BOT": "files", "DIR": "folders"}
@@ -104,19 +104,19 @@ class _Line:
         kind = (parameter.metavar or "").split()[0].strip("[].")
         offers = dict.fromkeys(getattr(parameter.type, "choices", ()), "")
         if kind == "RULES":
-            offers = {name: rulesfile.preset_summary(name) for name in rulesfile.preset_names()}
+            offers = {name: rules_file.preset_summary(name) for name in rules_file.preset_names()}
         elif kind in ("BOT", "NAME"):
             name = "".join(word.rpartition("=")[:2])
             offers = {name + bot: about for bot, about in BOTS.items()}
         elif kind == "PLAYER":
             offers = {SEAT_PREFIX + name: about for name, about in BOTS.items()}
         elif kind == "KEY=VALUE":
-            settings = dict(_settings(rulesfile.load_ruleset(self.values.get("--rules")).rules))
+            settings = dict(_settings(rules_file.load_ruleset(self.values.get("--rules")).rules))
             offers = {
                 key: about for key, about in settings.items() if key.endswith("=") != ("=" in word)
             }
         elif isinstance(parameter, TyperOption) and kind in ("TRICK", "TRICKS"):
-            ruleset = rulesfile.load_ruleset(self.values.get("--rules"))
+            ruleset = rules_file.load_ruleset(self.values.get("--rules"))
             earlier = "".join(word.rpartition(",")[:2])
             offers = {earlier + ruleset.find_trick(name): "" for name in ruleset.score_columns}
         elif kind in ("TRICK", "FACES", "CARD"):

@@ -6,9 +6,9 @@ from itertools import product
 import numpy as np
 
 from yakcli.analysis.coach import Progress
-from yakcli.analysis.scorecard.model import Model
+from yakcli.analysis.rng_arrays import Array, keys_of, remainder, words
 from yakcli.analysis.scorecard.policy import Policy
-from yakcli.analysis.streams import Array, keys_of, remainder, words
+from yakcli.analysis.scorecard.transitions import Model
 from yakcli.core import generator
 
 _LANDING_CELLS = 4_000_000

@@ -9,9 +9,9 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from yakcli.core.dice import Dice
 from yakcli.core.errors import BadInput, IllegalMove
 from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, Typed
-from yakcli.core.notation import Dice
 from yakcli.core.text import quoted, suggestion
 
 if TYPE_CHECKING:

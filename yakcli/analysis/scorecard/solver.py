@@ -9,8 +9,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from yakcli.analysis.coach import TIE, Progress
-from yakcli.analysis.scorecard.model import Model
-from yakcli.analysis.streams import Array
+from yakcli.analysis.rng_arrays import Array
+from yakcli.analysis.scorecard.transitions import Model
 
 _WIDEST = 16_384  # Narrower rows spend their time in calls, and wider ones in memory.
 _MOST_CELLS = 8_000_000

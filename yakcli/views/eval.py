@@ -5,12 +5,12 @@ from typing import Any, Literal
 
 import msgspec
 
+from yakcli.core.dice import LONGEST_CACHED, Dice
 from yakcli.core.errors import BadInput
-from yakcli.core.notation import LONGEST_CACHED, Dice
 from yakcli.core.protocol import Ruleset
 from yakcli.core.text import joined, printable
 from yakcli.rollfiles.lines import Row
-from yakcli.views.sheets import csv_line
+from yakcli.views.csv import csv_line
 
 Form = Literal["text", "json", "csv"]
 

@@ -14,7 +14,7 @@ from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Ruleset
 from yakcli.core.text import encoding_of, printable, quoted, suggestion
 from yakcli.games import family_module
-from yakcli.games.checking import build_ruleset
+from yakcli.games.build import build_ruleset
 
 DEFAULT = "yakzee"
 _PRESETS = Path(__file__).with_name("presets")

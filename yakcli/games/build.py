@@ -25,7 +25,7 @@ def build_ruleset(data: dict[str, Any]) -> Ruleset:
     try:
         rules = msgspec.convert(data, module.Rules)
     except msgspec.ValidationError:
-        from yakcli.games.blame import blame
+        from yakcli.games.validation_errors import blame
 
         raise BadInput(blame(data, module.Rules)) from None
     try:
