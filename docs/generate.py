@@ -21,7 +21,7 @@ from yakcli.core.protocol import Seat
 from yakcli.engine.game import new_game
 from yakcli.games.rules_file import load_ruleset
 from yakcli.views import board
-from yakcli.views.terminal import Look, print_lines
+from yakcli.views.terminal import RenderOptions, print_lines
 
 ROOT = Path(__file__).parent.parent
 CELL = 12.2  # The width of a character in Rich's SVG.
@@ -135,9 +135,11 @@ def picture():
     for _ in range(21):
         game = finish_turn(game, "optimal")
     game = game.play(parse_move("roll --dice 62653")).play(parse_move("roll --hold 66 --dice 641"))
-    game, look = game.play(parse_move("hold 666")), Look()
-    console = Console(record=True, width=look.width, file=io.StringIO())
-    print_lines(console, [*board.board(game, look), Text(), *board.next_commands(game, look, "")])
+    game, render = game.play(parse_move("hold 666")), RenderOptions()
+    console = Console(record=True, width=render.width, file=io.StringIO())
+    print_lines(
+        console, [*board.board(game, render), Text(), *board.next_commands(game, render, "")]
+    )
     svg = console.export_svg(title="yak hold 6 6 6", theme=MONOKAI, unique_id="yak")
     svg = re.sub(r"(?s)@font-face \{.*?\}", "", svg)  # It would fetch a font.
     svg = re.sub(

@@ -93,7 +93,7 @@ def play_out(game, random):
     """Every position of a game of random legal moves."""
     yield game
     while not game.over:
-        game = play(game, random.choice(game.position.moves()).text)
+        game = play(game, random.choice(game.position.legal_moves()).text)
         yield game
 
 

@@ -73,7 +73,7 @@ class Game:
         return self._game.winners
 
     def moves(self) -> list[str]:
-        return [move.text for move in self._game.position.moves()]
+        return [move.text for move in self._game.position.legal_moves()]
 
     def apply(self, move: str) -> "Game":
         """The game after this move, and after any seated bots have answered it."""

@@ -33,7 +33,7 @@ def search(position, seen):
         return {position.totals[0]: 1.0}, []
     if position not in seen:
         spreads = []
-        for move in position.moves():
+        for move in position.legal_moves():
             spread, every = Counter(), chances(position, move)
             for chance in every:
                 for total, share in search(position.after(move, chance), seen)[0].items():
@@ -75,7 +75,7 @@ def test_card_advice_agrees_with_a_search():
     for dice, card in product(THROWS, first.deck):
         position = first.after(ROLL, Chance(dice, None, True, card))
         worths = []
-        for move in position.moves():
+        for move in position.legal_moves():
             fixed = [
                 s for name, s in position.throws.spans.items() if name not in (move.reroll or ())
             ]

@@ -23,7 +23,7 @@ def assert_same_games(ruleset, count):
         game = new_game(ruleset, [Seat(name) for name in "ABCD"], nth_seed(5, number + 3))
         choices = [[] for _ in PLAYERS]
         while not game.over:
-            seat, moves = game.position.seat, game.position.moves()
+            seat, moves = game.position.seat, game.position.legal_moves()
             move = choose(PLAYERS[seat].bot, game, PLAYERS[seat].entrant)
             choices[seat] += [moves.index(move)] * (len(moves) > 1)
             game = game.apply(move)

@@ -2,11 +2,11 @@ from math import isfinite, log10
 
 import pytest
 
-from yakcli.arena.ratings import Deals, Evidence, fit
+from yakcli.arena.ratings import Evidence, MatchStats, fit
 
 
 def match(results, table=(0, 1)):
-    deals = Deals(table, games_a_deal=2)
+    deals = MatchStats(table, games_a_deal=2)
     for points in results:
         deals.add([points, 2 - points])
     return deals

@@ -24,12 +24,12 @@ def test_random_play_ends_and_survives_saving(rules, seed, seats, picks):
     chooser = random.Random(picks)
     history = list(play_out(start(rules, players="ABCD"[:seats], seed=seed), chooser))
     assert history[-1].winners
-    assert not history[-1].position.moves()
+    assert not history[-1].position.legal_moves()
     for game in (chooser.choice(history), history[-1]):
         saved = write_game(game)
         loaded = read_game(saved, pytest.fail)
         assert write_game(loaded) == saved
-        assert loaded.position.moves() == game.position.moves()
+        assert loaded.position.legal_moves() == game.position.legal_moves()
 
 
 @games
@@ -46,9 +46,9 @@ def test_undo_then_redo_gives_the_same_game(rules, seed, seats, picks):
 @settings(max_examples=5)
 def test_every_listed_move_reads_as_itself_and_no_secret_is_sent(rules, seed, seats, picks):
     for game in play_out(start(rules, players="ABCD"[:seats], seed=seed), random.Random(picks)):
-        for move in game.position.moves():
+        for move in game.position.legal_moves():
             assert play(game, move.text).last.move == move
-        sent = json.loads(msgspec.json.encode(position_json(game, game.position.moves())))
+        sent = json.loads(msgspec.json.encode(position_json(game, game.position.legal_moves())))
         assert list(sent) == ["protocol", "rules", "players", "turn", "moves"]
         others = [p for seat, p in enumerate(sent["players"]) if seat != game.position.seat]
         assert not any("hand" in player for player in others)

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.helpers import ROOT, RULESETS, Yak, play_out, start
-from yakcli.bots.process import Fault
+from yakcli.bots.process import BotFault
 from yakcli.bots.referee import external
 from yakcli.games.rules_file import rules_toml
 
@@ -146,10 +146,10 @@ def test_bot_answers(rules, dice, words, text):
 
     history = play_out(start(rules, players="AB", seed=dice.randrange(99)), dice)
     for game, _ in zip(history, range(30), strict=False):
-        if len(moves := game.position.moves()) > 1:
+        if len(moves := game.position.legal_moves()) > 1:
             try:
                 assert 0 <= external(Bot())(game, moves) < len(moves)
-            except Fault as fault:
+            except BotFault as fault:
                 assert (fault.cause, "\x1b" in str(fault)) == ("illegal-move", False)
 
 

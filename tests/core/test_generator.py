@@ -21,18 +21,21 @@ def test_mix_is_splitmix64():
 
 def test_dice_are_fair_and_independent():
     first = start().position
-    rolls = [first.complete(ROLL, NO_CHANCE, seed).dice for seed in range(30_000)]
+    rolls = [first.resolve_chance(ROLL, NO_CHANCE, seed).dice for seed in range(30_000)]
     for a, b in product(range(5), repeat=2):
         if a < b:
             assert_even(Counter((roll[a], roll[b]) for roll in rolls), 36)
     second = play(start(), "roll").position
-    again = [second.complete(second.moves()[-1], NO_CHANCE, seed).dice for seed in range(30_000)]
+    again = [
+        second.resolve_chance(second.legal_moves()[-1], NO_CHANCE, seed).dice
+        for seed in range(30_000)
+    ]
     assert_even(Counter((a[0], b[0]) for a, b in zip(rolls, again, strict=True)), 36)
 
 
 def test_zazz_dice_and_the_card_die_are_fair():
     position = start("zazz-cards").position
-    chances = [position.complete(ROLL, NO_CHANCE, seed) for seed in range(20_000)]
+    chances = [position.resolve_chance(ROLL, NO_CHANCE, seed) for seed in range(20_000)]
     assert_even(Counter(chance.dice[:4] for chance in chances), 4 * 6)
     assert_even(Counter(chance.dice[4:6] for chance in chances), 8 * 12)
     assert_even(Counter(chance.dice[6] for chance in chances), 20)
@@ -43,6 +46,8 @@ def test_zazz_dice_and_the_card_die_are_fair():
 
 def test_the_cross_is_fair():
     position = play(start(), "roll -d 12346", "score chance", "roll -d 12346").position
-    crosses = Counter(position.complete(PASS, NO_CHANCE, seed).cross for seed in range(20_000))
+    crosses = Counter(
+        position.resolve_chance(PASS, NO_CHANCE, seed).cross for seed in range(20_000)
+    )
     assert "chance" not in crosses
     assert_even(crosses, 11)

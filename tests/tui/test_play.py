@@ -12,7 +12,7 @@ from tests.helpers import RULESETS, play, play_out, shell, start
 from tests.terminal import Terminal
 from yakcli.engine.store import GameFile
 from yakcli.tui.session import Session
-from yakcli.views.terminal import Look
+from yakcli.views.terminal import RenderOptions
 
 DOWN, LEFT = "\x1b[B", "\x1bOD"
 
@@ -81,7 +81,7 @@ def pressing(keys, *moves, options=""):
     session = Session(file, file.load())
     for key in keys.split():
         session.press(key)
-    screen = "\n".join(line.plain for line in session.lines(Look(), 24))
+    screen = "\n".join(line.plain for line in session.lines(RenderOptions(), 24))
     last = file.load().last
     return screen, last and last.move.text
 
@@ -190,7 +190,7 @@ def test_ctrl_z_and_fg():
 def test_every_screen_fits_80_by_24(rules, seats):
     game = start(rules, players=[f"a player called {seat}" for seat in range(seats)])
     for now in list(play_out(game, random.Random(0)))[::-17]:
-        lines = Session(None, now).lines(Look(), 24)
+        lines = Session(None, now).lines(RenderOptions(), 24)
         text = "\n".join(line.plain.rstrip() for line in lines)
         assert (len(lines) <= 24, max(map(len, text.splitlines())) <= 80) == (True, True)
         assert (text.startswith(rules), "taller" in text, "quit" in text) == (True, False, True)

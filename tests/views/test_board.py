@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from tests.helpers import RULESETS, play_out, start
 from tests.terminal import at_terminal
 from yakcli.views.board import board
-from yakcli.views.terminal import Look
+from yakcli.views.terminal import RenderOptions
 
 
 def test_the_scorecard_board(yak):
@@ -34,7 +34,7 @@ def test_the_zazz_board(yak):
 def test_boards_fit_80_columns_and_name_everyone(rules, seats):
     names = [f"{'名' * 9}{'long' * 7}{seat}"[seat % 2 * 30 :] for seat in range(seats)]
     for game in list(play_out(start(rules, players=names), random.Random(0)))[::-29]:
-        lines = [line.plain.rstrip() for line in board(game, Look())]
+        lines = [line.plain.rstrip() for line in board(game, RenderOptions())]
         assert max(map(cell_len, lines)) <= 80
         assert all(name[:20] in "\n".join(lines) for name in names)
 

@@ -16,7 +16,7 @@ from yakcli.games import family_module
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from yakcli.analysis.distribution import Spread
+    from yakcli.analysis.distribution import Distribution
 
 TIE = 1e-9  # Moves whose worths are this close count as equal, and the first of them is taken.
 
@@ -27,13 +27,13 @@ def silent(label: str, done: int, total: int) -> None:
     """Progress that nobody watches."""
 
 
-class Advice(Struct, frozen=True):
+class RankedMove(Struct, frozen=True):
     move: Move
     to_come: float
     loss: float
 
 
-class Supposed(Struct, frozen=True):
+class PositionSpec(Struct, frozen=True):
     """A position typed on the command line, in place of a game."""
 
     dice: str | None = None
@@ -55,19 +55,19 @@ class Odds(Struct):
 
     note: str
     tricks: list[TrickOdds] = []
-    throw: Spread | None = None
+    throw: Distribution | None = None
     wins: list[float] | None = None
 
 
 class Solution(Struct):
     subject: str  # What the figures are of.
     expected: float
-    spread: Spread | None = None
+    spread: Distribution | None = None
     bonus_chance: float | None = None
     tricks: dict[str, float] | None = None
 
 
-class Account(Struct):
+class LuckBreakdown(Struct):
     """One player's side of a review: total + to_come = expected + luck - loss."""
 
     expected: float
@@ -96,16 +96,16 @@ class Coach(Protocol):
     def prepare(self, progress: Progress, greedy: bool = False) -> None:
         """Do all slow work now, or refuse rules that are too large."""
 
-    def rank(self, position: Position, greedy: bool = False) -> list[Advice]:
+    def rank(self, position: Position, greedy: bool = False) -> list[RankedMove]:
         """Each legal move's worth, in the order of `moves`. Greedy looks at this turn alone."""
 
-    def suppose(self, typed: Supposed, warn: Callable[[str], None]) -> Position: ...
+    def suppose(self, typed: PositionSpec, warn: Callable[[str], None]) -> Position: ...
 
     def odds(self, position: Position, progress: Progress) -> Odds: ...
 
     def solve(self, progress: Progress, distribution: bool) -> Solution: ...
 
-    def accounts(self, game: Game) -> list[Account]: ...
+    def accounts(self, game: Game) -> list[LuckBreakdown]: ...
 
     @property
     def can_batch(self) -> bool: ...
@@ -126,21 +126,23 @@ def coach_for(ruleset: Ruleset) -> Coach:
     return coach
 
 
-def advise(moves: Sequence[Move], worths: Sequence[float], minimise: bool = False) -> list[Advice]:
+def advise(
+    moves: Sequence[Move], worths: Sequence[float], minimise: bool = False
+) -> list[RankedMove]:
     best = (min if minimise else max)(worths)
     return [
-        Advice(move, worth, abs(best - worth) if abs(best - worth) > TIE else 0.0)
+        RankedMove(move, worth, abs(best - worth) if abs(best - worth) > TIE else 0.0)
         for move, worth in zip(moves, worths, strict=True)
     ]
 
 
-def best_of(ranking: Sequence[Advice]) -> Advice:
+def best_of(ranking: Sequence[RankedMove]) -> RankedMove:
     return next(advice for advice in ranking if not advice.loss)
 
 
-def loss_of(ranking: Sequence[Advice], move: Move) -> float:
+def loss_of(ranking: Sequence[RankedMove], move: Move) -> float:
     return next(advice.loss for advice in ranking if advice.move == move)
 
 
-def best_first(ranking: Sequence[Advice]) -> list[Advice]:
+def best_first(ranking: Sequence[RankedMove]) -> list[RankedMove]:
     return sorted(ranking, key=lambda advice: advice.loss)

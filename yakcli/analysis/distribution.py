@@ -8,7 +8,7 @@ from math import fsum, sqrt
 PERCENTILES = (1, 5, 25, 50, 75, 95, 99)
 
 
-class Spread:
+class Distribution:
     def __init__(self, weights: Iterable[float]) -> None:
         """`weights` are those of the scores 0, 1, 2 and so on."""
         self.weights = {score: weight for score, weight in enumerate(weights) if weight}

@@ -20,7 +20,7 @@ class Decision(Struct):
     grade: str
 
 
-class Reviewed(Struct):
+class PlayerReview(Struct):
     name: str
     total: int
     expected: float
@@ -30,12 +30,12 @@ class Reviewed(Struct):
     decisions: list[Decision]
 
 
-def review(game: Game) -> list[Reviewed]:
+def review(game: Game) -> list[PlayerReview]:
     coach = coach_for(game.setup.ruleset)
     decisions: list[list[Decision]] = [[] for _ in game.names]
     for number, step in enumerate(game.steps(), 1):
         position = step.before.position
-        if step.move.held_at is not None or len(position.moves()) < 2:
+        if step.move.held_at is not None or len(position.legal_moves()) < 2:
             continue
         if game.position.secrets(step.seat):  # Even the size of a loss would give a card away.
             continue
@@ -55,7 +55,7 @@ def review(game: Game) -> list[Reviewed]:
             )
         )
     return [
-        Reviewed(
+        PlayerReview(
             name=name,
             total=total,
             expected=account.expected,

@@ -17,7 +17,7 @@ from msgspec import Raw, Struct
 
 from yakcli.analysis.coach import Player, coach_for
 from yakcli.arena.pool import ruleset_from
-from yakcli.arena.schedule import Match, Table
+from yakcli.arena.schedule import Lineup, Match
 from yakcli.arena.tally import Record, finishing_ranks
 from yakcli.bots.entrants import Entrant
 from yakcli.bots.machine_faults import folder_here
@@ -48,7 +48,7 @@ class Chunk(Struct, frozen=True):
     games: range
 
 
-class Played(Struct):
+class ChunkResult(Struct):
     lines: list[bytes]
     stderr: dict[int, bytes]
 
@@ -69,7 +69,7 @@ def call_off(run: str) -> None:
             bot.kill()
 
 
-def play_chunk(chunk: Chunk) -> Played:
+def play_chunk(chunk: Chunk) -> ChunkResult:
     match, ruleset, lines = chunk.match, ruleset_from(chunk.conditions.rules), []
     seeds = {
         index: generator.nth_seed(chunk.seed, match.seed_number(index)) for index in chunk.games
@@ -109,7 +109,9 @@ def play_chunk(chunk: Chunk) -> Played:
             for forfeit in forfeits:
                 _check_files(forfeit.player, files[forfeit.player])
             lines.append(_line(match, index, seed, names, totals, forfeits, choices))
-    return Played(lines, {each: bytes(bot.stderr) for each, bot in processes.items() if bot.stderr})
+    return ChunkResult(
+        lines, {each: bytes(bot.stderr) for each, bot in processes.items() if bot.stderr}
+    )
 
 
 @lru_cache(maxsize=8)
@@ -137,7 +139,7 @@ def _play_batches(chunk: Chunk, seeds: dict[int, int]) -> dict[int, _Seated]:
     coach = coach_for(ruleset_from(chunk.conditions.rules))
     if not coach.can_batch:
         return {}
-    by_seating: dict[Table, list[int]] = {}
+    by_seating: dict[Lineup, list[int]] = {}
     for index in chunk.games:
         by_seating.setdefault(chunk.match.seating(index), []).append(index)
     played: dict[int, _Seated] = {index: {} for index in chunk.games}

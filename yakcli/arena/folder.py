@@ -12,7 +12,7 @@ from typing import BinaryIO
 import msgspec
 
 from yakcli.arena.replay import QUICK, THOROUGH, SpotCheck, replay
-from yakcli.arena.settings import Settings, read_settings, write_settings
+from yakcli.arena.settings import TournamentSettings, read_settings, write_settings
 from yakcli.arena.tally import OtherRun, Record, Tally
 from yakcli.bots.process import MOST_STDERR
 from yakcli.core import limits
@@ -43,13 +43,13 @@ class Folder:
                 f"yak tournament resume {self.name}"
             )
 
-    def create(self, settings: Settings) -> None:
+    def create(self, settings: TournamentSettings) -> None:
         with files.failing_to("create", self.name):
             self.path.mkdir(parents=True, exist_ok=True)
             self.check_free()
             files.create(str(self._settings), write_settings(settings))
 
-    def settings(self) -> Settings:
+    def settings(self) -> TournamentSettings:
         name = printable(str(self._settings))
         with files.failing_to("read", name):
             is_there = files.exists(str(self._settings)) and self._settings.is_file()

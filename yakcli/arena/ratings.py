@@ -12,7 +12,7 @@ ELO = 400 / log(10)  # Elo points for each unit of log-odds.
 Z95 = 1.959964
 
 
-class Deals:
+class MatchStats:
     """Sums over one match's deals, each a list of the points that its entrants took in it."""
 
     def __init__(self, table: Sequence[int], games_a_deal: int) -> None:
@@ -54,7 +54,7 @@ class Evidence:
         self.points = np.zeros(entrants)
         self.met, self.scatter = np.zeros((2, entrants, entrants))
 
-    def add(self, deals: Deals) -> None:
+    def add(self, deals: MatchStats) -> None:
         cells, sums = np.ix_(deals.table, deals.table), np.array(deals.sums)
         self.points[list(deals.table)] += sums
         self.met[cells] += deals.count * deals.games_a_deal

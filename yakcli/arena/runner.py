@@ -9,18 +9,18 @@ from yakcli.arena.chunks import Chunk, call_off, cut, play_chunk
 from yakcli.arena.folder import Log, read_record
 from yakcli.arena.pool import Pool, ruleset_from
 from yakcli.arena.schedule import Match, games_in_all
-from yakcli.arena.settings import Settings
+from yakcli.arena.settings import TournamentSettings
 from yakcli.arena.tally import Tally
 from yakcli.bots import builtin
 from yakcli.bots.process import check_start
 
 
-def get_ready(settings: Settings, pool: Pool, progress: Progress) -> None:
+def get_ready(settings: TournamentSettings, pool: Pool, progress: Progress) -> None:
     """Fail now, wherever the games will be played, if a bot cannot play."""
     pool.on_each_machine(partial(_get_ready, settings, silent if pool.is_remote else progress))
 
 
-def _get_ready(settings: Settings, progress: Progress) -> None:
+def _get_ready(settings: TournamentSettings, progress: Progress) -> None:
     conditions = settings.conditions()
     check_start(settings.bots, conditions)
     built_in = [bot.built_in for bot in settings.bots if bot.built_in]
@@ -49,7 +49,9 @@ def play_rest(tally: Tally, log: Log, pool: Pool, progress: Progress) -> None:
                 return
 
 
-def _chunks(run: str, settings: Settings, matches: Iterator[Match], logged: int) -> Iterator[Chunk]:
+def _chunks(
+    run: str, settings: TournamentSettings, matches: Iterator[Match], logged: int
+) -> Iterator[Chunk]:
     conditions = settings.conditions()
     ruleset = ruleset_from(conditions.rules)
     for match in matches:

@@ -5,9 +5,9 @@ from itertools import combinations
 
 from msgspec import Struct
 
-from yakcli.arena.settings import Settings
+from yakcli.arena.settings import TournamentSettings
 
-Table = tuple[int, ...]  # Entrants, by their place on the command line.
+Lineup = tuple[int, ...]  # Entrants, by their place on the command line.
 
 
 class Match(Struct, frozen=True):
@@ -15,12 +15,12 @@ class Match(Struct, frozen=True):
 
     number: int
     stage: int
-    table: Table
+    table: Lineup
     games_before: int
     games: int
     games_a_deal: int
 
-    def seating(self, index: int) -> Table:
+    def seating(self, index: int) -> Lineup:
         """Seats go round by one each game. Larger tables also change direction, so that no bot
         always has the same one on its left."""
         lap, shift = divmod(index, len(self.table))
@@ -36,13 +36,13 @@ class Match(Struct, frozen=True):
         return self.number << 32 | index // self.games_a_deal
 
 
-def games_at(settings: Settings, seats: int) -> tuple[int, int]:
+def games_at(settings: TournamentSettings, seats: int) -> tuple[int, int]:
     """The games of a match at a table of this size, in whole deals, and the games of a deal."""
     games_a_deal = 1 if settings.fresh_dice else seats
     return -(-settings.games // games_a_deal) * games_a_deal, games_a_deal
 
 
-def tables_for(settings: Settings, field: Sequence[int]) -> Iterator[Table]:
+def tables_for(settings: TournamentSettings, field: Sequence[int]) -> Iterator[Lineup]:
     """The tables of a stage. Only a knockout has more than one stage."""
     seats = settings.seats
     if settings.pairing == "round-robin":
@@ -69,7 +69,7 @@ class Stage(Struct, frozen=True):
     matches_before: int
     games_before: int
 
-    def matches(self, settings: Settings) -> Iterator[Match]:
+    def matches(self, settings: TournamentSettings) -> Iterator[Match]:
         before = self.games_before
         for number, table in enumerate(tables_for(settings, self.field), self.matches_before + 1):
             match = Match(number, self.number, table, before, *games_at(settings, len(table)))
@@ -77,7 +77,7 @@ class Stage(Struct, frozen=True):
             before += match.games
 
 
-def games_in_all(settings: Settings) -> int:
+def games_in_all(settings: TournamentSettings) -> int:
     field, games = len(settings.bots), 0
     while field > 1:
         for table in tables_for(settings, range(field)):

@@ -20,7 +20,7 @@ MOST_MATCHES = 100_000
 MOST_GAMES = 10**9  # In a match.
 
 
-class Settings(Struct, frozen=True, kw_only=True):
+class TournamentSettings(Struct, frozen=True, kw_only=True):
     bots: tuple[Entrant, ...]
     games: int  # Asked for in each match, before rounding up to whole deals.
     seed: int
@@ -42,7 +42,7 @@ class Settings(Struct, frozen=True, kw_only=True):
         return Conditions(json.encode(self.rules), self.timeout, self.startup, self.directory)
 
 
-def checked(settings: Settings) -> Settings:
+def checked(settings: TournamentSettings) -> TournamentSettings:
     bots, seats = len(settings.bots), settings.seats
     if not 2 <= bots <= MOST_BOTS:
         raise BadInput(f"a tournament has 2 to {MOST_BOTS} bots; the same one may enter twice")
@@ -68,7 +68,7 @@ def checked(settings: Settings) -> Settings:
     return settings
 
 
-def write_settings(settings: Settings) -> bytes:
+def write_settings(settings: TournamentSettings) -> bytes:
     """The text of tournament.json, in the oldest format that can say it."""
     document = {"format": 2, **to_builtins(settings)}
     if not settings.sprt or settings.sprt_test == "normal":
@@ -77,11 +77,11 @@ def write_settings(settings: Settings) -> bytes:
     return json.format(json.encode(document)) + b"\n"
 
 
-def read_settings(data: bytes) -> Settings:
+def read_settings(data: bytes) -> TournamentSettings:
     document = decode_json(data)
     check_format(document, "tournament", NEWEST_FORMAT)
     if document["format"] == 1:
         document["sprt_test"] = "normal"
     elif document.get("sprt") and "sprt_test" not in document:
         raise BadFile("it has an sprt, but no sprt_test to name the test")
-    return checked(convert(document, Settings))
+    return checked(convert(document, TournamentSettings))

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from yakcli.analysis.coach import Player, Progress, coach_for, silent
-from yakcli.analysis.distribution import Spread
+from yakcli.analysis.distribution import Distribution
 from yakcli.analysis.rng_arrays import Array, nth_seeds
 from yakcli.arena.pool import local_pool, ruleset_from
 from yakcli.bots import builtin
@@ -28,7 +28,7 @@ class _Chunk(Struct, frozen=True):
 
 def simulate(
     ruleset: Ruleset, bot: str, games: int, seed: int, jobs: int, progress: Progress
-) -> tuple[Spread, float]:
+) -> tuple[Distribution, float]:
     """The totals, and the mean number of turns. Only whole numbers are summed, in any order."""
     if not 1 <= games <= MOST_GAMES:
         raise BadInput(f"--games must be from 1 to {MOST_GAMES:,}")
@@ -52,7 +52,7 @@ def simulate(
             counts[: len(more)] += more
             turns += more_turns
             progress("Playing", int(counts.sum()), games)
-    return Spread(counts.tolist()), turns / games
+    return Distribution(counts.tolist()), turns / games
 
 
 def _play(chunk: _Chunk, progress: Progress) -> tuple[Array, int]:

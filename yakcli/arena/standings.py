@@ -49,7 +49,7 @@ class Sprt(Struct):
     test: Method
 
 
-class Report(Struct):
+class TournamentReport(Struct):
     rules: str
     seed: int
     pairing: str
@@ -65,7 +65,7 @@ class Report(Struct):
     verdict: str = ""
 
 
-def report(tally: Tally) -> Report:
+def report(tally: Tally) -> TournamentReport:
     settings, names = tally.settings, tally.names
     evidence = tally.evidence()
     ratings = fit(evidence)
@@ -105,7 +105,7 @@ def report(tally: Tally) -> Report:
         if any(tally.meetings[one][other])
     ]
     sprt = _sprt(tally)
-    return Report(
+    return TournamentReport(
         rules=settings.rules["name"],
         seed=settings.seed,
         pairing=settings.pairing,

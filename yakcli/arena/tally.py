@@ -7,9 +7,9 @@ from itertools import combinations
 
 from msgspec import Raw, Struct, field
 
-from yakcli.arena.ratings import Deals, Evidence
+from yakcli.arena.ratings import Evidence, MatchStats
 from yakcli.arena.schedule import Match, Stage
-from yakcli.arena.settings import Settings
+from yakcli.arena.settings import TournamentSettings
 from yakcli.arena.sprt import SequentialTest
 from yakcli.bots.referee import Forfeit
 from yakcli.core import generator
@@ -34,7 +34,7 @@ class OtherRun(BadFile):
     """A record that is sound in itself, but that this tournament would not have made."""
 
 
-class Score(Struct):
+class EntrantResults(Struct):
     wins: int = 0
     draws: int = 0
     losses: int = 0
@@ -65,17 +65,17 @@ def finishing_ranks(
 
 
 class Tally:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: TournamentSettings) -> None:
         self.settings, self.names = settings, settings.names
         self.games = 0
-        self.scores = [Score() for _ in self.names]
+        self.scores = [EntrantResults() for _ in self.names]
         # By two entrants: the games in which the first finished above, level with and below.
         self.meetings = [[[0, 0, 0] for _ in self.names] for _ in self.names]
         self.knockouts: list[Knockout] = []
         self.sprt = SequentialTest(*settings.sprt, settings.sprt_test) if settings.sprt else None
         self.upcoming: Match | None = None  # The match of the next game, until all is played.
         self._finished = Evidence(len(self.names))
-        self._deals: Deals | None = None  # Of the match under way, once it has a whole deal.
+        self._deals: MatchStats | None = None  # Of the match under way, once it has a whole deal.
         self._field = list(range(len(self.names)))
         self._start_stage(1, matches_before=0)
 
@@ -159,7 +159,7 @@ class Tally:
 
     def _end_deal(self, match: Match) -> None:
         if not self._deals:
-            self._deals = Deals(match.table, match.games_a_deal)
+            self._deals = MatchStats(match.table, match.games_a_deal)
             self._match_points = dict.fromkeys(match.table, 0.0)
         self._deals.add(list(self._deal_points.values()))
         for entrant, points in self._deal_points.items():

@@ -49,12 +49,12 @@ def prepare(ruleset: Ruleset, bots: Iterable[str], progress: Progress) -> None:
 
 
 def choose(bot: str, game: Game, entrant: int = 0) -> Move:
-    moves = game.position.moves()
+    moves = game.position.legal_moves()
     if len(moves) == 1:
         return moves[0]
     if bot == "random":
         seed = game.setup.seed + generator.salt(entrant)
-        return moves[generator.word(seed, generator.BOT, game.position.place) % len(moves)]
+        return moves[generator.word(seed, generator.BOT, game.position.rng_counter) % len(moves)]
     return best_of(coach_for(game.setup.ruleset).rank(game.position, bot == "greedy")).move
 
 

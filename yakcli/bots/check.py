@@ -65,6 +65,6 @@ def check(
             progress("Checking", verdict.games, GAMES)
             if forfeits and asked:
                 verdict.cause, verdict.problem = forfeits[0].cause, forfeits[0].detail
-                verdict.position = position_json(asked, asked.position.moves())
+                verdict.position = position_json(asked, asked.position.legal_moves())
     verdict.ok, verdict.stderr = not verdict.cause, bot.stderr[-2000:].decode(errors="replace")
     return verdict

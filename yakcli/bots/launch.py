@@ -16,7 +16,7 @@ import psutil
 
 from yakcli.bots import host, machine_faults
 from yakcli.bots.children import SECONDS_TO_END, exit_status, how_it_ended, signals_held
-from yakcli.bots.descendants import RULES_VARIABLE, kill_family
+from yakcli.bots.descendants import RULES_VARIABLE, kill_descendants
 from yakcli.bots.entrants import Entrant
 from yakcli.bots.patience import Patience
 from yakcli.core.errors import MachineFault
@@ -172,7 +172,7 @@ class Launch:
 
     def _kill_all(self) -> None:
         with suppress(OSError, MemoryError):  # Then the guard has its turn.
-            kill_family(self._process.pid, self._rules_file, self._strangers)
+            kill_descendants(self._process.pid, self._rules_file, self._strangers)
             self._guard.kill()
         self.kill()
         self.exit_status(Patience(SECONDS_TO_END))

@@ -37,7 +37,7 @@ class Conditions(Struct, frozen=True):
             raise BadInput(f"--startup must be from 0 to {_MOST_SECONDS} seconds")
 
 
-class Fault(Exception):
+class BotFault(Exception):
     """Why a bot forfeits a game."""
 
     def __init__(self, cause: str, detail: str) -> None:
@@ -118,7 +118,7 @@ class BotProcess:
         self.seconds_taken = patience.used
         answer, _, extra = answer.partition(b"\n")
         if len(answer) > limits.LINE_BYTES:
-            raise Fault("flood", "its answer was over the limit of 64 KiB")
+            raise BotFault("flood", "its answer was over the limit of 64 KiB")
         if extra:
             raise _flooded(extra)
         return answer.decode(errors="replace").strip()
@@ -140,24 +140,24 @@ def _receive(launch: Launch) -> bytes:
     raise _gone(launch, "output")
 
 
-def _flooded(extra: bytes) -> Fault:
+def _flooded(extra: bytes) -> BotFault:
     text = quoted(extra[:80].decode(errors="replace").partition("\n")[0])
-    return Fault("flood", f"it wrote more than one line, {text}; send other text to stderr")
+    return BotFault("flood", f"it wrote more than one line, {text}; send other text to stderr")
 
 
-def _late(launch: Launch, detail: str) -> Fault:
+def _late(launch: Launch, detail: str) -> BotFault:
     is_running = launch.exit_status(Patience(0)) is None
-    return Fault("timeout", detail) if is_running else _gone(launch, "output")
+    return BotFault("timeout", detail) if is_running else _gone(launch, "output")
 
 
-def _gone(launch: Launch, pipe: str) -> Fault:
+def _gone(launch: Launch, pipe: str) -> BotFault:
     status = launch.exit_status(Patience(_GRACE))
     if status is None:
-        return Fault("closed-pipe", f"it closed its {pipe}; a bot must keep both pipes open")
-    return Fault("crash", _obituary(launch, status))
+        return BotFault("closed-pipe", f"it closed its {pipe}; a bot must keep both pipes open")
+    return BotFault("crash", _exit_report(launch, status))
 
 
-def _obituary(launch: Launch, status: int) -> str:
+def _exit_report(launch: Launch, status: int) -> str:
     launch.end_after_failure()
     advice = "" if status else "; a bot must keep running, and answer line after line"
     return f"it {how_it_ended(status)}" + (
@@ -182,9 +182,9 @@ def check_start(entrants: Sequence[Entrant], conditions: Conditions) -> None:
                 if (status := launch.hang_up(Patience(allowance))) is None:
                     raise _cannot_start(bot, f"it did not load in {allowance:g} s; see --startup")
                 if status:
-                    raise _cannot_start(bot, _obituary(launch, status))
+                    raise _cannot_start(bot, _exit_report(launch, status))
             elif (status := launch.exit_status(grace)) is not None:
-                raise _cannot_start(bot, _obituary(launch, status))
+                raise _cannot_start(bot, _exit_report(launch, status))
 
 
 def _why_not(program: str, error: OSError) -> str:

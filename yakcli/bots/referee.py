@@ -6,14 +6,14 @@ import msgspec
 from msgspec import Struct
 
 from yakcli.bots.builtin import choose
-from yakcli.bots.process import BotProcess, Fault
+from yakcli.bots.process import BotFault, BotProcess
 from yakcli.core.errors import YakError
 from yakcli.core.moves import Move, parse_move
 from yakcli.core.text import quoted
 from yakcli.engine.document import position_json
 from yakcli.engine.game import Game
 
-Driver = Callable[[Game, Sequence[Move]], int]  # Picks one of the legal moves, or raises Fault.
+Driver = Callable[[Game, Sequence[Move]], int]  # Picks one of the legal moves, or raises BotFault.
 
 
 class Forfeit(Struct, frozen=True):
@@ -31,12 +31,12 @@ def referee(game: Game, drivers: Sequence[Driver]) -> tuple[Game, list[list[int]
     choices: list[list[int]] = [[] for _ in drivers]
     forfeits: dict[int, Forfeit] = {}
     while (seat := game.position.seat) is not None:
-        moves, choice = game.position.moves(), 0
+        moves, choice = game.position.legal_moves(), 0
         if len(moves) > 1 and seat not in forfeits:
             try:
                 choice = drivers[seat](game, moves)
                 choices[seat].append(choice)
-            except Fault as fault:
+            except BotFault as fault:
                 forfeits[seat] = Forfeit(game.names[seat], fault.cause, str(fault))
                 if len(forfeits) >= len(drivers) - 1:
                     break
@@ -51,7 +51,7 @@ def scripted(choices: Iterable[int]) -> Driver:
     def drive(game: Game, moves: Sequence[Move]) -> int:
         choice = next(remaining, -1)
         if not 0 <= choice < len(moves):
-            raise Fault("unrecorded", "no legal choice is recorded here")
+            raise BotFault("unrecorded", "no legal choice is recorded here")
         return choice
 
     return drive
@@ -67,7 +67,7 @@ def external(bot: BotProcess) -> Driver:
             return _index_of(
                 bot.ask(msgspec.json.encode(position_json(game, moves)) + b"\n"), game, moves
             )
-        except Fault:
+        except BotFault:
             bot.stop()
             raise
 
@@ -88,4 +88,4 @@ def _index_of(answer: str, game: Game, moves: Sequence[Move]) -> int:
             why = "a bot holds dice with roll --hold"
     except YakError as error:
         why = error.cause.partition("; choose from")[0]
-    raise Fault("illegal-move", f"it answered {quoted(answer)}: {why}")
+    raise BotFault("illegal-move", f"it answered {quoted(answer)}: {why}")

@@ -6,9 +6,9 @@ from typing import Annotated
 from typer import Option
 
 from yakcli.analysis import review as reviewing
-from yakcli.analysis.coach import Coach, Supposed, best_first, coach_for
+from yakcli.analysis.coach import Coach, PositionSpec, best_first, coach_for
 from yakcli.cli.notices import load_game
-from yakcli.cli.options import Csv, File, Json, RulesName, Settings, at_most_one, ruleset_of
+from yakcli.cli.options import Csv, File, Json, RulesName, SetOption, at_most_one, ruleset_of
 from yakcli.cli.output import print_blocks, print_csv, print_json, warn
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Position, Ruleset
@@ -44,10 +44,10 @@ def ready_coach(ruleset: Ruleset) -> Coach:
 
 
 def _subject(
-    typed: Supposed, rules: str | None, settings: list[str] | None, file: str | None
+    typed: PositionSpec, rules: str | None, settings: list[str] | None, file: str | None
 ) -> tuple[Ruleset, Position, list[str]]:
     """The position that was typed, or else the game's, and the players' names."""
-    if typed == Supposed() and rules is None and not settings:
+    if typed == PositionSpec() and rules is None and not settings:
         game = load_game(file)
         game.seat_to_move()
         return game.setup.ruleset, game.position, game.names
@@ -66,7 +66,7 @@ def hint(
     card: Card = None,
     no_bonus: NoBonus = False,
     rules: RulesName = None,
-    settings: Settings = None,
+    settings: SetOption = None,
     file: File = None,
     as_json: Json = False,
     as_csv: Csv = False,
@@ -87,7 +87,7 @@ def hint(
         yak hint -r zazz-cards --dice '134 6 3 8 14' --card may-2
     """
     at_most_one(move=move, json=as_json, csv=as_csv)
-    typed = Supposed(dice, rolls_left, open_, card, no_bonus)
+    typed = PositionSpec(dice, rolls_left, open_, card, no_bonus)
     if (no_bonus or rules or settings) and (dice, open_, card) == (None, None, None):
         raise BadInput("-r, --set and --no-bonus describe a typed position: give its --dice too")
     ruleset, position, _ = _subject(typed, rules, settings, file)
@@ -116,7 +116,7 @@ def odds(
         Option(metavar="A,B,...", help="In ZAZZ, the seats' totals, the first seat to throw."),
     ] = None,
     rules: RulesName = None,
-    settings: Settings = None,
+    settings: SetOption = None,
     file: File = None,
     as_json: Json = False,
     as_csv: Csv = False,
@@ -133,7 +133,7 @@ def odds(
         yak odds -r zazz --totals 180,200
     """
     at_most_one(json=as_json, csv=as_csv)
-    typed = Supposed(dice, rolls_left, open_, card, totals=totals)
+    typed = PositionSpec(dice, rolls_left, open_, card, totals=totals)
     ruleset, position, names = _subject(typed, rules, settings, file)
     with progress_bar() as progress:
         found = coach_for(ruleset).odds(position, progress)
@@ -188,6 +188,6 @@ def review(file: File = None, as_json: Json = False, as_csv: Csv = False) -> Non
         print_blocks(coaching.review(players))
 
 
-def reviewed(game: Game) -> list[reviewing.Reviewed]:
+def reviewed(game: Game) -> list[reviewing.PlayerReview]:
     ready_coach(game.setup.ruleset)
     return reviewing.review(game)

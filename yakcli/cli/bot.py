@@ -15,7 +15,7 @@ from yakcli.cli.options import (
     Csv,
     Json,
     RulesName,
-    Settings,
+    SetOption,
     Startup,
     Timeout,
     at_most_one,
@@ -53,7 +53,7 @@ def check(
     timeout: Timeout = TIMEOUT,
     startup: Startup = STARTUP,
     rules: RulesName = None,
-    settings: Settings = None,
+    settings: SetOption = None,
     as_json: Json = False,
 ) -> None:
     """Test that a bot keeps to the protocol.

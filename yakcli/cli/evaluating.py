@@ -9,7 +9,7 @@ from typing import Annotated, cast
 import typer
 from typer import Argument, Option
 
-from yakcli.cli.options import Csv, Json, RulesName, Settings, at_most_one, ruleset_of
+from yakcli.cli.options import Csv, Json, RulesName, SetOption, at_most_one, ruleset_of
 from yakcli.cli.output import complain, warn, write_bytes
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Evaluation, Ruleset
@@ -40,7 +40,7 @@ def eval_(
         Option(metavar="A,B,...", help="The headings or numbers of a table's dice columns."),
     ] = None,
     rules: RulesName = None,
-    settings: Settings = None,
+    settings: SetOption = None,
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:

@@ -84,7 +84,7 @@ def moves(
     """
     at_most_one(json=as_json, csv=as_csv)
     game = load_game(file)
-    legal = game.position.moves()
+    legal = game.position.legal_moves()
     if quiet:
         pass
     elif as_json:

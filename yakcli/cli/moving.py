@@ -11,7 +11,7 @@ from yakcli.cli.changing import change_game
 from yakcli.cli.options import Bot, File, Json
 from yakcli.cli.output import print_game
 from yakcli.core.errors import YakError
-from yakcli.core.moves import Typed
+from yakcli.core.moves import MoveRequest
 from yakcli.core.text import counted
 from yakcli.engine.game import Game
 from yakcli.engine.store import GameFile, GamePipe
@@ -46,7 +46,7 @@ def _change(
     notices.say_if_unsaved(place)
 
 
-def _play(typed: Typed, file: str | None, as_json: bool) -> None:
+def _play(typed: MoveRequest, file: str | None, as_json: bool) -> None:
     _change(file, as_json, lambda place: change_game(place, lambda game: game.play(typed)))
 
 
@@ -70,7 +70,7 @@ def roll(
         yak roll --dice 1-1-5-3-1
         yak roll --dice '134 6 3 8 14 card'
     """
-    _play(Typed("roll", hold=" ".join(hold) if hold else None, dice=dice), file, as_json)
+    _play(MoveRequest("roll", hold=" ".join(hold) if hold else None, dice=dice), file, as_json)
 
 
 def hold(faces: Faces = None, at: At = False, file: File = None, as_json: Json = False) -> None:
@@ -83,7 +83,7 @@ def hold(faces: Faces = None, at: At = False, file: File = None, as_json: Json =
         yak hold 6 6
         yak hold --at 1 3
     """
-    _play(Typed("hold", tuple(faces or ()), at=at), file, as_json)
+    _play(MoveRequest("hold", tuple(faces or ()), at=at), file, as_json)
 
 
 def release(faces: Faces = None, at: At = False, file: File = None, as_json: Json = False) -> None:
@@ -94,7 +94,7 @@ def release(faces: Faces = None, at: At = False, file: File = None, as_json: Jso
         yak release 6
         yak release --at 3
     """
-    _play(Typed("release", tuple(faces or ()), at=at), file, as_json)
+    _play(MoveRequest("release", tuple(faces or ()), at=at), file, as_json)
 
 
 def score(
@@ -113,7 +113,7 @@ def score(
         yak score sixes
         yak score fh
     """
-    _play(Typed("score", tuple(trick or ())), file, as_json)
+    _play(MoveRequest("score", tuple(trick or ())), file, as_json)
 
 
 def pass_(file: File = None, as_json: Json = False) -> None:
@@ -125,7 +125,7 @@ def pass_(file: File = None, as_json: Json = False) -> None:
     Examples:
         yak pass
     """
-    _play(Typed("pass"), file, as_json)
+    _play(MoveRequest("pass"), file, as_json)
 
 
 def card(
@@ -146,7 +146,7 @@ def card(
         yak card must-2 d6 d20
         yak card d6 d20 --dice 3,14
     """
-    _play(Typed("card", tuple(words or ()), dice=dice), file, as_json)
+    _play(MoveRequest("card", tuple(words or ()), dice=dice), file, as_json)
 
 
 def undo(

@@ -25,7 +25,7 @@ RulesName = Annotated[
     str | None,
     Option("-r", "--rules", metavar="RULES", help="A ruleset's name or a .toml file (yakzee)."),
 ]
-Settings = Annotated[
+SetOption = Annotated[
     list[str] | None,
     Option("--set", metavar="KEY=VALUE", help="Change one key of the rules. May be repeated."),
 ]

@@ -61,19 +61,19 @@ def print_board(
     from rich.text import Text
 
     from yakcli.views import board
-    from yakcli.views.terminal import look_of, open_console, print_lines, wrapped
+    from yakcli.views.terminal import open_console, print_lines, render_options, wrapped
 
     console = open_console()
-    look = msgspec.structs.replace(
-        look_of(console), hand=hand, one_band=bool(since) and not game.over
+    render = msgspec.structs.replace(
+        render_options(console), hand=hand, one_band=bool(since) and not game.over
     )
-    lines = wrapped(news, look.width) if news else []
-    lines += board.events(game.steps(since) if since else [], look)
+    lines = wrapped(news, render.width) if news else []
+    lines += board.events(game.steps(since) if since else [], render)
     flag = f"-f {pastable(file)}" if file and file != "-" else ""
     lines += [Text()] * bool(lines)
-    lines += board.board(game, look)
+    lines += board.board(game, render)
     if suggest:
-        lines += [Text(), *board.next_commands(game, look, flag)]
+        lines += [Text(), *board.next_commands(game, render, flag)]
     print_lines(console, lines)
 
 

@@ -11,7 +11,7 @@ import typer
 
 from yakcli.cli.changing import change_game, let_bots_move, prepare_bots
 from yakcli.cli.notices import find_game
-from yakcli.cli.options import File, RulesName, Seed, Settings
+from yakcli.cli.options import File, RulesName, Seed, SetOption
 from yakcli.cli.output import complain, print_blocks, print_board
 from yakcli.cli.signals import ending_cleanly
 from yakcli.cli.starting import Force, Players, Rounds, announce, set_up
@@ -25,7 +25,7 @@ from yakcli.rollfiles.lines import TOO_LONG, TOO_LONG_MESSAGE, read_lines
 def play(
     players: Players = None,
     rules: RulesName = None,
-    settings: Settings = None,
+    settings: SetOption = None,
     seed: Seed = None,
     rounds: Rounds = None,
     force: Force = False,
@@ -79,16 +79,16 @@ def _is_same_game(game: Game, asked: Game, seed: int | None) -> bool:
 def _play_by_keys(place: store.GameFile, game: Game, file: str | None, news: str) -> None:
     from yakcli.tui.keyboard import Keyboard
     from yakcli.tui.session import Session
-    from yakcli.views.terminal import look_of, open_console
+    from yakcli.views.terminal import open_console, render_options
 
     console, session, key = open_console(), Session(place, game, "" if game.last else news), ""
     with ending_cleanly(), Keyboard(console) as keyboard:
-        keyboard.draw(session.lines(look_of(console), console.height))
+        keyboard.draw(session.lines(render_options(console), console.height))
         for key in keyboard.presses():
             if key == "q" or (key == "r" and session.game.over):
                 break
             session.press(key)
-            keyboard.draw(session.lines(look_of(console), console.height))
+            keyboard.draw(session.lines(render_options(console), console.height))
     print_board(session.game, file, news=news, suggest=key != "r")
     if key == "r":
         from yakcli.cli.advising import reviewed

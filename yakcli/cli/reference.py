@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import msgspec
 from typer import Argument, Option
 
-from yakcli.cli.options import Csv, Json, RulesName, Settings, at_most_one, ruleset_of
+from yakcli.cli.options import Csv, Json, RulesName, SetOption, at_most_one, ruleset_of
 from yakcli.cli.output import print_blocks, print_csv, print_json, write_bytes
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Rows
@@ -21,7 +21,7 @@ def rules(
         bool, Option("--toml", help="Print its rules file, to start your own from.")
     ] = False,
     flagged: RulesName = None,
-    settings: Settings = None,
+    settings: SetOption = None,
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:

@@ -18,8 +18,8 @@ from yakcli.core.errors import BadInput
 from yakcli.core.text import quoted, suggestion
 
 # Under each heading, a command's name and its module:function; or a group's summary and commands.
-Entry = str | tuple[str, dict[str, str]]
-SECTIONS: dict[str, dict[str, Entry]] = {
+CommandSource = str | tuple[str, dict[str, str]]
+SECTIONS: dict[str, dict[str, CommandSource]] = {
     "Play": {
         "play": "playing:play",
         "new": "starting:new",
@@ -148,7 +148,7 @@ def summary(command: Command) -> str:
     return (command.help or "").partition("\n")[0].removesuffix(".")
 
 
-def _build(name: str, entry: Entry) -> Command:
+def _build(name: str, entry: CommandSource) -> Command:
     if not isinstance(entry, str):
         group = _Group(name=name, help=entry[0], invoke_without_command=True, rich_markup_mode=None)
         group.sections = {"Commands": {**entry[1]}}

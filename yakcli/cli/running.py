@@ -14,7 +14,7 @@ from yakcli.core.text import pastable
 if TYPE_CHECKING:
     from yakcli.arena.folder import Folder
     from yakcli.arena.pool import Pool
-    from yakcli.arena.settings import Settings
+    from yakcli.arena.settings import TournamentSettings
     from yakcli.bots.entrants import Entrant
 
 
@@ -56,7 +56,7 @@ def folder_to_start_in(bots: Sequence[Entrant], out: str) -> str:
     return here
 
 
-def folder_to_resume_in(settings: Settings, folder: Folder, chosen: str | None) -> str:
+def folder_to_resume_in(settings: TournamentSettings, folder: Folder, chosen: str | None) -> str:
     """Return the bots' folder. Any other might hold different bots under the same names."""
     if chosen is not None:
         if not os.path.isdir(chosen):

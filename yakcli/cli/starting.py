@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from yakcli.cli import notices
 from yakcli.cli.changing import let_bots_move, prepare_bots
-from yakcli.cli.options import File, Json, RulesName, Seed, Settings, ruleset_of
+from yakcli.cli.options import File, Json, RulesName, Seed, SetOption, ruleset_of
 from yakcli.cli.output import print_game
 from yakcli.engine import store
 from yakcli.engine.game import Game, new_game
@@ -27,7 +27,7 @@ Force = Annotated[bool, Option("--force", help="Replace a file that holds no fin
 def new(
     players: Players = None,
     rules: RulesName = None,
-    settings: Settings = None,
+    settings: SetOption = None,
     seed: Seed = None,
     rounds: Rounds = None,
     force: Force = False,

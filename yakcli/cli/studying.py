@@ -12,7 +12,7 @@ from yakcli.cli.options import (
     Plot,
     RulesName,
     Seed,
-    Settings,
+    SetOption,
     at_most_one,
     ruleset_of,
 )
@@ -30,7 +30,7 @@ def solve(
     ] = False,
     plot: Plot = None,
     rules: RulesName = None,
-    settings: Settings = None,
+    settings: SetOption = None,
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:
@@ -79,7 +79,7 @@ def simulate(
     jobs: Annotated[int, Option("-j", "--jobs", metavar="N", help="How many processes.")] = 1,
     plot: Plot = None,
     rules: RulesName = None,
-    settings: Settings = None,
+    settings: SetOption = None,
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:

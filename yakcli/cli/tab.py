@@ -132,7 +132,7 @@ class _Line:
 
     def _from_game(self, game: Game) -> Offers:
         verb, position = self.command.name, game.position
-        moves = [move for move in position.moves() if move.verb == verb]
+        moves = [move for move in position.legal_moves() if move.verb == verb]
         if verb == "roll":
             return {move.text.split()[-1]: "" for move in moves if move.hold is not None}
         if verb == "score":
@@ -146,7 +146,7 @@ class _Line:
                 elif set(self.arguments) <= set(words):
                     offers |= {die: "" for die in words[1:] if die not in self.arguments}
             return offers
-        if verb not in ("hold", "release") or not any(move.hold for move in position.moves()):
+        if verb not in ("hold", "release") or not any(move.hold for move in position.legal_moves()):
             return {}
         held = [at + 1 for at in position.held]
         dice = [

@@ -16,7 +16,7 @@ from yakcli.cli.options import (
     Plot,
     RulesName,
     Seed,
-    Settings,
+    SetOption,
     Startup,
     Timeout,
     at_most_one,
@@ -83,7 +83,7 @@ def run(
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     rules: RulesName = None,
-    settings: Settings = None,
+    settings: SetOption = None,
     plot: Plot = None,
     as_json: Json = False,
     as_csv: Csv = False,
@@ -109,7 +109,7 @@ def run(
     _check_output(as_json, as_csv, plot, out)
     ruleset, folder = ruleset_of(rules, settings), Folder(out)
     entrants = tuple(read_entrants(bots))
-    plan = tournament.Settings(
+    plan = tournament.TournamentSettings(
         bots=entrants,
         games=games,
         seed=fresh_seed() if seed is None else seed,

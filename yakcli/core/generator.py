@@ -26,7 +26,7 @@ def mix(value: int) -> int:
     return value ^ value >> LAST_SHIFT
 
 
-def place(round_: int, seat: int, turn: int, step: int) -> int:
+def counter(round_: int, seat: int, turn: int, step: int) -> int:
     """One number for a moment of a game."""
     return round_ << 52 | seat << 44 | turn << 16 | step
 

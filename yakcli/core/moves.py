@@ -18,7 +18,7 @@ _OPTIONS = {
 }
 
 
-class Typed(Struct, frozen=True):
+class MoveRequest(Struct, frozen=True):
     """A move as someone wrote it, not yet checked against a game."""
 
     verb: str
@@ -57,12 +57,12 @@ PASS = Move("pass")
 NO_CHANCE = Chance()
 
 
-def parse_move(text: str) -> Typed:
+def parse_move(text: str) -> MoveRequest:
     """Read a move's text. An option takes all the words up to the next one."""
     return (_parse_cached if len(text) <= LONGEST_CACHED else _parse)(text)
 
 
-def _parse(text: str) -> Typed:
+def _parse(text: str) -> MoveRequest:
     tokens = text.replace('"', " ").replace("'", " ").split()
     if tokens[:1] == ["yak"]:
         del tokens[0]
@@ -87,7 +87,9 @@ def _parse(text: str) -> Typed:
     if words and verb in ("roll", "pass"):
         raise BadInput(f"{quoted(' '.join(words))} does not belong after {verb}")
     given = {option: " ".join(values) for option, values in options.items()}
-    return Typed(verb, tuple(words), given.get("--hold"), given.get("--dice"), "--at" in given)
+    return MoveRequest(
+        verb, tuple(words), given.get("--hold"), given.get("--dice"), "--at" in given
+    )
 
 
 _parse_cached = lru_cache(maxsize=2048)(_parse)

@@ -6,7 +6,7 @@ from typing import Any, Literal, Protocol
 from msgspec import Struct
 
 from yakcli.core.dice import Dice
-from yakcli.core.moves import Chance, Move, Typed
+from yakcli.core.moves import Chance, Move, MoveRequest
 
 Rows = list[tuple[str, ...]]  # A table whose first row is its heading.
 
@@ -57,16 +57,16 @@ class Position(Protocol):
         """Round, seat and number of the turn under way."""
 
     @property
-    def place(self) -> int:
+    def rng_counter(self) -> int:
         """This moment, for the seeded generator."""
 
-    def moves(self) -> Sequence[Move]:
+    def legal_moves(self) -> Sequence[Move]:
         """The legal moves. Tournament logs index this list, so its order must never change."""
 
-    def read(self, typed: Typed) -> tuple[Move, Chance]:
+    def read(self, typed: MoveRequest) -> tuple[Move, Chance]:
         """The legal move that was meant and any real dice typed with it, or a refusal."""
 
-    def complete(self, move: Move, given: Chance, seed: int) -> Chance:
+    def resolve_chance(self, move: Move, given: Chance, seed: int) -> Chance:
         """Check the chance that was given, and draw the rest from the seed."""
 
     def after(self, move: Move, chance: Chance) -> "Position": ...

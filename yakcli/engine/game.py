@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from yakcli.core import generator, limits
 from yakcli.core.errors import BadInput, IllegalMove
-from yakcli.core.moves import NO_CHANCE, Chance, Move, Typed
+from yakcli.core.moves import NO_CHANCE, Chance, Move, MoveRequest
 from yakcli.core.protocol import Position, Ruleset, Seat
 from yakcli.core.text import check_names, counted, listed
 
@@ -87,13 +87,13 @@ class Game:
             raise IllegalMove(f"the game is over: {self.verdict}. Start another with: yak new")
         return seat
 
-    def play(self, typed: Typed) -> Game:
+    def play(self, typed: MoveRequest) -> Game:
         self.seat_to_move()
         return self.apply(*self.position.read(typed))
 
     def apply(self, move: Move, given: Chance = NO_CHANCE) -> Game:
         """Make a move that is known to be legal."""
-        chance = self.position.complete(move, given, self.setup.seed)
+        chance = self.position.resolve_chance(move, given, self.setup.seed)
         step = Step(self, self.seat_to_move(), move, chance)
         return Game(self.setup, self.position.after(move, chance), step)
 

@@ -24,7 +24,7 @@ from yakcli.rollfiles.pasted import is_framed, is_rule, without_list_mark
 from yakcli.rollfiles.quotes import whole_row
 
 
-class Table(Struct):
+class TableLayout(Struct):
     delimiter: str
     header: list[str]  # Empty if there is none.
     width: int
@@ -61,11 +61,13 @@ def with_rest_of_row(finder: ColumnFinder, line: str, lines: Lines) -> str:
     return line
 
 
-def _headed(number: int, line: str, delimiter: str, found: list[Columns], is_guess: bool) -> Table:
+def _headed(
+    number: int, line: str, delimiter: str, found: list[Columns], is_guess: bool
+) -> TableLayout:
     header = split(line, delimiter)
     stray_quote = number if cut(line, delimiter)[1] else None
     ruler = aligned.rulers(line, line)[0] if delimiter == GAP else None
-    return Table(delimiter, header, len(header), found, is_guess, stray_quote, ruler)
+    return TableLayout(delimiter, header, len(header), found, is_guess, stray_quote, ruler)
 
 
 def _named_columns(finder: ColumnFinder, line: str, header: list[str]) -> list[Columns]:
@@ -76,7 +78,7 @@ def _named_columns(finder: ColumnFinder, line: str, header: list[str]) -> list[C
     return []
 
 
-def from_header(finder: ColumnFinder, number: int, line: str) -> Table | None:
+def from_header(finder: ColumnFinder, number: int, line: str) -> TableLayout | None:
     """Find the table under a header that says where the dice are."""
     for delimiter, header in splits(line):
         if found := _named_columns(finder, line, header):
@@ -86,7 +88,7 @@ def from_header(finder: ColumnFinder, number: int, line: str) -> Table | None:
 
 def from_numbered_header(
     finder: ColumnFinder, number: int, line: str, lines: Lines, warn: Callable[[str], None]
-) -> Table | None:
+) -> TableLayout | None:
     """Find the table under headings 1 to 5, which only a rule below them tells from a run."""
     for delimiter, header in [*splits(line), (GAP, split(line, GAP))]:
         numbers = [cell for cell in header if cell.isdigit()]
@@ -105,7 +107,7 @@ def from_numbered_header(
 
 def from_aligned_header(
     finder: ColumnFinder, above: list[Line], line: str
-) -> tuple[Table, int] | None:
+) -> tuple[TableLayout, int] | None:
     """Find a header above whose words name the dice. The line must fit, as titles have words."""
     for top, (_, text) in reversed(list(enumerate(above, 1))):
         if max(len(text), len(line)) > aligned.LONGEST_LINE or splits(text):
@@ -118,7 +120,9 @@ def from_aligned_header(
             if not found and not finder.wanted and finder.is_roll(line) and could_be_header(header):
                 found = [series] if (series := series_in(header)) else []
             if any(_fits(finder, ruler, line, columns) for columns in found):
-                return Table(GAP, header, len(header), found, is_guess=False, ruler=ruler), top
+                return TableLayout(
+                    GAP, header, len(header), found, is_guess=False, ruler=ruler
+                ), top
     return None
 
 
@@ -134,7 +138,7 @@ def _fits(finder: ColumnFinder, ruler: aligned.Ruler, line: str, columns: Column
 
 def from_row(
     finder: ColumnFinder, above: list[Line], line: str, warn: Callable[[str], None]
-) -> tuple[Table, int] | None:
+) -> tuple[TableLayout, int] | None:
     """Find the table in which the line is a roll, and how many lines above end with its header."""
     ways = splits(line)
     if len(row := split(line, GAP)) > 1 and (finder.wanted or _may_be_aligned(finder, line)):
@@ -153,7 +157,7 @@ def from_row(
                     found = [headed_as_dice(header, found[0])]
                 return _headed(number, text, delimiter, found, is_guess=not finder.wanted), top
         if finder.wanted or not (is_plain_roll(finder, line) or has_rival(finder, row, found[0])):
-            return Table(delimiter, [], len(row), found, is_guess=not finder.wanted), 0
+            return TableLayout(delimiter, [], len(row), found, is_guess=not finder.wanted), 0
     return None
 
 

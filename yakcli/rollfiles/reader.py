@@ -37,7 +37,7 @@ def read_rolls(
 
 def _find_table(
     finder: ColumnFinder, lines: Lines, warn: Callable[[str], None]
-) -> layout.Table | None:
+) -> layout.TableLayout | None:
     """Work out the layout from the lines up to the first roll, and put back those that are rows."""
     above: list[Line] = []
     for number, line in lines:

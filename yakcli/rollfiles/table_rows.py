@@ -15,7 +15,7 @@ from yakcli.rollfiles.columns import (
     roll_text,
 )
 from yakcli.rollfiles.doubts import contradiction, longer_run
-from yakcli.rollfiles.layout import Table, is_plain_roll
+from yakcli.rollfiles.layout import TableLayout, is_plain_roll
 from yakcli.rollfiles.lines import BLANK, TOO_LONG, TOO_LONG_MESSAGE, Lines, Row
 from yakcli.rollfiles.pasted import is_rule, without_list_mark
 from yakcli.rollfiles.quotes import STRAY_QUOTE, whole_row
@@ -24,7 +24,7 @@ from yakcli.rollfiles.quotes import STRAY_QUOTE, whole_row
 class TableReader:
     """The reader of one table's rows."""
 
-    def __init__(self, finder: ColumnFinder, table: Table) -> None:
+    def __init__(self, finder: ColumnFinder, table: TableLayout) -> None:
         self._finder = finder
         self._table = table
         self._is_settled = False
@@ -136,7 +136,7 @@ class TableReader:
         return None
 
 
-def _other_columns(table: Table, dice_at: Columns) -> list[tuple[str, int]]:
+def _other_columns(table: TableLayout, dice_at: Columns) -> list[tuple[str, int]]:
     others: dict[str, int] = {}
     for at, heading in enumerate(table.header or [""] * table.width):
         name = heading or f"column{at + 1}"

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from yakcli.engine.game import Game, Step
 from yakcli.views.board import board, events
-from yakcli.views.terminal import ACCENT, QUIET, Look, flowed, to_left
+from yakcli.views.terminal import ACCENT, QUIET, RenderOptions, flowed, to_left
 
 KEYS = (
     ("space", "throw the dice that are not held"),
@@ -28,13 +28,15 @@ def help_screen() -> list[Text]:
     return [Text("Keys", "bold"), Text(), *rows, Text(), Text("Any key goes back.", QUIET)]
 
 
-def key_line(keys: Sequence[tuple[str, str]], look: Look) -> list[Text]:
-    return flowed([Text.assemble((key, ACCENT), " ", what) for key, what in keys], "  ", look.width)
+def key_line(keys: Sequence[tuple[str, str]], render: RenderOptions) -> list[Text]:
+    return flowed(
+        [Text.assemble((key, ACCENT), " ", what) for key, what in keys], "  ", render.width
+    )
 
 
 def game_screen(
     game: Game,
-    look: Look,
+    render: RenderOptions,
     height: int,
     steps: Sequence[Step],
     message: list[Text],
@@ -42,15 +44,15 @@ def game_screen(
 ) -> list[Text]:
     """The board, a message or else the last moves, and the footer. Short of room, gaps go first."""
     room = height - len(footer) - max(1, len(message))
-    lines = [*board(game, look), Text()]
+    lines = [*board(game, render), Text()]
     if sum(map(bool, lines)) > room:
-        lines = board(game, replace(look, compact=True))
+        lines = board(game, replace(render, compact=True))
     gaps = [at for at, line in enumerate(lines) if not line]
     for at in reversed(gaps[: max(0, len(lines) - room)]):
         del lines[at]
     if len(lines) > room:
         lines = [*lines[: max(0, room - 1)], Text("(Make the window taller to see it all.)", QUIET)]
     spare = max(1, height - len(footer) - len(lines))
-    told = message or events(steps, look, spare)[-spare:]
+    told = message or events(steps, render, spare)[-spare:]
     gap = [Text()] * min(height - len(lines) - len(told) - len(footer), 6 - len(told))
     return [*lines, *told, *gap, *footer][-height:]

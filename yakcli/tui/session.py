@@ -9,12 +9,12 @@ from yakcli.analysis.coach import best_first
 from yakcli.cli.advising import ready_coach
 from yakcli.cli.changing import change_game
 from yakcli.core.errors import BadFile, IllegalMove, YakError
-from yakcli.core.moves import PASS, Move, Typed, parse_move
+from yakcli.core.moves import PASS, Move, MoveRequest, parse_move
 from yakcli.engine.game import Game, Step
 from yakcli.engine.store import GameFile
 from yakcli.tui import screen
 from yakcli.views.board import family_view
-from yakcli.views.terminal import GOOD, HELD, Look, wrapped
+from yakcli.views.terminal import GOOD, HELD, RenderOptions, wrapped
 
 
 class Session:
@@ -46,10 +46,10 @@ class Session:
             return PASS
         is_cross = family_view(self.game).is_cross(best)
         is_holding = bool(last and last.move.held_at is not None)
-        can_throw = any(move.hold for move in position.moves())
+        can_throw = any(move.hold for move in position.legal_moves())
         if can_throw and (is_cross or is_holding) and len(position.held) < len(position.dice):
-            return position.read(Typed("roll"))[0]
-        return None if is_cross and len(position.moves()) > 1 else best
+            return position.read(MoveRequest("roll"))[0]
+        return None if is_cross and len(position.legal_moves()) > 1 else best
 
     @property
     def _most_points(self) -> Move | None:
@@ -73,10 +73,10 @@ class Session:
     def _act(self, key: str) -> None:
         selected = self._selected
         if key == "space":
-            self._play(Typed("roll"))
+            self._play(MoveRequest("roll"))
         elif key in tuple("123456789"):
             held = int(key) - 1 in self.game.position.held
-            self._play(Typed("release" if held else "hold", (key,), at=True))
+            self._play(MoveRequest("release" if held else "hold", (key,), at=True))
         elif key == "enter" and selected:
             self._play(parse_move(selected.text))
         elif key == "enter" and self._menu:
@@ -94,7 +94,7 @@ class Session:
         elif key == "y":
             self._change(lambda game: game.redo())
 
-    def _play(self, typed: Typed) -> None:
+    def _play(self, typed: MoveRequest) -> None:
         self._change(lambda game: game.play(typed))
 
     def _change(self, change: Callable[[Game], Game]) -> None:
@@ -118,19 +118,19 @@ class Session:
     def _words(self, move: Move) -> str:
         return family_view(self.game).describe(self.game, move)
 
-    def lines(self, look: Look, height: int) -> list[Text]:
+    def lines(self, render: RenderOptions, height: int) -> list[Text]:
         if self._helping:
             return screen.help_screen()
         selected = self._selected
         hand = not self._is_secret or self._chosen is not None
-        look = replace(look, one_band=True, selected=selected, hand=hand)
+        render = replace(render, one_band=True, selected=selected, hand=hand)
         message = self._message[:1].upper() + self._message[1:]
-        said = wrapped(message, look.width, self._style) if message else []
-        footer = self._footer(look, selected)
-        return screen.game_screen(self.game, look, height, self._steps, said, footer)
+        said = wrapped(message, render.width, self._style) if message else []
+        footer = self._footer(render, selected)
+        return screen.game_screen(self.game, render, height, self._steps, said, footer)
 
-    def _footer(self, look: Look, selected: Move | None) -> list[Text]:
-        moves, keys = self.game.position.moves(), []
+    def _footer(self, render: RenderOptions, selected: Move | None) -> list[Text]:
+        moves, keys = self.game.position.legal_moves(), []
         if any(move.verb == "roll" for move in moves):
             keys.append(("space", "throw"))
         if any(move.hold for move in moves):
@@ -139,8 +139,10 @@ class Session:
             keys.append(("arrows", "choose"))
         keys.append(("r", "review") if self.game.over else ("h", "hint"))
         keys += [("u", "undo"), ("?", "help"), ("q", "quit")]
-        enter = screen.key_line([("Enter:", self._words(selected))], look) if selected else [Text()]
-        return [*enter, *screen.key_line(keys, look)]
+        enter = (
+            screen.key_line([("Enter:", self._words(selected))], render) if selected else [Text()]
+        )
+        return [*enter, *screen.key_line(keys, render)]
 
 
 def _neighbour(menu: list[list[Move]], move: Move, key: str) -> Move:

@@ -9,7 +9,7 @@ from rich.text import Text
 from yakcli.core.moves import Move
 from yakcli.engine.game import Game, Step
 from yakcli.games import family_module
-from yakcli.views.terminal import ACCENT, QUIET, Look, flowed, wrapped
+from yakcli.views.terminal import ACCENT, QUIET, RenderOptions, flowed, wrapped
 
 _MOST_EVENTS = 32
 
@@ -19,7 +19,7 @@ class FamilyView(Protocol):
 
     def status(self, game: Game) -> list[str]: ...
 
-    def table(self, game: Game, look: Look) -> list[Text]: ...
+    def table(self, game: Game, render: RenderOptions) -> list[Text]: ...
 
     def next_commands(self, game: Game) -> list[str]: ...
 
@@ -38,31 +38,31 @@ def family_view(game: Game) -> FamilyView:
     return view
 
 
-def board(game: Game, look: Look) -> list[Text]:
+def board(game: Game, render: RenderOptions) -> list[Text]:
     view = family_view(game)
     heading = [Text(game.setup.ruleset.rules.name, "bold")]
     if game.over:
-        heading += [Text("game over"), *wrapped(game.verdict, look.width, ACCENT)]
+        heading += [Text("game over"), *wrapped(game.verdict, render.width, ACCENT)]
     else:
         mover = game.names[game.seat_to_move()]
         heading += [Text(f"{mover} to move", ACCENT), *map(Text, view.status(game))]
-    return [*flowed(heading, look.dot, look.width), Text(), *view.table(game, look)]
+    return [*flowed(heading, render.dot, render.width), Text(), *view.table(game, render)]
 
 
-def events(steps: Sequence[Step], look: Look, most: int = _MOST_EVENTS) -> list[Text]:
+def events(steps: Sequence[Step], render: RenderOptions, most: int = _MOST_EVENTS) -> list[Text]:
     """What happened. Of too many moves, only the last of each turn is told."""
     if len(steps) > most:
         turns = groupby(steps, key=lambda step: step.before.position.turn)
         steps = [list(turn)[-1] for _, turn in turns]
     lines = [Text("(Earlier moves are in yak log.)", QUIET)] * (len(steps) > most)
     for step in steps[-most:]:
-        lines += wrapped(f"{step.narrate()}.", look.width)
+        lines += wrapped(f"{step.narrate()}.", render.width)
     return lines
 
 
-def next_commands(game: Game, look: Look, file_flag: str) -> list[Text]:
+def next_commands(game: Game, render: RenderOptions, file_flag: str) -> list[Text]:
     commands = ["review", "new"] if game.over else family_view(game).next_commands(game)
     items = [Text(f"yak {command}") for command in commands]
     if file_flag:
         items.append(Text(f"each with {file_flag}", QUIET))
-    return flowed(items, look.dot, look.width, "Next: ")
+    return flowed(items, render.dot, render.width, "Next: ")

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from yakcli.analysis.coach import Advice, Odds, Solution
+from yakcli.analysis.coach import Odds, RankedMove, Solution
 from yakcli.core.protocol import Rows
 from yakcli.core.text import counted, joined
 from yakcli.views.report import Block
-from yakcli.views.terminal import GOOD, look_of, open_console
+from yakcli.views.terminal import GOOD, open_console, render_options
 
 if TYPE_CHECKING:
-    from yakcli.analysis.distribution import Spread
-    from yakcli.analysis.review import Reviewed
+    from yakcli.analysis.distribution import Distribution
+    from yakcli.analysis.review import PlayerReview
 
 _MOST_BARS = 20
 _BAR_STEPS = [step * 10**power for power in range(7) for step in (1, 2, 5)]
@@ -25,15 +25,15 @@ def percent(chance: float) -> str:
     return f"{chance:.2%}"
 
 
-def hint(ranking: Sequence[Advice], measure: str) -> list[Block]:
+def hint(ranking: Sequence[RankedMove], measure: str) -> list[Block]:
     rows: Rows = [("move", "to come", "loss")]
     rows += [(a.move.text, f"{a.to_come:.2f}", f"{a.loss:.2f}" if a.loss else "") for a in ranking]
     return [rows, f"To come is {measure}.", Text(f"Best: yak {ranking[0].move.text}")]
 
 
-def histogram(spread: Spread) -> Text:
+def histogram(spread: Distribution) -> Text:
     """The end bars take in the outer thousandth on each side."""
-    look = look_of(open_console())
+    render = render_options(open_console())
     low, high = spread.percentile(0.1), spread.percentile(99.9)
     step = next(step for step in _BAR_STEPS if high // step - low // step < _MOST_BARS)
     shares = dict.fromkeys(range(low // step * step, high + 1, step), 0.0)
@@ -45,15 +45,15 @@ def histogram(spread: Spread) -> Text:
     if len(labels) > 1 and max(spread.weights) >= max(shares) + step:
         labels[-1] = f"{max(shares)} up"
     width = max(map(len, labels))
-    scale = min(60, look.width - width - 10) / max(shares.values())
-    block = "█" if look.unicode else "#"
+    scale = min(60, render.width - width - 10) / max(shares.values())
+    block = "█" if render.unicode else "#"
     return Text("\n").join(
         Text.assemble(f"{label:>{width}} {share:>6.1%} ", (block * round(share * scale), GOOD))
         for label, share in zip(labels, shares.values(), strict=True)
     )
 
 
-def spread_blocks(spread: Spread) -> list[Block]:
+def spread_blocks(spread: Distribution) -> list[Block]:
     from yakcli.analysis.distribution import PERCENTILES
 
     percentiles: Rows = [
@@ -90,7 +90,7 @@ def solution(name: str, found: Solution) -> list[Block]:
     return blocks
 
 
-def review(players: Sequence[Reviewed], most: int | None = None) -> list[Block]:
+def review(players: Sequence[PlayerReview], most: int | None = None) -> list[Block]:
     """The decisions come first, so that the sums are what stays on the screen."""
     blocks: list[Block] = []
     rounds = any(decision.round > 1 for player in players for decision in player.decisions)

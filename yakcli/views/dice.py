@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from rich.text import Text
 
-from yakcli.views.terminal import GOOD, HELD, QUIET, Look
+from yakcli.views.terminal import GOOD, HELD, QUIET, RenderOptions
 
 _PIPS = {
     1: ("   ", " o ", "   "),
@@ -24,32 +24,32 @@ _FRAMES = {
 }
 
 
-class Drawn(Struct):
+class DieBox(Struct):
     inside: Sequence[str]
     caption: str
     marked: bool = False
     title: str = ""  # Written into its top edge.
 
 
-def face(value: int | None, sides: int, look: Look) -> list[str]:
+def face(value: int | None, sides: int, render: RenderOptions) -> list[str]:
     """The inside of a die: pips where it has them, and blank before it is thrown."""
-    if look.compact:
+    if render.compact:
         return [str(value or "")]
     if value is None or sides > len(_PIPS):
         return ["", str(value or ""), ""]
-    return [" ".join(row).replace("o", "●" if look.unicode else "o") for row in _PIPS[value]]
+    return [" ".join(row).replace("o", "●" if render.unicode else "o") for row in _PIPS[value]]
 
 
-def draw(dice: Sequence[Drawn], look: Look) -> list[Text]:
+def draw(dice: Sequence[DieBox], render: RenderOptions) -> list[Text]:
     """The dice side by side above their captions, in as many rows as the width asks."""
     height = len(dice[0].inside) + 3
     lines: list[Text] = []
     for die in dice:
         inner = max(7, len(die.caption) - 2, *map(len, die.inside))
-        if not lines or lines[-1].cell_len + inner + 2 > look.width:
+        if not lines or lines[-1].cell_len + inner + 2 > render.width:
             lines += [Text() for _ in range(height)]
         top_left, top_right, low_right, low_left, across, side = list(
-            _FRAMES[look.unicode, die.marked]
+            _FRAMES[render.unicode, die.marked]
         )
         rows = [
             top_left + die.title.center(inner, across) + top_right,

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from yakcli.analysis.distribution import Spread
+from yakcli.analysis.distribution import Distribution
 from yakcli.core.errors import BadFile, BadInput
 from yakcli.core.text import printable
 
@@ -63,7 +63,7 @@ def _chart(path: str, title: str, height: float) -> Iterator[Any]:
         figure.savefig(path, dpi=150)
 
 
-def plot_spread(path: str, title: str, spread: Spread) -> None:
+def plot_spread(path: str, title: str, spread: Distribution) -> None:
     scores = range(spread.percentile(0.001), spread.percentile(99.99) + 1)
     shares = [100 * spread.weights.get(score, 0) / spread.whole for score in scores]
     with _chart(path, title, 4.5) as axes:

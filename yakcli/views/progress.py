@@ -45,12 +45,12 @@ def progress_bar() -> Iterator[Progress]:
 def _new_bar() -> Any:
     from rich import progress
 
-    from yakcli.views.terminal import look_of, open_console
+    from yakcli.views.terminal import open_console, render_options
 
     console = open_console(sys.stderr)
     return progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
-        *[progress.BarColumn()] * look_of(console).unicode,
+        *[progress.BarColumn()] * render_options(console).unicode,
         progress.TaskProgressColumn(),
         progress.TimeElapsedColumn(),
         progress.TimeRemainingColumn(),

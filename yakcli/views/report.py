@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from yakcli.core.protocol import Rows
-from yakcli.views.terminal import look_of, open_console, print_lines, wrapped
+from yakcli.views.terminal import open_console, print_lines, render_options, wrapped
 
 Block = str | Rows | Text  # A paragraph to wrap, a table, or lines to print as they are.
 
@@ -31,7 +31,7 @@ def print_report(blocks: Sequence[Block]) -> None:
             # A pipe has no edge, and a table cut to one would be hard for a script to read.
             table = _table(
                 block,
-                look_of(console).unicode,
+                render_options(console).unicode,
                 console.width if console.is_terminal else _BOUNDLESS,
             )
             rows = console.render_lines(table, console.options.update_width(_BOUNDLESS), pad=False)

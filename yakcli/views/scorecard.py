@@ -9,10 +9,19 @@ from rich.text import Text
 from yakcli.core.moves import PASS, Move
 from yakcli.core.text import joined, noun_for
 from yakcli.engine.game import Game
-from yakcli.games.scorecard.position import Card, ScorecardPosition
+from yakcli.games.scorecard.position import Scorecard, ScorecardPosition
 from yakcli.games.scorecard.wording import shorthand
 from yakcli.views import dice
-from yakcli.views.terminal import ACCENT, GOOD, QUIET, Look, clipped, flowed, to_left, to_right
+from yakcli.views.terminal import (
+    ACCENT,
+    GOOD,
+    QUIET,
+    RenderOptions,
+    clipped,
+    flowed,
+    to_left,
+    to_right,
+)
 
 _GUTTER = 3
 _NARROWEST, _WIDEST = 6, 11  # Of a player's column, with the space before it.
@@ -38,14 +47,14 @@ def next_commands(game: Game) -> list[str]:
     if not position.dice:
         return ["roll"]
     throwing = ["hold FACES", *["release"] * bool(position.held), "roll"]
-    ending = "pass" if PASS in position.moves() else "score TRICK"
+    ending = "pass" if PASS in position.legal_moves() else "score TRICK"
     return [*(throwing if position.rolls_left else []), ending, "hint"]
 
 
 def menu(game: Game) -> list[list[Move]]:
     position = _position(game)
     columns: list[list[Move]] = [[], []]
-    for move in position.moves():
+    for move in position.legal_moves():
         if move.verb != "roll":
             columns[move == PASS or position.trick_of(move) >= position.scoring.left_count].append(
                 move
@@ -67,31 +76,31 @@ def describe(game: Game, move: Move) -> str:
     return f"score {trick} for {move.points}" if move.points else f"cross {trick}"
 
 
-def table(game: Game, look: Look) -> list[Text]:
+def table(game: Game, render: RenderOptions) -> list[Text]:
     position = _position(game)
-    lines = _cards(game, look)
+    lines = _cards(game, render)
     if not position.over:
-        lines += [Text(), *_dice(position, look)]
+        lines += [Text(), *_dice(position, render)]
     return lines
 
 
-def _dice(position: ScorecardPosition, look: Look) -> list[Text]:
+def _dice(position: ScorecardPosition, render: RenderOptions) -> list[Text]:
     rules, drawn = position.scoring.rules, []
-    to_keep = position.staying(look.selected) if look.selected else ()
+    to_keep = position.staying(render.selected) if render.selected else ()
     for at, value in enumerate(position.dice or [None] * rules.dice):
         held = at in position.held
         caption = f"{at + 1} held" if held else str(at + 1)
         title = "keep" if at in to_keep else ""
-        drawn.append(dice.Drawn(dice.face(value, rules.sides, look), caption, held, title))
-    return dice.draw(drawn, look)
+        drawn.append(dice.DieBox(dice.face(value, rules.sides, render), caption, held, title))
+    return dice.draw(drawn, render)
 
 
-def _cards(game: Game, look: Look) -> list[Text]:
+def _cards(game: Game, render: RenderOptions) -> list[Text]:
     """Everyone's card, in as many bands of players as the width asks."""
     position, seats = _position(game), range(len(game.names))
-    halves = [half for half in _halves(position, look) if half]
+    halves = [half for half in _halves(position, render) if half]
     labels = [max(cell_len(label) for (label, _), _ in half) for half in halves]
-    room = (look.width - sum(labels) - _GUTTER) // len(halves)
+    room = (render.width - sum(labels) - _GUTTER) // len(halves)
     widest_cell = max(len(text) for half in halves for _, row in half for text, _ in row)
     narrowest = max(_NARROWEST, widest_cell + 1)
     size = max(1, min(len(seats), room // narrowest))
@@ -103,14 +112,14 @@ def _cards(game: Game, look: Look) -> list[Text]:
     top: _Row = ("", ""), [(headings[s], ACCENT if s == position.seat else "bold") for s in seats]
     bands = [seats[first : first + size] for first in range(0, len(seats), size)]
     lines: list[Text] = []
-    for band in [bands[position.mover // size]] if look.one_band else bands:
+    for band in [bands[position.mover // size]] if render.one_band else bands:
         if lines:
             lines.append(Text())
         for rows in zip_longest(*([top, *half] for half in halves)):
             parts = (_row(r, label, band, width) for r, label in zip(rows, labels, strict=True))
             lines.append(Text(" " * _GUTTER).join(parts))
     if numbered or headings != game.names or len(bands) > 1:
-        lines += [Text(), *_totals(game, look, numbered)]
+        lines += [Text(), *_totals(game, render, numbered)]
     return lines
 
 
@@ -126,12 +135,12 @@ def _row(row: _Row | None, label_width: int, band: range, width: int) -> Text:
     return line
 
 
-def _halves(position: ScorecardPosition, look: Look) -> tuple[list[_Row], list[_Row]]:
+def _halves(position: ScorecardPosition, render: RenderOptions) -> tuple[list[_Row], list[_Row]]:
     scoring, cards, offers = position.scoring, position.cards, dict(position.options())
     rules, rows = scoring.rules, []
     for trick, name in enumerate(scoring.names):
-        cells = [_box(card.boxes[trick], look) for card in cards]
-        selected = "reverse" if look.selected and look.selected.text == f"score {name}" else ""
+        cells = [_box(card.boxes[trick], render) for card in cards]
+        selected = "reverse" if render.selected and render.selected.text == f"score {name}" else ""
         if trick in offers:
             offer = f"{'>' if selected else ''}+{offers[trick]}"
             cells[position.mover] = offer, f"{GOOD if offers[trick] else QUIET} {selected}"
@@ -142,7 +151,7 @@ def _halves(position: ScorecardPosition, look: Look) -> tuple[list[_Row], list[_
         progress = [_bonus(position, card) for card in cards]
         left.append(((f"bonus {rules.bonus.points}", ""), progress))
     if rules.extra_bonus:
-        left.append((("extra", ""), [_box(card.extra_bonus or None, look) for card in cards]))
+        left.append((("extra", ""), [_box(card.extra_bonus or None, render) for card in cards]))
     if rules.rounds > 1:
         earlier = [(str(sum(card.rounds[: position.round - 1])), "") for card in cards]
         right.append((("earlier rounds", ""), earlier))
@@ -150,13 +159,13 @@ def _halves(position: ScorecardPosition, look: Look) -> tuple[list[_Row], list[_
     return left, right
 
 
-def _box(points: int | None, look: Look) -> _Cell:
+def _box(points: int | None, render: RenderOptions) -> _Cell:
     if points is None:
-        return "·" if look.unicode else ".", QUIET
+        return "·" if render.unicode else ".", QUIET
     return (str(points), "") if points else ("x", "red")
 
 
-def _bonus(position: ScorecardPosition, card: Card) -> _Cell:
+def _bonus(position: ScorecardPosition, card: Scorecard) -> _Cell:
     scoring = position.scoring
     if card.bonus or not card.state.need:
         return (str(card.bonus), "") if card.bonus else ("x", "red")
@@ -166,11 +175,11 @@ def _bonus(position: ScorecardPosition, card: Card) -> _Cell:
     return f"{sum(scored)}/{scoring.fresh.need}", QUIET
 
 
-def _totals(game: Game, look: Look, numbered: bool) -> list[Text]:
+def _totals(game: Game, render: RenderOptions, numbered: bool) -> list[Text]:
     """Names in full, where the headings had to cut them."""
     items = []
     for seat, (name, total) in enumerate(zip(game.names, game.position.totals, strict=True)):
-        shown = clipped(name, _NARROWEST - 1) if look.compact else name
+        shown = clipped(name, _NARROWEST - 1) if render.compact else name
         style = ACCENT if seat == game.position.seat else ""
         items.append(Text(f"{f'{seat + 1}.' * numbered}{shown} {total}", style))
-    return flowed(items, look.dot, look.width)
+    return flowed(items, render.dot, render.width)

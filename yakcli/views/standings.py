@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from yakcli.arena.standings import Report
+from yakcli.arena.standings import TournamentReport
 from yakcli.core.protocol import Rows
 from yakcli.core.text import listed, noun_for, printable
 from yakcli.views.report import Block
@@ -14,7 +14,7 @@ def _figure(value: float | None, form: str) -> str:
     return "-" if value is None else format(value, form)
 
 
-def standings(report: Report, folder: str) -> list[Block]:
+def standings(report: TournamentReport, folder: str) -> list[Block]:
     dice = "fresh dice" if report.fresh_dice else "duplicate dice"
     games = f"{report.games:,} {noun_for(report.games, 'game')}"
     title = f"{report.rules}, {report.pairing}, {dice}, seed {report.seed}: {games}."
@@ -39,7 +39,7 @@ def standings(report: Report, folder: str) -> list[Block]:
     return blocks
 
 
-def _head_to_head(report: Report) -> Rows:
+def _head_to_head(report: TournamentReport) -> Rows:
     names = [each.name for each in report.standings]
     cells = {(m.name, m.opponent): f"{m.wins}-{m.draws}-{m.losses}" for m in report.head_to_head}
     if len(names) > _WIDEST_GRID or len(names) * (max(map(len, cells.values())) + 2) > 60:
@@ -51,7 +51,7 @@ def _head_to_head(report: Report) -> Rows:
     return rows
 
 
-def _knockout(report: Report) -> Iterator[Block]:
+def _knockout(report: TournamentReport) -> Iterator[Block]:
     if not report.knockout:
         return
     rows: Rows = [("stage", "match", "winner", "decided by")]
@@ -66,7 +66,7 @@ def _knockout(report: Report) -> Iterator[Block]:
         yield f"{report.knockout[-1].winner} wins the knockout."
 
 
-def _forfeits(report: Report) -> Iterator[str]:
+def _forfeits(report: TournamentReport) -> Iterator[str]:
     for each in report.standings:
         if each.forfeits:
             causes = listed(

@@ -19,7 +19,7 @@ HELD = "bold yellow"
 QUIET = "dim"
 
 
-class Look(Struct, frozen=True):
+class RenderOptions(Struct, frozen=True):
     """How to draw a board."""
 
     width: int = 80
@@ -51,11 +51,11 @@ def open_console(stream: IO[str] | None = None) -> Console:
     return console
 
 
-def look_of(console: Console) -> Look:
+def render_options(console: Console) -> RenderOptions:
     # Python writes UTF-8 in the C locale, where the terminal may well not understand it.
     encodings = console.encoding, locale.getencoding()
     unicode = all(encoding.lower().startswith("utf") for encoding in encodings)
-    return Look(console.width, unicode and os.environ.get("TERM") != "dumb")
+    return RenderOptions(console.width, unicode and os.environ.get("TERM") != "dumb")
 
 
 def print_lines(console: Console, lines: Iterable[Text]) -> None:

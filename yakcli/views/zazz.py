@@ -12,7 +12,16 @@ from yakcli.core.text import counted, joined, listed, noun_for
 from yakcli.engine.game import Game
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.views import dice
-from yakcli.views.terminal import ACCENT, HELD, QUIET, Look, clipped, flowed, to_left, wrapped
+from yakcli.views.terminal import (
+    ACCENT,
+    HELD,
+    QUIET,
+    RenderOptions,
+    clipped,
+    flowed,
+    to_left,
+    wrapped,
+)
 
 
 def _position(game: Game) -> ZazzPosition:
@@ -31,7 +40,7 @@ def next_commands(game: Game) -> list[str]:
     position = _position(game)
     if not position.dice:
         return ["roll", "odds"]
-    declining = ["pass"] if PASS in position.moves() else []
+    declining = ["pass"] if PASS in position.legal_moves() else []
     if position.card is None:
         return ["show --hand", "card CARD [DIE...]", *declining]
     plays = position.kinds[position.card].plays
@@ -40,7 +49,7 @@ def next_commands(game: Game) -> list[str]:
 
 
 def menu(game: Game) -> list[list[Move]]:
-    moves = game.position.moves() if game.position.dice else []
+    moves = game.position.legal_moves() if game.position.dice else []
     return [list(plays) for _, plays in groupby(moves, key=lambda move: move.card)]
 
 
@@ -52,61 +61,61 @@ def describe(game: Game, move: Move) -> str:
     return "throw the dice" if move.verb == "roll" else move.text
 
 
-def table(game: Game, look: Look) -> list[Text]:
+def table(game: Game, render: RenderOptions) -> list[Text]:
     position = _position(game)
-    lines = [*_race(game, look), Text(), *_throw(game, look)]
+    lines = [*_race(game, render), Text(), *_throw(game, render)]
     if position.dice:
-        lines += wrapped(_decision(game), look.width, HELD)
-    if look.hand and position.combat and not position.over:
+        lines += wrapped(_decision(game), render.width, HELD)
+    if render.hand and position.combat and not position.over:
         hand = list(position.hands[position.mover])
-        lines += flowed(hand or ["no cards"], ", ", look.width, "Hand: ")
+        lines += flowed(hand or ["no cards"], ", ", render.width, "Hand: ")
     return lines
 
 
-def _race(game: Game, look: Look) -> list[Text]:
+def _race(game: Game, render: RenderOptions) -> list[Text]:
     position, target = _position(game), _position(game).throws.rules.target
     lanes = []
-    name_width = min(max(map(cell_len, game.names)), 10 if look.compact else look.width // 2)
+    name_width = min(max(map(cell_len, game.names)), 10 if render.compact else render.width // 2)
     digits = len(str(max(target, *position.totals)))
-    length = max(5, min(40, look.width - name_width - digits - 14))
+    length = max(5, min(40, render.width - name_width - digits - 14))
     for seat, (name, total) in enumerate(zip(game.names, position.totals, strict=True)):
         style = ACCENT if seat == position.seat or name in game.winners else ""
         held = len(position.hands[seat])
-        if look.compact:
+        if render.compact:
             lanes.append(Text(f"{clipped(name, name_width)} {total}", style))
             continue
         lanes.append(
             Text.assemble(
                 (to_left(clipped(name, name_width), name_width), style),
                 " ",
-                look.bar(total / target, length),
+                render.bar(total / target, length),
                 (f" {total:>{digits}}", "bold"),
                 (f"  {held} {noun_for(held, 'card')}" if held else "", QUIET),
             )
         )
-    return flowed(lanes, look.dot, look.width) if look.compact else lanes
+    return flowed(lanes, render.dot, render.width) if render.compact else lanes
 
 
-def _throw(game: Game, look: Look) -> list[Text]:
+def _throw(game: Game, render: RenderOptions) -> list[Text]:
     """The throw that awaits a card, or else the last one."""
     position = _position(game)
     throws, last = position.throws, None if position.dice else position.last
     shown = last.dice if last else position.dice
     rerolled = last.play.reroll or () if last and last.play else ()
     boxes = [
-        dice.Drawn([joined(shown[span])], name, name in rerolled)
+        dice.DieBox([joined(shown[span])], name, name in rerolled)
         for name, span in throws.spans.items()
     ]
-    lines = dice.draw(boxes, look)
+    lines = dice.draw(boxes, render)
     if last and last.play:
         before = f"Before {last.play.card}: {throws.spell(last.before)}"
-        lines += wrapped(f"{before}, worth {throws.points(last.before)}", look.width, QUIET)
+        lines += wrapped(f"{before}, worth {throws.points(last.before)}", render.width, QUIET)
         played = f"{game.names[last.player]} re-rolled the {listed(rerolled)}"
-        lines += wrapped(f"After {played}: {throws.spell(last.dice)}", look.width, QUIET)
+        lines += wrapped(f"After {played}: {throws.spell(last.dice)}", render.width, QUIET)
     if shown:
         thrower = game.names[last.thrower if last else position.thrower]
         lead = f"{thrower} scored" if last else f"{thrower}'s throw stands at"
-        lines += wrapped(f"{lead} {_sum(position, shown)}", look.width)
+        lines += wrapped(f"{lead} {_sum(position, shown)}", render.width)
     return lines
 
 

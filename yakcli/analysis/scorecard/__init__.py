@@ -11,23 +11,23 @@ import msgspec
 
 from yakcli.analysis.cache import cached
 from yakcli.analysis.coach import (
-    Account,
-    Advice,
     Batch,
     Coach,
+    LuckBreakdown,
     Odds,
     Player,
+    PositionSpec,
     Progress,
+    RankedMove,
     Solution,
-    Supposed,
     advise,
     silent,
 )
-from yakcli.analysis.scorecard.state_index import Layout
-from yakcli.analysis.scorecard.turn import Turn, chase
+from yakcli.analysis.scorecard.state_index import StateIndex
+from yakcli.analysis.scorecard.turn import TurnValues, chase
 from yakcli.core.protocol import Position
 from yakcli.engine.game import Game
-from yakcli.games.scorecard import Scorecard
+from yakcli.games.scorecard import ScorecardRuleset
 from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.scoring import CardState
 
@@ -42,9 +42,9 @@ if TYPE_CHECKING:
 class ScorecardCoach:
     measure = "the expected points still to come on this card"
 
-    def __init__(self, game: Scorecard) -> None:
+    def __init__(self, game: ScorecardRuleset) -> None:
         self._game, self._scoring = game, game.scoring
-        self._layout = Layout(game.scoring)
+        self._layout = StateIndex(game.scoring)
         self._table: memoryview[float] | None = None
         self._turn = lru_cache(maxsize=256)(self._solve_turn)
         self._policies: dict[str, Policy] = {}
@@ -70,16 +70,16 @@ class ScorecardCoach:
     def _to_come(self, state: CardState) -> float:
         return self._future()[self._layout.slot(state)]
 
-    def _solve_turn(self, state: CardState, greedy: bool) -> Turn:
+    def _solve_turn(self, state: CardState, greedy: bool) -> TurnValues:
         self.prepare(silent, greedy)
-        return Turn(self._scoring, state, (lambda _: 0.0) if greedy else self._to_come)
+        return TurnValues(self._scoring, state, (lambda _: 0.0) if greedy else self._to_come)
 
-    def rank(self, position: Position, greedy: bool = False) -> list[Advice]:
+    def rank(self, position: Position, greedy: bool = False) -> list[RankedMove]:
         position = cast(ScorecardPosition, position)
-        turn, moves = self._turn(position.card.state, greedy), position.moves()
+        turn, moves = self._turn(position.card.state, greedy), position.legal_moves()
         return advise(moves, [turn.worth(position, move) for move in moves])
 
-    def suppose(self, typed: Supposed, warn: Callable[[str], None]) -> Position:
+    def suppose(self, typed: PositionSpec, warn: Callable[[str], None]) -> Position:
         from yakcli.analysis.scorecard.position_spec import suppose
 
         self._layout.check_size(one_turn=True)
@@ -91,7 +91,7 @@ class ScorecardCoach:
         return Odds(note, tricks=chase(cast(ScorecardPosition, position)))
 
     def solve(self, progress: Progress, distribution: bool) -> Solution:
-        from yakcli.analysis.distribution import Spread
+        from yakcli.analysis.distribution import Distribution
         from yakcli.analysis.scorecard import distribution as exact
 
         self.prepare(progress)
@@ -103,15 +103,15 @@ class ScorecardCoach:
 
             stored = cached("distribution", self._layout.subject, build)
             found = msgspec.json.decode(stored, type=exact.Exact)
-            solution.spread = Spread(found.scores)
+            solution.spread = Distribution(found.scores)
             solution.bonus_chance = found.bonus_chance if self._scoring.fresh.need else None
             solution.tricks = dict(zip(self._scoring.names, found.tricks, strict=True))
         return solution
 
-    def accounts(self, game: Game) -> list[Account]:
+    def accounts(self, game: Game) -> list[LuckBreakdown]:
         """Luck is what each throw and cross gave, less what it could be expected to give."""
         fresh, rounds = self._to_come(self._scoring.fresh), self._scoring.rules.rounds
-        accounts = [Account(fresh * rounds, 0.0, 0.0) for _ in game.names]
+        accounts = [LuckBreakdown(fresh * rounds, 0.0, 0.0) for _ in game.names]
         for step in game.steps():
             position = cast(ScorecardPosition, step.before.position)
             turn = self._turn(position.card.state, False)
@@ -176,5 +176,5 @@ class ScorecardCoach:
         return batch
 
 
-def coach(game: Scorecard) -> Coach:
+def coach(game: ScorecardRuleset) -> Coach:
     return ScorecardCoach(game)

@@ -5,16 +5,18 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from yakcli.analysis.coach import Supposed
+from yakcli.analysis.coach import PositionSpec
 from yakcli.analysis.scorecard.lattice import lattice_of
 from yakcli.core.errors import BadInput
 from yakcli.core.text import listed, quoted
-from yakcli.games.scorecard import Scorecard
-from yakcli.games.scorecard.position import Card, ScorecardPosition
+from yakcli.games.scorecard import ScorecardRuleset
+from yakcli.games.scorecard.position import Scorecard, ScorecardPosition
 from yakcli.games.scorecard.reachable import unreachable_boxes
 
 
-def suppose(game: Scorecard, typed: Supposed, warn: Callable[[str], None]) -> ScorecardPosition:
+def suppose(
+    game: ScorecardRuleset, typed: PositionSpec, warn: Callable[[str], None]
+) -> ScorecardPosition:
     rules = game.rules
     if typed.totals is not None:
         raise BadInput(f"--totals is for a race to a target, and {rules.name} has none")
@@ -24,7 +26,7 @@ def suppose(game: Scorecard, typed: Supposed, warn: Callable[[str], None]) -> Sc
         raise BadInput("no trick is open, so there is no move to make")
     state = game.scoring.state_of(boxes)
     _check_reachable(game, filled, state.open, warn)
-    card = Card(boxes, replace(state, need=0) if typed.no_bonus else state)
+    card = Scorecard(boxes, replace(state, need=0) if typed.no_bonus else state)
     if typed.dice is None:
         if typed.rolls_left not in (None, rules.throws):
             raise BadInput("--rolls-left needs the dice on the table: give --dice")
@@ -36,7 +38,7 @@ def suppose(game: Scorecard, typed: Supposed, warn: Callable[[str], None]) -> Sc
     return ScorecardPosition(game.scoring, (card,), thrown=rules.throws - left, dice=dice)
 
 
-def _typed_card(game: Scorecard, text: str) -> dict[str, int]:
+def _typed_card(game: ScorecardRuleset, text: str) -> dict[str, int]:
     filled: dict[str, int] = {}
     for name, points in (_filled(game, item) for item in text.split(",") if item.strip()):
         if filled.setdefault(name, points) != points:
@@ -45,7 +47,7 @@ def _typed_card(game: Scorecard, text: str) -> dict[str, int]:
 
 
 def _check_reachable(
-    game: Scorecard, filled: dict[str, int], open_: int, warn: Callable[[str], None]
+    game: ScorecardRuleset, filled: dict[str, int], open_: int, warn: Callable[[str], None]
 ) -> None:
     scoring, rolls = game.scoring, lattice_of(game.rules.dice, game.rules.sides).outcomes
     by_index = {scoring.index[name]: points for name, points in filled.items()}
@@ -61,7 +63,9 @@ def _check_reachable(
         warn(f"no game crosses {crossed} with these tricks open, for every roll achieves one")
 
 
-def _boxes(game: Scorecard, typed: Supposed, filled: dict[str, int]) -> tuple[int | None, ...]:
+def _boxes(
+    game: ScorecardRuleset, typed: PositionSpec, filled: dict[str, int]
+) -> tuple[int | None, ...]:
     if typed.open is not None and typed.open.strip().lower() != "all":
         open_ = {game.find_trick(name) for name in typed.open.split(",")}
         if both := open_ & filled.keys():
@@ -74,7 +78,7 @@ def _boxes(game: Scorecard, typed: Supposed, filled: dict[str, int]) -> tuple[in
     return tuple(filled.get(name) for name in game.rules.order)
 
 
-def _filled(game: Scorecard, item: str) -> tuple[str, int]:
+def _filled(game: ScorecardRuleset, item: str) -> tuple[str, int]:
     found = re.fullmatch(r"(.+)=\s*([xX]|[0-9]{1,5})\s*", item)
     if not found:
         raise BadInput(f"--card takes TRICK=POINTS or TRICK=x, as in ones=3, not {quoted(item)}")

@@ -57,7 +57,7 @@ class Simulator:
         turns = list(product(range(model.rules.rounds), range(layout.tricks)))
         noted = np.full((len(seeds) * record, len(turns), model.rules.throws), -1, np.int16)
         for done, (round_, turn) in enumerate(turns):
-            where = generator.place(round_ + 1, seat, turn + 1, 0)
+            where = generator.counter(round_ + 1, seat, turn + 1, 0)
             if not turn:
                 states = np.full(len(seeds), layout.slot(model.scoring.fresh))
             if policy:

@@ -16,7 +16,7 @@ MOST_WORK = 2 * 10**11  # Slots x keeps x throws: a few minutes.
 _QUICK_DISTRIBUTION = 10**8
 
 
-class Layout:
+class StateIndex:
     """A state's slot holds, from the lowest bits up: open tricks, extra_earned, need."""
 
     def __init__(self, scoring: Scoring) -> None:

@@ -10,13 +10,13 @@ import numpy as np
 
 from yakcli.analysis.rng_arrays import Array
 from yakcli.analysis.scorecard.lattice import lattice_of
-from yakcli.analysis.scorecard.state_index import Layout
+from yakcli.analysis.scorecard.state_index import StateIndex
 from yakcli.games.scorecard.holds import keeps_of
 from yakcli.games.scorecard.scoring import CardState
 
 
 class Model:
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: StateIndex) -> None:
         scoring = layout.scoring
         self.layout, self.scoring, self.rules = layout, scoring, scoring.rules
         self.lattice = lattice_of(self.rules.dice, self.rules.sides)

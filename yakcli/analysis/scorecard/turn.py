@@ -11,7 +11,7 @@ from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.scoring import CardState, Scoring
 
 
-class Turn:
+class TurnValues:
     def __init__(
         self, scoring: Scoring, state: CardState, future: Callable[[CardState], float]
     ) -> None:
@@ -48,7 +48,7 @@ def chase(position: ScorecardPosition) -> list[TrickOdds]:
     scoring, open_ = position.scoring, position.card.state.open
     lattice = lattice_of(scoring.rules.dice, scoring.rules.sides)
     offers = [dict(scoring.options(dice, open_)) for dice in lattice.outcomes]
-    rolls = [move for move in position.moves() if move.verb == "roll"]
+    rolls = [move for move in position.legal_moves() if move.verb == "roll"]
     achieved, odds = dict(position.options()), []
     for trick in scoring.open_tricks(open_):
         name = scoring.names[trick]

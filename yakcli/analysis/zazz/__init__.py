@@ -10,26 +10,26 @@ from typing import TYPE_CHECKING, cast
 from msgspec.structs import replace
 
 from yakcli.analysis.coach import (
-    Account,
-    Advice,
     Batch,
     Coach,
+    LuckBreakdown,
     Odds,
     Player,
+    PositionSpec,
     Progress,
+    RankedMove,
     Solution,
-    Supposed,
     advise,
     loss_of,
     silent,
 )
-from yakcli.analysis.distribution import Spread
+from yakcli.analysis.distribution import Distribution
 from yakcli.analysis.zazz.rerolls import Rerolls
 from yakcli.core import limits
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Position
 from yakcli.engine.game import Game
-from yakcli.games.zazz import Zazz
+from yakcli.games.zazz import ZazzRuleset
 from yakcli.games.zazz.parse_move import card_named
 from yakcli.games.zazz.position import ZazzPosition
 
@@ -41,7 +41,7 @@ MOST_THROWS = 2_000_000
 
 
 class ZazzCoach:
-    def __init__(self, game: Zazz) -> None:
+    def __init__(self, game: ZazzRuleset) -> None:
         self._game, self._mode = game, game.rules.cards.mode
         self._size = prod(comb(die.sides, die.shows) for die in game.rules.dice.values())
         self._built: Grid | None = None
@@ -72,8 +72,8 @@ class ZazzCoach:
         self._check_size()
         return Rerolls(self._game.throws)
 
-    def rank(self, position: Position, greedy: bool = False) -> list[Advice]:
-        moves = position.moves()
+    def rank(self, position: Position, greedy: bool = False) -> list[RankedMove]:
+        moves = position.legal_moves()
         if not position.dice:
             return advise(moves, [self._mean_throw])
         worths = [self._rerolls.expected(position.dice, move.reroll or ()) for move in moves]
@@ -83,7 +83,7 @@ class ZazzCoach:
     def _mean_throw(self) -> float:
         return self.solve(silent, True).expected
 
-    def suppose(self, typed: Supposed, warn: Callable[[str], None]) -> Position:
+    def suppose(self, typed: PositionSpec, warn: Callable[[str], None]) -> Position:
         rules = self._game.rules
         if typed.open is not None or typed.rolls_left is not None or typed.no_bonus:
             raise BadInput(f"--open, --rolls-left and --no-bonus have no meaning in {rules.name}")
@@ -120,7 +120,7 @@ class ZazzCoach:
         from yakcli.analysis.zazz.race import win_chances
 
         throw = self._grid(progress).throw_chances()
-        odds = Odds(f"the score of {self._subject}.", throw=Spread(throw.tolist()))
+        odds = Odds(f"the score of {self._subject}.", throw=Distribution(throw.tolist()))
         if self._mode == "none":
             odds.wins = win_chances(cast(ZazzPosition, position), throw)
         else:
@@ -133,12 +133,12 @@ class ZazzCoach:
         return "one throw" + cards.get(self._mode, "")
 
     def solve(self, progress: Progress, distribution: bool) -> Solution:
-        spread = Spread(self._grid(progress).throw_chances().tolist())
+        spread = Distribution(self._grid(progress).throw_chances().tolist())
         return Solution(self._subject, spread.mean, spread)
 
-    def accounts(self, game: Game) -> list[Account]:
+    def accounts(self, game: Game) -> list[LuckBreakdown]:
         """Luck is all that a player's own choices do not explain, the others' cards included."""
-        accounts = [Account(0.0, total, 0.0) for total in game.position.totals]
+        accounts = [LuckBreakdown(0.0, total, 0.0) for total in game.position.totals]
         for step in game.steps():
             before = cast(ZazzPosition, step.before.position)
             account = accounts[before.thrower]
@@ -165,5 +165,5 @@ class ZazzCoach:
         return Batch(dict(enumerate(totals)), dict.fromkeys(range(len(seats)), nothing), turns)
 
 
-def coach(game: Zazz) -> Coach:
+def coach(game: ZazzRuleset) -> Coach:
     return ZazzCoach(game)

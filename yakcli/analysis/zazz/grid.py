@@ -11,14 +11,14 @@ from yakcli.analysis.coach import TIE, Progress
 from yakcli.analysis.rng_arrays import Array, keys_of, remainder, words
 from yakcli.analysis.zazz.rerolls import faces_of
 from yakcli.core import generator
-from yakcli.games.zazz import Zazz
-from yakcli.games.zazz.deck import Kind
+from yakcli.games.zazz import ZazzRuleset
+from yakcli.games.zazz.deck import CardKind
 from yakcli.games.zazz.position import die_step
-from yakcli.games.zazz.throw import fall
+from yakcli.games.zazz.throw import faces_from_bits
 
 
 class Grid:
-    def __init__(self, game: Zazz, progress: Progress) -> None:
+    def __init__(self, game: ZazzRuleset, progress: Progress) -> None:
         self._game, rules = game, game.rules
         self._faces = [faces_of(die) for die in rules.dice.values()]
 
@@ -44,7 +44,7 @@ class Grid:
                 weights += drawn * kind.copies / deck * self._after_card(kind)
         return np.bincount(self.points.ravel(), weights.ravel()) / self.points.size
 
-    def _after_card(self, kind: Kind) -> Array:
+    def _after_card(self, kind: CardKind) -> Array:
         """How often each throw is the final one, for every one time that it is the first."""
         order = self._game.rules.order
         options = [tuple(map(order.index, play.reroll or ())) for play in kind.plays]
@@ -68,7 +68,7 @@ class Grid:
         while len(playing):
             number, turns = number + 1, turns + len(playing)
             for seat in range(seats):
-                where = generator.place(1, seat, number, 0)
+                where = generator.counter(1, seat, number, 0)
                 totals[seat, playing] += self._throw(falls, keys[playing], where)
                 if rules.finish == "first" or seat == seats - 1:
                     playing = playing[totals[:, playing].max(axis=0) < rules.target]
@@ -79,7 +79,11 @@ class Grid:
         falls = []
         for die, faces in zip(self._game.rules.dice.values(), self._faces, strict=True):
             index = {shown: at for at, shown in enumerate(faces)}
-            falls.append(np.array([index[fall(die, n)] for n in range(perm(die.sides, die.shows))]))
+            falls.append(
+                np.array(
+                    [index[faces_from_bits(die, n)] for n in range(perm(die.sides, die.shows))]
+                )
+            )
         return falls
 
     def _throw(self, falls: Sequence[Array], keys: Array, where: int) -> Array:

@@ -18,7 +18,7 @@ USUAL = "yakzee"
 Rules, Player, Turn = ScorecardRules, ScorecardPlayer, ScorecardTurn
 
 
-class Scorecard:
+class ScorecardRuleset:
     def __init__(self, rules: ScorecardRules) -> None:
         self.rules = rules
         self.scoring = Scoring(rules)
@@ -64,4 +64,4 @@ class Scorecard:
 
 
 def build(rules: ScorecardRules) -> Ruleset:
-    return Scorecard(checked(rules))
+    return ScorecardRuleset(checked(rules))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from yakcli.core.dice import Dice, read_faces, read_numbers, wrong_count
 from yakcli.core.errors import BadInput, IllegalMove
-from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, Typed
+from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, MoveRequest
 from yakcli.core.text import counted, joined, listed, spelt
 from yakcli.games.scorecard import holds
 from yakcli.games.scorecard.wording import find_trick, why_missed
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from yakcli.games.scorecard.position import ScorecardPosition
 
 
-def read_move(position: ScorecardPosition, typed: Typed) -> tuple[Move, Chance]:
+def read_move(position: ScorecardPosition, typed: MoveRequest) -> tuple[Move, Chance]:
     if typed.verb == "roll":
         move = _roll(position, typed.hold)
         real = None if typed.dice is None else _real_dice(position, move, typed.dice)
@@ -96,7 +96,7 @@ def _real_dice(position: ScorecardPosition, roll: Move, typed: str) -> Dice:
     return position.with_thrown(roll, [dice[p] for p in holds.others(kept, count)])
 
 
-def _mark(position: ScorecardPosition, typed: Typed) -> Move:
+def _mark(position: ScorecardPosition, typed: MoveRequest) -> Move:
     """`hold` and `release`, which only mark dice."""
     verb, dice, held = typed.verb, position.dice, position.held
     if not typed.words and (verb == "hold" or typed.at):

@@ -8,14 +8,14 @@ from msgspec.structs import replace
 from yakcli.core import generator
 from yakcli.core.dice import Dice, wrong_count
 from yakcli.core.errors import IllegalMove
-from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, Typed
+from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, MoveRequest
 from yakcli.core.protocol import Seat
 from yakcli.core.text import joined, quoted
 from yakcli.games.scorecard import holds, parse_move
 from yakcli.games.scorecard.scoring import CardState, Scoring
 
 
-class Card(Struct, frozen=True):
+class Scorecard(Struct, frozen=True):
     boxes: tuple[int | None, ...]
     state: CardState
     bonus: int = 0
@@ -47,13 +47,13 @@ class ScorecardTurn(Struct):
     held_at: list[int]
 
 
-def blank_card(scoring: Scoring) -> Card:
-    return Card((None,) * len(scoring.names), scoring.fresh)
+def blank_card(scoring: Scoring) -> Scorecard:
+    return Scorecard((None,) * len(scoring.names), scoring.fresh)
 
 
 class ScorecardPosition(Struct, frozen=True):
     scoring: Scoring
-    cards: tuple[Card, ...]
+    cards: tuple[Scorecard, ...]
     mover: int = 0
     round: int = 1
     number: int = 1
@@ -75,11 +75,11 @@ class ScorecardPosition(Struct, frozen=True):
         return self.round, self.mover, self.number
 
     @property
-    def place(self) -> int:
-        return generator.place(self.round, self.mover, self.number, self.thrown)
+    def rng_counter(self) -> int:
+        return generator.counter(self.round, self.mover, self.number, self.thrown)
 
     @property
-    def card(self) -> Card:
+    def card(self) -> Scorecard:
         return self.cards[self.mover]
 
     @property
@@ -96,7 +96,7 @@ class ScorecardPosition(Struct, frozen=True):
             return []
         return self.scoring.options(tuple(sorted(self.dice)), self.card.state.open)
 
-    def moves(self) -> Sequence[Move]:
+    def legal_moves(self) -> Sequence[Move]:
         if not self.dice:
             return () if self.over else (ROLL,)
         names = self.scoring.names
@@ -105,7 +105,7 @@ class ScorecardPosition(Struct, frozen=True):
             moves += holds.roll_moves(tuple(sorted(self.dice)))
         return moves
 
-    def read(self, typed: Typed) -> tuple[Move, Chance]:
+    def read(self, typed: MoveRequest) -> tuple[Move, Chance]:
         return parse_move.read_move(self, typed)
 
     def staying(self, roll: Move) -> holds.Positions:
@@ -120,20 +120,20 @@ class ScorecardPosition(Struct, frozen=True):
         positions = range(self.scoring.rules.dice)
         return tuple([self.dice[p] if p in staying else next(landing) for p in positions])
 
-    def complete(self, move: Move, given: Chance, seed: int) -> Chance:
+    def resolve_chance(self, move: Move, given: Chance, seed: int) -> Chance:
         rules, verb = self.scoring.rules, move.verb
         if verb == "roll":
             if given.dice is not None:
                 self._check_throw(move, given.dice)
                 return Chance(given.dice)
-            bits = generator.word(seed, generator.DICE, self.place)
+            bits = generator.word(seed, generator.DICE, self.rng_counter)
             row = generator.row_of_dice(bits, rules.dice, rules.sides)
             return Chance(self.with_thrown(move, row))
         if verb != "pass":
             return NO_CHANCE
         names = [rules.order[trick] for trick in self.scoring.open_tricks(self.card.state.open)]
         if given.cross is None:
-            bits = generator.word(seed, generator.CROSS, generator.place(*self.turn, 0))
+            bits = generator.word(seed, generator.CROSS, generator.counter(*self.turn, 0))
             return Chance(cross=names[bits % len(names)])
         if given.cross not in names:
             raise IllegalMove(f"{quoted(given.cross)} is not an open trick to cross")
@@ -166,7 +166,7 @@ class ScorecardPosition(Struct, frozen=True):
     def trick_of(self, score: Move) -> int:
         return self.scoring.index[score.text.removeprefix("score ")]
 
-    def _filled(self, move: Move, chance: Chance) -> Card:
+    def _filled(self, move: Move, chance: Chance) -> Scorecard:
         card, points = self.card, move.points or 0
         if chance.cross is None:
             trick, extra = self.trick_of(move), self.scoring.extra_bonus(self.dice, card.state)
@@ -175,9 +175,11 @@ class ScorecardPosition(Struct, frozen=True):
         state, paid = self.scoring.fill(card.state, trick, points)
         boxes = (*card.boxes[:trick], points, *card.boxes[trick + 1 :])
         total = card.total + points + paid + extra
-        return Card(boxes, state, card.bonus + paid, card.extra_bonus + extra, total, card.rounds)
+        return Scorecard(
+            boxes, state, card.bonus + paid, card.extra_bonus + extra, total, card.rounds
+        )
 
-    def _end_round(self, cards: list[Card]) -> "ScorecardPosition":
+    def _end_round(self, cards: list[Scorecard]) -> "ScorecardPosition":
         cards = [replace(c, rounds=(*c.rounds, c.total - sum(c.rounds))) for c in cards]
         if self.round == self.scoring.rules.rounds:
             return ScorecardPosition(self.scoring, tuple(cards), round=self.round, over=True)

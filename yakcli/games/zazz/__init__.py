@@ -15,7 +15,7 @@ USUAL = "zazz"
 Rules, Player, Turn = ZazzRules, ZazzPlayer, ZazzTurn
 
 
-class Zazz:
+class ZazzRuleset:
     score_columns = ("points", "blast_off")
 
     def __init__(self, rules: ZazzRules) -> None:
@@ -55,7 +55,7 @@ class Zazz:
     def idle_rules(self, usual: Ruleset) -> Iterable[tuple[str, str]]:
         from yakcli.games.zazz.idle_rules import idle_rules
 
-        assert isinstance(usual, Zazz)
+        assert isinstance(usual, ZazzRuleset)
         return idle_rules(self.rules, usual.rules)
 
     def find_trick(self, typed: str) -> str:
@@ -71,4 +71,4 @@ class Zazz:
 
 
 def build(rules: ZazzRules) -> Ruleset:
-    return Zazz(checked(rules))
+    return ZazzRuleset(checked(rules))

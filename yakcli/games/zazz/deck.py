@@ -12,14 +12,14 @@ from yakcli.games.zazz.rules import MOST_CARDS, ZazzRules
 Pile = tuple[str, ...]  # Always sorted: cards are drawn at random, so a pile has no order.
 
 
-class Kind(Struct, frozen=True):
+class CardKind(Struct, frozen=True):
     may: bool
     copies: int
     effect: str
     plays: tuple[Move, ...]
 
 
-def kinds_in_play(rules: ZazzRules) -> dict[str, Kind]:
+def kinds_in_play(rules: ZazzRules) -> dict[str, CardKind]:
     """Each kind of card by name, in order. Combat leaves out the MAY cards."""
     mode, deck = rules.cards.mode, rules.cards.deck
     if mode == "none":
@@ -34,7 +34,7 @@ def kinds_in_play(rules: ZazzRules) -> dict[str, Kind]:
     return kinds
 
 
-def _kind(name: str, copies: int, dice: tuple[str, ...]) -> Kind:
+def _kind(name: str, copies: int, dice: tuple[str, ...]) -> CardKind:
     force, *what = name.split("-")
     may = force == "may"
     if force in ("may", "must"):
@@ -43,11 +43,11 @@ def _kind(name: str, copies: int, dice: tuple[str, ...]) -> Kind:
                 Move(f"card {name} {' '.join(chosen)}", card=name, reroll=chosen)
                 for chosen in combinations(dice, int(what[0]))
             )
-            return Kind(may, copies, f"any {counted(int(what[0]), 'die')}", plays)
+            return CardKind(may, copies, f"any {counted(int(what[0]), 'die')}", plays)
         named = tuple(die for die in dice if die in what)
         if what and len(named) == len(what):
             play = Move(f"card {name}", card=name, reroll=named)
-            return Kind(may, copies, f"the {listed(named)}", (play,))
+            return CardKind(may, copies, f"the {listed(named)}", (play,))
     endings = [*dice, *range(1, len(dice) + 1)]
     valid = [f"{force}-{ending}" for force in ("may", "must") for ending in endings]
     raise BadInput(

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING
 
 from yakcli.core.dice import Dice
 from yakcli.core.errors import BadInput, IllegalMove
-from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, Typed
+from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, MoveRequest
 from yakcli.core.text import quoted, suggestion
 
 if TYPE_CHECKING:
     from yakcli.games.zazz.position import ZazzPosition
 
 
-def read_move(position: ZazzPosition, typed: Typed) -> tuple[Move, Chance]:
+def read_move(position: ZazzPosition, typed: MoveRequest) -> tuple[Move, Chance]:
     name = position.throws.rules.name
     if typed.verb in ("hold", "release") or typed.hold is not None:
         raise IllegalMove(f"no dice are held in {name}: a turn is one throw. {_next(position)}")
@@ -32,7 +32,7 @@ def read_move(position: ZazzPosition, typed: Typed) -> tuple[Move, Chance]:
         why = "no throw awaits a card" if position.kinds else f"{name} is played without cards"
         raise IllegalMove(f"{why}. {_next(position)}")
     if typed.verb == "pass":
-        if PASS not in position.moves():
+        if PASS not in position.legal_moves():
             raise IllegalMove(f"{position.card} must be played. {_next(position)}")
         return PASS, NO_CHANCE
     play = _play(position, typed.words)
@@ -49,7 +49,7 @@ def _words(typed: tuple[str, ...]) -> list[str]:
 def _next(position: ZazzPosition) -> str:
     if not position.dice:
         return "Throw with: yak roll"
-    return "Go on with: yak card" + (", or yak pass" if PASS in position.moves() else "")
+    return "Go on with: yak card" + (", or yak pass" if PASS in position.legal_moves() else "")
 
 
 def card_named(position: ZazzPosition, typed: str) -> str:

@@ -8,15 +8,15 @@ from msgspec.structs import replace
 from yakcli.core import generator
 from yakcli.core.dice import Dice
 from yakcli.core.errors import IllegalMove
-from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, Typed
+from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, MoveRequest
 from yakcli.core.protocol import Seat
 from yakcli.core.text import joined, quoted
 from yakcli.games.zazz import parse_move
-from yakcli.games.zazz.deck import Kind, Pile, added, without
-from yakcli.games.zazz.throw import BLAST_OFF, Throws, fall
+from yakcli.games.zazz.deck import CardKind, Pile, added, without
+from yakcli.games.zazz.throw import BLAST_OFF, Throws, faces_from_bits
 
 
-class Scored(Struct, frozen=True):
+class ScoredThrow(Struct, frozen=True):
     """A finished throw, and the card that changed it."""
 
     thrower: int
@@ -55,7 +55,7 @@ def die_step(index: int, reroll: bool) -> int:
 
 class ZazzPosition(Struct, frozen=True):
     throws: Throws
-    kinds: dict[str, Kind]
+    kinds: dict[str, CardKind]
     totals: tuple[int, ...]
     hands: tuple[Pile, ...]
     deck: Pile
@@ -65,7 +65,7 @@ class ZazzPosition(Struct, frozen=True):
     number: int = 1
     dice: Dice = ()  # A throw that awaits a card.
     card: str | None = None  # Drawn, and to be used on this throw.
-    last: Scored | None = None
+    last: ScoredThrow | None = None
     over: bool = False
 
     @property
@@ -81,8 +81,8 @@ class ZazzPosition(Struct, frozen=True):
         return 1, self.thrower, self.number
 
     @property
-    def place(self) -> int:
-        return generator.place(*self.turn, self.mover + 1 if self.dice else 0)
+    def rng_counter(self) -> int:
+        return generator.counter(*self.turn, self.mover + 1 if self.dice else 0)
 
     @property
     def combat(self) -> bool:
@@ -95,16 +95,16 @@ class ZazzPosition(Struct, frozen=True):
             return [self.card]
         return sorted(set(self.hands[self.mover])) if self.dice else []
 
-    def moves(self) -> Sequence[Move]:
+    def legal_moves(self) -> Sequence[Move]:
         if not self.dice:
             return () if self.over else (ROLL,)
         plays = [play for card in self.playable for play in self.kinds[card].plays]
         return plays if self.card and not self.kinds[self.card].may else [*plays, PASS]
 
-    def read(self, typed: Typed) -> tuple[Move, Chance]:
+    def read(self, typed: MoveRequest) -> tuple[Move, Chance]:
         return parse_move.read_move(self, typed)
 
-    def complete(self, move: Move, given: Chance, seed: int) -> Chance:
+    def resolve_chance(self, move: Move, given: Chance, seed: int) -> Chance:
         if move == PASS:
             return NO_CHANCE
         rules = self.throws.rules
@@ -118,16 +118,18 @@ class ZazzPosition(Struct, frozen=True):
             return Chance(dice)
         card_die = given.card_die
         if given.dice is None:
-            face = generator.word(seed, generator.CARD_DIE, self.place) % rules.cards.die_sides
+            face = (
+                generator.word(seed, generator.CARD_DIE, self.rng_counter) % rules.cards.die_sides
+            )
             card_die = face < rules.cards.die_marked
         return Chance(dice, None, card_die, self._draw(given.card, seed) if card_die else None)
 
     def _seeded(self, thrown: Sequence[str], seed: int) -> Dice:
-        faces, first = {}, generator.place(*self.turn, 0)
+        faces, first = {}, generator.counter(*self.turn, 0)
         for index, (name, die) in enumerate(self.throws.rules.dice.items()):
             if name in thrown:
                 where = first + die_step(index, reroll=bool(self.dice))
-                faces[name] = fall(die, generator.word(seed, generator.DICE, where))
+                faces[name] = faces_from_bits(die, generator.word(seed, generator.DICE, where))
         return self.throws.with_faces(self.dice, faces)
 
     def _check_throw(self, thrown: Sequence[str], dice: Dice) -> None:
@@ -142,7 +144,7 @@ class ZazzPosition(Struct, frozen=True):
         if named is not None and named not in pile:
             raise IllegalMove(f"no {quoted(named)} is left in the deck")
         if named is None and pile:
-            return pile[generator.word(seed, generator.CARD, self.place) % len(pile)]
+            return pile[generator.word(seed, generator.CARD, self.rng_counter) % len(pile)]
         return named
 
     def after(self, move: Move, chance: Chance) -> "ZazzPosition":
@@ -189,7 +191,7 @@ class ZazzPosition(Struct, frozen=True):
             number=self.number + (following == 0),
             dice=(),
             card=None,
-            last=Scored(self.thrower, self.dice, dice, play, self.mover),
+            last=ScoredThrow(self.thrower, self.dice, dice, play, self.mover),
             over=max(totals) >= rules.target and (rules.finish == "first" or following == 0),
         )
 

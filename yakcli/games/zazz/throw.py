@@ -34,7 +34,7 @@ class Part(Struct, frozen=True):
     points: int
 
 
-def fall(die: Die, bits: int) -> Dice:
+def faces_from_bits(die: Die, bits: int) -> Dice:
     """The faces that random bits make a die show."""
     if die.shows == 1:
         return (bits % die.sides + 1,)
@@ -91,7 +91,9 @@ class Throws:
     def can_score(self) -> bool:
         """Whether any throw scores. Two dice can always match, and a match always scores."""
         die, *others = self.rules.dice.values()
-        return bool(others) or any(self.points(fall(die, bits)) for bits in range(die.sides))
+        return bool(others) or any(
+            self.points(faces_from_bits(die, bits)) for bits in range(die.sides)
+        )
 
     def with_faces(self, dice: Dice, faces: dict[str, Dice]) -> Dice:
         """The throw with some of its dice, or all, showing other faces."""
@@ -160,7 +162,9 @@ class Throws:
 
     def _miscounted(self, given: int, names: Sequence[str]) -> str:
         dice = self.rules.dice
-        example = " ".join(joined(fall(dice[name], 7 * len(name)), ",") for name in names)
+        example = " ".join(
+            joined(faces_from_bits(dice[name], 7 * len(name)), ",") for name in names
+        )
         several = [name for name in names if dice[name].shows > 1]
         if several and given == len(names):
             faces = counted(dice[several[0]].shows, "face")

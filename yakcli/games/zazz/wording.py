@@ -2,12 +2,12 @@
 
 from yakcli.core.protocol import Rows
 from yakcli.core.text import counted, listed, spelt
-from yakcli.games.zazz.deck import Kind
+from yakcli.games.zazz.deck import CardKind
 from yakcli.games.zazz.rules import ZazzRules
 from yakcli.games.zazz.throw import BLAST_OFF
 
 
-def explain(rules: ZazzRules, kinds: dict[str, Kind]) -> list[str | Rows]:
+def explain(rules: ZazzRules, kinds: dict[str, CardKind]) -> list[str | Rows]:
     dice: Rows = [("die", "sides", "faces that count")]
     dice += [(name, str(die.sides), str(die.shows)) for name, die in rules.dice.items()]
     finish = {
@@ -42,7 +42,7 @@ def _explain_score(rules: ZazzRules) -> list[str]:
     return lines
 
 
-def _explain_cards(rules: ZazzRules, kinds: dict[str, Kind]) -> list[str | Rows]:
+def _explain_cards(rules: ZazzRules, kinds: dict[str, CardKind]) -> list[str | Rows]:
     if not kinds:
         return []
     cards = rules.cards
