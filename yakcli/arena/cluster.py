@@ -143,7 +143,7 @@ def cluster_pool(address: str, bots_folder: str, warn: Callable[[str], None]) ->
         distributed = import_module("distributed")
     except ImportError:
         raise BadInput(
-            "--scheduler needs Dask. In the clone, run: pip install '.[cluster]'"
+            "--scheduler needs Dask", "In the clone, run: pip install '.[cluster]'"
         ) from None
     logging.disable()  # Dask logs tracebacks for faults that are reported below.
     try:

@@ -39,8 +39,8 @@ class Folder:
             self._results.exists() and self._results.stat().st_size
         ):
             raise BadFile(
-                f"{self.name} already holds a tournament. Choose another --out, or go on with: "
-                f"yak tournament resume {self.name}"
+                f"{self.name} already holds a tournament",
+                f"Choose another --out, or go on with: yak tournament resume {self.name}",
             )
 
     def create(self, settings: TournamentSettings) -> None:
@@ -54,7 +54,7 @@ class Folder:
         with files.failing_to("read", name):
             is_there = files.exists(str(self._settings)) and self._settings.is_file()
         if not is_there:
-            raise BadFile(f"{self.name} holds no tournament. Start one with: yak tournament run")
+            raise BadFile(f"{self.name} holds no tournament", "Start one with: yak tournament run")
         with files.failing_to("read", name), self._settings.open("rb") as file:
             data = file.read(limits.GAME_BYTES)
         try:
@@ -88,13 +88,13 @@ class Folder:
         log = printable(str(self._results))
         if isinstance(error, OtherRun):
             return OtherRun(
-                f"{log} is from another run, or was edited, as line {line} shows: {error}.\n"
+                f"{log} is from another run, or was edited, as line {line} shows: {error}",
                 "Put back the log that belongs with tournament.json, or move this one away, "
-                "and resume plays every game again"
+                "and resume plays every game again",
             )
         return BadFile(
-            f"{log} is damaged at line {line}: {error}.\n"
-            "Remove that line and all after it, and resume plays those games again"
+            f"{log} is damaged at line {line}: {error}",
+            "Remove that line and all after it, and resume plays those games again",
         )
 
     def _counted(self, tally: Tally, effort: int) -> Iterator[tuple[int, Record]]:

@@ -87,7 +87,7 @@ class _ProcessPool(Pool):
                 self._workers.append(Worker())
             except OSError as error:
                 raise MachineFault(
-                    f"cannot start a worker process: {error.strerror}. Try fewer --jobs"
+                    f"cannot start a worker process: {error.strerror}", "Try fewer --jobs"
                 ) from None
         return next(worker for worker in self._workers if worker not in self._busy)
 

@@ -15,8 +15,8 @@ _prepared: Counter[str] = Counter()  # For each run, how many preparations this 
 
 def other_build(machine: str, theirs: str, ours: str) -> BadInput:
     return BadInput(
-        f"{machine} has {theirs}, but this yak is {ours}. "
-        "Install the same yakcli there, and restart it"
+        f"{machine} has {theirs}, but this yak is {ours}",
+        "Install the same yakcli there, and restart it",
     )
 
 

@@ -45,7 +45,7 @@ class TournamentSettings(Struct, frozen=True, kw_only=True):
 def checked(settings: TournamentSettings) -> TournamentSettings:
     bots, seats = len(settings.bots), settings.seats
     if not 2 <= bots <= MOST_BOTS:
-        raise BadInput(f"a tournament has 2 to {MOST_BOTS} bots; the same one may enter twice")
+        raise BadInput(f"a tournament has 2 to {MOST_BOTS} bots", "the same one may enter twice")
     check_names(settings.names)
     for bot in settings.bots:
         if not bot.command or "\0" in "".join(bot.command) + settings.directory:

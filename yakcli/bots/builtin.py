@@ -20,7 +20,7 @@ SEAT_PREFIX = "bot:"
 
 def check_bot(name: str) -> str:
     if name not in BOTS:
-        raise BadInput(f"there is no built-in bot {quoted(name)}; {suggestion(name, BOTS)}")
+        raise BadInput(f"there is no built-in bot {quoted(name)}", suggestion(name, BOTS))
     return name
 
 
@@ -38,7 +38,9 @@ def seated_bots(game: Game) -> list[str]:
     try:
         return [check_bot(seat.bot) for seat in game.setup.seats if seat.bot]
     except BadInput as error:
-        raise BadFile(f"the game seats a bot that this yak does not have: {error}") from None
+        raise BadFile(
+            f"the game seats a bot that this yak does not have: {error.message}", error.hint
+        ) from None
 
 
 def prepare(ruleset: Ruleset, bots: Iterable[str], progress: Progress) -> None:

@@ -36,7 +36,7 @@ def working_folder() -> str:
     try:
         return os.getcwd()
     except FileNotFoundError:
-        raise MachineFault("the working folder has been deleted. Change to another") from None
+        raise MachineFault("the working folder has been deleted", "Change to another") from None
 
 
 def folder_identity(folder: str | None) -> tuple[int, int]:

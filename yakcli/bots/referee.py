@@ -87,5 +87,5 @@ def _index_of(answer: str, game: Game, moves: Sequence[Move]) -> int:
         else:
             why = "a bot holds dice with roll --hold"
     except YakError as error:
-        why = error.cause.partition("; choose from")[0]
+        why = error.message if error.hint.startswith("choose from") else error.brief
     raise BotFault("illegal-move", f"it answered {quoted(answer)}: {why}")

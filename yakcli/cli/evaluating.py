@@ -67,7 +67,9 @@ def eval_(
     writer = RollWriter(ruleset, form, name, points)
     if not dice:
         if source is None and not is_piped(sys.stdin):
-            raise BadInput("no dice were given. Try: yak eval 1 1 5 3 1, or yak eval --input FILE")
+            raise BadInput(
+                "no dice were given", "Try: yak eval 1 1 5 3 1, or yak eval --input FILE"
+            )
         wanted = [column.strip() for column in columns.split(",")] if columns else []
         _score_stream("-" if source is None else source, ruleset, wanted, writer)
         return

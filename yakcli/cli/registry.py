@@ -110,7 +110,7 @@ class _Group(TyperGroup):
         self, ctx: Context, args: list[str]
     ) -> tuple[str | None, Command | None, list[str]]:
         if args[0] not in (names := self.list_commands(ctx)):
-            raise BadInput(f"there is no command {quoted(args[0])}; {suggestion(args[0], names)}")
+            raise BadInput(f"there is no command {quoted(args[0])}", suggestion(args[0], names))
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: Context) -> Any:

@@ -50,7 +50,8 @@ def folder_to_start_in(bots: Sequence[Entrant], out: str) -> str:
         if _need_a_folder(bots):
             raise BadInput(
                 f"the name of the working folder, {pastable(here)}, is not UTF-8, so the "
-                "tournament cannot record it. Rename it, or start from another"
+                "tournament cannot record it",
+                "Rename it, or start from another",
             ) from None
         return ""
     return here
@@ -64,8 +65,9 @@ def folder_to_resume_in(settings: TournamentSettings, folder: Folder, chosen: st
         return os.path.realpath(chosen)
     if _need_a_folder(settings.bots) and not os.path.isdir(settings.directory):
         raise BadFile(
-            f"the bots' folder {pastable(settings.directory)} has moved or gone. Put it back, or "
-            f"name its new place: yak tournament resume {folder.name} --directory FOLDER"
+            f"the bots' folder {pastable(settings.directory)} has moved or gone",
+            f"Put it back, or name its new place: yak tournament resume {folder.name} --directory "
+            "FOLDER",
         )
     return settings.directory
 

@@ -75,9 +75,9 @@ def _bracketed_list(line: str) -> list[str]:
     if len(lists) == 1:
         return lists[0]
     if lists:
-        raise BadInput(f"{quoted(line)} holds several lists of dice; give one roll")
+        raise BadInput(f"{quoted(line)} holds several lists of dice", "give one roll")
     if re.search(r"(?i)\dd\d{1,3}\b.*[=:]\s*\d", line[:200]):
-        raise BadInput(f"{quoted(line)} gives a total, not dice; give each die's face")
+        raise BadInput(f"{quoted(line)} gives a total, not dice", "give each die's face")
     raise BadInput(f"{quoted(line)} is not dice: it holds more than digits and separators")
 
 
@@ -104,7 +104,7 @@ def check_stated(typed: str, *allowed: Sequence[int]) -> None:
     if re.search(rf"{_TERM}\W{{1,3}}(keep|drop|k[hl]?\d|d[hl]\d)", text) or any(
         re.search(r"[kdpbw]", modifier) for each in terms for _, _, modifier, _ in each
     ):
-        raise WrongDice(f"{quoted(typed)} keeps or drops dice; give a roll in which all count")
+        raise WrongDice(f"{quoted(typed)} keeps or drops dice", "give a roll in which all count")
     fitting = [[str(sides) for sides in each] for each in allowed]
     too_many = max(map(len, allowed)) + 1  # So that 999d6 is not spelt out.
     stated = [
@@ -124,7 +124,8 @@ def check_stated(typed: str, *allowed: Sequence[int]) -> None:
             due = "+".join(f"{len(list(same))}d{sides}" for sides, same in groupby(fitting[0]))
             raise WrongDice(
                 f"the line states {quoted(' '.join(words.split()))}, but its dice would be read "
-                f"as {due}; check the line, or choose other rules with --rules or --set"
+                f"as {due}",
+                "check the line, or choose other rules with --rules or --set",
             )
 
 

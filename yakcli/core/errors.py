@@ -2,14 +2,24 @@
 
 
 class YakError(Exception):
-    """Any refusal. The message says what is wrong and what to do."""
+    """A refusal has a `message`, which says what is wrong, and a `hint`, which says what to do.
+
+    A hint in small letters goes on with the message, as "did you mean roll?" does. One with a
+    capital is a sentence of its own, and may name commands.
+    """
 
     exit_code = 2
+    _before_a_sentence = ". "
+
+    def __init__(self, message: str, hint: str = "") -> None:
+        self.message, self.hint = message, hint
+        super().__init__(self.brief + f"{self._before_a_sentence}{hint}" * hint[:1].isupper())
 
     @property
-    def cause(self) -> str:
-        """What is wrong, without the advice, for where that would not apply."""
-        return str(self).partition(". ")[0]
+    def brief(self) -> str:
+        """The text without a sentence of advice, for where its commands would not apply."""
+        goes_on = self.hint and not self.hint[0].isupper()
+        return f"{self.message}; {self.hint}" if goes_on else self.message
 
 
 class BadInput(YakError):
@@ -26,6 +36,7 @@ class BadFile(YakError):
     """A game or results file that is missing, damaged, too new, unwritable or in the way."""
 
     exit_code = 4
+    _before_a_sentence = ".\n"
 
 
 class MachineFault(YakError):

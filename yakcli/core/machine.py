@@ -5,13 +5,13 @@ import os
 
 from yakcli.core.errors import MachineFault
 
-_OUT_OF_MEMORY = "the machine is out of memory. Close other programs, or raise ulimit -v"
+_OUT_OF_MEMORY = "the machine is out of memory", "Close other programs, or raise ulimit -v"
 _SHORTAGES = {
     errno.ENOMEM: _OUT_OF_MEMORY,
-    errno.EMFILE: "no more files can be opened. Raise ulimit -n",
-    errno.ENFILE: "the machine has too many open files. Close other programs",
+    errno.EMFILE: ("no more files can be opened", "Raise ulimit -n"),
+    errno.ENFILE: ("the machine has too many open files", "Close other programs"),
 }
-_NO_THREAD = "no more threads can be started. Close other programs, or raise ulimit -u or -v"
+_NO_THREAD = "no more threads can be started", "Close other programs, or raise ulimit -u or -v"
 # Python has no types for these, only its own words or the system's.
 _WORDS = {
     "can't start new thread": _NO_THREAD,
@@ -39,16 +39,16 @@ def machine_fault(error: BaseException | None) -> MachineFault | None:
     """The shortage or the lost working folder behind an error, if there is one."""
     while error is not None:
         if message := _cause_of(error):
-            return MachineFault(message)
+            return MachineFault(*message)
         error = error.__cause__ or error.__context__
     return None
 
 
-def _cause_of(error: BaseException) -> str | None:
+def _cause_of(error: BaseException) -> tuple[str, str] | None:
     if isinstance(error, MemoryError):
         return _OUT_OF_MEMORY
     if isinstance(error, FileNotFoundError) and _is_working_folder_gone(error):
-        return "the working folder no longer exists. Change to another with cd"
+        return "the working folder no longer exists", "Change to another with cd"
     if isinstance(error, OSError) and error.errno:
         return _SHORTAGES.get(error.errno)
     if isinstance(error, RuntimeError | ImportError | OSError):

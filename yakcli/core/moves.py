@@ -70,7 +70,7 @@ def _parse(text: str) -> MoveRequest:
         raise BadInput("no move was given")
     verb = tokens[0].lower()
     if verb not in _OPTIONS:
-        raise BadInput(f"{quoted(tokens[0])} is not a move; {suggestion(verb, _OPTIONS)}")
+        raise BadInput(f"{quoted(tokens[0])} is not a move", suggestion(verb, _OPTIONS))
     words: list[str] = []
     options: dict[str, list[str]] = {}
     collecting = words

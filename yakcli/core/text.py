@@ -96,7 +96,7 @@ def check_names(names: Sequence[str]) -> None:
 
             look = normalize("NFC", look)
         if look in seen:
-            raise BadInput(f"the name {quoted(name)} is given twice; names must differ")
+            raise BadInput(f"the name {quoted(name)} is given twice", "names must differ")
         seen.add(look)
 
 

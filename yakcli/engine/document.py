@@ -133,7 +133,9 @@ def check_format(document: Any, kind: str, newest: int = FORMAT) -> None:
     if type(version) is not int or version < FORMAT:
         raise BadFile(f"it is JSON, but not a yak {kind} (it has no valid format key)")
     if version > newest:
-        raise BadFile(f"it is of format {version}, newer than this yak's {newest}; upgrade yakcli")
+        raise BadFile(
+            f"it is of format {version}, newer than this yak's {newest}", "upgrade yakcli"
+        )
 
 
 def looks_like_a_game(data: bytes) -> bool:
@@ -165,7 +167,7 @@ def read_game(data: bytes, warn: Callable[[str], None]) -> Game:
     try:
         game = start(Setup(build_ruleset(saved.rules), saved.seed, saved.players, notes))
     except YakError as error:
-        raise BadFile(f"its setup is damaged: {error}") from None
+        raise BadFile(f"its setup is damaged: {error.message}", error.hint) from None
     game = _replay(game, saved.log)
     derived = msgspec.json.decode(msgspec.json.encode(_derived(game)))
     if wrong := [key for key in _DERIVED if not _agrees(document.get(key), derived[key])]:
@@ -212,6 +214,6 @@ def _replay(game: Game, log: Sequence[Entry]) -> Game:
                 raise BadFile("its dice, cross or card are missing or do not belong to it")
         except YakError as error:
             raise BadFile(
-                f"its log breaks the rules at move {number}, {quoted(logged.move)}: {error.cause}"
+                f"its log breaks the rules at move {number}, {quoted(logged.move)}: {error.brief}"
             ) from None
     return game

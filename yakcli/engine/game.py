@@ -84,7 +84,7 @@ class Game:
     def seat_to_move(self) -> int:
         seat = self.position.seat
         if seat is None:
-            raise IllegalMove(f"the game is over: {self.verdict}. Start another with: yak new")
+            raise IllegalMove(f"the game is over: {self.verdict}", "Start another with: yak new")
         return seat
 
     def play(self, typed: MoveRequest) -> Game:
@@ -131,7 +131,7 @@ def _check_count(count: int, most: int, verb: str) -> None:
         raise BadInput(f"the number of moves to {verb} must be 1 or more")
     if not most and verb == "redo":
         raise IllegalMove(
-            "there is no move to redo. A file keeps its undone moves until another move is made"
+            "there is no move to redo", "A file keeps its undone moves until another move is made"
         )
     if not most:
         raise IllegalMove("there is no move to undo")

@@ -73,8 +73,9 @@ class GameFile:
         except BadFile as error:
             what = f"is in the way: {error}"
         raise BadFile(
-            f"{self.name} {what}.\nName another file with -f, or replace it with "
-            f"--force, which keeps it as {self.name}.bak"
+            f"{self.name} {what}",
+            "Name another file with -f, or replace it with --force, which keeps it as "
+            f"{self.name}.bak",
         )
 
     def _read(self) -> bytes:
@@ -84,7 +85,7 @@ class GameFile:
                     return file.read(limits.GAME_BYTES + 1)
         flag = "" if self.path == DEFAULT_FILE else f" -f {self.name}"
         raise BadFile(
-            f"no game at {self.name}. Start one with: yak new{flag}\n({_ONLY_AT_A_TERMINAL})"
+            f"no game at {self.name}", f"Start one with: yak new{flag}\n({_ONLY_AT_A_TERMINAL})"
         )
 
     def _parse(self, data: bytes) -> Game:
@@ -92,7 +93,7 @@ class GameFile:
             try:
                 game = read_game(data, lambda message: self._warn(f"{self.name}: {message}"))
             except BadFile as error:
-                raise BadFile(f"cannot open {self.name}: {error}") from None
+                raise BadFile(f"cannot open {self.name}: {error.message}", error.hint) from None
             self._known = data, game
         return self._known[1]
 
@@ -117,12 +118,13 @@ class GamePipe:
             if re.search(rb"(?m)^Next: yak ", data):
                 raise BadFile(
                     "standard input holds a board, not a game: the yak before this one worked on "
-                    "a file, and any move that it made is saved there.\nGive this command that "
-                    "file with -f FILE, or add --json to the one before it"
+                    "a file, and any move that it made is saved there",
+                    "Give this command that file with -f FILE, or add --json to the one before it",
                 ) from None
             raise BadFile(
-                f"no game on standard input: {error}\nPipe one in from yak new, or name its "
-                f"file with -f FILE, as a loop must ({_ONLY_AT_A_TERMINAL})"
+                f"no game on standard input: {error}",
+                "Pipe one in from yak new, or name its "
+                f"file with -f FILE, as a loop must ({_ONLY_AT_A_TERMINAL})",
             ) from None
 
     def update(self, change: Change, prepare: Callable[[Game], None]) -> tuple[Game, Game]:
@@ -173,8 +175,9 @@ def locate(
         return GamePipe(warn, waiting)
     if path is None and not any(s.isatty() for s in (sys.stdin, sys.stdout, sys.stderr)):
         raise BadFile(
-            "no game file is named, and this is not a terminal. Name it with -f FILE or "
-            f"YAK_FILE.\nStart a game with: yak new -f FILE ({_ONLY_AT_A_TERMINAL})"
+            "no game file is named, and this is not a terminal",
+            "Name it with -f FILE or YAK_FILE.\nStart a game with: yak new -f FILE "
+            f"({_ONLY_AT_A_TERMINAL})",
         )
     file = GameFile(path or DEFAULT_FILE, warn, waiting)
     file.overrules_pipe = option is None and piped and not redirected

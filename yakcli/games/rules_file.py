@@ -53,7 +53,7 @@ def load_ruleset(
         ruleset = build_ruleset(root.data)
         ruleset.require_an_end()
     except BadInput as error:
-        raise BadInput(f"{where}: {error}") from None
+        raise BadInput(f"{where}: {error.message}", error.hint) from None
     if warn and (settings or source not in preset_names()):
         usual = load_ruleset(family_module(__package__, ruleset.rules.family).USUAL)
         for key, why in ruleset.idle_rules(usual):
@@ -91,7 +91,7 @@ def _layers(source: str, settings: Sequence[str]) -> list[_Layer]:
             path = _locate(parent, path.parent)
             layers.insert(0, _read(path))
         except BadInput as error:
-            raise BadInput(f"extends {quoted(parent)}: {error}") from None
+            raise BadInput(f"extends {quoted(parent)}: {error.message}", error.hint) from None
     if "replace" in layers[0].data:
         raise BadInput("replace has a meaning only beside extends")
     return layers + [_setting(setting) for setting in settings]
@@ -105,7 +105,7 @@ def _locate(source: str, folder: Path) -> Path:
         source.endswith(".toml") or os.sep in source or os.path.isfile(folder / source)
     ):
         return folder / source
-    raise BadInput(f"no such ruleset or .toml file; {suggestion(source, presets)}")
+    raise BadInput("no such ruleset or .toml file", suggestion(source, presets))
 
 
 def _read(path: Path) -> _Layer:
@@ -119,7 +119,7 @@ def _read(path: Path) -> _Layer:
     try:
         text = raw.decode(encoding_of(raw))
     except UnicodeDecodeError:
-        raise BadInput("the file is not UTF-8 text; save it as UTF-8") from None
+        raise BadInput("the file is not UTF-8 text", "save it as UTF-8") from None
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     return _Layer(_parse(text), text)
 
@@ -146,7 +146,7 @@ def _setting(setting: str) -> _Layer:
     if not equals or not all(parts) or len(parts) > limits.NESTING:
         raise BadInput(f"--set takes KEY=VALUE, as in rounds=3, not {quoted(setting)}")
     if key == "extends":
-        raise BadInput("extends belongs in a rules file; choose the ruleset with -r")
+        raise BadInput("extends belongs in a rules file", "choose the ruleset with -r")
     try:
         value = _parse(f"value = {text}")["value"]
     except BadInput:
@@ -165,8 +165,8 @@ def _apply(base: MutableMapping[str, Any], change: dict[str, Any]) -> None:
         for key in path.split("."):
             tables = [name for name in table if isinstance(table[name], MutableMapping)]
             if key not in tables:
-                hint = f"; {suggestion(key, tables)}" if tables else ""
-                raise BadInput(f"replace: there is no table {quoted(path)}{hint}")
+                hint = suggestion(key, tables) if tables else ""
+                raise BadInput(f"replace: there is no table {quoted(path)}", hint)
             table = table[key]
         for key in list(table):
             del table[key]
@@ -178,8 +178,8 @@ def _merge(base: MutableMapping[str, Any], change: dict[str, Any], path: str) ->
     for key, value in change.items():
         if value is False:
             if key not in base:
-                hint = f"; {suggestion(key, base)}" if base else ""
-                raise BadInput(f"there is no {quoted(path + key)} to remove{hint}")
+                hint = suggestion(key, base) if base else ""
+                raise BadInput(f"there is no {quoted(path + key)} to remove", hint)
             del base[key]
         elif isinstance(value, dict) and isinstance(base.get(key), MutableMapping):
             _merge(base[key], value, f"{path}{key}.")

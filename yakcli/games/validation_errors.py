@@ -5,39 +5,39 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import msgspec
 
+from yakcli.core.errors import BadInput
 from yakcli.core.text import listed, nearest, printable, quoted, suggestion
 
 
-def blame(value: Any, kind: Any, path: str = "") -> str:
+def explain_refusal(value: Any, kind: Any, path: str = "") -> BadInput:
     """Say what is wrong with a value that `msgspec.convert` refused."""
     options = _options(kind)
     for option in options:
         if isinstance(value, dict) and _is_struct(option):
-            return _blame_struct(value, option, path)
+            return _explain_table(value, option, path)
         if isinstance(value, dict) and get_origin(option) is dict:
             for key, item in value.items():
                 if not _fits(item, get_args(option)[1]):
-                    return blame(item, get_args(option)[1], _join(path, key))
+                    return explain_refusal(item, get_args(option)[1], _join(path, key))
     choices = [c for option in options if get_origin(option) is Literal for c in get_args(option)]
     choices = [choice for choice in choices if isinstance(choice, str)]
     guess = nearest(value, choices) if isinstance(value, str) else None
     wanted = listed(map(_describe, options), "or")
-    return f"{path} must be {wanted}, not {_shown(value)}" + (
-        f"; did you mean {guess}?" if guess else ""
-    )
+    hint = f"did you mean {guess}?" if guess else ""
+    return BadInput(f"{path} must be {wanted}, not {_shown(value)}", hint)
 
 
-def _blame_struct(table: dict[str, Any], struct: Any, path: str) -> str:
+def _explain_table(table: dict[str, Any], struct: Any, path: str) -> BadInput:
     fields = {field.name: field for field in msgspec.structs.fields(struct)}
     for key, item in table.items():
         if key not in fields:
             known = [*fields, *([] if path else ["extends", "replace"])]
-            return f"unknown key {quoted(_join(path, key))}; {suggestion(key, known)}"
+            return BadInput(f"unknown key {quoted(_join(path, key))}", suggestion(key, known))
         if not _fits(item, fields[key].type):
-            return blame(item, fields[key].type, _join(path, key))
+            return explain_refusal(item, fields[key].type, _join(path, key))
     missing = next(f for f in fields.values() if f.required and f.name not in table)
     wanted = listed(map(_describe, _options(missing.type)), "or")
-    return f"{_join(path, missing.name)} is missing; it must be {wanted}"
+    return BadInput(f"{_join(path, missing.name)} is missing", f"it must be {wanted}")
 
 
 def _join(path: str, key: str) -> str:

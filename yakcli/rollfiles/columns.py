@@ -142,8 +142,8 @@ class ColumnFinder:
             elif squashed(name) in keys:
                 found.append(keys.index(squashed(name)))
             else:
-                hint = f"; {suggestion(name, header[:20])}" if header else ""
-                raise BadInput(f"--columns: there is no column {quoted(name)}{hint}")
+                hint = suggestion(name, header[:20]) if header else ""
+                raise BadInput(f"--columns: there is no column {quoted(name)}", hint)
         return tuple(found)
 
     def by_heading(self, header: Sequence[str]) -> list[Columns]:

@@ -41,7 +41,7 @@ def longer_run(
         shifted = [found[1], *dice[1:]] if at < run[0] else [*dice[:-1], found[1]]
         if finder.is_roll(roll_text(shifted)):
             doubt = f"{quoted(cell)} could hold one more die than the rules have"
-            return BadInput(f"{doubt}. {NAME_THE_COLUMNS}")
+            return BadInput(doubt, NAME_THE_COLUMNS)
     return None
 
 

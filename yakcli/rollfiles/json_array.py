@@ -108,11 +108,11 @@ def array_rows(finder: ColumnFinder, cursor: Cursor) -> Iterator[Row]:
         while (mark := cursor.skip(_BETWEEN_ITEMS)) != "]":
             number = cursor.line
             if not mark:
-                yield opened, BadInput("the array is never closed; is the file cut short?"), None
+                yield opened, BadInput("the array is never closed", "is the file cut short?"), None
                 return
             if not (item := cursor.value()):
                 cause = "the array's next item is not valid JSON, or is over the limit of 64 KiB"
-                yield number, BadInput(f"{cause}; nothing after it was read"), None
+                yield number, BadInput(cause, "nothing after it was read"), None
                 return
             value, text = item
             if isinstance(value, dict):

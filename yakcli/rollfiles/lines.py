@@ -34,7 +34,7 @@ def read_text(source: BufferedIOBase, before_waiting: Callable[[], object]) -> I
     while 0 < len(chunk) < 4 and not chunk.endswith(b"\n") and (more := source.read1(4)):
         chunk += more
     if chunk.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise BadInput("the input is a workbook or an archive, not text; save the sheet as CSV")
+        raise BadInput("the input is a workbook or an archive, not text", "save the sheet as CSV")
     encoding = encoding_of(chunk)
     errors = "yak-cp1252" if encoding.startswith("utf-8") else "replace"
     decoder = IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(errors), True)

@@ -89,7 +89,7 @@ class TableReader:
         error = finder.refusal(roll_text(cells))
         self._is_settled = error is None
         if isinstance(error, WrongDice) and len(cells) > 1 and not finder.wanted:
-            return BadInput(f"{error}. {NAME_THE_COLUMNS}")
+            return BadInput(str(error), NAME_THE_COLUMNS)
         return error
 
     def _other_dice(self, row: list[str], text: str) -> BadInput | None:
@@ -100,7 +100,7 @@ class TableReader:
         elif self._kinds:
             error = self._finder.refusal(f"{self._kinds} ({text})")
         return (
-            BadInput(f"{error}. {NAME_THE_COLUMNS}")
+            BadInput(str(error), NAME_THE_COLUMNS)
             if isinstance(error, WrongDice) or (error and more)
             else None
         )

@@ -68,7 +68,7 @@ class Session:
         except BadFile:
             raise
         except YakError as error:
-            self._message, self._style = error.cause.replace("\n", " "), HELD
+            self._message, self._style = error.brief, HELD
 
     def _act(self, key: str) -> None:
         selected = self._selected

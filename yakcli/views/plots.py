@@ -23,7 +23,7 @@ def check_plot(path: str | None, folder_to_come: str | None = None) -> None:
     if Path(path).suffix.lower() not in (".png", ".svg"):
         raise BadInput(f"--plot takes a file ending in .png or .svg, not {printable(path)}")
     if not find_spec("matplotlib"):
-        raise BadInput("--plot needs matplotlib. In the clone, run: pip install '.[plot]'")
+        raise BadInput("--plot needs matplotlib", "In the clone, run: pip install '.[plot]'")
     if not Path(path).parent.is_dir() and Path(path).parent != Path(folder_to_come or "."):
         raise BadFile(f"cannot write {printable(path)}: there is no such folder")
 
@@ -38,7 +38,7 @@ def _import_matplotlib() -> None:
         with warnings.catch_warnings(action="ignore"):
             import matplotlib.figure  # noqa: F401
     except UnicodeDecodeError:  # Nothing keeps it from reading the one in the working folder.
-        raise BadFile("cannot plot: ./matplotlibrc is not UTF-8. Mend it, or move it") from None
+        raise BadFile("cannot plot: ./matplotlibrc is not UTF-8", "Mend it, or move it") from None
     finally:
         os.environ.clear()
         os.environ.update(before)

@@ -41,7 +41,8 @@ def distribution(sweep: Sweep, progress: Progress) -> Exact:
         if shape[0] * shape[1] > _MOST_CELLS:
             raise BadInput(
                 f"the distribution is too large: {shape[0]:,} card states by {shape[1]:,} scores "
-                "in one turn. yak simulate estimates it"
+                "in one turn",
+                "yak simulate estimates it",
             )
         following, first = np.zeros(shape), 0
         for index, (block, each) in enumerate(zip(blocks, edges, strict=True), 1):

@@ -61,6 +61,6 @@ class StateIndex:
         if self.keeps > MOST_KEEPS if one_turn else not self.is_solvable:
             raise BadInput(
                 f"{self.scoring.rules.name} is too large to solve: {self.slots:,} card states, "
-                f"each with {self.keeps:,} ways to hold dice.\n"
-                "Use fewer tricks, dice or sides, or a lower bonus.needs"
+                f"each with {self.keeps:,} ways to hold dice",
+                "Use fewer tricks, dice or sides, or a lower bonus.needs",
             )

@@ -92,7 +92,9 @@ class ZazzCoach:
         if typed.dice is None and typed.card is None:
             return position
         if self._mode == "none":
-            raise BadInput(f"a throw in {rules.name} leaves nothing to decide; yak eval scores it")
+            raise BadInput(
+                f"a throw in {rules.name} leaves nothing to decide", "yak eval scores it"
+            )
         if typed.dice is None or typed.card is None:
             raise BadInput("give both the throw and the card: --dice '134 6 3 8 14' --card must-2")
         cards = tuple(sorted(card_named(position, name.strip()) for name in typed.card.split(",")))

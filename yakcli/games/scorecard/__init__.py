@@ -34,8 +34,8 @@ class ScorecardRuleset:
         if len(dice) != self.rules.dice:
             # Any more are likelier two rolls than a game.
             more = len(dice) == self.rules.dice + 1 <= MOST_DICE
-            advice = f"; to play with more, add --set dice={len(dice)}" if more else ""
-            raise WrongDice(wrong_count(len(dice), self.rules.dice) + advice)
+            advice = f"to play with more, add --set dice={len(dice)}" if more else ""
+            raise WrongDice(wrong_count(len(dice), self.rules.dice), advice)
         return dice
 
     def evaluate(self, dice: Dice) -> Evaluation:

@@ -43,13 +43,13 @@ def _ways_out(position: ScorecardPosition) -> str:
 
 def _need_dice(position: ScorecardPosition, verb: str) -> None:
     if not position.dice:
-        raise IllegalMove(f"you cannot {verb} before the first throw. Start with: yak roll")
+        raise IllegalMove(f"you cannot {verb} before the first throw", "Start with: yak roll")
 
 
 def _need_throw(position: ScorecardPosition) -> None:
     if not position.rolls_left:
         throws = counted(position.thrown, "throw")
-        raise IllegalMove(f"no throws are left: a turn has {throws}. {_ways_out(position)}")
+        raise IllegalMove(f"no throws are left: a turn has {throws}", _ways_out(position))
 
 
 def _lacking(verb: str, faces: Dice, dice: Dice, where: str) -> IllegalMove:
@@ -90,8 +90,8 @@ def _real_dice(position: ScorecardPosition, roll: Move, typed: str) -> Dice:
     kept = holds.find_held_first(keep, dice, position.staying(roll))
     if kept is None:
         raise IllegalMove(
-            f"{joined(dice)} does not include the held {joined(keep)}. "
-            "Give the thrown dice alone, or change the hold with --hold"
+            f"{joined(dice)} does not include the held {joined(keep)}",
+            "Give the thrown dice alone, or change the hold with --hold",
         )
     return position.with_thrown(roll, [dice[p] for p in holds.others(kept, count)])
 
@@ -115,7 +115,7 @@ def _mark(position: ScorecardPosition, typed: MoveRequest) -> Move:
         every = dice if verb == "hold" else position.held_faces
         faces = _typed_faces(position, " ".join(typed.words), every)
         if not faces:
-            raise BadInput(f"that is no dice to {verb}. To let go of all held dice: yak release")
+            raise BadInput(f"that is no dice to {verb}", "To let go of all held dice: yak release")
         chosen, text = _faces(position, verb, faces), f"{verb} {joined(faces)}"
     marked = {*held, *chosen} if verb == "hold" else set(held) - set(chosen)
     return Move(text, held_at=tuple(sorted(marked)))
@@ -123,7 +123,7 @@ def _mark(position: ScorecardPosition, typed: MoveRequest) -> Move:
 
 def _positions(typed: str, count: int) -> holds.Positions:
     if (ends := re.fullmatch(r"([1-9])-([1-9])", typed)) and int(ends[2]) > int(ends[1]) + 1:
-        raise BadInput(f"{typed} could be two dice or a range; give each position, with spaces")
+        raise BadInput(f"{typed} could be two dice or a range", "give each position, with spaces")
     numbers = set(read_numbers(typed, count))
     if wrong := numbers - {str(position + 1) for position in range(count)}:
         raise BadInput(f"there is no position {min(wrong)[:20]}: positions run from 1 to {count}")
@@ -162,7 +162,7 @@ def _score(position: ScorecardPosition, typed: str) -> Move:
         )
     else:
         why = why_missed(scoring.rules, name, position.dice)
-    raise IllegalMove(f"{why}. {_ways_out(position)}")
+    raise IllegalMove(why, _ways_out(position))
 
 
 def _forced(position: ScorecardPosition) -> tuple[int, ...]:
@@ -178,4 +178,4 @@ def _pass(position: ScorecardPosition) -> Move:
         why = "in this game you choose the trick to cross, with yak score"
     else:
         why = "you cannot pass while the dice achieve an open trick"
-    raise IllegalMove(f"{why}. {_ways_out(position)}")
+    raise IllegalMove(why, _ways_out(position))

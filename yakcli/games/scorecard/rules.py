@@ -100,14 +100,14 @@ def _check_pattern(rules: ScorecardRules, name: str) -> None:
     patterns = [key for key in ("face", "groups", "run", "any") if getattr(trick, key)]
     if not patterns:
         guess = nearest(name, set(rules.tricks) - {name})
-        hint = f"; did you mean tricks.{guess}?" if guess else ""
-        raise BadInput(f"tricks.{name} needs a pattern: face, groups, run or any = true{hint}")
+        hint = f"did you mean tricks.{guess}?" if guess else ""
+        raise BadInput(f"tricks.{name} needs a pattern: face, groups, run or any = true", hint)
     if len(patterns) > 1:
         raise BadInput(
-            f"tricks.{name} has both {patterns[0]} and {patterns[1]}; a trick has one pattern"
+            f"tricks.{name} has both {patterns[0]} and {patterns[1]}", "a trick has one pattern"
         )
     if trick.count > 1 and not trick.face:
-        raise BadInput(f"tricks.{name}.count goes with face; for any face, use groups")
+        raise BadInput(f"tricks.{name}.count goes with face", "for any face, use groups")
     key, dice, faces = patterns[0], trick.count, trick.face or 1
     if trick.groups:
         dice, faces = sum(trick.groups), len(trick.groups)

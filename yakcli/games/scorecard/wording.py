@@ -35,16 +35,16 @@ def find_trick(rules: ScorecardRules, typed: str) -> str:
     if len(found) == 1:
         return found[0]
     if found:
-        raise BadInput(f"{quoted(typed)} could be {listed(found, 'or')}; give the whole name")
+        raise BadInput(f"{quoted(typed)} could be {listed(found, 'or')}", "give the whole name")
     try:
         dice = read_faces(typed, rules.sides)
     except BadInput:
         dice = ()
     if len(dice) > 1:
         raise BadInput(
-            f"{quoted(typed)} is dice, not a trick. To score a roll: yak eval {joined(dice[:8])}"
+            f"{quoted(typed)} is dice, not a trick", f"To score a roll: yak eval {joined(dice[:8])}"
         )
-    raise BadInput(f"there is no trick {quoted(typed)}; {suggestion(typed, rules.order)}")
+    raise BadInput(f"there is no trick {quoted(typed)}", suggestion(typed, rules.order))
 
 
 def needs(trick: Trick) -> str:

@@ -48,8 +48,8 @@ class ZazzRuleset:
     def require_an_end(self) -> None:
         if not self.throws.can_score:
             raise BadInput(
-                "dice: no throw scores, so the game cannot reach its target; "
-                "add a die, or change high.scores_from or blast_off"
+                "dice: no throw scores, so the game cannot reach its target",
+                "add a die, or change high.scores_from or blast_off",
             )
 
     def idle_rules(self, usual: Ruleset) -> Iterable[tuple[str, str]]:
@@ -59,7 +59,7 @@ class ZazzRuleset:
         return idle_rules(self.rules, usual.rules)
 
     def find_trick(self, typed: str) -> str:
-        raise BadInput(f"{self.rules.name} has no tricks; --points gives a throw's score")
+        raise BadInput(f"{self.rules.name} has no tricks", "--points gives a throw's score")
 
     def why_missed(self, trick: str, dice: Dice) -> str:
         return f"{self.rules.name} has no tricks"

@@ -51,8 +51,8 @@ def _kind(name: str, copies: int, dice: tuple[str, ...]) -> CardKind:
     endings = [*dice, *range(1, len(dice) + 1)]
     valid = [f"{force}-{ending}" for force in ("may", "must") for ending in endings]
     raise BadInput(
-        f"cards.deck: {quoted(name)} is not may- or must- with dice or a number of dice; "
-        + suggestion(name, valid)
+        f"cards.deck: {quoted(name)} is not may- or must- with dice or a number of dice",
+        suggestion(name, valid),
     )
 
 

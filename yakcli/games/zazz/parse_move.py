@@ -21,19 +21,19 @@ if TYPE_CHECKING:
 def read_move(position: ZazzPosition, typed: MoveRequest) -> tuple[Move, Chance]:
     name = position.throws.rules.name
     if typed.verb in ("hold", "release") or typed.hold is not None:
-        raise IllegalMove(f"no dice are held in {name}: a turn is one throw. {_next(position)}")
+        raise IllegalMove(f"no dice are held in {name}: a turn is one throw", _next(position))
     if typed.verb == "score":
-        raise IllegalMove(f"{name} has no tricks: a throw scores by itself. {_next(position)}")
+        raise IllegalMove(f"{name} has no tricks: a throw scores by itself", _next(position))
     if typed.verb == "roll":
         if position.dice:
-            raise IllegalMove(f"the last throw still awaits a card. {_next(position)}")
+            raise IllegalMove("the last throw still awaits a card", _next(position))
         return ROLL, NO_CHANCE if typed.dice is None else _real_throw(position, typed.dice)
     if not position.dice:
         why = "no throw awaits a card" if position.kinds else f"{name} is played without cards"
-        raise IllegalMove(f"{why}. {_next(position)}")
+        raise IllegalMove(why, _next(position))
     if typed.verb == "pass":
         if PASS not in position.legal_moves():
-            raise IllegalMove(f"{position.card} must be played. {_next(position)}")
+            raise IllegalMove(f"{position.card} must be played", _next(position))
         return PASS, NO_CHANCE
     play = _play(position, typed.words)
     if typed.dice is None:
@@ -55,7 +55,7 @@ def _next(position: ZazzPosition) -> str:
 def card_named(position: ZazzPosition, typed: str) -> str:
     card = typed.lower().replace("_", "-")
     if card not in position.kinds:
-        raise BadInput(f"there is no card {quoted(typed)}; {suggestion(card, position.kinds)}")
+        raise BadInput(f"there is no card {quoted(typed)}", suggestion(card, position.kinds))
     return card
 
 
@@ -67,7 +67,7 @@ def card_mark(typed: str) -> re.Match[str] | None:
 def _real_throw(position: ZazzPosition, typed: str) -> Chance:
     mark = card_mark(typed)
     if mark and not position.kinds:
-        raise BadInput(f"{position.throws.rules.name} has no card die; leave out the word card")
+        raise BadInput(f"{position.throws.rules.name} has no card die", "leave out the word card")
     throws = position.throws
     faces = throws.read(typed[: mark.start()] if mark else typed, throws.rules.order)
     card = card_named(position, mark[1]) if mark and mark[1] else None
@@ -95,18 +95,18 @@ def _play(position: ZazzPosition, typed: tuple[str, ...]) -> Move:
         if card not in position.playable:
             if position.card:
                 raise IllegalMove(f"the card drawn is {position.card}, not {card}")
-            raise IllegalMove(f"you hold no {card}. See your cards with: yak show --hand")
+            raise IllegalMove(f"you hold no {card}", "See your cards with: yak show --hand")
     elif len(position.playable) == 1:
         card = position.playable[0]
     else:
-        raise BadInput("say which card to play. See your cards with: yak show --hand")
+        raise BadInput("say which card to play", "See your cards with: yak show --hand")
     for word in words:
         if word not in order:
-            raise BadInput(f"there is no die {quoted(word)}; {suggestion(word, order)}")
+            raise BadInput(f"there is no die {quoted(word)}", suggestion(word, order))
     kind = position.kinds[card]
     for play in kind.plays:
         if sorted(play.reroll or ()) == sorted(words) or (not words and len(kind.plays) == 1):
             return play
     if position.combat and card not in " ".join(typed).lower():
-        raise IllegalMove("your card does not re-roll just those dice. See it with: yak moves")
+        raise IllegalMove("your card does not re-roll just those dice", "See it with: yak moves")
     raise IllegalMove(f"{card} re-rolls {kind.effect}, as in: yak {kind.plays[-1].text}")

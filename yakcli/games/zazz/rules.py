@@ -83,7 +83,7 @@ def checked(rules: ZazzRules) -> ZazzRules:
     if rules.high:
         name = rules.high.die
         if name not in rules.dice:
-            raise BadInput(f"high.die: there is no {quoted(name)}; {suggestion(name, rules.dice)}")
+            raise BadInput(f"high.die: there is no {quoted(name)}", suggestion(name, rules.dice))
         if rules.dice[name].shows > 1:
             raise BadInput(f"high.die must show one face, and {name} shows several")
     for size in rules.sets.bonus:

@@ -124,9 +124,7 @@ class Throws:
             return self._read_in_order(text, names)
         for label in labels:
             if label not in names:
-                raise BadInput(
-                    f"{quoted(label)} is not one of the dice; {suggestion(label, names)}"
-                )
+                raise BadInput(f"{quoted(label)} is not one of the dice", suggestion(label, names))
             if labels.count(label) > 1:
                 raise BadInput(f"the {label} is given twice")
         if missing := [name for name in names if name not in labels]:
@@ -157,10 +155,10 @@ class Throws:
                 at += die.shows
                 typed[name] = die, *groups[start:at]
         if at != len(groups):
-            raise WrongDice(self._miscounted(len(groups), names))
+            raise self._miscounted(len(groups), names)
         return {name: _read_die(name, *each) for name, each in typed.items()}
 
-    def _miscounted(self, given: int, names: Sequence[str]) -> str:
+    def _miscounted(self, given: int, names: Sequence[str]) -> WrongDice:
         dice = self.rules.dice
         example = " ".join(
             joined(faces_from_bits(dice[name], 7 * len(name)), ",") for name in names
@@ -168,5 +166,7 @@ class Throws:
         several = [name for name in names if dice[name].shows > 1]
         if several and given == len(names):
             faces = counted(dice[several[0]].shows, "face")
-            return f"the {several[0]} shows {faces}: give them all, as in {example}"
-        return f"{counted(given, 'number')} given; give the {listed(names)}, as in {example}"
+            return WrongDice(f"the {several[0]} shows {faces}: give them all, as in {example}")
+        return WrongDice(
+            f"{counted(given, 'number')} given", f"give the {listed(names)}, as in {example}"
+        )
