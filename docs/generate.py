@@ -16,7 +16,7 @@ from typer.core import TyperGroup, TyperOption
 from yakcli.bots.builtin import finish_turn
 from yakcli.cli.reference import SCRIPTS
 from yakcli.cli.registry import arguments_of, root_command, summary
-from yakcli.core.moves import parse_move
+from yakcli.core.move_request import parse_request
 from yakcli.core.protocol import Seat
 from yakcli.engine.game import new_game
 from yakcli.games.rules_file import load_ruleset
@@ -134,8 +134,10 @@ def picture():
     game = new_game(load_ruleset(), [Seat(name) for name in ("Ann", "Bob", "Cy")], seed=28)
     for _ in range(21):
         game = finish_turn(game, "optimal")
-    game = game.play(parse_move("roll --dice 62653")).play(parse_move("roll --hold 66 --dice 641"))
-    game, render = game.play(parse_move("hold 666")), RenderOptions()
+    game = game.play(parse_request("roll --dice 62653")).play(
+        parse_request("roll --hold 66 --dice 641")
+    )
+    game, render = game.play(parse_request("hold 666")), RenderOptions()
     console = Console(record=True, width=render.width, file=io.StringIO())
     print_lines(
         console, [*board.board(game, render), Text(), *board.next_commands(game, render, "")]

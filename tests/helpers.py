@@ -13,7 +13,7 @@ from unittest.mock import patch
 import pytest
 
 from yakcli.cli.app import run
-from yakcli.core.moves import parse_move
+from yakcli.core.move_request import parse_request
 from yakcli.core.protocol import Seat
 from yakcli.engine.game import new_game
 from yakcli.games.rules_file import load_ruleset
@@ -85,7 +85,7 @@ def start(rules="yakzee", *settings, players=("Ann",), seed=1):
 
 def play(game, *moves):
     for move in moves:
-        game = game.play(parse_move(move))
+        game = game.play(parse_request(move))
     return game
 
 

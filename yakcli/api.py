@@ -11,7 +11,7 @@ import msgspec
 from yakcli.analysis.coach import best_first, coach_for
 from yakcli.bots.builtin import play_seated, seated_bots, seats_for
 from yakcli.core.errors import BadInput
-from yakcli.core.moves import parse_move
+from yakcli.core.move_request import parse_request
 from yakcli.core.protocol import Ruleset
 from yakcli.core.text import joined
 from yakcli.engine import game as engine
@@ -43,7 +43,7 @@ class Game:
         self._game = game
 
     def __repr__(self) -> str:
-        return f"<Game of {self._game.setup.ruleset.rules.name}: {self.totals}>"
+        return f"<Game of {self._game.ruleset.rules.name}: {self.totals}>"
 
     def __getstate__(self) -> bytes:
         return write_game(self._game)
@@ -54,7 +54,7 @@ class Game:
     @property
     def player(self) -> str | None:
         """Who must move; None once the game is over."""
-        return None if self.over else self._game.names[self._game.seat_to_move()]
+        return None if self.over else self._game.names[self._game.mover]
 
     @property
     def dice(self) -> tuple[int, ...]:
@@ -77,15 +77,15 @@ class Game:
 
     def apply(self, move: str) -> "Game":
         """The game after this move, and after any seated bots have answered it."""
-        return Game(play_seated(self._game.play(parse_move(move))))
+        return Game(play_seated(self._game.play(parse_request(move))))
 
     def undo(self, count: int = 1) -> "Game":
         return Game(self._game.undo(count))
 
     def hint(self) -> list[Hint]:
         """Every legal move, best first."""
-        self._game.seat_to_move()
-        ranking = coach_for(self._game.setup.ruleset).rank(self._game.position)
+        self._game.require_in_progress()
+        ranking = coach_for(self._game.ruleset).rank(self._game.position)
         return [Hint(each.move.text, each.to_come, each.loss) for each in best_first(ranking)]
 
     def to_dict(self) -> dict[str, Any]:
@@ -126,7 +126,7 @@ def score_roll(
     """Score one roll, as `yak eval` does."""
     ruleset = _ruleset(rules, settings)
     roll = ruleset.read_roll(dice if isinstance(dice, str) else joined(dice))
-    worth = ruleset.evaluate(roll)
+    worth = ruleset.score_roll(roll)
     return Roll(roll, worth.points, worth.parts)
 
 

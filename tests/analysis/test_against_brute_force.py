@@ -13,6 +13,7 @@ from tests.generated import small_rulesets
 from tests.helpers import play, start
 from yakcli.analysis.coach import coach_for, silent
 from yakcli.core.moves import PASS, ROLL, Chance
+from yakcli.games.zazz.moves import rerolled_by
 
 
 def chances(position, move):
@@ -71,13 +72,13 @@ THROWS = [
 
 def test_card_advice_agrees_with_a_search():
     game = start("zazz-cards", *SMALL_ZAZZ, *SMALL_DECK)
-    first, coach, means = game.position, coach_for(game.setup.ruleset), []
+    first, coach, means = game.position, coach_for(game.ruleset), []
     for dice, card in product(THROWS, first.deck):
         position = first.after(ROLL, Chance(dice, None, True, card))
         worths = []
         for move in position.legal_moves():
             fixed = [
-                s for name, s in position.throws.spans.items() if name not in (move.reroll or ())
+                s for name, s in position.throws.spans.items() if name not in rerolled_by(move)
             ]
             results = [other for other in THROWS if all(other[s] == dice[s] for s in fixed)]
             worths.append(fmean(position.after(move, Chance(r)).totals[0] for r in results))
@@ -116,6 +117,4 @@ def test_chances_to_win_agree_with_a_search(finish):
             ]
         return seen[key]
 
-    assert coach_for(game.setup.ruleset).odds(game.position, silent).wins == approx(
-        wins(game.position)
-    )
+    assert coach_for(game.ruleset).odds(game.position, silent).wins == approx(wins(game.position))

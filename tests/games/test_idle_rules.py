@@ -12,6 +12,7 @@ from tests.helpers import RULESETS
 from yakcli.core.errors import BadInput
 from yakcli.games.build import build_ruleset
 from yakcli.games.rules_file import load_ruleset
+from yakcli.games.zazz.idle_rules import idle_rules
 
 ENDLESS = """family="zazz"\ntarget=50\ndice.d12={sides=12}
 high={die="d12",scores_from=7}\nblast_off={points=0}"""
@@ -45,13 +46,13 @@ def test_the_verdicts_are_those_of_trying_every_throw(data):
         rules["blast_off"] = {key: data.draw(st.integers(0, 5)) for key in ("points", "up_to")}
     ruleset = build_ruleset(rules)
     falls = (combinations(range(1, sides + 1), shows) for sides, shows in shapes)
-    worths = [ruleset.evaluate(sum(throw, ())) for throw in product(*falls)]
+    worths = [ruleset.score_roll(sum(throw, ())) for throw in product(*falls)]
     if any(worth.points for worth in worths):
         ruleset.require_an_end()
     else:
         with pytest.raises(BadInput):
             ruleset.require_an_end()
-    idle = dict(ruleset.idle_rules(load_ruleset("zazz")))
+    idle = dict(idle_rules(ruleset.rules, load_ruleset("zazz").rules))
     kinds = {part.kind for worth in worths for part in worth.json["parts"]}
     assert ("blast_off" in idle) == ("blast_off" in rules and "blast_off" not in kinds)
     assert ("high.scores_from" in idle) == ("high" in rules and "high" not in kinds)

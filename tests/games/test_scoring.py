@@ -31,7 +31,7 @@ def test_yakzee_rolls(yak, dice, scores):
 def test_yakzee_over_all_rolls():
     rules = load_ruleset("yakzee")
     rolls = product(range(1, 7), repeat=5)
-    counts = Counter(trick for roll in rolls for trick, _ in rules.evaluate(roll).parts)
+    counts = Counter(trick for roll in rolls for trick, _ in rules.score_roll(roll).parts)
     expected = {"ones": 276, THREE: 1656, FOUR: 156, "full-house": 300, "run": 240, "yakzee": 6}
     assert {trick: counts[trick] for trick in expected} == expected
 
@@ -82,6 +82,6 @@ def test_zazz_throws(yak, dice, in_1963, modern):
 def test_zazz_over_all_throws(name, figures):
     rules = load_ruleset(name)
     others = list(product(*(range(1, sides + 1) for sides in (6, 8, 12, 20))))
-    worths = [rules.evaluate(d4 + rest) for d4 in combinations(range(1, 5), 3) for rest in others]
+    worths = [rules.score_roll(d4 + rest) for d4 in combinations(range(1, 5), 3) for rest in others]
     points = [worth.points for worth in worths]
     assert (sum(points), sum(w.json["blast_off"] for w in worths), points.count(0)) == figures

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, Protocol
 
 from msgspec import Struct
@@ -11,7 +12,6 @@ from msgspec import Struct
 from yakcli.core.moves import Move
 from yakcli.core.protocol import Position, Ruleset
 from yakcli.engine.game import Game
-from yakcli.games import family_module
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -122,7 +122,7 @@ class Coach(Protocol):
 
 @lru_cache(maxsize=4)
 def coach_for(ruleset: Ruleset) -> Coach:
-    coach: Coach = family_module(__package__, ruleset.rules.family).coach(ruleset)
+    coach: Coach = import_module(f"{__package__}.{ruleset.rules.family}.coach").coach(ruleset)
     return coach
 
 

@@ -31,11 +31,11 @@ class PlayerReview(Struct):
 
 
 def review(game: Game) -> list[PlayerReview]:
-    coach = coach_for(game.setup.ruleset)
+    coach = coach_for(game.ruleset)
     decisions: list[list[Decision]] = [[] for _ in game.names]
     for number, step in enumerate(game.steps(), 1):
         position = step.before.position
-        if step.move.held_at is not None or len(position.legal_moves()) < 2:
+        if step.move.only_marks or len(position.legal_moves()) < 2:
             continue
         if game.position.secrets(step.seat):  # Even the size of a loss would give a card away.
             continue

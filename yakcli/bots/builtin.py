@@ -57,18 +57,18 @@ def choose(bot: str, game: Game, entrant: int = 0) -> Move:
     if bot == "random":
         seed = game.setup.seed + generator.salt(entrant)
         return moves[generator.word(seed, generator.BOT, game.position.rng_counter) % len(moves)]
-    return best_of(coach_for(game.setup.ruleset).rank(game.position, bot == "greedy")).move
+    return best_of(coach_for(game.ruleset).rank(game.position, bot == "greedy")).move
 
 
 def play_seated(game: Game, stand_in: str | None = None) -> Game:
     """Let bots move until it is a person's move; with a stand-in for people, to the end."""
-    while not game.over and (bot := game.setup.seats[game.seat_to_move()].bot or stand_in):
+    while not game.over and (bot := game.setup.seats[game.mover].bot or stand_in):
         game = game.apply(choose(bot, game))
     return game
 
 
 def finish_turn(game: Game, bot: str) -> Game:
-    mover = game.seat_to_move(), game.position.turn
+    mover = game.mover, game.position.turn
     while (game.position.seat, game.position.turn) == mover:
         game = game.apply(choose(bot, game))
     return game

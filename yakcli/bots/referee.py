@@ -8,7 +8,8 @@ from msgspec import Struct
 from yakcli.bots.builtin import choose
 from yakcli.bots.process import BotFault, BotProcess
 from yakcli.core.errors import YakError
-from yakcli.core.moves import Move, parse_move
+from yakcli.core.move_request import parse_request
+from yakcli.core.moves import Move, move_json
 from yakcli.core.text import quoted
 from yakcli.engine.document import position_json
 from yakcli.engine.game import Game
@@ -76,13 +77,13 @@ def external(bot: BotProcess) -> Driver:
 
 def _index_of(answer: str, game: Game, moves: Sequence[Move]) -> int:
     for index, move in enumerate(moves):
-        if move.text == answer:
+        if move_json(move).move == answer:
             return index
     try:
-        typed = parse_move(answer)
+        typed = parse_request(answer)
         if typed.dice is not None:
             why = "a bot cannot choose its dice"
-        elif (move := game.position.read(typed)[0]) in moves:
+        elif (move := game.parse_move(typed)[0]) in moves:
             return moves.index(move)
         else:
             why = "a bot holds dice with roll --hold"

@@ -49,8 +49,8 @@ def _subject(
     """The position that was typed, or else the game's, and the players' names."""
     if typed == PositionSpec() and rules is None and not settings:
         game = load_game(file)
-        game.seat_to_move()
-        return game.setup.ruleset, game.position, game.names
+        game.require_in_progress()
+        return game.ruleset, game.position, game.names
     if file is not None:
         raise BadInput("a game has its own rules and position: give -f, or else type them")
     ruleset = ruleset_of(rules, settings)
@@ -189,5 +189,5 @@ def review(file: File = None, as_json: Json = False, as_csv: Csv = False) -> Non
 
 
 def reviewed(game: Game) -> list[reviewing.PlayerReview]:
-    ready_coach(game.setup.ruleset)
+    ready_coach(game.ruleset)
     return reviewing.review(game)

@@ -16,7 +16,7 @@ def prepare_bots(game: Game, *others: str) -> None:
         from yakcli.views.progress import progress_bar
 
         with progress_bar() as progress:
-            builtin.prepare(game.setup.ruleset, [*others, *builtin.seated_bots(game)], progress)
+            builtin.prepare(game.ruleset, [*others, *builtin.seated_bots(game)], progress)
 
 
 def let_bots_move(game: Game) -> Game:

@@ -12,7 +12,7 @@ from typer import Argument, Option
 from yakcli.cli.options import Csv, Json, RulesName, SetOption, at_most_one, ruleset_of
 from yakcli.cli.output import complain, warn, write_bytes
 from yakcli.core.errors import BadInput
-from yakcli.core.protocol import Evaluation, Ruleset
+from yakcli.core.protocol import RollScore, Ruleset
 from yakcli.core.text import listed, pastable, printable, quoted
 from yakcli.engine.store import is_piped
 from yakcli.rollfiles.lines import read_text
@@ -83,7 +83,7 @@ def eval_(
                 f"to score a file of rolls: yak eval --input {pastable(dice[0])}"
             ) from None
         raise
-    worth = ruleset.evaluate(roll)
+    worth = ruleset.score_roll(roll)
     if name and name not in dict(worth.parts):
         complain(ruleset.why_missed(name, roll))
     if form == "text" and not (name or points):
@@ -92,7 +92,7 @@ def eval_(
         write_bytes(writer.line(roll).encode())
 
 
-def _listing(worth: Evaluation) -> str:
+def _listing(worth: RollScore) -> str:
     rows = [*worth.parts, ("total", worth.points)] if worth.adds_up else worth.parts
     width = max((len(label) for label, _ in rows), default=0)
     lines = [f"{label:<{width}} {points:>4}" for label, points in rows]

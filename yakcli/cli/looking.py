@@ -90,7 +90,7 @@ def moves(
     elif as_json:
         print_json(position_json(game, legal))
     elif as_csv:
-        print_csv([("move", "points"), *((move.text, move.points) for move in legal)])
+        print_csv([("move", "points"), *((move.text, move.to_json().points) for move in legal)])
     else:
         print("".join(f"{move.text}\n" for move in legal), end="")
     if not legal:

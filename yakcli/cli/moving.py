@@ -11,7 +11,7 @@ from yakcli.cli.changing import change_game
 from yakcli.cli.options import Bot, File, Json
 from yakcli.cli.output import print_game
 from yakcli.core.errors import YakError
-from yakcli.core.moves import MoveRequest
+from yakcli.core.move_request import MoveRequest
 from yakcli.core.text import counted
 from yakcli.engine.game import Game
 from yakcli.engine.store import GameFile, GamePipe
@@ -200,7 +200,7 @@ def auto(
     from yakcli.bots import builtin
 
     def take_over(game: Game) -> Game:
-        game.seat_to_move()
+        game.require_in_progress()
         return builtin.play_seated(game, bot) if to_end else builtin.finish_turn(game, bot)
 
     _change(file, as_json, lambda place: change_game(place, take_over, bot))

@@ -16,7 +16,7 @@ from yakcli.cli.output import complain, print_blocks, print_board
 from yakcli.cli.signals import ending_cleanly
 from yakcli.cli.starting import Force, Players, Rounds, announce, set_up
 from yakcli.core.errors import BadInput, IllegalMove
-from yakcli.core.moves import parse_move
+from yakcli.core.move_request import parse_request
 from yakcli.engine import store
 from yakcli.engine.game import Game, new_game
 from yakcli.rollfiles.lines import TOO_LONG, TOO_LONG_MESSAGE, read_lines
@@ -54,7 +54,7 @@ def play(
     if game is None or players or rules or settings or (seed, rounds) != (None, None):
         opening = set_up(players, rules, settings, seed, rounds)
     elif game.over:
-        opening = new_game(game.setup.ruleset, game.setup.seats)
+        opening = new_game(game.ruleset, game.setup.seats)
     else:
         opening = game
     if game is None or game.over or not _is_same_game(game, opening, seed):
@@ -124,4 +124,4 @@ def _obey(line: str, game: Game) -> Game:
         raise BadInput(TOO_LONG_MESSAGE)
     if found := re.fullmatch(r"(undo|redo)(?:\s+([0-9]{1,9}))?", line):
         return (game.undo if found[1] == "undo" else game.redo)(int(found[2] or 1))
-    return game.play(parse_move(line))
+    return game.play(parse_request(line))

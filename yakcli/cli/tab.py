@@ -131,35 +131,11 @@ class _Line:
         return store.GameFile(path, lambda _: None).load()
 
     def _from_game(self, game: Game) -> Offers:
-        verb, position = self.command.name, game.position
-        moves = [move for move in position.legal_moves() if move.verb == verb]
-        if verb == "roll":
-            return {move.text.split()[-1]: "" for move in moves if move.hold is not None}
-        if verb == "score":
-            return {move.text.split()[1]: f"{move.points} points" for move in moves}
-        if verb == "card":
-            offers = {}
-            for move in moves:
-                words = move.text.split()[1:]
-                if not self.arguments:
-                    offers[words[0]] = ""
-                elif set(self.arguments) <= set(words):
-                    offers |= {die: "" for die in words[1:] if die not in self.arguments}
-            return offers
-        if verb not in ("hold", "release") or not any(move.hold for move in position.legal_moves()):
-            return {}
-        held = [at + 1 for at in position.held]
-        dice = [
-            pair for pair in enumerate(position.dice, 1) if (pair[0] in held) == (verb == "release")
-        ]
-        if "--at" in self.values:
-            return {str(at): f"shows {face}" for at, face in dice if str(at) not in self.arguments}
-        places = {face: [at for at, shown in dice if shown == face] for _, face in dice}
-        return {
-            str(face): f"at {joined(places[face])}"
-            for face in sorted(places)
-            if self.arguments.count(str(face)) < len(places[face])
-        }
+        from yakcli.views.families import view_of
+        from yakcli.views.family_view import TypedSoFar
+
+        typed = TypedSoFar(self.command.name or "", self.arguments, "--at" in self.values)
+        return view_of(game).completions(game.position, typed)
 
 
 def _settings(table: Any, path: str = "") -> Iterator[tuple[str, str]]:

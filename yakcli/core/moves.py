@@ -1,50 +1,66 @@
-"""Moves, as typed and as the rules know them, and what chance adds to them."""
+"""The moves that every game has, and what chance adds to a move. Families add their own."""
 
 from functools import lru_cache
+from typing import ClassVar
 
-from msgspec import Struct, field
+from msgspec import Struct
 
-from yakcli.core.dice import LONGEST_CACHED, Dice
-from yakcli.core.errors import BadInput
-from yakcli.core.text import quoted, suggestion
-
-_OPTIONS = {
-    "roll": ("--hold", "--dice"),
-    "hold": ("--at",),
-    "release": ("--at",),
-    "score": (),
-    "pass": (),
-    "card": ("--dice",),
-}
+from yakcli.core.dice import Dice
+from yakcli.core.text import joined
 
 
-class MoveRequest(Struct, frozen=True):
-    """A move as someone wrote it, not yet checked against a game."""
-
-    verb: str
-    words: tuple[str, ...] = ()
-    hold: str | None = None
-    dice: str | None = None
-    at: bool = False
-
-
-class Move(Struct, frozen=True, omit_defaults=True):
+class MoveJson(Struct, frozen=True, omit_defaults=True):
     """A legal move. Its text is its command line, in the one spelling that yak prints."""
 
-    text: str = field(name="move")
+    move: str
     points: int | None = None
     hold: Dice | None = None
     card: str | None = None
     reroll: tuple[str, ...] | None = None
-    held_at: tuple[int, ...] | None = None
+
+
+class Move(Struct, frozen=True):
+    """A move is legal in the position that gave it. Its text is derived, and never parsed back."""
+
+    verb: ClassVar[str]
+    # Such a move only marks dice for the next throw, so bots and reviews pass over it.
+    only_marks: ClassVar[bool] = False
 
     @property
-    def verb(self) -> str:
-        return self.text.partition(" ")[0]
+    def arguments(self) -> tuple[str, ...]:
+        """The words that follow the verb on a command line."""
+        return ()
+
+    @property
+    def text(self) -> str:
+        return " ".join((self.verb, *self.arguments))
+
+    def to_json(self) -> MoveJson:
+        return MoveJson(self.text)
+
+
+class Roll(Move, frozen=True):
+    """A roll throws all dice but the faces in `hold`, which is None for a turn's first throw."""
+
+    verb = "roll"
+    hold: Dice | None = None
+
+    @property
+    def arguments(self) -> tuple[str, ...]:
+        return () if self.hold is None else ("--hold", joined(self.hold, ",") or "none")
+
+    def to_json(self) -> MoveJson:
+        return MoveJson(self.text, hold=self.hold)
+
+
+class Pass(Move, frozen=True):
+    """A pass takes the random cross, or plays no card."""
+
+    verb = "pass"
 
 
 class Chance(Struct, frozen=True):
-    """What chance gave to a move."""
+    """Chance gives a move its dice, the trick that is crossed, or a card."""
 
     dice: Dice | None = None
     cross: str | None = None
@@ -52,44 +68,12 @@ class Chance(Struct, frozen=True):
     card: str | None = None
 
 
-ROLL = Move("roll")
-PASS = Move("pass")
+ROLL = Roll()
+PASS = Pass()
 NO_CHANCE = Chance()
 
 
-def parse_move(text: str) -> MoveRequest:
-    """Read a move's text. An option takes all the words up to the next one."""
-    return (_parse_cached if len(text) <= LONGEST_CACHED else _parse)(text)
-
-
-def _parse(text: str) -> MoveRequest:
-    tokens = text.replace('"', " ").replace("'", " ").split()
-    if tokens[:1] == ["yak"]:
-        del tokens[0]
-    if not tokens:
-        raise BadInput("no move was given")
-    verb = tokens[0].lower()
-    if verb not in _OPTIONS:
-        raise BadInput(f"{quoted(tokens[0])} is not a move", suggestion(verb, _OPTIONS))
-    words: list[str] = []
-    options: dict[str, list[str]] = {}
-    collecting = words
-    for token in tokens[1:]:
-        if token != "-d" and not token.startswith("--"):
-            collecting.append(token)
-            continue
-        option, _, value = ("--dice" if token == "-d" else token).partition("=")
-        if option not in _OPTIONS[verb]:
-            raise BadInput(f"{verb} has no option {quoted(option)}")
-        values = options.setdefault(option, [])
-        collecting = words if option == "--at" else values
-        collecting.extend(value.split())
-    if words and verb in ("roll", "pass"):
-        raise BadInput(f"{quoted(' '.join(words))} does not belong after {verb}")
-    given = {option: " ".join(values) for option, values in options.items()}
-    return MoveRequest(
-        verb, tuple(words), given.get("--hold"), given.get("--dice"), "--at" in given
-    )
-
-
-_parse_cached = lru_cache(maxsize=2048)(_parse)
+@lru_cache(maxsize=4096)
+def move_json(move: Move) -> MoveJson:
+    """Bots are sent the same few hundred moves again and again, so their JSON is kept."""
+    return move.to_json()

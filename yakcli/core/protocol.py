@@ -1,12 +1,13 @@
-"""All that files, bots, tournaments and commands know about a game."""
+"""The protocol of a game is all that files, bots, tournaments and commands know about one."""
 
-from collections.abc import Hashable, Iterable, Sequence
-from typing import Any, Literal, Protocol
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol, Self, TypeVar
 
 from msgspec import Struct
 
 from yakcli.core.dice import Dice
-from yakcli.core.moves import Chance, Move, MoveRequest
+from yakcli.core.move_request import MoveRequest
+from yakcli.core.moves import Chance, Move
 
 Rows = list[tuple[str, ...]]  # A table whose first row is its heading.
 
@@ -20,12 +21,14 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class Seat(Struct, frozen=True):
+    """A seat has its player's name, and the name of the built-in bot that plays it, if any."""
+
     name: str
     bot: str | None = None
 
 
-class Evaluation(Struct, frozen=True):
-    """What one roll is worth, away from any game."""
+class RollScore(Struct, frozen=True):
+    """A roll's score says what that roll is worth, away from any game."""
 
     json: dict[str, Any]
     points: int
@@ -35,59 +38,58 @@ class Evaluation(Struct, frozen=True):
 
 
 class Position(Protocol):
-    """One frozen moment of a game."""
+    """A position is one frozen moment of a game."""
 
     @property
     def seat(self) -> int | None:
-        """Who must move; None once the game is over."""
+        """The seat that must move, or None once the game is over."""
 
     @property
     def totals(self) -> tuple[int, ...]: ...
 
     @property
     def dice(self) -> Dice:
-        """Those on the table that await a decision."""
+        """The dice that await a decision."""
 
     @property
     def held(self) -> tuple[int, ...]:
-        """Where the held ones lie among them, from 0."""
+        """The places of the held dice among `dice`, from 0."""
 
     @property
     def turn(self) -> tuple[int, int, int]:
-        """Round, seat and number of the turn under way."""
+        """The round, the seat and the number of the turn under way."""
 
     @property
     def rng_counter(self) -> int:
-        """This moment, for the seeded generator."""
+        """The number that stands for this moment in the seeded generator."""
 
     def legal_moves(self) -> Sequence[Move]:
-        """The legal moves. Tournament logs index this list, so its order must never change."""
-
-    def read(self, typed: MoveRequest) -> tuple[Move, Chance]:
-        """The legal move that was meant and any real dice typed with it, or a refusal."""
+        """List the legal moves. Tournament logs index this list, so its order must never change."""
 
     def resolve_chance(self, move: Move, given: Chance, seed: int) -> Chance:
         """Check the chance that was given, and draw the rest from the seed."""
 
-    def after(self, move: Move, chance: Chance) -> "Position": ...
-
-    def narrate(self, move: Move, chance: Chance) -> str:
-        """What the move does, in words that follow the mover's name and give nothing away."""
+    def after(self, move: Move, chance: Chance) -> Self: ...
 
     def public(self, chance: Chance) -> Chance:
-        """The part of a move's chance that everyone at the table sees."""
+        """Return the part of a move's chance that everyone at the table sees."""
 
     def secrets(self, seat: int) -> Sequence[str]:
-        """The cards that only this seat may know."""
-
-    def players_json(self, seats: Sequence[Seat], secrets: bool) -> Sequence[Struct]:
-        """The players. Without `secrets`, only what the one to move may know."""
-
-    def turn_json(self, seats: Sequence[Seat]) -> Struct | None: ...
+        """Return the cards that only this seat may know."""
 
 
-class Ruleset(Hashable, Protocol):
-    """Checked rules, ready to play."""
+# A family's code writes Game[ZazzPosition]. All other code writes Game, for Game[Position].
+if TYPE_CHECKING:
+    import typing_extensions
+
+    P = typing_extensions.TypeVar("P", bound=Position, default=Position)
+else:
+    P = TypeVar("P")
+R = TypeVar("R", bound=Rules)
+
+
+class Ruleset(Hashable, Protocol[P]):
+    """A ruleset is checked rules, ready to play. It also puts its positions into words and JSON."""
 
     @property
     def rules(self) -> Rules: ...
@@ -97,27 +99,47 @@ class Ruleset(Hashable, Protocol):
 
     @property
     def dice_names(self) -> Sequence[str]:
-        """A column heading for each die."""
+        """The column heading of each die."""
 
     @property
     def score_columns(self) -> Sequence[str]: ...
 
-    def start(self, players: int) -> Position: ...
-
-    def read_roll(self, typed: str) -> Dice: ...
-
-    def evaluate(self, dice: Dice) -> Evaluation: ...
+    def start(self, players: int) -> P: ...
 
     def require_an_end(self) -> None:
         """Refuse rules under which no game ends. A saved game of them still opens."""
 
-    def idle_rules(self, usual: "Ruleset") -> Iterable[tuple[str, str]]:
-        """Each key that can have no effect, and why. `usual` is the family's plain game."""
+    def parse_move(self, position: P, request: MoveRequest) -> tuple[Move, Chance]:
+        """Return the legal move that was meant and any real dice typed with it, or refuse."""
+
+    def narrate(self, position: P, move: Move, chance: Chance) -> str:
+        """Say what a move does, in words that follow the mover's name and give nothing away."""
+
+    def players_json(self, position: P, seats: Sequence[Seat], secrets: bool) -> Sequence[Struct]:
+        """List the players. Without `secrets`, give only what the one to move may know."""
+
+    def turn_json(self, position: P, seats: Sequence[Seat]) -> Struct | None: ...
+
+    def read_roll(self, typed: str) -> Dice: ...
+
+    def score_roll(self, dice: Dice) -> RollScore: ...
 
     def find_trick(self, typed: str) -> str:
-        """A trick's own name, from any way of writing it."""
+        """Return a trick's own name, from any way of writing it."""
 
     def why_missed(self, trick: str, dice: Dice) -> str: ...
 
     def explain(self) -> list[str | Rows]:
-        """The rules in words, made from the data that is played."""
+        """Put the rules into words, made from the data that is played."""
+
+
+class Family(Struct, Generic[R, P], frozen=True, kw_only=True):
+    """A family of games shares the keys of its rules files, and the code that plays them."""
+
+    rules_type: type[R]
+    build: Callable[[R], Ruleset[P]]  # It refuses rules that cannot be played.
+    plain_game: str  # The bundled ruleset that house rules are compared with.
+    # From some rules and those of the plain game: each key that can have no effect, and why.
+    idle_rules: Callable[[R, R], Iterable[tuple[str, str]]]
+    player_json: type[Struct]
+    turn_json: type[Struct]

@@ -10,7 +10,8 @@ from msgspec import Struct
 from yakcli.core import limits
 from yakcli.core.dice import Dice
 from yakcli.core.errors import BadFile, YakError
-from yakcli.core.moves import Chance, Move, parse_move
+from yakcli.core.move_request import parse_request
+from yakcli.core.moves import Chance, Move, move_json
 from yakcli.core.protocol import Seat
 from yakcli.core.text import encoding_of, listed, printable, quoted
 from yakcli.engine.game import Game, Setup, Step, start
@@ -63,7 +64,8 @@ def _checksum(game: Game) -> str:
 
 def _derived(game: Game) -> dict[str, Any]:
     seats = game.setup.seats
-    players, turn = game.position.players_json(seats, secrets=True), game.position.turn_json(seats)
+    players = game.ruleset.players_json(game.position, seats, secrets=True)
+    turn = game.ruleset.turn_json(game.position, seats)
     return dict(zip(_DERIVED, (players, turn, game.over, game.winners), strict=True))
 
 
@@ -101,10 +103,10 @@ def position_json(game: Game, moves: Sequence[Move]) -> dict[str, Any]:
     position, seats = game.position, game.setup.seats
     return {
         "protocol": PROTOCOL,
-        "rules": game.setup.ruleset.rules.name,
-        "players": position.players_json(seats, secrets=False),
-        "turn": position.turn_json(seats),
-        "moves": moves,
+        "rules": game.ruleset.rules.name,
+        "players": game.ruleset.players_json(position, seats, secrets=False),
+        "turn": game.ruleset.turn_json(position, seats),
+        "moves": [move_json(move) for move in moves],
     }
 
 
@@ -206,10 +208,10 @@ def _replay(game: Game, log: Sequence[Entry]) -> Game:
     for number, logged in enumerate(log, 1):
         chance = Chance(logged.dice, logged.cross, logged.card_die, logged.card)
         try:
-            mover = names[game.seat_to_move()]
+            mover = names[game.mover]
             if logged.player != mover:
                 raise BadFile(f"it was {mover}'s move, not that of {quoted(logged.player)}")
-            game = game.apply(game.position.read(parse_move(logged.move))[0], chance)
+            game = game.apply(game.parse_move(parse_request(logged.move))[0], chance)
             if game.last and game.last.chance != chance:
                 raise BadFile("its dice, cross or card are missing or do not belong to it")
         except YakError as error:

@@ -3,28 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Generic
 
 from msgspec import Struct
 
 from yakcli.core import generator, limits
 from yakcli.core.errors import BadInput, IllegalMove
-from yakcli.core.moves import NO_CHANCE, Chance, Move, MoveRequest
-from yakcli.core.protocol import Position, Ruleset, Seat
+from yakcli.core.move_request import MoveRequest
+from yakcli.core.moves import NO_CHANCE, Chance, Move
+from yakcli.core.protocol import P, Ruleset, Seat
 from yakcli.core.text import check_names, counted, listed
 
 
-class Setup(Struct, frozen=True):
-    ruleset: Ruleset
+class Setup(Struct, Generic[P], frozen=True):
+    """A game's setup is all that is fixed before its first move."""
+
+    ruleset: Ruleset[P]
     seed: int
     seats: tuple[Seat, ...]
     notes: dict[str, Any] = {}  # Keys that someone added to the file, which a save keeps.
 
 
-class Step(Struct, frozen=True, eq=False):
-    """One entry of the log, with the game that it was played in."""
+class Step(Struct, Generic[P], frozen=True, eq=False):
+    """A step is one entry of the log, with the game that it was played in."""
 
-    before: Game
+    before: Game[P]
     seat: int
     move: Move
     chance: Chance
@@ -34,23 +37,30 @@ class Step(Struct, frozen=True, eq=False):
         return self.before.setup.seats[self.seat]
 
     def narrate(self) -> str:
-        return f"{self.player.name} {self.before.position.narrate(self.move, self.chance)}"
+        words = self.before.ruleset.narrate(self.before.position, self.move, self.chance)
+        return f"{self.player.name} {words}"
 
 
-class Game:
+class Game(Generic[P]):
+    """A game has its present position, and reaches back through `last` to all earlier ones."""
+
     __slots__ = ("furthest", "last", "position", "setup")
 
     def __init__(
         self,
-        setup: Setup,
-        position: Position,
-        last: Step | None = None,
-        furthest: Game | None = None,
+        setup: Setup[P],
+        position: P,
+        last: Step[P] | None = None,
+        furthest: Game[P] | None = None,
     ) -> None:
         self.setup = setup
         self.position = position
         self.last = last
         self.furthest = furthest  # The game before the undos that `redo` can put back.
+
+    @property
+    def ruleset(self) -> Ruleset[P]:
+        return self.setup.ruleset
 
     @property
     def names(self) -> list[str]:
@@ -68,47 +78,56 @@ class Game:
 
     @property
     def verdict(self) -> str:
-        """How a finished game ended."""
+        """The words that say how a finished game ended."""
         winners, best = self.winners, max(self.position.totals)
         verb = "scored" if len(self.names) == 1 else "won with"
         return f"{listed(winners)} {'shared the win with' if winners[1:] else verb} {best}"
 
-    def steps(self, since: Game | None = None) -> list[Step]:
-        """The log, or its part after an earlier game."""
+    def steps(self, since: Game[P] | None = None) -> list[Step[P]]:
+        """Return the log, or its part after an earlier game."""
         steps, game, known = [], self, since.last if since else None
         while game.last and game.last is not known:
             steps.append(game.last)
             game = game.last.before
         return steps[::-1]
 
-    def seat_to_move(self) -> int:
+    def require_in_progress(self) -> None:
+        if self.over:
+            raise IllegalMove(f"the game is over: {self.verdict}", "Start another with: yak new")
+
+    @property
+    def mover(self) -> int:
+        """The seat that must move, in a game that is in progress."""
         seat = self.position.seat
         if seat is None:
-            raise IllegalMove(f"the game is over: {self.verdict}", "Start another with: yak new")
-        return seat
+            self.require_in_progress()
+        return seat or 0
 
-    def play(self, typed: MoveRequest) -> Game:
-        self.seat_to_move()
-        return self.apply(*self.position.read(typed))
+    def parse_move(self, request: MoveRequest) -> tuple[Move, Chance]:
+        self.require_in_progress()
+        return self.ruleset.parse_move(self.position, request)
 
-    def apply(self, move: Move, given: Chance = NO_CHANCE) -> Game:
+    def play(self, request: MoveRequest) -> Game[P]:
+        return self.apply(*self.parse_move(request))
+
+    def apply(self, move: Move, given: Chance = NO_CHANCE) -> Game[P]:
         """Make a move that is known to be legal."""
         chance = self.position.resolve_chance(move, given, self.setup.seed)
-        step = Step(self, self.seat_to_move(), move, chance)
+        step = Step(self, self.mover, move, chance)
         return Game(self.setup, self.position.after(move, chance), step)
 
-    def undo(self, count: int = 1) -> Game:
+    def undo(self, count: int = 1) -> Game[P]:
         """Take back people's moves, and with them the bots' moves that followed."""
         steps = by_people(self.steps())
         _check_count(count, len(steps), "undo")
         return steps[-count].before.rewound_from(self.furthest or self)
 
     @property
-    def undone(self) -> list[Step]:
+    def undone(self) -> list[Step[P]]:
         """The moves that were taken back since the last one was made."""
         return self.furthest.steps(self) if self.furthest else []
 
-    def redo(self, count: int = 1) -> Game:
+    def redo(self, count: int = 1) -> Game[P]:
         """Put back people's moves with their dice, and the bots' moves that followed."""
         steps = by_people(self.undone)
         _check_count(count, len(steps), "redo")
@@ -117,24 +136,21 @@ class Game:
             return self.furthest.rewound_from(None)
         return steps[count].before.rewound_from(self.furthest)
 
-    def rewound_from(self, furthest: Game | None) -> Game:
+    def rewound_from(self, furthest: Game[P] | None) -> Game[P]:
         return Game(self.setup, self.position, self.last, furthest)
 
 
-def by_people(steps: Sequence[Step]) -> list[Step]:
-    """The moves that `undo` and `redo` count."""
+def by_people(steps: Sequence[Step[P]]) -> list[Step[P]]:
+    """Return the moves that `undo` and `redo` count."""
     return [step for step in steps if not step.player.bot]
 
 
 def _check_count(count: int, most: int, verb: str) -> None:
     if count < 1:
         raise BadInput(f"the number of moves to {verb} must be 1 or more")
-    if not most and verb == "redo":
-        raise IllegalMove(
-            "there is no move to redo", "A file keeps its undone moves until another move is made"
-        )
     if not most:
-        raise IllegalMove("there is no move to undo")
+        why = "A file keeps its undone moves until another move is made" if verb == "redo" else ""
+        raise IllegalMove(f"there is no move to {verb}", why)
     if count > most:
         raise IllegalMove(f"only {counted(most, 'move')} can be {verb}ne")
 

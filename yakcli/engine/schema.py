@@ -6,9 +6,9 @@ import msgspec
 from msgspec import Meta
 
 from yakcli.core import limits
-from yakcli.core.moves import Move
+from yakcli.core.moves import MoveJson
 from yakcli.engine.document import Entry
-from yakcli.games import FAMILIES, family_module
+from yakcli.games.families import FAMILIES
 
 Subject = Literal["game", "position", "rules"]
 
@@ -20,26 +20,30 @@ _ABOUT = {
 
 
 def _shape(subject: Subject, family: str) -> Any:
-    types = family_module("yakcli.games", family)
+    types = FAMILIES[family]()
     if subject == "rules":
-        return types.Rules
-    players = Annotated[list[types.Player], Meta(min_length=1, max_length=limits.PLAYERS)]  # type: ignore[name-defined]
-    fields: dict[str, Any] = {"players": players, "turn": types.Turn | None}
+        return types.rules_type
+    players = Annotated[list[types.player_json], Meta(min_length=1, max_length=limits.PLAYERS)]  # type: ignore[name-defined]
+    fields: dict[str, Any] = {"players": players, "turn": types.turn_json | None}
     if subject == "game":
         seed = Annotated[int, Meta(ge=0, le=limits.SEED)]
-        fields = {"format": Literal[1], "rules": types.Rules, "seed": seed, **fields}
+        fields = {"format": Literal[1], "rules": types.rules_type, "seed": seed, **fields}
         fields |= {"over": bool, "winners": list[str], "log": list[Entry]}
     else:
-        fields = {"protocol": Literal[1], "rules": str, **fields, "moves": list[Move]}
+        fields = {"protocol": Literal[1], "rules": str, **fields, "moves": list[MoveJson]}
     return msgspec.defstruct(f"{family.title()}{subject.title()}", fields.items())
 
 
 def schema(subject: Subject) -> dict[str, Any]:
     shapes, definitions = msgspec.json.schema_components([_shape(subject, f) for f in FAMILIES])
-    return {
+    document = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"yak {subject}",
         "description": _ABOUT[subject],
         "anyOf": shapes,
         "$defs": definitions,
     }
+    # Programs may refer to a definition by its published name.
+    return msgspec.json.decode(
+        msgspec.json.encode(document).replace(b"MoveJson", b"Move"), type=dict[str, Any]
+    )

@@ -7,7 +7,7 @@ import msgspec
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Ruleset
 from yakcli.core.text import check_names, quoted, suggestion
-from yakcli.games import FAMILIES, family_module
+from yakcli.games.families import FAMILIES
 
 FORMAT = 1
 
@@ -21,28 +21,17 @@ def build_ruleset(data: dict[str, Any]) -> Ruleset:
     family = data.get("family")
     if family is None:
         raise BadInput('family is missing: give family = "scorecard" or "zazz", or use extends')
-    if family not in FAMILIES:
+    if not isinstance(family, str) or family not in FAMILIES:
         raise BadInput(f"family: {quoted(str(family))}", suggestion(str(family), FAMILIES))
-    module = family_module(__package__, family)
+    record = FAMILIES[family]()
     try:
-        rules = msgspec.convert(data, module.Rules)
+        rules = msgspec.convert(data, record.rules_type)
     except msgspec.ValidationError:
         from yakcli.games.validation_errors import explain_refusal
 
-        raise explain_refusal(data, module.Rules) from None
+        raise explain_refusal(data, record.rules_type) from None
     try:
         check_names([rules.name])
     except BadInput as error:
         raise BadInput(f"name: {error.message}", error.hint) from None
-    ruleset: Ruleset = module.build(rules)
-    return ruleset
-
-
-def check_order(order: tuple[str, ...], names: list[str], table: str) -> tuple[str, ...]:
-    """Rules keep their own order, since tools such as `jq -S` shuffle the keys of a table."""
-    for name in order:
-        if name not in names:
-            raise BadInput(f"order: {quoted(name)} is not in {table}", suggestion(name, names))
-    if len(set(order)) < len(order):
-        raise BadInput(f"order: name each of the {table} at most once")
-    return (*order, *(name for name in names if name not in order))
+    return record.build(rules)

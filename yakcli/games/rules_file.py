@@ -13,8 +13,8 @@ from yakcli.core import limits
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Ruleset
 from yakcli.core.text import encoding_of, printable, quoted, suggestion
-from yakcli.games import family_module
 from yakcli.games.build import build_ruleset
+from yakcli.games.families import FAMILIES
 
 DEFAULT = "yakzee"
 _PRESETS = Path(__file__).with_name("presets")
@@ -55,8 +55,8 @@ def load_ruleset(
     except BadInput as error:
         raise BadInput(f"{where}: {error.message}", error.hint) from None
     if warn and (settings or source not in preset_names()):
-        usual = load_ruleset(family_module(__package__, ruleset.rules.family).USUAL)
-        for key, why in ruleset.idle_rules(usual):
+        family = FAMILIES[ruleset.rules.family]()
+        for key, why in family.idle_rules(ruleset.rules, load_ruleset(family.plain_game).rules):
             warn(f"{where}: {key} can have no effect, for {why}")
     return ruleset
 

@@ -9,11 +9,13 @@ from yakcli.analysis.coach import best_first
 from yakcli.cli.advising import ready_coach
 from yakcli.cli.changing import change_game
 from yakcli.core.errors import BadFile, IllegalMove, YakError
-from yakcli.core.moves import PASS, Move, MoveRequest, parse_move
+from yakcli.core.move_request import MoveRequest
+from yakcli.core.moves import PASS, Move, Roll
 from yakcli.engine.game import Game, Step
 from yakcli.engine.store import GameFile
 from yakcli.tui import screen
-from yakcli.views.board import family_view
+from yakcli.views.families import view_of
+from yakcli.views.family_view import Choice
 from yakcli.views.terminal import GOOD, HELD, RenderOptions, wrapped
 
 
@@ -28,7 +30,11 @@ class Session:
     @property
     def _menu(self) -> list[list[Move]]:
         """The moves that the arrow keys choose from, in columns."""
-        return [column for column in family_view(self.game).menu(self.game) if column]
+        return [[choice.move for choice in column] for column in self._choices]
+
+    @property
+    def _choices(self) -> list[list[Choice]]:
+        return view_of(self.game).menu(self.game.position)
 
     @property
     def _is_secret(self) -> bool:
@@ -44,17 +50,19 @@ class Session:
             return self._chosen
         if self._is_secret:
             return PASS
-        is_cross = family_view(self.game).is_cross(best)
-        is_holding = bool(last and last.move.held_at is not None)
-        can_throw = any(move.hold for move in position.legal_moves())
-        if can_throw and (is_cross or is_holding) and len(position.held) < len(position.dice):
-            return position.read(MoveRequest("roll"))[0]
-        return None if is_cross and len(position.legal_moves()) > 1 else best
+        wants_a_throw = best.is_cross or (last and last.move.only_marks)
+        if wants_a_throw and self._can_throw and len(position.held) < len(position.dice):
+            return self.game.parse_move(MoveRequest("roll"))[0]
+        return None if best.is_cross and len(position.legal_moves()) > 1 else best.move
 
     @property
-    def _most_points(self) -> Move | None:
-        moves = (move for column in self._menu for move in column)
-        return max(moves, key=lambda move: move.points or 0, default=None)
+    def _can_throw(self) -> bool:
+        return any(isinstance(move, Roll) for move in self.game.position.legal_moves())
+
+    @property
+    def _most_points(self) -> Choice | None:
+        choices = (choice for column in self._choices for choice in column)
+        return max(choices, key=lambda choice: choice.points, default=None)
 
     def press(self, key: str) -> None:
         if key == "redraw":
@@ -78,14 +86,14 @@ class Session:
             held = int(key) - 1 in self.game.position.held
             self._play(MoveRequest("release" if held else "hold", (key,), at=True))
         elif key == "enter" and selected:
-            self._play(parse_move(selected.text))
+            self._change(lambda game: game.apply(selected))
         elif key == "enter" and self._menu:
             raise IllegalMove("nothing scores, so choose your cross with the arrows")
-        elif key in ("up", "down", "left", "right") and self._menu:
-            if selected and selected.verb != "roll":
+        elif key in ("up", "down", "left", "right") and (best := self._most_points):
+            if selected and not isinstance(selected, Roll):
                 self._chosen = _neighbour(self._menu, selected, key)
             else:
-                self._chosen = self._most_points
+                self._chosen = best.move
         elif key == "h":
             self._hint()
         elif key == "u":
@@ -108,15 +116,15 @@ class Session:
         self._steps, self._chosen = self.game.steps(before), None
 
     def _hint(self) -> None:
-        self.game.seat_to_move()
-        coach = ready_coach(self.game.setup.ruleset)
+        self.game.require_in_progress()
+        coach = ready_coach(self.game.ruleset)
         best, *others = best_first(coach.rank(self.game.position))
         worse = ", ".join(f"{self._words(each.move)} (-{each.loss:.2f})" for each in others[:2])
         self._message = f"Best: {self._words(best.move)}." + (f" Then: {worse}." if others else "")
         self._style, self._chosen = GOOD, best.move
 
     def _words(self, move: Move) -> str:
-        return family_view(self.game).describe(self.game, move)
+        return view_of(self.game).describe(move)
 
     def lines(self, render: RenderOptions, height: int) -> list[Text]:
         if self._helping:
@@ -131,9 +139,9 @@ class Session:
 
     def _footer(self, render: RenderOptions, selected: Move | None) -> list[Text]:
         moves, keys = self.game.position.legal_moves(), []
-        if any(move.verb == "roll" for move in moves):
+        if self._can_throw:
             keys.append(("space", "throw"))
-        if any(move.hold for move in moves):
+        if self._can_throw and self.game.position.dice:
             keys.append((f"1-{len(self.game.position.dice)}", "hold"))
         if self._menu and len(moves) > 1:
             keys.append(("arrows", "choose"))

@@ -68,7 +68,7 @@ class RollWriter:
         return result
 
     def _render(self, dice: Dice) -> str:
-        worth = self._ruleset.evaluate(dice)
+        worth = self._ruleset.score_roll(dice)
         points = worth.points if self._trick is None else dict(worth.parts).get(self._trick, 0)
         if self._form == "csv":
             return csv_line([joined(dice), *([points] if self._bare else worth.cells)])

@@ -9,9 +9,10 @@ from yakcli.analysis.coach import PositionSpec
 from yakcli.analysis.scorecard.lattice import lattice_of
 from yakcli.core.errors import BadInput
 from yakcli.core.text import listed, quoted
-from yakcli.games.scorecard import ScorecardRuleset
-from yakcli.games.scorecard.position import Scorecard, ScorecardPosition
+from yakcli.games.scorecard.card import Scorecard
+from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.reachable import unreachable_boxes
+from yakcli.games.scorecard.ruleset import ScorecardRuleset
 
 
 def suppose(

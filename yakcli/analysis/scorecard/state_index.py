@@ -42,7 +42,7 @@ class StateIndex:
 
     @property
     def is_solvable(self) -> bool:
-        has_joker = self.scoring.is_special((1,) * self.scoring.rules.dice)
+        has_joker = self.scoring.joker.is_in_play
         return (
             self.keeps <= MOST_KEEPS
             and (self.tricks <= MOST_TRICKS_WITH_JOKER or not has_joker)

@@ -31,10 +31,12 @@ class Model:
         self.trick_of = np.array([trick for trick, _ in self.rows])
         self.points_of = np.array([points for _, points in self.rows])
         self.cross_rows = np.flatnonzero(self.points_of == 0)
-        self.earns = np.array([layout.extra_bit * scoring.earns_extra(*row) for row in self.rows])
+        self.earns = np.array(
+            [layout.extra_bit * scoring.joker.earns_extra(*row) for row in self.rows]
+        )
         # By outcome and trick.
         self.plain_rows = np.array([self._rows_for(dice, False) for dice in outcomes])
-        self.is_special = np.array([scoring.is_special(dice) for dice in outcomes])
+        self.is_special = np.array([bool(scoring.joker.face_of(dice)) for dice in outcomes])
         self.specials = np.flatnonzero(self.is_special).tolist()
         self._chart_left_column()
         self.weights = self.pushed_down(np.eye(len(self.lattice.keeps), 1))[:, 0]
@@ -108,7 +110,7 @@ class Model:
         tables, every = {}, range(self.layout.open_bits + 1)
         for outcome in self.specials:
             dice = self.lattice.outcomes[outcome]
-            allowed, joker = np.array([self.scoring.joker_case(dice[0], each) for each in every]).T
+            allowed, joker = np.array([self.scoring.usable(dice[0], each) for each in every]).T
             rows = np.array([self.plain_rows[outcome], self._rows_for(dice, True)], np.int16)
             tables[outcome] = np.array(
                 [

@@ -6,7 +6,8 @@ from functools import cache
 from yakcli.analysis.coach import TrickOdds, advise, best_of
 from yakcli.analysis.scorecard.lattice import lattice_of
 from yakcli.core.dice import Dice
-from yakcli.core.moves import PASS, Move
+from yakcli.core.moves import Move, Roll
+from yakcli.games.scorecard.moves import Score
 from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.scoring import CardState, Scoring
 
@@ -18,7 +19,7 @@ class TurnValues:
         self._scoring, self._state, self._future = scoring, state, future
         self._lattice = lattice_of(scoring.rules.dice, scoring.rules.sides)
         self.filling = cache(self._filling)
-        crosses = [self.filling(trick, 0) for trick in scoring.open_tricks(state.open)]
+        crosses = [self.filling(trick, 0) for trick in scoring.crossable(state.open)]
         self.passing = sum(crosses) / len(crosses)
         endings = [self._ending(dice) for dice in self._lattice.outcomes]
         self._keeps = self._lattice.keep_values(endings, scoring.rules.throws)
@@ -35,12 +36,12 @@ class TurnValues:
         return best + self._scoring.extra_bonus(dice, self._state)
 
     def worth(self, position: ScorecardPosition, move: Move) -> float:
-        if move == PASS:
-            return self.passing
-        if move.points is None:
+        if isinstance(move, Roll):
             return self._keeps[position.rolls_left - 1][self._lattice.index[move.hold or ()]]
+        if not isinstance(move, Score):
+            return self.passing
         extra = self._scoring.extra_bonus(position.dice, self._state)
-        return self.filling(position.trick_of(move), move.points) + extra
+        return self.filling(self._scoring.index[move.trick], move.points) + extra
 
 
 def chase(position: ScorecardPosition) -> list[TrickOdds]:
@@ -48,11 +49,11 @@ def chase(position: ScorecardPosition) -> list[TrickOdds]:
     scoring, open_ = position.scoring, position.card.state.open
     lattice = lattice_of(scoring.rules.dice, scoring.rules.sides)
     offers = [dict(scoring.options(dice, open_)) for dice in lattice.outcomes]
-    rolls = [move for move in position.legal_moves() if move.verb == "roll"]
-    achieved, odds = dict(position.options()), []
-    for trick in scoring.open_tricks(open_):
+    rolls = position.rolls()
+    achieved, odds = {score.trick: score.points for score in position.scores()}, []
+    for trick in scoring.crossable(open_):
         name = scoring.names[trick]
-        if achieved.get(trick):
+        if achieved.get(name):
             odds.append(TrickOdds(name, 1.0, f"score {name}"))
         elif not rolls:
             odds.append(TrickOdds(name, 0.0, None))

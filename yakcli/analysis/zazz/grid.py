@@ -11,9 +11,9 @@ from yakcli.analysis.coach import TIE, Progress
 from yakcli.analysis.rng_arrays import Array, keys_of, remainder, words
 from yakcli.analysis.zazz.rerolls import faces_of
 from yakcli.core import generator
-from yakcli.games.zazz import ZazzRuleset
 from yakcli.games.zazz.deck import CardKind
 from yakcli.games.zazz.position import die_step
+from yakcli.games.zazz.ruleset import ZazzRuleset
 from yakcli.games.zazz.throw import faces_from_bits
 
 

@@ -1,33 +1,27 @@
-"""Which dice stay on the table. Positions count from 0 here, and from 1 for players."""
+"""Holds keep dice on the table. Their places count from 0 here, and from 1 for players."""
 
 from functools import lru_cache
 from itertools import combinations
 
 from yakcli.core.dice import Dice
-from yakcli.core.moves import Move
-from yakcli.core.text import joined
+from yakcli.core.moves import Roll
 
 Positions = tuple[int, ...]
 
 
-@lru_cache(maxsize=4096)
-def roll_move(keep: Dice) -> Move:
-    return Move(f"roll --hold {joined(keep, ',') or 'none'}", hold=keep)
-
-
 def keeps_of(dice: Dice) -> list[Dice]:
-    """Every way to keep some of sorted dice: the most dice first, then the lowest faces."""
+    """List every way to keep some of sorted dice: the most dice first, then the lowest faces."""
     sizes = range(len(dice), -1, -1)
     return [keep for size in sizes for keep in sorted(set(combinations(dice, size)))]
 
 
 @lru_cache(maxsize=1024)
-def roll_moves(dice: Dice) -> tuple[Move, ...]:
-    return tuple(map(roll_move, keeps_of(dice)))
+def rolls_from(dice: Dice) -> tuple[Roll, ...]:
+    return tuple(map(Roll, keeps_of(dice)))
 
 
 def find(faces: Dice, dice: Dice, among: Positions) -> Positions | None:
-    """Where the faces lie, taking earlier positions of `among` first; None if one is lacking."""
+    """Return the places of the faces, earlier ones of `among` first, or None if one is lacking."""
     wanted, found = list(faces), []
     for position in among:
         if dice[position] in wanted:

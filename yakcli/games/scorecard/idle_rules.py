@@ -8,9 +8,9 @@ from yakcli.games.scorecard.rules import ScorecardRules, Trick
 from yakcli.games.scorecard.scoring import Scoring
 
 
-def idle_rules(scoring: Scoring) -> Iterator[tuple[str, str]]:
-    """Each such key, and why."""
-    rules = scoring.rules
+def idle_rules(rules: ScorecardRules, plain: ScorecardRules) -> Iterator[tuple[str, str]]:
+    """Yield each such key, and why. The plain game has none that a variant could inherit."""
+    scoring = Scoring(rules)
     all_alike = [(face,) * rules.dice for face in range(1, rules.sides + 1)]
     if len(rules.tricks) == 1:
         for key, is_on in (("joker", rules.joker != "none"), ("extra_bonus", rules.extra_bonus)):

@@ -1,42 +1,38 @@
-"""From a typed move to a legal one, or to the reason why it is not."""
-
-from __future__ import annotations
+"""A request for a move becomes a legal move here, or is refused with the reason."""
 
 import re
-from typing import TYPE_CHECKING
 
 from yakcli.core.dice import Dice, read_faces, read_numbers, wrong_count
 from yakcli.core.errors import BadInput, IllegalMove
-from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, MoveRequest
+from yakcli.core.move_request import MoveRequest
+from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, Roll
 from yakcli.core.text import counted, joined, listed, spelt
-from yakcli.games.scorecard import holds
+from yakcli.games.scorecard import cross, holds, trick_sets
+from yakcli.games.scorecard.moves import Hold, Mark, Release, Score
+from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.wording import find_trick, why_missed
 
-if TYPE_CHECKING:
-    from yakcli.games.scorecard.position import ScorecardPosition
 
-
-def read_move(position: ScorecardPosition, typed: MoveRequest) -> tuple[Move, Chance]:
-    if typed.verb == "roll":
-        move = _roll(position, typed.hold)
-        real = None if typed.dice is None else _real_dice(position, move, typed.dice)
+def parse_move(position: ScorecardPosition, request: MoveRequest) -> tuple[Move, Chance]:
+    if request.verb == "roll":
+        move = _roll(position, request.hold)
+        real = None if request.dice is None else _real_dice(position, move, request.dice)
         return move, Chance(real)
-    if typed.verb == "score":
-        return _score(position, " ".join(typed.words)), NO_CHANCE
-    if typed.verb == "pass":
+    if request.verb == "score":
+        return _score(position, " ".join(request.words)), NO_CHANCE
+    if request.verb == "pass":
         return _pass(position), NO_CHANCE
-    if typed.verb == "card":
+    if request.verb == "card":
         raise IllegalMove(f"{position.scoring.rules.name} is not played with cards")
-    return _mark(position, typed), NO_CHANCE
+    return _mark(position, request), NO_CHANCE
 
 
 def _ways_out(position: ScorecardPosition) -> str:
-    names = position.scoring.names
-    ranked = sorted(position.options(), key=lambda option: -option[1])
-    if scores := [f"{names[trick]} {points}" for trick, points in ranked if points]:
+    ranked = sorted(position.scores(), key=lambda score: -score.points)
+    if scores := [f"{score.trick} {score.points}" for score in ranked if score.points]:
         return f"You can score: {', '.join(scores)}"
     if ranked:
-        return f"You can cross: {', '.join(names[trick] for trick, _ in ranked)}"
+        return f"You can cross: {', '.join(score.trick for score in ranked)}"
     again = "throw again with yak roll, or " if position.rolls_left else ""
     return f"No open trick is achieved: {again}take the cross with yak pass"
 
@@ -66,7 +62,7 @@ def _typed_faces(position: ScorecardPosition, typed: str, every: Dice) -> Dice:
     )
 
 
-def _roll(position: ScorecardPosition, hold: str | None) -> Move:
+def _roll(position: ScorecardPosition, hold: str | None) -> Roll:
     _need_throw(position)
     keep = position.held_faces
     if hold is not None:
@@ -75,10 +71,10 @@ def _roll(position: ScorecardPosition, hold: str | None) -> Move:
         _need_dice(position, "hold")
         if holds.find_held_first(keep, position.dice, position.held) is None:
             raise _lacking("hold", keep, position.dice, "the dice are")
-    return holds.roll_move(keep) if position.dice else ROLL
+    return Roll(keep) if position.dice else ROLL
 
 
-def _real_dice(position: ScorecardPosition, roll: Move, typed: str) -> Dice:
+def _real_dice(position: ScorecardPosition, roll: Roll, typed: str) -> Dice:
     """Real dice are the thrown ones, or all of them."""
     count, keep = position.scoring.rules.dice, roll.hold or ()
     dice = read_faces(typed, position.scoring.rules.sides)
@@ -96,29 +92,29 @@ def _real_dice(position: ScorecardPosition, roll: Move, typed: str) -> Dice:
     return position.with_thrown(roll, [dice[p] for p in holds.others(kept, count)])
 
 
-def _mark(position: ScorecardPosition, typed: MoveRequest) -> Move:
-    """`hold` and `release`, which only mark dice."""
-    verb, dice, held = typed.verb, position.dice, position.held
-    if not typed.words and (verb == "hold" or typed.at):
-        example = "--at 1 3" if typed.at else "6 6"
+def _mark(position: ScorecardPosition, request: MoveRequest) -> Mark:
+    kind = Hold if request.verb == "hold" else Release
+    verb, dice, held = request.verb, position.dice, position.held
+    if not request.words and (verb == "hold" or request.at):
+        example = "--at 1 3" if request.at else "6 6"
         raise BadInput(f"say which dice to {verb}, as in: yak {verb} {example}")
     _need_dice(position, verb)
     _need_throw(position)
-    if not typed.words:
-        return Move(verb, held_at=())
-    if typed.at:
-        chosen = _positions(" ".join(typed.words), len(dice))
-        text = f"{verb} --at {joined(p + 1 for p in chosen)}"
+    if not request.words:
+        return kind((), by_position=False, held=())
+    if request.at:
+        chosen = _positions(" ".join(request.words), len(dice))
+        numbers = tuple(p + 1 for p in chosen)
         if verb == "release" and (free := [p + 1 for p in chosen if p not in held]):
             raise IllegalMove(f"the die at position {free[0]} is not held")
     else:
         every = dice if verb == "hold" else position.held_faces
-        faces = _typed_faces(position, " ".join(typed.words), every)
+        faces = _typed_faces(position, " ".join(request.words), every)
         if not faces:
             raise BadInput(f"that is no dice to {verb}", "To let go of all held dice: yak release")
-        chosen, text = _faces(position, verb, faces), f"{verb} {joined(faces)}"
+        chosen, numbers = _faces(position, verb, faces), faces
     marked = {*held, *chosen} if verb == "hold" else set(held) - set(chosen)
-    return Move(text, held_at=tuple(sorted(marked)))
+    return kind(numbers, request.at, tuple(sorted(marked)))
 
 
 def _positions(typed: str, count: int) -> holds.Positions:
@@ -145,36 +141,31 @@ def _faces(position: ScorecardPosition, verb: str, faces: Dice) -> holds.Positio
     raise _lacking(verb, faces, dice, "the dice are")
 
 
-def _score(position: ScorecardPosition, typed: str) -> Move:
+def _score(position: ScorecardPosition, typed: str) -> Score:
     scoring = position.scoring
     name = find_trick(scoring.rules, typed)
     trick = scoring.index[name]
     _need_dice(position, "score")
-    options = dict(position.options())
-    if trick in options:
-        return Move(f"score {name}", options[trick])
+    for score in position.scores():
+        if score.trick == name:
+            return score
     filled = position.card.boxes[trick]
+    usable, _ = scoring.usable(scoring.joker.face_of(position.dice), position.card.state.open)
     if filled is not None:
         why = f"{name} is already " + (f"scored, with {filled}" if filled else "crossed")
-    elif scoring.is_special(position.dice) and trick not in (forced := _forced(position)):
-        why = (
-            f"the joker rule sends these dice to {listed((scoring.names[t] for t in forced), 'or')}"
-        )
+    elif not trick_sets.has(usable, trick):
+        forced = listed((scoring.names[at] for at in trick_sets.members(usable)), "or")
+        why = f"the joker rule sends these dice to {forced}"
     else:
         why = why_missed(scoring.rules, name, position.dice)
     raise IllegalMove(why, _ways_out(position))
 
 
-def _forced(position: ScorecardPosition) -> tuple[int, ...]:
-    allowed, _ = position.scoring.joker_case(position.dice[0], position.card.state.open)
-    return position.scoring.open_tricks(allowed)
-
-
 def _pass(position: ScorecardPosition) -> Move:
     _need_dice(position, "pass")
-    if not position.options():
+    if not position.scores():
         return PASS
-    if position.scoring.rules.cross == "choose":
+    if cross.is_chosen(position.scoring.rules):
         why = "in this game you choose the trick to cross, with yak score"
     else:
         why = "you cannot pass while the dice achieve an open trick"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from yakcli.core.dice import Dice
+from yakcli.games.scorecard import trick_sets
 from yakcli.games.scorecard.rules import all_alike_trick
 from yakcli.games.scorecard.scoring import Scoring
 
@@ -18,7 +19,7 @@ def unreachable_boxes(
     alike = all_alike_trick(scoring.rules)
     waiting = dict(sorted(filled.items(), key=lambda box: scoring.names[box[0]] == alike))
     while True:
-        now = open_ | sum(1 << trick for trick in waiting)
+        now = open_ | sum(trick_sets.only(trick) for trick in waiting)
         ready = (box for box in waiting.items() if _can_fill(scoring, rolls, box, now))
         if (box := next(ready, None)) is None:
             return waiting

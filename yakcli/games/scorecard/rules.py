@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from yakcli.core import protocol
 from yakcli.core.errors import BadInput
 from yakcli.core.text import counted, nearest, quoted, squashed
-from yakcli.games.build import check_order
+from yakcli.games.order import check_order
 
 MOST_TRICKS = 32
 MOST_DICE = 8

@@ -5,22 +5,24 @@ from itertools import combinations
 from msgspec import Struct
 
 from yakcli.core.errors import BadInput
-from yakcli.core.moves import Move
 from yakcli.core.text import counted, listed, quoted, suggestion
+from yakcli.games.zazz.moves import PlayCard
 from yakcli.games.zazz.rules import MOST_CARDS, ZazzRules
 
 Pile = tuple[str, ...]  # Always sorted: cards are drawn at random, so a pile has no order.
 
 
 class CardKind(Struct, frozen=True):
+    """All copies of a card share its ways to be played. A MAY card can be declined."""
+
     may: bool
     copies: int
     effect: str
-    plays: tuple[Move, ...]
+    plays: tuple[PlayCard, ...]
 
 
 def kinds_in_play(rules: ZazzRules) -> dict[str, CardKind]:
-    """Each kind of card by name, in order. Combat leaves out the MAY cards."""
+    """Return each kind of card by name, in order. Combat leaves out the MAY cards."""
     mode, deck = rules.cards.mode, rules.cards.deck
     if mode == "none":
         return {}
@@ -40,13 +42,13 @@ def _kind(name: str, copies: int, dice: tuple[str, ...]) -> CardKind:
     if force in ("may", "must"):
         if len(what) == 1 and what[0] in map(str, range(1, len(dice) + 1)):
             plays = tuple(
-                Move(f"card {name} {' '.join(chosen)}", card=name, reroll=chosen)
+                PlayCard(name, chosen, is_chosen=True)
                 for chosen in combinations(dice, int(what[0]))
             )
             return CardKind(may, copies, f"any {counted(int(what[0]), 'die')}", plays)
         named = tuple(die for die in dice if die in what)
         if what and len(named) == len(what):
-            play = Move(f"card {name}", card=name, reroll=named)
+            play = PlayCard(name, named, is_chosen=False)
             return CardKind(may, copies, f"the {listed(named)}", (play,))
     endings = [*dice, *range(1, len(dice) + 1)]
     valid = [f"{force}-{ending}" for force in ("may", "must") for ending in endings]

@@ -6,12 +6,12 @@ from yakcli.core.text import counted
 from yakcli.games.zazz.rules import BlastOff, ZazzRules
 
 
-def idle_rules(rules: ZazzRules, usual: ZazzRules) -> Iterator[tuple[str, str]]:
-    """Each such key, and why. `usual` has idle keys of its own, which variants inherit."""
+def idle_rules(rules: ZazzRules, plain: ZazzRules) -> Iterator[tuple[str, str]]:
+    """Each such key, and why. `plain` has idle keys of its own, which variants inherit."""
     for size, points in rules.sets.bonus.items():
         if points and int(size) > rules.sets.largest:
             yield f"sets.bonus.{size}", f"a set counts as at most {rules.sets.largest} dice"
-        elif points and int(size) > len(rules.dice) and points != usual.sets.bonus.get(size):
+        elif points and int(size) > len(rules.dice) and points != plain.sets.bonus.get(size):
             yield f"sets.bonus.{size}", f"a throw has only {counted(len(rules.dice), 'die')}"
     high, blast_off = rules.high, rules.blast_off
     if high and high.scores_from > (sides := rules.dice[high.die].sides):
@@ -20,14 +20,14 @@ def idle_rules(rules: ZazzRules, usual: ZazzRules) -> Iterator[tuple[str, str]]:
         yield "high.scores_from", "every throw is a blast off"
     if blast_off and not _can_blast_off(rules):
         yield "blast_off", "every throw has a match, or a high die over up_to"
-    unset = (usual.blast_off and usual.blast_off.up_to, BlastOff(points=0).up_to)
+    unset = (plain.blast_off and plain.blast_off.up_to, BlastOff(points=0).up_to)
     if blast_off and not high and blast_off.up_to not in unset:
         yield "blast_off.up_to", "there is no high die"
-    if rules.cards.mode == "none" and rules.cards.deck and rules.cards != usual.cards:
+    if rules.cards.mode == "none" and rules.cards.deck and rules.cards != plain.cards:
         yield "cards", 'cards.mode is "none"'
     if rules.cards.mode == "combat":
         for card, copies in rules.cards.deck.items():
-            if copies and card.startswith("may-") and copies != usual.cards.deck.get(card):
+            if copies and card.startswith("may-") and copies != plain.cards.deck.get(card):
                 yield f"cards.deck.{card}", "combat leaves out the MAY cards"
 
 

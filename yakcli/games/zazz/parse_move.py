@@ -1,45 +1,42 @@
-"""From a typed move to a legal one, or to the reason why it is not.
+"""A request for a move becomes a legal move here, or is refused with the reason.
 
 No refusal names a card of a secret hand, since others may be looking at the terminal.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from yakcli.core.dice import Dice
 from yakcli.core.errors import BadInput, IllegalMove
-from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, MoveRequest
+from yakcli.core.move_request import MoveRequest
+from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move
 from yakcli.core.text import quoted, suggestion
+from yakcli.games.zazz.moves import PlayCard
+from yakcli.games.zazz.position import ZazzPosition
 
-if TYPE_CHECKING:
-    from yakcli.games.zazz.position import ZazzPosition
 
-
-def read_move(position: ZazzPosition, typed: MoveRequest) -> tuple[Move, Chance]:
+def parse_move(position: ZazzPosition, request: MoveRequest) -> tuple[Move, Chance]:
     name = position.throws.rules.name
-    if typed.verb in ("hold", "release") or typed.hold is not None:
+    if request.verb in ("hold", "release") or request.hold is not None:
         raise IllegalMove(f"no dice are held in {name}: a turn is one throw", _next(position))
-    if typed.verb == "score":
+    if request.verb == "score":
         raise IllegalMove(f"{name} has no tricks: a throw scores by itself", _next(position))
-    if typed.verb == "roll":
+    if request.verb == "roll":
         if position.dice:
             raise IllegalMove("the last throw still awaits a card", _next(position))
-        return ROLL, NO_CHANCE if typed.dice is None else _real_throw(position, typed.dice)
+        return ROLL, NO_CHANCE if request.dice is None else _real_throw(position, request.dice)
     if not position.dice:
         why = "no throw awaits a card" if position.kinds else f"{name} is played without cards"
         raise IllegalMove(why, _next(position))
-    if typed.verb == "pass":
+    if request.verb == "pass":
         if PASS not in position.legal_moves():
             raise IllegalMove(f"{position.card} must be played", _next(position))
         return PASS, NO_CHANCE
-    play = _play(position, typed.words)
-    if typed.dice is None:
+    play = _play(position, request.words)
+    if request.dice is None:
         return play, NO_CHANCE
-    named = [word for word in _words(typed.words) if word in position.throws.spans]
-    return play, Chance(_real_reroll(position, named or play.reroll or (), typed.dice))
+    named = [word for word in _words(request.words) if word in position.throws.spans]
+    return play, Chance(_real_reroll(position, named or play.reroll, request.dice))
 
 
 def _words(typed: tuple[str, ...]) -> list[str]:
@@ -87,7 +84,7 @@ def _real_reroll(position: ZazzPosition, rerolled: Sequence[str], typed: str) ->
     return throws.with_faces(position.dice, faces)
 
 
-def _play(position: ZazzPosition, typed: tuple[str, ...]) -> Move:
+def _play(position: ZazzPosition, typed: tuple[str, ...]) -> PlayCard:
     order = position.throws.rules.order
     words = _words(typed)
     if words and words[0] not in order:
@@ -105,7 +102,7 @@ def _play(position: ZazzPosition, typed: tuple[str, ...]) -> Move:
             raise BadInput(f"there is no die {quoted(word)}", suggestion(word, order))
     kind = position.kinds[card]
     for play in kind.plays:
-        if sorted(play.reroll or ()) == sorted(words) or (not words and len(kind.plays) == 1):
+        if sorted(play.reroll) == sorted(words) or (not words and len(kind.plays) == 1):
             return play
     if position.combat and card not in " ".join(typed).lower():
         raise IllegalMove("your card does not re-roll just those dice", "See it with: yak moves")

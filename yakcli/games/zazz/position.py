@@ -8,44 +8,21 @@ from msgspec.structs import replace
 from yakcli.core import generator
 from yakcli.core.dice import Dice
 from yakcli.core.errors import IllegalMove
-from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, MoveRequest
-from yakcli.core.protocol import Seat
+from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move
 from yakcli.core.text import joined, quoted
-from yakcli.games.zazz import parse_move
 from yakcli.games.zazz.deck import CardKind, Pile, added, without
-from yakcli.games.zazz.throw import BLAST_OFF, Throws, faces_from_bits
+from yakcli.games.zazz.moves import PlayCard, rerolled_by
+from yakcli.games.zazz.throw import Throws, faces_from_bits
 
 
 class ScoredThrow(Struct, frozen=True):
-    """A finished throw, and the card that changed it."""
+    """A scored throw had the dice `before`, and has `dice` after any card of `player`."""
 
     thrower: int
     before: Dice
     dice: Dice
-    play: Move | None
+    play: PlayCard | None
     player: int
-
-
-class ZazzPlayer(Struct, omit_defaults=True):
-    """`hand_size` and `hand` belong to combat, where a bot is sent only its own hand."""
-
-    name: str
-    total: int
-    hand_size: int | None = None
-    hand: Pile | None = None
-    bot: str | None = None
-
-
-class ZazzTurn(Struct):
-    """`player` must move, on the throw of `thrower`. `deck` and `discards` count cards."""
-
-    player: str
-    thrower: str
-    number: int
-    dice: Dice
-    card: str | None
-    deck: int
-    discards: int
 
 
 def die_step(index: int, reroll: bool) -> int:
@@ -54,6 +31,8 @@ def die_step(index: int, reroll: bool) -> int:
 
 
 class ZazzPosition(Struct, frozen=True):
+    """`mover` must throw, or else decide about a card on the throw of `thrower`."""
+
     throws: Throws
     kinds: dict[str, CardKind]
     totals: tuple[int, ...]
@@ -98,23 +77,20 @@ class ZazzPosition(Struct, frozen=True):
     def legal_moves(self) -> Sequence[Move]:
         if not self.dice:
             return () if self.over else (ROLL,)
-        plays = [play for card in self.playable for play in self.kinds[card].plays]
+        plays: list[Move] = [play for card in self.playable for play in self.kinds[card].plays]
         return plays if self.card and not self.kinds[self.card].may else [*plays, PASS]
-
-    def read(self, typed: MoveRequest) -> tuple[Move, Chance]:
-        return parse_move.read_move(self, typed)
 
     def resolve_chance(self, move: Move, given: Chance, seed: int) -> Chance:
         if move == PASS:
             return NO_CHANCE
         rules = self.throws.rules
-        thrown = move.reroll or rules.order
+        thrown = rerolled_by(move) or rules.order
         dice = given.dice
         if dice is None:
             dice = self._seeded(thrown, seed)
         else:
             self._check_throw(thrown, dice)
-        if move.card or not self.kinds:
+        if isinstance(move, PlayCard) or not self.kinds:
             return Chance(dice)
         card_die = given.card_die
         if given.dice is None:
@@ -152,12 +128,12 @@ class ZazzPosition(Struct, frozen=True):
             return replace(self, dice=chance.dice)._dealt(chance.card)
         if self.card:
             spent = replace(self, discards=added(self.discards, self.card))
-        elif move.card:
+        elif isinstance(move, PlayCard):
             hands = self._with_hand(without(self.hands[self.mover], move.card))
             spent = replace(self, hands=hands, discards=added(self.discards, move.card))
         else:
             return self._offered()
-        return spent._scored(chance.dice or self.dice, move if move.card else None)
+        return spent._scored(chance.dice or self.dice, move if isinstance(move, PlayCard) else None)
 
     def _with_hand(self, hand: Pile) -> tuple[Pile, ...]:
         return (*self.hands[: self.mover], hand, *self.hands[self.mover + 1 :])
@@ -179,7 +155,7 @@ class ZazzPosition(Struct, frozen=True):
                 return replace(self, mover=seat)
         return self._scored(self.dice, None)
 
-    def _scored(self, dice: Dice, play: Move | None) -> "ZazzPosition":
+    def _scored(self, dice: Dice, play: PlayCard | None) -> "ZazzPosition":
         rules, totals = self.throws.rules, list(self.totals)
         totals[self.thrower] += self.throws.points(dice)
         following = (self.thrower + 1) % len(totals)
@@ -195,48 +171,8 @@ class ZazzPosition(Struct, frozen=True):
             over=max(totals) >= rules.target and (rules.finish == "first" or following == 0),
         )
 
-    def narrate(self, move: Move, chance: Chance) -> str:
-        spelling = self.throws.spell(chance.dice or self.dice)
-        if move.card:
-            words = f"played {move.text.removeprefix('card ')}, making it {spelling}"
-        elif self.dice:
-            words = f"declined {self.card}" if self.card else "passed"
-        else:
-            words = f"threw {spelling}"
-            if chance.card_die:
-                card = "a card" if self.combat else chance.card
-                words += f" and drew {card}" if chance.card else " with no card left to draw"
-        after = self.after(move, chance)
-        if after.dice or after.last is None:
-            return words
-        parts = self.throws.parts(after.last.dice)
-        blast_off = f"{BLAST_OFF}, " if parts and parts[0].kind == "blast_off" else ""
-        whose = "" if self.mover == self.thrower else " to the thrower"
-        return f"{words}: {blast_off}{self.throws.points(after.last.dice)} points{whose}"
-
     def public(self, chance: Chance) -> Chance:
         return replace(chance, card=None) if self.combat else chance
 
     def secrets(self, seat: int) -> Sequence[str]:
         return () if self.over else self.hands[seat]
-
-    def players_json(self, seats: Sequence[Seat], secrets: bool) -> list[ZazzPlayer]:
-        return [
-            ZazzPlayer(
-                name=seat.name,
-                total=total,
-                hand_size=len(hand) if self.combat else None,
-                hand=hand if self.combat and (secrets or index == self.seat) else None,
-                bot=seat.bot,
-            )
-            for index, (seat, total, hand) in enumerate(
-                zip(seats, self.totals, self.hands, strict=True)
-            )
-        ]
-
-    def turn_json(self, seats: Sequence[Seat]) -> ZazzTurn | None:
-        if self.over:
-            return None
-        names = seats[self.mover].name, seats[self.thrower].name
-        piles = len(self.deck), len(self.discards)
-        return ZazzTurn(*names, self.number, self.dice, self.card, *piles)

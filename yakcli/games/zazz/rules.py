@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from yakcli.core import protocol
 from yakcli.core.errors import BadInput
 from yakcli.core.text import quoted, suggestion
-from yakcli.games.build import check_order
+from yakcli.games.order import check_order
 
 MOST_DICE = 8
 MOST_CARDS = 500

@@ -1,13 +1,9 @@
 """The board of ZAZZ: the race to the target, the throw, and how its score adds up."""
 
-from itertools import groupby
-from typing import cast
-
 from rich.cells import cell_len
 from rich.text import Text
 
 from yakcli.core.dice import Dice
-from yakcli.core.moves import PASS, Move
 from yakcli.core.text import counted, joined, listed, noun_for
 from yakcli.engine.game import Game
 from yakcli.games.zazz.position import ZazzPosition
@@ -24,45 +20,8 @@ from yakcli.views.terminal import (
 )
 
 
-def _position(game: Game) -> ZazzPosition:
-    return cast(ZazzPosition, game.position)
-
-
-def status(game: Game) -> list[str]:
-    position = _position(game)
-    rules = position.throws.rules
-    race = f"first to {rules.target}" + ", round played out" * (rules.finish == "round")
-    deck = [f"deck {len(position.deck)}"] if position.kinds else []
-    return [f"turn {position.number}", race, *deck]
-
-
-def next_commands(game: Game) -> list[str]:
-    position = _position(game)
-    if not position.dice:
-        return ["roll", "odds"]
-    declining = ["pass"] if PASS in position.legal_moves() else []
-    if position.card is None:
-        return ["show --hand", "card CARD [DIE...]", *declining]
-    plays = position.kinds[position.card].plays
-    choice = " DIE" * len(plays[0].reroll or ()) if len(plays) > 1 else ""
-    return [f"card{choice}", *declining, "hint"]
-
-
-def menu(game: Game) -> list[list[Move]]:
-    moves = game.position.legal_moves() if game.position.dice else []
-    return [list(plays) for _, plays in groupby(moves, key=lambda move: move.card)]
-
-
-def is_cross(move: Move) -> bool:
-    return False
-
-
-def describe(game: Game, move: Move) -> str:
-    return "throw the dice" if move.verb == "roll" else move.text
-
-
-def table(game: Game, render: RenderOptions) -> list[Text]:
-    position = _position(game)
+def draw(game: Game[ZazzPosition], render: RenderOptions) -> list[Text]:
+    position = game.position
     lines = [*_race(game, render), Text(), *_throw(game, render)]
     if position.dice:
         lines += wrapped(_decision(game), render.width, HELD)
@@ -72,8 +31,8 @@ def table(game: Game, render: RenderOptions) -> list[Text]:
     return lines
 
 
-def _race(game: Game, render: RenderOptions) -> list[Text]:
-    position, target = _position(game), _position(game).throws.rules.target
+def _race(game: Game[ZazzPosition], render: RenderOptions) -> list[Text]:
+    position, target = game.position, game.position.throws.rules.target
     lanes = []
     name_width = min(max(map(cell_len, game.names)), 10 if render.compact else render.width // 2)
     digits = len(str(max(target, *position.totals)))
@@ -96,12 +55,12 @@ def _race(game: Game, render: RenderOptions) -> list[Text]:
     return flowed(lanes, render.dot, render.width) if render.compact else lanes
 
 
-def _throw(game: Game, render: RenderOptions) -> list[Text]:
+def _throw(game: Game[ZazzPosition], render: RenderOptions) -> list[Text]:
     """The throw that awaits a card, or else the last one."""
-    position = _position(game)
+    position = game.position
     throws, last = position.throws, None if position.dice else position.last
     shown = last.dice if last else position.dice
-    rerolled = last.play.reroll or () if last and last.play else ()
+    rerolled = last.play.reroll if last and last.play else ()
     boxes = [
         dice.DieBox([joined(shown[span])], name, name in rerolled)
         for name, span in throws.spans.items()
@@ -126,8 +85,8 @@ def _sum(position: ZazzPosition, throw: Dice) -> str:
     return f"{points}: {parts[0].label if parts else 'nothing counts'}"
 
 
-def _decision(game: Game) -> str:
-    position = _position(game)
+def _decision(game: Game[ZazzPosition]) -> str:
+    position = game.position
     mover = game.names[position.mover]
     if position.card is None:
         held = counted(len(position.hands[position.mover]), "card")

@@ -1,15 +1,15 @@
 """The board of a scorecard game: the tricks in two columns, above the dice."""
 
 from itertools import zip_longest
-from typing import cast
 
 from rich.cells import cell_len
 from rich.text import Text
 
-from yakcli.core.moves import PASS, Move
-from yakcli.core.text import joined, noun_for
+from yakcli.core.moves import Roll
 from yakcli.engine.game import Game
-from yakcli.games.scorecard.position import Scorecard, ScorecardPosition
+from yakcli.games.scorecard.card import Scorecard
+from yakcli.games.scorecard.moves import Score
+from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.wording import shorthand
 from yakcli.views import dice
 from yakcli.views.terminal import (
@@ -30,54 +30,8 @@ _Cell = tuple[str, str]  # Text and style.
 _Row = tuple[_Cell, list[_Cell]]  # A label, and a cell for each seat.
 
 
-def _position(game: Game) -> ScorecardPosition:
-    return cast(ScorecardPosition, game.position)
-
-
-def status(game: Game) -> list[str]:
-    position = _position(game)
-    rules, left = position.scoring.rules, position.rolls_left
-    rounds = [f"round {position.round}/{rules.rounds}"] if rules.rounds > 1 else []
-    turn = f"turn {position.number}/{len(rules.order)}"
-    return [*rounds, turn, f"{left or 'no'} {noun_for(left, 'throw')} left"]
-
-
-def next_commands(game: Game) -> list[str]:
-    position = _position(game)
-    if not position.dice:
-        return ["roll"]
-    throwing = ["hold FACES", *["release"] * bool(position.held), "roll"]
-    ending = "pass" if PASS in position.legal_moves() else "score TRICK"
-    return [*(throwing if position.rolls_left else []), ending, "hint"]
-
-
-def menu(game: Game) -> list[list[Move]]:
-    position = _position(game)
-    columns: list[list[Move]] = [[], []]
-    for move in position.legal_moves():
-        if move.verb != "roll":
-            columns[move == PASS or position.trick_of(move) >= position.scoring.left_count].append(
-                move
-            )
-    return columns
-
-
-def is_cross(move: Move) -> bool:
-    return move == PASS or move.points == 0
-
-
-def describe(game: Game, move: Move) -> str:
-    position = _position(game)
-    if move.verb == "roll":
-        return f"hold {joined(move.hold)} and throw" if move.hold else "throw all the dice"
-    if move == PASS:
-        return "pass, and cross a random trick"
-    trick = position.scoring.names[position.trick_of(move)]
-    return f"score {trick} for {move.points}" if move.points else f"cross {trick}"
-
-
-def table(game: Game, render: RenderOptions) -> list[Text]:
-    position = _position(game)
+def draw(game: Game[ScorecardPosition], render: RenderOptions) -> list[Text]:
+    position = game.position
     lines = _cards(game, render)
     if not position.over:
         lines += [Text(), *_dice(position, render)]
@@ -86,7 +40,7 @@ def table(game: Game, render: RenderOptions) -> list[Text]:
 
 def _dice(position: ScorecardPosition, render: RenderOptions) -> list[Text]:
     rules, drawn = position.scoring.rules, []
-    to_keep = position.staying(render.selected) if render.selected else ()
+    to_keep = position.staying(render.selected) if isinstance(render.selected, Roll) else ()
     for at, value in enumerate(position.dice or [None] * rules.dice):
         held = at in position.held
         caption = f"{at + 1} held" if held else str(at + 1)
@@ -95,9 +49,9 @@ def _dice(position: ScorecardPosition, render: RenderOptions) -> list[Text]:
     return dice.draw(drawn, render)
 
 
-def _cards(game: Game, render: RenderOptions) -> list[Text]:
+def _cards(game: Game[ScorecardPosition], render: RenderOptions) -> list[Text]:
     """Everyone's card, in as many bands of players as the width asks."""
-    position, seats = _position(game), range(len(game.names))
+    position, seats = game.position, range(len(game.names))
     halves = [half for half in _halves(position, render) if half]
     labels = [max(cell_len(label) for (label, _), _ in half) for half in halves]
     room = (render.width - sum(labels) - _GUTTER) // len(halves)
@@ -136,16 +90,20 @@ def _row(row: _Row | None, label_width: int, band: range, width: int) -> Text:
 
 
 def _halves(position: ScorecardPosition, render: RenderOptions) -> tuple[list[_Row], list[_Row]]:
-    scoring, cards, offers = position.scoring, position.cards, dict(position.options())
+    scoring, cards, offers = (
+        position.scoring,
+        position.cards,
+        {s.trick: s.points for s in position.scores()},
+    )
     rules, rows = scoring.rules, []
     for trick, name in enumerate(scoring.names):
         cells = [_box(card.boxes[trick], render) for card in cards]
-        selected = "reverse" if render.selected and render.selected.text == f"score {name}" else ""
-        if trick in offers:
-            offer = f"{'>' if selected else ''}+{offers[trick]}"
-            cells[position.mover] = offer, f"{GOOD if offers[trick] else QUIET} {selected}"
+        selected = "reverse" if render.selected == Score(name, offers.get(name, 0)) else ""
+        if name in offers:
+            offer = f"{'>' if selected else ''}+{offers[name]}"
+            cells[position.mover] = offer, f"{GOOD if offers[name] else QUIET} {selected}"
         label = f"{shorthand(scoring.tricks[trick]) or ''} {name}".lstrip()
-        rows.append(((label, selected or (GOOD if offers.get(trick) else "")), cells))
+        rows.append(((label, selected or (GOOD if offers.get(name) else "")), cells))
     left, right = rows[: scoring.left_count], rows[scoring.left_count :]
     if rules.bonus and rules.bonus.points:
         progress = [_bonus(position, card) for card in cards]
@@ -170,12 +128,12 @@ def _bonus(position: ScorecardPosition, card: Scorecard) -> _Cell:
     if card.bonus or not card.state.need:
         return (str(card.bonus), "") if card.bonus else ("x", "red")
     scored = [points for points in card.boxes[: scoring.left_count] if points]
-    if scoring.rules.bonus and scoring.rules.bonus.needs == "all":
+    if scoring.bonus.needs_all:
         return f"{len(scored)}/{scoring.left_count}", QUIET
     return f"{sum(scored)}/{scoring.fresh.need}", QUIET
 
 
-def _totals(game: Game, render: RenderOptions, numbered: bool) -> list[Text]:
+def _totals(game: Game[ScorecardPosition], render: RenderOptions, numbered: bool) -> list[Text]:
     """Names in full, where the headings had to cut them."""
     items = []
     for seat, (name, total) in enumerate(zip(game.names, game.position.totals, strict=True)):

@@ -1,0 +1,66 @@
+"""The one parser of a move's text. It knows the words of moves, and nothing of any game."""
+
+from functools import lru_cache
+
+from msgspec import Struct
+
+from yakcli.core.dice import LONGEST_CACHED
+from yakcli.core.errors import BadInput
+from yakcli.core.text import quoted, suggestion
+
+_OPTIONS = {
+    "roll": ("--hold", "--dice"),
+    "hold": ("--at",),
+    "release": ("--at",),
+    "score": (),
+    "pass": (),
+    "card": ("--dice",),
+}
+
+
+class MoveRequest(Struct, frozen=True):
+    """A request is a move as someone wrote it, not yet checked against a game."""
+
+    verb: str
+    words: tuple[str, ...] = ()
+    hold: str | None = None
+    dice: str | None = None
+    at: bool = False
+
+
+def parse_request(text: str) -> MoveRequest:
+    """Read a move's text. An option takes all the words up to the next one."""
+    return (_parse_cached if len(text) <= LONGEST_CACHED else _parse)(text)
+
+
+def _parse(text: str) -> MoveRequest:
+    tokens = text.replace('"', " ").replace("'", " ").split()
+    if tokens[:1] == ["yak"]:
+        del tokens[0]
+    if not tokens:
+        raise BadInput("no move was given")
+    verb = tokens[0].lower()
+    if verb not in _OPTIONS:
+        raise BadInput(f"{quoted(tokens[0])} is not a move", suggestion(verb, _OPTIONS))
+    words: list[str] = []
+    options: dict[str, list[str]] = {}
+    collecting = words
+    for token in tokens[1:]:
+        if token != "-d" and not token.startswith("--"):
+            collecting.append(token)
+            continue
+        option, _, value = ("--dice" if token == "-d" else token).partition("=")
+        if option not in _OPTIONS[verb]:
+            raise BadInput(f"{verb} has no option {quoted(option)}")
+        values = options.setdefault(option, [])
+        collecting = words if option == "--at" else values
+        collecting.extend(value.split())
+    if words and verb in ("roll", "pass"):
+        raise BadInput(f"{quoted(' '.join(words))} does not belong after {verb}")
+    given = {option: " ".join(values) for option, values in options.items()}
+    return MoveRequest(
+        verb, tuple(words), given.get("--hold"), given.get("--dice"), "--at" in given
+    )
+
+
+_parse_cached = lru_cache(maxsize=2048)(_parse)

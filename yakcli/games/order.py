@@ -1,0 +1,14 @@
+"""The `order` key of a rules file, which both families have."""
+
+from yakcli.core.errors import BadInput
+from yakcli.core.text import quoted, suggestion
+
+
+def check_order(order: tuple[str, ...], names: list[str], table: str) -> tuple[str, ...]:
+    """Rules keep their own order, since tools such as `jq -S` shuffle the keys of a table."""
+    for name in order:
+        if name not in names:
+            raise BadInput(f"order: {quoted(name)} is not in {table}", suggestion(name, names))
+    if len(set(order)) < len(order):
+        raise BadInput(f"order: name each of the {table} at most once")
+    return (*order, *(name for name in names if name not in order))

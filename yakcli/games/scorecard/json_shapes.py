@@ -1,0 +1,60 @@
+"""The players and the turn of a scorecard game, as saved games and bots get them in JSON."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from yakcli.core.dice import Dice
+from yakcli.core.protocol import Seat
+from yakcli.games.scorecard.position import ScorecardPosition
+
+
+class ScorecardPlayer(Struct, omit_defaults=True):
+    """`total` is over all rounds; the card and its bonuses are this round's."""
+
+    name: str
+    total: int
+    card: dict[str, int | None]
+    crossed: list[str]
+    bonus: int
+    extra_bonus: int
+    rounds: tuple[int, ...]
+    bot: str | None = None
+
+
+class ScorecardTurn(Struct):
+    player: str
+    round: int
+    number: int
+    rolls_left: int
+    dice: Dice
+    held: list[int]
+    held_at: list[int]
+
+
+def players_json(
+    position: ScorecardPosition, seats: Sequence[Seat], secrets: bool
+) -> list[ScorecardPlayer]:
+    players = []
+    for seat, card in zip(seats, position.cards, strict=True):
+        boxes = dict(zip(position.scoring.names, card.boxes, strict=True))
+        crossed = [name for name, points in boxes.items() if points == 0]
+        bonuses = card.bonus, card.extra_bonus
+        players.append(
+            ScorecardPlayer(seat.name, card.total, boxes, crossed, *bonuses, card.rounds, seat.bot)
+        )
+    return players
+
+
+def turn_json(position: ScorecardPosition, seats: Sequence[Seat]) -> ScorecardTurn | None:
+    if position.over:
+        return None
+    return ScorecardTurn(
+        player=seats[position.mover].name,
+        round=position.round,
+        number=position.number,
+        rolls_left=position.rolls_left,
+        dice=position.dice,
+        held=[position.dice[at] for at in position.held],
+        held_at=[at + 1 for at in position.held],
+    )

@@ -1,0 +1,27 @@
+"""A set of tricks is a whole number with a bit for each trick, in card order from the lowest."""
+
+from functools import lru_cache
+
+TrickSet = int
+
+
+def only(trick: int) -> TrickSet:
+    return 1 << trick
+
+
+def first(count: int) -> TrickSet:
+    """Return the set of the card's first `count` tricks."""
+    return (1 << count) - 1
+
+
+def has(tricks: TrickSet, trick: int) -> bool:
+    return bool(tricks >> trick & 1)
+
+
+def without(tricks: TrickSet, others: TrickSet) -> TrickSet:
+    return tricks & ~others
+
+
+@lru_cache(maxsize=8192)
+def members(tricks: TrickSet) -> tuple[int, ...]:
+    return tuple(trick for trick in range(tricks.bit_length()) if has(tricks, trick))

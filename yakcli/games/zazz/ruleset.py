@@ -1,0 +1,76 @@
+"""A ZAZZ ruleset is the family's face to the rest of yak. Each job has a file beside it."""
+
+from yakcli.core.dice import Dice
+from yakcli.core.errors import BadInput
+from yakcli.core.protocol import Family, RollScore, Rows
+from yakcli.games.zazz import json_shapes
+from yakcli.games.zazz.deck import kinds_in_play
+from yakcli.games.zazz.idle_rules import idle_rules
+from yakcli.games.zazz.narration import narrate
+from yakcli.games.zazz.parse_move import card_mark, parse_move
+from yakcli.games.zazz.position import ZazzPosition
+from yakcli.games.zazz.rules import ZazzRules, checked
+from yakcli.games.zazz.throw import Throws
+
+
+class ZazzRuleset:
+    score_columns = ("points", "blast_off")
+    parse_move = staticmethod(parse_move)
+    narrate = staticmethod(narrate)
+    players_json = staticmethod(json_shapes.players_json)
+    turn_json = staticmethod(json_shapes.turn_json)
+
+    def __init__(self, rules: ZazzRules) -> None:
+        self.rules = rules = checked(rules)
+        self.throws = Throws(rules)
+        self.kinds = kinds_in_play(rules)
+        self.has_decisions = any(
+            rules.cards.mode == "combat" or kind.may or len(kind.plays) > 1
+            for kind in self.kinds.values()
+        )
+        self.dice_names = rules.order
+
+    def start(self, players: int) -> ZazzPosition:
+        deck = tuple(name for name, kind in self.kinds.items() for _ in range(kind.copies))
+        return ZazzPosition(self.throws, self.kinds, (0,) * players, ((),) * players, deck)
+
+    def read_roll(self, typed: str) -> Dice:
+        if self.kinds and (mark := card_mark(typed)):
+            typed = typed[: mark.start()]  # The card die scores nothing.
+        return self.throws.with_faces((), self.throws.read(typed, self.rules.order))
+
+    def score_roll(self, dice: Dice) -> RollScore:
+        parts = self.throws.parts(dice)
+        points = sum(part.points for part in parts)
+        blast_off = any(part.kind == "blast_off" for part in parts)
+        json = {"dice": dice, "points": points, "blast_off": blast_off, "parts": parts}
+        terms = [(part.label, part.points) for part in parts]
+        return RollScore(json, points, terms, [points, int(blast_off)], adds_up=True)
+
+    def require_an_end(self) -> None:
+        if not self.throws.can_score:
+            raise BadInput(
+                "dice: no throw scores, so the game cannot reach its target",
+                "add a die, or change high.scores_from or blast_off",
+            )
+
+    def find_trick(self, typed: str) -> str:
+        raise BadInput(f"{self.rules.name} has no tricks", "--points gives a throw's score")
+
+    def why_missed(self, trick: str, dice: Dice) -> str:
+        return f"{self.rules.name} has no tricks"
+
+    def explain(self) -> list[str | Rows]:
+        from yakcli.games.zazz.wording import explain
+
+        return explain(self.rules, self.kinds)
+
+
+FAMILY: Family[ZazzRules, ZazzPosition] = Family(
+    rules_type=ZazzRules,
+    build=ZazzRuleset,
+    plain_game="zazz",
+    idle_rules=idle_rules,
+    player_json=json_shapes.ZazzPlayer,
+    turn_json=json_shapes.ZazzTurn,
+)

@@ -1,0 +1,1 @@
+"""How a scorecard game is shown, and how its moves are offered."""

@@ -1,0 +1,77 @@
+"""The view of scorecard games: their board, and the moves as keys and Tab offer them."""
+
+from yakcli.core.moves import PASS, Move, Roll
+from yakcli.core.text import joined, noun_for
+from yakcli.games.scorecard.moves import Score
+from yakcli.games.scorecard.position import ScorecardPosition
+from yakcli.views.family_view import Choice, FamilyView, TypedSoFar
+from yakcli.views.scorecard.board import draw
+
+
+def status(position: ScorecardPosition) -> list[str]:
+    rules, left = position.scoring.rules, position.rolls_left
+    rounds = [f"round {position.round}/{rules.rounds}"] if rules.rounds > 1 else []
+    turn = f"turn {position.number}/{len(rules.order)}"
+    return [*rounds, turn, f"{left or 'no'} {noun_for(left, 'throw')} left"]
+
+
+def next_commands(position: ScorecardPosition) -> list[str]:
+    if not position.dice:
+        return ["roll"]
+    throwing = ["hold FACES", *["release"] * bool(position.held), "roll"]
+    ending = "pass" if PASS in position.legal_moves() else "score TRICK"
+    return [*(throwing if position.rolls_left else []), ending, "hint"]
+
+
+def menu(position: ScorecardPosition) -> list[list[Choice]]:
+    if PASS in position.legal_moves():
+        return [[Choice(PASS, is_cross=True)]]
+    columns: dict[str, list[Choice]] = {}
+    for score in position.scores():
+        column = columns.setdefault(position.scoring.rules.tricks[score.trick].column, [])
+        column.append(Choice(score, score.points, is_cross=not score.points))
+    return list(columns.values())
+
+
+def describe(move: Move) -> str:
+    if isinstance(move, Roll):
+        return f"hold {joined(move.hold)} and throw" if move.hold else "throw all the dice"
+    if isinstance(move, Score):
+        return f"score {move.trick} for {move.points}" if move.points else f"cross {move.trick}"
+    return "pass, and cross a random trick"
+
+
+def completions(position: ScorecardPosition, typed: TypedSoFar) -> dict[str, str]:
+    if typed.verb == "score":
+        return {score.trick: f"{score.points} points" for score in position.scores()}
+    if not (position.dice and position.rolls_left):
+        return {}
+    if typed.verb == "roll":
+        return {roll.arguments[-1]: "" for roll in position.rolls()}
+    return _dice_to_mark(position, typed) if typed.verb in ("hold", "release") else {}
+
+
+def _dice_to_mark(position: ScorecardPosition, typed: TypedSoFar) -> dict[str, str]:
+    dice = [
+        (at + 1, face)
+        for at, face in enumerate(position.dice)
+        if (at in position.held) == (typed.verb == "release")
+    ]
+    if typed.by_position:
+        return {str(at): f"shows {face}" for at, face in dice if str(at) not in typed.arguments}
+    places = {face: [at for at, shown in dice if shown == face] for _, face in dice}
+    return {
+        str(face): f"at {joined(places[face])}"
+        for face in sorted(places)
+        if typed.arguments.count(str(face)) < len(places[face])
+    }
+
+
+VIEW: FamilyView[ScorecardPosition] = FamilyView(
+    status=status,
+    draw=draw,
+    next_commands=next_commands,
+    menu=menu,
+    describe=describe,
+    completions=completions,
+)

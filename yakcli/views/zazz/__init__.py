@@ -1,0 +1,1 @@
+"""How a game of ZAZZ is shown, and how its moves are offered."""
