@@ -13,7 +13,7 @@ from roff import Page, bold, escape, references
 from typer._click import Context
 from typer.core import TyperGroup, TyperOption
 
-from yakcli.bots.builtin import finish_turn
+from yakcli.bots.seated import finish_turn
 from yakcli.cli.reference import SCRIPTS
 from yakcli.cli.registry import arguments_of, root_command, summary
 from yakcli.core.move_request import parse_request

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from yakcli.analysis.coach import best_first, coach_for
-from yakcli.bots.builtin import play_seated, seated_bots, seats_for
+from yakcli.analysis.goals import Points
+from yakcli.analysis.hint import hint
+from yakcli.analysis.progress import silent
+from yakcli.bots.seated import play_seated, seated_bots, seats_for
 from yakcli.core.errors import BadInput
 from yakcli.core.move_request import parse_request
 from yakcli.core.protocol import Ruleset
@@ -85,8 +87,8 @@ class Game:
     def hint(self) -> list[Hint]:
         """Every legal move, best first."""
         self._game.require_in_progress()
-        ranking = coach_for(self._game.ruleset).rank(self._game.position)
-        return [Hint(each.move.text, each.to_come, each.loss) for each in best_first(ranking)]
+        ranking = hint(self._game.ruleset, self._game.position, Points(), silent)
+        return [Hint(each.move.text, each.worth, each.loss) for each in ranking.moves]
 
     def to_dict(self) -> dict[str, Any]:
         """The game as `yak show --json` gives it."""

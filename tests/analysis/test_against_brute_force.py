@@ -11,7 +11,9 @@ from pytest import approx
 
 from tests.generated import small_rulesets
 from tests.helpers import play, start
-from yakcli.analysis.coach import coach_for, silent
+from yakcli.analysis.families import coach_of, evaluator_for
+from yakcli.analysis.goals import Points
+from yakcli.analysis.progress import silent
 from yakcli.core.moves import PASS, ROLL, Chance
 from yakcli.games.zazz.moves import rerolled_by
 
@@ -49,13 +51,13 @@ def search(position, seen):
 @given(small_rulesets())
 @settings(max_examples=60)
 def test_the_solver_agrees_with_a_search(ruleset):
-    seen, coach = {}, coach_for(ruleset)
+    seen, evaluator = {}, evaluator_for(ruleset, Points())
     spread, (mean,) = search(ruleset.start(1), seen)
-    solution = coach.solve(silent, distribution=True)
+    solution = coach_of(ruleset).solve(ruleset, True, silent)
     assert solution.expected == approx(mean, abs=1e-10)
-    assert solution.spread.weights == approx(dict(spread), abs=1e-12)
+    assert solution.outcomes.scores.weights == approx(dict(spread), abs=1e-12)
     for position, (_, means) in list(seen.items())[::7]:
-        worths = [position.totals[0] + advice.to_come for advice in coach.rank(position)]
+        worths = [position.totals[0] + each.worth for each in evaluator.rank(position)]
         assert worths == approx(means, abs=1e-10)
 
 
@@ -72,7 +74,7 @@ THROWS = [
 
 def test_card_advice_agrees_with_a_search():
     game = start("zazz-cards", *SMALL_ZAZZ, *SMALL_DECK)
-    first, coach, means = game.position, coach_for(game.ruleset), []
+    first, evaluator, means = game.position, evaluator_for(game.ruleset, Points()), []
     for dice, card in product(THROWS, first.deck):
         position = first.after(ROLL, Chance(dice, None, True, card))
         worths = []
@@ -82,9 +84,11 @@ def test_card_advice_agrees_with_a_search():
             ]
             results = [other for other in THROWS if all(other[s] == dice[s] for s in fixed)]
             worths.append(fmean(position.after(move, Chance(r)).totals[0] for r in results))
-        assert [advice.to_come for advice in coach.rank(position)] == approx(worths)
+        assert [each.worth for each in evaluator.rank(position)] == approx(worths)
         means.append(0.3 * max(worths) + 0.7 * first.after(ROLL, Chance(dice)).totals[0])
-    assert coach.solve(silent, True).expected == approx(fmean(means))
+    assert coach_of(game.ruleset).solve(game.ruleset, True, silent).scores.mean == approx(
+        fmean(means)
+    )
 
 
 def test_an_attacker_minimises(yak):
@@ -117,4 +121,6 @@ def test_chances_to_win_agree_with_a_search(finish):
             ]
         return seen[key]
 
-    assert coach_for(game.ruleset).odds(game.position, silent).wins == approx(wins(game.position))
+    assert coach_of(game.ruleset).odds(game.ruleset, game.position, silent).wins == approx(
+        wins(game.position)
+    )

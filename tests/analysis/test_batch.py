@@ -3,33 +3,39 @@ from hypothesis import given, settings
 
 from tests.generated import small_rulesets
 from tests.helpers import RULESETS, shell
-from yakcli.analysis.coach import Player, coach_for
+from yakcli.analysis.batch import BatchSeat
+from yakcli.analysis.families import simulator_for
+from yakcli.analysis.progress import silent
 from yakcli.analysis.rng_arrays import nth_seeds
 from yakcli.analysis.scorecard import policy
 from yakcli.analysis.scorecard import simulator as scorecard_batch
-from yakcli.bots.builtin import BOTS, choose
+from yakcli.bots.seated import choose
+from yakcli.bots.strategies.registry import strategy_named
 from yakcli.core.generator import nth_seed
 from yakcli.core.protocol import Seat
 from yakcli.engine.game import new_game
 from yakcli.games.rules_file import load_ruleset
 
-PLAYERS = [Player(bot, entrant) for entrant, bot in enumerate([*BOTS, "random"])]
+BOTS = ["random", "greedy", "optimal", "random"]
+SEATS = [BatchSeat(strategy_named(bot).solo, entrant) for entrant, bot in enumerate(BOTS)]
 
 
 def assert_same_games(ruleset, count):
-    seeds, coach = nth_seeds(5, range(3, 3 + count)), coach_for(ruleset)
-    quick, recorded = (coach.batch(PLAYERS, seeds, record) for record in (False, True))
+    seeds, simulator = nth_seeds(5, range(3, 3 + count)), simulator_for(ruleset)
+    quick, recorded = (
+        simulator.play(SEATS, seeds, record, silent).seats for record in (False, True)
+    )
     for number in range(count):
         game = new_game(ruleset, [Seat(name) for name in "ABCD"], nth_seed(5, number + 3))
-        choices = [[] for _ in PLAYERS]
+        choices = [[] for _ in BOTS]
         while not game.over:
             seat, moves = game.position.seat, game.position.legal_moves()
-            move = choose(PLAYERS[seat].bot, game, PLAYERS[seat].entrant)
+            move = choose(BOTS[seat], game, seat)
             choices[seat] += [moves.index(move)] * (len(moves) > 1)
             game = game.apply(move)
         for batch in (quick, recorded):
-            assert tuple(batch.totals[seat][number] for seat in range(4)) == game.position.totals
-        assert [recorded.choices[seat][number] for seat in range(4)] == choices
+            assert tuple(batch[seat].totals[number] for seat in range(4)) == game.position.totals
+        assert [recorded[seat].choices[number] for seat in range(4)] == choices
 
 
 @pytest.mark.parametrize(

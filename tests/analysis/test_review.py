@@ -6,6 +6,7 @@ from pytest import approx, mark
 
 from tests.generated import small_rulesets
 from tests.helpers import play_out, start
+from yakcli.analysis.progress import silent
 from yakcli.analysis.review import review
 from yakcli.core.protocol import Seat
 from yakcli.engine.game import new_game
@@ -13,7 +14,7 @@ from yakcli.engine.game import new_game
 
 def assert_the_sums_hold(history):
     for game in (history[len(history) // 2], history[-1]):
-        for player in review(game):
+        for player in review(game, silent):
             assert player.total + player.to_come == approx(
                 player.expected + player.luck - player.loss
             )

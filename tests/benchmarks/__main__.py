@@ -115,10 +115,11 @@ def coach():
         f"{rates[0] / rates[1]:.0f} ({rates[0]:,.0f} to {rates[1]:,.0f}; {whole(ours)})",
     )
     setup = (
-        "import yakcli.analysis.scorecard.solver; from yakcli.analysis.coach import *\n"
+        "import yakcli.analysis.scorecard.solver\n"
+        "from yakcli.analysis.scorecard.best_play import best_play_of\n"
         "from yakcli.games.rules_file import load_ruleset"
     )
-    (solve,) = medians(9, inside(setup, "coach_for(load_ruleset()).prepare(silent)", empty_cache))
+    (solve,) = medians(9, inside(setup, "best_play_of(load_ruleset()).table()", empty_cache))
     yield "Solve Yakzee, cold, in process", "about 0.2 s", f"{solve.seconds:.2f} s"
     few, many = medians(3, *(yak(f"simulate --games {n} --seed 1") for n in (2 * 10**6, 2 * 10**7)))
     rate = f"{20 / many.seconds:.1f} million a second"

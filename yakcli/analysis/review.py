@@ -1,8 +1,11 @@
-"""A game looked back on: each decision beside the best one, and luck told from skill."""
+"""A review sets each decision of a game beside the best one, and tells luck from skill."""
 
 from msgspec import Struct
 
-from yakcli.analysis.coach import best_of, coach_for, loss_of
+from yakcli.analysis.families import coach_of, evaluator_for
+from yakcli.analysis.goals import Points
+from yakcli.analysis.progress import Progress
+from yakcli.analysis.ranking import best_of, loss_of
 from yakcli.engine.game import Game
 
 GRADES = ((0.0, "best"), (0.5, "good"), (2.0, "doubtful"), (5.0, "bad"))  # Up to this loss.
@@ -30,8 +33,9 @@ class PlayerReview(Struct):
     decisions: list[Decision]
 
 
-def review(game: Game) -> list[PlayerReview]:
-    coach = coach_for(game.ruleset)
+def review(game: Game, progress: Progress) -> list[PlayerReview]:
+    evaluator = evaluator_for(game.ruleset, Points())
+    evaluator.prepare(progress)
     decisions: list[list[Decision]] = [[] for _ in game.names]
     for number, step in enumerate(game.steps(), 1):
         position = step.before.position
@@ -39,7 +43,7 @@ def review(game: Game) -> list[PlayerReview]:
             continue
         if game.position.secrets(step.seat):  # Even the size of a loss would give a card away.
             continue
-        ranking = coach.rank(position)
+        ranking = evaluator.rank(position)
         loss = loss_of(ranking, step.move)
         best = best_of(ranking).move if loss else step.move
         decisions[step.seat].append(
@@ -54,17 +58,18 @@ def review(game: Game) -> list[PlayerReview]:
                 grade=next((grade for most, grade in GRADES if loss <= most), WORST_GRADE),
             )
         )
+    breakdowns = coach_of(game.ruleset).luck(game.ruleset, game)
     return [
         PlayerReview(
             name=name,
             total=total,
-            expected=account.expected,
-            luck=account.luck,
+            expected=breakdown.expected,
+            luck=breakdown.luck,
             loss=sum((decision.loss for decision in made), 0.0),
-            to_come=account.to_come,
+            to_come=breakdown.to_come,
             decisions=sorted(made, key=lambda decision: -decision.loss),
         )
-        for name, total, account, made in zip(
-            game.names, game.position.totals, coach.accounts(game), decisions, strict=True
+        for name, total, breakdown, made in zip(
+            game.names, game.position.totals, breakdowns, decisions, strict=True
         )
     ]

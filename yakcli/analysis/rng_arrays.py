@@ -1,4 +1,4 @@
-"""The seeded generator, for arrays of games. It gives just what core.generator gives."""
+"""The seeded generator for many games at once. Each array has an entry for each game."""
 
 from typing import Any
 
@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 from yakcli.core import generator, limits
 
 Array = NDArray[Any]
+Words = NDArray[np.uint64]
 
 
-def _mix_in_place(values: Array) -> Array:
+def _mix_in_place(values: Words) -> Words:
     scratch = np.empty_like(values)
     for shift, factor in generator.MIX_STEPS:
         values ^= np.right_shift(values, shift, out=scratch)
@@ -19,23 +20,23 @@ def _mix_in_place(values: Array) -> Array:
     return values
 
 
-def keys_of(seeds: Array, entrant: int = 0) -> Array:
-    """The part of `word` that depends on the seed alone."""
+def keys_of(seeds: Words, entrant: int = 0) -> Words:
+    """Return the part of `generator.word` that depends on the seed alone."""
     return _mix_in_place(seeds + generator.salt(entrant))
 
 
-def words(keys: Array, stream: int, where: int) -> Array:
+def words(keys: Words, stream: int, where: int) -> Words:
     return _mix_in_place(keys + generator.offset(stream, where))
 
 
-def remainder(bits: Array, base: int) -> Array:
-    """As bits % base, but several times as fast, and fit for indexing."""
+def remainder(bits: Words, base: int) -> NDArray[np.int64]:
+    """Return bits % base, several times as fast as % does, and in a type fit for indexing."""
     scratch = bits // base
     scratch *= base
     return np.asarray(np.subtract(bits, scratch, out=scratch).view(np.int64))
 
 
-def nth_seeds(seed: int, numbers: range) -> Array:
+def nth_seeds(seed: int, numbers: range) -> Words:
     start = generator.mix(seed) + generator.offset(generator.SEEDS, 0) & generator.MASK
     counters = np.arange(numbers.start, numbers.stop, dtype=np.uint64)
-    return _mix_in_place(counters * generator.GOLDEN + start) & limits.SEED
+    return _mix_in_place(counters * generator.GOLDEN + start) & np.uint64(limits.SEED)

@@ -15,7 +15,9 @@ import msgspec
 import numpy as np
 from msgspec import Raw, Struct
 
-from yakcli.analysis.coach import Player, coach_for
+from yakcli.analysis.batch import AtRandom, BatchSeat
+from yakcli.analysis.families import simulator_for
+from yakcli.analysis.progress import silent
 from yakcli.arena.pool import ruleset_from
 from yakcli.arena.schedule import Lineup, Match
 from yakcli.arena.tally import Record, finishing_ranks
@@ -135,25 +137,24 @@ def _check_files(name: str, paths: list[str]) -> None:
 
 
 def _play_batches(chunk: Chunk, seeds: dict[int, int]) -> dict[int, _Seated]:
-    """By game, the seats that can be played ahead because no other seat affects them."""
-    coach = coach_for(ruleset_from(chunk.conditions.rules))
-    if not coach.can_batch:
+    """Play ahead the seats that no other seat affects, and return them by game."""
+    simulator = simulator_for(ruleset_from(chunk.conditions.rules))
+    if simulator is None:
         return {}
     by_seating: dict[Lineup, list[int]] = {}
     for index in chunk.games:
         by_seating.setdefault(chunk.match.seating(index), []).append(index)
     played: dict[int, _Seated] = {index: {} for index in chunk.games}
     for seating, games in by_seating.items():
-        players: list[Player | None] = []
+        seats: list[BatchSeat | None] = []
         for entrant in seating:
-            bot = chunk.bots[entrant].built_in
-            too_few = bot == "random" and len(games) < _FEW_GAMES
-            players.append(Player(bot, entrant) if bot and not too_few else None)
-        batch = coach.batch(players, np.array([seeds[index] for index in games], np.uint64), True)
-        for seat, totals in batch.totals.items():
-            for index, total, choices in zip(
-                games, totals.tolist(), batch.choices[seat], strict=True
-            ):
+            solo = chunk.bots[entrant].solo
+            too_few = solo == AtRandom() and len(games) < _FEW_GAMES
+            seats.append(BatchSeat(solo, entrant) if solo and not too_few else None)
+        own_seeds = np.array([seeds[index] for index in games], np.uint64)
+        for seat, results in simulator.play(seats, own_seeds, True, silent).seats.items():
+            by_game = zip(games, results.totals.tolist(), results.choices, strict=True)
+            for index, total, choices in by_game:
                 played[index][seat] = total, choices
     return played
 
@@ -172,7 +173,7 @@ def _line(
     record = Record(
         game=match.games_before + index + 1,
         match=match.number,
-        deal=index // match.games_a_deal + 1,
+        deal=match.deal(index),
         seed=seed,
         players=names,
         totals=totals,

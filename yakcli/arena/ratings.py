@@ -5,8 +5,7 @@ from math import log
 
 import numpy as np
 from msgspec import Struct
-
-from yakcli.analysis.rng_arrays import Array
+from numpy.typing import NDArray
 
 ELO = 400 / log(10)  # Elo points for each unit of log-odds.
 Z95 = 1.959964
@@ -36,8 +35,8 @@ class MatchStats:
 
 
 class Ratings(Struct):
-    elo: Array  # With a mean of 0.
-    covariance: Array
+    elo: NDArray[np.float64]  # Shape (entrants,): each one's rating, with a mean of 0.
+    covariance: NDArray[np.float64]  # Shape (entrants, entrants): that of two ratings.
 
     def error(self, one: int, other: int | None = None) -> float:
         """Half the 95% interval of a rating, or of the difference between two."""

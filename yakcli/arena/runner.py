@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from functools import partial
 from uuid import uuid4
 
-from yakcli.analysis.coach import Progress, coach_for, silent
+from yakcli.analysis.families import simulator_for
+from yakcli.analysis.progress import Progress, silent
 from yakcli.arena.chunks import Chunk, call_off, cut, play_chunk
 from yakcli.arena.folder import Log, read_record
 from yakcli.arena.pool import Pool, ruleset_from
 from yakcli.arena.schedule import Match, games_in_all
 from yakcli.arena.settings import TournamentSettings
 from yakcli.arena.tally import Tally
-from yakcli.bots import builtin
+from yakcli.bots import seated
 from yakcli.bots.process import check_start
 
 
@@ -24,7 +25,7 @@ def _get_ready(settings: TournamentSettings, progress: Progress) -> None:
     conditions = settings.conditions()
     check_start(settings.bots, conditions)
     built_in = [bot.built_in for bot in settings.bots if bot.built_in]
-    builtin.prepare(ruleset_from(conditions.rules), built_in, progress)
+    seated.prepare(ruleset_from(conditions.rules), built_in, progress)
 
 
 def play_rest(tally: Tally, log: Log, pool: Pool, progress: Progress) -> None:
@@ -55,8 +56,8 @@ def _chunks(
     conditions = settings.conditions()
     ruleset = ruleset_from(conditions.rules)
     for match in matches:
-        all_built_in = all(settings.bots[each].built_in for each in match.table)
-        batched = coach_for(ruleset).can_batch and (all_built_in or not ruleset.has_decisions)
+        all_solo = all(settings.bots[each].solo for each in match.table)
+        batched = bool(simulator_for(ruleset)) and (all_solo or not ruleset.has_decisions)
         for games in cut(match, batched):
             if match.games_before + games.stop > logged:
                 yield Chunk(run, conditions, settings.bots, settings.seed, match, games)

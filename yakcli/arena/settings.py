@@ -6,9 +6,9 @@ from typing import Any, Literal
 from msgspec import Struct, convert, json, to_builtins
 
 from yakcli.arena.sprt import Method
-from yakcli.bots.builtin import check_bot
 from yakcli.bots.entrants import Entrant
 from yakcli.bots.process import Conditions
+from yakcli.bots.strategies.registry import strategy_named
 from yakcli.core import limits
 from yakcli.core.errors import BadFile, BadInput
 from yakcli.core.text import check_names
@@ -51,7 +51,7 @@ def checked(settings: TournamentSettings) -> TournamentSettings:
         if not bot.command or "\0" in "".join(bot.command) + settings.directory:
             raise BadInput(f"the bot {bot.name} has no command that could be run")
         if bot.kind == "builtin":
-            check_bot(bot.command[0])
+            strategy_named(bot.command[0])
     if not 2 <= seats <= min(bots, limits.PLAYERS):
         raise BadInput(f"--seats must be from 2 to {min(bots, limits.PLAYERS)} with {bots} bots")
     matches = {"round-robin": comb(bots, seats), "gauntlet": comb(bots - 1, seats - 1)}

@@ -1,16 +1,20 @@
-"""Many solitaire games of one built-in bot."""
+"""A simulation is many solitaire games of one built-in bot."""
 
 from functools import partial
 
 import msgspec
 import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
-from yakcli.analysis.coach import Player, Progress, coach_for, silent
+from yakcli.analysis.batch import BatchSeat
 from yakcli.analysis.distribution import Distribution
-from yakcli.analysis.rng_arrays import Array, nth_seeds
+from yakcli.analysis.families import simulator_for
+from yakcli.analysis.progress import Progress, silent
+from yakcli.analysis.rng_arrays import nth_seeds
 from yakcli.arena.pool import local_pool, ruleset_from
-from yakcli.bots import builtin
+from yakcli.bots import seated
+from yakcli.bots.strategies.registry import strategy_named
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Ruleset, Seat
 from yakcli.engine.game import new_game
@@ -19,22 +23,37 @@ MOST_GAMES = 10**12
 _BATCHED, _STEPPED = 2**20, 200  # Games in a chunk.
 
 
-class _Chunk(Struct, frozen=True):
+class Simulation(Struct):
+    rules: str
+    bot: str
+    seed: int
+    games: int
+    totals: Distribution
+    turns: float  # The mean number in a game.
+
+    @property
+    def standard_error(self) -> float | None:
+        """The standard error of the mean total, which one game does not have."""
+        return self.totals.sd / (self.games - 1) ** 0.5 if self.games > 1 else None
+
+
+class _Games(Struct, frozen=True):
     rules: bytes
     bot: str
     seed: int
-    games: range
+    numbers: range
 
 
 def simulate(
     ruleset: Ruleset, bot: str, games: int, seed: int, jobs: int, progress: Progress
-) -> tuple[Distribution, float]:
-    """The totals, and the mean number of turns. Only whole numbers are summed, in any order."""
+) -> Simulation:
+    """Play the games. Only whole numbers are summed, so their order makes no difference."""
     if not 1 <= games <= MOST_GAMES:
         raise BadInput(f"--games must be from 1 to {MOST_GAMES:,}")
     rules = msgspec.json.encode(ruleset.rules)
     ruleset = ruleset_from(rules)
-    builtin.prepare(ruleset, [bot], progress)
+    seated.prepare(ruleset, [bot], progress)
+    is_batched = strategy_named(bot).solo and simulator_for(ruleset)
     counts, turns = np.zeros(0, np.int64), 0
 
     def within_chunk(label: str, done: int, total: int) -> None:
@@ -42,9 +61,9 @@ def simulate(
         progress(label, played + min(size, games - played) * done // total, games)
 
     with local_pool(jobs) as pool:
-        size = min(-(-games // jobs), _BATCHED if coach_for(ruleset).can_batch else _STEPPED)
+        size = min(-(-games // jobs), _BATCHED if is_batched else _STEPPED)
         chunks = (
-            _Chunk(rules, bot, seed, range(games)[at:][:size]) for at in range(0, games, size)
+            _Games(rules, bot, seed, range(games)[at:][:size]) for at in range(0, games, size)
         )
         work = partial(_play, progress=within_chunk if jobs == 1 else silent)
         for more, more_turns in pool.map(work, chunks):
@@ -52,17 +71,20 @@ def simulate(
             counts[: len(more)] += more
             turns += more_turns
             progress("Playing", int(counts.sum()), games)
-    return Distribution(counts.tolist()), turns / games
+    totals = Distribution(counts.tolist())
+    return Simulation(ruleset.rules.name, bot, seed, games, totals, turns / games)
 
 
-def _play(chunk: _Chunk, progress: Progress) -> tuple[Array, int]:
-    ruleset, seeds = ruleset_from(chunk.rules), nth_seeds(chunk.seed, chunk.games)
-    if coach_for(ruleset).can_batch:
-        batch = coach_for(ruleset).batch([Player(chunk.bot)], seeds, False, progress)
-        return np.bincount(batch.totals[0]), batch.turns
+def _play(games: _Games, progress: Progress) -> tuple[NDArray[np.intp], int]:
+    """Return the number of games by final total, and the number of turns in all."""
+    ruleset, seeds = ruleset_from(games.rules), nth_seeds(games.seed, games.numbers)
+    solo, simulator = strategy_named(games.bot).solo, simulator_for(ruleset)
+    if solo and simulator:
+        batch = simulator.play([BatchSeat(solo)], seeds, False, progress)
+        return np.bincount(batch.seats[0].totals), batch.turns
     totals, turns = [], 0
     for seed in seeds.tolist():
-        game = builtin.play_seated(new_game(ruleset, [Seat(chunk.bot, chunk.bot)], seed))
+        game = seated.play_seated(new_game(ruleset, [Seat(games.bot, games.bot)], seed))
         totals.append(game.position.totals[0])
         turns += len({step.before.position.turn for step in game.steps()})
     return np.bincount(totals), turns

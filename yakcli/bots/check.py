@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from yakcli.analysis.coach import Progress
-from yakcli.bots import builtin
+from yakcli.analysis.progress import Progress
+from yakcli.bots import seated
 from yakcli.bots.entrants import Entrant
 from yakcli.bots.process import BotProcess, Conditions, check_start
 from yakcli.bots.referee import built_in, external, referee
@@ -43,7 +43,7 @@ def check(
     with BotProcess(entrant, conditions) as bot:
         ask = external(bot)
         if entrant.built_in:
-            builtin.prepare(ruleset, [entrant.built_in], progress)
+            seated.prepare(ruleset, [entrant.built_in], progress)
             ask = built_in(entrant.built_in, 0)
         asked: Game | None = None
 

@@ -9,7 +9,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from yakcli.bots.builtin import BOTS, SEAT_PREFIX, check_bot
+from yakcli.analysis.batch import SoloPlay
+from yakcli.bots.seated import SEAT_PREFIX
+from yakcli.bots.strategies.registry import NAMES, strategy_named
 from yakcli.core import limits
 from yakcli.core.errors import BadInput
 from yakcli.core.text import check_names, distinct, printable, quoted
@@ -24,8 +26,13 @@ class Entrant(Struct, frozen=True):
 
     @property
     def built_in(self) -> str | None:
-        """Which built-in bot this is; None for one that is a process."""
+        """The name of its strategy, or None for a bot that is a process."""
         return self.command[0] if self.kind == "builtin" else None
+
+    @property
+    def solo(self) -> SoloPlay | None:
+        """The way in which a batch can play its seat apart from the others, if there is one."""
+        return strategy_named(self.built_in).solo if self.built_in else None
 
 
 def read_entrants(specs: Sequence[str]) -> list[Entrant]:
@@ -56,8 +63,9 @@ def _split_name(spec: str) -> tuple[str, str]:
 
 
 def _read(name: str, what: str) -> Entrant:
-    if what in BOTS or what.startswith(SEAT_PREFIX):
-        bot = check_bot(what.removeprefix(SEAT_PREFIX))
+    if what in NAMES or what.startswith(SEAT_PREFIX):
+        bot = what.removeprefix(SEAT_PREFIX)
+        strategy_named(bot)
         return Entrant(bot, "builtin", (bot,))
     try:
         words = (what,) if os.path.isfile(what) else tuple(shlex.split(what))

@@ -7,11 +7,11 @@ from contextlib import ExitStack, closing
 
 from msgspec import Struct
 
-from yakcli.bots.builtin import BOTS
 from yakcli.bots.children import how_it_ended
 from yakcli.bots.entrants import Entrant
 from yakcli.bots.launch import CannotRun, Launch
 from yakcli.bots.patience import Patience
+from yakcli.bots.strategies.registry import NAMES
 from yakcli.core import limits
 from yakcli.core.errors import BadInput, MachineFault
 from yakcli.core.text import nearest, quoted
@@ -193,7 +193,7 @@ def _why_not(program: str, error: OSError) -> str:
         return f"{why}; make it executable with chmod +x"
     if os.path.isfile(program):
         return f"{why}; " + ("check its #! line" if os.sep in program else "put ./ before it")
-    guess = nearest(program, BOTS)
+    guess = nearest(program, NAMES)
     return f"{why}; did you mean {guess}?" if guess else why
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 import msgspec
 from msgspec import Struct
 
-from yakcli.bots.builtin import choose
 from yakcli.bots.process import BotFault, BotProcess
+from yakcli.bots.seated import choose
 from yakcli.core.errors import YakError
 from yakcli.core.move_request import parse_request
 from yakcli.core.moves import Move, move_json

@@ -1,20 +1,32 @@
 """Commands that ask the coach about a game or a typed position."""
 
-from itertools import zip_longest
 from typing import Annotated
 
 from typer import Option
 
+from yakcli.analysis import hint as hinting
 from yakcli.analysis import review as reviewing
-from yakcli.analysis.coach import Coach, PositionSpec, best_first, coach_for
+from yakcli.analysis.families import coach_of
+from yakcli.analysis.goals import Points
+from yakcli.analysis.position_spec import PositionSpec
 from yakcli.cli.notices import load_game
-from yakcli.cli.options import Csv, File, Json, RulesName, SetOption, at_most_one, ruleset_of
-from yakcli.cli.output import print_blocks, print_csv, print_json, warn
+from yakcli.cli.options import (
+    Csv,
+    File,
+    Json,
+    RulesName,
+    SetOption,
+    at_most_one,
+    form_of,
+    ruleset_of,
+)
+from yakcli.cli.output import print_report, warn
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Position, Ruleset
-from yakcli.core.text import joined
-from yakcli.engine.game import Game
+from yakcli.views.hint import hint_report
+from yakcli.views.odds import odds_report
 from yakcli.views.progress import progress_bar
+from yakcli.views.review import review_report
 
 Dice = Annotated[
     str | None, Option("-d", "--dice", metavar="DICE", help="Ask about these dice, with no game.")
@@ -35,14 +47,6 @@ Card = Annotated[
 NoBonus = Annotated[bool, Option("--no-bonus", help="The bonus can no longer be won.")]
 
 
-def ready_coach(ruleset: Ruleset) -> Coach:
-    """The coach with its tables built, behind a progress bar if that takes long."""
-    coach = coach_for(ruleset)
-    with progress_bar() as progress:
-        coach.prepare(progress)
-    return coach
-
-
 def _subject(
     typed: PositionSpec, rules: str | None, settings: list[str] | None, file: str | None
 ) -> tuple[Ruleset, Position, list[str]]:
@@ -54,7 +58,7 @@ def _subject(
     if file is not None:
         raise BadInput("a game has its own rules and position: give -f, or else type them")
     ruleset = ruleset_of(rules, settings)
-    position = coach_for(ruleset).suppose(typed, warn)
+    position = coach_of(ruleset).position_from(ruleset, typed, warn)
     return ruleset, position, [f"seat {seat + 1}" for seat in range(len(position.totals))]
 
 
@@ -91,19 +95,12 @@ def hint(
     if (no_bonus or rules or settings) and (dice, open_, card) == (None, None, None):
         raise BadInput("-r, --set and --no-bonus describe a typed position: give its --dice too")
     ruleset, position, _ = _subject(typed, rules, settings, file)
-    coach = ready_coach(ruleset)
-    ranking = best_first(coach.rank(position))
-    records = [{"move": a.move.text, "to_come": a.to_come, "loss": a.loss} for a in ranking]
+    with progress_bar() as progress:
+        ranking = hinting.hint(ruleset, position, Points(), progress)
     if move:
-        print(ranking[0].move.text)
-    elif as_json:
-        print_json({"moves": records})
-    elif as_csv:
-        print_csv([records[0], *(record.values() for record in records)])
+        print(ranking.moves[0].move.text)
     else:
-        from yakcli.views import coaching
-
-        print_blocks(coaching.hint(ranking, coach.measure))
+        print_report(hint_report(ranking), form_of(as_json, as_csv))
 
 
 def odds(
@@ -132,30 +129,12 @@ def odds(
         yak odds --dice 23455
         yak odds -r zazz --totals 180,200
     """
-    at_most_one(json=as_json, csv=as_csv)
+    form = form_of(as_json, as_csv)
     typed = PositionSpec(dice, rolls_left, open_, card, totals=totals)
     ruleset, position, names = _subject(typed, rules, settings, file)
     with progress_bar() as progress:
-        found = coach_for(ruleset).odds(position, progress)
-    seats = list(zip_longest(names, position.totals, found.wins or []))
-    if not (as_json or as_csv):
-        from yakcli.views import coaching
-
-        print_blocks(coaching.odds(ruleset.rules.name, found, names, position.totals))
-    elif found.throw is None:
-        rows = [(each.trick, each.chance, each.move) for each in found.tricks]
-        if as_json:
-            print_json({"tricks": found.tricks})
-        else:
-            print_csv([("trick", "chance", "move"), *rows])
-    elif as_json:
-        throw = {"expected": found.throw.mean, **found.throw.summary()}
-        players = [dict(zip(("name", "total", "win"), seat, strict=True)) for seat in seats]
-        print_json({**throw, "distribution": found.throw.listing("chance"), "players": players})
-    elif found.wins:
-        print_csv([("name", "total", "win"), *seats])
-    else:
-        print_csv([("score", "chance"), *found.throw.weights.items()])
+        found = coach_of(ruleset).odds(ruleset, position, progress)
+    print_report(odds_report(found, ruleset.rules.name, names), form)
 
 
 def review(file: File = None, as_json: Json = False, as_csv: Csv = False) -> None:
@@ -171,23 +150,8 @@ def review(file: File = None, as_json: Json = False, as_csv: Csv = False) -> Non
         yak review
         yak review --json | jq '.players[] | {name, luck, loss}'
     """
-    at_most_one(json=as_json, csv=as_csv)
-    players = reviewed(load_game(file))
-    if as_json:
-        print_json({"players": players})
-    elif as_csv:
-        rows = [
-            (p.name, d.number, d.round, d.turn, joined(d.dice), d.move, d.best, d.loss, d.grade)
-            for p in players
-            for d in p.decisions
-        ]
-        print_csv([("player", *reviewing.Decision.__struct_fields__), *rows])
-    else:
-        from yakcli.views import coaching
-
-        print_blocks(coaching.review(players))
-
-
-def reviewed(game: Game) -> list[reviewing.PlayerReview]:
-    ready_coach(game.ruleset)
-    return reviewing.review(game)
+    form = form_of(as_json, as_csv)
+    game = load_game(file)
+    with progress_bar() as progress:
+        players = reviewing.review(game, progress)
+    print_report(review_report(players), form)

@@ -8,7 +8,7 @@ import msgspec
 import typer
 from typer import Argument
 
-from yakcli.bots.builtin import BOTS
+from yakcli.bots.strategies.registry import summaries
 from yakcli.cli.options import (
     STARTUP,
     TIMEOUT,
@@ -18,15 +18,15 @@ from yakcli.cli.options import (
     SetOption,
     Startup,
     Timeout,
-    at_most_one,
+    form_of,
     ruleset_of,
 )
-from yakcli.cli.output import print_blocks, print_csv, print_json
+from yakcli.cli.output import print_report
 from yakcli.cli.signals import ending_cleanly
 from yakcli.core.errors import BadInput
-from yakcli.core.protocol import Rows
 from yakcli.core.text import pastable, printable
 from yakcli.engine import files
+from yakcli.views.bot import check_report, list_report
 from yakcli.views.progress import progress_bar
 
 
@@ -38,14 +38,7 @@ def list_(as_json: Json = False, as_csv: Csv = False) -> None:
     Examples:
         yak bot list
     """
-    at_most_one(json=as_json, csv=as_csv)
-    rows: Rows = [("name", "plays"), *BOTS.items()]
-    if as_json:
-        print_json([{"name": name, "plays": plays} for name, plays in BOTS.items()])
-    elif as_csv:
-        print_csv(rows)
-    else:
-        print_blocks([rows])
+    print_report(list_report(summaries()), form_of(as_json, as_csv))
 
 
 def check(
@@ -73,24 +66,7 @@ def check(
     conditions = Conditions(msgspec.json.encode(ruleset.rules), timeout, startup)
     with ending_cleanly(), progress_bar() as progress:
         verdict = checking.check(entrant, ruleset, conditions, progress)
-    if as_json:
-        print_json(verdict)
-    elif verdict.ok and not verdict.decisions:
-        print(f"ok: {verdict.name} starts, but {ruleset.rules.name} gave it nothing to decide")
-    elif verdict.ok:
-        print(
-            f"ok: {verdict.name} made {verdict.decisions} legal moves in {verdict.games} games of "
-            f"{ruleset.rules.name}; the slowest took {verdict.slowest * 1000:.1f} ms"
-        )
-    else:
-        print(f"failed ({verdict.cause}): {verdict.problem}")
-        if verdict.stderr:
-            print(
-                "\nIts stderr ends:", *map(printable, verdict.stderr.splitlines()[-15:]), sep="\n"
-            )
-        if verdict.position:
-            print("\nIt was last sent:")
-            print_json(verdict.position)
+    print_report(check_report(verdict, ruleset.rules.name), "json" if as_json else "text")
     if not verdict.ok:
         raise typer.Exit(1)
 

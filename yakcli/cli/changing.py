@@ -12,17 +12,17 @@ def _has_bots(game: Game) -> bool:
 
 def prepare_bots(game: Game, *others: str) -> None:
     if others or _has_bots(game):  # People alone pay nothing for the bots' code.
-        from yakcli.bots import builtin
+        from yakcli.bots import seated
         from yakcli.views.progress import progress_bar
 
         with progress_bar() as progress:
-            builtin.prepare(game.ruleset, [*others, *builtin.seated_bots(game)], progress)
+            seated.prepare(game.ruleset, [*others, *seated.seated_bots(game)], progress)
 
 
 def let_bots_move(game: Game) -> Game:
     if not _has_bots(game):
         return game
-    from yakcli.bots.builtin import play_seated
+    from yakcli.bots.seated import play_seated
 
     return play_seated(game)
 

@@ -9,15 +9,15 @@ from typing import Annotated, cast
 import typer
 from typer import Argument, Option
 
-from yakcli.cli.options import Csv, Json, RulesName, SetOption, at_most_one, ruleset_of
+from yakcli.cli.options import Csv, Json, RulesName, SetOption, at_most_one, form_of, ruleset_of
 from yakcli.cli.output import complain, warn, write_bytes
 from yakcli.core.errors import BadInput
-from yakcli.core.protocol import RollScore, Ruleset
+from yakcli.core.protocol import Ruleset
 from yakcli.core.text import listed, pastable, printable, quoted
 from yakcli.engine.store import is_piped
 from yakcli.rollfiles.lines import read_text
 from yakcli.rollfiles.reader import read_rolls
-from yakcli.views.eval import Form, RollWriter
+from yakcli.views.eval import RollWriter, listing
 
 
 def eval_(
@@ -59,11 +59,10 @@ def eval_(
         yak eval -r zazz 134 6 3 8 14
         yak eval --input rolls.csv --csv
     """
-    at_most_one(json=as_json, csv=as_csv)
+    form = form_of(as_json, as_csv)
     at_most_one(trick=trick, points=points)
     ruleset = ruleset_of(rules, settings)
     name = None if trick is None else ruleset.find_trick(trick)
-    form: Form = "json" if as_json else "csv" if as_csv else "text"
     writer = RollWriter(ruleset, form, name, points)
     if not dice:
         if source is None and not is_piped(sys.stdin):
@@ -87,16 +86,9 @@ def eval_(
     if name and name not in dict(worth.parts):
         complain(ruleset.why_missed(name, roll))
     if form == "text" and not (name or points):
-        print(_listing(worth))
+        print(listing(worth))
     else:
         write_bytes(writer.line(roll).encode())
-
-
-def _listing(worth: RollScore) -> str:
-    rows = [*worth.parts, ("total", worth.points)] if worth.adds_up else worth.parts
-    width = max((len(label) for label, _ in rows), default=0)
-    lines = [f"{label:<{width}} {points:>4}" for label, points in rows]
-    return "\n".join(lines) or "no trick is achieved"
 
 
 def _open(source: str) -> AbstractContextManager[BufferedIOBase]:

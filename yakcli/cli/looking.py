@@ -7,10 +7,16 @@ import typer
 from typer import Option
 
 from yakcli.cli.notices import find_game, load_game, name_the_file
-from yakcli.cli.options import Csv, File, Json, at_most_one
-from yakcli.cli.output import can_go_on, print_board, print_csv, print_json, write_bytes
-from yakcli.core.text import joined
-from yakcli.engine.document import entry, position_json, write_game
+from yakcli.cli.options import Csv, File, Json, form_of
+from yakcli.cli.output import (
+    can_go_on,
+    print_board,
+    print_report,
+    write_bytes,
+)
+from yakcli.engine.document import write_game
+from yakcli.views.log import log_report
+from yakcli.views.moves import moves_report
 
 
 def show(
@@ -47,22 +53,8 @@ def log(file: File = None, as_json: Json = False, as_csv: Csv = False) -> None:
         yak log
         yak log --csv > moves.csv
     """
-    at_most_one(json=as_json, csv=as_csv)
-    game = load_game(file)
-    steps = game.steps()
-    entries = [entry(step, game.position.public(step.chance)) for step in steps]
-    if as_json:
-        print_json(entries)
-    elif as_csv:
-        rows = [
-            (number, e.player, e.move, joined(e.dice or ()), e.cross, e.card)
-            for number, e in enumerate(entries, 1)
-        ]
-        print_csv([("number", "player", "move", "dice", "cross", "card"), *rows])
-    else:
-        width = max((len(step.move.text) for step in steps), default=0)
-        for number, step in enumerate(steps, 1):
-            print(f"{number:>{len(str(len(steps)))}}  {step.move.text:<{width}}  {step.narrate()}")
+    form = form_of(as_json, as_csv)
+    print_report(log_report(load_game(file)), form)
 
 
 def moves(
@@ -82,16 +74,9 @@ def moves(
         yak moves
         while yak moves -q -f g.json; do yak $(yak moves -f g.json | head -1) -f g.json; done
     """
-    at_most_one(json=as_json, csv=as_csv)
+    form = form_of(as_json, as_csv)
     game = load_game(file)
-    legal = game.position.legal_moves()
-    if quiet:
-        pass
-    elif as_json:
-        print_json(position_json(game, legal))
-    elif as_csv:
-        print_csv([("move", "points"), *((move.text, move.to_json().points) for move in legal)])
-    else:
-        print("".join(f"{move.text}\n" for move in legal), end="")
-    if not legal:
+    if not quiet:
+        print_report(moves_report(game), form)
+    if game.over:
         raise typer.Exit(1)

@@ -197,10 +197,10 @@ def auto(
         yak auto
         yak new --seed 7 | yak auto --bot greedy --to-end | yak review
     """
-    from yakcli.bots import builtin
+    from yakcli.bots import seated
 
     def take_over(game: Game) -> Game:
         game.require_in_progress()
-        return builtin.play_seated(game, bot) if to_end else builtin.finish_turn(game, bot)
+        return seated.play_seated(game, bot) if to_end else seated.finish_turn(game, bot)
 
     _change(file, as_json, lambda place: change_game(place, take_over, bot))

@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -38,7 +38,7 @@ Seed = Annotated[
         help="The same seed gives the same dice. By default a random one.",
     ),
 ]
-Bot = Annotated[str, Option(metavar="NAME", help="The built-in bot: random, greedy or optimal.")]
+Bot = Annotated[str, Option(metavar="NAME", help="A built-in bot, from yak bot list.")]
 Plot = Annotated[
     str | None, Option(metavar="FILE", help="Also draw a chart, as .png or .svg (the plot extra).")
 ]
@@ -54,6 +54,11 @@ def ruleset_of(rules: str | None, settings: list[str] | None) -> Ruleset:
     from yakcli.games.rules_file import load_ruleset
 
     return load_ruleset(rules, settings or (), warn)
+
+
+def form_of(as_json: bool, as_csv: bool) -> Literal["text", "json", "csv"]:
+    at_most_one(json=as_json, csv=as_csv)
+    return "json" if as_json else "csv" if as_csv else "text"
 
 
 def at_most_one(**given: object) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -15,7 +14,7 @@ from yakcli.engine.document import write_game
 from yakcli.engine.game import Game
 
 if TYPE_CHECKING:
-    from yakcli.views.report import Block
+    from yakcli.views.report import Form, Report
 
 
 def complain(message: str) -> None:
@@ -33,20 +32,19 @@ def write_bytes(data: bytes) -> None:
     files.write_all(sys.stdout.buffer, data)
 
 
-def print_json(value: object) -> None:
-    write_bytes(msgspec.json.encode(value) + b"\n")
+def print_report(report: Report, form: Form) -> None:
+    if form == "json":
+        write_bytes(msgspec.json.encode(report.json) + b"\n")
+    elif form == "csv":
+        from yakcli.views.csv import csv_line
 
+        write_bytes("".join(map(csv_line, report.csv)).encode())
+    elif isinstance(report.text, str):
+        print(report.text, end="")
+    else:
+        from yakcli.views.text import print_blocks
 
-def print_csv(rows: Iterable[Iterable[object]]) -> None:
-    from yakcli.views.csv import csv_line
-
-    write_bytes("".join(map(csv_line, rows)).encode())
-
-
-def print_blocks(blocks: Sequence[Block]) -> None:
-    from yakcli.views.report import print_report
-
-    print_report(blocks)
+        print_blocks(report.text)
 
 
 def print_board(

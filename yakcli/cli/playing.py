@@ -12,7 +12,7 @@ import typer
 from yakcli.cli.changing import change_game, let_bots_move, prepare_bots
 from yakcli.cli.notices import find_game
 from yakcli.cli.options import File, RulesName, Seed, SetOption
-from yakcli.cli.output import complain, print_blocks, print_board
+from yakcli.cli.output import complain, print_board
 from yakcli.cli.signals import ending_cleanly
 from yakcli.cli.starting import Force, Players, Rounds, announce, set_up
 from yakcli.core.errors import BadInput, IllegalMove
@@ -91,11 +91,15 @@ def _play_by_keys(place: store.GameFile, game: Game, file: str | None, news: str
             keyboard.draw(session.lines(render_options(console), console.height))
     print_board(session.game, file, news=news, suggest=key != "r")
     if key == "r":
-        from yakcli.cli.advising import reviewed
-        from yakcli.views import coaching
+        from yakcli.analysis.review import review
+        from yakcli.views.progress import progress_bar
+        from yakcli.views.review import review_text
+        from yakcli.views.text import print_blocks
 
+        with progress_bar() as progress:
+            players = review(session.game, progress)
         print()
-        print_blocks(coaching.review(reviewed(session.game), most=5))
+        print_blocks(review_text(players, most=5))
 
 
 def _play_by_lines(place: store.GameFile, game: Game) -> None:

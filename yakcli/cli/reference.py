@@ -6,11 +6,11 @@ from typing import Annotated, Literal
 import msgspec
 from typer import Argument, Option
 
-from yakcli.cli.options import Csv, Json, RulesName, SetOption, at_most_one, ruleset_of
-from yakcli.cli.output import print_blocks, print_csv, print_json, write_bytes
+from yakcli.cli.options import Csv, Json, RulesName, SetOption, at_most_one, form_of, ruleset_of
+from yakcli.cli.output import print_report, write_bytes
 from yakcli.core.errors import BadInput
-from yakcli.core.protocol import Rows
 from yakcli.engine import schema as schemas
+from yakcli.views.rules import catalogue_report, ruleset_report
 
 
 def rules(
@@ -42,21 +42,11 @@ def rules(
     source = flagged if name is None else name
     if toml:
         write_bytes(rules_toml(source, settings or ()).encode())
-        return
-    blocks: list[str | Rows]
-    if source is None and not settings:
-        table: Rows = [(each, preset_summary(each)) for each in preset_names()]
-        data: object = [{"name": each, "summary": summary} for each, summary in table]
-        blocks = [[("name", "summary"), *table], "To read one: yak rules NAME"]
+    elif source is None and not settings:
+        summaries = {each: preset_summary(each) for each in preset_names()}
+        print_report(catalogue_report(summaries), form_of(as_json, as_csv))
     else:
-        ruleset = ruleset_of(source, settings)
-        data, blocks = ruleset.rules, [ruleset.rules.name, *ruleset.explain()]
-    if as_json:
-        print_json(data)
-    elif as_csv:
-        print_csv(next(block for block in blocks if not isinstance(block, str)))
-    else:
-        print_blocks(blocks)
+        print_report(ruleset_report(ruleset_of(source, settings)), form_of(as_json, as_csv))
 
 
 def schema(

@@ -61,7 +61,7 @@ def set_up(
     seed: int | None,
     rounds: int | None,
 ) -> Game:
-    from yakcli.bots.builtin import seats_for
+    from yakcli.bots.seated import seats_for
 
     if rounds is not None:
         settings = [*(settings or []), f"rounds={rounds}"]

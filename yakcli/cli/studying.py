@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from yakcli.analysis.coach import coach_for
+from yakcli.analysis.families import coach_of
 from yakcli.cli.options import (
     Bot,
     Csv,
@@ -13,15 +13,15 @@ from yakcli.cli.options import (
     RulesName,
     Seed,
     SetOption,
-    at_most_one,
+    form_of,
     ruleset_of,
 )
-from yakcli.cli.output import print_blocks, print_csv, print_json
+from yakcli.cli.output import print_report
 from yakcli.cli.signals import ending_cleanly
 from yakcli.core.generator import fresh_seed
-from yakcli.core.text import noun_for
-from yakcli.views.plots import check_plot, plot_spread
+from yakcli.views.plots import check_plot, plot_distribution
 from yakcli.views.progress import progress_bar
+from yakcli.views.solve import scores_of, solve_report, solve_title
 
 
 def solve(
@@ -45,31 +45,15 @@ def solve(
         yak solve --set cross=choose --json
         yak solve --plot yakzee.svg
     """
-    at_most_one(json=as_json, csv=as_csv)
+    form = form_of(as_json, as_csv)
     check_plot(plot)
     ruleset = ruleset_of(rules, settings)
     with progress_bar() as progress:
-        found = coach_for(ruleset).solve(progress, distribution or as_csv or plot is not None)
-    name, spread = ruleset.rules.name, found.spread
-    if plot and spread:
-        plot_spread(plot, f"Best play of {name}, {found.subject}", spread)
-    if as_json:
-        print_json(
-            {
-                "rules": name,
-                "expected": found.expected,
-                **(spread.summary() if spread else dict.fromkeys(("sd", "median", "percentiles"))),
-                "bonus_chance": found.bonus_chance,
-                "tricks": found.tricks,
-                "distribution": spread and spread.listing("chance"),
-            }
-        )
-    elif as_csv and spread:
-        print_csv([("score", "chance"), *spread.weights.items()])
-    else:
-        from yakcli.views import coaching
-
-        print_blocks(coaching.solution(name, found))
+        even_if_slow = distribution or as_csv or plot is not None
+        solution = coach_of(ruleset).solve(ruleset, even_if_slow, progress)
+    if plot and (scores := scores_of(solution)):
+        plot_distribution(plot, solve_title(solution, ruleset.rules.name), scores)
+    print_report(solve_report(solution, ruleset.rules.name), form)
 
 
 def simulate(
@@ -93,25 +77,13 @@ def simulate(
         yak simulate --bot greedy -r ours.toml --json
     """
     from yakcli.arena import simulation
+    from yakcli.views.simulate import simulate_report, simulate_title
 
-    at_most_one(json=as_json, csv=as_csv)
+    form = form_of(as_json, as_csv)
     check_plot(plot)
     ruleset, seed = ruleset_of(rules, settings), fresh_seed() if seed is None else seed
     with ending_cleanly(), progress_bar() as progress:
-        spread, turns = simulation.simulate(ruleset, bot, games, seed, jobs, progress)
-    error = spread.sd / (games - 1) ** 0.5 if games > 1 else None
-    title = f"{games:,} {noun_for(games, 'game')} of {ruleset.rules.name} by {bot}, seed {seed}"
+        run = simulation.simulate(ruleset, bot, games, seed, jobs, progress)
     if plot:
-        plot_spread(plot, title, spread)
-    if as_json:
-        run = {"rules": ruleset.rules.name, "bot": bot, "seed": seed, "games": games}
-        mean = {"mean": spread.mean, "standard_error": error, "turns": turns}
-        print_json({**run, **mean, **spread.summary(), "histogram": spread.listing("games")})
-    elif as_csv:
-        print_csv([("score", "games"), *spread.weights.items()])
-    else:
-        from yakcli.views import coaching
-
-        figures = f"Mean {spread.mean:.3f}" + (f" (standard error {error:.3f})" if error else "")
-        figures += f", sd {spread.sd:.3f}, in {turns:.5g} {noun_for(turns, 'turn')}."
-        print_blocks([f"{title}.", figures, *coaching.spread_blocks(spread)])
+        plot_distribution(plot, simulate_title(run), run.totals)
+    print_report(simulate_report(run), form)

@@ -13,7 +13,8 @@ import msgspec
 from typer._click import Command, Context, Parameter
 from typer.core import TyperGroup, TyperOption
 
-from yakcli.bots.builtin import BOTS, SEAT_PREFIX
+from yakcli.bots.seated import SEAT_PREFIX
+from yakcli.bots.strategies.registry import summaries
 from yakcli.cli.registry import arguments_of, root_command, summary
 from yakcli.cli.shell_words import Word, split
 from yakcli.core.errors import YakError
@@ -107,9 +108,9 @@ class _Line:
             offers = {name: rules_file.preset_summary(name) for name in rules_file.preset_names()}
         elif kind in ("BOT", "NAME"):
             name = "".join(word.rpartition("=")[:2])
-            offers = {name + bot: about for bot, about in BOTS.items()}
+            offers = {name + bot: about for bot, about in summaries().items()}
         elif kind == "PLAYER":
-            offers = {SEAT_PREFIX + name: about for name, about in BOTS.items()}
+            offers = {SEAT_PREFIX + name: about for name, about in summaries().items()}
         elif kind == "KEY=VALUE":
             settings = dict(_settings(rules_file.load_ruleset(self.values.get("--rules")).rules))
             offers = {

@@ -20,14 +20,13 @@ from yakcli.cli.options import (
     Startup,
     Timeout,
     at_most_one,
+    form_of,
     ruleset_of,
 )
 from yakcli.cli.output import (
     complain,
-    print_blocks,
     print_board,
-    print_csv,
-    print_json,
+    print_report,
     write_bytes,
 )
 from yakcli.cli.running import folder_to_resume_in, folder_to_start_in, open_pool, resumable
@@ -243,25 +242,10 @@ def _print_report(
     tally: Tally, folder: Folder, as_json: bool, as_csv: bool, plot: str | None
 ) -> None:
     from yakcli.arena import standings
-    from yakcli.bots.process import CAUSES
-    from yakcli.views.standings import standings as layout
+    from yakcli.views.standings import standings_report
 
     found = standings.report(tally)
-    if as_json:
-        print_json(found)
-    elif as_csv:
-        columns = standings.Standing.__struct_fields__[:-2]
-        causes = [f"forfeits_{cause.replace('-', '_')}" for cause in CAUSES]
-        rows = [
-            [
-                *(getattr(each, key) for key in columns),
-                *(each.forfeits_by_cause.get(c, 0) for c in CAUSES),
-            ]
-            for each in found.standings
-        ]
-        print_csv([[*columns, *causes], *rows])
-    else:
-        print_blocks(layout(found, folder.name))
+    print_report(standings_report(found, folder.name), form_of(as_json, as_csv))
     if plot:
         rated = [
             (s.name, s.elo or 0, s.elo_error) for s in found.standings if s.elo_error is not None

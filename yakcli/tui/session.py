@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 from rich.text import Text
 
-from yakcli.analysis.coach import best_first
-from yakcli.cli.advising import ready_coach
+from yakcli.analysis.goals import Points
+from yakcli.analysis.hint import hint
 from yakcli.cli.changing import change_game
 from yakcli.core.errors import BadFile, IllegalMove, YakError
 from yakcli.core.move_request import MoveRequest
@@ -16,6 +16,7 @@ from yakcli.engine.store import GameFile
 from yakcli.tui import screen
 from yakcli.views.families import view_of
 from yakcli.views.family_view import Choice
+from yakcli.views.progress import progress_bar
 from yakcli.views.terminal import GOOD, HELD, RenderOptions, wrapped
 
 
@@ -117,8 +118,8 @@ class Session:
 
     def _hint(self) -> None:
         self.game.require_in_progress()
-        coach = ready_coach(self.game.ruleset)
-        best, *others = best_first(coach.rank(self.game.position))
+        with progress_bar() as progress:
+            best, *others = hint(self.game.ruleset, self.game.position, Points(), progress).moves
         worse = ", ".join(f"{self._words(each.move)} (-{each.loss:.2f})" for each in others[:2])
         self._message = f"Best: {self._words(best.move)}." + (f" Then: {worse}." if others else "")
         self._style, self._chosen = GOOD, best.move

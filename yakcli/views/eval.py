@@ -1,18 +1,17 @@
-"""Scored rolls, one a line, as text, JSON or CSV."""
+"""The output of `yak eval`: scored rolls, one a line, as text, JSON or CSV."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 
 from yakcli.core.dice import LONGEST_CACHED, Dice
 from yakcli.core.errors import BadInput
-from yakcli.core.protocol import Ruleset
+from yakcli.core.protocol import RollScore, Ruleset
 from yakcli.core.text import joined, printable
 from yakcli.rollfiles.lines import Row
 from yakcli.views.csv import csv_line
-
-Form = Literal["text", "json", "csv"]
+from yakcli.views.report import Form
 
 # Files repeat their rolls, so results are kept by roll and by its text, within these bounds.
 _MOST_ROLLS = 50_000
@@ -99,6 +98,14 @@ class RollWriter:
         if self._form == "json":
             return f'{result[:-2]},"columns":{msgspec.json.encode(carried).decode()}}}\n'
         return "\t".join([*(printable(_flat(value)) for value in carried.values()), result])
+
+
+def listing(score: RollScore) -> str:
+    """Lay one roll's score out for a person, a part a line."""
+    rows = [*score.parts, ("total", score.points)] if score.adds_up else score.parts
+    width = max((len(label) for label, _ in rows), default=0)
+    lines = [f"{label:<{width}} {points:>4}" for label, points in rows]
+    return "\n".join(lines) or "no trick is achieved"
 
 
 def _flat(value: object) -> str:

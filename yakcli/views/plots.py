@@ -63,13 +63,15 @@ def _chart(path: str, title: str, height: float) -> Iterator[Any]:
         figure.savefig(path, dpi=150)
 
 
-def plot_spread(path: str, title: str, spread: Distribution) -> None:
-    scores = range(spread.percentile(0.001), spread.percentile(99.99) + 1)
-    shares = [100 * spread.weights.get(score, 0) / spread.whole for score in scores]
+def plot_distribution(path: str, title: str, distribution: Distribution) -> None:
+    scores = range(distribution.percentile(0.001), distribution.percentile(99.99) + 1)
+    shares = [100 * distribution.weights.get(score, 0) / distribution.whole for score in scores]
     with _chart(path, title, 4.5) as axes:
         edges = [score - 0.5 for score in range(scores.start, scores.stop + 1)]
         axes.stairs(shares, edges, fill=True, color=_INK)
-        axes.axvline(spread.mean, color="black", linewidth=1, label=f"mean {spread.mean:.2f}")
+        axes.axvline(
+            distribution.mean, color="black", linewidth=1, label=f"mean {distribution.mean:.2f}"
+        )
         axes.set(xlabel="score", ylabel="chance (%)")
         axes.legend(frameon=False)
 

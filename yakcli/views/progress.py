@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from yakcli.analysis.coach import Progress, silent
+from yakcli.analysis.progress import Progress, silent
 
 _PATIENCE = 0.7  # Seconds.
 

@@ -1,66 +1,31 @@
-"""Reports for people: paragraphs and tables."""
+"""A report is one answer in its three forms: JSON, CSV, and text for people."""
 
-import re
 from collections.abc import Sequence
+from typing import Literal
 
-from rich import box
-from rich.cells import cell_len
-from rich.console import JustifyMethod
-from rich.table import Table
-from rich.text import Text
+from msgspec import Struct
 
+from yakcli.analysis.distribution import Distribution
 from yakcli.core.protocol import Rows
-from yakcli.views.terminal import open_console, print_lines, render_options, wrapped
 
-Block = str | Rows | Text  # A paragraph to wrap, a table, or lines to print as they are.
-
-_NARROWEST, _BOUNDLESS = 8, 9999
-_NUMERIC = re.compile(r"[-+\d.,%/ ]*")
+Form = Literal["text", "json", "csv"]
 
 
-def print_report(blocks: Sequence[Block]) -> None:
-    console = open_console()
-    for index, block in enumerate(blocks):
-        if index:
-            console.print()
-        if isinstance(block, str):
-            print_lines(console, wrapped(block, min(console.width, 100)))
-        elif isinstance(block, Text):
-            print_lines(console, block.split())
-        else:
-            # A pipe has no edge, and a table cut to one would be hard for a script to read.
-            table = _table(
-                block,
-                render_options(console).unicode,
-                console.width if console.is_terminal else _BOUNDLESS,
-            )
-            rows = console.render_lines(table, console.options.update_width(_BOUNDLESS), pad=False)
-            lines = [Text.assemble(*((s.text, s.style or "") for s in row)) for row in rows]
-            print_lines(console, lines)
+class Unwrapped(Struct):
+    """This line is printed whole, however narrow the terminal is."""
+
+    text: str
+    style: str = ""
 
 
-_ASCII_RULE = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=True)
+Block = str | Rows | Unwrapped | Distribution  # A paragraph, a table, a line or a histogram.
 
 
-def _table(rows: Rows, unicode: bool, room: int) -> Table:
-    table = Table(
-        box=box.SIMPLE_HEAD if unicode else _ASCII_RULE,
-        show_edge=False,
-        pad_edge=False,
-        collapse_padding=True,
-        border_style="dim",
-    )
-    columns = list(zip(*rows, strict=True))
-    widths = [max(map(cell_len, column)) for column in columns]
-    wordy = [
-        at for at, column in enumerate(columns) if not all(map(_NUMERIC.fullmatch, column[1:]))
-    ]
-    for _ in range(sum(widths) + 2 * (len(widths) - 1) - room if wordy else 0):
-        widest = max(wordy, key=widths.__getitem__)  # Words fold, and numbers never do.
-        widths[widest] -= widths[widest] > _NARROWEST
-    for at, (column, width) in enumerate(zip(columns, widths, strict=True)):
-        justify: JustifyMethod = "left" if at in wordy else "right"
-        table.add_column(Text(column[0]), justify=justify, overflow="fold", max_width=width)
-    for row in rows[1:]:
-        table.add_row(*map(Text, row))
-    return table
+class Report(Struct):
+    json: object
+    csv: Sequence[Sequence[object]]  # The first row is the heading.
+    text: Sequence[Block] | str  # A plain string is printed as it is, which needs no Rich.
+
+
+def percent(chance: float) -> str:
+    return f"{chance:.2%}"

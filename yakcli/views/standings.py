@@ -1,11 +1,12 @@
-"""A tournament's report, laid out for people."""
+"""The report of `yak tournament`."""
 
 from collections.abc import Iterator
 
-from yakcli.arena.standings import TournamentReport
+from yakcli.arena.standings import Standing, TournamentReport
+from yakcli.bots.process import CAUSES
 from yakcli.core.protocol import Rows
 from yakcli.core.text import listed, noun_for, printable
-from yakcli.views.report import Block
+from yakcli.views.report import Block, Report
 
 _WIDEST_GRID = 8  # Bots; the head-to-head of more is a list.
 
@@ -14,7 +15,20 @@ def _figure(value: float | None, form: str) -> str:
     return "-" if value is None else format(value, form)
 
 
-def standings(report: TournamentReport, folder: str) -> list[Block]:
+def standings_report(report: TournamentReport, folder: str) -> Report:
+    columns = Standing.__struct_fields__[:-2]
+    heading = [*columns, *(f"forfeits_{cause.replace('-', '_')}" for cause in CAUSES)]
+    rows = [
+        [
+            *(getattr(each, key) for key in columns),
+            *(each.forfeits_by_cause.get(cause, 0) for cause in CAUSES),
+        ]
+        for each in report.standings
+    ]
+    return Report(report, [heading, *rows], _text(report, folder))
+
+
+def _text(report: TournamentReport, folder: str) -> list[Block]:
     dice = "fresh dice" if report.fresh_dice else "duplicate dice"
     games = f"{report.games:,} {noun_for(report.games, 'game')}"
     title = f"{report.rules}, {report.pairing}, {dice}, seed {report.seed}: {games}."

@@ -3,7 +3,7 @@
 import numpy as np
 from msgspec import Struct
 
-from yakcli.analysis.coach import Progress
+from yakcli.analysis.progress import Progress
 from yakcli.analysis.rng_arrays import Array
 from yakcli.analysis.scorecard.solver import Sweep
 from yakcli.core.errors import BadInput

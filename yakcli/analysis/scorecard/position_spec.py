@@ -1,12 +1,13 @@
-"""A scorecard position typed on the command line."""
+"""A scorecard position is built here from the options that describe it."""
 
 import re
 from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from yakcli.analysis.coach import PositionSpec
+from yakcli.analysis.position_spec import PositionSpec
 from yakcli.analysis.scorecard.lattice import lattice_of
+from yakcli.analysis.scorecard.state_index import StateIndex
 from yakcli.core.errors import BadInput
 from yakcli.core.text import listed, quoted
 from yakcli.games.scorecard.card import Scorecard
@@ -15,42 +16,43 @@ from yakcli.games.scorecard.reachable import unreachable_boxes
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
 
 
-def suppose(
-    game: ScorecardRuleset, typed: PositionSpec, warn: Callable[[str], None]
+def position_from(
+    ruleset: ScorecardRuleset, spec: PositionSpec, warn: Callable[[str], None]
 ) -> ScorecardPosition:
-    rules = game.rules
-    if typed.totals is not None:
+    rules = ruleset.rules
+    StateIndex(ruleset.scoring).check_size(one_turn=True)
+    if spec.totals is not None:
         raise BadInput(f"--totals is for a race to a target, and {rules.name} has none")
-    filled = _typed_card(game, typed.card or "")
-    boxes = _boxes(game, typed, dict(filled))
+    filled = _typed_card(ruleset, spec.card or "")
+    boxes = _boxes(ruleset, spec, dict(filled))
     if None not in boxes:
         raise BadInput("no trick is open, so there is no move to make")
-    state = game.scoring.state_of(boxes)
-    _check_reachable(game, filled, state.open, warn)
-    card = Scorecard(boxes, replace(state, need=0) if typed.no_bonus else state)
-    if typed.dice is None:
-        if typed.rolls_left not in (None, rules.throws):
+    state = ruleset.scoring.state_of(boxes)
+    _check_reachable(ruleset, filled, state.open, warn)
+    card = Scorecard(boxes, replace(state, need=0) if spec.no_bonus else state)
+    if spec.dice is None:
+        if spec.rolls_left not in (None, rules.throws):
             raise BadInput("--rolls-left needs the dice on the table: give --dice")
-        return ScorecardPosition(game.scoring, (card,))
-    left = rules.throws - 1 if typed.rolls_left is None else typed.rolls_left
+        return ScorecardPosition(ruleset.scoring, (card,))
+    left = rules.throws - 1 if spec.rolls_left is None else spec.rolls_left
     if not 0 <= left < rules.throws:
         raise BadInput(f"--rolls-left must be from 0 to {rules.throws - 1} once dice are thrown")
-    dice = game.read_roll(typed.dice)
-    return ScorecardPosition(game.scoring, (card,), thrown=rules.throws - left, dice=dice)
+    dice = ruleset.read_roll(spec.dice)
+    return ScorecardPosition(ruleset.scoring, (card,), thrown=rules.throws - left, dice=dice)
 
 
-def _typed_card(game: ScorecardRuleset, text: str) -> dict[str, int]:
+def _typed_card(ruleset: ScorecardRuleset, text: str) -> dict[str, int]:
     filled: dict[str, int] = {}
-    for name, points in (_filled(game, item) for item in text.split(",") if item.strip()):
+    for name, points in (_filled(ruleset, item) for item in text.split(",") if item.strip()):
         if filled.setdefault(name, points) != points:
             raise BadInput(f"--card gives {name} both {filled[name]} and {points}")
     return filled
 
 
 def _check_reachable(
-    game: ScorecardRuleset, filled: dict[str, int], open_: int, warn: Callable[[str], None]
+    ruleset: ScorecardRuleset, filled: dict[str, int], open_: int, warn: Callable[[str], None]
 ) -> None:
-    scoring, rolls = game.scoring, lattice_of(game.rules.dice, game.rules.sides).outcomes
+    scoring, rolls = ruleset.scoring, lattice_of(ruleset.rules.dice, ruleset.rules.sides).outcomes
     by_index = {scoring.index[name]: points for name, points in filled.items()}
     stuck = unreachable_boxes(scoring, rolls, by_index, open_)
     for trick, points in stuck.items():
@@ -65,27 +67,27 @@ def _check_reachable(
 
 
 def _boxes(
-    game: ScorecardRuleset, typed: PositionSpec, filled: dict[str, int]
+    ruleset: ScorecardRuleset, spec: PositionSpec, filled: dict[str, int]
 ) -> tuple[int | None, ...]:
-    if typed.open is not None and typed.open.strip().lower() != "all":
-        open_ = {game.find_trick(name) for name in typed.open.split(",")}
+    if spec.open is not None and spec.open.strip().lower() != "all":
+        open_ = {ruleset.find_trick(name) for name in spec.open.split(",")}
         if both := open_ & filled.keys():
             raise BadInput(f"{min(both)} cannot be both open and filled")
         # The points of the other tricks are unknown. A bonus for all left tricks is taken to be
         # alive; toward a left total they count nothing, and they earn no extra bonus.
-        alive = bool(game.rules.bonus and game.rules.bonus.needs == "all")
-        for name in game.rules.tricks.keys() - open_:
-            filled.setdefault(name, int(alive and game.rules.tricks[name].column == "left"))
-    return tuple(filled.get(name) for name in game.rules.order)
+        alive = bool(ruleset.rules.bonus and ruleset.rules.bonus.needs == "all")
+        for name in ruleset.rules.tricks.keys() - open_:
+            filled.setdefault(name, int(alive and ruleset.rules.tricks[name].column == "left"))
+    return tuple(filled.get(name) for name in ruleset.rules.order)
 
 
-def _filled(game: ScorecardRuleset, item: str) -> tuple[str, int]:
+def _filled(ruleset: ScorecardRuleset, item: str) -> tuple[str, int]:
     found = re.fullmatch(r"(.+)=\s*([xX]|[0-9]{1,5})\s*", item)
     if not found:
         raise BadInput(f"--card takes TRICK=POINTS or TRICK=x, as in ones=3, not {quoted(item)}")
-    name, scoring = game.find_trick(found[1].strip()), game.scoring
+    name, scoring = ruleset.find_trick(found[1].strip()), ruleset.scoring
     points = int(found[2]) if found[2].isdigit() else 0
-    outcomes = lattice_of(game.rules.dice, game.rules.sides).outcomes
+    outcomes = lattice_of(ruleset.rules.dice, ruleset.rules.sides).outcomes
     if points and points not in scoring.possible_points(outcomes)[scoring.index[name]]:
         raise BadInput(f"no roll scores {points} in {name}")
     return name, points

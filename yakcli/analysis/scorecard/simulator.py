@@ -1,13 +1,19 @@
 """Many games at once, a turn at a time, with just the dice and moves that the engine gives."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import product
+from threading import Lock
 
 import numpy as np
 
-from yakcli.analysis.coach import Progress
+from yakcli.analysis.batch import AtRandom, Batch, BatchSeat, SeatResults, SoloPlay
+from yakcli.analysis.goals import Points
+from yakcli.analysis.progress import Progress
 from yakcli.analysis.rng_arrays import Array, keys_of, remainder, words
+from yakcli.analysis.scorecard.best_play import BestPlay
 from yakcli.analysis.scorecard.policy import Policy
+from yakcli.analysis.scorecard.solver import Sweep
 from yakcli.analysis.scorecard.transitions import Model
 from yakcli.core import generator
 
@@ -19,7 +25,7 @@ _SLICE = 32_768  # Games whose arrays fit the processor's cache together.
 _Decide = Callable[[int, Array], tuple[Array, Array]]
 
 
-class Simulator:
+class _Turns:
     def __init__(self, model: Model) -> None:
         self.model, lattice, rules = model, model.lattice, model.rules
         # By keep and the next few dice of the row: the keep that they make. A full one stays.
@@ -178,3 +184,33 @@ class Simulator:
             special = np.flatnonzero(model.is_special.take(outcomes) & ~passes)
             gain[special] += model.extra_bonus(states[special])
         return after, gain
+
+
+class ScorecardSimulator:
+    def __init__(self, best_play: BestPlay) -> None:
+        self._best_play = best_play
+        self._policies: dict[SoloPlay, Policy] = {}
+        self._lock = Lock()  # A Dask worker plays chunks in several threads.
+
+    @cached_property
+    def _turns(self) -> _Turns:
+        return _Turns(self._best_play.transitions)
+
+    def play(
+        self, seats: Sequence[BatchSeat | None], seeds: Array, record: bool, progress: Progress
+    ) -> Batch:
+        rules = self._best_play.scoring.rules
+        batch = Batch({}, len(seeds) * len(rules.order) * rules.rounds)
+        for seat, player in enumerate(seats):
+            if player is None:
+                continue
+            with self._lock:
+                if player.play != AtRandom() and player.play not in self._policies:
+                    future = (
+                        np.asarray(self._best_play.table()) if player.play == Points() else None
+                    )
+                    self._policies[player.play] = Policy(Sweep(self._turns.model, future))
+                policy = self._policies.get(player.play)
+                played = self._turns.play(policy, player.entrant, seat, seeds, record, progress)
+                batch.seats[seat] = SeatResults(*played)
+        return batch

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from yakcli.analysis.coach import TIE, Progress
+from yakcli.analysis.progress import Progress
+from yakcli.analysis.ranking import TIE
 from yakcli.analysis.rng_arrays import Array
 from yakcli.analysis.scorecard.transitions import Model
 

@@ -6,14 +6,15 @@ followed turn by turn until less than 1e-15 of it is still undecided.
 
 import numpy as np
 
-from yakcli.analysis.rng_arrays import Array
+from yakcli.analysis.distribution import Distribution
 from yakcli.games.zazz.position import ZazzPosition
 
 _UNDECIDED = 1e-15
 
 
-def win_chances(position: ZazzPosition, throw: Array) -> list[float]:
-    """A shared win counts as a win for each who shares it."""
+def win_chances(position: ZazzPosition, scores: Distribution) -> list[float]:
+    """Return the chances by seat. A shared win counts as a win for each who shares it."""
+    throw = np.array([scores.weights.get(score, 0.0) for score in range(max(scores.weights) + 1)])
     rules, seats = position.throws.rules, len(position.totals)
     target = rules.target
     # By seat: the chance of each total, among the races that are not yet over.

@@ -1,0 +1,40 @@
+"""The coach of each family. Each is imported on first use, so a command pays for one only."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from yakcli.analysis.batch import Simulator
+from yakcli.analysis.coach import Coach
+from yakcli.analysis.goals import Goal
+from yakcli.analysis.ranking import Evaluator
+from yakcli.core.protocol import Position, Ruleset
+
+
+def _scorecard() -> Coach[Any, Any]:
+    from yakcli.analysis.scorecard.coach import COACH
+
+    return COACH
+
+
+def _zazz() -> Coach[Any, Any]:
+    from yakcli.analysis.zazz.coach import COACH
+
+    return COACH
+
+
+_COACHES: dict[str, Callable[[], Coach[Any, Any]]] = {"scorecard": _scorecard, "zazz": _zazz}
+
+
+def coach_of(ruleset: Ruleset) -> Coach[Ruleset, Position]:
+    return _COACHES[ruleset.rules.family]()
+
+
+@lru_cache(maxsize=8)
+def evaluator_for(ruleset: Ruleset, goal: Goal) -> Evaluator[Position]:
+    return coach_of(ruleset).evaluator(ruleset, goal)
+
+
+@lru_cache(maxsize=2)
+def simulator_for(ruleset: Ruleset) -> Simulator | None:
+    return coach_of(ruleset).simulator(ruleset)

@@ -1,0 +1,31 @@
+"""Luck is what each throw and each cross gave, less what it could be expected to give."""
+
+from yakcli.analysis.ranking import best_of
+from yakcli.analysis.results import LuckBreakdown
+from yakcli.analysis.scorecard.best_play import best_play_of
+from yakcli.analysis.scorecard.points import PointsEvaluator
+from yakcli.engine.game import Game
+from yakcli.games.scorecard.position import ScorecardPosition
+from yakcli.games.scorecard.ruleset import ScorecardRuleset
+
+
+def luck(ruleset: ScorecardRuleset, game: Game[ScorecardPosition]) -> list[LuckBreakdown]:
+    best_play, evaluator = best_play_of(ruleset), PointsEvaluator(ruleset)
+    fresh, rounds = best_play.to_come(ruleset.scoring.fresh), ruleset.rules.rounds
+    breakdowns = [LuckBreakdown(fresh * rounds, 0.0, 0.0) for _ in game.names]
+    for step in game.steps():
+        position = step.before.position
+        turn = evaluator.turn(position)
+        if step.chance.cross is not None:
+            given = turn.of_filling(position.scoring.index[step.chance.cross], 0)
+        elif step.chance.dice is not None:
+            given = best_of(turn.rank(position.after(step.move, step.chance))).worth
+        else:
+            continue
+        breakdowns[step.seat].luck += given - turn.of_move(position, step.move)
+    now = game.position
+    for seat, (breakdown, card) in enumerate(zip(breakdowns, now.cards, strict=True)):
+        is_moving = seat == now.seat
+        rest = best_of(evaluator.rank(now)).worth if is_moving else best_play.to_come(card.state)
+        breakdown.to_come = rest + fresh * (rounds - now.round)
+    return breakdowns

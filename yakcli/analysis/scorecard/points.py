@@ -1,0 +1,64 @@
+"""The evaluators of a scorecard game's goals. Each solves the turn against its own future."""
+
+from functools import lru_cache
+from typing import assert_never
+
+from yakcli.analysis.goals import Goal, Points, PointsThisTurn
+from yakcli.analysis.progress import Progress
+from yakcli.analysis.ranking import Evaluator, RankedMove
+from yakcli.analysis.scorecard.best_play import best_play_of
+from yakcli.analysis.scorecard.turn import TurnValues
+from yakcli.games.scorecard.position import ScorecardPosition
+from yakcli.games.scorecard.ruleset import ScorecardRuleset
+from yakcli.games.scorecard.scoring import CardState, Scoring
+
+
+class PointsEvaluator:
+    """After this turn, the card is worth what best play makes of it."""
+
+    measure = "the expected points still to come on this card"
+
+    def __init__(self, ruleset: ScorecardRuleset) -> None:
+        self._best_play = best_play_of(ruleset)
+        self._turn = lru_cache(maxsize=256)(self._solve_turn)
+
+    def prepare(self, progress: Progress) -> None:
+        self._best_play.table(progress)
+
+    def _solve_turn(self, scoring: Scoring, state: CardState) -> TurnValues:
+        return TurnValues(scoring, state, self._best_play.to_come)
+
+    def turn(self, position: ScorecardPosition) -> TurnValues:
+        return self._turn(position.scoring, position.card.state)
+
+    def rank(self, position: ScorecardPosition) -> list[RankedMove]:
+        return self.turn(position).rank(position)
+
+
+class ThisTurnEvaluator:
+    """After this turn, the card is worth nothing."""
+
+    measure = "the expected points of this turn"
+
+    def __init__(self, ruleset: ScorecardRuleset) -> None:
+        best_play_of(ruleset).index.check_size(one_turn=True)
+        self._turn = lru_cache(maxsize=256)(TurnValues)
+
+    def prepare(self, progress: Progress) -> None:
+        """One turn needs no table."""
+
+    def rank(self, position: ScorecardPosition) -> list[RankedMove]:
+        return self._turn(position.scoring, position.card.state, _nothing).rank(position)
+
+
+def _nothing(state: CardState) -> float:
+    return 0.0
+
+
+def evaluator(ruleset: ScorecardRuleset, goal: Goal) -> Evaluator[ScorecardPosition]:
+    match goal:
+        case Points():
+            return PointsEvaluator(ruleset)
+        case PointsThisTurn():
+            return ThisTurnEvaluator(ruleset)
+    assert_never(goal)

@@ -1,0 +1,49 @@
+"""The evaluator of ZAZZ weighs a card by the score that it is expected to leave the throw with."""
+
+from functools import cached_property
+from typing import assert_never
+
+from yakcli.analysis.goals import Goal, Points, PointsThisTurn
+from yakcli.analysis.progress import Progress, silent
+from yakcli.analysis.ranking import Evaluator, RankedMove, ranked
+from yakcli.analysis.zazz.rerolls import Rerolls
+from yakcli.analysis.zazz.size import require_solvable
+from yakcli.analysis.zazz.solution import solve
+from yakcli.games.zazz.moves import rerolled_by
+from yakcli.games.zazz.position import ZazzPosition
+from yakcli.games.zazz.ruleset import ZazzRuleset
+
+
+class ThrowEvaluator:
+    def __init__(self, ruleset: ZazzRuleset) -> None:
+        self._ruleset = ruleset
+        self.measure = "the expected score of this throw"
+        if ruleset.rules.cards.mode == "combat":
+            self.measure += ", which an attacker wants low"
+
+    def prepare(self, progress: Progress) -> None:
+        if self._ruleset.has_decisions:
+            require_solvable(self._ruleset.rules)
+
+    @cached_property
+    def _rerolls(self) -> Rerolls:
+        require_solvable(self._ruleset.rules)
+        return Rerolls(self._ruleset.throws)
+
+    @cached_property
+    def mean_throw(self) -> float:
+        return solve(self._ruleset, True, silent).scores.mean
+
+    def rank(self, position: ZazzPosition) -> list[RankedMove]:
+        moves = position.legal_moves()
+        if not position.dice:
+            return ranked(moves, [self.mean_throw])
+        worths = [self._rerolls.expected(position.dice, rerolled_by(move)) for move in moves]
+        return ranked(moves, worths, minimise=position.combat)
+
+
+def evaluator(ruleset: ZazzRuleset, goal: Goal) -> Evaluator[ZazzPosition]:
+    match goal:
+        case Points() | PointsThisTurn():  # No throw affects a later one.
+            return ThrowEvaluator(ruleset)
+    assert_never(goal)

@@ -1,0 +1,65 @@
+"""Many races without cards are played at once. They leave no seat anything to decide."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from math import perm
+
+import numpy as np
+from numpy.typing import NDArray
+
+from yakcli.analysis.batch import Batch, BatchSeat, SeatResults
+from yakcli.analysis.progress import Progress, silent
+from yakcli.analysis.rng_arrays import keys_of, remainder, words
+from yakcli.analysis.zazz.rerolls import faces_of
+from yakcli.analysis.zazz.throw_table import throw_table
+from yakcli.core import generator
+from yakcli.games.zazz.position import die_step
+from yakcli.games.zazz.rules import Die
+from yakcli.games.zazz.ruleset import ZazzRuleset
+from yakcli.games.zazz.throw import faces_from_bits
+
+
+class RaceSimulator:
+    def __init__(self, ruleset: ZazzRuleset) -> None:
+        self._ruleset = ruleset
+
+    @cached_property
+    def _points(self) -> NDArray[np.int32]:
+        return throw_table(self._ruleset, silent)
+
+    @cached_property
+    def _faces_by_die(self) -> list[NDArray[np.int64]]:
+        return [_faces_by_remainder(die) for die in self._ruleset.rules.dice.values()]
+
+    def play(
+        self,
+        seats: Sequence[BatchSeat | None],
+        seeds: NDArray[np.uint64],
+        record: bool,
+        progress: Progress,
+    ) -> Batch:
+        rules, keys = self._ruleset.rules, keys_of(seeds)
+        totals = np.zeros((len(seats), len(seeds)), np.int32)
+        playing, turns, number = np.arange(len(seeds)), 0, 0
+        while len(playing):
+            number, turns = number + 1, turns + len(playing)
+            for seat in range(len(seats)):
+                counter = generator.counter(1, seat, number, 0)
+                totals[seat, playing] += self._throw(keys[playing], counter)
+                if rules.finish == "first" or seat == len(seats) - 1:
+                    playing = playing[totals[:, playing].max(axis=0) < rules.target]
+        no_choices: list[list[int]] = [[]] * (len(seeds) * record)
+        return Batch({at: SeatResults(each, no_choices) for at, each in enumerate(totals)}, turns)
+
+    def _throw(self, keys: NDArray[np.uint64], counter: int) -> NDArray[np.int32]:
+        shown = []
+        for at, faces in enumerate(self._faces_by_die):
+            bits = words(keys, generator.DICE, counter + die_step(at, reroll=False))
+            shown.append(faces[remainder(bits, len(faces))])
+        return np.asarray(self._points[tuple(shown)])
+
+
+def _faces_by_remainder(die: Die) -> NDArray[np.int64]:
+    """Return, for each remainder of the random bits, the index in `faces_of` of what it shows."""
+    index = {shown: at for at, shown in enumerate(faces_of(die))}
+    return np.array([index[faces_from_bits(die, n)] for n in range(perm(die.sides, die.shows))])

@@ -1,0 +1,15 @@
+"""The report of `yak moves`."""
+
+from yakcli.core.moves import move_json
+from yakcli.engine.document import position_json
+from yakcli.engine.game import Game
+from yakcli.views.report import Report
+
+
+def moves_report(game: Game) -> Report:
+    legal = game.position.legal_moves()
+    return Report(
+        json=position_json(game, legal),
+        csv=[("move", "points"), *((move.text, move_json(move).points) for move in legal)],
+        text="".join(f"{move.text}\n" for move in legal),
+    )

@@ -1,0 +1,50 @@
+"""The report of `yak solve`."""
+
+from yakcli.analysis.distribution import Distribution
+from yakcli.analysis.results import CardOutcomes, Solution, ThrowSolution
+from yakcli.core.protocol import Rows
+from yakcli.views.distribution import distribution_text, summary_json, weights_csv, weights_json
+from yakcli.views.report import Block, Report, percent
+
+
+def solve_title(solution: Solution, rules: str) -> str:
+    subject = solution.subject if isinstance(solution, ThrowSolution) else "one card"
+    return f"Best play of {rules}, {subject}"
+
+
+def scores_of(solution: Solution) -> Distribution | None:
+    if isinstance(solution, ThrowSolution):
+        return solution.scores
+    return solution.outcomes.scores if solution.outcomes else None
+
+
+def solve_report(solution: Solution, rules: str) -> Report:
+    scores = scores_of(solution)
+    if isinstance(solution, ThrowSolution):
+        expected, outcomes = solution.scores.mean, None
+    else:
+        expected, outcomes = solution.expected, solution.outcomes
+    json = {
+        "rules": rules,
+        "expected": expected,
+        **summary_json(scores),
+        "bonus_chance": outcomes and outcomes.bonus_chance,
+        "tricks": outcomes and outcomes.tricks,
+        "distribution": scores and weights_json(scores, "chance"),
+    }
+    headline = f"{solve_title(solution, rules)}: expected {expected:.4f}"
+    if scores is None:
+        later = "The exact distribution takes longer: add --distribution."
+        return Report(json, [], [f"{headline}.", later])
+    text: list[Block] = [f"{headline}, sd {scores.sd:.3f}.", *distribution_text(scores)]
+    if outcomes:
+        text.append(_tricks(outcomes))
+    return Report(json, weights_csv(scores, "chance"), text)
+
+
+def _tricks(outcomes: CardOutcomes) -> Rows:
+    rows: Rows = [("trick", "scored")]
+    rows += [(trick, percent(chance)) for trick, chance in outcomes.tricks.items()]
+    if outcomes.bonus_chance is not None:
+        rows.append(("bonus", percent(outcomes.bonus_chance)))
+    return rows
