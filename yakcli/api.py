@@ -11,15 +11,16 @@ import msgspec
 from yakcli.analysis.goals import Points
 from yakcli.analysis.hint import hint
 from yakcli.analysis.progress import silent
-from yakcli.bots.seated import play_seated, seated_bots, seats_for
+from yakcli.bots.seated import seated_bots
 from yakcli.core.errors import BadInput
 from yakcli.core.move_request import parse_request
 from yakcli.core.protocol import Ruleset
 from yakcli.core.text import joined
 from yakcli.engine import game as engine
 from yakcli.engine.document import read_game, write_game
-from yakcli.engine.store import GameFile
+from yakcli.engine.store import GameFile, GameInMemory
 from yakcli.games.rules_file import DEFAULT, load_ruleset
+from yakcli.service import GameService, set_up
 
 Path = str | os.PathLike[str]
 
@@ -74,15 +75,19 @@ class Game:
     def winners(self) -> list[str]:
         return self._game.winners
 
+    @property
+    def _service(self) -> GameService:
+        return GameService(GameInMemory(self._game))
+
     def moves(self) -> list[str]:
         return [move.text for move in self._game.position.legal_moves()]
 
     def apply(self, move: str) -> "Game":
         """The game after this move, and after any seated bots have answered it."""
-        return Game(play_seated(self._game.play(parse_request(move))))
+        return Game(self._service.play(parse_request(move)).after)
 
     def undo(self, count: int = 1) -> "Game":
-        return Game(self._game.undo(count))
+        return Game(self._service.undo(count).after)
 
     def hint(self) -> list[Hint]:
         """Every legal move, best first."""
@@ -96,11 +101,7 @@ class Game:
 
     def save(self, path: Path) -> None:
         """Write a new file or replace a saved game, atomically. Any other file is refused."""
-        file = _file(path)
-        if os.path.exists(path):
-            file.update(lambda _: self._game, lambda _: None)
-        else:
-            file.create(self._game, force=False)
+        GameService(_file(path)).save(self._game)
 
 
 def new_game(
@@ -111,9 +112,9 @@ def new_game(
     seed: int | None = None,
 ) -> Game:
     """Start a game, as `yak new` does. `settings` are KEY=VALUE, as for --set."""
-    seats = seats_for(_several(players, "players"))
     seed = None if seed is None else int(operator.index(seed))  # NumPy's integers too.
-    return Game(play_seated(engine.new_game(_ruleset(rules, settings), seats, seed)))
+    opening = set_up(_ruleset(rules, settings), _several(players, "players"), seed)
+    return Game(GameService(GameInMemory()).start(opening)[0])
 
 
 def load(path: Path) -> Game:

@@ -11,6 +11,7 @@ import pytest
 from tests.helpers import RULESETS, play, play_out, shell, start
 from tests.terminal import Terminal
 from yakcli.engine.store import GameFile
+from yakcli.service import GameService
 from yakcli.tui.session import Session
 from yakcli.views.terminal import RenderOptions
 
@@ -78,7 +79,7 @@ def pressing(keys, *moves, options=""):
     """The screen and the last logged move after these keys, in a game of these moves."""
     file = GameFile("g.json", pytest.fail)
     file.create(play(start(*options.split()), *moves), force=True)
-    session = Session(file, file.load())
+    session = Session(GameService(file), file.load())
     for key in keys.split():
         session.press(key)
     screen = "\n".join(line.plain for line in session.lines(RenderOptions(), 24))

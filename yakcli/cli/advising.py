@@ -9,7 +9,7 @@ from yakcli.analysis import review as reviewing
 from yakcli.analysis.families import coach_of
 from yakcli.analysis.goals import Points
 from yakcli.analysis.position_spec import PositionSpec
-from yakcli.cli.notices import load_game
+from yakcli.cli.find_game import load_game
 from yakcli.cli.options import (
     Csv,
     File,

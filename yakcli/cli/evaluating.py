@@ -9,12 +9,12 @@ from typing import Annotated, cast
 import typer
 from typer import Argument, Option
 
+from yakcli.cli.find_game import is_piped
 from yakcli.cli.options import Csv, Json, RulesName, SetOption, at_most_one, form_of, ruleset_of
 from yakcli.cli.output import complain, warn, write_bytes
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Ruleset
 from yakcli.core.text import listed, pastable, printable, quoted
-from yakcli.engine.store import is_piped
 from yakcli.rollfiles.lines import read_text
 from yakcli.rollfiles.reader import read_rolls
 from yakcli.views.eval import RollWriter, listing

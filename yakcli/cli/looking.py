@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from yakcli.cli.notices import find_game, load_game, name_the_file
+from yakcli.cli.find_game import find_game, load_game
+from yakcli.cli.notices import name_the_file
 from yakcli.cli.options import Csv, File, Json, form_of
 from yakcli.cli.output import (
     can_go_on,

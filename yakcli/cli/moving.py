@@ -1,20 +1,13 @@
 """Commands that change a game, in place or as a filter."""
 
-import sys
-from collections.abc import Callable
 from typing import Annotated
 
 from typer import Argument, Option
 
-from yakcli.cli import notices
-from yakcli.cli.changing import change_game
+from yakcli.cli.change_game import change_game, play_move
 from yakcli.cli.options import Bot, File, Json
-from yakcli.cli.output import print_game
-from yakcli.core.errors import YakError
 from yakcli.core.move_request import MoveRequest
-from yakcli.core.text import counted
-from yakcli.engine.game import Game
-from yakcli.engine.store import GameFile, GamePipe
+from yakcli.service import GameService
 
 RealDice = Annotated[
     str | None,
@@ -25,29 +18,6 @@ Faces = Annotated[
     Argument(metavar="[FACES]...", help="The dice, as in 6 6 or 66.", show_default=False),
 ]
 At = Annotated[bool, Option("--at", help="Read the numbers as positions, from 1 on the left.")]
-
-
-def _change(
-    file: str | None, as_json: bool, change: Callable[[GameFile | GamePipe], tuple[Game, Game]]
-) -> None:
-    place = notices.find_game(file, sys.stdin)
-    try:
-        before, after = change(place)
-    except YakError:
-        notices.name_the_file(place)
-        raise
-    notices.name_the_file(place, notices.way_back(before, after))
-    if len(after.steps()) >= len(before.steps()):
-        print_game(after, place, file, as_json, before)
-    else:
-        first, *later = before.steps(after)
-        others = f" and {counted(len(later), 'later move')}" if later else ""
-        print_game(after, place, file, as_json, None, f"Undid {first.move.text}{others}.")
-    notices.say_if_unsaved(place)
-
-
-def _play(typed: MoveRequest, file: str | None, as_json: bool) -> None:
-    _change(file, as_json, lambda place: change_game(place, lambda game: game.play(typed)))
 
 
 def roll(
@@ -70,7 +40,7 @@ def roll(
         yak roll --dice 1-1-5-3-1
         yak roll --dice '134 6 3 8 14 card'
     """
-    _play(MoveRequest("roll", hold=" ".join(hold) if hold else None, dice=dice), file, as_json)
+    play_move(MoveRequest("roll", hold=" ".join(hold) if hold else None, dice=dice), file, as_json)
 
 
 def hold(faces: Faces = None, at: At = False, file: File = None, as_json: Json = False) -> None:
@@ -83,7 +53,7 @@ def hold(faces: Faces = None, at: At = False, file: File = None, as_json: Json =
         yak hold 6 6
         yak hold --at 1 3
     """
-    _play(MoveRequest("hold", tuple(faces or ()), at=at), file, as_json)
+    play_move(MoveRequest("hold", tuple(faces or ()), at=at), file, as_json)
 
 
 def release(faces: Faces = None, at: At = False, file: File = None, as_json: Json = False) -> None:
@@ -94,7 +64,7 @@ def release(faces: Faces = None, at: At = False, file: File = None, as_json: Jso
         yak release 6
         yak release --at 3
     """
-    _play(MoveRequest("release", tuple(faces or ()), at=at), file, as_json)
+    play_move(MoveRequest("release", tuple(faces or ()), at=at), file, as_json)
 
 
 def score(
@@ -113,7 +83,7 @@ def score(
         yak score sixes
         yak score fh
     """
-    _play(MoveRequest("score", tuple(trick or ())), file, as_json)
+    play_move(MoveRequest("score", tuple(trick or ())), file, as_json)
 
 
 def pass_(file: File = None, as_json: Json = False) -> None:
@@ -125,7 +95,7 @@ def pass_(file: File = None, as_json: Json = False) -> None:
     Examples:
         yak pass
     """
-    _play(MoveRequest("pass"), file, as_json)
+    play_move(MoveRequest("pass"), file, as_json)
 
 
 def card(
@@ -146,7 +116,7 @@ def card(
         yak card must-2 d6 d20
         yak card d6 d20 --dice 3,14
     """
-    _play(MoveRequest("card", tuple(words or ()), dice=dice), file, as_json)
+    play_move(MoveRequest("card", tuple(words or ()), dice=dice), file, as_json)
 
 
 def undo(
@@ -163,7 +133,7 @@ def undo(
         yak undo
         yak undo 3
     """
-    _change(file, as_json, lambda place: place.update(lambda g: g.undo(count), lambda _: None))
+    change_game(file, as_json, lambda service: service.undo(count))
 
 
 def redo(
@@ -180,7 +150,7 @@ def redo(
         yak redo
         yak redo 3
     """
-    _change(file, as_json, lambda place: place.update(lambda g: g.redo(count), lambda _: None))
+    change_game(file, as_json, lambda service: service.redo(count))
 
 
 def auto(
@@ -197,10 +167,5 @@ def auto(
         yak auto
         yak new --seed 7 | yak auto --bot greedy --to-end | yak review
     """
-    from yakcli.bots import seated
-
-    def take_over(game: Game) -> Game:
-        game.require_in_progress()
-        return seated.play_seated(game, bot) if to_end else seated.finish_turn(game, bot)
-
-    _change(file, as_json, lambda place: change_game(place, take_over, bot))
+    finish = GameService.finish_game if to_end else GameService.finish_turn
+    change_game(file, as_json, lambda service: finish(service, bot))

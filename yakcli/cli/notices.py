@@ -1,4 +1,4 @@
-"""Where a command finds its game, and what a person is told when that may surprise them.
+"""A notice tells a person where their game went, when that may surprise them.
 
 These lines go to standard error, and only when it is a terminal, so scripts never see them.
 """
@@ -7,24 +7,12 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO, Any
 
-from yakcli.cli.output import complain, warn
-from yakcli.engine import store
+from yakcli.cli.output import complain
 from yakcli.engine.game import Game, by_people
-from yakcli.engine.store import GameFile, GamePipe
+from yakcli.engine.store import DEFAULT_FILE, GameFile, GamePipe
 
 _PATIENCE = 2.0  # Seconds. Most pipelines deliver their game sooner.
-
-
-def find_game(file: str | None, stream: IO[Any] | None) -> GameFile | GamePipe:
-    return store.locate(file, stream, warn, _waiting)
-
-
-def load_game(file: str | None) -> Game:
-    place = find_game(file, sys.stdin)
-    name_the_file(place)
-    return place.load()
 
 
 def _tell(message: str) -> None:
@@ -33,7 +21,7 @@ def _tell(message: str) -> None:
 
 
 @contextmanager
-def _waiting(wanted: str) -> Iterator[None]:
+def waiting(wanted: str) -> Iterator[None]:
     if not sys.stderr.isatty():
         yield
         return
@@ -52,7 +40,7 @@ def _waiting(wanted: str) -> Iterator[None]:
 
 
 def way_back(before: Game, after: Game) -> str:
-    """The command that takes a change back."""
+    """Return the command that takes a change back."""
     made = len(by_people(after.steps())) - len(by_people(before.steps()))
     return f"yak {'undo' if made > 0 else 'redo'} {abs(made)}"
 
@@ -70,7 +58,14 @@ def say_if_unsaved(place: GameFile | GamePipe) -> None:
 
 def _has_older_game() -> bool:
     """An empty yak.json is the one that this command's output is on its way to."""
-    return os.path.isfile(store.DEFAULT_FILE) and os.path.getsize(store.DEFAULT_FILE) > 0
+    return os.path.isfile(DEFAULT_FILE) and os.path.getsize(DEFAULT_FILE) > 0
+
+
+def where_it_is(place: GameFile | GamePipe, backup: str | None) -> str:
+    """Return the news above a new game's board."""
+    if isinstance(place, GamePipe):
+        return ""
+    return f"The game is in {place.name}." + (f" The old one is {backup}." if backup else "")
 
 
 def after_new(place: GameFile | GamePipe, file: str | None, backup: str | None) -> None:
@@ -84,5 +79,5 @@ def after_new(place: GameFile | GamePipe, file: str | None, backup: str | None) 
     elif file is None and _has_older_game():
         _tell(
             f"the new game is printed and not saved, so a plain yak roll still moves in the older "
-            f"{store.DEFAULT_FILE}. To save it, add -f FILE"
+            f"{DEFAULT_FILE}. To save it, add -f FILE"
         )

@@ -49,11 +49,12 @@ Startup = Annotated[
 ]
 
 
-def ruleset_of(rules: str | None, settings: list[str] | None) -> Ruleset:
+def ruleset_of(rules: str | None, settings: list[str] | None, rounds: int | None = None) -> Ruleset:
     # Imported late: a move reads its rules from the game, and needs no TOML.
     from yakcli.games.rules_file import load_ruleset
 
-    return load_ruleset(rules, settings or (), warn)
+    changes = [*(settings or ()), *[f"rounds={rounds}"] * (rounds is not None)]
+    return load_ruleset(rules, changes, warn)
 
 
 def form_of(as_json: bool, as_csv: bool) -> Literal["text", "json", "csv"]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -14,6 +14,7 @@ from yakcli.engine.document import write_game
 from yakcli.engine.game import Game
 
 if TYPE_CHECKING:
+    from yakcli.analysis.progress import Progress
     from yakcli.views.report import Form, Report
 
 
@@ -47,6 +48,12 @@ def print_report(report: Report, form: Form) -> None:
         print_blocks(report.text)
 
 
+def progress_bar() -> AbstractContextManager[Progress]:
+    from yakcli.views.progress import progress_bar
+
+    return progress_bar()
+
+
 def print_board(
     game: Game,
     file: str | None,
@@ -55,7 +62,7 @@ def print_board(
     hand: bool = False,
     suggest: bool = True,
 ) -> None:
-    """The board, under any news and the moves made since an earlier game."""
+    """Print the board, under any news and the moves made since an earlier game."""
     from rich.text import Text
 
     from yakcli.views import board
@@ -83,7 +90,7 @@ def print_game(
     since: Game | None,
     news: str = "",
 ) -> None:
-    """What a move prints: the board for a person, and JSON for a program."""
+    """Print what a move does: the board for a person, and JSON for a program."""
     if as_json or (isinstance(place, store.GamePipe) and not sys.stdout.isatty()):
         write_bytes(write_game(game))
     else:

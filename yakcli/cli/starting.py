@@ -6,17 +6,17 @@ from typing import Annotated
 from typer import Argument, Option
 
 from yakcli.cli import notices
-from yakcli.cli.changing import let_bots_move, prepare_bots
+from yakcli.cli.find_game import find_game
 from yakcli.cli.options import File, Json, RulesName, Seed, SetOption, ruleset_of
-from yakcli.cli.output import print_game
-from yakcli.engine import store
-from yakcli.engine.game import Game, new_game
+from yakcli.cli.output import print_game, progress_bar
+from yakcli.service import GameService, set_up
 
+SOLO_PLAYER = "Player"
 Players = Annotated[
     list[str] | None,
     Argument(
         metavar="[PLAYER]...",
-        help="Names in seat order. bot:random, bot:greedy or bot:optimal seats a bot.",
+        help="Names in seat order. bot:NAME seats a built-in bot, as in bot:optimal.",
         show_default=False,
     ),
 ]
@@ -45,30 +45,8 @@ def new(
         yak new -r zazz --set target=500 -f race.json Ann Bob
         yak new --seed 7 | yak roll | yak show
     """
-    place = notices.find_game(file, sys.stdout)
-    opening = set_up(players, rules, settings, seed, rounds)
-    prepare_bots(opening)
-    game = let_bots_move(opening)
-    backup = place.create(game, force)
+    place = find_game(file, sys.stdout)
+    opening = set_up(ruleset_of(rules, settings, rounds), players or [SOLO_PLAYER], seed)
+    game, backup = GameService(place, progress_bar).start(opening, force)
     notices.after_new(place, file, backup)
-    print_game(game, place, file, as_json, opening, announce(place, backup))
-
-
-def set_up(
-    players: list[str] | None,
-    rules: str | None,
-    settings: list[str] | None,
-    seed: int | None,
-    rounds: int | None,
-) -> Game:
-    from yakcli.bots.seated import seats_for
-
-    if rounds is not None:
-        settings = [*(settings or []), f"rounds={rounds}"]
-    return new_game(ruleset_of(rules, settings), seats_for(players or ["Player"]), seed)
-
-
-def announce(place: store.GameFile | store.GamePipe, backup: str | None) -> str:
-    if isinstance(place, store.GamePipe):
-        return ""
-    return f"The game is in {place.name}." + (f" The old one is {backup}." if backup else "")
+    print_game(game, place, file, as_json, opening, notices.where_it_is(place, backup))

@@ -15,6 +15,7 @@ from typer.core import TyperGroup, TyperOption
 
 from yakcli.bots.seated import SEAT_PREFIX
 from yakcli.bots.strategies.registry import summaries
+from yakcli.cli.find_game import named_file
 from yakcli.cli.registry import arguments_of, root_command, summary
 from yakcli.cli.shell_words import Word, split
 from yakcli.core.errors import YakError
@@ -125,7 +126,7 @@ class _Line:
         return _PATHS.get(kind, "words"), offers
 
     def _game(self) -> Game:
-        named = store.named_file(self.values.get("--file", self.input))
+        named = named_file(self.values.get("--file", self.input))
         path = os.path.expanduser(named or store.DEFAULT_FILE)
         if not os.path.isfile(path):  # Nor a pipe, which would hang the shell.
             raise ValueError(path)

@@ -1,4 +1,4 @@
-"""One-key play: what each key does, and what the screen then says."""
+"""A session of one-key play knows what each key does, and what the screen then says."""
 
 from collections.abc import Callable, Sequence
 
@@ -7,12 +7,11 @@ from rich.text import Text
 
 from yakcli.analysis.goals import Points
 from yakcli.analysis.hint import hint
-from yakcli.cli.changing import change_game
 from yakcli.core.errors import BadFile, IllegalMove, YakError
 from yakcli.core.move_request import MoveRequest
 from yakcli.core.moves import PASS, Move, Roll
 from yakcli.engine.game import Game, Step
-from yakcli.engine.store import GameFile
+from yakcli.service import Change, ChangedElsewhere, GameService
 from yakcli.tui import screen
 from yakcli.views.families import view_of
 from yakcli.views.family_view import Choice
@@ -21,8 +20,8 @@ from yakcli.views.terminal import GOOD, HELD, RenderOptions, wrapped
 
 
 class Session:
-    def __init__(self, file: GameFile, game: Game, message: str = "") -> None:
-        self._file, self.game = file, game
+    def __init__(self, service: GameService, game: Game, message: str = "") -> None:
+        self._service, self.game = service, game
         self._steps: Sequence[Step] = game.steps()[-4:]
         self._message, self._style = message, ""
         self._chosen: Move | None = None  # By an arrow key or a hint.
@@ -87,7 +86,7 @@ class Session:
             held = int(key) - 1 in self.game.position.held
             self._play(MoveRequest("release" if held else "hold", (key,), at=True))
         elif key == "enter" and selected:
-            self._change(lambda game: game.apply(selected))
+            self._change(lambda: self._service.apply(selected))
         elif key == "enter" and self._menu:
             raise IllegalMove("nothing scores, so choose your cross with the arrows")
         elif key in ("up", "down", "left", "right") and (best := self._most_points):
@@ -98,23 +97,22 @@ class Session:
         elif key == "h":
             self._hint()
         elif key == "u":
-            self._change(lambda game: game.undo())
+            self._change(self._service.undo)
             self._steps, self._message, self._style = [], "Undone. To put it back, press y.", ""
         elif key == "y":
-            self._change(lambda game: game.redo())
+            self._change(self._service.redo)
 
-    def _play(self, typed: MoveRequest) -> None:
-        self._change(lambda game: game.play(typed))
+    def _play(self, request: MoveRequest) -> None:
+        self._change(lambda: self._service.play(request))
 
-    def _change(self, change: Callable[[Game], Game]) -> None:
-        def if_still_shown(game: Game) -> Game:
-            if game is not self.game:
-                self.game, self._steps, self._chosen = game, [], None
-                raise IllegalMove("the game was changed elsewhere, and here is how it stands")
-            return change(game)
-
-        before, self.game = change_game(self._file, if_still_shown)
-        self._steps, self._chosen = self.game.steps(before), None
+    def _change(self, ask: Callable[[], Change]) -> None:
+        self._service.shown = self.game
+        try:
+            change = ask()
+        except ChangedElsewhere:
+            self.game, self._steps, self._chosen = self._service.load(), [], None
+            raise
+        self.game, self._steps, self._chosen = change.after, change.after.steps(change.before), None
 
     def _hint(self) -> None:
         self.game.require_in_progress()

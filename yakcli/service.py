@@ -1,0 +1,135 @@
+"""The service starts, changes, finishes and saves games, for the commands, the TUI and the API.
+
+Bots and rules files are imported where they are needed, so a move among people pays for neither.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from yakcli.core.errors import IllegalMove
+from yakcli.core.move_request import MoveRequest
+from yakcli.core.moves import Move
+from yakcli.core.protocol import Ruleset
+from yakcli.engine.game import Game, Step, new_game
+from yakcli.engine.store import GameStore
+
+if TYPE_CHECKING:
+    from yakcli.analysis.progress import Progress
+
+    Watch = Callable[[], AbstractContextManager[Progress]]  # It shows long work, as a bar does.
+
+
+class Change(Struct, frozen=True):
+    before: Game
+    after: Game
+
+    @property
+    def undone(self) -> list[Step]:
+        """The moves that this change took back."""
+        return self.before.steps()[len(self.after.steps()) :]
+
+
+class ChangedElsewhere(IllegalMove):
+    """The stored game is no longer the one that the player was looking at."""
+
+
+def set_up(ruleset: Ruleset, players: Sequence[str], seed: int | None) -> Game:
+    """Make a game in which nobody has moved. bot:NAME among the players seats a bot."""
+    from yakcli.bots.seated import seats_for
+
+    return new_game(ruleset, seats_for(players), seed)
+
+
+def unwatched() -> AbstractContextManager[Progress]:
+    from yakcli.analysis.progress import silent
+
+    return nullcontext(silent)
+
+
+class GameService:
+    """A service works on the game in one store. Seated bots answer every move that it makes."""
+
+    def __init__(self, store: GameStore, watch: Watch = unwatched) -> None:
+        self.store, self._watch = store, watch
+        self.shown: Game | None = None  # If this is set, no other game is changed.
+
+    def load(self) -> Game:
+        return self.store.load()
+
+    def start(self, opening: Game, force: bool = False) -> tuple[Game, str | None]:
+        """Store a new game. Return it, and the name of the backup if a file made way for it."""
+        self._prepare_bots(opening)
+        game = _let_bots_move(opening)
+        return game, self.store.create(game, force)
+
+    def save(self, game: Game) -> None:
+        """Store this game in place of any other. What is not a game is never replaced."""
+        if self.store.exists():
+            self.store.update(lambda _: game)
+        else:
+            self.store.create(game, force=False)
+
+    def play(self, request: MoveRequest) -> Change:
+        return self._move(lambda game: game.play(request))
+
+    def apply(self, move: Move) -> Change:
+        """Make one of the legal moves of the game that is `shown`."""
+        return self._move(lambda game: game.apply(move))
+
+    def undo(self, count: int = 1) -> Change:
+        return self._change(lambda game: game.undo(count))
+
+    def redo(self, count: int = 1) -> Change:
+        return self._change(lambda game: game.redo(count))
+
+    def finish_turn(self, bot: str) -> Change:
+        from yakcli.bots.seated import finish_turn
+
+        return self._move(lambda game: finish_turn(game, bot), bot)
+
+    def finish_game(self, bot: str) -> Change:
+        """Let a bot stand in for every person until the game is over."""
+        from yakcli.bots.seated import play_seated
+
+        def finish(game: Game) -> Game:
+            game.require_in_progress()
+            return play_seated(game, bot)
+
+        return self._move(finish, bot)
+
+    def _move(self, move: Callable[[Game], Game], *stand_ins: str) -> Change:
+        self._prepare_bots(self.load(), *stand_ins)  # This can be slow, so it holds no lock.
+        return self._change(lambda game: _let_bots_move(move(game)))
+
+    def _change(self, change: Callable[[Game], Game]) -> Change:
+        def checked(game: Game) -> Game:
+            if self.shown and game is not self.shown:
+                raise ChangedElsewhere("the game was changed elsewhere, and here is how it stands")
+            return change(game)
+
+        self.load()  # A missing or damaged game is best named before its lock is waited for.
+        return Change(*self.store.update(checked))
+
+    def _prepare_bots(self, game: Game, *stand_ins: str) -> None:
+        if stand_ins or _has_bots(game):
+            from yakcli.bots import seated
+
+            with self._watch() as progress:
+                seated.prepare(game.ruleset, [*stand_ins, *seated.seated_bots(game)], progress)
+
+
+def _has_bots(game: Game) -> bool:
+    return any(seat.bot for seat in game.setup.seats)
+
+
+def _let_bots_move(game: Game) -> Game:
+    if not _has_bots(game):
+        return game
+    from yakcli.bots.seated import play_seated
+
+    return play_seated(game)
