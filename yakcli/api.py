@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from yakcli.analysis.goals import Points
-from yakcli.analysis.hint import hint
+from yakcli.analysis.hint import rank_moves
 from yakcli.analysis.progress import silent
 from yakcli.bots.seated import seated_bots
 from yakcli.core.errors import BadInput
@@ -92,7 +92,7 @@ class Game:
     def hint(self) -> list[Hint]:
         """Every legal move, best first."""
         self._game.require_in_progress()
-        ranking = hint(self._game.ruleset, self._game.position, Points(), silent)
+        ranking = rank_moves(self._game.ruleset, self._game.position, Points(), silent)
         return [Hint(each.move.text, each.worth, each.loss) for each in ranking.moves]
 
     def to_dict(self) -> dict[str, Any]:

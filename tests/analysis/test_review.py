@@ -7,14 +7,14 @@ from pytest import approx, mark
 from tests.generated import small_rulesets
 from tests.helpers import play_out, start
 from yakcli.analysis.progress import silent
-from yakcli.analysis.review import review
+from yakcli.analysis.review import review_game
 from yakcli.core.protocol import Seat
 from yakcli.engine.game import new_game
 
 
 def assert_the_sums_hold(history):
     for game in (history[len(history) // 2], history[-1]):
-        for player in review(game, silent):
+        for player in review_game(game, silent):
             assert player.total + player.to_come == approx(
                 player.expected + player.luck - player.loss
             )

@@ -14,7 +14,7 @@ class Ranking(Struct):
     measure: str  # What a move's worth means.
 
 
-def hint(ruleset: Ruleset, position: Position, goal: Goal, progress: Progress) -> Ranking:
+def rank_moves(ruleset: Ruleset, position: Position, goal: Goal, progress: Progress) -> Ranking:
     evaluator = evaluator_for(ruleset, goal)
     evaluator.prepare(progress)
     return Ranking(sorted(evaluator.rank(position), key=lambda each: each.loss), evaluator.measure)

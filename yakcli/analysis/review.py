@@ -33,7 +33,7 @@ class PlayerReview(Struct):
     decisions: list[Decision]
 
 
-def review(game: Game, progress: Progress) -> list[PlayerReview]:
+def review_game(game: Game, progress: Progress) -> list[PlayerReview]:
     evaluator = evaluator_for(game.ruleset, Points())
     evaluator.prepare(progress)
     decisions: list[list[Decision]] = [[] for _ in game.names]

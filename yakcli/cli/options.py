@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from typer import Option
+from typer import Argument, Option
 
 from yakcli.cli.output import warn
 from yakcli.core import limits
@@ -42,6 +42,26 @@ Bot = Annotated[str, Option(metavar="NAME", help="A built-in bot, from yak bot l
 Plot = Annotated[
     str | None, Option(metavar="FILE", help="Also draw a chart, as .png or .svg (the plot extra).")
 ]
+RealDice = Annotated[
+    str | None,
+    Option("-d", "--dice", metavar="DICE", help="Record real dice: those thrown, or all of them."),
+]
+Faces = Annotated[
+    list[str] | None,
+    Argument(metavar="[FACES]...", help="The dice, as in 6 6 or 66.", show_default=False),
+]
+At = Annotated[bool, Option("--at", help="Read the numbers as positions, from 1 on the left.")]
+SOLO_PLAYER = "Player"
+Players = Annotated[
+    list[str] | None,
+    Argument(
+        metavar="[PLAYER]...",
+        help="Names in seat order. bot:NAME seats a built-in bot, as in bot:optimal.",
+        show_default=False,
+    ),
+]
+Rounds = Annotated[int | None, Option(metavar="N", help="Play N cards and add them up.")]
+Force = Annotated[bool, Option("--force", help="Replace a file that holds no finished game.")]
 TIMEOUT, STARTUP = 2.0, 5.0
 Timeout = Annotated[float, Option(metavar="S", help="The seconds that a bot has for an answer.")]
 Startup = Annotated[

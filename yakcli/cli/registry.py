@@ -1,4 +1,4 @@
-"""The tree of commands. Only the one that is run is imported and built.
+"""The registry lists the commands. Only the one that is run is imported and built.
 
 A command's docstring is the one source of its help and its man page: a summary line,
 paragraphs, and then "Examples:" with one command a line.
@@ -17,47 +17,33 @@ from yakcli import __version__
 from yakcli.core.errors import BadInput
 from yakcli.core.text import quoted, suggestion
 
-# Under each heading, a command's name and its module:function; or a group's summary and commands.
-CommandSource = str | tuple[str, dict[str, str]]
-SECTIONS: dict[str, dict[str, CommandSource]] = {
-    "Play": {
-        "play": "playing:play",
-        "new": "starting:new",
-        "roll": "moving:roll",
-        "hold": "moving:hold",
-        "release": "moving:release",
-        "score": "moving:score",
-        "pass": "moving:pass_",
-        "card": "moving:card",
-        "undo": "moving:undo",
-        "redo": "moving:redo",
-        "auto": "moving:auto",
-    },
-    "Look": {
-        "show": "looking:show",
-        "log": "looking:log",
-        "moves": "looking:moves",
-        "eval": "evaluating:eval_",
-        "rules": "reference:rules",
-    },
-    "Study": {
-        "hint": "advising:hint",
-        "odds": "advising:odds",
-        "review": "advising:review",
-        "solve": "studying:solve",
-        "simulate": "studying:simulate",
-    },
-    "Compete": {
-        "tournament": (
-            "Run, resume and report tournaments of bots.",
-            {name: f"tournament:{name}" for name in ("run", "resume", "report", "game")},
-        ),
-        "bot": (
-            "List, check and start writing bots.",
-            {"list": "bot:list_", "check": "bot:check", "new": "bot:new"},
-        ),
-    },
-    "Set up": {"completion": "reference:completion", "schema": "reference:schema"},
+# The commands under each heading of the help. commands/NAME.py defines the function NAME.
+SECTIONS = {
+    "Play": [
+        "play",
+        "new",
+        "roll",
+        "hold",
+        "release",
+        "score",
+        "pass",
+        "card",
+        "undo",
+        "redo",
+        "auto",
+    ],
+    "Look": ["show", "log", "moves", "eval", "rules"],
+    "Study": ["hint", "odds", "review", "solve", "simulate"],
+    "Compete": ["tournament", "bot"],
+    "Set up": ["completion", "schema"],
+}
+# A group has a summary, and its file defines a function for each of its commands.
+GROUPS = {
+    "tournament": (
+        "Run, resume and report tournaments of bots.",
+        ["run", "resume", "report", "game"],
+    ),
+    "bot": ("List, check and start writing bots.", ["list", "check", "new"]),
 }
 SUMMARY = "Play, score and study the dice games Yakzee and ZAZZ."
 FIRST_EXAMPLES = """\
@@ -96,15 +82,21 @@ class _Command(TyperCommand):
 
 class _Group(TyperGroup):
     sections = SECTIONS
+    file: str | None = None  # The file of all its commands. At the top, each has its own.
 
     def list_commands(self, ctx: Context) -> list[str]:
         return [name for section in self.sections.values() for name in section]
 
     def get_command(self, ctx: Context, cmd_name: str) -> Command | None:
-        for section in self.sections.values():
-            if cmd_name in section:
-                return _build(cmd_name, section[cmd_name])
-        return None
+        return self._build(cmd_name) if cmd_name in self.list_commands(ctx) else None
+
+    def _build(self, name: str) -> Command:
+        if self.file or name not in GROUPS:
+            return _command(self.file or name, name)
+        about, commands = GROUPS[name]
+        group = _Group(name=name, help=about, invoke_without_command=True, rich_markup_mode=None)
+        group.sections, group.file = {"Commands": commands}, name
+        return group
 
     def resolve_command(
         self, ctx: Context, args: list[str]
@@ -122,7 +114,7 @@ class _Group(TyperGroup):
         width = max(map(len, self.list_commands(ctx)))
         for heading, section in self.sections.items():
             with formatter.section(heading):
-                rows = [(n.ljust(width), summary(_build(n, e))) for n, e in section.items()]
+                rows = [(n.ljust(width), summary(self._build(n))) for n in section]
                 formatter.write_dl(rows)
 
     def format_epilog(self, ctx: Context, formatter: HelpFormatter) -> None:
@@ -148,13 +140,14 @@ def summary(command: Command) -> str:
     return (command.help or "").partition("\n")[0].removesuffix(".")
 
 
-def _build(name: str, entry: CommandSource) -> Command:
-    if not isinstance(entry, str):
-        group = _Group(name=name, help=entry[0], invoke_without_command=True, rich_markup_mode=None)
-        group.sections = {"Commands": {**entry[1]}}
-        return group
-    module, _, function_name = entry.partition(":")
-    function = getattr(import_module(f"{__package__}.{module}"), function_name)
+def _in_python(name: str) -> str:
+    """Python has taken some names for itself, and those get an underscore."""
+    return f"{name}_" if name in ("pass", "list", "eval") else name
+
+
+def _command(file: str, name: str) -> Command:
+    module = import_module(f"{__package__}.commands.{_in_python(file)}")
+    function = getattr(module, _in_python(name))
     text, _, examples = (inspect.getdoc(function) or "").partition("\n\nExamples:\n")
     app = typer.Typer(add_completion=False, rich_markup_mode=None)
     app.command(name, cls=_Command, help=text, epilog=inspect.cleandoc("\n" + examples))(function)

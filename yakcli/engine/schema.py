@@ -34,7 +34,7 @@ def _shape(subject: Subject, family: str) -> Any:
     return msgspec.defstruct(f"{family.title()}{subject.title()}", fields.items())
 
 
-def schema(subject: Subject) -> dict[str, Any]:
+def json_schema(subject: Subject) -> dict[str, Any]:
     shapes, definitions = msgspec.json.schema_components([_shape(subject, f) for f in FAMILIES])
     document = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

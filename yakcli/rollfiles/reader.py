@@ -6,12 +6,7 @@ from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Ruleset
 from yakcli.rollfiles import layout
 from yakcli.rollfiles.cells import splits
-from yakcli.rollfiles.columns import (
-    NAME_THE_COLUMNS,
-    ColumnFinder,
-    looks_like_dice,
-    names_the_roll,
-)
+from yakcli.rollfiles.columns import NAME_THE_COLUMNS, ColumnFinder, looks_like_dice, names_the_roll
 from yakcli.rollfiles.json_array import Cursor, array_rows, starts_array
 from yakcli.rollfiles.json_values import is_object, object_row
 from yakcli.rollfiles.lines import BLANK, TOO_LONG, TOO_LONG_MESSAGE, Line, Lines, Row, split_lines

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from rich.text import Text
 
 from yakcli.analysis.goals import Points
-from yakcli.analysis.hint import hint
+from yakcli.analysis.hint import rank_moves
 from yakcli.core.errors import BadFile, IllegalMove, YakError
 from yakcli.core.move_request import MoveRequest
 from yakcli.core.moves import PASS, Move, Roll
@@ -117,7 +117,9 @@ class Session:
     def _hint(self) -> None:
         self.game.require_in_progress()
         with progress_bar() as progress:
-            best, *others = hint(self.game.ruleset, self.game.position, Points(), progress).moves
+            best, *others = rank_moves(
+                self.game.ruleset, self.game.position, Points(), progress
+            ).moves
         worse = ", ".join(f"{self._words(each.move)} (-{each.loss:.2f})" for each in others[:2])
         self._message = f"Best: {self._words(best.move)}." + (f" Then: {worse}." if others else "")
         self._style, self._chosen = GOOD, best.move

@@ -10,15 +10,7 @@ from itertools import accumulate
 
 from msgspec import Struct
 
-from yakcli.core.dice import (
-    Dice,
-    WrongDice,
-    check_stated,
-    may_state,
-    plain,
-    read_face,
-    read_groups,
-)
+from yakcli.core.dice import Dice, WrongDice, check_stated, may_state, plain, read_face, read_groups
 from yakcli.core.errors import BadInput
 from yakcli.core.text import counted, joined, listed, quoted, spelt, suggestion
 from yakcli.games.zazz.rules import Die, ZazzRules

@@ -1,27 +1,23 @@
-"""The command that starts a game."""
+"""The command `yak new`."""
 
 import sys
-from typing import Annotated
-
-from typer import Argument, Option
 
 from yakcli.cli import notices
 from yakcli.cli.find_game import find_game
-from yakcli.cli.options import File, Json, RulesName, Seed, SetOption, ruleset_of
+from yakcli.cli.options import (
+    SOLO_PLAYER,
+    File,
+    Force,
+    Json,
+    Players,
+    Rounds,
+    RulesName,
+    Seed,
+    SetOption,
+    ruleset_of,
+)
 from yakcli.cli.output import print_game, progress_bar
 from yakcli.service import GameService, set_up
-
-SOLO_PLAYER = "Player"
-Players = Annotated[
-    list[str] | None,
-    Argument(
-        metavar="[PLAYER]...",
-        help="Names in seat order. bot:NAME seats a built-in bot, as in bot:optimal.",
-        show_default=False,
-    ),
-]
-Rounds = Annotated[int | None, Option(metavar="N", help="Play N cards and add them up.")]
-Force = Annotated[bool, Option("--force", help="Replace a file that holds no finished game.")]
 
 
 def new(

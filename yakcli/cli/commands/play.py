@@ -1,4 +1,4 @@
-"""The command that plays a whole game."""
+"""The command `yak play`."""
 
 import os
 import re
@@ -10,10 +10,19 @@ import typer
 
 from yakcli.cli.find_game import find_game
 from yakcli.cli.notices import where_it_is
-from yakcli.cli.options import File, RulesName, Seed, SetOption, ruleset_of
+from yakcli.cli.options import (
+    SOLO_PLAYER,
+    File,
+    Force,
+    Players,
+    Rounds,
+    RulesName,
+    Seed,
+    SetOption,
+    ruleset_of,
+)
 from yakcli.cli.output import complain, print_board, progress_bar
 from yakcli.cli.signals import ending_cleanly
-from yakcli.cli.starting import SOLO_PLAYER, Force, Players, Rounds
 from yakcli.core.errors import BadInput, IllegalMove
 from yakcli.core.move_request import parse_request
 from yakcli.engine import store
@@ -82,12 +91,12 @@ def _play_by_keys(service: GameService, game: Game, file: str | None, news: str)
         game, wants_review = play_by_keys(service, game, "" if game.last else news)
     print_board(game, file, news=news, suggest=not wants_review)
     if wants_review:
-        from yakcli.analysis.review import review
+        from yakcli.analysis.review import review_game
         from yakcli.views.review import review_text
         from yakcli.views.text import print_blocks
 
         with progress_bar() as progress:
-            players = review(game, progress)
+            players = review_game(game, progress)
         print()
         print_blocks(review_text(players, most=5))
 

@@ -1,4 +1,4 @@
-"""The command that scores given rolls."""
+"""The command `yak eval`."""
 
 import os
 import sys

@@ -1,4 +1,4 @@
-"""Commands for those who write bots."""
+"""The commands of `yak bot`."""
 
 import os
 from pathlib import Path
@@ -21,13 +21,12 @@ from yakcli.cli.options import (
     form_of,
     ruleset_of,
 )
-from yakcli.cli.output import print_report
+from yakcli.cli.output import print_report, progress_bar
 from yakcli.cli.signals import ending_cleanly
 from yakcli.core.errors import BadInput
 from yakcli.core.text import pastable, printable
 from yakcli.engine import files
 from yakcli.views.bot import check_report, list_report
-from yakcli.views.progress import progress_bar
 
 
 def list_(as_json: Json = False, as_csv: Csv = False) -> None:
@@ -82,7 +81,7 @@ def new(path: Annotated[str, Argument(metavar="FILE.py", help="The file to write
     if not path.endswith(".py"):
         raise BadInput(f"a Python bot's file ends in .py, as in {pastable(path + '.py')}")
     with files.failing_to("write", printable(path)):
-        files.create(path, (Path(__file__).parents[1] / "bots" / "starter.py.txt").read_bytes())
+        files.create(path, (Path(__file__).parents[2] / "bots" / "starter.py.txt").read_bytes())
         mode = os.stat(path).st_mode
         os.chmod(path, mode | mode >> 2 & 0o111)
     name = pastable(path)

@@ -1,15 +1,12 @@
-"""Commands that describe the games and the tool."""
+"""The command `yak rules`."""
 
-from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
-import msgspec
 from typer import Argument, Option
 
 from yakcli.cli.options import Csv, Json, RulesName, SetOption, at_most_one, form_of, ruleset_of
 from yakcli.cli.output import print_report, write_bytes
 from yakcli.core.errors import BadInput
-from yakcli.engine import schema as schemas
 from yakcli.views.rules import catalogue_report, ruleset_report
 
 
@@ -47,41 +44,3 @@ def rules(
         print_report(catalogue_report(summaries), form_of(as_json, as_csv))
     else:
         print_report(ruleset_report(ruleset_of(source, settings)), form_of(as_json, as_csv))
-
-
-def schema(
-    subject: Annotated[
-        schemas.Subject,
-        Argument(metavar="SUBJECT", help="game, position or rules."),
-    ],
-) -> None:
-    """Print the JSON Schema of a game, a position or a ruleset.
-
-    A game is what yak show --json prints, a position what yak moves --json prints, and a ruleset
-    what yak rules NAME --json prints.
-
-    Examples:
-        yak schema game > game.schema.json
-    """
-    write_bytes(msgspec.json.format(msgspec.json.encode(schemas.schema(subject))) + b"\n")
-
-
-SCRIPTS = {"bash": "yak.bash", "zsh": "_yak", "fish": "yak.fish"}
-
-
-def completion(
-    shell: Annotated[
-        Literal["bash", "zsh", "fish"], Argument(metavar="SHELL", help="bash, zsh or fish.")
-    ],
-) -> None:
-    """Print a shell's completion script.
-
-    Tab then knows the game: the tricks that can be scored, the dice on the table, and the cards.
-    Some installers link these scripts by themselves.
-
-    Examples:
-        eval "$(yak completion bash)"  # in ~/.bashrc
-        eval "$(yak completion zsh)"   # in ~/.zshrc, after compinit
-        yak completion fish > ~/.config/fish/completions/yak.fish
-    """
-    write_bytes((Path(__file__).with_name("shells") / SCRIPTS[shell]).read_bytes())

@@ -1,8 +1,11 @@
-"""The tournament commands."""
+"""The commands of `yak tournament`."""
 
 from __future__ import annotations
 
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
@@ -23,23 +26,17 @@ from yakcli.cli.options import (
     form_of,
     ruleset_of,
 )
-from yakcli.cli.output import (
-    complain,
-    print_board,
-    print_report,
-    write_bytes,
-)
-from yakcli.cli.running import folder_to_resume_in, folder_to_start_in, open_pool, resumable
+from yakcli.cli.output import complain, print_board, print_report, progress_bar, warn, write_bytes
 from yakcli.cli.signals import ending_cleanly
 from yakcli.core.errors import BadInput
 from yakcli.core.generator import fresh_seed
-from yakcli.core.text import quoted
+from yakcli.core.text import pastable, quoted
 from yakcli.engine.document import write_game
 from yakcli.views.plots import check_plot, plot_ratings
-from yakcli.views.progress import progress_bar
 
 if TYPE_CHECKING:
     from yakcli.arena.folder import Folder
+    from yakcli.arena.pool import Pool
     from yakcli.arena.tally import Tally
 
 Directory = Annotated[str, Argument(metavar="DIR", help="The tournament's folder.")]
@@ -101,6 +98,7 @@ def run(
     """
     from yakcli.arena import runner
     from yakcli.arena import settings as tournament
+    from yakcli.arena.bots_folder import folder_to_start_in
     from yakcli.arena.folder import Folder
     from yakcli.arena.schedule import games_at
     from yakcli.bots.entrants import read_entrants
@@ -129,12 +127,12 @@ def run(
         )
     with (
         ending_cleanly(),
-        open_pool(jobs, scheduler, plan.directory) as pool,
+        _open_pool(jobs, scheduler, plan.directory) as pool,
         progress_bar() as progress,
     ):
         runner.get_ready(plan, pool, progress)
         folder.create(plan)
-        with folder.appending() as (tally, log), resumable(folder):
+        with folder.appending() as (tally, log), _resumable(folder):
             runner.play_rest(tally, log, pool, progress)
     _print_report(tally, folder, as_json, as_csv, plot)
 
@@ -162,6 +160,7 @@ def resume(
         yak tournament resume league
     """
     from yakcli.arena import runner
+    from yakcli.arena.bots_folder import folder_to_resume_in
     from yakcli.arena.folder import Folder
 
     _check_output(as_json, as_csv, plot)
@@ -171,9 +170,9 @@ def resume(
             place = folder_to_resume_in(tally.settings, folder, bots_folder)
             tally.settings = msgspec.structs.replace(tally.settings, directory=place)
             with (
-                open_pool(jobs, scheduler, place) as pool,
+                _open_pool(jobs, scheduler, place) as pool,
                 progress_bar() as progress,
-                resumable(folder, bots_folder),
+                _resumable(folder, bots_folder),
             ):
                 runner.get_ready(tally.settings, pool, progress)
                 runner.play_rest(tally, log, pool, progress)
@@ -236,6 +235,29 @@ def _two_numbers(text: str) -> tuple[float, float]:
 def _check_output(as_json: bool, as_csv: bool, plot: str | None, out: str | None = None) -> None:
     at_most_one(json=as_json, csv=as_csv)
     check_plot(plot, folder_to_come=out)
+
+
+def _open_pool(
+    jobs: int | None, scheduler: str | None, bots_folder: str
+) -> AbstractContextManager[Pool]:
+    from yakcli.arena.pool import local_pool, usable_cores
+
+    if scheduler is not None:
+        from yakcli.arena.cluster import cluster_pool
+
+        return cluster_pool(scheduler, bots_folder, warn)
+    return local_pool(usable_cores() if jobs is None else jobs)
+
+
+@contextmanager
+def _resumable(folder: Folder, bots_folder: str | None = None) -> Iterator[None]:
+    try:
+        yield
+    except (KeyboardInterrupt, Exception):
+        if os.path.isdir(folder.path):  # It may be what was removed.
+            option = f" --directory {pastable(bots_folder)}" if bots_folder else ""
+            complain(f"stopped. To go on: yak tournament resume {folder.name}{option}")
+        raise
 
 
 def _print_report(

@@ -1,0 +1,17 @@
+"""The command `yak pass`."""
+
+from yakcli.cli.change_game import play_move
+from yakcli.cli.options import File, Json
+from yakcli.core.move_request import MoveRequest
+
+
+def pass_(file: File = None, as_json: Json = False) -> None:
+    """Take the random cross, or play no card.
+
+    In Yakzee this is allowed only when the dice achieve no open trick. In ZAZZ it declines a MAY
+    card, or lets another player's throw stand.
+
+    Examples:
+        yak pass
+    """
+    play_move(MoveRequest("pass"), file, as_json)

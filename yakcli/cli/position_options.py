@@ -1,0 +1,45 @@
+"""`yak hint` and `yak odds` ask about the game, or about a position that is typed."""
+
+from typing import Annotated
+
+from typer import Option
+
+from yakcli.analysis.families import coach_of
+from yakcli.analysis.position_spec import PositionSpec
+from yakcli.cli.find_game import load_game
+from yakcli.cli.options import ruleset_of
+from yakcli.cli.output import warn
+from yakcli.core.errors import BadInput
+from yakcli.core.protocol import Position, Ruleset
+
+DiceOption = Annotated[
+    str | None, Option("-d", "--dice", metavar="DICE", help="Ask about these dice, with no game.")
+]
+RollsLeft = Annotated[int | None, Option(metavar="N", help="The throws left after these dice.")]
+OpenOption = Annotated[
+    str | None,
+    Option("--open", metavar="TRICKS", help="The open tricks, as in chance,run. By default all."),
+]
+CardOption = Annotated[
+    str | None,
+    Option(
+        "--card",
+        metavar="CARD",
+        help="The filled tricks, as in ones=3,chance=22; in ZAZZ, the card.",
+    ),
+]
+
+
+def position_in_question(
+    typed: PositionSpec, rules: str | None, settings: list[str] | None, file: str | None
+) -> tuple[Ruleset, Position, list[str]]:
+    """Return the position that was typed, or else the game's, and the players' names."""
+    if typed == PositionSpec() and rules is None and not settings:
+        game = load_game(file)
+        game.require_in_progress()
+        return game.ruleset, game.position, game.names
+    if file is not None:
+        raise BadInput("a game has its own rules and position: give -f, or else type them")
+    ruleset = ruleset_of(rules, settings)
+    position = coach_of(ruleset).position_from(ruleset, typed, warn)
+    return ruleset, position, [f"seat {seat + 1}" for seat in range(len(position.totals))]
