@@ -122,3 +122,19 @@ def test_leading_blank_rows_are_not_kept(yak, blank):
 def test_a_bad_row_above_the_header_is_named(yak, first, heading):
     result = score(yak, f"{first}\nwho,{heading}\nAnn,66666", "--points")
     assert (result.out, "line 1 stands above the header" in result.err) == ("50\n", True)
+
+
+@pytest.mark.parametrize("delimiter", [",", "\t", "  "])
+@pytest.mark.parametrize("cell", ["n/a", "N/A", "none", "?", "-"])
+def test_a_placeholder_in_the_first_row_is_a_bad_row(yak, cell, delimiter):
+    data = f"Ann,{cell}\nBob,11531\nCy,23456".replace(",", delimiter)
+    complains(yak, data, ["line 1: "])
+    complains(yak, data, ["line 1: "], options="--columns 2")
+
+
+def test_no_header_is_guessed_below_a_placeholder(yak):
+    complains(yak, "Ann,n/a\nDi,oops\nBob,11531\nCy,23456", ["line 1: ", "line 2: "])
+
+
+def test_a_placeholder_above_the_header_is_named(yak):
+    assert "line 1 stands above the header" in score(yak, "Al,n/a\nwho,dice\nBo,66666").err

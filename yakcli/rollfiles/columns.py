@@ -17,6 +17,10 @@ _WHOLE_ROLL = ("dice", "rolls", "roll", "throw", "throws", "faces", "diceroll")
 _USUAL_HEADINGS = ("player", "name", "who", "id", "no", "game", "round", "turn", "date", "roll")
 _NOT_DICE = (*_USUAL_HEADINGS[:-1], "total", "sum", "score", "points")
 _DIE_STEMS = ("d", "die", "dice")
+_PLACEHOLDERS = (
+    *("na", "nan", "none", "null", "nil", "tbd", "tba", "missing", "unknown", "absent"),
+    *("nodice", "noroll"),
+)
 _DATES = r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|\d\d?:\d\d(:\d\d)?|\b(19|20)\d\d\b"
 _DRESSED = r"^=|^(\d+)(?:[.,]0+)?(?:[eE]\+0+)?$"
 
@@ -27,6 +31,11 @@ def names_the_roll(heading: str) -> bool:
 
 def is_not_dice(heading: str) -> bool:
     return squashed(heading) in _NOT_DICE
+
+
+def is_placeholder(cell: str) -> bool:
+    """Say whether the cell stands for a missing value, as n/a, ? and - do."""
+    return squashed(cell) in _PLACEHOLDERS or re.fullmatch(r"[-–—?]+", cell.strip()) is not None
 
 
 def roll_text(cells: Sequence[str]) -> str:

@@ -15,6 +15,7 @@ from yakcli.rollfiles.columns import (
     could_be_header,
     headed_as_dice,
     is_not_dice,
+    is_placeholder,
     kinds_stated,
     series_in,
 )
@@ -44,6 +45,12 @@ class TableLayout(Struct):
 
 def is_plain_roll(finder: ColumnFinder, line: str) -> bool:
     return finder.is_roll(without_list_mark(line))
+
+
+def has_placeholder(line: str) -> bool:
+    """Say whether a cell of the line, however it is cut, stands for a missing value."""
+    rows = [split(line, GAP), *(row for _, row in splits(line))]
+    return not is_rule(line) and any(is_placeholder(cell) for row in rows for cell in row)
 
 
 def with_rest_of_row(finder: ColumnFinder, line: str, lines: Lines) -> str:
@@ -149,7 +156,9 @@ def from_row(
             continue
         for top, (number, text) in enumerate(above, 1):
             header = split(text, delimiter)
-            if len(header) == len(row) and could_be_header(header):
+            if len(header) == len(row) and could_be_header(header) and not is_rule(text):
+                if any(is_placeholder(header[at]) for at in found[0]):
+                    break  # The rows have begun, so no header follows.
                 if not finder.wanted and any(h and not c for h, c in zip(header, row, strict=True)):
                     taken = listed(quoted(header[at]) for at in found[0])
                     warn(f"the dice are taken from {taken}; if not, give --columns")

@@ -71,10 +71,14 @@ def _find_table(
     return None
 
 
+def _may_be_a_row(line: str) -> bool:
+    return line == TOO_LONG or looks_like_dice(line) or layout.has_placeholder(line)
+
+
 def _warn_of_dice(titles: list[Line], warn: Callable[[str], None]) -> None:
     """Name the lines above a header that may be meant as rolls."""
     for number, line in titles:
-        if line == TOO_LONG or (looks_like_dice(line) and not line.startswith("#")):
+        if _may_be_a_row(line) and not line.startswith("#"):
             warn(f"line {number} stands above the header, and was taken as a title")
 
 
@@ -88,7 +92,7 @@ def _titles(above: list[Line], warn: Callable[[str], None]) -> int:
             or line.startswith(("#", "sep="))
         ):
             continue
-        if line == TOO_LONG or looks_like_dice(line) or sum(map(str.isalpha, line)) < 3:
+        if _may_be_a_row(line) or sum(map(str.isalpha, line)) < 3:
             return index
         warn(f"line {number} holds no roll, and was taken as a title")
     return len(above)
