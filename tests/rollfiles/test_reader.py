@@ -138,3 +138,20 @@ def test_no_header_is_guessed_below_a_placeholder(yak):
 
 def test_a_placeholder_above_the_header_is_named(yak):
     assert "line 1 stands above the header" in score(yak, "Al,n/a\nwho,dice\nBo,66666").err
+
+
+@pytest.mark.parametrize("options", ["", "--columns 2"])
+@pytest.mark.parametrize("first", ["Ann,oops", "Player 1,oops", "Ann,bad roll", "Ann,no"])
+def test_a_guessed_header_is_named(yak, first, options):
+    result = score(yak, f"\n{first}\nBob,22222", f"--points {options}")
+    assert (result.code, result.out) == (0, "50\n")
+    assert result.err == "yak: warning: line 2 holds no roll, and was taken as a header\n"
+
+
+def test_crosses_for_dice_are_no_sure_header(yak):
+    assert "line 1 holds no roll" in score(yak, "Ann,x,x,x,x,x\nBob,1,1,5,3,1").err
+
+
+@pytest.mark.parametrize("heading", ["Name", "First name", "player_id", "PlayerName"])
+def test_a_usual_heading_needs_no_warning(yak, heading):
+    reads(yak, f"{heading},wurf\nAl,11531\nAl,23456", [{heading: "Al"}] * 2)

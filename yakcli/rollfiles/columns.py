@@ -89,6 +89,23 @@ def series_in(headings: Sequence[str]) -> Columns:
     return ()
 
 
+def is_surely_header(cells: Sequence[str], dice_at: Columns) -> bool:
+    """Say whether the cells hold a usual heading, or count off or letter the dice."""
+    for at, cell in enumerate(cells):
+        # "Player name" is a heading, but "Player 1" is a label and "bad roll" is a remark.
+        words = [squashed(cell)] if at in dice_at else _words(cell)[-1:]
+        if any(word in _NOT_DICE + _WHOLE_ROLL and (word != "no" or at == 0) for word in words):
+            return True
+    keys = [squashed(cells[at]) for at in dice_at]
+    are_initials = len(set(keys)) == len(keys) > 1 and all(len(key) == 1 for key in keys)
+    return are_initials or bool(series_in(keys) or kinds_stated(keys))
+
+
+def _words(heading: str) -> list[str]:
+    """Cut a heading such as Player name, player_name or PlayerName into its words."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).casefold())
+
+
 def headed_as_dice(header: Sequence[str], run: Columns) -> Columns:
     """Narrow a run of numbers by its headings, as under A, B, C, D and Total."""
     series = tuple(run[at] for at in series_in([header[at] for at in run]))

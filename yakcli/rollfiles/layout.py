@@ -16,6 +16,7 @@ from yakcli.rollfiles.columns import (
     headed_as_dice,
     is_not_dice,
     is_placeholder,
+    is_surely_header,
     kinds_stated,
     series_in,
 )
@@ -159,6 +160,8 @@ def from_row(
             if len(header) == len(row) and could_be_header(header) and not is_rule(text):
                 if any(is_placeholder(header[at]) for at in found[0]):
                     break  # The rows have begun, so no header follows.
+                if not is_surely_header(header, found[0]):
+                    warn(f"line {number} holds no roll, and was taken as a header")
                 if not finder.wanted and any(h and not c for h, c in zip(header, row, strict=True)):
                     taken = listed(quoted(header[at]) for at in found[0])
                     warn(f"the dice are taken from {taken}; if not, give --columns")
