@@ -92,3 +92,19 @@ def test_a_later_row_cannot_hide_a_sixth_die(yak, header):
 @pytest.mark.parametrize("label", ["Game 1", "P1", "2026-01-05", "12:05", "May 5", "Ann 12", "5d6"])
 def test_a_label_may_end_in_a_number(yak, label):
     reads(yak, f"{label},1,1,5,3,1\n{label},2,3,4,5,6", [{"column1": label}] * 2)
+
+
+@pytest.mark.parametrize("gap", ["", "-"])
+@pytest.mark.parametrize(
+    "header", [SIX.strip(), "D1,D2,D3,D4,D5,D6", "A,B,C,D,E,F", "die0,die1,die2,die3,die4,die5"]
+)
+@pytest.mark.parametrize("place", [0, 1, 2])
+def test_a_skipped_die_is_refused_wherever_its_row_stands(yak, header, gap, place):
+    rows, names = ["1,1,5,3,1,", "2,3,4,5,6,"], header.split(",")
+    rows.insert(place, f"1,{gap},3,4,5,6")
+    cause = f"line {place + 2}: '{names[1]}' holds no die, but '{names[5]}' does. To choose"
+    complains(yak, "\n".join([header, *rows]), [cause])
+
+
+def test_named_columns_may_skip_a_die(yak):
+    reads(yak, SIX + "1,,1,5,3,1\n2,3,4,,5,6", options="--columns 1,2,3,4,5,6")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from yakcli.core.dice import USUAL_SIDES, WrongDice
+from yakcli.core.dice import USUAL_SIDES, WrongDice, plain
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Ruleset
 from yakcli.core.text import quoted, squashed, suggestion
@@ -44,6 +44,10 @@ def roll_text(cells: Sequence[str]) -> str:
     if "." in text or ",0" in text or "=" in text or "+" in text:
         text = " ".join(re.sub(_DRESSED, r"\1", cell.strip()) for cell in cells)
     return text
+
+
+def holds_number(cell: str) -> bool:
+    return plain(roll_text([cell])).strip().isdigit()
 
 
 def looks_like_dice(text: str) -> bool:
@@ -152,6 +156,15 @@ class ColumnFinder:
         many = len(re.findall(r"\d+", text)) > len(self.ruleset.dice_names)
         return many and isinstance(self.refusal(text), WrongDice)
 
+    def needed_and_spare(self, header: Sequence[str], dice_at: Columns) -> tuple[Columns, Columns]:
+        """Part the columns headed as dice into those that the rules need and those beyond them."""
+        further = further_dice(header, dice_at)
+        if further or not header or not self.has_too_many(["1"] * len(dice_at)):
+            return dice_at, further
+        in_order = sorted(dice_at, key=lambda at: (len(key := squashed(header[at])), key))
+        count = len(self.ruleset.dice_names)
+        return tuple(in_order[:count]), tuple(in_order[count:])
+
     def holds_roll(self, row: list[str], columns: Columns) -> bool:
         return max(columns) < len(row) and self.is_roll(roll_text([row[at] for at in columns]))
 
@@ -181,11 +194,13 @@ class ColumnFinder:
             for name in names
         ]
         found = [tuple(at for each in own for at in each)] if all(own) else []
-        found += [
-            tuple(columns)
-            for stem, columns in _series(header).items()
-            if len(columns) >= len(names) or (len(columns) > 1 and stem in _DIE_STEMS)
-        ]
+        for stem, columns in _series(header).items():
+            if found and set(found[0]) < set(columns):
+                # With two choices in one series, the first row would decide how the others read.
+                if f"{stem}0" in keys:
+                    found[0] = tuple(columns)
+            elif len(columns) >= len(names) or (len(columns) > 1 and stem in _DIE_STEMS):
+                found.append(tuple(columns))
         return found + [(keys.index(key),) for key in _WHOLE_ROLL if key in keys]
 
     def choose(self, header: list[str], row: list[str], among: list[Columns]) -> Columns | None:

@@ -3,10 +3,17 @@
 import re
 from collections.abc import Iterable
 
-from yakcli.core.dice import WrongDice, is_statement, may_state
+from yakcli.core.dice import WrongDice, is_statement, may_state, plain
 from yakcli.core.errors import BadInput
 from yakcli.core.text import joined, quoted
-from yakcli.rollfiles.columns import NAME_THE_COLUMNS, ColumnFinder, Columns, is_not_dice, roll_text
+from yakcli.rollfiles.columns import (
+    NAME_THE_COLUMNS,
+    ColumnFinder,
+    Columns,
+    holds_number,
+    is_not_dice,
+    roll_text,
+)
 
 # These words make a number beside them something other than a die, as in Game 2 and 5 May.
 _LABELS = re.compile(
@@ -42,6 +49,17 @@ def longer_run(
         if finder.is_roll(roll_text(shifted)):
             doubt = f"{quoted(cell)} could hold one more die than the rules have"
             return BadInput(doubt, NAME_THE_COLUMNS)
+    return None
+
+
+def skipped_die(
+    header: list[str], row: list[str], needed: Columns, spare: Columns
+) -> BadInput | None:
+    """Refuse a row that fills a spare dice column but not a needed one, as a die may be lost."""
+    filled = [header[at] for at in spare if holds_number(row[at])]
+    if filled and (empty := [header[at] for at in needed if not re.search(r"\d", plain(row[at]))]):
+        doubt = f"{quoted(empty[0])} holds no die, but {quoted(filled[0])} does"
+        return BadInput(doubt, NAME_THE_COLUMNS)
     return None
 
 

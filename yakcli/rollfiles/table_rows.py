@@ -14,7 +14,7 @@ from yakcli.rollfiles.columns import (
     kinds_stated,
     roll_text,
 )
-from yakcli.rollfiles.doubts import contradiction, longer_run
+from yakcli.rollfiles.doubts import contradiction, longer_run, skipped_die
 from yakcli.rollfiles.layout import TableLayout, is_plain_roll
 from yakcli.rollfiles.lines import BLANK, TOO_LONG, TOO_LONG_MESSAGE, Lines, Row
 from yakcli.rollfiles.pasted import is_rule, without_list_mark
@@ -59,7 +59,11 @@ class TableReader:
                     yield number, misfit, None
                     continue
                 row += [""] * (table.width - len(row))
-            fault = None if self._is_settled else self._settle(row)
+            fault = (
+                skipped_die(table.header, row, self._needed, self._spare) if self._spare else None
+            )
+            if not (fault or self._is_settled):
+                fault = self._settle(row)
             dice_at = self._candidates[0]
             text = roll_text([row[at] for at in dice_at])
             beside = {name: row[at] for name, at in self._others}
@@ -77,6 +81,7 @@ class TableReader:
         self._candidates = candidates
         self._others = _other_columns(self._table, candidates[0])
         self._further = further_dice(header, candidates[0])
+        self._needed, self._spare = self._finder.needed_and_spare(header, candidates[0])
         self._kinds = kinds_stated([header[at] for at in candidates[0] if header])
 
     def _settle(self, row: list[str]) -> BadInput | None:
