@@ -108,3 +108,20 @@ def test_a_skipped_die_is_refused_wherever_its_row_stands(yak, header, gap, plac
 
 def test_named_columns_may_skip_a_die(yak):
     reads(yak, SIX + "1,,1,5,3,1\n2,3,4,,5,6", options="--columns 1,2,3,4,5,6")
+
+
+@pytest.mark.parametrize("heading", ["Extra die", "bonus_dice", "RedDie", "Die (spare)"])
+def test_a_sixth_die_may_be_headed_in_words(yak, heading):
+    data = SIX.replace("Die 6", heading) + "1,2,3,4,5,6\n1,1,5,3,1,\n1,,3,4,5,6\n2,3,4,5,6,"
+    complains(yak, data, ["line 2: six dice given", "line 4: 'Die 2' holds no die"])
+    assert "--columns" in score(yak, data).err.splitlines()[0]
+
+
+def test_an_extra_die_beside_a_whole_roll_is_refused(yak):
+    complains(yak, "dice,Extra die\n12345,6", ["line 2: six dice given"], [])
+
+
+@pytest.mark.parametrize("heading", ["Dice total", "Highest die", "Die sides", "Number of dice"])
+def test_a_heading_about_the_dice_adds_none(yak, heading):
+    data = SIX.replace("Die 6", heading) + "1,1,5,3,1,5\n2,3,4,5,6,5"
+    reads(yak, data, [{heading: "5"}] * 2)

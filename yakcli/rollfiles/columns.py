@@ -21,6 +21,13 @@ _PLACEHOLDERS = (
     *("na", "nan", "none", "null", "nil", "tbd", "tba", "missing", "unknown", "absent"),
     *("nodice", "noroll"),
 )
+_ONE_MORE = {"extra", "bonus", "spare", "additional", "wild", "sixth", "6th"}
+# With one of these words, a heading tells something about the dice, and adds none.
+_ABOUT_DICE = {
+    *("total", "sum", "score", "points", "count", "per", "average", "mean", "id"),
+    *("high", "highest", "low", "lowest", "best", "worst", "max", "min"),
+    *("type", "kind", "size", "sides"),
+}
 _DATES = r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|\d\d?:\d\d(:\d\d)?|\b(19|20)\d\d\b"
 _DRESSED = r"^=|^(\d+)(?:[.,]0+)?(?:[eE]\+0+)?$"
 
@@ -121,7 +128,21 @@ def further_dice(header: Sequence[str], dice_at: Columns) -> Columns:
     found = [re.match(r"(?:die|dice|d)(\d+)", squashed(heading)) for heading in header]
     numbers = {at: each[1] for at, each in enumerate(found) if each}
     taken = {numbers[at] for at in dice_at if at in numbers}
-    return tuple(at for at, number in numbers.items() if taken and number not in taken)
+    numbered = [at for at, number in numbers.items() if taken and number not in taken]
+    worded = [
+        at
+        for at, heading in enumerate(header)
+        if at not in dice_at and at not in numbers and _names_another_die(heading, len(dice_at))
+    ]
+    return (*numbered, *worded)
+
+
+def _names_another_die(heading: str, dice_columns: int) -> bool:
+    """Say whether the heading adds a die. Beside a whole roll, Red die may only repeat one."""
+    words = set(_words(heading))
+    if words & _ABOUT_DICE or not words & {"die", "dice"}:
+        return False
+    return bool(words & _ONE_MORE) or ("die" in words and dice_columns > 1)
 
 
 def kinds_stated(headings: Sequence[str]) -> str:

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from yakcli.core.dice import WrongDice, may_state
 from yakcli.core.errors import BadInput
-from yakcli.core.text import counted, spelt
+from yakcli.core.text import counted, joined, spelt
 from yakcli.rollfiles.cells import GAP, cut
 from yakcli.rollfiles.columns import (
     NAME_THE_COLUMNS,
     ColumnFinder,
     Columns,
     further_dice,
+    holds_number,
     kinds_stated,
     roll_text,
 )
@@ -100,7 +101,9 @@ class TableReader:
     def _other_dice(self, row: list[str], text: str) -> BadInput | None:
         """Refuse a row whose headings show more dice than the rules have, or other kinds."""
         error = None
-        if more := [row[at] for at in self._further if roll_text([row[at]]).isdigit()]:
+        if more := [row[at] for at in self._further if holds_number(row[at])]:
+            if len(self._candidates[0]) == 1 and self._finder.is_roll(text):
+                text = joined(self._finder.ruleset.read_roll(text))  # 11531 6 is not six dice.
             error = self._finder.refusal(f"{text} {roll_text(more)}")
         elif self._kinds:
             error = self._finder.refusal(f"{self._kinds} ({text})")
