@@ -99,3 +99,14 @@ def test_a_huge_statement_is_not_spelt_out(yak):
 def test_more_dice_are_suggested_only_within_the_limit(yak):
     yak.refuses("eval 123456", 2, "--set dice=6")
     assert "dice=9" not in yak.refuses("eval --set dice=8 123456123", 2, "nine dice").err
+
+
+@pytest.mark.parametrize("stated", ["5d6", "5d8", "3d6+2d6", "3d6 and 2d6", "!roll 5d6 -> 5d6"])
+def test_a_line_at_odds_with_itself_is_not_sent_to_other_rules(yak, stated):
+    line = f"ann {stated} (1, 6, 6, 6, 6, 6)"
+    assert "--" not in yak.refuses(["eval", line], 2, "states five dice and lists six").err
+
+
+@pytest.mark.parametrize("line", ["5d8 (1, 6, 6, 6, 6)", "5d20 (11, 12, 13, 14, 15)"])
+def test_a_line_of_other_dice_is_sent_to_other_rules(yak, line):
+    yak.refuses(["eval", line], 2, "choose other rules")

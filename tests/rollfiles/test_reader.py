@@ -155,3 +155,7 @@ def test_crosses_for_dice_are_no_sure_header(yak):
 @pytest.mark.parametrize("heading", ["Name", "First name", "player_id", "PlayerName"])
 def test_a_usual_heading_needs_no_warning(yak, heading):
     reads(yak, f"{heading},wurf\nAl,11531\nAl,23456", [{heading: "Al"}] * 2)
+
+
+def test_a_line_at_odds_with_itself_gets_one_true_complaint(yak):
+    complains(yak, "ann 5d6 (1, 6, 6, 6, 6, 6)", ["states five dice and lists six"], [])

@@ -91,8 +91,11 @@ def is_statement(text: str) -> bool:
     return bool(re.fullmatch(rf"(?i)\s*(?:[!/]\w+ )?(?=\d){_SUM}\s*", text))
 
 
-def check_stated(typed: str, *allowed: Sequence[int]) -> None:
-    """Refuse a line whose 5d6 or the like fits none of the allowed lists of each die's sides."""
+def check_stated(typed: str, *allowed: Sequence[int], listed: int | None = None) -> None:
+    """Refuse a line whose 5d6 or the like fits none of the allowed lists of each die's sides.
+
+    `listed` is the number of dice that the line lists, where the caller has counted them.
+    """
     if not may_state(typed):
         return
     # Without the lists of faces, 5d6 (1, 1, 5, 3, 1) + 1d6 (4) is one sum.
@@ -122,11 +125,22 @@ def check_stated(typed: str, *allowed: Sequence[int]) -> None:
         is_kind = words[0] == "d" and len(each) == 1
         if each not in fitting and not (is_kind and set(each) == set(fitting[0])):
             due = "+".join(f"{len(list(same))}d{sides}" for sides, same in groupby(fitting[0]))
-            raise WrongDice(
+            fault = (
                 f"the line states {quoted(' '.join(words.split()))}, but its dice would be read "
-                f"as {due}",
-                "check the line, or choose other rules with --rules or --set",
+                f"as {due}"
             )
+            # Under other sides, 11 and 12 may be two dice and not four.
+            if (
+                listed
+                and not is_kind
+                and (set(each) == set(fitting[0]) or listed == len(read_groups(typed)))
+            ):
+                counts = [sum(int(term[0] or 1) for term in group) for group in terms]
+                if listed not in (*counts, sum(counts)):  # No rules can mend this.
+                    count = counts[0] if len(set(sums)) == 1 else sum(counts)
+                    fault += f": it states {counted(count, 'die')} and lists {spelt(listed)}"
+                    raise WrongDice(fault, "check the line")
+            raise WrongDice(fault, "check the line, or choose other rules with --rules or --set")
 
 
 def read_face(digits: str, sides: int) -> int:
@@ -149,7 +163,7 @@ def read_faces(typed: str, sides: int) -> Dice:
 
 def _faces(typed: str, sides: int) -> Dice:
     numbers = read_numbers(typed, sides)
-    check_stated(typed, [sides] * len(numbers))
+    check_stated(typed, [sides] * len(numbers), listed=len(numbers))
     return tuple(read_face(digits, sides) for digits in numbers)
 
 
