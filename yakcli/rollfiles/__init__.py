@@ -1,1 +1,1 @@
-"""Files of rolls: plain lines, JSON, and tables as people save or paste them."""
+"""This package reads files of rolls: plain lines, JSON, and saved or pasted tables."""

@@ -1,4 +1,4 @@
-"""Columns that only spaces keep apart."""
+"""This module cuts up tables whose columns only spaces keep apart."""
 
 import re
 from itertools import pairwise
@@ -12,8 +12,8 @@ _WORD = re.compile(r"\S+")
 _NUMBERED_WORD = re.compile(r"\S+(?:(?<=[^\W\d])\s\d\d?(?!\S))?")  # Die 1 is one heading.
 
 
-class Ruler(Struct):
-    """The headings of an aligned table, and where each starts."""
+class AlignedHeader(Struct):
+    """An aligned header holds a table's headings, and the place where each starts."""
 
     headings: list[str]
     starts: list[int]
@@ -39,7 +39,7 @@ def phrases_of(line: str) -> list[str]:
     return _PHRASE.findall(line)
 
 
-def rulers(header: str, row: str) -> list[Ruler]:
+def header_readings(header: str, row: str) -> list[AlignedHeader]:
     """List the ways to read a line as the header of the row."""
     # pandas and R leave the heading of their row numbers empty.
     first = _WORD.search(row)
@@ -50,5 +50,5 @@ def rulers(header: str, row: str) -> list[Ruler]:
         if len(headings) > 1:
             names = [""] * len(unnamed) + [each[0] for each in headings]
             starts = unnamed + [each.start() for each in headings]
-            found.append(Ruler(names, starts, has_gaps=pattern is _PHRASE))
+            found.append(AlignedHeader(names, starts, has_gaps=pattern is _PHRASE))
     return found

@@ -1,4 +1,4 @@
-"""A line of a table, cut into its cells."""
+"""This module cuts a line of a table into its cells."""
 
 import csv
 
@@ -34,7 +34,7 @@ def split(text: str, delimiter: str) -> list[str]:
     return [cell.strip() for cell in cut(text, delimiter)[0]]
 
 
-def splits(text: str) -> list[tuple[str, list[str]]]:
+def ways_to_split(text: str) -> list[tuple[str, list[str]]]:
     """List the ways to cut a row into cells, each with its delimiter."""
     marks = [mark for mark in DELIMITERS if mark in text]
     if is_framed(text):

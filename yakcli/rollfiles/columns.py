@@ -1,4 +1,4 @@
-"""Which columns of a table hold the dice, judged by their headings or by their cells."""
+"""This module finds a table's dice columns, by their headings or by their cells."""
 
 import re
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ _ABOUT_DICE = {
     *("type", "kind", "size", "sides"),
 }
 _DATES = r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|\d\d?:\d\d(:\d\d)?|\b(19|20)\d\d\b"
-_DRESSED = r"^=|^(\d+)(?:[.,]0+)?(?:[eE]\+0+)?$"
+_SPREADSHEET_NUMBER = r"^=|^(\d+)(?:[.,]0+)?(?:[eE]\+0+)?$"
 
 
 def names_the_roll(heading: str) -> bool:
@@ -46,10 +46,10 @@ def is_placeholder(cell: str) -> bool:
 
 
 def roll_text(cells: Sequence[str]) -> str:
-    """The cells as one roll, less what spreadsheets add: 3.0, 3,00, 3E+00 and ="11531"."""
+    """Join the cells into one roll, less what spreadsheets add: 3.0, 3,00, 3E+00 and ="11531"."""
     text = " ".join(cells)
     if "." in text or ",0" in text or "=" in text or "+" in text:
-        text = " ".join(re.sub(_DRESSED, r"\1", cell.strip()) for cell in cells)
+        text = " ".join(re.sub(_SPREADSHEET_NUMBER, r"\1", cell.strip()) for cell in cells)
     return text
 
 
@@ -58,7 +58,7 @@ def holds_number(cell: str) -> bool:
 
 
 def looks_like_dice(text: str) -> bool:
-    """Whether text that is no roll is more likely a mistyped one than a title or a heading."""
+    """Say whether text that is no roll is likelier a mistyped one than a title or a heading."""
     numbers = re.findall(r"\d+", re.sub(_DATES, "", text))
     return len(numbers) > 2 or len("".join(numbers)) > 3
 
@@ -146,21 +146,21 @@ def _names_another_die(heading: str, dice_columns: int) -> bool:
 
 
 def kinds_stated(headings: Sequence[str]) -> str:
-    """Give what headings such as d4, d6 and d8 state, as a sum, unless they only count the dice."""
+    """Write headings such as d4, d6 and d8 as a sum of dice, unless they only count the dice."""
     keys = list(map(squashed, headings))
     are_kinds = len(keys) > 1 and all(re.fullmatch(f"d{USUAL_SIDES}", key) for key in keys)
     return "+".join(keys) if are_kinds else ""
 
 
 class ColumnFinder:
-    """The finder of dice columns. `wanted` are those that the user gave, by heading or number."""
+    """A column finder locates the dice in a table. `wanted` holds what --columns gave."""
 
     def __init__(self, ruleset: Ruleset, wanted: Sequence[str]) -> None:
         self.ruleset = ruleset
         self.wanted = wanted
         self.wanted_headings = {squashed(name) for name in wanted if not name.isdigit()}
 
-    def refusal(self, text: str) -> BadInput | None:
+    def roll_error(self, text: str) -> BadInput | None:
         """Say why the text is no roll, if it is none."""
         try:
             self.ruleset.read_roll(text)
@@ -169,13 +169,13 @@ class ColumnFinder:
         return None
 
     def is_roll(self, text: str) -> bool:
-        return self.refusal(text) is None
+        return self.roll_error(text) is None
 
     def has_too_many(self, cells: Sequence[str]) -> bool:
         """Say whether the cells are dice, but more than the rules have."""
         text = roll_text(cells)
         many = len(re.findall(r"\d+", text)) > len(self.ruleset.dice_names)
-        return many and isinstance(self.refusal(text), WrongDice)
+        return many and isinstance(self.roll_error(text), WrongDice)
 
     def needed_and_spare(self, header: Sequence[str], dice_at: Columns) -> tuple[Columns, Columns]:
         """Part the columns headed as dice into those that the rules need and those beyond them."""
@@ -239,9 +239,9 @@ class ColumnFinder:
         """Find the cells and the unbroken runs of numbers that are rolls."""
         return [columns for columns in _cells_and_runs(row) if self.holds_roll(row, columns)]
 
-    def surplus(self, row: list[str]) -> BadInput | None:
-        """Give the refusal of a cell or a run of numbers that holds too many dice, if one does."""
+    def too_many_error(self, row: list[str]) -> BadInput | None:
+        """Give the error for a cell or a run of numbers that holds too many dice, if one does."""
         for columns in _cells_and_runs(row):
             if self.has_too_many(cells := [row[at] for at in columns]):
-                return self.refusal(roll_text(cells))
+                return self.roll_error(roll_text(cells))
         return None

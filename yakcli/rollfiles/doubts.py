@@ -1,4 +1,4 @@
-"""Signs in a row that the dice which were found are not its roll, or not all of it."""
+"""This module checks a row for signs that the dice found in it are not its whole roll."""
 
 import re
 from collections.abc import Iterable
@@ -26,16 +26,17 @@ _FIRST_NUMBER = re.compile(r"\*{0,2}(\d\d?)\*{0,2}(?:[\s)\]}=!]|[.:]?$)").match
 _CUT_LIST = re.compile(r"[\[({][\s*~]*\d+[\s*~]*$")  # The start of a list that a delimiter cuts up.
 
 
-def has_rival(finder: ColumnFinder, row: list[str], columns: Columns) -> bool:
+def holds_other_dice(finder: ColumnFinder, row: list[str], columns: Columns) -> bool:
     """Say whether a row with no header holds other dice, which a guess at these would pass over."""
     others = ["" if at in columns else cell for at, cell in enumerate(row)]
-    return finder.surplus(others) is not None or any(
-        _CUT_LIST.search(cell) or (may_state(cell) and isinstance(finder.refusal(cell), WrongDice))
+    return finder.too_many_error(others) is not None or any(
+        _CUT_LIST.search(cell)
+        or (may_state(cell) and isinstance(finder.roll_error(cell), WrongDice))
         for cell in others
     )
 
 
-def longer_run(
+def longer_run_error(
     finder: ColumnFinder, header: list[str], row: list[str], run: Columns
 ) -> BadInput | None:
     """Refuse a guessed run of dice if the cell on either side of it could hold one more."""
@@ -52,7 +53,7 @@ def longer_run(
     return None
 
 
-def skipped_die(
+def skipped_die_error(
     header: list[str], row: list[str], needed: Columns, spare: Columns
 ) -> BadInput | None:
     """Refuse a row that fills a spare dice column but not a needed one, as a die may be lost."""
@@ -63,7 +64,7 @@ def skipped_die(
     return None
 
 
-def contradiction(finder: ColumnFinder, text: str, beside: Iterable[object]) -> BadInput | None:
+def statement_error(finder: ColumnFinder, text: str, beside: Iterable[object]) -> BadInput | None:
     """Refuse a roll that does not fit a value beside it such as 5d8."""
     for value in beside:
         if isinstance(value, str) and may_state(value) and is_statement(value):

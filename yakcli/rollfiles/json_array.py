@@ -1,4 +1,4 @@
-"""A stream that is one JSON array of rolls, read an item at a time."""
+"""This module reads a stream that is one JSON array of rolls, an item at a time."""
 
 import json
 import re
@@ -20,7 +20,7 @@ _AFTER_ITEM = re.compile(r"[\s,\]]")
 
 
 class Cursor:
-    """A place in a stream of text. What lies behind it is let go."""
+    """A cursor is a place in a stream of text. It keeps none of the text behind it."""
 
     def __init__(self, pieces: Iterator[str]) -> None:
         self._pieces = pieces
@@ -40,19 +40,19 @@ class Cursor:
         self.line += self._text.count("\n", self._at, at)
         self._at = at
 
-    def _pass(self, pattern: re.Pattern[str]) -> None:
+    def _move_past(self, pattern: re.Pattern[str]) -> None:
         if found := pattern.match(self._text, self._at):
             self._move_to(found.end())
 
     def skip(self, pattern: re.Pattern[str]) -> str:
         """Pass over a run of characters, and give the next one; none at the stream's end."""
         while True:
-            self._pass(pattern)
+            self._move_past(pattern)
             if self._at < len(self._text) or not self._read_more():
                 return self._text[self._at : self._at + 1]
 
     def is_only(self, pattern: str) -> bool:
-        """Say whether all the rest of the stream matches. This waits only while it may."""
+        """Say whether the rest of the stream matches, reading on only while it still could."""
         while re.fullmatch(pattern, self._text[self._at :]):
             if not self._read_more():
                 return len(self._text) - self._at <= limits.LINE_BYTES
@@ -64,7 +64,7 @@ class Cursor:
     def first_line(self) -> str:
         """Pass over empty lines and code fences, and look at the next line, or at its start."""
         while True:
-            self._pass(_EMPTY_LINES)
+            self._move_past(_EMPTY_LINES)
             line, ending, _ = self._text[self._at :].partition("\n")
             if ending or not self._read_more():
                 return line
@@ -121,5 +121,5 @@ def array_rows(finder: ColumnFinder, cursor: Cursor) -> Iterator[Row]:
                 yield number, text if value is None else dice_text(value), None
         cursor.step()
     if cursor.skip(_SPACE):
-        cause = "text follows the end of the array, and was not read; give it a file of its own"
-        yield cursor.line, BadInput(cause), None
+        cause = "text follows the end of the array, and was not read"
+        yield cursor.line, BadInput(cause, "give it a file of its own"), None

@@ -1,4 +1,4 @@
-"""Rolls written as JSON values: objects with a dice key, lists and strings."""
+"""This module reads rolls written as JSON values: objects with a dice key, lists and strings."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from yakcli.core.dice import may_state
 from yakcli.core.errors import BadInput
 from yakcli.core.text import joined
 from yakcli.rollfiles.columns import ColumnFinder, names_the_roll, roll_text
-from yakcli.rollfiles.doubts import contradiction
+from yakcli.rollfiles.doubts import statement_error
 from yakcli.rollfiles.lines import Row
 
 
@@ -36,5 +36,5 @@ def object_row(finder: ColumnFinder, number: int, line: str) -> Row:
     if key is None:
         return number, BadInput('the object has no "dice" key'), None
     text = dice_text(record.pop(key))
-    fault = contradiction(finder, text, record.values()) if may_state(line) else None
+    fault = statement_error(finder, text, record.values()) if may_state(line) else None
     return number, fault or text, record

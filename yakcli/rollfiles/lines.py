@@ -1,4 +1,4 @@
-"""A stream of text lines, in whatever encoding and line ending it was saved with."""
+"""This module reads a stream as lines of text, whatever its encoding and line ending."""
 
 import codecs
 from collections import deque
@@ -20,7 +20,7 @@ TOO_LONG_MESSAGE = "the line is over the limit of 64 KiB"
 
 
 def _as_windows_text(error: UnicodeError) -> tuple[str, int]:
-    """Spreadsheets on Windows save names in code page 1252."""
+    """Decode bytes that are not UTF-8 by code page 1252, which Windows spreadsheets use."""
     assert isinstance(error, UnicodeDecodeError)
     return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
 
@@ -67,7 +67,7 @@ def read_lines(source: BufferedIOBase, before_waiting: Callable[[], object]) -> 
 
 
 class Lines:
-    """The lines of a stream, numbered. Those that were read ahead can be put back."""
+    """This iterable numbers a stream's lines, and takes back those that were read ahead."""
 
     def __init__(self, lines: Iterable[str], first: int = 1) -> None:
         self._unread = enumerate(lines, first)

@@ -1,15 +1,15 @@
-"""The marks of tables and lists as people paste them from notes and web pages."""
+"""This module knows the borders and bullets of tables and lists that people paste."""
 
 import re
 
 _BARS = "|│┃║"
-_RULE = re.compile(r"[-—=_~`:+| \xa0─-╿]{3,}|\(\d+ rows?\)")  # psql ends with a count.
+_BORDER = re.compile(r"[-—=_~`:+| \xa0─-╿]{3,}|\(\d+ rows?\)")  # psql ends with a count.
 _LIST_MARK = re.compile(r"\s*(?:[-–—*+•◦▪‣●○]|\d{1,7}[.)])\s+(?:\[[ xX]\]\s+)?(?=\S)")
 
 
-def is_rule(line: str) -> bool:
-    """Say whether the line only draws a border, a rule or a code fence."""
-    return _RULE.fullmatch(line.strip()) is not None
+def is_border(line: str) -> bool:
+    """Say whether the line only draws a border, an underline or a code fence."""
+    return _BORDER.fullmatch(line.strip()) is not None
 
 
 def without_list_mark(line: str) -> str:

@@ -1,29 +1,34 @@
-"""Quoted cells that run over several lines, as RFC 4180 has them."""
+"""This module joins quoted cells that run over several lines, as RFC 4180 has them."""
 
 import re
 from collections.abc import Callable
 
 from yakcli.core import limits
+from yakcli.core.errors import BadInput
 from yakcli.rollfiles.cells import cut
 from yakcli.rollfiles.lines import TOO_LONG, Line, Lines
-
-STRAY_QUOTE = 'a quotation mark is not closed in its row; close it, or write it as "" in quotes'
 
 _LONGEST_ROW = 2 * limits.LINE_BYTES  # The csv module takes no longer a cell.
 _MOST_CELLS = 20  # Of those in one row that hold a line break.
 
 
+def stray_quote_error() -> BadInput:
+    return BadInput(
+        "a quotation mark is not closed in its row", 'close it, or write it as "" in quotes'
+    )
+
+
 def whole_row(
-    first: str, lines: Lines, delimiter: str, swallows: Callable[[str], bool]
+    first: str, lines: Lines, delimiter: str, hides_roll: Callable[[str], bool]
 ) -> str | None:
     """Join a line that leaves a cell open with the rest of its row, or find that the mark is stray.
 
-    Two stray marks can pair up, so `swallows` says whether the joined text would hide a roll.
+    Two stray marks can pair up, so `hides_roll` says whether the joined text would hide a roll.
     """
     ahead: list[Line] = []
     if _read_to_the_close(lines, delimiter, ahead, _LONGEST_ROW - len(first)):
         text = "\n".join([first, *(line for _, line in ahead)])
-        if not swallows(text):
+        if not hides_roll(text):
             return text
     lines.put_back(ahead)
     return None

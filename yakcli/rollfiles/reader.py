@@ -1,16 +1,21 @@
-"""A stream of rolls: plain lines, JSON Lines, a JSON array, or a table as spreadsheets save it."""
+"""This module tells plain lines, JSON and tables apart, and reads the rolls of each."""
 
 from collections.abc import Callable, Iterator, Sequence
 
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Ruleset
 from yakcli.rollfiles import layout
-from yakcli.rollfiles.cells import splits
-from yakcli.rollfiles.columns import NAME_THE_COLUMNS, ColumnFinder, looks_like_dice, names_the_roll
+from yakcli.rollfiles.cells import ways_to_split
+from yakcli.rollfiles.columns import (
+    NAME_THE_COLUMNS,
+    ColumnFinder,
+    looks_like_dice,
+    names_the_roll,
+)
 from yakcli.rollfiles.json_array import Cursor, array_rows, starts_array
 from yakcli.rollfiles.json_values import is_object, object_row
 from yakcli.rollfiles.lines import BLANK, TOO_LONG, TOO_LONG_MESSAGE, Line, Lines, Row, split_lines
-from yakcli.rollfiles.pasted import is_rule, without_list_mark
+from yakcli.rollfiles.pasted import is_border, without_list_mark
 from yakcli.rollfiles.table_rows import TableReader
 
 _LONGEST_PREAMBLE = 50
@@ -26,7 +31,7 @@ def read_rolls(
     numbered = Lines(split_lines(cursor.rest()), cursor.line)
     table = _find_table(finder, numbered, warn)
     if table is None or table.is_plain:
-        return _plain(finder, numbered)
+        return _plain_rows(finder, numbered)
     return TableReader(finder, table).rows(numbered)
 
 
@@ -40,14 +45,14 @@ def _find_table(
         if not line.strip(BLANK) and line.count('"') % 2 == 0:
             continue
         if is_object(line):
-            lines.put_back([*above[_titles(above, warn) :], (number, line)])
+            lines.put_back([*above[_count_titles(above, warn) :], (number, line)])
             return None
         line = layout.with_rest_of_row(finder, line, lines)
         if table := (
             layout.from_header(finder, number, line)
             or layout.from_numbered_header(finder, number, line, lines, warn)
         ):
-            _warn_of_dice(above, warn)
+            _warn_of_rows_above_header(above, warn)
             return table
         table, top = (
             layout.from_aligned_header(finder, above, line)
@@ -55,16 +60,16 @@ def _find_table(
             or (None, 0)
         )
         if table or (not finder.wanted and layout.is_plain_roll(finder, line)):
-            _warn_of_dice(above[:top][:-1], warn)
-            lines.put_back([*above[top or _titles(above, warn) :], (number, line)])
+            _warn_of_rows_above_header(above[:top][:-1], warn)
+            lines.put_back([*above[top or _count_titles(above, warn) :], (number, line)])
             return table
         above.append((number, line))
         if len(above) > _LONGEST_PREAMBLE:
             break
     layout.check_wanted(finder, above)
-    rows = [ways[0][1] for _, line in above if (ways := splits(line))]
-    if surplus := next(filter(None, map(finder.surplus, rows)), None):
-        warn(f"no roll was found: {surplus}. {NAME_THE_COLUMNS}")
+    rows = [ways[0][1] for _, line in above if (ways := ways_to_split(line))]
+    if too_many_error := next(filter(None, map(finder.too_many_error, rows)), None):
+        warn(f"no roll was found: {too_many_error}. {NAME_THE_COLUMNS}")
     elif len(rows) > 1:
         warn(f"no roll was found. {NAME_THE_COLUMNS}")
     lines.put_back([each for each in above if not names_the_roll(each[1])])
@@ -75,19 +80,19 @@ def _may_be_a_row(line: str) -> bool:
     return line == TOO_LONG or looks_like_dice(line) or layout.has_placeholder(line)
 
 
-def _warn_of_dice(titles: list[Line], warn: Callable[[str], None]) -> None:
+def _warn_of_rows_above_header(titles: list[Line], warn: Callable[[str], None]) -> None:
     """Name the lines above a header that may be meant as rolls."""
     for number, line in titles:
         if _may_be_a_row(line) and not line.startswith("#"):
             warn(f"line {number} stands above the header, and was taken as a title")
 
 
-def _titles(above: list[Line], warn: Callable[[str], None]) -> int:
-    """How many lines are titles. They end at the first that looks like an attempt at dice."""
+def _count_titles(above: list[Line], warn: Callable[[str], None]) -> int:
+    """Count the title lines, which end at the first line that looks like an attempt at dice."""
     for index, (number, line) in enumerate(above):
         if (
             not line.strip(BLANK)
-            or is_rule(line)
+            or is_border(line)
             or names_the_roll(line)
             or line.startswith(("#", "sep="))
         ):
@@ -98,7 +103,7 @@ def _titles(above: list[Line], warn: Callable[[str], None]) -> int:
     return len(above)
 
 
-def _plain(finder: ColumnFinder, lines: Lines) -> Iterator[Row]:
+def _plain_rows(finder: ColumnFinder, lines: Lines) -> Iterator[Row]:
     for number, line in lines:
         if line[:1].isdigit() and "." not in line and ")" not in line:  # The usual case, quickly.
             yield number, line, None
@@ -106,5 +111,5 @@ def _plain(finder: ColumnFinder, lines: Lines) -> Iterator[Row]:
             yield number, BadInput(TOO_LONG_MESSAGE), None
         elif '"' in line and is_object(line):
             yield object_row(finder, number, line)
-        elif line.strip(BLANK) and line[0] != "#" and not is_rule(line):
+        elif line.strip(BLANK) and line[0] != "#" and not is_border(line):
             yield number, without_list_mark(line), None

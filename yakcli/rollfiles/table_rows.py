@@ -1,4 +1,4 @@
-"""The rows of a table whose layout is known."""
+"""This module reads the rows of a table whose layout is known."""
 
 from collections.abc import Iterator
 
@@ -15,38 +15,40 @@ from yakcli.rollfiles.columns import (
     kinds_stated,
     roll_text,
 )
-from yakcli.rollfiles.doubts import contradiction, longer_run, skipped_die
+from yakcli.rollfiles.doubts import longer_run_error, skipped_die_error, statement_error
 from yakcli.rollfiles.layout import TableLayout, is_plain_roll
 from yakcli.rollfiles.lines import BLANK, TOO_LONG, TOO_LONG_MESSAGE, Lines, Row
-from yakcli.rollfiles.pasted import is_rule, without_list_mark
-from yakcli.rollfiles.quotes import STRAY_QUOTE, whole_row
+from yakcli.rollfiles.pasted import is_border, without_list_mark
+from yakcli.rollfiles.quotes import stray_quote_error, whole_row
 
 
 class TableReader:
-    """The reader of one table's rows."""
+    """A table reader turns each row of one table into a roll, or into the reason it has none."""
 
     def __init__(self, finder: ColumnFinder, table: TableLayout) -> None:
         self._finder = finder
         self._table = table
-        self._is_settled = False
-        self._take(table.candidates)
+        self._has_chosen_columns = False
+        self._use_columns(table.candidates)
 
     def rows(self, lines: Lines) -> Iterator[Row]:
         finder, table = self._finder, self._table
         if table.stray_quote:
-            yield table.stray_quote, BadInput(STRAY_QUOTE), None
+            yield table.stray_quote, stray_quote_error(), None
         is_narrow = max(table.candidates[0]) >= table.width
-        is_padded = False  # A rule shows that the spaces before bars only align them.
+        is_padded = False  # A border shows that the spaces before bars only align them.
         for number, line in lines:
-            if not line[:1].isalnum() and is_rule(line):
+            if not line[:1].isalnum() and is_border(line):
                 is_padded |= table.delimiter == "|" and "-" in line
                 continue
             row, is_open = (
-                (table.ruler.cut(line), False) if table.ruler else cut(line, table.delimiter)
+                (table.aligned_header.cut(line), False)
+                if table.aligned_header
+                else cut(line, table.delimiter)
             )
             if is_open:
-                if not (text := whole_row(line, lines, table.delimiter, self._swallows)):
-                    yield number, BadInput(STRAY_QUOTE), None
+                if not (text := whole_row(line, lines, table.delimiter, self._hides_roll)):
+                    yield number, stray_quote_error(), None
                     continue
                 row, _ = cut(text, table.delimiter)
             elif not line.strip(BLANK):
@@ -56,27 +58,29 @@ class TableReader:
             if row == table.header:
                 continue
             if len(row) != table.width or is_narrow:
-                if misfit := self._misfit(line, row):
-                    yield number, misfit, None
+                if outcome := self._read_wrong_width(line, row):
+                    yield number, outcome, None
                     continue
                 row += [""] * (table.width - len(row))
             fault = (
-                skipped_die(table.header, row, self._needed, self._spare) if self._spare else None
+                skipped_die_error(table.header, row, self._needed, self._spare)
+                if self._spare
+                else None
             )
-            if not (fault or self._is_settled):
-                fault = self._settle(row)
+            if not (fault or self._has_chosen_columns):
+                fault = self._choose_columns(row)
             dice_at = self._candidates[0]
             text = roll_text([row[at] for at in dice_at])
             beside = {name: row[at] for name, at in self._others}
             if table.is_guess and len(dice_at) > 1:
-                fault = fault or longer_run(finder, table.header, row, dice_at)
+                fault = fault or longer_run_error(finder, table.header, row, dice_at)
             if may_state(line) and not finder.wanted:
-                fault = fault or contradiction(finder, text, beside.values())
+                fault = fault or statement_error(finder, text, beside.values())
             if self._further or self._kinds:
-                fault = fault or self._other_dice(row, text)
+                fault = fault or self._other_dice_error(row, text)
             yield number, fault or text, beside
 
-    def _take(self, candidates: list[Columns]) -> None:
+    def _use_columns(self, candidates: list[Columns]) -> None:
         """Read the dice from the first of these columns."""
         header = [] if self._finder.wanted else self._table.header
         self._candidates = candidates
@@ -85,36 +89,36 @@ class TableReader:
         self._needed, self._spare = self._finder.needed_and_spare(header, candidates[0])
         self._kinds = kinds_stated([header[at] for at in candidates[0] if header])
 
-    def _settle(self, row: list[str]) -> BadInput | None:
-        """Let the row choose the columns. Until a row fits, they may be what is wrong."""
+    def _choose_columns(self, row: list[str]) -> BadInput | None:
+        """Choose the dice columns by this row. Until a row fits, the columns may be at fault."""
         finder = self._finder
         header = [] if finder.wanted else self._table.header
         if chosen := finder.choose(header, row, self._candidates):
-            self._take([chosen])
+            self._use_columns([chosen])
         cells = [row[at] for at in self._candidates[0]]
-        error = finder.refusal(roll_text(cells))
-        self._is_settled = error is None
+        error = finder.roll_error(roll_text(cells))
+        self._has_chosen_columns = error is None
         if isinstance(error, WrongDice) and len(cells) > 1 and not finder.wanted:
             return BadInput(str(error), NAME_THE_COLUMNS)
         return error
 
-    def _other_dice(self, row: list[str], text: str) -> BadInput | None:
+    def _other_dice_error(self, row: list[str], text: str) -> BadInput | None:
         """Refuse a row whose headings show more dice than the rules have, or other kinds."""
         error = None
         if more := [row[at] for at in self._further if holds_number(row[at])]:
             if len(self._candidates[0]) == 1 and self._finder.is_roll(text):
                 text = joined(self._finder.ruleset.read_roll(text))  # 11531 6 is not six dice.
-            error = self._finder.refusal(f"{text} {roll_text(more)}")
+            error = self._finder.roll_error(f"{text} {roll_text(more)}")
         elif self._kinds:
-            error = self._finder.refusal(f"{self._kinds} ({text})")
+            error = self._finder.roll_error(f"{self._kinds} ({text})")
         return (
             BadInput(str(error), NAME_THE_COLUMNS)
             if isinstance(error, WrongDice) or (error and more)
             else None
         )
 
-    def _swallows(self, text: str) -> bool:
-        """Say whether a line of a joined row is a row by itself, apart from that of its dice."""
+    def _hides_roll(self, text: str) -> bool:
+        """Say whether a row joined from several lines hides a line with a roll of its own."""
         delimiter, width = self._table.delimiter, self._table.width
         whole, _ = cut(text, delimiter)
         rows = [cut(line, delimiter)[0] for line in text.split("\n")]
@@ -128,8 +132,8 @@ class TableReader:
             for columns in self._candidates
         )
 
-    def _misfit(self, line: str, row: list[str]) -> str | BadInput | None:
-        """What to make of a row with too few cells or too many; None if it only needs padding."""
+    def _read_wrong_width(self, line: str, row: list[str]) -> str | BadInput | None:
+        """Give the roll or the error of a row of the wrong width, or None if padding mends it."""
         finder, table = self._finder, self._table
         if line == TOO_LONG:
             return BadInput(TOO_LONG_MESSAGE)
