@@ -69,12 +69,12 @@ def moves():
         *(each(move) for each in (game, cards) for move in ("roll --json", "roll")),
         *(game("show"), game("hint"), long("undo --json")),
     )
-    yield "A move as JSON, to an empty Typer app", "at most 1.3", ratio(as_json, empty)
-    yield "The same in `zazz-cards`", "at most 1.3", ratio(cards_json, empty)
-    yield "A move with the board, to a Typer app with a table", "at most 1.3", ratio(board, table)
-    yield "The same in `zazz-cards`", "at most 1.3", ratio(cards_board, table)
+    yield "A move as JSON, to an empty Typer app", "at most 1.1", ratio(as_json, empty)
+    yield "The same in `zazz-cards`", "at most 1.1", ratio(cards_json, empty)
+    yield "A move with the board, to a Typer app with a table", "at most 1.1", ratio(board, table)
+    yield "The same in `zazz-cards`", "at most 1.1", ratio(cards_board, table)
     yield "A move at the end of ten rounds, to one in mid-game", "", ratio(late, as_json)
-    yield "`hint`, cached, to `show`", "at most 1.5", ratio(hint, show)
+    yield "`hint`, cached, to `show`", "at most 1.3", ratio(hint, show)
 
 
 def rolls():
