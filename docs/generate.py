@@ -45,6 +45,8 @@ ENVIRONMENT = [
     ),
     (BOTS, "YAK_RULES", "Set for a bot: the path of the whole ruleset as JSON."),
     (None, "YAK_CACHE", "The folder for the coach's tables."),
+    (None, "YAK_CACHE_MB", "The most megabytes that those tables may take; by default 4000."),
+    (None, "YAK_KERNEL", "The coach's instruction set: baseline, avx2 or avx512."),
     (None, "NO_COLOR", "Turns colour off."),
 ]
 FILES = [

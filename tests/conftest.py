@@ -1,6 +1,7 @@
 import os
 import signal
 import sysconfig
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -29,10 +30,12 @@ def environment(tmp_path_factory):
     """A user's environment: buffered output, no stray settings, and a cache of the tests' own."""
     unwanted = "YAK_FILE PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE NO_COLOR FORCE_COLOR COLUMNS"
     with pytest.MonkeyPatch.context() as patch:
-        for name in [*unwanted.split(), "LINES"]:
+        for name in [*unwanted.split(), "LINES", "YAK_CACHE_MB", "YAK_KERNEL"]:
             patch.delenv(name, raising=False)
         patch.setenv("YAK_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+        if folder := os.environ.get("YAK_TESTS_KERNEL"):  # A build with sanitizers.
+            patch.setattr("yakcli.analysis.kernel.library.folder", Path(folder))
         patch.setenv("TERM", "xterm")
         yield
 

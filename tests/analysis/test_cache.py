@@ -1,8 +1,12 @@
+import os
+import subprocess
+import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
-from tests.helpers import shell
+from tests.helpers import shell, wait_for
 from tests.terminal import at_terminal
 
 HINT = "hint --dice 11531 --json"
@@ -47,6 +51,84 @@ def test_a_cached_hint_needs_no_numpy(yak):
 
 
 def test_a_long_build_shows_a_bar_that_goes_away():
-    terminal = at_terminal("yak solve -r yatzy")
+    terminal = at_terminal("YAK_KERNEL=baseline yak solve -r yatzy --set throws=4 --jobs 1")
     assert b"Solving yatzy" in terminal.raw
     assert terminal.text.startswith("Best play of yatzy")
+
+
+@pytest.mark.parametrize("command", ["hint --dice 11531", "simulate --games 50 --seed 1"])
+def test_damage_deep_in_a_large_table_is_found_when_that_part_is_read(cache, command):
+    answer = shell(asked := f"yak {command} -r yahtzee --json")
+    (table,) = cache.iterdir()
+    whole = table.read_bytes()
+    table.write_bytes(whole[: -(2**18)] + bytes(2**18))
+    assert (answer.code, shell(asked), table.read_bytes() == whole) == (0, answer, True)
+
+
+def listed(yak):
+    return [each["rules"] for each in yak("cache --json").json["tables"]]
+
+
+def test_the_tables_are_listed_and_cleared_and_other_files_are_left(yak, cache):
+    assert "holds no tables" in yak("cache").out
+    yak(HINT, "solve -r zazz")
+    (cache / "notes.table").write_text("mine")
+    (cache / f"best-play-{'0' * 24}.table").write_bytes(bytes(100))  # As version 1.0 left it.
+    tables = {each["rules"]: each for each in yak("cache --json").json["tables"]}
+    assert {name: each["kind"] for name, each in tables.items()} == {
+        "yakzee": "best-play",
+        "zazz": "throws",
+        None: "best-play",
+    }
+    assert 0 < tables["yakzee"]["bytes"] - 8 * 2**13 < 100
+    assert ("yakzee" in yak("cache").out, len(yak("cache --csv").out.splitlines())) == (True, 4)
+    assert "three tables" in yak("cache clear").out
+    yak(HINT, "cache --clear")
+    assert [path.name for path in cache.iterdir()] == ["notes.table"]
+
+
+def test_the_table_used_longest_ago_makes_way(yak, cache, monkeypatch):
+    monkeypatch.setenv("YAK_CACHE_MB", "1")
+
+    def use(name, points):  # Each table takes 0.39 MB.
+        yak(f"{HINT} --set name={name} --set bonus.needs=11 --set bonus.points={points}")
+        for table in cache.iterdir():  # File times can be coarse.
+            os.utime(table, (table.stat().st_mtime - 10,) * 2)
+
+    for name, points in [("a", 1), ("b", 2), ("a", 1), ("c", 3)]:
+        use(name, points)
+    assert listed(yak) == ["c", "a"]
+    yak(f"{HINT} -r yahtzee")  # This is too large to be kept at all.
+    assert listed(yak) == ["c", "a"]
+    monkeypatch.setenv("YAK_CACHE_MB", "lots")
+    yak.refuses("cache", 2, "YAK_CACHE_MB")
+
+
+BUILDER = """
+import os, sys, time
+from yakcli.analysis.cache import CachedTable
+def note(what): open(f"{what}-{os.getpid()}", "w")
+def build(progress):
+    note("building")
+    while not os.path.exists("go"): time.sleep(0.01)
+    return memoryview(b"table")
+print(bytes(CachedTable("trial", 1, "ours", build).whole(lambda *_: note("waiting"))))
+"""
+
+
+@pytest.mark.parametrize(("is_killed", "builds"), [(False, 1), (True, 2)])
+def test_two_processes_build_a_table_once_unless_the_first_dies(cache, is_killed, builds):
+    def start(awaited):
+        process = subprocess.Popen([sys.executable, "-c", BUILDER], stdout=subprocess.PIPE)
+        stack.callback(process.kill)
+        wait_for(Path(f"{awaited}-{process.pid}").exists)
+        return process
+
+    with ExitStack() as stack:
+        first, second = start("building"), start("waiting")
+        if is_killed:
+            first.kill()
+        Path("go").touch()
+        assert second.communicate(timeout=60)[0] == b"b'table'\n"
+        first.communicate(timeout=60)
+    assert (len(list(Path().glob("building-*"))), len(list(cache.iterdir()))) == (builds, 1)

@@ -1,46 +1,130 @@
-"""Tables kept between runs. Whatever goes wrong with them costs only time."""
+"""Tables are kept between runs. Whatever goes wrong with them costs only time."""
 
+import fcntl
 import os
-import zlib
-from collections.abc import Callable
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from hashlib import sha256
+from typing import BinaryIO
 
 import msgspec
 
-_VERSION = 1  # Raise it when a table's layout or meaning changes.
+from yakcli.analysis import cache_folder
+from yakcli.analysis.progress import Progress, silent
+from yakcli.analysis.table_file import Damaged, TableFile, write_table
+
+_VERSION = 2  # Raise it when a table's layout or meaning changes.
 
 
-def folder() -> str:
-    if chosen := os.environ.get("YAK_CACHE"):
-        return chosen
-    from platformdirs import user_cache_dir
+class CachedTable:
+    """A table is read from the cache or else built, when it is first needed.
 
-    return user_cache_dir("yakcli")
+    `subject` is all that it depends on, and `rules` is the name to list it under.
+    """
+
+    def __init__(
+        self, kind: str, subject: object, rules: str, build: Callable[[Progress], memoryview]
+    ) -> None:
+        self._key = sha256(msgspec.json.encode([_VERSION, kind, subject])).digest()
+        self._path = os.path.join(cache_folder.folder(), f"{kind}-{self._key.hex()[:24]}.table")
+        self._rules, self._build = rules, build
+        self._source: TableFile | memoryview | None = None
+
+    def prepare(self, progress: Progress) -> None:
+        self._find(progress)
+
+    def whole(self, progress: Progress = silent) -> memoryview:
+        """Return the table's bytes."""
+        source = self._find(progress)
+        if isinstance(source, TableFile):
+            try:
+                source = self._source = source.whole()
+            except (Damaged, OSError):
+                source = self._replace(progress)
+        return source
+
+    def float_at(self, index: int) -> float:
+        """Return one number of a table of float64, without reading the rest."""
+        source = self._find(silent)
+        if isinstance(source, TableFile):
+            try:
+                return source.float_at(index)
+            except (Damaged, OSError):
+                source = self._replace(silent)
+        return source.cast("d")[index]
+
+    def _find(self, progress: Progress) -> TableFile | memoryview:
+        if self._source is None:
+            self._source = self._open()
+        if self._source is None:
+            with _staging(self._path, progress) as staged:
+                # Another yak may have built it while this one waited.
+                self._source = self._open() or self._build_into(staged, progress)
+        return self._source
+
+    def _replace(self, progress: Progress) -> memoryview:
+        with _staging(self._path, progress) as staged:
+            self._source = self._build_into(staged, progress)
+        return self._source
+
+    def _open(self) -> TableFile | None:
+        try:
+            table = TableFile(self._path, self._key)
+        except (Damaged, OSError):
+            return None
+        with suppress(OSError):
+            os.utime(self._path)  # The time of its last use.
+        return table
+
+    def _build_into(self, staged: BinaryIO | None, progress: Progress) -> memoryview:
+        limit = cache_folder.limit_bytes()
+        table = self._build(progress).cast("B")
+        if staged and len(table) < limit:
+            with suppress(OSError):
+                staged.truncate(0)
+                write_table(staged, self._key, self._rules, table)
+                os.replace(staged.name, self._path)
+                cache_folder.shrink_to(limit)
+        return table
 
 
-def cached(kind: str, subject: object, build: Callable[[], bytes]) -> memoryview:
-    """The table of this kind for `subject`, which is all that the table depends on."""
-    key = sha256(msgspec.json.encode([_VERSION, kind, subject])).digest()
-    path = os.path.join(folder(), f"{kind}-{key.hex()[:24]}.table")
-    with suppress(OSError), open(path, "rb") as file:
-        stored = memoryview(file.read())
-        if stored[-4:] == _seal(key, stored[:-4]):
-            return stored[:-4]
-    table = memoryview(build())
-    staged = f"{path}.{os.getpid()}"
+@contextmanager
+def _staging(path: str, progress: Progress) -> Iterator[BinaryIO | None]:
+    """Hold the file that a table is written in, whose lock lets one yak at a time build it."""
     try:
-        with suppress(OSError):
-            os.makedirs(folder(), exist_ok=True)
-            with open(staged, "wb") as file:
-                file.writelines((table, _seal(key, table)))
-            os.replace(staged, path)
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        file = _locked(f"{path}.part", progress)
+    except OSError:
+        file = None
+    try:
+        yield file
     finally:
-        with suppress(OSError):
-            os.unlink(staged)
-    return table
+        if file:
+            _discard(file)
 
 
-def _seal(key: bytes, table: memoryview) -> bytes:
-    """A checksum that covers the key too, so that another ruleset's table does not pass."""
-    return zlib.crc32(table, zlib.crc32(key)).to_bytes(4)
+def _locked(path: str, progress: Progress) -> BinaryIO:
+    while True:
+        file = open(path, "ab")  # noqa: SIM115
+        with ExitStack() as closing:
+            closing.enter_context(file)
+            with suppress(BlockingIOError):
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                if _is_in_place(file):  # Its last holder may have renamed or removed it.
+                    closing.pop_all()
+                    return file
+        progress("Waiting for another yak to build the same table", 0, 1)
+        time.sleep(0.02)
+
+
+def _is_in_place(file: BinaryIO) -> bool:
+    with suppress(FileNotFoundError):
+        return os.path.samestat(os.fstat(file.fileno()), os.stat(file.name))
+    return False
+
+
+def _discard(file: BinaryIO) -> None:
+    with suppress(OSError), file:
+        if _is_in_place(file):
+            os.unlink(file.name)

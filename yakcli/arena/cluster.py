@@ -13,6 +13,7 @@ from pkgutil import resolve_name
 from typing import Any
 from uuid import uuid4
 
+from yakcli.analysis.jobs import in_one_thread
 from yakcli.arena.pool import CHUNKS_A_JOB, Chunk, Pool, Result
 from yakcli.arena.remote import other_build, sealed
 from yakcli.arena.source_digest import BUILD
@@ -59,7 +60,7 @@ class _ClusterPool(Pool):
     def map(self, work: Callable[[Chunk], Result], chunks: Iterable[Chunk]) -> Iterator[Result]:
         pending: deque[Any] = deque()
         for chunk in chunks:
-            pending.append(self._submit(partial(work, chunk)))
+            pending.append(self._submit(partial(in_one_thread, work, chunk)))
             while len(pending) > CHUNKS_A_JOB * sum(self._workers.values()):
                 yield self._result(pending.popleft())
         while pending:

@@ -1,23 +1,22 @@
 """Chunks of work, done here, in a pool of processes or on a Dask cluster, and given in order."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from multiprocessing.connection import wait
 from typing import TypeVar
 
 import msgspec
 
+from yakcli.analysis.jobs import in_one_thread
 from yakcli.arena.worker import Worker
-from yakcli.core.errors import BadInput, MachineFault
+from yakcli.core.errors import MachineFault
 from yakcli.core.protocol import Ruleset
 from yakcli.games.build import build_ruleset
 
 Chunk = TypeVar("Chunk")
 Result = TypeVar("Result")
-MOST_JOBS = 256
 CHUNKS_A_JOB = 2  # How many may be under way or waiting for their turn, which bounds memory.
 
 
@@ -25,11 +24,6 @@ CHUNKS_A_JOB = 2  # How many may be under way or waiting for their turn, which b
 def ruleset_from(rules: bytes) -> Ruleset:
     """Chunks carry their rules as JSON. A worker builds them, and so their tables, once."""
     return build_ruleset(msgspec.json.decode(rules))
-
-
-def usable_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, MOST_JOBS)
 
 
 class Pool:
@@ -51,8 +45,8 @@ class Pool:
 class _ProcessPool(Pool):
     """This pool starts worker processes as it needs them."""
 
-    def __init__(self, jobs: int) -> None:
-        self._jobs = jobs
+    def __init__(self, processes: int) -> None:
+        self._jobs = processes
         self._workers: list[Worker] = []
         self._busy: dict[Worker, int] = {}  # Each with the number of its chunk.
 
@@ -66,7 +60,7 @@ class _ProcessPool(Pool):
             for number, chunk in islice(numbered, min(room, self._jobs - len(self._busy))):
                 worker = self._idle_worker()
                 self._busy[worker] = number
-                worker.give(work, chunk)
+                worker.give(partial(in_one_thread, work), chunk)
             if due in done:
                 yield done.pop(due)
                 due += 1
@@ -100,11 +94,9 @@ class _ProcessPool(Pool):
 
 
 @contextmanager
-def local_pool(jobs: int) -> Iterator[Pool]:
-    if not 1 <= jobs <= MOST_JOBS:
-        raise BadInput(f"--jobs must be from 1 to {MOST_JOBS}")
-    if jobs == 1:
+def local_pool(processes: int) -> Iterator[Pool]:
+    if processes == 1:
         yield Pool()
     else:
-        with closing(_ProcessPool(jobs)) as pool:
+        with closing(_ProcessPool(processes)) as pool:
             yield pool

@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from yakcli.analysis import jobs
 from yakcli.analysis.batch import BatchSeat
 from yakcli.analysis.distribution import Distribution
 from yakcli.analysis.families import simulator_for
@@ -44,9 +45,7 @@ class _Games(Struct, frozen=True):
     numbers: range
 
 
-def simulate(
-    ruleset: Ruleset, bot: str, games: int, seed: int, jobs: int, progress: Progress
-) -> Simulation:
+def simulate(ruleset: Ruleset, bot: str, games: int, seed: int, progress: Progress) -> Simulation:
     """Play the games. Only whole numbers are summed, so their order makes no difference."""
     if not 1 <= games <= MOST_GAMES:
         raise BadInput(f"--games must be from 1 to {MOST_GAMES:,}")
@@ -60,12 +59,14 @@ def simulate(
         played = int(counts.sum())
         progress(label, played + min(size, games - played) * done // total, games)
 
-    with local_pool(jobs) as pool:
-        size = min(-(-games // jobs), _BATCHED if is_batched else _STEPPED)
+    # A batch shares its work among threads, and a few games are not worth starting a process.
+    size = _BATCHED if is_batched else _STEPPED
+    processes = 1 if is_batched or games <= size else jobs.count()
+    with local_pool(processes) as pool:
         chunks = (
             _Games(rules, bot, seed, range(games)[at:][:size]) for at in range(0, games, size)
         )
-        work = partial(_play, progress=within_chunk if jobs == 1 else silent)
+        work = partial(_play, progress=within_chunk if processes == 1 else silent)
         for more, more_turns in pool.map(work, chunks):
             counts = np.pad(counts, (0, max(0, len(more) - len(counts))))
             counts[: len(more)] += more

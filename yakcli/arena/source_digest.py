@@ -7,8 +7,9 @@ import yakcli
 
 
 def _source_digest() -> str:
+    """Digest the Python and the C, but not an editor's hidden files."""
     root, digest = Path(yakcli.__file__).parent, sha256()
-    for path in sorted(root.rglob("[!.]*.py")):  # An editor's hidden files do not count.
+    for path in sorted([*root.rglob("[!.]*.py"), *root.rglob("[!.]*.[ch]")]):
         digest.update(path.relative_to(root).as_posix().encode())
         digest.update(sha256(path.read_bytes()).digest())
     return digest.hexdigest()[:12]

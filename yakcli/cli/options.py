@@ -39,6 +39,9 @@ Seed = Annotated[
     ),
 ]
 Bot = Annotated[str, Option(metavar="NAME", help="A built-in bot, from yak bot list.")]
+Jobs = Annotated[
+    int | None, Option("-j", "--jobs", metavar="N", help="How many cores to use. By default all.")
+]
 Plot = Annotated[
     str | None, Option(metavar="FILE", help="Also draw a chart, as .png or .svg (the plot extra).")
 ]

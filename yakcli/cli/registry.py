@@ -35,7 +35,7 @@ SECTIONS = {
     "Look": ["show", "log", "moves", "eval", "rules"],
     "Study": ["hint", "odds", "review", "solve", "simulate"],
     "Compete": ["tournament", "bot"],
-    "Set up": ["completion", "schema"],
+    "Set up": ["cache", "completion", "schema"],
 }
 # A group has a summary, and its file defines a function for each of its commands.
 GROUPS = {

@@ -5,42 +5,40 @@ from __future__ import annotations
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from yakcli.analysis.cache import cached
-from yakcli.analysis.progress import Progress, silent
+from yakcli.analysis.cache import CachedTable
+from yakcli.analysis.progress import Progress
+from yakcli.analysis.scorecard.size import require_solvable
 from yakcli.analysis.scorecard.state_index import StateIndex
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
 from yakcli.games.scorecard.scoring import CardState, Scoring
 
 if TYPE_CHECKING:
-    from yakcli.analysis.scorecard.transitions import Model
+    from yakcli.analysis.scorecard.transitions import Transitions
 
 
 class BestPlay:
     def __init__(self, scoring: Scoring) -> None:
         self.scoring, self.index = scoring, StateIndex(scoring)
-        self._table: memoryview[float] | None = None
 
     @cached_property
-    def transitions(self) -> Model:
-        from yakcli.analysis.scorecard.transitions import Model
+    def transitions(self) -> Transitions:
+        from yakcli.analysis.scorecard.transitions import Transitions
 
-        return Model(self.index)
+        return Transitions(self.scoring)
 
-    def table(self, progress: Progress = silent) -> memoryview[float]:
-        """Return the table by slot, from the cache, or else solve the card."""
+    @cached_property
+    def table(self) -> CachedTable:
+        """The table has a float64 for each slot."""
+        require_solvable(self.scoring)
+        return CachedTable("best-play", self.index.subject, self.scoring.rules.name, self._solve)
 
-        def build() -> bytes:
-            from yakcli.analysis.scorecard.solver import solve
+    def _solve(self, progress: Progress) -> memoryview:
+        from yakcli.analysis.scorecard.solver import solve
 
-            return solve(self.transitions, progress).tobytes()
-
-        if self._table is None:
-            self.index.check_size(one_turn=False)
-            self._table = cached("best-play", self.index.subject, build).cast("d")
-        return self._table
+        return solve(self.transitions, f"Solving {self.scoring.rules.name}", progress).data
 
     def to_come(self, state: CardState) -> float:
-        return self.table()[self.index.slot(state)]
+        return self.table.float_at(self.index.slot(state))
 
 
 @lru_cache(maxsize=4)

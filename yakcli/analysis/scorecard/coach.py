@@ -7,6 +7,9 @@ from yakcli.analysis.scorecard.luck import luck
 from yakcli.analysis.scorecard.odds import odds
 from yakcli.analysis.scorecard.points import evaluator
 from yakcli.analysis.scorecard.position_spec import position_from
+from yakcli.analysis.scorecard.size import (
+    is_solvable,
+)
 from yakcli.analysis.scorecard.solution import solve
 from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
@@ -16,7 +19,7 @@ def _simulator(ruleset: ScorecardRuleset) -> Simulator | None:
     from yakcli.analysis.scorecard.simulator import ScorecardSimulator
 
     best_play = best_play_of(ruleset)
-    return ScorecardSimulator(best_play) if best_play.index.is_solvable else None
+    return ScorecardSimulator(best_play) if is_solvable(ruleset.scoring) else None
 
 
 COACH: Coach[ScorecardRuleset, ScorecardPosition] = Coach(

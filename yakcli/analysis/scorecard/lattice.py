@@ -25,13 +25,17 @@ class Lattice:
             [self.index[tuple(sorted((*keep, face)))] for face in faces]
             for keep in self.keeps[: self.first_outcome]
         ]
-        self.smaller: list[list[int]] = [[] for _ in self.keeps]
+
+    def outcome_chances(self) -> list[float]:
+        """Return the chance of each outcome when all the dice are thrown."""
+        chances = [1.0] + [0.0] * (len(self.keeps) - 1)
         for keep, larger in enumerate(self.larger):
             for each in larger:
-                self.smaller[each].append(keep)
+                chances[each] += chances[keep] / self.sides
+        return chances[self.first_outcome :]
 
     def keep_values(self, endings: Sequence[float], throws: int) -> list[list[float]]:
-        """Each keep's worth with 1, 2, ... throws left, from that of ending on each outcome."""
+        """Return each keep's worth with 1, 2, ... throws left, from that of each outcome."""
         levels = [self._thrown(endings)]
         while len(levels) < throws:
             levels.append(self._thrown(self._best_within(levels[-1])))

@@ -4,14 +4,16 @@ from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import best_of, ranked
 from yakcli.analysis.results import TrickChance, TrickOdds
 from yakcli.analysis.scorecard.lattice import lattice_of
-from yakcli.analysis.scorecard.state_index import StateIndex
+from yakcli.analysis.scorecard.size import (
+    require_solvable_turn,
+)
 from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
 
 
 def odds(ruleset: ScorecardRuleset, position: ScorecardPosition, progress: Progress) -> TrickOdds:
     scoring, open_, rolls = position.scoring, position.card.state.open, position.rolls()
-    StateIndex(scoring).check_size(one_turn=True)
+    require_solvable_turn(scoring)
     lattice = lattice_of(scoring.rules.dice, scoring.rules.sides)
     offers = [dict(scoring.options(dice, open_)) for dice in lattice.outcomes]
     achieved = {score.trick: score for score in position.scores() if score.points}

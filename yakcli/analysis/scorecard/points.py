@@ -7,6 +7,9 @@ from yakcli.analysis.goals import Goal, Points, PointsThisTurn
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import Evaluator, RankedMove
 from yakcli.analysis.scorecard.best_play import best_play_of
+from yakcli.analysis.scorecard.size import (
+    require_solvable_turn,
+)
 from yakcli.analysis.scorecard.turn import TurnValues
 from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
@@ -23,7 +26,7 @@ class PointsEvaluator:
         self._turn = lru_cache(maxsize=256)(self._solve_turn)
 
     def prepare(self, progress: Progress) -> None:
-        self._best_play.table(progress)
+        self._best_play.table.prepare(progress)
 
     def _solve_turn(self, scoring: Scoring, state: CardState) -> TurnValues:
         return TurnValues(scoring, state, self._best_play.to_come)
@@ -41,7 +44,7 @@ class ThisTurnEvaluator:
     measure = "the expected points of this turn"
 
     def __init__(self, ruleset: ScorecardRuleset) -> None:
-        best_play_of(ruleset).index.check_size(one_turn=True)
+        require_solvable_turn(ruleset.scoring)
         self._turn = lru_cache(maxsize=256)(TurnValues)
 
     def prepare(self, progress: Progress) -> None:

@@ -7,7 +7,9 @@ from msgspec.structs import replace
 
 from yakcli.analysis.position_spec import PositionSpec
 from yakcli.analysis.scorecard.lattice import lattice_of
-from yakcli.analysis.scorecard.state_index import StateIndex
+from yakcli.analysis.scorecard.size import (
+    require_solvable_turn,
+)
 from yakcli.core.errors import BadInput
 from yakcli.core.text import listed, quoted
 from yakcli.games.scorecard.card import Scorecard
@@ -20,7 +22,7 @@ def position_from(
     ruleset: ScorecardRuleset, spec: PositionSpec, warn: Callable[[str], None]
 ) -> ScorecardPosition:
     rules = ruleset.rules
-    StateIndex(ruleset.scoring).check_size(one_turn=True)
+    require_solvable_turn(ruleset.scoring)
     if spec.totals is not None:
         raise BadInput(f"--totals is for a race to a target, and {rules.name} has none")
     filled = _typed_card(ruleset, spec.card or "")

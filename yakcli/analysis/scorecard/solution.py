@@ -3,11 +3,14 @@
 import msgspec
 from msgspec import Struct
 
-from yakcli.analysis.cache import cached
+from yakcli.analysis.cache import CachedTable
 from yakcli.analysis.distribution import Distribution
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.results import CardOutcomes, CardSolution
 from yakcli.analysis.scorecard.best_play import BestPlay, best_play_of
+from yakcli.analysis.scorecard.size import (
+    has_quick_distribution,
+)
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
 
 
@@ -19,24 +22,23 @@ class _StoredOutcomes(Struct):
 
 def solve(ruleset: ScorecardRuleset, even_if_slow: bool, progress: Progress) -> CardSolution:
     best_play = best_play_of(ruleset)
-    best_play.table(progress)
-    is_wanted = even_if_slow or best_play.index.has_quick_distribution
+    is_wanted = even_if_slow or has_quick_distribution(ruleset.scoring)
     outcomes = _outcomes(best_play, progress) if is_wanted else None
+    best_play.table.prepare(progress)
     return CardSolution(best_play.to_come(best_play.scoring.fresh), outcomes)
 
 
 def _outcomes(best_play: BestPlay, progress: Progress) -> CardOutcomes:
-    def build() -> bytes:
-        import numpy as np
+    def build(progress: Progress) -> memoryview:
+        from yakcli.analysis.scorecard.distribution import follow_best_play
 
-        from yakcli.analysis.scorecard.distribution import distribution
-        from yakcli.analysis.scorecard.solver import Sweep
+        return memoryview(
+            msgspec.json.encode(_StoredOutcomes(*follow_best_play(best_play, progress)))
+        )
 
-        sweep = Sweep(best_play.transitions, np.asarray(best_play.table()))
-        return msgspec.json.encode(distribution(sweep, progress))
-
-    stored = cached("distribution", best_play.index.subject, build)
-    found, scoring = msgspec.json.decode(stored, type=_StoredOutcomes), best_play.scoring
+    scoring = best_play.scoring
+    table = CachedTable("distribution", best_play.index.subject, scoring.rules.name, build)
+    found = msgspec.json.decode(table.whole(progress), type=_StoredOutcomes)
     return CardOutcomes(
         Distribution(found.scores),
         found.bonus_chance if scoring.fresh.need else None,

@@ -1,148 +1,176 @@
-"""The engine's scoring as arrays. Every entry comes from a call to the engine.
+"""The rules of a card are compiled here, once, into the kernel's tables.
 
-A row is one way to fill a box, a trick with its points. Rows are in card order, and after
-them come two more: the pass, and "no move".
+Every entry is the engine's answer, so no rule is stated again. For a state, a throw and an
+outcome, the tables give the legal endings, their points and the next state. kernel/tables.py says
+what each array means.
 """
 
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
-from yakcli.analysis.rng_arrays import Array
+from yakcli.analysis.kernel.tables import MOST_ENDINGS, Holds, Ints, Lists, Tables
 from yakcli.analysis.scorecard.lattice import lattice_of
+from yakcli.analysis.scorecard.size import too_large
 from yakcli.analysis.scorecard.state_index import StateIndex
+from yakcli.core.dice import Dice
+from yakcli.games.scorecard import trick_sets
 from yakcli.games.scorecard.holds import keeps_of
-from yakcli.games.scorecard.scoring import CardState
+from yakcli.games.scorecard.scoring import Scoring
 
 
-class Model:
-    def __init__(self, layout: StateIndex) -> None:
-        scoring = layout.scoring
-        self.layout, self.scoring, self.rules = layout, scoring, scoring.rules
-        self.lattice = lattice_of(self.rules.dice, self.rules.sides)
-        outcomes = self.lattice.outcomes
-        self.rows = [
-            (trick, points)
-            for trick, possible in enumerate(scoring.possible_points(outcomes))
-            for points in possible
-        ]
-        self.pass_row, self.no_row = len(self.rows), len(self.rows) + 1
-        self._row_of = {pair: row for row, pair in enumerate(self.rows)}
-        self.trick_of = np.array([trick for trick, _ in self.rows])
-        self.points_of = np.array([points for _, points in self.rows])
-        self.cross_rows = np.flatnonzero(self.points_of == 0)
-        self.earns = np.array(
-            [layout.extra_bit * scoring.joker.earns_extra(*row) for row in self.rows]
+class Gate(NamedTuple):
+    """Dice of one `Joker.face_of` may fill the same tricks, either plainly or as a joker."""
+
+    face: int
+    as_joker: bool
+
+
+class Ending(NamedTuple):
+    trick: int
+    points: int
+    gate: Gate
+
+
+class Step(NamedTuple):
+    """A step is an ending, less whatever makes no difference to the next state."""
+
+    trick: int
+    left_points: int
+    earns_extra: bool
+
+
+_ORDINARY = Gate(0, False)
+
+
+class Transitions:
+    def __init__(self, scoring: Scoring) -> None:
+        self._scoring, self._index = scoring, StateIndex(scoring)
+        self._lattice = lattice_of(scoring.rules.dice, scoring.rules.sides)
+        outcomes, first_throw = self._lattice.outcomes, (True, False)
+        offers = [self._offers(dice, is_first) for is_first in first_throw for dice in outcomes]
+        crosses = [Ending(trick, 0, _ORDINARY) for trick in range(self._index.tricks)]
+        self.endings = list(dict.fromkeys(chain(crosses, *offers)))
+        if len(self.endings) > MOST_ENDINGS:
+            raise too_large(scoring)
+        numbers = {ending: number for number, ending in enumerate(self.endings)}
+        steps = list(dict.fromkeys(map(self._step, self.endings)))
+        gates = list(dict.fromkeys(ending.gate for ending in self.endings))
+        next_need, step_bonus, self._left_states = self._follow_the_bonus(steps)
+        self._earning_boxes = sum({trick_sets.only(s.trick) for s in steps if s.earns_extra})
+        self.tables = Tables(
+            throws=scoring.rules.throws,
+            larger=np.array(self._lattice.larger, np.uint16),
+            outcome_chances=np.array(self._lattice.outcome_chances()),
+            ending_step=_ints(steps.index(self._step(ending)) for ending in self.endings),
+            ending_gate=_ints(gates.index(ending.gate) for ending in self.endings),
+            ending_points=_ints(ending.points for ending in self.endings),
+            offers=_lists([[numbers[ending] for ending in each] for each in offers]),
+            drawn_endings=_ints(numbers[cross] for cross in crosses),
+            boxes=self._index.tricks,
+            key_boxes=scoring.bonus.trick_count,
+            need_shift=self._index.need_shift,
+            step_box=_ints(trick_sets.only(step.trick) for step in steps),
+            step_sets=_ints(self._index.extra_bit * step.earns_extra for step in steps),
+            next_need=next_need,
+            step_bonus=step_bonus,
+            gate_boxes=self._gate_boxes(gates),
+            gate_bonus=self._gate_bonus(gates),
         )
-        # By outcome and trick.
-        self.plain_rows = np.array([self._rows_for(dice, False) for dice in outcomes])
-        self.is_special = np.array([bool(scoring.joker.face_of(dice)) for dice in outcomes])
-        self.specials = np.flatnonzero(self.is_special).tolist()
-        self._chart_left_column()
-        self.weights = self.pushed_down(np.eye(len(self.lattice.keeps), 1))[:, 0]
 
-    def _rows_for(self, dice: tuple[int, ...], joker: bool) -> list[int]:
-        choose = self.rules.cross == "choose"
-        return [
-            self._row_of[trick, points] if points or choose else self.no_row
-            for trick, points in enumerate(self.scoring.points(dice, joker))
+    def _offers(self, dice: Dice, is_first_throw: bool) -> list[Ending]:
+        """List every ending that these dice have in any state, in card order."""
+        face = self._scoring.joker.face_of(dice)
+        gates = [Gate(face, False), Gate(face, True)] if face else [_ORDINARY]
+        return sorted(
+            Ending(trick, points, gate)
+            for gate in gates
+            for trick, points in self._scoring.offers(dice, gate.as_joker)
+        )
+
+    def _step(self, ending: Ending) -> Step:
+        trick, points, _ = ending
+        counts_left = trick < self._scoring.bonus.trick_count
+        return Step(trick, points * counts_left, self._scoring.joker.earns_extra(trick, points))
+
+    def _follow_the_bonus(self, steps: Sequence[Step]) -> tuple[Ints, Ints, Ints]:
+        """Return next_need, step_bonus, and the slots of the left columns that play can reach."""
+        bonus, index = self._scoring.bonus, self._index
+        left = bonus.trick_count
+        next_need = np.arange(index.needs, dtype=np.int32).repeat(len(steps) << left)
+        step_bonus = np.zeros_like(next_need)
+        # By open left tricks: the needs that they can have. Filling one only makes a lower number.
+        needs: list[set[int]] = [{0} for _ in range(1 << left)]
+        needs[-1].add(bonus.first_need)
+        for open_ in reversed(range(1 << left)):
+            before = sorted(needs[open_])
+            rows = (np.array(before) << left | open_) * len(steps)
+            for number, (trick, points, _) in enumerate(steps):
+                if trick < left and trick_sets.has(open_, trick):
+                    still_open = trick_sets.without(open_, trick_sets.only(trick))
+                    results = [bonus.after(need, still_open, trick, points) for need in before]
+                    after, paid = zip(*results, strict=True)
+                    next_need[rows + number], step_bonus[rows + number] = after, paid
+                    needs[still_open].update(after)
+        slots = _ints(
+            n << index.need_shift | open_ for open_, each in enumerate(needs) for n in each
+        )
+        return next_need.reshape(-1, len(steps)), step_bonus.reshape(-1, len(steps)), slots
+
+    def _gate_boxes(self, gates: Sequence[Gate]) -> Ints:
+        every_set = range(1 << self._index.tricks)
+        boxes = np.zeros((len(every_set), len(gates)), np.int32)
+        for face in {gate.face for gate in gates}:
+            answers = chain.from_iterable(self._scoring.usable(face, open_) for open_ in every_set)
+            usable, as_joker = _ints(answers).reshape(-1, 2).T
+            for number, gate in enumerate(gates):
+                if gate.face == face:
+                    boxes[:, number] = np.where(as_joker == gate.as_joker, usable, 0)
+        return boxes
+
+    def _gate_bonus(self, gates: Sequence[Gate]) -> Ints:
+        extra_bonus, is_earned = self._scoring.joker.extra_bonus, (False, True)
+        by_flag = [[extra_bonus(gate.face, each) for gate in gates] for each in is_earned]
+        flags = 2 if self._index.extra_bit else 1
+        return np.array(by_flag[:flags] * self._index.needs, np.int32)
+
+    @cached_property
+    def holds(self) -> Holds:
+        """Each outcome's keeps, in the order of the engine's rolls."""
+        index, outcomes = self._lattice.index, self._lattice.outcomes
+        return Holds(self.tables, _lists([[index[keep] for keep in keeps_of(d)] for d in outcomes]))
+
+    @cached_property
+    def _other_states(self) -> Ints:
+        """The slots' bits for the tricks that the left bonus ignores, and for `extra_earned`."""
+        index, left = self._index, self._scoring.bonus.trick_count
+        others = np.arange(0, 1 << index.need_shift, 1 << left, dtype=np.int32)
+        is_earned_too_soon = (others & index.extra_bit != 0) & (others & self._earning_boxes != 0)
+        return np.asarray(others[~is_earned_too_soon])
+
+    @property
+    def state_count(self) -> int:
+        return len(self._left_states) * len(self._other_states)
+
+    def states_with(self, open_tricks: int) -> Ints:
+        """Return the slots of the states that have so many open tricks."""
+        every_trick = trick_sets.first(self._index.tricks)
+        left, others = np.sort(self._left_states), self._other_states
+        left_counts, other_counts = (np.bitwise_count(x & every_trick) for x in (left, others))
+        parts = [
+            left[left_counts == count, None] | others[other_counts == open_tricks - count]
+            for count in range(open_tricks + 1)
         ]
+        return np.concatenate([part.ravel() for part in parts])
 
-    def _chart_left_column(self) -> None:
-        """Follow the bonus from a fresh card to every left column that play can reach."""
-        layout, left = self.layout, self.layout.left_tricks
-        # By left slot and row: how far the card state's slot moves, and the points with any bonus.
-        self.shift = np.tile(-(1 << self.trick_of).astype(np.int32), (layout.left_slots, 1))
-        self.gain = np.tile(self.points_of.astype(np.int16), (layout.left_slots, 1))
-        rows = [(row, *pair) for row, pair in enumerate(self.rows) if pair[0] < left]
-        waiting = [CardState((1 << left) - 1, self.scoring.fresh.need, False)]
-        seen = {*waiting, *(CardState(open_, 0, False) for open_ in range(1 << left))}
-        entries = []
-        for state in waiting:
-            for row, trick, points in rows:
-                if state.open >> trick & 1:
-                    after, paid = self.scoring.fill(state, trick, points)
-                    entries.append(
-                        (state.need << left | state.open, row, after.need - state.need, paid)
-                    )
-                    if after not in seen:
-                        seen.add(after)
-                        waiting.append(after)
-        if entries:
-            slots, at, change, bonus = np.array(entries).T
-            self.shift[slots, at] += change << layout.need_shift
-            self.gain[slots, at] += bonus
-        self._left_states = np.array([layout.slot(state) for state in seen])
 
-    def layers(self) -> list[Array]:
-        """The slots of all card states, by their number of open tricks."""
-        layout = self.layout
-        others = np.arange(1 << layout.need_shift - layout.left_tricks) << layout.left_tricks
-        if layout.extra_bit:  # It is earned only once its trick is filled.
-            earning = 1 << self.trick_of[self.earns.argmax()]
-            others = others[(others & layout.extra_bit == 0) | (others & earning == 0)]
-        slots = np.sort((self._left_states[:, None] | others).ravel())
-        open_counts = np.bitwise_count(slots & layout.open_bits)
-        return [slots[open_counts == count] for count in range(layout.tricks + 1)]
+def _ints(values: Iterable[int]) -> Ints:
+    return np.fromiter(values, np.int32)
 
-    def left_slots(self, states: Array) -> Array:
-        left = self.layout.left_tricks
-        slots: Array = states >> self.layout.need_shift << left | states & (1 << left) - 1
-        return slots
 
-    def follow(self, states: Array, rows: Array) -> tuple[Array, Array]:
-        """The states after these rows are filled in, and the points with any bonus."""
-        at = self.left_slots(states)
-        at *= len(self.rows)
-        at += rows
-        after = states + self.shift.take(at)
-        if self.layout.extra_bit:
-            after |= self.earns.take(rows)
-        return after, self.gain.take(at)
-
-    def extra_bonus(self, states: Array) -> Array:
-        """What each state pays for a special outcome that is scored."""
-        return np.where(states & self.layout.extra_bit, self.rules.extra_bonus, 0)
-
-    @cached_property
-    def special_rows(self) -> dict[int, Array]:
-        """For each special outcome, by trick and open tricks: the row that it fills, or no_row."""
-        tables, every = {}, range(self.layout.open_bits + 1)
-        for outcome in self.specials:
-            dice = self.lattice.outcomes[outcome]
-            allowed, joker = np.array([self.scoring.usable(dice[0], each) for each in every]).T
-            rows = np.array([self.plain_rows[outcome], self._rows_for(dice, True)], np.int16)
-            tables[outcome] = np.array(
-                [
-                    np.where(allowed >> trick & 1, rows[joker, trick], self.no_row)
-                    for trick in range(self.layout.tricks)
-                ]
-            )
-        return tables
-
-    def legal_rows(self, outcomes: Array, states: Array) -> Array:
-        """By game and trick, the row that the outcome fills there, or no_row."""
-        is_open = states[:, None] >> np.arange(self.layout.tricks) & 1
-        rows = np.where(is_open, self.plain_rows[outcomes], self.no_row)
-        for outcome, table in self.special_rows.items():
-            games = np.flatnonzero(outcomes == outcome)
-            rows[games] = table[:, states[games] & self.layout.open_bits].T
-        return rows
-
-    @cached_property
-    def holds(self) -> list[list[int]]:
-        """Each outcome's keeps, in the order of `moves`."""
-        index = self.lattice.index
-        return [[index[keep] for keep in keeps_of(dice)] for dice in self.lattice.outcomes]
-
-    @cached_property
-    def hold_grid(self) -> Array:
-        """The same, padded into one array."""
-        width = max(map(len, self.holds))
-        return np.array([keeps + [0] * (width - len(keeps)) for keeps in self.holds])
-
-    def pushed_down(self, chances: Array) -> Array:
-        """The chances of the outcomes after a throw, from those of the keeps, which are used up."""
-        for keep, larger in enumerate(self.lattice.larger):
-            chances[larger] += chances[keep] / self.rules.sides
-        return chances[self.lattice.first_outcome :]
+def _lists(lists: Sequence[Sequence[int]]) -> Lists:
+    starts = np.cumsum([0, *map(len, lists)], dtype=np.int32)
+    return Lists(starts, np.fromiter(chain.from_iterable(lists), np.uint16))

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from yakcli.analysis.cache import cached
+from yakcli.analysis.cache import CachedTable
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import TIE
 from yakcli.analysis.zazz.rerolls import faces_of
@@ -20,15 +20,16 @@ def throw_table(ruleset: ZazzRuleset, progress: Progress) -> NDArray[np.int32]:
     require_solvable(rules)
     faces = [faces_of(die) for die in rules.dice.values()]
 
-    def build() -> bytes:
+    def build(progress: Progress) -> memoryview:
         first, *others = faces
         rests, points = [sum(rest, ()) for rest in product(*others)], []
         for done, shown in enumerate(first, 1):
             points += [ruleset.throws.points(shown + rest) for rest in rests]
             progress("Scoring every throw", done, len(first))
-        return np.array(points, np.int32).tobytes()
+        return np.array(points, np.int32).data
 
-    table = cached("throws", (rules.dice, rules.high, rules.blast_off, rules.sets), build)
+    subject = rules.dice, rules.high, rules.blast_off, rules.sets
+    table = CachedTable("throws", subject, rules.name, build).whole(progress)
     return np.frombuffer(table, np.int32).reshape([len(each) for each in faces])
 
 

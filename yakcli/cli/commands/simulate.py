@@ -4,7 +4,19 @@ from typing import Annotated
 
 from typer import Option
 
-from yakcli.cli.options import Bot, Csv, Json, Plot, RulesName, Seed, SetOption, form_of, ruleset_of
+from yakcli.analysis.jobs import limited_to
+from yakcli.cli.options import (
+    Bot,
+    Csv,
+    Jobs,
+    Json,
+    Plot,
+    RulesName,
+    Seed,
+    SetOption,
+    form_of,
+    ruleset_of,
+)
 from yakcli.cli.output import print_report, progress_bar
 from yakcli.cli.signals import ending_cleanly
 from yakcli.core.generator import fresh_seed
@@ -15,7 +27,7 @@ def simulate(
     games: Annotated[int, Option(metavar="N", help="How many games to play.")] = 10_000,
     bot: Bot = "optimal",
     seed: Seed = None,
-    jobs: Annotated[int, Option("-j", "--jobs", metavar="N", help="How many processes.")] = 1,
+    jobs: Jobs = None,
     plot: Plot = None,
     rules: RulesName = None,
     settings: SetOption = None,
@@ -37,8 +49,8 @@ def simulate(
     form = form_of(as_json, as_csv)
     check_plot(plot)
     ruleset, seed = ruleset_of(rules, settings), fresh_seed() if seed is None else seed
-    with ending_cleanly(), progress_bar() as progress:
-        run = simulation.simulate(ruleset, bot, games, seed, jobs, progress)
+    with ending_cleanly(), limited_to(jobs), progress_bar() as progress:
+        run = simulation.simulate(ruleset, bot, games, seed, progress)
     if plot:
         plot_distribution(plot, simulate_title(run), run.totals)
     print_report(simulate_report(run), form)

@@ -5,7 +5,8 @@ from typing import Annotated
 from typer import Option
 
 from yakcli.analysis.families import coach_of
-from yakcli.cli.options import Csv, Json, Plot, RulesName, SetOption, form_of, ruleset_of
+from yakcli.analysis.jobs import limited_to
+from yakcli.cli.options import Csv, Jobs, Json, Plot, RulesName, SetOption, form_of, ruleset_of
 from yakcli.cli.output import print_report, progress_bar
 from yakcli.views.plots import check_plot, plot_distribution
 from yakcli.views.solve import scores_of, solve_report, solve_title
@@ -15,6 +16,7 @@ def solve(
     distribution: Annotated[
         bool, Option("--distribution", help="Work out the distribution even where that is slow.")
     ] = False,
+    jobs: Jobs = None,
     plot: Plot = None,
     rules: RulesName = None,
     settings: SetOption = None,
@@ -35,7 +37,7 @@ def solve(
     form = form_of(as_json, as_csv)
     check_plot(plot)
     ruleset = ruleset_of(rules, settings)
-    with progress_bar() as progress:
+    with limited_to(jobs), progress_bar() as progress:
         even_if_slow = distribution or as_csv or plot is not None
         solution = coach_of(ruleset).solve(ruleset, even_if_slow, progress)
     if plot and (scores := scores_of(solution)):

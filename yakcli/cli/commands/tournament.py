@@ -5,16 +5,18 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
 from typer import Argument, Option
 
+from yakcli.analysis.jobs import limited_to
 from yakcli.cli.options import (
     STARTUP,
     TIMEOUT,
     Csv,
+    Jobs,
     Json,
     Plot,
     RulesName,
@@ -40,10 +42,6 @@ if TYPE_CHECKING:
     from yakcli.arena.tally import Tally
 
 Directory = Annotated[str, Argument(metavar="DIR", help="The tournament's folder.")]
-Jobs = Annotated[
-    int | None,
-    Option("-j", "--jobs", metavar="N", help="How many processes. By default one for each core."),
-]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster (the cluster extra).")
 ]
@@ -237,16 +235,19 @@ def _check_output(as_json: bool, as_csv: bool, plot: str | None, out: str | None
     check_plot(plot, folder_to_come=out)
 
 
-def _open_pool(
-    jobs: int | None, scheduler: str | None, bots_folder: str
-) -> AbstractContextManager[Pool]:
-    from yakcli.arena.pool import local_pool, usable_cores
+@contextmanager
+def _open_pool(jobs: int | None, scheduler: str | None, bots_folder: str) -> Iterator[Pool]:
+    from yakcli.arena.pool import local_pool
 
-    if scheduler is not None:
-        from yakcli.arena.cluster import cluster_pool
+    with limited_to(jobs) as count:
+        if scheduler is None:
+            opening = local_pool(count)
+        else:
+            from yakcli.arena.cluster import cluster_pool
 
-        return cluster_pool(scheduler, bots_folder, warn)
-    return local_pool(usable_cores() if jobs is None else jobs)
+            opening = cluster_pool(scheduler, bots_folder, warn)
+        with opening as pool:
+            yield pool
 
 
 @contextmanager

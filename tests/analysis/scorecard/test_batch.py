@@ -2,13 +2,11 @@ import pytest
 from hypothesis import given, settings
 
 from tests.generated import small_rulesets
-from tests.helpers import RULESETS, shell
 from yakcli.analysis.batch import BatchSeat
 from yakcli.analysis.families import simulator_for
+from yakcli.analysis.kernel import play
 from yakcli.analysis.progress import silent
 from yakcli.analysis.rng_arrays import nth_seeds
-from yakcli.analysis.scorecard import policy
-from yakcli.analysis.scorecard import simulator as scorecard_batch
 from yakcli.bots.seated import choose
 from yakcli.bots.strategies.registry import strategy_named
 from yakcli.core.generator import nth_seed
@@ -45,8 +43,7 @@ def assert_same_games(ruleset, count):
         ("yakzee", ["rounds=2", "dice=6", "throws=2"], 5),
         ("yahtzee", [], 25),
         ("yatzy", ["bonus.needs=10"], 10),
-        ("zazz", [], 200),
-        ("zazz-1963", ["finish=round"], 200),
+        ("yakzee", ["dice=8", "sides=8", "throws=2", "bonus=false"], 2),
     ],
 )
 def test_the_batch_plays_the_engines_games(rules, changes, count):
@@ -60,29 +57,6 @@ def test_so_it_does_under_made_up_rules(ruleset):
 
 
 def test_so_it_does_when_its_memory_is_full(monkeypatch):
-    monkeypatch.setattr(policy, "_MOST_BYTES", 756 * 8)
-    monkeypatch.setattr(scorecard_batch, "_SLICE", 3)
+    monkeypatch.setattr(play, "MOST_CHOICE_BYTES", 756 * 8)
+    monkeypatch.setattr(play, "GAMES_A_BLOCK", 3)
     assert_same_games(load_ruleset("yakzee"), 12)
-
-
-@pytest.mark.parametrize("work", ["--games 600000", "-r zazz-cards --games 450"])
-def test_a_simulation_depends_on_the_seed_alone(work):
-    one, two, other = (
-        shell(f"yak simulate {work} --json {options}").json
-        for options in ("--seed 1", "--seed 1 --jobs 2", "--seed 2")
-    )
-    assert one == two
-    assert one["mean"] != other["mean"]
-    assert sum(each["games"] for each in one["histogram"]) == one["games"]
-
-
-def test_a_simulation_finds_the_exact_mean(yak):
-    found = yak("simulate --games 200000 --seed 1 --json").json
-    assert abs(found["mean"] - 172.9022) < 3 * found["standard_error"] < 0.3
-
-
-@pytest.mark.parametrize("rules", RULESETS)
-def test_every_bot_plays_every_ruleset(yak, rules):
-    game = yak(f"new -r {rules} bot:random bot:greedy bot:optimal --seed 1 --json").json
-    assert game["over"]
-    assert [player["loss"] for player in yak("review --json").json["players"]][2] == 0

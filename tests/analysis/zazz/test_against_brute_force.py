@@ -5,61 +5,14 @@ from itertools import combinations, product
 from statistics import fmean
 
 import pytest
-from hypothesis import given, settings
-from msgspec.structs import replace
 from pytest import approx
 
-from tests.generated import small_rulesets
 from tests.helpers import play, start
 from yakcli.analysis.families import coach_of, evaluator_for
 from yakcli.analysis.goals import Points
 from yakcli.analysis.progress import silent
-from yakcli.core.moves import PASS, ROLL, Chance
+from yakcli.core.moves import ROLL, Chance
 from yakcli.games.zazz.moves import rerolled_by
-
-
-def chances(position, move):
-    rules = position.scoring.rules
-    if move.verb == "roll":
-        throws = product(range(1, rules.sides + 1), repeat=rules.dice - len(move.hold or ()))
-        return [Chance(tuple(sorted((*(move.hold or ()), *thrown)))) for thrown in throws]
-    if move == PASS:
-        boxes = zip(rules.order, position.card.boxes, strict=True)
-        return [Chance(cross=name) for name, points in boxes if points is None]
-    return [Chance()]
-
-
-def search(position, seen):
-    """The distribution of the final total under best play, and each move's mean."""
-    position = replace(position, held=())
-    if position.over:
-        return {position.totals[0]: 1.0}, []
-    if position not in seen:
-        spreads = []
-        for move in position.legal_moves():
-            spread, every = Counter(), chances(position, move)
-            for chance in every:
-                for total, share in search(position.after(move, chance), seen)[0].items():
-                    spread[total] += share / len(every)
-            spreads.append(spread)
-        means = [sum(total * share for total, share in each.items()) for each in spreads]
-        best = next(at for at, mean in enumerate(means) if mean >= max(means) - 1e-9)
-        seen[position] = spreads[best], means
-    return seen[position]
-
-
-@given(small_rulesets())
-@settings(max_examples=60)
-def test_the_solver_agrees_with_a_search(ruleset):
-    seen, evaluator = {}, evaluator_for(ruleset, Points())
-    spread, (mean,) = search(ruleset.start(1), seen)
-    solution = coach_of(ruleset).solve(ruleset, True, silent)
-    assert solution.expected == approx(mean, abs=1e-10)
-    assert solution.outcomes.scores.weights == approx(dict(spread), abs=1e-12)
-    for position, (_, means) in list(seen.items())[::7]:
-        worths = [position.totals[0] + each.worth for each in evaluator.rank(position)]
-        assert worths == approx(means, abs=1e-10)
-
 
 SMALL_ZAZZ = ["dice.d12=false", "dice.d8=false", "dice.d20.sides=5", "high.scores_from=4"]
 SMALL_ZAZZ += ["blast_off.points=9", "blast_off.up_to=3"]

@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 from hypothesis import given, settings
 
-from tests.analysis.test_against_brute_force import search
+from tests.analysis.scorecard.test_against_brute_force import search
 from tests.generated import small_rulesets
 from yakcli.games.scorecard.reachable import unreachable_boxes
 

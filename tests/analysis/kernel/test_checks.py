@@ -1,0 +1,91 @@
+"""No array reaches C unless its type, its shape and its bounds are right."""
+
+import numpy as np
+import pytest
+from msgspec.structs import asdict
+
+from yakcli.analysis.kernel.lanes import solve_lanes
+from yakcli.analysis.kernel.play import Dealer, Games, Offsets
+from yakcli.analysis.kernel.points import choose_moves, solve_states
+from yakcli.analysis.kernel.tables import Holds, Lists, Tables
+from yakcli.analysis.scorecard.transitions import Transitions
+from yakcli.games.rules_file import load_ruleset
+
+TRANSITIONS = Transitions(load_ruleset().scoring)
+TABLES, HOLDS = TRANSITIONS.tables, TRANSITIONS.holds
+FIELDS = asdict(TABLES)
+ARRAYS = [name for name, value in FIELDS.items() if isinstance(value, np.ndarray)]
+
+
+def with_entry(array, value):
+    changed = array.copy()
+    changed.flat[-1] = value
+    return changed
+
+
+@pytest.mark.parametrize("name", ARRAYS)
+def test_each_array_of_the_tables(name):
+    array = FIELDS[name]
+    assert Tables(**{**FIELDS, name: array.copy()}).slots == 2**13
+    faulty = [array.astype(np.float32), array[1:], np.repeat(array, 2, axis=0)[::2]]
+    if name != "outcome_chances":
+        faulty += [with_entry(array, np.iinfo(array.dtype).max)]
+        faulty += [with_entry(array, np.iinfo(array.dtype).min)]
+    for each in faulty:
+        with pytest.raises(ValueError, match="must"):
+            Tables(**{**FIELDS, name: each})
+    with pytest.raises(ValueError, match="read-only"):
+        array[0] = 0
+
+
+def test_lists():
+    starts, items = TABLES.offers.starts, TABLES.offers.items
+    for faulty in [
+        Lists(with_entry(starts, len(items) + 1), items),
+        Lists(with_entry(starts, 0), items),
+        Lists(starts, with_entry(items, TABLES.endings)),
+    ]:
+        with pytest.raises(ValueError, match="offers"):
+            Tables(**{**FIELDS, "offers": faulty})
+    with pytest.raises(ValueError, match="holds"):
+        Holds(TABLES, Lists(np.zeros(253, np.int32), np.zeros(0, np.uint16)))
+
+
+def states(*slots):
+    return np.array(slots, np.int32)
+
+
+def turn(**changed):
+    arrays = {"keys": np.zeros(2, np.uint64), "states": states(1, 2), "totals": states(0, 0)}
+    games = Games(**{"own_keys": arrays["keys"], **arrays, **changed})
+    return Dealer(HOLDS).play_turn(games, None, Offsets([0] * 3, [0] * 3, 0), False)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: solve_states(TABLES, states(2**13), np.zeros(2**13)),
+        lambda: solve_states(TABLES, states(-1), np.zeros(2**13)),
+        lambda: solve_states(TABLES, np.array([1]), np.zeros(2**13)),
+        lambda: solve_states(TABLES, states(1), np.zeros(2**13 - 1)),
+        lambda: solve_states(TABLES, states(1), np.frombuffer(bytes(2**16))),
+        lambda: choose_moves(HOLDS, states(1, 2), None, 0, np.zeros((1, 756), np.uint8)),
+        lambda: choose_moves(HOLDS, states(1), np.zeros(9), 0, np.zeros((1, 756), np.uint8)),
+        lambda: solve_lanes(TABLES, np.zeros((TABLES.endings, 4))),
+        lambda: solve_lanes(TABLES, np.zeros((3, 4), np.float32)),
+        lambda: turn(states=states(1, 2**13)),
+        lambda: turn(keys=np.zeros(1, np.uint64)),
+        lambda: turn(totals=np.zeros(2)),
+    ],
+)
+def test_the_arguments_of_each_call(call):
+    with pytest.raises(ValueError, match="must"):
+        call()
+
+
+@pytest.mark.parametrize("worth", [np.nan, np.inf, -np.inf])
+def test_a_senseless_future_still_gives_choices_within_the_lists(worth):
+    choices = np.zeros((1, 756), np.uint8)
+    choose_moves(HOLDS, states(2**12 - 1), np.full(2**13, worth), 1e-9, choices)
+    holds, offers = np.diff(HOLDS.in_c.arrays[0]), np.diff(TABLES.offers.starts)[252:]
+    assert (choices[0] <= np.concatenate([holds, holds, offers])).all()

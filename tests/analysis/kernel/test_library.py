@@ -1,0 +1,50 @@
+"""The kernel in real processes: when it is loaded, and how it stops."""
+
+import signal
+import subprocess
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.helpers import shell, wait_for
+from yakcli.analysis.kernel import library
+from yakcli.core.errors import MachineFault
+
+
+def test_moves_eval_and_cached_hints_never_load_it(yak):
+    def loads(command):
+        result = shell(f"YAK_CACHE=cache PYTHONPROFILEIMPORTTIME=1 yak {command}")
+        assert result.code == 0
+        return "yakcli.analysis.kernel" in result.err
+
+    assert loads("new Ann bot:optimal")
+    assert not any(map(loads, ["roll", "hint", "score chance", "undo", "eval 11111", "cache"]))
+
+
+def test_the_best_instruction_set_is_the_one_that_the_system_lists():
+    info = Path("/proc/cpuinfo")
+    flags = set(info.read_text().split()) if info.exists() else pytest.skip("Linux only")
+    best = "avx512" if "avx512dq" in flags else "avx2" if "avx2" in flags else "baseline"
+    assert library.instruction_set() == best
+
+
+def test_an_instruction_set_that_the_machine_lacks_is_refused(yak, monkeypatch):
+    monkeypatch.setenv("YAK_KERNEL", "abacus")
+    yak.refuses("simulate", 2, "abacus", "baseline")
+
+
+def test_a_missing_library_asks_for_a_new_install(monkeypatch, tmp_path):
+    monkeypatch.setattr(library, "folder", tmp_path)
+    with pytest.raises(MachineFault, match="pip install"):
+        library._load.__wrapped__("baseline")
+
+
+def test_ctrl_c_ends_a_long_solve_and_leaves_nothing_behind(monkeypatch):
+    monkeypatch.setenv("YAK_CACHE", "cache")
+    long = ["yak", "solve", "-r", "yatzy", "--set", "dice=8", "--set", "throws=10", "--jobs", "2"]
+    with subprocess.Popen(long, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+        wait_for(lambda: psutil.Process(process.pid).num_threads() > 2)
+        process.send_signal(signal.SIGINT)
+        assert (process.communicate(timeout=60)[0], process.returncode) == (b"", 130)
+    assert list(Path("cache").iterdir()) == []

@@ -1,0 +1,56 @@
+"""Results are the same, bit for bit, for every instruction set and number of threads."""
+
+import numpy as np
+import pytest
+
+from yakcli.analysis import jobs
+from yakcli.analysis.batch import AtRandom, BatchSeat
+from yakcli.analysis.families import simulator_for
+from yakcli.analysis.goals import Points, PointsThisTurn
+from yakcli.analysis.kernel import library
+from yakcli.analysis.kernel.lanes import solve_lanes
+from yakcli.analysis.progress import silent
+from yakcli.analysis.rng_arrays import nth_seeds
+from yakcli.analysis.scorecard.best_play import best_play_of
+from yakcli.analysis.scorecard.distribution import follow_best_play
+from yakcli.games.rules_file import load_ruleset
+
+SEATS = [BatchSeat(Points()), BatchSeat(PointsThisTurn()), BatchSeat(AtRandom(), 2)]
+SMALL_YAHTZEE = [f"tricks.{name}=false" for name in ("ones", "twos", "chance")] + ["bonus.needs=30"]
+
+
+def everything(rules, changes):
+    ruleset = load_ruleset(rules, changes)
+    best_play = best_play_of(ruleset)
+    tables = best_play.transitions.tables
+    worths = np.random.default_rng(1).random((tables.endings, 37), np.float32)
+    worths[worths < 0.4] = -np.inf
+    quick = simulator_for(ruleset).play(SEATS[:2], nth_seeds(1, range(70_000)), False, silent)
+    noted = simulator_for(ruleset).play(SEATS, nth_seeds(1, range(300)), True, silent)
+    return {
+        "table": bytes(best_play.table.whole()),
+        "distribution": follow_best_play(best_play, silent),
+        "lanes": solve_lanes(tables, worths).tobytes(),
+        "totals": [each.totals.tobytes() for each in quick.seats.values()],
+        "choices": [each.choices for each in noted.seats.values()],
+    }
+
+
+@pytest.mark.parametrize(
+    ("rules", "changes"),
+    [("yakzee", []), ("yahtzee", SMALL_YAHTZEE), ("yakzee", ["sides=7", "throws=2"])],
+)
+def test_every_instruction_set_and_number_of_threads(rules, changes, monkeypatch):
+    monkeypatch.setenv("YAK_CACHE_MB", "0")
+    results = []
+    for name, threads in [
+        ("baseline", 1),
+        *((each, 3) for each in library.usable_instruction_sets()),
+    ]:
+        monkeypatch.setenv("YAK_KERNEL", name)
+        monkeypatch.setenv("YAK_CACHE", f"{name}-{threads}")
+        assert library.instruction_set() == name
+        with jobs.limited_to(threads):
+            results.append(everything(rules, changes))
+    for result in results[1:]:
+        assert [key for key in result if result[key] != results[0][key]] == []

@@ -1,0 +1,26 @@
+import pytest
+
+from tests.helpers import RULESETS, shell
+
+
+@pytest.mark.parametrize("work", ["--games 600000", "-r zazz-cards --games 450"])
+def test_a_simulation_depends_on_the_seed_alone(work):
+    one, two, other = (
+        shell(f"yak simulate {work} --json {options}").json
+        for options in ("--seed 1", "--seed 1 --jobs 2", "--seed 2")
+    )
+    assert one == two
+    assert one["mean"] != other["mean"]
+    assert sum(each["games"] for each in one["histogram"]) == one["games"]
+
+
+def test_a_simulation_finds_the_exact_mean(yak):
+    found = yak("simulate --games 200000 --seed 1 --json").json
+    assert abs(found["mean"] - 172.9022) < 3 * found["standard_error"] < 0.3
+
+
+@pytest.mark.parametrize("rules", RULESETS)
+def test_every_bot_plays_every_ruleset(yak, rules):
+    game = yak(f"new -r {rules} bot:random bot:greedy bot:optimal --seed 1 --json").json
+    assert game["over"]
+    assert [player["loss"] for player in yak("review --json").json["players"]][2] == 0

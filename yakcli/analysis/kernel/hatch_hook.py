@@ -1,0 +1,41 @@
+"""This hook compiles the kernel whenever a wheel is built, an editable one too."""
+
+import platform
+import runpy
+import sysconfig
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+_compiling = runpy.run_path(str(Path(__file__).with_name("compiling.py")))
+
+
+# The number of its type parameters differs between versions of hatchling.
+class KernelHook(BuildHookInterface):  # type: ignore[type-arg]
+    def dependencies(self) -> list[str]:
+        """Ask for the C compiler of the ziglang package, a 100 MB download, only if need be."""
+        return [] if _compiling["find_compiler"]() else ["ziglang>=0.14"]
+
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        compiler, sources = (
+            _compiling["find_compiler"]() or _compiling["ZIG"],
+            _compiling["SOURCES"],
+        )
+        if version == "editable":
+            for stale in sources.glob("kernel-*.so"):
+                stale.unlink()
+            _compiling["compile_kernel"](compiler, sources)
+            return
+        self._folder = tempfile.TemporaryDirectory()
+        for library in _compiling["compile_kernel"](compiler, Path(self._folder.name)):
+            build_data["force_include"][str(library)] = f"yakcli/analysis/kernel/{library.name}"
+        # ctypes ties the wheel to no version of Python, only to the platform.
+        build_data.update(pure_python=False, tag=f"py3-none-{_platform_tag()}")
+
+
+def _platform_tag() -> str:
+    if release := platform.mac_ver()[0]:  # Python may be universal there, but the kernel is not.
+        return f"macosx_{release.partition('.')[0]}_0_{platform.machine()}"
+    return sysconfig.get_platform().replace("-", "_").replace(".", "_")

@@ -1,0 +1,90 @@
+/* The arrays that the kernel works on. They describe dice and a card, and no particular game.
+ *
+ * Python builds them, and checks every shape and index before a call, so nothing here does.
+ * tables.py has the same fields in the same order, and says what each entry means.
+ */
+#include <stddef.h>
+#include <stdint.h>
+
+#define EXPORT __attribute__((visibility("default")))
+
+struct tables {
+    /* The dice. Keeps are numbered by size, so the outcomes, which keep every die, come last. */
+    int64_t sides, throws, keeps, outcomes;
+    const uint16_t *larger;
+    const int32_t *smaller_starts;
+    const uint16_t *smaller;
+    const double *outcome_chances;
+
+    /* The ways to end a turn. */
+    int64_t endings, draw_gate, first_throw_differs;
+    const int32_t *ending_step, *ending_gate, *ending_points, *drawn_endings;
+    const int32_t *offer_starts;
+    const uint16_t *offers;
+
+    /* The card states, and what an ending does to them. */
+    int64_t boxes, key_boxes, need_shift, steps, gates;
+    const int32_t *step_box, *step_sets, *next_need, *step_bonus, *gate_boxes, *gate_bonus;
+};
+
+/* By outcome, the keeps that may be thrown from, in the engine's order. */
+struct holds {
+    const int32_t *starts;
+    const uint16_t *keeps;
+};
+
+static inline int64_t first_outcome(const struct tables *t) { return t->keeps - t->outcomes; }
+
+/* A state's choices are rows of a byte for each outcome. Each throw but the last has a row that
+ * says which hold to take, counted back from the end of the list, or 0 to end the turn. Then come
+ * the rows that say which offer to end on, counted from 1, or 0 for the draw. */
+static inline int64_t choice_count(const struct tables *t) {
+    return (t->throws + t->first_throw_differs) * t->outcomes;
+}
+
+static inline int64_t ending_row(const struct tables *t, int64_t throw) {
+    return (t->throws - 1 + (throw == 0 && t->first_throw_differs)) * t->outcomes;
+}
+
+static inline int64_t chosen_keep(const struct holds *h, int64_t outcome, int64_t choice) {
+    return h->keeps[h->starts[outcome + 1] - choice];
+}
+
+/* Where the starts of an outcome's offers, and of the next one's, are. */
+static inline const int32_t *offer_range(const struct tables *t, int64_t throw, int64_t outcome) {
+    return t->offer_starts + (throw == 0 ? 0 : t->outcomes) + outcome;
+}
+
+static inline int64_t low_bits(int64_t value, int64_t count) {
+    return value & ((INT64_C(1) << count) - 1);
+}
+
+/* Where a state's row of next_need and step_bonus starts. */
+static inline int64_t step_row(const struct tables *t, int64_t state) {
+    return (state >> t->need_shift << t->key_boxes | low_bits(state, t->key_boxes)) * t->steps;
+}
+
+static inline int64_t state_after(const struct tables *t, int64_t state, int64_t row, int64_t step) {
+    int64_t rest = low_bits(state, t->need_shift) & ~(int64_t)t->step_box[step];
+    int64_t need = t->next_need[row + step];
+    return need << t->need_shift | rest | t->step_sets[step];
+}
+
+/* By gate: the boxes that it lets this state fill, and what it pays on top. */
+static inline const int32_t *gate_boxes(const struct tables *t, int64_t state) {
+    return t->gate_boxes + low_bits(state, t->boxes) * t->gates;
+}
+
+static inline const int32_t *gate_bonus(const struct tables *t, int64_t state) {
+    return t->gate_bonus + (state >> t->boxes) * t->gates;
+}
+
+static inline int is_legal(const struct tables *t, int64_t state, int64_t ending) {
+    return (gate_boxes(t, state)[t->ending_gate[ending]] & t->step_box[t->ending_step[ending]]) != 0;
+}
+
+/* The points of an ending, with every bonus. */
+static inline int32_t gain(const struct tables *t, int64_t state, int64_t ending) {
+    return t->ending_points[ending] + t->step_bonus[step_row(t, state) + t->ending_step[ending]] +
+           gate_bonus(t, state)[t->ending_gate[ending]];
+}

@@ -1,0 +1,157 @@
+"""One turn of many games is played here, by a table of best moves or at random."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from yakcli.analysis.kernel.library import c_struct, call, check
+from yakcli.analysis.kernel.points import choose_moves
+from yakcli.analysis.kernel.tables import Bytes, Floats, Holds, Ints, Shorts, Tables
+from yakcli.analysis.kernel.threads import run_all, slices
+
+Words = NDArray[np.uint64]
+
+MOST_CHOICE_BYTES = 192 * 2**20
+GAMES_A_BLOCK = 2**16
+_MOST_LANDINGS = 2_000_000
+_CELLS_A_BLOCK = 2**20  # Of the table of choices.
+
+
+class Games(Struct, frozen=True):
+    """Each array has an entry for each game."""
+
+    keys: Words  # With an offset, a key gives a random word.
+    own_keys: Words  # The same, for the choices of a random player.
+    states: Ints
+    totals: Ints
+
+
+class Offsets(Struct, frozen=True):
+    """These place a turn's random words in the generator."""
+
+    dice: list[int]  # By throw.
+    choices: list[int]  # By throw.
+    draw: int
+
+
+class Policy:
+    """A policy keeps the best moves of the states met so far, in bounded memory."""
+
+    def __init__(self, holds: Holds, future: Floats | None, tie: float) -> None:
+        tables = holds.tables
+        self.holds, self._future, self._tie = holds, future, tie
+        self._cells = tables.choice_count
+        self._room = min(tables.slots, max(1, MOST_CHOICE_BYTES // self._cells))
+        # Only `_learn` writes these two, so a row that is named has been filled by the kernel.
+        self._choices = np.zeros((1 + self._room, tables.choice_count), np.uint8)
+        self._rows = np.zeros(tables.slots, np.int32)  # By state: its row, or 0 for none.
+        self._known: list[Ints] = []
+        self._used = 0
+        self.knows_all = False  # If so, it no longer changes, and threads can share it.
+
+    def learn_all(self, states: Ints) -> None:
+        """Learn every state that a game can be in, if they fit, so that no turn has to look."""
+        if len(states) <= self._room - self._used:
+            self._learn(states)
+            self.knows_all = True
+
+    def passes(self, states: Ints) -> Iterator[tuple[Ints, Bytes]]:
+        """Yield the rows and the choices, as often as it takes for each state to be in one."""
+        if not self.knows_all:
+            new = _distinct(states[self._rows[states] == 0])
+            if self._used + len(new) > self._room:
+                wanted = _distinct(states)
+                for part in slices(len(wanted), self._room):
+                    self._forget()
+                    self._learn(wanted[part])
+                    yield self._rows, self._choices
+                return
+            self._learn(new)
+        yield self._rows, self._choices
+
+    def _forget(self) -> None:
+        for states in self._known:
+            self._rows[states] = 0
+        self._known, self._used = [], 0
+
+    def _learn(self, states: Ints) -> None:
+        free = self._choices[1 + self._used :]
+
+        def work(block: slice) -> None:
+            choose_moves(self.holds, states[block], self._future, self._tie, free[block])
+
+        run_all(work, slices(len(states), max(8, _CELLS_A_BLOCK // self._cells)))
+        self._rows[states] = np.arange(len(states)) + self._used + 1
+        self._known += [states] * bool(len(states))
+        self._used += len(states)
+
+
+def _distinct(states: Ints) -> Ints:
+    ordered = np.sort(states)
+    return np.compress(np.diff(ordered, prepend=-1) != 0, ordered)
+
+
+class Dealer:
+    """A dealer plays turns under one set of tables."""
+
+    def __init__(self, holds: Holds) -> None:
+        self._holds, self._landings = holds, c_struct(*_landings(holds.tables))
+
+    def play_turn(
+        self, games: Games, policy: Policy | None, offsets: Offsets, record: bool
+    ) -> NDArray[np.int16] | None:
+        """Advance the games' states and totals by a turn. With no policy, play at random.
+
+        If asked to record, return by game and throw each decision's place among the legal moves,
+        or -1 where there was none.
+        """
+        tables, count = self._holds.tables, len(games.states)
+        tables.check_states(games.states)
+        for name in ("keys", "own_keys"):
+            check(name, getattr(games, name), np.uint64, (count,))
+        check("totals", games.totals, np.int32, (count,), is_written=True)
+        by_throw = np.array([offsets.dice, offsets.choices], np.uint64)
+        check("offsets", by_throw, np.uint64, (2, tables.throws))
+        if policy and policy.holds is not self._holds:
+            raise ValueError("the policy must be for the same holds")
+        fixed = tables.in_c, self._holds.in_c, self._landings, c_struct(*by_throw, offsets.draw)
+        after = games.states.copy()
+        notes = np.full((count, tables.throws), -1, np.int16) if record or not policy else None
+
+        def work(rows: Ints | None, choices: Bytes | None, block: slice) -> None:
+            arrays = games.keys, games.own_keys, games.states, after, games.totals
+            part = c_struct(block.stop - block.start, *(array[block] for array in arrays))
+            if notes is None:
+                call("play_quickly", *fixed, part, rows, choices)
+            else:
+                call("play_and_note", *fixed, part, rows, choices, notes[block])
+
+        for rows, choices in policy.passes(games.states) if policy else [(None, None)]:
+            run_all(partial(work, rows, choices), slices(count, GAMES_A_BLOCK))
+        games.states[:] = after
+        return notes if record else None
+
+
+def _landings(tables: Tables) -> tuple[Words, Shorts]:
+    """Table what each keep becomes with the next few dice, which are digits of a random word.
+
+    Return the two arrays of `struct landings` in play.c.
+    """
+    smaller, sides = tables.larger.shape
+    by_keep = [np.array([keep], np.uint16) for keep in range(tables.keeps)]
+    size = tables.keeps
+    for keep in reversed(range(smaller)):
+        later = [by_keep[each] for each in tables.larger[keep]]
+        span = len(later[0])
+        if all(len(each) == span for each in later) and size + span * sides <= _MOST_LANDINGS:
+            by_keep[keep] = np.stack(later, axis=1).ravel()
+        else:
+            by_keep[keep] = tables.larger[keep]
+        size += len(by_keep[keep])
+    spans = np.array([len(each) for each in by_keep], np.uint64)
+    starts, reciprocals = 2 * (np.cumsum(spans) - spans), np.uint64(2**64 - 1) // spans
+    twice_over = np.concatenate([each for each in by_keep for _ in range(2)])
+    return np.stack([starts, spans, reciprocals], axis=1), twice_over

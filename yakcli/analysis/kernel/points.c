@@ -1,0 +1,132 @@
+/* Best play for points: the lanes are card states, in float64. */
+#include <stdlib.h>
+#include <string.h>
+
+#define REAL double
+#include "turn.h"
+
+/* Room to work in: by keep twice, by ending, by outcome, by step, and by gate twice. */
+struct work {
+    vector *keeps, *best, *endings, *ends, *ahead, *bonus;
+    mask *boxes;
+};
+
+static int allocate(const struct tables *t, struct work *w) {
+    int64_t vectors = 2 * t->keeps + t->endings + t->outcomes + t->steps + 2 * t->gates;
+    w->best = aligned_alloc(sizeof(vector), (size_t)vectors * sizeof(vector));
+    if (!w->best) return 0;
+    memset(w->best, 0, (size_t)vectors * sizeof(vector));
+    w->keeps = w->best + t->keeps;
+    w->endings = w->keeps + t->keeps;
+    w->ends = w->endings + t->endings;
+    w->ahead = w->ends + t->outcomes;
+    w->bonus = w->ahead + t->steps;
+    w->boxes = (mask *)(w->bonus + t->gates);
+    return 1;
+}
+
+/* Each ending's points, bonuses and future. Lanes past the last state repeat it. */
+static void weigh_endings(const struct tables *tables, const int32_t *states, int64_t count,
+                          const double *future, const struct work *w) {
+    const struct tables copy = *tables, *t = &copy; /* No store can change it, so none reloads it. */
+    int64_t state[LANES], row[LANES], any_open = 0;
+    for (int64_t lane = 0; lane < LANES; lane++) {
+        any_open |= state[lane] = states[lane < count ? lane : count - 1];
+        row[lane] = step_row(t, state[lane]);
+        for (int64_t gate = 0; gate < t->gates; gate++) {
+            w->boxes[gate][lane] = gate_boxes(t, state[lane])[gate];
+            w->bonus[gate][lane] = gate_bonus(t, state[lane])[gate];
+        }
+    }
+    for (int64_t step = 0; step < t->steps; step++) {
+        if (!(any_open & t->step_box[step])) continue; /* The gates bar it in every lane. */
+        double *ahead = (double *)(w->ahead + step);
+        for (int64_t lane = 0; lane < LANES; lane++) {
+            /* A full box reads state 0 instead, which no other thread is writing. */
+            int64_t is_open = (state[lane] & t->step_box[step]) != 0;
+            int64_t after = state_after(t, state[lane], row[lane], step) & -is_open;
+            ahead[lane] = t->step_bonus[row[lane] + step] + (future ? future[after] : 0);
+        }
+    }
+    for (int64_t ending = 0; ending < t->endings; ending++) {
+        int64_t step = t->ending_step[ending], gate = t->ending_gate[ending];
+        vector worth = w->ahead[step] + (double)t->ending_points[ending] + w->bonus[gate];
+        w->endings[ending] = choose((w->boxes[gate] & t->step_box[step]) != 0, worth, ILLEGAL);
+    }
+}
+
+/* Work out future[state] for each of the states, from that of the states after them. */
+EXPORT int64_t solve_states(const struct tables *t, const int32_t *states, int64_t count,
+                            double *future) {
+    struct work w;
+    if (!allocate(t, &w)) return -1;
+    for (int64_t at = 0; at < count; at += LANES) {
+        weigh_endings(t, states + at, count - at, future, &w);
+        vector worth = turn_worth(t, w.endings, w.keeps);
+        for (int64_t lane = 0; lane < LANES && at + lane < count; lane++)
+            future[states[at + lane]] = worth[lane];
+    }
+    free(w.best);
+    return 0;
+}
+
+/* Count the listed worths from the first that reaches the floor to the end; 0 if none does. */
+static inline mask count_from_first(const vector *worths, const uint16_t *list, const uint16_t *end,
+                                    vector floor) {
+    vector best = ILLEGAL;
+    mask count = {0};
+    for (; list < end; list++) {
+        best = greater(best, worths[*list]);
+        count -= best >= floor; /* True is -1. */
+    }
+    return count;
+}
+
+static inline void store(mask choice, uint8_t *first, int64_t stride, int64_t count) {
+    for (int64_t lane = 0; lane < LANES; lane++)
+        if (lane < count) first[lane * stride] = (uint8_t)choice[lane];
+}
+
+/* Write the choice of offer after a throw, and leave the worth of ending there in w->ends. */
+static void choose_offers(const struct tables *t, const struct work *w, int64_t throw, double tie,
+                          uint8_t *choices, int64_t count) {
+    vector draw = draw_worth(t, w->endings);
+    for (int64_t outcome = 0; outcome < t->outcomes; outcome++) {
+        const int32_t *range = offer_range(t, throw, outcome);
+        vector best = best_offer(t, w->endings, throw, outcome);
+        mask rest = count_from_first(w->endings, t->offers + range[0], t->offers + range[1], best - tie);
+        mask choice = (range[1] - range[0] + 1 - rest) & (best > ILLEGAL) & (rest > 0);
+        store(choice, choices + ending_row(t, throw) + outcome, choice_count(t), count);
+        w->ends[outcome] = choose(best > ILLEGAL, best, draw);
+    }
+}
+
+/* Write each state's choices: the first move within `tie` of the best, and an ending before a hold.
+ * With no future, only this turn's points count. */
+EXPORT int64_t choose_moves(const struct tables *t, const struct holds *h, const int32_t *states,
+                            int64_t count, const double *future, double tie, uint8_t *choices) {
+    struct work w;
+    if (!allocate(t, &w)) return -1;
+    size_t outcome_bytes = (size_t)t->outcomes * sizeof(vector);
+    for (int64_t at = 0; at < count; at += LANES, choices += LANES * choice_count(t)) {
+        weigh_endings(t, states + at, count - at, future, &w);
+        choose_offers(t, &w, t->throws - 1, tie, choices, count - at);
+        memcpy(w.best + first_outcome(t), w.ends, outcome_bytes);
+        for (int64_t throw = t->throws - 2; throw >= 0; throw--) {
+            if (throw == 0 && t->first_throw_differs) choose_offers(t, &w, 0, tie, choices, count - at);
+            mean_over_throws(t, w.best);
+            memcpy(w.keeps, w.best, (size_t)t->keeps * sizeof(vector));
+            best_keep_within(t, w.best);
+            for (int64_t outcome = 0; outcome < t->outcomes; outcome++) {
+                const uint16_t *list = h->keeps + h->starts[outcome];
+                const uint16_t *end = h->keeps + h->starts[outcome + 1];
+                if (end - list > UINT8_MAX) list++; /* A byte has no room for holding all of 8 dice. */
+                vector floor = w.best[first_outcome(t) + outcome] - tie;
+                mask choice = count_from_first(w.keeps, list, end, floor) & (w.ends[outcome] < floor);
+                store(choice, choices + throw * t->outcomes + outcome, choice_count(t), count - at);
+            }
+        }
+    }
+    free(w.best);
+    return 0;
+}

@@ -1,0 +1,85 @@
+"""The chance of each total is carried forward here, a turn at a time, by the best moves."""
+
+from collections.abc import Callable
+from ctypes import Structure
+from functools import partial
+
+import numpy as np
+
+from yakcli.analysis import jobs
+from yakcli.analysis.kernel.library import c_struct, call
+from yakcli.analysis.kernel.points import choose_moves
+from yakcli.analysis.kernel.tables import Floats, Holds, Ints
+from yakcli.analysis.kernel.threads import in_threads, run_all, slices
+
+_CELLS_A_BLOCK = 2**21  # Of the table of choices.
+
+
+class TooWide(Exception):
+    """One turn has more states and totals than was allowed."""
+
+
+class Spread:
+    """Each state that play can be in now has a window of totals, with a chance for each.
+
+    The kernel alone writes the windows and the edges, and always fits the first to the second.
+    """
+
+    def __init__(self, holds: Holds, future: Floats, tie: float, first_state: int) -> None:
+        self._holds, self._future, self._tie = holds, future, tie
+        tables = self._tables = holds.tables
+        self._states = np.array([first_state], np.int32)
+        tables.check_states(self._states)
+        self._reach, self._start = np.zeros(tables.slots), np.zeros(tables.slots, np.int64)
+        self._low = np.full(tables.slots, np.iinfo(np.int32).max, np.int32)
+        self._high = np.full(tables.slots, -1, np.int32)
+        self._windows = c_struct(self._reach, self._low, self._high, self._start)
+        self._reach[first_state], self._low[first_state], self._high[first_state] = 1, 0, 0
+        self._chances = np.ones(1)
+        # The chance that each ending has been taken, and last that a step has paid a bonus.
+        self.by_ending = np.zeros(tables.endings + 1)
+
+    def advance(self, most_totals: int, progress: Callable[[float], None]) -> None:
+        """Play one more turn from every state."""
+        tables, states = self._tables, self._states
+        blocks = slices(len(states), max(8, _CELLS_A_BLOCK // tables.choice_count))
+        edges = []
+        for block_edges in in_threads(self._edges, (states[block] for block in blocks)):
+            call("widen_windows", tables.in_c, block_edges, self._windows, self.by_ending)
+            edges.append(block_edges)
+            progress(len(edges) / len(blocks) / 2)
+        is_next = self._high >= 0
+        is_next[states] = False
+        following = np.flatnonzero(is_next).astype(np.int32)
+        widths = self._high[following] - self._low[following] + 1
+        if (size := int(widths.sum())) > most_totals:
+            raise TooWide(f"{len(following):,} card states with {size:,} totals in one turn")
+        self._start[following] = np.cumsum(widths) - widths
+        chances = np.zeros(size)
+        for done, block_edges in enumerate(edges, 1):
+            run_all(partial(self._carry, block_edges, chances, jobs.count()), range(jobs.count()))
+            progress((1 + done / len(blocks)) / 2)
+        self._high[states] = -1
+        self._states, self._chances = following, chances
+
+    def totals(self) -> Floats:
+        """Return the chance of each total from 0 up, over all states."""
+        result = np.zeros(self._high.max() + 1)
+        for state in self._states:
+            low, high, start = self._low[state], self._high[state], self._start[state]
+            result[low : high + 1] += self._chances[start : start + high - low + 1]
+        return result
+
+    def _edges(self, states: Ints) -> Structure:
+        tables = self._tables
+        choices = np.empty((len(states), tables.choice_count), np.uint8)
+        choose_moves(self._holds, states, self._future, self._tie, choices)
+        most, counts = len(states) * tables.endings, np.empty(len(states), np.int32)
+        endings, chances = np.empty(most, np.uint16), np.empty(most)
+        room = c_struct(len(states), states, counts, endings, chances)
+        found = call("list_edges", tables.in_c, self._holds.in_c, choices, room)
+        return c_struct(len(states), states, counts, endings[:found].copy(), chances[:found].copy())
+
+    def _carry(self, edges: Structure, after: Floats, parts: int, part: int) -> None:
+        arrays = self._windows, self._chances, after
+        call("carry_totals", self._tables.in_c, edges, *arrays, part, parts)

@@ -1,0 +1,183 @@
+"""The tables describe dice and a card to the kernel. They are checked once, and then frozen.
+
+A keep is a set of dice that stays on the table. Keeps are numbered by size, so keep 0 is empty and
+the outcomes, which keep every die, come last.
+
+A state is a whole number. Its lowest `boxes` bits say which boxes are open, the bits above those
+are flags, and from `need_shift` up it holds a counter, its need.
+
+An ending is one way to end a turn. It has points, a step that says what becomes of the state, and
+a gate that says when it is legal. If an outcome offers no legal ending, one is drawn.
+"""
+
+from ctypes import Structure
+from functools import cached_property
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from yakcli.analysis.kernel.library import c_struct, check
+
+Ints = NDArray[np.int32]
+Shorts = NDArray[np.uint16]
+Bytes = NDArray[np.uint8]
+Floats = NDArray[np.float64]
+
+MOST_ENDINGS = 2**16
+_MOST_HOLDS, _MOST_OFFERS = 256, 255  # For one outcome, since a choice among them is a byte.
+_POINTS = range(2**15)
+
+
+class Lists(Struct, frozen=True):
+    """Many short lists lie end to end. List i is items[starts[i]:starts[i + 1]]."""
+
+    starts: Ints
+    items: Shorts
+
+    def check(self, name: str, lists: int, bounds: range, lengths: range) -> None:
+        check(name, self.items, np.uint16, (len(self.items),), bounds)
+        check(
+            f"the starts of {name}", self.starts, np.int32, (lists + 1,), range(len(self.items) + 1)
+        )
+        check(f"the lengths of {name}", np.diff(self.starts), np.int32, (lists,), lengths)
+        _freeze(self.starts, self.items)
+
+
+class Tables(Struct, frozen=True, kw_only=True, dict=True, eq=False):
+    throws: int
+    larger: Shorts  # (keeps that are no outcome, sides): the keep with one more die of that face.
+    outcome_chances: Floats  # (outcomes,): the chance of each when all the dice are thrown.
+
+    ending_step: Ints  # (endings,)
+    ending_gate: Ints  # (endings,)
+    ending_points: Ints  # (endings,)
+    offers: Lists  # For the first throw and then for later ones, by outcome: its endings.
+    drawn_endings: Ints  # (boxes,): the draw picks evenly among those of these that are legal.
+
+    boxes: int
+    key_boxes: int  # A step depends on a key: the need, and below it this many lowest boxes.
+    need_shift: int
+    step_box: Ints  # (steps,): the bit of the box that the step fills.
+    step_sets: Ints  # (steps,): the flags that it sets.
+    next_need: Ints  # (keys, steps): the need after the step.
+    step_bonus: Ints  # (keys, steps): the points that the step pays.
+    gate_boxes: Ints  # (sets of open boxes, gates): the boxes that the gate lets an ending fill.
+    gate_bonus: Ints  # (states >> boxes, gates): the points that the gate pays.
+
+    @property
+    def outcomes(self) -> int:
+        return len(self.outcome_chances)
+
+    @property
+    def keeps(self) -> int:
+        return len(self.larger) + self.outcomes
+
+    @property
+    def endings(self) -> int:
+        return len(self.ending_step)
+
+    @cached_property
+    def first_throw_differs(self) -> bool:
+        first, later = np.split(self.offers.items, self.offers.starts[[self.outcomes, -1]])[:2]
+        lengths = np.diff(self.offers.starts).reshape(2, -1)
+        return self.throws > 1 and not (np.array_equal(first, later) and np.array_equal(*lengths))
+
+    @property
+    def choice_count(self) -> int:
+        """The number of bytes that hold one state's best moves, as kernel.h lays them out."""
+        return (self.throws + self.first_throw_differs) * self.outcomes
+
+    @property
+    def slots(self) -> int:
+        """The number that all states are below."""
+        return len(self.next_need) >> self.key_boxes << self.need_shift
+
+    def check_states(self, states: Ints) -> None:
+        check("states", states, np.int32, (len(states),), range(self.slots))
+
+    def __post_init__(self) -> None:
+        _require(0 <= self.key_boxes <= self.boxes <= self.need_shift < 31, "the bits do not nest")
+        _require(self.throws > 0 and 0 < self.slots < 2**31, "there must be throws and states")
+        self._check_dice()
+        self._check_steps()
+        self._check_endings()
+        fields = (getattr(self, name) for name in self.__struct_fields__)
+        _freeze(*(field for field in fields if isinstance(field, np.ndarray)))
+
+    def _check_dice(self) -> None:
+        smaller, sides = len(self.larger), self.larger.shape[-1]
+        check("larger", self.larger, np.uint16, (smaller, sides), range(self.keeps))
+        check("outcome_chances", self.outcome_chances, np.float64, (self.outcomes,))
+        is_later = self.larger > np.arange(smaller)[:, None]
+        _require(sides and self.outcomes and is_later.all(), "a larger keep must come later")
+
+    def _check_endings(self) -> None:
+        shape, every = (self.endings,), range(self.endings)
+        check("ending_step", self.ending_step, np.int32, shape, range(len(self.step_box)))
+        check("ending_gate", self.ending_gate, np.int32, shape, range(self.gate_boxes.shape[-1]))
+        check("ending_points", self.ending_points, np.int32, shape, _POINTS)
+        check("drawn_endings", self.drawn_endings, np.int32, (self.boxes,), every)
+        boxes = self.step_box[self.ending_step[self.drawn_endings]]
+        _require((boxes == 1 << np.arange(self.boxes)).all(), "draws must fill the boxes in order")
+        _require(len(set(self.ending_gate[self.drawn_endings])) == 1, "draws must share one gate")
+        _require(len(self.offers.items), "some outcome must offer an ending")
+        self.offers.check("offers", 2 * self.outcomes, every, range(_MOST_OFFERS + 1))
+
+    def _check_steps(self) -> None:
+        steps, gates, needs = (
+            len(self.step_box),
+            self.gate_boxes.shape[-1],
+            self.slots >> self.need_shift,
+        )
+        by_key, box_sets = (needs << self.key_boxes, steps), 1 << self.boxes
+        check("step_box", self.step_box, np.int32, (steps,), range(1, box_sets))
+        check("step_sets", self.step_sets, np.int32, (steps,), range(1 << self.need_shift))
+        check("next_need", self.next_need, np.int32, by_key, range(needs))
+        check("step_bonus", self.step_bonus, np.int32, by_key, _POINTS)
+        check("gate_boxes", self.gate_boxes, np.int32, (box_sets, gates), range(box_sets))
+        check("gate_bonus", self.gate_bonus, np.int32, (self.slots >> self.boxes, gates), _POINTS)
+        _require(not (self.step_sets % box_sets).any(), "a step must not open a box")
+        _require((np.bitwise_count(self.step_box) == 1).all(), "a step must fill one box")
+        is_full = ~np.arange(box_sets, dtype=np.int32)[:, None]
+        _require(not (self.gate_boxes & is_full).any(), "a gate must not offer a full box")
+
+    @cached_property
+    def in_c(self) -> Structure:
+        """The tables as the struct of kernel.h."""
+        by_larger = np.argsort(self.larger, axis=None, kind="stable")
+        smaller = (by_larger // self.larger.shape[1]).astype(np.uint16)
+        starts = np.searchsorted(self.larger.ravel()[by_larger], np.arange(self.keeps + 1))
+        draw_gate = int(self.ending_gate[self.drawn_endings[0]])
+        return c_struct(
+            *(self.larger.shape[1], self.throws, self.keeps, self.outcomes),
+            *(self.larger, starts.astype(np.int32), smaller, self.outcome_chances),
+            *(self.endings, draw_gate, int(self.first_throw_differs)),
+            *(self.ending_step, self.ending_gate, self.ending_points, self.drawn_endings),
+            *(self.offers.starts, self.offers.items),
+            *(self.boxes, self.key_boxes, self.need_shift),
+            *(len(self.step_box), self.gate_boxes.shape[1]),
+            *(self.step_box, self.step_sets, self.next_need, self.step_bonus),
+            *(self.gate_boxes, self.gate_bonus),
+        )
+
+
+class Holds:
+    """By outcome, these are the keeps to throw from, in the order of the legal moves.
+
+    The kernel takes them to come after the endings, and the draw to stand in for those.
+    """
+
+    def __init__(self, tables: Tables, keeps: Lists) -> None:
+        keeps.check("holds", tables.outcomes, range(tables.keeps), range(1, _MOST_HOLDS + 1))
+        self.tables, self.in_c = tables, c_struct(keeps.starts, keeps.items)
+
+
+def _require(condition: object, message: str) -> None:
+    if not condition:
+        raise ValueError(message)
+
+
+def _freeze(*arrays: NDArray[np.generic]) -> None:
+    for array in arrays:
+        array.flags.writeable = False

@@ -1,0 +1,120 @@
+/* One turn, solved for a vector of lanes at once. Define REAL as double or float first.
+ *
+ * A lane is whatever the caller says it is: a card state, the points still needed, or a lead.
+ * Lanes never mix, and every sum has one order, so results do not depend on the vectors' width.
+ */
+#include <math.h>
+
+#include "kernel.h"
+
+#if defined(__AVX512F__)
+#define VECTOR_BYTES 64
+#elif defined(__AVX2__)
+#define VECTOR_BYTES 32
+#else
+#define VECTOR_BYTES 16
+#endif
+#if VECTOR_BYTES > 16
+#include <immintrin.h>
+#endif
+
+/* Compilers vectorise plain loops over lanes badly, so the vectors are written out. */
+typedef REAL vector __attribute__((vector_size(VECTOR_BYTES)));
+typedef __typeof__(((vector){0} > (vector){0})[0]) whole;
+typedef whole mask __attribute__((vector_size(VECTOR_BYTES))); /* What a comparison gives. */
+enum { LANES = VECTOR_BYTES / sizeof(REAL) };
+
+#define ILLEGAL all(-INFINITY)
+#define UNROLLED static inline __attribute__((always_inline))
+
+static inline vector all(REAL value) { return value - (vector){0}; }
+
+static inline vector choose(mask where, vector then, vector otherwise) {
+    return (vector)((where & (mask)then) | (~where & (mask)otherwise));
+}
+
+static inline vector greater(vector a, vector b) {
+#if VECTOR_BYTES == 64
+    return sizeof(REAL) == 8 ? (vector)_mm512_max_pd((__m512d)a, (__m512d)b)
+                             : (vector)_mm512_max_ps((__m512)a, (__m512)b);
+#elif VECTOR_BYTES == 32
+    return sizeof(REAL) == 8 ? (vector)_mm256_max_pd((__m256d)a, (__m256d)b)
+                             : (vector)_mm256_max_ps((__m256)a, (__m256)b);
+#else
+    return choose(a > b, a, b);
+#endif
+}
+
+/* The best of the worths that a list names. Two running maxima hide each other's latency. */
+static inline vector best_of(const vector *worths, const uint16_t *list, const uint16_t *end) {
+    vector even = ILLEGAL, odd = ILLEGAL;
+    for (; end - list > 1; list += 2) {
+        even = greater(even, worths[list[0]]);
+        odd = greater(odd, worths[list[1]]);
+    }
+    return greater(list < end ? greater(even, worths[*list]) : even, odd);
+}
+
+/* The best ending that an outcome offers after a throw, or ILLEGAL. */
+static inline vector best_offer(const struct tables *t, const vector *endings, int64_t throw,
+                                int64_t outcome) {
+    const int32_t *range = offer_range(t, throw, outcome);
+    return best_of(endings, t->offers + range[0], t->offers + range[1]);
+}
+
+/* The worth of the draw: the mean over those of its endings that are legal. */
+static inline vector draw_worth(const struct tables *t, const vector *endings) {
+    vector sum = {0}, count = {0};
+    for (int64_t draw = 0; draw < t->boxes; draw++) {
+        vector worth = endings[t->drawn_endings[draw]];
+        sum += choose(worth > ILLEGAL, worth, all(0));
+        count += choose(worth > ILLEGAL, all(1), all(0));
+    }
+    return sum / greater(count, all(1));
+}
+
+/* Given the outcomes' worths, a keep is worth the mean of the keeps that are one die larger. */
+UNROLLED void mean_over_faces(const struct tables *t, vector *keeps, int64_t sides) {
+    const uint16_t *larger = t->larger;
+    for (int64_t keep = first_outcome(t) - 1; keep >= 0; keep--) {
+        vector sum = keeps[larger[keep * sides]];
+#pragma GCC unroll 6
+        for (int64_t face = 1; face < sides; face++) sum += keeps[larger[keep * sides + face]];
+        keeps[keep] = sum * ((REAL)1 / (REAL)sides);
+    }
+}
+
+static inline void mean_over_throws(const struct tables *t, vector *keeps) {
+    if (t->sides == 6) mean_over_faces(t, keeps, 6); /* The same code, with its loop unrolled. */
+    else mean_over_faces(t, keeps, t->sides);
+}
+
+/* Each set of dice becomes worth the best keep within it: itself, or the best of a smaller set. */
+static inline void best_keep_within(const struct tables *t, vector *keeps) {
+    const int32_t *starts = t->smaller_starts;
+    for (int64_t keep = 0; keep < t->keeps; keep++) {
+        vector best = keeps[keep];
+        for (int64_t at = starts[keep]; at < starts[keep + 1]; at++)
+            best = greater(best, keeps[t->smaller[at]]);
+        keeps[keep] = best;
+    }
+}
+
+/* The worth of a turn with best play, from that of each ending. `keeps` is room to work in. */
+static inline vector turn_worth(const struct tables *t, const vector *endings, vector *keeps) {
+    vector *outcomes = keeps + first_outcome(t), draw = draw_worth(t, endings), sum = {0};
+    for (int64_t outcome = 0; outcome < t->outcomes; outcome++) {
+        vector best = best_offer(t, endings, t->throws - 1, outcome);
+        outcomes[outcome] = choose(best > ILLEGAL, best, draw);
+    }
+    for (int64_t throws = 1; throws < t->throws; throws++) {
+        mean_over_throws(t, keeps);
+        best_keep_within(t, keeps);
+    }
+    for (int64_t outcome = 0; outcome < t->outcomes; outcome++) {
+        vector worth = outcomes[outcome];
+        if (t->first_throw_differs) worth = greater(worth, best_offer(t, endings, 0, outcome));
+        sum += worth * (REAL)t->outcome_chances[outcome];
+    }
+    return sum;
+}

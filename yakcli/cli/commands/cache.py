@@ -1,0 +1,33 @@
+"""The command `yak cache`."""
+
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from yakcli.analysis import cache_folder
+from yakcli.cli.options import Csv, Json, form_of
+from yakcli.cli.output import print_report
+from yakcli.views.cache import cache_report
+
+
+def cache(
+    action: Annotated[
+        Literal["list", "clear"], Argument(metavar="[ACTION]", help="list (the default) or clear.")
+    ] = "list",
+    clear: Annotated[bool, Option("--clear", help="The same as the action clear.")] = False,
+    as_json: Json = False,
+    as_csv: Csv = False,
+) -> None:
+    """List the coach's tables, or clear them.
+
+    A table is built when it is first needed, so clearing them costs only time. The cache holds up
+    to 4,000 MB, or $YAK_CACHE_MB, and beyond that drops the tables that were used longest ago.
+
+    Examples:
+        yak cache
+        yak cache clear
+    """
+    form, limit = form_of(as_json, as_csv), cache_folder.limit_bytes()
+    clear = clear or action == "clear"
+    tables = cache_folder.shrink_to(0) if clear else cache_folder.stored_tables()
+    print_report(cache_report(tables, cache_folder.folder(), limit, clear), form)
