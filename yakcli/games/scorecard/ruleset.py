@@ -4,11 +4,12 @@ from yakcli.core.dice import Dice, WrongDice, read_faces, wrong_count
 from yakcli.core.protocol import Family, RollScore, Rows
 from yakcli.games.scorecard import json_shapes, wording
 from yakcli.games.scorecard.card import blank_card
+from yakcli.games.scorecard.check_rules import checked
 from yakcli.games.scorecard.idle_rules import idle_rules
 from yakcli.games.scorecard.narration import narrate
 from yakcli.games.scorecard.parse_move import parse_move
 from yakcli.games.scorecard.position import ScorecardPosition
-from yakcli.games.scorecard.rules import MOST_DICE, ScorecardRules, checked
+from yakcli.games.scorecard.rules import MOST_DICE, ScorecardRules
 from yakcli.games.scorecard.scoring import Scoring
 
 
