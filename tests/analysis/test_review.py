@@ -28,7 +28,7 @@ def test_total_is_expected_plus_luck_less_loss(rules):
         assert_the_sums_hold(list(play_out(game, random.Random(seed))))
 
 
-@given(small_rulesets(), st.integers(0, 99))
+@given(small_rulesets(most_rounds=3), st.integers(0, 99))
 @settings(max_examples=40)
 def test_so_it_is_under_made_up_rules(ruleset, seed):
     game = new_game(ruleset, [Seat("A"), Seat("B")], seed)

@@ -119,7 +119,9 @@ def coach():
         "from yakcli.analysis.scorecard.best_play import best_play_of\n"
         "from yakcli.games.rules_file import load_ruleset"
     )
-    (solve,) = medians(9, inside(setup, "best_play_of(load_ruleset()).table()", empty_cache))
+    (solve,) = medians(
+        9, inside(setup, "best_play_of(load_ruleset().scoring).table.whole()", empty_cache)
+    )
     yield "Solve Yakzee, cold, in process", "about 0.2 s", f"{solve.seconds:.2f} s"
     few, many = medians(3, *(yak(f"simulate --games {n} --seed 1") for n in (2 * 10**6, 2 * 10**7)))
     rate = f"{20 / many.seconds:.1f} million a second"

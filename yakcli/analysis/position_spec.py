@@ -12,3 +12,4 @@ class PositionSpec(Struct, frozen=True):
     card: str | None = None
     no_bonus: bool = False
     totals: str | None = None
+    round: int | None = None

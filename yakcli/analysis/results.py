@@ -33,8 +33,12 @@ class CardOutcomes(Struct):
 
 
 class CardSolution(Struct):
-    expected: float
-    outcomes: CardOutcomes | None  # None where they are slow to work out, and were not asked for.
+    by_round: list[float]  # The expected score of each round's card.
+    outcomes: CardOutcomes | None  # Of the first card. None if they are slow, and not asked for.
+
+    @property
+    def expected(self) -> float:
+        return self.by_round[0]
 
 
 class ThrowSolution(Struct):

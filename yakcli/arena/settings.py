@@ -14,7 +14,6 @@ from yakcli.core.errors import BadFile, BadInput
 from yakcli.core.text import check_names
 from yakcli.engine.document import check_format, decode_json
 
-NEWEST_FORMAT = 2
 MOST_BOTS = 64
 MOST_MATCHES = 100_000
 MOST_GAMES = 10**9  # In a match.
@@ -69,17 +68,17 @@ def checked(settings: TournamentSettings) -> TournamentSettings:
 
 
 def write_settings(settings: TournamentSettings) -> bytes:
-    """The text of tournament.json, in the oldest format that can say it."""
+    """Return the text of tournament.json, in the oldest format that can say it."""
     document = {"format": 2, **to_builtins(settings)}
     if not settings.sprt or settings.sprt_test == "normal":
-        document["format"] = 1
+        document["format"] = settings.rules["format"]
         del document["sprt_test"]
     return json.format(json.encode(document)) + b"\n"
 
 
 def read_settings(data: bytes) -> TournamentSettings:
     document = decode_json(data)
-    check_format(document, "tournament", NEWEST_FORMAT)
+    check_format(document, "tournament")
     if document["format"] == 1:
         document["sprt_test"] = "normal"
     elif document.get("sprt") and "sprt_test" not in document:

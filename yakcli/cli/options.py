@@ -42,6 +42,10 @@ Bot = Annotated[str, Option(metavar="NAME", help="A built-in bot, from yak bot l
 Jobs = Annotated[
     int | None, Option("-j", "--jobs", metavar="N", help="How many cores to use. By default all.")
 ]
+RoundOption = Annotated[
+    int | None,
+    Option("--round", metavar="N", min=1, max=99, help="The round, where points go by round (1)."),
+]
 Plot = Annotated[
     str | None, Option(metavar="FILE", help="Also draw a chart, as .png or .svg (the plot extra).")
 ]

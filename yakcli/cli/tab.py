@@ -147,9 +147,16 @@ def _settings(table: Any, path: str = "") -> Iterator[tuple[str, str]]:
     else:
         items = [(f.name, getattr(table, f.name), f.type) for f in msgspec.structs.fields(table)]
     for key, value, kind in items:
+        if value is msgspec.UNSET:  # Its default is the first of its choices.
+            value = get_args(get_args(kind)[0])[0]
         if isinstance(value, dict | msgspec.Struct):
             yield from _settings(value, f"{path}{key}.")
-        elif value is not None and value is not False and path + key not in ("format", "family"):
+        elif (
+            value is not None
+            and value is not False
+            and key != "either"
+            and path + key not in ("format", "family")
+        ):
             yield (
                 f"{path}{key}=",
                 f"now {joined(value, ',') if isinstance(value, tuple) else value}",

@@ -15,7 +15,7 @@ Rows = list[tuple[str, ...]]  # A table whose first row is its heading.
 class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The keys that every rules file has."""
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 1  # Checked rules have the oldest format that can say them.
     name: str = "house"
     family: str
 
@@ -122,7 +122,9 @@ class Ruleset(Hashable, Protocol[P]):
 
     def read_roll(self, typed: str) -> Dice: ...
 
-    def score_roll(self, dice: Dice) -> RollScore: ...
+    def score_roll(
+        self, dice: Dice, round_: int = 1, on_first_throw: bool = False
+    ) -> RollScore: ...
 
     def find_trick(self, typed: str) -> str:
         """Return a trick's own name, from any way of writing it."""

@@ -15,7 +15,7 @@ from yakcli.core.moves import Chance, Move, move_json
 from yakcli.core.protocol import Seat
 from yakcli.core.text import encoding_of, listed, printable, quoted
 from yakcli.engine.game import Game, Setup, Step, start
-from yakcli.games.build import FORMAT, build_ruleset
+from yakcli.games.build import NEWEST_FORMAT, build_ruleset
 
 PROTOCOL = 1
 _DERIVED = ("players", "turn", "over", "winners")
@@ -73,7 +73,7 @@ def write_game(game: Game, with_undone: bool = False) -> bytes:
     """One line a key, a player and a move: easy to read, and to compare with diff."""
     setup = game.setup
     document = {
-        "format": FORMAT,
+        "format": setup.ruleset.rules.format,
         "rules": setup.ruleset.rules,
         "seed": setup.seed,
         **_derived(game),
@@ -130,13 +130,13 @@ def decode_json(data: bytes) -> Any:
         raise BadFile(f"it is not JSON ({str(error).removeprefix('JSON is ')})") from None
 
 
-def check_format(document: Any, kind: str, newest: int = FORMAT) -> None:
+def check_format(document: Any, kind: str) -> None:
     version = document.get("format") if isinstance(document, dict) else None
-    if type(version) is not int or version < FORMAT:
+    if type(version) is not int or version < 1:
         raise BadFile(f"it is JSON, but not a yak {kind} (it has no valid format key)")
-    if version > newest:
+    if version > NEWEST_FORMAT:
         raise BadFile(
-            f"it is of format {version}, newer than this yak's {newest}", "upgrade yakcli"
+            f"it is of format {version}, newer than this yak's {NEWEST_FORMAT}", "upgrade yakcli"
         )
 
 

@@ -27,7 +27,7 @@ def _shape(subject: Subject, family: str) -> Any:
     fields: dict[str, Any] = {"players": players, "turn": types.turn_json | None}
     if subject == "game":
         seed = Annotated[int, Meta(ge=0, le=limits.SEED)]
-        fields = {"format": Literal[1], "rules": types.rules_type, "seed": seed, **fields}
+        fields = {"format": Literal[1, 2], "rules": types.rules_type, "seed": seed, **fields}
         fields |= {"over": bool, "winners": list[str], "log": list[Entry]}
     else:
         fields = {"protocol": Literal[1], "rules": str, **fields, "moves": list[MoveJson]}

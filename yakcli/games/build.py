@@ -9,12 +9,12 @@ from yakcli.core.protocol import Ruleset
 from yakcli.core.text import check_names, quoted, suggestion
 from yakcli.games.families import FAMILIES
 
-FORMAT = 1
+NEWEST_FORMAT = 2
 
 
 def build_ruleset(data: dict[str, Any]) -> Ruleset:
     version = data.get("format")
-    if isinstance(version, int) and version > FORMAT:
+    if isinstance(version, int) and version > NEWEST_FORMAT:
         raise BadInput(
             f"format: these rules are of format {version}", "upgrade yakcli to read them"
         )

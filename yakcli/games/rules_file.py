@@ -65,11 +65,13 @@ def rules_toml(source: str | None = None, settings: Sequence[str] = ()) -> str:
     """A whole rules file to start from, with the comments of the file that it rests on."""
     import tomlkit
 
-    load_ruleset(source, settings)
+    version = load_ruleset(source, settings).rules.format
     root, *changes = _layers(DEFAULT if source is None else source, settings)
     document = tomlkit.parse(root.text)
     for change in changes:
         _apply(document, change.data)
+    if document.get("format", 1) != version:
+        document["format"] = version
     document.pop("name", None)  # So that a copy is named after its own file.
     text = tomlkit.dumps(document)
     title = next((c.text for c in reversed(changes) if c.text.startswith("#")), None)

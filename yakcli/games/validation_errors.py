@@ -19,6 +19,10 @@ def explain_refusal(value: Any, kind: Any, path: str = "") -> BadInput:
             for key, item in value.items():
                 if not _fits(item, get_args(option)[1]):
                     return explain_refusal(item, get_args(option)[1], _join(path, key))
+        if isinstance(value, list) and get_origin(option) is tuple:
+            for number, item in enumerate(value, 1):
+                if _is_struct(inner := get_args(option)[0]) and not _fits(item, inner):
+                    return explain_refusal(item, inner, _join(path, str(number)))
     choices = [c for option in options if get_origin(option) is Literal for c in get_args(option)]
     choices = [choice for choice in choices if isinstance(choice, str)]
     guess = nearest(value, choices) if isinstance(value, str) else None
@@ -54,7 +58,7 @@ def _fits(value: Any, kind: Any) -> bool:
 
 def _options(kind: Any) -> list[Any]:
     options = get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
-    return [option for option in options if option is not type(None)]
+    return [option for option in options if option not in (type(None), msgspec.UnsetType)]
 
 
 def _is_struct(kind: Any) -> bool:

@@ -125,7 +125,7 @@ class Session:
         self._style, self._chosen = GOOD, best.move
 
     def _words(self, move: Move) -> str:
-        return view_of(self.game).describe(move)
+        return view_of(self.game).describe(self.game.position, move)
 
     def lines(self, render: RenderOptions, height: int) -> list[Text]:
         if self._helping:

@@ -19,8 +19,15 @@ _TEXT_BYTES, _BYTES_AN_ENTRY = 16_000_000, 90
 
 
 class RollWriter:
-    def __init__(self, ruleset: Ruleset, form: Form, trick: str | None, bare: bool) -> None:
-        self._ruleset = ruleset
+    def __init__(
+        self,
+        ruleset: Ruleset,
+        score: Callable[[Dice], RollScore],
+        form: Form,
+        trick: str | None,
+        bare: bool,
+    ) -> None:
+        self._ruleset, self._score = ruleset, score
         self._form = form
         self._trick = trick
         self._bare = bare or trick is not None
@@ -67,7 +74,7 @@ class RollWriter:
         return result
 
     def _render(self, dice: Dice) -> str:
-        worth = self._ruleset.score_roll(dice)
+        worth = self._score(dice)
         points = worth.points if self._trick is None else dict(worth.parts).get(self._trick, 0)
         if self._form == "csv":
             return csv_line([joined(dice), *([points] if self._bare else worth.cells)])

@@ -34,5 +34,5 @@ class FamilyView(Struct, Generic[P], frozen=True, kw_only=True):
     next_commands: Callable[[P], list[str]]
     menu: Callable[[P], list[list[Choice]]]  # The legal moves other than rolls, in columns.
     # A move in the words of one-key play, where holding and throwing are separate keys.
-    describe: Callable[[Move], str]
+    describe: Callable[[P, Move], str]
     completions: Callable[[P, TypedSoFar], dict[str, str]]  # Each next word, with what it means.

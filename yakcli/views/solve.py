@@ -3,13 +3,23 @@
 from yakcli.analysis.distribution import Distribution
 from yakcli.analysis.results import CardOutcomes, Solution, ThrowSolution
 from yakcli.core.protocol import Rows
+from yakcli.core.text import listed
 from yakcli.views.distribution import distribution_text, summary_json, weights_csv, weights_json
 from yakcli.views.report import Block, Report, percent
 
 
 def solve_title(solution: Solution, rules: str) -> str:
-    subject = solution.subject if isinstance(solution, ThrowSolution) else "one card"
+    if isinstance(solution, ThrowSolution):
+        subject = solution.subject
+    else:
+        subject = "the first round's card" if _differing_rounds(solution) else "one card"
     return f"Best play of {rules}, {subject}"
+
+
+def _differing_rounds(solution: Solution) -> list[float]:
+    if isinstance(solution, ThrowSolution) or len(set(solution.by_round)) == 1:
+        return []
+    return solution.by_round
 
 
 def scores_of(solution: Solution) -> Distribution | None:
@@ -24,7 +34,7 @@ def solve_report(solution: Solution, rules: str) -> Report:
         expected, outcomes = solution.scores.mean, None
     else:
         expected, outcomes = solution.expected, solution.outcomes
-    json = {
+    json: dict[str, object] = {
         "rules": rules,
         "expected": expected,
         **summary_json(scores),
@@ -32,11 +42,16 @@ def solve_report(solution: Solution, rules: str) -> Report:
         "tricks": outcomes and outcomes.tricks,
         "distribution": scores and weights_json(scores, "chance"),
     }
+    rounds: list[Block] = []
+    if by_round := _differing_rounds(solution):
+        json["by_round"] = by_round
+        each = listed(f"{expected:.4f}" for expected in by_round)
+        rounds.append(f"By round, it expects {each}: {sum(by_round):.4f} in all.")
     headline = f"{solve_title(solution, rules)}: expected {expected:.4f}"
     if scores is None:
         later = "The exact distribution takes longer: add --distribution."
-        return Report(json, [], [f"{headline}.", later])
-    text: list[Block] = [f"{headline}, sd {scores.sd:.3f}.", *distribution_text(scores)]
+        return Report(json, [], [f"{headline}.", *rounds, later])
+    text: list[Block] = [f"{headline}, sd {scores.sd:.3f}.", *rounds, *distribution_text(scores)]
     if outcomes:
         text.append(_tricks(outcomes))
     return Report(json, weights_csv(scores, "chance"), text)

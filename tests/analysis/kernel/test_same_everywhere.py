@@ -21,7 +21,7 @@ SMALL_YAHTZEE = [f"tricks.{name}=false" for name in ("ones", "twos", "chance")] 
 
 def everything(rules, changes):
     ruleset = load_ruleset(rules, changes)
-    best_play = best_play_of(ruleset)
+    best_play = best_play_of(ruleset.scoring)
     tables = best_play.transitions.tables
     worths = np.random.default_rng(1).random((tables.endings, 37), np.float32)
     worths[worths < 0.4] = -np.inf

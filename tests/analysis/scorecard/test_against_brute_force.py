@@ -12,6 +12,8 @@ from yakcli.analysis.families import coach_of, evaluator_for
 from yakcli.analysis.goals import Points
 from yakcli.analysis.progress import silent
 from yakcli.core.moves import PASS, Chance
+from yakcli.core.protocol import Seat
+from yakcli.engine.game import new_game
 
 
 def chances(position, move):
@@ -21,7 +23,8 @@ def chances(position, move):
         return [Chance(tuple(sorted((*(move.hold or ()), *thrown)))) for thrown in throws]
     if move == PASS:
         boxes = zip(rules.order, position.card.boxes, strict=True)
-        return [Chance(cross=name) for name, points in boxes if points is None]
+        crosses = [Chance(cross=name) for name, points in boxes if points is None]
+        return crosses[:1] if rules.fill == "in-order" else crosses
     return [Chance()]
 
 
@@ -45,7 +48,7 @@ def search(position, seen):
 
 
 @given(small_rulesets())
-@settings(max_examples=60)
+@settings(max_examples=100)
 def test_the_solver_agrees_with_a_search(ruleset):
     seen, evaluator = {}, evaluator_for(ruleset, Points())
     spread, (mean,) = search(ruleset.start(1), seen)
@@ -55,3 +58,15 @@ def test_the_solver_agrees_with_a_search(ruleset):
     for position, (_, means) in list(seen.items())[::7]:
         worths = [position.totals[0] + each.worth for each in evaluator.rank(position)]
         assert worths == approx(means, abs=1e-10)
+
+
+@given(small_rulesets(most_rounds=2).filter(lambda ruleset: ruleset.rules.rounds == 2))
+@settings(max_examples=25)
+def test_so_does_a_later_round(ruleset):
+    game = new_game(ruleset, [Seat("Ann")], seed=1)
+    while game.position.round == 1:
+        game = game.apply(game.position.legal_moves()[0])
+    (mean,) = search(game.position, {})[1]
+    to_come = approx(mean - game.position.totals[0], abs=1e-10)
+    assert coach_of(ruleset).solve(ruleset, False, silent).by_round[1] == to_come
+    assert evaluator_for(ruleset, Points()).rank(game.position)[0].worth == to_come

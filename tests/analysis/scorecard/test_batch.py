@@ -7,6 +7,7 @@ from yakcli.analysis.families import simulator_for
 from yakcli.analysis.kernel import play
 from yakcli.analysis.progress import silent
 from yakcli.analysis.rng_arrays import nth_seeds
+from yakcli.analysis.scorecard import simulator as scorecard_simulator
 from yakcli.bots.seated import choose
 from yakcli.bots.strategies.registry import strategy_named
 from yakcli.core.generator import nth_seed
@@ -50,13 +51,13 @@ def test_the_batch_plays_the_engines_games(rules, changes, count):
     assert_same_games(load_ruleset(rules, changes), count)
 
 
-@given(small_rulesets())
+@given(small_rulesets(most_rounds=3))
 @settings(max_examples=40)
 def test_so_it_does_under_made_up_rules(ruleset):
     assert_same_games(ruleset, 25)
 
 
 def test_so_it_does_when_its_memory_is_full(monkeypatch):
-    monkeypatch.setattr(play, "MOST_CHOICE_BYTES", 756 * 8)
+    monkeypatch.setattr(scorecard_simulator, "MOST_POLICY_BYTES", 756 * 8)
     monkeypatch.setattr(play, "GAMES_A_BLOCK", 3)
     assert_same_games(load_ruleset("yakzee"), 12)

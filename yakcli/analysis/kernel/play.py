@@ -14,7 +14,6 @@ from yakcli.analysis.kernel.threads import run_all, slices
 
 Words = NDArray[np.uint64]
 
-MOST_CHOICE_BYTES = 192 * 2**20
 GAMES_A_BLOCK = 2**16
 _MOST_LANDINGS = 2_000_000
 _CELLS_A_BLOCK = 2**20  # Of the table of choices.
@@ -40,11 +39,11 @@ class Offsets(Struct, frozen=True):
 class Policy:
     """A policy keeps the best moves of the states met so far, in bounded memory."""
 
-    def __init__(self, holds: Holds, future: Floats | None, tie: float) -> None:
+    def __init__(self, holds: Holds, future: Floats | None, tie: float, most_bytes: int) -> None:
         tables = holds.tables
         self.holds, self._future, self._tie = holds, future, tie
         self._cells = tables.choice_count
-        self._room = min(tables.slots, max(1, MOST_CHOICE_BYTES // self._cells))
+        self._room = min(tables.slots, max(1, most_bytes // self._cells))
         # Only `_learn` writes these two, so a row that is named has been filled by the kernel.
         self._choices = np.zeros((1 + self._room, tables.choice_count), np.uint8)
         self._rows = np.zeros(tables.slots, np.int32)  # By state: its row, or 0 for none.

@@ -9,7 +9,7 @@ from yakcli.analysis.cache import CachedTable
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.scorecard.size import require_solvable
 from yakcli.analysis.scorecard.state_index import StateIndex
-from yakcli.games.scorecard.ruleset import ScorecardRuleset
+from yakcli.games.scorecard.rules import MOST_ROUNDS
 from yakcli.games.scorecard.scoring import CardState, Scoring
 
 if TYPE_CHECKING:
@@ -41,6 +41,4 @@ class BestPlay:
         return self.table.float_at(self.index.slot(state))
 
 
-@lru_cache(maxsize=4)
-def best_play_of(ruleset: ScorecardRuleset) -> BestPlay:
-    return BestPlay(ruleset.scoring)
+best_play_of = lru_cache(maxsize=MOST_ROUNDS)(BestPlay)

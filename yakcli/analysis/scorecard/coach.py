@@ -2,7 +2,6 @@
 
 from yakcli.analysis.batch import Simulator
 from yakcli.analysis.coach import Coach
-from yakcli.analysis.scorecard.best_play import best_play_of
 from yakcli.analysis.scorecard.luck import luck
 from yakcli.analysis.scorecard.odds import odds
 from yakcli.analysis.scorecard.points import evaluator
@@ -18,8 +17,7 @@ from yakcli.games.scorecard.ruleset import ScorecardRuleset
 def _simulator(ruleset: ScorecardRuleset) -> Simulator | None:
     from yakcli.analysis.scorecard.simulator import ScorecardSimulator
 
-    best_play = best_play_of(ruleset)
-    return ScorecardSimulator(best_play) if is_solvable(ruleset.scoring) else None
+    return ScorecardSimulator(ruleset) if is_solvable(ruleset.scoring) else None
 
 
 COACH: Coach[ScorecardRuleset, ScorecardPosition] = Coach(

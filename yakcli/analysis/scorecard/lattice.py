@@ -34,11 +34,19 @@ class Lattice:
                 chances[each] += chances[keep] / self.sides
         return chances[self.first_outcome :]
 
-    def keep_values(self, endings: Sequence[float], throws: int) -> list[list[float]]:
-        """Return each keep's worth with 1, 2, ... throws left, from that of each outcome."""
-        levels = [self._thrown(endings)]
+    def keep_values(
+        self, endings: Sequence[float], throws: int, first_endings: Sequence[float] = ()
+    ) -> list[list[float]]:
+        """Return each keep's worth with 1, 2, ... throws left, from that of ending on each outcome.
+
+        `first_endings` are the worths after the first of the throws, where those are higher.
+        """
+        levels: list[list[float]] = []
         while len(levels) < throws:
-            levels.append(self._thrown(self._best_within(levels[-1])))
+            outcomes = self._best_within(levels[-1]) if levels else endings
+            if first_endings and len(levels) == throws - 1:
+                outcomes = list(map(max, outcomes, first_endings))
+            levels.append(self._thrown(outcomes))
         return levels
 
     def _thrown(self, outcomes: Sequence[float]) -> list[float]:

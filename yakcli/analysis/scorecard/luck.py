@@ -1,5 +1,7 @@
 """Luck is what each throw and each cross gave, less what it could be expected to give."""
 
+from math import fsum
+
 from yakcli.analysis.ranking import best_of
 from yakcli.analysis.results import LuckBreakdown
 from yakcli.analysis.scorecard.best_play import best_play_of
@@ -10,9 +12,9 @@ from yakcli.games.scorecard.ruleset import ScorecardRuleset
 
 
 def luck(ruleset: ScorecardRuleset, game: Game[ScorecardPosition]) -> list[LuckBreakdown]:
-    best_play, evaluator = best_play_of(ruleset), PointsEvaluator(ruleset)
-    fresh, rounds = best_play.to_come(ruleset.scoring.fresh), ruleset.rules.rounds
-    breakdowns = [LuckBreakdown(fresh * rounds, 0.0, 0.0) for _ in game.names]
+    evaluator = PointsEvaluator(ruleset)
+    by_round = [best_play_of(each).to_come(each.fresh) for each in ruleset.scorings]
+    breakdowns = [LuckBreakdown(fsum(by_round), 0.0, 0.0) for _ in game.names]
     for step in game.steps():
         position = step.before.position
         turn = evaluator.turn(position)
@@ -24,8 +26,9 @@ def luck(ruleset: ScorecardRuleset, game: Game[ScorecardPosition]) -> list[LuckB
             continue
         breakdowns[step.seat].luck += given - turn.of_move(position, step.move)
     now = game.position
+    best_play = best_play_of(now.scoring)
     for seat, (breakdown, card) in enumerate(zip(breakdowns, now.cards, strict=True)):
         is_moving = seat == now.seat
         rest = best_of(evaluator.rank(now)).worth if is_moving else best_play.to_come(card.state)
-        breakdown.to_come = rest + fresh * (rounds - now.round)
+        breakdown.to_come = rest + fsum(by_round[now.round :])
     return breakdowns

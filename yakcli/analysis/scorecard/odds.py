@@ -15,7 +15,7 @@ def odds(ruleset: ScorecardRuleset, position: ScorecardPosition, progress: Progr
     scoring, open_, rolls = position.scoring, position.card.state.open, position.rolls()
     require_solvable_turn(scoring)
     lattice = lattice_of(scoring.rules.dice, scoring.rules.sides)
-    offers = [dict(scoring.options(dice, open_)) for dice in lattice.outcomes]
+    offers = [dict(scoring.options(dice, open_, False)) for dice in lattice.outcomes]
     achieved = {score.trick: score for score in position.scores() if score.points}
     chances = []
     for trick in scoring.crossable(open_):

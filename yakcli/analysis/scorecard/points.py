@@ -22,14 +22,15 @@ class PointsEvaluator:
     measure = "the expected points still to come on this card"
 
     def __init__(self, ruleset: ScorecardRuleset) -> None:
-        self._best_play = best_play_of(ruleset)
+        self._ruleset = ruleset
         self._turn = lru_cache(maxsize=256)(self._solve_turn)
 
     def prepare(self, progress: Progress) -> None:
-        self._best_play.table.prepare(progress)
+        for scoring in self._ruleset.scorings:
+            best_play_of(scoring).table.prepare(progress)
 
     def _solve_turn(self, scoring: Scoring, state: CardState) -> TurnValues:
-        return TurnValues(scoring, state, self._best_play.to_come)
+        return TurnValues(scoring, state, best_play_of(scoring).to_come)
 
     def turn(self, position: ScorecardPosition) -> TurnValues:
         return self._turn(position.scoring, position.card.state)

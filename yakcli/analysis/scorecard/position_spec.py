@@ -12,49 +12,56 @@ from yakcli.analysis.scorecard.size import (
 )
 from yakcli.core.errors import BadInput
 from yakcli.core.text import listed, quoted
+from yakcli.games.scorecard import trick_sets
 from yakcli.games.scorecard.card import Scorecard
 from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.reachable import unreachable_boxes
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
+from yakcli.games.scorecard.scoring import Scoring
+from yakcli.games.scorecard.wording import find_trick
 
 
 def position_from(
     ruleset: ScorecardRuleset, spec: PositionSpec, warn: Callable[[str], None]
 ) -> ScorecardPosition:
-    rules = ruleset.rules
-    require_solvable_turn(ruleset.scoring)
+    rules, scoring = ruleset.rules, ruleset.scoring_in(spec.round or 1)
+    require_solvable_turn(scoring)
     if spec.totals is not None:
         raise BadInput(f"--totals is for a race to a target, and {rules.name} has none")
-    filled = _typed_card(ruleset, spec.card or "")
-    boxes = _boxes(ruleset, spec, dict(filled))
+    filled = _typed_card(scoring, spec.card or "")
+    boxes = _boxes(scoring, spec, dict(filled))
     if None not in boxes:
         raise BadInput("no trick is open, so there is no move to make")
-    state = ruleset.scoring.state_of(boxes)
-    _check_reachable(ruleset, filled, state.open, warn)
+    state = scoring.state_of(boxes)
+    _check_reachable(scoring, filled, state.open, warn)
     card = Scorecard(boxes, replace(state, need=0) if spec.no_bonus else state)
     if spec.dice is None:
         if spec.rolls_left not in (None, rules.throws):
             raise BadInput("--rolls-left needs the dice on the table: give --dice")
-        return ScorecardPosition(ruleset.scoring, (card,))
+        return ScorecardPosition(scoring, (card,))
     left = rules.throws - 1 if spec.rolls_left is None else spec.rolls_left
     if not 0 <= left < rules.throws:
         raise BadInput(f"--rolls-left must be from 0 to {rules.throws - 1} once dice are thrown")
     dice = ruleset.read_roll(spec.dice)
-    return ScorecardPosition(ruleset.scoring, (card,), thrown=rules.throws - left, dice=dice)
+    return ScorecardPosition(scoring, (card,), thrown=rules.throws - left, dice=dice)
 
 
-def _typed_card(ruleset: ScorecardRuleset, text: str) -> dict[str, int]:
+def _typed_card(scoring: Scoring, text: str) -> dict[str, int]:
     filled: dict[str, int] = {}
-    for name, points in (_filled(ruleset, item) for item in text.split(",") if item.strip()):
+    for name, points in (_filled(scoring, item) for item in text.split(",") if item.strip()):
         if filled.setdefault(name, points) != points:
             raise BadInput(f"--card gives {name} both {filled[name]} and {points}")
     return filled
 
 
 def _check_reachable(
-    ruleset: ScorecardRuleset, filled: dict[str, int], open_: int, warn: Callable[[str], None]
+    scoring: Scoring, filled: dict[str, int], open_: int, warn: Callable[[str], None]
 ) -> None:
-    scoring, rolls = ruleset.scoring, lattice_of(ruleset.rules.dice, ruleset.rules.sides).outcomes
+    rolls = lattice_of(scoring.rules.dice, scoring.rules.sides).outcomes
+    open_tricks = trick_sets.members(open_)
+    if scoring.is_in_order and open_tricks != tuple(range(open_tricks[0], len(scoring.names))):
+        first = scoring.names[open_tricks[0]]
+        raise BadInput(f"this card is filled in order, so no trick after the open {first} is full")
     by_index = {scoring.index[name]: points for name, points in filled.items()}
     stuck = unreachable_boxes(scoring, rolls, by_index, open_)
     for trick, points in stuck.items():
@@ -68,28 +75,26 @@ def _check_reachable(
         warn(f"no game crosses {crossed} with these tricks open, for every roll achieves one")
 
 
-def _boxes(
-    ruleset: ScorecardRuleset, spec: PositionSpec, filled: dict[str, int]
-) -> tuple[int | None, ...]:
+def _boxes(scoring: Scoring, spec: PositionSpec, filled: dict[str, int]) -> tuple[int | None, ...]:
     if spec.open is not None and spec.open.strip().lower() != "all":
-        open_ = {ruleset.find_trick(name) for name in spec.open.split(",")}
+        open_ = {find_trick(scoring.rules, name) for name in spec.open.split(",")}
         if both := open_ & filled.keys():
             raise BadInput(f"{min(both)} cannot be both open and filled")
         # The points of the other tricks are unknown. A bonus for all left tricks is taken to be
         # alive; toward a left total they count nothing, and they earn no extra bonus.
-        alive = bool(ruleset.rules.bonus and ruleset.rules.bonus.needs == "all")
-        for name in ruleset.rules.tricks.keys() - open_:
-            filled.setdefault(name, int(alive and ruleset.rules.tricks[name].column == "left"))
-    return tuple(filled.get(name) for name in ruleset.rules.order)
+        alive = bool(scoring.rules.bonus and scoring.rules.bonus.needs == "all")
+        for name in scoring.rules.tricks.keys() - open_:
+            filled.setdefault(name, int(alive and scoring.rules.tricks[name].column == "left"))
+    return tuple(filled.get(name) for name in scoring.rules.order)
 
 
-def _filled(ruleset: ScorecardRuleset, item: str) -> tuple[str, int]:
+def _filled(scoring: Scoring, item: str) -> tuple[str, int]:
     found = re.fullmatch(r"(.+)=\s*([xX]|[0-9]{1,5})\s*", item)
     if not found:
         raise BadInput(f"--card takes TRICK=POINTS or TRICK=x, as in ones=3, not {quoted(item)}")
-    name, scoring = ruleset.find_trick(found[1].strip()), ruleset.scoring
+    name = find_trick(scoring.rules, found[1].strip())
     points = int(found[2]) if found[2].isdigit() else 0
-    outcomes = lattice_of(ruleset.rules.dice, ruleset.rules.sides).outcomes
+    outcomes = lattice_of(scoring.rules.dice, scoring.rules.sides).outcomes
     if points and points not in scoring.possible_points(outcomes)[scoring.index[name]]:
         raise BadInput(f"no roll scores {points} in {name}")
     return name, points

@@ -1,11 +1,12 @@
-"""Many scorecard games are played at once, a seat and a turn at a time."""
+"""Many scorecard games are played at once, a seat, a round and a turn at a time."""
 
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import cache
 from threading import Lock
 from typing import assert_never
 
 import numpy as np
+from msgspec import Struct
 
 from yakcli.analysis.batch import AtRandom, Batch, BatchSeat, SeatResults, SoloPlay
 from yakcli.analysis.goals import Points, PointsThisTurn
@@ -15,16 +16,27 @@ from yakcli.analysis.kernel.threads import in_threads, slices
 from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.ranking import TIE
 from yakcli.analysis.rng_arrays import Words, keys_of
-from yakcli.analysis.scorecard.best_play import BestPlay
+from yakcli.analysis.scorecard.best_play import BestPlay, best_play_of
 from yakcli.core import generator
+from yakcli.games.scorecard.ruleset import ScorecardRuleset
+from yakcli.games.scorecard.scoring import Scoring
 
+MOST_POLICY_BYTES = 192 * 2**20
 _FEW_STATES = 2**14  # With this few, learning all of them beats looking for new ones each turn.
 
 
+class _CardPlay(Struct):
+    """This is all that it takes to play one round's card in one way."""
+
+    dealer: Dealer
+    policy: Policy | None  # None plays at random.
+    fresh_state: int
+
+
 class ScorecardSimulator:
-    def __init__(self, best_play: BestPlay) -> None:
-        self._best_play, self._rules = best_play, best_play.scoring.rules
-        self._policies: dict[SoloPlay, Policy | None] = {}
+    def __init__(self, ruleset: ScorecardRuleset) -> None:
+        self._ruleset, self._rules = ruleset, ruleset.rules
+        self._card_play = cache(self._new_card_play)
         self._lock = Lock()  # A Dask worker plays chunks in several threads.
 
     def play(
@@ -41,63 +53,57 @@ class ScorecardSimulator:
     def _play_seat(
         self, seat: int, player: BatchSeat, seeds: Words, record: bool, progress: Progress
     ) -> SeatResults:
-        if player.play not in self._policies:
-            self._policies[player.play] = self._new_policy(player.play)
-        policy = self._policies[player.play]
-        play = partial(self._play_games, self._dealer, policy, seat, player.entrant, record)
-        if policy and not policy.knows_all:  # Each state is solved once for all the games in it.
-            return play(seeds, progress)
+        rules = self._rules
+        cards = [self._card_play(scoring, player.play) for scoring in self._ruleset.scorings]
+
+        def play_games(seeds: Words, progress: Progress) -> SeatResults:
+            keys, notes = keys_of(seeds), []
+            own_keys = keys_of(seeds, player.entrant) if player.play == AtRandom() else keys
+            games = Games(keys, own_keys, *np.zeros((2, len(seeds)), np.int32))
+            for round_, card in enumerate(cards, 1):
+                games.states[:] = card.fresh_state
+                for turn in range(1, len(rules.order) + 1):
+                    offsets = _offsets(generator.counter(round_, seat, turn, 0), rules.throws)
+                    notes.append(card.dealer.play_turn(games, card.policy, offsets, record))
+                    progress("Playing", len(notes), rules.rounds * len(rules.order))
+            by_game = np.hstack([each for each in notes if each is not None]) if record else ()
+            return SeatResults(games.totals, [game[game >= 0].tolist() for game in by_game])
+
+        if any(card.policy and not card.policy.knows_all for card in cards):
+            return play_games(seeds, progress)  # Each state is solved once for all games in it.
         blocks, parts = slices(len(seeds), GAMES_A_BLOCK), []
-        for part in in_threads(lambda block: play(seeds[block], silent), blocks):
+        for part in in_threads(lambda block: play_games(seeds[block], silent), blocks):
             parts.append(part)
             progress("Playing", len(parts), len(blocks))
         totals = np.concatenate([part.totals for part in parts])
         return SeatResults(totals, [game for part in parts for game in part.choices])
 
-    def _play_games(
-        self,
-        dealer: Dealer,
-        policy: Policy | None,
-        seat: int,
-        entrant: int,
-        record: bool,
-        seeds: Words,
-        progress: Progress,
-    ) -> SeatResults:
-        rules, keys = self._rules, keys_of(seeds)
-        own_keys = keys if policy else keys_of(seeds, entrant)
-        games = Games(keys, own_keys, *np.zeros((2, len(seeds)), np.int32))
-        notes, turns = [], len(rules.order)
-        for round_ in range(1, rules.rounds + 1):
-            games.states[:] = self._best_play.index.slot(self._best_play.scoring.fresh)
-            for turn in range(1, turns + 1):
-                offsets = _offsets(generator.counter(round_, seat, turn, 0), rules.throws)
-                notes.append(dealer.play_turn(games, policy, offsets, record))
-                progress("Playing", len(notes), rules.rounds * turns)
-        by_game = np.hstack([each for each in notes if each is not None]) if record else ()
-        return SeatResults(games.totals, [game[game >= 0].tolist() for game in by_game])
+    def _new_card_play(self, scoring: Scoring, play: SoloPlay) -> _CardPlay:
+        best_play, cards = best_play_of(scoring), len(set(self._ruleset.scorings))
+        dealer = Dealer(best_play.transitions.holds)
+        return _CardPlay(
+            dealer, _policy(best_play, play, cards), best_play.index.slot(scoring.fresh)
+        )
 
-    @cached_property
-    def _dealer(self) -> Dealer:
-        return Dealer(self._best_play.transitions.holds)
 
-    def _new_policy(self, play: SoloPlay) -> Policy | None:
-        future: Floats | None
-        match play:
-            case AtRandom():
-                return None
-            case Points():
-                future = np.frombuffer(self._best_play.table.whole())
-            case PointsThisTurn():
-                future = None
-            case _:
-                assert_never(play)
-        transitions = self._best_play.transitions
-        policy = Policy(transitions.holds, future, TIE)
-        if transitions.state_count <= _FEW_STATES:
-            layers = map(transitions.states_with, range(1, len(self._rules.order) + 1))
-            policy.learn_all(np.concatenate(list(layers)))
-        return policy
+def _policy(best_play: BestPlay, play: SoloPlay, cards: int) -> Policy | None:
+    """Make the policy of one of so many different cards, which share the memory."""
+    future: Floats | None
+    match play:
+        case AtRandom():
+            return None
+        case Points():
+            future = np.frombuffer(best_play.table.whole())
+        case PointsThisTurn():
+            future = None
+        case _:
+            assert_never(play)
+    transitions = best_play.transitions
+    policy = Policy(transitions.holds, future, TIE, MOST_POLICY_BYTES // cards)
+    if transitions.state_count <= _FEW_STATES:
+        layers = map(transitions.states_with, range(1, best_play.index.tricks + 1))
+        policy.learn_all(np.concatenate(list(layers)))
+    return policy
 
 
 def _offsets(counter: int, throws: int) -> Offsets:

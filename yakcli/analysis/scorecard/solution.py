@@ -21,11 +21,13 @@ class _StoredOutcomes(Struct):
 
 
 def solve(ruleset: ScorecardRuleset, even_if_slow: bool, progress: Progress) -> CardSolution:
-    best_play = best_play_of(ruleset)
+    by_round = []
+    for scoring in ruleset.scorings:
+        best_play_of(scoring).table.prepare(progress)
+        by_round.append(best_play_of(scoring).to_come(scoring.fresh))
     is_wanted = even_if_slow or has_quick_distribution(ruleset.scoring)
-    outcomes = _outcomes(best_play, progress) if is_wanted else None
-    best_play.table.prepare(progress)
-    return CardSolution(best_play.to_come(best_play.scoring.fresh), outcomes)
+    outcomes = _outcomes(best_play_of(ruleset.scoring), progress) if is_wanted else None
+    return CardSolution(by_round, outcomes)
 
 
 def _outcomes(best_play: BestPlay, progress: Progress) -> CardOutcomes:

@@ -23,5 +23,5 @@ class StateIndex:
     def subject(self) -> object:
         """The rules that a table depends on, which leaves out names and the number of rounds."""
         rules = self._scoring.rules
-        bare = msgspec.structs.replace(rules, name="", rounds=1, order=(), tricks={})
+        bare = msgspec.structs.replace(rules, format=1, name="", rounds=1, order=(), tricks={})
         return bare, self._scoring.tricks

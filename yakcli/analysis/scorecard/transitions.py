@@ -50,7 +50,7 @@ class Transitions:
     def __init__(self, scoring: Scoring) -> None:
         self._scoring, self._index = scoring, StateIndex(scoring)
         self._lattice = lattice_of(scoring.rules.dice, scoring.rules.sides)
-        outcomes, first_throw = self._lattice.outcomes, (True, False)
+        outcomes, first_throw = self._lattice.outcomes, (True, scoring.rules.throws == 1)
         offers = [self._offers(dice, is_first) for is_first in first_throw for dice in outcomes]
         crosses = [Ending(trick, 0, _ORDINARY) for trick in range(self._index.tricks)]
         self.endings = list(dict.fromkeys(chain(crosses, *offers)))
@@ -88,7 +88,7 @@ class Transitions:
         return sorted(
             Ending(trick, points, gate)
             for gate in gates
-            for trick, points in self._scoring.offers(dice, gate.as_joker)
+            for trick, points in self._scoring.offers(dice, gate.as_joker, is_first_throw)
         )
 
     def _step(self, ending: Ending) -> Step:

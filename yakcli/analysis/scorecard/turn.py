@@ -23,15 +23,18 @@ class TurnValues:
         self.of_filling = cache(self._of_filling)
         crosses = [self.of_filling(trick, 0) for trick in scoring.crossable(state.open)]
         self._of_passing = sum(crosses) / len(crosses)
-        endings = [self._of_ending_on(dice) for dice in self._lattice.outcomes]
-        self._keeps = self._lattice.keep_values(endings, scoring.rules.throws)
+        endings = [
+            [self._of_ending_on(dice, on_first_throw) for dice in self._lattice.outcomes]
+            for on_first_throw in reversed(scoring.throw_kinds)
+        ]
+        self._keeps = self._lattice.keep_values(endings[0], scoring.rules.throws, *endings[1:])
 
     def _of_filling(self, trick: int, points: int) -> float:
         state, paid = self._scoring.fill(self._state, trick, points)
         return points + paid + self._future(state)
 
-    def _of_ending_on(self, dice: Dice) -> float:
-        options = self._scoring.options(dice, self._state.open)
+    def _of_ending_on(self, dice: Dice, on_first_throw: bool) -> float:
+        options = self._scoring.options(dice, self._state.open, on_first_throw)
         if not options:
             return self._of_passing
         best = max([self.of_filling(trick, points) for trick, points in options])

@@ -18,6 +18,8 @@ def position_from(
     rules = ruleset.rules
     if spec.open is not None or spec.rolls_left is not None or spec.no_bonus:
         raise BadInput(f"--open, --rolls-left and --no-bonus have no meaning in {rules.name}")
+    if spec.round is not None:
+        raise BadInput(f"--round has no meaning in {rules.name}")
     totals = _totals("0,0" if spec.totals is None else spec.totals, rules.target)
     position = replace(ruleset.start(len(totals)), totals=totals)
     if spec.dice is None and spec.card is None:

@@ -3,6 +3,7 @@
 import os
 import sys
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from io import BufferedIOBase
 from typing import Annotated, cast
 
@@ -10,7 +11,16 @@ import typer
 from typer import Argument, Option
 
 from yakcli.cli.find_game import is_piped
-from yakcli.cli.options import Csv, Json, RulesName, SetOption, at_most_one, form_of, ruleset_of
+from yakcli.cli.options import (
+    Csv,
+    Json,
+    RoundOption,
+    RulesName,
+    SetOption,
+    at_most_one,
+    form_of,
+    ruleset_of,
+)
 from yakcli.cli.output import complain, warn, write_bytes
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Ruleset
@@ -39,6 +49,10 @@ def eval_(
         str | None,
         Option(metavar="A,B,...", help="The headings or numbers of a table's dice columns."),
     ] = None,
+    round_: RoundOption = None,
+    first_throw: Annotated[
+        bool, Option("--first-throw", help="Add any points for a turn's first throw.")
+    ] = False,
     rules: RulesName = None,
     settings: SetOption = None,
     as_json: Json = False,
@@ -63,7 +77,8 @@ def eval_(
     at_most_one(trick=trick, points=points)
     ruleset = ruleset_of(rules, settings)
     name = None if trick is None else ruleset.find_trick(trick)
-    writer = RollWriter(ruleset, form, name, points)
+    score = partial(ruleset.score_roll, round_=round_ or 1, on_first_throw=first_throw)
+    writer = RollWriter(ruleset, score, form, name, points)
     if not dice:
         if source is None and not is_piped(sys.stdin):
             raise BadInput(
@@ -82,7 +97,7 @@ def eval_(
                 f"to score a file of rolls: yak eval --input {pastable(dice[0])}"
             ) from None
         raise
-    worth = ruleset.score_roll(roll)
+    worth = score(roll)
     if name and name not in dict(worth.parts):
         complain(ruleset.why_missed(name, roll))
     if form == "text" and not (name or points):

@@ -7,7 +7,16 @@ from typer import Option
 from yakcli.analysis.goals import Points
 from yakcli.analysis.hint import rank_moves
 from yakcli.analysis.position_spec import PositionSpec
-from yakcli.cli.options import Csv, File, Json, RulesName, SetOption, at_most_one, form_of
+from yakcli.cli.options import (
+    Csv,
+    File,
+    Json,
+    RoundOption,
+    RulesName,
+    SetOption,
+    at_most_one,
+    form_of,
+)
 from yakcli.cli.output import print_report, progress_bar
 from yakcli.cli.position_options import (
     CardOption,
@@ -29,6 +38,7 @@ def hint(
     open_: OpenOption = None,
     card: CardOption = None,
     no_bonus: NoBonus = False,
+    round_: RoundOption = None,
     rules: RulesName = None,
     settings: SetOption = None,
     file: File = None,
@@ -51,9 +61,11 @@ def hint(
         yak hint -r zazz-cards --dice '134 6 3 8 14' --card may-2
     """
     at_most_one(move=move, json=as_json, csv=as_csv)
-    typed = PositionSpec(dice, rolls_left, open_, card, no_bonus)
-    if (no_bonus or rules or settings) and (dice, open_, card) == (None, None, None):
-        raise BadInput("-r, --set and --no-bonus describe a typed position: give its --dice too")
+    typed = PositionSpec(dice, rolls_left, open_, card, no_bonus, round=round_)
+    if (no_bonus or round_ or rules or settings) and (dice, open_, card) == (None, None, None):
+        raise BadInput(
+            "-r, --set, --round and --no-bonus describe a typed position", "give its --dice too"
+        )
     ruleset, position, _ = position_in_question(typed, rules, settings, file)
     with progress_bar() as progress:
         ranking = rank_moves(ruleset, position, Points(), progress)

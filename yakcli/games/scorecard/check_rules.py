@@ -2,13 +2,17 @@
 
 import re
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from yakcli.core.errors import BadInput
 from yakcli.core.text import counted, nearest, quoted, squashed
 from yakcli.games.order import check_order
 from yakcli.games.scorecard.rules import (
+    MOST_ROUNDS,
+    Pattern,
     ScorecardRules,
+    Trick,
     all_alike_trick,
     most_points,
 )
@@ -18,13 +22,13 @@ MOST_ALTERNATIVES = 16
 
 
 def checked(rules: ScorecardRules) -> ScorecardRules:
-    """The rules with their tricks in card order, or a refusal that names the key."""
+    """Return the rules with their tricks in card order, and in the oldest format that has them."""
     names = list(rules.tricks)
     if not 1 <= len(names) <= MOST_TRICKS:
         raise BadInput(f"tricks: a card has 1 to {MOST_TRICKS} tricks, not {len(names)}")
     for name in names:
         _check_name(name, names)
-        _check_pattern(rules, name)
+        _check_trick(rules, name)
     order = check_order(rules.order, names, "tricks")
     order = tuple(sorted(order, key=lambda name: rules.tricks[name].column))
     rules = replace(rules, order=order, tricks={name: rules.tricks[name] for name in order})
@@ -32,7 +36,14 @@ def checked(rules: ScorecardRules) -> ScorecardRules:
     if (rules.joker != "none" or rules.extra_bonus) and not all_alike_trick(rules):
         key = "extra_bonus" if rules.extra_bonus else "joker"
         raise BadInput(f"{key} needs a right trick of all dice alike, with groups = [{rules.dice}]")
-    return rules
+    fill = UNSET if rules.fill == "any" else rules.fill
+    is_new = fill is not UNSET or any(map(_needs_format_2, rules.tricks.values()))
+    return replace(rules, fill=fill, format=2 if is_new else 1)
+
+
+def _needs_format_2(trick: Trick) -> bool:
+    has_new_key = trick.either or trick.exactly or trick.plus or trick.first_throw
+    return bool(has_new_key) or isinstance(trick.points, tuple)
 
 
 def _check_name(name: str, names: list[str]) -> None:
@@ -43,36 +54,68 @@ def _check_name(name: str, names: list[str]) -> None:
         raise BadInput(f"tricks.{name} cannot be told from tricks.{twin} when typed")
 
 
-def _check_pattern(rules: ScorecardRules, name: str) -> None:
-    trick = rules.tricks[name]
-    patterns = [key for key in ("face", "groups", "run", "any") if getattr(trick, key)]
-    if not patterns:
-        guess = nearest(name, set(rules.tricks) - {name})
-        hint = f"did you mean tricks.{guess}?" if guess else ""
-        raise BadInput(f"tricks.{name} needs a pattern: face, groups, run or any = true", hint)
-    if len(patterns) > 1:
-        raise BadInput(
-            f"tricks.{name} has both {patterns[0]} and {patterns[1]}", "a trick has one pattern"
-        )
-    if trick.count > 1 and not trick.face:
-        raise BadInput(f"tricks.{name}.count goes with face", "for any face, use groups")
-    key, dice, faces = patterns[0], trick.count, trick.face or 1
-    if trick.groups:
-        dice, faces = sum(trick.groups), len(trick.groups)
-    elif isinstance(trick.run, int):
-        dice = faces = trick.run
-    elif trick.run:
-        if len(set(trick.run)) < len(trick.run):
-            raise BadInput(f"tricks.{name}.run names a face twice")
-        dice, faces = len(trick.run), max(trick.run)
+def _kinds(pattern: Pattern) -> list[str]:
+    return [key for key in ("face", "groups", "run", "any") if getattr(pattern, key)]
+
+
+def _check_trick(rules: ScorecardRules, name: str) -> None:
+    trick, path = rules.tricks[name], f"tricks.{name}"
+    if isinstance(trick.points, tuple) and not 1 <= len(trick.points) <= MOST_ROUNDS:
+        raise BadInput(f"{path}.points: a list has a number for each of 1 to {MOST_ROUNDS} rounds")
+    if trick.either is None:
+        if not _kinds(trick.own_pattern):
+            guess = nearest(name, set(rules.tricks) - {name})
+            hint = f"did you mean tricks.{guess}?" if guess else ""
+            raise BadInput(f"{path} needs a pattern: face, groups, run, either or any = true", hint)
+        _check_pattern(rules, trick.own_pattern, path)
+        return
+    if beside := _kinds(trick.own_pattern):
+        raise _two_patterns(path, beside[0], "either")
+    if trick.own_pattern != Pattern():
+        key = "exactly" if trick.exactly else "count"
+        raise BadInput(f"{path}.{key} belongs inside one of the patterns of either")
+    if not 1 <= len(trick.either) <= MOST_ALTERNATIVES:
+        raise BadInput(f"{path}.either must list 1 to {MOST_ALTERNATIVES} patterns")
+    for number, pattern in enumerate(trick.either, 1):
+        _check_pattern(rules, pattern, f"{path}.either.{number}")
+
+
+def _two_patterns(path: str, one: str, other: str) -> BadInput:
+    return BadInput(
+        f"{path} has both {one} and {other}",
+        f"a trick has one pattern, and {one} = false removes one that it inherits",
+    )
+
+
+def _check_pattern(rules: ScorecardRules, pattern: Pattern, path: str) -> None:
+    kinds = _kinds(pattern)
+    if not kinds:
+        raise BadInput(f"{path} needs a pattern: face, groups, run or any = true")
+    if len(kinds) > 1:
+        raise _two_patterns(path, *kinds[:2])
+    if pattern.count > 1 and not pattern.face:
+        raise BadInput(f"{path}.count goes with face", "for any face, use groups")
+    if pattern.exactly and not (pattern.face or pattern.groups):
+        raise BadInput(f"{path}.exactly goes with groups or face")
+    key, dice, faces = kinds[0], pattern.count, pattern.face or 1
+    if pattern.groups:
+        dice, faces = sum(pattern.groups), len(pattern.groups)
+        if pattern.exactly and dice < rules.dice:  # The other dice need a face of their own.
+            key, faces = "exactly" if faces == rules.sides else key, faces + 1
+    elif isinstance(pattern.run, int):
+        dice = faces = pattern.run
+    elif pattern.run:
+        if len(set(pattern.run)) < len(pattern.run):
+            raise BadInput(f"{path}.run names a face twice")
+        dice, faces = len(pattern.run), max(pattern.run)
     if dice > rules.dice:
         raise BadInput(
-            f"tricks.{name}.{'count' if trick.face else key}: no roll can achieve it, "
+            f"{path}.{'count' if pattern.face else kinds[0]}: no roll can achieve it, "
             f"for it takes {counted(dice, 'die')} and dice = {rules.dice}"
         )
     if faces > rules.sides:
         raise BadInput(
-            f"tricks.{name}.{key}: no roll can achieve it, "
+            f"{path}.{key}: no roll can achieve it, "
             f"for it takes dice of {faces} sides and sides = {rules.sides}"
         )
 

@@ -34,7 +34,8 @@ def _ways_out(position: ScorecardPosition) -> str:
     if ranked:
         return f"You can cross: {', '.join(score.trick for score in ranked)}"
     again = "throw again with yak roll, or " if position.rolls_left else ""
-    return f"No open trick is achieved: {again}take the cross with yak pass"
+    lack = "The next trick is not" if position.scoring.is_in_order else "No open trick is"
+    return f"{lack} achieved: {again}take the cross with yak pass"
 
 
 def _need_dice(position: ScorecardPosition, verb: str) -> None:
@@ -153,6 +154,9 @@ def _score(position: ScorecardPosition, typed: str) -> Score:
     usable, _ = scoring.usable(scoring.joker.face_of(position.dice), position.card.state.open)
     if filled is not None:
         why = f"{name} is already " + (f"scored, with {filled}" if filled else "crossed")
+    elif not trick_sets.has(usable, trick) and scoring.is_in_order:
+        (next_,) = trick_sets.members(usable)
+        why = f"this card is filled in order, and {scoring.names[next_]} is next"
     elif not trick_sets.has(usable, trick):
         forced = listed((scoring.names[at] for at in trick_sets.members(usable)), "or")
         why = f"the joker rule sends these dice to {forced}"
@@ -168,5 +172,6 @@ def _pass(position: ScorecardPosition) -> Move:
     if cross.is_chosen(position.scoring.rules):
         why = "in this game you choose the trick to cross, with yak score"
     else:
-        why = "you cannot pass while the dice achieve an open trick"
+        which = "the next" if position.scoring.is_in_order else "an open"
+        why = f"you cannot pass while the dice achieve {which} trick"
     raise IllegalMove(why, _ways_out(position))

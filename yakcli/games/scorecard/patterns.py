@@ -1,44 +1,44 @@
-"""Whether dice achieve a trick, and what they score in it."""
+"""Patterns say whether dice achieve a trick, and what they score in it."""
 
 from itertools import permutations
 
 from yakcli.core.dice import Dice
-from yakcli.games.scorecard.rules import Trick
+from yakcli.games.scorecard.rules import Pattern, Trick
 
 
-def points_for(trick: Trick, dice: Dice, joker: bool = False) -> int:
-    """0 when the dice miss the trick. A joker stands for any groups and any run."""
-    matching = _matching_total(trick, dice)
-    if not matching and joker and not trick.face:
+def points_for(trick: Trick, dice: Dice, as_joker: bool, on_first_throw: bool) -> int:
+    """Return 0 when the dice miss the trick. A joker stands for any groups and any run."""
+    patterns = trick.patterns
+    matching = max([_matching_total(pattern, dice) for pattern in patterns])
+    if not matching and as_joker and not all(pattern.face for pattern in patterns):
         matching = sum(dice)
-    if not matching or trick.points == "matching":
-        return matching
-    return sum(dice) if trick.points == "sum" else trick.points
+    if not matching:
+        return 0
+    worth = trick.worth_in(1)
+    points = matching if worth == "matching" else sum(dice) if worth == "sum" else worth
+    return points + trick.plus + trick.first_throw * on_first_throw
 
 
-def _matching_total(trick: Trick, dice: Dice) -> int:
-    """The highest total of dice that make the pattern, or 0 if none do."""
-    if trick.face:
-        shown = dice.count(trick.face)
-        return shown * trick.face if shown >= trick.count else 0
+def _matching_total(pattern: Pattern, dice: Dice) -> int:
+    """Return the highest total of dice that make the pattern, or 0 if none do."""
+
+    def shows(face: int, count: int) -> bool:
+        return dice.count(face) == count if pattern.exactly else dice.count(face) >= count
+
+    if pattern.face:
+        return dice.count(pattern.face) * pattern.face if shows(pattern.face, pattern.count) else 0
     faces = set(dice)
-    if trick.groups:
+    if pattern.groups:
         repeated = [face for face in faces if dice.count(face) > 1]
-        ways = (
-            list(zip(chosen, trick.groups, strict=True))
-            for chosen in permutations(repeated, len(trick.groups))
+        totals = (
+            sum(face * size for face, size in zip(chosen, pattern.groups, strict=True))
+            for chosen in permutations(repeated, len(pattern.groups))
+            if all(map(shows, chosen, pattern.groups))
         )
-        return max(
-            (
-                sum(face * size for face, size in way)
-                for way in ways
-                if all(dice.count(face) >= size for face, size in way)
-            ),
-            default=0,
-        )
-    if isinstance(trick.run, int):
-        runs = (range(low, low + trick.run) for low in faces)
+        return max(totals, default=0)
+    if isinstance(pattern.run, int):
+        runs = (range(low, low + pattern.run) for low in faces)
         return max((sum(run) for run in runs if faces.issuperset(run)), default=0)
-    if trick.run:
-        return sum(trick.run) if faces.issuperset(trick.run) else 0
+    if pattern.run:
+        return sum(pattern.run) if faces.issuperset(pattern.run) else 0
     return sum(dice)

@@ -61,7 +61,9 @@ class ScorecardPosition(Struct, frozen=True):
         """List the ways to score the dice now, in card order."""
         if not self.dice:
             return []
-        options = self.scoring.options(tuple(sorted(self.dice)), self.card.state.open)
+        options = self.scoring.options(
+            tuple(sorted(self.dice)), self.card.state.open, self.thrown == 1
+        )
         return [Score(self.scoring.names[trick], points) for trick, points in options]
 
     def rolls(self) -> Sequence[Roll]:
@@ -134,9 +136,10 @@ class ScorecardPosition(Struct, frozen=True):
         cards = [replace(c, rounds=(*c.rounds, c.total - sum(c.rounds))) for c in cards]
         if self.round == self.scoring.rules.rounds:
             return ScorecardPosition(self.scoring, tuple(cards), round=self.round, over=True)
-        blank = blank_card(self.scoring)
+        scoring = self.scoring.next_round
+        blank = blank_card(scoring)
         fresh = tuple(replace(blank, total=card.total, rounds=card.rounds) for card in cards)
-        return ScorecardPosition(self.scoring, fresh, round=self.round + 1)
+        return ScorecardPosition(scoring, fresh, round=self.round + 1)
 
     def public(self, chance: Chance) -> Chance:
         return chance

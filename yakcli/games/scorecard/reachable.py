@@ -27,5 +27,6 @@ def unreachable_boxes(
 
 
 def _can_fill(scoring: Scoring, rolls: Sequence[Dice], box: tuple[int, int], open_: int) -> bool:
-    offers = (scoring.options(dice, open_) for dice in rolls)
-    return any(box in options or not (options or box[1]) for options in offers)
+    is_crossable = not box[1] and box[0] in scoring.crossable(open_)
+    offers = (scoring.options(dice, open_, kind) for kind in scoring.throw_kinds for dice in rolls)
+    return any(box in options or (is_crossable and not options) for options in offers)

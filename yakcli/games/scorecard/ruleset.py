@@ -22,9 +22,21 @@ class ScorecardRuleset:
     def __init__(self, rules: ScorecardRules) -> None:
         self.rules = rules = checked(rules)
         self.scoring = Scoring(rules)
-        self.has_decisions = rules.throws > 1 or len(rules.order) > 1
+        has_choice_of_box = len(rules.order) > 1 and not self.scoring.is_in_order
+        self.has_decisions = rules.throws > 1 or has_choice_of_box
         self.dice_names = [f"die{position + 1}" for position in range(rules.dice)]
         self.score_columns = rules.order
+
+    def scoring_in(self, round_: int) -> Scoring:
+        scoring = self.scoring
+        for _ in range(round_ - 1):
+            scoring = scoring.next_round
+        return scoring
+
+    @property
+    def scorings(self) -> list[Scoring]:
+        """The scoring of each round of the game."""
+        return [self.scoring_in(round_) for round_ in range(1, self.rules.rounds + 1)]
 
     def start(self, players: int) -> ScorecardPosition:
         return ScorecardPosition(self.scoring, (blank_card(self.scoring),) * players)
@@ -41,8 +53,9 @@ class ScorecardRuleset:
             raise WrongDice(wrong_count(len(dice), self.rules.dice), advice)
         return dice
 
-    def score_roll(self, dice: Dice) -> RollScore:
-        points = self.scoring.points(tuple(sorted(dice)), False)
+    def score_roll(self, dice: Dice, round_: int = 1, on_first_throw: bool = False) -> RollScore:
+        is_first = on_first_throw or self.rules.throws == 1
+        points = self.scoring_in(round_).points(tuple(sorted(dice)), False, is_first)
         achieved = [pair for pair in zip(self.rules.order, points, strict=True) if pair[1]]
         achieved.sort(key=lambda pair: -pair[1])
         json = {"dice": dice, "scores": dict(achieved)}

@@ -1,7 +1,7 @@
 """Scoring says what a roll may be scored as, and what that does to a card."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from msgspec import Struct
 
@@ -10,7 +10,7 @@ from yakcli.games.scorecard import cross, trick_sets
 from yakcli.games.scorecard.bonus import LeftBonus
 from yakcli.games.scorecard.joker import Joker
 from yakcli.games.scorecard.patterns import points_for
-from yakcli.games.scorecard.rules import ScorecardRules
+from yakcli.games.scorecard.rules import ScorecardRules, in_round
 from yakcli.games.scorecard.trick_sets import TrickSet
 
 Offer = tuple[int, int]  # A trick, and the points that some dice would score in it.
@@ -25,10 +25,13 @@ class CardState(Struct, frozen=True):
 
 
 class Scoring:
-    """Tricks go by their index in card order, and a crossed trick is one with 0 points."""
+    """A scoring is of one round. Tricks go by their index, and a cross is a trick with 0 points."""
 
-    def __init__(self, rules: ScorecardRules) -> None:
-        self.rules = rules
+    def __init__(self, whole_game: ScorecardRules, round_: int = 1) -> None:
+        self._whole_game, self._round = whole_game, round_
+        self.rules = rules = in_round(whole_game, round_)
+        self.is_in_order = rules.fill == "in-order"
+        self._first_throw_pays = any(trick.first_throw for trick in rules.tricks.values())
         self.names = rules.order
         self.tricks = [rules.tricks[name] for name in rules.order]
         self.index = {name: trick for trick, name in enumerate(rules.order)}
@@ -38,34 +41,55 @@ class Scoring:
         self.points = lru_cache(maxsize=8192)(self._points)
         self.offers = lru_cache(maxsize=8192)(self._offers)
 
-    def _points(self, dice: Dice, as_joker: bool) -> tuple[int, ...]:
-        """Return the points of sorted dice in each trick."""
-        return tuple([points_for(trick, dice, as_joker) for trick in self.tricks])
+    @cached_property
+    def next_round(self) -> "Scoring":
+        """The scoring of the next round, which is this one once no trick's points change."""
+        worths = [trick.points for trick in self._whole_game.tricks.values()]
+        if any(isinstance(each, tuple) and len(each) > self._round for each in worths):
+            return Scoring(self._whole_game, self._round + 1)
+        return self
 
-    def _offers(self, dice: Dice, as_joker: bool) -> tuple[Offer, ...]:
+    def _points(self, dice: Dice, as_joker: bool, on_first_throw: bool) -> tuple[int, ...]:
+        """Return the points of sorted dice in each trick."""
+        if on_first_throw and not self._first_throw_pays:
+            return self.points(dice, as_joker, False)
+        return tuple([points_for(trick, dice, as_joker, on_first_throw) for trick in self.tricks])
+
+    def _offers(self, dice: Dice, as_joker: bool, on_first_throw: bool) -> tuple[Offer, ...]:
         """Return what sorted dice could be scored as, if every trick could be used."""
-        may_miss, points = cross.is_chosen(self.rules), self.points(dice, as_joker)
+        may_miss, points = cross.is_chosen(self.rules), self.points(dice, as_joker, on_first_throw)
         return tuple([offer for offer in enumerate(points) if may_miss or offer[1]])
+
+    @property
+    def throw_kinds(self) -> tuple[bool, ...]:
+        """The values that `on_first_throw` can have in a turn, where it makes a difference."""
+        return (True, False) if self._first_throw_pays and self.rules.throws > 1 else (True,)
 
     def usable(self, face: int, open_: TrickSet) -> tuple[TrickSet, bool]:
         """Return the tricks that this turn may fill, and whether its dice are a joker.
 
         `face` is Joker.face_of the dice. With 0, these are also the tricks that a pass may cross.
         """
-        return self.joker.usable(face, open_)
+        usable, as_joker = self.joker.usable(face, open_)
+        return trick_sets.lowest(open_) if self.is_in_order else usable, as_joker
 
     def crossable(self, open_: TrickSet) -> tuple[int, ...]:
         return trick_sets.members(self.usable(0, open_)[0])
 
-    def options(self, dice: Dice, open_: TrickSet) -> list[Offer]:
+    def options(self, dice: Dice, open_: TrickSet, on_first_throw: bool) -> list[Offer]:
         """List what sorted dice may be scored as, in card order. With none, the player passes."""
         usable, as_joker = self.usable(self.joker.face_of(dice), open_)
-        return [offer for offer in self.offers(dice, as_joker) if trick_sets.has(usable, offer[0])]
+        offers = self.offers(dice, as_joker, on_first_throw)
+        return [offer for offer in offers if trick_sets.has(usable, offer[0])]
 
     def possible_points(self, rolls: Sequence[Dice]) -> list[list[int]]:
         """List by trick all that a cross or one of these rolls can put in its box, ascending."""
-        scores = [self.points(dice, False) for dice in rolls]
-        scores += [self.points(dice, True) for dice in rolls if self.joker.face_of(dice)]
+        scores = [
+            self.points(dice, as_joker, on_first_throw)
+            for dice in rolls
+            for as_joker in ((False, True) if self.joker.face_of(dice) else (False,))
+            for on_first_throw in self.throw_kinds
+        ]
         return [sorted({0, *points}) for points in zip(*scores, strict=True)]
 
     def extra_bonus(self, dice: Dice, state: CardState) -> int:

@@ -18,6 +18,11 @@ def has(tricks: TrickSet, trick: int) -> bool:
     return bool(tricks >> trick & 1)
 
 
+def lowest(tricks: TrickSet) -> TrickSet:
+    """Return the set of just that trick which comes first on the card."""
+    return tricks & -tricks
+
+
 def without(tricks: TrickSet, others: TrickSet) -> TrickSet:
     return tricks & ~others
 

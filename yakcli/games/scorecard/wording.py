@@ -4,11 +4,11 @@ from yakcli.core.dice import Dice, read_faces
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Rows
 from yakcli.core.text import counted, joined, listed, quoted, spelt, squashed, suggestion
-from yakcli.games.scorecard.rules import ScorecardRules, Trick, all_alike_trick
+from yakcli.games.scorecard.rules import Pattern, ScorecardRules, Trick, all_alike_trick
 
 
 def shorthand(trick: Trick) -> str | None:
-    """As in 3x6."""
+    """Return the short form of a trick that needs several of one face, as in 3x6."""
     return f"{trick.count}x{trick.face}" if trick.count > 1 else None
 
 
@@ -48,14 +48,19 @@ def find_trick(rules: ScorecardRules, typed: str) -> str:
 
 
 def needs(trick: Trick) -> str:
-    if trick.face:
-        return counted(trick.count, str(trick.face))
-    if trick.groups:
-        differing = ", faces differing" if len(trick.groups) > 1 else ""
-        return f"{' + '.join(map(spelt, trick.groups))} alike{differing}"
-    if isinstance(trick.run, int):
-        return f"{spelt(trick.run)} faces in a row"
-    return f"the faces {joined(trick.run)}" if trick.run else "anything"
+    return ", or ".join(map(_pattern_needs, trick.patterns))
+
+
+def _pattern_needs(pattern: Pattern) -> str:
+    exactly = "exactly " * pattern.exactly
+    if pattern.face:
+        return exactly + counted(pattern.count, str(pattern.face))
+    if pattern.groups:
+        differing = ", faces differing" if len(pattern.groups) > 1 else ""
+        return f"{exactly}{' + '.join(map(spelt, pattern.groups))} alike{differing}"
+    if isinstance(pattern.run, int):
+        return f"{spelt(pattern.run)} faces in a row"
+    return f"the faces {joined(pattern.run)}" if pattern.run else "anything"
 
 
 def why_missed(rules: ScorecardRules, name: str, dice: Dice) -> str:
@@ -65,12 +70,21 @@ def why_missed(rules: ScorecardRules, name: str, dice: Dice) -> str:
     return f"{name} needs {needs(trick)}; you have {have}"
 
 
+def _worth(trick: Trick) -> str:
+    if isinstance(trick.points, tuple):
+        words = f"{joined(trick.points, ', ')} by round"
+    else:
+        words = {"sum": "all the dice", "matching": "those dice"}.get(
+            str(trick.points), str(trick.points)
+        )
+    words += f" + {trick.plus}" * bool(trick.plus)
+    return words + f", + {trick.first_throw} on the first throw" * bool(trick.first_throw)
+
+
 def explain(rules: ScorecardRules) -> list[str | Rows]:
-    worth = {"sum": "all the dice", "matching": "those dice"}
     table: Rows = [("trick", "column", "needs at least", "points")]
     for name, trick in rules.tricks.items():
-        points = worth.get(str(trick.points), str(trick.points))
-        table.append((name, trick.column, needs(trick), points))
+        table.append((name, trick.column, needs(trick), _worth(trick)))
     turn = f"A turn is one throw of {counted(rules.dice, 'die')} of {rules.sides} sides."
     if rules.throws > 1:
         turn = turn.replace("one throw", f"up to {counted(rules.throws, 'throw')}")
@@ -80,6 +94,12 @@ def explain(rules: ScorecardRules) -> list[str | Rows]:
         "trick, pass: an open trick, picked at random, is crossed for 0.",
         "choose": "Any open trick may be scored; one that the dice miss is crossed for 0.",
     }[rules.cross]
+    if rules.fill == "in-order":
+        how = "pass, and it" if rules.cross == "random" else "it"
+        cross = (
+            "The card is filled in order: each turn must use the first open trick. "
+            f"If the dice miss it, {how} is crossed for 0."
+        )
     end = "The game ends when every card is full."
     if rules.rounds > 1:
         end = f"The game is {rules.rounds} rounds, each with a fresh card, and the totals add up."
@@ -108,6 +128,7 @@ def _explain_bonuses(rules: ScorecardRules) -> list[str]:
             "forced": "must go in the left trick of their face if it is open, else in a right "
             "trick if one is open, else in any left trick",
         }[rules.joker]
+        where = "go in the next trick" if rules.fill == "in-order" else where
         lines.append(
             f"{alike}, once {box} is filled, {where}. If the left trick of their face is filled "
             "too, they are a joker that achieves any groups or run."

@@ -70,7 +70,7 @@ class ZazzRules(protocol.Rules, frozen=True, kw_only=True):
 
 
 def checked(rules: ZazzRules) -> ZazzRules:
-    """The rules with their dice in order, or a refusal that names the key."""
+    """Return the rules with their dice in order, or refuse and name the key."""
     if not 1 <= len(rules.dice) <= MOST_DICE:
         raise BadInput(f"dice: a throw has 1 to {MOST_DICE} dice, not {len(rules.dice)}")
     for name, die in rules.dice.items():
@@ -92,4 +92,4 @@ def checked(rules: ZazzRules) -> ZazzRules:
     if rules.cards.die_marked > rules.cards.die_sides:
         raise BadInput("cards.die_marked cannot be more than cards.die_sides")
     order = check_order(rules.order, list(rules.dice), "dice")
-    return replace(rules, order=order, dice={name: rules.dice[name] for name in order})
+    return replace(rules, format=1, order=order, dice={name: rules.dice[name] for name in order})

@@ -39,7 +39,7 @@ class ZazzRuleset:
             typed = typed[: mark.start()]  # The card die scores nothing.
         return self.throws.with_faces((), self.throws.read(typed, self.rules.order))
 
-    def score_roll(self, dice: Dice) -> RollScore:
+    def score_roll(self, dice: Dice, round_: int = 1, on_first_throw: bool = False) -> RollScore:
         parts = self.throws.parts(dice)
         points = sum(part.points for part in parts)
         blast_off = any(part.kind == "blast_off" for part in parts)

@@ -12,7 +12,13 @@ def status(position: ScorecardPosition) -> list[str]:
     rules, left = position.scoring.rules, position.rolls_left
     rounds = [f"round {position.round}/{rules.rounds}"] if rules.rounds > 1 else []
     turn = f"turn {position.number}/{len(rules.order)}"
+    if position.scoring.is_in_order:
+        turn += f", for {_next_trick(position)}"
     return [*rounds, turn, f"{left or 'no'} {noun_for(left, 'throw')} left"]
+
+
+def _next_trick(position: ScorecardPosition) -> str:
+    return position.scoring.names[position.card.boxes.index(None)]
 
 
 def next_commands(position: ScorecardPosition) -> list[str]:
@@ -33,11 +39,13 @@ def menu(position: ScorecardPosition) -> list[list[Choice]]:
     return list(columns.values())
 
 
-def describe(move: Move) -> str:
+def describe(position: ScorecardPosition, move: Move) -> str:
     if isinstance(move, Roll):
         return f"hold {joined(move.hold)} and throw" if move.hold else "throw all the dice"
     if isinstance(move, Score):
         return f"score {move.trick} for {move.points}" if move.points else f"cross {move.trick}"
+    if position.scoring.is_in_order:
+        return f"pass, and cross {_next_trick(position)}"
     return "pass, and cross a random trick"
 
 

@@ -29,7 +29,7 @@ def menu(position: ZazzPosition) -> list[list[Choice]]:
     return [*cards, [Choice(PASS)]] if PASS in position.legal_moves() else cards
 
 
-def describe(move: Move) -> str:
+def describe(position: ZazzPosition, move: Move) -> str:
     return "throw the dice" if isinstance(move, Roll) else move.text
 
 
