@@ -43,6 +43,11 @@ ENVIRONMENT = [
         "The game's file, when -f is not given and no game is redirected with <. It wins over a "
         "pipe, so while it is set, every yak in a pipeline needs -f - to leave that file alone.",
     ),
+    (
+        {"--rules"},
+        "YAK_RULES_DIR",
+        "The folder of your own rules files; ~/.config/yakcli on Linux.",
+    ),
     (BOTS, "YAK_RULES", "Set for a bot: the path of the whole ruleset as JSON."),
     (None, "YAK_CACHE", "The folder for the coach's tables."),
     (None, "YAK_CACHE_MB", "The most megabytes that those tables may take; by default 4000."),

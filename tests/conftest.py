@@ -33,6 +33,7 @@ def environment(tmp_path_factory):
         for name in [*unwanted.split(), "LINES", "YAK_CACHE_MB", "YAK_KERNEL"]:
             patch.delenv(name, raising=False)
         patch.setenv("YAK_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("YAK_RULES_DIR", str(tmp_path_factory.mktemp("rules")))
         patch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
         if folder := os.environ.get("YAK_TESTS_KERNEL"):  # A build with sanitizers.
             patch.setattr("yakcli.analysis.kernel.library.folder", Path(folder))

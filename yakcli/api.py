@@ -19,7 +19,8 @@ from yakcli.core.text import joined
 from yakcli.engine import game as engine
 from yakcli.engine.document import read_game, write_game
 from yakcli.engine.store import GameFile, GameInMemory
-from yakcli.games.rules_file import DEFAULT, load_ruleset
+from yakcli.games.rules_file import load_ruleset
+from yakcli.games.rules_search import DEFAULT
 from yakcli.service import GameService, set_up
 
 Path = str | os.PathLike[str]

@@ -65,7 +65,7 @@ def test_a_game_that_cannot_be_reached_is_not_called_missing(yak):
 
 
 def test_a_bug_is_not_a_plain_no():
-    result = shell(patched("import yakcli.games.rules_file as r; r.preset_names = None", "rules"))
+    result = shell(patched("import yakcli.games.rules_file as r; r.list_rulesets = None", "rules"))
     assert (result.code, "Traceback" in result.err) == (70, True)
 
 

@@ -106,7 +106,7 @@ class _Line:
         kind = (parameter.metavar or "").split()[0].strip("[].")
         offers = dict.fromkeys(getattr(parameter.type, "choices", ()), "")
         if kind == "RULES":
-            offers = {name: rules_file.preset_summary(name) for name in rules_file.preset_names()}
+            offers = {each.name: each.summary for each in rules_file.list_rulesets()}
         elif kind in ("BOT", "NAME"):
             name = "".join(word.rpartition("=")[:2])
             offers = {name + bot: about for bot, about in summaries().items()}

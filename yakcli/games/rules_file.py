@@ -1,6 +1,5 @@
 """Rules files: bundled and users' TOML, `extends`, and `--set`. They are only ever data."""
 
-import os
 import re
 import tomllib
 from collections.abc import Callable, MutableMapping, Sequence
@@ -15,27 +14,41 @@ from yakcli.core.protocol import Ruleset
 from yakcli.core.text import encoding_of, printable, quoted, suggestion
 from yakcli.games.build import build_ruleset
 from yakcli.games.families import FAMILIES
+from yakcli.games.rules_search import DEFAULT, PRESETS, find_file, named_files, preset_names
 
-DEFAULT = "yakzee"
-_PRESETS = Path(__file__).with_name("presets")
 _LONGEST_CHAIN = 8  # Of files that extend each other.
 
 
 class _Layer(Struct):
-    """One file, or one `--set`."""
+    """A layer is one file, or one `--set`."""
 
     data: dict[str, Any]
     text: str = ""
 
 
-def preset_names() -> list[str]:
-    names = (path.stem for path in _PRESETS.glob("*.toml"))
-    return sorted(names, key=lambda name: (name != DEFAULT, name))
+class Listing(Struct):
+    """A ruleset that `-r` finds by name is listed with the comment that opens its file."""
+
+    name: str
+    summary: str
+    file: str | None  # None for a bundled one.
 
 
-def preset_summary(name: str) -> str:
-    """A bundled file opens with a comment that says what it is."""
-    return _read(_PRESETS / f"{name}.toml").text.partition("\n")[0].removeprefix("# ")
+def list_rulesets(nearby: Path = Path()) -> list[Listing]:
+    listings = []
+    for name, path in named_files(nearby).items():
+        try:
+            layer = _read(path)
+        except BadInput as error:
+            is_rules, summary = False, f"(It cannot be read: {error.message})"
+        else:
+            is_rules = "extends" in layer.data or "family" in layer.data
+            first_line = layer.text.partition("\n")[0]
+            summary = first_line.lstrip("# ")[:100] if first_line.startswith("#") else ""
+        if is_rules or path.parent != nearby:  # Other programs have .toml files too.
+            file = None if path.parent == PRESETS else printable(str(path))
+            listings.append(Listing(printable(name), printable(summary), file))
+    return listings
 
 
 def load_ruleset(
@@ -43,7 +56,7 @@ def load_ruleset(
     settings: Sequence[str] = (),
     warn: Callable[[str], None] | None = None,
 ) -> Ruleset:
-    """The ruleset with this name or path, after these KEY=VALUE changes."""
+    """Return the ruleset with this name or path, after these KEY=VALUE changes."""
     source = DEFAULT if source is None else source
     where = f"rules {printable(source)}" + (" with --set" if settings else "")
     try:
@@ -62,7 +75,7 @@ def load_ruleset(
 
 
 def rules_toml(source: str | None = None, settings: Sequence[str] = ()) -> str:
-    """A whole rules file to start from, with the comments of the file that it rests on."""
+    """Write a whole rules file to start from, with the comments of the file that it rests on."""
     import tomlkit
 
     version = load_ruleset(source, settings).rules.format
@@ -100,14 +113,10 @@ def _layers(source: str, settings: Sequence[str]) -> list[_Layer]:
 
 
 def _locate(source: str, folder: Path) -> Path:
-    presets = preset_names()
-    if source.lower() in presets:
-        return _PRESETS / f"{source.lower()}.toml"
-    if "\0" not in source and (
-        source.endswith(".toml") or os.sep in source or os.path.isfile(folder / source)
-    ):
-        return folder / source
-    raise BadInput("no such ruleset or .toml file", suggestion(source, presets))
+    if path := find_file(source, folder):
+        return path
+    names = [listing.name for listing in list_rulesets(folder)]
+    raise BadInput("no such ruleset or .toml file", suggestion(source, names))
 
 
 def _read(path: Path) -> _Layer:

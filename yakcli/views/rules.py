@@ -1,15 +1,17 @@
 """The reports of `yak rules`."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 from yakcli.core.protocol import Rows, Ruleset
+from yakcli.games.rules_file import Listing
 from yakcli.views.report import Report
 
 
-def catalogue_report(summaries: Mapping[str, str]) -> Report:
-    table: Rows = [("name", "summary"), *summaries.items()]
-    json = [{"name": name, "summary": summary} for name, summary in summaries.items()]
-    return Report(json, table, [table, "To read one: yak rules NAME"])
+def catalogue_report(listings: Sequence[Listing]) -> Report:
+    rows = [(each.name, each.summary, each.file or "") for each in listings]
+    table: Rows = [("name", "summary", "file"), *rows]
+    shown = table if any(each.file for each in listings) else [row[:2] for row in table]
+    return Report(listings, table, [shown, "To read one: yak rules NAME"])
 
 
 def ruleset_report(ruleset: Ruleset) -> Report:

@@ -24,14 +24,15 @@ def rules(
 ) -> None:
     """List the rulesets, or explain one.
 
-    The explanation is made from the data that is played, so it covers your own files too.
+    The list has the bundled rulesets, then NAME.toml files here, and then those in your rules
+    folder. The explanation is made from the data that is played, so it covers yours too.
 
     Examples:
         yak rules
         yak rules zazz-1963
         yak rules yakzee --toml > ours.toml
     """
-    from yakcli.games.rules_file import preset_names, preset_summary, rules_toml
+    from yakcli.games.rules_file import list_rulesets, rules_toml
 
     at_most_one(json=as_json, csv=as_csv, toml=toml)
     if name is not None and flagged is not None:
@@ -40,7 +41,6 @@ def rules(
     if toml:
         write_bytes(rules_toml(source, settings or ()).encode())
     elif source is None and not settings:
-        summaries = {each: preset_summary(each) for each in preset_names()}
-        print_report(catalogue_report(summaries), form_of(as_json, as_csv))
+        print_report(catalogue_report(list_rulesets()), form_of(as_json, as_csv))
     else:
         print_report(ruleset_report(ruleset_of(source, settings)), form_of(as_json, as_csv))
