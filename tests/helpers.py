@@ -19,7 +19,8 @@ from yakcli.engine.game import new_game
 from yakcli.games.rules_file import load_ruleset
 
 ROOT = Path(__file__).parent.parent
-RULESETS = ["yakzee", "yahtzee", "yatzy", "zazz", "zazz-1963", "zazz-cards", "zazz-combat"]
+FIRST_RULESETS = ["yakzee", "yahtzee", "yatzy", "zazz", "zazz-1963", "zazz-cards", "zazz-combat"]
+RULESETS = ["yakzee", "maxi-yatzy", "yacht", *FIRST_RULESETS[1:]]
 
 
 @dataclass

@@ -1,11 +1,16 @@
 """Yahtzee's values were published by Tom Verhoeff (1999) and James Glenn; their further digits
-and Yatzy's value are those of the yatzy-solver package. The rest come from separate programs.
+and Yatzy's values are those of the yatzy-solver package. Yacht's was published by
+hkurokawa/yacht-solver. The rest come from separate programs.
 """
 
+import json
 from pathlib import Path
 
 import pytest
 from pytest import approx
+
+from tests.contract.comparing import contains
+from tests.helpers import ROOT
 
 
 @pytest.mark.parametrize(
@@ -18,12 +23,27 @@ from pytest import approx
         ("yahtzee --set joker=free", 254.589609482),
         ("yahtzee --set joker=none --set extra_bonus=0", 245.8707745141),
         ("yatzy", 248.4399893779),
+        ("yacht", 191.7608797522),
         ("zazz-1963", 1048428 / 46080),
         ("zazz", 1077558 / 46080),
     ],
 )
 def test_best_play(yak, rules, expected):
     assert round(yak(f"solve -r {rules} --json").json["expected"], 10) == round(expected, 10)
+
+
+def test_yatzy_where_four_alike_are_two_pairs(yak):
+    either = "tricks.two-pairs={groups=false, either=[{groups=[2,2]}, {groups=[4]}]}"
+    assert round(yak(f"solve -r yatzy --set '{either}' --json").json["expected"], 7) == 248.6440589
+
+
+@pytest.mark.parametrize("rules", ["yahtzee", "yatzy"])
+def test_the_slow_distributions_are_those_of_the_first_release(yak, rules):
+    released = json.loads((ROOT / f"tests/fixtures/release-1.0.0/solve-{rules}.json").read_text())
+    found = yak(f"solve -r {rules} --distribution --json").json
+    assert contains(found, released)
+    chances = [[each["chance"] for each in one["distribution"]] for one in (found, released)]
+    assert chances[0] == approx(chances[1], rel=1e-9, abs=0)  # Down to the rarest score.
 
 
 def test_the_distribution_of_yakzee(yak):

@@ -21,6 +21,10 @@ def test_a_simulation_finds_the_exact_mean(yak):
 
 @pytest.mark.parametrize("rules", RULESETS)
 def test_every_bot_plays_every_ruleset(yak, rules):
+    if (
+        rules == "maxi-yatzy"
+    ):  # With its bonus it takes half a minute to solve, as the benchmarks do.
+        rules += " --set bonus=false"
     game = yak(f"new -r {rules} bot:random bot:greedy bot:optimal --seed 1 --json").json
     assert game["over"]
     assert [player["loss"] for player in yak("review --json").json["players"]][2] == 0

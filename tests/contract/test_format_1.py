@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.contract.comparing import contains
-from tests.helpers import ROOT, RULESETS
+from tests.helpers import FIRST_RULESETS, ROOT
 
 FIXTURES = ROOT / "tests/fixtures/format-1"
 
@@ -20,8 +20,8 @@ def test_a_game_opens_whole_and_plays_on(yak, path):
     assert yak("undo", "auto --bot random --to-end --json").json["over"]
 
 
-def test_there_is_a_game_of_each_ruleset():
-    assert {path.stem for path in FIXTURES.glob("[yz]*.json")} == set(RULESETS)
+def test_there_is_a_game_of_each_ruleset_of_the_first_release():
+    assert {path.stem for path in FIXTURES.glob("[yz]*.json")} == set(FIRST_RULESETS)
 
 
 @pytest.mark.parametrize("name", ["six", "garden"])

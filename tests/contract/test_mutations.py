@@ -10,7 +10,7 @@ import tomlkit
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.helpers import ROOT, RULESETS, Yak, play_out, start
+from tests.helpers import FIRST_RULESETS, ROOT, RULESETS, Yak, play_out, start
 from yakcli.bots.process import BotFault
 from yakcli.bots.referee import external
 from yakcli.games.rules_file import rules_toml
@@ -97,7 +97,7 @@ def attempt(codes, *arguments, stdin=b""):
     return result
 
 
-@given(st.sampled_from(RULESETS), seeds, values | st.none())
+@given(st.sampled_from(FIRST_RULESETS), seeds, values | st.none())
 @settings(max_examples=400)
 def test_game_files(rules, dice, value):
     game = json.loads((FIXTURES / f"{rules}.json").read_text())

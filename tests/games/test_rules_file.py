@@ -10,7 +10,7 @@ def rules_file(text, name="ours.toml"):
     return name
 
 
-def test_the_list_has_all_seven(yak):
+def test_the_list_has_every_bundled_ruleset(yak):
     assert [each["name"] for each in yak("rules --json").json] == RULESETS
 
 

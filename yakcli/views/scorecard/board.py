@@ -24,6 +24,7 @@ from yakcli.views.terminal import (
 )
 
 _GUTTER = 3
+_TALLEST = 12  # Rows of a column that leave room for the dice on one screen.
 _NARROWEST, _WIDEST = 6, 11  # Of a player's column, with the space before it.
 
 _Cell = tuple[str, str]  # Text and style.
@@ -114,6 +115,9 @@ def _halves(position: ScorecardPosition, render: RenderOptions) -> tuple[list[_R
         earlier = [(str(sum(card.rounds[: position.round - 1])), "") for card in cards]
         right.append((("earlier rounds", ""), earlier))
     right.append((("total", "bold"), [(str(card.total), "bold") for card in cards]))
+    if render.compact and len(right) > _TALLEST:  # The right column starts under the left one.
+        moved = max(0, len(right) - len(left)) // 2
+        return left + right[:moved], right[moved:]
     return left, right
 
 
