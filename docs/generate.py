@@ -30,6 +30,8 @@ MANUAL = {
     "yak-zazz.7": "zazz.md",
     "yak-yahtzee.7": "yahtzee.md",
     "yak-yatzy.7": "yatzy.md",
+    "yak-yacht.7": "yacht.md",
+    "yak-maxi-yatzy.7": "maxi-yatzy.md",
     "yak-protocol.7": "protocol.md",
     "yak-rules-file.5": "rules-files.md",
     "yak-formats.5": "formats.md",

@@ -7,6 +7,7 @@ import json
 import os
 import random
 import shutil
+import subprocess
 import sys
 import sysconfig
 import tempfile
@@ -44,7 +45,7 @@ def ratio(cost, base):
 
 
 def whole(cost):
-    return f"{cost.seconds:.1f} s, {cost.megabytes:.0f} MB"
+    return f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB"
 
 
 def saved_game(name, options, turns):
@@ -97,10 +98,10 @@ def rolls():
 
 
 def coach():
-    ours, peer = medians(3, yak(f"solve {YAHTZEE}", empty_cache), inside(PEER, PEER_SOLVE))
+    ours, peer = medians(5, yak(f"solve {YAHTZEE}", empty_cache), inside(PEER, PEER_SOLVE))
     yield (
         "Solve Yahtzee, cold: the peer's time to ours",
-        "at least 2.5, under 500 MB",
+        "at least 12, under 200 MB",
         f"{peer.seconds / ours.seconds:.1f} ({peer.seconds:.1f} s to {whole(ours)})",
     )
     ours, peer = medians(
@@ -111,7 +112,7 @@ def coach():
     rates = 10**6 / ours.seconds, 20_000 / peer.seconds
     yield (
         "A million Yahtzee games: our games a second to the peer's",
-        "at least 30",
+        "at least 150",
         f"{rates[0] / rates[1]:.0f} ({rates[0]:,.0f} to {rates[1]:,.0f}; {whole(ours)})",
     )
     setup = (
@@ -125,8 +126,18 @@ def coach():
     yield "Solve Yakzee, cold, in process", "about 0.2 s", f"{solve.seconds:.2f} s"
     few, many = medians(3, *(yak(f"simulate --games {n} --seed 1") for n in (2 * 10**6, 2 * 10**7)))
     rate = f"{20 / many.seconds:.1f} million a second"
-    yield "20 million Yakzee games", "about 2 million a second", rate
+    yield "20 million Yakzee games", "8 million a second", rate
     yield "2 million, and 20 million", "the same memory", f"{whole(few)}; {whole(many)}"
+
+
+def large():
+    for rules in ("yahtzee", "yatzy"):
+        (cost,) = medians(3, yak(f"solve -r {rules} --distribution", empty_cache))
+        yield f"`solve -r {rules} --distribution`, cold", "about 4 s, under 500 MB", whole(cost)
+    (cost,) = medians(1, yak("solve -r maxi-yatzy", empty_cache))
+    solved = json.loads(subprocess.check_output([YAK, "solve", "-r", "maxi-yatzy", "--json"]))
+    assert round(solved["expected"], 3) == 383.305, solved  # Published by jokkebk/maxiyatzy.
+    yield "Solve Maxi Yatzy, cold, once", "about 60 s, under 2 GB", whole(cost)
 
 
 def tournament(arguments, out):
@@ -151,7 +162,7 @@ def tournaments():
     yield "Decisions a second of a trivial Python bot, one worker", "at least 5,000", rates
 
 
-GROUPS = {group.__name__: group for group in (moves, rolls, coach, tournaments)}
+GROUPS = {group.__name__: group for group in (moves, rolls, coach, large, tournaments)}
 
 if __name__ == "__main__":
     for name in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED", "YAK_FILE"):
