@@ -1,1 +1,1 @@
-"""What every game shares: errors, chance, typed dice and moves. No input or output."""
+"""The core is what every game shares: errors, chance, dice and moves. It does no I/O."""

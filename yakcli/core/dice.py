@@ -1,4 +1,4 @@
-"""Dice as people and dice bots write them."""
+"""This module reads dice as people and dice bots write them."""
 
 import re
 from collections.abc import Sequence
@@ -32,11 +32,11 @@ _SUM = rf"(?<![\w@#])(?<!\w-){_TERM}(?:\s*[-+]\s*(?:{_TERM}|\d+\b))*"
 
 
 class WrongDice(BadInput):
-    """These are dice, but not as many as the rules have, or not of their kind."""
+    """The text holds dice, but not as many as the rules have, or not of their kind."""
 
 
 def plain(text: str) -> str:
-    """The text with die glyphs, wide digits and typographic marks in their ASCII forms."""
+    """Return the text with die glyphs, wide digits and typographic marks in ASCII."""
     if text.isascii():
         return text
     from unicodedata import normalize
@@ -55,7 +55,7 @@ def _digit_groups(text: str) -> list[str] | None:
 
 
 def read_groups(typed: str) -> list[str]:
-    """The runs of digits in a roll. Digits are never picked out of other text."""
+    """Return the runs of digits in a roll. Digits are never picked out of other text."""
     text = plain(typed)
     groups = _digit_groups(text)
     if groups is None:
@@ -66,7 +66,7 @@ def read_groups(typed: str) -> list[str]:
 
 
 def _bracketed_list(line: str) -> list[str]:
-    """A dice bot's line holds its dice as one bracketed list, some perhaps in bold."""
+    """Read the dice of a dice bot's line: one bracketed list, some perhaps in bold."""
     text = line.replace("*", "")
     lists = [groups for groups in map(_digit_groups, re.findall(_LIST, text)) if groups]
     # A lone number in brackets is a tag or a total, unless it is added to the dice.
@@ -82,12 +82,12 @@ def _bracketed_list(line: str) -> list[str]:
 
 
 def may_state(text: str) -> bool:
-    """Whether the text could hold a 5d6 or the like. This quick test spares most lines."""
+    """Tell whether the text could hold a 5d6 or the like. This quick test spares most lines."""
     return ("d" in text or "D" in text) and re.search(r"(?i)d[\d%f]", text) is not None
 
 
 def is_statement(text: str) -> bool:
-    """Whether the text only says which dice were thrown, as 5d6 and /roll 3d6+2d6 do."""
+    """Tell whether the text only says which dice were thrown, as 5d6 and /roll 3d6+2d6 do."""
     return bool(re.fullmatch(rf"(?i)\s*(?:[!/]\w+ )?(?=\d){_SUM}\s*", text))
 
 
@@ -150,14 +150,14 @@ def read_face(digits: str, sides: int) -> int:
 
 
 def read_numbers(typed: str, largest: int) -> list[str]:
-    """One string of digits a number, with runs such as 11531 or 111 22 taken apart."""
+    """Return a string of digits for each number, with runs such as 11531 taken apart."""
     groups = read_groups(typed)
     runs_only = all(len(group) > (1 if largest < 10 else 2) for group in groups)
     return list("".join(groups)) if runs_only else groups
 
 
 def read_faces(typed: str, sides: int) -> Dice:
-    """Any number of dice that all have the same sides."""
+    """Read any number of dice that all have the same sides."""
     return (_cached_faces if len(typed) <= LONGEST_CACHED else _faces)(typed, sides)
 
 

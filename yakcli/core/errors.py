@@ -1,4 +1,4 @@
-"""The ways in which a request fails, each with its exit code."""
+"""These errors are the ways in which a request fails, each with its exit code."""
 
 
 class YakError(Exception):
@@ -17,23 +17,23 @@ class YakError(Exception):
 
     @property
     def brief(self) -> str:
-        """The text without a sentence of advice, for where its commands would not apply."""
+        """Return the text without a sentence of advice, for where its commands would not apply."""
         goes_on = self.hint and not self.hint[0].isupper()
         return f"{self.message}; {self.hint}" if goes_on else self.message
 
 
 class BadInput(YakError):
-    """Dice, a name, a move or a rules file that cannot be read."""
+    """Dice, a name, a move or a rules file cannot be read."""
 
 
 class IllegalMove(YakError):
-    """A move that can be read, but that the rules forbid now."""
+    """A move can be read, but the rules forbid it now."""
 
     exit_code = 3
 
 
 class BadFile(YakError):
-    """A game or results file that is missing, damaged, too new, unwritable or in the way."""
+    """A game or results file is missing, damaged, too new, unwritable or in the way."""
 
     exit_code = 4
     _before_a_sentence = ".\n"
@@ -46,7 +46,7 @@ class MachineFault(YakError):
 
 
 class Signalled(KeyboardInterrupt):
-    """A signal such as SIGTERM, which ends a command the way that Ctrl-C does."""
+    """A signal such as SIGTERM has come, and ends the command the way that Ctrl-C does."""
 
     def __init__(self, number: int) -> None:
         self.exit_code = 128 + number

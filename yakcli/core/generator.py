@@ -1,4 +1,4 @@
-"""Seeded chance as a function of where in the game it falls.
+"""The generator makes seeded chance a function of where in the game it falls.
 
 Nothing here has state, so results do not depend on order or on workers, two bots can be
 dealt the same luck, and NumPy can replay the engine. Tournament logs store seeds, not dice:
@@ -27,7 +27,7 @@ def mix(value: int) -> int:
 
 
 def counter(round_: int, seat: int, turn: int, step: int) -> int:
-    """One number for a moment of a game."""
+    """Pack a game's moment into one number: 8 bits of round, 8 of seat, 28 of turn, 16 of step."""
     return round_ << 52 | seat << 44 | turn << 16 | step
 
 
@@ -36,12 +36,12 @@ def offset(stream: int, where: int) -> int:
 
 
 def word(seed: int, stream: int, where: int) -> int:
-    """64 random bits. Taken modulo n, their bias is under n / 2^64."""
+    """Return 64 random bits. Taken modulo n, their bias is under n / 2^64."""
     return mix(mix(seed) + offset(stream, where) & MASK)
 
 
 def row_of_dice(bits: int, count: int, sides: int) -> list[int]:
-    """The first `count` dice of the row that the bits stand for."""
+    """Return the first `count` dice of the row that the bits stand for."""
     row = []
     for _ in range(count):
         bits, face = divmod(bits, sides)
@@ -50,12 +50,12 @@ def row_of_dice(bits: int, count: int, sides: int) -> list[int]:
 
 
 def nth_seed(seed: int, number: int) -> int:
-    """The seed of one game in a seeded series."""
+    """Return the seed of one game in a seeded series."""
     return word(seed, SEEDS, number) & limits.SEED
 
 
 def salt(entrant: int) -> int:
-    """Added to a seed, it gives each entrant of a tournament a stream of its own."""
+    """Return the number to add to a seed, so that each entrant has a stream of its own."""
     return entrant * (limits.SEED + 1)
 
 

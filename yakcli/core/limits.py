@@ -1,4 +1,4 @@
-"""Limits that hold for every game. Those of a rules file stand beside its keys."""
+"""These limits hold for every game. The limits of a rules file stand beside its keys."""
 
 from yakcli.core.errors import BadInput
 
@@ -18,7 +18,7 @@ def check_seed(seed: int) -> int:
 
 
 def is_too_deep(value: object) -> bool:
-    """Whether decoded JSON or TOML is nested past all reason."""
+    """Tell whether decoded JSON or TOML is nested past all reason."""
     level = [value]
     for _ in range(NESTING):
         nests = [item for item in level if isinstance(item, dict | list)]

@@ -1,4 +1,4 @@
-"""Telling a machine that has run short from a fault of yak's or of the user's."""
+"""This module tells a machine that has run short from a fault of yak's or of the user's."""
 
 import errno
 import os
@@ -31,12 +31,12 @@ def spare_threads() -> None:
 
 
 def users_environment() -> dict[str, str]:
-    """The environment without what `spare_threads` added, for the user's own programs."""
+    """Return the environment without what `spare_threads` added, for the user's own programs."""
     return dict(item for item in os.environ.items() if item != _ONE_THREAD)
 
 
 def machine_fault(error: BaseException | None) -> MachineFault | None:
-    """The shortage or the lost working folder behind an error, if there is one."""
+    """Return the shortage or the lost working folder behind an error, if there is one."""
     while error is not None:
         if message := _cause_of(error):
             return MachineFault(*message)

@@ -1,4 +1,4 @@
-"""The one parser of a move's text. It knows the words of moves, and nothing of any game."""
+"""This module is the one parser of a move's text. It knows the words of moves, but no game."""
 
 from functools import lru_cache
 

@@ -1,4 +1,4 @@
-"""The moves that every game has, and what chance adds to a move. Families add their own."""
+"""Every game has these moves, and chance adds to them. Families add moves of their own."""
 
 from functools import lru_cache
 from typing import ClassVar
@@ -28,7 +28,7 @@ class Move(Struct, frozen=True):
 
     @property
     def arguments(self) -> tuple[str, ...]:
-        """The words that follow the verb on a command line."""
+        """Return the words that follow the verb on a command line."""
         return ()
 
     @property
@@ -75,5 +75,5 @@ NO_CHANCE = Chance()
 
 @lru_cache(maxsize=4096)
 def move_json(move: Move) -> MoveJson:
-    """Bots are sent the same few hundred moves again and again, so their JSON is kept."""
+    """Return a move's JSON, which is cached since bots are sent the same few hundred moves."""
     return move.to_json()

@@ -13,7 +13,7 @@ Rows = list[tuple[str, ...]]  # A table whose first row is its heading.
 
 
 class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """The keys that every rules file has."""
+    """The base of all rules holds the keys that every rules file has."""
 
     format: Literal[1, 2] = 1  # Checked rules have the oldest format that can say them.
     name: str = "house"
@@ -42,26 +42,26 @@ class Position(Protocol):
 
     @property
     def seat(self) -> int | None:
-        """The seat that must move, or None once the game is over."""
+        """Return the seat that must move, or None once the game is over."""
 
     @property
     def totals(self) -> tuple[int, ...]: ...
 
     @property
     def dice(self) -> Dice:
-        """The dice that await a decision."""
+        """Return the dice that await a decision."""
 
     @property
     def held(self) -> tuple[int, ...]:
-        """The places of the held dice among `dice`, from 0."""
+        """Return the places of the held dice among `dice`, from 0."""
 
     @property
     def turn(self) -> tuple[int, int, int]:
-        """The round, the seat and the number of the turn under way."""
+        """Return the round, the seat and the number of the turn under way."""
 
     @property
     def rng_counter(self) -> int:
-        """The number that stands for this moment in the seeded generator."""
+        """Return the number that stands for this moment in the seeded generator."""
 
     def legal_moves(self) -> Sequence[Move]:
         """List the legal moves. Tournament logs index this list, so its order must never change."""
@@ -99,7 +99,7 @@ class Ruleset(Hashable, Protocol[P]):
 
     @property
     def dice_names(self) -> Sequence[str]:
-        """The column heading of each die."""
+        """Return the column heading of each die."""
 
     @property
     def score_columns(self) -> Sequence[str]: ...

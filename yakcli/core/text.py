@@ -1,4 +1,4 @@
-"""Wording for messages, and users' text made safe to print."""
+"""This module words messages, and makes users' text safe to print."""
 
 import codecs
 import re
@@ -13,7 +13,7 @@ _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight"
 
 
 def printable(text: str) -> str:
-    """The text with anything that could steer a terminal spelt out."""
+    """Return the text with anything that could steer a terminal spelt out."""
     if text.isprintable():
         return text
     return re.sub(_CONTROL, lambda found: ascii(found[0])[1:-1], text)
@@ -24,7 +24,7 @@ def quoted(text: str) -> str:
 
 
 def pastable(path: str) -> str:
-    """A path as it could be pasted into a shell."""
+    """Return a path as it could be pasted into a shell."""
     from shlex import quote
 
     return printable(quote(path))
@@ -39,7 +39,7 @@ def noun_for(number: float, noun: str) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    """As in 'one die' and 'three throws'."""
+    """Spell out a number with its noun, as in 'one die' and 'three throws'."""
     return f"{spelt(number)} {noun_for(number, noun)}"
 
 
@@ -53,7 +53,7 @@ def joined(items: Iterable[object], between: str = " ") -> str:
 
 
 def squashed(name: str) -> str:
-    """What is left of a name once case and punctuation are ignored."""
+    """Return what is left of a name once case and punctuation are ignored."""
     return "".join(filter(str.isalnum, name.casefold()))
 
 
@@ -64,14 +64,14 @@ def nearest(word: str, choices: Iterable[str]) -> str | None:
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:
-    """The likely meaning of a wrong word, or else all the right ones."""
+    """Suggest the likely meaning of a wrong word, or else list all the right ones."""
     choices = list(choices)
     guess = nearest(word, choices)
     return f"did you mean {guess}?" if guess else f"choose from {listed(choices, 'or')}"
 
 
 def distinct(names: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
-    """The names, with those that repeat numbered: greedy, greedy-2."""
+    """Return the names, with those that repeat numbered: greedy, greedy-2."""
     given: list[str] = []
     for name in names:
         numbered, number = name, 1
@@ -101,7 +101,7 @@ def check_names(names: Sequence[str]) -> None:
 
 
 def encoding_of(start: bytes) -> str:
-    """The encoding that a file's first bytes show, as editors and spreadsheets save it."""
+    """Return the encoding that a file's first bytes show, as editors and spreadsheets save it."""
     if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return "utf-32"
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

@@ -1,1 +1,1 @@
-"""A game as its setup plus its log; the JSON document; files, locks and pipes."""
+"""The engine keeps a game as its setup plus its log, in JSON documents, files and pipes."""

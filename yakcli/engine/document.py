@@ -1,4 +1,4 @@
-"""The game as JSON. Reading it replays the log, so every load checks the whole file."""
+"""A document is a game as JSON. Reading it replays the log, so a load checks the whole file."""
 
 import zlib
 from collections.abc import Callable, Sequence
@@ -34,14 +34,14 @@ class Entry(Struct, omit_defaults=True):
 
 
 class Undone(Struct):
-    """The moves that redo can put back, while the game's log has the checksum `after`."""
+    """Redo can put these undone moves back, while the game's log has the checksum `after`."""
 
     after: str
     log: list[Entry]
 
 
 class _Saved(Struct):
-    """What a game is rebuilt from. All else in the file is derived."""
+    """A game is rebuilt from these saved keys. All else in the file is derived."""
 
     rules: dict[str, Any]
     seed: int
@@ -58,7 +58,10 @@ def _entries(steps: Sequence[Step]) -> list[Entry]:
 
 
 def _checksum(game: Game) -> str:
-    """Version 1.0 keeps keys that it does not know, so it can move on and leave stale ones."""
+    """Return the log's checksum, which exposes stale undone moves.
+
+    Version 1.0 keeps keys that it does not know, so it can move on and leave them behind.
+    """
     return f"{zlib.crc32(msgspec.json.encode(_entries(game.steps()))):08x}"
 
 
@@ -70,7 +73,7 @@ def _derived(game: Game) -> dict[str, Any]:
 
 
 def write_game(game: Game, with_undone: bool = False) -> bytes:
-    """One line a key, a player and a move: easy to read, and to compare with diff."""
+    """Write a game with a line for each key, player and move, to be easy to read and to diff."""
     setup = game.setup
     document = {
         "format": setup.ruleset.rules.format,
@@ -99,7 +102,7 @@ def one_line(value: object) -> bytes:
 
 
 def position_json(game: Game, moves: Sequence[Move]) -> dict[str, Any]:
-    """What the player to move may know: never the seed, or another's hand."""
+    """Return what the player to move may know: never the seed, or another's hand."""
     position, seats = game.position, game.setup.seats
     return {
         "protocol": PROTOCOL,
@@ -111,13 +114,13 @@ def position_json(game: Game, moves: Sequence[Move]) -> dict[str, Any]:
 
 
 def _number(text: str) -> float:
-    """jq may write a round seed as 1e+15, and other tools a 6 as 6.0."""
+    """Read a JSON float, as an int if it is whole: jq may write 1e+15, and other tools 6.0."""
     value = float(text)
     return int(value) if value.is_integer() and abs(value) <= limits.SEED else value
 
 
 def decode_json(data: bytes) -> Any:
-    """JSON as any editor may have saved it."""
+    """Decode JSON as any editor may have saved it."""
     try:
         return msgspec.json.Decoder(float_hook=_number).decode(data.decode(encoding_of(data)))
     except UnicodeError:
@@ -141,7 +144,7 @@ def check_format(document: Any, kind: str) -> None:
 
 
 def looks_like_a_game(data: bytes) -> bool:
-    """Whether data is meant as one game, be it whole, cut short or too new."""
+    """Tell whether data is meant as one game, be it whole, cut short or too new."""
     try:
         document = decode_json(data)
     except BadFile:
@@ -183,7 +186,7 @@ def read_game(data: bytes, warn: Callable[[str], None]) -> Game:
 
 
 def _take_undone(notes: dict[str, Any]) -> Undone | None:
-    """A value of any other shape is somebody's own note, and stays one."""
+    """Take the undone moves out of the notes. A value of another shape stays a user's note."""
     if UNDONE_KEY not in notes:
         return None
     try:
@@ -195,7 +198,7 @@ def _take_undone(notes: dict[str, Any]) -> Undone | None:
 
 
 def _agrees(stored: Any, derived: Any) -> bool:
-    """Keys that only one side has are passed over, so that a later yak may add some."""
+    """Compare stored and derived JSON on their shared keys, so that a later yak may add some."""
     if isinstance(stored, dict) and isinstance(derived, dict):
         return all(_agrees(stored[key], derived[key]) for key in stored.keys() & derived.keys())
     if isinstance(stored, list) and isinstance(derived, list):

@@ -1,4 +1,4 @@
-"""Locked, atomic and durable changes to a file."""
+"""This module makes locked, atomic and durable changes to a file."""
 
 import errno
 import fcntl
@@ -21,7 +21,7 @@ def failing_to(verb: str, name: str) -> Iterator[None]:
 
 
 def exists(path: str) -> bool:
-    """As os.path.exists, but a file that cannot be reached is an error, and not a missing one."""
+    """Tell whether a file exists. A file that cannot be reached is an error, and not missing."""
     try:
         os.stat(path)
     except FileNotFoundError:
@@ -31,7 +31,7 @@ def exists(path: str) -> bool:
 
 
 def write_all(file: BinaryIO, data: bytes) -> None:
-    """An unbuffered stream may take only a part at a time."""
+    """Write all of the data, although an unbuffered stream may take only a part at a time."""
     rest = memoryview(data)
     while rest:
         rest = rest[file.write(rest) :]
@@ -39,7 +39,7 @@ def write_all(file: BinaryIO, data: bytes) -> None:
 
 @contextmanager
 def locked(path: str) -> Iterator[BinaryIO]:
-    """The file that is at `path` now, open for reading, with no other writer."""
+    """Yield the file that is at `path` now, open for reading, with no other writer."""
     while True:
         if not stat.S_ISREG(os.stat(path).st_mode):
             raise OSError(errno.EINVAL, "it is not an ordinary file")

@@ -78,7 +78,7 @@ class Game(Generic[P]):
 
     @property
     def verdict(self) -> str:
-        """The words that say how a finished game ended."""
+        """Return the words that say how a finished game ended."""
         winners, best = self.winners, max(self.position.totals)
         verb = "scored" if len(self.names) == 1 else "won with"
         return f"{listed(winners)} {'shared the win with' if winners[1:] else verb} {best}"
@@ -97,7 +97,7 @@ class Game(Generic[P]):
 
     @property
     def mover(self) -> int:
-        """The seat that must move, in a game that is in progress."""
+        """Return the seat that must move, in a game that is in progress."""
         seat = self.position.seat
         if seat is None:
             self.require_in_progress()
@@ -124,7 +124,7 @@ class Game(Generic[P]):
 
     @property
     def undone(self) -> list[Step[P]]:
-        """The moves that were taken back since the last one was made."""
+        """Return the moves that were taken back since the last one was made."""
         return self.furthest.steps(self) if self.furthest else []
 
     def redo(self, count: int = 1) -> Game[P]:

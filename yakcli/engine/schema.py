@@ -1,4 +1,4 @@
-"""JSON Schema for what yak prints, made from the types that it prints."""
+"""The JSON Schema of what yak prints is made here, from the types that it prints."""
 
 from typing import Annotated, Any, Literal
 

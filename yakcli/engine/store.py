@@ -134,7 +134,7 @@ class GameFile:
 
 
 class GamePipe(GameInMemory):
-    """A filter's game, which comes in on standard input. The caller prints the new one."""
+    """A pipe holds a filter's game, from standard input. The caller prints the new game."""
 
     def __init__(self, warn: Warn, waiting: Waiting = nullcontext) -> None:
         super().__init__()

@@ -1,1 +1,1 @@
-"""The rules of the games: a folder for each family, the bundled rulesets, and rules files."""
+"""This package has the rules: a folder for each family, the bundled rulesets, and rules files."""

@@ -1,4 +1,4 @@
-"""From rules as data to a checked ruleset, with errors that name the key."""
+"""This module builds a checked ruleset from rules as data, with errors that name the key."""
 
 from typing import Any
 

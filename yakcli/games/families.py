@@ -1,4 +1,4 @@
-"""The families of games, by name. Each is imported on first use, so a move pays for one only."""
+"""The families of games are found here by name, and imported on first use to keep moves quick."""
 
 from collections.abc import Callable
 from typing import Any

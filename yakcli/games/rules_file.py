@@ -1,4 +1,4 @@
-"""Rules files: bundled and users' TOML, `extends`, and `--set`. They are only ever data."""
+"""A rules file is bundled or a user's TOML, with `extends` and `--set`. It is only ever data."""
 
 import re
 import tomllib
@@ -185,7 +185,7 @@ def _apply(base: MutableMapping[str, Any], change: dict[str, Any]) -> None:
 
 
 def _merge(base: MutableMapping[str, Any], change: dict[str, Any], path: str) -> None:
-    """Tables merge key by key, `false` removes a key, and any other value takes its place."""
+    """Merge tables key by key. `false` removes a key, and any other value takes its place."""
     for key, value in change.items():
         if value is False:
             if key not in base:

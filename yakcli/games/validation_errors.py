@@ -1,4 +1,4 @@
-"""Finds the key at fault in rules that did not fit their type."""
+"""This module finds the key at fault in rules that did not fit their type."""
 
 from types import UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin

@@ -1,4 +1,4 @@
-"""One player's scorecard, with the totals of the rounds before it."""
+"""A card is one player's scorecard, with the totals of the rounds before it."""
 
 from msgspec import Struct
 

@@ -1,4 +1,4 @@
-"""Rules of a scorecard game that can never come into play."""
+"""An idle rule is a key of a scorecard game's rules that can never come into play."""
 
 from collections.abc import Iterator
 from itertools import combinations_with_replacement
@@ -10,7 +10,7 @@ from yakcli.games.scorecard.scoring import Scoring
 
 
 def idle_rules(rules: ScorecardRules, plain: ScorecardRules) -> Iterator[tuple[str, str]]:
-    """Yield each such key, and why. The plain game has none that a variant could inherit."""
+    """Yield each idle key, and why. The plain game has none that a variant could inherit."""
     scoring = Scoring(rules)
     all_alike = [(face,) * rules.dice for face in range(1, rules.sides + 1)]
     if len(rules.tricks) == 1:
@@ -30,7 +30,7 @@ def idle_rules(rules: ScorecardRules, plain: ScorecardRules) -> Iterator[tuple[s
 
 
 def _best_score(rules: ScorecardRules, trick: Trick) -> int:
-    """A pattern scores most with the faces that it names, and otherwise with the highest."""
+    """Return a trick's best score: with the faces that it names, and otherwise the highest."""
     if not isinstance(trick.points, str):
         return most_points(rules, trick)
     rolls: list[Dice] = []

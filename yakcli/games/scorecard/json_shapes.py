@@ -1,4 +1,4 @@
-"""The players and the turn of a scorecard game, as saved games and bots get them in JSON."""
+"""These types are a scorecard game's players and turn, as saved games and bots get them."""
 
 from collections.abc import Sequence
 

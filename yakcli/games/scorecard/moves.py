@@ -1,4 +1,4 @@
-"""The moves of a scorecard game, beside Roll and Pass, and the order in which they are listed."""
+"""A scorecard game has these moves beside Roll and Pass, and lists them in one order."""
 
 from collections.abc import Iterable
 from typing import TypeVar

@@ -1,4 +1,4 @@
-"""A move of a scorecard game, told in words."""
+"""Narration tells a move of a scorecard game in words."""
 
 from yakcli.core.moves import Chance, Move, Roll
 from yakcli.core.text import joined

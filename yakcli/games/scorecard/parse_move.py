@@ -76,7 +76,7 @@ def _roll(position: ScorecardPosition, hold: str | None) -> Roll:
 
 
 def _real_dice(position: ScorecardPosition, roll: Roll, typed: str) -> Dice:
-    """Real dice are the thrown ones, or all of them."""
+    """Read real dice, which are the thrown ones or all of them."""
     count, keep = position.scoring.rules.dice, roll.hold or ()
     dice = read_faces(typed, position.scoring.rules.sides)
     if len(dice) == count - len(keep):

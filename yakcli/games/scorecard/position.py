@@ -1,4 +1,4 @@
-"""A scorecard game between two moves, and the step from one position to the next."""
+"""A position is a scorecard game between two moves, and each move leads to the next one."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ from yakcli.games.scorecard.scoring import Scoring
 
 
 class ScorecardPosition(Struct, frozen=True):
-    """`mover` is in turn `number` of a `round`, and has made `thrown` throws of it."""
+    """In a position, `mover` is in turn `number` of a `round`, and has made `thrown` throws."""
 
     scoring: Scoring
     cards: tuple[Scorecard, ...]

@@ -1,4 +1,4 @@
-"""Whether some game leads to a card that someone typed."""
+"""This module tells whether some game leads to a card that someone typed."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from yakcli.games.scorecard.scoring import Scoring
 def unreachable_boxes(
     scoring: Scoring, rolls: Sequence[Dice], filled: dict[int, int], open_: int
 ) -> dict[int, int]:
-    """The filled boxes that no order of turns can give their points, while `open_` stays open.
+    """Find the filled boxes that no order of turns gives their points while `open_` stays open.
 
     Filling a box only ever makes the others easier to fill, except for that of all dice alike,
     which can force a joker's hand. So that box is taken as late as it can be.

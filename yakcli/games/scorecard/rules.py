@@ -1,4 +1,4 @@
-"""The keys of a scorecard game's rules file."""
+"""These types are the keys of a scorecard game's rules file."""
 
 from typing import Annotated, Literal
 

@@ -35,14 +35,14 @@ class ScorecardRuleset:
 
     @property
     def scorings(self) -> list[Scoring]:
-        """The scoring of each round of the game."""
+        """Return the scoring of each round of the game."""
         return [self.scoring_in(round_) for round_ in range(1, self.rules.rounds + 1)]
 
     def start(self, players: int) -> ScorecardPosition:
         return ScorecardPosition(self.scoring, (blank_card(self.scoring),) * players)
 
     def require_an_end(self) -> None:
-        """Every turn fills a box, so a card always ends."""
+        """Accept any rules, since every turn fills a box and so a card always ends."""
 
     def read_roll(self, typed: str) -> Dice:
         dice = read_faces(typed, self.rules.sides)

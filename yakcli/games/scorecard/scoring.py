@@ -43,7 +43,7 @@ class Scoring:
 
     @cached_property
     def next_round(self) -> "Scoring":
-        """The scoring of the next round, which is this one once no trick's points change."""
+        """Return the next round's scoring, which is this one once no trick's points change."""
         worths = [trick.points for trick in self._whole_game.tricks.values()]
         if any(isinstance(each, tuple) and len(each) > self._round for each in worths):
             return Scoring(self._whole_game, self._round + 1)
@@ -62,7 +62,7 @@ class Scoring:
 
     @property
     def throw_kinds(self) -> tuple[bool, ...]:
-        """The values that `on_first_throw` can have in a turn, where it makes a difference."""
+        """List the values that `on_first_throw` can have in a turn, where it makes a difference."""
         return (True, False) if self._first_throw_pays and self.rules.throws > 1 else (True,)
 
     def usable(self, face: int, open_: TrickSet) -> tuple[TrickSet, bool]:

@@ -1,4 +1,4 @@
-"""Tricks in words: how they may be typed, what they need, and the rules as a whole."""
+"""This module words tricks (how they are typed, and what they need) and the rules as a whole."""
 
 from yakcli.core.dice import Dice, read_faces
 from yakcli.core.errors import BadInput

@@ -1,4 +1,4 @@
-"""The cards. A card's name says what it does: may-d4, must-2, must-d4-d6."""
+"""The deck holds the cards. A card's name says what it does: may-d4, must-2, must-d4-d6."""
 
 from itertools import combinations
 

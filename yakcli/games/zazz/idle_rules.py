@@ -1,4 +1,4 @@
-"""Rules of a ZAZZ game that can never come into play."""
+"""An idle rule is a key of a ZAZZ game's rules that can never come into play."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ from yakcli.games.zazz.rules import BlastOff, ZazzRules
 
 
 def idle_rules(rules: ZazzRules, plain: ZazzRules) -> Iterator[tuple[str, str]]:
-    """Each such key, and why. `plain` has idle keys of its own, which variants inherit."""
+    """Yield each idle key, and why. `plain` has idle keys of its own, which variants inherit."""
     for size, points in rules.sets.bonus.items():
         if points and int(size) > rules.sets.largest:
             yield f"sets.bonus.{size}", f"a set counts as at most {rules.sets.largest} dice"
@@ -32,7 +32,7 @@ def idle_rules(rules: ZazzRules, plain: ZazzRules) -> Iterator[tuple[str, str]]:
 
 
 def _can_blast_off(rules: ZazzRules) -> bool:
-    """Whether all faces can differ: the dice with the fewest numbers to offer pick theirs first."""
+    """Tell whether all faces can differ. The dice with the fewest numbers pick theirs first."""
     highest = {name: die.sides for name, die in rules.dice.items()}
     if rules.high and rules.blast_off:
         highest[rules.high.die] = min(highest[rules.high.die], rules.blast_off.up_to)

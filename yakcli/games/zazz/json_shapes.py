@@ -1,4 +1,4 @@
-"""The players and the turn of a ZAZZ game, as saved games and bots get them in JSON."""
+"""These types are a ZAZZ game's players and turn, as saved games and bots get them."""
 
 from collections.abc import Sequence
 

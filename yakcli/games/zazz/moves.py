@@ -1,4 +1,4 @@
-"""The move of ZAZZ, beside Roll and Pass."""
+"""ZAZZ has one move beside Roll and Pass: playing a card."""
 
 from yakcli.core.moves import Move, MoveJson
 

@@ -1,4 +1,4 @@
-"""A move of ZAZZ, told in words that give no secret card away."""
+"""Narration tells a move of ZAZZ in words that give no secret card away."""
 
 from yakcli.core.moves import Chance, Move
 from yakcli.core.text import joined

@@ -57,7 +57,7 @@ def card_named(position: ZazzPosition, typed: str) -> str:
 
 
 def card_mark(typed: str) -> re.Match[str] | None:
-    """A throw ends in `card` when the card die shows it, or in `card=NAME` with a real deck."""
+    """Find what ends a throw: `card` if the card die shows it, or `card=NAME` for a real deck."""
     return re.search(r"(?i)\b(?:zazz )?card\b(?:[\s=:]+([\w-]+))?\W*$", typed)
 
 
@@ -72,7 +72,7 @@ def _real_throw(position: ZazzPosition, typed: str) -> Chance:
 
 
 def _real_reroll(position: ZazzPosition, rerolled: Sequence[str], typed: str) -> Dice:
-    """Real dice are the re-rolled ones, in their typed order, or the whole throw."""
+    """Read real dice, which are the re-rolled ones in their typed order, or the whole throw."""
     throws = position.throws
     try:
         faces = throws.read(typed, rerolled)

@@ -1,4 +1,4 @@
-"""A game of ZAZZ between two moves, and the step from one position to the next."""
+"""A position is a game of ZAZZ between two moves, and each move leads to the next one."""
 
 from collections.abc import Sequence
 
@@ -26,12 +26,12 @@ class ScoredThrow(Struct, frozen=True):
 
 
 def die_step(index: int, reroll: bool) -> int:
-    """Each die has its own place in the generator, so a card cannot shift another's luck."""
+    """Return a die's own step in the generator, so that a card cannot shift another's luck."""
     return index + 16 * reroll
 
 
 class ZazzPosition(Struct, frozen=True):
-    """`mover` must throw, or else decide about a card on the throw of `thrower`."""
+    """In a position, `mover` must throw, or else decide about a card on the throw of `thrower`."""
 
     throws: Throws
     kinds: dict[str, CardKind]
@@ -69,7 +69,7 @@ class ZazzPosition(Struct, frozen=True):
 
     @property
     def playable(self) -> list[str]:
-        """The kinds of card that the player to move can play now."""
+        """Return the kinds of card that the player to move can play now."""
         if self.card:
             return [self.card]
         return sorted(set(self.hands[self.mover])) if self.dice else []
@@ -148,7 +148,7 @@ class ZazzPosition(Struct, frozen=True):
         return replace(drawn, hands=self._with_hand(added(self.hands[self.mover], card)))._offered()
 
     def _offered(self) -> "ZazzPosition":
-        """The throw goes to the next other player who holds a card, or else is scored."""
+        """Offer the throw to the next other player who holds a card, or else score it."""
         seat = self.mover
         while (seat := (seat + 1) % len(self.totals)) != self.thrower:
             if self.hands[seat]:

@@ -1,4 +1,4 @@
-"""The keys of a ZAZZ rules file, and what makes them playable."""
+"""These types are the keys of a ZAZZ rules file, and these checks make sure it is playable."""
 
 import re
 from typing import Annotated, Literal

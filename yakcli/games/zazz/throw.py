@@ -1,4 +1,4 @@
-"""A throw: how its dice fall, how it is typed, and what it scores.
+"""This module says how the dice of a throw fall, how they are typed, and what they score.
 
 A throw is a flat tuple of numbers, die after die; a die that shows several has them ascending.
 """
@@ -19,7 +19,7 @@ BLAST_OFF = "BLAST OFF"
 
 
 class Part(Struct, frozen=True):
-    """One term in the sum that a throw scores."""
+    """A part is one term in the sum that a throw scores."""
 
     kind: str  # match, bonus, high or blast_off
     label: str
@@ -27,7 +27,7 @@ class Part(Struct, frozen=True):
 
 
 def faces_from_bits(die: Die, bits: int) -> Dice:
-    """The faces that random bits make a die show."""
+    """Return the faces that random bits make a die show."""
     if die.shows == 1:
         return (bits % die.sides + 1,)
     hidden, shown = list(range(1, die.sides + 1)), []
@@ -81,14 +81,14 @@ class Throws:
 
     @property
     def can_score(self) -> bool:
-        """Whether any throw scores. Two dice can always match, and a match always scores."""
+        """Tell whether any throw scores. Two dice can always match, and a match always scores."""
         die, *others = self.rules.dice.values()
         return bool(others) or any(
             self.points(faces_from_bits(die, bits)) for bits in range(die.sides)
         )
 
     def with_faces(self, dice: Dice, faces: dict[str, Dice]) -> Dice:
-        """The throw with some of its dice, or all, showing other faces."""
+        """Return the throw with some of its dice, or all, showing other faces."""
         return tuple(
             [face for name, span in self.spans.items() for face in faces.get(name) or dice[span]]
         )
@@ -106,7 +106,7 @@ class Throws:
         )
 
     def read(self, typed: str, names: Sequence[str]) -> dict[str, Dice]:
-        """The faces of the named dice, typed in order or each as name=faces."""
+        """Read the faces of the named dice, typed in order or each as name=faces."""
         text = plain(typed)
         if "=" not in text and ":" not in text:
             return self._read_in_order(text, names)

@@ -1,4 +1,4 @@
-"""The rules of a ZAZZ game in words."""
+"""This module puts the rules of a ZAZZ game into words."""
 
 from yakcli.core.protocol import Rows
 from yakcli.core.text import counted, listed, spelt
