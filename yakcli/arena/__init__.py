@@ -1,1 +1,1 @@
-"""Many games: simulations and tournaments."""
+"""The arena plays many games, in simulations and tournaments."""

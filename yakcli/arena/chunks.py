@@ -1,4 +1,4 @@
-"""A chunk of one match's games: the unit of work, here or on another machine.
+"""A chunk is some of one match's games, and the unit of work here or on another machine.
 
 Bot processes start afresh for each chunk, and chunks are cut the same way whatever --jobs is and
 wherever a run was resumed. So even a bot that keeps state gives the same results.
@@ -64,7 +64,7 @@ def cut(match: Match, batched: bool) -> Iterator[range]:
 
 
 def call_off(run: str) -> None:
-    """For a cluster's workers, which outlive the run: drop its chunks, and end its bots."""
+    """Drop a run's chunks and end its bots, on a cluster's worker that outlives the run."""
     _called_off.add(run)
     for bot, its_run in list(_running.items()):
         if its_run == run:
@@ -130,7 +130,7 @@ def _bots_files(run: str, bots: tuple[Entrant, ...], folder: str | None) -> dict
 
 
 def _check_files(name: str, paths: list[str]) -> None:
-    """A bot whose script has been taken away has not lost a game."""
+    """Raise MachineFault if a bot's script has been taken away, since that is no lost game."""
     for path in paths:
         if not os.path.isfile(path):
             raise MachineFault(f"the bot {name} could not go on: {pastable(path)} was removed")

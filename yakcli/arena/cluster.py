@@ -1,4 +1,4 @@
-"""A Dask cluster in place of the local pool, with the `cluster` extra."""
+"""A Dask cluster can take the place of the local pool, with the `cluster` extra."""
 
 import logging
 import pickle

@@ -1,4 +1,4 @@
-"""A tournament's folder: its settings, the append-only results log, and the bots' stderr."""
+"""A tournament's folder holds its settings, the append-only results log, and the bots' stderr."""
 
 import fcntl
 import os
@@ -65,7 +65,7 @@ class Folder:
         return msgspec.structs.replace(settings, rules=rules)
 
     def _records(self) -> Iterator[tuple[int, Record]]:
-        """Each line's number and game. A last line that a kill tore is passed over."""
+        """Yield each line's number and game. A last line that a kill tore is passed over."""
         self._whole_bytes = 0
         if not self._results.exists():
             return
@@ -98,7 +98,7 @@ class Folder:
         )
 
     def _counted(self, tally: Tally, effort: int) -> Iterator[tuple[int, Record]]:
-        """Each line's number and game, once it is checked and added to the tally."""
+        """Yield each line's number and game, once it is checked and added to the tally."""
         spot_check = SpotCheck(build_ruleset(tally.settings.rules), effort)
         for number, record in self._records():
             try:
@@ -115,7 +115,7 @@ class Folder:
         return tally
 
     def game(self, wanted: int) -> tuple[Game, Record]:
-        """One game of the log, played again from its seed and choices."""
+        """Return one game of the log, played again from its seed and choices."""
         tally = Tally(self.settings())
         games = self._counted(tally, QUICK)
         for number, record in games:
@@ -131,7 +131,7 @@ class Folder:
 
     @contextmanager
     def appending(self) -> Iterator[tuple[Tally, "Log"]]:
-        """The games so far and the log to add to, for one runner at a time."""
+        """Yield the games so far and the log to add to, for one runner at a time."""
         self.settings()
         with files.failing_to("write to", self.name):
             file = self._results.open("ab", buffering=0)
@@ -146,7 +146,7 @@ class Folder:
 
 
 def _look_ahead(games: Iterator[tuple[int, Record]]) -> None:
-    """Two runs can begin alike, so read on a little. Mere damage spoils no game before it."""
+    """Read on a little, since two runs can begin alike. Damage spoils no game before it."""
     try:
         for _ in islice(games, _GAMES_AHEAD):
             pass

@@ -1,4 +1,4 @@
-"""Chunks of work, done here, in a pool of processes or on a Dask cluster, and given in order."""
+"""A pool does chunks of work here, in processes or on a cluster, and gives results in order."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -22,7 +22,7 @@ CHUNKS_A_JOB = 2  # How many may be under way or waiting for their turn, which b
 
 @lru_cache(maxsize=2)
 def ruleset_from(rules: bytes) -> Ruleset:
-    """Chunks carry their rules as JSON. A worker builds them, and so their tables, once."""
+    """Build the rules that a chunk carries as JSON, and so their tables, once for each worker."""
     return build_ruleset(msgspec.json.decode(rules))
 
 

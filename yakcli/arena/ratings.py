@@ -1,4 +1,4 @@
-"""Elo and its interval. docs/statistics.md gives the method."""
+"""Ratings are Elo figures with their intervals. docs/statistics.md gives the method."""
 
 from collections.abc import Sequence
 from math import log
@@ -12,7 +12,7 @@ Z95 = 1.959964
 
 
 class MatchStats:
-    """Sums over one match's deals, each a list of the points that its entrants took in it."""
+    """A match's stats are sums over its deals, each a list of the points that its entrants took."""
 
     def __init__(self, table: Sequence[int], games_a_deal: int) -> None:
         self.table, self.games_a_deal = table, games_a_deal
@@ -39,7 +39,7 @@ class Ratings(Struct):
     covariance: NDArray[np.float64]  # Shape (entrants, entrants): that of two ratings.
 
     def error(self, one: int, other: int | None = None) -> float:
-        """Half the 95% interval of a rating, or of the difference between two."""
+        """Return half the 95% interval of a rating, or of the difference between two."""
         variance = self.covariance[one, one]
         if other is not None:
             variance += self.covariance[other, other] - 2 * self.covariance[one, other]
@@ -47,7 +47,12 @@ class Ratings(Struct):
 
 
 class Evidence:
-    """Sums over any number of matches, which are all that the ratings need of them."""
+    """Evidence is the sums over any number of matches, and all that the ratings need of them.
+
+    `points` has shape (entrants,), and holds each one's points. `met` and `scatter` have shape
+    (entrants, entrants). Entry [a, b] of `met` is the games in which both sat, and that of
+    `scatter` sums the products of their deals' points, each less its match's mean.
+    """
 
     def __init__(self, entrants: int) -> None:
         self.points = np.zeros(entrants)
@@ -64,7 +69,7 @@ class Evidence:
 
 
 def fit(evidence: Evidence) -> Ratings:
-    """Bradley-Terry ratings, with a variance that takes each deal as one observation."""
+    """Fit Bradley-Terry ratings, with a variance that takes each deal as one observation."""
     points, met, scatter = evidence.points, evidence.met.copy(), evidence.scatter
     np.fill_diagonal(met, 0)
     strength = np.zeros(len(points))

@@ -1,4 +1,4 @@
-"""A task for a cluster's worker, which checks and prepares the worker on which it lands."""
+"""A remote task checks and prepares the cluster's worker on which it lands."""
 
 import pickle
 import threading

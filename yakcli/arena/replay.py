@@ -1,4 +1,4 @@
-"""Plays logged games again, which is the only way to tell what rules they were played by."""
+"""A replay plays a logged game again, which is the only way to tell what rules it had."""
 
 import msgspec
 
@@ -13,7 +13,7 @@ QUICK, THOROUGH = 3000, 50_000
 
 
 def replay(ruleset: Ruleset, record: Record) -> Game:
-    """The game that a record's seed and choices make, which must end as the record says."""
+    """Return the game that a record's seed and choices make. It must end as the record says."""
     try:
         choices = msgspec.json.decode(record.choices, type=list[list[int]])
         opening = new_game(ruleset, [Seat(name) for name in record.players], record.seed)
@@ -29,7 +29,7 @@ def replay(ruleset: Ruleset, record: Record) -> Game:
 
 
 class SpotCheck:
-    """Replays a sample of a log, since all of it would take a hundred times as long as a report.
+    """A spot check replays a sample of a log. All of it would take 100 times a report's time.
 
     The first games get `moves` moves. As many again go to later ones: games 2^n, and each that
     sets a highest total, where rare tricks and bonuses show.
@@ -52,5 +52,5 @@ class SpotCheck:
             self._highest = highest
 
     def _replay(self, record: Record) -> int:
-        """The moves that it took, and one more, since a forfeited game may have none."""
+        """Replay a game, and return its cost: its moves plus one, since a forfeit may have none."""
         return len(replay(self._ruleset, record).steps()) + 1

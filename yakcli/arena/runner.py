@@ -1,4 +1,4 @@
-"""Plays what is left of a tournament, and logs its games in order."""
+"""The runner plays what is left of a tournament, and logs its games in order."""
 
 from collections.abc import Iterator
 from functools import partial

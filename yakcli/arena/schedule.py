@@ -1,4 +1,4 @@
-"""Who meets whom, in which seats, with which dice. All of it follows from the settings."""
+"""The schedule says who meets whom, in which seats, with which dice. The settings fix it all."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
@@ -11,7 +11,7 @@ Lineup = tuple[int, ...]  # Entrants, by their place on the command line.
 
 
 class Match(Struct, frozen=True):
-    """The games of one table. A game's index counts from 0 within its match."""
+    """A match is the games of one lineup. A game's index counts from 0 within its match."""
 
     number: int
     stage: int
@@ -21,29 +21,32 @@ class Match(Struct, frozen=True):
     games_a_deal: int
 
     def seating(self, index: int) -> Lineup:
-        """Seats go round by one each game. Larger tables also change direction, so that no bot
-        always has the same one on its left."""
+        """Return the entrants of a game in seat order.
+
+        Seats go round by one each game. Lineups of three or more also change direction, so that
+        no bot always has the same one on its left.
+        """
         lap, shift = divmod(index, len(self.table))
         ring = self.table[::-1] if lap % 2 and len(self.table) > 2 else self.table
         return ring[shift:] + ring[:shift]
 
     def deal(self, index: int) -> int:
-        """The number of a game's deal, from 1."""
+        """Return the number of a game's deal, from 1."""
         return index // self.games_a_deal + 1
 
     def seed_number(self, index: int) -> int:
-        """The deal's place in the tournament's series of seeds."""
+        """Return the deal's place in the tournament's series of seeds: the match above 32 bits."""
         return self.number << 32 | index // self.games_a_deal
 
 
 def games_at(settings: TournamentSettings, seats: int) -> tuple[int, int]:
-    """The games of a match at a table of this size, in whole deals, and the games of a deal."""
+    """Return the games of a match with this many seats, in whole deals, and those of a deal."""
     games_a_deal = 1 if settings.fresh_dice else seats
     return -(-settings.games // games_a_deal) * games_a_deal, games_a_deal
 
 
 def tables_for(settings: TournamentSettings, field: Sequence[int]) -> Iterator[Lineup]:
-    """The tables of a stage. Only a knockout has more than one stage."""
+    """Return the lineups of a stage. Only a knockout has more than one stage."""
     seats = settings.seats
     if settings.pairing == "round-robin":
         return combinations(field, seats)
@@ -62,7 +65,7 @@ def tables_for(settings: TournamentSettings, field: Sequence[int]) -> Iterator[L
 
 
 class Stage(Struct, frozen=True):
-    """The matches of one field of entrants. They can be very many, so they are never listed."""
+    """A stage is the matches of one field of entrants, which can be too many to list."""
 
     number: int
     field: tuple[int, ...]

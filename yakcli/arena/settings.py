@@ -1,4 +1,4 @@
-"""What a tournament is: all that is needed to play it, and to play it again."""
+"""A tournament's settings are all that is needed to play it, and to play it again."""
 
 from math import comb
 from typing import Any, Literal

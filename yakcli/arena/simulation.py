@@ -34,7 +34,7 @@ class Simulation(Struct):
 
     @property
     def standard_error(self) -> float | None:
-        """The standard error of the mean total, which one game does not have."""
+        """Return the standard error of the mean total, which one game does not have."""
         return self.totals.sd / (self.games - 1) ** 0.5 if self.games > 1 else None
 
 
@@ -77,7 +77,10 @@ def simulate(ruleset: Ruleset, bot: str, games: int, seed: int, progress: Progre
 
 
 def _play(games: _Games, progress: Progress) -> tuple[NDArray[np.intp], int]:
-    """Return the number of games by final total, and the number of turns in all."""
+    """Return the number of games by final total, and the number of turns in all.
+
+    The array has shape (highest total + 1,), and entry t counts the games that ended on t.
+    """
     ruleset, seeds = ruleset_from(games.rules), nth_seeds(games.seed, games.numbers)
     solo, simulator = strategy_named(games.bot).solo, simulator_for(ruleset)
     if solo and simulator:

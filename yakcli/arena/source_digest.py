@@ -1,4 +1,4 @@
-"""What tells one installed yakcli from another. A cluster's machines are asked for it by name."""
+"""A source digest tells installed yakclis apart. A cluster's machines are asked for it by name."""
 
 from hashlib import sha256
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The sequential test of one bot's lead over another. docs/statistics.md gives the method."""
+"""The sequential test weighs one bot's lead over another. docs/statistics.md gives the method."""
 
 from math import log, log1p, sqrt
 from typing import Literal
@@ -13,7 +13,7 @@ Outcomes = dict[float, int]  # How many deals gave the first bot each share of t
 
 
 class Hypothesis:
-    """That the first bot leads by so much Elo, and so expects a certain share of the points.
+    """A hypothesis gives the first bot a lead in Elo, and so an expected share of the points.
 
     The likeliest distribution with that mean gives each outcome its observed frequency, divided
     by 1 + tilt * (share - expected). Any chance left over goes to an unseen share of 0 or 1.
@@ -25,7 +25,7 @@ class Hypothesis:
         self._outcomes_seen = 0
 
     def misfit(self, outcomes: Outcomes) -> float:
-        """The log-likelihood that the outcomes lose by having to have the expected mean."""
+        """Return the log-likelihood that the outcomes lose by having to have the expected mean."""
         if len(outcomes) != self._outcomes_seen:  # The last tilt may rule out the new outcome.
             self._tilt, self._outcomes_seen = 0.0, len(outcomes)
         tilt = self._tilt = self._best_tilt(outcomes)
@@ -35,7 +35,7 @@ class Hypothesis:
         return misfit
 
     def _best_tilt(self, outcomes: Outcomes) -> float:
-        """The tilt that maximises the misfit, by Newton's method from the last deal's tilt."""
+        """Find the tilt that maximises the misfit, by Newton's method from the last deal's tilt."""
         tilt, expected = self._tilt, self.expected
         lowest, highest = -1 / (1 - expected), 1 / expected
         while True:
@@ -74,7 +74,7 @@ class SequentialTest:
             self.llr = self._normal_llr()
 
     def _normal_llr(self) -> float:
-        """The normal approximation. Stored logs end where it decided, so it must never change."""
+        """Return the normal approximation. Stored logs end where it decided, so never change it."""
         deals, total, squares = self._deals + 1, 0.5, 0.5  # An imagined deal: half won, half lost.
         for share, count in self._outcomes.items():
             total += count * share

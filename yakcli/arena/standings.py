@@ -1,4 +1,4 @@
-"""A tournament's report, made from the tally of its log."""
+"""The standings are a tournament's report, made from the tally of its log."""
 
 from msgspec import Struct
 
@@ -31,7 +31,7 @@ class Meeting(Struct):
 
 
 class Lead(Struct):
-    """The highest rating against the next."""
+    """A lead sets the highest rating against the next."""
 
     name: str
     over: str

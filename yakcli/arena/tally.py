@@ -1,4 +1,4 @@
-"""Follows a results log game by game, in constant memory, and knows which game comes next."""
+"""A tally follows a results log game by game, in constant memory, and knows the next game."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -17,7 +17,7 @@ from yakcli.core.errors import BadFile
 
 
 class Record(Struct):
-    """One line of the log. Lists are in seat order, and numbers count from 1."""
+    """A game's record is one line of the log. Lists are in seat order; numbers count from 1."""
 
     game: int
     match: int
@@ -31,7 +31,7 @@ class Record(Struct):
 
 
 class OtherRun(BadFile):
-    """A record that is sound in itself, but that this tournament would not have made."""
+    """A record is sound in itself, but this tournament would not have made it."""
 
 
 class EntrantResults(Struct):
@@ -57,7 +57,7 @@ class Knockout(Struct):
 def finishing_ranks(
     players: Sequence[str], totals: Sequence[int], forfeits: Sequence[Forfeit]
 ) -> Sequence[int]:
-    """By seat, higher is better. A forfeit is below any total."""
+    """Return each seat's rank, where higher is better. A forfeit is below any total."""
     if not forfeits:
         return totals
     out = {forfeit.player for forfeit in forfeits}
@@ -80,12 +80,12 @@ class Tally:
         self._start_stage(1, matches_before=0)
 
     def rest_of_stage(self) -> Iterator[Match]:
-        """The matches that are left of this stage now, whatever games are added meanwhile."""
+        """Return the matches that are left of this stage now, whatever games are added later."""
         played, matches = self.games, self._stage.matches(self.settings)
         return (match for match in matches if match.games_before + match.games > played)
 
     def evidence(self) -> Evidence:
-        """The sums over every whole deal so far."""
+        """Return the sums over every whole deal so far."""
         evidence = deepcopy(self._finished)
         if self._deals:
             evidence.add(self._deals)

@@ -1,4 +1,4 @@
-"""A worker process of the local pool: how it is started and ended, and what it does meanwhile."""
+"""A worker is a process of the local pool. This module starts it, runs its tasks and ends it."""
 
 import os
 import pickle

@@ -1,1 +1,1 @@
-"""Built-in players, bot processes and the compliance check."""
+"""This package has the built-in players, bot processes and the compliance check."""

@@ -1,4 +1,4 @@
-"""A bot's compliance test: a few real games, with what to fix."""
+"""The compliance check plays a few real games with a bot, and says what to fix."""
 
 import time
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""What bots, their guards and the pool's workers have in common as child processes."""
+"""Bots, their guards and the pool's workers are all child processes, and share this code."""
 
 import signal
 import subprocess

@@ -1,4 +1,7 @@
-"""Finds and kills all that a bot has started: python -m yakcli.bots.descendants RULES_FILE [PID]"""
+"""This program kills all that a bot has started.
+
+Usage: python -m yakcli.bots.descendants RULES_FILE [PID]
+"""
 
 import os
 import signal

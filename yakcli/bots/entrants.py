@@ -1,4 +1,4 @@
-"""A bot as it is named on the command line."""
+"""An entrant is a bot as it is named on the command line."""
 
 import os
 import shlex
@@ -18,7 +18,7 @@ from yakcli.core.text import check_names, distinct, printable, quoted
 
 
 class Entrant(Struct, frozen=True):
-    """`command` is a built-in bot's name, a Python file's path, or a program and its arguments."""
+    """An entrant's `command` is a built-in's name, a Python file, or a program with arguments."""
 
     name: str
     kind: Literal["builtin", "python", "command"]
@@ -26,17 +26,17 @@ class Entrant(Struct, frozen=True):
 
     @property
     def built_in(self) -> str | None:
-        """The name of its strategy, or None for a bot that is a process."""
+        """Return the name of the entrant's strategy, or None for a bot that is a process."""
         return self.command[0] if self.kind == "builtin" else None
 
     @property
     def solo(self) -> SoloPlay | None:
-        """The way in which a batch can play its seat apart from the others, if there is one."""
+        """Return the way in which a batch can play this seat apart from the others, if any."""
         return strategy_named(self.built_in).solo if self.built_in else None
 
 
 def read_entrants(specs: Sequence[str]) -> list[Entrant]:
-    """Names that were not given are made from the command, and numbered if they repeat."""
+    """Read the entrants. Missing names are made from the command, and numbered if they repeat."""
     given = [_split_name(spec) for spec in specs]
     chosen = [name for name, _ in given if name]
     check_names(chosen)
@@ -50,7 +50,7 @@ def read_entrants(specs: Sequence[str]) -> list[Entrant]:
 
 
 def _split_name(spec: str) -> tuple[str, str]:
-    """NAME= counts unless the equals sign belongs to a path or a command's argument."""
+    """Split off NAME=, unless the equals sign belongs to a path or a command's argument."""
     at = spec.find("=", 1)
     if at < 0 or os.path.isfile(spec):
         return "", spec

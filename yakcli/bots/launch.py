@@ -1,4 +1,4 @@
-"""One run of a bot's program, from its start to the end of all that it started."""
+"""A launch is one run of a bot's program, from its start to the end of all that it started."""
 
 import os
 import select
@@ -139,7 +139,7 @@ class Launch:
         self._drain.start()
 
     def _await_host(self) -> None:
-        """Until the host is ready only yak's own code has run, so no failure is the bot's."""
+        """Wait until the host is ready. Only yak's code has run, so no failure is the bot's."""
         readable, patience, said = select.poll(), Patience(_SECONDS_FOR_HOST), b""
         readable.register(self.output, select.POLLIN)
         while not said.endswith(host.READY):

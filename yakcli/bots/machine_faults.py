@@ -1,4 +1,4 @@
-"""The signs that the machine has failed a bot, so that the bot is not blamed."""
+"""This module finds the signs that the machine has failed a bot, so that the bot is not blamed."""
 
 import errno
 import os

@@ -1,4 +1,4 @@
-"""Time limits that stand still while yak is suspended, as by Ctrl-Z."""
+"""Patience is a time limit that stands still while yak is suspended, as by Ctrl-Z."""
 
 import time
 from collections.abc import Callable
@@ -7,7 +7,7 @@ _STEP = 0.05  # Seconds. A suspension of any length counts as one step at most.
 
 
 class Patience:
-    """A number of seconds, which one wait or several may use up."""
+    """Patience is a number of seconds, which one wait or several may use up."""
 
     def __init__(self, seconds: float) -> None:
         self.seconds, self.used = seconds, 0.0

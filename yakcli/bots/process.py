@@ -1,4 +1,4 @@
-"""A bot's process: one line in, one line out, and no way for it to hold up the runner."""
+"""A bot's process takes one line and gives one line, and has no way to hold up the runner."""
 
 import os
 import select
@@ -23,7 +23,7 @@ _GRACE = 0.5  # Seconds for a bot to be seen to exit.
 
 
 class Conditions(Struct, frozen=True):
-    """What bots play under. A process's first answer has `startup` on top of `timeout`."""
+    """Conditions are what bots play under. A first answer has `startup` on top of `timeout`."""
 
     rules: bytes
     timeout: float
@@ -38,7 +38,7 @@ class Conditions(Struct, frozen=True):
 
 
 class BotFault(Exception):
-    """Why a bot forfeits a game."""
+    """A bot's fault is the reason why it forfeits a game."""
 
     def __init__(self, cause: str, detail: str) -> None:
         super().__init__(detail)
@@ -46,7 +46,7 @@ class BotFault(Exception):
 
 
 class BotProcess:
-    """Starts when first asked, and again after `stop`."""
+    """A bot's process starts when it is first asked, and again after `stop`."""
 
     def __init__(self, entrant: Entrant, conditions: Conditions) -> None:
         self.entrant, self.conditions = entrant, conditions
@@ -77,7 +77,7 @@ class BotProcess:
         self.stderr += data[: MOST_STDERR - len(self.stderr)]
 
     def kill(self) -> None:
-        """For another thread. The one that is asking sees a crash, and cleans up."""
+        """Kill the bot from another thread. The asking thread sees a crash, and cleans up."""
         if launch := self._launch:
             launch.kill()
 

@@ -1,4 +1,4 @@
-"""One game between bots, played or replayed."""
+"""The referee plays or replays one game between bots."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -24,7 +24,7 @@ class Forfeit(Struct, frozen=True):
 
 
 def referee(game: Game, drivers: Sequence[Driver]) -> tuple[Game, list[list[int]], list[Forfeit]]:
-    """The game as it ended, each seat's choices, and the forfeits.
+    """Play a game, and return it as it ended, each seat's choices, and the forfeits.
 
     A game stops when only one seat has not forfeited. Until then, a seat that has takes its
     first legal move.
@@ -46,7 +46,7 @@ def referee(game: Game, drivers: Sequence[Driver]) -> tuple[Game, list[list[int]
 
 
 def scripted(choices: Iterable[int]) -> Driver:
-    """Plays choices that were recorded, and forfeits where they end."""
+    """Return a driver that plays recorded choices, and forfeits where they end."""
     remaining = iter(choices)
 
     def drive(game: Game, moves: Sequence[Move]) -> int:
