@@ -1,4 +1,4 @@
-"""Thin Typer commands over the engine."""
+"""The command line is a layer of thin Typer commands over the engine."""
 
 import gc
 import sys

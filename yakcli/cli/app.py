@@ -1,4 +1,4 @@
-"""The `yak` command, and the one place where errors become exit codes."""
+"""This module is the `yak` command, and the one place where errors become exit codes."""
 
 import os
 import sys
@@ -68,5 +68,5 @@ def _dispatch(arguments: list[str]) -> int:
 
 
 def _discard_output() -> None:
-    """Python would flush what is buffered again at exit, and complain."""
+    """Discard buffered output, which Python would flush again at exit, and complain."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -57,7 +57,7 @@ def say_if_unsaved(place: GameFile | GamePipe) -> None:
 
 
 def _has_older_game() -> bool:
-    """An empty yak.json is the one that this command's output is on its way to."""
+    """Tell whether yak.json holds a game. An empty one may be awaiting this command's output."""
     return os.path.isfile(DEFAULT_FILE) and os.path.getsize(DEFAULT_FILE) > 0
 
 

@@ -28,7 +28,7 @@ def warn(message: str) -> None:
 
 
 def write_bytes(data: bytes) -> None:
-    """JSON and CSV are UTF-8, whatever the terminal is."""
+    """Write bytes as they are, since JSON and CSV are UTF-8 whatever the terminal is."""
     sys.stdout.flush()
     files.write_all(sys.stdout.buffer, data)
 
@@ -98,5 +98,5 @@ def print_game(
 
 
 def can_go_on(place: store.GameFile | store.GamePipe) -> bool:
-    """A piped game that reaches the terminal is gone, and the next command would take another."""
+    """Tell whether a next command would find this game. A piped one ends at the terminal."""
     return isinstance(place, store.GameFile) or not sys.stdout.isatty()

@@ -61,7 +61,7 @@ def _write_examples(examples: str | None, formatter: HelpFormatter) -> None:
 
 class _Command(TyperCommand):
     def parse_args(self, ctx: Context, args: list[str]) -> list[str]:
-        """Dice need no quotes: --dice 1 1 5 3 1 is one value."""
+        """Parse the arguments so that dice need no quotes: --dice 1 1 5 3 1 is one value."""
         joined: list[str] = []
         takes_words = bool(arguments_of(self))
         for word in args:
@@ -141,7 +141,7 @@ def summary(command: Command) -> str:
 
 
 def _in_python(name: str) -> str:
-    """Python has taken some names for itself, and those get an underscore."""
+    """Return a command's name in Python, with an underscore if Python has taken the name."""
     return f"{name}_" if name in ("pass", "list", "eval") else name
 
 
@@ -166,7 +166,7 @@ def _options(
         typer.Option("--version", callback=_print_version, help="Print the version and exit."),
     ] = False,
 ) -> None:
-    """The options that come before a command."""
+    """Declare the options that come before a command."""
 
 
 def root_command() -> Command:

@@ -1,4 +1,4 @@
-"""Splits an unfinished command line into words, as a shell would, but never runs any of it."""
+"""This module splits an unfinished command line into words as a shell would, but runs nothing."""
 
 import os
 import re
@@ -31,7 +31,7 @@ class Word(Struct):
 
 
 def split(line: str) -> list[Word]:
-    """A line's words. The last is the one at the cursor, and may be empty."""
+    """Return a line's words. The last is the one at the cursor, and may be empty."""
     words = []
     word, has_begun = Word(), False
     for piece in _PIECE.finditer(line):

@@ -1,4 +1,4 @@
-"""Signals that end a long command as Ctrl-C does, so that it cleans up on its way out."""
+"""Some signals end a long command as Ctrl-C does, so that it cleans up on its way out."""
 
 import signal
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""What the `yak` process sets up for itself before any command runs."""
+"""The `yak` process sets itself up here, before any command runs."""
 
 import io
 import os
@@ -13,7 +13,7 @@ _NARROWEST, _WIDEST = 10, 9999
 
 
 class _Output(io.FileIO):
-    """Standard output, which names itself in its errors so that no others are blamed on it."""
+    """Standard output names itself in its errors, so that no others are blamed on it."""
 
     def write(self, data: Any) -> int:
         try:
@@ -28,7 +28,7 @@ class _Output(io.FileIO):
 
 
 class _RoomForNumpy:
-    """An import hook that finds nothing, but fails if NumPy would not fit in memory.
+    """This import hook finds nothing, but fails if NumPy would not fit in memory.
 
     NumPy's linear algebra library would otherwise end the process itself, with exit code 1.
     """

@@ -1,4 +1,4 @@
-"""What Tab offers. The shells' scripts call `yak __complete`, and show what it prints.
+"""Tab's offers are made here. The shells' scripts call `yak __complete`, and show its output.
 
 It prints a line a word, with a tab before any description, after a first line that says
 whether files or folders belong here too. Values are told apart by their metavars.
@@ -51,7 +51,7 @@ def complete(shell: str, *given: str) -> None:
 
 
 class _Line:
-    """The words before the cursor."""
+    """A line is the words before the cursor."""
 
     def __init__(self, words: list[Word]) -> None:
         self.command: Command = root_command()
@@ -141,7 +141,7 @@ class _Line:
 
 
 def _settings(table: Any, path: str = "") -> Iterator[tuple[str, str]]:
-    """Each KEY= with its present value, and each KEY=VALUE where the values can be listed."""
+    """Offer each KEY= with its present value, and each KEY=VALUE where values can be listed."""
     if isinstance(table, dict):
         items = [(key, value, None) for key, value in table.items()]
     else:

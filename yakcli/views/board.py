@@ -1,4 +1,4 @@
-"""The board of any game: what happened, the table, and what can come next."""
+"""The board of any game shows what happened, the table, and what can come next."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -24,7 +24,7 @@ def board(game: Game, render: RenderOptions) -> list[Text]:
 
 
 def events(steps: Sequence[Step], render: RenderOptions, most: int = _MOST_EVENTS) -> list[Text]:
-    """What happened. Of too many moves, only the last of each turn is told."""
+    """Tell what happened. Of too many moves, only the last of each turn is told."""
     if len(steps) > most:
         turns = groupby(steps, key=lambda step: step.before.position.turn)
         steps = [list(turn)[-1] for _, turn in turns]

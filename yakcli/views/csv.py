@@ -1,4 +1,4 @@
-"""CSV in which users' text stays text."""
+"""This module writes CSV in which users' text stays text."""
 
 import re
 from collections.abc import Iterable

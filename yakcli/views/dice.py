@@ -1,4 +1,4 @@
-"""Dice drawn in boxes."""
+"""This module draws dice in boxes."""
 
 from collections.abc import Sequence
 
@@ -32,7 +32,7 @@ class DieBox(Struct):
 
 
 def face(value: int | None, sides: int, render: RenderOptions) -> list[str]:
-    """The inside of a die: pips where it has them, and blank before it is thrown."""
+    """Draw the inside of a die: pips where it has them, and blank before it is thrown."""
     if render.compact:
         return [str(value or "")]
     if value is None or sides > len(_PIPS):
@@ -41,7 +41,7 @@ def face(value: int | None, sides: int, render: RenderOptions) -> list[str]:
 
 
 def draw(dice: Sequence[DieBox], render: RenderOptions) -> list[Text]:
-    """The dice side by side above their captions, in as many rows as the width asks."""
+    """Draw the dice side by side above their captions, in as many rows as the width asks."""
     height = len(dice[0].inside) + 3
     lines: list[Text] = []
     for die in dice:

@@ -1,4 +1,4 @@
-"""The output of `yak eval`: scored rolls, one a line, as text, JSON or CSV."""
+"""The output of `yak eval` is scored rolls, one a line, as text, JSON or CSV."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -42,7 +42,7 @@ class RollWriter:
     def write_all(
         self, rows: Iterable[Row], write: Callable[[str], object], complain: Callable[[str], None]
     ) -> bool:
-        """Whether every row could be scored."""
+        """Write every row, and tell whether all of them could be scored."""
         results: dict[str, str] = {}
         all_good, simple, room = True, self._form != "csv", _TEXT_BYTES
         for number, text, carried in rows:
@@ -88,7 +88,7 @@ class RollWriter:
         return f"{joined(dice)}\t{', '.join(parts) or 'nothing'}\n"
 
     def _beside(self, carried: dict[str, Any], result: str) -> str:
-        """The result with the values that stood beside its dice."""
+        """Return the result with the values that stood beside its dice."""
         if self._form == "csv":
             header = ""
             if self._carried is None:

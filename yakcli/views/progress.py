@@ -1,4 +1,4 @@
-"""A progress bar on standard error, which appears only once the work proves long."""
+"""The progress bar is on standard error, and appears only once the work proves long."""
 
 import sys
 import threading

@@ -1,4 +1,4 @@
-"""The report of `yak tournament`."""
+"""This view is the report of `yak tournament`."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""What the terminal can show, and small pieces of layout."""
+"""This module knows what the terminal can show, and has small pieces of layout."""
 
 import locale
 import os
@@ -20,7 +20,7 @@ QUIET = "dim"
 
 
 class RenderOptions(Struct, frozen=True):
-    """How to draw a board."""
+    """Render options say how to draw a board."""
 
     width: int = 80
     unicode: bool = True
@@ -78,7 +78,7 @@ def to_right(text: str, width: int) -> str:
 
 
 def flowed(items: Sequence[Text | str], between: str, width: int, lead: str = "") -> list[Text]:
-    """Items side by side, going on to a new line between items but never within one."""
+    """Lay items side by side, going on to a new line between items but never within one."""
     lines = [Text(lead)]
     for index, item in enumerate(items):
         piece = item if isinstance(item, Text) else Text(item)

@@ -1,4 +1,4 @@
-"""The board of a scorecard game: the tricks in two columns, above the dice."""
+"""The board of a scorecard game has the tricks in two columns, above the dice."""
 
 from itertools import zip_longest
 
@@ -51,7 +51,7 @@ def _dice(position: ScorecardPosition, render: RenderOptions) -> list[Text]:
 
 
 def _cards(game: Game[ScorecardPosition], render: RenderOptions) -> list[Text]:
-    """Everyone's card, in as many bands of players as the width asks."""
+    """Draw everyone's card, in as many bands of players as the width asks."""
     position, seats = game.position, range(len(game.names))
     halves = [half for half in _halves(position, render) if half]
     labels = [max(cell_len(label) for (label, _), _ in half) for half in halves]
@@ -138,7 +138,7 @@ def _bonus(position: ScorecardPosition, card: Scorecard) -> _Cell:
 
 
 def _totals(game: Game[ScorecardPosition], render: RenderOptions, numbered: bool) -> list[Text]:
-    """Names in full, where the headings had to cut them."""
+    """List the totals with names in full, where the headings had to cut them."""
     items = []
     for seat, (name, total) in enumerate(zip(game.names, game.position.totals, strict=True)):
         shown = clipped(name, _NARROWEST - 1) if render.compact else name

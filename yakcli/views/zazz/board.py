@@ -1,4 +1,4 @@
-"""The board of ZAZZ: the race to the target, the throw, and how its score adds up."""
+"""The board of ZAZZ shows the race to the target, the throw, and how its score adds up."""
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -56,7 +56,7 @@ def _race(game: Game[ZazzPosition], render: RenderOptions) -> list[Text]:
 
 
 def _throw(game: Game[ZazzPosition], render: RenderOptions) -> list[Text]:
-    """The throw that awaits a card, or else the last one."""
+    """Draw the throw that awaits a card, or else the last one."""
     position = game.position
     throws, last = position.throws, None if position.dice else position.last
     shown = last.dice if last else position.dice
