@@ -5,8 +5,8 @@ import pytest
 from yakcli.arena.ratings import Evidence, MatchStats, fit
 
 
-def match(results, table=(0, 1)):
-    deals = MatchStats(table, games_a_deal=2)
+def match(results, lineup=(0, 1)):
+    deals = MatchStats(lineup, games_a_deal=2)
     for points in results:
         deals.add([points, 2 - points])
     return deals

@@ -81,7 +81,7 @@ def play_chunk(chunk: Chunk) -> ChunkResult:
     with ExitStack() as running:
         processes = {
             entrant: running.enter_context(BotProcess(chunk.bots[entrant], chunk.conditions))
-            for entrant in match.table
+            for entrant in match.lineup
             if not chunk.bots[entrant].built_in
         }
         _running.update(dict.fromkeys(processes.values(), chunk.run))
@@ -89,7 +89,7 @@ def play_chunk(chunk: Chunk) -> ChunkResult:
             each: built_in(bot, each)
             if (bot := chunk.bots[each].built_in)
             else external(processes[each])
-            for each in match.table
+            for each in match.lineup
         }
         for index, seed in seeds.items():
             if chunk.run in _called_off:

@@ -14,17 +14,17 @@ Z95 = 1.959964
 class MatchStats:
     """A match's stats are sums over its deals, each a list of the points that its entrants took."""
 
-    def __init__(self, table: Sequence[int], games_a_deal: int) -> None:
-        self.table, self.games_a_deal = table, games_a_deal
+    def __init__(self, lineup: Sequence[int], games_a_deal: int) -> None:
+        self.lineup, self.games_a_deal = lineup, games_a_deal
         self.count = 0.0
-        self.sums = [0.0] * len(table)
-        self.products = [[0.0] * len(table) for _ in table]
+        self.sums = [0.0] * len(lineup)
+        self.products = [[0.0] * len(lineup) for _ in lineup]
         # One imagined deal, shared out as a clean win for each entrant, keeps sweeps finite and
         # gives an all-draw match an interval.
-        rivals = len(table) - 1
-        for winner in table:
-            points = [rivals if each == winner else (rivals - 1) / 2 for each in table]
-            self.add([each * games_a_deal for each in points], 1 / len(table))
+        rivals = len(lineup) - 1
+        for winner in lineup:
+            points = [rivals if each == winner else (rivals - 1) / 2 for each in lineup]
+            self.add([each * games_a_deal for each in points], 1 / len(lineup))
 
     def add(self, points: Sequence[float], weight: float = 1) -> None:
         self.count += weight
@@ -59,8 +59,8 @@ class Evidence:
         self.met, self.scatter = np.zeros((2, entrants, entrants))
 
     def add(self, deals: MatchStats) -> None:
-        cells, sums = np.ix_(deals.table, deals.table), np.array(deals.sums)
-        self.points[list(deals.table)] += sums
+        cells, sums = np.ix_(deals.lineup, deals.lineup), np.array(deals.sums)
+        self.points[list(deals.lineup)] += sums
         self.met[cells] += deals.count * deals.games_a_deal
         self.scatter[cells] += np.array(deals.products) - np.outer(sums, sums) / deals.count
 

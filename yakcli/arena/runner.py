@@ -56,7 +56,7 @@ def _chunks(
     conditions = settings.conditions()
     ruleset = ruleset_from(conditions.rules)
     for match in matches:
-        all_solo = all(settings.bots[each].solo for each in match.table)
+        all_solo = all(settings.bots[each].solo for each in match.lineup)
         batched = bool(simulator_for(ruleset)) and (all_solo or not ruleset.has_decisions)
         for games in cut(match, batched):
             if match.games_before + games.stop > logged:

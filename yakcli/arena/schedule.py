@@ -15,7 +15,7 @@ class Match(Struct, frozen=True):
 
     number: int
     stage: int
-    table: Lineup
+    lineup: Lineup
     games_before: int
     games: int
     games_a_deal: int
@@ -26,8 +26,8 @@ class Match(Struct, frozen=True):
         Seats go round by one each game. Lineups of three or more also change direction, so that
         no bot always has the same one on its left.
         """
-        lap, shift = divmod(index, len(self.table))
-        ring = self.table[::-1] if lap % 2 and len(self.table) > 2 else self.table
+        lap, shift = divmod(index, len(self.lineup))
+        ring = self.lineup[::-1] if lap % 2 and len(self.lineup) > 2 else self.lineup
         return ring[shift:] + ring[:shift]
 
     def deal(self, index: int) -> int:
@@ -45,23 +45,23 @@ def games_at(settings: TournamentSettings, seats: int) -> tuple[int, int]:
     return -(-settings.games // games_a_deal) * games_a_deal, games_a_deal
 
 
-def tables_for(settings: TournamentSettings, field: Sequence[int]) -> Iterator[Lineup]:
+def lineups_for(settings: TournamentSettings, field: Sequence[int]) -> Iterator[Lineup]:
     """Return the lineups of a stage. Only a knockout has more than one stage."""
     seats = settings.seats
     if settings.pairing == "round-robin":
         return combinations(field, seats)
     if settings.pairing == "gauntlet":
         return ((field[0], *others) for others in combinations(field[1:], seats - 1))
-    # One goes on from each table. Byes for the first entrants leave a power of `seats`.
+    # One goes on from each lineup. Byes for the first entrants leave a power of `seats`.
     survivors = 1
     while survivors * seats < len(field):
         survivors *= seats
     count = -(-(len(field) - survivors) // (seats - 1))
-    tables: list[list[int]] = [[] for _ in range(count)]
+    lineups: list[list[int]] = [[] for _ in range(count)]
     for rank, entrant in enumerate(field[survivors - count :]):
         lap, at = divmod(rank, count)
-        tables[-1 - at if lap % 2 else at].append(entrant)  # So that the first meets the last.
-    return map(tuple, tables)
+        lineups[-1 - at if lap % 2 else at].append(entrant)  # So that the first meets the last.
+    return map(tuple, lineups)
 
 
 class Stage(Struct, frozen=True):
@@ -74,8 +74,8 @@ class Stage(Struct, frozen=True):
 
     def matches(self, settings: TournamentSettings) -> Iterator[Match]:
         before = self.games_before
-        for number, table in enumerate(tables_for(settings, self.field), self.matches_before + 1):
-            match = Match(number, self.number, table, before, *games_at(settings, len(table)))
+        for number, lineup in enumerate(lineups_for(settings, self.field), self.matches_before + 1):
+            match = Match(number, self.number, lineup, before, *games_at(settings, len(lineup)))
             yield match
             before += match.games
 
@@ -83,9 +83,9 @@ class Stage(Struct, frozen=True):
 def games_in_all(settings: TournamentSettings) -> int:
     field, games = len(settings.bots), 0
     while field > 1:
-        for table in tables_for(settings, range(field)):
-            games += games_at(settings, len(table))[0]
-            field -= len(table) - 1
+        for lineup in lineups_for(settings, range(field)):
+            games += games_at(settings, len(lineup))[0]
+            field -= len(lineup) - 1
         if settings.pairing != "knockout":
             break
     return games

@@ -108,7 +108,7 @@ class Tally:
         players = [self.names[entrant] for entrant in seating]
         if not index % match.games_a_deal:
             self._deal_seed = generator.nth_seed(self.settings.seed, match.seed_number(index))
-            self._deal_points = dict.fromkeys(match.table, 0.0)
+            self._deal_points = dict.fromkeys(match.lineup, 0.0)
         if record.players != players:
             raise OtherRun(f"it should be a game of {', '.join(players)}")
         if (record.match, record.deal) != (match.number, match.deal(index)):
@@ -120,7 +120,7 @@ class Tally:
         if min(record.totals) < 0 or max(record.totals) > 10**9:
             raise BadFile("it has a total that no game can reach")
         if not index:
-            self._match_totals = dict.fromkeys(match.table, 0)
+            self._match_totals = dict.fromkeys(match.lineup, 0)
         self._count(record, seating)
         self.games += 1
         if not (index + 1) % match.games_a_deal:
@@ -159,13 +159,13 @@ class Tally:
 
     def _end_deal(self, match: Match) -> None:
         if not self._deals:
-            self._deals = MatchStats(match.table, match.games_a_deal)
-            self._match_points = dict.fromkeys(match.table, 0.0)
+            self._deals = MatchStats(match.lineup, match.games_a_deal)
+            self._match_points = dict.fromkeys(match.lineup, 0.0)
         self._deals.add(list(self._deal_points.values()))
         for entrant, points in self._deal_points.items():
             self._match_points[entrant] += points
         if self.sprt:
-            self.sprt.add(self._deal_points[match.table[0]] / match.games_a_deal)
+            self.sprt.add(self._deal_points[match.lineup[0]] / match.games_a_deal)
 
     def _end_match(self, match: Match) -> None:
         assert self._deals  # A match ends only with a deal.
@@ -176,7 +176,7 @@ class Tally:
 
     def _knock_out(self, match: Match) -> None:
         points, totals = self._match_points, self._match_totals
-        leaders = list(match.table)
+        leaders = list(match.lineup)
         for decided_by, figure in (("games", points), ("total points", totals)):  # noqa: B007
             leaders = [
                 each for each in leaders if figure[each] == max(map(figure.__getitem__, leaders))
@@ -188,7 +188,7 @@ class Tally:
         winner = leaders[
             generator.word(self.settings.seed, generator.TOSS, match.number) % len(leaders)
         ]
-        names = [self.names[entrant] for entrant in match.table]
+        names = [self.names[entrant] for entrant in match.lineup]
         self.knockouts.append(
             Knockout(
                 match.stage,
@@ -199,7 +199,7 @@ class Tally:
                 decided_by,
             )
         )
-        self._field = [each for each in self._field if each == winner or each not in match.table]
+        self._field = [each for each in self._field if each == winner or each not in match.lineup]
         self.scores[winner].stage += 1
         if not self.upcoming and len(self._field) > 1:
             self._start_stage(match.stage + 1, matches_before=match.number)

@@ -57,9 +57,9 @@ def check(
             verdict.decisions += 1
             return choice
 
-        table = [(Seat("bot"), timed), (Seat("random"), built_in("random", 1))]
+        lineup = [(Seat("bot"), timed), (Seat("random"), built_in("random", 1))]
         while verdict.games < GAMES and not verdict.cause:
-            seats, drivers = zip(*table[:: -1 if verdict.games % 2 else 1], strict=True)
+            seats, drivers = zip(*lineup[:: -1 if verdict.games % 2 else 1], strict=True)
             forfeits = referee(new_game(ruleset, seats, verdict.games), drivers)[2]
             verdict.games += 1
             progress("Checking", verdict.games, GAMES)
