@@ -20,7 +20,7 @@ from yakcli.analysis.families import simulator_for
 from yakcli.analysis.progress import silent
 from yakcli.arena.pool import ruleset_from
 from yakcli.arena.schedule import Lineup, Match
-from yakcli.arena.tally import Record, finishing_ranks
+from yakcli.arena.tally import GameRecord, finishing_ranks
 from yakcli.bots.entrants import Entrant
 from yakcli.bots.machine_faults import folder_here
 from yakcli.bots.process import BotProcess, Conditions
@@ -170,7 +170,7 @@ def _line(
 ) -> bytes:
     ranks = finishing_ranks(names, totals, forfeits)
     best = max(ranks)
-    record = Record(
+    record = GameRecord(
         game=match.games_before + index + 1,
         match=match.number,
         deal=match.deal(index),

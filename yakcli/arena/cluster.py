@@ -14,7 +14,7 @@ from typing import Any
 from uuid import uuid4
 
 from yakcli.analysis.jobs import in_one_thread
-from yakcli.arena.pool import CHUNKS_A_JOB, Chunk, Pool, Result
+from yakcli.arena.pool import CHUNKS_A_JOB, AnyChunk, Pool, Result
 from yakcli.arena.remote import other_build, sealed
 from yakcli.arena.source_digest import BUILD
 from yakcli.bots.machine_faults import do_without_if_absent
@@ -57,7 +57,9 @@ class _ClusterPool(Pool):
 
         self._closing.callback(tell_workers)
 
-    def map(self, work: Callable[[Chunk], Result], chunks: Iterable[Chunk]) -> Iterator[Result]:
+    def map(
+        self, work: Callable[[AnyChunk], Result], chunks: Iterable[AnyChunk]
+    ) -> Iterator[Result]:
         pending: deque[Any] = deque()
         for chunk in chunks:
             pending.append(self._submit(partial(in_one_thread, work, chunk)))

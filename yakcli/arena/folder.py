@@ -13,7 +13,7 @@ import msgspec
 
 from yakcli.arena.replay import QUICK, THOROUGH, SpotCheck, replay
 from yakcli.arena.settings import TournamentSettings, read_settings, write_settings
-from yakcli.arena.tally import OtherRun, Record, Tally
+from yakcli.arena.tally import GameRecord, OtherRun, Tally
 from yakcli.bots.process import MOST_STDERR
 from yakcli.core import limits
 from yakcli.core.errors import BadFile, BadInput, YakError
@@ -22,7 +22,7 @@ from yakcli.engine import files
 from yakcli.engine.game import Game
 from yakcli.games.build import build_ruleset
 
-read_record = msgspec.json.Decoder(Record).decode
+read_record = msgspec.json.Decoder(GameRecord).decode
 _GAMES_AHEAD = 10_000
 
 
@@ -64,7 +64,7 @@ class Folder:
             raise BadFile(f"cannot open {name}: {error}") from None
         return msgspec.structs.replace(settings, rules=rules)
 
-    def _records(self) -> Iterator[tuple[int, Record]]:
+    def _records(self) -> Iterator[tuple[int, GameRecord]]:
         """Yield each line's number and game. A last line that a kill tore is passed over."""
         self._whole_bytes = 0
         if not self._results.exists():
@@ -97,7 +97,7 @@ class Folder:
             "Remove that line and all after it, and resume plays those games again",
         )
 
-    def _counted(self, tally: Tally, effort: int) -> Iterator[tuple[int, Record]]:
+    def _counted(self, tally: Tally, effort: int) -> Iterator[tuple[int, GameRecord]]:
         """Yield each line's number and game, once it is checked and added to the tally."""
         spot_check = SpotCheck(build_ruleset(tally.settings.rules), effort)
         for number, record in self._records():
@@ -114,7 +114,7 @@ class Folder:
             pass
         return tally
 
-    def game(self, wanted: int) -> tuple[Game, Record]:
+    def game(self, wanted: int) -> tuple[Game, GameRecord]:
         """Return one game of the log, played again from its seed and choices."""
         tally = Tally(self.settings())
         games = self._counted(tally, QUICK)
@@ -130,7 +130,7 @@ class Folder:
         )
 
     @contextmanager
-    def appending(self) -> Iterator[tuple[Tally, "Log"]]:
+    def appending(self) -> Iterator[tuple[Tally, "LogWriter"]]:
         """Yield the games so far and the log to add to, for one runner at a time."""
         self.settings()
         with files.failing_to("write to", self.name):
@@ -142,10 +142,10 @@ class Folder:
                 raise BadFile(f"another yak is running the tournament in {self.name}") from None
             tally = self.tally(THOROUGH)  # Games of two runs, once mixed, stay so.
             file.truncate(self._whole_bytes)
-            yield tally, Log(self, file)
+            yield tally, LogWriter(self, file)
 
 
-def _look_ahead(games: Iterator[tuple[int, Record]]) -> None:
+def _look_ahead(games: Iterator[tuple[int, GameRecord]]) -> None:
     """Read on a little, since two runs can begin alike. Damage spoils no game before it."""
     try:
         for _ in islice(games, _GAMES_AHEAD):
@@ -156,7 +156,7 @@ def _look_ahead(games: Iterator[tuple[int, Record]]) -> None:
         return
 
 
-class Log:
+class LogWriter:
     def __init__(self, folder: Folder, file: BinaryIO) -> None:
         self._folder, self._file = folder, file
 

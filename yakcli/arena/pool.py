@@ -15,7 +15,7 @@ from yakcli.core.errors import MachineFault
 from yakcli.core.protocol import Ruleset
 from yakcli.games.build import build_ruleset
 
-Chunk = TypeVar("Chunk")
+AnyChunk = TypeVar("AnyChunk")
 Result = TypeVar("Result")
 CHUNKS_A_JOB = 2  # How many may be under way or waiting for their turn, which bounds memory.
 
@@ -37,7 +37,9 @@ class Pool:
     def when_closing(self, work: Callable[[], None]) -> None:
         """Have the workers do this at the end, if they outlive the pool. Local ones do not."""
 
-    def map(self, work: Callable[[Chunk], Result], chunks: Iterable[Chunk]) -> Iterator[Result]:
+    def map(
+        self, work: Callable[[AnyChunk], Result], chunks: Iterable[AnyChunk]
+    ) -> Iterator[Result]:
         """Yield the results in the order of the chunks."""
         return map(work, chunks)
 
@@ -50,7 +52,9 @@ class _ProcessPool(Pool):
         self._workers: list[Worker] = []
         self._busy: dict[Worker, int] = {}  # Each with the number of its chunk.
 
-    def map(self, work: Callable[[Chunk], Result], chunks: Iterable[Chunk]) -> Iterator[Result]:
+    def map(
+        self, work: Callable[[AnyChunk], Result], chunks: Iterable[AnyChunk]
+    ) -> Iterator[Result]:
         if self._busy:  # An earlier map was left unfinished.
             self.close()
         numbered, due = enumerate(chunks), 0

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from yakcli.arena.tally import OtherRun, Record
+from yakcli.arena.tally import GameRecord, OtherRun
 from yakcli.bots.referee import referee, scripted
 from yakcli.core.errors import BadFile, YakError
 from yakcli.core.protocol import Ruleset, Seat
@@ -12,7 +12,7 @@ from yakcli.engine.game import Game, new_game
 QUICK, THOROUGH = 3000, 50_000
 
 
-def replay(ruleset: Ruleset, record: Record) -> Game:
+def replay(ruleset: Ruleset, record: GameRecord) -> Game:
     """Return the game that a record's seed and choices make. It must end as the record says."""
     try:
         choices = msgspec.json.decode(record.choices, type=list[list[int]])
@@ -40,7 +40,7 @@ class SpotCheck:
         self._moves_for_first = self._moves_for_later = moves
         self._highest = 0
 
-    def add(self, record: Record) -> None:
+    def add(self, record: GameRecord) -> None:
         highest = max(record.totals)
         if self._moves_for_first > 0:
             self._moves_for_first -= self._replay(record)
@@ -51,6 +51,6 @@ class SpotCheck:
         if highest > self._highest:
             self._highest = highest
 
-    def _replay(self, record: Record) -> int:
+    def _replay(self, record: GameRecord) -> int:
         """Replay a game, and return its cost: its moves plus one, since a forfeit may have none."""
         return len(replay(self._ruleset, record).steps()) + 1

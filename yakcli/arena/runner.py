@@ -7,7 +7,7 @@ from uuid import uuid4
 from yakcli.analysis.families import simulator_for
 from yakcli.analysis.progress import Progress, silent
 from yakcli.arena.chunks import Chunk, call_off, cut, play_chunk
-from yakcli.arena.folder import Log, read_record
+from yakcli.arena.folder import LogWriter, read_record
 from yakcli.arena.pool import Pool, ruleset_from
 from yakcli.arena.schedule import Match, games_in_all
 from yakcli.arena.settings import TournamentSettings
@@ -28,7 +28,7 @@ def _get_ready(settings: TournamentSettings, progress: Progress) -> None:
     seated.prepare(ruleset_from(conditions.rules), built_in, progress)
 
 
-def play_rest(tally: Tally, log: Log, pool: Pool, progress: Progress) -> None:
+def play_rest(tally: Tally, log: LogWriter, pool: Pool, progress: Progress) -> None:
     run, total = uuid4().hex, games_in_all(tally.settings)
     pool.when_closing(partial(call_off, run))
     while tally.upcoming:

@@ -16,7 +16,7 @@ from yakcli.core import generator
 from yakcli.core.errors import BadFile
 
 
-class Record(Struct):
+class GameRecord(Struct):
     """A game's record is one line of the log. Lists are in seat order; numbers count from 1."""
 
     game: int
@@ -98,7 +98,7 @@ class Tally:
         for entrant in self._field:
             self.scores[entrant].stage = stage
 
-    def add(self, record: Record) -> None:
+    def add(self, record: GameRecord) -> None:
         if record.game != self.games + 1:
             raise BadFile(f"it should be game {self.games + 1}")
         if not self.upcoming:
@@ -128,7 +128,7 @@ class Tally:
         if index + 1 == match.games or (self.sprt and self.sprt.is_decided):
             self._end_match(match)
 
-    def _count(self, record: Record, seating: Sequence[int]) -> None:
+    def _count(self, record: GameRecord, seating: Sequence[int]) -> None:
         ranks = finishing_ranks(record.players, record.totals, record.forfeits)
         best = max(ranks)
         shared = ranks.count(best) > 1
