@@ -45,14 +45,14 @@ def way_back(before: Game, after: Game) -> str:
     return f"yak {'undo' if made > 0 else 'redo'} {abs(made)}"
 
 
-def name_the_file(place: GameFile | GamePipe, way_back: str = "") -> None:
-    if isinstance(place, GameFile) and place.overrules_pipe:
-        back = f" To take this change back: {way_back} -f {place.name}" if way_back else ""
-        _tell(f"$YAK_FILE is set, so this used {place.name}; for the pipe, give -f -.{back}")
+def name_the_file(store: GameFile | GamePipe, way_back: str = "") -> None:
+    if isinstance(store, GameFile) and store.overrules_pipe:
+        back = f" To take this change back: {way_back} -f {store.name}" if way_back else ""
+        _tell(f"$YAK_FILE is set, so this used {store.name}; for the pipe, give -f -.{back}")
 
 
-def say_if_unsaved(place: GameFile | GamePipe) -> None:
-    if isinstance(place, GamePipe) and sys.stdout.isatty():
+def say_if_unsaved(store: GameFile | GamePipe) -> None:
+    if isinstance(store, GamePipe) and sys.stdout.isatty():
         _tell("this game came from standard input, so nothing is saved. To save moves: -f FILE")
 
 
@@ -61,19 +61,19 @@ def _has_older_game() -> bool:
     return os.path.isfile(DEFAULT_FILE) and os.path.getsize(DEFAULT_FILE) > 0
 
 
-def where_it_is(place: GameFile | GamePipe, backup: str | None) -> str:
+def where_it_is(store: GameFile | GamePipe, backup: str | None) -> str:
     """Return the news above a new game's board."""
-    if isinstance(place, GamePipe):
+    if isinstance(store, GamePipe):
         return ""
-    return f"The game is in {place.name}." + (f" The old one is {backup}." if backup else "")
+    return f"The game is in {store.name}." + (f" The old one is {backup}." if backup else "")
 
 
-def after_new(place: GameFile | GamePipe, file: str | None, backup: str | None) -> None:
-    if isinstance(place, GameFile):
-        if place.overrules_pipe:
-            back = f"mv -- {backup} {place.name}" if backup else f"rm -- {place.name}"
+def after_new(store: GameFile | GamePipe, file: str | None, backup: str | None) -> None:
+    if isinstance(store, GameFile):
+        if store.overrules_pipe:
+            back = f"mv -- {backup} {store.name}" if backup else f"rm -- {store.name}"
             _tell(
-                f"$YAK_FILE is set, so the new game is in {place.name}; to print it instead, "
+                f"$YAK_FILE is set, so the new game is in {store.name}; to print it instead, "
                 f"give -f -. To take this change back: {back}"
             )
     elif file is None and _has_older_game():

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from yakcli.core.text import pastable, printable
-from yakcli.engine import files, store
+from yakcli.engine import files
 from yakcli.engine.document import write_game
 from yakcli.engine.game import Game
+from yakcli.engine.store import GameFile, GamePipe
 
 if TYPE_CHECKING:
     from yakcli.analysis.progress import Progress
@@ -84,19 +85,19 @@ def print_board(
 
 def print_game(
     game: Game,
-    place: store.GameFile | store.GamePipe,
+    store: GameFile | GamePipe,
     file: str | None,
     as_json: bool,
     since: Game | None,
     news: str = "",
 ) -> None:
     """Print what a move does: the board for a person, and JSON for a program."""
-    if as_json or (isinstance(place, store.GamePipe) and not sys.stdout.isatty()):
+    if as_json or (isinstance(store, GamePipe) and not sys.stdout.isatty()):
         write_bytes(write_game(game))
     else:
-        print_board(game, file, since, news, suggest=can_go_on(place))
+        print_board(game, file, since, news, suggest=can_go_on(store))
 
 
-def can_go_on(place: store.GameFile | store.GamePipe) -> bool:
+def can_go_on(store: GameFile | GamePipe) -> bool:
     """Tell whether a next command would find this game. A piped one ends at the terminal."""
-    return isinstance(place, store.GameFile) or not sys.stdout.isatty()
+    return isinstance(store, GameFile) or not sys.stdout.isatty()
