@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.arena.bots import log_of
+from tests.bots.helpers import log_of
 from tests.helpers import shell
 
 RUN = "tournament run --games 2 --seed 1 --jobs 1"

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.arena.bots import command, finished, is_running, log_of, pids, started
+from tests.bots.helpers import command, finished, is_running, log_of, pids, started
 from tests.helpers import ROOT, shell, wait_for
 from yakcli.arena import cluster as cluster_module
 

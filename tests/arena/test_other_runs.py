@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.arena.bots import log_of
+from tests.bots.helpers import log_of
 from tests.helpers import ROOT
 
 RUN = "tournament run --seed 1 --jobs 1 --games 4"

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.arena.bots import log_of
+from tests.bots.helpers import log_of
 from tests.contract.comparing import contains
 from tests.helpers import ROOT
 from yakcli.arena.sprt import SequentialTest

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.arena.bots import command, log_of
+from tests.bots.helpers import command, log_of
 from tests.helpers import RULESETS, shell, wait_for
 from tests.terminal import at_terminal
 

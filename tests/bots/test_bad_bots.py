@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.arena.bots import FIRST, command, finished, is_running, log_of, pids, started
+from tests.bots.helpers import FIRST, command, finished, is_running, log_of, pids, started
 from tests.helpers import need, wait_for
 from tests.terminal import Terminal
 from yakcli.bots.entrants import read_entrants

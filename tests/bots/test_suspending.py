@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.arena.bots import finished, log_of, started
+from tests.bots.helpers import finished, log_of, started
 from tests.helpers import wait_for
 
 RUN = "yak tournament run mine.py random --games 2 --out t"

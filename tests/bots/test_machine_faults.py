@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.arena.bots import command, is_running, log_of, pids
+from tests.bots.helpers import command, is_running, log_of, pids
 from tests.helpers import shell
 from yakcli.bots import machine_faults
 
