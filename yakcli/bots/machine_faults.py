@@ -10,9 +10,10 @@ from contextlib import suppress
 import psutil
 
 from yakcli.core.errors import MachineFault
+from yakcli.core.machine import NO_MAPPING_WORDS, NO_THREAD_WORDS, SHORTAGE_ERRNOS
 from yakcli.core.text import pastable, printable
 
-SHORTAGES = {errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM}
+SHORTAGES = SHORTAGE_ERRNOS | {errno.EAGAIN}  # A fork that fails gives EAGAIN.
 _FEW_FILES = 256  # No system allows a process fewer by default.
 _LITTLE_MEMORY = 2**28
 
@@ -74,11 +75,11 @@ _COMPLAINTS: list[tuple[str, str, Callable[[], bool]]] = [
     (
         "memory",
         "MemoryError|allocate memory|out of memory|memory allocation|memory exhausted"
-        "|failed to map segment|bad_alloc",
+        f"|{NO_MAPPING_WORDS}|bad_alloc",
         _memory_is_short,
     ),
     ("processes", "cannot fork|resource temporarily unavailable", lambda: True),
-    ("threads, or of memory for them", "can't start new thread|pthread_create", lambda: True),
+    ("threads, or of memory for them", f"{NO_THREAD_WORDS}|pthread_create", lambda: True),
     ("open files", "too many open files in system", lambda: True),
     ("open files", "too many open files", lambda: _is_limited(resource.RLIMIT_NOFILE, _FEW_FILES)),
     ("disk space", "no space left on device|disk quota exceeded", lambda: True),
