@@ -4,8 +4,10 @@ import errno
 import itertools
 import os
 import subprocess
+import tempfile
 import threading
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -103,8 +105,8 @@ def test_a_host_that_dies_before_it_loads_the_bot(yak, monkeypatch, tmp_path, li
     [
         ("ulimit -v 8000000", "bytes(2**60)", "memory"),
         ("ulimit -n 100", "[open(os.devnull) for _ in range(200)]", "open files"),
-        ("true", "raise BlockingIOError(11, 'Resource temporarily unavailable')", "processes"),
-        ("true", "raise OSError(28, os.strerror(28))", "disk space"),
+        ("true", "sys.exit('sh: fork: Resource temporarily unavailable')", "processes"),
+        ("true", "raise OSError(122, 'Disk quota exceeded')", "disk space"),
     ],
 )
 def test_a_bot_that_the_machine_starves(limit, turn, lacking):
@@ -120,6 +122,56 @@ def test_a_greedy_bot_on_a_sound_machine_still_forfeits(yak, monkeypatch, turn):
     monkeypatch.setattr(machine_faults, "_is_limited", lambda *_: False)
     report = yak(f"{RUN} {command(turn)} random --games 2 --out t").json
     assert report["standings"][1]["forfeits_by_cause"] == {"crash": 2}
+
+
+def set_free_space(monkeypatch, folder=None, **short):
+    """Give every disk plenty of room, but for what is short on that of one folder."""
+    roomy = dict.fromkeys(["f_blocks", "f_bavail", "f_files", "f_favail"], 10**6)
+
+    def statvfs(path):
+        is_short = folder and os.path.samefile(path, folder)
+        return SimpleNamespace(f_frsize=4096, **roomy | (short if is_short else {}))
+
+    monkeypatch.setattr(os, "statvfs", statvfs)
+
+
+EMPTY_PIPE = "out, _ = os.pipe(); os.set_blocking(out, False); os.read(out, 1)"
+NO_SPACE = "raise OSError(28, os.strerror(28))"
+
+
+@pytest.mark.parametrize("turn", [EMPTY_PIPE, NO_SPACE])
+def test_a_bug_that_only_sounds_like_a_shortage_forfeits(yak, monkeypatch, turn):
+    set_free_space(monkeypatch)
+    report = yak(f"{RUN} {command(turn)} random --games 2 --out t").json
+    assert report["standings"][1]["forfeits_by_cause"] == {"crash": 2}
+
+
+@pytest.mark.parametrize("folder", [os.curdir, tempfile.gettempdir()], ids=["work", "temp"])
+@pytest.mark.parametrize("short", ["f_bavail", "f_favail"])
+def test_a_bot_on_a_full_disk_does_not_forfeit(yak, monkeypatch, folder, short):
+    set_free_space(monkeypatch, folder, **{short: 3})
+    bot = command(NO_SPACE)
+    for line in (f"{RUN} {bot} random --games 2 --out t", f"bot check {bot}"):
+        yak.refuses(line, 5, "the machine ran short of disk space")
+    assert log_of("t") == b""
+
+
+@pytest.mark.parametrize(
+    ("before", "is_fork"),
+    [
+        ("    pid = os.fork()", True),
+        ("    self.pid = _fork_exec(", True),
+        ("    self.pid = os.posix_spawn(executable, args, env, **kwargs)", True),
+        ("fork/exec /bin/sh:", True),
+        ("    os.read(out, 1)", False),
+        ('  File "/home/ann/fork/forklift.py", line 3', False),
+        ('  File "spawn.py", line 3', False),
+    ],
+)
+def test_try_again_is_a_shortage_only_after_a_fork(before, is_fork):
+    stderr = f"{before}\nBlockingIOError: [Errno 11] Resource temporarily unavailable"
+    found = machine_faults.shortage_in_stderr(stderr, None) or ""
+    assert ("short of processes" in found) == is_fork
 
 
 def test_a_bot_that_is_killed_for_want_of_memory(yak, monkeypatch):

@@ -209,7 +209,8 @@ class Launch:
         return f"its copy of the rules, {pastable(self._rules_file)}, was removed or changed"
 
     def _shortage(self) -> str | None:
-        return machine_faults.shortage_in(self._stderr_tail.decode(errors="replace"))
+        stderr = self._stderr_tail.decode(errors="replace")
+        return machine_faults.shortage_in_stderr(stderr, self._folder)
 
     def _drains_within(self, seconds: float) -> bool:
         self._drain.join(seconds)

@@ -4,7 +4,8 @@ import errno
 import os
 import re
 import resource
-from collections.abc import Callable
+import tempfile
+from collections.abc import Callable, Container
 from contextlib import suppress
 
 import psutil
@@ -16,6 +17,14 @@ from yakcli.core.text import pastable, printable
 SHORTAGES = SHORTAGE_ERRNOS | {errno.EAGAIN}  # A fork that fails gives EAGAIN.
 _FEW_FILES = 256  # No system allows a process fewer by default.
 _LITTLE_MEMORY = 2**28
+_LITTLE_DISK = 2**26
+_FEW_INODES = 64
+
+# A bot's own bug can give these too, as when it reads an empty pipe without blocking.
+_TRY_AGAIN = "resource temporarily unavailable"
+_NO_SPACE = "no space left on device"
+# A call that starts a process, but not a file or folder in a traceback that is named like one.
+_FORK = re.compile(r"(?<![\w/])(v?fork|_?fork_exec|(posix_)?spawnp?)\b(?!\.\w)", re.IGNORECASE)
 
 _never_here: set[str | None] = set()
 
@@ -69,6 +78,19 @@ def _memory_is_short() -> bool:
     return is_limited or psutil.virtual_memory().available < _LITTLE_MEMORY
 
 
+def _disk_is_nearly_full(folder: str | None) -> bool:
+    """Tell whether the temporary folder or the bots' folder is short of bytes or of inodes."""
+    for path in tempfile.gettempdir(), folder or os.curdir:
+        with suppress(OSError):
+            disk = os.statvfs(path)
+            # A file system that keeps no count of blocks or of inodes reports a total of 0.
+            if disk.f_blocks and disk.f_bavail * disk.f_frsize < _LITTLE_DISK:
+                return True
+            if disk.f_files and disk.f_favail < _FEW_INODES:
+                return True
+    return False
+
+
 # What is lacking, how programs say so, and whether the machine is the cause. A bot that leaks
 # files or asks for absurd memory on a sound machine has only itself to blame.
 _COMPLAINTS: list[tuple[str, str, Callable[[], bool]]] = [
@@ -78,18 +100,26 @@ _COMPLAINTS: list[tuple[str, str, Callable[[], bool]]] = [
         f"|{NO_MAPPING_WORDS}|bad_alloc",
         _memory_is_short,
     ),
-    ("processes", "cannot fork|resource temporarily unavailable", lambda: True),
+    ("processes", "cannot fork", lambda: True),
+    ("processes", _TRY_AGAIN, lambda: True),
     ("threads, or of memory for them", f"{NO_THREAD_WORDS}|pthread_create", lambda: True),
     ("open files", "too many open files in system", lambda: True),
     ("open files", "too many open files", lambda: _is_limited(resource.RLIMIT_NOFILE, _FEW_FILES)),
-    ("disk space", "no space left on device|disk quota exceeded", lambda: True),
+    ("disk space", _NO_SPACE, lambda: True),
+    ("disk space", "disk quota exceeded", lambda: True),
 ]
 
 
-def shortage_in(stderr: str) -> str | None:
-    """Say what the machine lacks, if the last output of a program that failed shows it."""
-    for line in reversed(stderr.splitlines()):
+def shortage_in(text: str, ignored: Container[str] = ()) -> str | None:
+    """Say what the machine lacks, if an error's text shows it in words that are not ignored."""
+    for line in reversed(text.splitlines()):
         for lacking, words, is_real in _COMPLAINTS:
-            if re.search(words, line, re.IGNORECASE) and is_real():
+            if words not in ignored and re.search(words, line, re.IGNORECASE) and is_real():
                 return f"the machine ran short of {lacking} ({printable(line.strip()[:200])})"
     return None
+
+
+def shortage_in_stderr(stderr: str, folder: str | None) -> str | None:
+    """Say what the machine lacks, if a failed bot's last output shows it and a sign agrees."""
+    signs = {_TRY_AGAIN: bool(_FORK.search(stderr)), _NO_SPACE: _disk_is_nearly_full(folder)}
+    return shortage_in(stderr, ignored=[words for words, is_seen in signs.items() if not is_seen])
