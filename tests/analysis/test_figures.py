@@ -81,6 +81,20 @@ def test_positions(yak, position, move, to_come):
     assert losses == sorted(losses) == approx([best["to_come"] - o["to_come"] for o in others])
 
 
+def test_the_losses_of_a_last_throw_worked_by_hand(yak):
+    moves = yak("hint --json --dice 66661 --rolls-left 1 --open chance").json["moves"]
+    losses = {each["move"]: each["loss"] for each in moves}
+    # A die that is thrown is worth 3.5, so each 6 thrown or 1 kept loses 2.5.
+    expected = {
+        "roll --hold 6,6,6,6": 0,
+        "score chance": 2.5,
+        "roll --hold 6,6,6": 2.5,
+        "roll --hold 1,6,6": 7.5,
+        "roll --hold none": 10,
+    }
+    assert {move: losses[move] for move in expected} == approx(expected)
+
+
 @pytest.mark.parametrize(
     ("rules", "first_seat", "turns"),
     [("zazz-1963", 0.583163, 5.219056), ("zazz", 0.54944, 11.550161)],
