@@ -3,7 +3,6 @@
 import errno
 import itertools
 import os
-import subprocess
 import tempfile
 import threading
 from pathlib import Path
@@ -13,7 +12,7 @@ import pytest
 
 from tests.bots.helpers import command, is_running, log_of, pids
 from tests.helpers import shell
-from yakcli.bots import machine_faults
+from yakcli.bots import launch, machine_faults
 
 RUN = "tournament run --seed 1 --jobs 1 --json"
 FIRST_MOVE = "choose = lambda position: position['moves'][0]['move']"
@@ -75,7 +74,7 @@ def test_too_few_open_files(limit, jobs):
 def test_each_process_and_thread_that_cannot_start(yak, monkeypatch, line, lacking):
     Path("a.py").write_text(FIRST_MOVE)
     owner, name, error = {
-        "process": (subprocess, "Popen", OSError(errno.EAGAIN, os.strerror(errno.EAGAIN))),
+        "process": (launch.subprocess, "Popen", OSError(errno.EAGAIN, os.strerror(errno.EAGAIN))),
         "thread": (threading.Thread, "start", RuntimeError("can't start new thread")),
     }[lacking]
     real = getattr(owner, name)
