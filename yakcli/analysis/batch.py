@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from msgspec import Struct
 
-from yakcli.analysis.goals import Goal
+from yakcli.analysis.goals import PointsGoal
 from yakcli.analysis.progress import Progress
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ class AtRandom(Struct, frozen=True):
     """Each legal move is as likely as another."""
 
 
-SoloPlay = Goal | AtRandom  # The ways to play a seat that take no notice of the other seats.
+SoloPlay = PointsGoal | AtRandom  # The ways to play a seat that take no notice of the other seats.
 
 
 class BatchSeat(Struct, frozen=True):

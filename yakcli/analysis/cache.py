@@ -17,6 +17,11 @@ from yakcli.analysis.table_file import Damaged, TableFile, write_table
 _VERSION = 2  # Raise it when a table's layout or meaning changes.
 
 
+def key_and_path(kind: str, subject: object) -> tuple[bytes, str]:
+    key = sha256(msgspec.json.encode([_VERSION, kind, subject])).digest()
+    return key, os.path.join(cache_folder.folder(), f"{kind}-{key.hex()[:24]}.table")
+
+
 class CachedTable:
     """A table is read from the cache or else built, when it is first needed.
 
@@ -26,8 +31,7 @@ class CachedTable:
     def __init__(
         self, kind: str, subject: object, rules: str, build: Callable[[Progress], memoryview]
     ) -> None:
-        self._key = sha256(msgspec.json.encode([_VERSION, kind, subject])).digest()
-        self._path = os.path.join(cache_folder.folder(), f"{kind}-{self._key.hex()[:24]}.table")
+        self._key, self._path = key_and_path(kind, subject)
         self._rules, self._build = rules, build
         self._source: TableFile | memoryview | None = None
 
@@ -44,15 +48,19 @@ class CachedTable:
                 source = self._replace(progress)
         return source
 
-    def float_at(self, index: int) -> float:
-        """Return one number of a table of float64, without reading the rest."""
+    def part(self, start: int, size: int) -> bytes:
+        """Return some of the table's bytes, without reading the rest."""
         source = self._find(silent)
         if isinstance(source, TableFile):
             try:
-                return source.float_at(index)
+                return source.part(start, size)
             except (Damaged, OSError):
                 source = self._replace(silent)
-        return source.cast("d")[index]
+        return bytes(source[start : start + size])
+
+    def is_stored(self) -> bool:
+        self._source = self._source or self._open()
+        return self._source is not None
 
     def _find(self, progress: Progress) -> TableFile | memoryview:
         if self._source is None:

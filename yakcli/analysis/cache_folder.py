@@ -11,6 +11,7 @@ from yakcli.core.errors import BadInput
 from yakcli.core.text import quoted
 
 DEFAULT_MEGABYTES = 4000
+CHECKPOINT = "duel-layer"  # A stopped solve goes on from these, so only clearing drops them.
 _TABLE_NAME = r"([a-z-]+)-[0-9a-f]{24}\.table"  # The folder may hold other things, not ours.
 
 
@@ -60,6 +61,8 @@ def _rules_of(path: str) -> str | None:
 def shrink_to(most_bytes: int) -> list[StoredTable]:
     """Drop tables until the rest fit, and return those that were dropped."""
     tables, dropped = stored_tables(), []
+    if most_bytes:
+        tables = [table for table in tables if table.kind != CHECKPOINT]
     while tables and (not most_bytes or sum(table.bytes for table in tables) > most_bytes):
         dropped.append(tables.pop())
         with suppress(FileNotFoundError):

@@ -6,11 +6,11 @@ from typing import Generic, TypeVar
 from msgspec import Struct
 
 from yakcli.analysis.batch import Simulator
-from yakcli.analysis.goals import Goal
+from yakcli.analysis.goals import ChanceGoal, PointsGoal
 from yakcli.analysis.position_spec import PositionSpec
 from yakcli.analysis.progress import Progress
-from yakcli.analysis.ranking import Evaluator
-from yakcli.analysis.results import LuckBreakdown, Odds, Solution
+from yakcli.analysis.ranking import ChanceEvaluator, Evaluator
+from yakcli.analysis.results import DuelSolution, LuckBreakdown, Odds, Solution, TargetSolution
 from yakcli.core.protocol import P
 from yakcli.engine.game import Game
 
@@ -19,10 +19,15 @@ Warn = Callable[[str], None]
 
 
 class Coach(Struct, Generic[FamilyRuleset, P], frozen=True, kw_only=True):
-    evaluator: Callable[[FamilyRuleset, Goal], Evaluator[P]]
+    evaluator: Callable[[FamilyRuleset, PointsGoal], Evaluator[P]]
+    chance_evaluator: Callable[[FamilyRuleset, ChanceGoal], ChanceEvaluator[P]]
     position_from: Callable[[FamilyRuleset, PositionSpec, Warn], P]
     odds: Callable[[FamilyRuleset, P, Progress], Odds]
     # The flag asks for the distribution of scores even where that is slow.
     solve: Callable[[FamilyRuleset, bool, Progress], Solution]
+    # The flag asks for the chance of every other likely total too.
+    solve_target: Callable[[FamilyRuleset, int, bool, Progress], TargetSolution]
+    # A long solve first tells a person what it will cost.
+    solve_duel: Callable[[FamilyRuleset, Callable[[str], None], Progress], DuelSolution]
     luck: Callable[[FamilyRuleset, Game[P]], list[LuckBreakdown]]  # By seat.
     simulator: Callable[[FamilyRuleset], Simulator | None]  # None if only the engine can play.

@@ -6,8 +6,8 @@ from typing import Any
 
 from yakcli.analysis.batch import Simulator
 from yakcli.analysis.coach import Coach
-from yakcli.analysis.goals import Goal
-from yakcli.analysis.ranking import Evaluator
+from yakcli.analysis.goals import ChanceGoal, Goal
+from yakcli.analysis.ranking import ChanceEvaluator, Evaluator
 from yakcli.core.protocol import Position, Ruleset
 
 
@@ -32,7 +32,14 @@ def coach_of(ruleset: Ruleset) -> Coach[Ruleset, Position]:
 
 @lru_cache(maxsize=8)
 def evaluator_for(ruleset: Ruleset, goal: Goal) -> Evaluator[Position]:
+    if isinstance(goal, ChanceGoal):
+        return chance_evaluator_for(ruleset, goal)
     return coach_of(ruleset).evaluator(ruleset, goal)
+
+
+@lru_cache(maxsize=4)
+def chance_evaluator_for(ruleset: Ruleset, goal: ChanceGoal) -> ChanceEvaluator[Position]:
+    return coach_of(ruleset).chance_evaluator(ruleset, goal)
 
 
 @lru_cache(maxsize=2)

@@ -1,6 +1,11 @@
 """A goal is what a player plays for. Each family's coach has an evaluator for each."""
 
+import re
+
 from msgspec import Struct
+
+from yakcli.core.errors import BadInput
+from yakcli.core.text import quoted
 
 
 class Points(Struct, frozen=True):
@@ -11,4 +16,39 @@ class PointsThisTurn(Struct, frozen=True):
     """The goal is the most expected points in this turn, whatever that costs later."""
 
 
-Goal = Points | PointsThisTurn
+class Target(Struct, frozen=True):
+    """The goal is the best chance of a final total of at least `total`."""
+
+    total: int
+
+
+class Win(Struct, frozen=True):
+    """The goal is the best chance to win. Whoever shares a win with k - 1 others gets 1/k of it."""
+
+    is_perfect: bool = False  # Whether to use the table of the whole duel, and never an estimate.
+
+
+PointsGoal = Points | PointsThisTurn
+ChanceGoal = Target | Win
+Goal = PointsGoal | ChanceGoal
+
+
+def parse_goal(text: str | None, is_perfect: bool = False) -> Goal:
+    word = ("win" if is_perfect else "points") if text is None else text.strip().lower()
+    if word == "win":
+        return Win(is_perfect)
+    if is_perfect:
+        raise BadInput("--perfect goes with --goal win")
+    if word == "points":
+        return Points()
+    if not re.fullmatch(r"[0-9]{1,9}", word):
+        raise BadInput(f"{quoted(word)} is not a goal", "give points, win, or a total such as 200")
+    return Target(int(word))
+
+
+def require_rivals(goal: Goal, players: int) -> None:
+    if isinstance(goal, Win) and players < 2:
+        raise BadInput(
+            "--goal win needs somebody to beat, and here there is one player",
+            "Play for a total with --goal N, or give a typed position a --rival",
+        )

@@ -1,20 +1,62 @@
-"""A hint answers: what is each legal move worth?"""
+"""A hint answers: what is each legal move worth, and how does the game stand?"""
 
 from msgspec import Struct
 
-from yakcli.analysis.families import evaluator_for
-from yakcli.analysis.goals import Goal
+from yakcli.analysis.families import chance_evaluator_for, evaluator_for
+from yakcli.analysis.goals import ChanceGoal, Goal, Win, require_rivals
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import RankedMove
+from yakcli.analysis.results import WinChances
+from yakcli.core.moves import Move
 from yakcli.core.protocol import Position, Ruleset
+
+NOTICEABLE = 0.005  # The gain in the chance to win that a hint for points mentions.
 
 
 class Ranking(Struct):
     moves: list[RankedMove]  # The best first.
     measure: str  # What a move's worth means.
+    is_exact: bool
+
+
+class BetterToWin(Struct):
+    """The best move to win, where the best for points gives up a noticeable chance."""
+
+    best: RankedMove
+    for_points: RankedMove
+    is_exact: bool
 
 
 def rank_moves(ruleset: Ruleset, position: Position, goal: Goal, progress: Progress) -> Ranking:
+    require_rivals(goal, len(position.totals))
     evaluator = evaluator_for(ruleset, goal)
     evaluator.prepare(progress)
-    return Ranking(sorted(evaluator.rank(position), key=lambda each: each.loss), evaluator.measure)
+    moves = sorted(evaluator.rank(position), key=lambda each: each.order)
+    is_exact = not isinstance(goal, ChanceGoal) or chance_evaluator_for(ruleset, goal).is_exact(
+        position
+    )
+    return Ranking(moves, evaluator.measure, is_exact)
+
+
+def has_quick_chances(ruleset: Ruleset, position: Position) -> bool:
+    """Tell whether the chances to win are worth working out when nobody has asked for them."""
+    return len(position.totals) > 1 and chance_evaluator_for(ruleset, Win()).is_quick
+
+
+def better_to_win(
+    ruleset: Ruleset, position: Position, for_points: Move, progress: Progress
+) -> BetterToWin | None:
+    if len(position.legal_moves()) < 2 or not has_quick_chances(ruleset, position):
+        return None
+    ranking = rank_moves(ruleset, position, Win(), progress)
+    usual = next(each for each in ranking.moves if each.move == for_points)
+    is_sure = ranking.moves[0].worth == 1 and usual.loss
+    if usual.loss < NOTICEABLE and not is_sure:
+        return None
+    return BetterToWin(ranking.moves[0], usual, ranking.is_exact)
+
+
+def win_chances(ruleset: Ruleset, position: Position, progress: Progress) -> WinChances:
+    evaluator = chance_evaluator_for(ruleset, Win())
+    evaluator.prepare(progress)
+    return WinChances(evaluator.chances(position), evaluator.is_exact(position))

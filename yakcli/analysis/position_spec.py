@@ -13,3 +13,5 @@ class PositionSpec(Struct, frozen=True):
     no_bonus: bool = False
     totals: str | None = None
     round: int | None = None
+    rival: str | None = None
+    lead: int | None = None

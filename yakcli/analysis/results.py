@@ -20,8 +20,8 @@ class TrickOdds(Struct):
 class RaceOdds(Struct):
     subject: str  # The words for the throw that is meant.
     throw: Distribution
-    totals: tuple[int, ...]
-    wins: list[float] | None  # By seat, where they are worked out. A shared win counts in full.
+    wins: list[float]  # By seat. A shared win counts in full.
+    has_cards: bool
 
 
 class CardOutcomes(Struct):
@@ -44,6 +44,35 @@ class CardSolution(Struct):
 class ThrowSolution(Struct):
     subject: str  # The words for the throw that is meant.
     scores: Distribution
+
+
+class TargetSolution(Struct):
+    """By total from 0 up, these are the chances to reach it. They may stop after `total`."""
+
+    total: int
+    expected: float  # The mean total when playing for points.
+    best: list[float]
+    for_points: list[float] | None  # None where the distribution is too large to work out.
+
+    @property
+    def chance(self) -> float:
+        return self.best[self.total] if self.total < len(self.best) else 0.0
+
+    @property
+    def chance_for_points(self) -> float | None:
+        if self.for_points is None:
+            return None
+        return self.for_points[self.total] if self.total < len(self.for_points) else 0.0
+
+
+class DuelSolution(Struct):
+    first_seat: float  # Its share of the wins when both play perfectly.
+    states: int
+
+
+class WinChances(Struct):
+    chances: list[float]  # By seat.
+    is_exact: bool
 
 
 class LuckBreakdown(Struct):

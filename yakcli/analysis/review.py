@@ -1,12 +1,14 @@
 """A review sets each decision of a game beside the best one, and tells luck from skill."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from yakcli.analysis.families import coach_of, evaluator_for
 from yakcli.analysis.goals import Points
 from yakcli.analysis.progress import Progress
-from yakcli.analysis.ranking import best_of, loss_of
-from yakcli.engine.game import Game
+from yakcli.analysis.ranking import RankedMove, best_of, loss_of
+from yakcli.engine.game import Game, Step
 
 GRADES = ((0.0, "best"), (0.5, "good"), (2.0, "doubtful"), (5.0, "bad"))  # Up to this loss.
 WORST_GRADE = "blunder"
@@ -33,6 +35,29 @@ class PlayerReview(Struct):
     decisions: list[Decision]
 
 
+def grade_step(
+    game: Game, number: int, step: Step, ranking: Sequence[RankedMove], unit: float = 1
+) -> Decision | None:
+    """Grade a step of a game, unless it left no choice. The grades' limits are in this `unit`."""
+    if len(ranking) < 2 or game.position.secrets(step.seat):  # Even a loss would give a card away.
+        return None
+    position, loss = step.before.position, loss_of(ranking, step.move)
+    return Decision(
+        number=number,
+        round=position.turn[0],
+        turn=position.turn[2],
+        dice=position.dice,
+        move=step.move.text,
+        best=(best_of(ranking).move if loss else step.move).text,
+        loss=loss,
+        grade=next((grade for most, grade in GRADES if loss <= most * unit), WORST_GRADE),
+    )
+
+
+def costliest_first(decisions: Sequence[Decision]) -> list[Decision]:
+    return sorted(decisions, key=lambda decision: -decision.loss)
+
+
 def review_game(game: Game, progress: Progress) -> list[PlayerReview]:
     evaluator = evaluator_for(game.ruleset, Points())
     evaluator.prepare(progress)
@@ -41,23 +66,8 @@ def review_game(game: Game, progress: Progress) -> list[PlayerReview]:
         position = step.before.position
         if step.move.only_marks or len(position.legal_moves()) < 2:
             continue
-        if game.position.secrets(step.seat):  # Even the size of a loss would give a card away.
-            continue
-        ranking = evaluator.rank(position)
-        loss = loss_of(ranking, step.move)
-        best = best_of(ranking).move if loss else step.move
-        decisions[step.seat].append(
-            Decision(
-                number=number,
-                round=position.turn[0],
-                turn=position.turn[2],
-                dice=position.dice,
-                move=step.move.text,
-                best=best.text,
-                loss=loss,
-                grade=next((grade for most, grade in GRADES if loss <= most), WORST_GRADE),
-            )
-        )
+        if decision := grade_step(game, number, step, evaluator.rank(position)):
+            decisions[step.seat].append(decision)
     breakdowns = coach_of(game.ruleset).luck(game.ruleset, game)
     return [
         PlayerReview(
@@ -67,7 +77,7 @@ def review_game(game: Game, progress: Progress) -> list[PlayerReview]:
             luck=breakdown.luck,
             loss=sum((decision.loss for decision in made), 0.0),
             to_come=breakdown.to_come,
-            decisions=sorted(made, key=lambda decision: -decision.loss),
+            decisions=costliest_first(made),
         )
         for name, total, breakdown, made in zip(
             game.names, game.position.totals, breakdowns, decisions, strict=True

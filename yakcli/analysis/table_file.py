@@ -13,6 +13,7 @@ import msgspec
 from msgspec import Struct
 
 BLOCK = 2**17  # Bytes.
+_MOST_BLOCKS = 2048  # That are kept in memory.
 _LONGEST_HEADER = 2**20
 
 
@@ -57,7 +58,7 @@ class TableFile:
         weakref.finalize(self, file.close)
         self._key, self._header = key, read_header(file)
         self._descriptor, self._start = file.fileno(), file.tell()
-        self._blocks = {0: self._read_block(0)}
+        self._blocks = {0: self._read_block(0)} if self._header.size else {}
 
     def _read_block(self, number: int) -> bytes:
         block = os.pread(self._descriptor, BLOCK, self._start + number * BLOCK)
@@ -65,14 +66,21 @@ class TableFile:
             raise Damaged
         return block
 
-    def float_at(self, index: int) -> float:
-        number, offset = divmod(8 * index, BLOCK)
-        if number not in self._blocks:
-            self._blocks[number] = self._read_block(number)
-        return memoryview(self._blocks[number]).cast("d")[offset // 8]
+    def part(self, start: int, size: int) -> bytes:
+        numbers = range(start // BLOCK, (start + size - 1) // BLOCK + 1)
+        if len(self._blocks) >= _MOST_BLOCKS:
+            self._blocks = {}
+        blocks = self._blocks  # Another thread may start them afresh.
+        for number in numbers:
+            if number not in blocks:
+                blocks[number] = self._read_block(number)
+        data = b"".join([blocks[number] for number in numbers])
+        return data[start % BLOCK : start % BLOCK + size]
 
-    def whole(self) -> memoryview:
-        table = memoryview(bytearray(self._header.size))
+    def whole(self, into: memoryview | None = None) -> memoryview:
+        table = memoryview(bytearray(self._header.size)) if into is None else into
+        if len(table) != self._header.size:
+            raise Damaged
         for number in range(len(self._header.checksums)):
             table[number * BLOCK : (number + 1) * BLOCK] = self._read_block(number)
         return table

@@ -46,6 +46,17 @@ RoundOption = Annotated[
     int | None,
     Option("--round", metavar="N", min=1, max=99, help="The round, where points go by round (1)."),
 ]
+GoalOption = Annotated[
+    str | None,
+    Option(
+        "--goal",
+        metavar="GOAL",
+        help="points (the default), win, or a final total to reach, as in 200.",
+    ),
+]
+Perfect = Annotated[
+    bool, Option("--perfect", help="Play to win by the table of yak solve --players 2.")
+]
 Plot = Annotated[
     str | None, Option(metavar="FILE", help="Also draw a chart, as .png or .svg (the plot extra).")
 ]

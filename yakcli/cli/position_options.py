@@ -28,6 +28,20 @@ CardOption = Annotated[
         help="The filled tricks, as in ones=3,chance=22; in ZAZZ, the card.",
     ),
 ]
+Rival = Annotated[
+    str | None,
+    Option("--rival", metavar="TRICKS", help="The open tricks of a rival who moves next, or none."),
+]
+Lead = Annotated[
+    int | None,
+    Option(
+        metavar="N", min=-100_000, max=100_000, help="The lead over that rival; -20 is 20 behind."
+    ),
+]
+Totals = Annotated[
+    str | None,
+    Option(metavar="A,B,...", help="In ZAZZ, the seats' totals, the first seat to throw."),
+]
 
 
 def position_in_question(

@@ -110,6 +110,8 @@ class _Line:
         elif kind in ("BOT", "NAME"):
             name = "".join(word.rpartition("=")[:2])
             offers = {name + bot: about for bot, about in summaries().items()}
+        elif kind == "GOAL":
+            offers = {"points": "the most expected points", "win": "the best chance to win"}
         elif kind == "PLAYER":
             offers = {SEAT_PREFIX + name: about for name, about in summaries().items()}
         elif kind == "KEY=VALUE":

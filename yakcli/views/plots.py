@@ -9,11 +9,13 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from yakcli.analysis.chance_review import Moment
 from yakcli.analysis.distribution import Distribution
+from yakcli.analysis.results import TargetSolution
 from yakcli.core.errors import BadFile, BadInput
 from yakcli.core.text import printable
 
-_INK = "#2a6f97"
+_INK, _OTHER_INK = "#2a6f97", "#d9822b"
 
 
 def check_plot(path: str | None, folder_to_come: str | None = None) -> None:
@@ -84,3 +86,28 @@ def plot_ratings(path: str, title: str, ratings: Sequence[tuple[str, float, floa
             axes.errorbar(elo, place, xerr=error, fmt="o", color=_INK, capsize=4)
         axes.set_yticks(range(len(ratings)), [name for name, _, _ in ratings])
         axes.set(xlabel="Elo, with its 95% interval", ylim=(len(ratings) + 0.1, -1))
+
+
+def plot_targets(path: str, title: str, solution: TargetSolution) -> None:
+    curves = {"playing for that total": solution.best, "playing for points": solution.for_points}
+    with _chart(path, title, 4.5) as axes:
+        for (label, chances), colour in zip(curves.items(), (_INK, _OTHER_INK), strict=True):
+            if chances:
+                percents = [100 * each for each in chances[: len(solution.best)]]
+                axes.plot(percents, color=colour, label=label)
+        if solution.total < len(solution.best):
+            label = f"{solution.total}: {solution.chance:.2%}"
+            axes.plot(solution.total, 100 * solution.chance, "o", color="black", label=label)
+        axes.set(xlabel="final total", ylabel="chance of at least that (%)")
+        axes.legend(frameon=False)
+
+
+def plot_chances(path: str, title: str, names: Sequence[str], history: Sequence[Moment]) -> None:
+    with _chart(path, title, 4.5) as axes:
+        moves, lines = [moment.number for moment in history], []
+        for seat in range(len(names)):
+            percents = [100 * moment.chances[seat] for moment in history]
+            lines += axes.plot(moves, percents, "-" if seat < 10 else "--", marker=".")
+        axes.set(xlabel="moves made", ylabel="chance (%)", ylim=(-2, 102))
+        # Labels that are given outright may start with an underscore.
+        axes.legend(lines, names, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))

@@ -18,7 +18,13 @@ class Unwrapped(Struct):
     style: str = ""
 
 
-Block = str | Rows | Unwrapped | Distribution  # A paragraph, a table, a line or a histogram.
+class ChanceChart(Struct):
+    names: Sequence[str]
+    chances: Sequence[Sequence[float]]  # By moment, and then by seat.
+
+
+# A string is a paragraph, rows are a table, and a distribution is a histogram.
+Block = str | Rows | Unwrapped | Distribution | ChanceChart
 
 
 class Report(Struct):
@@ -28,4 +34,11 @@ class Report(Struct):
 
 
 def percent(chance: float) -> str:
+    """Write a chance so that only a sure thing shows as 0 or 100."""
+    if 0 < chance < 0.00005 or 0.99995 <= chance < 1:
+        return "<0.01%" if chance < 0.5 else ">99.99%"
     return f"{chance:.2%}"
+
+
+def how_sure(is_exact: bool) -> str:
+    return "exact" if is_exact else "an estimate"

@@ -1,37 +1,77 @@
 """The report of `yak review`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from yakcli.analysis.chance_review import ChanceReview, PlayerChances
 from yakcli.analysis.review import Decision, PlayerReview
 from yakcli.core.protocol import Rows
 from yakcli.core.text import counted, joined
-from yakcli.views.report import Block, Report, Unwrapped
+from yakcli.views.report import Block, ChanceChart, Report, Unwrapped, percent
+
+_MOST_FOR_A_CHANCE = 5  # Decisions of each player, in the text.
 
 
 def review_report(players: Sequence[PlayerReview]) -> Report:
+    return Report({"players": players}, _csv(players), review_text(players))
+
+
+def chance_review_report(review: ChanceReview) -> Report:
+    players = review.players
+    sums: Rows = [("player", "total", "at the start", "luck", "loss", "now")]
+    for each in players:
+        figures = (
+            percent(each.expected),
+            f"{each.luck:+.2%}",
+            percent(each.loss),
+            percent(each.chance),
+        )
+        sums.append((each.name, str(each.total), *figures))
+    chart = ChanceChart([each.name for each in players], [each.chances for each in review.history])
+    sure = "They are exact." if review.exact else "They are estimates, except in an exact endgame."
+    text = [*_decisions(players, percent, _MOST_FOR_A_CHANCE), chart, sums]
+    text.append(f"The figures are {review.measure}. {sure}")
+    if losing := review.losing_move:
+        made = losing.decision
+        text.append(
+            f"The move that did most to lose the game: {losing.player}'s {made.move} with "
+            f"{joined(made.dice)}, move {made.number} of the log. {made.best} was better by "
+            f"{percent(made.loss)}."
+        )
+    json = {key: getattr(review, key) for key in ("players", "exact", "history", "losing_move")}
+    return Report(json, _csv(players), text)
+
+
+def _csv(players: Sequence[PlayerReview | PlayerChances]) -> list[Sequence[object]]:
     rows = [
         (p.name, d.number, d.round, d.turn, joined(d.dice), d.move, d.best, d.loss, d.grade)
         for p in players
         for d in p.decisions
     ]
-    heading = "player", *Decision.__struct_fields__
-    return Report({"players": players}, [heading, *rows], review_text(players))
+    return [("player", *Decision.__struct_fields__), *rows]
 
 
-def review_text(players: Sequence[PlayerReview], most: int | None = None) -> list[Block]:
-    """The decisions come first, so that the sums are what stays on the screen."""
+def _decisions(
+    players: Sequence[PlayerReview | PlayerChances], shown: Callable[[float], str], most: int | None
+) -> list[Block]:
     blocks: list[Block] = []
     rounds = any(decision.round > 1 for player in players for decision in player.decisions)
     for player in players:
         rows: Rows = [("turn", "dice", "played", "best", "loss", "grade")]
         for each in player.decisions[:most]:
             turn = f"{each.round}.{each.turn}" if rounds else str(each.turn)
-            best, loss = (each.best, f"{each.loss:.2f}") if each.loss else ("", "")
+            best, loss = (each.best, shown(each.loss)) if each.loss else ("", "")
             rows.append((turn, joined(each.dice), each.move, best, loss, each.grade))
         if player.decisions and (player.loss or not most):
             made = counted(len(player.decisions), "decision")
-            which = f"the {most} costliest" if most else "the costliest first"
+            is_cut = most and most < len(player.decisions)
+            which = f"the {most} costliest" if is_cut else "the costliest first"
             blocks += [Unwrapped(f"{player.name}: {made}, {which}", "bold"), rows]
+    return blocks
+
+
+def review_text(players: Sequence[PlayerReview], most: int | None = None) -> list[Block]:
+    """The decisions come first, so that the sums are what stays on the screen."""
+    blocks = _decisions(players, "{:.2f}".format, most)
     sums: Rows = [("player", "total", "expected", "luck", "loss", "to come")]
     sums += [
         (

@@ -1,7 +1,13 @@
 """The report of `yak solve`."""
 
 from yakcli.analysis.distribution import Distribution
-from yakcli.analysis.results import CardOutcomes, Solution, ThrowSolution
+from yakcli.analysis.results import (
+    CardOutcomes,
+    DuelSolution,
+    Solution,
+    TargetSolution,
+    ThrowSolution,
+)
 from yakcli.core.protocol import Rows
 from yakcli.core.text import listed
 from yakcli.views.distribution import distribution_text, summary_json, weights_csv, weights_json
@@ -55,6 +61,29 @@ def solve_report(solution: Solution, rules: str) -> Report:
     if outcomes:
         text.append(_tricks(outcomes))
     return Report(json, weights_csv(scores, "chance"), text)
+
+
+def target_report(solution: TargetSolution, rules: str) -> Report:
+    keys = "rules", "goal", "chance", "chance_for_points", "expected"
+    row = rules, solution.total, solution.chance, solution.chance_for_points, solution.expected
+    words = (
+        f"The best chance of at least {solution.total} in {rules} is {percent(solution.chance)}."
+    )
+    if solution.chance_for_points is not None:
+        words += (
+            f" Playing for points gets there in {percent(solution.chance_for_points)} of games."
+        )
+    return Report(dict(zip(keys, row, strict=True)), [keys, row], [words])
+
+
+def duel_report(solution: DuelSolution, rules: str) -> Report:
+    wins = [solution.first_seat, 1 - solution.first_seat]
+    words = (
+        f"In one round of {rules} between two perfect players, the first seat gets {wins[0]:.3%} "
+        f"of the wins and the second {wins[1]:.3%}. The duel has {solution.states:,} states."
+    )
+    json = {"rules": rules, "players": 2, "wins": wins, "states": solution.states}
+    return Report(json, [("seat", "wins"), *enumerate(wins, 1)], [words])
 
 
 def _tricks(outcomes: CardOutcomes) -> Rows:

@@ -12,11 +12,11 @@ from rich.text import Text
 from yakcli.analysis.distribution import Distribution
 from yakcli.core.protocol import Rows
 from yakcli.views.histogram import histogram
-from yakcli.views.report import Block, Unwrapped
+from yakcli.views.report import Block, ChanceChart, Unwrapped
 from yakcli.views.terminal import open_console, print_lines, render_options, wrapped
 
 _NARROWEST, _BOUNDLESS = 8, 9999
-_NUMERIC = re.compile(r"[-+\d.,%/ ]*")
+_NUMERIC = re.compile(r"[-+<>\d.,%/ ]*")
 
 
 def print_blocks(blocks: Sequence[Block]) -> None:
@@ -28,6 +28,10 @@ def print_blocks(blocks: Sequence[Block]) -> None:
             print_lines(console, wrapped(block, min(console.width, 100)))
         elif isinstance(block, Unwrapped):
             print_lines(console, [Text(block.text, block.style)])
+        elif isinstance(block, ChanceChart):
+            from yakcli.views.chance_chart import chance_chart
+
+            print_lines(console, chance_chart(block, render_options(console)))
         elif isinstance(block, Distribution):
             print_lines(console, histogram(block, render_options(console)))
         else:

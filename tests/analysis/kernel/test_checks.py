@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from msgspec.structs import asdict
 
-from yakcli.analysis.kernel.lanes import solve_lanes
+from yakcli.analysis.kernel.lanes import Rows, Turns, solve_rows
 from yakcli.analysis.kernel.play import Dealer, Games, Offsets
 from yakcli.analysis.kernel.points import choose_moves, solve_states
 from yakcli.analysis.kernel.tables import Holds, Lists, Tables
@@ -61,6 +61,12 @@ def turn(**changed):
     return Dealer(HOLDS).play_turn(games, None, Offsets([0] * 3, [0] * 3, 0), False)
 
 
+def rows(**changed):
+    steps = np.zeros((1, len(TABLES.step_box)), np.int32)
+    turns = Turns(**{"states": states(1), "next": steps, "first": np.array([0]), **changed})
+    solve_rows(TABLES, turns, Rows(states(0), states(4)), Rows(states(0), states(4)), int)
+
+
 @pytest.mark.parametrize(
     "call",
     [
@@ -71,8 +77,13 @@ def turn(**changed):
         lambda: solve_states(TABLES, states(1), np.frombuffer(bytes(2**16))),
         lambda: choose_moves(HOLDS, states(1, 2), None, 0, np.zeros((1, 756), np.uint8)),
         lambda: choose_moves(HOLDS, states(1), np.zeros(9), 0, np.zeros((1, 756), np.uint8)),
-        lambda: solve_lanes(TABLES, np.zeros((TABLES.endings, 4))),
-        lambda: solve_lanes(TABLES, np.zeros((3, 4), np.float32)),
+        lambda: Rows(states(0), states(-1)),
+        lambda: Rows(states(0), states(1, 1)),
+        lambda: rows(states=states(2**13)),
+        lambda: rows(next=np.ones((1, len(TABLES.step_box)), np.int32)),
+        lambda: rows(first=np.array([1])),
+        lambda: rows(rivals=2),
+        lambda: rows(stride=0),
         lambda: turn(states=states(1, 2**13)),
         lambda: turn(keys=np.zeros(1, np.uint64)),
         lambda: turn(totals=np.zeros(2)),

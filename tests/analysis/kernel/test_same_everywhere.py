@@ -1,6 +1,5 @@
 """Results are the same, bit for bit, for every instruction set and number of threads."""
 
-import numpy as np
 import pytest
 
 from yakcli.analysis import jobs
@@ -8,11 +7,11 @@ from yakcli.analysis.batch import AtRandom, BatchSeat
 from yakcli.analysis.families import simulator_for
 from yakcli.analysis.goals import Points, PointsThisTurn
 from yakcli.analysis.kernel import library
-from yakcli.analysis.kernel.lanes import solve_lanes
 from yakcli.analysis.progress import silent
 from yakcli.analysis.rng_arrays import nth_seeds
 from yakcli.analysis.scorecard.best_play import best_play_of
 from yakcli.analysis.scorecard.distribution import follow_best_play
+from yakcli.analysis.scorecard.duel import CardTree, Duel
 from yakcli.games.rules_file import load_ruleset
 
 SEATS = [BatchSeat(Points()), BatchSeat(PointsThisTurn()), BatchSeat(AtRandom(), 2)]
@@ -23,14 +22,16 @@ def everything(rules, changes):
     ruleset = load_ruleset(rules, changes)
     best_play = best_play_of(ruleset.scoring)
     tables = best_play.transitions.tables
-    worths = np.random.default_rng(1).random((tables.endings, 37), np.float32)
-    worths[worths < 0.4] = -np.inf
+    tree = CardTree(tables, best_play.index.slot(ruleset.scoring.fresh))
+    duel, layers = Duel(tables, (int(tree.states[-4][-1]), int(tree.states[-3][0])), 3, 0.5), [None]
+    for layer in range(duel.last_layer, -1, -1):
+        layers.append(duel.solve_layer(layer, layers[-1], int))
     quick = simulator_for(ruleset).play(SEATS[:2], nth_seeds(1, range(70_000)), False, silent)
     noted = simulator_for(ruleset).play(SEATS, nth_seeds(1, range(300)), True, silent)
     return {
         "table": bytes(best_play.table.whole()),
         "distribution": follow_best_play(best_play, silent),
-        "lanes": solve_lanes(tables, worths).tobytes(),
+        "duel": [rows.chances.tobytes() for rows in layers[1:]],
         "totals": [each.totals.tobytes() for each in quick.seats.values()],
         "choices": [each.choices for each in noted.seats.values()],
     }

@@ -1,31 +1,18 @@
 """The fast methods, against plain searches that know only the engine's moves."""
 
 from collections import Counter
-from itertools import product
 
 from hypothesis import given, settings
 from msgspec.structs import replace
 from pytest import approx
 
+from tests.analysis.brute_force import chances
 from tests.generated import small_rulesets
 from yakcli.analysis.families import coach_of, evaluator_for
 from yakcli.analysis.goals import Points
 from yakcli.analysis.progress import silent
-from yakcli.core.moves import PASS, Chance
 from yakcli.core.protocol import Seat
 from yakcli.engine.game import new_game
-
-
-def chances(position, move):
-    rules = position.scoring.rules
-    if move.verb == "roll":
-        throws = product(range(1, rules.sides + 1), repeat=rules.dice - len(move.hold or ()))
-        return [Chance(tuple(sorted((*(move.hold or ()), *thrown)))) for thrown in throws]
-    if move == PASS:
-        boxes = zip(rules.order, position.card.boxes, strict=True)
-        crosses = [Chance(cross=name) for name, points in boxes if points is None]
-        return crosses[:1] if rules.fill == "in-order" else crosses
-    return [Chance()]
 
 
 def search(position, seen):

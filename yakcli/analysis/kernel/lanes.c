@@ -1,22 +1,102 @@
-/* The turn in float32, for lanes that the caller fills: the points still needed, or a lead. */
+/* Best play for a chance, in float32. The lanes are a card's lead, over a rival or over a target. */
 #include <stdlib.h>
 
 #define REAL float
 #include "turn.h"
 
-/* From the worths by ending and lane (minus infinity if illegal), the turn's worth by lane. */
-EXPORT int64_t solve_lanes(const struct tables *t, const float *worths, int64_t count, float *out) {
-    vector *keeps = aligned_alloc(sizeof(vector), (size_t)(t->keeps + t->endings) * sizeof(vector));
-    if (!keeps) return -1;
-    vector *endings = keeps + t->keeps;
-    for (int64_t at = 0; at < count; at += LANES) {
-        for (int64_t ending = 0; ending < t->endings; ending++)
-            for (int64_t lane = 0; lane < LANES; lane++)
-                endings[ending][lane] = at + lane < count ? worths[ending * count + at + lane] : 0;
-        vector worth = turn_worth(t, endings, keeps);
-        for (int64_t lane = 0; lane < LANES && at + lane < count; lane++)
-            out[at + lane] = worth[lane];
+/* A row has a chance for each lead from its lowest up. Below those it is 0, and above them 1.
+ * There is room to read a vector past either end of `chances`. */
+struct rows {
+    const int32_t *lowest;
+    const int64_t *starts;
+    float *chances;
+};
+
+/* Each of the mover's states meets each of `rivals` others. */
+struct layer {
+    int64_t count, rivals;
+    const int32_t *states;
+    const int32_t *next;  /* By state and step. Its rows in `after` begin at this times `rivals`. */
+    const int64_t *first; /* By state: its row in `before` against the first rival. */
+    int64_t stride, flip; /* With `flip`, `before` is written as the rival sees it. */
+};
+
+struct reading {
+    int64_t ending, gain, row;
+};
+
+typedef vector unaligned __attribute__((aligned(sizeof(float))));
+
+static inline vector read_row(const struct rows *r, int64_t row, int64_t lead, mask lanes) {
+    int64_t width = r->starts[row + 1] - r->starts[row], at = lead - r->lowest[row];
+    at = at < -LANES ? -LANES : at > width ? width : at;
+    vector chances = *(const unaligned *)(r->chances + r->starts[row] + at);
+    return choose(lanes < (whole)-at, all(0), choose(lanes < (whole)(width - at), chances, all(1)));
+}
+
+/* Drop the offers that a state may not use, since all the lanes are of that one state. */
+static void keep_legal_offers(const struct tables *t, const vector *endings, int32_t *starts,
+                              uint16_t *offers) {
+    starts[0] = 0;
+    for (int64_t list = 0, kept = 0; list < 2 * t->outcomes; starts[++list] = (int32_t)kept) {
+        if (list < t->outcomes && t->throws > 1 && !t->first_throw_differs) continue; /* Unread. */
+        for (int64_t at = t->offer_starts[list]; at < t->offer_starts[list + 1]; at++) {
+            offers[kept] = t->offers[at];
+            kept += endings[t->offers[at]][0] > -INFINITY;
+        }
     }
-    free(keeps);
-    return 0;
+}
+
+static void solve_row(const struct tables *t, const struct rows *after, const struct reading *readings,
+                      int64_t count, int64_t rival, const struct rows *before, int64_t row,
+                      int64_t flip, float certain, vector *keeps) {
+    vector *endings = keeps + t->keeps;
+    int64_t width = before->starts[row + 1] - before->starts[row];
+    int64_t lowest = flip ? 1 - width - before->lowest[row] : before->lowest[row];
+    float *out = before->chances + before->starts[row];
+    mask lanes;
+    for (int lane = 0; lane < LANES; lane++) lanes[lane] = lane;
+    for (int64_t at = 0; at < width; at += LANES) {
+        for (const struct reading *r = readings; r < readings + count; r++)
+            endings[r->ending] = read_row(after, r->row + rival, lowest + at + r->gain, lanes);
+        vector chance = turn_worth(t, endings, keeps);
+        for (int64_t lane = 0; lane < LANES && at + lane < width; lane++) {
+            float own = chance[lane] < certain ? chance[lane] : 1;
+            out[flip ? width - 1 - at - lane : at + lane] = flip ? 1 - own : own;
+        }
+    }
+}
+
+/* Work out the rows before a turn from those after it. */
+EXPORT int64_t solve_rows(const struct tables *t, const struct layer *l, const struct rows *after,
+                          const struct rows *before) {
+    vector *keeps = aligned_alloc(sizeof(vector), (size_t)(t->keeps + t->endings) * sizeof(vector));
+    struct reading *readings = malloc((size_t)t->endings * sizeof *readings);
+    int32_t *starts = malloc((size_t)(2 * t->outcomes + 1) * sizeof *starts);
+    uint16_t *offers = malloc((size_t)(t->offer_starts[2 * t->outcomes] + 1) * sizeof *offers);
+    int64_t has_room = keeps && readings && starts && offers;
+    struct tables legal = *t;
+    legal.offer_starts = starts, legal.offers = offers;
+    float certain = 0; /* What rounding makes of a sure thing, so that it can be made exactly 1. */
+    for (int64_t at = 0; has_room && at < l->count; at++) {
+        vector *endings = keeps + t->keeps;
+        if (at == 0) {
+            for (int64_t ending = 0; ending < t->endings; ending++) endings[ending] = all(1);
+            certain = turn_worth(t, endings, keeps)[0];
+            certain = certain < 1 ? certain : 1;
+        }
+        int64_t state = l->states[at], count = 0;
+        for (int64_t ending = 0; ending < t->endings; ending++) {
+            endings[ending] = is_legal(t, state, ending) ? all(0) : ILLEGAL;
+            if (!is_legal(t, state, ending)) continue;
+            int64_t next = l->next[at * t->steps + t->ending_step[ending]];
+            readings[count++] = (struct reading){ending, gain(t, state, ending), next * l->rivals};
+        }
+        keep_legal_offers(t, endings, starts, offers);
+        for (int64_t rival = 0; rival < l->rivals; rival++)
+            solve_row(&legal, after, readings, count, rival, before, l->first[at] + rival * l->stride,
+                      l->flip, certain, keeps);
+    }
+    free(keeps), free(readings), free(starts), free(offers);
+    return has_room ? 0 : -1;
 }

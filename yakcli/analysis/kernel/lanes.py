@@ -1,19 +1,67 @@
-"""One turn in float32, for goals whose lanes are not card states, such as a target or a lead."""
+"""Best play for a chance. The lanes are a card's lead, over a rival or over a target."""
+
+from collections.abc import Callable
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
-from yakcli.analysis.kernel.library import call, check
-from yakcli.analysis.kernel.tables import Tables
+from yakcli.analysis.kernel.library import c_struct, call, check
+from yakcli.analysis.kernel.tables import Ints, Tables
+from yakcli.analysis.kernel.threads import in_threads, slices
+
+_MARGIN = 16  # The widest vector.
+_WORK_A_BLOCK = 2**27  # Lanes x keeps x throws, which is some tens of milliseconds.
 
 
-def solve_lanes(tables: Tables, worths: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Return by lane the worth of a turn with best play.
+class Rows:
+    """A row has a chance for each lead from its `lowest` up. Below those it is 0, and above, 1."""
 
-    `worths` has the shape (endings, lanes), and is minus infinity where an ending is not legal.
-    """
-    lanes = worths.shape[-1]
-    check("worths", worths, np.float32, (tables.endings, lanes))
-    result = np.empty(lanes, np.float32)
-    call("solve_lanes", tables.in_c, worths, lanes, result)
-    return result
+    def __init__(self, lowest: Ints, widths: Ints) -> None:
+        check("lowest", lowest, np.int32, (len(lowest),), range(-(2**24), 2**24))
+        check("widths", widths, np.int32, lowest.shape, range(2**24))
+        self.lowest = lowest  # (rows,)
+        self.starts = np.zeros(len(widths) + 1, np.int64)  # (rows + 1,): places in `chances`.
+        np.cumsum(widths, out=self.starts[1:])
+        self.starts.flags.writeable = False
+        room = np.zeros(self.starts[-1] + 2 * _MARGIN, np.float32)
+        self.chances = room[_MARGIN:-_MARGIN]
+        self.in_c = c_struct(lowest, self.starts, room[_MARGIN:])
+
+
+class Turns(Struct, frozen=True):
+    """Each of the mover's states meets each of so many `rivals`, which are their card's states."""
+
+    states: Ints  # (states,)
+    next: Ints  # (states, steps): the step's rows after the turn begin at this times `rivals`.
+    first: NDArray[np.int64]  # (states,): the row before the turn, against the first rival.
+    rivals: int = 1
+    stride: int = 1  # From that row to the one against the next rival.
+    flip: bool = False  # Whether the rows before the turn are written as the rival sees them.
+
+
+def solve_rows(
+    tables: Tables, turns: Turns, after: Rows, before: Rows, advance: Callable[[int], None]
+) -> None:
+    """Work out rows before a turn from those after it, telling `advance` of each block's lanes."""
+    count, rivals, stride = len(turns.states), turns.rivals, turns.stride
+    if rivals < 1 or stride < 1:
+        raise ValueError("there must be rivals, and a stride")
+    tables.check_states(turns.states)
+    shape = count, len(tables.step_box)
+    check("next", turns.next, np.int32, shape, range(len(after.lowest) // rivals))
+    check(
+        "first", turns.first, np.int64, (count,), range(len(before.lowest) - (rivals - 1) * stride)
+    )
+    rows = turns.first[:, None] + np.arange(rivals) * stride
+    lanes = (before.starts[rows + 1] - before.starts[rows]).sum(axis=1)
+
+    def work(block: slice) -> int:
+        arrays = turns.states[block], turns.next[block], turns.first[block]
+        layer = c_struct(len(arrays[0]), rivals, *arrays, stride, int(turns.flip))
+        call("solve_rows", tables.in_c, layer, after.in_c, before.in_c)
+        return int(lanes[block].sum())
+
+    work_a_state = max(1, int(lanes.max())) * tables.keeps * tables.throws
+    for done in in_threads(work, slices(count, max(1, _WORK_A_BLOCK // work_a_state))):
+        advance(done)

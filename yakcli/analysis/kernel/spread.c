@@ -115,3 +115,27 @@ EXPORT int64_t carry_totals(const struct tables *t, const struct edges *e, const
     }
     return 0;
 }
+
+/* What is to come from each state, gathered back along its edges. `moments` has, by state, the
+ * variance and the third central moment. A state with a row also gets the chance of each total. */
+EXPORT int64_t gather_back(const struct tables *t, const struct edges *e, const double *means,
+                           float *moments, const int32_t *rows, float *totals, int64_t width) {
+    for (int64_t at = 0, edge = 0; at < e->count; at++) {
+        int64_t state = e->states[at];
+        double second = 0, third = 0;
+        for (int64_t end = edge + e->counts[at]; edge < end; edge++) {
+            int64_t ending = e->endings[edge], points = gain(t, state, ending);
+            int64_t next = state_after(t, state, step_row(t, state), t->ending_step[ending]);
+            double chance = e->chances[edge], shift = (double)points + means[next] - means[state];
+            second += chance * (moments[2 * next] + shift * shift);
+            third += chance * (moments[2 * next + 1] + shift * (3 * moments[2 * next] + shift * shift));
+            if (!rows) continue;
+            const float *from = totals + rows[next] * width;
+            float *to = totals + rows[state] * width;
+            for (int64_t total = points; total < width; total++)
+                to[total] += (float)chance * from[total - points];
+        }
+        moments[2 * state] = (float)second, moments[2 * state + 1] = (float)third;
+    }
+    return 0;
+}

@@ -1,4 +1,4 @@
-"""The chance of each total is carried forward here, a turn at a time, by the best moves."""
+"""The spread of totals under the best moves is carried forward, or gathered back, turn by turn."""
 
 from collections.abc import Callable
 from ctypes import Structure
@@ -9,7 +9,7 @@ import numpy as np
 from yakcli.analysis import jobs
 from yakcli.analysis.kernel.library import c_struct, call
 from yakcli.analysis.kernel.points import choose_moves
-from yakcli.analysis.kernel.tables import Floats, Holds, Ints
+from yakcli.analysis.kernel.tables import Floats, Holds, Ints, Tables
 from yakcli.analysis.kernel.threads import in_threads, run_all, slices
 
 _CELLS_A_BLOCK = 2**21  # Of the table of choices.
@@ -42,9 +42,9 @@ class Spread:
     def advance(self, most_totals: int, progress: Callable[[float], None]) -> None:
         """Play one more turn from every state."""
         tables, states = self._tables, self._states
-        blocks = slices(len(states), max(8, _CELLS_A_BLOCK // tables.choice_count))
-        edges = []
-        for block_edges in in_threads(self._edges, (states[block] for block in blocks)):
+        blocks = _blocks(tables, states)
+        edges, list_edges = [], partial(_edges, self._holds, self._future, self._tie)
+        for block_edges in in_threads(list_edges, (states[block] for block in blocks)):
             call("widen_windows", tables.in_c, block_edges, self._windows, self.by_ending)
             edges.append(block_edges)
             progress(len(edges) / len(blocks) / 2)
@@ -70,16 +70,49 @@ class Spread:
             result[low : high + 1] += self._chances[start : start + high - low + 1]
         return result
 
-    def _edges(self, states: Ints) -> Structure:
-        tables = self._tables
-        choices = np.empty((len(states), tables.choice_count), np.uint8)
-        choose_moves(self._holds, states, self._future, self._tie, choices)
-        most, counts = len(states) * tables.endings, np.empty(len(states), np.int32)
-        endings, chances = np.empty(most, np.uint16), np.empty(most)
-        room = c_struct(len(states), states, counts, endings, chances)
-        found = call("list_edges", tables.in_c, self._holds.in_c, choices, room)
-        return c_struct(len(states), states, counts, endings[:found].copy(), chances[:found].copy())
-
     def _carry(self, edges: Structure, after: Floats, parts: int, part: int) -> None:
         arrays = self._windows, self._chances, after
         call("carry_totals", self._tables.in_c, edges, *arrays, part, parts)
+
+
+def _edges(holds: Holds, future: Floats, tie: float, states: Ints) -> Structure:
+    """List the ways in which best play ends a turn from each state, as `struct edges`."""
+    tables = holds.tables
+    choices = np.empty((len(states), tables.choice_count), np.uint8)
+    choose_moves(holds, states, future, tie, choices)
+    most, counts = len(states) * tables.endings, np.empty(len(states), np.int32)
+    endings, chances = np.empty(most, np.uint16), np.empty(most)
+    room = c_struct(len(states), states, counts, endings, chances)
+    found = call("list_edges", tables.in_c, holds.in_c, choices, room)
+    return c_struct(len(states), states, counts, endings[:found].copy(), chances[:found].copy())
+
+
+def _blocks(tables: Tables, states: Ints) -> list[slice]:
+    return slices(len(states), max(8, _CELLS_A_BLOCK // tables.choice_count))
+
+
+class Outlooks:
+    """The spread of the points still to come is gathered back from the full card, by layers."""
+
+    def __init__(self, holds: Holds, future: Floats, tie: float, listed: Ints, width: int) -> None:
+        """Only the `listed` states get a row of totals. They must be the last whole layers."""
+        self._holds, self._future, self._tie = holds, future, tie
+        tables = holds.tables
+        tables.check_states(listed)
+        self.moments = np.zeros((tables.slots, 2), np.float32)  # The variance, and the third one.
+        self.totals = np.zeros((len(listed), width), np.float32)  # The chance of each total.
+        self.totals[listed % (1 << tables.boxes) == 0, 0] = 1
+        self._rows = np.zeros(tables.slots, np.int32)
+        self._rows[listed] = np.arange(len(listed))
+
+    def add_layer(self, states: Ints, is_listed: bool, advance: Callable[[int], None]) -> None:
+        tables, rows = self._holds.tables, self._rows if is_listed and self.totals.size else None
+
+        def work(block: slice) -> int:
+            edges = _edges(self._holds, self._future, self._tie, states[block])
+            arrays = self._future, self.moments, rows, self.totals
+            call("gather_back", tables.in_c, edges, *arrays, self.totals.shape[1])
+            return len(states[block])
+
+        for done in in_threads(work, _blocks(tables, states)):
+            advance(done)

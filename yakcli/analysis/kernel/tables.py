@@ -96,6 +96,23 @@ class Tables(Struct, frozen=True, kw_only=True, dict=True, eq=False):
     def check_states(self, states: Ints) -> None:
         check("states", states, np.int32, (len(states),), range(self.slots))
 
+    def follow(self, states: Ints) -> tuple[NDArray[np.bool_], Ints, Ints, Ints]:
+        """Say by state and step if it may be legal, the next state, and the least and most gain."""
+        open_, needs = states % (1 << self.boxes), states >> self.need_shift
+        keys = needs << self.key_boxes | states % (1 << self.key_boxes)
+        usable = np.bitwise_or.reduce(self.gate_boxes[open_], axis=1)
+        rest = (states % (1 << self.need_shift))[:, None] & ~self.step_box | self.step_sets
+        least, most = self._step_points[:, None] + self.step_bonus[keys]
+        most += self.gate_bonus[states >> self.boxes].max(axis=1, keepdims=True)
+        after = self.next_need[keys] << self.need_shift | rest
+        return usable[:, None] & self.step_box != 0, after, least, most
+
+    @cached_property
+    def _step_points(self) -> Ints:
+        """The least and then the most points of each step's endings, in the shape (2, steps)."""
+        by_step = [self.ending_points[self.ending_step == at] for at in range(len(self.step_box))]
+        return np.array([list(map(extreme, by_step)) for extreme in (min, max)], np.int32)
+
     def __post_init__(self) -> None:
         _require(0 <= self.key_boxes <= self.boxes <= self.need_shift < 31, "the bits do not nest")
         _require(self.throws > 0 and 0 < self.slots < 2**31, "there must be throws and states")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property, lru_cache
+from struct import unpack
 from typing import TYPE_CHECKING
 
 from yakcli.analysis.cache import CachedTable
@@ -38,7 +39,11 @@ class BestPlay:
         return solve(self.transitions, f"Solving {self.scoring.rules.name}", progress).data
 
     def to_come(self, state: CardState) -> float:
-        return self.table.float_at(self.index.slot(state))
+        points: float = unpack("d", self.table.part(8 * self.index.slot(state), 8))[0]
+        return points
+
+    def worth_after(self, state: CardState, gain: int) -> float:
+        return gain + self.to_come(state)
 
 
 best_play_of = lru_cache(maxsize=MOST_ROUNDS)(BestPlay)

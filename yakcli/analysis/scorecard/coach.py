@@ -1,10 +1,17 @@
 """The coach of scorecard games. Each of its answers is worked out in a file beside this one."""
 
+from collections.abc import Callable
+from typing import assert_never
+
 from yakcli.analysis.batch import Simulator
 from yakcli.analysis.coach import Coach
+from yakcli.analysis.goals import ChanceGoal, Points, PointsGoal, PointsThisTurn, Target, Win
+from yakcli.analysis.progress import Progress
+from yakcli.analysis.ranking import ChanceEvaluator, Evaluator
+from yakcli.analysis.results import DuelSolution, TargetSolution
 from yakcli.analysis.scorecard.luck import luck
 from yakcli.analysis.scorecard.odds import odds
-from yakcli.analysis.scorecard.points import evaluator
+from yakcli.analysis.scorecard.points import PointsEvaluator, ThisTurnEvaluator
 from yakcli.analysis.scorecard.position_spec import position_from
 from yakcli.analysis.scorecard.size import (
     is_solvable,
@@ -14,6 +21,46 @@ from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
 
 
+def _evaluator(ruleset: ScorecardRuleset, goal: PointsGoal) -> Evaluator[ScorecardPosition]:
+    match goal:
+        case Points():
+            return PointsEvaluator(ruleset)
+        case PointsThisTurn():
+            return ThisTurnEvaluator(ruleset)
+    assert_never(goal)
+
+
+def _chance_evaluator(
+    ruleset: ScorecardRuleset, goal: ChanceGoal
+) -> ChanceEvaluator[ScorecardPosition]:
+    match goal:
+        case Target():
+            from yakcli.analysis.scorecard.target import TargetEvaluator
+
+            return TargetEvaluator(ruleset, goal.total)
+        case Win():
+            from yakcli.analysis.scorecard.win import WinEvaluator
+
+            return WinEvaluator(ruleset, goal.is_perfect)
+    assert_never(goal)
+
+
+def _solve_target(
+    ruleset: ScorecardRuleset, total: int, every_total: bool, progress: Progress
+) -> TargetSolution:
+    from yakcli.analysis.scorecard.target import solve_target
+
+    return solve_target(ruleset, total, every_total, progress)
+
+
+def _solve_duel(
+    ruleset: ScorecardRuleset, announce: Callable[[str], None], progress: Progress
+) -> DuelSolution:
+    from yakcli.analysis.scorecard.whole_duel import whole_duel_of
+
+    return whole_duel_of(ruleset.scoring).solve(announce, progress)
+
+
 def _simulator(ruleset: ScorecardRuleset) -> Simulator | None:
     from yakcli.analysis.scorecard.simulator import ScorecardSimulator
 
@@ -21,10 +68,13 @@ def _simulator(ruleset: ScorecardRuleset) -> Simulator | None:
 
 
 COACH: Coach[ScorecardRuleset, ScorecardPosition] = Coach(
-    evaluator=evaluator,
+    evaluator=_evaluator,
+    chance_evaluator=_chance_evaluator,
     position_from=position_from,
     odds=odds,
     solve=solve,
+    solve_target=_solve_target,
+    solve_duel=_solve_duel,
     luck=luck,
     simulator=_simulator,
 )

@@ -8,6 +8,7 @@ of all of them, and the best within each set one die smaller.
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations_with_replacement
+from operator import itemgetter
 
 from yakcli.core.dice import Dice
 
@@ -25,6 +26,14 @@ class Lattice:
             [self.index[tuple(sorted((*keep, face)))] for face in faces]
             for keep in self.keeps[: self.first_outcome]
         ]
+        self._larger_of = [itemgetter(*larger) for larger in self.larger]
+        within = [[keep] for keep in range(len(self.keeps))]
+        for keep, larger in enumerate(self.larger):
+            for each in larger:
+                within[each].append(keep)
+        self._within = [
+            itemgetter(*keeps) for keeps in within[1:]
+        ]  # A keep, and those just smaller.
 
     def outcome_chances(self) -> list[float]:
         """Return the chance of each outcome when all the dice are thrown."""
@@ -52,16 +61,13 @@ class Lattice:
     def _thrown(self, outcomes: Sequence[float]) -> list[float]:
         values = [*[0.0] * self.first_outcome, *outcomes]
         for keep in reversed(range(self.first_outcome)):
-            values[keep] = sum([values[each] for each in self.larger[keep]]) / self.sides
+            values[keep] = sum(self._larger_of[keep](values)) / self.sides
         return values
 
     def _best_within(self, keeps: list[float]) -> list[float]:
         best = keeps.copy()
-        for keep, larger in enumerate(self.larger):
-            value = best[keep]
-            for each in larger:
-                if value > best[each]:
-                    best[each] = value
+        for keep, within in enumerate(self._within, 1):
+            best[keep] = max(within(best))
         return best[self.first_outcome :]
 
 

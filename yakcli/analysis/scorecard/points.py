@@ -1,15 +1,11 @@
-"""The evaluators of a scorecard game's goals. Each solves the turn against its own future."""
+"""The evaluators for points. Each solves the turn against its own future."""
 
 from functools import lru_cache
-from typing import assert_never
 
-from yakcli.analysis.goals import Goal, Points, PointsThisTurn
 from yakcli.analysis.progress import Progress
-from yakcli.analysis.ranking import Evaluator, RankedMove
+from yakcli.analysis.ranking import RankedMove
 from yakcli.analysis.scorecard.best_play import best_play_of
-from yakcli.analysis.scorecard.size import (
-    require_solvable_turn,
-)
+from yakcli.analysis.scorecard.size import require_solvable_turn
 from yakcli.analysis.scorecard.turn import TurnValues
 from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
@@ -23,14 +19,14 @@ class PointsEvaluator:
 
     def __init__(self, ruleset: ScorecardRuleset) -> None:
         self._ruleset = ruleset
-        self._turn = lru_cache(maxsize=256)(self._solve_turn)
+        self._turn = lru_cache(maxsize=1024)(self._solve_turn)
 
     def prepare(self, progress: Progress) -> None:
         for scoring in self._ruleset.scorings:
             best_play_of(scoring).table.prepare(progress)
 
     def _solve_turn(self, scoring: Scoring, state: CardState) -> TurnValues:
-        return TurnValues(scoring, state, best_play_of(scoring).to_come)
+        return TurnValues(scoring, state, best_play_of(scoring).worth_after)
 
     def turn(self, position: ScorecardPosition) -> TurnValues:
         return self._turn(position.scoring, position.card.state)
@@ -52,17 +48,8 @@ class ThisTurnEvaluator:
         """One turn needs no table."""
 
     def rank(self, position: ScorecardPosition) -> list[RankedMove]:
-        return self._turn(position.scoring, position.card.state, _nothing).rank(position)
+        return self._turn(position.scoring, position.card.state, _gain_alone).rank(position)
 
 
-def _nothing(state: CardState) -> float:
-    return 0.0
-
-
-def evaluator(ruleset: ScorecardRuleset, goal: Goal) -> Evaluator[ScorecardPosition]:
-    match goal:
-        case Points():
-            return PointsEvaluator(ruleset)
-        case PointsThisTurn():
-            return ThisTurnEvaluator(ruleset)
-    assert_never(goal)
+def _gain_alone(state: CardState, gain: int) -> float:
+    return float(gain)

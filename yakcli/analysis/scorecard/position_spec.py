@@ -13,7 +13,7 @@ from yakcli.analysis.scorecard.size import (
 from yakcli.core.errors import BadInput
 from yakcli.core.text import listed, quoted
 from yakcli.games.scorecard import trick_sets
-from yakcli.games.scorecard.card import Scorecard
+from yakcli.games.scorecard.card import Scorecard, blank_card
 from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.reachable import unreachable_boxes
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
@@ -29,21 +29,36 @@ def position_from(
     if spec.totals is not None:
         raise BadInput(f"--totals is for a race to a target, and {rules.name} has none")
     filled = _typed_card(scoring, spec.card or "")
-    boxes = _boxes(scoring, spec, dict(filled))
+    boxes = _boxes(scoring, spec.open, dict(filled))
     if None not in boxes:
         raise BadInput("no trick is open, so there is no move to make")
     state = scoring.state_of(boxes)
     _check_reachable(scoring, filled, state.open, warn)
-    card = Scorecard(boxes, replace(state, need=0) if spec.no_bonus else state)
+    typed = blank_card(scoring)
+    for name, points in filled.items():
+        typed = typed.filled(scoring, scoring.index[name], points)
+    card = Scorecard(boxes, replace(state, need=0) if spec.no_bonus else state, total=typed.total)
+    cards = card, *_rival(scoring, spec, card.total)
+    position = ScorecardPosition(scoring, cards, round=min(spec.round or 1, rules.rounds))
     if spec.dice is None:
         if spec.rolls_left not in (None, rules.throws):
             raise BadInput("--rolls-left needs the dice on the table: give --dice")
-        return ScorecardPosition(scoring, (card,))
+        return position
     left = rules.throws - 1 if spec.rolls_left is None else spec.rolls_left
     if not 0 <= left < rules.throws:
         raise BadInput(f"--rolls-left must be from 0 to {rules.throws - 1} once dice are thrown")
     dice = ruleset.read_roll(spec.dice)
-    return ScorecardPosition(scoring, (card,), thrown=rules.throws - left, dice=dice)
+    return replace(position, thrown=rules.throws - left, dice=dice)
+
+
+def _rival(scoring: Scoring, spec: PositionSpec, own_total: int) -> tuple[Scorecard, ...]:
+    """Return the card of the rival who moves next, if there is one."""
+    if spec.rival is None:
+        if spec.lead is not None:
+            raise BadInput("--lead needs the rival's open tricks", "give --rival, or --rival none")
+        return ()
+    boxes = _boxes(scoring, spec.rival, {})
+    return (Scorecard(boxes, scoring.state_of(boxes), total=own_total - (spec.lead or 0)),)
 
 
 def _typed_card(scoring: Scoring, text: str) -> dict[str, int]:
@@ -75,9 +90,13 @@ def _check_reachable(
         warn(f"no game crosses {crossed} with these tricks open, for every roll achieves one")
 
 
-def _boxes(scoring: Scoring, spec: PositionSpec, filled: dict[str, int]) -> tuple[int | None, ...]:
-    if spec.open is not None and spec.open.strip().lower() != "all":
-        open_ = {find_trick(scoring.rules, name) for name in spec.open.split(",")}
+def _boxes(
+    scoring: Scoring, open_text: str | None, filled: dict[str, int]
+) -> tuple[int | None, ...]:
+    if open_text is not None and open_text.strip().lower() != "all":
+        is_finished = open_text.strip().lower() == "none" and "none" not in scoring.names
+        names = [] if is_finished else open_text.split(",")
+        open_ = {find_trick(scoring.rules, name) for name in names}
         if both := open_ & filled.keys():
             raise BadInput(f"{min(both)} cannot be both open and filled")
         # The points of the other tricks are unknown. A bonus for all left tricks is taken to be

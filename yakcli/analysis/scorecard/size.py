@@ -5,7 +5,7 @@ from math import comb
 from yakcli.analysis.scorecard.state_index import StateIndex
 from yakcli.core.errors import BadInput
 from yakcli.games.scorecard.rules import most_points
-from yakcli.games.scorecard.scoring import Scoring
+from yakcli.games.scorecard.scoring import CardState, Scoring
 
 MOST_KEEPS = 60_000
 MOST_SLOTS = 2**27  # At 8 bytes each.
@@ -13,6 +13,9 @@ MOST_LEFT_SLOTS = 2**17
 MOST_TRICKS = 24  # The engine is asked about each set of open tricks,
 MOST_TRICKS_WITH_JOKER = 20  # and with a joker, for each face too.
 MOST_WORK = 10**12  # Slots x keeps x throws.
+_QUICK_TABLES = 10**9  # Slots x keeps.
+_SMALL_DUEL = 1024  # Pairs of states, as after five open tricks each in Yakzee.
+_SMALL_DUEL_WORK = 3 * 10**6  # Those pairs x keeps.
 _QUICK_DISTRIBUTION = 10**8
 
 
@@ -29,6 +32,37 @@ def is_solvable(scoring: Scoring) -> bool:
         and index.needs << scoring.bonus.trick_count <= MOST_LEFT_SLOTS
         and index.slots * _keeps(scoring) * scoring.rules.throws <= MOST_WORK
     )
+
+
+def most_on_card(scoring: Scoring) -> int:
+    """Return a total that no card passes."""
+    rules = scoring.rules
+    tricks = sum(most_points(rules, trick) + rules.extra_bonus for trick in scoring.tricks)
+    return tricks + (rules.bonus.points if rules.bonus else 0)
+
+
+def has_quick_tables(scoring: Scoring) -> bool:
+    return is_solvable(scoring) and StateIndex(scoring).slots * _keeps(scoring) <= _QUICK_TABLES
+
+
+def is_small_duel(scoring: Scoring, own: CardState, rival: CardState) -> bool:
+    """Tell whether the rest of a duel is solved exactly. That goes by the tricks that are open."""
+    turns, rival_turns = own.open.bit_count(), rival.open.bit_count()
+    if not rival_turns:
+        return turns == 1 or _states_after(scoring, turns) * _keeps(scoring) <= _QUICK_TABLES
+    pairs = _states_after(scoring, turns) * _states_after(scoring, rival_turns)
+    return max(turns, rival_turns) == 1 or pairs <= min(
+        _SMALL_DUEL, _SMALL_DUEL_WORK / _keeps(scoring)
+    )
+
+
+def _states_after(scoring: Scoring, open_tricks: int) -> int:
+    """Estimate how many states can follow one with so many open tricks."""
+    sets = open_tricks + 1 if scoring.is_in_order else 1 << open_tricks
+    left_tricks = min(open_tricks, scoring.bonus.trick_count)
+    # A left total branches with each left trick, and a bonus for all of them hardly does.
+    needs = 1 if scoring.bonus.needs_all else min(StateIndex(scoring).needs, 1 + left_tricks)
+    return sets * needs
 
 
 def has_quick_distribution(scoring: Scoring) -> bool:

@@ -30,6 +30,24 @@ def solve(ruleset: ScorecardRuleset, even_if_slow: bool, progress: Progress) -> 
     return CardSolution(by_round, outcomes)
 
 
+def total_chances(
+    ruleset: ScorecardRuleset, progress: Progress
+) -> tuple[float, list[float] | None]:
+    """Return the mean final total of play for points and, unless too large, each total's chance."""
+    import numpy as np
+
+    from yakcli.analysis.scorecard.distribution import MOST_SLOTS
+
+    expected = sum(solve(ruleset, False, progress).by_round)
+    if best_play_of(ruleset.scoring).index.slots > MOST_SLOTS:
+        return expected, None
+    chances = np.ones(1)
+    for scoring in ruleset.scorings:
+        weights = _outcomes(best_play_of(scoring), progress).scores.weights
+        chances = np.convolve(chances, [weights.get(n, 0.0) for n in range(max(weights) + 1)])
+    return expected, chances.tolist()
+
+
 def _outcomes(best_play: BestPlay, progress: Progress) -> CardOutcomes:
     def build(progress: Progress) -> memoryview:
         from yakcli.analysis.scorecard.distribution import follow_best_play

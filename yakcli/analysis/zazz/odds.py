@@ -1,4 +1,4 @@
-"""The odds of ZAZZ are a throw's distribution and, without cards, each seat's chance to win."""
+"""The odds of ZAZZ are a throw's distribution and each seat's chance to win."""
 
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.results import RaceOdds
@@ -8,9 +8,9 @@ from yakcli.games.zazz.ruleset import ZazzRuleset
 
 
 def odds(ruleset: ZazzRuleset, position: ZazzPosition, progress: Progress) -> RaceOdds:
-    from yakcli.analysis.zazz.race import win_chances
+    from yakcli.analysis.zazz.win import WinEvaluator
 
     ruleset.require_an_end()
     throw = solve(ruleset, True, progress)
-    wins = None if ruleset.kinds else win_chances(position, throw.scores)
-    return RaceOdds(throw.subject, throw.scores, position.totals, wins)
+    wins = WinEvaluator(ruleset).wins_in_full(position)
+    return RaceOdds(throw.subject, throw.scores, wins, has_cards=bool(ruleset.kinds))

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import assert_never
 
-from yakcli.analysis.goals import Goal, Points, PointsThisTurn
+from yakcli.analysis.goals import Points, PointsGoal, PointsThisTurn
 from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.ranking import Evaluator, RankedMove, ranked
 from yakcli.analysis.zazz.rerolls import Rerolls
@@ -42,7 +42,7 @@ class ThrowEvaluator:
         return ranked(moves, worths, minimise=position.combat)
 
 
-def evaluator(ruleset: ZazzRuleset, goal: Goal) -> Evaluator[ZazzPosition]:
+def evaluator(ruleset: ZazzRuleset, goal: PointsGoal) -> Evaluator[ZazzPosition]:
     match goal:
         case Points() | PointsThisTurn():  # No throw affects a later one.
             return ThrowEvaluator(ruleset)

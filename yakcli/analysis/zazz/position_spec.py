@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from yakcli.analysis.position_spec import PositionSpec
 from yakcli.core import limits
 from yakcli.core.errors import BadInput
+from yakcli.games.zazz.deck import without
 from yakcli.games.zazz.parse_move import card_named
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.ruleset import ZazzRuleset
@@ -18,8 +19,10 @@ def position_from(
     rules = ruleset.rules
     if spec.open is not None or spec.rolls_left is not None or spec.no_bonus:
         raise BadInput(f"--open, --rolls-left and --no-bonus have no meaning in {rules.name}")
-    if spec.round is not None:
-        raise BadInput(f"--round has no meaning in {rules.name}")
+    if (spec.round, spec.rival, spec.lead) != (None, None, None):
+        raise BadInput(
+            f"--round, --rival and --lead have no meaning in {rules.name}", "give --totals"
+        )
     totals = _totals("0,0" if spec.totals is None else spec.totals, rules.target)
     position = replace(ruleset.start(len(totals)), totals=totals)
     if spec.dice is None and spec.card is None:
@@ -34,10 +37,11 @@ def position_from(
             raise BadInput(f"the deck has only {copies} of {card}")
     position = replace(position, dice=ruleset.read_roll(spec.dice))
     if position.combat:
-        return replace(position, totals=(0, 0), mover=1, hands=((), cards))
+        totals = (*totals, 0) if len(totals) == 1 else totals  # The second seat holds the cards.
+        return replace(position, totals=totals, mover=1, hands=((), cards, *position.hands[2:]))
     if len(cards) > 1:
         raise BadInput(f"only one card is drawn at a time in {rules.name}")
-    return replace(position, card=cards[0])
+    return replace(position, card=cards[0], deck=without(position.deck, cards[0]))
 
 
 def _totals(typed: str, target: int) -> tuple[int, ...]:

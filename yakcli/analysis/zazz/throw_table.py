@@ -6,11 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from yakcli.analysis.cache import CachedTable
-from yakcli.analysis.progress import Progress
+from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.ranking import TIE
 from yakcli.analysis.zazz.rerolls import faces_of
 from yakcli.analysis.zazz.size import require_solvable
-from yakcli.games.zazz.deck import CardKind
+from yakcli.core.dice import Dice
+from yakcli.core.moves import Move
+from yakcli.games.zazz.moves import rerolled_by
 from yakcli.games.zazz.ruleset import ZazzRuleset
 
 
@@ -33,27 +35,61 @@ def throw_table(ruleset: ZazzRuleset, progress: Progress) -> NDArray[np.int32]:
     return np.frombuffer(table, np.int32).reshape([len(each) for each in faces])
 
 
+def axes_of(ruleset: ZazzRuleset, move: Move) -> tuple[int, ...]:
+    """Return the table's axes of the dice that a move throws again."""
+    return tuple(map(ruleset.rules.order.index, rerolled_by(move)))
+
+
+def after_reroll(
+    ruleset: ZazzRuleset, points: NDArray[np.int32], dice: Dice, move: Move
+) -> NDArray[np.int32]:
+    """List the score of every throw that a move can make of these dice, each as likely."""
+    place = [
+        slice(None)
+        if name in rerolled_by(move)
+        else faces_of(ruleset.rules.dice[name]).index(dice[span])
+        for name, span in ruleset.throws.spans.items()
+    ]
+    return np.ravel(points[tuple(place)])
+
+
 def throw_chances(ruleset: ZazzRuleset, progress: Progress) -> NDArray[np.float64]:
     """Return by score the chance of one's own throw, with any drawn card played best."""
-    points, cards, kinds = throw_table(ruleset, progress), ruleset.rules.cards, ruleset.kinds
-    weights = np.ones(points.shape)
-    if cards.mode == "draw":
-        drawn = cards.die_marked / cards.die_sides
-        deck = sum(kind.copies for kind in kinds.values())
-        weights *= 1 - drawn
-        for kind in kinds.values():
-            weights += drawn * kind.copies / deck * _after_card(points, ruleset.rules.order, kind)
+    points = throw_table(ruleset, progress)
+    is_drawn = ruleset.rules.cards.mode == "draw"
+    return _with_cards(ruleset, points, 1) if is_drawn else _by_score(points, np.ones(points.shape))
+
+
+def attack_figures(ruleset: ZazzRuleset) -> tuple[NDArray[np.float64], float]:
+    """Return by score the chance of a throw in combat, and the points that a card takes off one.
+
+    As many throws are taken to meet a card as draw one, and it is played wherever it pays.
+    """
+    points, cards = throw_table(ruleset, silent), ruleset.rules.cards
+    chances = _with_cards(ruleset, points, -1)
+    taken = points.mean() - chances @ np.arange(len(chances))
+    return chances, float(taken * cards.die_sides / cards.die_marked)
+
+
+def _with_cards(ruleset: ZazzRuleset, points: NDArray[np.int32], sign: int) -> NDArray[np.float64]:
+    """Return each score's chance when cards are played to raise `sign` times the points."""
+    cards, kinds = ruleset.rules.cards, ruleset.kinds.values()
+    drawn, deck = cards.die_marked / cards.die_sides, sum(kind.copies for kind in kinds)
+    weights = np.full(points.shape, 1 - drawn)
+    for kind in kinds:
+        options = [axes_of(ruleset, play) for play in kind.plays] + [()] * (kind.may or sign < 0)
+        weights += drawn * kind.copies / deck * _after_card(sign * points, options)
+    return _by_score(points, weights)
+
+
+def _by_score(points: NDArray[np.int32], weights: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.asarray(np.bincount(points.ravel(), weights.ravel()) / points.size)
 
 
-def _after_card(
-    points: NDArray[np.int32], dice: tuple[str, ...], kind: CardKind
-) -> NDArray[np.float64]:
-    """Return, in the shape of `points`, how often a throw is final for each time it is first."""
-    options = [tuple(map(dice.index, play.reroll)) for play in kind.plays]
-    options += [()] * kind.may
-    means = [points.mean(axis=axes, keepdims=True) for axes in options]
-    best = np.zeros(points.shape)
+def _after_card(worths: NDArray[np.int32], options: list[tuple[int, ...]]) -> NDArray[np.float64]:
+    """Return, in the shape of `worths`, how often a throw is final for each time it is first."""
+    means = [worths.mean(axis=axes, keepdims=True) for axes in options]
+    best = np.full(worths.shape, -np.inf)
     for mean in means:
         np.maximum(best, mean, out=best)
     undecided, weights = np.ones(best.shape, bool), np.zeros(best.shape)

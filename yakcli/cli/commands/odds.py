@@ -1,20 +1,22 @@
 """The command `yak odds`."""
 
-from typing import Annotated
-
-from typer import Option
-
 from yakcli.analysis.families import coach_of
+from yakcli.analysis.hint import win_chances
 from yakcli.analysis.position_spec import PositionSpec
+from yakcli.analysis.results import RaceOdds
 from yakcli.cli.options import Csv, File, Json, RulesName, SetOption, form_of
-from yakcli.cli.output import print_report, progress_bar
+from yakcli.cli.output import print_report, progress_bar, warn
 from yakcli.cli.position_options import (
     CardOption,
     DiceOption,
+    Lead,
     OpenOption,
+    Rival,
     RollsLeft,
+    Totals,
     position_in_question,
 )
+from yakcli.core.errors import BadInput
 from yakcli.views.odds import odds_report
 
 
@@ -23,21 +25,20 @@ def odds(
     rolls_left: RollsLeft = None,
     open_: OpenOption = None,
     card: CardOption = None,
-    totals: Annotated[
-        str | None,
-        Option(metavar="A,B,...", help="In ZAZZ, the seats' totals, the first seat to throw."),
-    ] = None,
+    rival: Rival = None,
+    lead: Lead = None,
+    totals: Totals = None,
     rules: RulesName = None,
     settings: SetOption = None,
     file: File = None,
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:
-    """Give the chance of each open trick, or of winning at ZAZZ.
+    """Give each player's chance to win, and the chance of each open trick.
 
     For a scorecard: the chance to achieve each open trick this turn if it is chased, and what to
-    hold for it. For ZAZZ: a throw's exact distribution and, without cards, each seat's exact
-    chance to win. A shared win counts for each who shares it.
+    hold for it. For ZAZZ: a throw's exact distribution. With two or more players, also each one's
+    chance to win, which is exact near the end and otherwise an estimate.
 
     Examples:
         yak odds
@@ -45,8 +46,14 @@ def odds(
         yak odds -r zazz --totals 180,200
     """
     form = form_of(as_json, as_csv)
-    typed = PositionSpec(dice, rolls_left, open_, card, totals=totals)
+    typed = PositionSpec(dice, rolls_left, open_, card, totals=totals, rival=rival, lead=lead)
     ruleset, position, names = position_in_question(typed, rules, settings, file)
     with progress_bar() as progress:
         found = coach_of(ruleset).odds(ruleset, position, progress)
-    print_report(odds_report(found, ruleset.rules.name, names), form)
+        chances = None
+        if isinstance(found, RaceOdds) or (len(names) > 1 and form != "csv"):
+            try:
+                chances = win_chances(ruleset, position, progress)
+            except BadInput as error:  # The odds of the tricks need no table.
+                warn(f"the chances to win are left out: {error.message}")
+    print_report(odds_report(found, chances, ruleset.rules.name, names, position.totals), form)

@@ -127,7 +127,7 @@ class ZazzPosition(Struct, frozen=True):
         if not self.dice:
             return replace(self, dice=chance.dice)._dealt(chance.card)
         if self.card:
-            spent = replace(self, discards=added(self.discards, self.card))
+            spent = self
         elif isinstance(move, PlayCard):
             hands = self._with_hand(without(self.hands[self.mover], move.card))
             spent = replace(self, hands=hands, discards=added(self.discards, move.card))
@@ -156,18 +156,24 @@ class ZazzPosition(Struct, frozen=True):
         return self._scored(self.dice, None)
 
     def _scored(self, dice: Dice, play: PlayCard | None) -> "ZazzPosition":
+        throw = ScoredThrow(self.thrower, self.dice, dice, play, self.mover)
+        return self.with_score(self.throws.points(dice), throw)
+
+    def with_score(self, points: int, throw: ScoredThrow | None = None) -> "ZazzPosition":
+        """Return the position once this turn has scored so much, and any drawn card is spent."""
         rules, totals = self.throws.rules, list(self.totals)
-        totals[self.thrower] += self.throws.points(dice)
+        totals[self.thrower] += points
         following = (self.thrower + 1) % len(totals)
         return replace(
             self,
             totals=tuple(totals),
+            discards=added(self.discards, self.card) if self.card else self.discards,
             thrower=following,
             mover=following,
             number=self.number + (following == 0),
             dice=(),
             card=None,
-            last=ScoredThrow(self.thrower, self.dice, dice, play, self.mover),
+            last=throw,
             over=max(totals) >= rules.target and (rules.finish == "first" or following == 0),
         )
 

@@ -1,0 +1,119 @@
+"""A target is a final total to reach. Its table has the best chance for each state and need."""
+
+from functools import lru_cache
+from itertools import accumulate
+from struct import unpack
+
+from yakcli.analysis.cache import CachedTable
+from yakcli.analysis.progress import Progress
+from yakcli.analysis.ranking import RankedMove, ranked_by_chance
+from yakcli.analysis.results import TargetSolution
+from yakcli.analysis.scorecard.best_play import best_play_of
+from yakcli.analysis.scorecard.points import PointsEvaluator
+from yakcli.analysis.scorecard.size import most_on_card, require_solvable
+from yakcli.analysis.scorecard.solution import total_chances
+from yakcli.analysis.scorecard.turn import TurnValues
+from yakcli.games.scorecard.position import ScorecardPosition
+from yakcli.games.scorecard.ruleset import ScorecardRuleset
+from yakcli.games.scorecard.scoring import CardState, Scoring
+
+_STEP = 64  # A table serves all targets up to a multiple of this.
+
+
+class TargetTable:
+    """This is the table of the first of some rounds, for needs of up to `most` in all of them.
+
+    It holds where each slot's row starts, as uint32, and then the rows, as float32. A row has
+    the chances for needs from its length down to 1.
+    """
+
+    def __init__(self, rounds: list[Scoring], most: int) -> None:
+        require_solvable(rounds[0])
+        self.scoring, self._most = rounds[0], most
+        self._best_play = best_play_of(rounds[0])
+        self.later = TargetTable(rounds[1:], most) if rounds[1:] else None
+        subject = most, [best_play_of(scoring).index.subject for scoring in rounds]
+        self.stored = CachedTable("target", subject, rounds[0].rules.name, self._solve)
+
+    def _solve(self, progress: Progress) -> memoryview:
+        from yakcli.analysis.scorecard.target_solver import solve_targets
+
+        afterwards = self.later.fresh_chances(progress)[1:] if self.later else []
+        return solve_targets(self._best_play, self._most, afterwards, progress).data
+
+    def chance(self, state: CardState, need: int) -> float:
+        if need <= 0:
+            return 1.0
+        index = self._best_play.index
+        start, end = unpack("2I", self.stored.part(4 * index.slot(state), 8))
+        if need > end - start:
+            return 0.0
+        chance: float = unpack("f", self.stored.part(4 * (index.slots + 1 + end - need), 4))[0]
+        return chance
+
+    def fresh_chances(self, progress: Progress) -> list[float]:
+        """Return the chance of each need from 0 up, from a fresh card."""
+        self.stored.prepare(progress)
+        return [self.chance(self.scoring.fresh, need) for need in range(self._most + 1)]
+
+
+def _table_for(ruleset: ScorecardRuleset, total: int) -> TargetTable:
+    is_within_reach = total <= sum(map(most_on_card, ruleset.scorings))
+    return TargetTable(ruleset.scorings, -(-total // _STEP) * _STEP if is_within_reach else 0)
+
+
+class TargetEvaluator:
+    is_quick = False
+
+    def __init__(self, ruleset: ScorecardRuleset, total: int) -> None:
+        self.measure = f"the chance of a final total of at least {total}"
+        self._total, self._points = total, PointsEvaluator(ruleset)
+        self._tables = [_table_for(ruleset, total)]
+        while later := self._tables[-1].later:
+            self._tables.append(later)
+        self._turn = lru_cache(maxsize=64)(self._solve_turn)
+
+    def prepare(self, progress: Progress) -> None:
+        self._points.prepare(progress)
+        for table in reversed(self._tables):
+            table.stored.prepare(progress)
+
+    def _solve_turn(self, round_: int, state: CardState, need: int) -> TurnValues:
+        table = self._tables[round_ - 1]
+        return TurnValues(
+            table.scoring, state, lambda after, gain: table.chance(after, need - gain)
+        )
+
+    def _turn_of(self, position: ScorecardPosition) -> TurnValues:
+        return self._turn(position.round, position.card.state, self._total - position.card.total)
+
+    def rank(self, position: ScorecardPosition) -> list[RankedMove]:
+        by_points, turn = self._points.rank(position), self._turn_of(position)
+        return ranked_by_chance(by_points, [turn.of_move(position, e.move) for e in by_points])
+
+    def chances(self, position: ScorecardPosition) -> list[float]:
+        table = self._tables[position.round - 1]
+        return [
+            min(1.0, self._turn_of(position).of_position(position))
+            if seat == position.seat
+            else table.chance(card.state, self._total - card.total)
+            for seat, card in enumerate(position.cards)
+        ]
+
+    def is_exact(self, position: ScorecardPosition) -> bool:
+        return True
+
+
+def solve_target(
+    ruleset: ScorecardRuleset, total: int, every_total: bool, progress: Progress
+) -> TargetSolution:
+    most = total if total <= sum(map(most_on_card, ruleset.scorings)) else 0
+    best = [] if every_total else _table_for(ruleset, most).fresh_chances(progress)
+    expected, chances = total_chances(ruleset, progress)
+    at_least = chances and [min(1.0, each) for each in accumulate(reversed(chances))][::-1]
+    if at_least:  # The sums of the chances may be a hair under 1.
+        at_least = [each / at_least[0] for each in at_least]
+    if every_total:
+        likely = sum(each > 1e-3 for each in at_least) if at_least else round(1.6 * expected)
+        best = _table_for(ruleset, max(most, likely - 1)).fresh_chances(progress)
+    return TargetSolution(total, expected, best, at_least)

@@ -1,0 +1,146 @@
+"""The evaluator for the win weighs a card by each seat's chance after each score of the throw.
+
+Without cards, and in a short race with drawn cards, those chances are exact. Otherwise the rest of
+the game is estimated as a race of throws on which cards are played for points.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from yakcli.analysis.progress import Progress, silent
+from yakcli.analysis.ranking import RankedMove, best_of, ranked_by_chance
+from yakcli.analysis.zazz import search
+from yakcli.analysis.zazz.points import ThrowEvaluator
+from yakcli.analysis.zazz.race import Floats, outcome, race_chances
+from yakcli.analysis.zazz.size import is_solvable
+from yakcli.analysis.zazz.throw_table import (
+    after_reroll,
+    attack_figures,
+    throw_chances,
+    throw_table,
+)
+from yakcli.core.moves import PASS, Move
+from yakcli.games.zazz.deck import without
+from yakcli.games.zazz.moves import PlayCard
+from yakcli.games.zazz.position import ZazzPosition
+from yakcli.games.zazz.ruleset import ZazzRuleset
+
+_DOUBT = 1e-9  # An estimate is never sure, so a sure win or a sure loss always stands apart.
+
+
+class WinEvaluator:
+    measure = "the chance to win"
+
+    def __init__(self, ruleset: ZazzRuleset) -> None:
+        self._ruleset, self._rules = ruleset, ruleset.rules
+        self._by_points = ThrowEvaluator(ruleset)
+        self._races = lru_cache(maxsize=64)(self._races_by_score)
+        self.is_quick = is_solvable(ruleset.rules)
+
+    def prepare(self, progress: Progress) -> None:
+        self._ruleset.require_an_end()
+        if self._ruleset.has_decisions:
+            throw_table(self._ruleset, progress)
+
+    @cached_property
+    def _points(self) -> NDArray[np.int32]:
+        return throw_table(self._ruleset, silent)
+
+    @cached_property
+    def _search(self) -> search.Search:
+        return search.Search(self._ruleset, self._points)
+
+    @cached_property
+    def _later_play(self) -> tuple[Floats, float]:
+        """The chance of each score of a later throw, and the points that a held card is worth."""
+        if self._rules.cards.mode == "combat":
+            return attack_figures(self._ruleset)
+        return throw_chances(self._ruleset, silent), 0.0
+
+    def is_exact(self, position: ZazzPosition) -> bool:
+        if position.over or not self._ruleset.kinds or len(position.totals) == 1:
+            return True
+        return search.is_short(position, self._points)
+
+    def rank(self, position: ZazzPosition) -> list[RankedMove]:
+        by_points = self._by_points.rank(position)
+        if not position.dice:
+            return ranked_by_chance(by_points, [self.chances(position)[position.mover]])
+        chances = [self._after(position, each.move)[position.mover] for each in by_points]
+        return ranked_by_chance(by_points, [float(chance) for chance in chances])
+
+    def chances(self, position: ZazzPosition) -> list[float]:
+        return self._both_chances(position)[: len(position.totals)]
+
+    def wins_in_full(self, position: ZazzPosition) -> list[float]:
+        """Return each seat's chance to win or to share the win."""
+        return self._both_chances(position)[len(position.totals) :]
+
+    def _both_chances(self, position: ZazzPosition) -> list[float]:
+        if position.over or len(position.totals) == 1:
+            return outcome(position.totals)
+        if position.dice and position.combat:
+            chances = self._with_any_card(position)
+        elif position.dice:
+            chances = self._after(position, best_of(self.rank(position)).move)
+        elif not self._ruleset.kinds:
+            chances = self._race(np.array([position.totals]), position.thrower, [0])[0]
+        elif self.is_exact(position):
+            chances = self._search.before_throw(position)
+        else:
+            throw = self._later_play[0]
+            chances = throw @ self._estimate_by_score(position)[: len(throw)]
+        return [min(1.0, float(chance)) for chance in chances]
+
+    def _with_any_card(self, position: ZazzPosition) -> Floats:
+        """The table cannot see an attacker's hand, so it is taken for any one card of the deck."""
+        kinds, size = self._ruleset.kinds, len(position.hands[position.mover])
+        chances = np.zeros(2 * len(position.totals))
+        for card, kind in kinds.items():
+            hands = list(position.hands)
+            hands[position.mover] = (card,) * size
+            supposed = replace(position, hands=tuple(hands))
+            options = [self._after(supposed, move) for move in (*kind.plays, PASS)]
+            chances += kind.copies * max(options, key=lambda each: each[position.mover])
+        return chances / sum(kind.copies for kind in kinds.values())
+
+    def _after(self, position: ZazzPosition, move: Move) -> Floats:
+        """Return each seat's chance after a decision. Later attackers are taken to pass."""
+        if position.combat and isinstance(move, PlayCard):
+            hands = list(position.hands)
+            hands[position.mover] = without(hands[position.mover], move.card)
+            position = replace(position, hands=tuple(hands))
+        if self.is_exact(position) and len(position.totals) > 1:
+            by_score = self._search.by_score(position)
+        else:
+            by_score = self._estimate_by_score(position)
+        scores = after_reroll(self._ruleset, self._points, position.dice, move)
+        return np.asarray(by_score[scores].mean(axis=0))
+
+    def _estimate_by_score(self, position: ZazzPosition) -> Floats:
+        """Return by score the chances once this throw is scored."""
+        held = tuple(map(len, position.hands))  # Of the hands, only their sizes are public.
+        return self._races(position.totals, position.thrower, held)
+
+    def _races_by_score(
+        self, totals: tuple[int, ...], thrower: int, held: tuple[int, ...]
+    ) -> Floats:
+        position = replace(self._ruleset.start(len(totals)), totals=totals, thrower=thrower)
+        ends = [position.with_score(score) for score in range(self._points.max() + 1)]
+        chances = np.array([outcome(end.totals) for end in ends])
+        if scores := [at for at in np.unique(self._points).tolist() if not ends[at].over]:
+            raced = self._race(np.array([ends[at].totals for at in scores]), ends[0].thrower, held)
+            chances[scores] = raced * (1 - _DOUBT * len(totals)) + _DOUBT
+        return chances
+
+    def _race(self, totals: NDArray[np.int64], thrower: int, held: Sequence[int]) -> Floats:
+        throw, card_worth = self._later_play
+        against = (sum(held) - np.array(held)) / max(1, len(held) - 1)  # The cards that each faces.
+        setbacks = np.rint(card_worth * against).astype(int)
+        needs = self._rules.target - totals
+        needs += setbacks * (needs > 0)
+        return race_chances(needs, thrower, throw, self._rules.finish == "round")
