@@ -12,6 +12,8 @@ NAMES = [
     "random",
     "greedy",
     "optimal",
+    "winner",
+    "perfect",
 ]
 
 
