@@ -217,3 +217,12 @@ def test_without_a_terminal_it_reads_a_move_a_line(yak):
     assert yak.game["players"][0]["total"] == 18
     yak.refuses("play Bob", 4, "unfinished game")
     assert shell("yes roll | yak play -r zazz -f z.json >/dev/null").code == 0
+
+
+def test_the_chances_to_win_and_the_key_that_hides_them():
+    with Terminal("yak", "play", "Ann", "Bob", "--seed", "7") as terminal:
+        terminal.expect("Ann 50%", "Bob 50%")
+        terminal.send("w")
+        terminal.until(lambda: "50%" not in terminal.text)
+        terminal.send("wq")
+        assert terminal.finish() == 0

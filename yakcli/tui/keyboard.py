@@ -7,7 +7,7 @@ import signal
 import sys
 import termios
 import tty
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 
 from rich.console import Console
@@ -57,12 +57,12 @@ class Keyboard:
         self._console.control(Control.home())
         self._screen.update(Text("\n", no_wrap=True, overflow="crop").join(lines))
 
-    def presses(self) -> Iterator[str]:
-        """The names of keys, until the terminal closes. "redraw" when the screen needs it."""
+    def presses(self, has_news: Callable[[], bool]) -> Iterator[str]:
+        """Yield the names of keys until the terminal closes, and "redraw" when that is needed."""
         size = self._console.size
         while True:
-            if not select.select([self._input], [], [], 0.2)[0]:
-                if size != (size := self._console.size):
+            if not select.select([self._input], [], [], 0.05)[0]:
+                if size != (size := self._console.size) or has_news():
                     yield "redraw"
                 continue
             try:

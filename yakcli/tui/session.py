@@ -6,26 +6,35 @@ from msgspec.structs import replace
 from rich.text import Text
 
 from yakcli.analysis.goals import Points
-from yakcli.analysis.hint import rank_moves
+from yakcli.analysis.hint import better_to_win, has_quick_chances, rank_moves
 from yakcli.core.errors import BadFile, IllegalMove, YakError
 from yakcli.core.move_request import MoveRequest
 from yakcli.core.moves import PASS, Move, Roll
 from yakcli.engine.game import Game, Step
 from yakcli.service import Change, ChangedElsewhere, GameService
 from yakcli.tui import screen
+from yakcli.tui.chances import BackgroundChances
 from yakcli.views.families import view_of
 from yakcli.views.family_view import Choice
+from yakcli.views.hint import better_words
 from yakcli.views.progress import progress_bar
 from yakcli.views.terminal import GOOD, HELD, RenderOptions, wrapped
 
 
 class Session:
-    def __init__(self, service: GameService, game: Game, message: str = "") -> None:
+    def __init__(
+        self,
+        service: GameService,
+        game: Game,
+        message: str = "",
+        chances: BackgroundChances | None = None,
+    ) -> None:
         self._service, self.game = service, game
         self._steps: Sequence[Step] = game.steps()[-4:]
         self._message, self._style = message, ""
         self._chosen: Move | None = None  # By an arrow key or a hint.
         self._helping = False
+        self._chances, self._shows_chances = chances, True
 
     @property
     def _menu(self) -> list[list[Move]]:
@@ -96,6 +105,8 @@ class Session:
                 self._chosen = best.move
         elif key == "h":
             self._hint()
+        elif key == "w":
+            self._shows_chances = not self._shows_chances
         elif key == "u":
             self._change(self._service.undo)
             self._steps, self._message, self._style = [], "Undone. To put it back, press y.", ""
@@ -120,8 +131,14 @@ class Session:
             best, *others = rank_moves(
                 self.game.ruleset, self.game.position, Points(), progress
             ).moves
+            better = None
+            if self._shows_chances:
+                better = better_to_win(self.game.ruleset, self.game.position, best.move, progress)
         worse = ", ".join(f"{self._words(each.move)} (-{each.loss:.2f})" for each in others[:2])
         self._message = f"Best: {self._words(best.move)}." + (f" Then: {worse}." if others else "")
+        if better:
+            self._message = f"Best for points: {self._words(best.move)}. "
+            self._message += better_words(better, self._words(better.best.move))
         self._style, self._chosen = GOOD, best.move
 
     def _words(self, move: Move) -> str:
@@ -136,7 +153,19 @@ class Session:
         message = self._message[:1].upper() + self._message[1:]
         said = wrapped(message, render.width, self._style) if message else []
         footer = self._footer(render, selected)
-        return screen.game_screen(self.game, render, height, self._steps, said, footer)
+        return screen.game_screen(
+            self.game, render, height, self._steps, said, footer, self._chances_line(render)
+        )
+
+    @property
+    def _has_chances(self) -> bool:
+        game = self.game
+        return not game.over and has_quick_chances(game.ruleset, game.position)
+
+    def _chances_line(self, render: RenderOptions) -> Text | None:
+        if not (self._chances and self._shows_chances and self._has_chances):
+            return None
+        return screen.chances_line(self.game, self._chances.of(self.game), render)
 
     def _footer(self, render: RenderOptions, selected: Move | None) -> list[Text]:
         moves, keys = self.game.position.legal_moves(), []
@@ -147,6 +176,7 @@ class Session:
         if self._menu and len(moves) > 1:
             keys.append(("arrows", "choose"))
         keys.append(("r", "review") if self.game.over else ("h", "hint"))
+        keys += [("w", "chances")] * self._has_chances
         keys += [("u", "undo"), ("?", "help"), ("q", "quit")]
         enter = (
             screen.key_line([("Enter:", self._words(selected))], render) if selected else [Text()]
