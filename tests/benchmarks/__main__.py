@@ -9,13 +9,12 @@ import random
 import shutil
 import subprocess
 import sys
-import sysconfig
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks.timing import inside, medians, process
+from tests.benchmarks.timing import YAK, empty_cache, inside, medians, process, whole, yak
+from tests.benchmarks.winning import calibration, duel, goals
 
-YAK = os.path.join(sysconfig.get_path("scripts"), "yak")
 TYPER_APP = "import typer\napp = typer.Typer()\n@app.command()\ndef main():\n    {}\napp()\n"
 RICH_TABLE = (
     "from rich.console import Console; from rich.table import Table; "
@@ -31,21 +30,9 @@ PING = """for _ in range(20_000):
 YAHTZEE = "-r yahtzee --set joker=free"
 
 
-def yak(arguments, before=None):
-    return process(YAK, *arguments.split(), before=before)
-
-
-def empty_cache():
-    shutil.rmtree("cache", ignore_errors=True)
-
-
 def ratio(cost, base):
     ms = f"{cost.seconds * 1000:.0f} ms to {base.seconds * 1000:.0f} ms"
     return f"{cost.seconds / base.seconds:.2f} ({ms})"
-
-
-def whole(cost):
-    return f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB"
 
 
 def saved_game(name, options, turns):
@@ -162,7 +149,8 @@ def tournaments():
     yield "Decisions a second of a trivial Python bot, one worker", "at least 5,000", rates
 
 
-GROUPS = {group.__name__: group for group in (moves, rolls, coach, large, tournaments)}
+USUAL = moves, rolls, coach, large, tournaments, goals
+GROUPS = {group.__name__: group for group in (*USUAL, calibration, duel)}
 
 if __name__ == "__main__":
     for name in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED", "YAK_FILE"):
@@ -171,6 +159,6 @@ if __name__ == "__main__":
         os.chdir(folder)
         os.environ["YAK_CACHE"] = "cache"
         print("| Work | Target | Measured |\n| --- | --- | --- |")
-        for name in sys.argv[1:] or GROUPS:
+        for name in sys.argv[1:] or [group.__name__ for group in USUAL]:
             for row in GROUPS[name]():
                 print("|", " | ".join(row), "|", flush=True)

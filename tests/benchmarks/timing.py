@@ -1,11 +1,15 @@
 """Interleaved runs and their medians."""
 
 import os
+import shutil
 import statistics
 import subprocess
 import sys
+import sysconfig
 import time
 from dataclasses import dataclass
+
+YAK = os.path.join(sysconfig.get_path("scripts"), "yak")
 
 
 @dataclass
@@ -29,6 +33,18 @@ def process(*command, before=None):
         return Cost(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 
     return work
+
+
+def yak(arguments, before=None):
+    return process(YAK, *arguments.split(), before=before)
+
+
+def empty_cache():
+    shutil.rmtree("cache", ignore_errors=True)
+
+
+def whole(cost):
+    return f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB"
 
 
 def inside(setup, statement, before=None):
