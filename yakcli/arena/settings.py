@@ -12,7 +12,7 @@ from yakcli.bots.strategies.registry import strategy_named
 from yakcli.core import limits
 from yakcli.core.errors import BadFile, BadInput
 from yakcli.core.text import check_names
-from yakcli.engine.document import check_format, decode_json
+from yakcli.engine.document import check_format, decode_json, oldest_format
 
 MOST_BOTS = 64
 MOST_MATCHES = 100_000
@@ -71,7 +71,8 @@ def write_settings(settings: TournamentSettings) -> bytes:
     """Return the text of tournament.json, in the oldest format that can say it."""
     document = {"format": 2, **to_builtins(settings)}
     if not settings.sprt or settings.sprt_test == "normal":
-        document["format"] = settings.rules["format"]
+        built_in = [bot.command[0] for bot in settings.bots if bot.kind == "builtin"]
+        document["format"] = oldest_format(settings.rules["format"], built_in)
         del document["sprt_test"]
     return json.format(json.encode(document)) + b"\n"
 

@@ -72,11 +72,17 @@ def _derived(game: Game) -> dict[str, Any]:
     return dict(zip(_DERIVED, (players, turn, game.over, game.winners), strict=True))
 
 
+def oldest_format(of_rules: int, built_in_bots: Sequence[str | None]) -> int:
+    """Version 1.0 cannot play a bot that came later, so it must see such a file as too new."""
+    is_known = set(built_in_bots) <= {None, "random", "greedy", "optimal"}
+    return of_rules if is_known else max(of_rules, 2)
+
+
 def write_game(game: Game, with_undone: bool = False) -> bytes:
     """Write a game with a line for each key, player and move, to be easy to read and to diff."""
     setup = game.setup
     document = {
-        "format": setup.ruleset.rules.format,
+        "format": oldest_format(setup.ruleset.rules.format, [seat.bot for seat in setup.seats]),
         "rules": setup.ruleset.rules,
         "seed": setup.seed,
         **_derived(game),
