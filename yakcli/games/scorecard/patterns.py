@@ -1,6 +1,7 @@
 """Patterns say whether dice achieve a trick, and what they score in it."""
 
 from itertools import permutations
+from operator import eq, ge
 
 from yakcli.core.dice import Dice
 from yakcli.games.scorecard.rules import Pattern, Trick
@@ -21,19 +22,17 @@ def points_for(trick: Trick, dice: Dice, as_joker: bool, on_first_throw: bool) -
 
 def _matching_total(pattern: Pattern, dice: Dice) -> int:
     """Return the highest total of dice that make the pattern, or 0 if none do."""
-
-    def shows(face: int, count: int) -> bool:
-        return dice.count(face) == count if pattern.exactly else dice.count(face) >= count
-
+    is_enough = eq if pattern.exactly else ge
     if pattern.face:
-        return dice.count(pattern.face) * pattern.face if shows(pattern.face, pattern.count) else 0
+        shown = dice.count(pattern.face)
+        return shown * pattern.face if is_enough(shown, pattern.count) else 0
     faces = set(dice)
     if pattern.groups:
         repeated = [face for face in faces if dice.count(face) > 1]
         totals = (
             sum(face * size for face, size in zip(chosen, pattern.groups, strict=True))
             for chosen in permutations(repeated, len(pattern.groups))
-            if all(map(shows, chosen, pattern.groups))
+            if all(map(is_enough, map(dice.count, chosen), pattern.groups))
         )
         return max(totals, default=0)
     if isinstance(pattern.run, int):

@@ -1,5 +1,6 @@
 """These types are the keys of a scorecard game's rules file."""
 
+from functools import cached_property
 from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
@@ -30,7 +31,9 @@ class Pattern(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omi
     exactly: bool = False  # Whether a face may show only as often as the pattern asks.
 
 
-class Trick(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+class Trick(
+    Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True, dict=True
+):
     """A trick has the keys of one pattern, or several patterns under `either`, and its points."""
 
     column: Literal["left", "right"] = "right"
@@ -49,7 +52,7 @@ class Trick(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_
     def own_pattern(self) -> Pattern:
         return Pattern(**{key: getattr(self, key) for key in Pattern.__struct_fields__})
 
-    @property
+    @cached_property
     def patterns(self) -> tuple[Pattern, ...]:
         return self.either or (self.own_pattern,)
 
