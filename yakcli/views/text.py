@@ -67,7 +67,7 @@ def _table(rows: Rows, unicode: bool, room: int) -> Table:
         widths[widest] -= widths[widest] > _NARROWEST
     for at, (column, width) in enumerate(zip(columns, widths, strict=True)):
         justify: JustifyMethod = "left" if at in wordy else "right"
-        table.add_column(Text(column[0]), justify=justify, overflow="fold", max_width=width)
+        table.add_column(Text(column[0]), justify=justify, overflow="fold", width=width)
     for row in rows[1:]:
         table.add_row(*map(Text, row))
     return table

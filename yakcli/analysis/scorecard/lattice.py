@@ -31,9 +31,8 @@ class Lattice:
         for keep, larger in enumerate(self.larger):
             for each in larger:
                 within[each].append(keep)
-        self._within = [
-            itemgetter(*keeps) for keeps in within[1:]
-        ]  # A keep, and those just smaller.
+        # Each picks a keep, and those that are one die smaller.
+        self._within = [itemgetter(*keeps) for keeps in within[1:]]
 
     def outcome_chances(self) -> list[float]:
         """Return the chance of each outcome when all the dice are thrown."""
