@@ -53,7 +53,8 @@ def test_a_worker_that_cannot_start_is_a_fault_of_the_machine(yak, monkeypatch):
         raise OSError(errno.EAGAIN, os.strerror(errno.EAGAIN))
 
     monkeypatch.setattr(subprocess, "Popen", refuse)
-    yak.refuses("simulate --bot random --games 4 --jobs 2", 5, "cannot start a worker", "--jobs")
+    stepped = "simulate -r zazz-cards --bot random --games 10000 --jobs 2"  # Batches use threads.
+    yak.refuses(stepped, 5, "cannot start a worker", "--jobs")
 
 
 def test_a_shortage_in_a_worker_is_a_fault_of_the_machine():

@@ -39,4 +39,5 @@ def test_settings_that_matplotlib_cannot_read():
     assert (result.code, result.err) == (0, "")
     Path("matplotlibrc").write_bytes(NOT_UTF_8)
     result = shell("yak solve -r zazz --plot a.svg")
-    assert (result.code, result.err.count("\n"), "not UTF-8" in result.err) == (4, 1, True)
+    assert result.code == 4
+    assert result.err == "yak: cannot plot: ./matplotlibrc is not UTF-8.\nMend it, or move it\n"

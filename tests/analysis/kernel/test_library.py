@@ -19,7 +19,9 @@ def test_moves_eval_and_cached_hints_never_load_it(yak):
         return "yakcli.analysis.kernel" in result.err
 
     assert loads("new Ann bot:optimal")
-    assert not any(map(loads, ["roll", "hint", "score chance", "undo", "eval 11111", "cache"]))
+    assert not any(map(loads, ["roll", "hint --json"]))
+    assert loads("hint")  # Its text also weighs the win, which needs a second table.
+    assert not any(map(loads, ["hint", "score chance", "undo", "eval 11111", "cache"]))
 
 
 def test_the_best_instruction_set_is_the_one_that_the_system_lists():
