@@ -50,6 +50,9 @@ class Policy:
         self._known: list[Ints] = []
         self._used = 0
         self.knows_all = False  # If so, it no longer changes, and threads can share it.
+        # One batch never comes back to a state, and fresh memory is slow to touch. So until a
+        # second batch is likely, each turn writes over the rows of the last.
+        self.remembers = False
 
     def learn_all(self, states: Ints) -> None:
         """Learn every state that a game can be in, if they fit, so that no turn has to look."""
@@ -60,6 +63,8 @@ class Policy:
     def passes(self, states: Ints) -> Iterator[tuple[Ints, Bytes]]:
         """Yield the rows and the choices, as often as it takes for each state to be in one."""
         if not self.knows_all:
+            if not self.remembers:
+                self._forget()
             new = _distinct(states[self._rows[states] == 0])
             if self._used + len(new) > self._room:
                 wanted = _distinct(states)

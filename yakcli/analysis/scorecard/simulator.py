@@ -70,7 +70,10 @@ class ScorecardSimulator:
             return SeatResults(games.totals, [game[game >= 0].tolist() for game in by_game])
 
         if any(card.policy and not card.policy.knows_all for card in cards):
-            return play_games(seeds, progress)  # Each state is solved once for all games in it.
+            results = play_games(seeds, progress)  # Each state is solved once for all games in it.
+            for policy in filter(None, (card.policy for card in cards)):
+                policy.remembers = True
+            return results
         blocks, parts = slices(len(seeds), GAMES_A_BLOCK), []
         for part in in_threads(lambda block: play_games(seeds[block], silent), blocks):
             parts.append(part)
