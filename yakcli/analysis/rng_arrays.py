@@ -1,13 +1,10 @@
 """The seeded generator for many games at once. Each array has an entry for each game."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
 from yakcli.core import generator, limits
 
-Array = NDArray[Any]
 Words = NDArray[np.uint64]
 
 

@@ -13,9 +13,7 @@ from yakcli.analysis.scorecard.luck import luck
 from yakcli.analysis.scorecard.odds import odds
 from yakcli.analysis.scorecard.points import PointsEvaluator, ThisTurnEvaluator
 from yakcli.analysis.scorecard.position_spec import position_from
-from yakcli.analysis.scorecard.size import (
-    is_solvable,
-)
+from yakcli.analysis.scorecard.size import is_solvable
 from yakcli.analysis.scorecard.solution import solve
 from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.ruleset import ScorecardRuleset

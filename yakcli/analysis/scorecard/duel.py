@@ -71,10 +71,6 @@ class Duel:
         own = self._movers[:layer].count(player)
         return self._trees[player], own, self._trees[1 - player], layer - own
 
-    def pair_count(self, layer: int) -> int:
-        own, depth, rival, rival_depth = self._sides(layer, 0)
-        return len(own.states[depth]) * len(rival.states[rival_depth])
-
     def windows(self, layer: int) -> tuple[Ints, Ints]:
         """Return the lowest lead and the number of leads for each own state and rival's state."""
         player = self._seen_by(layer)

@@ -57,9 +57,13 @@ class TargetTable:
         return [self.chance(self.scoring.fresh, need) for need in range(self._most + 1)]
 
 
+def _most_needed(ruleset: ScorecardRuleset, total: int) -> int:
+    """Return the need that a table must serve. A total that is out of reach needs none."""
+    return total if total <= sum(map(most_on_card, ruleset.scorings)) else 0
+
+
 def _table_for(ruleset: ScorecardRuleset, total: int) -> TargetTable:
-    is_within_reach = total <= sum(map(most_on_card, ruleset.scorings))
-    return TargetTable(ruleset.scorings, -(-total // _STEP) * _STEP if is_within_reach else 0)
+    return TargetTable(ruleset.scorings, -(-_most_needed(ruleset, total) // _STEP) * _STEP)
 
 
 class TargetEvaluator:
@@ -107,7 +111,7 @@ class TargetEvaluator:
 def solve_target(
     ruleset: ScorecardRuleset, total: int, every_total: bool, progress: Progress
 ) -> TargetSolution:
-    most = total if total <= sum(map(most_on_card, ruleset.scorings)) else 0
+    most = _most_needed(ruleset, total)
     best = [] if every_total else _table_for(ruleset, most).fresh_chances(progress)
     expected, chances = total_chances(ruleset, progress)
     at_least = chances and [min(1.0, each) for each in accumulate(reversed(chances))][::-1]
