@@ -5,14 +5,16 @@
 #define REAL double
 #include "turn.h"
 
-/* Room to work in: by keep twice, by ending, by outcome, by step, and by gate twice. */
+typedef uint64_t bytes __attribute__((vector_size(VECTOR_BYTES)));
+
+/* Room to work in: by keep twice, by ending, by outcome twice, by step, and by gate twice. */
 struct work {
     vector *keeps, *best, *endings, *ends, *ahead, *bonus;
-    mask *boxes;
+    mask *boxes, *chosen;
 };
 
 static int allocate(const struct tables *t, struct work *w) {
-    int64_t vectors = 2 * t->keeps + t->endings + t->outcomes + t->steps + 2 * t->gates;
+    int64_t vectors = 2 * t->keeps + t->endings + 2 * t->outcomes + t->steps + 2 * t->gates;
     w->best = aligned_alloc(sizeof(vector), (size_t)vectors * sizeof(vector));
     if (!w->best) return 0;
     memset(w->best, 0, (size_t)vectors * sizeof(vector));
@@ -22,6 +24,7 @@ static int allocate(const struct tables *t, struct work *w) {
     w->ahead = w->ends + t->outcomes;
     w->bonus = w->ahead + t->steps;
     w->boxes = (mask *)(w->bonus + t->gates);
+    w->chosen = w->boxes + t->gates;
     return 1;
 }
 
@@ -75,16 +78,27 @@ static inline mask count_from_first(const vector *worths, const uint16_t *list, 
                                     vector floor) {
     vector best = ILLEGAL;
     mask count = {0};
-    for (; list < end; list++) {
-        best = greater(best, worths[*list]);
-        count -= best >= floor; /* True is -1. */
+    for (; end - list > 1; list += 2) { /* In pairs, which halves the cost of the loop itself. */
+        vector first = greater(best, worths[list[0]]);
+        best = greater(first, worths[list[1]]);
+        count -= (first >= floor) + (best >= floor); /* True is -1. */
     }
-    return count;
+    return list < end ? count - (greater(best, worths[*list]) >= floor) : count;
 }
 
-static inline void store(mask choice, uint8_t *first, int64_t stride, int64_t count) {
-    for (int64_t lane = 0; lane < LANES; lane++)
-        if (lane < count) first[lane * stride] = (uint8_t)choice[lane];
+/* Write a row of each lane's choices. Eight outcomes' bytes are packed into a lane, to leave at once. */
+static void store(const struct tables *t, const mask *chosen, uint8_t *row, int64_t count) {
+    int64_t outcome = 0, outcomes = t->outcomes, stride = choice_count(t);
+    if (count > LANES) count = LANES;
+    for (; __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && outcome + 8 <= outcomes; outcome += 8) {
+        bytes packed = {0};
+        for (int at = 0; at < 8; at++) packed |= (bytes)chosen[outcome + at] << 8 * at;
+        for (int64_t lane = 0; lane < count; lane++)
+            memcpy(row + lane * stride + outcome, (uint64_t *)&packed + lane, 8);
+    }
+    for (; outcome < outcomes; outcome++)
+        for (int64_t lane = 0; lane < count; lane++)
+            row[lane * stride + outcome] = (uint8_t)chosen[outcome][lane];
 }
 
 /* Write the choice of offer after a throw, and leave the worth of ending there in w->ends. */
@@ -95,10 +109,10 @@ static void choose_offers(const struct tables *t, const struct work *w, int64_t 
         const int32_t *range = offer_range(t, throw, outcome);
         vector best = best_offer(t, w->endings, throw, outcome);
         mask rest = count_from_first(w->endings, t->offers + range[0], t->offers + range[1], best - tie);
-        mask choice = (range[1] - range[0] + 1 - rest) & (best > ILLEGAL) & (rest > 0);
-        store(choice, choices + ending_row(t, throw) + outcome, choice_count(t), count);
+        w->chosen[outcome] = (range[1] - range[0] + 1 - rest) & (best > ILLEGAL) & (rest > 0);
         w->ends[outcome] = choose(best > ILLEGAL, best, draw);
     }
+    store(t, w->chosen, choices + ending_row(t, throw), count);
 }
 
 /* Write each state's choices: the first move within `tie` of the best, and an ending before a hold.
@@ -122,9 +136,10 @@ EXPORT int64_t choose_moves(const struct tables *t, const struct holds *h, const
                 const uint16_t *end = h->keeps + h->starts[outcome + 1];
                 if (end - list > UINT8_MAX) list++; /* A byte has no room for holding all of 8 dice. */
                 vector floor = w.best[first_outcome(t) + outcome] - tie;
-                mask choice = count_from_first(w.keeps, list, end, floor) & (w.ends[outcome] < floor);
-                store(choice, choices + throw * t->outcomes + outcome, choice_count(t), count - at);
+                mask goes_on = w.ends[outcome] < floor;
+                w.chosen[outcome] = count_from_first(w.keeps, list, end, floor) & goes_on;
             }
+            store(t, w.chosen, choices + throw * t->outcomes, count - at);
         }
     }
     free(w.best);

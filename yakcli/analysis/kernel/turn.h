@@ -48,9 +48,14 @@ static inline vector greater(vector a, vector b) {
 /* The best of the worths that a list names. Two running maxima hide each other's latency. */
 static inline vector best_of(const vector *worths, const uint16_t *list, const uint16_t *end) {
     vector even = ILLEGAL, odd = ILLEGAL;
-    for (; end - list > 1; list += 2) {
+    for (; end - list > 3; list += 4) {
+        even = greater(even, greater(worths[list[0]], worths[list[1]]));
+        odd = greater(odd, greater(worths[list[2]], worths[list[3]]));
+    }
+    if (end - list > 1) {
         even = greater(even, worths[list[0]]);
         odd = greater(odd, worths[list[1]]);
+        list += 2;
     }
     return greater(list < end ? greater(even, worths[*list]) : even, odd);
 }
@@ -90,14 +95,21 @@ static inline void mean_over_throws(const struct tables *t, vector *keeps) {
 }
 
 /* Each set of dice becomes worth the best keep within it: itself, or the best of a smaller set. */
-static inline void best_keep_within(const struct tables *t, vector *keeps) {
-    const int32_t *starts = t->smaller_starts;
-    for (int64_t keep = 0; keep < t->keeps; keep++) {
-        vector best = keeps[keep];
-        for (int64_t at = starts[keep]; at < starts[keep + 1]; at++)
-            best = greater(best, keeps[t->smaller[at]]);
-        keeps[keep] = best;
+UNROLLED void best_over_faces(const struct tables *t, vector *keeps, int64_t sides) {
+    const uint16_t *larger = t->larger, *end = larger + first_outcome(t) * sides;
+    for (const vector *keep = keeps; larger < end; keep++, larger += sides) {
+        vector worth = *keep;
+#pragma GCC unroll 6
+        for (int64_t face = 0; face < sides; face++) {
+            vector *each = keeps + larger[face];
+            *each = greater(worth, *each);
+        }
     }
+}
+
+static inline void best_keep_within(const struct tables *t, vector *keeps) {
+    if (t->sides == 6) best_over_faces(t, keeps, 6);
+    else best_over_faces(t, keeps, t->sides);
 }
 
 /* The worth of a turn with best play, from that of each ending. `keeps` is room to work in. */

@@ -25,12 +25,12 @@ class Joker:
 
     def usable(self, face: int, open_: TrickSet) -> tuple[TrickSet, bool]:
         """Return the tricks that dice of this `face_of` may fill, and if they do so as a joker."""
-        if not face or self._rules.joker == "none" or trick_sets.common(open_, self._alike_box):
+        if not face or self._rules.joker == "none" or open_ & self._alike_box:
             return open_, False
-        own_box = trick_sets.common(open_, self._own_box.get(face, 0))
+        own_box = open_ & self._own_box.get(face, 0)
         if self._rules.joker == "free":
             return open_, not own_box
-        return own_box or trick_sets.without(open_, self._left_boxes) or open_, not own_box
+        return own_box or open_ & ~self._left_boxes or open_, not own_box
 
     def earns_extra(self, trick: int, points: int) -> bool:
         """Tell whether this entry makes later dice that are all alike earn the extra bonus."""

@@ -23,10 +23,6 @@ def lowest(tricks: TrickSet) -> TrickSet:
     return tricks & -tricks
 
 
-def common(tricks: TrickSet, others: TrickSet) -> TrickSet:
-    return tricks & others
-
-
 def without(tricks: TrickSet, others: TrickSet) -> TrickSet:
     return tricks & ~others
 
