@@ -7,6 +7,8 @@ from yakcli.core import generator, limits
 
 Words = NDArray[np.uint64]
 
+_BLOCK = 2**14  # Words that stay in the processor's cache from one step to the next.
+
 
 def _mix_in_place(values: Words) -> Words:
     scratch = np.empty_like(values)
@@ -35,5 +37,10 @@ def remainder(bits: Words, base: int) -> NDArray[np.int64]:
 
 def nth_seeds(seed: int, numbers: range) -> Words:
     start = generator.mix(seed) + generator.offset(generator.SEEDS, 0) & generator.MASK
-    counters = np.arange(numbers.start, numbers.stop, dtype=np.uint64)
-    return _mix_in_place(counters * generator.GOLDEN + start) & np.uint64(limits.SEED)
+    seeds = np.arange(numbers.start, numbers.stop, dtype=np.uint64)
+    for first in range(0, len(seeds), _BLOCK):
+        block = seeds[first : first + _BLOCK]
+        block *= generator.GOLDEN
+        block += start
+        _mix_in_place(block)[:] &= np.uint64(limits.SEED)
+    return seeds

@@ -5,7 +5,8 @@ import pytest
 from msgspec.structs import asdict
 
 from yakcli.analysis.kernel.lanes import Rows, Turns, solve_rows
-from yakcli.analysis.kernel.play import Dealer, Games, Offsets
+from yakcli.analysis.kernel.play import Dealer, Games, Offsets, Policy
+from yakcli.analysis.kernel.playbook import Playbook
 from yakcli.analysis.kernel.points import choose_moves, solve_states
 from yakcli.analysis.kernel.tables import Holds, Lists, Tables
 from yakcli.analysis.scorecard.transitions import Transitions
@@ -61,6 +62,13 @@ def turn(**changed):
     return Dealer(HOLDS).play_turn(games, None, Offsets([0] * 3, [0] * 3, 0), False)
 
 
+def card(keys=2, throws=3, holds=HOLDS):
+    policy = Policy(HOLDS, None, 0, 2**20)
+    policy.learn_all(states(1, 2))
+    turns = [Offsets([0] * throws, [], 0)]
+    Playbook(Dealer(holds), policy).play_card(np.zeros(keys, np.uint64), 1, turns, states(0, 0))
+
+
 def rows(**changed):
     steps = np.zeros((1, len(TABLES.step_box)), np.int32)
     turns = Turns(**{"states": states(1), "next": steps, "first": np.array([0]), **changed})
@@ -87,6 +95,9 @@ def rows(**changed):
         lambda: turn(states=states(1, 2**13)),
         lambda: turn(keys=np.zeros(1, np.uint64)),
         lambda: turn(totals=np.zeros(2)),
+        lambda: card(keys=3),
+        lambda: card(throws=2),
+        lambda: card(holds=Transitions(load_ruleset().scoring).holds),
     ],
 )
 def test_the_arguments_of_each_call(call):

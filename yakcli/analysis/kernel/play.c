@@ -1,18 +1,7 @@
 /* One turn of many games, with just the dice that the seeded generator gives the engine. */
-#include "kernel.h"
+#include <string.h>
 
-enum { TILE = 128 }; /* Games that take each throw together, so that their loads overlap. */
-
-/* How a keep fills up: the remainder of the random bits by its span picks the next keep. Its
- * landings are listed twice over, for a remainder that comes out one span too large. */
-struct landing {
-    uint64_t start, span, reciprocal; /* The reciprocal is (2^64 - 1) / span. */
-};
-
-struct landings {
-    const struct landing *by_keep;
-    const uint16_t *keeps;
-};
+#include "dice.h"
 
 /* A random word is the mix of a game's key and one of these. */
 struct offsets {
@@ -27,31 +16,15 @@ struct games {
     int32_t *after, *totals;
 };
 
-/* SplitMix64's mixing function, as in core/generator.py. */
-static inline uint64_t mix(uint64_t value) {
-    value = (value ^ value >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
-    value = (value ^ value >> 27) * UINT64_C(0x94D049BB133111EB);
-    return value ^ value >> 31;
-}
-
-static inline int64_t throw_from(const struct tables *t, const struct landings *l, int64_t keep,
-                                 uint64_t bits) {
-    do { /* A multiplication gives the quotient, or one less, far sooner than a division does. */
-        struct landing from = l->by_keep[keep];
-        uint64_t quotient = (uint64_t)((__uint128_t)bits * from.reciprocal >> 64);
-        uint64_t rest = bits - quotient * from.span;
-        keep = l->keeps[from.start + rest];
-        bits = quotient + (rest >= from.span);
-    } while (keep < first_outcome(t));
-    return keep - first_outcome(t);
-}
-
 /* The draw picks evenly among the boxes that its gate allows. */
 static inline int64_t drawn_ending(const struct tables *t, int64_t state, uint64_t bits) {
     uint32_t boxes = (uint32_t)gate_boxes(t, state)[t->draw_gate];
     uint64_t skip = boxes ? bits % (uint64_t)__builtin_popcount(boxes) : 0;
-    for (uint64_t at = 1, count = (uint64_t)__builtin_popcount(boxes); at < count; at++)
-        boxes &= boxes - (at <= skip); /* This drops the lowest box, or does nothing. */
+#ifdef __BMI2__
+    boxes = __builtin_ia32_pdep_si(1u << skip, boxes);
+#else
+    while (skip--) boxes &= boxes - 1; /* This drops the lowest box. */
+#endif
     return t->drawn_endings[boxes ? __builtin_ctz(boxes) : 0];
 }
 
@@ -63,55 +36,86 @@ static inline void end_turn(const struct tables *t, const struct games *g, int64
     g->totals[game] += points;
 }
 
+/* A tile's games, in the middle of a turn. */
+struct tile {
+    int64_t count, own[TILE]; /* Where the choices of each game's state start. */
+    uint16_t keeps[TILE], outcomes[TILE], endings[TILE];
+};
+
+#define STEP static inline void
+#define EACH_GAME _Pragma("GCC unroll 4") for (int64_t at = 0, count = tile->count; at < count; at++)
+
+/* Throw, and start to fetch the choice for the outcome from a row of the choices. */
+STEP throw_dice(const struct tables *t, const struct landings *l, const uint64_t *keys,
+                uint64_t offset, const uint8_t *row, struct tile *tile) {
+    uint64_t bits[TILE];
+    for (int64_t at = 0; at < tile->count; at++) bits[at] = mix(keys[at] + offset);
+    EACH_GAME {
+        int64_t outcome = throw_from(t, l, tile->keeps[at], bits[at]);
+        tile->outcomes[at] = (uint16_t)outcome;
+        __builtin_prefetch(row + tile->own[at] + outcome);
+    }
+}
+
+STEP hold_dice(const struct landings *l, const uint8_t *row, struct tile *tile) {
+    EACH_GAME {
+        int64_t outcome = tile->outcomes[at];
+        tile->keeps[at] = l->held[outcome * l->width + row[tile->own[at] + outcome]];
+    }
+}
+
+/* Find each game's ending, were it to end after this throw. With no offer, that is t->endings. */
+STEP take_offers(const struct tables *t, int64_t throw, const uint8_t *choices, struct tile *tile) {
+    const int32_t *starts = offer_range(t, throw, 0);
+    const uint8_t *row = choices + ending_row(t, throw);
+    EACH_GAME {
+        int64_t outcome = tile->outcomes[at], offer = row[tile->own[at] + outcome];
+        int64_t has_offer = -(int64_t)(offer > 0);
+        int64_t ending = t->offers[(starts[outcome] + offer - 1) & has_offer];
+        tile->endings[at] = (uint16_t)((ending & has_offer) | (t->endings & ~has_offer));
+    }
+}
+
+STEP end_turns(const struct tables *t, const struct games *g, int64_t first, uint64_t offset,
+               struct tile *tile) {
+    int64_t draws = 0, drawing[TILE];
+    EACH_GAME {
+        drawing[draws] = first + at;
+        draws += tile->endings[at] == t->endings;
+    }
+    for (int64_t *game = drawing; game < drawing + draws; game++) {
+        uint64_t bits = mix(g->keys[*game] + offset);
+        tile->endings[*game - first] = (uint16_t)drawn_ending(t, g->states[*game], bits);
+    }
+    EACH_GAME if (tile->own[at]) end_turn(t, g, first + at, tile->endings[at]);
+}
+
 /* Play a turn of each game by the choices in its state's row, or leave it if that row is 0.
  *
- * Dice defeat the branch predictor, so each step is a short loop over a tile, with no branch: a game
- * that is left, or that ends its turn early, throws on in vain. */
-EXPORT int64_t play_quickly(const struct tables *tables, const struct holds *holds,
-                            const struct landings *landings, const struct offsets *o,
-                            const struct games *games, const int32_t *rows, const uint8_t *choices) {
-    /* No store can change these copies, so none makes the compiler load them again. */
-    const struct tables t = *tables;
-    const struct holds h = *holds;
-    const struct landings l = *landings;
-    const struct games g = *games;
-    for (int64_t first = 0; first < g.count; first += TILE) {
-        int64_t count = g.count - first < TILE ? g.count - first : TILE, draws = 0;
-        int64_t own[TILE], keeps[TILE] = {0}, outcomes[TILE], ends[TILE] = {0}, drawing[TILE];
-        uint64_t bits[TILE];
-        for (int64_t at = 0; at < count; at++) own[at] = rows[g.states[first + at]] * choice_count(&t);
-        for (int64_t throw = 0; throw < t.throws; throw++) {
-            uint64_t offset = o->dice[throw];
-            const uint8_t *row = choices + throw * t.outcomes;
-            int64_t is_last = throw == t.throws - 1, cell = (throw ? t.outcomes : 0) + 1;
-            for (int64_t at = 0; at < count; at++) bits[at] = mix(g.keys[first + at] + offset);
-            for (int64_t at = 0; at < count; at++) {
-                outcomes[at] = throw_from(&t, &l, keeps[at], bits[at]);
-                __builtin_prefetch(row + own[at] + outcomes[at]);
-            }
-            for (int64_t at = 0; at < count; at++) {
-                int64_t hold = is_last ? 0 : row[own[at] + outcomes[at]];
-                /* Once it ends, `ends` is 1 more than the game's place in offer_starts. */
-                ends[at] |= (cell + outcomes[at]) & -(int64_t)((hold | ends[at]) == 0);
-                if (!is_last) keeps[at] = chosen_keep(&h, outcomes[at], hold + (hold == 0));
-            }
+ * A game that ends its turn early holds all of its dice instead. Later throws then choose the same
+ * ending again, unless it was one that only the first throw offers. */
+EXPORT int64_t play_quickly(const struct tables *restrict t, const struct landings *restrict l,
+                            const struct offsets *o, const struct games *restrict g,
+                            const int32_t *rows, const uint8_t *choices) {
+    struct tile tile, opening = {0};
+    for (int64_t first = 0; first < g->count; first += TILE) {
+        tile.count = g->count - first < TILE ? g->count - first : TILE;
+        for (int64_t at = 0; at < tile.count; at++)
+            tile.own[at] = rows[g->states[first + at]] * choice_count(t);
+        memset(tile.keeps, 0, sizeof(tile.keeps));
+        for (int64_t throw = 0; throw < t->throws; throw++) {
+            const uint8_t *row = choices + throw * t->outcomes;
+            throw_dice(t, l, g->keys + first, o->dice[throw], row, &tile);
+            if (throw == 0 && t->first_throw_differs) opening = tile;
+            if (throw < t->throws - 1) hold_dice(l, row, &tile);
         }
-        int64_t *offers = keeps, *endings = outcomes; /* These two have done their work. */
-        for (int64_t at = 0; at < count; at++) {
-            int64_t is_later = --ends[at] >= t.outcomes;
-            offers[at] = choices[own[at] + ending_row(&t, is_later) + ends[at] - is_later * t.outcomes];
+        take_offers(t, t->throws - 1, choices, &tile);
+        if (t->first_throw_differs) {
+            take_offers(t, 0, choices, &opening);
+            for (int64_t at = 0; at < tile.count; at++)
+                if (!choices[tile.own[at] + opening.outcomes[at]]) tile.endings[at] = opening.endings[at];
         }
-        for (int64_t at = 0; at < count; at++) {
-            endings[at] = t.offers[(t.offer_starts[ends[at]] + offers[at] - 1) & -(int64_t)(offers[at] > 0)];
-            drawing[draws] = at;
-            draws += offers[at] == 0;
-        }
-        for (int64_t draw = 0; draw < draws; draw++) {
-            int64_t game = first + drawing[draw];
-            endings[game - first] = drawn_ending(&t, g.states[game], mix(g.keys[game] + o->draw));
-        }
-        for (int64_t at = 0; at < count; at++)
-            if (own[at]) end_turn(&t, &g, first + at, endings[at]);
+        end_turns(t, g, first, o->draw, &tile);
     }
     return 0;
 }

@@ -60,14 +60,18 @@ class Policy:
             self._learn(states)
             self.knows_all = True
 
+    def whole(self) -> tuple[Ints, Ints, Bytes]:
+        """Return the states in the order of their rows, the row of each slot, and the choices."""
+        return np.concatenate(self._known), self._rows, self._choices
+
     def passes(self, states: Ints) -> Iterator[tuple[Ints, Bytes]]:
         """Yield the rows and the choices, as often as it takes for each state to be in one."""
         if not self.knows_all:
             if not self.remembers:
                 self._forget()
-            new = _distinct(states[self._rows[states] == 0])
+            wanted = _distinct(states, len(self._rows))
+            new = wanted[self._rows[wanted] == 0]
             if self._used + len(new) > self._room:
-                wanted = _distinct(states)
                 for part in slices(len(wanted), self._room):
                     self._forget()
                     self._learn(wanted[part])
@@ -93,7 +97,11 @@ class Policy:
         self._used += len(states)
 
 
-def _distinct(states: Ints) -> Ints:
+def _distinct(states: Ints, slots: int) -> Ints:
+    if slots < 8 * len(states):  # Marking is then quicker than sorting.
+        is_met = np.zeros(slots, np.bool_)
+        is_met[states] = True
+        return np.flatnonzero(is_met).astype(np.int32)
     ordered = np.sort(states)
     return np.compress(np.diff(ordered, prepend=-1) != 0, ordered)
 
@@ -102,7 +110,8 @@ class Dealer:
     """A dealer plays turns under one set of tables."""
 
     def __init__(self, holds: Holds) -> None:
-        self._holds, self._landings = holds, c_struct(*_landings(holds.tables))
+        held = holds.by_choice()
+        self.holds, self.landings = holds, c_struct(*_landings(holds.tables), held.shape[1], held)
 
     def play_turn(
         self, games: Games, policy: Policy | None, offsets: Offsets, record: bool
@@ -112,16 +121,16 @@ class Dealer:
         If asked to record, return by game and throw each decision's place among the legal moves,
         or -1 where there was none.
         """
-        tables, count = self._holds.tables, len(games.states)
+        tables, count = self.holds.tables, len(games.states)
         tables.check_states(games.states)
         for name in ("keys", "own_keys"):
             check(name, getattr(games, name), np.uint64, (count,))
         check("totals", games.totals, np.int32, (count,), is_written=True)
         by_throw = np.array([offsets.dice, offsets.choices], np.uint64)
         check("offsets", by_throw, np.uint64, (2, tables.throws))
-        if policy and policy.holds is not self._holds:
+        if policy and policy.holds is not self.holds:
             raise ValueError("the policy must be for the same holds")
-        fixed = tables.in_c, self._holds.in_c, self._landings, c_struct(*by_throw, offsets.draw)
+        dice = self.landings, c_struct(*by_throw, offsets.draw)
         after = games.states.copy()
         notes = np.full((count, tables.throws), -1, np.int16) if record or not policy else None
 
@@ -129,8 +138,9 @@ class Dealer:
             arrays = games.keys, games.own_keys, games.states, after, games.totals
             part = c_struct(block.stop - block.start, *(array[block] for array in arrays))
             if notes is None:
-                call("play_quickly", *fixed, part, rows, choices)
+                call("play_quickly", tables.in_c, *dice, part, rows, choices)
             else:
+                fixed = tables.in_c, self.holds.in_c, *dice
                 call("play_and_note", *fixed, part, rows, choices, notes[block])
 
         for rows, choices in policy.passes(games.states) if policy else [(None, None)]:
@@ -142,7 +152,7 @@ class Dealer:
 def _landings(tables: Tables) -> tuple[Words, Shorts]:
     """Table what each keep becomes with the next few dice, which are digits of a random word.
 
-    Return the two arrays of `struct landings` in play.c.
+    Return the first two arrays of `struct landings` in play.c.
     """
     smaller, sides = tables.larger.shape
     by_keep = [np.array([keep], np.uint16) for keep in range(tables.keeps)]

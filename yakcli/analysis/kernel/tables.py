@@ -24,7 +24,7 @@ Shorts = NDArray[np.uint16]
 Bytes = NDArray[np.uint8]
 Floats = NDArray[np.float64]
 
-MOST_ENDINGS = 2**16
+MOST_ENDINGS = 2**16 - 1  # One more number stands for the draw.
 _MOST_HOLDS, _MOST_OFFERS = 256, 255  # For one outcome, since a choice among them is a byte.
 _POINTS = range(2**15)
 
@@ -138,6 +138,7 @@ class Tables(Struct, frozen=True, kw_only=True, dict=True, eq=False):
         boxes = self.step_box[self.ending_step[self.drawn_endings]]
         _require((boxes == 1 << np.arange(self.boxes)).all(), "draws must fill the boxes in order")
         _require(len(set(self.ending_gate[self.drawn_endings])) == 1, "draws must share one gate")
+        _require(self.endings <= MOST_ENDINGS, "there are too many endings")
         _require(len(self.offers.items), "some outcome must offer an ending")
         self.offers.check("offers", 2 * self.outcomes, every, range(_MOST_OFFERS + 1))
 
@@ -188,6 +189,15 @@ class Holds:
     def __init__(self, tables: Tables, keeps: Lists) -> None:
         keeps.check("holds", tables.outcomes, range(tables.keeps), range(1, _MOST_HOLDS + 1))
         self.tables, self.in_c = tables, c_struct(keeps.starts, keeps.items)
+        self._keeps = keeps
+
+    def by_choice(self) -> Shorts:
+        """Return the keep of each outcome and choice of hold. To end the turn keeps every die."""
+        starts, tables = self._keeps.starts, self.tables
+        places = starts[1:, None] - np.arange(1, np.diff(starts).max() + 1)
+        held = self._keeps.items[np.maximum(places, 0)]
+        every_die = np.arange(len(tables.larger), tables.keeps, dtype=np.uint16)
+        return np.column_stack([every_die, held])
 
 
 def _require(condition: object, message: str) -> None:

@@ -1,7 +1,7 @@
 """Many scorecard games are played at once, a seat, a round and a turn at a time."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from threading import Lock
 from typing import assert_never
 
@@ -11,6 +11,7 @@ from msgspec import Struct
 from yakcli.analysis.batch import AtRandom, Batch, BatchSeat, SeatResults, SoloPlay
 from yakcli.analysis.goals import Points, PointsThisTurn
 from yakcli.analysis.kernel.play import GAMES_A_BLOCK, Dealer, Games, Offsets, Policy
+from yakcli.analysis.kernel.playbook import Playbook, fits_a_playbook
 from yakcli.analysis.kernel.tables import Floats
 from yakcli.analysis.kernel.threads import in_threads, slices
 from yakcli.analysis.progress import Progress, silent
@@ -25,12 +26,20 @@ MOST_POLICY_BYTES = 192 * 2**20
 _FEW_STATES = 2**14  # With this few, learning all of them beats looking for new ones each turn.
 
 
-class _CardPlay(Struct):
+class _CardPlay(Struct, dict=True):
     """This is all that it takes to play one round's card in one way."""
 
     dealer: Dealer
     policy: Policy | None  # None plays at random.
     fresh_state: int
+    states: int
+
+    @cached_property
+    def playbook(self) -> Playbook | None:
+        policy = self.policy
+        if policy and policy.knows_all and fits_a_playbook(policy.holds.tables, self.states):
+            return Playbook(self.dealer, policy)
+        return None
 
 
 class ScorecardSimulator:
@@ -55,15 +64,23 @@ class ScorecardSimulator:
     ) -> SeatResults:
         rules = self._rules
         cards = [self._card_play(scoring, player.play) for scoring in self._ruleset.scorings]
+        # A playbook keeps no notes. To bound memory, only the card of the last rounds has one.
+        books = [card.playbook if card is cards[-1] and not record else None for card in cards]
 
         def play_games(seeds: Words, progress: Progress) -> SeatResults:
             keys, notes = keys_of(seeds), []
             own_keys = keys_of(seeds, player.entrant) if player.play == AtRandom() else keys
             games = Games(keys, own_keys, *np.zeros((2, len(seeds)), np.int32))
-            for round_, card in enumerate(cards, 1):
+            for round_, (card, book) in enumerate(zip(cards, books, strict=True), 1):
+                turns = [
+                    _offsets(generator.counter(round_, seat, turn, 0), rules.throws)
+                    for turn in range(1, len(rules.order) + 1)
+                ]
+                if book:
+                    book.play_card(keys, card.fresh_state, turns, games.totals)
+                    continue
                 games.states[:] = card.fresh_state
-                for turn in range(1, len(rules.order) + 1):
-                    offsets = _offsets(generator.counter(round_, seat, turn, 0), rules.throws)
+                for offsets in turns:
                     notes.append(card.dealer.play_turn(games, card.policy, offsets, record))
                     progress("Playing", len(notes), rules.rounds * len(rules.order))
             by_game = np.hstack([each for each in notes if each is not None]) if record else ()
@@ -84,9 +101,8 @@ class ScorecardSimulator:
     def _new_card_play(self, scoring: Scoring, play: SoloPlay) -> _CardPlay:
         best_play, cards = best_play_of(scoring), len(set(self._ruleset.scorings))
         dealer = Dealer(best_play.transitions.holds)
-        return _CardPlay(
-            dealer, _policy(best_play, play, cards), best_play.index.slot(scoring.fresh)
-        )
+        fresh, states = best_play.index.slot(scoring.fresh), best_play.transitions.state_count
+        return _CardPlay(dealer, _policy(best_play, play, cards), fresh, states)
 
 
 def _policy(best_play: BestPlay, play: SoloPlay, cards: int) -> Policy | None:

@@ -1,0 +1,39 @@
+/* Dice are thrown here just as the seeded generator throws them for the engine. */
+#include "kernel.h"
+
+/* Dice defeat the branch predictor. So a tile of games takes each step together, in a short loop
+ * with no branch that the dice decide, and their loads overlap. */
+enum { TILE = 256 };
+
+/* How a keep fills up: the remainder of the random bits by its span picks the next keep. Its
+ * landings are listed twice over, for a remainder that comes out one span too large. */
+struct landing {
+    uint64_t start, span, reciprocal; /* The reciprocal is (2^64 - 1) / span. */
+};
+
+struct landings {
+    const struct landing *by_keep;
+    const uint16_t *keeps;
+    int64_t width;
+    const uint16_t *held; /* By outcome, a row of that width: the keep of each choice of hold. */
+};
+
+/* SplitMix64's mixing function, as in core/generator.py. */
+static inline uint64_t mix(uint64_t value) {
+    value = (value ^ value >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
+    value = (value ^ value >> 27) * UINT64_C(0x94D049BB133111EB);
+    return value ^ value >> 31;
+}
+
+static inline int64_t throw_from(const struct tables *t, const struct landings *l, int64_t keep,
+                                 uint64_t bits) {
+    for (;;) { /* A multiplication gives the quotient, or one less, far sooner than a division. */
+        const struct landing *from = l->by_keep + keep;
+        uint64_t quotient = (uint64_t)((__uint128_t)bits * from->reciprocal >> 64);
+        uint64_t rest = bits - quotient * from->span;
+        keep = l->keeps[from->start + rest];
+        if (__builtin_expect(keep >= first_outcome(t), 1)) break;
+        bits = quotient + (rest >= from->span);
+    }
+    return keep - first_outcome(t);
+}

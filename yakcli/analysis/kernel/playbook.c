@@ -1,0 +1,84 @@
+/* A playbook is the choices of a card with few states, written out so that play looks up each step. */
+#include "dice.h"
+
+/* A state goes by its row, and a full card has row 0. A result has the next row in its low bits, and
+ * the gain above them. */
+enum { ROW_BITS = 15 };
+#define DRAWN UINT32_MAX /* In place of a result. */
+
+struct playbook {
+    int64_t rows;
+    uint16_t *keeps;   /* By throw but the last, row and outcome: the keep to throw from. */
+    uint32_t *results; /* By row and outcome. */
+    uint32_t *draws;   /* By row: the number of results to draw from, and then room for each box's. */
+};
+
+static uint32_t result_of(const struct tables *t, const int32_t *rows, int64_t state, int64_t ending) {
+    int64_t after = state_after(t, state, step_row(t, state), t->ending_step[ending]);
+    return (uint32_t)gain(t, state, ending) << ROW_BITS | (uint32_t)rows[after];
+}
+
+/* Write the rows of these states, which are numbered from 1. A first throw must offer nothing more. */
+EXPORT int64_t write_playbook(const struct tables *t, const struct landings *l, const int32_t *states,
+                              const int32_t *rows, const uint8_t *choices, const struct playbook *b) {
+    const int32_t *starts = offer_range(t, t->throws - 1, 0);
+    for (int64_t row = 1; row < b->rows; row++) {
+        int64_t state = states[row - 1];
+        const uint8_t *own = choices + row * choice_count(t);
+        for (int64_t outcome = 0; outcome < t->outcomes; outcome++) {
+            for (int64_t throw = 0; throw < t->throws - 1; throw++)
+                b->keeps[(throw * b->rows + row) * t->outcomes + outcome] =
+                    l->held[outcome * l->width + own[throw * t->outcomes + outcome]];
+            int64_t offer = own[ending_row(t, t->throws - 1) + outcome];
+            b->results[row * t->outcomes + outcome] =
+                offer ? result_of(t, rows, state, t->offers[starts[outcome] + offer - 1]) : DRAWN;
+        }
+        uint32_t *draws = b->draws + row * (1 + t->boxes);
+        for (int64_t box = 0; box < t->boxes; box++)
+            if (is_legal(t, state, t->drawn_endings[box]))
+                draws[++*draws] = result_of(t, rows, state, t->drawn_endings[box]);
+        *draws += *draws == 0; /* No rules lead there, but no table may make a division by 0. */
+    }
+    return 0;
+}
+
+/* Play a turn of each game. `offsets` has those of the throws, and then that of the draw. */
+EXPORT int64_t play_by_book(const struct tables *tables, const struct landings *landings,
+                            const struct playbook *b, const uint64_t *offsets, int64_t games,
+                            const uint64_t *keys, int32_t *rows, int32_t *totals) {
+    const struct tables t = *tables; /* No store can change these copies, so none reloads them. */
+    const struct landings l = *landings;
+    for (; games > 0; games -= TILE, keys += TILE, rows += TILE, totals += TILE) {
+        int64_t count = games < TILE ? games : TILE, draws = 0;
+        uint64_t bits[TILE];
+        uint32_t places[TILE], own[TILE], results[TILE], drawing[TILE];
+        uint16_t keeps[TILE] = {0};
+        for (int64_t at = 0; at < count; at++) own[at] = (uint32_t)rows[at] * (uint32_t)t.outcomes;
+        for (int64_t throw = 0; throw < t.throws; throw++) {
+            const uint16_t *book = b->keeps + throw * b->rows * t.outcomes;
+            for (int64_t at = 0; at < count; at++) bits[at] = mix(keys[at] + offsets[throw]);
+#pragma GCC unroll 4
+            for (int64_t at = 0; at < count; at++)
+                places[at] = own[at] + (uint32_t)throw_from(&t, &l, keeps[at], bits[at]);
+            if (throw == t.throws - 1) break;
+#pragma GCC unroll 4
+            for (int64_t at = 0; at < count; at++) keeps[at] = book[places[at]];
+        }
+#pragma GCC unroll 4
+        for (int64_t at = 0; at < count; at++) results[at] = b->results[places[at]];
+#pragma GCC unroll 4
+        for (int64_t at = 0; at < count; at++) {
+            drawing[draws] = (uint32_t)at;
+            draws += results[at] == DRAWN;
+        }
+        for (const uint32_t *at = drawing; at < drawing + draws; at++) {
+            const uint32_t *listed = b->draws + rows[*at] * (1 + t.boxes);
+            results[*at] = listed[1 + mix(keys[*at] + offsets[t.throws]) % *listed];
+        }
+        for (int64_t at = 0; at < count; at++) {
+            rows[at] = (int32_t)(results[at] % (1 << ROW_BITS));
+            totals[at] += (int32_t)(results[at] >> ROW_BITS);
+        }
+    }
+    return 0;
+}
