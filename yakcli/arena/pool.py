@@ -1,19 +1,22 @@
 """A pool does chunks of work here, in processes or on a cluster, and gives results in order."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import lru_cache, partial
 from itertools import islice
-from multiprocessing.connection import wait
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
 from yakcli.analysis.jobs import in_one_thread
-from yakcli.arena.worker import Worker
 from yakcli.core.errors import MachineFault
 from yakcli.core.protocol import Ruleset
 from yakcli.games.build import build_ruleset
+
+if TYPE_CHECKING:  # Work in this process alone does not pay for importing multiprocessing.
+    from yakcli.arena.worker import Worker
 
 AnyChunk = TypeVar("AnyChunk")
 Result = TypeVar("Result")
@@ -75,11 +78,15 @@ class _ProcessPool(Pool):
                 done[self._busy.pop(worker)] = result
 
     def _finished(self, block: bool) -> list[Worker]:
+        from multiprocessing.connection import wait
+
         connections = [worker.connection for worker in self._busy]
         ready = wait(connections, None if block and connections else 0)
         return [worker for worker in self._busy if worker.connection in ready]
 
     def _idle_worker(self) -> Worker:
+        from yakcli.arena.worker import Worker
+
         if len(self._busy) == len(self._workers):
             try:
                 self._workers.append(Worker())

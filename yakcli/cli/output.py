@@ -43,6 +43,10 @@ def print_report(report: Report, form: Form) -> None:
         write_bytes("".join(map(csv_line, report.csv)).encode())
     elif isinstance(report.text, str):
         print(report.text, end="")
+    elif all(isinstance(block, str) for block in report.text):
+        from yakcli.views.paragraphs import print_paragraphs
+
+        print_paragraphs(list(map(str, report.text)))
     else:
         from yakcli.views.text import print_blocks
 

@@ -12,6 +12,7 @@ from rich.console import Console
 from rich.text import Text
 
 from yakcli.core.moves import Move
+from yakcli.views.paragraphs import fixed_width, wrap
 
 ACCENT = "bold cyan"
 GOOD = "green"
@@ -46,8 +47,8 @@ class _Console(Console):
 
 def open_console(stream: IO[str] | None = None) -> Console:
     console = _Console(file=stream or sys.stdout, markup=False, emoji=False, highlight=False)
-    if not console.file.isatty() and "COLUMNS" not in os.environ:
-        console.width = 80  # Piped text should not depend on the window that it was typed in.
+    if width := fixed_width(console.file):
+        console.width = width
     return console
 
 
@@ -91,4 +92,4 @@ def flowed(items: Sequence[Text | str], between: str, width: int, lead: str = ""
 
 
 def wrapped(sentence: str, width: int, style: str = "") -> list[Text]:
-    return [Text(line.plain, style) for line in flowed(sentence.split(" "), " ", width)]
+    return [Text(line, style) for line in wrap(sentence, width)]

@@ -12,6 +12,7 @@ from rich.text import Text
 from yakcli.analysis.distribution import Distribution
 from yakcli.core.protocol import Rows
 from yakcli.views.histogram import histogram
+from yakcli.views.paragraphs import WIDEST
 from yakcli.views.report import Block, ChanceChart, Unwrapped
 from yakcli.views.terminal import open_console, print_lines, render_options, wrapped
 
@@ -25,7 +26,7 @@ def print_blocks(blocks: Sequence[Block]) -> None:
         if index:
             console.print()
         if isinstance(block, str):
-            print_lines(console, wrapped(block, min(console.width, 100)))
+            print_lines(console, wrapped(block, min(console.width, WIDEST)))
         elif isinstance(block, Unwrapped):
             print_lines(console, [Text(block.text, block.style)])
         elif isinstance(block, ChanceChart):
