@@ -8,7 +8,7 @@ from yakcli.analysis.kernel.threads import in_threads, slices
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.scorecard.transitions import Transitions
 
-_WORK_A_BLOCK = 2**24  # States x keeps x throws, which is a few milliseconds.
+_WORK_A_BLOCK = 2**22  # States x keeps x throws, which is a few milliseconds.
 
 
 def solve(transitions: Transitions, label: str, progress: Progress) -> Floats:

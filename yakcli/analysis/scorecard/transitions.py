@@ -6,7 +6,7 @@ what each array means.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -50,8 +50,9 @@ class Transitions:
     def __init__(self, scoring: Scoring) -> None:
         self._scoring, self._index = scoring, StateIndex(scoring)
         self._lattice = lattice_of(scoring.rules.dice, scoring.rules.sides)
-        outcomes, first_throw = self._lattice.outcomes, (True, scoring.rules.throws == 1)
-        offers = [self._offers(dice, is_first) for is_first in first_throw for dice in outcomes]
+        outcomes = self._lattice.outcomes
+        kinds = {kind: [self._offers(d, kind) for d in outcomes] for kind in scoring.throw_kinds}
+        offers = kinds[True] + kinds.get(False, kinds[True])
         crosses = [Ending(trick, 0, _ORDINARY) for trick in range(self._index.tricks)]
         self.endings = list(dict.fromkeys(chain(crosses, *offers)))
         if len(self.endings) > MOST_ENDINGS:
@@ -124,7 +125,7 @@ class Transitions:
         every_set = range(1 << self._index.tricks)
         boxes = np.zeros((len(every_set), len(gates)), np.int32)
         for face in {gate.face for gate in gates}:
-            answers = chain.from_iterable(self._scoring.usable(face, open_) for open_ in every_set)
+            answers = chain.from_iterable(map(partial(self._scoring.usable, face), every_set))
             usable, as_joker = _ints(answers).reshape(-1, 2).T
             for number, gate in enumerate(gates):
                 if gate.face == face:

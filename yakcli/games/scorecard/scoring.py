@@ -70,8 +70,9 @@ class Scoring:
 
         `face` is Joker.face_of the dice. With 0, these are also the tricks that a pass may cross.
         """
-        usable, as_joker = self.joker.usable(face, open_)
-        return trick_sets.lowest(open_) if self.is_in_order else usable, as_joker
+        if self.is_in_order:
+            return trick_sets.lowest(open_), self.joker.usable(face, open_)[1]
+        return self.joker.usable(face, open_)
 
     def crossable(self, open_: TrickSet) -> tuple[int, ...]:
         return trick_sets.members(self.usable(0, open_)[0])
