@@ -12,10 +12,11 @@ _OPTIONS = {
     "roll": ("--hold", "--dice"),
     "hold": ("--at",),
     "release": ("--at",),
-    "score": (),
-    "pass": (),
+    "score": ("--dice", "--extra", "--first-throw"),
+    "pass": ("--dice",),
     "card": ("--dice",),
 }
+_FLAGS = ("--at", "--extra", "--first-throw")
 
 
 class MoveRequest(Struct, frozen=True):
@@ -26,6 +27,15 @@ class MoveRequest(Struct, frozen=True):
     hold: str | None = None
     dice: str | None = None
     at: bool = False
+    extra: bool = False
+    first_throw: bool = False
+
+
+def typed_points(word: str) -> int | None:
+    """Read a box as a pad has it, a number or an x. Return None for any other word."""
+    if word in ("x", "X", "×"):
+        return 0
+    return int(word) if word.isascii() and word.isdigit() and len(word) < 10 else None
 
 
 def parse_request(text: str) -> MoveRequest:
@@ -53,14 +63,13 @@ def _parse(text: str) -> MoveRequest:
         if option not in _OPTIONS[verb]:
             raise BadInput(f"{verb} has no option {quoted(option)}")
         values = options.setdefault(option, [])
-        collecting = words if option == "--at" else values
+        collecting = words if option in _FLAGS else values
         collecting.extend(value.split())
     if words and verb in ("roll", "pass"):
         raise BadInput(f"{quoted(' '.join(words))} does not belong after {verb}")
     given = {option: " ".join(values) for option, values in options.items()}
-    return MoveRequest(
-        verb, tuple(words), given.get("--hold"), given.get("--dice"), "--at" in given
-    )
+    flags = (flag in given for flag in _FLAGS)
+    return MoveRequest(verb, tuple(words), given.get("--hold"), given.get("--dice"), *flags)
 
 
 _parse_cached = lru_cache(maxsize=2048)(_parse)

@@ -25,6 +25,8 @@ class Move(Struct, frozen=True):
     verb: ClassVar[str]
     # Such a move only marks dice for the next throw, so bots and reviews pass over it.
     only_marks: ClassVar[bool] = False
+    # Such a move is a whole turn that was thrown at a real table, so its throws are not known.
+    is_from_pad: ClassVar[bool] = False
 
     @property
     def arguments(self) -> tuple[str, ...]:

@@ -71,6 +71,9 @@ class Position(Protocol):
 
     def after(self, move: Move, chance: Chance) -> Self: ...
 
+    def behind(self, move: Move) -> tuple[Self, Move] | None:
+        """For a turn from the pad that has its dice, return its last position and move."""
+
     def public(self, chance: Chance) -> Chance:
         """Return the part of a move's chance that everyone at the table sees."""
 

@@ -70,6 +70,13 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
     return f"did you mean {guess}?" if guess else f"choose from {listed(choices, 'or')}"
 
 
+def nearest_points(wanted: int, possible: Iterable[int]) -> str:
+    """Name the possible points on either side of some that are not."""
+    ordered = sorted(possible)
+    sides = [p for p in ordered if p < wanted][-1:] + [p for p in ordered if p > wanted][:1]
+    return f"the nearest {'are' if sides[1:] else 'is'} {listed(sides)}"
+
+
 def distinct(names: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
     """Return the names, with those that repeat numbered: greedy, greedy-2."""
     given: list[str] = []

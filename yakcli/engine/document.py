@@ -78,16 +78,22 @@ def oldest_format(of_rules: int, built_in_bots: Sequence[str | None]) -> int:
     return of_rules if is_known else max(of_rules, 2)
 
 
+def _format_of(game: Game, steps: Sequence[Step]) -> int:
+    if any(step.move.is_from_pad for step in steps):
+        return 2
+    return oldest_format(game.ruleset.rules.format, [seat.bot for seat in game.setup.seats])
+
+
 def write_game(game: Game, with_undone: bool = False) -> bytes:
     """Write a game with a line for each key, player and move, to be easy to read and to diff."""
-    setup = game.setup
+    setup, steps = game.setup, game.steps()
     document = {
-        "format": oldest_format(setup.ruleset.rules.format, [seat.bot for seat in setup.seats]),
+        "format": _format_of(game, steps),
         "rules": setup.ruleset.rules,
         "seed": setup.seed,
         **_derived(game),
         **setup.notes,
-        "log": _entries(game.steps()),
+        "log": _entries(steps),
     }
     if with_undone and game.undone:
         document.setdefault(UNDONE_KEY, Undone(_checksum(game), _entries(game.undone)))

@@ -1,16 +1,9 @@
 """The expected score of a throw once some of its dice are thrown again, in plain Python."""
 
 from functools import lru_cache
-from itertools import combinations
 
 from yakcli.core.dice import Dice
-from yakcli.games.zazz.rules import Die
-from yakcli.games.zazz.throw import Throws
-
-
-def faces_of(die: Die) -> list[Dice]:
-    """All the ways for a die to fall, each as likely."""
-    return list(combinations(range(1, die.sides + 1), die.shows))
+from yakcli.games.zazz.throw import Throws, faces_of
 
 
 class Rerolls:

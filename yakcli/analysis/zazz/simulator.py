@@ -10,13 +10,12 @@ from numpy.typing import NDArray
 from yakcli.analysis.batch import Batch, BatchSeat, SeatResults
 from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.rng_arrays import keys_of, remainder, words
-from yakcli.analysis.zazz.rerolls import faces_of
 from yakcli.analysis.zazz.throw_table import throw_table
 from yakcli.core import generator
 from yakcli.games.zazz.position import die_step
 from yakcli.games.zazz.rules import Die
 from yakcli.games.zazz.ruleset import ZazzRuleset
-from yakcli.games.zazz.throw import faces_from_bits
+from yakcli.games.zazz.throw import faces_from_bits, faces_of
 
 
 class RaceSimulator:

@@ -1,11 +1,11 @@
 """The command `yak pass`."""
 
 from yakcli.cli.change_game import play_move
-from yakcli.cli.options import File, Json
+from yakcli.cli.options import File, FinalDice, Json
 from yakcli.core.move_request import MoveRequest
 
 
-def pass_(file: File = None, as_json: Json = False) -> None:
+def pass_(dice: FinalDice = None, file: File = None, as_json: Json = False) -> None:
     """Take the random cross, or play no card.
 
     In Yakzee this is allowed only when the dice achieve no open trick. In ZAZZ it declines a MAY
@@ -13,5 +13,6 @@ def pass_(file: File = None, as_json: Json = False) -> None:
 
     Examples:
         yak pass
+        yak pass --dice 12346
     """
-    play_move(MoveRequest("pass"), file, as_json)
+    play_move(MoveRequest("pass", dice=dice), file, as_json)

@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
-from yakcli.core.moves import Move, MoveJson
+from yakcli.core.dice import Dice
+from yakcli.core.moves import Move, MoveJson, Pass
+from yakcli.core.text import joined
 
 T = TypeVar("T")
 
@@ -21,6 +23,33 @@ class Score(Move, frozen=True):
 
     def to_json(self) -> MoveJson:
         return MoveJson(self.text, points=self.points)
+
+
+class PadScore(Score, frozen=True):
+    """This is a whole turn as a pad has it: its box, with its points or its final dice."""
+
+    is_from_pad = True
+    dice: Dice = ()
+    all_alike: bool = False  # Whether the dice were, where that can earn the extra bonus.
+    claims_alike: bool = False  # Whether the player said so, since the points alone may not.
+    first_throw: bool = False
+
+    @property
+    def arguments(self) -> tuple[str, ...]:
+        what = ("--dice", joined(self.dice, ",")) if self.dice else (str(self.points or "x"),)
+        flags = ["--extra"] * self.claims_alike + ["--first-throw"] * self.first_throw
+        return self.trick, *what, *flags
+
+
+class PadPass(Pass, frozen=True):
+    """This is a whole turn from the pad that achieved nothing, and yak draws its cross."""
+
+    is_from_pad = True
+    dice: Dice = ()
+
+    @property
+    def text(self) -> str:
+        return f"pass --dice {joined(self.dice, ',')}" if self.dice else "score x"
 
 
 class Mark(Move, frozen=True):

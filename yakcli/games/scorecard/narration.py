@@ -2,7 +2,7 @@
 
 from yakcli.core.moves import Chance, Move, Roll
 from yakcli.core.text import joined
-from yakcli.games.scorecard.moves import Mark, Score
+from yakcli.games.scorecard.moves import Mark, PadScore, Score
 from yakcli.games.scorecard.position import ScorecardPosition
 
 
@@ -16,6 +16,8 @@ def narrate(position: ScorecardPosition, move: Move, chance: Chance) -> str:
         return f"passed, and the cross fell on {chance.cross}"
     before, after = position.card, position.card_after(move, chance)
     words = f"scored {move.points} in {move.trick}" if move.points else f"crossed {move.trick}"
+    if isinstance(move, PadScore) and move.dice:
+        words += f" with {joined(move.dice)}"
     if after.bonus > before.bonus:
         words += f", and won the bonus of {after.bonus}"
     if after.extra_bonus > before.extra_bonus:

@@ -5,12 +5,12 @@ import re
 from yakcli.core.dice import Dice, read_faces, read_numbers, wrong_count
 from yakcli.core.errors import BadInput, IllegalMove
 from yakcli.core.move_request import MoveRequest
-from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, Roll
-from yakcli.core.text import counted, joined, listed, spelt
-from yakcli.games.scorecard import cross, holds, trick_sets
-from yakcli.games.scorecard.moves import Hold, Mark, Release, Score
+from yakcli.core.moves import NO_CHANCE, ROLL, Chance, Move, Roll
+from yakcli.core.text import counted, joined, spelt
+from yakcli.games.scorecard import holds
+from yakcli.games.scorecard.moves import Hold, Mark, Release
+from yakcli.games.scorecard.parse_ending import need_dice, parse_pass, parse_score, ways_out
 from yakcli.games.scorecard.position import ScorecardPosition
-from yakcli.games.scorecard.wording import find_trick, why_missed
 
 
 def parse_move(position: ScorecardPosition, request: MoveRequest) -> tuple[Move, Chance]:
@@ -19,34 +19,18 @@ def parse_move(position: ScorecardPosition, request: MoveRequest) -> tuple[Move,
         real = None if request.dice is None else _real_dice(position, move, request.dice)
         return move, Chance(real)
     if request.verb == "score":
-        return _score(position, " ".join(request.words)), NO_CHANCE
+        return parse_score(position, request)
     if request.verb == "pass":
-        return _pass(position), NO_CHANCE
+        return parse_pass(position, request), NO_CHANCE
     if request.verb == "card":
         raise IllegalMove(f"{position.scoring.rules.name} is not played with cards")
     return _mark(position, request), NO_CHANCE
 
 
-def _ways_out(position: ScorecardPosition) -> str:
-    ranked = sorted(position.scores(), key=lambda score: -score.points)
-    if scores := [f"{score.trick} {score.points}" for score in ranked if score.points]:
-        return f"You can score: {', '.join(scores)}"
-    if ranked:
-        return f"You can cross: {', '.join(score.trick for score in ranked)}"
-    again = "throw again with yak roll, or " if position.rolls_left else ""
-    lack = "The next trick is not" if position.scoring.is_in_order else "No open trick is"
-    return f"{lack} achieved: {again}take the cross with yak pass"
-
-
-def _need_dice(position: ScorecardPosition, verb: str) -> None:
-    if not position.dice:
-        raise IllegalMove(f"you cannot {verb} before the first throw", "Start with: yak roll")
-
-
 def _need_throw(position: ScorecardPosition) -> None:
     if not position.rolls_left:
         throws = counted(position.thrown, "throw")
-        raise IllegalMove(f"no throws are left: a turn has {throws}", _ways_out(position))
+        raise IllegalMove(f"no throws are left: a turn has {throws}", ways_out(position))
 
 
 def _lacking(verb: str, faces: Dice, dice: Dice, where: str) -> IllegalMove:
@@ -69,7 +53,7 @@ def _roll(position: ScorecardPosition, hold: str | None) -> Roll:
     if hold is not None:
         keep = _typed_faces(position, hold, position.dice)
     if keep:
-        _need_dice(position, "hold")
+        need_dice(position, "hold")
         if holds.find_held_first(keep, position.dice, position.held) is None:
             raise _lacking("hold", keep, position.dice, "the dice are")
     return Roll(keep) if position.dice else ROLL
@@ -99,7 +83,7 @@ def _mark(position: ScorecardPosition, request: MoveRequest) -> Mark:
     if not request.words and (verb == "hold" or request.at):
         example = "--at 1 3" if request.at else "6 6"
         raise BadInput(f"say which dice to {verb}, as in: yak {verb} {example}")
-    _need_dice(position, verb)
+    need_dice(position, verb)
     _need_throw(position)
     if not request.words:
         return kind((), by_position=False, held=())
@@ -140,38 +124,3 @@ def _faces(position: ScorecardPosition, verb: str, faces: Dice) -> holds.Positio
     if found := further or holds.find_held_first(faces, dice, held):
         return found
     raise _lacking(verb, faces, dice, "the dice are")
-
-
-def _score(position: ScorecardPosition, typed: str) -> Score:
-    scoring = position.scoring
-    name = find_trick(scoring.rules, typed)
-    trick = scoring.index[name]
-    _need_dice(position, "score")
-    for score in position.scores():
-        if score.trick == name:
-            return score
-    filled = position.card.boxes[trick]
-    usable, _ = scoring.usable(scoring.joker.face_of(position.dice), position.card.state.open)
-    if filled is not None:
-        why = f"{name} is already " + (f"scored, with {filled}" if filled else "crossed")
-    elif not trick_sets.has(usable, trick) and scoring.is_in_order:
-        (next_,) = trick_sets.members(usable)
-        why = f"this card is filled in order, and {scoring.names[next_]} is next"
-    elif not trick_sets.has(usable, trick):
-        forced = listed((scoring.names[at] for at in trick_sets.members(usable)), "or")
-        why = f"the joker rule sends these dice to {forced}"
-    else:
-        why = why_missed(scoring.rules, name, position.dice)
-    raise IllegalMove(why, _ways_out(position))
-
-
-def _pass(position: ScorecardPosition) -> Move:
-    _need_dice(position, "pass")
-    if not position.scores():
-        return PASS
-    if cross.is_chosen(position.scoring.rules):
-        why = "in this game you choose the trick to cross, with yak score"
-    else:
-        which = "the next" if position.scoring.is_in_order else "an open"
-        why = f"you cannot pass while the dice achieve {which} trick"
-    raise IllegalMove(why, _ways_out(position))

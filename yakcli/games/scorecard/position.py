@@ -12,7 +12,7 @@ from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, Pass, Roll
 from yakcli.core.text import joined
 from yakcli.games.scorecard import cross, holds
 from yakcli.games.scorecard.card import Scorecard, blank_card
-from yakcli.games.scorecard.moves import Mark, Score, in_move_order
+from yakcli.games.scorecard.moves import Mark, PadPass, PadScore, Score, in_move_order
 from yakcli.games.scorecard.scoring import Scoring
 
 
@@ -75,6 +75,17 @@ class ScorecardPosition(Struct, frozen=True):
         scores = self.scores()
         return in_move_order(scores, [PASS] if self.dice and not scores else [], self.rolls())
 
+    def with_final_dice(self, dice: Dice, on_first_throw: bool = False) -> "ScorecardPosition":
+        return replace(self, dice=dice, thrown=1 if on_first_throw else self.scoring.rules.throws)
+
+    def behind(self, move: Move) -> "tuple[ScorecardPosition, Move] | None":
+        if not isinstance(move, PadScore | PadPass) or not move.dice:
+            return None
+        if isinstance(move, PadPass):
+            return self.with_final_dice(move.dice), PASS
+        thrown = self.with_final_dice(move.dice, move.first_throw)
+        return thrown, Score(move.trick, move.points) if thrown.scores() else PASS
+
     def staying(self, roll: Roll) -> holds.Positions:
         """Return the places of the dice that a roll holds."""
         return (roll.hold and holds.find_held_first(roll.hold, self.dice, self.held)) or ()
@@ -128,7 +139,10 @@ class ScorecardPosition(Struct, frozen=True):
         """Return the mover's card after a score or a pass."""
         scoring = self.scoring
         if isinstance(move, Score):
-            extra = scoring.extra_bonus(self.dice, self.card.state)
+            alike = (
+                move.all_alike if isinstance(move, PadScore) else scoring.joker.face_of(self.dice)
+            )
+            extra = scoring.joker.extra_bonus(alike, self.card.state.extra_earned)
             return self.card.filled(scoring, scoring.index[move.trick], move.points, extra)
         return self.card.filled(scoring, scoring.index[chance.cross or ""], 0)
 

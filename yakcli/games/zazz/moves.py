@@ -1,4 +1,4 @@
-"""ZAZZ has one move beside Roll and Pass: playing a card."""
+"""ZAZZ has two moves beside Roll and Pass: playing a card, and a throw from the pad."""
 
 from yakcli.core.moves import Move, MoveJson
 
@@ -17,6 +17,18 @@ class PlayCard(Move, frozen=True):
 
     def to_json(self) -> MoveJson:
         return MoveJson(self.text, card=self.card, reroll=self.reroll)
+
+
+class PadThrow(Move, frozen=True):
+    """This is a whole turn as a pad has it: the points that it scored, after any card."""
+
+    verb = "score"
+    is_from_pad = True
+    points: int
+
+    @property
+    def arguments(self) -> tuple[str, ...]:
+        return (str(self.points),)
 
 
 def rerolled_by(move: Move) -> tuple[str, ...]:

@@ -2,12 +2,14 @@
 
 from yakcli.core.moves import Chance, Move
 from yakcli.core.text import joined
-from yakcli.games.zazz.moves import PlayCard
+from yakcli.games.zazz.moves import PadThrow, PlayCard
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.throw import BLAST_OFF
 
 
 def narrate(position: ZazzPosition, move: Move, chance: Chance) -> str:
+    if isinstance(move, PadThrow):
+        return f"scored {move.points}"
     spelling = position.throws.spell(chance.dice or position.dice)
     if isinstance(move, PlayCard):
         words = f"played {joined(move.arguments)}, making it {spelling}"

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 from yakcli.core.dice import Dice
 from yakcli.core.errors import BadInput, IllegalMove
-from yakcli.core.move_request import MoveRequest
+from yakcli.core.move_request import MoveRequest, typed_points
 from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move
 from yakcli.core.text import quoted, suggestion
-from yakcli.games.zazz.moves import PlayCard
+from yakcli.games.zazz.moves import PadThrow, PlayCard
 from yakcli.games.zazz.position import ZazzPosition
 
 
@@ -19,16 +19,21 @@ def parse_move(position: ZazzPosition, request: MoveRequest) -> tuple[Move, Chan
     name = position.throws.rules.name
     if request.verb in ("hold", "release") or request.hold is not None:
         raise IllegalMove(f"no dice are held in {name}: a turn is one throw", _next(position))
-    if request.verb == "score":
+    points = typed_points(" ".join(request.words)) if request.verb == "score" else None
+    if request.verb == "score" and points is None and (request.words or request.dice is None):
         raise IllegalMove(f"{name} has no tricks: a throw scores by itself", _next(position))
-    if request.verb == "roll":
+    if request.verb in ("roll", "score"):
         if position.dice:
             raise IllegalMove("the last throw still awaits a card", _next(position))
+        if points is not None:
+            return _from_pad(position, points, request), NO_CHANCE
         return ROLL, NO_CHANCE if request.dice is None else _real_throw(position, request.dice)
     if not position.dice:
         why = "no throw awaits a card" if position.kinds else f"{name} is played without cards"
         raise IllegalMove(why, _next(position))
     if request.verb == "pass":
+        if request.dice is not None:
+            raise BadInput("a pass throws no dice", "leave out --dice")
         if PASS not in position.legal_moves():
             raise IllegalMove(f"{position.card} must be played", _next(position))
         return PASS, NO_CHANCE
@@ -39,13 +44,22 @@ def parse_move(position: ZazzPosition, request: MoveRequest) -> tuple[Move, Chan
     return play, Chance(_real_reroll(position, named or play.reroll, request.dice))
 
 
+def _from_pad(position: ZazzPosition, points: int, request: MoveRequest) -> PadThrow:
+    from yakcli.games.zazz.pad import check_points
+
+    if request.dice is not None or request.extra or request.first_throw:
+        raise BadInput("give a throw's points alone, or its dice alone")
+    check_points(position.throws, points)
+    return PadThrow(points)
+
+
 def _words(typed: tuple[str, ...]) -> list[str]:
     return " ".join(typed).lower().replace(",", " ").split()
 
 
 def _next(position: ZazzPosition) -> str:
     if not position.dice:
-        return "Throw with: yak roll"
+        return "Throw with: yak roll, or enter a real throw's points with: yak score POINTS"
     return "Go on with: yak card" + (", or yak pass" if PASS in position.legal_moves() else "")
 
 

@@ -11,7 +11,7 @@ from yakcli.core.errors import IllegalMove
 from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move
 from yakcli.core.text import joined, quoted
 from yakcli.games.zazz.deck import CardKind, Pile, added, without
-from yakcli.games.zazz.moves import PlayCard, rerolled_by
+from yakcli.games.zazz.moves import PadThrow, PlayCard, rerolled_by
 from yakcli.games.zazz.throw import Throws, faces_from_bits
 
 
@@ -81,7 +81,7 @@ class ZazzPosition(Struct, frozen=True):
         return plays if self.card and not self.kinds[self.card].may else [*plays, PASS]
 
     def resolve_chance(self, move: Move, given: Chance, seed: int) -> Chance:
-        if move == PASS:
+        if move == PASS or move.is_from_pad:
             return NO_CHANCE
         rules = self.throws.rules
         thrown = rerolled_by(move) or rules.order
@@ -124,6 +124,8 @@ class ZazzPosition(Struct, frozen=True):
         return named
 
     def after(self, move: Move, chance: Chance) -> "ZazzPosition":
+        if isinstance(move, PadThrow):
+            return self.with_score(move.points)
         if not self.dice:
             return replace(self, dice=chance.dice)._dealt(chance.card)
         if self.card:
@@ -176,6 +178,9 @@ class ZazzPosition(Struct, frozen=True):
             last=throw,
             over=max(totals) >= rules.target and (rules.finish == "first" or following == 0),
         )
+
+    def behind(self, move: Move) -> None:
+        return None  # The pad takes no dice here, for a throw that is typed is a roll.
 
     def public(self, chance: Chance) -> Chance:
         return replace(chance, card=None) if self.combat else chance

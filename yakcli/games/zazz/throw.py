@@ -6,7 +6,8 @@ A throw is a flat tuple of numbers, die after die; a die that shows several has 
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, combinations
+from math import comb, prod
 
 from msgspec import Struct
 
@@ -24,6 +25,15 @@ class Part(Struct, frozen=True):
     kind: str  # match, bonus, high or blast_off
     label: str
     points: int
+
+
+def faces_of(die: Die) -> list[Dice]:
+    """List all the ways for a die to fall, each as likely."""
+    return list(combinations(range(1, die.sides + 1), die.shows))
+
+
+def throw_count(rules: ZazzRules) -> int:
+    return prod(comb(die.sides, die.shows) for die in rules.dice.values())
 
 
 def faces_from_bits(die: Die, bits: int) -> Dice:

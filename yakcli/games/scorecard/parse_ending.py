@@ -1,0 +1,165 @@
+"""A request to end a turn becomes a legal move here, from the dice on the table or from a pad."""
+
+from yakcli.core.dice import Dice, read_faces, wrong_count
+from yakcli.core.errors import BadInput, IllegalMove
+from yakcli.core.move_request import MoveRequest, typed_points
+from yakcli.core.moves import NO_CHANCE, PASS, Chance, Move
+from yakcli.core.text import joined, listed, nearest_points
+from yakcli.games.scorecard import cross, pad, trick_sets
+from yakcli.games.scorecard.moves import PadPass, PadScore, Score
+from yakcli.games.scorecard.position import ScorecardPosition
+from yakcli.games.scorecard.rules import ScorecardRules
+from yakcli.games.scorecard.wording import find_trick, why_missed
+
+
+def ways_out(position: ScorecardPosition) -> str:
+    ranked = sorted(position.scores(), key=lambda score: -score.points)
+    if scores := [f"{score.trick} {score.points}" for score in ranked if score.points]:
+        return f"You can score: {', '.join(scores)}"
+    if ranked:
+        return f"You can cross: {', '.join(score.trick for score in ranked)}"
+    again = "throw again with yak roll, or " if position.rolls_left else ""
+    lack = "The next trick is not" if position.scoring.is_in_order else "No open trick is"
+    return f"{lack} achieved: {again}take the cross with yak pass"
+
+
+def need_dice(position: ScorecardPosition, verb: str, from_pad: str = "") -> None:
+    if not position.dice:
+        or_else = f", or enter a turn of real dice with: yak {from_pad}" if from_pad else ""
+        raise IllegalMove(
+            f"you cannot {verb} before the first throw", f"Start with: yak roll{or_else}"
+        )
+
+
+def trick_and_points(
+    rules: ScorecardRules, words: tuple[str, ...], expects_points: bool
+) -> tuple[str, int | None]:
+    """Read TRICK or TRICK POINTS. Words can be both, where there are a pair and a pair-2."""
+    *first, last = " ".join(words).split() or [""]
+    readings = [(" ".join(words), None), (" ".join(first), typed_points(last))]
+    if not first or readings[1][1] is None:
+        return find_trick(rules, readings[0][0]), None
+    for name, points in readings[:: -1 if expects_points else 1]:
+        try:
+            return find_trick(rules, name), points
+        except BadInput:
+            continue
+    is_dice = all(word.isdigit() for word in first) and len(first) > 1
+    return find_trick(rules, readings[0 if is_dice else 1][0]), None  # This names the fault.
+
+
+def parse_score(position: ScorecardPosition, request: MoveRequest) -> tuple[Move, Chance]:
+    rules, is_from_pad = position.scoring.rules, not position.dice
+    if request.words in (("x",), ("X",)) and (is_from_pad or "x" not in rules.tricks):
+        is_blind = is_from_pad and request.dice is None
+        return _blind_pass(position) if is_blind else parse_pass(position, request), NO_CHANCE
+    name, points = trick_and_points(rules, request.words, is_from_pad and request.dice is None)
+    if is_from_pad and request.dice is None:
+        if points is None:
+            need_dice(position, "score", f"score {name} POINTS")
+        return _from_points(position, name, points or 0, request), NO_CHANCE
+    thrown = _at_final_dice(position, request)
+    if not (thrown.scores() or points) and (is_from_pad or points == 0):
+        _need_usable(thrown, name, 0)  # The table has drawn its own cross.
+        return (
+            (PadScore(name, 0, thrown.dice), NO_CHANCE)
+            if is_from_pad
+            else (PASS, Chance(cross=name))
+        )
+    score = _score(thrown, name)
+    if points not in (None, score.points):
+        dice = joined(thrown.dice)
+        raise IllegalMove(f"{dice} scores {score.points} in {name}, not {points}", ways_out(thrown))
+    all_alike = bool(position.scoring.joker.face_of(thrown.dice))
+    if request.extra and not all_alike:
+        raise IllegalMove(f"{joined(thrown.dice)} can earn no extra bonus", "leave out --extra")
+    if is_from_pad:
+        score = PadScore(name, score.points, thrown.dice, all_alike, False, request.first_throw)
+    return score, NO_CHANCE
+
+
+def _at_final_dice(position: ScorecardPosition, request: MoveRequest) -> ScorecardPosition:
+    """Return the position in which the turn ends: with the dice on the table, or as typed."""
+    rules = position.scoring.rules
+    dice: Dice = position.dice if request.dice is None else read_faces(request.dice, rules.sides)
+    if request.dice is not None and len(dice) != rules.dice:
+        raise BadInput(wrong_count(len(dice), rules.dice))
+    if not position.dice:
+        return position.with_final_dice(dice, request.first_throw)
+    if sorted(dice) != sorted(position.dice) or (request.first_throw and position.thrown > 1):
+        raise IllegalMove(
+            f"this turn is already thrown, and its dice are now {joined(position.dice)}",
+            "Score those, or take the throws back with yak undo",
+        )
+    return position
+
+
+def _need_usable(position: ScorecardPosition, name: str, face: int) -> None:
+    """Refuse a box that dice of this `Joker.face_of` may not fill, whatever they achieve."""
+    scoring = position.scoring
+    filled = position.card.boxes[scoring.index[name]]
+    usable, _ = scoring.usable(face, position.card.state.open)
+    if trick_sets.has(usable, scoring.index[name]):
+        return
+    names = listed((scoring.names[at] for at in trick_sets.members(usable)), "or")
+    if filled is not None:
+        why = f"{name} is already " + (f"scored, with {filled}" if filled else "crossed")
+    elif scoring.is_in_order:
+        why = f"this card is filled in order, and {names} is next"
+    else:
+        why = f"the joker rule sends these dice to {names}"
+    raise IllegalMove(why, ways_out(position) if position.dice else "")
+
+
+def _score(position: ScorecardPosition, name: str) -> Score:
+    for score in position.scores():
+        if score.trick == name:
+            return score
+    _need_usable(position, name, position.scoring.joker.face_of(position.dice))
+    raise IllegalMove(why_missed(position.scoring.rules, name, position.dice), ways_out(position))
+
+
+def _from_points(
+    position: ScorecardPosition, name: str, points: int, request: MoveRequest
+) -> PadScore:
+    scoring = position.scoring
+    box = scoring, position.card.state.open, scoring.index[name]
+    _need_usable(position, name, 0)
+    if request.first_throw:
+        raise BadInput("--first-throw goes with --dice", "points should include what it adds")
+    if not request.extra and points in pad.ordinary_points(*box):
+        return PadScore(name, points)
+    if points in pad.alike_points(*box):  # No other dice give these points, or the player says so.
+        return PadScore(name, points, all_alike=True, claims_alike=request.extra)
+    possible = pad.possible_points(*box)
+    if points in possible:
+        raise IllegalMove(f"no dice that could earn an extra bonus score {points} in {name} now")
+    if not points:
+        raise IllegalMove(f"every roll scores in {name}, so it cannot be crossed")
+    nearest = nearest_points(points, possible) if possible else ""
+    raise IllegalMove(f"no roll scores {points} in {name}", nearest)
+
+
+def _blind_pass(position: ScorecardPosition) -> PadPass:
+    if cross.is_chosen(position.scoring.rules):
+        raise IllegalMove("in this game you choose the trick to cross", "as in: yak score TRICK x")
+    if not pad.can_pass(position.scoring, position.card.state.open):
+        raise IllegalMove(
+            "every roll achieves one of the open tricks, so no cross is drawn",
+            "If your table crossed one all the same, name it: yak score TRICK x",
+        )
+    return PadPass()
+
+
+def parse_pass(position: ScorecardPosition, request: MoveRequest) -> Move:
+    if request.dice is None:
+        need_dice(position, "pass")
+    thrown = _at_final_dice(position, request)
+    if not thrown.scores():
+        return PASS if position.dice else PadPass(thrown.dice)
+    if cross.is_chosen(position.scoring.rules):
+        why = "in this game you choose the trick to cross, with yak score"
+    else:
+        which = "the next" if position.scoring.is_in_order else "an open"
+        why = f"you cannot pass while the dice achieve {which} trick"
+    raise IllegalMove(why, ways_out(thrown))
