@@ -1,7 +1,16 @@
-"""Small scorecard rulesets, made up by Hypothesis."""
+"""Made-up test data: small scorecard rulesets, and games with every kind of entry."""
+
+import random
+from contextlib import suppress
 
 from hypothesis import strategies as st
 
+from tests.helpers import play, start
+from yakcli.core.errors import BadInput, IllegalMove
+from yakcli.core.protocol import Seat
+from yakcli.engine import players
+from yakcli.engine.amend import Amendment, amend
+from yakcli.engine.log import turns_of
 from yakcli.games.build import build_ruleset
 
 
@@ -43,3 +52,44 @@ def small_rulesets(draw, most_rounds=1):
             "tricks": tricks,
         }
     )
+
+
+def any_change(game, chance):
+    seat, kind = chance.randrange(len(game.names)), chance.random()
+    columns = game.ruleset.score_columns if "zazz" not in game.ruleset.rules.name else [""]
+    points, trick = str(chance.choice([0, 3, 6, 8, 12, 20, 25])), chance.choice(columns)
+    if kind < 0.45:
+        game.require_in_progress()
+        return game.apply(chance.choice(game.position.legal_moves()))
+    if kind < 0.7:
+        dice = "".join(chance.choices("1266", k=5))
+        return play(game, f"score {trick} {chance.choice([points, f'--dice {dice}'])}")
+    if kind < 0.82:
+        line = chance.choice([each[2] for each in turns_of(game, seat)] or ["1"])
+        change = chance.choice([{"points": points}, {"to": trick}, {"dice": "66612"}])
+        return amend(game, Amendment(game.names[seat], line, **change))
+    changes = [
+        lambda: game.undo(chance.randint(1, 2)),
+        game.redo,
+        game.redo,
+        lambda: players.add_player(game, Seat(chance.choice("ABCD"))),
+        lambda: players.drop_player(game, seat),
+        lambda: players.rename_player(game, seat, chance.choice("ABCD")),
+    ]
+    return chance.choice(changes)()
+
+
+MIXED = [
+    ("yakzee", "rounds=2", *(f"tricks.{name}=false" for name in ("ones", "twos", "threes", "run"))),
+    ("yahtzee",),
+    ("zazz-combat", "target=150", "cards.die_marked=8"),
+    ("zazz-cards", "target=150", "finish=round"),
+]
+
+
+def mixed_games(rules, seed, changes):
+    game, chance = start(*rules, players="AB", seed=seed), random.Random(seed)
+    for _ in range(changes):
+        with suppress(BadInput, IllegalMove):
+            game = any_change(game, chance)
+            yield game

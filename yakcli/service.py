@@ -15,11 +15,13 @@ from yakcli.core.errors import IllegalMove
 from yakcli.core.move_request import MoveRequest
 from yakcli.core.moves import Move
 from yakcli.core.protocol import Ruleset
+from yakcli.engine import players
 from yakcli.engine.game import Game, Step, new_game
 from yakcli.engine.store import GameStore
 
 if TYPE_CHECKING:
     from yakcli.analysis.progress import Progress
+    from yakcli.engine.amend import Amendment
 
     Watch = Callable[[], AbstractContextManager[Progress]]  # It shows long work, as a bar does.
 
@@ -38,11 +40,11 @@ class ChangedElsewhere(IllegalMove):
     """The stored game is no longer the one that the player was looking at."""
 
 
-def set_up(ruleset: Ruleset, players: Sequence[str], seed: int | None) -> Game:
-    """Make a game in which nobody has moved. bot:NAME among the players seats a bot."""
+def set_up(ruleset: Ruleset, names: Sequence[str], seed: int | None) -> Game:
+    """Make a game in which nobody has moved. bot:NAME among the names seats a bot."""
     from yakcli.bots.seated import seats_for
 
-    return new_game(ruleset, seats_for(players), seed)
+    return new_game(ruleset, seats_for(names), seed)
 
 
 def unwatched() -> AbstractContextManager[Progress]:
@@ -86,6 +88,28 @@ class GameService:
 
     def redo(self, count: int = 1) -> Change:
         return self._change(lambda game: game.redo(count))
+
+    def amend(self, amendment: Amendment) -> Change:
+        from yakcli.engine.amend import amend
+
+        return self._move(lambda game: amend(game, amendment))
+
+    def add_player(self, player: str) -> Change:
+        """Seat a late-comer, who may be bot:NAME."""
+        from yakcli.bots.seated import seats_for
+
+        def add(game: Game) -> Game:
+            return players.add_player(game, seats_for([player], game.names)[0])
+
+        return self._move(add, *filter(None, [seats_for([player])[0].bot]))
+
+    def drop_player(self, name: str) -> Change:
+        return self._move(lambda game: players.drop_player(game, players.seat_of(game, name)))
+
+    def rename_player(self, old: str, new: str) -> Change:
+        return self._change(
+            lambda game: players.rename_player(game, players.seat_of(game, old), new)
+        )
 
     def finish_turn(self, bot: str) -> Change:
         from yakcli.bots.seated import finish_turn

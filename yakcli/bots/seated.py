@@ -13,13 +13,13 @@ from yakcli.engine.game import Game
 SEAT_PREFIX = "bot:"
 
 
-def seats_for(players: Sequence[str]) -> list[Seat]:
+def seats_for(players: Sequence[str], taken: Sequence[str] = ()) -> list[Seat]:
     """Make seats for names, where bot:NAME is a built-in bot."""
     people = [player for player in players if not player.startswith(SEAT_PREFIX)]
     bots = [player.removeprefix(SEAT_PREFIX) for player in players if player not in people]
     for bot in bots:
         strategy_named(bot)
-    seated = map(Seat, distinct(bots, taken=people), bots)
+    seated = map(Seat, distinct(bots, taken=[*people, *taken]), bots)
     return [Seat(player) if player in people else next(seated) for player in players]
 
 

@@ -88,6 +88,7 @@ Players = Annotated[
         show_default=False,
     ),
 ]
+Seated = Annotated[str, Argument(metavar="WHO", help="The name of a player in the game.")]
 Rounds = Annotated[int | None, Option(metavar="N", help="Play N cards and add them up.")]
 Force = Annotated[bool, Option("--force", help="Replace a file that holds no finished game.")]
 TIMEOUT, STARTUP = 2.0, 5.0

@@ -32,6 +32,7 @@ SECTIONS = {
         "redo",
         "auto",
     ],
+    "Mend": ["amend", "player"],
     "Look": ["show", "log", "moves", "eval", "rules"],
     "Study": ["hint", "odds", "review", "solve", "simulate"],
     "Compete": ["tournament", "bot"],
@@ -43,6 +44,7 @@ GROUPS = {
         "Run, resume and report tournaments of bots.",
         ["run", "resume", "report", "game"],
     ),
+    "player": ("Add, drop and rename players in mid-game.", ["add", "drop", "rename"]),
     "bot": ("List, check and start writing bots.", ["list", "check", "new"]),
 }
 SUMMARY = "Play, score and study the dice games Yakzee and ZAZZ."

@@ -22,6 +22,8 @@ from yakcli.core.errors import YakError
 from yakcli.core.text import joined, printable
 from yakcli.engine import store
 from yakcli.engine.game import Game
+from yakcli.engine.log import turns_of
+from yakcli.engine.players import seat_of
 from yakcli.games import rules_file
 
 Offers = dict[str, str]
@@ -123,6 +125,14 @@ class _Line:
             ruleset = rules_file.load_ruleset(self.values.get("--rules"))
             earlier = "".join(word.rpartition(",")[:2])
             offers = {earlier + ruleset.find_trick(name): "" for name in ruleset.score_columns}
+        elif kind == "WHO":
+            offers = dict.fromkeys(self._game().names, "")
+        elif kind == "ENTRY":
+            game = self._game()
+            offers = {line: "" for *_, line in turns_of(game, seat_of(game, self.arguments[0]))}
+        elif kind == "BOX":
+            ruleset = self._game().ruleset
+            offers = {ruleset.find_trick(name): "" for name in ruleset.score_columns}
         elif kind in ("TRICK", "FACES", "CARD"):
             offers = self._from_game(self._game())
         return _PATHS.get(kind, "words"), offers

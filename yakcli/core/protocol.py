@@ -74,6 +74,11 @@ class Position(Protocol):
     def behind(self, move: Move) -> tuple[Self, Move] | None:
         """For a turn from the pad that has its dice, return its last position and move."""
 
+    def with_late_seat(self) -> Self:
+        """Add a last seat, which takes the turns that it missed once any turn under way is over."""
+
+    def without_seat(self, seat: int) -> Self: ...
+
     def public(self, chance: Chance) -> Chance:
         """Return the part of a move's chance that everyone at the table sees."""
 
@@ -114,6 +119,17 @@ class Ruleset(Hashable, Protocol[P]):
 
     def parse_move(self, position: P, request: MoveRequest) -> tuple[Move, Chance]:
         """Return the legal move that was meant and any real dice typed with it, or refuse."""
+
+    def entry_of(self, position: P, move: Move, chance: Chance) -> str | None:
+        """Name the line of the pad that a move fills: its trick, or else its turn's number."""
+
+    def find_entry(self, typed: str) -> str:
+        """Return the name of a line of the pad, from any way of writing it."""
+
+    def amendment(
+        self, position: P, move: Move, chance: Chance, request: MoveRequest
+    ) -> MoveRequest:
+        """Complete a request to fill a line anew, with what the move that filled it knew."""
 
     def narrate(self, position: P, move: Move, chance: Chance) -> str:
         """Say what a move does, in words that follow the mover's name and give nothing away."""

@@ -43,6 +43,13 @@ def counted(number: int, noun: str) -> str:
     return f"{spelt(number)} {noun_for(number, noun)}"
 
 
+def whole_percent(chance: float) -> str:
+    """Write a chance so that only a sure thing shows as 0 or 100."""
+    return (
+        "<1%" if 0 < chance < 0.005 else ">99%" if 0.995 <= chance < 1 - 1e-12 else f"{chance:.0%}"
+    )
+
+
 def listed(items: Iterable[object], last: str = "and") -> str:
     words = [str(item) for item in items]
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)

@@ -8,29 +8,18 @@ import msgspec
 from msgspec import Struct
 
 from yakcli.core import limits
-from yakcli.core.dice import Dice
 from yakcli.core.errors import BadFile, YakError
-from yakcli.core.move_request import parse_request
-from yakcli.core.moves import Chance, Move, move_json
+from yakcli.core.moves import Move, move_json
 from yakcli.core.protocol import Seat
 from yakcli.core.text import encoding_of, listed, printable, quoted
-from yakcli.engine.game import Game, Setup, Step, start
+from yakcli.engine.game import Edit, Game, Setup, Step, start
+from yakcli.engine.log import Amend, Entry, entry, replay
 from yakcli.games.build import NEWEST_FORMAT, build_ruleset
 
 PROTOCOL = 1
 _DERIVED = ("players", "turn", "over", "winners")
 UNDONE_KEY = "undone_moves"
-
-
-class Entry(Struct, omit_defaults=True):
-    """A move, with what chance gave."""
-
-    player: str
-    move: str
-    dice: Dice | None = None
-    cross: str | None = None
-    card_die: bool = False
-    card: str | None = None
+OPENING_KEY = "opening_players"
 
 
 class Undone(Struct):
@@ -49,8 +38,10 @@ class _Saved(Struct):
     log: list[Entry]
 
 
-def entry(step: Step, chance: Chance) -> Entry:
-    return Entry(step.player.name, step.move.text, *msgspec.structs.astuple(chance))
+class _Opening(Struct):
+    """Once players have changed, `players` is derived too, and this key has the first ones."""
+
+    opening_players: tuple[Seat, ...]
 
 
 def _entries(steps: Sequence[Step]) -> list[Entry]:
@@ -79,20 +70,30 @@ def oldest_format(of_rules: int, built_in_bots: Sequence[str | None]) -> int:
 
 
 def _format_of(game: Game, steps: Sequence[Step]) -> int:
-    if any(step.move.is_from_pad for step in steps):
+    if any(step.move.is_from_pad or isinstance(step.move, Edit) for step in steps):
         return 2
     return oldest_format(game.ruleset.rules.format, [seat.bot for seat in game.setup.seats])
 
 
+def _players_change(steps: Sequence[Step]) -> bool:
+    return any(isinstance(step.move, Edit) and not isinstance(step.move, Amend) for step in steps)
+
+
+def _seat_json(seat: Seat) -> dict[str, str]:
+    return {"name": seat.name, "bot": seat.bot} if seat.bot else {"name": seat.name}
+
+
 def write_game(game: Game, with_undone: bool = False) -> bytes:
     """Write a game with a line for each key, player and move, to be easy to read and to diff."""
-    setup, steps = game.setup, game.steps()
+    steps = game.steps()
+    setup = steps[0].before.setup if steps else game.setup
     document = {
         "format": _format_of(game, steps),
         "rules": setup.ruleset.rules,
         "seed": setup.seed,
         **_derived(game),
         **setup.notes,
+        **({OPENING_KEY: list(map(_seat_json, setup.seats))} if _players_change(steps) else {}),
         "log": _entries(steps),
     }
     if with_undone and game.undone:
@@ -174,6 +175,9 @@ def read_game(data: bytes, warn: Callable[[str], None]) -> Game:
     check_format(document, "game")
     try:
         saved = msgspec.convert(document, _Saved)
+        if any(each.move.startswith("player ") for each in saved.log):
+            saved.players = msgspec.convert(document, _Opening).opening_players
+            del document[OPENING_KEY]
     except msgspec.ValidationError as error:
         raise BadFile(f"it is not a whole yak game: {printable(str(error))}") from None
     known = ("format", *_Saved.__struct_fields__, *_DERIVED)
@@ -219,16 +223,9 @@ def _agrees(stored: Any, derived: Any) -> bool:
 
 
 def _replay(game: Game, log: Sequence[Entry]) -> Game:
-    names = game.names
     for number, logged in enumerate(log, 1):
-        chance = Chance(logged.dice, logged.cross, logged.card_die, logged.card)
         try:
-            mover = names[game.mover]
-            if logged.player != mover:
-                raise BadFile(f"it was {mover}'s move, not that of {quoted(logged.player)}")
-            game = game.apply(game.parse_move(parse_request(logged.move))[0], chance)
-            if game.last and game.last.chance != chance:
-                raise BadFile("its dice, cross or card are missing or do not belong to it")
+            game = replay(game, logged)
         except YakError as error:
             raise BadFile(
                 f"its log breaks the rules at move {number}, {quoted(logged.move)}: {error.brief}"

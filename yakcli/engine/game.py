@@ -22,6 +22,18 @@ class Setup(Struct, Generic[P], frozen=True):
     seed: int
     seats: tuple[Seat, ...]
     notes: dict[str, Any] = {}  # Keys that someone added to the file, which a save keeps.
+    # By seat, once players have come or gone: a number for the person, which never changes.
+    people: tuple[int, ...] = ()
+
+    def person_in(self, seat: int) -> int:
+        return self.people[seat] if self.people else seat
+
+
+class Edit(Move, frozen=True):
+    """An edit is an entry of the log that changes the game from outside its rules."""
+
+    player: Seat  # Whom it concerns.
+    news: str  # What it did, in words that follow their name.
 
 
 class Step(Struct, Generic[P], frozen=True, eq=False):
@@ -31,14 +43,22 @@ class Step(Struct, Generic[P], frozen=True, eq=False):
     seat: int
     move: Move
     chance: Chance
+    # After an amendment: the steps that now count, in place of all before it.
+    corrected: list[Numbered[P]] | None = None
 
     @property
     def player(self) -> Seat:
-        return self.before.setup.seats[self.seat]
+        move = self.move
+        return move.player if isinstance(move, Edit) else self.before.setup.seats[self.seat]
 
     def narrate(self) -> str:
+        if isinstance(self.move, Edit):
+            return f"{self.player.name} {self.move.news}"
         words = self.before.ruleset.narrate(self.before.position, self.move, self.chance)
         return f"{self.player.name} {words}"
+
+
+Numbered = tuple[int, Step[P]]  # A step with its number in the log, from 1.
 
 
 class Game(Generic[P]):
@@ -91,6 +111,30 @@ class Game(Generic[P]):
             game = game.last.before
         return steps[::-1]
 
+    @property
+    def opening(self) -> Game[P]:
+        """Return the game before its first move, with the players that it had then."""
+        return self.steps()[0].before if self.last else self
+
+    def standing_steps(self) -> list[Numbered[P]]:
+        """Return the log as its amendments leave it, and without them."""
+        standing: list[Numbered[P]] = []
+        for number, step in enumerate(self.steps(), 1):
+            if step.corrected is None:
+                standing.append((number, step))
+            else:
+                standing = step.corrected.copy()
+        return standing
+
+    def plays(self) -> list[Numbered[P]]:
+        """Return the moves that stand, without the edits."""
+        return [each for each in self.standing_steps() if not isinstance(each[1].move, Edit)]
+
+    def seat_now(self, earlier: Game[P], seat: int) -> int | None:
+        """Return the present seat of whoever sat there earlier, or None if they have left."""
+        person, people = earlier.setup.person_in(seat), self.setup.people
+        return person if not people else people.index(person) if person in people else None
+
     def require_in_progress(self) -> None:
         if self.over:
             raise IllegalMove(f"the game is over: {self.verdict}", "Start another with: yak new")
@@ -142,7 +186,7 @@ class Game(Generic[P]):
 
 def by_people(steps: Sequence[Step[P]]) -> list[Step[P]]:
     """Return the moves that `undo` and `redo` count."""
-    return [step for step in steps if not step.player.bot]
+    return [step for step in steps if not step.player.bot or isinstance(step.move, Edit)]
 
 
 def _check_count(count: int, most: int, verb: str) -> None:
@@ -155,10 +199,14 @@ def _check_count(count: int, most: int, verb: str) -> None:
         raise IllegalMove(f"only {counted(most, 'move')} can be {verb}ne")
 
 
+def check_seats(seats: Sequence[Seat]) -> None:
+    if not 1 <= len(seats) <= limits.PLAYERS:
+        raise BadInput(f"a game has 1 to {limits.PLAYERS} players, not {len(seats)}")
+    check_names([seat.name for seat in seats])
+
+
 def start(setup: Setup) -> Game:
-    if not 1 <= len(setup.seats) <= limits.PLAYERS:
-        raise BadInput(f"a game has 1 to {limits.PLAYERS} players, not {len(setup.seats)}")
-    check_names([seat.name for seat in setup.seats])
+    check_seats(setup.seats)
     limits.check_seed(setup.seed)
     return Game(setup, setup.ruleset.start(len(setup.seats)))
 

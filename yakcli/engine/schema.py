@@ -7,7 +7,8 @@ from msgspec import Meta
 
 from yakcli.core import limits
 from yakcli.core.moves import MoveJson
-from yakcli.engine.document import Entry
+from yakcli.core.protocol import Seat
+from yakcli.engine.log import Entry
 from yakcli.games.families import FAMILIES
 
 Subject = Literal["game", "position", "rules"]
@@ -31,7 +32,8 @@ def _shape(subject: Subject, family: str) -> Any:
         fields |= {"over": bool, "winners": list[str], "log": list[Entry]}
     else:
         fields = {"protocol": Literal[1], "rules": str, **fields, "moves": list[MoveJson]}
-    return msgspec.defstruct(f"{family.title()}{subject.title()}", fields.items())
+    optional: list[Any] = [("opening_players", list[Seat], [])] * (subject == "game")
+    return msgspec.defstruct(f"{family.title()}{subject.title()}", [*fields.items(), *optional])
 
 
 def json_schema(subject: Subject) -> dict[str, Any]:

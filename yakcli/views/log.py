@@ -1,8 +1,8 @@
 """The report of `yak log`."""
 
 from yakcli.core.text import joined
-from yakcli.engine.document import entry
 from yakcli.engine.game import Game
+from yakcli.engine.log import entry
 from yakcli.views.report import Report
 
 

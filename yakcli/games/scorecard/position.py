@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from yakcli.core import generator
+from yakcli.core import generator, turn_order
 from yakcli.core.dice import Dice, wrong_count
 from yakcli.core.errors import IllegalMove
 from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, Pass, Roll
@@ -28,6 +28,7 @@ class ScorecardPosition(Struct, frozen=True):
     dice: Dice = ()
     held: holds.Positions = ()
     over: bool = False
+    is_catching_up: bool = False  # Whether someone who came late is still behind the others.
 
     @property
     def seat(self) -> int | None:
@@ -127,12 +128,14 @@ class ScorecardPosition(Struct, frozen=True):
             return replace(self, held=move.held)
         cards = list(self.cards)
         cards[self.mover] = self.card_after(move, chance)
+        if self.is_catching_up:
+            return self._next_turn(cards)
         if self.mover + 1 < len(cards):
             moment = self.mover + 1, self.round, self.number
         elif self.number < len(self.scoring.names):
             moment = 0, self.round, self.number + 1
         else:
-            return self._end_round(cards)
+            return self._next_turn(cards)
         return ScorecardPosition(self.scoring, tuple(cards), *moment)
 
     def card_after(self, move: Move, chance: Chance) -> Scorecard:
@@ -146,14 +149,38 @@ class ScorecardPosition(Struct, frozen=True):
             return self.card.filled(scoring, scoring.index[move.trick], move.points, extra)
         return self.card.filled(scoring, scoring.index[chance.cross or ""], 0)
 
-    def _end_round(self, cards: list[Scorecard]) -> "ScorecardPosition":
-        cards = [replace(c, rounds=(*c.rounds, c.total - sum(c.rounds))) for c in cards]
-        if self.round == self.scoring.rules.rounds:
-            return ScorecardPosition(self.scoring, tuple(cards), round=self.round, over=True)
-        scoring = self.scoring.next_round
-        blank = blank_card(scoring)
-        fresh = tuple(replace(blank, total=card.total, rounds=card.rounds) for card in cards)
-        return ScorecardPosition(scoring, fresh, round=self.round + 1)
+    def round_of(self, card: Scorecard) -> int:
+        """Return the round of a card, which is past the mover's while the mover catches up."""
+        return min(max(self.round, len(card.rounds) + 1), self.scoring.rules.rounds)
+
+    def _next_turn(self, cards: list[Scorecard]) -> "ScorecardPosition":
+        """Find who moves next, in any order of seats, and end the round if that is due."""
+        tricks, rounds = len(self.scoring.names), self.scoring.rules.rounds
+        turns = [tricks * (len(card.rounds) + 1) - card.boxes.count(None) for card in cards]
+        done, filled = divmod(min(turns), tricks)
+        scoring = self.scoring.of_round(done + 1)
+        for seat, card in enumerate(cards):
+            if len(card.rounds) < done:
+                ended = (*card.rounds, card.total - sum(card.rounds))
+                next_card = card if done == rounds else blank_card(scoring)
+                cards[seat] = replace(next_card, total=card.total, rounds=ended)
+        if done == rounds:
+            return ScorecardPosition(self.scoring, tuple(cards), round=rounds, over=True)
+        moment = turn_order.next_seat(turns), done + 1, filled + 1
+        is_uneven = not turn_order.is_in_step(turns)
+        return ScorecardPosition(scoring, tuple(cards), *moment, is_catching_up=is_uneven)
+
+    def with_late_seat(self) -> "ScorecardPosition":
+        cards = (*self.cards, blank_card(self.scoring.of_round(1)))
+        if not self.dice:
+            return self._next_turn(list(cards))
+        return replace(self, cards=cards, is_catching_up=(self.round, self.number) > (1, 1))
+
+    def without_seat(self, seat: int) -> "ScorecardPosition":
+        cards = self.cards[:seat] + self.cards[seat + 1 :]
+        if self.dice and seat != self.mover:
+            return replace(self, cards=cards, mover=self.mover - (seat < self.mover))
+        return self._next_turn(list(cards))
 
     def public(self, chance: Chance) -> Chance:
         return chance

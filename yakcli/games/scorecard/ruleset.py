@@ -2,7 +2,7 @@
 
 from yakcli.core.dice import Dice, WrongDice, read_faces, wrong_count
 from yakcli.core.protocol import Family, RollScore, Rows
-from yakcli.games.scorecard import json_shapes, wording
+from yakcli.games.scorecard import amending, json_shapes, wording
 from yakcli.games.scorecard.card import blank_card
 from yakcli.games.scorecard.check_rules import checked
 from yakcli.games.scorecard.idle_rules import idle_rules
@@ -15,6 +15,8 @@ from yakcli.games.scorecard.scoring import Scoring
 
 class ScorecardRuleset:
     parse_move = staticmethod(parse_move)
+    entry_of = staticmethod(amending.entry_of)
+    amendment = staticmethod(amending.amendment)
     narrate = staticmethod(narrate)
     players_json = staticmethod(json_shapes.players_json)
     turn_json = staticmethod(json_shapes.turn_json)
@@ -28,10 +30,7 @@ class ScorecardRuleset:
         self.score_columns = rules.order
 
     def scoring_in(self, round_: int) -> Scoring:
-        scoring = self.scoring
-        for _ in range(round_ - 1):
-            scoring = scoring.next_round
-        return scoring
+        return self.scoring.of_round(round_)
 
     @property
     def scorings(self) -> list[Scoring]:
@@ -63,6 +62,8 @@ class ScorecardRuleset:
 
     def find_trick(self, typed: str) -> str:
         return wording.find_trick(self.rules, typed)
+
+    find_entry = find_trick
 
     def why_missed(self, trick: str, dice: Dice) -> str:
         return wording.why_missed(self.rules, trick, dice)

@@ -27,8 +27,10 @@ class CardState(Struct, frozen=True):
 class Scoring:
     """A scoring is of one round. Tricks go by their index, and a cross is a trick with 0 points."""
 
-    def __init__(self, whole_game: ScorecardRules, round_: int = 1) -> None:
-        self._whole_game, self._round = whole_game, round_
+    def __init__(
+        self, whole_game: ScorecardRules, round_: int = 1, first: "Scoring | None" = None
+    ) -> None:
+        self._whole_game, self._round, self._first = whole_game, round_, first or self
         self.rules = rules = in_round(whole_game, round_)
         self.is_in_order = rules.fill == "in-order"
         self._first_throw_pays = any(trick.first_throw for trick in rules.tricks.values())
@@ -46,8 +48,15 @@ class Scoring:
         """Return the next round's scoring, which is this one once no trick's points change."""
         worths = [trick.points for trick in self._whole_game.tricks.values()]
         if any(isinstance(each, tuple) and len(each) > self._round for each in worths):
-            return Scoring(self._whole_game, self._round + 1)
+            return Scoring(self._whole_game, self._round + 1, self._first)
         return self
+
+    def of_round(self, round_: int) -> "Scoring":
+        """Return the scoring of any round of the same game."""
+        scoring = self._first
+        for _ in range(round_ - 1):
+            scoring = scoring.next_round
+        return scoring
 
     def _points(self, dice: Dice, as_joker: bool, on_first_throw: bool) -> tuple[int, ...]:
         """Return the points of sorted dice in each trick."""

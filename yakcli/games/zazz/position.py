@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from yakcli.core import generator
+from yakcli.core import generator, turn_order
 from yakcli.core.dice import Dice
 from yakcli.core.errors import IllegalMove
 from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move
@@ -46,6 +46,7 @@ class ZazzPosition(Struct, frozen=True):
     card: str | None = None  # Drawn, and to be used on this throw.
     last: ScoredThrow | None = None
     over: bool = False
+    uneven_turns: tuple[int, ...] = ()  # By seat, its throws, while one who came late is behind.
 
     @property
     def seat(self) -> int | None:
@@ -163,21 +164,57 @@ class ZazzPosition(Struct, frozen=True):
 
     def with_score(self, points: int, throw: ScoredThrow | None = None) -> "ZazzPosition":
         """Return the position once this turn has scored so much, and any drawn card is spent."""
-        rules, totals = self.throws.rules, list(self.totals)
+        totals, turns = list(self.totals), self._turns
         totals[self.thrower] += points
-        following = (self.thrower + 1) % len(totals)
+        turns[self.thrower] += 1
+        return self._next_turn(totals, turns, throw)
+
+    @property
+    def _turns(self) -> list[int]:
+        """Return the number of throws that each seat has scored."""
+        if self.uneven_turns:
+            return list(self.uneven_turns)
+        return [self.number] * self.thrower + [self.number - 1] * (len(self.totals) - self.thrower)
+
+    def _next_turn(
+        self, totals: list[int], turns: list[int], last: ScoredThrow | None
+    ) -> "ZazzPosition":
+        rules, seat = self.throws.rules, turn_order.next_seat(turns)
+        is_round_over = turns[seat] == max(turns)
         return replace(
             self,
             totals=tuple(totals),
             discards=added(self.discards, self.card) if self.card else self.discards,
-            thrower=following,
-            mover=following,
-            number=self.number + (following == 0),
+            thrower=seat,
+            mover=seat,
+            number=turns[seat] + 1,
             dice=(),
             card=None,
-            last=throw,
-            over=max(totals) >= rules.target and (rules.finish == "first" or following == 0),
+            last=last,
+            over=max(totals) >= rules.target and (rules.finish == "first" or is_round_over),
+            uneven_turns=() if turn_order.is_in_step(turns) else tuple(turns),
         )
+
+    def with_late_seat(self) -> "ZazzPosition":
+        totals, turns = [*self.totals, 0], [*self._turns, 0]
+        seated = replace(self, totals=tuple(totals), hands=(*self.hands, ()))
+        if self.dice:
+            return replace(seated, uneven_turns=tuple(turns) if self.number > 1 else ())
+        return seated._next_turn(totals, turns, self.last)
+
+    def without_seat(self, seat: int) -> "ZazzPosition":
+        """Its cards are discarded. So is a throw of its own that awaits a card."""
+        if self.dice and self.thrower != seat == self.mover:
+            return self._offered().without_seat(seat)
+        totals, turns, hands = list(self.totals), self._turns, list(self.hands)
+        del totals[seat], turns[seat]
+        discards = tuple(sorted(self.discards + hands.pop(seat)))
+        left = replace(self, totals=tuple(totals), hands=tuple(hands), discards=discards, last=None)
+        if not self.dice or seat == self.thrower:
+            return left._next_turn(totals, turns, None)
+        thrower, mover = (each - (seat < each) for each in (self.thrower, self.mover))
+        uneven = tuple(turns) if self.uneven_turns else ()
+        return replace(left, thrower=thrower, mover=mover, uneven_turns=uneven)
 
     def behind(self, move: Move) -> None:
         return None  # The pad takes no dice here, for a throw that is typed is a roll.

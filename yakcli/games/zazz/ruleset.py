@@ -1,7 +1,11 @@
 """A ZAZZ ruleset is the family's face to the rest of yak. Each job has a file beside it."""
 
+from msgspec.structs import replace
+
 from yakcli.core.dice import Dice
 from yakcli.core.errors import BadInput
+from yakcli.core.move_request import MoveRequest, typed_points
+from yakcli.core.moves import Chance, Move
 from yakcli.core.protocol import Family, RollScore, Rows
 from yakcli.games.zazz import json_shapes
 from yakcli.games.zazz.deck import kinds_in_play
@@ -33,6 +37,22 @@ class ZazzRuleset:
     def start(self, players: int) -> ZazzPosition:
         deck = tuple(name for name, kind in self.kinds.items() for _ in range(kind.copies))
         return ZazzPosition(self.throws, self.kinds, (0,) * players, ((),) * players, deck)
+
+    def entry_of(self, position: ZazzPosition, move: Move, chance: Chance) -> str | None:
+        return None if position.after(move, chance).dice else str(position.number)
+
+    def find_entry(self, typed: str) -> str:
+        if not (turn := typed_points(typed)):
+            raise BadInput(f"{self.rules.name} has no tricks", "give the number of the turn")
+        return str(turn)
+
+    def amendment(
+        self, position: ZazzPosition, move: Move, chance: Chance, request: MoveRequest
+    ) -> MoveRequest:
+        if request.dice is not None and len(request.words) < 2:  # Any card is played by then.
+            points = self.throws.points(self.read_roll(request.dice))
+            return MoveRequest("score", (str(points),))
+        return replace(request, words=request.words[1:])
 
     def read_roll(self, typed: str) -> Dice:
         if self.kinds and (mark := card_mark(typed)):

@@ -112,7 +112,7 @@ def _halves(position: ScorecardPosition, render: RenderOptions) -> tuple[list[_R
     if rules.extra_bonus:
         left.append((("extra", ""), [_box(card.extra_bonus or None, render) for card in cards]))
     if rules.rounds > 1:
-        earlier = [(str(sum(card.rounds[: position.round - 1])), "") for card in cards]
+        earlier = [(str(sum(card.rounds[: position.round_of(card) - 1])), "") for card in cards]
         right.append((("earlier rounds", ""), earlier))
     right.append((("total", "bold"), [(str(card.total), "bold") for card in cards]))
     if render.compact and len(right) > _TALLEST:  # The right column starts under the left one.

@@ -23,7 +23,7 @@ def _next_trick(position: ScorecardPosition) -> str:
 
 def next_commands(position: ScorecardPosition) -> list[str]:
     if not position.dice:
-        return ["roll"]
+        return ["roll", "score TRICK POINTS"]
     throwing = ["hold FACES", *["release"] * bool(position.held), "roll"]
     ending = "pass" if PASS in position.legal_moves() else "score TRICK"
     return [*(throwing if position.rolls_left else []), ending, "hint"]
@@ -51,6 +51,9 @@ def describe(position: ScorecardPosition, move: Move) -> str:
 
 def completions(position: ScorecardPosition, typed: TypedSoFar) -> dict[str, str]:
     if typed.verb == "score":
+        if not position.dice:  # The pad takes any open trick.
+            scoring = position.scoring
+            return {scoring.names[at]: "" for at in scoring.crossable(position.card.state.open)}
         return {score.trick: f"{score.points} points" for score in position.scores()}
     if not (position.dice and position.rolls_left):
         return {}

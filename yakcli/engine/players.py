@@ -1,0 +1,77 @@
+"""Players join, leave and change their names in mid-game. Each change is an entry of the log."""
+
+from msgspec.structs import replace
+
+from yakcli.core import generator
+from yakcli.core.errors import BadInput, IllegalMove
+from yakcli.core.moves import NO_CHANCE
+from yakcli.core.protocol import Position, Seat
+from yakcli.core.text import listed, quoted
+from yakcli.engine.game import Edit, Game, Setup, Step, check_seats
+
+
+class AddPlayer(Edit, frozen=True):
+    verb = "player add"
+
+
+class DropPlayer(Edit, frozen=True):
+    verb = "player drop"
+
+
+class RenamePlayer(Edit, frozen=True):
+    verb = "player rename"
+    name: str
+
+
+def seat_of(game: Game, typed: str) -> int:
+    """Find a player by name. Case matters only where it tells two apart."""
+    if typed in game.names:
+        return game.names.index(typed)
+    found = [seat for seat, name in enumerate(game.names) if name.casefold() == typed.casefold()]
+    if len(found) != 1:
+        raise BadInput(f"nobody here is {quoted(typed)}", f"the players are {listed(game.names)}")
+    return found[0]
+
+
+def add_player(game: Game, player: Seat) -> Game:
+    game.require_in_progress()
+    setup, steps = game.setup, [step for _, step in game.standing_steps()]
+    opening = steps[0].before if steps else game
+    person = len(opening.names) + sum(isinstance(step.move, AddPlayer) for step in steps)
+    seated = replace(setup, seats=(*setup.seats, player), people=(*_people(setup), person))
+    position = game.position.with_late_seat()
+    return _edited(game, len(setup.seats), AddPlayer(player, "joined"), seated, position)
+
+
+def drop_player(game: Game, seat: int) -> Game:
+    game.require_in_progress()
+    setup, people = game.setup, _people(game.setup)
+    if len(people) == 1:
+        raise IllegalMove(
+            "the last player cannot leave", "Start another game with: yak new --force"
+        )
+    left = replace(
+        setup,
+        seats=setup.seats[:seat] + setup.seats[seat + 1 :],
+        people=people[:seat] + people[seat + 1 :],
+        # Dice go by seat, so whoever moves up one would get the dice that were just thrown there.
+        seed=generator.nth_seed(setup.seed, 0),
+    )
+    edit = DropPlayer(setup.seats[seat], "left")
+    return _edited(game, seat, edit, left, game.position.without_seat(seat))
+
+
+def rename_player(game: Game, seat: int, name: str) -> Game:
+    seats = list(game.setup.seats)
+    edit = RenamePlayer(seats[seat], f"is now called {name}", name)
+    seats[seat] = replace(seats[seat], name=name)
+    return _edited(game, seat, edit, replace(game.setup, seats=tuple(seats)), game.position)
+
+
+def _people(setup: Setup) -> tuple[int, ...]:
+    return tuple(map(setup.person_in, range(len(setup.seats))))
+
+
+def _edited(game: Game, seat: int, edit: Edit, setup: Setup, position: Position) -> Game:
+    check_seats(setup.seats)
+    return Game(setup, position, Step(game, seat, edit, NO_CHANCE))
