@@ -1,16 +1,20 @@
 import random
 from itertools import combinations
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx, mark
 
-from tests.generated import small_rulesets
+from tests.generated import MIXED, mixed_games, small_rulesets
 from tests.helpers import play_out, start
+from yakcli.analysis.chance_review import review_chances
+from yakcli.analysis.goals import Win
 from yakcli.analysis.progress import silent
 from yakcli.analysis.review import review_game
 from yakcli.core.protocol import Seat
 from yakcli.engine.game import new_game
+from yakcli.engine.players import add_player
 from yakcli.games.rules_file import load_ruleset
 
 
@@ -96,3 +100,38 @@ def test_a_review_does_not_show_a_hand(yak):
         (0, [])
     ] * 2
     assert "card must-d20" in yak("auto --to-end", "review").out
+
+
+def test_nobody_is_blamed_for_throws_that_nobody_typed(yak):
+    yak("new Ann Bob -r yahtzee", "score ones 0", "score chance --dice 66666", "score sixes 24")
+    ann, bob = yak("review --json").json["players"]
+    assert (ann["loss"], ann["luck"], ann["decisions"], ann["ungraded_turns"]) == (0, 0, [], 2)
+    (decision,) = bob["decisions"]
+    assert (decision["best"], decision["kind"], decision["trick"]) == (
+        "score yahtzee",
+        "box",
+        "chance",
+    )
+    assert (bob["ungraded_turns"], bob["partly_graded_turns"]) == (0, 1)
+    for goal in ("points", "win"):
+        assert "no dice were typed: two turns of Ann." in yak(f"review --goal {goal}").out
+
+
+@pytest.mark.parametrize("rules", [MIXED[0], MIXED[3]])
+def test_the_sums_hold_through_pads_amendments_and_changes_of_players(rules):
+    *_, game = mixed_games(rules, 5, 150)
+    assert {"amend", "player add", "player drop"} <= {step.move.text for step in game.steps()}
+    for each in review_game(game, silent):
+        parts = each.expected + each.luck - each.loss + each.unexplained
+        assert each.total + each.to_come == pytest.approx(parts)
+    game = game if game.names[1:] else add_player(game, Seat("Z"))
+    chances = review_chances(game, Win(), silent)
+    assert sum(each.chance for each in chances.players) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("rules", ["yakzee --rounds 2", "zazz"])
+def test_a_late_comer_has_a_fair_chance_and_it_is_an_estimate(yak, rules):
+    yak(f"new Ann -r {rules} --seed 2", *["auto"] * 13, "player add Bob")
+    odds = yak("odds --json").json
+    assert not odds["exact"]
+    assert 0.05 < odds["players"][1]["chance"] < 0.95

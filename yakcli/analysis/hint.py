@@ -38,6 +38,10 @@ def rank_moves(ruleset: Ruleset, position: Position, goal: Goal, progress: Progr
     return Ranking(moves, evaluator.measure, is_exact)
 
 
+def why(ruleset: Ruleset, position: Position, goal: Goal, move: Move) -> str:
+    return evaluator_for(ruleset, goal).explain(position, move)
+
+
 def has_quick_chances(ruleset: Ruleset, position: Position) -> bool:
     """Tell whether the chances to win are worth working out when nobody has asked for them."""
     return len(position.totals) > 1 and chance_evaluator_for(ruleset, Win()).is_quick

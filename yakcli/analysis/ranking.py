@@ -39,6 +39,9 @@ class Evaluator(Protocol[Ranked]):
     def rank(self, position: Ranked) -> list[RankedMove]:
         """Weigh each legal move, in the order of `legal_moves`."""
 
+    def explain(self, position: Ranked, move: Move) -> str:
+        """Say in a sentence what a move goes for, or what it costs."""
+
 
 class ChanceEvaluator(Evaluator[Ranked], Protocol[Ranked]):
     """For such a goal, a move's worth is a chance from 0 to 1."""

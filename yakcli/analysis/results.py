@@ -76,11 +76,12 @@ class WinChances(Struct):
 
 
 class LuckBreakdown(Struct):
-    """For each player, total + to_come = expected + luck - loss."""
+    """For each player, total + to_come = expected + luck - loss + unexplained."""
 
     expected: float
     luck: float
     to_come: float
+    unexplained: float = 0.0
 
 
 Odds = TrickOdds | RaceOdds

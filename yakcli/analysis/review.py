@@ -6,12 +6,13 @@ from msgspec import Struct
 
 from yakcli.analysis.families import coach_of, evaluator_for
 from yakcli.analysis.goals import Points
+from yakcli.analysis.grading import GradedMove, Kind, grade_move
 from yakcli.analysis.progress import Progress
-from yakcli.analysis.ranking import RankedMove, best_of, loss_of
+from yakcli.analysis.ranking import Evaluator
+from yakcli.core.protocol import Position
 from yakcli.engine.game import Game, Step
 
-GRADES = ((0.0, "best"), (0.5, "good"), (2.0, "doubtful"), (5.0, "bad"))  # Up to this loss.
-WORST_GRADE = "blunder"
+Grades = dict[int, GradedMove | None]  # By the move's number in the log.
 
 
 class Decision(Struct):
@@ -23,6 +24,8 @@ class Decision(Struct):
     best: str
     loss: float
     grade: str
+    kind: Kind
+    trick: str | None  # The one that its turn went to.
 
 
 class PlayerReview(Struct):
@@ -33,53 +36,59 @@ class PlayerReview(Struct):
     loss: float
     to_come: float
     decisions: list[Decision]
+    unexplained: float  # What turns from the pad gave, where luck and skill cannot be told apart.
+    ungraded_turns: int
+    partly_graded_turns: int  # Their final dice are known, and so the choice of box.
 
 
-def grade_step(
-    game: Game, number: int, step: Step, ranking: Sequence[RankedMove], unit: float = 1
-) -> Decision | None:
-    """Grade a step of a game, unless it left no choice. The grades' limits are in this `unit`."""
-    if len(ranking) < 2 or game.position.secrets(step.seat):  # Even a loss would give a card away.
-        return None
-    position, loss = step.before.position, loss_of(ranking, step.move)
-    return Decision(
-        number=number,
-        round=position.turn[0],
-        turn=position.turn[2],
-        dice=position.dice,
-        move=step.move.text,
-        best=(best_of(ranking).move if loss else step.move).text,
-        loss=loss,
-        grade=next((grade for most, grade in GRADES if loss <= most * unit), WORST_GRADE),
-    )
+def grade_game(game: Game, evaluator: Evaluator[Position]) -> Grades:
+    return {n: grade_move(evaluator, step.before.position, step.move) for n, step in game.plays()}
 
 
-def costliest_first(decisions: Sequence[Decision]) -> list[Decision]:
-    return sorted(decisions, key=lambda decision: -decision.loss)
+def decisions_of(game: Game, grades: Grades) -> list[list[Decision]]:
+    """List the decisions of each present player, the costliest first."""
+    plays, entry_of = game.plays(), game.ruleset.entry_of
+    lines = {_turn_of(s): entry_of(s.before.position, s.move, s.chance) for _, s in plays}
+    decisions: list[list[Decision]] = [[] for _ in game.names]
+    for number, step in plays:
+        graded, seat = grades.get(number), game.seat_now(step.before, step.seat)
+        # Even a loss would give a secret card away.
+        if graded and seat is not None and not game.position.secrets(seat):
+            (round_, _, turn), line = step.before.position.turn, lines[_turn_of(step)]
+            made = graded.position.dice, graded.move.text, graded.best.text
+            verdict = graded.loss, graded.grade, graded.kind
+            trick = line if line in game.ruleset.score_columns else None
+            decisions[seat].append(Decision(number, round_, turn, *made, *verdict, trick))
+    return [sorted(made, key=lambda decision: -decision.loss) for made in decisions]
+
+
+def _turn_of(step: Step) -> tuple[int, int, int]:
+    round_, seat, number = step.before.position.turn
+    return round_, step.before.setup.person_in(seat), number
+
+
+def pad_turns(game: Game) -> list[tuple[int, int]]:
+    """Count by seat the turns from the pad that have no dice, and those that have."""
+    counts = [[0, 0] for _ in game.names]
+    for _, step in game.plays() if game.ruleset.has_decisions else ():
+        if step.move.is_from_pad and (seat := game.seat_now(step.before, step.seat)) is not None:
+            counts[seat][step.before.position.behind(step.move) is not None] += 1
+    return [(without, with_dice) for without, with_dice in counts]
+
+
+def loss_in(decisions: Sequence[Decision]) -> float:
+    return sum((decision.loss for decision in decisions), 0.0)
 
 
 def review_game(game: Game, progress: Progress) -> list[PlayerReview]:
     evaluator = evaluator_for(game.ruleset, Points())
     evaluator.prepare(progress)
-    decisions: list[list[Decision]] = [[] for _ in game.names]
-    for number, step in enumerate(game.steps(), 1):
-        position = step.before.position
-        if step.move.only_marks or len(position.legal_moves()) < 2:
-            continue
-        if decision := grade_step(game, number, step, evaluator.rank(position)):
-            decisions[step.seat].append(decision)
     breakdowns = coach_of(game.ruleset).luck(game.ruleset, game)
+    decisions = decisions_of(game, grade_game(game, evaluator))
+    by_seat = game.names, game.position.totals, breakdowns, decisions
     return [
         PlayerReview(
-            name=name,
-            total=total,
-            expected=breakdown.expected,
-            luck=breakdown.luck,
-            loss=sum((decision.loss for decision in made), 0.0),
-            to_come=breakdown.to_come,
-            decisions=costliest_first(made),
+            name, total, b.expected, b.luck, loss_in(made), b.to_come, made, b.unexplained, *counts
         )
-        for name, total, breakdown, made in zip(
-            game.names, game.position.totals, breakdowns, decisions, strict=True
-        )
+        for name, total, b, made, counts in zip(*by_seat, pad_turns(game), strict=True)
     ]

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from rich.text import Text
 
 from yakcli.analysis.results import WinChances
+from yakcli.core.text import whole_percent
 from yakcli.engine.game import Game, Step
 from yakcli.views.board import board, events
 from yakcli.views.terminal import ACCENT, QUIET, RenderOptions, clipped, flowed, to_left
@@ -44,16 +45,12 @@ def chances_line(game: Game, found: WinChances | None, render: RenderOptions) ->
     lead = "To win: " if found.is_exact else "To win, estimated: "
 
     def lines() -> list[Text]:
-        items = [f"{clipped(name, 10)} {_whole_percent(chance)}" for name, chance in seats]
+        items = [f"{clipped(name, 10)} {whole_percent(chance)}" for name, chance in seats]
         return flowed(items, render.dot, render.width, lead)
 
     if len(lines()) > 1:
         seats.sort(key=lambda seat: -seat[1])
     return lines()[0]
-
-
-def _whole_percent(chance: float) -> str:
-    return "<1%" if 0 < chance < 0.005 else ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"
 
 
 def game_screen(

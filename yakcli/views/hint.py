@@ -5,8 +5,10 @@ from yakcli.core.protocol import Rows
 from yakcli.views.report import Report, Unwrapped, how_sure, percent
 
 
-def hint_report(ranking: Ranking, better: BetterToWin | None) -> Report:
-    return _for_a_chance(ranking) if ranking.moves[0].by_points else _for_points(ranking, better)
+def hint_report(ranking: Ranking, why: str, better: BetterToWin | None) -> Report:
+    if ranking.moves[0].by_points:
+        return _for_a_chance(ranking, why)
+    return _for_points(ranking, why, better)
 
 
 def better_words(better: BetterToWin, move: str) -> str:
@@ -15,7 +17,7 @@ def better_words(better: BetterToWin, move: str) -> str:
     return f"To win, {move} is better: {chances} ({how_sure(better.is_exact)})."
 
 
-def _for_a_chance(ranking: Ranking) -> Report:
+def _for_a_chance(ranking: Ranking, why: str) -> Report:
     keys = "move", "to_come", "loss", "chance"
     rows = [
         (each.move.text, (each.by_points or each).worth, each.loss, each.worth)
@@ -29,17 +31,19 @@ def _for_a_chance(ranking: Ranking) -> Report:
         json={
             "moves": [dict(zip(keys, row, strict=True)) for row in rows],
             "exact": ranking.is_exact,
+            "why": why,
         },
         csv=[(*keys, "exact"), *((*row, int(ranking.is_exact)) for row in rows)],
         text=[
             table,
             f"{about} Points to come decide between equals.",
+            why,
             Unwrapped(f"Best: yak {rows[0][0]}"),
         ],
     )
 
 
-def _for_points(ranking: Ranking, better: BetterToWin | None) -> Report:
+def _for_points(ranking: Ranking, why: str, better: BetterToWin | None) -> Report:
     keys = "move", "to_come", "loss"
     rows = [(each.move.text, each.worth, each.loss) for each in ranking.moves]
     table: Rows = [("move", "to come", "loss")]
@@ -50,7 +54,13 @@ def _for_points(ranking: Ranking, better: BetterToWin | None) -> Report:
         else []
     )
     return Report(
-        json={"moves": [dict(zip(keys, row, strict=True)) for row in rows]},
+        json={"moves": [dict(zip(keys, row, strict=True)) for row in rows], "why": why},
         csv=[keys, *rows],
-        text=[table, f"To come is {ranking.measure}.", Unwrapped(f"Best: yak {rows[0][0]}"), *note],
+        text=[
+            table,
+            f"To come is {ranking.measure}.",
+            why,
+            Unwrapped(f"Best: yak {rows[0][0]}"),
+            *note,
+        ],
     )

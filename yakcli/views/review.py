@@ -1,11 +1,14 @@
 """The report of `yak review`."""
 
 from collections.abc import Callable, Sequence
+from itertools import compress
+
+from msgspec.structs import astuple, replace
 
 from yakcli.analysis.chance_review import ChanceReview, PlayerChances
 from yakcli.analysis.review import Decision, PlayerReview
 from yakcli.core.protocol import Rows
-from yakcli.core.text import counted, joined
+from yakcli.core.text import counted, joined, listed
 from yakcli.views.report import Block, ChanceChart, Report, Unwrapped, percent
 
 _MOST_FOR_A_CHANCE = 5  # Decisions of each player, in the text.
@@ -29,7 +32,7 @@ def chance_review_report(review: ChanceReview) -> Report:
     chart = ChanceChart([each.name for each in players], [each.chances for each in review.history])
     sure = "They are exact." if review.exact else "They are estimates, except in an exact endgame."
     text = [*_decisions(players, percent, _MOST_FOR_A_CHANCE), chart, sums]
-    text.append(f"The figures are {review.measure}. {sure}")
+    text += [f"The figures are {review.measure}. {sure}", *_ungraded(players)]
     if losing := review.losing_move:
         made = losing.decision
         text.append(
@@ -43,9 +46,7 @@ def chance_review_report(review: ChanceReview) -> Report:
 
 def _csv(players: Sequence[PlayerReview | PlayerChances]) -> list[Sequence[object]]:
     rows = [
-        (p.name, d.number, d.round, d.turn, joined(d.dice), d.move, d.best, d.loss, d.grade)
-        for p in players
-        for d in p.decisions
+        (p.name, *astuple(replace(d, dice=joined(d.dice)))) for p in players for d in p.decisions
     ]
     return [("player", *Decision.__struct_fields__), *rows]
 
@@ -72,7 +73,7 @@ def _decisions(
 def review_text(players: Sequence[PlayerReview], most: int | None = None) -> list[Block]:
     """The decisions come first, so that the sums are what stays on the screen."""
     blocks = _decisions(players, "{:.2f}".format, most)
-    sums: Rows = [("player", "total", "expected", "luck", "loss", "to come")]
+    sums: Rows = [("player", "total", "expected", "luck", "loss", "unexplained", "to come")]
     sums += [
         (
             p.name,
@@ -80,8 +81,27 @@ def review_text(players: Sequence[PlayerReview], most: int | None = None) -> lis
             f"{p.expected:.2f}",
             f"{p.luck:+.2f}",
             f"{p.loss:.2f}",
+            f"{p.unexplained:+z.2f}",
             f"{p.to_come:.2f}",
         )
         for p in players
     ]
-    return [*blocks, sums if any(p.to_come for p in players) else [row[:-1] for row in sums]]
+    is_shown = [*[True] * 5, bool(_ungraded(players)), any(p.to_come for p in players)]
+    return [*blocks, [tuple(compress(row, is_shown)) for row in sums], *_ungraded(players)]
+
+
+def _ungraded(players: Sequence[PlayerReview | PlayerChances]) -> list[str]:
+    """Say how much could not be graded, if anything."""
+    counts = {
+        "Not graded, for no dice were typed": [p.ungraded_turns for p in players],
+        "Graded only on the choice of box, for just the final dice were typed": [
+            p.partly_graded_turns for p in players
+        ],
+    }
+    lines = []
+    for why, turns in counts.items():
+        whose = [
+            f"{counted(n, 'turn')} of {p.name}" for p, n in zip(players, turns, strict=True) if n
+        ]
+        lines += [f"{why}: {listed(whose)}."] * bool(whose)
+    return lines

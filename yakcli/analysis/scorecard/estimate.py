@@ -13,6 +13,8 @@ from yakcli.analysis.scorecard.turn import WorthAfter
 from yakcli.games.scorecard.card import Scorecard
 from yakcli.games.scorecard.scoring import CardState, Scoring
 
+Rounds = tuple[Scoring, ...]  # The round of a card, and those after it.
+
 
 def convolved(one: Sequence[float], other: Sequence[float]) -> Sequence[float]:
     if len(other) == 1:
@@ -24,7 +26,7 @@ def convolved(one: Sequence[float], other: Sequence[float]) -> Sequence[float]:
 
 
 @lru_cache(maxsize=4)
-def _later_rounds(rounds: tuple[Scoring, ...]) -> Sequence[float]:
+def _later_rounds(rounds: Rounds) -> Sequence[float]:
     """Return the chance of each total over some whole cards."""
     chances: Sequence[float] = [1.0]
     for scoring in rounds:
@@ -32,12 +34,14 @@ def _later_rounds(rounds: tuple[Scoring, ...]) -> Sequence[float]:
     return chances
 
 
-def estimator(
-    scoring: Scoring, later: tuple[Scoring, ...], total: int, rivals: Sequence[Scorecard]
-) -> WorthAfter:
+def estimator(rounds: Rounds, total: int, rivals: Sequence[tuple[Scorecard, Rounds]]) -> WorthAfter:
     """Return the chance to win after a turn that starts with this total, by its state and gain."""
-    outlook, afterwards = outlook_of(scoring), _later_rounds(later)
-    finals = [(card.total, convolved(outlook.of(card.state), afterwards)) for card in rivals]
+    later = rounds[1:]
+    outlook, afterwards = outlook_of(rounds[0]), _later_rounds(later)
+    finals = [
+        (card.total, convolved(outlook_of(left[0]).of(card.state), _later_rounds(left[1:])))
+        for card, left in rivals
+    ]
     lowest = max(start for start, _ in finals)
     shares = _shares(finals, lowest)
     if later:  # Now by the total at the end of this round.

@@ -5,9 +5,9 @@ keep is worth the mean of the keeps one die larger. The best keep within some di
 of all of them, and the best within each set one die smaller.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import combinations_with_replacement
+from itertools import chain, combinations, combinations_with_replacement
 from operator import itemgetter
 
 from yakcli.core.dice import Dice
@@ -36,11 +36,20 @@ class Lattice:
 
     def outcome_chances(self) -> list[float]:
         """Return the chance of each outcome when all the dice are thrown."""
-        chances = [1.0] + [0.0] * (len(self.keeps) - 1)
+        return list(self.thrown_from({(): 1.0}).values())
+
+    def thrown_from(self, kept: Mapping[Dice, float]) -> dict[Dice, float]:
+        """Return the chance of each outcome that can come, from that of each keep."""
+        chances = [kept.get(keep, 0.0) for keep in self.keeps]
         for keep, larger in enumerate(self.larger):
-            for each in larger:
+            for each in larger if chances[keep] else ():
                 chances[each] += chances[keep] / self.sides
-        return chances[self.first_outcome :]
+        pairs = zip(self.outcomes, chances[self.first_outcome :], strict=True)
+        return {dice: chance for dice, chance in pairs if chance}
+
+    def best_keep(self, dice: Dice, worths: Sequence[float]) -> Dice:
+        keeps = (combinations(dice, size) for size in range(len(dice), -1, -1))
+        return self.keeps[max(map(self.index.__getitem__, chain(*keeps)), key=worths.__getitem__)]
 
     def keep_values(
         self, endings: Sequence[float], throws: int, first_endings: Sequence[float] = ()

@@ -7,6 +7,8 @@ from yakcli.analysis.ranking import RankedMove
 from yakcli.analysis.scorecard.best_play import best_play_of
 from yakcli.analysis.scorecard.size import require_solvable_turn
 from yakcli.analysis.scorecard.turn import TurnValues
+from yakcli.analysis.scorecard.why import explain
+from yakcli.core.moves import Move
 from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
 from yakcli.games.scorecard.scoring import CardState, Scoring
@@ -34,6 +36,14 @@ class PointsEvaluator:
     def rank(self, position: ScorecardPosition) -> list[RankedMove]:
         return self.turn(position).rank(position)
 
+    def explain(self, position: ScorecardPosition, move: Move) -> str:
+        return explain(position, move, self.turn(position))
+
+    def explain_for_chance(self, position: ScorecardPosition, move: Move, turn: TurnValues) -> str:
+        """Where the chance is settled, the move is chosen for points, and so explained."""
+        is_settled = not 1e-9 < turn.of_move(position, move) < 1 - 1e-9
+        return explain(position, move, self.turn(position) if is_settled else turn)
+
 
 class ThisTurnEvaluator:
     """After this turn, the card is worth nothing."""
@@ -49,6 +59,11 @@ class ThisTurnEvaluator:
 
     def rank(self, position: ScorecardPosition) -> list[RankedMove]:
         return self._turn(position.scoring, position.card.state, _gain_alone).rank(position)
+
+    def explain(self, position: ScorecardPosition, move: Move) -> str:
+        return explain(
+            position, move, self._turn(position.scoring, position.card.state, _gain_alone)
+        )
 
 
 def _gain_alone(state: CardState, gain: int) -> float:

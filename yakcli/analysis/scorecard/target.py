@@ -13,6 +13,7 @@ from yakcli.analysis.scorecard.points import PointsEvaluator
 from yakcli.analysis.scorecard.size import most_on_card, require_solvable
 from yakcli.analysis.scorecard.solution import total_chances
 from yakcli.analysis.scorecard.turn import TurnValues
+from yakcli.core.moves import Move
 from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
 from yakcli.games.scorecard.scoring import CardState, Scoring
@@ -95,12 +96,16 @@ class TargetEvaluator:
         by_points, turn = self._points.rank(position), self._turn_of(position)
         return ranked_by_chance(by_points, [turn.of_move(position, e.move) for e in by_points])
 
+    def explain(self, position: ScorecardPosition, move: Move) -> str:
+        return self._points.explain_for_chance(position, move, self._turn_of(position))
+
     def chances(self, position: ScorecardPosition) -> list[float]:
-        table = self._tables[position.round - 1]
         return [
             min(1.0, self._turn_of(position).of_position(position))
             if seat == position.seat
-            else table.chance(card.state, self._total - card.total)
+            else self._tables[position.round_of(card) - 1].chance(
+                card.state, self._total - card.total
+            )
             for seat, card in enumerate(position.cards)
         ]
 

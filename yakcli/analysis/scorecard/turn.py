@@ -1,5 +1,6 @@
 """One turn is solved here in plain Python, so that a hint from a cached table starts quickly."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import lru_cache
 from math import inf
@@ -44,13 +45,14 @@ class TurnValues:
         worths.append(-inf)
         best = [max(offered(worths)) for offered in by_outcome]
         for at in special:
-            best[at] = self._of_best_option(self._lattice.outcomes[at], on_first_throw)
+            best[at] = self._best_option(self._lattice.outcomes[at], on_first_throw)[0]
         return [self._of_passing if worth == -inf else worth for worth in best]
 
-    def _of_best_option(self, dice: Dice, on_first_throw: bool) -> float:
+    def _best_option(self, dice: Dice, on_first_throw: bool) -> tuple[float, int, int]:
+        """Return the worth, the trick and the points of the best way to score some dice."""
         extra = self._scoring.extra_bonus(dice, self._state)
         options = self._scoring.options(dice, self._state.open, on_first_throw)
-        return max([self.of_filling(*option, extra) for option in options], default=-inf)
+        return max([(self.of_filling(*o, extra), *o) for o in options], default=(-inf, 0, 0))
 
     def of_move(self, position: ScorecardPosition, move: Move) -> float:
         if isinstance(move, Roll):
@@ -62,6 +64,26 @@ class TurnValues:
 
     def of_position(self, position: ScorecardPosition) -> float:
         return max(self.of_move(position, move) for move in position.legal_moves())
+
+    def endings_after(self, position: ScorecardPosition, roll: Roll) -> dict[str | None, float]:
+        """Return the chance that best play then scores each trick, or with None that it crosses."""
+        lattice, scoring = self._lattice, self._scoring
+        kept, is_first = {roll.hold or (): 1.0}, not position.dice
+        endings: dict[str | None, float] = defaultdict(float)
+        for left in reversed(range(position.rolls_left)):
+            outcomes, kept = lattice.thrown_from(kept), defaultdict(float)
+            for dice, chance in outcomes.items():
+                keep = lattice.best_keep(dice, self._keeps[left - 1]) if left else dice
+                if left and not (is_first and self._ends_at_once(dice, keep, left)):
+                    kept[keep] += chance
+                else:
+                    _, trick, points = self._best_option(dice, is_first)
+                    endings[scoring.names[trick] if points else None] += chance
+            is_first = False
+        return endings
+
+    def _ends_at_once(self, dice: Dice, keep: Dice, left: int) -> bool:
+        return self._best_option(dice, True)[0] > self._keeps[left - 1][self._lattice.index[keep]]
 
     def rank(self, position: ScorecardPosition) -> list[RankedMove]:
         moves = position.legal_moves()

@@ -14,6 +14,7 @@ from yakcli.analysis.scorecard.points import PointsEvaluator
 from yakcli.analysis.scorecard.size import has_quick_tables, is_small_duel
 from yakcli.analysis.scorecard.turn import TurnValues, WorthAfter
 from yakcli.core.errors import BadInput
+from yakcli.core.moves import Move
 from yakcli.games.scorecard.card import Scorecard
 from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
@@ -52,7 +53,11 @@ class WinEvaluator:
             outlook_of(scoring).table.prepare(progress)
 
     def is_exact(self, position: ScorecardPosition) -> bool:
-        if position.over or self._is_perfect:
+        if position.over or len(position.cards) == 1:
+            return True
+        if position.is_catching_up:  # A duel has the players take turns.
+            return False
+        if self._is_perfect:
             return True
         return self._is_endgame(position.round, position.card, _rivals(position, position.mover))
 
@@ -69,6 +74,11 @@ class WinEvaluator:
             return ranked_by_chance(by_points, [1.0] * len(by_points))
         turn = self._turn_of(position)
         return ranked_by_chance(by_points, [turn.of_move(position, e.move) for e in by_points])
+
+    def explain(self, position: ScorecardPosition, move: Move) -> str:
+        if len(position.cards) == 1:
+            return self._points.explain(position, move)
+        return self._points.explain_for_chance(position, move, self._turn_of(position))
 
     def chances(self, position: ScorecardPosition) -> list[float]:
         if position.over or len(position.cards) == 1:
@@ -98,19 +108,24 @@ class WinEvaluator:
         return chance + 1e-30  # So that hopeless seats can still be compared.
 
     def _turn_of(self, position: ScorecardPosition) -> TurnValues:
-        return self._turn(position.round, position.card, _rivals(position, position.mover))
+        rivals = _rivals(position, position.mover)
+        return self._turn(position.round, position.card, rivals, position.is_catching_up)
 
-    def _solve_turn(self, round_: int, card: Scorecard, rivals: Cards) -> TurnValues:
+    def _solve_turn(
+        self, round_: int, card: Scorecard, rivals: Cards, is_catching_up: bool
+    ) -> TurnValues:
         scoring = self._ruleset.scoring_in(round_)
         if self._is_perfect and len(rivals) > 1:
             raise BadInput("perfect play is for two players", "for more, use the bot winner")
-        if self._is_perfect or self._is_endgame(round_, card, rivals):
+        if not is_catching_up and (self._is_perfect or self._is_endgame(round_, card, rivals)):
             return TurnValues(scoring, card.state, self._exactly(scoring, card, rivals))
         return TurnValues(scoring, card.state, self._estimator(round_, card, rivals))
 
     def _estimator(self, round_: int, card: Scorecard, rivals: Cards) -> WorthAfter:
-        now, *later = self._ruleset.scorings[round_ - 1 :]
-        return estimator(now, tuple(later), card.total, rivals)
+        """`round_` is the mover's. Cards are past it while the mover catches up."""
+        scorings = tuple(self._ruleset.scorings)
+        own, *theirs = (scorings[max(round_ - 1, len(each.rounds)) :] for each in (card, *rivals))
+        return estimator(own, card.total, [*zip(rivals, theirs, strict=True)])
 
     def _exactly(self, scoring: Scoring, card: Scorecard, rivals: Cards) -> WorthAfter:
         """Only the leader counts among several rivals, for they have all finished."""

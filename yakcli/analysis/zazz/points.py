@@ -9,6 +9,8 @@ from yakcli.analysis.ranking import Evaluator, RankedMove, ranked
 from yakcli.analysis.zazz.rerolls import Rerolls
 from yakcli.analysis.zazz.size import require_solvable
 from yakcli.analysis.zazz.solution import solve
+from yakcli.core.moves import Move
+from yakcli.core.text import listed, whole_percent
 from yakcli.games.zazz.moves import rerolled_by
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.ruleset import ZazzRuleset
@@ -40,6 +42,25 @@ class ThrowEvaluator:
             return ranked(moves, [self.mean_throw])
         worths = [self._rerolls.expected(position.dice, rerolled_by(move)) for move in moves]
         return ranked(moves, worths, minimise=position.combat)
+
+    def explain(self, position: ZazzPosition, move: Move) -> str:
+        if not position.dice:
+            return f"A throw scores {self.mean_throw:.1f} on average."
+        now = position.throws.points(position.dice)
+        if not (reroll := rerolled_by(move)):
+            means = [each.worth for each in self.rank(position) if each.move != move]
+            best = (min if position.combat else max)(means)
+            return (
+                f"The throw stands at {now}, and the best re-roll makes it {best:.1f} on average."
+            )
+        scores = self._rerolls.scores(position.dice, reroll)
+        changed = sum(score < now if position.combat else score > now for score in scores)
+        verb = "lowers" if position.combat else "raises"
+        return (
+            f"Re-rolling the {listed(reroll)} takes the throw from {now} to "
+            f"{sum(scores) / len(scores):.1f} on average, and {verb} it "
+            f"{whole_percent(changed / len(scores))} of the time."
+        )
 
 
 def evaluator(ruleset: ZazzRuleset, goal: PointsGoal) -> Evaluator[ZazzPosition]:

@@ -1,6 +1,7 @@
 """The expected score of a throw once some of its dice are thrown again, in plain Python."""
 
 from functools import lru_cache
+from itertools import product
 
 from yakcli.core.dice import Dice
 from yakcli.games.zazz.throw import Throws, faces_of
@@ -15,6 +16,12 @@ class Rerolls:
     def expected(self, dice: Dice, reroll: tuple[str, ...]) -> float:
         spans = self._throws.spans.items()
         return self._mean(tuple(() if name in reroll else dice[span] for name, span in spans))
+
+    def scores(self, dice: Dice, reroll: tuple[str, ...]) -> list[int]:
+        """Return the score of each way in which the re-roll can fall."""
+        spans = zip(self._throws.spans.items(), self._faces, strict=True)
+        ways = (faces if name in reroll else [dice[span]] for (name, span), faces in spans)
+        return [int(self._mean(shown)) for shown in product(*ways)]
 
     def _work_out(self, shown: tuple[Dice, ...]) -> float:
         """`shown` has each die's faces, or nothing for one still to be thrown."""

@@ -62,16 +62,21 @@ class WinEvaluator:
         return throw_chances(self._ruleset, silent), 0.0
 
     def is_exact(self, position: ZazzPosition) -> bool:
+        if position.uneven_turns and not position.over:
+            return False
         if position.over or not self._ruleset.kinds or len(position.totals) == 1:
             return True
         return search.is_short(position, self._points)
 
     def rank(self, position: ZazzPosition) -> list[RankedMove]:
-        by_points = self._by_points.rank(position)
+        by_points, position = self._by_points.rank(position), self._caught_up(position)
         if not position.dice:
             return ranked_by_chance(by_points, [self.chances(position)[position.mover]])
         chances = [self._after(position, each.move)[position.mover] for each in by_points]
         return ranked_by_chance(by_points, [float(chance) for chance in chances])
+
+    def explain(self, position: ZazzPosition, move: Move) -> str:
+        return self._by_points.explain(position, move)
 
     def chances(self, position: ZazzPosition) -> list[float]:
         return self._both_chances(position)[: len(position.totals)]
@@ -83,6 +88,7 @@ class WinEvaluator:
     def _both_chances(self, position: ZazzPosition) -> list[float]:
         if position.over or len(position.totals) == 1:
             return outcome(position.totals)
+        position = self._caught_up(position)
         if position.dice and position.combat:
             chances = self._with_any_card(position)
         elif position.dice:
@@ -95,6 +101,17 @@ class WinEvaluator:
             throw = self._later_play[0]
             chances = throw @ self._estimate_by_score(position)[: len(throw)]
         return [min(1.0, float(chance)) for chance in chances]
+
+    def _caught_up(self, position: ZazzPosition) -> ZazzPosition:
+        """Credit a late-comer with mean throws for the turns missed, since a race is in order."""
+        if not position.uneven_turns:
+            return position
+        totals, furthest = list(position.totals), max(position.uneven_turns)
+        for seat, turns in enumerate(position.uneven_turns):
+            due = furthest - (seat >= position.thrower)
+            credit = round(max(0, due - turns) * self._by_points.mean_throw)
+            totals[seat] = max(totals[seat], min(totals[seat] + credit, self._rules.target - 1))
+        return replace(position, totals=tuple(totals), uneven_turns=())
 
     def _with_any_card(self, position: ZazzPosition) -> Floats:
         """The table cannot see an attacker's hand, so it is taken for any one card of the deck."""

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from yakcli.analysis.goals import Points, parse_goal
-from yakcli.analysis.hint import better_to_win, rank_moves
+from yakcli.analysis.hint import better_to_win, rank_moves, why
 from yakcli.analysis.position_spec import PositionSpec
 from yakcli.cli.options import (
     Csv,
@@ -55,7 +55,7 @@ def hint(
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:
-    """Rank every legal move by its worth.
+    """Rank every legal move by its worth, and say why the best is best.
 
     By default it maximises expected points, and says so if another move is noticeably better for
     winning. --goal win ranks by the chance to win, and --goal N by the chance of a final total of
@@ -88,4 +88,5 @@ def hint(
     if move:
         print(ranking.moves[0].move.text)
     else:
-        print_report(hint_report(ranking, better), form_of(as_json, as_csv))
+        reason = why(ruleset, position, aim, ranking.moves[0].move)
+        print_report(hint_report(ranking, reason, better), form_of(as_json, as_csv))

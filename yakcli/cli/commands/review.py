@@ -28,7 +28,9 @@ def review(
     With --goal win or --goal N, luck and loss are in chance, and the grades' limits in percent. It
     then draws each player's chance over the game, and finds the move that lost it.
 
-    The decisions of a player who holds secret cards are left out until the game ends.
+    A turn from the pad is graded only on its choice of box, and only if its dice were typed. What
+    else it gave is counted as unexplained. The decisions of a player who holds secret cards are
+    left out until the game ends.
 
     Examples:
         yak review
