@@ -37,13 +37,15 @@ def environment(tmp_path_factory):
         patch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
         if folder := os.environ.get("YAK_TESTS_KERNEL"):  # A build with sanitizers.
             patch.setattr("yakcli.analysis.kernel.library.folder", Path(folder))
+        patch.setenv("YAK_HISTORY", "off")
         patch.setenv("TERM", "xterm")
         yield
 
 
 @pytest.fixture(autouse=True)
-def in_a_fresh_folder(tmp_path, monkeypatch):
+def in_a_fresh_folder(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("YAK_HISTORY", str(tmp_path_factory.mktemp("history") / "games"))
 
 
 @pytest.fixture

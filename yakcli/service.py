@@ -25,10 +25,14 @@ if TYPE_CHECKING:
 
     Watch = Callable[[], AbstractContextManager[Progress]]  # It shows long work, as a bar does.
 
+# This is told of a change to or from a finished game, and whether a bot stood in. It returns news.
+Keeper = Callable[[Game, Game, bool], str]
+
 
 class Change(Struct, frozen=True):
     before: Game
     after: Game
+    news: str = ""  # What became of it in the history.
 
     @property
     def undone(self) -> list[Step]:
@@ -56,8 +60,10 @@ def unwatched() -> AbstractContextManager[Progress]:
 class GameService:
     """A service works on the game in one store. Seated bots answer every move that it makes."""
 
-    def __init__(self, store: GameStore, watch: Watch = unwatched) -> None:
-        self.store, self._watch = store, watch
+    def __init__(
+        self, store: GameStore, watch: Watch = unwatched, keeper: Keeper | None = None
+    ) -> None:
+        self.store, self._watch, self._keeper = store, watch, keeper
         self.shown: Game | None = None  # If this is set, no other game is changed.
 
     def load(self) -> Game:
@@ -128,16 +134,19 @@ class GameService:
 
     def _move(self, move: Callable[[Game], Game], *stand_ins: str) -> Change:
         self._prepare_bots(self.load(), *stand_ins)  # This can be slow, so it holds no lock.
-        return self._change(lambda game: _let_bots_move(move(game)))
+        return self._change(lambda game: _let_bots_move(move(game)), bool(stand_ins))
 
-    def _change(self, change: Callable[[Game], Game]) -> Change:
+    def _change(self, change: Callable[[Game], Game], by_bot: bool = False) -> Change:
         def checked(game: Game) -> Game:
             if self.shown and game is not self.shown:
                 raise ChangedElsewhere("the game was changed elsewhere, and here is how it stands")
             return change(game)
 
         self.load()  # A missing or damaged game is best named before its lock is waited for.
-        return Change(*self.store.update(checked))
+        before, after = self.store.update(checked)
+        if self._keeper and (before.over or after.over):
+            return Change(before, after, self._keeper(before, after, by_bot))
+        return Change(before, after)
 
     def _prepare_bots(self, game: Game, *stand_ins: str) -> None:
         if stand_ins or _has_bots(game):

@@ -129,7 +129,7 @@ def test_the_sums_hold_through_pads_amendments_and_changes_of_players(rules):
     assert sum(each.chance for each in chances.players) == pytest.approx(1)
 
 
-@pytest.mark.parametrize("rules", ["yakzee --rounds 2", "zazz"])
+@pytest.mark.parametrize("rules", ["yakzee --rounds 2", "zazz --set target=900"])
 def test_a_late_comer_has_a_fair_chance_and_it_is_an_estimate(yak, rules):
     yak(f"new Ann -r {rules} --seed 2", *["auto"] * 13, "player add Bob")
     odds = yak("odds --json").json

@@ -29,5 +29,7 @@ class Coach(Struct, Generic[FamilyRuleset, P], frozen=True, kw_only=True):
     solve_target: Callable[[FamilyRuleset, int, bool, Progress], TargetSolution]
     # A long solve first tells a person what it will cost.
     solve_duel: Callable[[FamilyRuleset, Callable[[str], None], Progress], DuelSolution]
+    # Whether moves can be ranked for points within seconds, so that this may be done unasked.
+    grades_quickly: Callable[[FamilyRuleset], bool]
     luck: Callable[[FamilyRuleset, Game[P]], list[LuckBreakdown]]  # By seat.
     simulator: Callable[[FamilyRuleset], Simulator | None]  # None if only the engine can play.

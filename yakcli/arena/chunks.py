@@ -18,7 +18,6 @@ from msgspec import Raw, Struct
 from yakcli.analysis.batch import AtRandom, BatchSeat
 from yakcli.analysis.families import simulator_for
 from yakcli.analysis.progress import silent
-from yakcli.arena.pool import ruleset_from
 from yakcli.arena.schedule import Lineup, Match
 from yakcli.arena.tally import GameRecord, finishing_ranks
 from yakcli.bots.entrants import Entrant
@@ -30,6 +29,7 @@ from yakcli.core.errors import MachineFault
 from yakcli.core.protocol import Seat
 from yakcli.core.text import pastable
 from yakcli.engine.game import new_game
+from yakcli.games.build import ruleset_from
 
 # The fewest and the most deals in a chunk. Early ones are small, so that results come soon.
 _STEPPED, _BATCHED = (10, 200), (500, 4000)

@@ -11,7 +11,9 @@ from typing import BinaryIO
 
 import msgspec
 
+from yakcli.analysis.progress import Progress
 from yakcli.arena.replay import QUICK, THOROUGH, SpotCheck, replay
+from yakcli.arena.schedule import games_in_all
 from yakcli.arena.settings import TournamentSettings, read_settings, write_settings
 from yakcli.arena.tally import GameRecord, OtherRun, Tally
 from yakcli.bots.process import MOST_STDERR
@@ -113,6 +115,14 @@ class Folder:
         for _ in self._counted(tally, effort):
             pass
         return tally
+
+    def standing_games(self, progress: Progress) -> Iterator[GameRecord]:
+        """Yield the games that count in the standings."""
+        tally = Tally(self.settings())
+        planned = games_in_all(tally.settings)
+        for _, record in self._counted(tally, QUICK):
+            progress("Reading", record.game, planned)
+            yield record
 
     def game(self, wanted: int) -> tuple[Game, GameRecord]:
         """Return one game of the log, played again from its seed and choices."""

@@ -4,16 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
-from functools import lru_cache, partial
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, TypeVar
 
-import msgspec
-
 from yakcli.analysis.jobs import in_one_thread
 from yakcli.core.errors import MachineFault
-from yakcli.core.protocol import Ruleset
-from yakcli.games.build import build_ruleset
 
 if TYPE_CHECKING:  # Work in this process alone does not pay for importing multiprocessing.
     from yakcli.arena.worker import Worker
@@ -21,12 +17,6 @@ if TYPE_CHECKING:  # Work in this process alone does not pay for importing multi
 AnyChunk = TypeVar("AnyChunk")
 Result = TypeVar("Result")
 CHUNKS_A_JOB = 2  # How many may be under way or waiting for their turn, which bounds memory.
-
-
-@lru_cache(maxsize=2)
-def ruleset_from(rules: bytes) -> Ruleset:
-    """Build the rules that a chunk carries as JSON, and so their tables, once for each worker."""
-    return build_ruleset(msgspec.json.decode(rules))
 
 
 class Pool:

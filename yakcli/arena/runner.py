@@ -8,12 +8,13 @@ from yakcli.analysis.families import simulator_for
 from yakcli.analysis.progress import Progress, silent
 from yakcli.arena.chunks import Chunk, call_off, cut, play_chunk
 from yakcli.arena.folder import LogWriter, read_record
-from yakcli.arena.pool import Pool, ruleset_from
+from yakcli.arena.pool import Pool
 from yakcli.arena.schedule import Match, games_in_all
 from yakcli.arena.settings import TournamentSettings
 from yakcli.arena.tally import Tally
 from yakcli.bots import seated
 from yakcli.bots.process import check_start
+from yakcli.games.build import ruleset_from
 
 
 def get_ready(settings: TournamentSettings, pool: Pool, progress: Progress) -> None:

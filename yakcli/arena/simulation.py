@@ -13,12 +13,13 @@ from yakcli.analysis.distribution import Distribution
 from yakcli.analysis.families import simulator_for
 from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.rng_arrays import nth_seeds
-from yakcli.arena.pool import local_pool, ruleset_from
+from yakcli.arena.pool import local_pool
 from yakcli.bots import seated
 from yakcli.bots.strategies.registry import strategy_named
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Ruleset, Seat
 from yakcli.engine.game import new_game
+from yakcli.games.build import ruleset_from
 
 MOST_GAMES = 10**12
 _BATCHED, _STEPPED = 2**20, 200  # Games in a chunk.

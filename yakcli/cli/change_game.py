@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from yakcli.cli import notices
 from yakcli.cli.find_game import find_game
-from yakcli.cli.output import print_game, progress_bar
+from yakcli.cli.keep import service_for
+from yakcli.cli.output import print_game
 from yakcli.core.errors import YakError
 from yakcli.core.move_request import MoveRequest
 from yakcli.core.text import counted
@@ -16,7 +17,7 @@ def change_game(file: str | None, as_json: bool, ask: Callable[[GameService], Ch
     """Find the game, ask the service for the change, and print the result."""
     store = find_game(file, sys.stdin)
     try:
-        change = ask(GameService(store, progress_bar))
+        change = ask(service_for(store))
     except YakError:
         notices.name_the_file(store)
         raise
@@ -28,6 +29,7 @@ def change_game(file: str | None, as_json: bool, ask: Callable[[GameService], Ch
     else:
         print_game(change.after, store, file, as_json, change.before)
     notices.say_if_unsaved(store)
+    notices.say_if_kept(change.news)
 
 
 def play_move(request: MoveRequest, file: str | None, as_json: bool) -> None:

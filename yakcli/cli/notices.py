@@ -56,6 +56,12 @@ def say_if_unsaved(store: GameFile | GamePipe) -> None:
         _tell("this game came from standard input, so nothing is saved. To save moves: -f FILE")
 
 
+def say_if_kept(news: str) -> None:
+    if news and sys.stderr.isatty():
+        sys.stdout.flush()
+        print(news, file=sys.stderr)
+
+
 def _has_older_game() -> bool:
     """Tell whether yak.json holds a game. An empty one may be awaiting this command's output."""
     return os.path.isfile(DEFAULT_FILE) and os.path.getsize(DEFAULT_FILE) > 0

@@ -102,6 +102,14 @@ def print_game(
         print_board(game, file, since, news, suggest=can_go_on(store))
 
 
+def print_any_game(game: Game, as_json: bool) -> None:
+    """Print a game that is not being played: the board at a terminal, and otherwise JSON."""
+    if as_json or not sys.stdout.isatty():
+        write_bytes(write_game(game))
+    else:
+        print_board(game, None, suggest=False)
+
+
 def can_go_on(store: GameFile | GamePipe) -> bool:
     """Tell whether a next command would find this game. A piped one ends at the terminal."""
     return isinstance(store, GameFile) or not sys.stdout.isatty()

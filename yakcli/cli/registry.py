@@ -35,6 +35,7 @@ SECTIONS = {
     "Mend": ["amend", "player"],
     "Look": ["show", "log", "moves", "eval", "rules"],
     "Study": ["hint", "odds", "review", "solve", "simulate"],
+    "Recall": ["history", "stats"],
     "Compete": ["tournament", "bot"],
     "Set up": ["cache", "completion", "schema"],
 }
@@ -45,8 +46,10 @@ GROUPS = {
         ["run", "resume", "report", "game"],
     ),
     "player": ("Add, drop and rename players in mid-game.", ["add", "drop", "rename"]),
+    "history": ("List, add, show and remove finished games.", ["list", "add", "show", "remove"]),
     "bot": ("List, check and start writing bots.", ["list", "check", "new"]),
 }
+_PLAIN = {"history": "list"}  # What a group does when none of its commands is named.
 SUMMARY = "Play, score and study the dice games Yakzee and ZAZZ."
 FIRST_EXAMPLES = """\
 yak play Ann bot:optimal  # a whole game, a key a move
@@ -85,6 +88,12 @@ class _Command(TyperCommand):
 class _Group(TyperGroup):
     sections = SECTIONS
     file: str | None = None  # The file of all its commands. At the top, each has its own.
+
+    def parse_args(self, ctx: Context, args: list[str]) -> list[str]:
+        is_plain = not args or (args[0].startswith("-") and args[0] not in ctx.help_option_names)
+        return super().parse_args(
+            ctx, [_PLAIN[self.file], *args] if is_plain and self.file in _PLAIN else args
+        )
 
     def list_commands(self, ctx: Context) -> list[str]:
         return [name for section in self.sections.values() for name in section]

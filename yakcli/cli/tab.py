@@ -27,7 +27,7 @@ from yakcli.engine.players import seat_of
 from yakcli.games import rules_file
 
 Offers = dict[str, str]
-_PATHS = {"FILE": "files", "FILE.py": "files", "RULES": "files", "BOT": "files", "DIR": "folders"}
+_PATHS = dict.fromkeys(("FILE", "FILE.py", "RULES", "BOT", "SOURCE"), "files") | {"DIR": "folders"}
 _RUNS_A_COMMAND = "$(", "${(", "`"
 
 

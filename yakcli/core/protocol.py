@@ -106,6 +106,10 @@ class Ruleset(Hashable, Protocol[P]):
     def has_decisions(self) -> bool: ...
 
     @property
+    def most_bonuses(self) -> int:
+        """Return how often a player can win the left bonus in one game."""
+
+    @property
     def dice_names(self) -> Sequence[str]:
         """Return the column heading of each die."""
 
@@ -119,6 +123,8 @@ class Ruleset(Hashable, Protocol[P]):
 
     def parse_move(self, position: P, request: MoveRequest) -> tuple[Move, Chance]:
         """Return the legal move that was meant and any real dice typed with it, or refuse."""
+
+    def wins_bonus(self, position: P, move: Move, chance: Chance) -> bool: ...
 
     def entry_of(self, position: P, move: Move, chance: Chance) -> str | None:
         """Name the line of the pad that a move fills: its trick, or else its turn's number."""

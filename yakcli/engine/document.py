@@ -10,11 +10,11 @@ from msgspec import Struct
 from yakcli.core import limits
 from yakcli.core.errors import BadFile, YakError
 from yakcli.core.moves import Move, move_json
-from yakcli.core.protocol import Seat
+from yakcli.core.protocol import Ruleset, Seat
 from yakcli.core.text import encoding_of, listed, printable, quoted
 from yakcli.engine.game import Edit, Game, Setup, Step, start
 from yakcli.engine.log import Amend, Entry, entry, replay
-from yakcli.games.build import NEWEST_FORMAT, build_ruleset
+from yakcli.games.build import NEWEST_FORMAT, build_ruleset, ruleset_from
 
 PROTOCOL = 1
 _DERIVED = ("players", "turn", "over", "winners")
@@ -166,7 +166,16 @@ def looks_like_a_game(data: bytes) -> bool:
     return isinstance(document, dict) and "format" in document
 
 
-def read_game(data: bytes, warn: Callable[[str], None]) -> Game:
+def read_one_of_many(data: bytes) -> Game:
+    """Read a game without warnings, and let it share its ruleset with others of the same rules."""
+    return read_game(data, lambda _: None, lambda rules: ruleset_from(msgspec.json.encode(rules)))
+
+
+def read_game(
+    data: bytes,
+    warn: Callable[[str], None],
+    build: Callable[[dict[str, Any]], Ruleset] = build_ruleset,
+) -> Game:
     if len(data) > limits.GAME_BYTES:
         raise BadFile("it is over the limit of 16 MiB")
     if not data.strip():
@@ -186,7 +195,7 @@ def read_game(data: bytes, warn: Callable[[str], None]) -> Game:
     if limits.is_too_deep([notes, saved.rules]):
         raise BadFile("it is nested too deeply")
     try:
-        game = start(Setup(build_ruleset(saved.rules), saved.seed, saved.players, notes))
+        game = start(Setup(build(saved.rules), saved.seed, saved.players, notes))
     except YakError as error:
         raise BadFile(f"its setup is damaged: {error.message}", error.hint) from None
     game = _replay(game, saved.log)

@@ -58,6 +58,12 @@ def replace(path: str, data: bytes, like: BinaryIO) -> None:
         os.replace(staged, path)
 
 
+def write(path: str, data: bytes) -> None:
+    """Make or replace a whole file that needs no lock of its own."""
+    with _staged(path, data, f"-{os.getpid()}", None) as staged:
+        os.replace(staged, path)
+
+
 def create(path: str, data: bytes) -> None:
     """Make a whole new file, or raise FileExistsError."""
     with _staged(path, data, f"-{os.getpid()}", None) as staged:

@@ -14,6 +14,8 @@ from yakcli.core.moves import NO_CHANCE, Chance, Move
 from yakcli.core.protocol import P, Ruleset, Seat
 from yakcli.core.text import check_names, counted, listed
 
+BRANCH_NOTE = "played_on_from"  # This note marks a game that was played on from another.
+
 
 class Setup(Struct, Generic[P], frozen=True):
     """A game's setup is all that is fixed before its first move."""

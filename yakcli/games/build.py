@@ -1,5 +1,6 @@
 """This module builds a checked ruleset from rules as data, with errors that name the key."""
 
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -35,3 +36,9 @@ def build_ruleset(data: dict[str, Any]) -> Ruleset:
     except BadInput as error:
         raise BadInput(f"name: {error.message}", error.hint) from None
     return record.build(rules)
+
+
+@lru_cache(maxsize=8)
+def ruleset_from(rules: bytes) -> Ruleset:
+    """Build rules from JSON once, so that their many games share the coach's tables."""
+    return build_ruleset(msgspec.json.decode(rules))

@@ -7,12 +7,11 @@ from yakcli.views.report import ChanceChart
 from yakcli.views.terminal import GOOD, QUIET, RenderOptions, clipped, to_left
 
 _HEIGHT, _FEW_PLAYERS, _NAME_WIDTH = 4, 4, 12
-_BARS = {True: " ▁▂▃▄▅▆▇█", False: " .-=#"}  # From empty to full, by whether Unicode shows.
 
 
 def chance_chart(chart: ChanceChart, render: RenderOptions) -> list[Text]:
     names = [clipped(name, _NAME_WIDTH) for name in chart.names]
-    margin, bars = max(map(cell_len, names)), _BARS[render.unicode]
+    margin, bars = max(map(cell_len, names)), render.levels
     height, moments = _HEIGHT if len(names) <= _FEW_PLAYERS else 1, len(chart.chances)
     room = max(2, min(render.width, 100) - margin - 8)
     columns = moments * min(3, room // moments) or room

@@ -14,8 +14,10 @@ from yakcli.analysis.distribution import Distribution
 from yakcli.analysis.results import TargetSolution
 from yakcli.core.errors import BadFile, BadInput
 from yakcli.core.text import printable
+from yakcli.views.report import TrendChart, in_runs
 
 _INK, _OTHER_INK = "#2a6f97", "#d9822b"
+_MOST_POINTS = 60  # Of a line. Beyond that, a point is the mean of a run of games.
 
 
 def check_plot(path: str | None, folder_to_come: str | None = None) -> None:
@@ -48,7 +50,7 @@ def _import_matplotlib() -> None:
 
 
 @contextmanager
-def _chart(path: str, title: str, height: float) -> Iterator[Any]:
+def _figure(path: str, height: float) -> Iterator[Any]:
     _import_matplotlib()
     import matplotlib
     from matplotlib.figure import Figure
@@ -58,11 +60,20 @@ def _chart(path: str, title: str, height: float) -> Iterator[Any]:
         matplotlib.rcParams["text.parse_math"] = False
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=(8, height), layout="constrained")
-        axes = figure.subplots()
-        axes.set_title(title)
-        axes.spines[["top", "right"]].set_visible(False)
-        yield axes
+        yield figure
         figure.savefig(path, dpi=150)
+
+
+def _titled(axes: Any, title: str) -> Any:
+    axes.set_title(title)
+    axes.spines[["top", "right"]].set_visible(False)
+    return axes
+
+
+@contextmanager
+def _chart(path: str, title: str, height: float) -> Iterator[Any]:
+    with _figure(path, height) as figure:
+        yield _titled(figure.subplots(), title)
 
 
 def plot_distribution(path: str, title: str, distribution: Distribution) -> None:
@@ -111,3 +122,21 @@ def plot_chances(path: str, title: str, names: Sequence[str], history: Sequence[
         axes.set(xlabel="moves made", ylabel="chance (%)", ylim=(-2, 102))
         # Labels that are given outright may start with an underscore.
         axes.legend(lines, names, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def plot_trends(path: str, charts: Sequence[tuple[str, TrendChart]]) -> None:
+    """Draw each chart under its ruleset's label. A player has one colour in all of them."""
+    names = list(dict.fromkeys(name for _, chart in charts for name in chart.values))
+    with _figure(path, 3 * len(charts)) as figure:
+        for (label, chart), (axes,) in zip(
+            charts, figure.subplots(len(charts), squeeze=False), strict=True
+        ):
+            lines = []
+            for name, values in chart.values.items():
+                points = zip(*in_runs(values, _MOST_POINTS), strict=True)
+                lines += axes.plot(*points, marker=".", color=f"C{names.index(name)}")
+            _titled(axes, f"{label}: {chart.what}").set(
+                xlabel="the player's games", ylabel="points"
+            )
+            axes.xaxis.get_major_locator().set_params(integer=True)
+            axes.legend(lines, chart.values, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))

@@ -1,6 +1,7 @@
 """A report is one answer in its three forms: JSON, CSV, and text for people."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
@@ -23,8 +24,13 @@ class ChanceChart(Struct):
     chances: Sequence[Sequence[float]]  # By moment, and then by seat.
 
 
+class TrendChart(Struct):
+    what: str
+    values: Mapping[str, Sequence[float]]  # By player, and then by game.
+
+
 # A string is a paragraph, rows are a table, and a distribution is a histogram.
-Block = str | Rows | Unwrapped | Distribution | ChanceChart
+Block = str | Rows | Unwrapped | Distribution | ChanceChart | TrendChart
 
 
 class Report(Struct):
@@ -40,5 +46,16 @@ def percent(chance: float) -> str:
     return f"{chance:.2%}"
 
 
+def figure(value: float | None, form: str) -> str:
+    return "-" if value is None else format(value, form)
+
+
 def how_sure(is_exact: bool) -> str:
     return "exact" if is_exact else "an estimate"
+
+
+def in_runs(values: Sequence[float], most: int) -> list[tuple[float, float]]:
+    """Cut many games' values into at most so many runs. Return each one's middle game and mean."""
+    count = min(most, len(values))
+    ends = [len(values) * run // count for run in range(count + 1)]
+    return [((a + b + 1) / 2, sum(values[a:b]) / (b - a)) for a, b in pairwise(ends)]

@@ -6,13 +6,9 @@ from yakcli.arena.standings import Standing, TournamentReport
 from yakcli.bots.process import CAUSES
 from yakcli.core.protocol import Rows
 from yakcli.core.text import listed, noun_for, printable
-from yakcli.views.report import Block, Report
+from yakcli.views.report import Block, Report, figure
 
 _WIDEST_GRID = 8  # Bots; the head-to-head of more is a list.
-
-
-def _figure(value: float | None, form: str) -> str:
-    return "-" if value is None else format(value, form)
 
 
 def standings_report(report: TournamentReport, folder: str) -> Report:
@@ -37,7 +33,7 @@ def _text(report: TournamentReport, folder: str) -> list[Block]:
     ]
     for place, each in enumerate(report.standings, 1):
         counts = each.games, each.wins, each.draws, each.losses, each.forfeits
-        figures = _figure(each.mean, ".1f"), _figure(each.elo, "+z.1f")
+        figures = figure(each.mean, ".1f"), figure(each.elo, "+z.1f")
         error = "-" if each.elo_error is None else f"+/-{each.elo_error:.1f}"
         rows.append((str(place), each.name, *map(str, counts), *figures, error))
     blocks: list[Block] = [title, rows]

@@ -34,6 +34,11 @@ class RenderOptions(Struct, frozen=True):
     def dot(self) -> str:
         return " · " if self.unicode else " | "
 
+    @property
+    def levels(self) -> str:
+        """Return the cells of an upright bar, from empty to full."""
+        return " ▁▂▃▄▅▆▇█" if self.unicode else " .-=#"
+
     def bar(self, share: float, width: int) -> Text:
         full, empty = "█░" if self.unicode else "#."
         filled = min(width, int(share * width))

@@ -13,7 +13,7 @@ from yakcli.analysis.distribution import Distribution
 from yakcli.core.protocol import Rows
 from yakcli.views.histogram import histogram
 from yakcli.views.paragraphs import WIDEST
-from yakcli.views.report import Block, ChanceChart, Unwrapped
+from yakcli.views.report import Block, ChanceChart, TrendChart, Unwrapped
 from yakcli.views.terminal import open_console, print_lines, render_options, wrapped
 
 _NARROWEST, _BOUNDLESS = 8, 9999
@@ -33,6 +33,10 @@ def print_blocks(blocks: Sequence[Block]) -> None:
             from yakcli.views.chance_chart import chance_chart
 
             print_lines(console, chance_chart(block, render_options(console)))
+        elif isinstance(block, TrendChart):
+            from yakcli.views.trend_chart import trend_chart
+
+            print_lines(console, trend_chart(block, render_options(console)))
         elif isinstance(block, Distribution):
             print_lines(console, histogram(block, render_options(console)))
         else:

@@ -9,11 +9,12 @@ from yakcli.analysis.goals import ChanceGoal, Points, PointsGoal, PointsThisTurn
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import ChanceEvaluator, Evaluator
 from yakcli.analysis.results import DuelSolution, TargetSolution
+from yakcli.analysis.scorecard.best_play import best_play_of
 from yakcli.analysis.scorecard.luck import luck
 from yakcli.analysis.scorecard.odds import odds
 from yakcli.analysis.scorecard.points import PointsEvaluator, ThisTurnEvaluator
 from yakcli.analysis.scorecard.position_spec import position_from
-from yakcli.analysis.scorecard.size import is_solvable
+from yakcli.analysis.scorecard.size import has_quick_tables, is_solvable
 from yakcli.analysis.scorecard.solution import solve
 from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
@@ -59,6 +60,13 @@ def _solve_duel(
     return whole_duel_of(ruleset.scoring).solve(announce, progress)
 
 
+def _grades_quickly(ruleset: ScorecardRuleset) -> bool:
+    return has_quick_tables(ruleset.scoring) or (
+        is_solvable(ruleset.scoring)
+        and all(best_play_of(scoring).table.is_stored() for scoring in ruleset.scorings)
+    )
+
+
 def _simulator(ruleset: ScorecardRuleset) -> Simulator | None:
     from yakcli.analysis.scorecard.simulator import ScorecardSimulator
 
@@ -73,6 +81,7 @@ COACH: Coach[ScorecardRuleset, ScorecardPosition] = Coach(
     solve=solve,
     solve_target=_solve_target,
     solve_duel=_solve_duel,
+    grades_quickly=_grades_quickly,
     luck=luck,
     simulator=_simulator,
 )

@@ -56,6 +56,7 @@ COACH: Coach[ZazzRuleset, ZazzPosition] = Coach(
     chance_evaluator=_chance_evaluator,
     solve_target=lambda ruleset, *_: _refuse_target(ruleset),
     solve_duel=lambda ruleset, *_: _refuse_duel(ruleset),
+    grades_quickly=lambda ruleset: is_solvable(ruleset.rules),
     luck=luck,
     simulator=_simulator,
 )

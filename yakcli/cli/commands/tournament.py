@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -28,12 +27,17 @@ from yakcli.cli.options import (
     form_of,
     ruleset_of,
 )
-from yakcli.cli.output import complain, print_board, print_report, progress_bar, warn, write_bytes
+from yakcli.cli.output import (
+    complain,
+    print_any_game,
+    print_report,
+    progress_bar,
+    warn,
+)
 from yakcli.cli.signals import ending_cleanly
 from yakcli.core.errors import BadInput
 from yakcli.core.generator import fresh_seed
 from yakcli.core.text import pastable, quoted
-from yakcli.engine.document import write_game
 from yakcli.views.plots import check_plot, plot_ratings
 
 if TYPE_CHECKING:
@@ -214,10 +218,7 @@ def game(
     played, record = Folder(directory).game(number)
     for forfeit in record.forfeits:
         complain(f"{forfeit.player} forfeited this game: {forfeit.detail}")
-    if as_json or not sys.stdout.isatty():
-        write_bytes(write_game(played))
-    else:
-        print_board(played, None, suggest=False)
+    print_any_game(played, as_json)
 
 
 def _two_numbers(text: str) -> tuple[float, float]:

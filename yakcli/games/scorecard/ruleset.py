@@ -1,11 +1,13 @@
 """A scorecard ruleset is the family's face to the rest of yak. Each job has a file beside it."""
 
 from yakcli.core.dice import Dice, WrongDice, read_faces, wrong_count
+from yakcli.core.moves import Chance, Move
 from yakcli.core.protocol import Family, RollScore, Rows
 from yakcli.games.scorecard import amending, json_shapes, wording
 from yakcli.games.scorecard.card import blank_card
 from yakcli.games.scorecard.check_rules import checked
 from yakcli.games.scorecard.idle_rules import idle_rules
+from yakcli.games.scorecard.moves import Score
 from yakcli.games.scorecard.narration import narrate
 from yakcli.games.scorecard.parse_move import parse_move
 from yakcli.games.scorecard.position import ScorecardPosition
@@ -26,6 +28,7 @@ class ScorecardRuleset:
         self.scoring = Scoring(rules)
         has_choice_of_box = len(rules.order) > 1 and not self.scoring.is_in_order
         self.has_decisions = rules.throws > 1 or has_choice_of_box
+        self.most_bonuses = rules.rounds if self.scoring.fresh.need else 0
         self.dice_names = [f"die{position + 1}" for position in range(rules.dice)]
         self.score_columns = rules.order
 
@@ -39,6 +42,12 @@ class ScorecardRuleset:
 
     def start(self, players: int) -> ScorecardPosition:
         return ScorecardPosition(self.scoring, (blank_card(self.scoring),) * players)
+
+    def wins_bonus(self, position: ScorecardPosition, move: Move, chance: Chance) -> bool:
+        return (
+            isinstance(move, Score)
+            and position.card_after(move, chance).bonus > position.card.bonus
+        )
 
     def require_an_end(self) -> None:
         """Accept any rules, since every turn fills a box and so a card always ends."""

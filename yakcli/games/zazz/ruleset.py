@@ -19,6 +19,7 @@ from yakcli.games.zazz.throw import Throws
 
 class ZazzRuleset:
     score_columns = ("points", "blast_off")
+    most_bonuses = 0
     parse_move = staticmethod(parse_move)
     narrate = staticmethod(narrate)
     players_json = staticmethod(json_shapes.players_json)
@@ -37,6 +38,9 @@ class ZazzRuleset:
     def start(self, players: int) -> ZazzPosition:
         deck = tuple(name for name, kind in self.kinds.items() for _ in range(kind.copies))
         return ZazzPosition(self.throws, self.kinds, (0,) * players, ((),) * players, deck)
+
+    def wins_bonus(self, position: ZazzPosition, move: Move, chance: Chance) -> bool:
+        return False
 
     def entry_of(self, position: ZazzPosition, move: Move, chance: Chance) -> str | None:
         return None if position.after(move, chance).dice else str(position.number)

@@ -1,0 +1,51 @@
+from statistics import linear_regression, mean
+
+import pytest
+
+
+def by_name(stats):
+    return {(each["name"], each["variant"]): each for each in stats["players"]}
+
+
+def test_the_figures_are_those_of_the_games(yak):
+    games, reviews = [], []
+    for seed in range(5):
+        yak(f"new Ann bot:optimal --seed {seed}", "auto --to-end --bot greedy", "history add")
+        games.append(yak.game)
+        reviews.append(yak("review --json").json["players"][0])
+    yak("new Ann Bob --rounds 2 --seed 1", "score run x", "auto --to-end", "history add")
+    stats = yak("stats --json").json
+    ann, totals = by_name(stats)["Ann", ""], [game["players"][0]["total"] for game in games]
+    losses, wins = [each["loss"] for each in reviews], sum(g["winners"] == ["Ann"] for g in games)
+    assert (ann["games"], ann["wins"], ann["best"], ann["graded"]) == (5, wins, max(totals), 5)
+    assert (ann["mean"], ann["loss"]) == pytest.approx((mean(totals), mean(losses)))
+    assert ann["trend"] == pytest.approx(linear_regression(range(5), losses).slope)
+    assert ann["bonus_rate"] == mean(game["players"][0]["bonus"] > 0 for game in games)
+    for parts in ("loss_by_kind", "loss_by_trick"):
+        assert sum(ann[parts].values()) == pytest.approx(ann["loss"])
+    assert by_name(stats)["optimal", ""]["loss"] == 0
+    padded, whole = (by_name(stats)[name, "rounds=2"] for name in ("Ann", "Bob"))
+    assert (padded["games"], padded["loss"], whole["graded"]) == (1, None, 1)
+    meeting = next(each for each in stats["head_to_head"] if each["opponent"] == "optimal")
+    assert (meeting["wins"], meeting["losses"]) == (wins, 5 - wins)
+    own = yak("stats --player Ann --json").json["records"][0]
+    assert (own["value"], own["game"]) == (max(totals), f"game {totals.index(max(totals)) + 1}")
+    assert yak("stats --json").json == stats  # From the index, this time.
+    text = yak("stats --plot s.svg").out
+    assert all(words in text for words in ("yakzee (rounds=2)", "holding the wrong", "widest win"))
+    assert len(yak("stats --csv").out.splitlines()) == 5
+    yak.refuses("stats --player Cy", 2, "'Cy'")
+
+
+def test_files_and_tournaments_are_sources_too(yak):
+    standings = yak("tournament run optimal greedy --games 30 --seed 1 --out t --json").json
+    stats = by_name(yak("stats t --sample 10 --json").json)
+    for each in standings["standings"]:
+        own = stats[each["name"], ""]
+        assert (own["games"], own["graded"]) == (30, 10)
+        assert (own["mean"], own["wins"]) == (each["mean"], each["wins"] + each["draws"] / 2)
+    assert stats["greedy", ""]["loss"] > stats["optimal", ""]["loss"] == 0
+    yak("new Ann", "auto --to-end")
+    assert yak("stats g.json . --json").json["players"][0]["games"] == 1
+    yak.refuses("stats missing.json", 4, "missing.json")
+    assert yak("stats --json").json["players"] == []

@@ -1,0 +1,63 @@
+"""A player's losses against best play are summed here, by the kind of decision and by trick."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from msgspec import Struct, field
+
+from yakcli.analysis.families import coach_of, evaluator_for
+from yakcli.analysis.goals import Points
+from yakcli.analysis.progress import Progress
+from yakcli.analysis.review import Decision, decisions_of, grade_game, loss_in, pad_turns
+from yakcli.core.protocol import Ruleset
+from yakcli.engine.game import Game
+
+
+class Losses(Struct, array_like=True):
+    """These are one player's losses, in points, in one game or summed over several."""
+
+    games: int = 0
+    total: float = 0.0
+    by_kind: dict[str, float] = field(default_factory=dict)
+    by_trick: dict[str, float] = field(default_factory=dict)
+
+    def add(self, more: "Losses") -> None:
+        self.games += more.games
+        self.total += more.total
+        for sums, parts in (self.by_kind, more.by_kind), (self.by_trick, more.by_trick):
+            for name, loss in parts.items():
+                sums[name] = sums.get(name, 0.0) + loss
+
+    @property
+    def a_game(self) -> float | None:
+        return self.total / self.games if self.games else None
+
+    def each_a_game(self, sums: dict[str, float]) -> dict[str, float]:
+        """Turn `by_kind` or `by_trick` into means, the costliest first."""
+        return {name: sums[name] / self.games for name in sorted(sums, key=lambda n: -sums[n])}
+
+
+def losses_in(decisions: Sequence[Decision]) -> Losses:
+    by_kind: dict[str, float] = defaultdict(float)
+    by_trick: dict[str, float] = defaultdict(float)
+    for decision in decisions:
+        if decision.loss:
+            by_kind[decision.kind] += decision.loss
+            if decision.trick:
+                by_trick[decision.trick] += decision.loss
+    return Losses(1, loss_in(decisions), dict(by_kind), dict(by_trick))
+
+
+def can_grade_unasked(ruleset: Ruleset) -> bool:
+    return ruleset.has_decisions and coach_of(ruleset).grades_quickly(ruleset)
+
+
+def whole_decisions(game: Game, progress: Progress) -> list[list[Decision] | None]:
+    """Grade each seat's decisions. One with turns from the pad gets None, lest it look better."""
+    is_whole = [not any(counts) for counts in pad_turns(game)]
+    if not any(is_whole):
+        return [None] * len(is_whole)
+    evaluator = evaluator_for(game.ruleset, Points())
+    evaluator.prepare(progress)
+    decisions = decisions_of(game, grade_game(game, evaluator))
+    return [made if whole else None for made, whole in zip(decisions, is_whole, strict=True)]

@@ -1,0 +1,136 @@
+"""The commands of `yak history`."""
+
+import os
+from datetime import datetime
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from yakcli.cli.find_game import load_game
+from yakcli.cli.options import Csv, Json, form_of
+from yakcli.cli.output import complain, print_any_game, print_report, progress_bar, warn
+from yakcli.core.errors import BadFile, BadInput
+from yakcli.core.text import pastable, quoted
+from yakcli.engine.game import Game
+from yakcli.history.folder import date_in, require_history
+from yakcli.history.index import GameFolder, KeptGame
+from yakcli.views.history import history_report
+
+Number = Annotated[int, Argument(metavar="N", help="The game's number in yak history.")]
+_LATEST = 20
+_DONE = {
+    "kept": "is kept",
+    "replaced": "replaces its earlier version",
+    "unchanged": "was kept already",
+}
+
+
+def list_(
+    every: Annotated[bool, Option("--all", help=f"List more than the last {_LATEST}.")] = False,
+    as_json: Json = False,
+    as_csv: Csv = False,
+) -> None:
+    """List the finished games. Plain yak history does this too.
+
+    A game is kept when a person finishes it at a terminal. The history is a folder of ordinary
+    game files: $YAK_HISTORY names it, or turns it off with the word off.
+
+    Examples:
+        yak history
+        yak history list --csv > games.csv
+    """
+    form, folder = form_of(as_json, as_csv), GameFolder(require_history().path, warn)
+    with progress_bar() as progress:
+        games = folder.games(progress)
+    print_report(history_report(games, folder.path, None if every else _LATEST), form)
+
+
+def add(
+    files: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[FILE]...",
+            help="Finished games, or - for a pipe. By default the present game.",
+            show_default=False,
+        ),
+    ] = None,
+    date: Annotated[
+        str | None, Option(metavar="DAY", help="When they were played, as in 2026-03-14.")
+    ] = None,
+) -> None:
+    """Keep finished games, such as those of scripts and bots.
+
+    A game that is already there is replaced, and never kept twice. A file from another history
+    keeps its date. A file that cannot be kept is named, and the others are still added.
+
+    Examples:
+        yak history add game.json
+        yak new | yak auto --to-end | yak history add
+    """
+    history, day, code = require_history(), None if date is None else _day(date), 0
+    paths: list[str | None] = [*files] if files else [None]
+    for path in paths:
+        name = "the game" if path in (None, "-") else pastable(path or "")
+        try:
+            done = history.keep(_finished(path, name), day or date_in(os.path.basename(path or "")))
+        except BadFile as error:
+            complain(str(error))
+            code = error.exit_code
+        else:
+            print(f"{name} {_DONE[done or 'kept']}")
+    raise typer.Exit(code)
+
+
+def show(number: Number, as_json: Json = False) -> None:
+    """Print a kept game as an ordinary game.
+
+    It is JSON in a pipe or a file, and the board at a terminal.
+
+    Examples:
+        yak history show 3
+        yak history show 3 | yak review
+    """
+    folder, kept = _find(number)
+    print_any_game(folder.load(kept), as_json)
+
+
+def remove(number: Number) -> None:
+    """Take a game out of the history.
+
+    Its file moves to the history's folder named removed, and later games move up a number.
+
+    Examples:
+        yak history remove 3
+    """
+    folder, kept = _find(number)
+    place = os.path.join(require_history().remove(folder.copies_of(kept)), kept.name)
+    print(f"Game {number} is removed. To put it back: yak history add {pastable(place)}")
+
+
+def _day(typed: str) -> datetime:
+    try:
+        day = datetime.fromisoformat(typed).astimezone()
+    except (ValueError, OverflowError, OSError):
+        day = None
+    if day is None or day.year < 1900:
+        raise BadInput(f"{quoted(typed)} is not a date", "give one such as 2026-03-14")
+    return day
+
+
+def _finished(path: str | None, name: str) -> Game:
+    game = load_game(path)
+    if not game.over:
+        raise BadFile(f"{name} is not finished, so it is not kept")
+    return game
+
+
+def _find(number: int) -> tuple[GameFolder, KeptGame]:
+    folder = GameFolder(require_history().path, warn)
+    with progress_bar() as progress:
+        games = folder.games(progress)
+    if not 1 <= number <= len(games):
+        raise BadInput(
+            f"there is no game {number}: the history has {len(games):,}, numbered from 1"
+        )
+    return folder, games[number - 1]

@@ -1,0 +1,1 @@
+"""The history keeps finished games, and makes statistics and drills of them."""

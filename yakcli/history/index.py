@@ -1,0 +1,139 @@
+"""The index remembers each file's summary, so that a folder of games is read and graded once.
+
+It holds nothing else, and is rebuilt from the games if it is missing or damaged.
+"""
+
+import os
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC, datetime
+from hashlib import sha256
+
+import msgspec
+from msgspec import Struct
+
+from yakcli.analysis.progress import Progress, silent
+from yakcli.core import limits
+from yakcli.core.errors import BadFile
+from yakcli.core.text import pastable
+from yakcli.engine import files
+from yakcli.engine.document import read_one_of_many
+from yakcli.engine.game import Game
+from yakcli.history.folder import date_in, identity
+from yakcli.history.summary import Summary, grade, summarise
+
+_INDEX = ".index"
+_VERSION = b"yak index 1\n"  # Raise it when a summary's layout or meaning changes.
+
+
+class KeptGame(Struct, array_like=True):
+    name: str  # Of its file.
+    stamp: tuple[int, int]  # The file's time of change, in nanoseconds, and its size.
+    digest: bytes  # Of the file, whose stamp changes when it is copied.
+    identity: str
+    date: datetime
+    summary: Summary
+
+
+def read_file(path: str) -> bytes:
+    with files.failing_to("read", pastable(path)), open(path, "rb") as file:
+        return file.read(limits.GAME_BYTES + 1)
+
+
+def finished_game(data: bytes, name: str) -> Game:
+    try:
+        game = read_one_of_many(data)
+    except BadFile as error:
+        raise BadFile(f"cannot open {name}: {error.brief}") from None
+    if not game.over:
+        raise BadFile(f"{name} holds an unfinished game")
+    return game
+
+
+class GameFolder:
+    """Any folder of games can be listed. Only a history's keeps its index on disk."""
+
+    def __init__(self, path: str, warn: Callable[[str], None], keeps_index: bool = True) -> None:
+        self.path, self._warn, self._keeps_index = path, warn, keeps_index
+        self._files: list[KeptGame] = []
+
+    def load(self, kept: KeptGame) -> Game:
+        path = os.path.join(self.path, kept.name)
+        return finished_game(read_file(path), pastable(path))
+
+    def copies_of(self, kept: KeptGame) -> list[str]:
+        return [each.name for each in self._files if each.identity == kept.identity]
+
+    def games(self, progress: Progress = silent, graded: bool = False) -> list[KeptGame]:
+        """List the games, the oldest first. Of two versions of one, the later file counts."""
+        known, listed = self._read_index(), self._list()
+        self._files, stale, is_changed = [], [], len(known) != len(listed)
+        for name, stamp in listed:
+            kept = known.get(name)
+            if kept and kept.stamp == stamp and not (graded and kept.summary.awaits_grades):
+                self._files.append(kept)
+            else:
+                stale.append((name, stamp))
+        try:
+            for done, (name, stamp) in enumerate(stale):
+                progress("Grading" if graded else "Reading", done, len(stale))
+                try:
+                    self._files.append(self._read(name, stamp, known.get(name), graded))
+                    is_changed = True
+                except BadFile as error:
+                    self._warn(f"{error}; it is skipped")
+        finally:  # What is graded so far outlasts Ctrl-C.
+            if is_changed:
+                names = {name for name, _ in listed}
+                latest = known | {each.name: each for each in self._files}
+                self._write_index([each for each in latest.values() if each.name in names])
+        by_age = sorted(self._files, key=lambda each: each.stamp)
+        games = {each.identity: each for each in by_age}.values()
+        return sorted(games, key=lambda each: (each.date, each.name))
+
+    def _list(self) -> list[tuple[str, tuple[int, int]]]:
+        listed = []
+        with files.failing_to("read", pastable(self.path)):
+            for each in os.scandir(self.path) if files.exists(self.path) else ():
+                if each.name.lower().endswith(".json") and each.name[0] != "." and each.is_file():
+                    with suppress(FileNotFoundError):  # Another yak has just replaced it.
+                        status = each.stat()
+                        listed.append((each.name, (status.st_mtime_ns, status.st_size)))
+        return listed
+
+    def _read(
+        self, name: str, stamp: tuple[int, int], kept: KeptGame | None, graded: bool
+    ) -> KeptGame:
+        path = os.path.join(self.path, name)
+        data = read_file(path)
+        digest = sha256(data).digest()[:16]
+        if kept and kept.digest == digest and not (graded and kept.summary.awaits_grades):
+            return msgspec.structs.replace(kept, stamp=stamp)
+        game = finished_game(data, pastable(path))
+        summary = summarise(game)
+        if graded:
+            grade(summary, game, silent)
+        date = date_in(name) or datetime.fromtimestamp(stamp[0] / 1e9, UTC)
+        return KeptGame(name, stamp, digest, identity(game), date, summary)
+
+    def _read_index(self) -> dict[str, KeptGame]:
+        with suppress(OSError, msgspec.DecodeError), open(self._index_path, "rb") as file:
+            heading, data = file.read(len(_VERSION) + 4), file.read()
+            if heading == _heading(data):
+                return {e.name: e for e in msgspec.msgpack.decode(data, type=list[KeptGame])}
+        return {}
+
+    def _write_index(self, games: list[KeptGame]) -> None:
+        with suppress(OSError, UnicodeError):  # Without it, the next listing is only slower.
+            if self._keeps_index:
+                data = msgspec.msgpack.encode(games)
+                files.write(self._index_path, _heading(data) + data)
+
+    @property
+    def _index_path(self) -> str:
+        return os.path.join(self.path, _INDEX)
+
+
+def _heading(data: bytes) -> bytes:
+    return _VERSION + zlib.crc32(data).to_bytes(4)
