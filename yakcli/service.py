@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from yakcli.core.errors import IllegalMove
 from yakcli.core.move_request import MoveRequest
-from yakcli.core.moves import Move
+from yakcli.core.moves import NO_CHANCE, Chance, Move
 from yakcli.core.protocol import Ruleset
 from yakcli.engine import players
 from yakcli.engine.game import Game, Step, new_game
@@ -85,9 +85,9 @@ class GameService:
     def play(self, request: MoveRequest) -> Change:
         return self._move(lambda game: game.play(request))
 
-    def apply(self, move: Move) -> Change:
+    def apply(self, move: Move, given: Chance = NO_CHANCE) -> Change:
         """Make one of the legal moves of the game that is `shown`."""
-        return self._move(lambda game: game.apply(move))
+        return self._move(lambda game: game.apply(move, given))
 
     def undo(self, count: int = 1) -> Change:
         return self._change(lambda game: game.undo(count))

@@ -44,9 +44,17 @@ class GradedMove(Struct):
         return "box" if self.move.verb == "score" else "card"
 
     @property
+    def unit(self) -> float:
+        """Return what limits on a loss are counted in: points, or percent of a chance."""
+        return 0.01 if self.ranking[0].by_points else 1
+
+    @property
     def grade(self) -> str:
-        unit = 0.01 if self.ranking[0].by_points else 1  # For a chance, the limits are in percent.
-        return next((grade for most, grade in GRADES if self.loss <= most * unit), WORST_GRADE)
+        return next((grade for most, grade in GRADES if self.loss <= most * self.unit), WORST_GRADE)
+
+    @property
+    def is_mistake(self) -> bool:
+        return self.grade not in ("best", "good")
 
 
 def grade_move(evaluator: Evaluator[P], position: P, move: Move) -> GradedMove | None:

@@ -34,7 +34,7 @@ SECTIONS = {
     ],
     "Mend": ["amend", "player"],
     "Look": ["show", "log", "moves", "eval", "rules"],
-    "Study": ["hint", "odds", "review", "solve", "simulate"],
+    "Study": ["hint", "odds", "review", "replay", "practice", "solve", "simulate"],
     "Recall": ["history", "stats"],
     "Compete": ["tournament", "bot"],
     "Set up": ["cache", "completion", "schema"],
@@ -53,6 +53,7 @@ _PLAIN = {"history": "list"}  # What a group does when none of its commands is n
 SUMMARY = "Play, score and study the dice games Yakzee and ZAZZ."
 FIRST_EXAMPLES = """\
 yak play Ann bot:optimal  # a whole game, a key a move
+yak play --pad Ann Bob    # keep score for real dice
 yak new Ann Bob           # then: yak roll, yak hold 6 6, yak score sixes
 yak eval 1-1-5-3-1        # what is this roll worth?"""
 _SETTINGS: dict[str, Any] = {"help_option_names": ["-h", "--help"], "max_content_width": 100}

@@ -10,7 +10,7 @@ from yakcli.core.moves import NO_CHANCE, Chance
 from yakcli.core.protocol import Seat
 from yakcli.core.text import quoted
 from yakcli.engine import players
-from yakcli.engine.game import Edit, Game, Numbered, Step
+from yakcli.engine.game import BRANCH_NOTE, Edit, Game, Numbered, Step, start
 
 
 class Entry(Struct, omit_defaults=True):
@@ -101,7 +101,7 @@ def replace_turn(game: Game, seat: int, number: int, request: MoveRequest) -> Ga
         amended = _again(amended, each)
         corrected.append((each[0], _last_step(amended)))
     told = (step.narrate().removeprefix(f"{step.player.name} ") for step in (new, old))
-    news = "{}, where the pad had: {}".format(*told)
+    news = "{} (amended; it was: {})".format(*told)
     edit = Amend(game.setup.seats[seat], news, number, _as_request(new))
     return Game(amended.setup, amended.position, Step(game, seat, edit, NO_CHANCE, corrected))
 
@@ -126,3 +126,12 @@ def _again(game: Game, numbered: Numbered) -> Game:
             f"{step.player.name}'s {quoted(step.move.text)}, for {error.message}",
             "Amend that one first, or take it back with yak undo",
         ) from None
+
+
+def branch(game: Game) -> Game:
+    """Copy a game to play on from. A note tells the copy apart, so that a history keeps both."""
+    steps, setup = game.steps(), game.opening.setup
+    copy = start(msgspec.structs.replace(setup, notes={**setup.notes, BRANCH_NOTE: len(steps)}))
+    for step in steps:
+        copy = replay(copy, entry(step, step.chance))
+    return copy

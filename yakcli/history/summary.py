@@ -32,6 +32,7 @@ class Summary(Struct, array_like=True):
     rules: str  # The ruleset's name.
     variant: str  # What tells these rules from others of that name.
     players: list[PlayerSummary]
+    has_decisions: bool = False
     awaits_grades: bool = False
 
     @property
@@ -60,7 +61,8 @@ def summarise(game: Game) -> Summary:
         )
         for seat, total, won in zip(game.setup.seats, game.position.totals, bonuses, strict=True)
     ]
-    return Summary(ruleset.rules.name, variant_of(ruleset), players, ruleset.has_decisions)
+    has_decisions = ruleset.has_decisions
+    return Summary(ruleset.rules.name, variant_of(ruleset), players, has_decisions, has_decisions)
 
 
 def grade(summary: Summary, game: Game, progress: Progress) -> None:

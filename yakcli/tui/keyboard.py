@@ -18,18 +18,25 @@ _NAMES = {
     **{
         f"\x1b{lead}{end}": name
         for lead in "[O"
-        for end, name in zip("ABCD", ("up", "down", "right", "left"), strict=True)
+        for end, name in zip("ABCDHF", ("up", "down", "right", "left", "home", "end"), strict=True)
     },
-    "k": "up",
-    "j": "down",
+    "\x1b[1~": "home",
+    "\x1b[4~": "end",
+    "\x1b": "escape",
+    "\x7f": "backspace",
+    "\b": "backspace",
     "\t": "down",
     "\x1b[Z": "up",
     "\r": "enter",
     "\n": "enter",
-    " ": "space",
-    "\x04": "q",
+    "\x04": "ctrl-d",
 }
 _SUSPEND = "\x1a"
+
+
+def as_command(key: str) -> str:
+    """Return what a key means where no text is being typed."""
+    return {"k": "up", "j": "down", " ": "space", "ctrl-d": "q"}.get(key.lower(), key.lower())
 
 
 class Keyboard:
@@ -58,7 +65,7 @@ class Keyboard:
         self._screen.update(Text("\n", no_wrap=True, overflow="crop").join(lines))
 
     def presses(self, has_news: Callable[[], bool]) -> Iterator[str]:
-        """Yield the names of keys until the terminal closes, and "redraw" when that is needed."""
+        """Yield characters and named keys until the terminal closes, and "redraw" when needed."""
         size = self._console.size
         while True:
             if not select.select([self._input], [], [], 0.05)[0]:
@@ -82,4 +89,4 @@ class Keyboard:
                     self.__exit__()
                     os.killpg(0, signal.SIGTSTP)
                     self.__enter__()
-                yield "redraw" if key == _SUSPEND else _NAMES.get(key, key.lower())
+                yield "redraw" if key == _SUSPEND else _NAMES.get(key, key)

@@ -1,4 +1,4 @@
-"""The one screen of `yak play`."""
+"""The screens of play, replay and practice share their layout: a board, a message, and keys."""
 
 from collections.abc import Sequence
 
@@ -6,35 +6,40 @@ from msgspec.structs import replace
 from rich.text import Text
 
 from yakcli.analysis.results import WinChances
+from yakcli.core.moves import Move
 from yakcli.core.text import whole_percent
 from yakcli.engine.game import Game, Step
 from yakcli.views.board import board, events
-from yakcli.views.terminal import ACCENT, QUIET, RenderOptions, clipped, flowed, to_left
+from yakcli.views.terminal import ACCENT, QUIET, RenderOptions, clipped, flowed, to_left, wrapped
 
-KEYS = (
-    ("space", "throw the dice that are not held"),
-    ("1-8", "hold or release the die at that position"),
-    ("arrows", "choose a trick, a card or the pass (so do j, k and Tab)"),
-    ("Enter", "do what the line above the keys says: throw, score, or follow the hint"),
-    ("h", "hint: the best moves, and what the others lose"),
-    ("w", "hide or show the chances to win"),
-    ("u", "undo your last move"),
-    ("y", "redo what you undid"),
-    ("r", "review the game, once it is over"),
-    ("?", "this help"),
-    ("q", "quit; the game is saved after every move"),
-)
+ARROWS = "up", "down", "left", "right"
+Keys = list[tuple[str, str]]  # Each with what it does.
 
 
-def help_screen() -> list[Text]:
-    rows = [Text.assemble("  ", (to_left(key, 8), ACCENT), what) for key, what in KEYS]
+def help_screen(keys: Keys) -> list[Text]:
+    rows = [Text.assemble("  ", (to_left(key, 8), ACCENT), what) for key, what in keys]
     return [Text("Keys", "bold"), Text(), *rows, Text(), Text("Any key goes back.", QUIET)]
 
 
-def key_line(keys: Sequence[tuple[str, str]], render: RenderOptions) -> list[Text]:
+def key_line(keys: Keys, render: RenderOptions) -> list[Text]:
     return flowed(
         [Text.assemble((key, ACCENT), " ", what) for key, what in keys], "  ", render.width
     )
+
+
+def neighbour(menu: list[list[Move]], move: Move, key: str) -> Move:
+    """Return the move that an arrow key leads to, in a menu of columns."""
+    step = -1 if key in ("up", "left") else 1
+    if key in ("left", "right") and len(menu) > 1:
+        at = next(at for at, column in enumerate(menu) if move in column)
+        column = menu[(at + step) % len(menu)]
+        return column[min(menu[at].index(move), len(column) - 1)]
+    moves = [each for column in menu for each in column]
+    return moves[(moves.index(move) + step) % len(moves)]
+
+
+def said(message: str, render: RenderOptions, style: str = "") -> list[Text]:
+    return wrapped(message[:1].upper() + message[1:], render.width, style) if message else []
 
 
 def chances_line(game: Game, found: WinChances | None, render: RenderOptions) -> Text:
@@ -60,7 +65,7 @@ def game_screen(
     steps: Sequence[Step],
     message: list[Text],
     footer: list[Text],
-    chances: Text | None,
+    chances: Text | None = None,
 ) -> list[Text]:
     """The board, a message or else the last moves, and the footer. Short of room, gaps go first."""
     room = height - len(footer) - max(1, len(message))

@@ -1,24 +1,67 @@
-"""A session of one-key play knows what each key does, and what the screen then says."""
+"""A session of one-key play makes the moves that the keys give, and says what happened."""
 
 from collections.abc import Callable, Sequence
 
+from msgspec import Struct
 from msgspec.structs import replace
 from rich.text import Text
 
-from yakcli.analysis.goals import Points
-from yakcli.analysis.hint import better_to_win, has_quick_chances, rank_moves
-from yakcli.core.errors import BadFile, IllegalMove, YakError
-from yakcli.core.move_request import MoveRequest
-from yakcli.core.moves import PASS, Move, Roll
-from yakcli.engine.game import Game, Step
+from yakcli.analysis.grading import GradedMove
+from yakcli.analysis.hint import has_quick_chances
+from yakcli.core.errors import BadFile, YakError
+from yakcli.core.move_request import parse_request
+from yakcli.core.moves import Chance, Move
+from yakcli.engine.game import Game, Step, new_game
 from yakcli.service import Change, ChangedElsewhere, GameService
 from yakcli.tui import screen
 from yakcli.tui.chances import BackgroundChances
-from yakcli.views.families import view_of
-from yakcli.views.family_view import Choice
-from yakcli.views.hint import better_words
-from yakcli.views.progress import progress_bar
-from yakcli.views.terminal import GOOD, HELD, RenderOptions, wrapped
+from yakcli.tui.commands import AMEND_USAGE, PLAYER_USAGE, obey_unless_a_move
+from yakcli.tui.keyboard import as_command
+from yakcli.tui.pad_controls import PadControls
+from yakcli.tui.prompt import Prompt, edited
+from yakcli.tui.throw_controls import ThrowControls
+from yakcli.tui.tutor import Tutor
+from yakcli.views.terminal import GOOD, HELD, RenderOptions
+
+_THROW_KEYS = [
+    ("space", "throw the dice that are not held"),
+    ("1-8", "hold or release the die at that position"),
+    ("arrows", "choose a trick, a card or the pass (so do j, k and Tab)"),
+    ("Enter", "do what the line above the keys says: throw, score, or follow the hint"),
+    ("h", "hint: the best moves, and why"),
+    ("m", "switch to the score pad, for real dice"),
+]
+_PAD_KEYS = [
+    ("0-9", "type the turn's points, as in 18, or its final dice, as in 66612"),
+    ("x", "a cross"),
+    ("arrows", "choose the box (so do j, k and Tab)"),
+    ("Enter", "write it down"),
+    ("e, f", "the dice were all alike, for the extra bonus; they fell in one throw"),
+    ("h", "hint, once dice are typed"),
+    ("m", "switch to dice that yak throws"),
+]
+_OTHER_KEYS = [
+    ("u, y", "undo your last move; redo what you undid"),
+    ("a", "amend an earlier entry, and keep all that came after"),
+    ("p", "add, drop or rename a player"),
+    (":", "type any move, as in roll --dice 66123"),
+    ("w", "hide or show the chances to win"),
+    ("r, n", "once the game is over: review it; start a rematch"),
+    ("q", "quit; the game is saved after every move"),
+]
+_PROMPTS = {
+    "a": ("amend ", f"Give {AMEND_USAGE}."),
+    "p": ("player ", f"Give {PLAYER_USAGE}."),
+    ":": ("yak ", "Type a move, as in roll --dice 66123."),
+}
+
+
+class _Doubt(Struct):
+    """The tutor has held this move back."""
+
+    move: Move
+    chance: Chance
+    graded: GradedMove
 
 
 class Session:
@@ -28,134 +71,119 @@ class Session:
         game: Game,
         message: str = "",
         chances: BackgroundChances | None = None,
+        tutor: Tutor | None = None,
+        is_pad: bool = False,
     ) -> None:
-        self._service, self.game = service, game
-        self._steps: Sequence[Step] = game.steps()[-4:]
+        self._service, self._tutor, self._is_pad = service, tutor or Tutor(), is_pad
+        self._show(game, game.steps()[-4:])
         self._message, self._style = message, ""
-        self._chosen: Move | None = None  # By an arrow key or a hint.
-        self._helping = False
         self._chances, self._shows_chances = chances, True
+        self._prompt: Prompt | None = None
+        self._doubt: _Doubt | None = None
+        self._helping = self.is_done = self.wants_review = False
+        self.news = ""  # What last became of the game in the history.
 
-    @property
-    def _menu(self) -> list[list[Move]]:
-        """The moves that the arrow keys choose from, in columns."""
-        return [[choice.move for choice in column] for column in self._choices]
-
-    @property
-    def _choices(self) -> list[list[Choice]]:
-        return view_of(self.game).menu(self.game.position)
-
-    @property
-    def _is_secret(self) -> bool:
-        """Whether the choices would show a hand to the other people at the terminal."""
-        seat, people = self.game.position.seat, sum(not s.bot for s in self.game.setup.seats)
-        return seat is not None and people > 1 and bool(self.game.position.secrets(seat))
-
-    @property
-    def _selected(self) -> Move | None:
-        """What Enter plays: the move that the screen has led to, and never a cross unasked."""
-        position, last, best = self.game.position, self.game.last, self._most_points
-        if self._chosen or best is None:
-            return self._chosen
-        if self._is_secret:
-            return PASS
-        wants_a_throw = best.is_cross or (last and last.move.only_marks)
-        if wants_a_throw and self._can_throw and len(position.held) < len(position.dice):
-            return self.game.parse_move(MoveRequest("roll"))[0]
-        return None if best.is_cross and len(position.legal_moves()) > 1 else best.move
-
-    @property
-    def _can_throw(self) -> bool:
-        return any(isinstance(move, Roll) for move in self.game.position.legal_moves())
-
-    @property
-    def _most_points(self) -> Choice | None:
-        choices = (choice for column in self._choices for choice in column)
-        return max(choices, key=lambda choice: choice.points, default=None)
+    def _show(self, game: Game, steps: Sequence[Step]) -> None:
+        self.game, self._steps = game, steps
+        is_pad = self._is_pad and not (game.position.dice or game.over)
+        self._controls = PadControls(game) if is_pad else ThrowControls(game)
 
     def press(self, key: str) -> None:
-        if key == "redraw":
-            return
-        if self._helping or key == "?":
-            self._helping = not self._helping
-            return
         self._message = ""
         try:
-            self._act(key)
+            if self._prompt and key != "ctrl-d":
+                self._type(self._prompt, key)
+            elif (key := as_command(key)) == "q":
+                self.is_done = True
+            elif self._helping or key == "?":
+                self._helping = not self._helping
+            elif self._doubt:
+                self._settle(self._doubt, key)
+            else:
+                self._act(key)
         except BadFile:
             raise
         except YakError as error:
             self._message, self._style = error.brief, HELD
 
     def _act(self, key: str) -> None:
-        selected = self._selected
-        if key == "space":
-            self._play(MoveRequest("roll"))
-        elif key in tuple("123456789"):
-            held = int(key) - 1 in self.game.position.held
-            self._play(MoveRequest("release" if held else "hold", (key,), at=True))
-        elif key == "enter" and selected:
-            self._change(lambda: self._service.apply(selected))
-        elif key == "enter" and self._menu:
-            raise IllegalMove("nothing scores, so choose your cross with the arrows")
-        elif key in ("up", "down", "left", "right") and (best := self._most_points):
-            if selected and not isinstance(selected, Roll):
-                self._chosen = _neighbour(self._menu, selected, key)
-            else:
-                self._chosen = best.move
+        if key in _PROMPTS:
+            self._prompt = Prompt(*_PROMPTS[key])
         elif key == "h":
-            self._hint()
+            self._message, self._style = self._controls.hint(self._tutor, self._shows_chances), GOOD
         elif key == "w":
             self._shows_chances = not self._shows_chances
+        elif key == "m":
+            self._is_pad = not self._is_pad
+            self._show(self.game, self._steps)
         elif key == "u":
             self._change(self._service.undo)
-            self._steps, self._message, self._style = [], "Undone. To put it back, press y.", ""
         elif key == "y":
             self._change(self._service.redo)
+        elif key == "r" and self.game.over:
+            self.is_done = self.wants_review = True
+        elif key == "n" and self.game.over:
+            opening = new_game(self.game.ruleset, self.game.setup.seats)
+            rematch, self.news = self._service.start(opening)[0], ""
+            self._show(rematch, rematch.steps())
+        elif meant := self._controls.press(key):
+            self._make(*meant)
 
-    def _play(self, request: MoveRequest) -> None:
-        self._change(lambda: self._service.play(request))
+    def _type(self, prompt: Prompt, key: str) -> None:
+        if key == "enter" and prompt.text.strip():
+            line = (prompt.lead + prompt.text).strip()
+            if not self._change(lambda: obey_unless_a_move(self._service, line)):
+                self._make(*self.game.parse_move(parse_request(line)))
+        if key in ("enter", "escape"):  # After a refusal it stays, so that it can be put right.
+            self._prompt = None
+        prompt.text = edited(prompt.text, key)
 
-    def _change(self, ask: Callable[[], Change]) -> None:
+    def _make(self, move: Move, chance: Chance) -> None:
+        if graded := self._tutor.objection(self.game, move):
+            self._doubt = _Doubt(move, chance, graded)
+        else:
+            self._change(lambda: self._service.apply(move, chance))
+
+    def _settle(self, doubt: _Doubt, key: str) -> None:
+        """Enter and space do nothing here, since they may be pressed out of habit."""
+        if key in ("g", "b", "t", "escape"):
+            self._doubt = None
+        if key == "g":
+            self._change(lambda: self._service.apply(doubt.move, doubt.chance))
+        elif key == "b":
+            self._message, self._style = self._tutor.best(self.game, doubt.graded), GOOD
+            self._controls.choose(doubt.graded.best)
+
+    def _change(self, ask: Callable[[], Change | None]) -> bool:
         self._service.shown = self.game
         try:
             change = ask()
         except ChangedElsewhere:
-            self.game, self._steps, self._chosen = self._service.load(), [], None
+            self._show(self._service.load(), [])
             raise
-        self.game, self._steps, self._chosen = change.after, change.after.steps(change.before), None
-
-    def _hint(self) -> None:
-        self.game.require_in_progress()
-        with progress_bar() as progress:
-            best, *others = rank_moves(
-                self.game.ruleset, self.game.position, Points(), progress
-            ).moves
-            better = None
-            if self._shows_chances:
-                better = better_to_win(self.game.ruleset, self.game.position, best.move, progress)
-        worse = ", ".join(f"{self._words(each.move)} (-{each.loss:.2f})" for each in others[:2])
-        self._message = f"Best: {self._words(best.move)}." + (f" Then: {worse}." if others else "")
-        if better:
-            self._message = f"Best for points: {self._words(best.move)}. "
-            self._message += better_words(better, self._words(better.best.move))
-        self._style, self._chosen = GOOD, best.move
-
-    def _words(self, move: Move) -> str:
-        return view_of(self.game).describe(self.game.position, move)
+        if change and change.undone:
+            self._show(change.after, [])
+            self._message, self._style = "Undone. To put it back, press y.", ""
+        elif change:
+            self._show(change.after, change.after.steps(change.before))
+        if change:
+            self.news = change.news
+        return bool(change)
 
     def lines(self, render: RenderOptions, height: int) -> list[Text]:
         if self._helping:
-            return screen.help_screen()
-        selected = self._selected
-        hand = not self._is_secret or self._chosen is not None
-        render = replace(render, one_band=True, selected=selected, hand=hand)
-        message = self._message[:1].upper() + self._message[1:]
-        said = wrapped(message, render.width, self._style) if message else []
-        footer = self._footer(render, selected)
-        return screen.game_screen(
-            self.game, render, height, self._steps, said, footer, self._chances_line(render)
-        )
+            return screen.help_screen([*(_PAD_KEYS if self._is_pad else _THROW_KEYS), *_OTHER_KEYS])
+        render = self._controls.shown(render)
+        if self._is_pad and self.game.over:
+            render = replace(render, pad=())
+        message, style = self._message, self._style
+        if self._doubt:
+            message, style = f"That {self._tutor.cost(self._doubt.graded)}.", HELD
+        elif not message:
+            message, style = self._prompt.advice if self._prompt else self.news, ""
+        told, chances = screen.said(message, render, style), self._chances_line(render)
+        footer = self._footer(render)
+        return screen.game_screen(self.game, render, height, self._steps, told, footer, chances)
 
     @property
     def _has_chances(self) -> bool:
@@ -167,28 +195,15 @@ class Session:
             return None
         return screen.chances_line(self.game, self._chances.of(self.game), render)
 
-    def _footer(self, render: RenderOptions, selected: Move | None) -> list[Text]:
-        moves, keys = self.game.position.legal_moves(), []
-        if self._can_throw:
-            keys.append(("space", "throw"))
-        if self._can_throw and self.game.position.dice:
-            keys.append((f"1-{len(self.game.position.dice)}", "hold"))
-        if self._menu and len(moves) > 1:
-            keys.append(("arrows", "choose"))
-        keys.append(("r", "review") if self.game.over else ("h", "hint"))
-        keys += [("w", "chances")] * self._has_chances
-        keys += [("u", "undo"), ("?", "help"), ("q", "quit")]
-        enter = (
-            screen.key_line([("Enter:", self._words(selected))], render) if selected else [Text()]
-        )
-        return [*enter, *screen.key_line(keys, render)]
-
-
-def _neighbour(menu: list[list[Move]], move: Move, key: str) -> Move:
-    step = -1 if key in ("up", "left") else 1
-    if key in ("left", "right") and len(menu) > 1:
-        at = next(at for at, column in enumerate(menu) if move in column)
-        column = menu[(at + step) % len(menu)]
-        return column[min(menu[at].index(move), len(column) - 1)]
-    moves = [each for column in menu for each in column]
-    return moves[(moves.index(move) + step) % len(moves)]
+    def _footer(self, render: RenderOptions) -> list[Text]:
+        if self._prompt:
+            return self._prompt.footer(render)
+        if self._doubt:
+            keys = [("t", "think again"), ("b", "see the best move"), ("g", "go on")]
+            return [Text(), *screen.key_line(keys, render)]
+        keys = self._controls.keys()
+        keys += [("r", "review"), ("n", "rematch")] if self.game.over else [("h", "hint")]
+        keys += [("w", "chances")] * (self._has_chances and not self._is_pad)
+        keys += [("u", "undo"), *[("a", "amend"), ("p", "players")] * self._is_pad]
+        keys += [("?", "help"), ("q", "quit")]
+        return [*self._controls.enter_line(render), *screen.key_line(keys, render)]

@@ -19,7 +19,10 @@ def board(game: Game, render: RenderOptions) -> list[Text]:
         heading += [Text("game over"), *wrapped(game.verdict, render.width, ACCENT)]
     else:
         mover = game.names[game.mover]
-        heading += [Text(f"{mover} to move", ACCENT), *map(Text, view.status(game.position))]
+        heading += [
+            Text(f"{mover} to move", ACCENT),
+            *map(Text, view.status(game.position, render)),
+        ]
     return [*flowed(heading, render.dot, render.width), Text(), *view.draw(game, render)]
 
 

@@ -6,6 +6,7 @@ from typing import Generic
 from msgspec import Struct
 from rich.text import Text
 
+from yakcli.core.move_request import MoveRequest
 from yakcli.core.moves import Move
 from yakcli.core.protocol import P
 from yakcli.engine.game import Game
@@ -29,10 +30,14 @@ class TypedSoFar(Struct, frozen=True):
 
 
 class FamilyView(Struct, Generic[P], frozen=True, kw_only=True):
-    status: Callable[[P], list[str]]  # The items of the board's heading.
+    status: Callable[[P, RenderOptions], list[str]]  # The items of the board's heading.
     draw: Callable[[Game[P], RenderOptions], list[Text]]  # The board below its heading.
     next_commands: Callable[[P], list[str]]
     menu: Callable[[P], list[list[Choice]]]  # The legal moves other than rolls, in columns.
     # A move in the words of one-key play, where holding and throwing are separate keys.
     describe: Callable[[P, Move], str]
+    has_boxes: bool
+    # From a request to score that names no trick: all that the player may mean by it.
+    pad_requests: Callable[[P, MoveRequest], list[MoveRequest]]
+    likeliness: Callable[[P, Move], int]  # Of entries with equal points, the highest is offered.
     completions: Callable[[P, TypedSoFar], dict[str, str]]  # Each next word, with what it means.

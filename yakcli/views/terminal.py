@@ -28,6 +28,7 @@ class RenderOptions(Struct, frozen=True):
     one_band: bool = False  # Of many players' cards, only the row that has the mover's.
     compact: bool = False  # As few lines as can be, for one screen.
     selected: Move | None = None  # The move to highlight.
+    pad: tuple[Move, ...] | None = None  # For a score pad: the ways to enter what is typed.
     hand: bool = False  # Whether to show the secret cards of the player to move.
 
     @property

@@ -34,7 +34,7 @@ _Row = tuple[_Cell, list[_Cell]]  # A label, and a cell for each seat.
 def draw(game: Game[ScorecardPosition], render: RenderOptions) -> list[Text]:
     position = game.position
     lines = _cards(game, render)
-    if not position.over:
+    if not position.over and render.pad is None:
         lines += [Text(), *_dice(position, render)]
     return lines
 
@@ -91,15 +91,14 @@ def _row(row: _Row | None, label_width: int, band: range, width: int) -> Text:
 
 
 def _halves(position: ScorecardPosition, render: RenderOptions) -> tuple[list[_Row], list[_Row]]:
-    scoring, cards, offers = (
-        position.scoring,
-        position.cards,
-        {s.trick: s.points for s in position.scores()},
-    )
+    scoring, cards = position.scoring, position.cards
+    offered = position.scores() if render.pad is None else render.pad
+    offers = {move.trick: move.points for move in offered if isinstance(move, Score)}
+    chosen = render.selected.trick if isinstance(render.selected, Score) else None
     rules, rows = scoring.rules, []
     for trick, name in enumerate(scoring.names):
         cells = [_box(card.boxes[trick], render) for card in cards]
-        selected = "reverse" if render.selected == Score(name, offers.get(name, 0)) else ""
+        selected = "reverse" if name == chosen else ""
         if name in offers:
             offer = f"{'>' if selected else ''}+{offers[name]}"
             cells[position.mover] = offer, f"{GOOD if offers[name] else QUIET} {selected}"
@@ -115,6 +114,8 @@ def _halves(position: ScorecardPosition, render: RenderOptions) -> tuple[list[_R
         earlier = [(str(sum(card.rounds[: position.round_of(card) - 1])), "") for card in cards]
         right.append((("earlier rounds", ""), earlier))
     right.append((("total", "bold"), [(str(card.total), "bold") for card in cards]))
+    if render.pad is not None and not render.compact:  # One column leaves room for more players.
+        return left + right, []
     if render.compact and len(right) > _TALLEST:  # The right column starts under the left one.
         moved = max(0, len(right) - len(left)) // 2
         return left + right[:moved], right[moved:]

@@ -1,20 +1,25 @@
 """The view of scorecard games: their board, and the moves as keys and Tab offer them."""
 
-from yakcli.core.moves import PASS, Move, Roll
+from msgspec.structs import replace
+
+from yakcli.core.move_request import MoveRequest, typed_points
+from yakcli.core.moves import NO_CHANCE, PASS, Move, Roll
 from yakcli.core.text import joined, noun_for
-from yakcli.games.scorecard.moves import Score
+from yakcli.games.scorecard.moves import PadScore, Score
 from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.views.family_view import Choice, FamilyView, TypedSoFar
 from yakcli.views.scorecard.board import draw
+from yakcli.views.terminal import RenderOptions
 
 
-def status(position: ScorecardPosition) -> list[str]:
+def status(position: ScorecardPosition, render: RenderOptions) -> list[str]:
     rules, left = position.scoring.rules, position.rolls_left
     rounds = [f"round {position.round}/{rules.rounds}"] if rules.rounds > 1 else []
     turn = f"turn {position.number}/{len(rules.order)}"
     if position.scoring.is_in_order:
         turn += f", for {_next_trick(position)}"
-    return [*rounds, turn, f"{left or 'no'} {noun_for(left, 'throw')} left"]
+    throws = [f"{left or 'no'} {noun_for(left, 'throw')} left"] * (render.pad is None)
+    return [*rounds, turn, *throws]
 
 
 def _next_trick(position: ScorecardPosition) -> str:
@@ -43,10 +48,26 @@ def describe(position: ScorecardPosition, move: Move) -> str:
     if isinstance(move, Roll):
         return f"hold {joined(move.hold)} and throw" if move.hold else "throw all the dice"
     if isinstance(move, Score):
-        return f"score {move.trick} for {move.points}" if move.points else f"cross {move.trick}"
+        words = f"score {move.trick} for {move.points}" if move.points else f"cross {move.trick}"
+        extra = position.card_after(move, NO_CHANCE).extra_bonus - position.card.extra_bonus
+        return words + f", and {extra} extra" * bool(extra)
     if position.scoring.is_in_order:
         return f"pass, and cross {_next_trick(position)}"
     return "pass, and cross a random trick"
+
+
+def pad_requests(position: ScorecardPosition, request: MoveRequest) -> list[MoveRequest]:
+    boxes = zip(position.scoring.names, position.card.boxes, strict=True)
+    named = [replace(request, words=(name, *request.words)) for name, box in boxes if box is None]
+    is_cross = request.dice is not None or typed_points(request.words[0]) == 0
+    return [*named, *[replace(request, words=("x",))] * is_cross]
+
+
+def likeliness(position: ScorecardPosition, move: Move) -> int:
+    """Guess the box: 25 is a full house sooner than a sum, and a sum sooner than five 5s."""
+    if not isinstance(move, PadScore) or (move.all_alike and not move.dice):
+        return 0
+    return 1 + isinstance(position.scoring.rules.tricks[move.trick].points, int)
 
 
 def completions(position: ScorecardPosition, typed: TypedSoFar) -> dict[str, str]:
@@ -84,5 +105,8 @@ VIEW: FamilyView[ScorecardPosition] = FamilyView(
     next_commands=next_commands,
     menu=menu,
     describe=describe,
+    has_boxes=True,
+    pad_requests=pad_requests,
+    likeliness=likeliness,
     completions=completions,
 )

@@ -3,10 +3,11 @@
 from yakcli.core.moves import PASS, Move, Roll
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.views.family_view import Choice, FamilyView, TypedSoFar
+from yakcli.views.terminal import RenderOptions
 from yakcli.views.zazz.board import draw
 
 
-def status(position: ZazzPosition) -> list[str]:
+def status(position: ZazzPosition, render: RenderOptions) -> list[str]:
     rules = position.throws.rules
     race = f"first to {rules.target}" + ", round played out" * (rules.finish == "round")
     deck = [f"deck {len(position.deck)}"] if position.kinds else []
@@ -54,5 +55,8 @@ VIEW: FamilyView[ZazzPosition] = FamilyView(
     next_commands=next_commands,
     menu=menu,
     describe=describe,
+    has_boxes=False,
+    pad_requests=lambda position, request: [request],
+    likeliness=lambda position, move: 0,
     completions=completions,
 )

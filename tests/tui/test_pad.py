@@ -1,0 +1,108 @@
+"""The pad and the tutor of `yak play`."""
+
+import pytest
+
+from tests.helpers import RULESETS, start
+from tests.terminal import Terminal
+from yakcli.analysis.goals import Win
+from yakcli.engine.store import GameInMemory
+from yakcli.service import GameService
+from yakcli.tui.session import Session
+from yakcli.tui.tutor import Tutor
+from yakcli.views.terminal import RenderOptions
+
+
+def after(keys, game, **options):
+    """Return the screen and the log. Among the keys, | is Enter, < is Backspace and V is down."""
+    session = Session(GameService(GameInMemory(game)), game, **options)
+    for key in keys:
+        session.press({"|": "enter", "V": "down", "<": "backspace"}.get(key, key))
+    screen = " ".join(line.plain.strip() for line in session.lines(RenderOptions(), 24))
+    return screen, [step.move.text for step in session.game.steps()]
+
+
+@pytest.mark.parametrize(
+    ("rules", "keys", "log"),
+    [
+        (
+            "yahtzee",
+            "18|25|30|12V|",
+            ["sixes 18", "full-house 25", "small-straight 30", "fours 12"],
+        ),
+        ("yahtzee", "33324<2|xVV|", ["full-house --dice 3,3,3,2,2", "twos x"]),
+        ("yahtzee", "50|20Ve|", ["yahtzee 50", "fours 20 --extra"]),
+        ("yakzee", "11246|x|", ["chance --dice 1,1,2,4,6", "x"]),
+        ("zazz", "20|", ["20"]),
+    ],
+)
+def test_a_turn_takes_a_few_keys(rules, keys, log):
+    assert after(keys, start(rules), is_pad=True)[1] == [f"score {entry}" for entry in log]
+
+
+def test_nothing_is_entered_by_mistake():
+    for keys, words in {
+        "|": "Type the turn's",
+        "99|": "No roll scores 99",
+        "x|": "Choose the box",
+    }.items():
+        screen, log = after(keys, start("yahtzee"), is_pad=True)
+        assert (words in screen, log) == (True, [])
+
+
+def test_a_hint_is_one_key_away_once_dice_are_typed():
+    screen, _ = after("66612h", start(), is_pad=True)
+    assert "With two throws left: hold 6 6 6 and throw." in screen
+    assert after("66612h|", start(), is_pad=True)[1] == ["score sixes --dice 6,6,6,1,2"]
+
+
+@pytest.mark.parametrize("rules", RULESETS)
+def test_the_pad_shows_a_table_of_six_at_80_by_24(rules):
+    names = ["Annabel", "Bob", "Grandma", "Dmitri", "Eve", "Fay"]
+    game = start(rules, players=names)
+    lines = [
+        line.plain.rstrip() for line in Session(None, game, is_pad=True).lines(RenderOptions(), 24)
+    ]
+    assert (len(lines) <= 24, max(map(len, lines)) <= 80, "quit" in lines[-1]) == (True,) * 3
+    assert all(name[:5] in "".join(lines[1:-2]) for name in names)
+
+
+def test_an_evening_with_a_slip_a_late_comer_and_a_rematch(yak):
+    with Terminal(
+        "yak", "play", "--pad", "Ann", "Bob", "-r", "zazz", "--set", "target=50"
+    ) as terminal:
+        terminal.expect("Ann: _")
+        terminal.send("20\r8\rpadd Cy O'Neil\r10\raann 1 24\r")
+        terminal.expect("amended", "Ann: _")
+        terminal.send("30\r")
+        terminal.expect("Ann won with 54", "kept in the history")
+        terminal.send("n")
+        terminal.expect("turn 1", "Cy O'Neil", "Ann: _")
+    (kept,) = yak("history --json").json["games"]
+    assert [player["total"] for player in kept["players"]] == [54, 8, 10]
+
+
+ROLLED = ":roll -d 66612|"
+
+
+def test_the_tutor_offers_to_think_again_to_show_the_best_or_to_go_on():
+    def tutored(keys, threshold=1):
+        return after(ROLLED + keys, start(), tutor=Tutor(threshold=threshold))
+
+    screen, log = tutored("| |")
+    assert ("That loses" in screen, "Best" in screen, log) == (True, False, ["roll"])
+    assert tutored("|t")[1] == ["roll"]
+    assert tutored("|g")[1] == tutored("|", threshold=50)[1] == ["roll", "score three-of-a-kind"]
+    assert tutored("|b|")[1] == ["roll", "roll --hold 6,6,6"]
+    screen, _ = after(ROLLED + "|", start(players="AB"), tutor=Tutor(Win(), 1))
+    assert "of the chance to win" in screen
+
+
+def test_and_so_it_does_line_by_line(yak):
+    lines = b"roll -d 66612\nscore chance\nbest\nroll --hold 1\ngo\nplayer add Bob\nhint\n"
+    out = " ".join(yak("play Ann --tutor", stdin=lines).out.split())
+    assert all(
+        words in out for words in ("Tutor: score chance loses", "Best: hold 6 6 6", "goes for")
+    )
+    assert [entry["move"] for entry in yak.game["log"]] == ["roll", "roll --hold 1", "player add"]
+    assert yak.attempt("play --tutor", stdin=b"go\n").code == 3
+    yak.refuses("play --tutor --goal win --force Ann", 2, "somebody to beat")

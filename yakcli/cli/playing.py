@@ -1,0 +1,93 @@
+"""A game in a file is played here until the player stops, by keys or by lines."""
+
+from yakcli.analysis.grading import GradedMove
+from yakcli.cli.dialogue import obey_lines
+from yakcli.cli.keep import service_for
+from yakcli.cli.notices import say_if_kept
+from yakcli.cli.output import print_board, progress_bar, warn
+from yakcli.cli.signals import ending_cleanly
+from yakcli.core.errors import IllegalMove
+from yakcli.core.move_request import parse_request
+from yakcli.core.moves import Chance, Move
+from yakcli.engine.game import Game
+from yakcli.engine.store import GameFile
+from yakcli.service import Change, GameService
+from yakcli.tui.commands import obey_unless_a_move
+from yakcli.tui.tutor import Tutor
+from yakcli.views.paragraphs import print_paragraphs
+
+
+def play_by_keys(place: GameFile, file: str | None, news: str, tutor: Tutor, is_pad: bool) -> None:
+    from yakcli.tui import loop
+    from yakcli.tui.chances import BackgroundChances
+    from yakcli.tui.session import Session
+
+    warnings: list[str] = []  # The screen would wipe them at once.
+    service, chances = service_for(place, warnings.append), BackgroundChances()
+    game = service.load()
+    session = Session(service, game, "" if game.last else news, chances, tutor, is_pad)
+    with ending_cleanly():
+        loop.run(session, chances.take_news)
+    print_board(session.game, file, news=news, suggest=not session.wants_review)
+    say_if_kept(session.news)
+    for warning in dict.fromkeys(warnings):
+        warn(warning)
+    if session.wants_review:
+        from yakcli.analysis.review import review_game
+        from yakcli.views.review import review_text
+        from yakcli.views.text import print_blocks
+
+        with progress_bar() as progress:
+            players = review_game(session.game, progress)
+        print()
+        print_blocks(review_text(players, most=5))
+
+
+class LinePlayer:
+    def __init__(self, service: GameService, tutor: Tutor) -> None:
+        self._service, self._tutor = service, tutor
+        self._doubt: tuple[Game, Move, Chance, GradedMove] | None = None  # A move held back.
+
+    def play(self) -> int:
+        return obey_lines(self._obey)
+
+    def _obey(self, line: str) -> bool:
+        change = self._answer(line) if line in ("go", "best", "again", "hint") else self._move(line)
+        if change:
+            self._doubt = None
+            print()
+            print_board(change.after, None, None if change.undone else change.before, suggest=False)
+            say_if_kept(change.news)
+        return not (change and change.after.over)
+
+    def _move(self, line: str) -> Change | None:
+        if change := obey_unless_a_move(self._service, line):
+            return change
+        request, game = parse_request(line), self._service.load()
+        move, chance = game.parse_move(request)
+        if not (graded := self._tutor.objection(game, move)):
+            return self._service.play(request)
+        self._doubt = game, move, chance, graded
+        _say(
+            f"Tutor: {move.text} {self._tutor.cost(graded)}, and is not played yet. Type another "
+            "move to think again, best to see the best move, or go to go on."
+        )
+        return None
+
+    def _answer(self, word: str) -> Change | None:
+        if word == "hint":
+            _say(self._tutor.hint(self._service.load(), minds_the_win=True)[1])
+            return None
+        if not self._doubt or self._doubt[0] is not self._service.load():
+            raise IllegalMove("no move is waiting for the tutor")
+        game, move, chance, graded = self._doubt
+        if word == "best":
+            _say(self._tutor.best(game, graded))
+        elif word == "again":
+            self._doubt = None
+        return self._service.apply(move, chance) if word == "go" else None
+
+
+def _say(words: str) -> None:
+    print()
+    print_paragraphs([words])

@@ -1,0 +1,126 @@
+"""These are the keys of a turn that was thrown with real dice: type it, and choose its box."""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+from rich.text import Text
+
+from yakcli.analysis.ranking import best_of
+from yakcli.core.errors import BadInput, IllegalMove, YakError
+from yakcli.core.move_request import MoveRequest, typed_points
+from yakcli.core.moves import Chance, Move, Pass, Roll, move_json
+from yakcli.core.text import counted, joined
+from yakcli.engine.game import Game
+from yakcli.tui.prompt import edited, typing_line
+from yakcli.tui.screen import ARROWS, Keys, key_line, neighbour
+from yakcli.tui.tutor import Tutor
+from yakcli.views.families import view_of
+from yakcli.views.terminal import RenderOptions, clipped
+
+_MOST_DIGITS = 3  # Of points. More are dice.
+
+
+class PadControls:
+    def __init__(self, game: Game) -> None:
+        self._game, self._view = game, view_of(game)
+        self._typed, self._extra, self._first_throw = "", False, False
+        self._options: dict[Move, Chance] = {}  # The ways to enter what is typed.
+        self._chosen: Move | None = None
+
+    @property
+    def _is_dice(self) -> bool:
+        return " " in self._typed or len(self._typed) > _MOST_DIGITS
+
+    def press(self, key: str) -> tuple[Move, Chance] | None:
+        if key == "enter":
+            return self._entered()
+        if key in ARROWS and (moves := list(self._options)):
+            self._chosen = neighbour([moves], self._chosen, key) if self._chosen else moves[0]
+        elif key in ("e", "f") and self._typed:
+            self._extra ^= key == "e"
+            self._first_throw ^= key == "f"
+            self._type(self._typed, keeps_box=True)
+        elif key in ("x", "escape"):
+            self._extra = self._first_throw = False
+            self._type("x" if key == "x" else "")
+        elif key in (*"0123456789", "space", "backspace"):
+            self._type(edited(self._typed.strip("x"), " " if key == "space" else key).lstrip())
+        return None
+
+    def _type(self, text: str, keeps_box: bool = False) -> None:
+        self._typed, self._options, box = text, {}, self._chosen and self._chosen.arguments[:1]
+        if self._is_dice:
+            request = MoveRequest("score", dice=text, first_throw=self._first_throw)
+        else:
+            request = MoveRequest("score", (text,), extra=self._extra)
+        for each in self._view.pad_requests(self._game.position, request) if text else ():
+            with suppress(YakError):
+                move, chance = self._game.parse_move(each)
+                self._options[move] = chance
+        scoring = [move for move in self._options if _points(move) or len(self._options) == 1]
+        drawn = [move for move in self._options if isinstance(move, Pass)]
+        same = [move for move in self._options if keeps_box and move.arguments[:1] == box]
+        self._chosen = max(same or scoring or drawn, key=self._appeal, default=None)
+
+    def _appeal(self, move: Move) -> tuple[int, int]:
+        return _points(move), self._view.likeliness(self._game.position, move)
+
+    def _entered(self) -> tuple[Move, Chance]:
+        if self._chosen:
+            return self._chosen, self._options[self._chosen]
+        if self._options:
+            raise IllegalMove("choose the box to cross with the arrows")
+        if self._is_dice:
+            self._game.ruleset.read_roll(self._typed)
+        if (points := typed_points(self._typed)) is None:
+            raise BadInput("type the turn's points or its final dice, or x for a cross")
+        raise IllegalMove(f"no roll scores {points} here" + " with an extra bonus" * self._extra)
+
+    def choose(self, ending: Move) -> None:
+        """Select the entry that stands for this way to end the turn."""
+        for move in self._options:
+            if (behind := self._game.position.behind(move)) and behind[1] == ending:
+                self._chosen = move
+
+    def hint(self, tutor: Tutor, minds_the_win: bool) -> str:
+        """Nobody has said which throw the dice are of, so this advises on each."""
+        if not self._is_dice:
+            raise BadInput("type the dice first, and then h gives a hint")
+        game, evaluator = (
+            self._game.play(MoveRequest("roll", dice=self._typed)),
+            tutor.evaluator(self._game),
+        )
+        throws: list[tuple[Game, Move]] = []
+        while game.position.dice and game.position.turn == self._game.position.turn:
+            throws.append((game, best_of(evaluator.rank(game.position)).move))
+            if not any(isinstance(move, Roll) for move in game.position.legal_moves()):
+                break
+            game = game.play(MoveRequest("roll", hold="all", dice=joined(game.position.dice)))
+        if not throws:
+            return "There is nothing to decide."
+        self.choose(throws[-1][1])
+        advice = [self._view.describe(then.position, move) for then, move in throws]
+        lefts = (counted(left, "throw") for left in reversed(range(len(throws))))
+        return " ".join(
+            f"With {left} left: {move}." for left, move in zip(lefts, advice, strict=True)
+        )
+
+    def shown(self, render: RenderOptions) -> RenderOptions:
+        return replace(render, one_band=True, selected=self._chosen, pad=tuple(self._options))
+
+    def enter_line(self, render: RenderOptions) -> list[Text]:
+        name = clipped(self._game.names[self._game.mover], 12)
+        line = typing_line(f"{name}: ", self._typed, render.width)
+        if self._chosen:
+            words = self._view.describe(self._game.position, self._chosen)
+            line += Text("   ") + key_line([("Enter:", words)], render)[0]
+        return [line]
+
+    def keys(self) -> Keys:
+        if not self._typed:
+            return [("0-9", "points or dice"), *[("x", "cross")] * self._view.has_boxes]
+        return [*[("arrows", "box")] * (len(self._options) > 1), ("Esc", "clear")]
+
+
+def _points(move: Move) -> int:
+    return move_json(move).points or 0
