@@ -51,6 +51,7 @@ ENVIRONMENT = [
         "The folder of your own rules files; ~/.config/yakcli on Linux.",
     ),
     (BOTS, "YAK_RULES", "Set for a bot: the path of the whole ruleset as JSON."),
+    (None, "YAK_HISTORY", "The folder of finished games, or off to keep none."),
     (None, "YAK_CACHE", "The folder for the coach's tables."),
     (None, "YAK_CACHE_MB", "The most megabytes that those tables may take; by default 4000."),
     (None, "YAK_KERNEL", "The coach's instruction set: baseline, avx2 or avx512."),
@@ -62,6 +63,7 @@ FILES = [
     (FOLDER, "DIR/tournament.json", "A tournament's settings."),
     (FOLDER, "DIR/results.jsonl", "Its games, one a line."),
     (FOLDER, "DIR/stderr/", "What its bots wrote to standard error."),
+    (None, "~/.local/share/yakcli/history", "The finished games, on Linux."),
     (None, "~/.cache/yakcli", "The coach's tables, on Linux. They can be deleted at any time."),
 ]
 SEE_ALSO = [

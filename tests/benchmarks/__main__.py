@@ -12,7 +12,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks.timing import YAK, empty_cache, inside, medians, process, whole, yak
+from tests.benchmarks.history import history
+from tests.benchmarks.timing import YAK, empty_cache, inside, medians, process, ratio, whole, yak
 from tests.benchmarks.winning import calibration, duel, goals
 
 TYPER_APP = "import typer\napp = typer.Typer()\n@app.command()\ndef main():\n    {}\napp()\n"
@@ -28,11 +29,6 @@ bot = subprocess.Popen(echo, stdin=subprocess.PIPE, stdout=subprocess.PIPE)"""
 PING = """for _ in range(20_000):
     bot.stdin.write(b"x" * 1500 + b"\\n"); bot.stdin.flush(); bot.stdout.readline()"""
 YAHTZEE = "-r yahtzee --set joker=free"
-
-
-def ratio(cost, base):
-    ms = f"{cost.seconds * 1000:.0f} ms to {base.seconds * 1000:.0f} ms"
-    return f"{cost.seconds / base.seconds:.2f} ({ms})"
 
 
 def saved_game(name, options, turns):
@@ -150,14 +146,15 @@ def tournaments():
 
 
 USUAL = moves, rolls, coach, large, tournaments, goals
-GROUPS = {group.__name__: group for group in (*USUAL, calibration, duel)}
+GROUPS = {group.__name__: group for group in (*USUAL, history, calibration, duel)}
 
 if __name__ == "__main__":
     for name in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED", "YAK_FILE"):
         os.environ.pop(name, None)
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        os.environ["YAK_CACHE"] = "cache"
+        os.environ.update(YAK_CACHE="cache", YAK_HISTORY="off")
+        os.environ["PATH"] = os.path.dirname(YAK) + os.pathsep + os.environ["PATH"]
         print("| Work | Target | Measured |\n| --- | --- | --- |")
         for name in sys.argv[1:] or [group.__name__ for group in USUAL]:
             for row in GROUPS[name]():

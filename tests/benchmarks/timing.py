@@ -47,6 +47,11 @@ def whole(cost):
     return f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB"
 
 
+def ratio(cost, base):
+    ms = f"{cost.seconds * 1000:.0f} ms to {base.seconds * 1000:.0f} ms"
+    return f"{cost.seconds / base.seconds:.2f} ({ms})"
+
+
 def inside(setup, statement, before=None):
     """Work that times one statement in a fresh Python."""
     script = f"import time\n{setup}\nt = time.perf_counter()\n{statement}\n"

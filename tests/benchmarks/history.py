@@ -1,0 +1,48 @@
+"""A history of 10,000 games."""
+
+import os
+import random
+from datetime import UTC, datetime, timedelta
+
+from tests.benchmarks.timing import Cost, medians, ratio, whole, yak
+from tests.terminal import at_terminal
+from yakcli.core.protocol import Seat
+from yakcli.engine.game import new_game
+from yakcli.games.rules_file import load_ruleset
+from yakcli.history.folder import History
+
+GAMES = 10_000
+
+
+def fill(folder):
+    ruleset, chance, history = load_ruleset(), random.Random(1), History(folder)
+    for seed in range(GAMES):
+        names = chance.sample(["Ann", "Bob", "Cy", "Di", "Eve"], 2)
+        game = new_game(ruleset, [Seat(name) for name in names], seed)
+        while not game.over:
+            game = game.apply(chance.choice(game.position.legal_moves()))
+        history.keep(game, datetime(2020, 1, 1, tzinfo=UTC) + timedelta(hours=seed))
+
+
+def last_move(folder):
+    """Work that finishes a game at a terminal, where it is kept."""
+    timed = f"TIMEFORMAT=%R; time YAK_HISTORY={folder} yak score 20 -f last.json"
+
+    def work():
+        yak("new Ann Bob -r zazz --set target=20 --force -f last.json")()
+        terminal = at_terminal(timed)
+        assert "kept in the history" in terminal.text
+        return Cost(float(terminal.text.split()[-1]))
+
+    return work
+
+
+def history():
+    fill("many")
+    os.environ["YAK_HISTORY"] = "many"
+    (first,) = medians(1, yak("stats"))
+    yield "`stats` of 10,000 two-player games, grading them all, once", "", whole(first)
+    listing, stats = medians(9, yak("history"), yak("stats"))
+    yield "`history`; `stats`, once graded", "about 1 s", f"{whole(listing)}; {whole(stats)}"
+    many, few = medians(31, last_move("many"), last_move("few"))
+    yield "A game's last move with that history, to one with a new history", "1", ratio(many, few)
