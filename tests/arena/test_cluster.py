@@ -154,7 +154,7 @@ def test_a_cluster_is_not_waited_for_without_end(dask, yak, monkeypatch):
 
     monkeypatch.setattr(cluster_module, "SECONDS_FOR_AN_ANSWER", 1)
     monkeypatch.setattr(
-        "yakcli.cli.commands.tournament.warn", lambda _: scheduler.send_signal(signal.SIGSTOP)
+        "yakcli.cli.league_play.warn", lambda _: scheduler.send_signal(signal.SIGSTOP)
     )
     yak.refuses(run, 5, "gave no answer")
 
@@ -172,3 +172,15 @@ def test_a_worker_that_lacks_the_folder_uses_its_own(dask):
     dask(f"worker {address} --no-nanny --nthreads 1", Path("far").absolute(), cwd="far")
     run = f"yak tournament run mine.py random --games 2 --out t --json --scheduler {address}"
     assert [each["forfeits"] for each in shell(run, cwd="start").json["standings"]] == [0, 0]
+
+
+def test_a_league_changes_on_a_cluster_as_it_does_here(cluster):
+    for out, where in ("local", "--jobs 1"), ("remote", f"--scheduler {cluster[0]}"):
+        done = shell(
+            f"yak tournament run greedy random --games 30 --seed 1 --out {out} {where} && "
+            f"yak tournament add {out} {command(name='late')} {where} && "
+            f"yak tournament resume {out} --games 50 {where}"
+        )
+        assert done.code == 0, done.err
+    assert log_of("remote") == log_of("local")
+    assert log_of("local").count(b"\n") == 150

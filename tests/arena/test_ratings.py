@@ -1,14 +1,14 @@
 from math import isfinite, log10
 
+import numpy as np
 import pytest
 
 from yakcli.arena.ratings import Evidence, MatchStats, fit
 
 
-def match(results, lineup=(0, 1)):
-    deals = MatchStats(lineup, games_a_deal=2)
-    for points in results:
-        deals.add([points, 2 - points])
+def match(results, lineup=(0, 1), entrants=2):
+    deals = MatchStats(np.array([lineup]), 2, entrants)
+    deals.add(np.zeros(len(results), int), np.array([[points, 2.0 - points] for points in results]))
     return deals
 
 
@@ -31,7 +31,7 @@ def test_three_bots_worked_by_hand():
     # expected, so those strengths are the fit although no single match agrees with them.
     evidence = Evidence(3)
     for lineup, won in ((0, 1), 10), ((1, 2), 10), ((0, 2), 11):
-        evidence.add(match([2] * won + [0] * (14 - won), lineup))
+        evidence.add(match([2] * won + [0] * (14 - won), lineup, entrants=3))
     ratings = fit(evidence)
     assert list(ratings.elo) == pytest.approx([120.412, 0, -120.412], abs=0.001)  # 400 log10(2).
     # The slopes 30p(1 - p) are 20/3, 20/3 and 4.8. So a point moves the lead of 0 over 2 by

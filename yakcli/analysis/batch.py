@@ -24,7 +24,7 @@ SoloPlay = PointsGoal | AtRandom  # The ways to play a seat that take no notice 
 
 class BatchSeat(Struct, frozen=True):
     play: SoloPlay
-    entrant: int = 0  # It picks the stream of random choices.
+    entrant: int | NDArray[np.uint64] = 0  # Of all games, or of each. It picks random choices.
 
 
 class SeatResults(Struct):

@@ -1,15 +1,18 @@
 """A distribution gives each score a weight: its exact chance, or a count of games."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import accumulate
 from math import fsum, sqrt
 
+Z95 = 1.959964  # The standard errors on each side of a 95% interval.
+
 
 class Distribution:
-    def __init__(self, weights: Iterable[float]) -> None:
-        """Take the weights of the scores 0, 1, 2 and so on."""
-        self.weights = {score: weight for score, weight in enumerate(weights) if weight}
+    def __init__(self, weights: Iterable[float] | Mapping[int, int]) -> None:
+        """Take the weights of the scores 0, 1, 2 and so on, or the counts of some scores."""
+        given = sorted(weights.items()) if isinstance(weights, Mapping) else enumerate(weights)
+        self.weights: dict[int, float] = {score: weight for score, weight in given if weight}
         self.whole = fsum(self.weights.values())
         pairs = self.weights.items()
         self.mean = fsum(score * weight for score, weight in pairs) / self.whole

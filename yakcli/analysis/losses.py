@@ -1,16 +1,20 @@
 """A player's losses against best play are summed here, by the kind of decision and by trick."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct, field
 
+from yakcli.analysis.distribution import Z95
 from yakcli.analysis.families import coach_of, evaluator_for
 from yakcli.analysis.goals import Points
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.review import Decision, decisions_of, grade_game, loss_in, pad_turns
 from yakcli.core.protocol import Ruleset
 from yakcli.engine.game import Game
+
+SAMPLE = 40  # Games of each bot that are graded, unless another number is asked for.
+_COSTLIEST = 3  # Moves of each bot.
 
 
 class Losses(Struct, array_like=True):
@@ -61,3 +65,56 @@ def whole_decisions(game: Game, progress: Progress) -> list[list[Decision] | Non
     evaluator.prepare(progress)
     decisions = decisions_of(game, grade_game(game, evaluator))
     return [made if whole else None for made, whole in zip(decisions, is_whole, strict=True)]
+
+
+class CostlyMove(Struct):
+    game: int
+    dice: tuple[int, ...]
+    move: str
+    best: str
+    loss: float
+    command: str  # It shows the position.
+
+
+class BotLosses(Struct):
+    """These are means a game, over the `graded` games."""
+
+    name: str
+    graded: int
+    loss: float
+    loss_error: float | None  # Half the 95% interval of `loss`.
+    loss_by_kind: dict[str, float]
+    loss_by_trick: dict[str, float]
+    costliest: list[CostlyMove]
+
+
+class LossFinder:
+    """A finder sums one bot's losses, and keeps its costliest moves."""
+
+    def __init__(self, name: str) -> None:
+        self._name, self._losses, self._squares = name, Losses(), 0.0
+        self._costliest: list[CostlyMove] = []
+
+    @property
+    def games(self) -> int:
+        return self._losses.games
+
+    def add(
+        self, decisions: Sequence[Decision], game: int, command: Callable[[Decision], str]
+    ) -> None:
+        """Take the decisions of one game, the costliest first."""
+        self._losses.add(losses_in(decisions))
+        self._squares += loss_in(decisions) ** 2
+        for made in decisions[:_COSTLIEST]:
+            if made.loss:
+                move = CostlyMove(game, made.dice, made.move, made.best, made.loss, command(made))
+                self._costliest.append(move)
+        self._costliest = sorted(self._costliest, key=lambda each: -each.loss)[:_COSTLIEST]
+
+    def result(self) -> BotLosses:
+        losses, games = self._losses, self.games
+        mean = losses.total / games
+        variance = max(0, self._squares / games - mean**2)
+        error = Z95 * (variance / (games - 1)) ** 0.5 if games > 1 else None
+        by_kind, by_trick = map(losses.each_a_game, (losses.by_kind, losses.by_trick))
+        return BotLosses(self._name, games, mean, error, by_kind, by_trick, self._costliest)

@@ -19,9 +19,9 @@ def _mix_in_place(values: Words) -> Words:
     return values
 
 
-def keys_of(seeds: Words, entrant: int = 0) -> Words:
+def keys_of(seeds: Words, entrants: int | Words = 0) -> Words:
     """Return the part of `generator.word` that depends on the seed alone."""
-    return _mix_in_place(seeds + generator.salt(entrant))
+    return _mix_in_place(seeds + entrants * np.uint64(generator.salt(1)))
 
 
 def words(keys: Words, stream: int, where: int) -> Words:
@@ -36,8 +36,12 @@ def remainder(bits: Words, base: int) -> NDArray[np.int64]:
 
 
 def nth_seeds(seed: int, numbers: range) -> Words:
+    return seeds_at(seed, np.arange(numbers.start, numbers.stop, dtype=np.uint64))
+
+
+def seeds_at(seed: int, seeds: Words) -> Words:
+    """Turn places in a seeded series into their seeds, in the same array."""
     start = generator.mix(seed) + generator.offset(generator.SEEDS, 0) & generator.MASK
-    seeds = np.arange(numbers.start, numbers.stop, dtype=np.uint64)
     for first in range(0, len(seeds), _BLOCK):
         block = seeds[first : first + _BLOCK]
         block *= generator.GOLDEN

@@ -42,7 +42,8 @@ def folder_to_resume_in(settings: TournamentSettings, folder: Folder, chosen: st
         if not os.path.isdir(chosen):
             raise BadInput(f"--directory must name a folder, and {pastable(chosen)} is none")
         return os.path.realpath(chosen)
-    if _need_a_folder(settings.bots) and not os.path.isdir(settings.directory):
+    within = [bot for bot in settings.field if not os.path.isabs(bot.folder)]
+    if _need_a_folder(within) and not os.path.isdir(settings.directory):
         raise BadFile(
             f"the bots' folder {pastable(settings.directory)} has moved or gone",
             f"Put it back, or name its new place: yak tournament resume {folder.name} --directory "

@@ -1,66 +1,54 @@
-"""A chunk is some of one match's games, and the unit of work here or on another machine.
+"""A chunk is some games that follow each other in the log: the unit of work, here or elsewhere.
 
-Bot processes start afresh for each chunk, and chunks are cut the same way whatever --jobs is and
-wherever a run was resumed. So even a bot that keeps state gives the same results.
+Bot processes start afresh for each chunk. Theirs are cut the same way whatever --jobs is and
+wherever a run was resumed, so even a bot that keeps state gives the same results.
 """
 
 import os
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import ExitStack
-from functools import lru_cache
-from typing import Any
 from weakref import WeakKeyDictionary
 
 import msgspec
 import numpy as np
 from msgspec import Raw, Struct
 
-from yakcli.analysis.batch import AtRandom, BatchSeat
+from yakcli.analysis.batch import BatchSeat
 from yakcli.analysis.families import simulator_for
 from yakcli.analysis.progress import silent
-from yakcli.arena.schedule import Lineup, Match
-from yakcli.arena.tally import GameRecord, finishing_ranks
+from yakcli.arena.matches import Fixtures
+from yakcli.arena.records import GameRecord, finishing_ranks
 from yakcli.bots.entrants import Entrant
 from yakcli.bots.machine_faults import folder_here
 from yakcli.bots.process import BotProcess, Conditions
-from yakcli.bots.referee import Forfeit, built_in, external, referee, scripted
-from yakcli.core import generator
+from yakcli.bots.referee import Forfeit, built_in, external, given_up, referee, scripted
 from yakcli.core.errors import MachineFault
 from yakcli.core.protocol import Seat
 from yakcli.core.text import pastable
 from yakcli.engine.game import new_game
 from yakcli.games.build import ruleset_from
 
-# The fewest and the most deals in a chunk. Early ones are small, so that results come soon.
-_STEPPED, _BATCHED = (10, 200), (500, 4000)
-
-_FEW_GAMES = 6  # With fewer, the engine plays the random bot sooner than a batch does.
+MOST_TIMEOUTS = 3  # In games in a row, after which a bot forfeits the rest of its chunk.
 
 _called_off: set[str] = set()
 _running: WeakKeyDictionary[BotProcess, str] = WeakKeyDictionary()  # Each with its run.
-_Seated = dict[int, tuple[int, list[int]]]  # By seat: a total, and the choices that led to it.
+_files: dict[tuple[str, str], list[str]] = {}  # By run and bot, as this process first saw them.
+_Ahead = tuple[int, list[int]] | None  # Of a seat that a batch played: its total and its choices.
 
 
 class Chunk(Struct, frozen=True):
     run: str
     conditions: Conditions
     bots: tuple[Entrant, ...]
-    seed: int
-    match: Match
-    games: range
+    games_before: int
+    fixtures: Fixtures
 
 
 class ChunkResult(Struct):
+    games_before: int
     lines: list[bytes]
     stderr: dict[int, bytes]
-
-
-def cut(match: Match, batched: bool) -> Iterator[range]:
-    (fewest, most), start = _BATCHED if batched else _STEPPED, 0
-    while start < match.games:
-        deals = min(max(fewest, start // match.games_a_deal), most)
-        yield (games := range(start, min(match.games, start + deals * match.games_a_deal)))
-        start = games.stop
 
 
 def call_off(run: str) -> None:
@@ -72,113 +60,104 @@ def call_off(run: str) -> None:
 
 
 def play_chunk(chunk: Chunk) -> ChunkResult:
-    match, ruleset, lines = chunk.match, ruleset_from(chunk.conditions.rules), []
-    seeds = {
-        index: generator.nth_seed(chunk.seed, match.seed_number(index)) for index in chunk.games
-    }
-    files = _bots_files(chunk.run, chunk.bots, folder_here(chunk.conditions.directory))
-    batched = _play_batches(chunk, seeds)
+    fixtures, names = chunk.fixtures, [bot.name for bot in chunk.bots]
+    lines: list[bytes] = []
+    columns = (each.tolist() for each in msgspec.structs.astuple(fixtures))
     with ExitStack() as running:
-        processes = {
-            entrant: running.enter_context(BotProcess(chunk.bots[entrant], chunk.conditions))
-            for entrant in match.lineup
-            if not chunk.bots[entrant].built_in
-        }
-        _running.update(dict.fromkeys(processes.values(), chunk.run))
-        drivers = {
-            each: built_in(bot, each)
-            if (bot := chunk.bots[each].built_in)
-            else external(processes[each])
-            for each in match.lineup
-        }
-        for index, seed in seeds.items():
+        table = _Table(chunk, running)
+        for match, deal, seed, seating, ahead in zip(*columns, _play_ahead(chunk), strict=True):
             if chunk.run in _called_off:
                 break
-            seating, known = match.seating(index), batched.get(index, {})
-            names = [chunk.bots[entrant].name for entrant in seating]
-            forfeits: list[Forfeit] = []
-            if len(known) == len(seating):
-                totals, choices = [t for t, _ in known.values()], [c for _, c in known.values()]
+            players = tuple([names[entrant] for entrant in seating])
+            forfeits: Sequence[Forfeit] = ()
+            if None in ahead:
+                totals, choices, forfeits = table.play(seed, seating, ahead)
             else:
-                game, choices, forfeits = referee(
-                    new_game(ruleset, [Seat(name) for name in names], seed),
-                    [
-                        scripted(known[s][1]) if s in known else drivers[e]
-                        for s, e in enumerate(seating)
-                    ],
-                )
-                totals = list(game.position.totals)
-            for forfeit in forfeits:
-                _check_files(forfeit.player, files[forfeit.player])
-            lines.append(_line(match, index, seed, names, totals, forfeits, choices))
-    return ChunkResult(
-        lines, {each: bytes(bot.stderr) for each, bot in processes.items() if bot.stderr}
-    )
+                totals, choices = zip(*ahead, strict=True)
+            best = max(ranks := finishing_ranks(players, totals, forfeits))
+            winners = tuple(
+                [name for name, rank in zip(players, ranks, strict=True) if rank == best]
+            )
+            about = chunk.games_before + len(lines) + 1, match, deal, seed, players, totals, winners
+            record = GameRecord(*about, tuple(forfeits), Raw(msgspec.json.encode(choices)))
+            lines.append(msgspec.json.encode(record) + b"\n")
+    stderr = {each: bytes(bot.stderr) for each, bot in table.processes.items() if bot.stderr}
+    return ChunkResult(chunk.games_before, lines, stderr)
 
 
-@lru_cache(maxsize=8)
-def _bots_files(run: str, bots: tuple[Entrant, ...], folder: str | None) -> dict[str, list[str]]:
-    """List the files that each bot's command named when this process first played for the run."""
-    return {
-        bot.name: [
-            path
-            for path in (os.path.join(folder or "", word) for word in bot.command)
-            if bot.kind == "python" or os.path.isfile(path)
+class _Table:
+    """A table plays a chunk's games through the engine, with its bots' processes."""
+
+    def __init__(self, chunk: Chunk, running: ExitStack) -> None:
+        self._chunk, self._ruleset = chunk, ruleset_from(chunk.conditions.rules)
+        bots = {each: chunk.bots[each] for each in set(chunk.fixtures.seatings.ravel().tolist())}
+        self.processes = {
+            each: running.enter_context(BotProcess(bot, chunk.conditions))
+            for each, bot in bots.items()
+            if not bot.built_in
+        }
+        _running.update(dict.fromkeys(self.processes.values(), chunk.run))
+        self._drivers = {
+            each: built_in(bot.built_in, each) if bot.built_in else external(self.processes[each])
+            for each, bot in bots.items()
+        }
+        self._timeouts = Counter[int]()
+        for bot in bots.values():
+            files = bot.files_in(folder_here(chunk.conditions.directory))
+            _files.setdefault((chunk.run, bot.name), list(files.values()))
+
+    def play(
+        self, seed: int, seating: Sequence[int], ahead: Sequence[_Ahead]
+    ) -> tuple[tuple[int, ...], Sequence[list[int]], Sequence[Forfeit]]:
+        seats = [Seat(self._chunk.bots[entrant].name) for entrant in seating]
+        drivers = [
+            scripted(played[1]) if played else self._drivers[entrant]
+            for entrant, played in zip(seating, ahead, strict=True)
         ]
-        for bot in bots
-    }
+        game, choices, forfeits = referee(new_game(self._ruleset, seats, seed), drivers)
+        causes = {forfeit.player: forfeit.cause for forfeit in forfeits}
+        for entrant, seat, made in zip(seating, seats, choices, strict=True):
+            if cause := causes.get(seat.name):
+                self._check_files(seat.name)
+            if cause == "timeout":
+                self._timeouts[entrant] += 1
+            elif cause or made:  # A game that ended before its first decision says nothing.
+                self._timeouts[entrant] = 0
+            if self._timeouts[entrant] == MOST_TIMEOUTS:
+                self._drivers[entrant] = given_up(MOST_TIMEOUTS)
+        return game.position.totals, choices, forfeits
+
+    def _check_files(self, name: str) -> None:
+        """Raise MachineFault if a bot's script has been taken away, since that is no lost game."""
+        for path in _files[self._chunk.run, name]:
+            if not os.path.isfile(path):
+                raise MachineFault(f"the bot {name} could not go on: {pastable(path)} was removed")
 
 
-def _check_files(name: str, paths: list[str]) -> None:
-    """Raise MachineFault if a bot's script has been taken away, since that is no lost game."""
-    for path in paths:
-        if not os.path.isfile(path):
-            raise MachineFault(f"the bot {name} could not go on: {pastable(path)} was removed")
-
-
-def _play_batches(chunk: Chunk, seeds: dict[int, int]) -> dict[int, _Seated]:
-    """Play ahead the seats that no other seat affects, and return them by game."""
-    simulator = simulator_for(ruleset_from(chunk.conditions.rules))
-    if simulator is None:
-        return {}
-    by_seating: dict[Lineup, list[int]] = {}
-    for index in chunk.games:
-        by_seating.setdefault(chunk.match.seating(index), []).append(index)
-    played: dict[int, _Seated] = {index: {} for index in chunk.games}
-    for seating, games in by_seating.items():
-        seats: list[BatchSeat | None] = []
-        for entrant in seating:
-            solo = chunk.bots[entrant].solo
-            too_few = solo == AtRandom() and len(games) < _FEW_GAMES
-            seats.append(BatchSeat(solo, entrant) if solo and not too_few else None)
-        own_seeds = np.array([seeds[index] for index in games], np.uint64)
-        for seat, results in simulator.play(seats, own_seeds, True, silent).seats.items():
-            by_game = zip(games, results.totals.tolist(), results.choices, strict=True)
-            for index, total, choices in by_game:
-                played[index][seat] = total, choices
+def _play_ahead(chunk: Chunk) -> list[Sequence[_Ahead]]:
+    """Play in batches the seats that no other seat affects, and return them by game and seat."""
+    seatings = chunk.fixtures.seatings
+    played: list[Sequence[_Ahead]] = [[None] * seatings.shape[1]] * len(seatings)
+    if (simulator := simulator_for(ruleset_from(chunk.conditions.rules))) is None:
+        return played
+    solos = [bot.solo for bot in chunk.bots]
+    kinds = np.array([solos.index(solo) for solo in solos])[seatings]
+    by_kinds: dict[tuple[int, ...], list[int]] = {}
+    for game, row in enumerate(map(tuple, kinds.tolist())):
+        by_kinds.setdefault(row, []).append(game)
+    for row, games in by_kinds.items():
+        entrants = seatings[games].T.astype(np.uint64)
+        seats = [
+            None if (solo := solos[kind]) is None else BatchSeat(solo, entrants[at])
+            for at, kind in enumerate(row)
+        ]
+        batch = simulator.play(seats, chunk.fixtures.seeds[games], True, silent).seats
+        by_seat = [
+            [*zip(batch[at].totals.tolist(), batch[at].choices, strict=True)]
+            if at in batch
+            else [None] * len(games)
+            for at in range(len(row))
+        ]
+        for game, ahead in zip(games, zip(*by_seat, strict=True), strict=True):
+            played[game] = ahead
     return played
-
-
-def _line(
-    match: Match,
-    index: int,
-    seed: int,
-    names: list[str],
-    totals: list[int],
-    forfeits: list[Forfeit],
-    choices: Sequence[Any],
-) -> bytes:
-    ranks = finishing_ranks(names, totals, forfeits)
-    best = max(ranks)
-    record = GameRecord(
-        game=match.games_before + index + 1,
-        match=match.number,
-        deal=match.deal(index),
-        seed=seed,
-        players=names,
-        totals=totals,
-        winners=[name for name, rank in zip(names, ranks, strict=True) if rank == best],
-        forfeits=forfeits,
-        choices=Raw(msgspec.json.encode(choices)),
-    )
-    return msgspec.json.encode(record) + b"\n"

@@ -5,17 +5,20 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import compress
 from pathlib import Path
 from typing import BinaryIO
 
 import msgspec
 
 from yakcli.analysis.progress import Progress
-from yakcli.arena.replay import QUICK, THOROUGH, SpotCheck, replay
-from yakcli.arena.schedule import games_in_all
+from yakcli.arena.changes import within_the_log
+from yakcli.arena.matches import games_planned
+from yakcli.arena.records import DECODER, GameRecord, OtherRun
+from yakcli.arena.replay import QUICK, THOROUGH, replay
+from yakcli.arena.results_log import Block, ResultsLog
 from yakcli.arena.settings import TournamentSettings, read_settings, write_settings
-from yakcli.arena.tally import GameRecord, OtherRun, Tally
+from yakcli.arena.tally import Tally
 from yakcli.bots.process import MOST_STDERR
 from yakcli.core import limits
 from yakcli.core.errors import BadFile, BadInput, YakError
@@ -24,7 +27,6 @@ from yakcli.engine import files
 from yakcli.engine.game import Game
 from yakcli.games.build import build_ruleset
 
-read_record = msgspec.json.Decoder(GameRecord).decode
 _GAMES_AHEAD = 10_000
 
 
@@ -34,7 +36,7 @@ class Folder:
             raise BadInput("the tournament's folder needs a name")
         self.path, self.name = Path(path), pastable(path)
         self._settings, self._results = self.path / "tournament.json", self.path / "results.jsonl"
-        self._whole_bytes = 0  # Of the log as last read, without a torn last line.
+        self._log = ResultsLog(self._results)
 
     def check_free(self) -> None:
         if os.path.lexists(self._settings) or (
@@ -66,82 +68,46 @@ class Folder:
             raise BadFile(f"cannot open {name}: {error}") from None
         return msgspec.structs.replace(settings, rules=rules)
 
-    def _records(self) -> Iterator[tuple[int, GameRecord]]:
-        """Yield each line's number and game. A last line that a kill tore is passed over."""
-        self._whole_bytes = 0
-        if not self._results.exists():
-            return
-        with (
-            files.failing_to("read", printable(str(self._results))),
-            self._results.open("rb") as file,
-        ):
-            for number, line in enumerate(iter(lambda: file.readline(limits.GAME_BYTES), b""), 1):
-                if not line.endswith(b"\n") and len(line) < limits.GAME_BYTES:
-                    return
-                if not line.isspace():
-                    try:
-                        record = read_record(line.removeprefix(b"\xef\xbb\xbf"))
-                    except (ValueError, RecursionError, msgspec.DecodeError) as error:
-                        raise self._refusal(number, error) from None
-                    yield number, record
-                self._whole_bytes += len(line)
-
-    def _refusal(self, line: int, error: Exception) -> BadFile:
-        log = printable(str(self._results))
-        if isinstance(error, OtherRun):
-            return OtherRun(
-                f"{log} is from another run, or was edited, as line {line} shows: {error}",
-                "Put back the log that belongs with tournament.json, or move this one away, "
-                "and resume plays every game again",
-            )
-        return BadFile(
-            f"{log} is damaged at line {line}: {error}",
-            "Remove that line and all after it, and resume plays those games again",
-        )
-
-    def _counted(self, tally: Tally, effort: int) -> Iterator[tuple[int, GameRecord]]:
-        """Yield each line's number and game, once it is checked and added to the tally."""
-        spot_check = SpotCheck(build_ruleset(tally.settings.rules), effort)
-        for number, record in self._records():
-            try:
-                tally.add(record)
-                spot_check.add(record)
-            except BadFile as error:
-                raise self._refusal(number, error) from None
-            yield number, record
-
     def tally(self, effort: int = QUICK) -> Tally:
-        tally = Tally(self.settings())
-        for _ in self._counted(tally, effort):
-            pass
-        return tally
+        while True:
+            tally = Tally(self.settings())
+            try:
+                for _ in self._log.counted(tally, effort):
+                    pass
+            except BadFile:
+                if self.settings() == tally.settings:  # Otherwise a runner has just changed them.
+                    raise
+            else:
+                return tally
 
     def standing_games(self, progress: Progress) -> Iterator[GameRecord]:
         """Yield the games that count in the standings."""
         tally = Tally(self.settings())
-        planned = games_in_all(tally.settings)
-        for _, record in self._counted(tally, QUICK):
-            progress("Reading", record.game, planned)
-            yield record
+        planned = games_planned(tally.settings)
+        for block in self._log.counted(tally, QUICK):
+            progress("Reading", tally.games, planned)
+            yield from compress(block.records, block.counts)
 
     def game(self, wanted: int) -> tuple[Game, GameRecord]:
         """Return one game of the log, played again from its seed and choices."""
         tally = Tally(self.settings())
-        games = self._counted(tally, QUICK)
-        for number, record in games:
-            if record.game == wanted:
-                _look_ahead(games)
+        blocks = self._log.counted(tally, QUICK)
+        for block in blocks:
+            if block.records and block.records[0].game <= wanted <= block.records[-1].game:
+                at = wanted - block.records[0].game
+                _look_ahead(blocks, wanted + _GAMES_AHEAD)
                 try:
-                    return replay(build_ruleset(tally.settings.rules), record), record
+                    game = replay(build_ruleset(tally.settings.rules), block.records[at])
                 except BadFile as error:
-                    raise self._refusal(number, error) from None
+                    raise self._log.refusal(block.lines[at], error) from None
+                return game, block.records[at]
         raise BadInput(
-            f"there is no game {wanted}: {self.name} holds {tally.games:,}, numbered from 1"
+            f"there is no game {wanted}: {self.name} holds {tally.logged:,}, numbered from 1"
         )
 
     @contextmanager
-    def appending(self) -> Iterator[tuple[Tally, "LogWriter"]]:
-        """Yield the games so far and the log to add to, for one runner at a time."""
+    def appending(self) -> Iterator["LogWriter"]:
+        """Yield the log to add to, with its games so far, for one runner at a time."""
         self.settings()
         with files.failing_to("write to", self.name):
             file = self._results.open("ab", buffering=0)
@@ -150,16 +116,23 @@ class Folder:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 raise BadFile(f"another yak is running the tournament in {self.name}") from None
-            tally = self.tally(THOROUGH)  # Games of two runs, once mixed, stay so.
-            file.truncate(self._whole_bytes)
-            yield tally, LogWriter(self, file)
+            # The check is thorough, since the games of two runs, once mixed, stay so.
+            log = LogWriter(self, file, self.tally(THOROUGH))
+            file.truncate(self._log.whole_bytes)
+            log.change(within_the_log(log.tally.settings, log.tally.logged))
+            yield log
+
+    def save(self, settings: TournamentSettings) -> None:
+        with files.failing_to("write to", self.name), files.locked(str(self._settings)) as old:
+            files.replace(os.path.realpath(self._settings), write_settings(settings), like=old)
 
 
-def _look_ahead(games: Iterator[tuple[int, GameRecord]]) -> None:
+def _look_ahead(blocks: Iterator[Block], until: int) -> None:
     """Read on a little, since two runs can begin alike. Damage spoils no game before it."""
     try:
-        for _ in islice(games, _GAMES_AHEAD):
-            pass
+        for block in blocks:
+            if block.records and block.records[-1].game >= until:
+                return
     except OtherRun:
         raise
     except BadFile:
@@ -167,16 +140,26 @@ def _look_ahead(games: Iterator[tuple[int, GameRecord]]) -> None:
 
 
 class LogWriter:
-    def __init__(self, folder: Folder, file: BinaryIO) -> None:
-        self._folder, self._file = folder, file
+    def __init__(self, folder: Folder, file: BinaryIO, tally: Tally) -> None:
+        self._folder, self._file, self.tally = folder, file, tally
+
+    def change(self, settings: TournamentSettings) -> None:
+        """Store new settings before any game is played by them, so that a kill loses nothing."""
+        if settings != self.tally.settings:
+            self._folder.save(settings)
+            self.tally = self._folder.tally(effort=0)
 
     def append(self, lines: list[bytes]) -> None:
+        """Count and log games, but none after the end that an SPRT finds among them."""
+        taken = self.tally.add(DECODER.decode_lines(b"".join(lines)))
+        if taken.fault and not self.tally.is_complete:
+            raise taken.fault
         with files.failing_to("write to", self._folder.name):
-            files.write_all(self._file, b"".join(lines))
+            files.write_all(self._file, b"".join(lines[: len(taken.counts)]))
             os.fsync(self._file.fileno())
 
-    def keep_stderr(self, entrant: int, name: str, text: bytes) -> None:
-        safe = re.sub(r"[^\w-]", "_", name)
+    def keep_stderr(self, entrant: int, text: bytes) -> None:
+        safe = re.sub(r"[^\w-]", "_", self.tally.names[entrant])
         path = self._folder.path / "stderr" / f"{entrant + 1}-{safe}.log"
         with files.failing_to("write to", self._folder.name):
             path.parent.mkdir(exist_ok=True)

@@ -1,37 +1,39 @@
 """Ratings are Elo figures with their intervals. docs/statistics.md gives the method."""
 
-from collections.abc import Sequence
 from math import log
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from yakcli.analysis.distribution import Z95
+
 ELO = 400 / log(10)  # Elo points for each unit of log-odds.
-Z95 = 1.959964
+_MATCHES_AT_ONCE = 1024
 
 
 class MatchStats:
-    """A match's stats are sums over its deals, each a list of the points that its entrants took."""
+    """These are sums over the deals of some matches. A deal gives points to all of its lineup."""
 
-    def __init__(self, lineup: Sequence[int], games_a_deal: int) -> None:
-        self.lineup, self.games_a_deal = lineup, games_a_deal
-        self.count = 0.0
-        self.sums = [0.0] * len(lineup)
-        self.products = [[0.0] * len(lineup) for _ in lineup]
-        # One imagined deal, shared out as a clean win for each entrant, keeps sweeps finite and
-        # gives an all-draw match an interval.
-        rivals = len(lineup) - 1
-        for winner in lineup:
-            points = [rivals if each == winner else (rivals - 1) / 2 for each in lineup]
-            self.add([each * games_a_deal for each in points], 1 / len(lineup))
+    def __init__(self, lineups: NDArray[np.int64], games_a_deal: int, entrants: int) -> None:
+        """`lineups` has shape (matches, seats), as `sums` has."""
+        self.lineups, self.games_a_deal, self._entrants = lineups, games_a_deal, entrants
+        self.deals, self.sums = np.zeros(len(lineups)), np.zeros(lineups.shape)
+        self.products = np.zeros((entrants, entrants))  # Of two entrants' points, over all deals.
 
-    def add(self, points: Sequence[float], weight: float = 1) -> None:
-        self.count += weight
-        for one, row in enumerate(self.products):
-            self.sums[one] += weight * points[one]
-            for other, theirs in enumerate(points):
-                row[other] += weight * points[one] * theirs
+    def add(self, rows: NDArray[np.int64], points: NDArray[np.float64]) -> None:
+        """Add deals, each with the row of its match, and its points in the order of the lineup."""
+        np.add.at(self.deals, rows, 1)
+        for place in range(points.shape[1]):
+            np.add.at(self.sums[:, place], rows, points[:, place])
+        self.products += self.by_pair(rows, points[:, :, None] * points[:, None, :])
+
+    def by_pair(self, rows: NDArray[np.int64], values: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Sum values of the shape (rows, seats, seats) by the two entrants that they are for."""
+        lineups, count = self.lineups[rows], self._entrants
+        cells = lineups[:, :, None] * count + lineups[:, None, :]
+        weights = np.broadcast_to(values, cells.shape).ravel()
+        return np.bincount(cells.ravel(), weights, count**2).reshape(count, count).astype(float)
 
 
 class Ratings(Struct):
@@ -58,11 +60,20 @@ class Evidence:
         self.points = np.zeros(entrants)
         self.met, self.scatter = np.zeros((2, entrants, entrants))
 
-    def add(self, deals: MatchStats) -> None:
-        cells, sums = np.ix_(deals.lineup, deals.lineup), np.array(deals.sums)
-        self.points[list(deals.lineup)] += sums
-        self.met[cells] += deals.count * deals.games_a_deal
-        self.scatter[cells] += np.array(deals.products) - np.outer(sums, sums) / deals.count
+    def add(self, stats: MatchStats) -> None:
+        # Each match has one imagined deal, shared out as a clean win for each entrant. That keeps
+        # sweeps finite, and gives an all-draw match an interval.
+        seats = stats.lineups.shape[1]
+        clean_wins = np.where(np.eye(seats), seats - 1, (seats - 2) / 2) * stats.games_a_deal
+        self.scatter += stats.products
+        played = np.flatnonzero(stats.deals)
+        for rows in np.array_split(played, 1 + len(played) // _MATCHES_AT_ONCE):
+            sums = stats.sums[rows] + clean_wins.mean(axis=0)
+            deals = stats.deals[rows, None, None] + 1
+            np.add.at(self.points, stats.lineups[rows], sums)
+            self.met += stats.by_pair(rows, deals * stats.games_a_deal)
+            means = sums[:, :, None] * sums[:, None, :] / deals
+            self.scatter += stats.by_pair(rows, clean_wins.T @ clean_wins / seats - means)
 
     def is_rated(self, entrant: int) -> bool:
         return bool(self.met[entrant].any())

@@ -1,5 +1,6 @@
 """A tournament's settings are all that is needed to play it, and to play it again."""
 
+from collections.abc import Sequence
 from math import comb
 from typing import Any, Literal
 
@@ -19,8 +20,18 @@ MOST_MATCHES = 100_000
 MOST_GAMES = 10**9  # In a match.
 
 
+class Phase(Struct, frozen=True, omit_defaults=True):
+    """A phase lasts from the start, or from a change to the tournament, until the next change."""
+
+    after: int  # The games in the log when it began.
+    games: int  # Asked for in each match.
+    field: tuple[str, ...]  # The bots that take part.
+    replaced: tuple[str, ...] = ()  # Those whose earlier games it takes out of the standings.
+    by_match: bool = False  # Whether each match is played whole, as in format 1.
+
+
 class TournamentSettings(Struct, frozen=True, kw_only=True):
-    bots: tuple[Entrant, ...]
+    bots: tuple[Entrant, ...]  # All that were ever entered, each as it is now.
     games: int  # Asked for in each match, before rounding up to whole deals.
     seed: int
     pairing: Literal["round-robin", "gauntlet", "knockout"]
@@ -31,11 +42,17 @@ class TournamentSettings(Struct, frozen=True, kw_only=True):
     timeout: float
     startup: float
     directory: str  # Where the bots' commands are run.
+    phases: tuple[Phase, ...]
     rules: dict[str, Any]
 
     @property
     def names(self) -> list[str]:
         return [bot.name for bot in self.bots]
+
+    @property
+    def field(self) -> list[Entrant]:
+        """Return the bots that are in the standings."""
+        return [bot for bot in self.bots if bot.name in self.phases[-1].field]
 
     def conditions(self) -> Conditions:
         return Conditions(json.encode(self.rules), self.timeout, self.startup, self.directory)
@@ -47,8 +64,10 @@ def checked(settings: TournamentSettings) -> TournamentSettings:
         raise BadInput(f"a tournament has 2 to {MOST_BOTS} bots", "the same one may enter twice")
     check_names(settings.names)
     for bot in settings.bots:
-        if not bot.command or "\0" in "".join(bot.command) + settings.directory:
+        if not bot.command or "\0" in "".join((*bot.command, bot.folder, settings.directory)):
             raise BadInput(f"the bot {bot.name} has no command that could be run")
+        if any("=" in name or "\0" in name + value for name, value in bot.environment.items()):
+            raise BadInput(f"the bot {bot.name} has an environment that could not be set")
         if bot.kind == "builtin":
             strategy_named(bot.command[0])
     if not 2 <= seats <= min(bots, limits.PLAYERS):
@@ -63,18 +82,49 @@ def checked(settings: TournamentSettings) -> TournamentSettings:
     if settings.sprt and not -1000 <= settings.sprt[0] < settings.sprt[1] <= 1000:
         raise BadInput("--sprt takes two Elo differences within 1000 of 0, the lower first: 0,10")
     limits.check_seed(settings.seed)
+    _check_phases(settings)
     settings.conditions()
     return settings
+
+
+def _check_phases(settings: TournamentSettings) -> None:
+    phases, names = settings.phases, settings.names
+    starts = [phase.after for phase in phases]
+    if starts[:1] != [0] or starts != sorted(starts) or phases[-1].games != settings.games:
+        raise BadInput("its phases do not lead from the start to its present number of games")
+    if settings.pairing == "knockout" and phases != (
+        Phase(0, settings.games, (*names,), (), True),
+    ):
+        raise BadInput("a knockout has one phase, which is played by match")
+    for phase in phases:
+        is_known = list(phase.field) == [name for name in names if name in phase.field]
+        is_whole = len(phase.field) >= settings.seats and 1 <= phase.games <= settings.games
+        has_host = settings.pairing != "gauntlet" or names[0] in phase.field
+        if not (is_known and is_whole and has_host and set(phase.replaced) <= set(phase.field)):
+            raise BadInput(f"its phase after game {phase.after} does not fit its bots")
+
+
+def _as_in_format_1(games: object, names: Sequence[object]) -> list[dict[str, object]]:
+    return [{"after": 0, "games": games, "field": tuple(names), "by_match": True}]
 
 
 def write_settings(settings: TournamentSettings) -> bytes:
     """Return the text of tournament.json, in the oldest format that can say it."""
     document = {"format": 2, **to_builtins(settings)}
-    if not settings.sprt or settings.sprt_test == "normal":
-        built_in = [bot.command[0] for bot in settings.bots if bot.kind == "builtin"]
-        document["format"] = oldest_format(settings.rules["format"], built_in)
+    if is_plain := list(document["phases"]) == _as_in_format_1(settings.games, settings.names):
+        del document["phases"]
+    if not settings.sprt:
         del document["sprt_test"]
+    has_roster_keys = any(bot.folder or bot.environment for bot in settings.bots)
+    if is_plain and not has_roster_keys and document.get("sprt_test") != "generalised":
+        built_in = [bot.built_in for bot in settings.bots]
+        document["format"] = oldest_format(settings.rules["format"], built_in)
     return json.format(json.encode(document)) + b"\n"
+
+
+class _Outline(Struct):
+    bots: tuple[Entrant, ...]
+    games: int
 
 
 def read_settings(data: bytes) -> TournamentSettings:
@@ -84,4 +134,6 @@ def read_settings(data: bytes) -> TournamentSettings:
         document["sprt_test"] = "normal"
     elif document.get("sprt") and "sprt_test" not in document:
         raise BadFile("it has an sprt, but no sprt_test to name the test")
+    outline = convert(document, _Outline)
+    document.setdefault("phases", _as_in_format_1(outline.games, [b.name for b in outline.bots]))
     return checked(convert(document, TournamentSettings))

@@ -2,10 +2,13 @@
 
 from msgspec import Struct
 
+from yakcli.analysis.losses import BotLosses
+from yakcli.arena.knockout import Knockout
+from yakcli.arena.matches import games_planned
 from yakcli.arena.ratings import fit
-from yakcli.arena.schedule import games_in_all
+from yakcli.arena.scores import NotableGame
 from yakcli.arena.sprt import BOUND, Method
-from yakcli.arena.tally import Knockout, Tally
+from yakcli.arena.tally import Tally
 
 
 class Standing(Struct):
@@ -20,6 +23,7 @@ class Standing(Struct):
     elo_error: float | None
     forfeits_by_cause: dict[str, int]
     first_forfeit: str | None
+    unplayed: int  # Of its forfeits, those that it was not asked to play, after timeouts in a row.
 
 
 class Meeting(Struct):
@@ -62,47 +66,38 @@ class TournamentReport(Struct):
     lead: Lead | None
     sprt: Sprt | None
     knockout: list[Knockout]
-    verdict: str = ""
+    verdict: str
+    anchor: str | None
+    games_logged: int  # With those of bots that were dropped or replaced.
+    notable_games: list[NotableGame]
+    against_best_play: list[BotLosses] | None = None  # Only when it is asked for.
 
 
-def report(tally: Tally) -> TournamentReport:
-    settings, names = tally.settings, tally.names
-    evidence = tally.evidence()
-    ratings = fit(evidence)
-    rated = list(filter(evidence.is_rated, range(len(names))))
+def report(tally: Tally, anchor: str | None = None) -> TournamentReport:
+    """With an anchor that has a rating, each rating and its interval are of the lead over it."""
+    settings, names, evidence = tally.settings, tally.names, tally.evidence()
+    ratings, field = fit(evidence), [names.index(bot.name) for bot in settings.field]
+    rated = list(filter(evidence.is_rated, field))
+    zero = next((entrant for entrant in rated if names[entrant] == anchor), None)
+    leads = ratings.elo - (0 if zero is None else ratings.elo[zero])
     # Rounded so that the last bits of one machine's linear algebra cannot reorder equals.
-    elo = {entrant: round(float(ratings.elo[entrant]), 6) + 0.0 for entrant in rated}
+    elo = {entrant: round(float(leads[entrant]), 6) + 0.0 for entrant in rated}
     by_elo = sorted(elo, key=lambda entrant: -elo[entrant])
-    order = [*by_elo, *(entrant for entrant in range(len(names)) if entrant not in rated)]
-    order.sort(key=lambda entrant: -tally.scores[entrant].stage)
-    standings = []
-    for entrant in order:
-        score = tally.scores[entrant]
-        standings.append(
-            Standing(
-                name=names[entrant],
-                games=score.wins + score.draws + score.losses,
-                wins=score.wins,
-                draws=score.draws,
-                losses=score.losses,
-                forfeits=score.forfeits.total(),
-                mean=score.points / score.scored_games if score.scored_games else None,
-                elo=elo.get(entrant),
-                elo_error=round(ratings.error(entrant), 6) if entrant in rated else None,
-                forfeits_by_cause=dict(score.forfeits),
-                first_forfeit=score.first_forfeit,
-            )
-        )
+    order = [*by_elo, *(entrant for entrant in field if entrant not in rated)]
+    if bracket := tally.bracket:
+        order.sort(key=lambda entrant: -bracket.stages[entrant])
+    errors = {entrant: round(ratings.error(entrant, zero), 6) for entrant in rated}
+    standings = [_standing(tally, each, elo.get(each), errors.get(each)) for each in order]
     lead = None
     if by_elo:
         first, second = by_elo[:2]
         gap, error = round(elo[first] - elo[second], 6), round(ratings.error(first, second), 6)
         lead = Lead(names[first], names[second], gap, error, gap > error)
     meetings = [
-        Meeting(names[one], names[other], *tally.meetings[one][other])
+        Meeting(names[one], names[other], *tally.scores.meetings[one, other].tolist())
         for one in order
         for other in order
-        if any(tally.meetings[one][other])
+        if tally.scores.meetings[one, other].any()
     ]
     sprt = _sprt(tally)
     return TournamentReport(
@@ -111,14 +106,38 @@ def report(tally: Tally) -> TournamentReport:
         pairing=settings.pairing,
         fresh_dice=settings.fresh_dice,
         games=tally.games,
-        games_planned=games_in_all(settings),
-        complete=not tally.upcoming,
+        games_planned=games_planned(settings),
+        complete=tally.is_complete,
         standings=standings,
         head_to_head=meetings,
         lead=lead,
         sprt=sprt,
-        knockout=tally.knockouts,
+        knockout=tally.bracket.results if tally.bracket else [],
         verdict=_sprt_verdict(sprt, names) if sprt else _verdict(lead),
+        anchor=None if zero is None else anchor,
+        games_logged=tally.logged,
+        notable_games=list(tally.scores.notable.values()),
+    )
+
+
+def _standing(tally: Tally, entrant: int, elo: float | None, error: float | None) -> Standing:
+    scores = tally.scores
+    wins, draws, losses = scores.results[entrant].tolist()
+    totals, forfeits = scores.totals[entrant], scores.forfeits[entrant]
+    points = sum(total * count for total, count in totals.items())
+    return Standing(
+        name=tally.names[entrant],
+        games=wins + draws + losses,
+        wins=wins,
+        draws=draws,
+        losses=losses,
+        forfeits=forfeits.by_cause.total(),
+        mean=points / totals.total() if totals else None,
+        elo=elo,
+        elo_error=error,
+        forfeits_by_cause=dict(forfeits.by_cause),
+        first_forfeit=forfeits.first,
+        unplayed=forfeits.unplayed,
     )
 
 

@@ -17,12 +17,15 @@ from yakcli.core.errors import BadInput
 from yakcli.core.text import check_names, distinct, printable, quoted
 
 
-class Entrant(Struct, frozen=True):
+class Entrant(Struct, frozen=True, omit_defaults=True):
     """An entrant's `command` is a built-in's name, a Python file, or a program with arguments."""
 
     name: str
     kind: Literal["builtin", "python", "command"]
     command: tuple[str, ...]
+    folder: str = ""  # Where it runs, from the tournament's directory.
+    environment: dict[str, str] = {}
+    digests: dict[str, str] = {}  # Of the files that its command named when it was entered.
 
     @property
     def built_in(self) -> str | None:
@@ -34,13 +37,23 @@ class Entrant(Struct, frozen=True):
         """Return the way in which a batch can play this seat apart from the others, if any."""
         return strategy_named(self.built_in).solo if self.built_in else None
 
+    def folder_in(self, directory: str | None) -> str | None:
+        return os.path.join(directory or "", self.folder) if self.folder else directory
+
+    def files_in(self, directory: str | None) -> dict[str, str]:
+        """Return the words of its command that name files, each with its path."""
+        paths = {word: os.path.join(self.folder_in(directory) or "", word) for word in self.command}
+        if self.kind == "command":
+            return {word: path for word, path in paths.items() if os.path.isfile(path)}
+        return {} if self.built_in else paths
+
 
 def read_entrants(specs: Sequence[str]) -> list[Entrant]:
     """Read the entrants. Missing names are made from the command, and numbered if they repeat."""
     given = [_split_name(spec) for spec in specs]
     chosen = [name for name, _ in given if name]
     check_names(chosen)
-    entrants = [_read(name, what) for name, what in given]
+    entrants = [read_command(name, what) for name, what in given]
     unnamed = [each.name for each, (name, _) in zip(entrants, given, strict=True) if not name]
     numbered = iter(distinct(unnamed, taken=chosen))
     return [
@@ -62,13 +75,14 @@ def _split_name(spec: str) -> tuple[str, str]:
     return spec[:at], spec[at + 1 :]
 
 
-def _read(name: str, what: str) -> Entrant:
+def read_command(name: str, what: str, folder: str = "") -> Entrant:
+    """Read a bot that runs in a folder. `name` is for errors, and the entrant gets its own."""
     if what in NAMES or what.startswith(SEAT_PREFIX):
         bot = what.removeprefix(SEAT_PREFIX)
         strategy_named(bot)
         return Entrant(bot, "builtin", (bot,))
     try:
-        words = (what,) if os.path.isfile(what) else tuple(shlex.split(what))
+        words = (what,) if os.path.isfile(os.path.join(folder, what)) else tuple(shlex.split(what))
     except ValueError as error:
         raise BadInput(f"cannot split the command {quoted(what)}: {error}") from None
     if not words or not words[0]:

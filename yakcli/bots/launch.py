@@ -48,7 +48,10 @@ class Launch:
     def __init__(
         self, entrant: Entrant, rules: bytes, folder: str | None, keep: Callable[[bytes], None]
     ) -> None:
-        self._name, self._folder = entrant.name, machine_faults.folder_here(folder)
+        self._name, self._folder = (
+            entrant.name,
+            entrant.folder_in(machine_faults.folder_here(folder)),
+        )
         self._folder_identity = self._folder and machine_faults.folder_identity(self._folder)
         self._stderr_tail = b""
         self._trouble: str | None = None
@@ -106,7 +109,11 @@ class Launch:
                 stdout=PIPE,
                 stderr=PIPE,
                 cwd=self._folder,
-                env={**users_environment(), RULES_VARIABLE: self._rules_file},
+                env={
+                    **users_environment(),
+                    **entrant.environment,
+                    RULES_VARIABLE: self._rules_file,
+                },
                 start_new_session=True,
             )
         except OSError as error:

@@ -40,9 +40,9 @@ class Conditions(Struct, frozen=True):
 class BotFault(Exception):
     """A bot's fault is the reason why it forfeits a game."""
 
-    def __init__(self, cause: str, detail: str) -> None:
+    def __init__(self, cause: str, detail: str, is_unplayed: bool = False) -> None:
         super().__init__(detail)
-        self.cause = cause
+        self.cause, self.is_unplayed = cause, is_unplayed
 
 
 class BotProcess:
@@ -166,37 +166,44 @@ def _exit_report(launch: Launch, status: int) -> str:
 
 
 def check_start(entrants: Sequence[Entrant], conditions: Conditions) -> None:
-    """Refuse any bot that cannot be run, or that exits before it has been asked anything."""
+    """Refuse all the bots that cannot be run, or that exit before they are asked anything."""
+    bots = [BotProcess(each, conditions) for each in entrants if not each.built_in]
+    launches: dict[BotProcess, Launch] = {}
+    faults: dict[BotProcess, str] = {}
     with ExitStack() as running:
-        launches: dict[BotProcess, Launch] = {}
-        for bot in [BotProcess(each, conditions) for each in entrants if not each.built_in]:
+        for bot in bots:
             running.callback(bot.close)
             try:
                 launches[bot] = bot.start()
             except CannotRun as refusal:
-                raise _cannot_start(bot, _why_not(bot.entrant.command[0], refusal.error)) from None
+                faults[bot] = _why_not(bot, refusal.error)
         grace = Patience(_GRACE)
         for bot, launch in launches.items():
-            if bot.entrant.kind == "python":  # With no input, its host loads it and exits with 0.
-                allowance = conditions.timeout + conditions.startup
-                if (status := launch.hang_up(Patience(allowance))) is None:
-                    raise _cannot_start(bot, f"it did not load in {allowance:g} s; see --startup")
-                if status:
-                    raise _cannot_start(bot, _exit_report(launch, status))
-            elif (status := launch.exit_status(grace)) is not None:
-                raise _cannot_start(bot, _exit_report(launch, status))
+            if fault := _start_fault(bot, launch, grace):
+                faults[bot] = fault
+                bot.stop()  # This raises the machine's fault instead, if there is one.
+    lines = [f"the bot {b.entrant.name} cannot start: {faults[b]}" for b in bots if b in faults]
+    if lines:
+        raise BadInput("\n".join(lines))
 
 
-def _why_not(program: str, error: OSError) -> str:
+def _start_fault(bot: BotProcess, launch: Launch, grace: Patience) -> str | None:
+    if bot.entrant.kind != "python":
+        status = launch.exit_status(grace)
+        return None if status is None else _exit_report(launch, status)
+    allowance = bot.conditions.timeout + bot.conditions.startup
+    # With no input, its host loads it and exits with 0.
+    if (status := launch.hang_up(Patience(allowance))) is None:
+        return f"it did not load in {allowance:g} s; see --startup"
+    return _exit_report(launch, status) if status else None
+
+
+def _why_not(bot: BotProcess, error: OSError) -> str:
+    program = bot.entrant.command[0]
     why = f"{quoted(program)}: {error.strerror}"
     if isinstance(error, PermissionError):
         return f"{why}; make it executable with chmod +x"
-    if os.path.isfile(program):
+    if program in bot.entrant.files_in(bot.conditions.directory):
         return f"{why}; " + ("check its #! line" if os.sep in program else "put ./ before it")
     guess = nearest(program, NAMES)
     return f"{why}; did you mean {guess}?" if guess else why
-
-
-def _cannot_start(bot: BotProcess, why: str) -> BadInput:
-    bot.stop()  # This raises the machine's fault instead, if there is one.
-    return BadInput(f"the bot {bot.entrant.name} cannot start: {why}")

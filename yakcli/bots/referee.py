@@ -17,10 +17,11 @@ from yakcli.engine.game import Game
 Driver = Callable[[Game, Sequence[Move]], int]  # Picks one of the legal moves, or raises BotFault.
 
 
-class Forfeit(Struct, frozen=True):
+class Forfeit(Struct, frozen=True, omit_defaults=True):
     player: str
     cause: str
     detail: str
+    unplayed: bool = False  # Whether the bot was not even asked, after timeouts in a row.
 
 
 def referee(game: Game, drivers: Sequence[Driver]) -> tuple[Game, list[list[int]], list[Forfeit]]:
@@ -38,7 +39,9 @@ def referee(game: Game, drivers: Sequence[Driver]) -> tuple[Game, list[list[int]
                 choice = drivers[seat](game, moves)
                 choices[seat].append(choice)
             except BotFault as fault:
-                forfeits[seat] = Forfeit(game.names[seat], fault.cause, str(fault))
+                forfeits[seat] = Forfeit(
+                    game.names[seat], fault.cause, str(fault), fault.is_unplayed
+                )
                 if len(forfeits) >= len(drivers) - 1:
                     break
         game = game.apply(moves[choice])
@@ -54,6 +57,14 @@ def scripted(choices: Iterable[int]) -> Driver:
         if not 0 <= choice < len(moves):
             raise BotFault("unrecorded", "no legal choice is recorded here")
         return choice
+
+    return drive
+
+
+def given_up(timeouts: int) -> Driver:
+    def drive(game: Game, moves: Sequence[Move]) -> int:
+        why = f"it was not asked, having timed out in {timeouts} games in a row"
+        raise BotFault("timeout", why, is_unplayed=True)
 
     return drive
 

@@ -42,8 +42,8 @@ SECTIONS = {
 # A group has a summary, and its file defines a function for each of its commands.
 GROUPS = {
     "tournament": (
-        "Run, resume and report tournaments of bots.",
-        ["run", "resume", "report", "game"],
+        "Run, change and report tournaments of bots.",
+        ["run", "resume", "add", "drop", "report", "game"],
     ),
     "player": ("Add, drop and rename players in mid-game.", ["add", "drop", "rename"]),
     "history": ("List, add, show and remove finished games.", ["list", "add", "show", "remove"]),

@@ -98,10 +98,10 @@ class _Line:
             commands = (group.get_command(context, name) for name in group.list_commands(context))
             return "words", {each.name or "": summary(each) for each in commands if each}
         arguments = arguments_of(self.command)
-        if arguments and "..." in (arguments[-1].metavar or ""):
-            return self._values(arguments[-1], word)
         if len(self.arguments) < len(arguments):
             return self._values(arguments[len(self.arguments)], word)
+        if arguments and "..." in (arguments[-1].metavar or ""):
+            return self._values(arguments[-1], word)
         return "words", {}
 
     def _values(self, parameter: Parameter, word: str) -> tuple[str, Offers]:
@@ -125,6 +125,11 @@ class _Line:
             ruleset = rules_file.load_ruleset(self.values.get("--rules"))
             earlier = "".join(word.rpartition(",")[:2])
             offers = {earlier + ruleset.find_trick(name): "" for name in ruleset.score_columns}
+        elif kind == "ENTRANT" and self.command.name != "run" and self.arguments:
+            from yakcli.arena.folder import Folder
+
+            folder = Folder(os.path.expanduser(self.arguments[0]))
+            offers = dict.fromkeys(folder.settings().phases[-1].field, "")
         elif kind == "WHO":
             offers = dict.fromkeys(self._game().names, "")
         elif kind == "ENTRY":

@@ -1,7 +1,9 @@
 """These words say where a player's or a bot's losses come from."""
 
 from yakcli.analysis.grading import KINDS
-from yakcli.core.text import listed
+from yakcli.analysis.losses import BotLosses, CostlyMove
+from yakcli.core.text import joined, listed
+from yakcli.views.report import Block, Unwrapped
 
 _MOST_TRICKS = 3
 _WORTH_NAMING = 0.05
@@ -19,3 +21,19 @@ def loss_words(name: str, by_kind: dict[str, float], by_trick: dict[str, float])
     if tricks:
         words += f" The costliest turns are those that end in {listed(tricks[:_MOST_TRICKS])}."
     return words
+
+
+def loss_interval(bot: BotLosses) -> str:
+    return "-" if bot.loss_error is None else f"+/-{bot.loss_error:.1f}"
+
+
+def move_words(move: CostlyMove) -> str:
+    return f"{move.loss:.1f} lost with {joined(move.dice)}: {move.move}, not {move.best}"
+
+
+def loss_blocks(bot: BotLosses) -> list[Block]:
+    """Say where a bot's losses come from, and give a command for each of its costliest moves."""
+    if not (words := loss_words(bot.name, bot.loss_by_kind, bot.loss_by_trick)):
+        return []
+    moves = "\n".join(f"  {move_words(move)}\n    {move.command}" for move in bot.costliest)
+    return [f"{words} Its costliest moves:", Unwrapped(moves)]

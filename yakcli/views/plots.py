@@ -28,6 +28,12 @@ def check_plot(path: str | None, folder_to_come: str | None = None) -> None:
         raise BadInput(f"--plot takes a file ending in .png or .svg, not {printable(path)}")
     if not find_spec("matplotlib"):
         raise BadInput("--plot needs matplotlib", "In the clone, run: pip install '.[plot]'")
+    check_place(path, folder_to_come)
+
+
+def check_place(path: str, folder_to_come: str | None) -> None:
+    if os.path.isdir(path):
+        raise BadFile(f"cannot write {printable(path)}: it is a folder")
     if not Path(path).parent.is_dir() and Path(path).parent != Path(folder_to_come or "."):
         raise BadFile(f"cannot write {printable(path)}: there is no such folder")
 

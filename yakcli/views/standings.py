@@ -1,33 +1,62 @@
 """This view is the report of `yak tournament`."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 
+from yakcli.analysis.losses import BotLosses
+from yakcli.arena.chunks import MOST_TIMEOUTS
 from yakcli.arena.standings import Standing, TournamentReport
 from yakcli.bots.process import CAUSES
 from yakcli.core.protocol import Rows
-from yakcli.core.text import listed, noun_for, printable
-from yakcli.views.report import Block, Report, figure
+from yakcli.core.text import listed, noun_for, printable, whole_percent
+from yakcli.views.losses import loss_blocks, loss_interval
+from yakcli.views.report import Block, Report, Unwrapped, figure
 
 _WIDEST_GRID = 8  # Bots; the head-to-head of more is a list.
 
 
-def standings_report(report: TournamentReport, folder: str) -> Report:
-    columns = Standing.__struct_fields__[:-2]
-    heading = [*columns, *(f"forfeits_{cause.replace('-', '_')}" for cause in CAUSES)]
+def standings_report(report: TournamentReport, folder: str, has_decisions: bool) -> Report:
+    columns = "name", "games", "wins", "draws", "losses", "forfeits", "mean", "elo", "elo_error"
+    causes = (f"forfeits_{cause.replace('-', '_')}" for cause in CAUSES)
+    graded = {each.name: each.loss for each in report.against_best_play or ()}
     rows = [
         [
             *(getattr(each, key) for key in columns),
             *(each.forfeits_by_cause.get(cause, 0) for cause in CAUSES),
+            *(each.unplayed, graded.get(each.name)),
         ]
         for each in report.standings
     ]
-    return Report(report, [heading, *rows], _text(report, folder))
+    text = _text(report, folder)
+    if not has_decisions:
+        text += [f"{report.rules} leaves nothing to decide."] * (report.against_best_play == [])
+    elif report.against_best_play is None:
+        text.append(Unwrapped(f"Why a bot loses: yak tournament report {folder} --losses"))
+    else:
+        text += _losses(report.against_best_play)
+    return Report(report, [[*columns, *causes, "unplayed", "loss"], *rows], text)
+
+
+def title(report: TournamentReport) -> str:
+    dice = "fresh dice" if report.fresh_dice else "duplicate dice"
+    games = f"{report.games:,} {noun_for(report.games, 'game')}"
+    return f"{report.rules}, {report.pairing}, {dice}, seed {report.seed}: {games}."
+
+
+def verdict(report: TournamentReport) -> str:
+    words = f"By rating: {report.verdict}" if report.knockout else report.verdict
+    if report.anchor:
+        words += f" Each rating and its interval are of the lead over {report.anchor}."
+    if old := report.games_logged - report.games:
+        words += f" The log also holds {old:,} {noun_for(old, 'game')} of dropped or replaced bots."
+    return words
+
+
+def how_far(report: TournamentReport) -> str:
+    share = whole_percent(report.games / report.games_planned)
+    return f"Only {report.games:,} of {report.games_planned:,} games are played ({share})."
 
 
 def _text(report: TournamentReport, folder: str) -> list[Block]:
-    dice = "fresh dice" if report.fresh_dice else "duplicate dice"
-    games = f"{report.games:,} {noun_for(report.games, 'game')}"
-    title = f"{report.rules}, {report.pairing}, {dice}, seed {report.seed}: {games}."
     rows: Rows = [
         ("#", "bot", "games", "wins", "draws", "losses", "forfeits", "mean", "Elo", "95%")
     ]
@@ -36,15 +65,18 @@ def _text(report: TournamentReport, folder: str) -> list[Block]:
         figures = figure(each.mean, ".1f"), figure(each.elo, "+z.1f")
         error = "-" if each.elo_error is None else f"+/-{each.elo_error:.1f}"
         rows.append((str(place), each.name, *map(str, counts), *figures, error))
-    blocks: list[Block] = [title, rows]
+    blocks: list[Block] = [title(report), rows]
     if report.head_to_head:
         blocks.append(_head_to_head(report))
-    blocks += [*_knockout(report), *_forfeits(report)]
-    blocks.append(f"By rating: {report.verdict}" if report.knockout else report.verdict)
+    if report.knockout:
+        blocks.append(knockout_rows(report))
+        blocks += [f"{report.knockout[-1].winner} wins the knockout."] * report.complete
+    blocks += [forfeit_words(each) for each in report.standings if each.forfeits]
+    blocks.append(verdict(report))
     if not report.complete:
         blocks.append(
-            f"Only {report.games:,} of {report.games_planned:,} games are played. "
-            f"Finish with: yak tournament resume {folder}"
+            f"{how_far(report)} Unless it is still running, finish with: "
+            f"yak tournament resume {folder}"
         )
     return blocks
 
@@ -61,9 +93,7 @@ def _head_to_head(report: TournamentReport) -> Rows:
     return rows
 
 
-def _knockout(report: TournamentReport) -> Iterator[Block]:
-    if not report.knockout:
-        return
+def knockout_rows(report: TournamentReport) -> Rows:
     rows: Rows = [("stage", "match", "winner", "decided by")]
     for each in report.knockout:
         table = (
@@ -71,15 +101,22 @@ def _knockout(report: TournamentReport) -> Iterator[Block]:
         )
         how = each.decided_by if each.decided_by == "games" else f"a tie, so {each.decided_by}"
         rows.append((str(each.stage), ", ".join(table), each.winner, how))
-    yield rows
-    if report.complete:
-        yield f"{report.knockout[-1].winner} wins the knockout."
+    return rows
 
 
-def _forfeits(report: TournamentReport) -> Iterator[str]:
-    for each in report.standings:
-        if each.forfeits:
-            causes = listed(
-                f"{count} by {cause}" for cause, count in each.forfeits_by_cause.items()
-            )
-            yield printable(f"{each.name} forfeited {causes}. First in {each.first_forfeit}")
+def forfeit_words(bot: Standing) -> str:
+    causes = listed(f"{count:,} by {cause}" for cause, count in bot.forfeits_by_cause.items())
+    unplayed = f", {bot.unplayed:,} of them unplayed after {MOST_TIMEOUTS} timeouts in a row"
+    return printable(
+        f"{bot.name} forfeited {causes}{unplayed * bool(bot.unplayed)}. "
+        f"First in {bot.first_forfeit}"
+    )
+
+
+def _losses(bots: Sequence[BotLosses]) -> list[Block]:
+    if not bots:
+        return ["No game has been played to its end, so none can be graded."]
+    rows: Rows = [("against best play", "games graded", "points lost a game", "95%")]
+    for bot in bots:
+        rows.append((bot.name, str(bot.graded), f"{bot.loss:.1f}", loss_interval(bot)))
+    return [rows, *(block for bot in bots for block in loss_blocks(bot))]

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cache, cached_property
+from itertools import pairwise
 from threading import Lock
 from typing import assert_never
 
 import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from yakcli.analysis.batch import AtRandom, Batch, BatchSeat, SeatResults, SoloPlay
 from yakcli.analysis.goals import Points, PointsThisTurn
@@ -67,10 +69,11 @@ class ScorecardSimulator:
         # A playbook keeps no notes. To bound memory, only the card of the last rounds has one.
         books = [card.playbook if card is cards[-1] and not record else None for card in cards]
 
-        def play_games(seeds: Words, progress: Progress) -> SeatResults:
-            keys, notes = keys_of(seeds), []
-            own_keys = keys_of(seeds, player.entrant) if player.play == AtRandom() else keys
-            games = Games(keys, own_keys, *np.zeros((2, len(seeds)), np.int32))
+        own_keys = keys_of(seeds, player.entrant) if player.play == AtRandom() else seeds
+
+        def play_games(block: slice, progress: Progress) -> SeatResults:
+            keys, notes = keys_of(seeds[block]), []
+            games = Games(keys, own_keys[block], *np.zeros((2, len(keys)), np.int32))
             for round_, (card, book) in enumerate(zip(cards, books, strict=True), 1):
                 turns = [
                     _offsets(generator.counter(round_, seat, turn, 0), rules.throws)
@@ -83,16 +86,16 @@ class ScorecardSimulator:
                 for offsets in turns:
                     notes.append(card.dealer.play_turn(games, card.policy, offsets, record))
                     progress("Playing", len(notes), rules.rounds * len(rules.order))
-            by_game = np.hstack([each for each in notes if each is not None]) if record else ()
-            return SeatResults(games.totals, [game[game >= 0].tolist() for game in by_game])
+            noted = [each for each in notes if each is not None]
+            return SeatResults(games.totals, _choices(np.hstack(noted)) if record else [])
 
         if any(card.policy and not card.policy.knows_all for card in cards):
-            results = play_games(seeds, progress)  # Each state is solved once for all games in it.
+            results = play_games(slice(None), progress)  # A state is solved once for all its games.
             for policy in filter(None, (card.policy for card in cards)):
                 policy.remembers = True
             return results
         blocks, parts = slices(len(seeds), GAMES_A_BLOCK), []
-        for part in in_threads(lambda block: play_games(seeds[block], silent), blocks):
+        for part in in_threads(lambda block: play_games(block, silent), blocks):
             parts.append(part)
             progress("Playing", len(parts), len(blocks))
         totals = np.concatenate([part.totals for part in parts])
@@ -103,6 +106,13 @@ class ScorecardSimulator:
         dealer = Dealer(best_play.transitions.holds)
         fresh, states = best_play.index.slot(scoring.fresh), best_play.transitions.state_count
         return _CardPlay(dealer, _policy(best_play, play, cards), fresh, states)
+
+
+def _choices(notes: NDArray[np.int16]) -> list[list[int]]:
+    """Take notes by game and throw, and return each game's without the gaps."""
+    is_choice = notes >= 0
+    choices, ends = notes[is_choice].tolist(), is_choice.sum(axis=1).cumsum().tolist()
+    return [choices[start:end] for start, end in pairwise([0, *ends])]
 
 
 def _policy(best_play: BestPlay, play: SoloPlay, cards: int) -> Policy | None:

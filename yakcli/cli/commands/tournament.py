@@ -2,15 +2,26 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import msgspec
 from typer import Argument, Option
 
-from yakcli.analysis.jobs import limited_to
+from yakcli.analysis.losses import SAMPLE
+from yakcli.cli.league_options import (
+    AllowChanges,
+    Anchor,
+    Bots,
+    BotsFolder,
+    Directory,
+    FreshDice,
+    Html,
+    Pairing,
+    Roster,
+    Scheduler,
+    Sprt,
+    two_numbers,
+)
 from yakcli.cli.options import (
     STARTUP,
     TIMEOUT,
@@ -23,58 +34,27 @@ from yakcli.cli.options import (
     SetOption,
     Startup,
     Timeout,
-    at_most_one,
     form_of,
     ruleset_of,
 )
-from yakcli.cli.output import (
-    complain,
-    print_any_game,
-    print_report,
-    progress_bar,
-    warn,
-)
-from yakcli.cli.signals import ending_cleanly
+from yakcli.cli.output import complain, print_any_game
 from yakcli.core.errors import BadInput
 from yakcli.core.generator import fresh_seed
-from yakcli.core.text import pastable, quoted
-from yakcli.views.plots import check_plot, plot_ratings
+from yakcli.core.text import listed
 
 if TYPE_CHECKING:
-    from yakcli.arena.folder import Folder
-    from yakcli.arena.pool import Pool
-    from yakcli.arena.tally import Tally
-
-Directory = Annotated[str, Argument(metavar="DIR", help="The tournament's folder.")]
-Scheduler = Annotated[
-    str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster (the cluster extra).")
-]
+    from yakcli.arena.settings import TournamentSettings
 
 
 def run(
-    bots: Annotated[list[str], Argument(metavar="BOT...", help="Two or more bots.")],
     games: Annotated[int, Option(metavar="N", help="How many games for each pairing.")],
     out: Annotated[str, Option(metavar="DIR", help="A folder for the settings and results.")],
-    pairing: Annotated[
-        Literal["round-robin", "gauntlet", "knockout"],
-        Option(
-            metavar="KIND", help="round-robin, gauntlet (the first bot meets the rest) or knockout."
-        ),
-    ] = "round-robin",
+    bots: Bots = None,
+    roster: Roster = None,
+    pairing: Pairing = "round-robin",
     seats: Annotated[int, Option(metavar="N", help="How many bots sit at a table.")] = 2,
-    fresh_dice: Annotated[
-        bool,
-        Option(
-            "--fresh-dice", help="Deal every game anew. Always so if the rules leave no decisions."
-        ),
-    ] = False,
-    sprt: Annotated[
-        str | None,
-        Option(
-            metavar="ELO0,ELO1",
-            help="Stop once it is decided whether the first of two bots leads by ELO0 or ELO1.",
-        ),
-    ] = None,
+    fresh_dice: FreshDice = False,
+    sprt: Sprt = None,
     seed: Seed = None,
     timeout: Timeout = TIMEOUT,
     startup: Startup = STARTUP,
@@ -82,6 +62,8 @@ def run(
     scheduler: Scheduler = None,
     rules: RulesName = None,
     settings: SetOption = None,
+    anchor: Anchor = None,
+    html: Html = None,
     plot: Plot = None,
     as_json: Json = False,
     as_csv: Csv = False,
@@ -96,93 +78,169 @@ def run(
 
     Examples:
         yak tournament run optimal greedy random --games 1000 --out league
+        yak tournament run --roster class.toml --games 200 --out class --html class.html
         yak tournament run new=mine.py old=./old.sh --games 20000 --sprt 0,20 --out test
     """
-    from yakcli.arena import runner
-    from yakcli.arena import settings as tournament
-    from yakcli.arena.bots_folder import folder_to_start_in
+    from yakcli.arena.enrolment import first_entrants
     from yakcli.arena.folder import Folder
-    from yakcli.arena.schedule import games_at
-    from yakcli.bots.entrants import read_entrants
+    from yakcli.arena.schedule import in_oldest_order
+    from yakcli.arena.settings import Phase, TournamentSettings, checked
+    from yakcli.cli import league_play
+    from yakcli.cli.league_output import Output
 
-    _check_output(as_json, as_csv, plot, out)
+    output = Output(form_of(as_json, as_csv), anchor, html, plot)
+    output.check(folder_to_come=out)
     ruleset, folder = ruleset_of(rules, settings), Folder(out)
-    entrants = tuple(read_entrants(bots))
-    plan = tournament.TournamentSettings(
+    entrants, directory = first_entrants(bots or [], roster, out)
+    names = tuple(each.name for each in entrants)
+    plan = TournamentSettings(
         bots=entrants,
         games=games,
         seed=fresh_seed() if seed is None else seed,
         pairing=pairing,
         seats=seats,
         fresh_dice=fresh_dice or not ruleset.has_decisions,
-        sprt=None if sprt is None else _two_numbers(sprt),
+        sprt=None if sprt is None else two_numbers(sprt),
         timeout=timeout,
         startup=startup,
-        directory=folder_to_start_in(entrants, out),
+        directory=directory,
+        phases=(Phase(0, games, names, by_match=pairing == "knockout"),),
         rules=msgspec.to_builtins(ruleset.rules),
     )
-    tournament.checked(plan)
-    folder.check_free()
-    if (rounded := games_at(plan, seats)[0]) != games:
-        complain(
-            f"--games {games} is rounded up to {rounded}, to make whole deals of {seats} games"
-        )
-    with (
-        ending_cleanly(),
-        _open_pool(jobs, scheduler, plan.directory) as pool,
-        progress_bar() as progress,
-    ):
-        runner.get_ready(plan, pool, progress)
-        folder.create(plan)
-        with folder.appending() as (tally, log), _resumable(folder):
-            runner.play_rest(tally, log, pool, progress)
-    _print_report(tally, folder, as_json, as_csv, plot)
+    plan = output.suited_to(in_oldest_order(checked(plan)))
+    output.print(league_play.start(folder, plan, league_play.Venue(jobs, scheduler)), folder)
 
 
 def resume(
     directory: Directory,
-    bots_folder: Annotated[
-        str | None,
-        Option(
-            "--directory", metavar="FOLDER", help="Run the bots here, if their folder has moved."
-        ),
+    games: Annotated[
+        int | None, Option(metavar="N", help="Extend every pairing to this many games.")
     ] = None,
+    bots_folder: BotsFolder = None,
+    allow_changes: AllowChanges = False,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
+    anchor: Anchor = None,
+    html: Html = None,
     plot: Plot = None,
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:
-    """Finish an interrupted tournament.
+    """Finish an interrupted tournament, or extend one.
 
-    With deterministic bots, the results are those of a run that was never stopped. The bots run
-    in the folder where the tournament was started, unless --directory names another.
+    With deterministic bots, the results are those of a run that was never stopped, and that had
+    so many games from the start. The bots run in the folder where the tournament was started,
+    unless --directory names another.
 
     Examples:
         yak tournament resume league
+        yak tournament resume league --games 2000
     """
-    from yakcli.arena import runner
-    from yakcli.arena.bots_folder import folder_to_resume_in
+    from yakcli.arena.changes import with_more_games
     from yakcli.arena.folder import Folder
+    from yakcli.cli import league_play
+    from yakcli.cli.league_output import Output
 
-    _check_output(as_json, as_csv, plot)
-    folder = Folder(directory)
-    with ending_cleanly(), folder.appending() as (tally, log):
-        if tally.upcoming:
-            place = folder_to_resume_in(tally.settings, folder, bots_folder)
-            tally.settings = msgspec.structs.replace(tally.settings, directory=place)
-            with (
-                _open_pool(jobs, scheduler, place) as pool,
-                progress_bar() as progress,
-                _resumable(folder, bots_folder),
-            ):
-                runner.get_ready(tally.settings, pool, progress)
-                runner.play_rest(tally, log, pool, progress)
-    _print_report(tally, folder, as_json, as_csv, plot)
+    def change(settings: TournamentSettings, logged: int) -> TournamentSettings:
+        if games is not None:
+            settings = with_more_games(settings, logged, games)
+            league_play.say_if_rounded(settings)
+        return output.suited_to(settings)
+
+    output, folder = Output(form_of(as_json, as_csv), anchor, html, plot), Folder(directory)
+    output.check()
+    venue = league_play.Venue(jobs, scheduler, bots_folder, allow_changes)
+    output.print(league_play.go_on(folder, change, venue), folder)
+
+
+def add(
+    directory: Directory,
+    bots: Bots = None,
+    roster: Roster = None,
+    bots_folder: BotsFolder = None,
+    allow_changes: AllowChanges = False,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    anchor: Anchor = None,
+    html: Html = None,
+    plot: Plot = None,
+    as_json: Json = False,
+    as_csv: Csv = False,
+) -> None:
+    """Enter late or mended bots, and play only their games.
+
+    A name that is already there is replaced: its old games stay in the log, and leave the
+    standings. The name alone enters that bot again, as its files are now. Of a roster, only the
+    entries that are new or have changed are entered.
+
+    Examples:
+        yak tournament add league late.py
+        yak tournament add league ann=ann-2.py
+        yak tournament add class --roster class.toml
+    """
+    from yakcli.arena.changes import with_bots
+    from yakcli.arena.enrolment import late_entrants
+    from yakcli.arena.folder import Folder
+    from yakcli.cli import league_play
+    from yakcli.cli.league_output import Output
+
+    def change(settings: TournamentSettings, logged: int) -> TournamentSettings:
+        entrants = late_entrants(settings, bots or [], roster, folder, bots_folder)
+        changed = output.suited_to(with_bots(settings, logged, entrants))
+        if not entrants:
+            complain("every bot of the roster is entered already, just as it is now")
+        if known := [bot.name for bot in entrants if bot.name in settings.phases[-1].field]:
+            complain(f"replacing {listed(known)}, whose earlier games will leave the standings")
+        return changed
+
+    if not bots and roster is None:
+        raise BadInput("name the bots to add, or give --roster")
+    output, folder = Output(form_of(as_json, as_csv), anchor, html, plot), Folder(directory)
+    output.check()
+    venue = league_play.Venue(jobs, scheduler, bots_folder, allow_changes)
+    output.print(league_play.go_on(folder, change, venue), folder)
+
+
+def drop(
+    directory: Directory,
+    names: Annotated[list[str], Argument(metavar="ENTRANT...", help="The bots' names.")],
+    anchor: Anchor = None,
+    html: Html = None,
+    as_json: Json = False,
+    as_csv: Csv = False,
+) -> None:
+    """Take bots out of the standings.
+
+    Their games stay in the log, and count for nobody. No game is played.
+
+    Examples:
+        yak tournament drop league random
+    """
+    from yakcli.arena.changes import without_bots
+    from yakcli.arena.folder import Folder
+    from yakcli.cli.league_output import Output
+
+    output, folder = Output(form_of(as_json, as_csv), anchor, html), Folder(directory)
+    output.check()
+    with folder.appending() as log:
+        log.change(output.suited_to(without_bots(log.tally.settings, log.tally.logged, names)))
+    output.print(log.tally, folder)
 
 
 def report(
-    directory: Directory, plot: Plot = None, as_json: Json = False, as_csv: Csv = False
+    directory: Directory,
+    losses: Annotated[
+        bool, Option("--losses", help="Also say what each bot loses against best play, and where.")
+    ] = False,
+    sample: Annotated[
+        int | None,
+        Option(metavar="N", min=1, help=f"How many games of each bot to grade ({SAMPLE})."),
+    ] = None,
+    anchor: Anchor = None,
+    html: Html = None,
+    plot: Plot = None,
+    as_json: Json = False,
+    as_csv: Csv = False,
 ) -> None:
     """Print a tournament's standings.
 
@@ -190,13 +248,19 @@ def report(
 
     Examples:
         yak tournament report league
+        yak tournament report league --losses
+        yak tournament report league --anchor greedy --html league.html
         yak tournament report league --csv > league.csv
     """
     from yakcli.arena.folder import Folder
+    from yakcli.cli.league_output import Output
 
-    _check_output(as_json, as_csv, plot)
+    has_losses = losses or (sample is not None and html is None)
+    output = Output(form_of(as_json, as_csv), anchor, html, plot, has_losses, sample or SAMPLE)
+    output.check()
     folder = Folder(directory)
-    _print_report(folder.tally(), folder, as_json, as_csv, plot)
+    output.suited_to(folder.settings())
+    output.print(folder.tally(), folder)
 
 
 def game(
@@ -219,59 +283,3 @@ def game(
     for forfeit in record.forfeits:
         complain(f"{forfeit.player} forfeited this game: {forfeit.detail}")
     print_any_game(played, as_json)
-
-
-def _two_numbers(text: str) -> tuple[float, float]:
-    try:
-        low, high = map(float, text.split(","))
-    except ValueError:
-        raise BadInput(
-            f"--sprt takes two Elo differences, as in 0,10, not {quoted(text)}"
-        ) from None
-    return low, high
-
-
-def _check_output(as_json: bool, as_csv: bool, plot: str | None, out: str | None = None) -> None:
-    at_most_one(json=as_json, csv=as_csv)
-    check_plot(plot, folder_to_come=out)
-
-
-@contextmanager
-def _open_pool(jobs: int | None, scheduler: str | None, bots_folder: str) -> Iterator[Pool]:
-    from yakcli.arena.pool import local_pool
-
-    with limited_to(jobs) as count:
-        if scheduler is None:
-            opening = local_pool(count)
-        else:
-            from yakcli.arena.cluster import cluster_pool
-
-            opening = cluster_pool(scheduler, bots_folder, warn)
-        with opening as pool:
-            yield pool
-
-
-@contextmanager
-def _resumable(folder: Folder, bots_folder: str | None = None) -> Iterator[None]:
-    try:
-        yield
-    except (KeyboardInterrupt, Exception):
-        if os.path.isdir(folder.path):  # It may be what was removed.
-            option = f" --directory {pastable(bots_folder)}" if bots_folder else ""
-            complain(f"stopped. To go on: yak tournament resume {folder.name}{option}")
-        raise
-
-
-def _print_report(
-    tally: Tally, folder: Folder, as_json: bool, as_csv: bool, plot: str | None
-) -> None:
-    from yakcli.arena import standings
-    from yakcli.views.standings import standings_report
-
-    found = standings.report(tally)
-    print_report(standings_report(found, folder.name), form_of(as_json, as_csv))
-    if plot:
-        rated = [
-            (s.name, s.elo or 0, s.elo_error) for s in found.standings if s.elo_error is not None
-        ]
-        plot_ratings(plot, f"{found.rules}: {found.games:,} games", rated)

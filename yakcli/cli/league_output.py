@@ -1,0 +1,62 @@
+"""The commands of `yak tournament` end by printing the standings, and by any chart or page."""
+
+from msgspec import Struct
+
+from yakcli.analysis.losses import SAMPLE, can_grade_unasked
+from yakcli.arena import standings
+from yakcli.arena.changes import require_in_field
+from yakcli.arena.folder import Folder
+from yakcli.arena.losses import tournament_losses
+from yakcli.arena.settings import TournamentSettings
+from yakcli.arena.tally import Tally
+from yakcli.cli.output import print_report, progress_bar, warn
+from yakcli.games.build import ruleset_from
+from yakcli.views.plots import check_plot, plot_ratings
+from yakcli.views.report import Form
+from yakcli.views.standings import standings_report
+
+
+class Output(Struct):
+    form: Form
+    anchor: str | None = None
+    html: str | None = None
+    plot: str | None = None
+    has_losses: bool = False
+    sample: int = SAMPLE
+
+    def check(self, folder_to_come: str | None = None) -> None:
+        """Refuse before the work, rather than after it."""
+        check_plot(self.plot, folder_to_come)
+        if self.html is not None:
+            from yakcli.views.page import check_page
+
+            check_page(self.html, folder_to_come)
+
+    def suited_to(self, settings: TournamentSettings) -> TournamentSettings:
+        if self.anchor is not None:
+            require_in_field(settings, self.anchor, "--anchor: ")
+        return settings
+
+    def print(self, tally: Tally, folder: Folder) -> None:
+        report = standings.report(tally, self.anchor)
+        if self.anchor != report.anchor:
+            warn(f"{self.anchor} has no rating yet, so the ratings are not anchored")
+        ruleset, losses = ruleset_from(tally.settings.conditions().rules), []
+        if self.has_losses or (self.html and can_grade_unasked(ruleset)):
+            with progress_bar() as progress:
+                found = tournament_losses(folder, self.sample, progress)
+            losses = [found[each.name] for each in report.standings if each.name in found]
+        report.against_best_play = losses if self.has_losses else None
+        print_report(standings_report(report, folder.name, ruleset.has_decisions), self.form)
+        if self.html:
+            from yakcli.views.page import league_page, write_page
+
+            totals = dict(zip(tally.names, tally.scores.totals, strict=True))
+            write_page(self.html, league_page(report, totals, losses, folder.name))
+        if self.plot:
+            rated = [
+                (each.name, each.elo or 0, each.elo_error)
+                for each in report.standings
+                if each.elo_error is not None
+            ]
+            plot_ratings(self.plot, f"{report.rules}: {report.games:,} games", rated)

@@ -1,0 +1,105 @@
+"""The commands of `yak tournament` play their games through here, on this machine or a cluster."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from yakcli.analysis.jobs import limited_to
+from yakcli.arena import runner
+from yakcli.arena.bots_files import require_unchanged
+from yakcli.arena.bots_folder import folder_to_resume_in
+from yakcli.arena.folder import Folder
+from yakcli.arena.matches import in_whole_deals
+from yakcli.arena.pool import Pool, local_pool
+from yakcli.arena.settings import TournamentSettings
+from yakcli.arena.tally import Tally
+from yakcli.cli.output import complain, progress_bar, warn
+from yakcli.cli.signals import ending_cleanly
+from yakcli.core.text import pastable
+
+Change = Callable[[TournamentSettings, int], TournamentSettings]  # Also given the games logged.
+
+
+class Venue(Struct):
+    """The venue is where the games are played, and where the bots are if they have moved."""
+
+    jobs: int | None
+    scheduler: str | None
+    directory: str | None = None
+    allows_changes: bool = False
+
+
+def start(folder: Folder, settings: TournamentSettings, venue: Venue) -> Tally:
+    folder.check_free()
+    say_if_rounded(settings)
+    with ending_cleanly(), _open_pool(settings, venue) as pool, progress_bar() as progress:
+        runner.get_ready(settings, pool, progress)
+        folder.create(settings)
+        with folder.appending() as log, _resumable(folder, venue):
+            runner.play_rest(log, settings, pool, progress)
+    return log.tally
+
+
+def go_on(folder: Folder, change: Change, venue: Venue) -> Tally:
+    """Change a tournament, and play what it then lacks. Nothing is stored until all can start."""
+    with ending_cleanly(), folder.appending() as log:
+        settings = change(log.tally.settings, log.tally.logged)
+        is_changed = settings != log.tally.settings
+        if log.tally.is_complete and not is_changed:
+            return log.tally
+        placed = replace(settings, directory=folder_to_resume_in(settings, folder, venue.directory))
+        if not venue.allows_changes:
+            require_unchanged(placed.field, placed.directory, lambda bots: _advice(folder, bots))
+        with _open_pool(placed, venue) as pool, progress_bar() as progress:
+            with _resumable(folder, venue, is_stored=not is_changed):
+                runner.get_ready(placed, pool, progress)
+            log.change(settings)
+            with _resumable(folder, venue):
+                runner.play_rest(log, placed, pool, progress)
+    return log.tally
+
+
+def say_if_rounded(settings: TournamentSettings) -> None:
+    games, seats = settings.games, settings.seats
+    if (rounded := in_whole_deals(settings, games, seats)) != games:
+        complain(
+            f"--games {games} is rounded up to {rounded}, to make whole deals of {seats} games"
+        )
+
+
+def _advice(folder: Folder, names: Sequence[str]) -> str:
+    settings = folder.settings()
+    if settings.sprt or settings.pairing == "knockout":
+        return "Put it back, start a new tournament, or give --allow-changes to go on as it is"
+    return (
+        f"Play its games anew with: yak tournament add {folder.name} "
+        f"{' '.join(map(pastable, names))} (or give --allow-changes to keep its old games)"
+    )
+
+
+@contextmanager
+def _open_pool(settings: TournamentSettings, venue: Venue) -> Iterator[Pool]:
+    with limited_to(venue.jobs) as count:
+        if venue.scheduler is None:
+            opening = local_pool(1 if venue.jobs is None and runner.is_quick(settings) else count)
+        else:
+            from yakcli.arena.cluster import cluster_pool
+
+            opening = cluster_pool(venue.scheduler, settings.directory, warn)
+        with opening as pool:
+            yield pool
+
+
+@contextmanager
+def _resumable(folder: Folder, venue: Venue, is_stored: bool = True) -> Iterator[None]:
+    try:
+        yield
+    except (KeyboardInterrupt, Exception):
+        if is_stored and os.path.isdir(folder.path):  # It may be what was removed.
+            options = f" --directory {pastable(venue.directory)}" if venue.directory else ""
+            options += " --allow-changes" * venue.allows_changes
+            complain(f"stopped. To go on: yak tournament resume {folder.name}{options}")
+        raise
