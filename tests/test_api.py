@@ -10,7 +10,7 @@ import yakcli
 def test_the_public_names():
     assert [getattr(yakcli, name).__name__ for name in yakcli.__all__] == [
         *("BadFile", "BadInput", "Game", "Hint", "IllegalMove", "Roll", "YakError"),
-        *("load", "new_game", "score_roll"),
+        *("hint", "load", "new_game", "score_roll"),
     ]
     assert not hasattr(yakcli, "nothing")
 

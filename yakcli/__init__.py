@@ -14,13 +14,14 @@ __all__ = [
     "IllegalMove",
     "Roll",
     "YakError",
+    "hint",
     "load",
     "new_game",
     "score_roll",
 ]
 
 if TYPE_CHECKING:
-    from yakcli.api import Game, Hint, Roll, load, new_game, score_roll
+    from yakcli.api import Game, Hint, Roll, hint, load, new_game, score_roll
     from yakcli.core.errors import BadFile, BadInput, IllegalMove, YakError
 else:
 

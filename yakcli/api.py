@@ -3,21 +3,22 @@
 import operator
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
 
-from yakcli.analysis.goals import Points
+from yakcli.analysis.goals import Goal, Points, parse_goal
 from yakcli.analysis.hint import rank_moves
 from yakcli.analysis.progress import silent
+from yakcli.bots.positions import read_position
 from yakcli.bots.seated import seated_bots
 from yakcli.core.errors import BadInput
 from yakcli.core.move_request import parse_request
-from yakcli.core.protocol import Ruleset
+from yakcli.core.protocol import Position, Ruleset
 from yakcli.core.text import joined
 from yakcli.engine import game as engine
-from yakcli.engine.document import read_game, write_game
+from yakcli.engine.document import decode_json, read_game, write_game
 from yakcli.engine.store import GameFile, GameInMemory
 from yakcli.games.rules_file import load_ruleset
 from yakcli.games.rules_search import DEFAULT
@@ -93,8 +94,7 @@ class Game:
     def hint(self) -> list[Hint]:
         """Every legal move, best first."""
         self._game.require_in_progress()
-        ranking = rank_moves(self._game.ruleset, self._game.position, Points(), silent)
-        return [Hint(each.move.text, each.worth, each.loss) for each in ranking.moves]
+        return _hints(self._game.ruleset, self._game.position, Points())
 
     def to_dict(self) -> dict[str, Any]:
         """The game as `yak show --json` gives it."""
@@ -132,6 +132,29 @@ def score_roll(
     roll = ruleset.read_roll(dice if isinstance(dice, str) else joined(dice))
     worth = ruleset.score_roll(roll)
     return Roll(roll, worth.points, worth.parts)
+
+
+def hint(
+    position: Mapping[str, Any] | str | bytes,
+    *,
+    goal: str | int | None = None,
+    rules: Path | None = None,
+    settings: Sequence[str] = (),
+) -> list[Hint]:
+    """Rank the moves of a position that a bot was sent, best first, as `yak hint` does.
+
+    A bot in a tournament never needs `rules` or `settings`.
+    """
+    text = position.encode(errors="replace") if isinstance(position, str) else position
+    document = decode_json(text) if isinstance(text, bytes) else text
+    given = _ruleset(rules or DEFAULT, settings) if rules or settings else None
+    aim = parse_goal(None if goal is None else str(goal), False)
+    return _hints(*read_position(document, given)[:2], aim)
+
+
+def _hints(ruleset: Ruleset, position: Position, goal: Goal) -> list[Hint]:
+    ranking = rank_moves(ruleset, position, goal, silent)
+    return [Hint(each.move.text, each.worth, each.loss) for each in ranking.moves]
 
 
 def _several(texts: Sequence[str], what: str) -> Sequence[str]:

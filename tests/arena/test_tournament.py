@@ -202,3 +202,21 @@ def test_a_long_name_folds_and_the_figures_do_not():
         f"yak tournament run {'n' * 40}=greedy random --games 2 --seed 1 --out t"
     )
     assert re.search(r"(?m)^1  n+ +2 +2 +0 +0 +0 +[\d.]+ +\+[\d.]+ +\+/-[\d.]+$", terminal.text)
+
+
+def test_losses_are_those_of_the_reviews_and_each_costly_move_is_shown(yak):
+    yak(f"{RUN} optimal greedy --games 6")
+    best, greedy = sorted(
+        yak("tournament report t --losses --json").json["against_best_play"],
+        key=lambda each: each["loss"],
+    )
+    reviews = [
+        yak("review -f - --json", stdin=yak(f"tournament game t {number}").out.encode()).json
+        for number in range(1, 7)
+    ]
+    losses = [p["loss"] for each in reviews for p in each["players"] if p["name"] == "greedy"]
+    assert (best["name"], best["loss"], best["costliest"]) == ("optimal", 0, [])
+    assert greedy["loss"] == pytest.approx(sum(losses) / 6)
+    assert greedy["loss"] == pytest.approx(sum(greedy["loss_by_trick"].values()))
+    costly = greedy["costliest"][0]
+    assert f"loses {costly['loss']:.2f} points" in shell(costly["command"]).out

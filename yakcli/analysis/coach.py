@@ -1,7 +1,7 @@
 """A coach is the record of what one family of games can work out."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
@@ -22,6 +22,9 @@ class Coach(Struct, Generic[FamilyRuleset, P], frozen=True, kw_only=True):
     evaluator: Callable[[FamilyRuleset, PointsGoal], Evaluator[P]]
     chance_evaluator: Callable[[FamilyRuleset, ChanceGoal], ChanceEvaluator[P]]
     position_from: Callable[[FamilyRuleset, PositionSpec, Warn], P]
+    spec_of: Callable[[P], PositionSpec]  # Enough of a decision to rank its moves for points.
+    # From the family's JSON of the players and the turn, as a bot is sent them.
+    position_sent: Callable[[FamilyRuleset, list[Any], Any], P]
     odds: Callable[[FamilyRuleset, P, Progress], Odds]
     # The flag asks for the distribution of scores even where that is slow.
     solve: Callable[[FamilyRuleset, bool, Progress], Solution]

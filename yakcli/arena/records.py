@@ -10,9 +10,8 @@ from msgspec import Raw, Struct
 from yakcli.arena.matches import Fixtures, Numbers
 from yakcli.arena.settings import TournamentSettings
 from yakcli.bots.referee import Forfeit
+from yakcli.core import limits
 from yakcli.core.errors import BadFile
-
-_HIGHEST_TOTAL = 10**9
 
 
 class GameRecord(Struct, gc=False):
@@ -58,7 +57,7 @@ def first_fault(
     players = list(zip(*np.array(settings.names, object)[due.seatings.T].tolist(), strict=True))
     totals, count, seats = [r.totals for r in records], len(records), due.seatings.shape[1]
     every_total = list(chain.from_iterable(totals)) or [0]
-    are_in_range = min(every_total) >= 0 and max(every_total) <= _HIGHEST_TOTAL
+    are_in_range = min(every_total) >= 0 and max(every_total) <= limits.TOTAL
 
     def wrong_deal(at: int) -> BadFile:
         return OtherRun(f"it should be of match {due.matches[at]}, deal {due.deals[at]}")
@@ -94,7 +93,7 @@ def first_fault(
             at = next(at for at in range(count) if found[at] != wanted[at])
             faults.append((at, fault(at)))
     for at, record in enumerate(() if are_in_range else records):
-        if not all(0 <= total <= _HIGHEST_TOTAL for total in record.totals):
+        if not all(0 <= total <= limits.TOTAL for total in record.totals):
             faults.append((at, BadFile("it has a total that no game can reach")))
     for at in forfeited(records):
         if any(forfeit.player not in records[at].players for forfeit in records[at].forfeits):

@@ -1,11 +1,16 @@
 """The compliance check plays a few real games with a bot, and says what to fix."""
 
+import shlex
 import time
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec import Struct
 
+from yakcli.analysis.families import coach_of
+from yakcli.analysis.losses import BotLosses, LossFinder, can_grade_unasked, whole_decisions
 from yakcli.analysis.progress import Progress
+from yakcli.analysis.review import Decision
 from yakcli.bots import seated
 from yakcli.bots.entrants import Entrant
 from yakcli.bots.process import BotProcess, Conditions, check_start
@@ -13,8 +18,8 @@ from yakcli.bots.referee import built_in, external, referee
 from yakcli.core.errors import BadInput
 from yakcli.core.moves import Move
 from yakcli.core.protocol import Ruleset, Seat
-from yakcli.engine.document import position_json
 from yakcli.engine.game import Game, new_game
+from yakcli.engine.sent_position import position_json
 
 GAMES = 20
 
@@ -29,12 +34,18 @@ class Verdict(Struct):
     problem: str | None = None
     position: object = None  # The one that it failed on.
     stderr: str = ""
+    against_best_play: BotLosses | None = None  # Left out if it would need a long solve.
 
 
 def check(
-    entrant: Entrant, ruleset: Ruleset, conditions: Conditions, progress: Progress
+    entrant: Entrant,
+    ruleset: Ruleset,
+    rules_options: Sequence[str],
+    conditions: Conditions,
+    progress: Progress,
 ) -> Verdict:
-    verdict = Verdict(entrant.name)
+    """`rules_options` are the words of a command line that give the ruleset."""
+    verdict, games = Verdict(entrant.name), []
     try:
         check_start([entrant], conditions)
     except BadInput as error:
@@ -60,11 +71,23 @@ def check(
         lineup = [(Seat("bot"), timed), (Seat("random"), built_in("random", 1))]
         while verdict.games < GAMES and not verdict.cause:
             seats, drivers = zip(*lineup[:: -1 if verdict.games % 2 else 1], strict=True)
-            forfeits = referee(new_game(ruleset, seats, verdict.games), drivers)[2]
+            game, _, forfeits = referee(new_game(ruleset, seats, verdict.games), drivers)
+            games.append(game)
             verdict.games += 1
             progress("Checking", verdict.games, GAMES)
             if forfeits and asked:
                 verdict.cause, verdict.problem = forfeits[0].cause, forfeits[0].detail
                 verdict.position = position_json(asked, asked.position.legal_moves())
     verdict.ok, verdict.stderr = not verdict.cause, bot.stderr[-2000:].decode(errors="replace")
+    if verdict.ok and can_grade_unasked(ruleset):
+        finder = LossFinder(entrant.name)
+        for number, game in enumerate(games, 1):
+            decisions = whole_decisions(game, progress)[game.names.index("bot")]
+            finder.add(decisions or [], number, partial(_hint_command, game, rules_options))
+        verdict.against_best_play = finder.result()
     return verdict
+
+
+def _hint_command(game: Game, rules_options: Sequence[str], decision: Decision) -> str:
+    spec = coach_of(game.ruleset).spec_of(dict(game.plays())[decision.number].before.position)
+    return shlex.join(["yak", "hint", *rules_options, *spec.options()])

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 import psutil
 
-RULES_VARIABLE = "YAK_RULES"
+from yakcli.bots import RULES_VARIABLE
 
 
 def kill_descendants(

@@ -14,9 +14,9 @@ from typing import IO, cast
 
 import psutil
 
-from yakcli.bots import host, machine_faults
+from yakcli.bots import RULES_VARIABLE, host, machine_faults
 from yakcli.bots.children import SECONDS_TO_END, exit_status, how_it_ended, signals_held
-from yakcli.bots.descendants import RULES_VARIABLE, kill_descendants
+from yakcli.bots.descendants import kill_descendants
 from yakcli.bots.entrants import Entrant
 from yakcli.bots.patience import Patience
 from yakcli.core.errors import MachineFault

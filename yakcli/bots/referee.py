@@ -11,8 +11,8 @@ from yakcli.core.errors import YakError
 from yakcli.core.move_request import parse_request
 from yakcli.core.moves import Move, move_json
 from yakcli.core.text import quoted
-from yakcli.engine.document import position_json
 from yakcli.engine.game import Game
+from yakcli.engine.sent_position import position_json
 
 Driver = Callable[[Game, Sequence[Move]], int]  # Picks one of the legal moves, or raises BotFault.
 

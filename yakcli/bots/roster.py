@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from yakcli.bots.descendants import RULES_VARIABLE
+from yakcli.bots import RULES_VARIABLE
 from yakcli.bots.entrants import Entrant, read_command
 from yakcli.core import limits
 from yakcli.core.errors import BadInput

@@ -10,7 +10,7 @@ from yakcli.cli.output import warn
 from yakcli.core import limits
 from yakcli.core.errors import BadFile, BadInput
 from yakcli.engine import files
-from yakcli.engine.document import looks_like_a_game
+from yakcli.engine.document import looks_like_a_game, looks_like_a_position
 from yakcli.engine.game import Game
 from yakcli.engine.store import DEFAULT_FILE, ONLY_AT_A_TERMINAL, GameFile, GamePipe
 
@@ -33,7 +33,8 @@ def _input_is_a_game() -> bool:
         descriptor = sys.stdin.fileno()
         if b"{" not in os.pread(descriptor, 4096, 0):  # So that a long list is not read whole.
             return False
-        return looks_like_a_game(os.pread(descriptor, limits.GAME_BYTES, 0))
+        data = os.pread(descriptor, limits.GAME_BYTES, 0)
+    return looks_like_a_game(data) or looks_like_a_position(data)
 
 
 def named_file(option: str | None) -> str | None:

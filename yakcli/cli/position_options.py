@@ -1,4 +1,4 @@
-"""`yak hint` and `yak odds` ask about the game, or about a position that is typed."""
+"""`yak hint` and `yak odds` ask about the game, a typed position, or one that a bot was sent."""
 
 from typing import Annotated
 
@@ -11,6 +11,9 @@ from yakcli.cli.options import ruleset_of
 from yakcli.cli.output import warn
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Position, Ruleset
+from yakcli.engine.document import OnlyAPosition
+
+_ITS_OWN = "a game has its own rules and position: give -f, or else type them"
 
 DiceOption = Annotated[
     str | None, Option("-d", "--dice", metavar="DICE", help="Ask about these dice, with no game.")
@@ -47,13 +50,21 @@ Totals = Annotated[
 def position_in_question(
     typed: PositionSpec, rules: str | None, settings: list[str] | None, file: str | None
 ) -> tuple[Ruleset, Position, list[str]]:
-    """Return the position that was typed, or else the game's, and the players' names."""
-    if typed == PositionSpec() and rules is None and not settings:
+    """Return the position that was typed, or else the one that is read, and the players' names."""
+    has_rules = rules is not None or bool(settings)
+    if file is None and (typed != PositionSpec() or has_rules):
+        ruleset = ruleset_of(rules, settings)
+        position = coach_of(ruleset).position_from(ruleset, typed, warn)
+        return ruleset, position, [f"seat {seat + 1}" for seat in range(len(position.totals))]
+    if typed != PositionSpec():
+        raise BadInput(_ITS_OWN)
+    try:
         game = load_game(file)
-        game.require_in_progress()
-        return game.ruleset, game.position, game.names
-    if file is not None:
-        raise BadInput("a game has its own rules and position: give -f, or else type them")
-    ruleset = ruleset_of(rules, settings)
-    position = coach_of(ruleset).position_from(ruleset, typed, warn)
-    return ruleset, position, [f"seat {seat + 1}" for seat in range(len(position.totals))]
+    except OnlyAPosition as found:
+        from yakcli.bots.positions import read_position
+
+        return read_position(found.document, ruleset_of(rules, settings) if has_rules else None)
+    if has_rules:
+        raise BadInput(_ITS_OWN)
+    game.require_in_progress()
+    return game.ruleset, game.position, game.names

@@ -5,6 +5,7 @@ from yakcli.core.errors import BadInput
 PLAYERS = 16
 NAME_LENGTH = 40
 SEED = 2**53 - 1  # The largest whole number that jq and JavaScript keep exactly.
+TOTAL = 10**9  # No game can reach it.
 GAME_BYTES = 16 * 2**20
 RULES_BYTES = 2**20
 LINE_BYTES = 64 * 2**10

@@ -9,17 +9,30 @@ from msgspec import Struct
 
 from yakcli.core import limits
 from yakcli.core.errors import BadFile, YakError
-from yakcli.core.moves import Move, move_json
 from yakcli.core.protocol import Ruleset, Seat
 from yakcli.core.text import encoding_of, listed, printable, quoted
 from yakcli.engine.game import Edit, Game, Setup, Step, start
 from yakcli.engine.log import Amend, Entry, entry, replay
 from yakcli.games.build import NEWEST_FORMAT, build_ruleset, ruleset_from
 
-PROTOCOL = 1
 _DERIVED = ("players", "turn", "over", "winners")
 UNDONE_KEY = "undone_moves"
 OPENING_KEY = "opening_players"
+
+
+class OnlyAPosition(BadFile):
+    """What was read as a game is a position, as a bot is sent it."""
+
+    def __init__(self, document: dict[str, Any]) -> None:
+        super().__init__(
+            "this is one position, as a bot is sent it, and not a whole game",
+            "only yak hint and yak odds take that",
+        )
+        self.document = document
+
+
+def _is_a_position(document: Any) -> bool:
+    return isinstance(document, dict) and "protocol" in document and "format" not in document
 
 
 class Undone(Struct):
@@ -114,18 +127,6 @@ def one_line(value: object) -> bytes:
     return msgspec.json.format(msgspec.json.encode(value), indent=0)
 
 
-def position_json(game: Game, moves: Sequence[Move]) -> dict[str, Any]:
-    """Return what the player to move may know: never the seed, or another's hand."""
-    position, seats = game.position, game.setup.seats
-    return {
-        "protocol": PROTOCOL,
-        "rules": game.ruleset.rules.name,
-        "players": game.ruleset.players_json(position, seats, secrets=False),
-        "turn": game.ruleset.turn_json(position, seats),
-        "moves": [move_json(move) for move in moves],
-    }
-
-
 def _number(text: str) -> float:
     """Read a JSON float, as an int if it is whole: jq may write 1e+15, and other tools 6.0."""
     value = float(text)
@@ -166,6 +167,13 @@ def looks_like_a_game(data: bytes) -> bool:
     return isinstance(document, dict) and "format" in document
 
 
+def looks_like_a_position(data: bytes) -> bool:
+    try:
+        return _is_a_position(decode_json(data))
+    except BadFile:
+        return False
+
+
 def read_one_of_many(data: bytes) -> Game:
     """Read a game without warnings, and let it share its ruleset with others of the same rules."""
     return read_game(data, lambda _: None, lambda rules: ruleset_from(msgspec.json.encode(rules)))
@@ -181,6 +189,8 @@ def read_game(
     if not data.strip():
         raise BadFile("it is empty")
     document = decode_json(data)
+    if _is_a_position(document):
+        raise OnlyAPosition(document)
     check_format(document, "game")
     try:
         saved = msgspec.convert(document, _Saved)

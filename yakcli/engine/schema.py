@@ -32,8 +32,10 @@ def _shape(subject: Subject, family: str) -> Any:
         fields |= {"over": bool, "winners": list[str], "log": list[Entry]}
     else:
         fields = {"protocol": Literal[1], "rules": str, **fields, "moves": list[MoveJson]}
-    optional: list[Any] = [("opening_players", list[Seat], [])] * (subject == "game")
-    return msgspec.defstruct(f"{family.title()}{subject.title()}", [*fields.items(), *optional])
+    optional: Any = ("opening_players", list[Seat], [])
+    if subject == "position":
+        optional = "rules_checksum", str, ""
+    return msgspec.defstruct(f"{family.title()}{subject.title()}", [*fields.items(), optional])
 
 
 def json_schema(subject: Subject) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from yakcli.core import limits
 from yakcli.core.errors import BadFile
 from yakcli.core.text import pastable
 from yakcli.engine import files
-from yakcli.engine.document import read_game, write_game
+from yakcli.engine.document import OnlyAPosition, read_game, write_game
 from yakcli.engine.game import Game
 
 DEFAULT_FILE = "yak.json"
@@ -123,6 +123,8 @@ class GameFile:
         if self._known is None or self._known[0] != data:
             try:
                 game = read_game(data, lambda message: self._warn(f"{self.name}: {message}"))
+            except OnlyAPosition:
+                raise
             except BadFile as error:
                 raise BadFile(f"cannot open {self.name}: {error.message}", error.hint) from None
             self._known = data, game
@@ -150,6 +152,8 @@ class GamePipe(GameInMemory):
             data = sys.stdin.buffer.read(limits.GAME_BYTES + 1)
         try:
             return read_game(data, self._warn)
+        except OnlyAPosition:
+            raise
         except BadFile as error:
             if re.search(rb"(?m)^Next: yak ", data):
                 raise BadFile(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from textwrap import wrap
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -21,6 +22,17 @@ def list_report(summaries: Mapping[str, str]) -> Report:
     return Report(json, table, [table])
 
 
+def _loss_lines(verdict: Verdict, rules: str) -> list[str]:
+    from yakcli.views.losses import loss_interval, loss_words, move_lines
+
+    if (bot := verdict.against_best_play) is None:
+        return [f"Its moves are not graded, because {rules} has not been solved. See: yak solve"]
+    words = f"Against best play, it loses {bot.loss:.1f} points a game ({loss_interval(bot)})."
+    if not (where := loss_words(bot.name, bot.loss_by_kind, bot.loss_by_trick)):
+        return ["", words]
+    return ["", *wrap(f"{words} {where} Its costliest moves:", 80), "", *move_lines(bot)]
+
+
 def check_report(verdict: Verdict, rules: str) -> Report:
     if verdict.ok and not verdict.decisions:
         lines = [f"ok: {verdict.name} starts, but {rules} gave it nothing to decide"]
@@ -29,6 +41,7 @@ def check_report(verdict: Verdict, rules: str) -> Report:
             f"ok: {verdict.name} made {verdict.decisions} legal moves in {verdict.games} games of "
             f"{rules}; the slowest took {verdict.slowest * 1000:.1f} ms"
         ]
+        lines += _loss_lines(verdict, rules)
     else:
         lines = [f"failed ({verdict.cause}): {verdict.problem}"]
         if verdict.stderr:

@@ -2,7 +2,7 @@
 
 from yakcli.analysis.grading import KINDS
 from yakcli.analysis.losses import BotLosses, CostlyMove
-from yakcli.core.text import joined, listed
+from yakcli.core.text import joined, listed, printable
 from yakcli.views.report import Block, Unwrapped
 
 _MOST_TRICKS = 3
@@ -31,9 +31,12 @@ def move_words(move: CostlyMove) -> str:
     return f"{move.loss:.1f} lost with {joined(move.dice)}: {move.move}, not {move.best}"
 
 
+def move_lines(bot: BotLosses) -> list[str]:
+    return [f"  {move_words(move)}\n    {printable(move.command)}" for move in bot.costliest]
+
+
 def loss_blocks(bot: BotLosses) -> list[Block]:
     """Say where a bot's losses come from, and give a command for each of its costliest moves."""
     if not (words := loss_words(bot.name, bot.loss_by_kind, bot.loss_by_trick)):
         return []
-    moves = "\n".join(f"  {move_words(move)}\n    {move.command}" for move in bot.costliest)
-    return [f"{words} Its costliest moves:", Unwrapped(moves)]
+    return [f"{words} Its costliest moves:", Unwrapped("\n".join(move_lines(bot)))]

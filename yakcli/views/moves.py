@@ -1,8 +1,8 @@
 """The report of `yak moves`."""
 
 from yakcli.core.moves import move_json
-from yakcli.engine.document import position_json
 from yakcli.engine.game import Game
+from yakcli.engine.sent_position import position_json
 from yakcli.views.report import Report
 
 

@@ -13,7 +13,8 @@ from yakcli.analysis.scorecard.best_play import best_play_of
 from yakcli.analysis.scorecard.luck import luck
 from yakcli.analysis.scorecard.odds import odds
 from yakcli.analysis.scorecard.points import PointsEvaluator, ThisTurnEvaluator
-from yakcli.analysis.scorecard.position_spec import position_from
+from yakcli.analysis.scorecard.position_sent import position_sent
+from yakcli.analysis.scorecard.position_spec import position_from, spec_of
 from yakcli.analysis.scorecard.size import has_quick_tables, is_solvable
 from yakcli.analysis.scorecard.solution import solve
 from yakcli.games.scorecard.position import ScorecardPosition
@@ -77,6 +78,8 @@ COACH: Coach[ScorecardRuleset, ScorecardPosition] = Coach(
     evaluator=_evaluator,
     chance_evaluator=_chance_evaluator,
     position_from=position_from,
+    spec_of=spec_of,
+    position_sent=position_sent,
     odds=odds,
     solve=solve,
     solve_target=_solve_target,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -11,7 +12,7 @@ from yakcli.analysis.scorecard.size import (
     require_solvable_turn,
 )
 from yakcli.core.errors import BadInput
-from yakcli.core.text import listed, quoted
+from yakcli.core.text import joined, listed, quoted
 from yakcli.games.scorecard import trick_sets
 from yakcli.games.scorecard.card import Scorecard, blank_card
 from yakcli.games.scorecard.position import ScorecardPosition
@@ -49,6 +50,17 @@ def position_from(
         raise BadInput(f"--rolls-left must be from 0 to {rules.throws - 1} once dice are thrown")
     dice = ruleset.read_roll(spec.dice)
     return replace(position, thrown=rules.throws - left, dice=dice)
+
+
+def spec_of(position: ScorecardPosition) -> PositionSpec:
+    boxes = zip(position.scoring.names, position.card.boxes, strict=True)
+    card = ",".join(f"{name}={points or 'x'}" for name, points in boxes if points is not None)
+    return PositionSpec(
+        dice=joined(position.dice, "," if position.scoring.rules.sides > 9 else ""),
+        rolls_left=position.rolls_left,
+        card=card or None,
+        round=position.round if position.round > 1 else None,
+    )
 
 
 def _rival(scoring: Scoring, spec: PositionSpec, own_total: int) -> tuple[Scorecard, ...]:
@@ -113,7 +125,15 @@ def _filled(scoring: Scoring, item: str) -> tuple[str, int]:
         raise BadInput(f"--card takes TRICK=POINTS or TRICK=x, as in ones=3, not {quoted(item)}")
     name = find_trick(scoring.rules, found[1].strip())
     points = int(found[2]) if found[2].isdigit() else 0
-    outcomes = lattice_of(scoring.rules.dice, scoring.rules.sides).outcomes
-    if points and points not in scoring.possible_points(outcomes)[scoring.index[name]]:
-        raise BadInput(f"no roll scores {points} in {name}")
+    require_possible(scoring, name, points)
     return name, points
+
+
+def require_possible(scoring: Scoring, trick: str, points: int) -> None:
+    if points not in _possible_points(scoring)[scoring.index[trick]]:
+        raise BadInput(f"no roll scores {points} in {trick}")
+
+
+@lru_cache(maxsize=8)
+def _possible_points(scoring: Scoring) -> list[list[int]]:
+    return scoring.possible_points(lattice_of(scoring.rules.dice, scoring.rules.sides).outcomes)

@@ -9,7 +9,8 @@ from yakcli.analysis.ranking import ChanceEvaluator
 from yakcli.analysis.zazz.luck import luck
 from yakcli.analysis.zazz.odds import odds
 from yakcli.analysis.zazz.points import evaluator
-from yakcli.analysis.zazz.position_spec import position_from
+from yakcli.analysis.zazz.position_sent import position_sent
+from yakcli.analysis.zazz.position_spec import position_from, spec_of
 from yakcli.analysis.zazz.size import is_solvable
 from yakcli.analysis.zazz.solution import solve
 from yakcli.core.errors import BadInput
@@ -51,6 +52,8 @@ def _simulator(ruleset: ZazzRuleset) -> Simulator | None:
 COACH: Coach[ZazzRuleset, ZazzPosition] = Coach(
     evaluator=evaluator,
     position_from=position_from,
+    spec_of=spec_of,
+    position_sent=position_sent,
     odds=odds,
     solve=solve,
     chance_evaluator=_chance_evaluator,

@@ -44,6 +44,10 @@ def position_from(
     return replace(position, card=cards[0], deck=without(position.deck, cards[0]))
 
 
+def spec_of(position: ZazzPosition) -> PositionSpec:
+    return PositionSpec(dice=position.throws.spell(position.dice), card=",".join(position.playable))
+
+
 def _totals(typed: str, target: int) -> tuple[int, ...]:
     words = typed.replace(",", " ").split()
     if not 1 <= len(words) <= limits.PLAYERS or not all(

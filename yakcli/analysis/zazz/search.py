@@ -21,7 +21,7 @@ _CALL_COST = 4000  # What a pass over the throws costs beyond them, counted in t
 def is_short(position: ZazzPosition, points: NDArray[np.int32]) -> bool:
     """Tell whether the search is feasible. A throw that scores nothing could go on for ever."""
     rules, least = position.throws.rules, int(points.min())
-    if position.combat or not least:
+    if position.combat or not position.is_deck_known or not least:
         return False
     seats, needs = len(position.totals), [max(1, rules.target - each) for each in position.totals]
     rounds = -(-min(needs) // least) + (rules.finish == "round")

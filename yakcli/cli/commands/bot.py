@@ -48,10 +48,11 @@ def check(
     settings: SetOption = None,
     as_json: Json = False,
 ) -> None:
-    """Test that a bot keeps to the protocol.
+    """Test that a bot keeps to the protocol, and say where it loses points.
 
-    It plays 20 games under tournament conditions. If the bot fails, this says what to fix, shows
-    the position, and exits with 1. A fault of the machine is not the bot's, and exits with 5.
+    It plays 20 games under tournament conditions, and grades them against best play. If the bot
+    fails, this says what to fix, shows the position, and exits with 1. A fault of the machine is
+    not the bot's, and exits with 5.
 
     Examples:
         yak bot check mine.py
@@ -63,8 +64,10 @@ def check(
 
     ruleset, (entrant,) = ruleset_of(rules, settings), read_entrants([bot])
     conditions = Conditions(msgspec.json.encode(ruleset.rules), timeout, startup)
+    options = ["-r", rules] if rules else []
+    options += [word for setting in settings or () for word in ("--set", setting)]
     with ending_cleanly(), progress_bar() as progress:
-        verdict = checking.check(entrant, ruleset, conditions, progress)
+        verdict = checking.check(entrant, ruleset, options, conditions, progress)
     print_report(check_report(verdict, ruleset.rules.name), "json" if as_json else "text")
     if not verdict.ok:
         raise typer.Exit(1)

@@ -62,12 +62,15 @@ def hint(
     at least N. With ZAZZ Cards, points are the expected throw, which an attacker minimises; like
     yak moves, it shows the secret cards of the player to move.
 
+    In place of a game, it takes the position that a bot is sent.
+
     With --open alone, filled left tricks count as scored toward a bonus for all of them, and as 0
     toward a left total. Use --card to give their points.
 
     Examples:
         yak hint
         yak $(yak hint --move)
+        yak moves --json | yak hint -f - --json
         yak hint --dice 66661 --rolls-left 1 --open chance,run
         yak hint --goal win --dice 23446 --open chance,run --rival yakzee,sixes --lead -20
         yak hint -r zazz-cards --dice '134 6 3 8 14' --card may-2
@@ -76,9 +79,10 @@ def hint(
     typed = PositionSpec(dice, rolls_left, open_, card, no_bonus, totals, round_, rival, lead)
     aim = parse_goal(goal, perfect)
     is_typed = any(each is not None for each in (dice, open_, card, rival, totals))
-    if (no_bonus or round_ or rules or settings) and not is_typed:
+    if (no_bonus or round_ or ((rules or settings) and file is None)) and not is_typed:
         raise BadInput(
-            "-r, --set, --round and --no-bonus describe a typed position", "give its --dice too"
+            "-r, --set, --round and --no-bonus describe a typed position",
+            "give its --dice too, or a bot's position with -f",
         )
     ruleset, position, _ = position_in_question(typed, rules, settings, file)
     with progress_bar() as progress:

@@ -47,6 +47,7 @@ class ZazzPosition(Struct, frozen=True):
     last: ScoredThrow | None = None
     over: bool = False
     uneven_turns: tuple[int, ...] = ()  # By seat, its throws, while one who came late is behind.
+    is_deck_known: bool = True  # A bot is told only how many cards are left.
 
     @property
     def seat(self) -> int | None:

@@ -1,0 +1,33 @@
+"""A position is sent to a bot as JSON, and has only what the player to move may know."""
+
+import zlib
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+
+from yakcli.core.moves import Move, move_json
+from yakcli.core.protocol import Ruleset
+from yakcli.engine.game import Game
+
+PROTOCOL = 1
+
+
+@lru_cache(maxsize=8)
+def rules_checksum(ruleset: Ruleset) -> str:
+    """Tell apart rulesets of one name, such as those that --set makes."""
+    return f"{zlib.crc32(msgspec.json.encode(ruleset.rules)):08x}"
+
+
+def position_json(game: Game, moves: Sequence[Move]) -> dict[str, Any]:
+    """It never holds the seed, or another's hand."""
+    position, seats, ruleset = game.position, game.setup.seats, game.ruleset
+    return {
+        "protocol": PROTOCOL,
+        "rules": ruleset.rules.name,
+        "rules_checksum": rules_checksum(ruleset),
+        "players": ruleset.players_json(position, seats, secrets=False),
+        "turn": ruleset.turn_json(position, seats),
+        "moves": [move_json(move) for move in moves],
+    }
