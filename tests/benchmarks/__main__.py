@@ -14,6 +14,7 @@ from pathlib import Path
 
 from tests.benchmarks.history import history
 from tests.benchmarks.timing import YAK, empty_cache, inside, medians, process, ratio, whole, yak
+from tests.benchmarks.tournaments import tournaments
 from tests.benchmarks.winning import calibration, duel, goals
 
 TYPER_APP = "import typer\napp = typer.Typer()\n@app.command()\ndef main():\n    {}\napp()\n"
@@ -23,11 +24,6 @@ RICH_TABLE = (
 )
 PEER = "from yatzy_solver import Solver, Variant"
 PEER_SOLVE = "solver = Solver.build(Variant('american'))"
-ECHO = """import subprocess, sys
-echo = [sys.executable, "-c", "import sys\\nfor line in sys.stdin: print('pass', flush=True)"]
-bot = subprocess.Popen(echo, stdin=subprocess.PIPE, stdout=subprocess.PIPE)"""
-PING = """for _ in range(20_000):
-    bot.stdin.write(b"x" * 1500 + b"\\n"); bot.stdin.flush(); bot.stdout.readline()"""
 YAHTZEE = "-r yahtzee --set joker=free"
 
 
@@ -121,28 +117,6 @@ def large():
     solved = json.loads(subprocess.check_output([YAK, "solve", "-r", "maxi-yatzy", "--json"]))
     assert round(solved["expected"], 3) == 383.305, solved  # Published by jokkebk/maxiyatzy.
     yield "Solve Maxi Yatzy, cold, once", "about 60 s, under 2 GB", whole(cost)
-
-
-def tournament(arguments, out):
-    return yak(f"tournament run {arguments} --seed 1 --out {out}", lambda: shutil.rmtree(out, True))
-
-
-def tournaments():
-    sizes = {"small": 10**5, "large": 10**6}
-    runs = medians(3, *(tournament(f"optimal greedy --games {n}", out) for out, n in sizes.items()))
-    reports = medians(3, *(yak(f"tournament report {out}") for out in sizes))
-    yield "100,000 two-player Yakzee games, logged", "about 10 s", whole(runs[0])
-    yield "A million", "ten times the time, the same memory", whole(runs[1])
-    yield "`report` of each", "likewise", "; ".join(map(whole, reports))
-
-    Path("first.py").write_text("def choose(position):\n    return position['moves'][0]['move']")
-    bots, pipe = medians(
-        3, tournament("a=first.py b=first.py --games 3000 --jobs 1", "bots"), inside(ECHO, PING)
-    )
-    with open("bots/results.jsonl") as log:
-        decisions = sum(len(choices) for line in log for choices in json.loads(line)["choices"])
-    rates = f"{decisions / bots.seconds:,.0f}; a bare pipe round trip, {20_000 / pipe.seconds:,.0f}"
-    yield "Decisions a second of a trivial Python bot, one worker", "at least 5,000", rates
 
 
 USUAL = moves, rolls, coach, large, tournaments, goals

@@ -7,17 +7,17 @@ from random import Random
 import pytest
 
 import yakcli
+from tests.analysis.zazz.test_against_brute_force import SMALL_ZAZZ
 from tests.bots.helpers import log_of
 from tests.helpers import FIRST_RULESETS, play_out, shell, start
 from yakcli.analysis.goals import Points
 from yakcli.analysis.hint import rank_moves
 from yakcli.analysis.progress import silent
-from yakcli.engine.document import one_line
-from yakcli.engine.sent_position import position_json
+from yakcli.engine.sent_position import position_line
 
 
 def sent(game):
-    return json.loads(one_line(position_json(game, game.position.legal_moves())))
+    return json.loads(position_line(game, game.position.legal_moves()))
 
 
 @pytest.mark.parametrize(
@@ -36,6 +36,7 @@ def test_every_position_is_ranked_as_its_game_is(rules):
 def test_the_commands_answer_as_they_do_for_the_game(yak, asked):
     yak("new Ann Ben --seed 1", "roll", "score chance", "roll")
     Path("position.json").write_text(position := yak("moves --json").out)
+    assert json.loads(position) == sent(yakcli.load("g.json")._game)
     assert yak(f"{asked} -f -", stdin=position.encode()) == yak(asked)
     assert yak(f"{asked} -f position.json") == yak(asked)
     yak.refuses("show -f position.json", 4, "not a whole game", "yak hint")
@@ -64,13 +65,12 @@ def test_changed_rules_are_never_taken_for_those_of_the_same_name(yak):
 
 
 def test_a_race_is_exact_only_while_the_deck_is_known(yak):
-    yak("new Ann Ben -r zazz-cards --seed 1")
-    position = yak("moves --json").json
-    for player in position["players"]:
-        player["total"] = start("zazz-cards").ruleset.rules.target - 5
+    rules = [*SMALL_ZAZZ, 'replace=["cards.deck"]', "cards.deck={may-d6=1, must-1=1}", "target=6"]
+    options = [word for each in rules for word in ("--set", each)] + ["-r", "zazz-cards"]
+    position = sent(start("zazz-cards", *rules, players="AB"))
     for discards, is_exact in (0, True), (1, False):
         position["turn"]["deck"] -= discards
-        asked = "hint -f - --goal win --json"
+        asked = ["hint", "-f", "-", "--goal", "win", "--json", *options]
         assert yak(asked, stdin=json.dumps(position).encode()).json["exact"] == is_exact
 
 

@@ -50,7 +50,7 @@ def test_every_listed_move_reads_as_itself_and_no_secret_is_sent(rules, seed, se
         for move in game.position.legal_moves():
             assert play(game, move.text).last.move == move
         sent = json.loads(msgspec.json.encode(position_json(game, game.position.legal_moves())))
-        assert list(sent) == ["protocol", "rules", "players", "turn", "moves"]
+        assert list(sent) == ["protocol", "rules", "rules_checksum", "players", "turn", "moves"]
         others = [p for seat, p in enumerate(sent["players"]) if seat != game.position.seat]
         assert not any("hand" in player for player in others)
 

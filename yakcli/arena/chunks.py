@@ -97,6 +97,10 @@ class _Table:
             if not bot.built_in
         }
         _running.update(dict.fromkeys(self.processes.values(), chunk.run))
+        for process in self.processes.values():
+            running.callback(process.end_input)  # This comes first, so all of them end together.
+            if self._ruleset.has_decisions:
+                process.warm_up()
         self._drivers = {
             each: built_in(bot.built_in, each) if bot.built_in else external(self.processes[each])
             for each, bot in bots.items()

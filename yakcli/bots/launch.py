@@ -55,6 +55,7 @@ class Launch:
         self._folder_identity = self._folder and machine_faults.folder_identity(self._folder)
         self._stderr_tail = b""
         self._trouble: str | None = None
+        self._is_ready = entrant.kind != "python"
         with ExitStack() as cleanup:
             try:
                 self._kills_for_memory = machine_faults.kills_for_memory()
@@ -72,8 +73,6 @@ class Launch:
                 raise self._not_started(
                     machine_faults.shortage_in(str(error)) or str(error)
                 ) from None
-            if entrant.kind == "python":
-                self._await_host()
             self._cleanup = cleanup.pop_all()
 
     def _not_started(self, why: str) -> MachineFault:
@@ -145,8 +144,10 @@ class Launch:
         self._drain = threading.Thread(target=drain, daemon=True)
         self._drain.start()
 
-    def _await_host(self) -> None:
-        """Wait until the host is ready. Only yak's code has run, so no failure is the bot's."""
+    def await_host(self) -> None:
+        """Wait until any host is ready. Only yak's code has run, so no failure is the bot's."""
+        if self._is_ready:
+            return
         readable, patience, said = select.poll(), Patience(_SECONDS_FOR_HOST), b""
         readable.register(self.output, select.POLLIN)
         while not said.endswith(host.READY):
@@ -159,6 +160,7 @@ class Launch:
                     self._shortage() or f"Python {ending} ({self.last_words or 'in silence'})"
                 )
             said += data
+        self._is_ready = True
 
     @property
     def last_words(self) -> str:

@@ -73,6 +73,15 @@ class BotProcess:
         self._writable.register(launch.input, select.POLLOUT)
         return launch
 
+    def warm_up(self) -> None:
+        """Start a FILE.py's Python before it is needed, so that several can start at once."""
+        if self.entrant.kind == "python":
+            self.start()
+
+    def end_input(self) -> None:
+        if self._launch:
+            self._launch.input.close()
+
     def _keep_stderr(self, data: bytes) -> None:
         self.stderr += data[: MOST_STDERR - len(self.stderr)]
 
@@ -101,7 +110,9 @@ class BotProcess:
                 raise MachineFault(
                     f"the bot {self.entrant.name} can no longer be run: {why}"
                 ) from None
-        elif not self._is_fresh and self._readable.poll(0):
+        if self._is_fresh:
+            launch.await_host()
+        elif self._readable.poll(0):
             raise _flooded(_receive(launch))
         allowance = self.conditions.timeout + self.conditions.startup * self._is_fresh
         patience, self._is_fresh = Patience(allowance), False
@@ -175,6 +186,7 @@ def check_start(entrants: Sequence[Entrant], conditions: Conditions) -> None:
             running.callback(bot.close)
             try:
                 launches[bot] = bot.start()
+                launches[bot].await_host()
             except CannotRun as refusal:
                 faults[bot] = _why_not(bot, refusal.error)
         grace = Patience(_GRACE)

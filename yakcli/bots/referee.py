@@ -1,18 +1,18 @@
 """The referee plays or replays one game between bots."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 
-import msgspec
 from msgspec import Struct
 
 from yakcli.bots.process import BotFault, BotProcess
 from yakcli.bots.seated import choose
 from yakcli.core.errors import YakError
 from yakcli.core.move_request import parse_request
-from yakcli.core.moves import Move, move_json
+from yakcli.core.moves import Move
 from yakcli.core.text import quoted
 from yakcli.engine.game import Game
-from yakcli.engine.sent_position import position_json
+from yakcli.engine.sent_position import position_line
 
 Driver = Callable[[Game, Sequence[Move]], int]  # Picks one of the legal moves, or raises BotFault.
 
@@ -76,9 +76,7 @@ def built_in(bot: str, entrant: int) -> Driver:
 def external(bot: BotProcess) -> Driver:
     def drive(game: Game, moves: Sequence[Move]) -> int:
         try:
-            return _index_of(
-                bot.ask(msgspec.json.encode(position_json(game, moves)) + b"\n"), game, moves
-            )
+            return _index_of(bot.ask(position_line(game, moves)), game, moves)
         except BotFault:
             bot.stop()
             raise
@@ -86,9 +84,14 @@ def external(bot: BotProcess) -> Driver:
     return drive
 
 
+@lru_cache(maxsize=4096)
+def _text_of(move: Move) -> str:
+    return move.text
+
+
 def _index_of(answer: str, game: Game, moves: Sequence[Move]) -> int:
-    for index, move in enumerate(moves):
-        if move_json(move).move == answer:
+    for index, text in enumerate(map(_text_of, moves)):
+        if text == answer:
             return index
     try:
         typed = parse_request(answer)

@@ -1,6 +1,5 @@
 """Every game has these moves, and chance adds to them. Families add moves of their own."""
 
-from functools import lru_cache
 from typing import ClassVar
 
 from msgspec import Struct
@@ -19,7 +18,7 @@ class MoveJson(Struct, frozen=True, omit_defaults=True):
     reroll: tuple[str, ...] | None = None
 
 
-class Move(Struct, frozen=True):
+class Move(Struct, frozen=True, cache_hash=True):
     """A move is legal in the position that gave it. Its text is derived, and never parsed back."""
 
     verb: ClassVar[str]
@@ -73,9 +72,3 @@ class Chance(Struct, frozen=True):
 ROLL = Roll()
 PASS = Pass()
 NO_CHANCE = Chance()
-
-
-@lru_cache(maxsize=4096)
-def move_json(move: Move) -> MoveJson:
-    """Return a move's JSON, which is cached since bots are sent the same few hundred moves."""
-    return move.to_json()

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from yakcli.core.moves import Move, move_json
+from yakcli.core.moves import Move
 from yakcli.core.protocol import Ruleset
 from yakcli.engine.game import Game
 
@@ -22,12 +22,27 @@ def rules_checksum(ruleset: Ruleset) -> str:
 
 def position_json(game: Game, moves: Sequence[Move]) -> dict[str, Any]:
     """It never holds the seed, or another's hand."""
-    position, seats, ruleset = game.position, game.setup.seats, game.ruleset
+    return _with_moves(game, [move.to_json() for move in moves])
+
+
+def position_line(game: Game, moves: Sequence[Move]) -> bytes:
+    """Encode the same JSON, faster: a bot is sent the same few hundred moves again and again."""
+    listed = msgspec.Raw(b"[%b]" % b",".join(map(_encoded, moves)))
+    return msgspec.json.encode(_with_moves(game, listed)) + b"\n"
+
+
+@lru_cache(maxsize=4096)
+def _encoded(move: Move) -> bytes:
+    return msgspec.json.encode(move.to_json())
+
+
+def _with_moves(game: Game, moves: object) -> dict[str, Any]:
+    position, seats, ruleset = game.position, game.setup.seats, game.setup.ruleset
     return {
         "protocol": PROTOCOL,
         "rules": ruleset.rules.name,
         "rules_checksum": rules_checksum(ruleset),
         "players": ruleset.players_json(position, seats, secrets=False),
         "turn": ruleset.turn_json(position, seats),
-        "moves": [move_json(move) for move in moves],
+        "moves": moves,
     }

@@ -8,7 +8,7 @@ from rich.text import Text
 from yakcli.analysis.ranking import best_of
 from yakcli.core.errors import BadInput, IllegalMove, YakError
 from yakcli.core.move_request import MoveRequest, typed_points
-from yakcli.core.moves import Chance, Move, Pass, Roll, move_json
+from yakcli.core.moves import Chance, Move, Pass, Roll
 from yakcli.core.text import counted, joined
 from yakcli.engine.game import Game
 from yakcli.tui.prompt import edited, typing_line
@@ -123,4 +123,4 @@ class PadControls:
 
 
 def _points(move: Move) -> int:
-    return move_json(move).points or 0
+    return move.to_json().points or 0

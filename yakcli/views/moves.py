@@ -1,6 +1,5 @@
 """The report of `yak moves`."""
 
-from yakcli.core.moves import move_json
 from yakcli.engine.game import Game
 from yakcli.engine.sent_position import position_json
 from yakcli.views.report import Report
@@ -10,6 +9,6 @@ def moves_report(game: Game) -> Report:
     legal = game.position.legal_moves()
     return Report(
         json=position_json(game, legal),
-        csv=[("move", "points"), *((move.text, move_json(move).points) for move in legal)],
+        csv=[("move", "points"), *((move.text, move.to_json().points) for move in legal)],
         text="".join(f"{move.text}\n" for move in legal),
     )

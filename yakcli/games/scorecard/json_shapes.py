@@ -1,11 +1,14 @@
 """These types are a scorecard game's players and turn, as saved games and bots get them."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
+from yakcli.core import limits
 from yakcli.core.dice import Dice
 from yakcli.core.protocol import Seat
+from yakcli.games.scorecard.card import Scorecard
 from yakcli.games.scorecard.position import ScorecardPosition
 
 
@@ -35,15 +38,16 @@ class ScorecardTurn(Struct):
 def players_json(
     position: ScorecardPosition, seats: Sequence[Seat], secrets: bool
 ) -> list[ScorecardPlayer]:
-    players = []
-    for seat, card in zip(seats, position.cards, strict=True):
-        boxes = dict(zip(position.scoring.names, card.boxes, strict=True))
-        crossed = [name for name, points in boxes.items() if points == 0]
-        bonuses = card.bonus, card.extra_bonus
-        players.append(
-            ScorecardPlayer(seat.name, card.total, boxes, crossed, *bonuses, card.rounds, seat.bot)
-        )
-    return players
+    names = position.scoring.names
+    return [_player(names, seat, card) for seat, card in zip(seats, position.cards, strict=True)]
+
+
+@lru_cache(maxsize=limits.PLAYERS)  # A card stays as it is through the other players' turns.
+def _player(tricks: tuple[str, ...], seat: Seat, card: Scorecard) -> ScorecardPlayer:
+    boxes = dict(zip(tricks, card.boxes, strict=True))
+    crossed = [name for name, points in boxes.items() if points == 0]
+    bonuses = card.bonus, card.extra_bonus
+    return ScorecardPlayer(seat.name, card.total, boxes, crossed, *bonuses, card.rounds, seat.bot)
 
 
 def turn_json(position: ScorecardPosition, seats: Sequence[Seat]) -> ScorecardTurn | None:
