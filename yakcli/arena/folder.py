@@ -13,6 +13,7 @@ import msgspec
 
 from yakcli.analysis.progress import Progress
 from yakcli.arena.changes import within_the_log
+from yakcli.arena.checkpoint import Checkpoint
 from yakcli.arena.matches import games_planned
 from yakcli.arena.records import DECODER, GameRecord, OtherRun
 from yakcli.arena.replay import QUICK, THOROUGH, replay
@@ -37,6 +38,7 @@ class Folder:
         self.path, self.name = Path(path), pastable(path)
         self._settings, self._results = self.path / "tournament.json", self.path / "results.jsonl"
         self._log = ResultsLog(self._results)
+        self._checkpoint = Checkpoint(self.path / "checkpoint", self._log)
 
     def check_free(self) -> None:
         if os.path.lexists(self._settings) or (
@@ -72,7 +74,7 @@ class Folder:
         while True:
             tally = Tally(self.settings())
             try:
-                for _ in self._log.counted(tally, effort):
+                for _ in self._log.counted(tally, effort, self._checkpoint.restore(tally)):
                     pass
             except BadFile:
                 if self.settings() == tally.settings:  # Otherwise a runner has just changed them.
@@ -118,9 +120,13 @@ class Folder:
                 raise BadFile(f"another yak is running the tournament in {self.name}") from None
             # The check is thorough, since the games of two runs, once mixed, stay so.
             log = LogWriter(self, file, self.tally(THOROUGH))
-            file.truncate(self._log.whole_bytes)
+            file.truncate(self._log.end.size)
             log.change(within_the_log(log.tally.settings, log.tally.logged))
             yield log
+
+    def note_appended(self, data: bytes, tally: Tally) -> None:
+        self._log.end = self._log.end.after(data)
+        self._checkpoint.keep_if_due(tally)
 
     def save(self, settings: TournamentSettings) -> None:
         with files.failing_to("write to", self.name), files.locked(str(self._settings)) as old:
@@ -148,15 +154,18 @@ class LogWriter:
         if settings != self.tally.settings:
             self._folder.save(settings)
             self.tally = self._folder.tally(effort=0)
+        self._folder.note_appended(b"", self.tally)  # The checkpoint may be stale, or missing.
 
     def append(self, lines: list[bytes]) -> None:
         """Count and log games, but none after the end that an SPRT finds among them."""
         taken = self.tally.add(DECODER.decode_lines(b"".join(lines)))
         if taken.fault and not self.tally.is_complete:
             raise taken.fault
+        data = b"".join(lines[: len(taken.counts)])
         with files.failing_to("write to", self._folder.name):
-            files.write_all(self._file, b"".join(lines[: len(taken.counts)]))
+            files.write_all(self._file, data)
             os.fsync(self._file.fileno())
+        self._folder.note_appended(data, self.tally)
 
     def keep_stderr(self, entrant: int, text: bytes) -> None:
         safe = re.sub(r"[^\w-]", "_", self.tally.names[entrant])

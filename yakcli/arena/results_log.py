@@ -1,5 +1,6 @@
 """The results log is read here a block of lines at a time, and checked as it is counted."""
 
+import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -24,15 +25,34 @@ class Block(msgspec.Struct):
     counts: Sequence[bool] = ()  # Whether each game is in the standings.
 
 
+class Place(msgspec.Struct, frozen=True):
+    """A place in the log is told by all that comes before it."""
+
+    size: int = 0
+    lines: int = 0
+    checksum: int = 0
+
+    def after(self, data: bytes) -> "Place":
+        lines = self.lines + data.count(b"\n")
+        return Place(self.size + len(data), lines, zlib.crc32(data, self.checksum))
+
+
 class ResultsLog:
     def __init__(self, path: Path) -> None:
         self.path, self._name = path, printable(str(path))
-        self.whole_bytes = 0  # As last read, without a last line that a kill tore.
+        self.end = Place()  # As last read, without a last line that a kill tore.
 
-    def counted(self, tally: Tally, effort: int) -> Iterator[Block]:
+    def begins_as(self, place: Place) -> bool:
+        checksum = 0
+        with self.path.open("rb") as file:
+            while data := file.read(min(BLOCK_BYTES, place.size - file.tell())):
+                checksum = zlib.crc32(data, checksum)
+            return (file.tell(), checksum) == (place.size, place.checksum)
+
+    def counted(self, tally: Tally, effort: int, start: Place | None = None) -> Iterator[Block]:
         """Yield the games once they are in the tally. Those before a fault still come."""
         spot_check = SpotCheck(build_ruleset(tally.settings.rules), effort)
-        for block in self._blocks():
+        for block in self._blocks(start or Place()):
             taken = tally.add(block.records)
             at, fault = spot_check.first_fault(block.records, taken.highest) or (
                 len(taken.counts),
@@ -54,19 +74,20 @@ class ResultsLog:
             "Remove that line and all after it, and resume plays those games again",
         )
 
-    def _blocks(self) -> Iterator[Block]:
-        self.whole_bytes, first = 0, 1
+    def _blocks(self, start: Place) -> Iterator[Block]:
+        self.end = start
         if not self.path.exists():
             return
         with files.failing_to("read", self._name), self.path.open("rb") as file:
+            file.seek(start.size)
             while data := file.read(BLOCK_BYTES):
                 data += file.readline(limits.GAME_BYTES)
                 end = data.rfind(b"\n") + 1
                 if is_torn := 0 < len(data) - end < limits.GAME_BYTES:
                     data = data[:end]
-                lines = range(first, first + data.count(b"\n"))
-                yield from self._decoded(data, lines)
-                self.whole_bytes, first = self.whole_bytes + len(data), lines.stop
+                after = self.end.after(data)
+                yield from self._decoded(data, range(self.end.lines + 1, after.lines + 1))
+                self.end = after
                 if is_torn:  # A runner may be writing the rest of it now.
                     return
 

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-from msgspec import Struct, field
+from msgspec import Struct
 
 from yakcli.arena.matches import Numbers
 from yakcli.arena.records import GameRecord
 
 
 class Forfeits(Struct):
-    by_cause: Counter[str] = field(default_factory=Counter)
+    by_cause: dict[str, int] = {}
     unplayed: int = 0
     first: str | None = None
 
@@ -67,6 +67,6 @@ class Scores:
     def add_forfeits(self, record: GameRecord) -> None:
         for forfeit in record.forfeits:
             own = self.forfeits[self._names.index(forfeit.player)]
-            own.by_cause[forfeit.cause] += 1
+            own.by_cause[forfeit.cause] = own.by_cause.get(forfeit.cause, 0) + 1
             own.unplayed += forfeit.unplayed
             own.first = own.first or f"game {record.game}: {forfeit.detail}"

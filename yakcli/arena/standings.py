@@ -131,7 +131,7 @@ def _standing(tally: Tally, entrant: int, elo: float | None, error: float | None
         wins=wins,
         draws=draws,
         losses=losses,
-        forfeits=forfeits.by_cause.total(),
+        forfeits=sum(forfeits.by_cause.values()),
         mean=points / totals.total() if totals else None,
         elo=elo,
         elo_error=error,

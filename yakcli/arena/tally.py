@@ -1,7 +1,9 @@
 """A tally follows a results log a block of games at a time, and knows the next game."""
 
+from collections import Counter
 from collections.abc import Sequence
 from copy import deepcopy
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -19,10 +21,12 @@ from yakcli.arena.records import (
     totals_of,
 )
 from yakcli.arena.schedule import Schedule
-from yakcli.arena.scores import Scores
+from yakcli.arena.scores import Forfeits, NotableGame, Scores
 from yakcli.arena.settings import TournamentSettings
 from yakcli.arena.sprt import SequentialTest
 from yakcli.core.errors import BadFile
+
+_SKIPPED_AT_ONCE = 20_000  # Games of the schedule, so that memory stays flat.
 
 
 class Taken(Struct):
@@ -31,6 +35,17 @@ class Taken(Struct):
     highest: list[int]  # The game's highest total.
     counts: list[bool]  # Whether it is in the standings.
     fault: BadFile | None = None  # Of the next record, if there is one.
+
+
+class Counts(Struct):
+    """Counts are all that a league's tally has gathered, as plain data."""
+
+    logged: int
+    games: int
+    arrays: list[bytes]
+    totals: list[dict[int, int]]
+    forfeits: list[Forfeits]
+    notable: dict[str, NotableGame]
 
 
 class Tally:
@@ -62,6 +77,28 @@ class Tally:
         evidence = deepcopy(self._finished)
         evidence.add(self._stats)
         return evidence
+
+    def counts(self) -> Counts | None:
+        """Return None for a knockout or an SPRT, whose games also decide what is played."""
+        if self.bracket or self.sprt:
+            return None
+        arrays, scores = [array.tobytes() for array in self._arrays()], self.scores
+        totals = [dict(each) for each in scores.totals]
+        return Counts(self.logged, self.games, arrays, totals, scores.forfeits, scores.notable)
+
+    def restore(self, counts: Counts) -> None:
+        self.logged, self.games, scores = counts.logged, counts.games, self.scores
+        for array, data in zip(self._arrays(), counts.arrays, strict=True):
+            array[:] = np.frombuffer(data, array.dtype).reshape(array.shape)
+        scores.totals, scores.notable = [Counter(each) for each in counts.totals], counts.notable
+        scores.forfeits = counts.forfeits
+        while behind := self.logged - self.schedule.games:
+            self.schedule.take(min(behind, _SKIPPED_AT_ONCE))
+
+    def _arrays(self) -> list[NDArray[Any]]:
+        stats, scores = self._stats, self.scores
+        by_match = stats.deals, stats.sums, self._open_deals
+        return [*by_match, stats.products, scores.results, scores.meetings]
 
     def add(self, records: Sequence[GameRecord]) -> Taken:
         """Count records until one is faulty, or comes after the end. Nothing may follow that."""
