@@ -37,7 +37,7 @@ MANUAL = {
     "yak-formats.5": "formats.md",
 }
 # Each entry belongs to the commands that have one of its options or arguments, or to all.
-GAME, FOLDER, BOTS = {"--file"}, {"DIR"}, {"BOT", "BOT..."}
+GAME, FOLDER, BOTS = {"--file"}, {"DIR"}, {"BOT", "[BOT]..."}
 ENVIRONMENT = [
     (
         GAME,
@@ -62,6 +62,7 @@ FILES = [
     ({"--force"}, "FILE.bak", "The game that a new one replaced."),
     (FOLDER, "DIR/tournament.json", "A tournament's settings."),
     (FOLDER, "DIR/results.jsonl", "Its games, one a line."),
+    (FOLDER, "DIR/checkpoint", "The counts of a long log's first part. It can be deleted."),
     (FOLDER, "DIR/stderr/", "What its bots wrote to standard error."),
     (None, "~/.local/share/yakcli/history", "The finished games, on Linux."),
     (None, "~/.cache/yakcli", "The coach's tables, on Linux. They can be deleted at any time."),
