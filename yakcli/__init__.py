@@ -5,7 +5,7 @@ The names in `__all__` are the public API. Every submodule is internal.
 
 from typing import TYPE_CHECKING
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 __all__ = [
     "BadFile",
     "BadInput",
