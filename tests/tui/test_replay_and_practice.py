@@ -29,7 +29,10 @@ def test_replay_steps_and_jumps_to_mistakes(yak, mistakes):
     assert out.endswith("This is the end of the game.\n")
     assert Path("g.json").read_bytes() == before
     assert numbers(shell("yak replay -f - < g.json").out) == [*range(1, len(yak.game["log"]) + 1)]
-    yak.refuses("replay --at 999", 2, "no move 999")
+    for number in 0, 999:
+        yak.refuses(f"replay --at {number}", 2, f"no move {number}")
+    refused = yak.attempt("replay", stdin=b"go 0\ngo x\nnext x\n")
+    assert (refused.code, refused.err.count("means nothing")) == (2, 3)
 
 
 def test_playing_on_makes_a_new_game_and_overwrites_nothing(yak, mistakes):

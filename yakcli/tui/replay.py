@@ -47,7 +47,8 @@ class Replay:
         self.frame = max(0, min(len(self._moves), self.frame + frames))
 
     def go_to(self, number: int) -> None:
-        if not 1 <= number <= (last := len(self._game.steps())) + 1:
+        last = len(self._game.steps())
+        if not 1 <= number <= last + 1:
             raise BadInput(f"there is no move {number}: the log has {last}, numbered from 1")
         self.frame = sum(each < number for each, _ in self._moves)
 
@@ -82,9 +83,8 @@ class Replay:
         lines = screen.said(f"Move {number} of {self._moves[-1][0]}: {step.narrate()}.", render)
         if graded is None:
             is_untold = step.move.is_from_pad and not step.before.position.behind(step.move)
-            return lines + screen.said(
-                "Not graded, for no dice were typed." * is_untold, render, QUIET
-            )
+            words = "Not graded, for no dice were typed." * self._game.ruleset.has_decisions
+            return lines + screen.said(words * is_untold, render, QUIET)
         verdict = "The best move."
         if graded.loss:
             best = self._tutor.best(step.before, graded)

@@ -96,7 +96,7 @@ def _by_keys(frames: Replay, tutor: Tutor) -> None:
 
 def _obey(frames: Replay, line: str) -> bool:
     verb, _, rest = line.partition(" ")
-    number = typed_points(rest.strip() or "1")
+    number = typed_points(rest.strip() or "1") or None
     if verb == "play" and rest:
         _save_and_say(frames.shown, rest.strip())
         return True
