@@ -99,3 +99,18 @@ def test_games_that_finish_at_once_are_all_kept_once(yak):
         shutil.copy("g.json", f"{seed}.json")
     assert shell("for n in 0 1 2 3 0 1 2 3; do yak history add $n.json & done; wait").err == ""
     assert len(list(Path(os.environ["YAK_HISTORY"]).glob("*.json"))) == len(kept(yak)) == 4
+
+
+def test_an_older_copy_undoes_no_amendment_and_no_version_is_lost(yak, folder):
+    shell(f"{ALMOST} yak score 12; cp g.json old.json; cp g.json other.json")
+    yak("history add", "amend Bob 1 10", "amend Bob 1 12 -f other.json")
+    assert kept(yak) == [[32, 12]]
+    assert "a later version" in yak("history add old.json").out
+    assert "removed" in yak("history add g.json").out
+    (aside,) = (folder / "removed").iterdir()
+    assert (kept(yak), json.loads(aside.read_text())["players"][1]["total"]) == ([[32, 10]], 12)
+
+
+def test_a_reopened_game_says_that_its_old_result_stands(yak):
+    assert "old result" in at_terminal(f"{ALMOST} yak score 12; yak amend Ann 2 8").text
+    assert [each["name"] for each in yak("stats --player ann --json").json["players"]] == ["Ann"]

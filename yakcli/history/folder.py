@@ -11,10 +11,11 @@ from itertools import takewhile
 
 import msgspec
 
-from yakcli.core.errors import BadInput
+from yakcli.core import limits
+from yakcli.core.errors import BadFile, BadInput
 from yakcli.core.text import pastable
 from yakcli.engine import files
-from yakcli.engine.document import write_game
+from yakcli.engine.document import decode_json, write_game
 from yakcli.engine.game import BRANCH_NOTE, Edit, Game, Step
 from yakcli.engine.log import entry
 
@@ -65,6 +66,12 @@ def date_in(name: str) -> datetime | None:
     return None
 
 
+def _log_of(data: bytes) -> list[object]:
+    with suppress(BadFile, KeyError, TypeError):
+        return list(decode_json(data)["log"])
+    return []
+
+
 class History:
     def __init__(self, path: str) -> None:
         self.path, self.name = path, pastable(path)
@@ -85,7 +92,7 @@ class History:
                 return None
             date = (earlier and date_in(earlier[0])) or date or datetime.now(UTC)
             name = f"{date.astimezone(UTC):{_DATE}}-{own}.json"
-            is_same = name in earlier and self._holds(name, data)
+            is_same = name in earlier and self._read(name) == data
             if not is_same:
                 files.write(self._at(name), data)
             for old in earlier:
@@ -94,12 +101,31 @@ class History:
                     os.unlink(self._at(old))
         return "unchanged" if is_same else "replaced" if earlier else "kept"
 
-    def reopen(self, game: Game) -> None:
-        """Note that a kept game is under way again, so that any way to finish it replaces it."""
-        if os.path.isdir(self.path):
-            with files.failing_to("write to the history", self.name):
-                for name in self._versions(identity(game)):
-                    files.write(self._at(name + _REOPENED), b"")
+    def add(self, game: Game, date: datetime | None) -> str | None:
+        """Keep a game from a file of any age. Return "outdated" if the kept one goes on from it.
+
+        Any other version that it replaces is set aside, since that may be the newer.
+        """
+        log = _log_of(own := write_game(game))
+        with files.failing_to("write to the history", self.name):
+            for name in self._versions(identity(game)):
+                if (data := self._read(name)) == own:
+                    continue
+                if len(kept := _log_of(data)) > len(log) and kept[: len(log)] == log:
+                    return "outdated"
+                os.makedirs(self._at(REMOVED), exist_ok=True)
+                files.write(os.path.join(self._at(REMOVED), name), data)
+        return self.keep(game, date)
+
+    def reopen(self, game: Game) -> bool:
+        """Note that a game is under way again, so that any way to finish it replaces it.
+
+        Return whether it is kept.
+        """
+        with files.failing_to("write to the history", self.name):
+            for name in (names := self._versions(identity(game))):
+                files.write(self._at(name + _REOPENED), b"")
+        return bool(names)
 
     def is_reopened(self, game: Game) -> bool:
         setup = identity(game).partition("-")[0]
@@ -127,9 +153,10 @@ class History:
             name for name in names if date_in(name) and (own in name or name + _REOPENED in names)
         )
 
-    def _holds(self, name: str, data: bytes) -> bool:
-        with open(self._at(name), "rb") as file:
-            return file.read(len(data) + 1) == data
+    def _read(self, name: str) -> bytes:
+        with suppress(FileNotFoundError), open(self._at(name), "rb") as file:
+            return file.read(limits.GAME_BYTES + 1)
+        return b""  # Another yak has just replaced it.
 
     def _unmark(self, name: str) -> None:
         with suppress(FileNotFoundError):

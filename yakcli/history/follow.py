@@ -6,6 +6,7 @@ from yakcli.history.folder import History, history_path
 _NEWS = {
     "kept": "The game is kept in the history. See: yak history, yak stats",
     "replaced": "The history now has this version of the game.",
+    "reopened": "The history keeps the old result until this game is finished again.",
 }
 
 
@@ -15,7 +16,7 @@ def follow(before: Game, after: Game, is_by_a_person: bool, is_saved: bool) -> s
         return ""
     history = History(path)
     if not after.over:
-        history.reopen(before)
-    elif is_by_a_person or (is_saved and (before.over or history.is_reopened(after))):
+        return _NEWS["reopened"] * history.reopen(before)
+    if is_by_a_person or (is_saved and (before.over or history.is_reopened(after))):
         return _NEWS.get(history.keep(after, only_if_kept=not is_by_a_person) or "", "")
     return ""

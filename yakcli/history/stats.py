@@ -107,7 +107,7 @@ class _Table:
     """A table has the sums of all who played by one ruleset."""
 
     def __init__(self, rules: _Rules, only: str | None) -> None:
-        self.rules, self._only = rules, only
+        self.rules, self._only = rules, only and only.casefold()
         self.sums: dict[str, _Sums] = defaultdict(_Sums)
         self.meetings: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0, 0, 0])
         self.records: dict[str, tuple[float, Record]] = {}
@@ -115,12 +115,12 @@ class _Table:
     def add(self, result: Result) -> None:
         players = result.summary.players
         for player in players:
-            if self._only in (None, player.name):
+            if self._only in (None, player.name.casefold()):
                 sums = self.sums[player.name]
                 sums.add(player, sums.games < _MOST_CHARTED)
                 self._find_records(result, player, sums)
         for one, other in permutations(players, 2):
-            if self._only in (None, one.name):
+            if self._only in (None, one.name.casefold()):
                 own, theirs = (one.share, one.total or 0), (other.share, other.total or 0)
                 self.meetings[one.name, other.name][(own <= theirs) + (own < theirs)] += 1
 

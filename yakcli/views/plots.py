@@ -144,5 +144,5 @@ def plot_trends(path: str, charts: Sequence[tuple[str, TrendChart]]) -> None:
             _titled(axes, f"{label}: {chart.what}").set(
                 xlabel="the player's games", ylabel="points"
             )
-            axes.xaxis.get_major_locator().set_params(integer=True)
+            axes.xaxis.get_major_locator().set_params(integer=True, min_n_ticks=1)
             axes.legend(lines, chart.values, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))

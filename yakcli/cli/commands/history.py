@@ -21,7 +21,8 @@ Number = Annotated[int, Argument(metavar="N", help="The game's number in yak his
 _LATEST = 20
 _DONE = {
     "kept": "is kept",
-    "replaced": "replaces its earlier version",
+    "replaced": "replaces another version, which moves to the history's folder named removed",
+    "outdated": "is left out, for the history has a later version of it",
     "unchanged": "was kept already",
 }
 
@@ -61,7 +62,8 @@ def add(
 ) -> None:
     """Keep finished games, such as those of scripts and bots.
 
-    A game that is already there is replaced, and never kept twice. A file from another history
+    A game that is already there is replaced, unless the history has it with later amendments. It
+    is never kept twice. A file from another history
     keeps its date. A file that cannot be kept is named, and the others are still added.
 
     Examples:
@@ -73,7 +75,7 @@ def add(
     for path in paths:
         name = "the game" if path in (None, "-") else pastable(path or "")
         try:
-            done = history.keep(_finished(path, name), day or date_in(os.path.basename(path or "")))
+            done = history.add(_finished(path, name), day or date_in(os.path.basename(path or "")))
         except BadFile as error:
             complain(str(error))
             code = error.exit_code
