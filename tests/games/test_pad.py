@@ -108,3 +108,16 @@ def test_a_first_throw_and_a_name_that_ends_in_a_number():
     }
     assert {move: play(game, move).position.totals[0] for move in totals} == totals
     assert play(game, "roll --dice 11246", "score ones 2").position.totals == (9,)
+
+
+def test_a_refusal_of_points_names_its_true_cause(yak):
+    yak("new Ann -r yahtzee", "score yahtzee 50")
+    yak.refuses("score chance 30", 3, "the joker rule sends these dice to sixes")
+    yak.refuses("score large-straight 40 --extra", 3, "the joker rule", "--dice")
+    yak.refuses("score sixes 66612", 3, "--dice 66612")
+
+
+def test_a_race_with_no_decisions_is_all_luck_from_the_pad_too(yak):
+    yak("new Ann Bob -r zazz-1963", "score 100")
+    ann = yak("review --goal win --json").json["players"][0]
+    assert ann["luck"] == pytest.approx(1 - ann["expected"])

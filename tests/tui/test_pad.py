@@ -26,7 +26,7 @@ def after(keys, game, **options):
     [
         (
             "yahtzee",
-            "18|25|30|12V|",
+            "18|25|30|12|",
             ["sixes 18", "full-house 25", "small-straight 30", "fours 12"],
         ),
         ("yahtzee", "33324<2|xVV|", ["full-house --dice 3,3,3,2,2", "twos x"]),

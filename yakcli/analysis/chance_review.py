@@ -69,7 +69,10 @@ def review_chances(game: Game, goal: ChanceGoal, progress: Progress) -> ChanceRe
         ranking, after = evaluator.rank(before), before.after(step.move, step.chance)
         now = by_present_seat(step.before, after)
         is_exact = is_exact and evaluator.is_exact(after)
-        if seat is not None and step.chance != NO_CHANCE and not step.move.is_from_pad:
+        if seat is not None and step.move.is_from_pad:
+            if not game.ruleset.has_decisions:  # Then the throws that nobody typed were all luck.
+                luck[seat] += now[seat] - by_present_seat(step.before, before)[seat]
+        elif seat is not None and step.chance != NO_CHANCE:
             luck[seat] += now[seat] - next(e.worth for e in ranking if e.move == step.move)
         if after.turn != before.turn or after.seat is None or done == len(steps):
             history.append(Moment(number, now))

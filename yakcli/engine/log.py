@@ -124,7 +124,7 @@ def _again(game: Game, numbered: Numbered) -> Game:
         raise IllegalMove(
             f"that would make a later move illegal: number {number} of the log, "
             f"{step.player.name}'s {quoted(step.move.text)}, for {error.message}",
-            "Amend that one first, or take it back with yak undo",
+            "Amend that one first, or undo it. To swap two boxes, amend the points of each",
         ) from None
 
 

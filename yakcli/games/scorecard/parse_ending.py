@@ -131,13 +131,28 @@ def _from_points(
         return PadScore(name, points)
     if points in pad.alike_points(*box):  # No other dice give these points, or the player says so.
         return PadScore(name, points, all_alike=True, claims_alike=request.extra)
+    _refuse_for_the_joker(position, name, points)
     possible = pad.possible_points(*box)
     if points in possible:
-        raise IllegalMove(f"no dice that could earn an extra bonus score {points} in {name} now")
+        raise IllegalMove(
+            f"no dice that could earn an extra bonus score {points} in {name} now",
+            "give them with --dice, to see where the joker rule sends them",
+        )
     if not points:
         raise IllegalMove(f"every roll scores in {name}, so it cannot be crossed")
-    nearest = nearest_points(points, possible) if possible else ""
-    raise IllegalMove(f"no roll scores {points} in {name}", nearest)
+    hint = nearest_points(points, possible) if possible else ""
+    if len(str(points)) == scoring.rules.dice > 3:
+        hint = f"if those are the dice, give --dice {points}"
+    raise IllegalMove(f"no roll scores {points} in {name}", hint)
+
+
+def _refuse_for_the_joker(position: ScorecardPosition, name: str, points: int) -> None:
+    """If only dice that are all alike can be meant, say where the joker rule sends those."""
+    scoring, trick = position.scoring, position.scoring.index[name]
+    for face in range(1, scoring.rules.sides + 1) if scoring.joker.is_in_play else ():
+        dice = (face,) * scoring.rules.dice
+        if points and points == scoring.points(dice, False, False)[trick]:
+            _need_usable(position.with_final_dice(dice), name, face)
 
 
 def _blind_pass(position: ScorecardPosition) -> PadPass:

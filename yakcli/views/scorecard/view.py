@@ -64,10 +64,13 @@ def pad_requests(position: ScorecardPosition, request: MoveRequest) -> list[Move
 
 
 def likeliness(position: ScorecardPosition, move: Move) -> int:
-    """Guess the box: 25 is a full house sooner than a sum, and a sum sooner than five 5s."""
+    """Guess the box: 25 is a full house sooner than a sum, and 12 is three 4s, not four 3s."""
     if not isinstance(move, PadScore) or (move.all_alike and not move.dice):
         return 0
-    return 1 + isinstance(position.scoring.rules.tricks[move.trick].points, int)
+    trick = position.scoring.rules.tricks[move.trick]
+    if isinstance(trick.points, int):
+        return 9
+    return max(1, 4 - abs(move.points // trick.face - 3)) if trick.face else 2
 
 
 def completions(position: ScorecardPosition, typed: TypedSoFar) -> dict[str, str]:
