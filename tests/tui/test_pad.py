@@ -75,10 +75,14 @@ def test_an_evening_with_a_slip_a_late_comer_and_a_rematch(yak):
         terminal.expect("amended", "Ann: _")
         terminal.send("30\r")
         terminal.expect("Ann won with 54", "kept in the history")
+        terminal.send("a")
+        terminal.expect("as in Ann 3 24")
+        terminal.send("ann 1 20\r")
+        terminal.expect("amended", "history now")
         terminal.send("n")
-        terminal.expect("turn 1", "Cy O'Neil", "Ann: _")
+        terminal.expect("g.json.bak", "turn 1", "Cy O'Neil", "Ann: _")
     (kept,) = yak("history --json").json["games"]
-    assert [player["total"] for player in kept["players"]] == [54, 8, 10]
+    assert [player["total"] for player in kept["players"]] == [50, 8, 10]
 
 
 ROLLED = ":roll -d 66612|"
@@ -105,4 +109,5 @@ def test_and_so_it_does_line_by_line(yak):
     )
     assert [entry["move"] for entry in yak.game["log"]] == ["roll", "roll --hold 1", "player add"]
     assert yak.attempt("play --tutor", stdin=b"go\n").code == 3
+    assert "score sixes 18" in yak.attempt("play --pad", stdin=b"18\n").err
     yak.refuses("play --tutor --goal win --force Ann", 2, "somebody to beat")

@@ -43,6 +43,12 @@ def test_a_game_to_its_end_and_its_review(rules):
             press(terminal, "\r" if turn["dice"] else " ")
         terminal.expect("game over", "r review")
         terminal.send("r")
+        terminal.expect("Press Enter")
+        terminal.send("\r")
+        terminal.expect("n rematch")
+        terminal.send("r")
+        terminal.expect("Press Enter")
+        terminal.send("q\r")
         assert terminal.finish() == 0
         assert "expected" in terminal.text
         assert_restored(terminal)

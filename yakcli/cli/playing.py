@@ -1,13 +1,15 @@
 """A game in a file is played here until the player stops, by keys or by lines."""
 
+import sys
+
 from yakcli.analysis.grading import GradedMove
 from yakcli.cli.dialogue import obey_lines
 from yakcli.cli.keep import service_for
 from yakcli.cli.notices import say_if_kept
 from yakcli.cli.output import print_board, progress_bar, warn
 from yakcli.cli.signals import ending_cleanly
-from yakcli.core.errors import IllegalMove
-from yakcli.core.move_request import parse_request
+from yakcli.core.errors import BadInput, IllegalMove
+from yakcli.core.move_request import NotAMove, parse_request
 from yakcli.core.moves import Chance, Move
 from yakcli.engine.game import Game
 from yakcli.engine.store import GameFile
@@ -15,6 +17,8 @@ from yakcli.service import Change, GameService
 from yakcli.tui.commands import obey_unless_a_move
 from yakcli.tui.tutor import Tutor
 from yakcli.views.paragraphs import print_paragraphs
+
+_LINES = "A line can also be hint, undo, redo, amend or player. For the pad, type: score sixes 18"
 
 
 def play_by_keys(place: GameFile, file: str | None, news: str, tutor: Tutor, is_pad: bool) -> None:
@@ -26,21 +30,31 @@ def play_by_keys(place: GameFile, file: str | None, news: str, tutor: Tutor, is_
     service, chances = service_for(place, warnings.append), BackgroundChances()
     game = service.load()
     session = Session(service, game, "" if game.last else news, chances, tutor, is_pad)
-    with ending_cleanly():
-        loop.run(session, chances.take_news)
-    print_board(session.game, file, news=news, suggest=not session.wants_review)
-    say_if_kept(session.news)
-    for warning in dict.fromkeys(warnings):
-        warn(warning)
-    if session.wants_review:
-        from yakcli.analysis.review import review_game
-        from yakcli.views.review import review_text
-        from yakcli.views.text import print_blocks
+    while not session.is_done:
+        with ending_cleanly():
+            loop.run(session, chances.take_news)
+        print_board(session.game, file, news=news, suggest=not session.wants_review)
+        say_if_kept(session.news)
+        for warning in dict.fromkeys(warnings):
+            warn(warning)
+        warnings.clear()
+        if session.wants_review and _review_and_ask_to_go_on(session.game):
+            session.is_done = session.wants_review = False
 
-        with progress_bar() as progress:
-            players = review_game(session.game, progress)
-        print()
-        print_blocks(review_text(players, most=5))
+
+def _review_and_ask_to_go_on(game: Game) -> bool:
+    """The review is printed off the game's screen, since it may need scrolling."""
+    from yakcli.analysis.review import review_game
+    from yakcli.views.review import review_text
+    from yakcli.views.text import print_blocks
+
+    with progress_bar() as progress:
+        players = review_game(game, progress)
+    print()
+    print_blocks(review_text(players, most=5))
+    print("\nPress Enter to go back to the game, or q and Enter to quit. ", end="", flush=True)
+    answer = sys.stdin.buffer.readline()
+    return bool(answer) and answer.strip().lower() not in (b"q", b"quit")
 
 
 class LinePlayer:
@@ -63,7 +77,10 @@ class LinePlayer:
     def _move(self, line: str) -> Change | None:
         if change := obey_unless_a_move(self._service, line):
             return change
-        request, game = parse_request(line), self._service.load()
+        try:
+            request, game = parse_request(line), self._service.load()
+        except NotAMove as error:
+            raise BadInput(error.brief, _LINES) from None
         move, chance = game.parse_move(request)
         if not (graded := self._tutor.objection(game, move)):
             return self._service.play(request)

@@ -19,6 +19,10 @@ _OPTIONS = {
 _FLAGS = ("--at", "--extra", "--first-throw")
 
 
+class NotAMove(BadInput):
+    """A text does not start with the verb of any move."""
+
+
 class MoveRequest(Struct, frozen=True):
     """A request is a move as someone wrote it, not yet checked against a game."""
 
@@ -51,7 +55,7 @@ def _parse(text: str) -> MoveRequest:
         raise BadInput("no move was given")
     verb = tokens[0].lower()
     if verb not in _OPTIONS:
-        raise BadInput(f"{quoted(tokens[0])} is not a move", suggestion(verb, _OPTIONS))
+        raise NotAMove(f"{quoted(tokens[0])} is not a move", suggestion(verb, _OPTIONS))
     words: list[str] = []
     options: dict[str, list[str]] = {}
     collecting = words

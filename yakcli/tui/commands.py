@@ -7,10 +7,17 @@ from yakcli.core.errors import BadInput
 from yakcli.core.move_request import typed_points
 from yakcli.core.text import quoted
 from yakcli.engine.amend import Amendment
+from yakcli.engine.game import Game
 from yakcli.service import Change, GameService
+from yakcli.views.families import view_of
 
-AMEND_USAGE = "PLAYER TRICK POINTS, as in Ann sixes 24; or --to TRICK or --dice DICE for the points"
-PLAYER_USAGE = "add NAME, drop NAME, or rename OLD NEW"
+PLAYER_USAGE = 'add NAME, drop NAME, or rename OLD NEW, with "quotes" round an OLD of two words'
+
+
+def amend_usage(game: Game) -> str:
+    if not view_of(game).has_boxes:
+        return "PLAYER TURN POINTS, as in Ann 3 24"
+    return "PLAYER TRICK POINTS, as in Ann sixes 24; or --to TRICK or --dice DICE for the points"
 
 
 def obey_unless_a_move(service: GameService, line: str) -> Change | None:
@@ -20,7 +27,7 @@ def obey_unless_a_move(service: GameService, line: str) -> Change | None:
         case ["amend", player, *words] if words:
             return service.amend(_amendment(player, words))
         case ["amend", *_]:
-            raise BadInput(f"amend takes {AMEND_USAGE}")
+            raise BadInput(f"amend takes {amend_usage(service.load())}")
         case ["player", "add", *name] if name:
             return service.add_player(" ".join(name))
         case ["player", "drop", *name] if name:

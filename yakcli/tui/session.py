@@ -11,11 +11,11 @@ from yakcli.analysis.hint import has_quick_chances
 from yakcli.core.errors import BadFile, YakError
 from yakcli.core.move_request import parse_request
 from yakcli.core.moves import Chance, Move
-from yakcli.engine.game import Game, Step, new_game
+from yakcli.engine.game import Edit, Game, Step, new_game
 from yakcli.service import Change, ChangedElsewhere, GameService
 from yakcli.tui import screen
 from yakcli.tui.chances import BackgroundChances
-from yakcli.tui.commands import AMEND_USAGE, PLAYER_USAGE, obey_unless_a_move
+from yakcli.tui.commands import PLAYER_USAGE, amend_usage, obey_unless_a_move
 from yakcli.tui.keyboard import as_command
 from yakcli.tui.pad_controls import PadControls
 from yakcli.tui.prompt import Prompt, edited
@@ -50,7 +50,6 @@ _OTHER_KEYS = [
     ("q", "quit; the game is saved after every move"),
 ]
 _PROMPTS = {
-    "a": ("amend ", f"Give {AMEND_USAGE}."),
     "p": ("player ", f"Give {PLAYER_USAGE}."),
     ":": ("yak ", "Type a move, as in roll --dice 66123."),
 }
@@ -107,7 +106,9 @@ class Session:
             self._message, self._style = error.brief, HELD
 
     def _act(self, key: str) -> None:
-        if key in _PROMPTS:
+        if key == "a":
+            self._prompt = Prompt("amend ", f"Give {amend_usage(self.game)}.")
+        elif key in _PROMPTS:
             self._prompt = Prompt(*_PROMPTS[key])
         elif key == "h":
             self._message, self._style = self._controls.hint(self._tutor, self._shows_chances), GOOD
@@ -124,8 +125,9 @@ class Session:
             self.is_done = self.wants_review = True
         elif key == "n" and self.game.over:
             opening = new_game(self.game.ruleset, self.game.setup.seats)
-            rematch, self.news = self._service.start(opening)[0], ""
+            (rematch, backup), self.news = self._service.start(opening), ""
             self._show(rematch, rematch.steps())
+            self._message, self._style = f"The last game is now {backup}." * bool(backup), ""
         elif meant := self._controls.press(key):
             self._make(*meant)
 
@@ -166,6 +168,8 @@ class Session:
             self._message, self._style = "Undone. To put it back, press y.", ""
         elif change:
             self._show(change.after, change.after.steps(change.before))
+            if change.news and self._steps and isinstance(self._steps[-1].move, Edit):
+                self._message, self._style = f"{self._steps[-1].narrate()}. {change.news}", ""
         if change:
             self.news = change.news
         return bool(change)
