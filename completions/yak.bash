@@ -17,6 +17,8 @@ _yak() {
         read -r _yak_paths
         while IFS=$'\t' read -r _yak_word _; do
             COMPREPLY+=("$_yak_word")
+            # A name may hold anything, and bash quotes only what it takes for a file's name.
+            [[ $_yak_word == *[^[:alnum:]_.,:=-]* ]] && compopt -o filenames 2>/dev/null
         done
     } < <(_yak_ask "$1" "$2" </dev/null 2>/dev/null)
     # bash falls back on paths only when there are no words, so beside words they are added here.

@@ -33,7 +33,7 @@ def moved(yak, monkeypatch):
 def test_resume_never_plays_the_bots_of_another_folder(yak, moved):
     whole = moved("mine.py random")
     Path("mine.py").write_text(BOT.format(-1))
-    yak.refuses("tournament resume t", 4, "start has moved or gone", "resume t --directory")
+    yak.refuses("tournament resume t", 4, "start has moved or gone", "--directory FOLDER")
     yak.refuses("tournament resume t --directory mine.py", 2, "must name a folder")
     yak.refuses("tournament resume t --directory t", 2, "no file mine.py", "t --directory t\n")
     assert log_of("t") == b""

@@ -50,7 +50,7 @@ def test_each_bot_runs_in_its_own_folder_and_environment(yak, roster):
 def test_add_enters_only_what_is_new_or_changed(yak, roster):
     yak(RUN)
     unchanged = yak(ADD)
-    assert ("entered already" in unchanged.err, unchanged.json["games_logged"]) == (True, 6)
+    assert ("no new bot" in unchanged.err, unchanged.json["games_logged"]) == (True, 6)
     roster.write_text(ROSTER.replace('"-1"', '"1"') + '[[bots]]\nname = "Cy"\ncommand = "random"')
     added = yak(ADD)
     assert "replacing Ben," in added.err
@@ -67,6 +67,7 @@ def test_add_enters_only_what_is_new_or_changed(yak, roster):
         ('name = "Ben"', 'name = "Ann"', ["entry 2", "twice"]),
         ('"-1"', "[1]", ["entry 2, 'Ben'", "environment"]),
         ("PICK", "YAK_RULES", ["entry 2, 'Ben'", "cannot set"]),
+        ('"greedy"', '"cd ann && ./bot"', ["entry 3, 'house'", "not run by a shell"]),
         ('"greedy"', "greedy", ["line 13"]),
         (ROSTER, "", ["lists no bots"]),
     ],
@@ -83,3 +84,18 @@ def test_every_bot_that_cannot_start_is_listed_at_once(yak, roster):
     result = yak.attempt(RUN)
     named = [name for name in ("Ann", "Ben", "house", "Cy") if f"{name} cannot start" in result.err]
     assert (result.code, named, Path("t").exists()) == (2, ["Ann", "Ben", "Cy"], False)
+
+
+def test_a_dropped_bot_stays_out_until_it_is_named(yak, roster):
+    yak(RUN, "tournament drop t Ben")
+    added = yak(ADD)
+    assert (len(added.json["standings"]), "Ben" in added.err) == (2, True)
+    assert len(yak(f"{ADD} ben").json["standings"]) == 3
+
+
+def test_a_slip_of_the_hand_is_pointed_out(yak, roster):
+    yak(RUN)
+    assert "--roster" in yak.attempt("tournament add t class/roster.toml").err
+    assert "a file of Ann and Ben" in yak("tournament add t class/ann/bot.py --jobs 1").err
+    os.rename("class/ann", "class/gone")
+    yak.refuses("tournament resume t --games 4", 4, "of the bot Ann", "Put it back")

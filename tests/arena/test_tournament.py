@@ -220,3 +220,14 @@ def test_losses_are_those_of_the_reviews_and_each_costly_move_is_shown(yak):
     assert greedy["loss"] == pytest.approx(sum(greedy["loss_by_trick"].values()))
     costly = greedy["costliest"][0]
     assert f"loses {costly['loss']:.2f} points" in shell(costly["command"]).out
+
+
+def test_those_who_play_on_after_a_forfeit_are_graded(yak):
+    yak(f"{RUN} greedy random {command('move = 0')} --seats 3 --games 6")
+    graded = yak("tournament report t --sample 4 --json").json["against_best_play"]
+    assert {each["name"]: each["graded"] for each in graded} == {"greedy": 4, "random": 4}
+
+
+def test_the_standings_of_a_class_are_not_lost_under_its_head_to_head(yak):
+    text = yak(f"tournament run {'random ' * 24} --games 2 --out t").out
+    assert (len(text.splitlines()) < 40, "--html" in text) == (True, True)

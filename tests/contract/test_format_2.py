@@ -82,4 +82,4 @@ def test_a_roster_means_the_same(yak):
     add = "tournament add league --roster bots/roster.toml --directory bots --jobs 1 --json"
     added = yak(add)
     assert "replacing Ben, whose" in added.err  # The league has another Ben, and the same Ann.
-    assert len(added.json["standings"]) == 5
+    assert len(added.json["standings"]) == 4

@@ -45,7 +45,7 @@ def test_a_game_to_its_end_and_its_review(rules):
         terminal.send("r")
         terminal.expect("Press Enter")
         terminal.send("\r")
-        terminal.expect("n rematch")
+        terminal.until(lambda: "n rematch" in terminal.text and "Press Enter" not in terminal.text)
         terminal.send("r")
         terminal.expect("Press Enter")
         terminal.send("q\r")

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 
-from yakcli.arena.folder import Folder
 from yakcli.arena.settings import TournamentSettings
 from yakcli.bots.entrants import Entrant
 from yakcli.bots.machine_faults import working_folder
@@ -36,7 +35,7 @@ def folder_to_start_in(bots: Sequence[Entrant], out: str) -> str:
     return here
 
 
-def folder_to_resume_in(settings: TournamentSettings, folder: Folder, chosen: str | None) -> str:
+def folder_to_resume_in(settings: TournamentSettings, chosen: str | None) -> str:
     """Return the bots' folder. Any other might hold different bots under the same names."""
     if chosen is not None:
         if not os.path.isdir(chosen):
@@ -46,7 +45,15 @@ def folder_to_resume_in(settings: TournamentSettings, folder: Folder, chosen: st
     if _need_a_folder(within) and not os.path.isdir(settings.directory):
         raise BadFile(
             f"the bots' folder {pastable(settings.directory)} has moved or gone",
-            f"Put it back, or name its new place: yak tournament resume {folder.name} --directory "
-            "FOLDER",
+            "Put it back, or give this command its new place, with --directory FOLDER",
         )
     return settings.directory
+
+
+def require_own_folders(bots: Sequence[Entrant], directory: str) -> None:
+    for bot in bots:
+        if bot.folder and not os.path.isdir(folder := bot.folder_in(directory) or ""):
+            raise BadFile(
+                f"the folder {pastable(folder)} of the bot {bot.name} has moved or gone",
+                "Put it back or leave a link there, or else drop the bot or add it anew",
+            )

@@ -1,6 +1,7 @@
 """Bots are enrolled from the command line and from a roster, at the start or later."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Callable, Collection, Sequence
 
 from msgspec.structs import replace
 
@@ -10,7 +11,8 @@ from yakcli.arena.folder import Folder
 from yakcli.arena.settings import TournamentSettings
 from yakcli.bots.entrants import Entrant, read_entrants
 from yakcli.bots.roster import read_roster
-from yakcli.core.text import check_names
+from yakcli.bots.strategies.registry import NAMES
+from yakcli.core.text import check_names, listed
 
 
 def first_entrants(
@@ -28,20 +30,44 @@ def late_entrants(
     roster: str | None,
     folder: Folder,
     moved_to: str | None,
+    say: Callable[[str], None],
 ) -> list[Entrant]:
     """Return the bots that are named, and those of the roster that are new or have changed."""
     known = {bot.name: bot for bot in settings.bots}
-    named = read_entrants([spec for spec in specs if spec not in known])
-    listed = [] if roster is None else read_roster(roster)
-    directory = folder_to_resume_in(settings, folder, moved_to)
-    here = folder_to_start_in([*named, *listed], str(folder.path))
-    entrants = [
-        *(with_digests(known[spec], directory) for spec in specs if spec in known),
-        *(entered(bot, directory, here) for bot in named),
-    ]
-    for bot in (entered(each, directory, here) for each in listed):
-        # Version 1.0 noted no digests, so its bots are taken to be as they were.
-        if bot not in settings.field and replace(bot, digests={}) not in settings.field:
+    again = [name for spec in specs if (name := _known_as(spec, known))]
+    named = read_entrants([spec for spec in specs if not _known_as(spec, known)])
+    in_roster = [] if roster is None else read_roster(roster)
+    directory = folder_to_resume_in(settings, moved_to)
+    here = folder_to_start_in([*named, *in_roster], str(folder.path))
+    entrants = [entered(bot, directory, here) for bot in named]
+    for bot in entrants:
+        if bot.name not in known and (owners := _owners(bot, settings.field, directory)):
+            say(f"{bot.name} is a new bot, although it runs a file of {listed(owners)}")
+    for bot in (entered(each, directory, here) for each in in_roster):
+        if bot.name in again:
+            again.remove(bot.name)
             entrants.append(bot)
+        elif bot.name in known and bot.name not in settings.phases[-1].field:
+            say(f"{bot.name} was dropped, and stays out unless it is named beside --roster")
+        # Version 1.0 noted no digests, so its bots are taken to be as they were.
+        elif bot not in settings.field and replace(bot, digests={}) not in settings.field:
+            entrants.append(bot)
+    entrants += [with_digests(known[name], directory) for name in again]
     check_names([bot.name for bot in entrants])
     return entrants
+
+
+def _known_as(spec: str, names: Collection[str]) -> str | None:
+    """Case matters only where it tells two bots apart, or a bot from a built-in one."""
+    if spec in names:
+        return spec
+    alike = [name for name in names if name.casefold() == spec.casefold()]
+    return alike[0] if len(alike) == 1 and spec not in NAMES else None
+
+
+def _owners(bot: Entrant, field: Sequence[Entrant], directory: str) -> list[str]:
+    def scripts(each: Entrant) -> set[str]:
+        files = each.files_in(directory)
+        return {os.path.realpath(files[word]) for word in each.digests if word in files}
+
+    return [other.name for other in field if scripts(other) & scripts(bot)]

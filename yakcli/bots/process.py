@@ -213,6 +213,8 @@ def _start_fault(bot: BotProcess, launch: Launch, grace: Patience) -> str | None
 def _why_not(bot: BotProcess, error: OSError) -> str:
     program = bot.entrant.command[0]
     why = f"{quoted(program)}: {error.strerror}"
+    if program.endswith(".toml"):
+        return f"{why}; a roster needs --roster before it"
     if isinstance(error, PermissionError):
         return f"{why}; make it executable with chmod +x"
     if program in bot.entrant.files_in(bot.conditions.directory):

@@ -1,28 +1,29 @@
 """A roster is a TOML file of entrants: each one's name, command, folder and environment."""
 
 import os
+import re
 import shlex
-import tomllib
+from pathlib import Path
 from typing import Any
 
 import msgspec
-from msgspec import Struct
 from msgspec.structs import replace
 
 from yakcli.bots import RULES_VARIABLE
 from yakcli.bots.entrants import Entrant, read_command
-from yakcli.core import limits
 from yakcli.core.errors import BadInput
-from yakcli.core.text import check_names, encoding_of, pastable, printable, quoted, suggestion
+from yakcli.core.text import check_names, pastable, quoted, suggestion
+from yakcli.games.toml_file import read_toml
 
 _EXAMPLE = 'Give each bot a table [[bots]], with name = "ann" and command = "ann.py"'
 
 
-class _Entry(Struct):
-    name: str
-    command: str | list[str]
-    folder: str = ""
-    environment: dict[str, str | int] = {}
+_KEYS: dict[str, tuple[Any, str]] = {  # Each with its type, and the words for that.
+    "name": (str, "text"),
+    "command": (str | list[str], "text, or a list of words"),
+    "folder": (str, "text"),
+    "environment": (dict[str, str | int], 'a table of texts, as in { DEBUG = "true" }'),
+}
 
 
 def read_roster(path: str) -> list[Entrant]:
@@ -35,9 +36,9 @@ def read_roster(path: str) -> list[Entrant]:
             entrant = _entrant(entry, os.path.dirname(os.path.abspath(path)))
             check_names([*(each.name for each in entrants), entrant.name])
             entrants.append(entrant)
-        except (BadInput, msgspec.ValidationError) as error:
+        except BadInput as error:
             which = f"entry {number}" + (f", {quoted(name)}" if isinstance(name, str) else "")
-            faults.append(f"{pastable(path)}, {which}: {printable(str(error).replace('$.', ''))}")
+            faults.append(f"{pastable(path)}, {which}: {error}")
     if faults:
         raise BadInput("\n".join(faults))
     return entrants
@@ -45,22 +46,16 @@ def read_roster(path: str) -> list[Entrant]:
 
 def _entries(path: str) -> list[Any]:
     try:
-        with open(path, "rb") as file:
-            data = file.read(limits.RULES_BYTES + 1)
-        if len(data) > limits.RULES_BYTES:
-            raise ValueError("it is over the limit of 1 MiB")
-        document = tomllib.loads(data.decode(encoding_of(data)))
-    except (OSError, ValueError, RecursionError) as error:
-        why = error.strerror if isinstance(error, OSError) else printable(str(error))
-        raise BadInput(f"cannot read the roster {pastable(path)}: {why}") from None
+        document = read_toml(Path(path))[0]
+    except BadInput as error:
+        raise BadInput(f"the roster {pastable(path)}: {error.message}", error.hint) from None
     if unknown := document.keys() - {"bots", "bot"}:
         raise BadInput(f"{pastable(path)}: a roster has no key {quoted(min(unknown))}", _EXAMPLE)
     entries: list[Any] = []
     for listed in document.values():
-        if isinstance(listed, dict):  # As in [bots.ann].
-            listed = [
-                {"name": name, **e} if isinstance(e, dict) else e for name, e in listed.items()
-            ]
+        # Tables may also go by name, as in [bots.ann].
+        if isinstance(listed, dict) and all(isinstance(e, dict) for e in listed.values()):
+            listed = [{"name": name, **entry} for name, entry in listed.items()]
         entries += listed if isinstance(listed, list) else [listed]
     if not entries:
         raise BadInput(f"{pastable(path)} lists no bots", _EXAMPLE)
@@ -70,18 +65,27 @@ def _entries(path: str) -> list[Any]:
 def _entrant(table: Any, beside: str) -> Entrant:
     if not isinstance(table, dict):
         raise BadInput("it should be a table", _EXAMPLE)
-    for key in sorted(table.keys() - set(_Entry.__struct_fields__)):
-        raise BadInput(f"there is no key {quoted(key)}", suggestion(key, _Entry.__struct_fields__))
-    entry = msgspec.convert(table, _Entry)
-    environment = {name: str(value) for name, value in entry.environment.items()}
-    if "\0" in "".join((entry.folder, *entry.command, *environment, *environment.values())):
+    for key, value in table.items():
+        if key not in _KEYS:
+            raise BadInput(f"there is no key {quoted(key)}", suggestion(key, _KEYS))
+        try:
+            msgspec.convert(value, _KEYS[key][0])
+        except msgspec.ValidationError:
+            raise BadInput(f"{key} must be {_KEYS[key][1]}") from None
+    for key in sorted({"name", "command"} - table.keys()):
+        raise BadInput(f"it has no {key}")
+    command, folder = table["command"], table.get("folder", "")
+    command = command if isinstance(command, str) else shlex.join(command)
+    environment = {name: str(value) for name, value in table.get("environment", {}).items()}
+    if "\0" in "".join((folder, command, *environment, *environment.values())):
         raise BadInput("it holds a null character")
+    if re.match(r"\s*(cd\s|\w+=\S*\s)", command):
+        raise BadInput("its command is not run by a shell", "use the keys folder and environment")
     for name in environment:
         if not name or "=" in name or name == RULES_VARIABLE:
             raise BadInput(f"its environment cannot set {quoted(name)}")
-    folder = os.path.normpath(os.path.join(beside, os.path.expanduser(entry.folder)))
+    folder = os.path.normpath(os.path.join(beside, os.path.expanduser(folder)))
     if not os.path.isdir(folder):
         raise BadInput(f"there is no folder {pastable(folder)}")
-    command = entry.command if isinstance(entry.command, str) else shlex.join(entry.command)
-    entrant = replace(read_command(entry.name, command, folder), name=entry.name)
+    entrant = replace(read_command(table["name"], command, folder), name=table["name"])
     return entrant if entrant.built_in else replace(entrant, folder=folder, environment=environment)

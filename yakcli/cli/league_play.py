@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from yakcli.analysis.jobs import limited_to
 from yakcli.arena import runner
 from yakcli.arena.bots_files import require_unchanged
-from yakcli.arena.bots_folder import folder_to_resume_in
+from yakcli.arena.bots_folder import folder_to_resume_in, require_own_folders
 from yakcli.arena.folder import Folder
 from yakcli.arena.matches import in_whole_deals
 from yakcli.arena.pool import Pool, local_pool
@@ -50,7 +50,8 @@ def go_on(folder: Folder, change: Change, venue: Venue) -> Tally:
         is_changed = settings != log.tally.settings
         if log.tally.is_complete and not is_changed:
             return log.tally
-        placed = replace(settings, directory=folder_to_resume_in(settings, folder, venue.directory))
+        placed = replace(settings, directory=folder_to_resume_in(settings, venue.directory))
+        require_own_folders(placed.field, placed.directory)
         if not venue.allows_changes:
             require_unchanged(placed.field, placed.directory, lambda bots: _advice(folder, bots))
         with _open_pool(placed, venue) as pool, progress_bar() as progress:
@@ -98,7 +99,9 @@ def _resumable(folder: Folder, venue: Venue, is_stored: bool = True) -> Iterator
     try:
         yield
     except (KeyboardInterrupt, Exception):
-        if is_stored and os.path.isdir(folder.path):  # It may be what was removed.
+        if not is_stored:
+            complain(f"stopped, and {folder.name} is as it was")
+        elif os.path.isdir(folder.path):  # It may be what was removed.
             options = f" --directory {pastable(venue.directory)}" if venue.directory else ""
             options += " --allow-changes" * venue.allows_changes
             complain(f"stopped. To go on: yak tournament resume {folder.name}{options}")

@@ -27,7 +27,8 @@ from yakcli.engine.players import seat_of
 from yakcli.games import rules_file
 
 Offers = dict[str, str]
-_PATHS = dict.fromkeys(("FILE", "FILE.py", "RULES", "BOT", "SOURCE"), "files") | {"DIR": "folders"}
+_PATHS = dict.fromkeys(("FILE", "FILE.py", "RULES", "BOT", "SOURCE"), "files")
+_PATHS |= dict.fromkeys(("DIR", "FOLDER"), "folders")
 _RUNS_A_COMMAND = "$(", "${(", "`"
 
 
@@ -112,6 +113,8 @@ class _Line:
         elif kind in ("BOT", "NAME"):
             name = "".join(word.rpartition("=")[:2])
             offers = {name + bot: about for bot, about in summaries().items()}
+            if self.command.name == "add" and not name:
+                offers |= self._entrants()
         elif kind == "GOAL":
             offers = {"points": "the most expected points", "win": "the best chance to win"}
         elif kind == "PLAYER":
@@ -125,11 +128,8 @@ class _Line:
             ruleset = rules_file.load_ruleset(self.values.get("--rules"))
             earlier = "".join(word.rpartition(",")[:2])
             offers = {earlier + ruleset.find_trick(name): "" for name in ruleset.score_columns}
-        elif kind == "ENTRANT" and self.command.name != "run" and self.arguments:
-            from yakcli.arena.folder import Folder
-
-            folder = Folder(os.path.expanduser(self.arguments[0]))
-            offers = dict.fromkeys(folder.settings().phases[-1].field, "")
+        elif kind == "ENTRANT" and self.command.name != "run":
+            offers = self._entrants()
         elif kind == "WHO":
             offers = dict.fromkeys(self._game().names, "")
         elif kind == "ENTRY":
@@ -141,6 +141,14 @@ class _Line:
         elif kind in ("TRICK", "FACES", "CARD"):
             offers = self._from_game(self._game())
         return _PATHS.get(kind, "words"), offers
+
+    def _entrants(self) -> Offers:
+        from yakcli.arena.folder import Folder
+
+        with suppress(YakError, IndexError):
+            folder = Folder(os.path.expanduser(self.arguments[0]))
+            return dict.fromkeys(folder.settings().phases[-1].field, "")
+        return {}
 
     def _game(self) -> Game:
         named = named_file(self.values.get("--file", self.input))

@@ -1,7 +1,5 @@
 """A rules file is bundled or a user's TOML, with `extends` and `--set`. It is only ever data."""
 
-import re
-import tomllib
 from collections.abc import Callable, MutableMapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,10 +9,11 @@ from msgspec import Struct
 from yakcli.core import limits
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Ruleset
-from yakcli.core.text import encoding_of, printable, quoted, suggestion
+from yakcli.core.text import printable, quoted, suggestion
 from yakcli.games.build import build_ruleset
 from yakcli.games.families import FAMILIES
 from yakcli.games.rules_search import DEFAULT, PRESETS, find_file, named_files, preset_names
+from yakcli.games.toml_file import parse_toml, read_toml
 
 _LONGEST_CHAIN = 8  # Of files that extend each other.
 
@@ -120,35 +119,7 @@ def _locate(source: str, folder: Path) -> Path:
 
 
 def _read(path: Path) -> _Layer:
-    try:
-        with path.open("rb") as file:
-            raw = file.read(limits.RULES_BYTES + 1)
-    except OSError as error:
-        raise BadInput(f"cannot read the file: {error.strerror}") from None
-    if len(raw) > limits.RULES_BYTES:
-        raise BadInput("the file is over the limit of 1 MiB")
-    try:
-        text = raw.decode(encoding_of(raw))
-    except UnicodeDecodeError:
-        raise BadInput("the file is not UTF-8 text", "save it as UTF-8") from None
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return _Layer(_parse(text), text)
-
-
-def _parse(text: str) -> dict[str, Any]:
-    too_deep = BadInput("it is nested too deeply")
-    # The parser takes quadratic time over a key of very many parts.
-    if any(len(re.findall(r"\.\s*[\w\"'-]", line)) > 100 for line in text.split("\n")):
-        raise too_deep
-    try:
-        data = tomllib.loads(text + "\n")  # So that a fault at the very end has a line number.
-    except RecursionError:
-        raise too_deep from None
-    except ValueError as error:
-        raise BadInput(f"it is not valid TOML: {error}") from None
-    if limits.is_too_deep(data):
-        raise too_deep
-    return data
+    return _Layer(*read_toml(path))
 
 
 def _setting(setting: str) -> _Layer:
@@ -159,7 +130,7 @@ def _setting(setting: str) -> _Layer:
     if key == "extends":
         raise BadInput("extends belongs in a rules file", "choose the ruleset with -r")
     try:
-        value = _parse(f"value = {text}")["value"]
+        value = parse_toml(f"value = {text}")["value"]
     except BadInput:
         value = text  # A bare word needs no quotes.
     for part in reversed(parts):

@@ -1,6 +1,7 @@
 """Statistics come from the history, or from game files, folders of them and tournaments."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from yakcli.analysis.progress import Progress, silent
@@ -48,15 +49,16 @@ def _folder(
 
 def _tournament(path: str, sample: int, progress: Progress) -> Iterator[Result]:
     from yakcli.arena.folder import Folder
-    from yakcli.arena.losses import sampled
     from yakcli.arena.replay import replay
     from yakcli.games.build import build_ruleset
 
     folder = Folder(path)
     ruleset = build_ruleset(folder.settings().rules)
     rules = ruleset.rules.name, variant_of(ruleset)
-    for record, is_sampled in sampled(folder, sample, progress):
-        if is_sampled:
+    sampled = Counter[str]()
+    for record in folder.standing_games(progress):
+        if not record.forfeits and min(sampled[name] for name in record.players) < sample:
+            sampled.update(record.players)
             game = replay(ruleset, record)
             summary = summarise(game)
             grade(summary, game, silent)

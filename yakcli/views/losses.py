@@ -28,7 +28,7 @@ def loss_interval(bot: BotLosses) -> str:
 
 
 def move_words(move: CostlyMove) -> str:
-    return f"{move.loss:.1f} lost with {joined(move.dice)}: {move.move}, not {move.best}"
+    return f"{joined(move.dice)}: {move.move} lost {move.loss:.1f}; best is {move.best}"
 
 
 def move_lines(bot: BotLosses) -> list[str]:

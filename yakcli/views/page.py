@@ -46,7 +46,7 @@ def check_page(path: str, folder_to_come: str | None) -> None:
     """Refuse before the work. A forgotten FILE must not make the page replace a bot's source."""
     if Path(path).suffix.lower() not in (".html", ".htm") and os.path.lexists(path):
         raise BadInput(f"--html would replace {printable(path)}, which does not end in .html")
-    if not path:
+    if path in ("", "-"):
         raise BadInput("--html needs the name of a file")
     check_place(path, folder_to_come)
 

@@ -12,6 +12,7 @@ from yakcli.views.losses import loss_blocks, loss_interval
 from yakcli.views.report import Block, Report, Unwrapped, figure
 
 _WIDEST_GRID = 8  # Bots; the head-to-head of more is a list.
+_LONGEST_LIST = 50  # Pairs of bots. More would push the standings off the screen.
 
 
 def standings_report(report: TournamentReport, folder: str, has_decisions: bool) -> Report:
@@ -66,7 +67,9 @@ def _text(report: TournamentReport, folder: str) -> list[Block]:
         error = "-" if each.elo_error is None else f"+/-{each.elo_error:.1f}"
         rows.append((str(place), each.name, *map(str, counts), *figures, error))
     blocks: list[Block] = [title(report), rows]
-    if report.head_to_head:
+    if len(report.head_to_head) > 2 * _LONGEST_LIST:
+        blocks.append("For the head-to-head of so many bots, give --html FILE or --json.")
+    elif report.head_to_head:
         blocks.append(_head_to_head(report))
     if report.knockout:
         blocks.append(knockout_rows(report))
@@ -115,7 +118,7 @@ def forfeit_words(bot: Standing) -> str:
 
 def _losses(bots: Sequence[BotLosses]) -> list[Block]:
     if not bots:
-        return ["No game has been played to its end, so none can be graded."]
+        return ["No bot has yet played a game to its end, so none can be graded."]
     rows: Rows = [("against best play", "games graded", "points lost a game", "95%")]
     for bot in bots:
         rows.append((bot.name, str(bot.graded), f"{bot.loss:.1f}", loss_interval(bot)))

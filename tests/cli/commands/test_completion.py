@@ -52,7 +52,7 @@ def test_tab_in_a_real_shell(yak, terminal):
 
 def test_paths_and_variables_in_a_real_shell(yak, terminal):
     yak("new -f other.json", "roll -f other.json -d 66622")
-    Path("league").mkdir()
+    yak("tournament run 'Mary Ann=random' greedy --games 2 --out league")
     Path("old bot.py").touch()
     if terminal.shell == "zsh":  # Its usual Tab expands a word itself, before yak is asked.
         terminal.send("bindkey '^I' complete-word; echo $game-bound\r")
@@ -63,6 +63,8 @@ def test_paths_and_variables_in_a_real_shell(yak, terminal):
         ("show --file=$HOME/oth\t.", "/other.json ."),
         ("tournament run --out=le\t.", "run --out=league/."),
         ("tournament run me=ol\t.", "run me=old\\ bot.py ."),
+        ("tournament drop league Ma\t.", "league Mary\\ Ann ."),
+        ("tournament add league Ma\t.", "add league Mary\\ Ann ."),
         ("show > oth\t.", "show > other.json ."),
         ("eval <oth\t.", "eval <other.json ."),
         ("new bot\\:op\t.", ":optimal ."),

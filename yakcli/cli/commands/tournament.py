@@ -171,7 +171,7 @@ def add(
 
     A name that is already there is replaced: its old games stay in the log, and leave the
     standings. The name alone enters that bot again, as its files are now. Of a roster, only the
-    entries that are new or have changed are entered.
+    entries that are new or have changed are entered, and a dropped bot only if it is named too.
 
     Examples:
         yak tournament add league late.py
@@ -185,10 +185,10 @@ def add(
     from yakcli.cli.league_output import Output
 
     def change(settings: TournamentSettings, logged: int) -> TournamentSettings:
-        entrants = late_entrants(settings, bots or [], roster, folder, bots_folder)
+        entrants = late_entrants(settings, bots or [], roster, folder, bots_folder, complain)
         changed = output.suited_to(with_bots(settings, logged, entrants))
         if not entrants:
-            complain("every bot of the roster is entered already, just as it is now")
+            complain("the roster has no new bot, and none that has changed")
         if known := [bot.name for bot in entrants if bot.name in settings.phases[-1].field]:
             complain(f"replacing {listed(known)}, whose earlier games will leave the standings")
         return changed
