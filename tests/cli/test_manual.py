@@ -15,7 +15,7 @@ from yakcli import __version__
 from yakcli.cli.registry import root_command
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-EXAMPLE = re.compile(r"(?ms)^```(sh|sh terminal|python|toml|text)\n(.*?)^```")
+EXAMPLE = re.compile(r"(?ms)^```(sh|sh refused|sh stderr|sh terminal|python|toml|text)\n(.*?)^```")
 
 
 @pytest.mark.parametrize(
@@ -32,12 +32,16 @@ def test_examples(page):
             result = shell(f"set -e -o pipefail\n{text}")
             assert (result.code, result.err) == (0, ""), text
             output = result.out
+        elif language in ("sh refused", "sh stderr"):
+            result = shell(f"set -e -o pipefail\n{text}")
+            assert bool(result.code) == (language == "sh refused"), text
+            output = result.err
         elif language == "sh terminal":
             terminal = at_terminal(f"set -e -o pipefail\n{text}")
             assert (terminal.code, b"yak:" in terminal.raw) == (0, False), terminal.text
         elif language == "text":
             for line in text.splitlines():
-                assert line in output
+                assert line.removesuffix("...") in output
         else:
             python += text
     subprocess.run([sys.executable, "-c", python], check=True)
