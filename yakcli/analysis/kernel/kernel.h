@@ -79,8 +79,12 @@ static inline const int32_t *gate_bonus(const struct tables *t, int64_t state) {
     return t->gate_bonus + (state >> t->boxes) * t->gates;
 }
 
+static inline int may_fill(const struct tables *t, const int32_t *boxes_by_gate, int64_t ending) {
+    return (boxes_by_gate[t->ending_gate[ending]] & t->step_box[t->ending_step[ending]]) != 0;
+}
+
 static inline int is_legal(const struct tables *t, int64_t state, int64_t ending) {
-    return (gate_boxes(t, state)[t->ending_gate[ending]] & t->step_box[t->ending_step[ending]]) != 0;
+    return may_fill(t, gate_boxes(t, state), ending);
 }
 
 /* The points of an ending, with every bonus. */

@@ -34,19 +34,6 @@ static inline vector read_row(const struct rows *r, int64_t row, int64_t lead, m
     return choose(lanes < (whole)-at, all(0), choose(lanes < (whole)(width - at), chances, all(1)));
 }
 
-/* Drop the offers that a state may not use, since all the lanes are of that one state. */
-static void keep_legal_offers(const struct tables *t, const vector *endings, int32_t *starts,
-                              uint16_t *offers) {
-    starts[0] = 0;
-    for (int64_t list = 0, kept = 0; list < 2 * t->outcomes; starts[++list] = (int32_t)kept) {
-        if (list < t->outcomes && t->throws > 1 && !t->first_throw_differs) continue; /* Unread. */
-        for (int64_t at = t->offer_starts[list]; at < t->offer_starts[list + 1]; at++) {
-            offers[kept] = t->offers[at];
-            kept += endings[t->offers[at]][0] > -INFINITY;
-        }
-    }
-}
-
 static void solve_row(const struct tables *t, const struct rows *after, const struct reading *readings,
                       int64_t count, int64_t rival, const struct rows *before, int64_t row,
                       int64_t flip, float certain, vector *keeps) {
@@ -92,7 +79,7 @@ EXPORT int64_t solve_rows(const struct tables *t, const struct layer *l, const s
             int64_t next = l->next[at * t->steps + t->ending_step[ending]];
             readings[count++] = (struct reading){ending, gain(t, state, ending), next * l->rivals};
         }
-        keep_legal_offers(t, endings, starts, offers);
+        keep_legal_offers(t, endings, starts, offers); /* All the lanes are of this state. */
         for (int64_t rival = 0; rival < l->rivals; rival++)
             solve_row(&legal, after, readings, count, rival, before, l->first[at] + rival * l->stride,
                       l->flip, certain, keeps);

@@ -11,10 +11,12 @@ typedef uint64_t bytes __attribute__((vector_size(VECTOR_BYTES)));
 struct work {
     vector *keeps, *best, *endings, *ends, *ahead, *bonus;
     mask *boxes, *chosen;
+    uint16_t *live, *live_end; /* The endings to weigh. The others stay illegal. */
 };
 
 static int allocate(const struct tables *t, struct work *w) {
     int64_t vectors = 2 * t->keeps + t->endings + 2 * t->outcomes + t->steps + 2 * t->gates;
+    vectors += t->endings / 8 + 1; /* For `live`. */
     w->best = aligned_alloc(sizeof(vector), (size_t)vectors * sizeof(vector));
     if (!w->best) return 0;
     memset(w->best, 0, (size_t)vectors * sizeof(vector));
@@ -25,6 +27,8 @@ static int allocate(const struct tables *t, struct work *w) {
     w->bonus = w->ahead + t->steps;
     w->boxes = (mask *)(w->bonus + t->gates);
     w->chosen = w->boxes + t->gates;
+    w->live = w->live_end = (uint16_t *)(w->chosen + t->outcomes);
+    for (int64_t ending = 0; ending < t->endings; ending++) *w->live_end++ = (uint16_t)ending;
     return 1;
 }
 
@@ -51,26 +55,52 @@ static void weigh_endings(const struct tables *tables, const int32_t *states, in
             ahead[lane] = t->step_bonus[row[lane] + step] + (future ? future[after] : 0);
         }
     }
-    for (int64_t ending = 0; ending < t->endings; ending++) {
-        int64_t step = t->ending_step[ending], gate = t->ending_gate[ending];
+    for (const uint16_t *live = w->live, *end = w->live_end; live < end; live++) {
+        int64_t ending = *live, step = t->ending_step[ending], gate = t->ending_gate[ending];
         vector worth = w->ahead[step] + (double)t->ending_points[ending] + w->bonus[gate];
         w->endings[ending] = choose((w->boxes[gate] & t->step_box[step]) != 0, worth, ILLEGAL);
     }
 }
 
-/* Work out future[state] for each of the states, from that of the states after them. */
+/* Find the boxes that some of these states may fill, and weigh no ending that fills another. */
+static void narrow_endings(const struct tables *t, const int32_t *states, int64_t count,
+                           int32_t *boxes, struct work *w) {
+    memset(boxes, 0, (size_t)t->gates * sizeof *boxes);
+    for (int64_t at = 0; at < count; at++)
+        for (int64_t gate = 0; gate < t->gates; gate++) boxes[gate] |= gate_boxes(t, states[at])[gate];
+    w->live_end = w->live;
+    for (int64_t ending = 0; ending < t->endings; ending++) {
+        int is_live = may_fill(t, boxes, ending);
+        w->endings[ending] = is_live ? all(0) : ILLEGAL;
+        *w->live_end = (uint16_t)ending;
+        w->live_end += is_live;
+    }
+}
+
+/* Work out future[state] for each of the states, from that of the states after them.
+ * It is quickest when neighbours have the same open boxes, so that a group needs few of the offers. */
 EXPORT int64_t solve_states(const struct tables *t, const int32_t *states, int64_t count,
                             double *future) {
+    enum { GROUP = 256 };
     struct work w;
-    if (!allocate(t, &w)) return -1;
-    for (int64_t at = 0; at < count; at += LANES) {
+    int32_t *boxes = malloc((size_t)t->gates * sizeof *boxes);
+    int32_t *starts = malloc((size_t)(2 * t->outcomes + 1) * sizeof *starts);
+    uint16_t *offers = malloc((size_t)(t->offer_starts[2 * t->outcomes] + 1) * sizeof *offers);
+    int64_t has_room = allocate(t, &w) && boxes && starts && offers;
+    struct tables narrow = *t;
+    narrow.offer_starts = starts, narrow.offers = offers;
+    for (int64_t at = 0; has_room && at < count; at += LANES) {
+        if (at % GROUP == 0) {
+            narrow_endings(t, states + at, count - at < GROUP ? count - at : GROUP, boxes, &w);
+            keep_legal_offers(t, w.endings, starts, offers);
+        }
         weigh_endings(t, states + at, count - at, future, &w);
-        vector worth = turn_worth(t, w.endings, w.keeps);
+        vector worth = turn_worth(&narrow, w.endings, w.keeps);
         for (int64_t lane = 0; lane < LANES && at + lane < count; lane++)
             future[states[at + lane]] = worth[lane];
     }
-    free(w.best);
-    return 0;
+    free(w.best), free(boxes), free(starts), free(offers);
+    return has_room ? 0 : -1;
 }
 
 /* Count the listed worths from the first that reaches the floor to the end; 0 if none does. */

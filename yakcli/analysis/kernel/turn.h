@@ -67,6 +67,21 @@ static inline vector best_offer(const struct tables *t, const vector *endings, i
     return best_of(endings, t->offers + range[0], t->offers + range[1]);
 }
 
+/* Write the lists of offers again, without those whose ending is illegal in the first lane. */
+static inline void keep_legal_offers(const struct tables *t, const vector *endings,
+                                     int32_t *restrict starts, uint16_t *restrict kept) {
+    const uint16_t *offers = t->offers;
+    starts[0] = 0;
+    for (int64_t list = 0, count = 0; list < 2 * t->outcomes; starts[++list] = (int32_t)count) {
+        if (list < t->outcomes && t->throws > 1 && !t->first_throw_differs) continue; /* Unread. */
+#pragma GCC unroll 4
+        for (int64_t at = t->offer_starts[list], end = t->offer_starts[list + 1]; at < end; at++) {
+            kept[count] = offers[at];
+            count += endings[offers[at]][0] > -INFINITY;
+        }
+    }
+}
+
 /* The worth of the draw: the mean over those of its endings that are legal. */
 static inline vector draw_worth(const struct tables *t, const vector *endings) {
     vector sum = {0}, count = {0};

@@ -117,7 +117,7 @@ class Transitions:
                     next_need[rows + number], step_bonus[rows + number] = after, paid
                     needs[still_open].update(after)
         slots = _ints(
-            n << index.need_shift | open_ for open_, each in enumerate(needs) for n in each
+            n << index.need_shift | open_ for open_, each in enumerate(needs) for n in sorted(each)
         )
         return next_need.reshape(-1, len(steps)), step_bonus.reshape(-1, len(steps)), slots
 
@@ -157,12 +157,12 @@ class Transitions:
         return len(self._left_states) * len(self._other_states)
 
     def states_with(self, open_tricks: int) -> Ints:
-        """Return the slots of the states that have so many open tricks."""
+        """Return the slots of the states with so many open tricks. Those of one set adjoin."""
         every_trick = trick_sets.first(self._index.tricks)
-        left, others = np.sort(self._left_states), self._other_states
+        left, others = self._left_states, self._other_states
         left_counts, other_counts = (np.bitwise_count(x & every_trick) for x in (left, others))
         parts = [
-            left[left_counts == count, None] | others[other_counts == open_tricks - count]
+            left[left_counts == count] | others[other_counts == open_tricks - count, None]
             for count in range(open_tricks + 1)
         ]
         return np.concatenate([part.ravel() for part in parts])
