@@ -77,14 +77,14 @@ def rolls():
 
 
 def coach():
-    ours, peer = medians(5, yak(f"solve {YAHTZEE}", empty_cache), inside(PEER, PEER_SOLVE))
+    ours, peer = medians(9, yak(f"solve {YAHTZEE}", empty_cache), inside(PEER, PEER_SOLVE))
     yield (
         "Solve Yahtzee, cold: the peer's time to ours",
         "at least 12, under 200 MB",
         f"{peer.seconds / ours.seconds:.1f} ({peer.seconds:.1f} s to {whole(ours)})",
     )
     ours, peer = medians(
-        3,
+        9,
         yak(f"simulate {YAHTZEE} --games 1000000 --seed 1"),
         inside(f"{PEER}\n{PEER_SOLVE}", "solver.simulate(20_000, seed=1)"),
     )
