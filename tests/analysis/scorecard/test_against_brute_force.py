@@ -23,10 +23,11 @@ def search(position, seen):
     if position not in seen:
         spreads = []
         for move in position.legal_moves():
-            spread, every = Counter(), chances(position, move)
-            for chance in every:
+            spread, every = Counter(), Counter(chances(position, move))
+            for chance, ways in every.items():
+                weight = ways / every.total()
                 for total, share in search(position.after(move, chance), seen)[0].items():
-                    spread[total] += share / len(every)
+                    spread[total] += share * weight
             spreads.append(spread)
         means = [sum(total * share for total, share in each.items()) for each in spreads]
         best = next(at for at, mean in enumerate(means) if mean >= max(means) - 1e-9)
