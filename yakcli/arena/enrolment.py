@@ -1,7 +1,7 @@
 """Bots are enrolled from the command line and from a roster, at the start or later."""
 
 import os
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
@@ -12,7 +12,7 @@ from yakcli.arena.settings import TournamentSettings
 from yakcli.bots.entrants import Entrant, read_entrants
 from yakcli.bots.roster import read_roster
 from yakcli.bots.strategies.registry import NAMES
-from yakcli.core.text import check_names, listed
+from yakcli.core.text import check_names, listed, name_meant
 
 
 def first_entrants(
@@ -34,8 +34,8 @@ def late_entrants(
 ) -> list[Entrant]:
     """Return the bots that are named, and those of the roster that are new or have changed."""
     known = {bot.name: bot for bot in settings.bots}
-    again = [name for spec in specs if (name := _known_as(spec, known))]
-    named = read_entrants([spec for spec in specs if not _known_as(spec, known)])
+    again = [name for spec in specs if (name := _known_as(spec, settings.names))]
+    named = read_entrants([spec for spec in specs if not _known_as(spec, settings.names)])
     in_roster = [] if roster is None else read_roster(roster)
     directory = folder_to_resume_in(settings, moved_to)
     here = folder_to_start_in([*named, *in_roster], str(folder.path))
@@ -57,12 +57,9 @@ def late_entrants(
     return entrants
 
 
-def _known_as(spec: str, names: Collection[str]) -> str | None:
-    """Case matters only where it tells two bots apart, or a bot from a built-in one."""
-    if spec in names:
-        return spec
-    alike = [name for name in names if name.casefold() == spec.casefold()]
-    return alike[0] if len(alike) == 1 and spec not in NAMES else None
+def _known_as(spec: str, names: Sequence[str]) -> str | None:
+    """The name of a built-in bot never stands for an entrant's that only looks like it."""
+    return None if spec in NAMES and spec not in names else name_meant(spec, names)
 
 
 def _owners(bot: Entrant, field: Sequence[Entrant], directory: str) -> list[str]:

@@ -72,8 +72,8 @@ def _entrant(table: Any, beside: str) -> Entrant:
             msgspec.convert(value, _KEYS[key][0])
         except msgspec.ValidationError:
             raise BadInput(f"{key} must be {_KEYS[key][1]}") from None
-    for key in sorted({"name", "command"} - table.keys()):
-        raise BadInput(f"it has no {key}")
+    if missing := {"name", "command"} - table.keys():
+        raise BadInput(f"it has no {min(missing)}")
     command, folder = table["command"], table.get("folder", "")
     command = command if isinstance(command, str) else shlex.join(command)
     environment = {name: str(value) for name, value in table.get("environment", {}).items()}

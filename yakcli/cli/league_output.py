@@ -23,14 +23,15 @@ class Output(Struct):
     plot: str | None = None
     has_losses: bool = False
     sample: int = SAMPLE
+    folder_to_come: str | None = None
 
-    def check(self, folder_to_come: str | None = None) -> None:
+    def __post_init__(self) -> None:
         """Refuse before the work, rather than after it."""
-        check_plot(self.plot, folder_to_come)
+        check_plot(self.plot, self.folder_to_come)
         if self.html is not None:
             from yakcli.views.page import check_page
 
-            check_page(self.html, folder_to_come)
+            check_page(self.html, self.folder_to_come)
 
     def suited_to(self, settings: TournamentSettings) -> TournamentSettings:
         if self.anchor is not None:

@@ -96,6 +96,14 @@ def distinct(names: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
     return given
 
 
+def name_meant(typed: str, names: Sequence[str]) -> str | None:
+    """Find a name among some. Case matters only where it tells two apart."""
+    if typed in names:
+        return typed
+    alike = [name for name in names if name.casefold() == typed.casefold()]
+    return alike[0] if len(alike) == 1 else None
+
+
 def check_names(names: Sequence[str]) -> None:
     """Refuse names that could not be printed safely or told apart."""
     seen = set()

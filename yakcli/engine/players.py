@@ -6,7 +6,7 @@ from yakcli.core import generator
 from yakcli.core.errors import BadInput, IllegalMove
 from yakcli.core.moves import NO_CHANCE
 from yakcli.core.protocol import Position, Seat
-from yakcli.core.text import listed, quoted
+from yakcli.core.text import listed, name_meant, quoted
 from yakcli.engine.game import Edit, Game, Setup, Step, check_seats
 
 
@@ -24,13 +24,9 @@ class RenamePlayer(Edit, frozen=True):
 
 
 def seat_of(game: Game, typed: str) -> int:
-    """Find a player by name. Case matters only where it tells two apart."""
-    if typed in game.names:
-        return game.names.index(typed)
-    found = [seat for seat, name in enumerate(game.names) if name.casefold() == typed.casefold()]
-    if len(found) != 1:
+    if (name := name_meant(typed, game.names)) is None:
         raise BadInput(f"nobody here is {quoted(typed)}", f"the players are {listed(game.names)}")
-    return found[0]
+    return game.names.index(name)
 
 
 def add_player(game: Game, player: Seat) -> Game:

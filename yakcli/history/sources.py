@@ -54,11 +54,10 @@ def _tournament(path: str, sample: int, progress: Progress) -> Iterator[Result]:
 
     folder = Folder(path)
     ruleset = build_ruleset(folder.settings().rules)
-    rules = ruleset.rules.name, variant_of(ruleset)
-    sampled = Counter[str]()
+    rules, graded = (ruleset.rules.name, variant_of(ruleset)), Counter[str]()
     for record in folder.standing_games(progress):
-        if not record.forfeits and min(sampled[name] for name in record.players) < sample:
-            sampled.update(record.players)
+        if not record.forfeits and min(graded[name] for name in record.players) < sample:
+            graded.update(record.players)
             game = replay(ruleset, record)
             summary = summarise(game)
             grade(summary, game, silent)

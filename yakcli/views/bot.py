@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from textwrap import wrap
 from typing import TYPE_CHECKING
 
 import msgspec
 
 from yakcli.core.protocol import Rows
 from yakcli.core.text import printable
+from yakcli.views.paragraphs import wrap
 from yakcli.views.report import Report
 
 if TYPE_CHECKING:

@@ -23,9 +23,8 @@ def position_sent(
     dice = ruleset.read_roll(joined(turn.dice, ",")) if turn.dice else ()
     fewest, most = (0, rules.throws - 1) if dice else (rules.throws, rules.throws)
     require_within("rolls_left", turn.rolls_left, fewest, most)
-    tricks = len(rules.order)
-    turns = [tricks * (len(card.rounds) + 1) - card.boxes.count(None) for card in cards]
-    rounds_done, filled = divmod(turns[mover], tricks)
+    turns = [card.turns for card in cards]
+    rounds_done, filled = divmod(turns[mover], len(rules.order))
     return ScorecardPosition(
         ruleset.scoring_in(rounds_done + 1),
         cards,

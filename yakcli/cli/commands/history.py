@@ -63,8 +63,8 @@ def add(
     """Keep finished games, such as those of scripts and bots.
 
     A game that is already there is replaced, unless the history has it with later amendments. It
-    is never kept twice. A file from another history
-    keeps its date. A file that cannot be kept is named, and the others are still added.
+    is never kept twice. A file from another history keeps its date. A file that cannot be kept is
+    named, and the others are still added.
 
     Examples:
         yak history add game.json

@@ -88,8 +88,7 @@ def run(
     from yakcli.cli import league_play
     from yakcli.cli.league_output import Output
 
-    output = Output(form_of(as_json, as_csv), anchor, html, plot)
-    output.check(folder_to_come=out)
+    output = Output(form_of(as_json, as_csv), anchor, html, plot, folder_to_come=out)
     ruleset, folder = ruleset_of(rules, settings), Folder(out)
     entrants, directory = first_entrants(bots or [], roster, out)
     names = tuple(each.name for each in entrants)
@@ -148,7 +147,6 @@ def resume(
         return output.suited_to(settings)
 
     output, folder = Output(form_of(as_json, as_csv), anchor, html, plot), Folder(directory)
-    output.check()
     venue = league_play.Venue(jobs, scheduler, bots_folder, allow_changes)
     output.print(league_play.go_on(folder, change, venue), folder)
 
@@ -196,7 +194,6 @@ def add(
     if not bots and roster is None:
         raise BadInput("name the bots to add, or give --roster")
     output, folder = Output(form_of(as_json, as_csv), anchor, html, plot), Folder(directory)
-    output.check()
     venue = league_play.Venue(jobs, scheduler, bots_folder, allow_changes)
     output.print(league_play.go_on(folder, change, venue), folder)
 
@@ -221,7 +218,6 @@ def drop(
     from yakcli.cli.league_output import Output
 
     output, folder = Output(form_of(as_json, as_csv), anchor, html), Folder(directory)
-    output.check()
     with folder.appending() as log:
         log.change(output.suited_to(without_bots(log.tally.settings, log.tally.logged, names)))
     output.print(log.tally, folder)
@@ -257,7 +253,6 @@ def report(
 
     has_losses = losses or (sample is not None and html is None)
     output = Output(form_of(as_json, as_csv), anchor, html, plot, has_losses, sample or SAMPLE)
-    output.check()
     folder = Folder(directory)
     output.suited_to(folder.settings())
     output.print(folder.tally(), folder)

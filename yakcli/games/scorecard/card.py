@@ -13,6 +13,11 @@ class Scorecard(Struct, frozen=True):
     total: int = 0  # Over all rounds.
     rounds: tuple[int, ...] = ()  # The totals of the finished rounds.
 
+    @property
+    def turns(self) -> int:
+        """Return the number of turns that its player has had, over all rounds."""
+        return len(self.boxes) * (len(self.rounds) + 1) - self.boxes.count(None)
+
     def filled(self, scoring: Scoring, trick: int, points: int, extra: int = 0) -> "Scorecard":
         state, paid = scoring.fill(self.state, trick, points)
         boxes = (*self.boxes[:trick], points, *self.boxes[trick + 1 :])

@@ -156,7 +156,7 @@ class ScorecardPosition(Struct, frozen=True):
     def _next_turn(self, cards: list[Scorecard]) -> "ScorecardPosition":
         """Find who moves next, in any order of seats, and end the round if that is due."""
         tricks, rounds = len(self.scoring.names), self.scoring.rules.rounds
-        turns = [tricks * (len(card.rounds) + 1) - card.boxes.count(None) for card in cards]
+        turns = [card.turns for card in cards]
         done, filled = divmod(min(turns), tricks)
         scoring = self.scoring.of_round(done + 1)
         for seat, card in enumerate(cards):
