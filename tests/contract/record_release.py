@@ -1,7 +1,8 @@
 """Records what a released yak answers: python -m tests.contract.record_release YAK FOLDER
 
-Each file of the folder is one sitting in an empty directory, a command a line. A recording is
-made once, from the release itself, and test_release.py replays it ever after.
+Each file of the folder is one session in an empty directory. Each of its lines is a command, a
+Python snippet, or a file that is written or read. A recording is made once, from the release
+itself, and test_release.py replays it ever after. Names after FOLDER pick sessions.
 """
 
 import json
@@ -13,7 +14,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-SEEDS = 1, 63, 2**53 - 1
+from tests.contract.release_scripts import SCRIPTS
+
+ENVIRONMENT = {"YAK_FILE": "g.json", "YAK_HISTORY": "history", "TZ": "UTC"}
+SEED = 63
 QUESTIONS = ["log", "moves", "hint", "odds", "review"]
 ROLLS = {
     "scorecard": ["11531", "66666", "23456", "22333", "12346"],
@@ -54,23 +58,36 @@ GENERAL = [
 ]
 
 
-class Sitting:
+class Session:
     def __init__(self, yak, folder):
         self.yak, self.folder, self.lines = yak, folder, []
 
-    def ask(self, command, stdin="", keep_output=True):
-        done = subprocess.run(
-            [self.yak, *shlex.split(command)],
+    def _run(self, arguments, stdin=""):
+        return subprocess.run(
+            arguments,
             input=stdin,
             capture_output=True,
             encoding="utf-8",
             cwd=self.folder,
-            env={**os.environ, "YAK_FILE": "g.json"},
+            env=os.environ | ENVIRONMENT,
             timeout=600,
         )
+
+    def ask(self, command, stdin="", keep_output=True):
+        done = self._run([self.yak, *shlex.split(command)], stdin)
         line = {"command": command, "stdin": stdin, "code": done.returncode}
         self.lines.append(line | ({"out": done.stdout} if keep_output else {}))
         return done.stdout
+
+    def python(self, code):
+        """Record a snippet that uses the library and prints JSON."""
+        done = self._run([Path(self.yak).with_name("python"), "-c", code])
+        assert done.returncode == 0, done.stderr
+        self.lines.append({"python": code, "out": done.stdout})
+
+    def write(self, name, text):
+        Path(self.folder, name).write_text(text)
+        self.lines.append({"write": name, "text": text})
 
     def ask_both(self, command, stdin=""):
         for form in ("--json", "--csv"):
@@ -80,82 +97,82 @@ class Sitting:
         self.lines.append({"file": name, "out": Path(self.folder, name).read_text()})
 
 
-def play(sitting, rules, seed):
+def play(session, rules, seed):
     chooser = random.Random(seed)
-    sitting.ask(f"new Ann Bob bot:optimal -r {rules} --seed {seed} --force --json")
+    session.ask(f"new Ann Bob bot:optimal -r {rules} --seed {seed} --force --json")
     for number in range(16):
-        moves = sitting.ask("moves").splitlines()
+        moves = session.ask("moves").splitlines()
         if not moves:
             break
         if number in (1, 15) or (len(moves) > 1 and rules.startswith("zazz")):
-            sitting.ask("hint --move")
-            sitting.ask_both("hint")
+            session.ask("hint --move")
+            session.ask_both("hint")
         if number == 1 and not rules.startswith("zazz"):
-            sitting.ask("hold --at 1 2 4 --json")
-            sitting.ask("release --at 2 --json")
+            session.ask("hold --at 1 2 4 --json")
+            session.ask("release --at 2 --json")
         move = chooser.choice(moves[:4] if number % 3 == 0 else moves)
-        sitting.ask(f"{move} --json", keep_output=number < 3)
+        session.ask(f"{move} --json", keep_output=number < 3)
     for question in QUESTIONS:
-        sitting.ask_both(question)
+        session.ask_both(question)
     for command in ("show", "undo 2", "auto --bot greedy", "auto --bot random"):
-        sitting.ask(f"{command} --json", keep_output=seed == SEEDS[0])
-    sitting.ask("auto --to-end --json", keep_output=False)
-    sitting.read("g.json")
-    sitting.ask("review --csv")
+        session.ask(f"{command} --json")
+    session.ask("auto --to-end --json", keep_output=False)
+    session.read("g.json")
+    session.ask("review --csv")
     for command in ("moves -q", "moves --json", "roll", "hint", "odds", "auto"):
-        sitting.ask(command)
+        session.ask(command)
     for bot in ("random", "greedy", "optimal"):
-        sitting.ask(f"simulate -r {rules} --bot {bot} --games 60 --seed {seed} --json")
+        session.ask(f"simulate -r {rules} --bot {bot} --games 60 --seed {seed} --json")
 
 
-def ruleset(sitting, rules):
-    sitting.ask_both(f"rules {rules}")
+def ruleset(session, rules):
+    session.ask_both(f"rules {rules}")
     rolls = ROLLS["zazz" if rules.startswith("zazz") else "scorecard"]
-    sitting.ask_both(f"eval -r {rules} {rolls[0]}")
-    sitting.ask(f"eval -r {rules} --points {rolls[1]}")
+    session.ask_both(f"eval -r {rules} {rolls[0]}")
+    session.ask(f"eval -r {rules} --points {rolls[1]}")
     table = "who,dice\n" + "".join(f"P{at},{roll}\n" for at, roll in enumerate([*rolls, "9"]))
-    sitting.ask_both(f"eval -r {rules} -i -", table)
-    sitting.ask(f"solve -r {rules} --json")
-    if rules not in ("yahtzee", "yatzy"):  # Their distributions take a minute each.
-        sitting.ask(f"solve -r {rules} --csv")
-    sitting.ask(f"simulate -r {rules} --games 200 --seed 4 --csv")
-    sitting.ask(f"new Ann -r {rules} --seed 1 --json")
+    session.ask_both(f"eval -r {rules} -i -", table)
+    session.ask(f"solve -r {rules} --json")
+    if rules not in ("yahtzee", "yatzy", "yacht"):  # Their distributions are slow.
+        session.ask(f"solve -r {rules} --csv")
+    session.ask(f"simulate -r {rules} --games 200 --seed 4 --csv")
+    session.ask(f"new Ann -r {rules} --seed 1 --json")
     for command in REFUSED:
-        sitting.ask(command)
-    for seed in SEEDS:
-        play(sitting, rules, seed)
+        session.ask(command)
+    play(session, rules, SEED)
     run = f"tournament run optimal greedy random -r {rules} --games 14 --seed 7 --jobs 1 --out t"
-    sitting.ask(f"{run} --json")
-    sitting.read("t/results.jsonl")
+    session.ask(f"{run} --json")
+    session.read("t/results.jsonl")
     for command in ("report t --csv", "resume t --json", "game t 20 --json", "game t 99"):
-        sitting.ask(f"tournament {command}")
-    sitting.ask(run)
+        session.ask(f"tournament {command}")
+    session.ask(run)
 
 
-def general(sitting, _):
+def general(session, _):
     for command in GENERAL:
-        sitting.ask(command)
+        session.ask(command)
     for name in "kgs":
-        sitting.read(f"{name}/results.jsonl")
-    sitting.ask("bot new mine.py", keep_output=False)
+        session.read(f"{name}/results.jsonl")
+    session.ask("bot new mine.py", keep_output=False)
     for command in ("bot new mine.py", "bot check mine.py --json", "bot check ./gone --json"):
-        sitting.ask(command, keep_output=False)
-    sitting.ask("tournament run mine.py greedy --games 4 --seed 3 --jobs 1 --out m --json")
-    sitting.read("m/results.jsonl")
+        session.ask(command, keep_output=False)
+    session.ask("tournament run mine.py greedy --games 4 --seed 3 --jobs 1 --out m --json")
+    session.read("m/results.jsonl")
     for damaged in ("", "{", '{"format": 99}'):
-        sitting.ask("show -f -", damaged)
+        session.ask("show -f -", damaged)
 
 
-def record(yak, target):
-    target.mkdir()
+def record(yak, target, names):
+    target.mkdir(exist_ok=True)
     listed = subprocess.run([yak, "rules", "--json"], capture_output=True, timeout=60).stdout
     scripts = {each["name"]: ruleset for each in json.loads(listed)} | {"general": general}
-    for name, script in scripts.items():
+    scripts |= SCRIPTS
+    for name in names or scripts:
         with tempfile.TemporaryDirectory() as folder:
-            script(sitting := Sitting(yak, folder), name)
-        lines = (json.dumps(line, ensure_ascii=False) + "\n" for line in sitting.lines)
-        (target / f"{name}.jsonl").write_text("".join(lines))
+            scripts[name](session := Session(yak, folder), name)
+        with (target / f"{name}.jsonl").open("x") as file:
+            file.writelines(json.dumps(line, ensure_ascii=False) + "\n" for line in session.lines)
 
 
 if __name__ == "__main__":
-    record(os.path.abspath(sys.argv[1]), Path(sys.argv[2]))
+    record(os.path.abspath(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:])

@@ -1,11 +1,13 @@
 """What each release answered, which every later version must answer too."""
 
 import json
+import time
 from pathlib import Path
 
 import pytest
 
 from tests.contract.comparing import contains, csv_rows, json_values
+from tests.contract.record_release import ENVIRONMENT
 from tests.helpers import ROOT
 
 RECORDINGS = sorted(ROOT.glob("tests/fixtures/release-*/*.jsonl"))
@@ -26,21 +28,37 @@ def agrees(new, old, asked):
     return contains(new, old)
 
 
+@pytest.fixture
+def as_recorded():
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in ENVIRONMENT.items():
+            patch.setenv(name, value)
+        time.tzset()
+        yield
+    time.tzset()
+
+
 @pytest.mark.parametrize("path", RECORDINGS, ids=lambda path: f"{path.parent.name}-{path.stem}")
-def test_the_answers_of_a_release(yak, path):
+def test_the_answers_of_a_release(yak, as_recorded, capsys, path):
     for number, line in enumerate(map(json.loads, path.read_text().splitlines()), 1):
-        asked = line.get("command") or line["file"]
-        if "file" in line:
-            out = Path(asked).read_text()
+        if "write" in line:
+            Path(line["write"]).write_text(line["text"])
+            continue
+        if "python" in line:
+            exec(line["python"], {})
+            asked, out = "Python that prints --json", capsys.readouterr().out
+        elif "file" in line:
+            asked, out = line["file"], Path(line["file"]).read_text()
         else:
-            result = yak.attempt(asked, line["stdin"].encode())
+            result = yak.attempt(line["command"], line["stdin"].encode())
+            asked, out = line["command"], result.out
             assert result.code == line["code"], f"line {number}, {asked}: {result.err}"
-            out = result.out
         assert "out" not in line or agrees(out, line["out"], asked), f"line {number}, {asked}"
 
 
-def test_the_first_release_is_recorded():
-    assert sum(path.parent.name == "release-1.0.0" for path in RECORDINGS) == 8
+@pytest.mark.parametrize(("release", "sessions"), [("1.0.0", 8), ("1.1.0", 17)])
+def test_each_release_is_recorded(release, sessions):
+    assert sum(path.parent.name == f"release-{release}" for path in RECORDINGS) == sessions
 
 
 @pytest.mark.parametrize(
