@@ -1,0 +1,82 @@
+"""The pad's search gives what a listing of every roll gives."""
+
+from itertools import combinations_with_replacement
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.generated import small_rulesets
+from tests.helpers import play, start
+from yakcli.core.errors import IllegalMove
+from yakcli.games.scorecard import cross, pad
+from yakcli.games.scorecard.patterns import points_for
+from yakcli.games.scorecard.roll_search import Rolls, can_miss, possible_totals
+from yakcli.games.scorecard.rules import Pattern, Trick
+
+
+def every_roll(dice, sides):
+    return list(combinations_with_replacement(range(1, sides + 1), dice))
+
+
+@given(small_rulesets())
+def test_every_card_takes_the_points_that_brute_force_finds(ruleset):
+    scoring = ruleset.scoring
+    rolls = every_roll(scoring.rules.dice, scoring.rules.sides)
+    ordinary = [dice for dice in rolls if not scoring.joker.face_of(dice)]
+    for open_ in range(1, scoring.fresh.open + 1):
+        can_pass = any(not scoring.options(dice, open_, False) for dice in rolls)
+        assert pad.can_pass(scoring, open_) == (can_pass and not cross.is_chosen(scoring.rules))
+        for at, trick in enumerate(scoring.tricks):
+            expected = {
+                points_for(trick, dice, False, kind)
+                for dice in ordinary
+                for kind in scoring.throw_kinds
+                if at in scoring.crossable(open_)
+            }
+            assert pad.ordinary_points(scoring, open_, at) == expected
+
+
+@st.composite
+def searches(draw):
+    dice, sides = draw(st.integers(1, 8)), draw(st.integers(2, 6))
+    face, count = st.integers(1, sides), st.integers(1, dice)
+    groups = st.lists(st.integers(2, 4), min_size=1, max_size=3).map(tuple)
+    pattern = st.one_of(
+        st.builds(Pattern, face=face, count=count, exactly=st.booleans()),
+        st.builds(Pattern, groups=groups, exactly=st.booleans()),
+        st.builds(Pattern, run=count | st.lists(face, min_size=1, unique=True).map(tuple)),
+    )
+    patterns = draw(st.lists(pattern, min_size=1, max_size=4))
+    if draw(st.integers(0, 9)) == 9:
+        patterns.append(Pattern(any=True))
+    return tuple(patterns), Rolls(dice, sides, dice - draw(st.integers(0, 1)))
+
+
+@settings(max_examples=300)
+@given(searches())
+def test_any_patterns_have_the_totals_that_brute_force_finds(search):
+    patterns, rolls = search
+    listed = every_roll(rolls.dice, rolls.sides)
+    listed = [dice for dice in listed if max(map(dice.count, dice)) <= rolls.most_alike]
+    for worth in ("sum", "matching"):
+        trick = Trick(either=patterns, points=worth)
+        expected = {points_for(trick, dice, False, False) for dice in listed}
+        assert possible_totals(patterns, rolls, worth == "matching") == expected - {0}
+        assert can_miss(patterns, rolls) == (0 in expected)
+
+
+def test_the_largest_dice():
+    game = start("yatzy", "dice=8", "sides=20")
+    assert play(game, "score chance 160", "score two-pairs 78").position.totals == (238,)
+    for move, words in {
+        "score chance 161": "the nearest is 160",
+        "score two-pairs 77": "the nearest are 76 and 78",
+        "score chance x": "every roll scores",
+    }.items():
+        with pytest.raises(IllegalMove, match=words):
+            play(game, move)
+    game = start("yakzee", "dice=8", "sides=20")
+    with pytest.raises(IllegalMove, match="every roll achieves"):
+        play(game, "score x")
+    assert play(game, "score chance 8", "score x").position.totals == (8,)

@@ -1,0 +1,125 @@
+"""A search for what patterns can score, without listing the rolls.
+
+Eight dice of 20 sides fall in over two million ways. The search decides how many dice show each
+face, from the highest down, and remembers only the dice that are left and the matches under way.
+Few such states differ, so each is visited once.
+"""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from yakcli.games.scorecard.rules import Pattern
+
+_ANY_FACE = 0
+
+
+class Rolls(NamedTuple):
+    """The rolls to search: all those in which no face shows more than `most_alike` times."""
+
+    dice: int
+    sides: int
+    most_alike: int
+
+
+class _Match(NamedTuple):
+    """A way to make a pattern, which is complete once it needs nothing."""
+
+    needs: tuple[tuple[int, int], ...]  # Each is a face, and how many dice must show it.
+    exactly: bool = False
+    counts_spares: bool = False  # Whether further dice of the face add to the total.
+
+
+_COMPLETE = _Match(())
+_Matches = frozenset[tuple[_Match, int]]  # Each with the best total of the dice matched so far.
+
+
+def _ways_to_make(pattern: Pattern, sides: int) -> Iterator[_Match]:
+    if pattern.face:
+        yield _Match(((pattern.face, pattern.count),), pattern.exactly, counts_spares=True)
+    elif pattern.groups:
+        yield _Match(tuple((_ANY_FACE, size) for size in sorted(pattern.groups)), pattern.exactly)
+    elif isinstance(pattern.run, int):
+        for low in range(1, sides - pattern.run + 2):
+            yield _Match(tuple((face, 1) for face in range(low, low + pattern.run)))
+    elif pattern.run:
+        yield _Match(tuple((face, 1) for face in pattern.run))
+    else:
+        yield _COMPLETE
+
+
+def _start(patterns: tuple[Pattern, ...], sides: int) -> _Matches:
+    return frozenset((match, 0) for each in patterns for match in _ways_to_make(each, sides))
+
+
+@lru_cache(maxsize=16384)
+def _continuations(match: _Match, face: int, shown: int, left: int) -> list[tuple[_Match, int]]:
+    """List what a match can become when `shown` dice show a face, with the total that it gains."""
+    found = [] if any(wanted == face for wanted, _ in match.needs) else [(match, 0)]
+    for at, (wanted, count) in enumerate(match.needs):
+        if wanted in (face, _ANY_FACE) and (shown == count if match.exactly else shown >= count):
+            needs = match.needs[:at] + match.needs[at + 1 :]
+            gain = face * (shown if match.counts_spares else count)
+            found.append((match._replace(needs=needs) if needs else _COMPLETE, gain))
+    return [each for each in found if _dice_needed(each[0]) <= left]
+
+
+def _dice_needed(match: _Match) -> int:
+    return sum(count for _, count in match.needs)
+
+
+def _advance(matches: _Matches, face: int, shown: int, left: int, keeps_totals: bool) -> _Matches:
+    """Return the matches that still matter once `shown` dice show a face and `left` remain."""
+    totals: dict[_Match, int] = {}
+    for match, total in matches:
+        for after, gain in _continuations(match, face, shown, left):
+            totals[after] = max(totals.get(after, 0), total + gain) if keeps_totals else 0
+    if (best := totals.get(_COMPLETE)) is None:
+        return frozenset(totals.items())
+    could_beat_it = [
+        (match, total)
+        for match, total in totals.items()
+        if keeps_totals
+        and total + (face - 1) * (left if match.counts_spares else _dice_needed(match)) > best
+    ]
+    return frozenset([(_COMPLETE, best), *could_beat_it])
+
+
+@lru_cache(maxsize=256)
+def possible_totals(patterns: tuple[Pattern, ...], rolls: Rolls, matching: bool) -> frozenset[int]:
+    """Return the totals of the rolls that make one of the patterns.
+
+    A total is that of all the dice, or with `matching` the highest of dice that make a pattern.
+    """
+    matching = matching and not any(pattern.any for pattern in patterns)
+
+    @cache
+    def search(face: int, left: int, matches: _Matches) -> int:
+        """Return a set of bits: the matching totals, or else the sums of the dice that are left."""
+        if not left:
+            return sum(1 << total for match, total in matches if match == _COMPLETE)
+        bits = 0
+        if face and matches:
+            for shown in range(min(left, rolls.most_alike) + 1):
+                after = _advance(matches, face, shown, left - shown, matching)
+                bits |= search(face - 1, left - shown, after) << (0 if matching else face * shown)
+        return bits
+
+    bits = search(rolls.sides, rolls.dice, _start(patterns, rolls.sides))
+    return frozenset(total for total in range(bits.bit_length()) if bits >> total & 1)
+
+
+@lru_cache(maxsize=256)
+def can_miss(patterns: tuple[Pattern, ...], rolls: Rolls) -> bool:
+    """Tell whether some roll makes none of the patterns."""
+
+    @cache
+    def search(face: int, left: int, matches: _Matches) -> bool:
+        if (_COMPLETE, 0) in matches or left > face * rolls.most_alike:
+            return False
+        return not left or any(
+            search(face - 1, left - shown, _advance(matches, face, shown, left - shown, False))
+            for shown in range(min(left, rolls.most_alike), -1, -1)
+        )
+
+    return search(rolls.sides, rolls.dice, _start(patterns, rolls.sides))
