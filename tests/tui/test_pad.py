@@ -7,6 +7,7 @@ from tests.terminal import Terminal
 from yakcli.analysis.goals import Win
 from yakcli.engine.store import GameInMemory
 from yakcli.service import GameService
+from yakcli.tui.keyboard import keys_in
 from yakcli.tui.session import Session
 from yakcli.tui.tutor import Tutor
 from yakcli.views.terminal import RenderOptions
@@ -47,6 +48,56 @@ def test_nothing_is_entered_by_mistake():
     }.items():
         screen, log = after(keys, start("yahtzee"), is_pad=True)
         assert (words in screen, log) == (True, [])
+
+
+WORDS = ["12 fours", "25 full house", "full house", "fours 12", "FOURS 12", "12fours", "33322 fh"]
+WORDS += ["x run", "house 25", "3 of a kind", "50 yatzy", "yatzy 50", "Bob: 4 quads", "ones 3"]
+
+
+@pytest.mark.parametrize("words", WORDS)
+def test_words_on_the_pad_change_no_entry(words):
+    game, entries = start("yatzy", players="ABCD"), "18|20|22|24|u"  # Redo has work to do, too.
+    screen, log = after(f"{entries}{words}|", game, is_pad=True)
+    assert log == after(entries, game, is_pad=True)[1]
+    assert len(log) == 3
+    assert "Type only points, dice or x" in screen
+
+
+@pytest.mark.parametrize("words", ["12 fours", "full house", "ones 3"])
+def test_words_after_the_last_turn_change_no_entry(words):
+    screen, log = after(f"20|{words}|", start("zazz-1963", "target=10"), is_pad=True)
+    assert (log, "The game is over" in screen) == (["score 20"], True)
+
+
+def test_a_command_that_could_begin_a_box_waits_for_enter():
+    screen, log = after("18|uy", start("yahtzee"), is_pad=True)
+    assert (log, "Press Enter to redo" in screen) == ([], True)
+    assert after("18|uy|", start("yahtzee"), is_pad=True)[1] == ["score sixes 18"]
+    assert after("20|uy", start("zazz"), is_pad=True)[1] == ["score 20"]
+
+
+def test_letters_are_commands_again_once_the_text_is_cleared():
+    assert after([*"18|12 fours", "escape", "u"], start("yahtzee"), is_pad=True)[1] == []
+
+
+@pytest.mark.parametrize(
+    "sequence",
+    [
+        *("\x1bb", "\x1bu", "\x1bé", "\x1b\r", "\x1b\x7f", "\x1b\x1b[A", "\x1b[1;3D"),  # Alt
+        *("\x1bOP", "\x1bOQ", "\x1bO2Q", "\x1b[15~", "\x1b[[A", "\x1b[23^"),  # Function keys
+        *("\x1b[117;3u", "\x1b[?1u", "\x1b[<0;1;1m", "\x1b[M uu", "\x1b]11;rgb:a/a/a\x07"),
+    ],
+)
+def test_alt_function_and_unknown_keys_are_dropped_whole(sequence):
+    assert keys_in(f"1{sequence}2\x1b[A\x1b") == ["1", "2", "up", "escape"]
+
+
+def test_alt_keys_leave_a_prompt_open(yak):
+    with Terminal("yak", "play", "--pad", "Ann", "-r", "yahtzee") as terminal:
+        terminal.expect("Ann: _")
+        terminal.send("18\r\x1bu\x1b[[Apadd \x1bbCy\r")
+        terminal.expect("Cy joined")
+    assert [entry["move"] for entry in yak.game["log"]] == ["score sixes 18", "player add"]
 
 
 def test_a_hint_is_one_key_away_once_dice_are_typed():

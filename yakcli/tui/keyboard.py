@@ -32,6 +32,23 @@ _NAMES = {
     "\x04": "ctrl-d",
 }
 _SUSPEND = "\x1a"
+# One key press. A sequence is taken whole, so that its letters are never read as keys.
+_KEY = re.compile(
+    r"""
+    \x1b+ \[ (?: \[. | M... | [0-?]* [ -/]* [@-~]? )  # Linux's F1 to F5, a click, any other CSI
+    | \x1b+ O [0-9;]* .?                              # F1 to F4, and some terminals' arrows
+    | \x1b [\]P_^X] .*? (?: \x07 | \x1b\\ )           # A terminal's report
+    | \x1b [^\x1b]                                    # Alt with a key
+    | .
+    """,
+    re.DOTALL | re.VERBOSE,
+)
+_UNFINISHED = re.compile(rb"\x1b(\[\[|[\[O][0-?]*)?\Z")
+
+
+def keys_in(typed: str) -> list[str]:
+    """Split input into characters and named keys, without Alt, function and unknown keys."""
+    return [_NAMES.get(key, key) for key in _KEY.findall(typed) if key in _NAMES or len(key) == 1]
 
 
 def as_command(key: str) -> str:
@@ -74,19 +91,18 @@ class Keyboard:
                 continue
             try:
                 typed = os.read(self._input, 4096)
-                # An arrow's bytes may come apart.
-                if (
-                    re.search(rb"\x1b[\[O]?$", typed)
-                    and select.select([self._input], [], [], 0.05)[0]
-                ):
-                    typed += os.read(self._input, 4096)
+                # The bytes of an escape sequence may come apart.
+                while _UNFINISHED.search(typed) and select.select([self._input], [], [], 0.05)[0]:
+                    if not (more := os.read(self._input, 4096)):
+                        break
+                    typed += more
             except OSError:
                 return
             if not typed:
                 return
-            for key in re.findall(r"(?s)\x1b[\[O][0-9;]*.|.", typed.decode(errors="ignore")):
+            for key in keys_in(typed.decode(errors="ignore")):
                 if key == _SUSPEND:
                     self.__exit__()
                     os.killpg(0, signal.SIGTSTP)
                     self.__enter__()
-                yield "redraw" if key == _SUSPEND else _NAMES.get(key, key)
+                yield "redraw" if key == _SUSPEND else key

@@ -1,5 +1,6 @@
 """These are the keys of a turn that was thrown with real dice: type it, and choose its box."""
 
+import re
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -18,12 +19,15 @@ from yakcli.views.families import view_of
 from yakcli.views.terminal import RenderOptions, clipped
 
 _MOST_DIGITS = 3  # Of points. More are dice.
+# A cross, or points or dice with at most one mark: e (extra bonus), f (first throw) or h (hint).
+_ENTRY = re.compile(r"(x|[0-9][0-9 ]*)(?:(?<=[0-9])([efh]))? *")
 
 
 class PadControls:
     def __init__(self, game: Game) -> None:
         self._game, self._view = game, view_of(game)
-        self._typed, self._extra, self._first_throw = "", False, False
+        self.text = ""  # All that is typed.
+        self._typed = self._mark = ""  # The text's entry and its mark, if it can be read.
         self._options: dict[Move, Chance] = {}  # The ways to enter what is typed.
         self._chosen: Move | None = None
 
@@ -31,28 +35,37 @@ class PadControls:
     def _is_dice(self) -> bool:
         return " " in self._typed or len(self._typed) > _MOST_DIGITS
 
+    @property
+    def flags(self) -> MoveRequest:
+        """A request with the flags that the typed mark stands for."""
+        return MoveRequest("score", extra=self._mark == "e", first_throw=self._mark == "f")
+
+    @property
+    def wants_hint(self) -> bool:
+        return self._mark == "h"
+
+    def begins_a_box(self, letter: str) -> bool:
+        names = self._game.ruleset.score_columns if self._view.has_boxes else ()
+        return any(name.lower().startswith(letter) for name in names)
+
     def press(self, key: str) -> tuple[Move, Chance] | None:
         if key == "enter":
             return self._entered()
         if key in ARROWS and (moves := list(self._options)):
             self._chosen = neighbour([moves], self._chosen, key) if self._chosen else moves[0]
-        elif key in ("e", "f") and self._typed:
-            self._extra ^= key == "e"
-            self._first_throw ^= key == "f"
-            self._type(self._typed, keeps_box=True)
-        elif key in ("x", "escape"):
-            self._extra = self._first_throw = False
-            self._type("x" if key == "x" else "")
-        elif key in (*"0123456789", "space", "backspace"):
-            self._type(edited(self._typed.strip("x"), " " if key == "space" else key).lstrip())
+        else:
+            self._type("" if key == "escape" else edited(self.text, key).lstrip())
         return None
 
-    def _type(self, text: str, keeps_box: bool = False) -> None:
-        self._typed, self._options, box = text, {}, self._chosen and self._chosen.arguments[:1]
+    def _type(self, typed: str) -> None:
+        entry = _ENTRY.fullmatch(typed.lower())
+        text, self._mark = entry.groups("") if entry else ("", "")
+        keeps_box, box = text == self._typed, self._chosen and self._chosen.arguments[:1]
+        self.text, self._typed, self._options = typed, text, {}
         if self._is_dice:
-            request = MoveRequest("score", dice=text, first_throw=self._first_throw)
+            request = replace(self.flags, dice=text, extra=False)
         else:
-            request = MoveRequest("score", (text,), extra=self._extra)
+            request = replace(self.flags, words=(text,), first_throw=False)
         for each in self._view.pad_requests(self._game.position, request) if text else ():
             with suppress(YakError):
                 move, chance = self._game.parse_move(each)
@@ -68,13 +81,17 @@ class PadControls:
     def _entered(self) -> tuple[Move, Chance]:
         if self._chosen:
             return self._chosen, self._options[self._chosen]
+        self._game.require_in_progress()
+        if self.text and not self._typed:
+            raise BadInput("type only points, dice or x; the arrows choose the box, and Esc clears")
         if self._options:
             raise IllegalMove("choose the box to cross with the arrows")
         if self._is_dice:
             self._game.ruleset.read_roll(self._typed)
         if (points := typed_points(self._typed)) is None:
             raise BadInput("type the turn's points or its final dice, or x for a cross")
-        raise IllegalMove(f"no roll scores {points} here" + " with an extra bonus" * self._extra)
+        bonus = " with an extra bonus" if self.flags.extra else ""
+        raise IllegalMove(f"no roll scores {points} here{bonus}")
 
     def choose(self, ending: Move) -> None:
         """Select the entry that stands for this way to end the turn."""
@@ -84,6 +101,7 @@ class PadControls:
 
     def hint(self, tutor: Tutor, minds_the_win: bool) -> str:
         """Nobody has said which throw the dice are of, so this advises on each."""
+        self._game.require_in_progress()
         if not self._is_dice:
             raise BadInput("type the dice first, and then h gives a hint")
         game, evaluator = (
@@ -109,17 +127,24 @@ class PadControls:
         return replace(render, one_band=True, selected=self._chosen, pad=tuple(self._options))
 
     def enter_line(self, render: RenderOptions) -> list[Text]:
+        if self._game.over:
+            return [typing_line("", self.text, render.width) if self.text else Text()]
         name = clipped(self._game.names[self._game.mover], 12)
-        line = typing_line(f"{name}: ", self._typed, render.width)
+        line = typing_line(f"{name}: ", self.text, render.width)
         if self._chosen:
             words = self._view.describe(self._game.position, self._chosen)
             line += Text("   ") + key_line([("Enter:", words)], render)[0]
         return [line]
 
     def keys(self) -> Keys:
-        if not self._typed:
-            return [("0-9", "points or dice"), *[("x", "cross")] * self._view.has_boxes]
-        return [*[("arrows", "box")] * (len(self._options) > 1), ("Esc", "clear")]
+        if self.text:
+            keys = [("arrows", "box")] if len(self._options) > 1 else []
+            if self._is_dice and not self._mark:
+                keys.append(("h", "hint"))
+            return [*keys, ("Esc", "clear")]
+        if self._game.over:
+            return []
+        return [("0-9", "points or dice"), *[("x", "cross")] * self._view.has_boxes]
 
 
 def _points(move: Move) -> int:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 from msgspec import Struct
-from msgspec.structs import replace
 from rich.text import Text
 
 from yakcli.analysis.grading import GradedMove
@@ -34,10 +33,11 @@ _THROW_KEYS = [
 _PAD_KEYS = [
     ("0-9", "type the turn's points, as in 18, or its final dice, as in 66612"),
     ("x", "a cross"),
-    ("arrows", "choose the box (so do j, k and Tab)"),
+    ("arrows", "choose the box (so does Tab)"),
     ("Enter", "write it down"),
-    ("e, f", "the dice were all alike, for the extra bonus; they fell in one throw"),
-    ("h", "hint, once dice are typed"),
+    ("e, f", "as in 20e: all alike, for the extra bonus; 23456f: in one throw"),
+    ("h", "as in 66612h: a hint for those dice"),
+    ("Esc", "clear what is typed; until then, letters are text and not commands"),
     ("m", "switch to dice that yak throws"),
 ]
 _OTHER_KEYS = [
@@ -53,6 +53,10 @@ _PROMPTS = {
     "p": ("player ", f"Give {PLAYER_USAGE}."),
     ":": ("yak ", "Type a move, as in roll --dice 66123."),
 }
+_COMMANDS = {*"ahmnpqruwy:"}
+# These change the entries at once, so on the pad they wait for Enter if they could begin a box's
+# name, as the y of yahtzee does.
+_UNDO_AND_REDO = {"u": "undo", "y": "redo"}
 
 
 class _Doubt(Struct):
@@ -84,7 +88,7 @@ class Session:
 
     def _show(self, game: Game, steps: Sequence[Step]) -> None:
         self.game, self._steps = game, steps
-        is_pad = self._is_pad and not (game.position.dice or game.over)
+        is_pad = self._is_pad and not game.position.dice
         self._controls = PadControls(game) if is_pad else ThrowControls(game)
 
     def press(self, key: str) -> None:
@@ -92,6 +96,8 @@ class Session:
         try:
             if self._prompt and key != "ctrl-d":
                 self._type(self._prompt, key)
+            elif isinstance(self._controls, PadControls) and self._is_for_pad(self._controls, key):
+                self._type_on_pad(self._controls, key)
             elif (key := as_command(key)) == "q":
                 self.is_done = True
             elif self._helping or key == "?":
@@ -104,6 +110,25 @@ class Session:
             raise
         except YakError as error:
             self._message, self._style = error.brief, HELD
+
+    def _is_for_pad(self, pad: PadControls, key: str) -> bool:
+        """Tell whether a key goes to the pad's entry. Once anything is typed, every letter does."""
+        if self._helping or self._doubt or key in ("?", "ctrl-d"):
+            return False
+        letter = key.lower()
+        could_be_a_box = letter in _UNDO_AND_REDO and pad.begins_a_box(letter)
+        return bool(pad.text) or letter not in _COMMANDS or could_be_a_box
+
+    def _type_on_pad(self, pad: PadControls, key: str) -> None:
+        if key == "enter" and (letter := pad.text.lower()) in _UNDO_AND_REDO:
+            pad.press("escape")
+            self._act(letter)
+        elif meant := pad.press(key):
+            self._make(*meant)
+        elif command := _UNDO_AND_REDO.get(pad.text.lower()):
+            self._message, self._style = f"Press Enter to {command}.", ""
+        elif pad.wants_hint and key.lower() == "h":
+            self._act("h")
 
     def _act(self, key: str) -> None:
         if key == "a":
@@ -178,8 +203,6 @@ class Session:
         if self._helping:
             return screen.help_screen([*(_PAD_KEYS if self._is_pad else _THROW_KEYS), *_OTHER_KEYS])
         render = self._controls.shown(render)
-        if self._is_pad and self.game.over:
-            render = replace(render, pad=())
         message, style = self._message, self._style
         if self._doubt:
             message, style = f"That {self._tutor.cost(self._doubt.graded)}.", HELD
@@ -206,6 +229,9 @@ class Session:
             keys = [("t", "think again"), ("b", "see the best move"), ("g", "go on")]
             return [Text(), *screen.key_line(keys, render)]
         keys = self._controls.keys()
+        if isinstance(self._controls, PadControls) and self._controls.text:
+            keys.append(("?", "help"))
+            return [*self._controls.enter_line(render), *screen.key_line(keys, render)]
         keys += [("r", "review"), ("n", "rematch")] if self.game.over else [("h", "hint")]
         keys += [("w", "chances")] * (self._has_chances and not self._is_pad)
         keys += [("u", "undo"), *[("a", "amend"), ("p", "players")] * self._is_pad]
