@@ -58,5 +58,5 @@ def test_a_worker_that_cannot_start_is_a_fault_of_the_machine(yak, monkeypatch):
 
 
 def test_a_shortage_in_a_worker_is_a_fault_of_the_machine():
-    with local_pool(2) as pool, pytest.raises(MachineFault, match="short of threads"):
+    with local_pool(2) as pool, pytest.raises(MachineFault, match="no more threads"):
         list(pool.map(exec, ["""raise RuntimeError("can't start new thread")"""]))

@@ -3,16 +3,15 @@
 import errno
 import itertools
 import os
-import tempfile
 import threading
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
 from tests.bots.helpers import command, is_running, log_of, pids
 from tests.helpers import shell
-from yakcli.bots import launch, machine_faults
+from yakcli.bots import launch, process
+from yakcli.bots.entrants import Entrant
 
 RUN = "tournament run --seed 1 --jobs 1 --json"
 FIRST_MOVE = "choose = lambda position: position['moves'][0]['move']"
@@ -66,7 +65,7 @@ def test_too_few_open_files(limit, jobs):
     result = shell(f"ulimit -n {limit}; yak {RUN} a.py a.py --games 2 --out t --jobs {jobs}")
     assert b'"cause"' not in log_of("t")
     if result.code:
-        assert (result.code, "ran short of open files" in result.err) == (5, True), result.err
+        assert (result.code, "ulimit -n" in result.err) == (5, True), result.err
 
 
 @pytest.mark.parametrize("line", [f"{RUN} a.py random --games 2 --out t", "bot check a.py"])
@@ -85,9 +84,9 @@ def test_each_process_and_thread_that_cannot_start(yak, monkeypatch, line, lacki
         return real(*arguments, **options)
 
     monkeypatch.setattr(owner, name, scarce)
-    for supply in range(4 if lacking == "process" else 2):
+    for supply in range(6 if lacking == "process" else 3):
         left = itertools.count(supply, -1)
-        yak.refuses(line.replace("--out t", f"--out t{supply}"), 5, f"short of {lacking}")
+        yak.refuses(line.replace("--out t", f"--out t{supply}"), 5, f"no more {lacking}")
         assert log_of(f"t{supply}") == b""
 
 
@@ -100,83 +99,39 @@ def test_a_host_that_dies_before_it_loads_the_bot(yak, monkeypatch, tmp_path, li
 
 
 @pytest.mark.parametrize(
-    ("limit", "turn", "lacking"),
+    ("limit", "turn"),
     [
-        ("ulimit -v 8000000", "bytes(2**60)", "memory"),
-        ("ulimit -n 100", "[open(os.devnull) for _ in range(200)]", "open files"),
-        ("true", "sys.exit('sh: fork: Resource temporarily unavailable')", "processes"),
-        ("true", "raise OSError(122, 'Disk quota exceeded')", "disk space"),
+        ("true", "sys.exit('cannot fork')"),
+        ("true", "sys.exit('sh: fork: Resource temporarily unavailable')"),
+        ("true", """raise RuntimeError("can't start new thread")"""),
+        ("true", "raise OSError(122, 'Disk quota exceeded')"),
+        ("true", "raise OSError(23, 'Too many open files in system')"),
+        ("true", "os.kill(os.getpid(), 9)"),
+        ("true", "open(os.environ['YAK_RULES'], 'w'); sys.exit(1)"),
+        ("ulimit -v 8000000", "bytes(2**60)"),
+        ("ulimit -n 100", "[open(os.devnull) for _ in range(200)]"),
     ],
 )
-def test_a_bot_that_the_machine_starves(limit, turn, lacking):
-    for line in (f"{RUN} {command(turn)} random --games 2 --out t", f"bot check {command(turn)}"):
-        result = shell(f"{limit}; yak {line}")
-        assert (result.code, result.out, log_of("t")) == (5, "", b"")
-        assert f"the machine ran short of {lacking}" in result.err
+def test_what_a_bot_prints_or_uses_up_is_its_own_failure(limit, turn):
+    report = shell(f"{limit}; yak {RUN} {command(turn)} random --games 2 --out t").json
+    assert report["standings"][1]["forfeits_by_cause"] == {"crash": 2}
+    check = shell(f"{limit}; yak bot check {command(turn)}")
+    assert (check.code, check.out.startswith("failed (crash)")) == (1, True)
     assert not any(map(is_running, pids()))
 
 
-@pytest.mark.parametrize("turn", ["bytes(2**60)", "raise OSError(24, os.strerror(24))"])
-def test_a_greedy_bot_on_a_sound_machine_still_forfeits(yak, monkeypatch, turn):
-    monkeypatch.setattr(machine_faults, "_is_limited", lambda *_: False)
-    report = yak(f"{RUN} {command(turn)} random --games 2 --out t").json
-    assert report["standings"][1]["forfeits_by_cause"] == {"crash": 2}
-
-
-def set_free_space(monkeypatch, folder=None, **short):
-    """Give every disk plenty of room, but for what is short on that of one folder."""
-    roomy = dict.fromkeys(["f_blocks", "f_bavail", "f_files", "f_favail"], 10**6)
-
-    def statvfs(path):
-        is_short = folder and os.path.samefile(path, folder)
-        return SimpleNamespace(f_frsize=4096, **roomy | (short if is_short else {}))
-
-    monkeypatch.setattr(os, "statvfs", statvfs)
-
-
-EMPTY_PIPE = "out, _ = os.pipe(); os.set_blocking(out, False); os.read(out, 1)"
-NO_SPACE = "raise OSError(28, os.strerror(28))"
-
-
-@pytest.mark.parametrize("turn", [EMPTY_PIPE, NO_SPACE])
-def test_a_bug_that_only_sounds_like_a_shortage_forfeits(yak, monkeypatch, turn):
-    set_free_space(monkeypatch)
-    report = yak(f"{RUN} {command(turn)} random --games 2 --out t").json
-    assert report["standings"][1]["forfeits_by_cause"] == {"crash": 2}
-
-
-@pytest.mark.parametrize("folder", [os.curdir, tempfile.gettempdir()], ids=["work", "temp"])
-@pytest.mark.parametrize("short", ["f_bavail", "f_favail"])
-def test_a_bot_on_a_full_disk_does_not_forfeit(yak, monkeypatch, folder, short):
-    set_free_space(monkeypatch, folder, **{short: 3})
-    bot = command(NO_SPACE)
-    for line in (f"{RUN} {bot} random --games 2 --out t", f"bot check {bot}"):
-        yak.refuses(line, 5, "the machine ran short of disk space")
-    assert log_of("t") == b""
-
-
 @pytest.mark.parametrize(
-    ("before", "is_fork"),
-    [
-        ("    pid = os.fork()", True),
-        ("    self.pid = _fork_exec(", True),
-        ("    self.pid = os.posix_spawn(executable, args, env, **kwargs)", True),
-        ("fork/exec /bin/sh:", True),
-        ("    os.read(out, 1)", False),
-        ('  File "/home/ann/fork/forklift.py", line 3', False),
-        ('  File "spawn.py", line 3', False),
-    ],
+    ("script", "code", "why"),
+    [("exit 2", 5, "not even a trivial bot"), ("sleep 99", 2, "too little time for any bot")],
 )
-def test_try_again_is_a_shortage_only_after_a_fork(before, is_fork):
-    stderr = f"{before}\nBlockingIOError: [Errno 11] Resource temporarily unavailable"
-    found = machine_faults.shortage_in_stderr(stderr, None) or ""
-    assert ("short of processes" in found) == is_fork
-
-
-def test_a_bot_that_is_killed_for_want_of_memory(yak, monkeypatch):
-    monkeypatch.setattr(machine_faults, "kills_for_memory", itertools.count().__next__)
-    line = f"{RUN} {command('os.kill(os.getpid(), 9)')} random --games 2 --out t"
-    yak.refuses(line, 5, "killed it for want of memory")
+def test_limits_that_stop_a_trivial_bot_are_found_before_any_game(
+    yak, monkeypatch, script, code, why
+):
+    monkeypatch.setattr(process, "_PROBE", Entrant("probe", "command", ("sh", "-c", script)))
+    options = "--games 2 --timeout 0.5 --startup 0 --out t"
+    yak.refuses(f"{RUN} {command()} random {options}", code, why)
+    assert (Path("t").exists(), pids()) == (False, [])
+    yak(f"{RUN} greedy random {options}")  # Built-in bots start no process.
 
 
 def test_a_program_that_is_removed_after_the_start_check(yak):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from yakcli.arena.settings import TournamentSettings
 from yakcli.bots.entrants import Entrant
-from yakcli.bots.machine_faults import working_folder
+from yakcli.bots.launch import working_folder
 from yakcli.core.errors import BadFile, BadInput, MachineFault
 from yakcli.core.text import pastable
 

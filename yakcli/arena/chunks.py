@@ -20,7 +20,7 @@ from yakcli.analysis.progress import silent
 from yakcli.arena.matches import Fixtures
 from yakcli.arena.records import GameRecord, finishing_ranks
 from yakcli.bots.entrants import Entrant
-from yakcli.bots.machine_faults import folder_here
+from yakcli.bots.launch import folder_here
 from yakcli.bots.process import BotProcess, Conditions
 from yakcli.bots.referee import Forfeit, built_in, external, given_up, referee, scripted
 from yakcli.core.errors import MachineFault

@@ -17,7 +17,7 @@ from yakcli.analysis.jobs import in_one_thread
 from yakcli.arena.pool import CHUNKS_A_JOB, AnyChunk, Pool, Result
 from yakcli.arena.remote import other_build, sealed
 from yakcli.arena.source_digest import BUILD
-from yakcli.bots.machine_faults import do_without_if_absent
+from yakcli.bots.launch import do_without_if_absent
 from yakcli.bots.patience import Patience
 from yakcli.core.errors import BadInput, MachineFault, YakError
 from yakcli.core.text import printable, quoted

@@ -14,9 +14,9 @@ from queue import SimpleQueue
 from typing import Any
 
 from yakcli.bots.children import SECONDS_TO_END, exit_status, how_it_ended, signals_held
-from yakcli.bots.machine_faults import shortage_in
 from yakcli.bots.patience import Patience
-from yakcli.core.errors import MachineFault, YakError
+from yakcli.core.errors import MachineFault
+from yakcli.core.machine import machine_fault
 
 _FROM_TERMINAL = signal.SIGINT, signal.SIGHUP, signal.SIGQUIT  # These reach the whole group.
 
@@ -48,9 +48,7 @@ class Worker:
             raise MachineFault(f"a worker process {how}, perhaps for want of memory") from None
         if error is None:
             return result
-        if not isinstance(error, YakError) and (why := shortage_in(repr(error))):
-            raise MachineFault(f"a worker process could not go on: {why}")
-        raise error
+        raise machine_fault(error) or error
 
     def kill(self) -> None:
         self._process.kill()

@@ -1,5 +1,6 @@
 """A launch is one run of a bot's program, from its start to the end of all that it started."""
 
+import errno
 import os
 import select
 import signal
@@ -14,13 +15,13 @@ from typing import IO, cast
 
 import psutil
 
-from yakcli.bots import RULES_VARIABLE, host, machine_faults
+from yakcli.bots import RULES_VARIABLE, host
 from yakcli.bots.children import SECONDS_TO_END, exit_status, how_it_ended, signals_held
 from yakcli.bots.descendants import kill_descendants
 from yakcli.bots.entrants import Entrant
 from yakcli.bots.patience import Patience
 from yakcli.core.errors import MachineFault
-from yakcli.core.machine import users_environment
+from yakcli.core.machine import SHORTAGE_ERRNOS, machine_fault, users_environment
 from yakcli.core.text import pastable, printable
 
 _SECONDS_FOR_HOST = 60
@@ -33,6 +34,40 @@ trap '[ -n "$bot" ] && kill -s KILL -- "-$bot"; exec rm -f "$0"' EXIT
 read -r bot; read -r _
 "$1" -P -m yakcli.bots.descendants "$0" $bot
 """
+
+
+_never_here: set[str | None] = set()
+
+
+def do_without_if_absent(folder: str) -> None:
+    """Let a cluster's worker that lacks the bots' folder as it joins a run use its own."""
+    if os.path.isdir(folder):
+        _never_here.discard(folder)
+    else:
+        _never_here.add(folder)
+
+
+def folder_here(folder: str | None) -> str | None:
+    """Return where this process runs bots that belong in `folder`. None is its working folder."""
+    return None if folder in _never_here else folder
+
+
+def working_folder() -> str:
+    try:
+        return os.getcwd()
+    except FileNotFoundError:
+        raise MachineFault("the working folder has been deleted", "Change to another") from None
+
+
+def _folder_identity(folder: str | None) -> tuple[int, int]:
+    """Return what tells the bots' folder from a new one of the same name."""
+    folder = folder or working_folder()
+    try:
+        found = os.stat(folder)
+    except OSError as error:
+        why = f"cannot use the bots' folder {pastable(folder)}: {error.strerror}"
+        raise MachineFault(why) from None
+    return found.st_dev, found.st_ino
 
 
 class CannotRun(Exception):
@@ -48,31 +83,20 @@ class Launch:
     def __init__(
         self, entrant: Entrant, rules: bytes, folder: str | None, keep: Callable[[bytes], None]
     ) -> None:
-        self._name, self._folder = (
-            entrant.name,
-            entrant.folder_in(machine_faults.folder_here(folder)),
-        )
-        self._folder_identity = self._folder and machine_faults.folder_identity(self._folder)
+        self._name, self._folder = entrant.name, entrant.folder_in(folder_here(folder))
+        self._folder_identity = self._folder and _folder_identity(self._folder)
         self._stderr_tail = b""
         self._trouble: str | None = None
         self._is_ready = entrant.kind != "python"
         with ExitStack() as cleanup:
             try:
-                self._kills_for_memory = machine_faults.kills_for_memory()
                 self._write_rules(rules, cleanup)
                 with signals_held():
                     self._start_guard(cleanup)
                     self._start_program(entrant, cleanup)
                 self._start_draining(keep)
-            except OSError as error:
-                place = f"{pastable(str(error.filename))}: " * bool(error.filename)
-                is_short = error.errno in machine_faults.SHORTAGES
-                why = machine_faults.shortage_in(error.strerror or "") if is_short else None
-                raise self._not_started(why or f"{place}{error.strerror}") from None
-            except RuntimeError as error:  # There is no thread to be had.
-                raise self._not_started(
-                    machine_faults.shortage_in(str(error)) or str(error)
-                ) from None
+            except (OSError, RuntimeError) as error:  # The second is a thread that cannot start.
+                raise self._not_started(_explain(error)) from None
             self._cleanup = cleanup.pop_all()
 
     def _not_started(self, why: str) -> MachineFault:
@@ -82,7 +106,7 @@ class Launch:
         descriptor, self._rules_file = tempfile.mkstemp(prefix="yak-", suffix=".json")
         cleanup.callback(_remove, self._rules_file)
         with open(descriptor, "wb") as file:
-            self._rules_size = file.write(rules)
+            file.write(rules)
 
     def _start_guard(self, cleanup: ExitStack) -> None:
         # It shares our stdout, so whoever reads that to its end has waited for the guard too.
@@ -116,15 +140,10 @@ class Launch:
                 start_new_session=True,
             )
         except OSError as error:
-            if (
-                prefix
-                or error.errno in machine_faults.SHORTAGES
-                or error.filename != entrant.command[0]
-            ):
+            is_shortage = error.errno == errno.EAGAIN or error.errno in SHORTAGE_ERRNOS
+            if prefix or is_shortage or error.filename != entrant.command[0]:
                 raise
-            machine_faults.folder_identity(
-                self._folder
-            )  # The program may have gone with its folder.
+            _folder_identity(self._folder)  # The program may have gone with its folder.
             raise CannotRun(error) from None
         self.input = cleanup.enter_context(cast(IO[bytes], self._process.stdin))
         self.output = cleanup.enter_context(cast(IO[bytes], self._process.stdout))
@@ -156,9 +175,7 @@ class Launch:
             if not (data := self.output.read(4096)):
                 Patience(_SECONDS_TO_DRAIN).wait(self._drains_within)
                 ending = how_it_ended(self.exit_status(Patience(SECONDS_TO_END)) or 0)
-                raise self._not_started(
-                    self._shortage() or f"Python {ending} ({self.last_words or 'in silence'})"
-                )
+                raise self._not_started(f"Python {ending} ({self.last_words or 'in silence'})")
             said += data
         self._is_ready = True
 
@@ -192,38 +209,44 @@ class Launch:
         Patience(_SECONDS_TO_DRAIN).wait(self._drains_within)
 
     def end_after_failure(self) -> None:
-        """End a program that has failed, and raise MachineFault if the machine is the cause."""
+        """End a program that has failed, and raise MachineFault if yak saw another cause.
+
+        What the program printed, and how it ended, are never evidence: any bot could then stop a
+        whole tournament.
+        """
         if self.output.closed:  # It has been ended already.
             return
         try:
             mishap = self._mishap()
         finally:
             self.end()
-        if why := mishap or self._trouble or self._shortage():
+        if why := mishap or self._trouble:
             raise MachineFault(f"the bot {self._name} could not go on: {why}")
 
     def _mishap(self) -> str | None:
-        identity = machine_faults.folder_identity(self._folder)
+        identity = _folder_identity(self._folder)
         if self._folder and identity != self._folder_identity:
             return f"its folder {pastable(self._folder)} was replaced"
-        killed = -signal.SIGKILL, 128 + signal.SIGKILL  # The second is how a shell reports it.
-        if (
-            self._process.poll() in killed
-            and machine_faults.kills_for_memory() > self._kills_for_memory
-        ):
-            return "the system killed it for want of memory"
-        with suppress(OSError):
-            if os.path.getsize(self._rules_file) == self._rules_size:
-                return None
-        return f"its copy of the rules, {pastable(self._rules_file)}, was removed or changed"
-
-    def _shortage(self) -> str | None:
-        stderr = self._stderr_tail.decode(errors="replace")
-        return machine_faults.shortage_in_stderr(stderr, self._folder)
+        if not os.path.exists(self._rules_file):
+            return f"its copy of the rules, {pastable(self._rules_file)}, was removed"
+        return None
 
     def _drains_within(self, seconds: float) -> bool:
         self._drain.join(seconds)
         return not self._drain.is_alive()
+
+
+def _explain(error: OSError | RuntimeError) -> str:
+    """Say why one of yak's own system calls failed."""
+    if shortage := machine_fault(error):
+        return str(shortage)
+    if not isinstance(error, OSError):
+        return str(error)
+    if error.errno == errno.EAGAIN:
+        return "no more processes can be started. Close other programs, or raise ulimit -u"
+    if error.filename:
+        return f"{pastable(str(error.filename))}: {error.strerror}"
+    return str(error.strerror)
 
 
 def _remove(path: str) -> None:

@@ -20,6 +20,8 @@ CAUSES = ("timeout", "crash", "closed-pipe", "flood", "illegal-move")
 MOST_STDERR = 2**20
 _MOST_SECONDS = 86_400
 _GRACE = 0.5  # Seconds for a bot to be seen to exit.
+# The least that a bot might do: start a child process, read a line and answer it.
+_PROBE = Entrant("probe", "command", ("/bin/sh", "-c", "(read -r _; echo ok); read -r _"), "/")
 
 
 class Conditions(Struct, frozen=True):
@@ -179,6 +181,8 @@ def _exit_report(launch: Launch, status: int) -> str:
 def check_start(entrants: Sequence[Entrant], conditions: Conditions) -> None:
     """Refuse all the bots that cannot be run, or that exit before they are asked anything."""
     bots = [BotProcess(each, conditions) for each in entrants if not each.built_in]
+    if bots:
+        _check_limits(conditions)
     launches: dict[BotProcess, Launch] = {}
     faults: dict[BotProcess, str] = {}
     with ExitStack() as running:
@@ -197,6 +201,19 @@ def check_start(entrants: Sequence[Entrant], conditions: Conditions) -> None:
     lines = [f"the bot {b.entrant.name} cannot start: {faults[b]}" for b in bots if b in faults]
     if lines:
         raise BadInput("\n".join(lines))
+
+
+def _check_limits(conditions: Conditions) -> None:
+    """Run a trivial bot of yak's own, whose failure cannot be any entrant's fault."""
+    try:
+        with closing(BotProcess(_PROBE, conditions)) as probe:
+            probe.ask(b"\n")
+    except (BotFault, MachineFault) as error:
+        if isinstance(error, BotFault) and error.cause == "timeout":
+            raise BadInput(
+                "--timeout and --startup leave too little time for any bot to start"
+            ) from None
+        raise MachineFault(f"not even a trivial bot of yak's own can run: {error}") from None
 
 
 def _start_fault(bot: BotProcess, launch: Launch, grace: Patience) -> str | None:

@@ -14,11 +14,9 @@ _SHORTAGES = {
 SHORTAGE_ERRNOS = frozenset(_SHORTAGES)
 _NO_THREAD = "no more threads can be started", "Close other programs, or raise ulimit -u or -v"
 # Python has no types for these, only its own words or the system's.
-NO_THREAD_WORDS = "can't start new thread"
-NO_MAPPING_WORDS = "failed to map segment"
 _WORDS = {
-    NO_THREAD_WORDS: _NO_THREAD,
-    NO_MAPPING_WORDS: _OUT_OF_MEMORY,
+    "can't start new thread": _NO_THREAD,
+    "failed to map segment": _OUT_OF_MEMORY,
     "cannot map zero-fill pages": _OUT_OF_MEMORY,
     **{os.strerror(number): _SHORTAGES[number] for number in (errno.ENOMEM, errno.EMFILE)},
 }
