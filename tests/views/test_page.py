@@ -1,11 +1,12 @@
 import html
+import json
 import re
 from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
 
-from tests.bots.helpers import command
+from tests.bots.helpers import command, log_of
 from tests.helpers import shell
 
 RUN = "tournament run --seed 1 --jobs 1 --out t --html page.html --json"
@@ -65,3 +66,18 @@ def test_the_page_replaces_no_other_kind_of_file(yak):
     yak.refuses(f"{RUN} greedy random --games 2 --html mine.py", 2, "would replace mine.py")
     yak.refuses(f"{RUN} greedy random --games 2 --html no/page.html", 4, "no such folder")
     assert (Path("mine.py").read_text(), Path("t").exists()) == ("kept", False)
+
+
+def test_no_seed_is_on_the_page_or_in_the_text(yak):
+    crashing = command("1 / 0")
+    run = yak(f"tournament run optimal greedy {crashing} --games 4 --out t --html page.html")
+    seeds = [json.loads(line)["seed"] for line in log_of("t").splitlines()]
+    seeds.append(yak("tournament report t --json").json["seed"])
+    shown = Page().source + run.out + run.err
+    assert "seed" not in shown
+    assert not [seed for seed in seeds if str(seed) in shown]
+
+
+def test_a_page_of_a_guessable_seed_comes_with_a_warning(yak):
+    assert "without --seed" in yak(f"{RUN} greedy random --games 2").err
+    assert yak("tournament report t").err == ""

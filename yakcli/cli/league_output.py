@@ -15,6 +15,8 @@ from yakcli.views.plots import check_plot, plot_ratings
 from yakcli.views.report import Form
 from yakcli.views.standings import standings_report
 
+_GUESSABLE_SEEDS = 2**32  # A random seed is below this once in two million tournaments.
+
 
 class Output(Struct):
     form: Form
@@ -52,6 +54,11 @@ class Output(Struct):
         if self.html:
             from yakcli.views.page import league_page, write_page
 
+            if report.seed < _GUESSABLE_SEEDS:
+                warn(
+                    "this tournament's seed is small enough to be found from the page's results, "
+                    "and it gives every deal. Start a contest without --seed"
+                )
             totals = dict(zip(tally.names, tally.scores.totals, strict=True))
             write_page(self.html, league_page(report, totals, losses, folder.name))
         if self.plot:

@@ -38,9 +38,10 @@ def standings_report(report: TournamentReport, folder: str, has_decisions: bool)
 
 
 def title(report: TournamentReport) -> str:
+    """Describe the tournament without its seed, which would give away every deal to come."""
     dice = "fresh dice" if report.fresh_dice else "duplicate dice"
     games = f"{report.games:,} {noun_for(report.games, 'game')}"
-    return f"{report.rules}, {report.pairing}, {dice}, seed {report.seed}: {games}."
+    return f"{report.rules}, {report.pairing}, {dice}: {games}."
 
 
 def verdict(report: TournamentReport) -> str:
