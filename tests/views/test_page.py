@@ -1,6 +1,8 @@
 import html
 import json
+import os
 import re
+import subprocess
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -81,3 +83,26 @@ def test_no_seed_is_on_the_page_or_in_the_text(yak):
 def test_a_page_of_a_guessable_seed_comes_with_a_warning(yak):
     assert "without --seed" in yak(f"{RUN} greedy random --games 2").err
     assert yak("tournament report t").err == ""
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "tournament run greedy random --games 2 --out new --html out.html",
+        "tournament resume t --html out.html",
+        "tournament add t late=random --html out.html",
+        "tournament drop t greedy --html out.html",
+        "tournament report t --html out.html",
+        "tournament report t --plot out.svg",
+        "bot new out.py",
+    ],
+)
+def test_files_are_written_though_nobody_reads_the_output(yak, line):
+    if "--plot" in line:
+        pytest.importorskip("matplotlib")
+    yak("tournament run greedy random random --games 2 --out t")
+    reading, writing = os.pipe()
+    os.close(reading)
+    with open(writing, "wb") as closed_pipe:
+        done = subprocess.run(["yak", *line.split()], stdout=closed_pipe, check=False)
+    assert (done.returncode, Path(line.split()[-1]).exists()) == (141, True)

@@ -50,7 +50,6 @@ class Output(Struct):
                 found = tournament_losses(folder, self.sample, progress)
             losses = [found[each.name] for each in report.standings if each.name in found]
         report.against_best_play = losses if self.has_losses else None
-        print_report(standings_report(report, folder.name, ruleset.has_decisions), self.form)
         if self.html:
             from yakcli.views.page import league_page, write_page
 
@@ -68,3 +67,5 @@ class Output(Struct):
                 if each.elo_error is not None
             ]
             plot_ratings(self.plot, f"{report.rules}: {report.games:,} games", rated)
+        # This comes last, since a closed pipe ends the command.
+        print_report(standings_report(report, folder.name, ruleset.has_decisions), self.form)
