@@ -96,10 +96,14 @@ def test_a_bot_that_stops_reading_cannot_block_the_runner():
     [
         ("./gone", None, "No such file"),
         ("optimul", None, "did you mean optimal?"),
-        ("./bot.sh", "echo", "chmod +x"),
+        ("./bot.sh", "#!/bin/sh", "chmod +x"),
+        ("bot.sh", "#!/bin/sh", "chmod +x, and put ./ before it"),
+        ("./bot", "\x7fELF\0", "chmod +x"),
+        ("bot.c", "int main() {}", "compile it"),
+        ("./bot.c", "int main() {}", "compile it"),
         ("'sh bot.sh'", "echo no database >&2; exit 3", "exited with 3: no database"),
         ("gone.py", None, "there is no file gone.py"),
-        ("bot.py", "def choose(", "SyntaxError"),
+        ("bot.py", "\ndef choose(", "SyntaxError: '(' was never closed (bot.py, line 2)"),
         ("bot.py", "import sys; sys.exit()", "called exit"),
         ("bot.py", "def chose(position): pass", "no function choose"),
     ],
@@ -111,6 +115,29 @@ def test_a_bot_that_cannot_start_fails_the_run_at_once(yak, bot, text, cause):
     assert not Path("t").exists()
     check = yak.attempt(f"bot check {bot}")
     assert (check.code, cause in check.out) == (1, True)
+
+
+def test_a_syntax_error_in_javascript_is_named_and_logged(yak):
+    need("node")
+    Path("bot.js").write_text("\nlet = = 1;")
+    said = yak.attempt("bot check 'node bot.js'").out
+    assert "SyntaxError: Unexpected token '=' (bot.js, line 2)" in said
+    assert "let = = 1;" in logged_at(said)
+
+
+def logged_at(message):
+    return Path(message.partition("Its standard error is in ")[2].splitlines()[0]).read_text()
+
+
+def test_every_crash_points_to_the_whole_log(yak):
+    Path("late.py").write_text("print('hello')\ndef choose(position):\n    1 / 0")
+    Path("early.py").write_text("print('hello')\n\n1 / 0")
+    for bot in "late.py", "early.py":
+        for line in f"bot check {bot}", f"tournament run {bot} random --games 2 --out {bot}.t":
+            result = yak.attempt(line)
+            said = result.out + result.err
+            assert f"ZeroDivisionError: division by zero ({bot}, line 3)" in " ".join(said.split())
+            assert logged_at(said).startswith("hello\nTraceback")
 
 
 def test_bots_in_python_jq_and_shell(yak):

@@ -40,6 +40,10 @@ class Folder:
         self._log = ResultsLog(self._results)
         self._checkpoint = Checkpoint(self.path / "checkpoint", self._log)
 
+    def stderr_log(self, entrant: int, name: str) -> Path:
+        safe = re.sub(r"[^\w-]", "_", name)
+        return self.path / "stderr" / f"{entrant + 1}-{safe}.log"
+
     def check_free(self) -> None:
         if os.path.lexists(self._settings) or (
             self._results.exists() and self._results.stat().st_size
@@ -168,8 +172,7 @@ class LogWriter:
         self._folder.note_appended(data, self.tally)
 
     def keep_stderr(self, entrant: int, text: bytes) -> None:
-        safe = re.sub(r"[^\w-]", "_", self.tally.names[entrant])
-        path = self._folder.path / "stderr" / f"{entrant + 1}-{safe}.log"
+        path = self._folder.stderr_log(entrant, self.tally.names[entrant])
         with files.failing_to("write to", self._folder.name):
             path.parent.mkdir(exist_ok=True)
             with path.open("ab") as file:

@@ -34,6 +34,7 @@ class Verdict(Struct):
     problem: str | None = None
     position: object = None  # The one that it failed on.
     stderr: str = ""
+    stderr_log: str | None = None  # The path of all of it, if the bot failed in a game.
     against_best_play: BotLosses | None = None  # Left out if it would need a long solve.
 
 
@@ -79,7 +80,9 @@ def check(
                 verdict.cause, verdict.problem = forfeits[0].cause, forfeits[0].detail
                 verdict.position = position_json(asked, asked.position.legal_moves())
     verdict.ok, verdict.stderr = not verdict.cause, bot.stderr[-2000:].decode(errors="replace")
-    if verdict.ok and can_grade_unasked(ruleset):
+    if not verdict.ok:
+        verdict.stderr_log = bot.save_stderr()
+    elif can_grade_unasked(ruleset):
         finder = LossFinder(entrant.name)
         for number, game in enumerate(games, 1):
             decisions = whole_decisions(game, progress)[game.names.index("bot")]

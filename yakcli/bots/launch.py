@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import select
 import signal
 import subprocess
@@ -35,6 +36,10 @@ read -r bot; read -r _
 "$1" -P -m yakcli.bots.descendants "$0" $bot
 """
 
+
+# These choose which line of a crash to quote. Interpreters often end with a stack or a version.
+_ERROR_LINE = re.compile(r"(?!\s).*(Error|Exception|error:|panic)")
+_PLACE_LINE = re.compile(r'\s*File "(.+)", line (\d+)|(?:file://)?(/.+):(\d+)$')  # Python, Node.js
 
 _never_here: set[str | None] = set()
 
@@ -175,14 +180,22 @@ class Launch:
             if not (data := self.output.read(4096)):
                 Patience(_SECONDS_TO_DRAIN).wait(self._drains_within)
                 ending = how_it_ended(self.exit_status(Patience(SECONDS_TO_END)) or 0)
-                raise self._not_started(f"Python {ending} ({self.last_words or 'in silence'})")
+                raise self._not_started(f"Python {ending} ({self.error_summary or 'in silence'})")
             said += data
         self._is_ready = True
 
     @property
-    def last_words(self) -> str:
-        lines = self._stderr_tail.decode(errors="replace").strip().splitlines()
-        return printable(lines[-1].strip()[:300]) if lines else ""
+    def error_summary(self) -> str:
+        """The line of standard error that names the error, or else the last, with its place."""
+        lines = self._stderr_tail.decode(errors="replace").strip().splitlines()[-30:]
+        named = [at for at, line in enumerate(lines) if _ERROR_LINE.match(line)]
+        if not named:
+            return printable(lines[-1].strip()[:300]) if lines else ""
+        summary = lines[named[-1]].strip()[:300]
+        if places := [found for line in lines[: named[-1]] if (found := _PLACE_LINE.match(line))]:
+            path, number = filter(None, places[-1].groups())
+            summary += f" ({os.path.basename(path)}, line {number})"
+        return printable(summary)
 
     def exit_status(self, patience: Patience) -> int | None:
         return exit_status(self._process, patience)

@@ -2,6 +2,7 @@
 
 import os
 import select
+import tempfile
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 
@@ -14,7 +15,7 @@ from yakcli.bots.patience import Patience
 from yakcli.bots.strategies.registry import NAMES
 from yakcli.core import limits
 from yakcli.core.errors import BadInput, MachineFault
-from yakcli.core.text import nearest, quoted
+from yakcli.core.text import nearest, pastable, quoted
 
 CAUSES = ("timeout", "crash", "closed-pipe", "flood", "illegal-move")
 MOST_STDERR = 2**20
@@ -86,6 +87,22 @@ class BotProcess:
 
     def _keep_stderr(self, data: bytes) -> None:
         self.stderr += data[: MOST_STDERR - len(self.stderr)]
+
+    def save_stderr(self) -> str | None:
+        """Write its standard error to a temporary file, and return the path.
+
+        This is for failures with no tournament folder to log in. Return None if there is nothing
+        to write or nowhere to write it, which must not hide the failure itself.
+        """
+        if not self.stderr:
+            return None
+        try:
+            descriptor, path = tempfile.mkstemp(prefix="yak-bot-", suffix=".log")
+            with open(descriptor, "wb") as file:
+                file.write(self.stderr)
+        except OSError:
+            return None
+        return path
 
     def kill(self) -> None:
         """Kill the bot from another thread. The asking thread sees a crash, and cleans up."""
@@ -174,7 +191,7 @@ def _exit_report(launch: Launch, status: int) -> str:
     launch.end_after_failure()
     advice = "" if status else "; a bot must keep running, and answer line after line"
     return f"it {how_it_ended(status)}" + (
-        f": {launch.last_words}" if launch.last_words else advice
+        f": {launch.error_summary}" if launch.error_summary else advice
     )
 
 
@@ -198,6 +215,8 @@ def check_start(entrants: Sequence[Entrant], conditions: Conditions) -> None:
             if fault := _start_fault(bot, launch, grace):
                 faults[bot] = fault
                 bot.stop()  # This raises the machine's fault instead, if there is one.
+                if log := bot.save_stderr():
+                    faults[bot] += f"\nIts standard error is in {pastable(log)}"
     lines = [f"the bot {b.entrant.name} cannot start: {faults[b]}" for b in bots if b in faults]
     if lines:
         raise BadInput("\n".join(lines))
@@ -232,9 +251,30 @@ def _why_not(bot: BotProcess, error: OSError) -> str:
     why = f"{quoted(program)}: {error.strerror}"
     if program.endswith(".toml"):
         return f"{why}; a roster needs --roster before it"
-    if isinstance(error, PermissionError):
-        return f"{why}; make it executable with chmod +x"
-    if program in bot.entrant.files_in(bot.conditions.directory):
-        return f"{why}; " + ("check its #! line" if os.sep in program else "put ./ before it")
+    if path := bot.entrant.files_in(bot.conditions.directory).get(program):
+        return f"{why}; {_how_to_run(program, path)}"
     guess = nearest(program, NAMES)
     return f"{why}; did you mean {guess}?" if guess else why
+
+
+def _how_to_run(program: str, path: str) -> str:
+    """Advise on a file that exists, but that the system would not run."""
+    try:
+        with open(path, "rb") as file:
+            start = file.read(256)
+    except OSError:
+        return "check its permissions"
+    is_script, is_binary = start.startswith(b"#!"), b"\0" in start
+    if not (is_script or is_binary):
+        return (
+            "it is source code with no #! line, so compile it, "
+            "or give the command that runs it, as in 'node bot.js'"
+        )
+    steps = []
+    if not os.access(path, os.X_OK):
+        steps.append("make it executable with chmod +x")
+    if os.sep not in program:
+        steps.append("put ./ before it")
+    if steps:
+        return ", and ".join(steps)
+    return "check its #! line" if is_script else "check that it was built for this machine"

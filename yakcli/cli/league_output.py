@@ -1,5 +1,7 @@
 """The commands of `yak tournament` end by printing the standings, and by any chart or page."""
 
+import os
+
 from msgspec import Struct
 
 from yakcli.analysis.losses import SAMPLE, can_grade_unasked
@@ -67,5 +69,7 @@ class Output(Struct):
                 if each.elo_error is not None
             ]
             plot_ratings(self.plot, f"{report.rules}: {report.games:,} games", rated)
+        paths = {name: folder.stderr_log(entrant, name) for entrant, name in enumerate(tally.names)}
+        logs = {name: str(path) for name, path in paths.items() if os.path.exists(path)}
         # This comes last, since a closed pipe ends the command.
-        print_report(standings_report(report, folder.name, ruleset.has_decisions), self.form)
+        print_report(standings_report(report, folder.name, ruleset.has_decisions, logs), self.form)

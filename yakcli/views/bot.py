@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from yakcli.core.protocol import Rows
-from yakcli.core.text import printable
+from yakcli.core.text import pastable, printable
 from yakcli.views.paragraphs import wrap
 from yakcli.views.report import Report
 
@@ -46,6 +46,8 @@ def check_report(verdict: Verdict, rules: str) -> Report:
         lines = [f"failed ({verdict.cause}): {verdict.problem}"]
         if verdict.stderr:
             lines += ["", "Its stderr ends:", *map(printable, verdict.stderr.splitlines()[-15:])]
+        if verdict.stderr_log:
+            lines += ["", f"Its standard error is in {pastable(verdict.stderr_log)}"]
         if verdict.position:
             lines += ["", "It was last sent:", msgspec.json.encode(verdict.position).decode()]
     return Report(verdict, [], "".join(f"{line}\n" for line in lines))

@@ -1,13 +1,13 @@
 """This view is the report of `yak tournament`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from yakcli.analysis.losses import BotLosses
 from yakcli.arena.chunks import MOST_TIMEOUTS
 from yakcli.arena.standings import Standing, TournamentReport
 from yakcli.bots.process import CAUSES
 from yakcli.core.protocol import Rows
-from yakcli.core.text import listed, noun_for, printable, whole_percent
+from yakcli.core.text import listed, noun_for, pastable, printable, whole_percent
 from yakcli.views.losses import loss_blocks, loss_interval
 from yakcli.views.report import Block, Report, Unwrapped, figure
 
@@ -15,7 +15,10 @@ _WIDEST_GRID = 8  # Bots; the head-to-head of more is a list.
 _LONGEST_LIST = 50  # Pairs of bots. More would push the standings off the screen.
 
 
-def standings_report(report: TournamentReport, folder: str, has_decisions: bool) -> Report:
+def standings_report(
+    report: TournamentReport, folder: str, has_decisions: bool, logs: Mapping[str, str]
+) -> Report:
+    """Build the report. `logs` has the path of each bot's standard error, if it wrote any."""
     columns = "name", "games", "wins", "draws", "losses", "forfeits", "mean", "elo", "elo_error"
     causes = (f"forfeits_{cause.replace('-', '_')}" for cause in CAUSES)
     graded = {each.name: each.loss for each in report.against_best_play or ()}
@@ -27,7 +30,7 @@ def standings_report(report: TournamentReport, folder: str, has_decisions: bool)
         ]
         for each in report.standings
     ]
-    text = _text(report, folder)
+    text = _text(report, folder, logs)
     if not has_decisions:
         text += [f"{report.rules} leaves nothing to decide."] * (report.against_best_play == [])
     elif report.against_best_play is None:
@@ -58,7 +61,7 @@ def how_far(report: TournamentReport) -> str:
     return f"Only {report.games:,} of {report.games_planned:,} games are played ({share})."
 
 
-def _text(report: TournamentReport, folder: str) -> list[Block]:
+def _text(report: TournamentReport, folder: str, logs: Mapping[str, str]) -> list[Block]:
     rows: Rows = [
         ("#", "bot", "games", "wins", "draws", "losses", "forfeits", "mean", "Elo", "95%")
     ]
@@ -75,7 +78,11 @@ def _text(report: TournamentReport, folder: str) -> list[Block]:
     if report.knockout:
         blocks.append(knockout_rows(report))
         blocks += [f"{report.knockout[-1].winner} wins the knockout."] * report.complete
-    blocks += [forfeit_words(each) for each in report.standings if each.forfeits]
+    for each in report.standings:
+        if each.forfeits:
+            blocks.append(forfeit_words(each))
+            if each.name in logs:
+                blocks.append(Unwrapped(f"Its standard error is in {pastable(logs[each.name])}"))
     blocks.append(verdict(report))
     if not report.complete:
         blocks.append(
