@@ -67,12 +67,17 @@ def _split_name(spec: str) -> tuple[str, str]:
     at = spec.find("=", 1)
     if at < 0 or os.path.isfile(spec):
         return "", spec
-    first, *others = spec[:at].split() or [""]
-    if others and (
-        shutil.which(first) or os.path.isfile(first) or any(w[0] == "-" for w in others)
-    ):
+    name, what = spec[:at], spec[at + 1 :]
+    first, *others = name.split() or [""]
+    if others and (shutil.which(first) or os.path.isfile(first)):
         return "", spec
-    return spec[:at], spec[at + 1 :]
+    # A program that is not here may be mistyped, quoted, or only on a cluster's workers.
+    has_option = any(word.startswith("-") and word.strip("-") for word in others)
+    is_bot = what.removeprefix(SEAT_PREFIX) in NAMES or os.path.isfile(what)
+    is_path = os.sep in first or first.startswith(("'", '"'))
+    if has_option and (is_path or not is_bot):
+        return "", spec
+    return name, what
 
 
 def read_command(name: str, what: str, folder: str = "") -> Entrant:

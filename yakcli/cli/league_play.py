@@ -18,7 +18,7 @@ from yakcli.arena.settings import TournamentSettings
 from yakcli.arena.tally import Tally
 from yakcli.cli.output import complain, progress_bar, warn
 from yakcli.cli.signals import ending_cleanly
-from yakcli.core.text import pastable
+from yakcli.core.text import pastable, pastable_names
 
 Change = Callable[[TournamentSettings, int], TournamentSettings]  # Also given the games logged.
 
@@ -53,7 +53,9 @@ def go_on(folder: Folder, change: Change, venue: Venue) -> Tally:
         placed = replace(settings, directory=folder_to_resume_in(settings, venue.directory))
         require_own_folders(placed.field, placed.directory)
         if not venue.allows_changes:
-            require_unchanged(placed.field, placed.directory, lambda bots: _advice(folder, bots))
+            require_unchanged(
+                placed.field, placed.directory, lambda bots: _advice(folder, venue, bots)
+            )
         with _open_pool(placed, venue) as pool, progress_bar() as progress:
             with _resumable(folder, venue, is_stored=not is_changed):
                 runner.get_ready(placed, pool, progress)
@@ -71,13 +73,17 @@ def say_if_rounded(settings: TournamentSettings) -> None:
         )
 
 
-def _advice(folder: Folder, names: Sequence[str]) -> str:
+def _directory_option(venue: Venue) -> str:
+    return f" --directory {pastable(venue.directory)}" if venue.directory else ""
+
+
+def _advice(folder: Folder, venue: Venue, names: Sequence[str]) -> str:
     settings = folder.settings()
     if settings.sprt or settings.pairing == "knockout":
         return "Put it back, start a new tournament, or give --allow-changes to go on as it is"
     return (
-        f"Play its games anew with: yak tournament add {folder.name} "
-        f"{' '.join(map(pastable, names))} (or give --allow-changes to keep its old games)"
+        "Give --allow-changes to keep its old games, or play them anew with: "
+        f"yak tournament add {folder.name}{_directory_option(venue)} {pastable_names(names)}"
     )
 
 
@@ -102,7 +108,7 @@ def _resumable(folder: Folder, venue: Venue, is_stored: bool = True) -> Iterator
         if not is_stored:
             complain(f"stopped, and {folder.name} is as it was")
         elif os.path.isdir(folder.path):  # It may be what was removed.
-            options = f" --directory {pastable(venue.directory)}" if venue.directory else ""
+            options = _directory_option(venue)
             options += " --allow-changes" * venue.allows_changes
             complain(f"stopped. To go on: yak tournament resume {folder.name}{options}")
         raise

@@ -27,7 +27,15 @@ def pastable(path: str) -> str:
     """Return a path as it could be pasted into a shell."""
     from shlex import quote
 
-    return printable(quote(path))
+    return printable(quote(f"./{path}" if path.startswith("-") else path))
+
+
+def pastable_names(names: Sequence[str]) -> str:
+    """Return names as a command's last arguments, after -- if one looks like an option."""
+    from shlex import join
+
+    looks_like_option = any(name.startswith("-") for name in names)
+    return printable(join(["--", *names] if looks_like_option else names))
 
 
 def spelt(number: int) -> str:
@@ -43,11 +51,25 @@ def counted(number: int, noun: str) -> str:
     return f"{spelt(number)} {noun_for(number, noun)}"
 
 
+def percent(chance: float, decimals: int = 2) -> str:
+    """Format a chance so that only an impossible or certain event shows as 0% or 100%."""
+    step = 10 ** -(decimals + 2)
+    if 0 < chance <= step / 2:
+        return f"<{step:.{decimals}%}"
+    # The chances of a certain event's outcomes can add up to a hair under 1.
+    if 1 - step / 2 <= chance < 1 - 1e-12:
+        return f">{1 - step:.{decimals}%}"
+    return f"{chance:z.{decimals}%}"
+
+
 def whole_percent(chance: float) -> str:
-    """Write a chance so that only a sure thing shows as 0 or 100."""
-    return (
-        "<1%" if 0 < chance < 0.005 else ">99%" if 0.995 <= chance < 1 - 1e-12 else f"{chance:.0%}"
-    )
+    return percent(chance, 0)
+
+
+def points_lost(loss: float, decimals: int = 2) -> str:
+    """Format a loss so that only no loss at all shows as zero."""
+    step = 10**-decimals
+    return f"<{step:.{decimals}f}" if 0 < loss < step / 2 else f"{loss:z.{decimals}f}"
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:

@@ -85,10 +85,8 @@ def _text(report: TournamentReport, folder: str, logs: Mapping[str, str]) -> lis
                 blocks.append(Unwrapped(f"Its standard error is in {pastable(logs[each.name])}"))
     blocks.append(verdict(report))
     if not report.complete:
-        blocks.append(
-            f"{how_far(report)} Unless it is still running, finish with: "
-            f"yak tournament resume {folder}"
-        )
+        blocks.append(f"{how_far(report)} Unless it is still running, finish with:")
+        blocks.append(Unwrapped(f"yak tournament resume {folder}"))
     return blocks
 
 
