@@ -6,20 +6,27 @@ import math
 
 # A release printed null here for a figure that it did not work out. A later one may give it.
 _UNWORKED = {"win"}
+# These keys hold a sentence for people, whose words may change. Their own tests check them.
+_SENTENCES = {"why"}
 
 
 def contains(new, old):
     """Later versions may add keys, but not drop or change any."""
     if isinstance(old, dict):
         return isinstance(new, dict) and all(
-            key in new and (contains(new[key], value) or (value is None and key in _UNWORKED))
-            for key, value in old.items()
+            key in new and _keeps(key, new[key], value) for key, value in old.items()
         )
     if isinstance(old, list):
         return isinstance(new, list) and len(new) == len(old) and all(map(contains, new, old))
     if isinstance(old, float):  # The last digits depend on the order of additions.
         return isinstance(new, float) and math.isclose(new, old, rel_tol=1e-9, abs_tol=1e-11)
     return type(new) is type(old) and new == old
+
+
+def _keeps(key, new, old):
+    if key in _SENTENCES and isinstance(old, str):
+        return isinstance(new, str) and bool(new) == bool(old)
+    return contains(new, old) or (old is None and key in _UNWORKED)
 
 
 def json_values(text):
