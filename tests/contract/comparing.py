@@ -8,6 +8,7 @@ import math
 _UNWORKED = {"win"}
 # These keys hold a sentence for people, whose words may change. Their own tests check them.
 _SENTENCES = {"why"}
+_TIMINGS = {"slowest"}
 
 
 def contains(new, old):
@@ -26,6 +27,8 @@ def contains(new, old):
 def _keeps(key, new, old):
     if key in _SENTENCES and isinstance(old, str):
         return isinstance(new, str) and bool(new) == bool(old)
+    if key in _TIMINGS:
+        return isinstance(new, float)
     return contains(new, old) or (old is None and key in _UNWORKED)
 
 
