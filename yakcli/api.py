@@ -12,9 +12,9 @@ from yakcli.analysis.goals import Goal, Points, parse_goal
 from yakcli.analysis.hint import rank_moves
 from yakcli.analysis.progress import silent
 from yakcli.bots.positions import read_position
-from yakcli.bots.seated import seated_bots
+from yakcli.bots.seated import name_warnings, seated_bots
 from yakcli.core.errors import BadInput
-from yakcli.core.move_request import parse_request
+from yakcli.core.move_request import InputWarning, parse_request
 from yakcli.core.protocol import Position, Ruleset
 from yakcli.core.text import joined
 from yakcli.engine import game as engine
@@ -86,7 +86,9 @@ class Game:
 
     def apply(self, move: str) -> "Game":
         """The game after this move, and after any seated bots have answered it."""
-        return Game(self._service.play(parse_request(move)).after)
+        change = self._service.play(parse_request(move))
+        _warn_caller(change.warnings)
+        return Game(change.after)
 
     def undo(self, count: int = 1) -> "Game":
         return Game(self._service.undo(count).after)
@@ -115,6 +117,7 @@ def new_game(
     """Start a game, as `yak new` does. `settings` are KEY=VALUE, as for --set."""
     seed = None if seed is None else int(operator.index(seed))  # NumPy's integers too.
     opening = set_up(_ruleset(rules, settings), _several(players, "players"), seed)
+    _warn_caller(name_warnings(opening.setup.seats))
     return Game(GameService(GameInMemory()).start(opening)[0])
 
 
@@ -155,6 +158,11 @@ def hint(
 def _hints(ruleset: Ruleset, position: Position, goal: Goal) -> list[Hint]:
     ranking = rank_moves(ruleset, position, goal, silent)
     return [Hint(each.move.text, each.worth, each.loss) for each in ranking.moves]
+
+
+def _warn_caller(found: Sequence[InputWarning]) -> None:
+    for warning in found:
+        warnings.warn(warning.text(), stacklevel=3)
 
 
 def _several(texts: Sequence[str], what: str) -> Sequence[str]:

@@ -10,9 +10,10 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from yakcli.core.errors import IllegalMove
-from yakcli.core.move_request import MoveRequest
+from yakcli.core.move_request import InputWarning, MoveRequest
 from yakcli.core.moves import NO_CHANCE, Chance, Move
 from yakcli.core.protocol import Ruleset
 from yakcli.engine import players
@@ -33,6 +34,7 @@ class Change(Struct, frozen=True):
     before: Game
     after: Game
     news: str = ""  # What became of it in the history.
+    warnings: Sequence[InputWarning] = ()
 
     @property
     def undone(self) -> list[Step]:
@@ -83,11 +85,14 @@ class GameService:
             self.store.create(game, force=False)
 
     def play(self, request: MoveRequest) -> Change:
-        return self._move(lambda game: game.play(request))
+        return _with_flag_warnings(self._move(lambda game: game.play(request)), request)
 
-    def apply(self, move: Move, given: Chance = NO_CHANCE) -> Change:
-        """Make one of the legal moves of the game that is `shown`."""
-        return self._move(lambda game: game.apply(move, given))
+    def apply(
+        self, move: Move, given: Chance = NO_CHANCE, request: MoveRequest | None = None
+    ) -> Change:
+        """Make a legal move of the game that is `shown`. `request` is how it was asked for."""
+        change = self._move(lambda game: game.apply(move, given))
+        return _with_flag_warnings(change, request) if request else change
 
     def undo(self, count: int = 1) -> Change:
         return self._change(lambda game: game.undo(count))
@@ -96,26 +101,32 @@ class GameService:
         return self._change(lambda game: game.redo(count))
 
     def amend(self, amendment: Amendment) -> Change:
-        from yakcli.engine.amend import amend
+        from yakcli.engine.amend import amend, amendment_warnings
 
-        return self._move(lambda game: amend(game, amendment))
+        change = self._move(lambda game: amend(game, amendment))
+        return replace(change, warnings=amendment_warnings(change.after, amendment))
 
     def add_player(self, player: str) -> Change:
         """Seat a late-comer, who may be bot:NAME."""
-        from yakcli.bots.seated import seats_for
+        from yakcli.bots.seated import name_warnings, seats_for
 
         def add(game: Game) -> Game:
             return players.add_player(game, seats_for([player], game.names)[0])
 
-        return self._move(add, *filter(None, [seats_for([player])[0].bot]))
+        change = self._move(add, *filter(None, [seats_for([player])[0].bot]))
+        return replace(change, warnings=name_warnings(change.after.setup.seats, -1))
 
     def drop_player(self, name: str) -> Change:
         return self._move(lambda game: players.drop_player(game, players.seat_of(game, name)))
 
     def rename_player(self, old: str, new: str) -> Change:
-        return self._change(
+        from yakcli.bots.seated import name_warnings
+
+        change = self._change(
             lambda game: players.rename_player(game, players.seat_of(game, old), new)
         )
+        seat = players.seat_of(change.before, old)
+        return replace(change, warnings=name_warnings(change.after.setup.seats, seat))
 
     def finish_turn(self, bot: str) -> Change:
         from yakcli.bots.seated import finish_turn
@@ -154,6 +165,15 @@ class GameService:
 
             with self._watch() as progress:
                 seated.prepare(game.ruleset, [*stand_ins, *seated.seated_bots(game)], progress)
+
+
+def _with_flag_warnings(change: Change, request: MoveRequest) -> Change:
+    if not (request.extra or request.first_throw):
+        return change
+    from yakcli.engine.amend import flag_warnings
+
+    step = change.after.steps(change.before)[0]  # Bots may have moved after it.
+    return replace(change, warnings=flag_warnings(change.after, step, request))
 
 
 def _has_bots(game: Game) -> bool:

@@ -51,6 +51,7 @@ def test_nothing_is_entered_by_mistake():
 
 
 WORDS = ["12 fours", "25 full house", "full house", "fours 12", "FOURS 12", "12fours", "33322 fh"]
+WORDS += ["?full house"]  # Typed while the help is showing.
 WORDS += ["x run", "house 25", "3 of a kind", "50 yatzy", "yatzy 50", "Bob: 4 quads", "ones 3"]
 
 

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 from yakcli.analysis.progress import Progress
-from yakcli.bots.strategies.registry import strategy_named
+from yakcli.bots.strategies.registry import NAMES, strategy_named
 from yakcli.core.errors import BadFile, BadInput
+from yakcli.core.move_request import InputWarning
 from yakcli.core.moves import Move
 from yakcli.core.protocol import Ruleset, Seat
-from yakcli.core.text import distinct
+from yakcli.core.text import distinct, quoted
 from yakcli.engine.game import Game
 
 SEAT_PREFIX = "bot:"
@@ -21,6 +22,31 @@ def seats_for(players: Sequence[str], taken: Sequence[str] = ()) -> list[Seat]:
         strategy_named(bot)
     seated = map(Seat, distinct(bots, taken=[*people, *taken]), bots)
     return [Seat(player) if player in people else next(seated) for player in players]
+
+
+def name_warnings(seats: Sequence[Seat], named: int | None = None) -> list[InputWarning]:
+    """Warn of names that are probably slips: that of one seat, or else those of a new game."""
+    if named is None:
+        doubts = [_doubt_about(seat, seats[:at]) for at, seat in enumerate(seats)]
+    else:
+        doubts = [_doubt_about(seats[named], [seat for seat in seats if seat != seats[named]])]
+    return [InputWarning(doubt) for doubt in doubts if doubt]
+
+
+def _doubt_about(seat: Seat, others: Sequence[Seat]) -> str | None:
+    name, plain = quoted(seat.name), _without_case_and_spaces(seat.name)
+    if not seat.bot and (bot := plain.removeprefix(SEAT_PREFIX)) in NAMES:
+        return f"{name} is a person here; to play against the bot, seat {SEAT_PREFIX}{bot}"
+    if plain.isdecimal():
+        return f"{name} is one player's name, not a number of players; give a name for each"
+    for other in others:
+        if _without_case_and_spaces(other.name) == plain:
+            return f"{name} and {quoted(other.name)} are two players, with almost the same name"
+    return None
+
+
+def _without_case_and_spaces(name: str) -> str:
+    return "".join(name.casefold().split())
 
 
 def seated_bots(game: Game) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from yakcli.cli import notices
 from yakcli.cli.find_game import find_game
 from yakcli.cli.keep import service_for
-from yakcli.cli.output import print_game
+from yakcli.cli.output import print_game, warn
 from yakcli.core.errors import YakError
 from yakcli.core.move_request import MoveRequest
 from yakcli.core.text import counted
@@ -22,6 +22,8 @@ def change_game(file: str | None, as_json: bool, ask: Callable[[GameService], Ch
         notices.name_the_file(store)
         raise
     notices.name_the_file(store, notices.way_back(change.before, change.after))
+    for warning in change.warnings:
+        warn(warning.text(file))
     if change.undone:
         first, *later = change.undone
         others = f" and {counted(len(later), 'later move')}" if later else ""

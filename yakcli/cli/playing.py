@@ -1,6 +1,7 @@
 """A game in a file is played here until the player stops, by keys or by lines."""
 
 import sys
+from collections.abc import Sequence
 
 from yakcli.analysis.grading import GradedMove
 from yakcli.cli.dialogue import obey_lines
@@ -9,8 +10,7 @@ from yakcli.cli.notices import say_if_kept
 from yakcli.cli.output import print_board, progress_bar, warn
 from yakcli.cli.signals import ending_cleanly
 from yakcli.core.errors import BadInput, IllegalMove
-from yakcli.core.move_request import NotAMove, parse_request
-from yakcli.core.moves import Chance, Move
+from yakcli.core.move_request import InputWarning, MoveRequest, NotAMove, parse_request
 from yakcli.engine.game import Game
 from yakcli.engine.store import GameFile
 from yakcli.service import Change, GameService
@@ -21,7 +21,14 @@ from yakcli.views.paragraphs import print_paragraphs
 _LINES = "A line can also be hint, undo, redo, amend or player. For the pad, type: score sixes 18"
 
 
-def play_by_keys(place: GameFile, file: str | None, news: str, tutor: Tutor, is_pad: bool) -> None:
+def play_by_keys(
+    place: GameFile,
+    file: str | None,
+    news: str,
+    tutor: Tutor,
+    is_pad: bool,
+    doubts: Sequence[InputWarning] = (),
+) -> None:
     from yakcli.tui import loop
     from yakcli.tui.chances import BackgroundChances
     from yakcli.tui.session import Session
@@ -30,6 +37,7 @@ def play_by_keys(place: GameFile, file: str | None, news: str, tutor: Tutor, is_
     service, chances = service_for(place, warnings.append), BackgroundChances()
     game = service.load()
     session = Session(service, game, "" if game.last else news, chances, tutor, is_pad)
+    session.warn(doubts)
     while not session.is_done:
         with ending_cleanly():
             loop.run(session, chances.take_news)
@@ -37,7 +45,10 @@ def play_by_keys(place: GameFile, file: str | None, news: str, tutor: Tutor, is_
         say_if_kept(session.news)
         for warning in dict.fromkeys(warnings):
             warn(warning)
+        for shown in session.warnings:
+            warn(shown.text(file))
         warnings.clear()
+        session.warnings.clear()
         if session.wants_review and _review_and_ask_to_go_on(session.game):
             session.is_done = session.wants_review = False
 
@@ -60,7 +71,7 @@ def _review_and_ask_to_go_on(game: Game) -> bool:
 class LinePlayer:
     def __init__(self, service: GameService, tutor: Tutor) -> None:
         self._service, self._tutor = service, tutor
-        self._doubt: tuple[Game, Move, Chance, GradedMove] | None = None  # A move held back.
+        self._doubt: tuple[Game, MoveRequest, GradedMove] | None = None  # A move held back.
 
     def play(self) -> int:
         return obey_lines(self._obey)
@@ -71,6 +82,8 @@ class LinePlayer:
             self._doubt = None
             print()
             print_board(change.after, None, None if change.undone else change.before, suggest=False)
+            for warning in change.warnings:
+                warn(warning.text())
             say_if_kept(change.news)
         return not (change and change.after.over)
 
@@ -81,10 +94,10 @@ class LinePlayer:
             request, game = parse_request(line), self._service.load()
         except NotAMove as error:
             raise BadInput(error.brief, _LINES) from None
-        move, chance = game.parse_move(request)
+        move, _ = game.parse_move(request)
         if not (graded := self._tutor.objection(game, move)):
             return self._service.play(request)
-        self._doubt = game, move, chance, graded
+        self._doubt = game, request, graded
         _say(
             f"Tutor: {move.text} {self._tutor.cost(graded)}, and is not played yet. Type another "
             "move to think again, best to see the best move, or go to go on."
@@ -97,12 +110,12 @@ class LinePlayer:
             return None
         if not self._doubt or self._doubt[0] is not self._service.load():
             raise IllegalMove("no move is waiting for the tutor")
-        game, move, chance, graded = self._doubt
+        game, request, graded = self._doubt
         if word == "best":
             _say(self._tutor.best(game, graded))
         elif word == "again":
             self._doubt = None
-        return self._service.apply(move, chance) if word == "go" else None
+        return self._service.play(request) if word == "go" else None
 
 
 def _say(words: str) -> None:

@@ -5,6 +5,7 @@ paragraphs, and then "Examples:" with one command a line.
 """
 
 import inspect
+import os
 import textwrap
 from importlib import import_module
 from typing import Annotated, Any
@@ -14,8 +15,9 @@ from typer._click import Command, Context, HelpFormatter
 from typer.core import TyperArgument, TyperCommand, TyperGroup
 
 from yakcli import __version__
+from yakcli.cli.output import warn
 from yakcli.core.errors import BadInput
-from yakcli.core.text import quoted, suggestion
+from yakcli.core.text import pastable, quoted, suggestion
 
 # The commands under each heading of the help. commands/NAME.py defines the function NAME.
 SECTIONS = {
@@ -56,6 +58,7 @@ yak play Ann bot:optimal  # a whole game, a key a move
 yak play --pad Ann Bob    # keep score for real dice
 yak new Ann Bob           # then: yak roll, yak hold 6 6, yak score sixes
 yak eval 1-1-5-3-1        # what is this roll worth?"""
+_GAME_SUFFIXES = (".json", ".json.bak")
 _SETTINGS: dict[str, Any] = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 
 
@@ -73,11 +76,29 @@ class _Command(TyperCommand):
         for word in args:
             follows_dice = joined[-2:-1] in (["-d"], ["--dice"], ["--hold"])
             is_dice = not takes_words or word[:1].isdigit() or "=" in word
-            if follows_dice and is_dice and not word.startswith("-"):
+            if (
+                follows_dice
+                and is_dice
+                and not (word.startswith("-") or word.endswith(_GAME_SUFFIXES))
+            ):
                 joined[-1] += f" {word}"
             else:
                 joined.append(word)
+        if not ctx.resilient_parsing and any("-f" in each.opts for each in self.params):
+            self._warn_of_stray_file(ctx, joined)
         return super().parse_args(ctx, joined)
+
+    def _warn_of_stray_file(self, ctx: Context, args: list[str]) -> None:
+        """Suggest -f for an argument that looks like a game's file, whatever comes of it."""
+        values, surplus, _ = self.make_parser(ctx).parse_args(args.copy())
+        words = list(surplus)
+        for argument in arguments_of(self):
+            value = values.get(argument.name or "") or ()
+            words += [value] if isinstance(value, str) else value
+        for word in () if values.get("file") else words:
+            if word.endswith(_GAME_SUFFIXES) or (word in surplus and os.path.isfile(word)):
+                option = f"-f {pastable(word)}"
+                warn(f"{quoted(word)} is not read as the game's file; for that, give {option}")
 
     def collect_usage_pieces(self, ctx: Context) -> list[str]:
         return ["[OPTIONS]", *(argument.metavar or "" for argument in arguments_of(self))]

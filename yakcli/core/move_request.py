@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from yakcli.core.dice import LONGEST_CACHED
 from yakcli.core.errors import BadInput
-from yakcli.core.text import quoted, suggestion
+from yakcli.core.text import pastable, quoted, suggestion
 
 _OPTIONS = {
     "roll": ("--hold", "--dice"),
@@ -33,6 +33,21 @@ class MoveRequest(Struct, frozen=True):
     at: bool = False
     extra: bool = False
     first_throw: bool = False
+
+
+class InputWarning(Struct, frozen=True):
+    """A warning about input that was accepted, but probably did not do what was meant."""
+
+    message: str
+    commands: tuple[str, ...] = ()  # What would do it, each without the leading "yak".
+
+    def text(self, file: str | None = None) -> str:
+        """Return the message with one command a line, each naming the game's file if given."""
+        option = f" -f {pastable(file)}" if file and file != "-" else ""
+        parts = (command.partition(" ") for command in self.commands)
+        return "\n".join(
+            [self.message, *(f"  yak {verb}{option} {rest}" for verb, _, rest in parts)]
+        )
 
 
 def typed_points(word: str) -> int | None:

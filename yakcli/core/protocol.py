@@ -37,6 +37,15 @@ class RollScore(Struct, frozen=True):
     adds_up: bool = False  # Whether the parts are terms of a sum, or choices.
 
 
+class UnusedFlag(Struct, frozen=True):
+    """Why --extra or --first-throw had no effect on an entry."""
+
+    message: str
+    # The trick that was still open and would have had to be scored first, if that is the reason.
+    awaited: str | None = None
+    awaited_points: int | None = None  # What that trick scores, unless it depends on the dice.
+
+
 class Position(Protocol):
     """A position is one frozen moment of a game."""
 
@@ -125,6 +134,14 @@ class Ruleset(Hashable, Protocol[P]):
         """Return the legal move that was meant and any real dice typed with it, or refuse."""
 
     def wins_bonus(self, position: P, move: Move, chance: Chance) -> bool: ...
+
+    def unused_flags(
+        self, position: P, move: Move, chance: Chance, request: MoveRequest
+    ) -> list[UnusedFlag]:
+        """Explain each of the request's flags that did nothing for the move that it led to."""
+
+    def why_no_first_throw(self, trick: str | None) -> str | None:
+        """Say why a first throw scores like any other, in one trick or in all. Else return None."""
 
     def entry_of(self, position: P, move: Move, chance: Chance) -> str | None:
         """Name the line of the pad that a move fills: its trick, or else its turn's number."""

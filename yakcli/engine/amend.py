@@ -1,11 +1,15 @@
 """An amendment corrects or moves an earlier entry of the pad, and keeps all that came after it."""
 
+import shlex
+from contextlib import suppress
+
 from msgspec import Struct
 
 from yakcli.core.errors import BadInput, IllegalMove
-from yakcli.core.move_request import MoveRequest, typed_points
+from yakcli.core.move_request import InputWarning, MoveRequest, typed_points
+from yakcli.core.protocol import UnusedFlag
 from yakcli.core.text import quoted
-from yakcli.engine.game import Game
+from yakcli.engine.game import Game, Step
 from yakcli.engine.log import replace_turn, turns_of
 from yakcli.engine.players import seat_of
 
@@ -21,6 +25,18 @@ class Amendment(Struct, frozen=True):
     extra: bool = False
     first_throw: bool = False
     round: int | None = None
+
+    @property
+    def command(self) -> str:
+        """The `yak amend` command for a move of an entry to another box, without the "yak"."""
+        entry = [self.player, self.line, self.points or "POINTS"]
+        options = ["--to", self.to or self.line]
+        if self.extra:
+            options.append("--extra")
+        if self.round:
+            options += ["--round", str(self.round)]
+        words = [*options, "--", *entry] if self.player.startswith("-") else [*entry, *options]
+        return shlex.join(["amend", *words])
 
 
 def amend(game: Game, asked: Amendment) -> Game:
@@ -52,3 +68,88 @@ def amend(game: Game, asked: Amendment) -> Game:
     )
     request = ruleset.amendment(step.before.position, step.move, step.chance, request)
     return replace_turn(game, seat, number, request)
+
+
+def amendment_warnings(amended: Game, asked: Amendment) -> list[InputWarning]:
+    """Warn of the flags that had no effect in an amendment that was just made."""
+    if not (asked.extra or asked.first_throw):
+        return []
+    entries = _entries(amended, seat_of(amended, asked.player), asked.round)
+    step = entries[amended.ruleset.find_entry(asked.to or asked.line)]
+    flags = MoveRequest("score", extra=asked.extra, first_throw=asked.first_throw)
+    return flag_warnings(amended, step, flags)
+
+
+def flag_warnings(game: Game, step: Step, request: MoveRequest) -> list[InputWarning]:
+    """Warn of the request's flags that had no effect on a step of the game."""
+    unused = game.ruleset.unused_flags(step.before.position, step.move, step.chance, request)
+    return [_with_remedy(game, step, flag) for flag in unused]
+
+
+def _entries(game: Game, seat: int, round_: int | None) -> dict[str, Step]:
+    """Return a player's entries by their line, in the given round or else the present one."""
+    wanted = round_ or game.position.turn[0]
+    turns = turns_of(game, seat)
+    return {line: step for _, step, line in turns if step.before.position.turn[0] == wanted}
+
+
+def _with_remedy(game: Game, step: Step, flag: UnusedFlag) -> InputWarning:
+    """Add the commands that swap an entry with the trick that had to come before it.
+
+    Amendments are tried first, since the rules or later entries may forbid them.
+    """
+    seat = game.seat_now(step.before, step.seat)
+    if flag.awaited is None or seat is None:
+        return InputWarning(flag.message)
+    name, awaited, round_ = game.names[seat], flag.awaited, step.before.position.turn[0]
+    entries = _entries(game, seat, round_)
+    box, points = step.move.arguments[0], _points(step)
+
+    def move(line: str, points: object, to: str, extra: bool = False) -> Amendment:
+        earlier_round = None if round_ == game.position.turn[0] else round_
+        typed = None if points is None else str(points)
+        return Amendment(name, line, typed, to=to, extra=extra, round=earlier_round)
+
+    if awaited not in entries:
+        first = move(box, flag.awaited_points, awaited)
+        if flag.awaited_points and not _tried(game, [first]):
+            return InputWarning(flag.message)
+        return InputWarning(
+            f"{flag.message}. If {name} scored {awaited} first, swap the two, with the second "
+            f"command as {name}'s next turn:",
+            (first.command, f"score {box} {points} --extra"),
+        )
+    if not _points(entries[awaited]):
+        return InputWarning(f"{flag.message}, and it is crossed")
+    # Two filled boxes can only be swapped by way of an open one. It holds a cross for the moment,
+    # or a low sum if it is a box like Chance, which cannot be crossed.
+    for spare in (line for line in game.ruleset.score_columns if line not in entries):
+        for placeholder in ("x", len(game.ruleset.dice_names) + 1):
+            swap = [
+                move(awaited, placeholder, spare),
+                move(box, _points(entries[awaited]), awaited),
+                move(spare, points, box, extra=True),
+            ]
+            swapped = _tried(game, swap)
+            if swapped and swapped.position.totals[seat] > game.position.totals[seat]:
+                return InputWarning(
+                    f"{flag.message}. If {name} scored {awaited} first, swap the two:",
+                    tuple(each.command for each in swap),
+                )
+    return InputWarning(
+        f"{flag.message}. If {name} scored {awaited} first, go back with yak undo until {box} is "
+        f"open, and enter {awaited} before it"
+    )
+
+
+def _points(step: Step) -> int:
+    return step.move.to_json().points or 0
+
+
+def _tried(game: Game, amendments: list[Amendment]) -> Game | None:
+    """Return the game after some amendments, or None if one is refused."""
+    with suppress(BadInput, IllegalMove):
+        for each in amendments:
+            game = amend(game, each)
+        return game
+    return None

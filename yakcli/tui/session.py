@@ -8,7 +8,7 @@ from rich.text import Text
 from yakcli.analysis.grading import GradedMove
 from yakcli.analysis.hint import has_quick_chances
 from yakcli.core.errors import BadFile, YakError
-from yakcli.core.move_request import parse_request
+from yakcli.core.move_request import InputWarning, MoveRequest, parse_request
 from yakcli.core.moves import Chance, Move
 from yakcli.engine.game import Edit, Game, Step, new_game
 from yakcli.service import Change, ChangedElsewhere, GameService
@@ -65,6 +65,7 @@ class _Doubt(Struct):
     move: Move
     chance: Chance
     graded: GradedMove
+    request: MoveRequest | None
 
 
 class Session:
@@ -85,6 +86,14 @@ class Session:
         self._doubt: _Doubt | None = None
         self._helping = self.is_done = self.wants_review = False
         self.news = ""  # What last became of the game in the history.
+        self.warnings: list[InputWarning] = []  # All that were shown, to print on leaving.
+
+    def warn(self, warnings: Sequence[InputWarning]) -> None:
+        """Show warnings in place of the message, if there are any."""
+        if warnings:
+            self.warnings += warnings
+            texts = (f"{each.message} {'; '.join(each.commands)}".strip() for each in warnings)
+            self._message, self._style = f"Warning: {'. '.join(texts)}", HELD
 
     def _show(self, game: Game, steps: Sequence[Step]) -> None:
         self.game, self._steps = game, steps
@@ -113,18 +122,19 @@ class Session:
 
     def _is_for_pad(self, pad: PadControls, key: str) -> bool:
         """Tell whether a key goes to the pad's entry. Once anything is typed, every letter does."""
-        if self._helping or self._doubt or key in ("?", "ctrl-d"):
+        if self._doubt or key in ("?", "ctrl-d") or (self._helping and len(key) > 1):
             return False
         letter = key.lower()
         could_be_a_box = letter in _UNDO_AND_REDO and pad.begins_a_box(letter)
         return bool(pad.text) or letter not in _COMMANDS or could_be_a_box
 
     def _type_on_pad(self, pad: PadControls, key: str) -> None:
+        self._helping = False  # A word typed over the help must not lose its first letter.
         if key == "enter" and (letter := pad.text.lower()) in _UNDO_AND_REDO:
             pad.press("escape")
             self._act(letter)
         elif meant := pad.press(key):
-            self._make(*meant)
+            self._make(*meant, pad.flags)
         elif command := _UNDO_AND_REDO.get(pad.text.lower()):
             self._message, self._style = f"Press Enter to {command}.", ""
         elif pad.wants_hint and key.lower() == "h":
@@ -160,23 +170,24 @@ class Session:
         if key == "enter" and prompt.text.strip():
             line = (prompt.lead + prompt.text).strip()
             if not self._change(lambda: obey_unless_a_move(self._service, line)):
-                self._make(*self.game.parse_move(parse_request(line)))
+                request = parse_request(line)
+                self._make(*self.game.parse_move(request), request)
         if key in ("enter", "escape"):  # After a refusal it stays, so that it can be put right.
             self._prompt = None
         prompt.text = edited(prompt.text, key)
 
-    def _make(self, move: Move, chance: Chance) -> None:
+    def _make(self, move: Move, chance: Chance, request: MoveRequest | None = None) -> None:
         if graded := self._tutor.objection(self.game, move):
-            self._doubt = _Doubt(move, chance, graded)
+            self._doubt = _Doubt(move, chance, graded, request)
         else:
-            self._change(lambda: self._service.apply(move, chance))
+            self._change(lambda: self._service.apply(move, chance, request))
 
     def _settle(self, doubt: _Doubt, key: str) -> None:
         """Enter and space do nothing here, since they may be pressed out of habit."""
         if key in ("g", "b", "t", "escape"):
             self._doubt = None
         if key == "g":
-            self._change(lambda: self._service.apply(doubt.move, doubt.chance))
+            self._change(lambda: self._service.apply(doubt.move, doubt.chance, doubt.request))
         elif key == "b":
             self._message, self._style = self._tutor.best(self.game, doubt.graded), GOOD
             self._controls.choose(doubt.graded.best)
@@ -197,6 +208,7 @@ class Session:
                 self._message, self._style = f"{self._steps[-1].narrate()}. {change.news}", ""
         if change:
             self.news = change.news
+            self.warn(change.warnings)
         return bool(change)
 
     def lines(self, render: RenderOptions, height: int) -> list[Text]:

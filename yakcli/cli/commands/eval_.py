@@ -77,6 +77,8 @@ def eval_(
     at_most_one(trick=trick, points=points)
     ruleset = ruleset_of(rules, settings)
     name = None if trick is None else ruleset.find_trick(trick)
+    if first_throw and (why := ruleset.why_no_first_throw(name)):
+        warn(f"--first-throw has no effect: {why}")
     score = partial(ruleset.score_roll, round_=round_ or 1, on_first_throw=first_throw)
     writer = RollWriter(ruleset, score, form, name, points)
     if not dice:

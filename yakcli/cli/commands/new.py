@@ -2,6 +2,7 @@
 
 import sys
 
+from yakcli.bots.seated import name_warnings
 from yakcli.cli import notices
 from yakcli.cli.find_game import find_game
 from yakcli.cli.options import (
@@ -16,7 +17,7 @@ from yakcli.cli.options import (
     SetOption,
     ruleset_of,
 )
-from yakcli.cli.output import print_game, progress_bar
+from yakcli.cli.output import print_game, progress_bar, warn
 from yakcli.service import GameService, set_up
 
 
@@ -44,5 +45,7 @@ def new(
     place = find_game(file, sys.stdout)
     opening = set_up(ruleset_of(rules, settings, rounds), players or [SOLO_PLAYER], seed)
     game, backup = GameService(place, progress_bar).start(opening, force)
+    for warning in name_warnings(opening.setup.seats):
+        warn(warning.text())
     notices.after_new(place, file, backup)
     print_game(game, place, file, as_json, opening, notices.where_it_is(place, backup))

@@ -6,6 +6,7 @@ import typer
 from typer import Option
 
 from yakcli.analysis.goals import parse_goal, require_rivals
+from yakcli.bots.seated import name_warnings
 from yakcli.cli.dialogue import has_keys
 from yakcli.cli.find_game import find_game
 from yakcli.cli.keep import service_for
@@ -22,7 +23,7 @@ from yakcli.cli.options import (
     SetOption,
     ruleset_of,
 )
-from yakcli.cli.output import print_board
+from yakcli.cli.output import print_board, warn
 from yakcli.cli.playing import LinePlayer, play_by_keys
 from yakcli.core.errors import BadInput
 from yakcli.engine import store
@@ -89,9 +90,12 @@ def play(
     if game is None or not is_resumed:
         game, backup = service.start(opening, force)
     news = where_it_is(place, backup)
+    doubts = name_warnings(opening.setup.seats) if players and not is_resumed else []
     if has_keys():
-        play_by_keys(place, file, news, coach, pad)
+        play_by_keys(place, file, news, coach, pad, doubts)
     else:
+        for doubt in doubts:
+            warn(doubt.text())
         print_board(game, file, news=news, suggest=False)
         raise typer.Exit(0 if game.over else LinePlayer(service, coach).play())
 

@@ -3,7 +3,7 @@
 from yakcli.core.dice import Dice, WrongDice, read_faces, wrong_count
 from yakcli.core.moves import Chance, Move
 from yakcli.core.protocol import Family, RollScore, Rows
-from yakcli.games.scorecard import amending, json_shapes, wording
+from yakcli.games.scorecard import amending, flags, json_shapes, wording
 from yakcli.games.scorecard.card import blank_card
 from yakcli.games.scorecard.check_rules import checked
 from yakcli.games.scorecard.idle_rules import idle_rules
@@ -19,6 +19,7 @@ class ScorecardRuleset:
     parse_move = staticmethod(parse_move)
     entry_of = staticmethod(amending.entry_of)
     amendment = staticmethod(amending.amendment)
+    unused_flags = staticmethod(flags.unused_flags)
     narrate = staticmethod(narrate)
     players_json = staticmethod(json_shapes.players_json)
     turn_json = staticmethod(json_shapes.turn_json)
@@ -48,6 +49,9 @@ class ScorecardRuleset:
             isinstance(move, Score)
             and position.card_after(move, chance).bonus > position.card.bonus
         )
+
+    def why_no_first_throw(self, trick: str | None) -> str | None:
+        return flags.why_no_first_throw(self.rules, trick)
 
     def require_an_end(self) -> None:
         """Accept any rules, since every turn fills a box and so a card always ends."""

@@ -6,7 +6,7 @@ from yakcli.core.dice import Dice
 from yakcli.core.errors import BadInput
 from yakcli.core.move_request import MoveRequest, typed_points
 from yakcli.core.moves import Chance, Move
-from yakcli.core.protocol import Family, RollScore, Rows
+from yakcli.core.protocol import Family, RollScore, Rows, UnusedFlag
 from yakcli.games.zazz import json_shapes
 from yakcli.games.zazz.deck import kinds_in_play
 from yakcli.games.zazz.idle_rules import idle_rules
@@ -41,6 +41,19 @@ class ZazzRuleset:
 
     def wins_bonus(self, position: ZazzPosition, move: Move, chance: Chance) -> bool:
         return False
+
+    def unused_flags(
+        self, position: ZazzPosition, move: Move, chance: Chance, request: MoveRequest
+    ) -> list[UnusedFlag]:
+        flags = {"--extra": request.extra, "--first-throw": request.first_throw}
+        return [
+            UnusedFlag(f"{flag} had no effect: {self.rules.name} has no such bonus. Leave it out")
+            for flag, is_given in flags.items()
+            if is_given
+        ]
+
+    def why_no_first_throw(self, trick: str | None) -> str | None:
+        return f"a turn of {self.rules.name} has only one throw"
 
     def entry_of(self, position: ZazzPosition, move: Move, chance: Chance) -> str | None:
         return None if position.after(move, chance).dice else str(position.number)
