@@ -1,21 +1,90 @@
 """The reason that a hint gives is worked out from the numbers."""
 
 import re
+from itertools import combinations_with_replacement
 
 import pytest
+from msgspec.structs import replace
+
+from yakcli.analysis.progress import silent
+from yakcli.analysis.ranking import best_of
+from yakcli.analysis.scorecard.odds import odds
+from yakcli.analysis.scorecard.points import PointsEvaluator
+from yakcli.core.moves import Roll
+from yakcli.core.text import whole_percent
+from yakcli.games.rules_file import load_ruleset
 
 
 def why(yak, position):
     return yak(f"hint --json {position}").json["why"]
 
 
-def test_a_hold_names_its_aim_and_how_often_it_comes(yak):
-    # One die has two throws to show a 6, which is 11 in 36.
-    assert why(yak, "--dice 66661 --open yakzee") == (
-        "Holding 6 6 6 6 goes for yakzee, which comes 31% of the time; or else a cross (69%)."
-    )
-    ends = why(yak, "-r yahtzee --dice 23455 --rolls-left 1 --open small-straight,large-straight")
-    assert "small-straight, which comes 67% of the time; or else large-straight (33%)" in ends
+@pytest.mark.parametrize(
+    ("position", "reason"),
+    [
+        # One die has two throws to show a given face, which is 11 in 36.
+        (
+            "--dice 66661 --open yakzee",
+            "Holding 6 6 6 6 goes for yakzee (31% if chased). "
+            "The turn ends in a cross 69% of the time.",
+        ),
+        (
+            "-r yahtzee --dice 12346 --rolls-left 2",
+            "Holding 1 2 3 4 keeps small-straight and chance safe, "
+            "and goes for large-straight (31% if chased).",
+        ),
+        (
+            "-r yahtzee --dice 23455 --rolls-left 1 --open small-straight,large-straight",
+            "Holding 2 3 4 5 keeps small-straight safe, "
+            "and goes for large-straight (33% if chased).",
+        ),
+        # Four dice have two throws each to show a 1: 1 - (5/6)^8.
+        (
+            "-r yahtzee --dice 12346 --open ones",
+            "Holding 1 keeps ones safe, and goes for more than 1 in ones (77% if chased).",
+        ),
+        ("--open chance", "Throwing all the dice keeps chance safe, and has no other aim."),
+    ],
+)
+def test_a_hold_names_what_is_safe_its_aim_and_the_chance(yak, position, reason):
+    assert why(yak, position) == reason
+
+
+def test_a_chance_counts_hits_that_are_scored_in_another_box(yak):
+    assert "goes for four-of-a-kind (52% if chased)" in why(yak, "--dice 66612")
+
+
+AIM = re.compile(
+    r"(?:more than (\d+) in )?([\w-]+) "
+    r"\(([<>\d]+%)(?: if chased)?(?:; another hold gives (\S+%))?\)"
+)
+
+
+@pytest.mark.parametrize("thrown", [1, 2])
+@pytest.mark.parametrize("rules", ["yakzee", "yahtzee"])
+def test_every_hold_is_explained_in_agreement_with_the_odds(rules, thrown):
+    ruleset = load_ruleset(rules)
+    evaluator = PointsEvaluator(ruleset)
+    evaluator.prepare(silent)
+    holds = 0
+    for dice in combinations_with_replacement(range(1, 7), 5):
+        position = replace(ruleset.start(1), dice=dice, thrown=thrown)
+        move = best_of(evaluator.rank(position)).move
+        if not isinstance(move, Roll):
+            continue
+        holds += 1
+        text = evaluator.explain(position, move)
+        made = {score.trick: score.points for score in position.scores()}
+        by_odds = {each.trick: each for each in odds(ruleset, position, silent).tricks}
+        for trick in re.split(", | and ", re.search("keeps (.*) safe", text)[1]):
+            assert made[trick] > 0, text
+        assert AIM.search(text), text
+        for above, trick, chance, by_another in AIM.findall(text):
+            assert made.get(trick, 0) == int(above or 0), text
+            if not above:
+                assert (by_another or chance) == whole_percent(by_odds[trick].chance), text
+                assert not (by_another and by_odds[trick].move == move.text), text
+    assert holds > 200
 
 
 def test_a_box_costs_what_it_would_still_have_brought(yak):

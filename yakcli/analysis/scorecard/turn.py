@@ -65,11 +65,11 @@ class TurnValues:
     def of_position(self, position: ScorecardPosition) -> float:
         return max(self.of_move(position, move) for move in position.legal_moves())
 
-    def endings_after(self, position: ScorecardPosition, roll: Roll) -> dict[str | None, float]:
-        """Return the chance that best play then scores each trick, or with None that it crosses."""
-        lattice, scoring = self._lattice, self._scoring
+    def endings_after(self, position: ScorecardPosition, roll: Roll) -> dict[Offer, float]:
+        """Return the chance of each way that best play ends the turn. A cross has 0 points."""
+        lattice = self._lattice
         kept, is_first = {roll.hold or (): 1.0}, not position.dice
-        endings: dict[str | None, float] = defaultdict(float)
+        endings: dict[Offer, float] = defaultdict(float)
         for left in reversed(range(position.rolls_left)):
             outcomes, kept = lattice.thrown_from(kept), defaultdict(float)
             for dice, chance in outcomes.items():
@@ -78,7 +78,7 @@ class TurnValues:
                     kept[keep] += chance
                 else:
                     _, trick, points = self._best_option(dice, is_first)
-                    endings[scoring.names[trick] if points else None] += chance
+                    endings[trick, points] += chance
             is_first = False
         return endings
 

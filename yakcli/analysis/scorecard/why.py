@@ -1,12 +1,16 @@
-"""A hint says why: what a throw goes for and how often that comes, or what a box costs later."""
+"""The reason for a move: what a hold keeps safe and aims at, or what a box costs later."""
+
+from collections import defaultdict
 
 from yakcli.analysis.ranking import ranked
 from yakcli.analysis.scorecard.best_play import best_play_of
+from yakcli.analysis.scorecard.odds import Chase
 from yakcli.analysis.scorecard.turn import TurnValues
 from yakcli.core.moves import NO_CHANCE, Move, Roll
 from yakcli.core.text import joined, listed, whole_percent
 from yakcli.games.scorecard.moves import Score
 from yakcli.games.scorecard.position import ScorecardPosition
+from yakcli.games.scorecard.scoring import Offer
 
 _MOST_AIMS = 3
 _WORTH_NAMING = 0.05
@@ -15,7 +19,7 @@ _WORTH_NAMING = 0.05
 def explain(position: ScorecardPosition, move: Move, turn: TurnValues) -> str:
     """`turn` is solved for the player's goal. The cost of a box is in points whatever that is."""
     if isinstance(move, Roll):
-        return _aims(move, turn.endings_after(position, move))
+        return _explain_roll(position, move, turn.endings_after(position, move))
     if not isinstance(move, Score):
         hope = ", and throwing again is worth no more" if position.rolls_left else ""
         return f"These dice achieve no open trick{hope}."
@@ -28,17 +32,68 @@ def explain(position: ScorecardPosition, move: Move, turn: TurnValues) -> str:
     return f"{words}; the next best box, {other.trick}, {_trade(position, other)}."
 
 
-def _aims(roll: Roll, endings: dict[str | None, float]) -> str:
+def aims(position: ScorecardPosition, endings: dict[Offer, float]) -> list[Score]:
+    """List what a hold aims at, the likeliest first, given how best play then ends the turn.
+
+    Each aim is a trick with the points to beat, which are 0 unless the dice score there already.
+    """
+    scoring = position.scoring
+    now = {score.trick: score.points for score in position.scores()}
+    gains: dict[Score, float] = defaultdict(float)
+    for (trick, points), chance in endings.items():
+        name = scoring.names[trick]
+        if points > now.get(name, 0):
+            gains[Score(name, now.get(name, 0))] += chance
+    likeliest = sorted(gains, key=lambda aim: -gains[aim])
+    main = [
+        aim
+        for aim in likeliest
+        if gains[aim] >= _WORTH_NAMING and not _only_adds_pips(position, aim)
+    ]
+    return main[:_MOST_AIMS] or likeliest[:1]
+
+
+def _only_adds_pips(position: ScorecardPosition, aim: Score) -> bool:
+    """Tell whether an aim is a higher sum in a box such as Chance, which most throws can bring."""
+    return aim.points > 0 and not position.scoring.rules.tricks[aim.trick].face
+
+
+def _explain_roll(position: ScorecardPosition, roll: Roll, endings: dict[Offer, float]) -> str:
     doing = f"Holding {joined(roll.hold)}" if roll.hold else "Throwing all the dice"
-    missed = endings.pop(None, 0.0)
-    if not endings:
+    if not any(points for _, points in endings):
         return f"{doing} ends in a cross, whatever falls."
-    first, *others = sorted(endings.items(), key=lambda ending: -ending[1])[:_MOST_AIMS]
-    others = [ending for ending in others if ending[1] >= _WORTH_NAMING]
-    others += [("a cross", missed)] * (missed >= _WORTH_NAMING)
-    words = f"{doing} goes for {first[0]}, which comes {whole_percent(first[1])} of the time"
-    rest = listed((f"{trick} ({whole_percent(chance)})" for trick, chance in others), "or")
-    return f"{words}; or else {rest}." if rest else f"{words}."
+    chase = Chase(position)
+    safe = chase.safe_tricks(roll)
+    words = f"{doing} keeps {listed(_notable(position, roll, safe))} safe, and" if safe else doing
+    # Before the first throw nothing is scored yet, so even a safe trick counts as a gain.
+    wanted = [aim for aim in aims(position, endings) if aim.points or aim.trick not in safe]
+    if wanted:
+        goals = [_aim_words(aim, roll, chase, is_first=aim == wanted[0]) for aim in wanted]
+        words += f" goes for {listed(goals, 'or')}."
+    else:
+        words += " has no other aim."
+    crossed = sum(chance for (_, points), chance in endings.items() if not points)
+    if crossed >= _WORTH_NAMING:
+        words += f" The turn ends in a cross {whole_percent(crossed)} of the time."
+    return words
+
+
+def _notable(position: ScorecardPosition, roll: Roll, safe: list[str]) -> list[str]:
+    """Leave out the boxes that a single held die makes safe, unless there are no others."""
+    tricks, held = position.scoring.rules.tricks, roll.hold or ()
+    return [name for name in safe if held.count(tricks[name].face) != 1] or safe
+
+
+def _aim_words(aim: Score, roll: Roll, chase: Chase, is_first: bool) -> str:
+    chances = chase.chances(aim.trick, above=aim.points)
+    chance, best = whole_percent(chances[roll]), whole_percent(max(chances.values()))
+    figure = f"{chance} if chased" if is_first else chance
+    if aim.points:
+        return f"more than {aim.points} in {aim.trick} ({figure})"
+    # `yak odds` gives the chance from the best hold for the trick, which may not be this one.
+    if best != chance:
+        figure += f"; another hold gives {best}"
+    return f"{aim.trick} ({figure})"
 
 
 def _trade(position: ScorecardPosition, score: Score) -> str:
@@ -46,5 +101,7 @@ def _trade(position: ScorecardPosition, score: Score) -> str:
     before, after = position.card, position.card_after(score, NO_CHANCE)
     to_come, gain = best_play_of(position.scoring).to_come, after.total - before.total
     cost = to_come(before.state) - to_come(after.state)
-    later = f"costs {cost:.1f}" if cost >= 0 else f"adds {-cost:.1f}, through the bonuses,"
+    later = (
+        f"costs {cost:z.1f}" if round(cost, 1) >= 0 else f"adds {-cost:.1f}, through the bonuses,"
+    )
     return f"gives {gain} now and {later} later"
