@@ -135,3 +135,28 @@ def test_a_late_comer_has_a_fair_chance_and_it_is_an_estimate(yak, rules):
     odds = yak("odds --json").json
     assert not odds["exact"]
     assert 0.05 < odds["players"][1]["chance"] < 0.95
+
+
+@pytest.mark.parametrize(
+    ("rules", "dice", "move", "given_up"),
+    [
+        ("yakzee", "12345", "roll --hold none", "run"),
+        ("yakzee", "12345", "score chance", "run"),
+        ("yahtzee", "12345", "score ones", "large-straight"),
+        ("yakzee", "23455", "roll --hold 5,5", "run"),
+        ("yakzee", "23455", "score chance", "run"),
+        ("yakzee", "12345", "score run", None),
+    ],
+)
+def test_a_mistake_names_the_trick_that_it_gave_up(yak, rules, dice, move, given_up):
+    yak(f"new -r {rules} Ann --seed 1", f"roll --dice {dice}", move)
+    assert yak("review --json").json["players"][0]["decisions"][0]["given_up"] == given_up
+
+
+@pytest.mark.parametrize(
+    ("rules", "entry", "given_up"),
+    [("yakzee", "chance --dice 11124", "chance"), ("yahtzee", "yahtzee --dice 12256", "yahtzee")],
+)
+def test_a_box_that_is_wasted_is_the_one_given_up(yak, rules, entry, given_up):
+    yak(f"new -r {rules} Ann", f"score {entry}")
+    assert yak("review --json").json["players"][0]["decisions"][0]["given_up"] == given_up

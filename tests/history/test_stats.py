@@ -49,3 +49,13 @@ def test_files_and_tournaments_are_sources_too(yak):
     assert yak("stats g.json . --json").json["players"][0]["games"] == 1
     yak.refuses("stats missing.json", 4, "missing.json")
     assert yak("stats --json").json["players"] == []
+
+
+def test_the_text_names_what_was_given_up_and_not_where_the_turn_ended(yak):
+    yak("new Ann --seed 1", "roll --dice 12345", "roll --hold none --dice 66666", "score yakzee")
+    yak("auto --to-end", "history add")
+    ann = yak("stats --json").json["players"][0]
+    assert ann["loss_by_trick"] == {"yakzee": ann["loss"]}
+    assert ann["loss_by_given_up"] == {"run": ann["loss"]}
+    text = " ".join(yak("stats").out.split())
+    assert f"The costliest mistakes give up run ({ann['loss']:.1f})." in text

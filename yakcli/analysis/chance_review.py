@@ -82,7 +82,7 @@ def review_chances(game: Game, goal: ChanceGoal, progress: Progress) -> ChanceRe
         history[0].chances,
         luck,
         evaluator.chances(game.position),
-        decisions_of(game, grades),
+        decisions_of(game, grades, evaluator),
         pad_turns(game),
         strict=True,
     )

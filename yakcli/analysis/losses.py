@@ -23,12 +23,17 @@ class Losses(Struct, array_like=True):
     games: int = 0
     total: float = 0.0
     by_kind: dict[str, float] = field(default_factory=dict)
-    by_trick: dict[str, float] = field(default_factory=dict)
+    by_trick: dict[str, float] = field(default_factory=dict)  # The one that the turn ended in.
+    by_given_up: dict[str, float] = field(default_factory=dict)
 
     def add(self, more: "Losses") -> None:
         self.games += more.games
         self.total += more.total
-        for sums, parts in (self.by_kind, more.by_kind), (self.by_trick, more.by_trick):
+        for sums, parts in (
+            (self.by_kind, more.by_kind),
+            (self.by_trick, more.by_trick),
+            (self.by_given_up, more.by_given_up),
+        ):
             for name, loss in parts.items():
                 sums[name] = sums.get(name, 0.0) + loss
 
@@ -37,19 +42,22 @@ class Losses(Struct, array_like=True):
         return self.total / self.games if self.games else None
 
     def each_a_game(self, sums: dict[str, float]) -> dict[str, float]:
-        """Turn `by_kind` or `by_trick` into means, the costliest first."""
+        """Turn one of the tables of sums into means, the costliest first."""
         return {name: sums[name] / self.games for name in sorted(sums, key=lambda n: -sums[n])}
 
 
 def losses_in(decisions: Sequence[Decision]) -> Losses:
     by_kind: dict[str, float] = defaultdict(float)
     by_trick: dict[str, float] = defaultdict(float)
+    by_given_up: dict[str, float] = defaultdict(float)
     for decision in decisions:
         if decision.loss:
             by_kind[decision.kind] += decision.loss
             if decision.trick:
                 by_trick[decision.trick] += decision.loss
-    return Losses(1, loss_in(decisions), dict(by_kind), dict(by_trick))
+            if decision.given_up:
+                by_given_up[decision.given_up] += decision.loss
+    return Losses(1, loss_in(decisions), dict(by_kind), dict(by_trick), dict(by_given_up))
 
 
 def can_grade_unasked(ruleset: Ruleset) -> bool:
@@ -63,7 +71,7 @@ def whole_decisions(game: Game, progress: Progress) -> list[list[Decision] | Non
         return [None] * len(is_whole)
     evaluator = evaluator_for(game.ruleset, Points())
     evaluator.prepare(progress)
-    decisions = decisions_of(game, grade_game(game, evaluator))
+    decisions = decisions_of(game, grade_game(game, evaluator), evaluator)
     return [made if whole else None for made, whole in zip(decisions, is_whole, strict=True)]
 
 
@@ -85,6 +93,7 @@ class BotLosses(Struct):
     loss_error: float | None  # Half the 95% interval of `loss`.
     loss_by_kind: dict[str, float]
     loss_by_trick: dict[str, float]
+    loss_by_given_up: dict[str, float]
     costliest: list[CostlyMove]
 
 
@@ -116,5 +125,9 @@ class LossFinder:
         mean = losses.total / games
         variance = max(0, self._squares / games - mean**2)
         error = Z95 * (variance / (games - 1)) ** 0.5 if games > 1 else None
-        by_kind, by_trick = map(losses.each_a_game, (losses.by_kind, losses.by_trick))
-        return BotLosses(self._name, games, mean, error, by_kind, by_trick, self._costliest)
+        by_kind, by_trick, by_given_up = map(
+            losses.each_a_game, (losses.by_kind, losses.by_trick, losses.by_given_up)
+        )
+        return BotLosses(
+            self._name, games, mean, error, by_kind, by_trick, by_given_up, self._costliest
+        )

@@ -1,7 +1,7 @@
 """An evaluator ranks the legal moves of a position for one goal."""
 
 from collections.abc import Sequence
-from typing import Protocol, TypeVar
+from typing import Protocol, TypeVar, runtime_checkable
 
 from msgspec import Struct
 
@@ -41,6 +41,14 @@ class Evaluator(Protocol[Ranked]):
 
     def explain(self, position: Ranked, move: Move) -> str:
         """Say in a sentence what a move goes for, or what it costs."""
+
+
+@runtime_checkable
+class TrickEvaluator(Protocol[Ranked]):
+    """An evaluator of a game with tricks, which can put a mistake down to one of them."""
+
+    def given_up(self, position: Ranked, move: Move, best: Move) -> str | None:
+        """Return the trick that a move gives up, compared with the best one."""
 
 
 class ChanceEvaluator(Evaluator[Ranked], Protocol[Ranked]):

@@ -8,7 +8,7 @@ from yakcli.analysis.families import coach_of, evaluator_for
 from yakcli.analysis.goals import Points
 from yakcli.analysis.grading import GradedMove, Kind, grade_move
 from yakcli.analysis.progress import Progress
-from yakcli.analysis.ranking import Evaluator
+from yakcli.analysis.ranking import Evaluator, TrickEvaluator
 from yakcli.core.protocol import Position
 from yakcli.engine.game import Game, Step
 
@@ -26,6 +26,7 @@ class Decision(Struct):
     grade: str
     kind: Kind
     trick: str | None  # The one that its turn went to.
+    given_up: str | None  # The trick that a mistake gave up, in a review for points.
 
 
 class PlayerReview(Struct):
@@ -45,7 +46,9 @@ def grade_game(game: Game, evaluator: Evaluator[Position]) -> Grades:
     return {n: grade_move(evaluator, step.before.position, step.move) for n, step in game.plays()}
 
 
-def decisions_of(game: Game, grades: Grades) -> list[list[Decision]]:
+def decisions_of(
+    game: Game, grades: Grades, evaluator: Evaluator[Position]
+) -> list[list[Decision]]:
     """List the decisions of each present player, the costliest first."""
     plays, entry_of = game.plays(), game.ruleset.entry_of
     lines = {_turn_of(s): entry_of(s.before.position, s.move, s.chance) for _, s in plays}
@@ -58,7 +61,10 @@ def decisions_of(game: Game, grades: Grades) -> list[list[Decision]]:
             made = graded.position.dice, graded.move.text, graded.best.text
             verdict = graded.loss, graded.grade, graded.kind
             trick = line if line in game.ruleset.score_columns else None
-            decisions[seat].append(Decision(number, round_, turn, *made, *verdict, trick))
+            given_up = None
+            if graded.loss and isinstance(evaluator, TrickEvaluator):
+                given_up = evaluator.given_up(graded.position, graded.move, graded.best)
+            decisions[seat].append(Decision(number, round_, turn, *made, *verdict, trick, given_up))
     return [sorted(made, key=lambda decision: -decision.loss) for made in decisions]
 
 
@@ -84,7 +90,7 @@ def review_game(game: Game, progress: Progress) -> list[PlayerReview]:
     evaluator = evaluator_for(game.ruleset, Points())
     evaluator.prepare(progress)
     breakdowns = coach_of(game.ruleset).luck(game.ruleset, game)
-    decisions = decisions_of(game, grade_game(game, evaluator))
+    decisions = decisions_of(game, grade_game(game, evaluator), evaluator)
     by_seat = game.names, game.position.totals, breakdowns, decisions
     return [
         PlayerReview(

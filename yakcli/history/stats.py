@@ -34,6 +34,7 @@ class PlayerStats(Struct):
     trend: float | None  # The change in loss from one graded game to the next, by least squares.
     loss_by_kind: dict[str, float]
     loss_by_trick: dict[str, float]
+    loss_by_given_up: dict[str, float]
 
 
 class Meeting(Struct):
@@ -182,6 +183,7 @@ def _player(name: str, rules: _Rules, sums: _Sums) -> PlayerStats:
         trend=_slope(sums.course.losses),
         loss_by_kind=losses.each_a_game(losses.by_kind),
         loss_by_trick=losses.each_a_game(losses.by_trick),
+        loss_by_given_up=losses.each_a_game(losses.by_given_up),
     )
 
 

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from yakcli.analysis.grading import KINDS
 from yakcli.core.protocol import Rows
-from yakcli.core.text import listed
+from yakcli.core.text import listed, points_lost, whole_percent
 from yakcli.history.stats import Course, PlayerStats, Stats
 from yakcli.history.summary import label_of
 from yakcli.views.losses import loss_words
@@ -13,7 +13,7 @@ from yakcli.views.report import Block, Report, TrendChart, Unwrapped, figure
 
 
 def stats_report(stats: Stats) -> Report:
-    columns = PlayerStats.__struct_fields__[:-2]
+    columns = PlayerStats.__struct_fields__[:-3]  # The last three are tables of losses.
     heading = [*columns, *(f"loss_{kind.replace('-', '_')}" for kind in KINDS)]
     rows = [
         [
@@ -49,7 +49,7 @@ def _text(stats: Stats) -> Iterator[Block]:
         yield from (chart for chart in charts if max(map(len, chart.values.values())) > 1)
         yield from (rows for rows in (_meetings(stats, label), _records(stats, label)) if rows[1:])
         yield from filter(
-            None, (loss_words(p.name, p.loss_by_kind, p.loss_by_trick) for p in players)
+            None, (loss_words(p.name, p.loss_by_kind, p.loss_by_given_up) for p in players)
         )
     if any(each.graded for each in stats.players):
         yield (
@@ -63,9 +63,11 @@ def _text(stats: Stats) -> Iterator[Block]:
 def _players(players: list[PlayerStats]) -> Rows:
     rows: Rows = [("player", "games", "wins", "mean", "best", "bonus", "graded", "loss", "trend")]
     for each in players:
-        scores = figure(each.mean, ".1f"), figure(each.best, "d"), figure(each.bonus_rate, ".0%")
+        bonus = "-" if each.bonus_rate is None else whole_percent(each.bonus_rate)
+        scores = figure(each.mean, ".1f"), figure(each.best, "d"), bonus
+        loss = "-" if each.loss is None else points_lost(each.loss, 1)
         trend = None if each.trend is None else 10 * each.trend
-        grades = str(each.graded), figure(each.loss, ".1f"), figure(trend, "+z.1f")
+        grades = str(each.graded), loss, figure(trend, "+z.1f")
         rows.append((each.name, str(each.games), f"{round(each.wins, 2):.10g}", *scores, *grades))
     return rows
 

@@ -7,8 +7,9 @@ from yakcli.analysis.ranking import RankedMove
 from yakcli.analysis.scorecard.best_play import best_play_of
 from yakcli.analysis.scorecard.size import require_solvable_turn
 from yakcli.analysis.scorecard.turn import TurnValues
-from yakcli.analysis.scorecard.why import explain
-from yakcli.core.moves import Move
+from yakcli.analysis.scorecard.why import aims, explain
+from yakcli.core.moves import Move, Roll
+from yakcli.games.scorecard.moves import Score
 from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
 from yakcli.games.scorecard.scoring import CardState, Scoring
@@ -38,6 +39,20 @@ class PointsEvaluator:
 
     def explain(self, position: ScorecardPosition, move: Move) -> str:
         return explain(position, move, self.turn(position))
+
+    def given_up(self, position: ScorecardPosition, move: Move, best: Move) -> str | None:
+        """Return the trick that the best move scores or aims at, or the box that `move` wastes."""
+        turn = self.turn(position)
+        if isinstance(best, Roll):
+            wanted = aims(position, turn.endings_after(position, best))
+            return wanted[0].trick if wanted else None
+        if not isinstance(best, Score):
+            return None
+        if not isinstance(move, Score):
+            return best.trick if best.points else None
+        # A wrong box loses points now, or what that box would bring later. Name the larger part.
+        loss = turn.of_move(position, best) - turn.of_move(position, move)
+        return best.trick if best.points - move.points >= loss / 2 else move.trick
 
     def explain_for_chance(self, position: ScorecardPosition, move: Move, turn: TurnValues) -> str:
         """Where the chance is settled, the move is chosen for points, and so explained."""
