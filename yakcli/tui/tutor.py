@@ -9,11 +9,11 @@ from yakcli.analysis.hint import better_to_win, rank_moves, why
 from yakcli.analysis.ranking import Evaluator
 from yakcli.core.moves import Move
 from yakcli.core.protocol import Position
+from yakcli.core.text import percent, points_lost
 from yakcli.engine.game import Game
 from yakcli.views.families import view_of
 from yakcli.views.hint import better_words
 from yakcli.views.progress import progress_bar
-from yakcli.views.report import percent
 
 
 class Tutor(Struct, frozen=True):
@@ -42,7 +42,7 @@ class Tutor(Struct, frozen=True):
     def cost(self, graded: GradedMove) -> str:
         """Say what a move loses, without giving the best one away."""
         if graded.unit == 1:
-            return f"loses {graded.loss:.2f} points"
+            return f"loses {points_lost(graded.loss)} points"
         what = "to win" if isinstance(self.goal, Win) else "to reach the total"
         return f"loses {percent(graded.loss)} of the chance {what}"
 
@@ -63,8 +63,11 @@ class Tutor(Struct, frozen=True):
         def words(move: Move) -> str:
             return view_of(game).describe(position, move)
 
-        shown = percent if isinstance(goal, ChanceGoal) else "{:.2f}".format
-        worse = ", ".join(f"{words(each.move)} (-{shown(each.loss)})" for each in others[:2])
+        def cost(loss: float) -> str:
+            shown = percent(loss) if isinstance(goal, ChanceGoal) else points_lost(loss)
+            return f"loses {shown}" if loss else "as good"
+
+        worse = ", ".join(f"{words(each.move)} ({cost(each.loss)})" for each in others[:2])
         text = f"Best: {words(best.move)}." + (f" Then: {worse}." if others else "")
         if better:
             to_win = better_words(better, words(better.best.move))

@@ -2,7 +2,8 @@
 
 from yakcli.analysis.hint import BetterToWin, Ranking
 from yakcli.core.protocol import Rows
-from yakcli.views.report import Report, Unwrapped, how_sure, percent
+from yakcli.core.text import percent, points_lost
+from yakcli.views.report import Report, Unwrapped, how_sure
 
 
 def hint_report(ranking: Ranking, why: str, better: BetterToWin | None) -> Report:
@@ -47,7 +48,8 @@ def _for_points(ranking: Ranking, why: str, better: BetterToWin | None) -> Repor
     keys = "move", "to_come", "loss"
     rows = [(each.move.text, each.worth, each.loss) for each in ranking.moves]
     table: Rows = [("move", "to come", "loss")]
-    table += [(move, f"{worth:.2f}", f"{loss:.2f}" if loss else "") for move, worth, loss in rows]
+    for move, worth, loss in rows:
+        table.append((move, f"{worth:.2f}", points_lost(loss) if loss else ""))
     note = (
         [better_words(better, better.best.move.text) + " See: yak hint --goal win"]
         if better

@@ -3,6 +3,7 @@
 from rich.text import Text
 
 from yakcli.analysis.distribution import Distribution
+from yakcli.core.text import percent
 from yakcli.views.terminal import GOOD, RenderOptions
 
 _MOST_BARS = 20
@@ -25,6 +26,8 @@ def histogram(scores: Distribution, render: RenderOptions) -> list[Text]:
     scale = min(60, render.width - width - 10) / max(shares.values())
     block = "█" if render.unicode else "#"
     return [
-        Text.assemble(f"{label:>{width}} {share:>6.1%} ", (block * round(share * scale), GOOD))
+        Text.assemble(
+            f"{label:>{width}} {percent(share, 1):>6} ", (block * round(share * scale), GOOD)
+        )
         for label, share in zip(labels, shares.values(), strict=True)
     ]

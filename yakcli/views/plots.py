@@ -13,7 +13,7 @@ from yakcli.analysis.chance_review import Moment
 from yakcli.analysis.distribution import Distribution
 from yakcli.analysis.results import TargetSolution
 from yakcli.core.errors import BadFile, BadInput
-from yakcli.core.text import printable
+from yakcli.core.text import percent, printable
 from yakcli.views.report import TrendChart, in_runs
 
 _INK, _OTHER_INK = "#2a6f97", "#d9822b"
@@ -113,7 +113,7 @@ def plot_targets(path: str, title: str, solution: TargetSolution) -> None:
                 percents = [100 * each for each in chances[: len(solution.best)]]
                 axes.plot(percents, color=colour, label=label)
         if solution.total < len(solution.best):
-            label = f"{solution.total}: {solution.chance:.2%}"
+            label = f"{solution.total}: {percent(solution.chance)}"
             axes.plot(solution.total, 100 * solution.chance, "o", color="black", label=label)
         axes.set(xlabel="final total", ylabel="chance of at least that (%)")
         axes.legend(frameon=False)

@@ -39,13 +39,6 @@ class Report(Struct):
     text: Sequence[Block] | str  # A plain string is printed as it is, which needs no Rich.
 
 
-def percent(chance: float) -> str:
-    """Write a chance so that only a sure thing shows as 0 or 100."""
-    if 0 < chance < 0.00005 or 0.99995 <= chance < 1:
-        return "<0.01%" if chance < 0.5 else ">99.99%"
-    return f"{chance:.2%}"
-
-
 def figure(value: float | None, form: str) -> str:
     return "-" if value is None else format(value, form)
 

@@ -8,8 +8,8 @@ from msgspec.structs import astuple, replace
 from yakcli.analysis.chance_review import ChanceReview, PlayerChances
 from yakcli.analysis.review import Decision, PlayerReview
 from yakcli.core.protocol import Rows
-from yakcli.core.text import counted, joined, listed
-from yakcli.views.report import Block, ChanceChart, Report, Unwrapped, percent
+from yakcli.core.text import counted, joined, listed, percent, points_lost
+from yakcli.views.report import Block, ChanceChart, Report, Unwrapped
 
 _MOST_FOR_A_CHANCE = 5  # Decisions of each player, in the text.
 
@@ -24,7 +24,7 @@ def chance_review_report(review: ChanceReview) -> Report:
     for each in players:
         figures = (
             percent(each.expected),
-            f"{each.luck:+.2%}",
+            f"{each.luck:+z.2%}",
             percent(each.loss),
             percent(each.chance),
         )
@@ -72,17 +72,17 @@ def _decisions(
 
 def review_text(players: Sequence[PlayerReview], most: int | None = None) -> list[Block]:
     """The decisions come first, so that the sums are what stays on the screen."""
-    blocks = _decisions(players, "{:.2f}".format, most)
+    blocks = _decisions(players, points_lost, most)
     sums: Rows = [("player", "total", "expected", "luck", "loss", "unexplained", "to come")]
     sums += [
         (
             p.name,
             str(p.total),
             f"{p.expected:.2f}",
-            f"{p.luck:+.2f}",
-            f"{p.loss:.2f}",
+            f"{p.luck:+z.2f}",
+            points_lost(p.loss),
             f"{p.unexplained:+z.2f}",
-            f"{p.to_come:.2f}",
+            f"{p.to_come:z.2f}",
         )
         for p in players
     ]

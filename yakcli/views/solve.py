@@ -9,9 +9,9 @@ from yakcli.analysis.results import (
     ThrowSolution,
 )
 from yakcli.core.protocol import Rows
-from yakcli.core.text import listed
+from yakcli.core.text import listed, percent
 from yakcli.views.distribution import distribution_text, summary_json, weights_csv, weights_json
-from yakcli.views.report import Block, Report, percent
+from yakcli.views.report import Block, Report
 
 
 def solve_title(solution: Solution, rules: str) -> str:
@@ -79,8 +79,9 @@ def target_report(solution: TargetSolution, rules: str) -> Report:
 def duel_report(solution: DuelSolution, rules: str) -> Report:
     wins = [solution.first_seat, 1 - solution.first_seat]
     words = (
-        f"In one round of {rules} between two perfect players, the first seat gets {wins[0]:.3%} "
-        f"of the wins and the second {wins[1]:.3%}. The duel has {solution.states:,} states."
+        f"In one round of {rules} between two perfect players, the first seat gets "
+        f"{percent(wins[0], 3)} of the wins and the second {percent(wins[1], 3)}. "
+        f"The duel has {solution.states:,} states."
     )
     json = {"rules": rules, "players": 2, "wins": wins, "states": solution.states}
     return Report(json, [("seat", "wins"), *enumerate(wins, 1)], [words])
