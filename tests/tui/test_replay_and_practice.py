@@ -100,3 +100,26 @@ def test_practice_by_keys():
         terminal.expect("Best: ", "Enter go on")
         terminal.send("q")
         assert (terminal.finish(), "of 1 right" in terminal.text) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("move", "told"),
+    [
+        ("roll --hold none --dice 25334", "Ann held nothing."),
+        ("roll --hold 5", "Ann held 5."),
+        ("score chance", "Ann scored 15 in chance."),
+    ],
+)
+def test_replay_grades_the_decision_and_not_its_outcome(yak, move, told):
+    yak("new Ann --seed 1", "roll --dice 12345", move)
+    assert f"Move 2 of 2: {told}\nBlunder: it loses" in yak("replay --at 2").out
+
+
+def test_replay_names_a_card_without_the_dice_that_it_brought(yak):
+    yak("new -r zazz-cards Ann", "roll --dice 134 6 3 8 14 card=must-2", "card d6 d20 --dice 3 17")
+    assert "Move 2 of 2: Ann played must-2 d6 d20.\n" in yak("replay --at 2").out
+
+
+def test_practice_names_the_wrong_choice(yak):
+    out = yak("practice --seed 1 --count 1", stdin=answers("score chance")).out
+    assert "Wrong: choosing to score chance for 21 loses" in out

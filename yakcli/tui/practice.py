@@ -8,11 +8,13 @@ from rich.text import Text
 
 from yakcli.core.errors import BadInput, YakError
 from yakcli.core.moves import Move
+from yakcli.core.text import points_lost
 from yakcli.history.drills import Drill
 from yakcli.tui import screen
 from yakcli.tui.keyboard import as_command
 from yakcli.tui.throw_controls import ThrowControls
 from yakcli.tui.tutor import Tutor
+from yakcli.views.families import view_of
 from yakcli.views.terminal import GOOD, HELD, RenderOptions
 
 
@@ -49,14 +51,19 @@ class Practice:
             self._loss += graded.loss
             self._note(drill, is_right)
             self._waiting += [drill] * (not is_right)
-        verdict = f"{'Good' if is_right else 'Wrong'}: that {tutor.cost(graded)}."
-        return is_right, f"{verdict if graded.loss else 'Right.'} {tutor.best(drill.game, graded)}"
+        verdict = "Right."
+        if graded.loss:
+            choice = view_of(drill.game).describe(graded.position, graded.move)
+            grade = "Good" if is_right else "Wrong"
+            verdict = f"{grade}: choosing to {choice} {tutor.cost(graded)}."
+        return is_right, f"{verdict} {tutor.best(drill.game, graded)}"
 
     @property
     def score(self) -> str:
         if not self._answered:
             return "No drill was answered."
-        return f"Score: {self._right} of {self._answered} right, with {self._loss:.2f} points lost."
+        lost = points_lost(self._loss)
+        return f"Score: {self._right} of {self._answered} right, with {lost} points lost."
 
 
 class PracticeScreen:

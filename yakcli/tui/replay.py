@@ -8,7 +8,9 @@ from rich.text import Text
 
 from yakcli.analysis.grading import GradedMove
 from yakcli.core.errors import BadInput, IllegalMove, YakError
-from yakcli.engine.game import Game
+from yakcli.core.moves import NO_CHANCE, PASS, Roll
+from yakcli.core.text import joined
+from yakcli.engine.game import Game, Step
 from yakcli.tui import screen
 from yakcli.tui.keyboard import as_command
 from yakcli.tui.prompt import Prompt, edited
@@ -80,7 +82,8 @@ class Replay:
                 Text("This is the end of the game." if self._game.over else "The game stands here.")
             ]
         (number, step), graded = self._moves[self.frame], self._grade(self.frame)
-        lines = screen.said(f"Move {number} of {self._moves[-1][0]}: {step.narrate()}.", render)
+        told = _decision_words(step) if graded else step.narrate()
+        lines = screen.said(f"Move {number} of {self._moves[-1][0]}: {told}.", render)
         if graded is None:
             is_untold = step.move.is_from_pad and not step.before.position.behind(step.move)
             words = "Not graded, for no dice were typed." * self._game.ruleset.has_decisions
@@ -90,6 +93,16 @@ class Replay:
             best = self._tutor.best(step.before, graded)
             verdict = f"{graded.grade}: it {self._tutor.cost(graded)}. {best}"
         return lines + screen.said(verdict, render, HELD if graded.is_mistake else GOOD)
+
+
+def _decision_words(step: Step) -> str:
+    """Say what the player chose, without what chance made of it, which the grade ignores."""
+    move, name = step.move, step.player.name
+    if step.chance == NO_CHANCE or move.is_from_pad:
+        return step.narrate()
+    if isinstance(move, Roll):
+        return f"{name} held {joined(move.hold or ()) or 'nothing'}"
+    return f"{name} passed" if move == PASS else f"{name} played {joined(move.arguments)}"
 
 
 _KEYS = [
