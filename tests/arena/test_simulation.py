@@ -28,3 +28,9 @@ def test_every_bot_plays_every_ruleset(yak, rules):
     game = yak(f"new -r {rules} bot:random bot:greedy bot:optimal --seed 1 --json").json
     assert game["over"]
     assert [player["loss"] for player in yak("review --json").json["players"]][2] == 0
+
+
+def test_solitaire_combat_says_that_it_plays_no_card(yak):
+    assert "no card was played" in yak("simulate -r zazz-combat --games 5 --json").err
+    for rules in "zazz-cards", "zazz", "yakzee":
+        assert "no card" not in yak(f"simulate -r {rules} --games 5").err

@@ -46,6 +46,12 @@ class _Games(Struct, frozen=True):
     numbers: range
 
 
+def cards_need_rivals(ruleset: Ruleset) -> bool:
+    """Tell whether cards are played only on others' throws, so that solitaire plays none."""
+    rules = msgspec.to_builtins(ruleset.rules)
+    return bool(rules.get("cards", {}).get("mode") == "combat")
+
+
 def simulate(ruleset: Ruleset, bot: str, games: int, seed: int, progress: Progress) -> Simulation:
     """Play the games. Only whole numbers are summed, so their order makes no difference."""
     if not 1 <= games <= MOST_GAMES:

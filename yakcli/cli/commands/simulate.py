@@ -17,7 +17,7 @@ from yakcli.cli.options import (
     form_of,
     ruleset_of,
 )
-from yakcli.cli.output import print_report, progress_bar
+from yakcli.cli.output import print_report, progress_bar, warn
 from yakcli.cli.signals import ending_cleanly
 from yakcli.core.generator import fresh_seed
 from yakcli.views.plots import check_plot, plot_distribution
@@ -38,6 +38,7 @@ def simulate(
 
     Gives the mean final total with its standard error, and a histogram. The result depends on the
     seed alone, not on --jobs. For ZAZZ, the figure to look at is the mean number of turns.
+    Combat cards need a rival, so none is played here.
 
     Examples:
         yak simulate --games 1000000 --seed 1
@@ -51,6 +52,11 @@ def simulate(
     ruleset, seed = ruleset_of(rules, settings), fresh_seed() if seed is None else seed
     with ending_cleanly(), limited_to(jobs), progress_bar() as progress:
         run = simulation.simulate(ruleset, bot, games, seed, progress)
+    if simulation.cards_need_rivals(ruleset):
+        warn(
+            "no card was played, because these games are solitaire and combat cards need a rival; "
+            "to compare bots with cards, use yak tournament run"
+        )
     if plot:
         plot_distribution(plot, simulate_title(run), run.totals)
     print_report(simulate_report(run), form)
