@@ -57,6 +57,20 @@ def moves():
     yield "`hint`, cached, to `show`", "at most 1.3", ratio(hint, show)
 
 
+def loading():
+    yak(f"new {' '.join('ABCDEFGHIJKLMNOP')} --rounds 20 --seed 1 -f full.json")()
+    yak("score chance 20 -f full.json")()
+    yak("auto --bot greedy --to-end -f full.json")()
+    shutil.copy("full.json", "amended.json")
+    for points in range(10, 20):
+        yak(f"amend A chance {points} --round 1 -f amended.json")()
+    yak("new A B --seed 1 -f fresh.json")()
+    files = "fresh.json", "full.json", "amended.json"
+    fresh, full, amended = medians(9, *(yak(f"show -f {file}") for file in files))
+    yield "`show` with 16 players and 20 rounds, to a new game", "", ratio(full, fresh)
+    yield "The same after ten amendments of the first entry, to before", "", ratio(amended, full)
+
+
 def rolls():
     dice = random.Random(1)
     with open("rolls.txt", "w") as plain, open("rolls.csv", "w") as table:
@@ -119,7 +133,7 @@ def large():
     yield "Solve Maxi Yatzy, cold, once", "about 60 s, under 2 GB", whole(cost)
 
 
-USUAL = moves, rolls, coach, large, tournaments, goals
+USUAL = moves, loading, rolls, coach, large, tournaments, goals
 GROUPS = {group.__name__: group for group in (*USUAL, history, calibration, duel)}
 
 if __name__ == "__main__":

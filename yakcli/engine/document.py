@@ -12,7 +12,7 @@ from yakcli.core.errors import BadFile, YakError
 from yakcli.core.protocol import Ruleset, Seat
 from yakcli.core.text import encoding_of, listed, printable, quoted
 from yakcli.engine.game import Edit, Game, Setup, Step, start
-from yakcli.engine.log import Amend, Entry, entry, replay
+from yakcli.engine.log import Amend, Entry, Replayer, entry
 from yakcli.games.build import NEWEST_FORMAT, build_ruleset, ruleset_from
 
 _DERIVED = ("players", "turn", "over", "winners")
@@ -242,11 +242,12 @@ def _agrees(stored: Any, derived: Any) -> bool:
 
 
 def _replay(game: Game, log: Sequence[Entry]) -> Game:
+    replayer = Replayer(game)
     for number, logged in enumerate(log, 1):
         try:
-            game = replay(game, logged)
+            replayer.replay(logged)
         except YakError as error:
             raise BadFile(
                 f"its log breaks the rules at move {number}, {quoted(logged.move)}: {error.brief}"
             ) from None
-    return game
+    return replayer.game

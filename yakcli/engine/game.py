@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Generic
 
 from msgspec import Struct
@@ -15,6 +15,7 @@ from yakcli.core.protocol import P, Ruleset, Seat
 from yakcli.core.text import check_names, counted, listed
 
 BRANCH_NOTE = "played_on_from"  # This note marks a game that was played on from another.
+ENDINGS_NOTE = "earlier_endings"  # This note lists the endings of a game file that were undone.
 
 
 class Setup(Struct, Generic[P], frozen=True):
@@ -26,6 +27,7 @@ class Setup(Struct, Generic[P], frozen=True):
     notes: dict[str, Any] = {}  # Keys that someone added to the file, which a save keeps.
     # By seat, once players have come or gone: a number for the person, which never changes.
     people: tuple[int, ...] = ()
+    departures: int = 0  # How many players have left. Their numbers are never used again.
 
     def person_in(self, seat: int) -> int:
         return self.people[seat] if self.people else seat
@@ -45,8 +47,8 @@ class Step(Struct, Generic[P], frozen=True, eq=False):
     seat: int
     move: Move
     chance: Chance
-    # After an amendment: the steps that now count, in place of all before it.
-    corrected: list[Numbered[P]] | None = None
+    # After an amendment: returns the steps that count in place of all before it.
+    corrected: Callable[[], list[Numbered[P]]] | None = None
 
     @property
     def player(self) -> Seat:
@@ -120,13 +122,11 @@ class Game(Generic[P]):
 
     def standing_steps(self) -> list[Numbered[P]]:
         """Return the log as its amendments leave it, and without them."""
-        standing: list[Numbered[P]] = []
-        for number, step in enumerate(self.steps(), 1):
-            if step.corrected is None:
-                standing.append((number, step))
-            else:
-                standing = step.corrected.copy()
-        return standing
+        steps = list(enumerate(self.steps(), 1))
+        for number, step in reversed(steps):
+            if step.corrected:
+                return [*step.corrected(), *steps[number:]]
+        return steps
 
     def plays(self) -> list[Numbered[P]]:
         """Return the moves that stand, without the edits."""

@@ -1,7 +1,12 @@
 """The log has an entry for each step of a game. Replaying an entry checks it against the rules."""
 
+from collections import defaultdict
+from functools import cached_property
+from typing import Any
+
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from yakcli.core.dice import Dice
 from yakcli.core.errors import BadFile, IllegalMove, YakError
@@ -10,7 +15,7 @@ from yakcli.core.moves import NO_CHANCE, Chance
 from yakcli.core.protocol import Seat
 from yakcli.core.text import quoted
 from yakcli.engine import players
-from yakcli.engine.game import BRANCH_NOTE, Edit, Game, Numbered, Step, start
+from yakcli.engine.game import BRANCH_NOTE, ENDINGS_NOTE, Edit, Game, Numbered, Step, start
 
 
 class Entry(Struct, omit_defaults=True):
@@ -100,10 +105,13 @@ def replace_turn(game: Game, seat: int, number: int, request: MoveRequest) -> Ga
     for each in later:
         amended = _again(amended, each)
         corrected.append((each[0], _last_step(amended)))
+    edit = _amendment(game.setup.seats[seat], number, old, new)
+    return Game(amended.setup, amended.position, Step(game, seat, edit, NO_CHANCE, corrected.copy))
+
+
+def _amendment(player: Seat, number: int, old: Step, new: Step) -> Amend:
     told = (step.narrate().removeprefix(f"{step.player.name} ") for step in (new, old))
-    news = "{} (amended; it was: {})".format(*told)
-    edit = Amend(game.setup.seats[seat], news, number, _as_request(new))
-    return Game(amended.setup, amended.position, Step(game, seat, edit, NO_CHANCE, corrected))
+    return Amend(player, "{} (amended; it was: {})".format(*told), number, _as_request(new))
 
 
 def _as_request(step: Step) -> str:
@@ -128,10 +136,175 @@ def _again(game: Game, numbered: Numbered) -> Game:
         ) from None
 
 
+class Replayer:
+    """A game that is being rebuilt from its log, entry by entry.
+
+    Each entry gives the same game as `replay` does. But `replay` plays all later steps again for
+    every amendment, which is quadratic over a log. With scorecards, an amendment can change only
+    one player's card in one round, so only the moves on that card are played again here.
+    """
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self._length = len(game.steps())
+        # The standing moves by person and round, and then by number. In their positions only the
+        # mover's card is kept up to date, and only for that round.
+        self._moves: dict[tuple[int, int], dict[int, Step]] = defaultdict(dict)
+        self._indexed: Game | None = None  # The game whose moves those are.
+
+    def replay(self, logged: Entry) -> None:
+        """Check the next entry against the rules, and add it to the game."""
+        amended = None
+        if logged.move == Amend.verb and self.game.ruleset.rules.family == "scorecard":
+            amended = self._amend_card(logged)
+            self._indexed = amended
+        self.game = amended or replay(self.game, logged)
+        self._length += 1
+
+    def _update_index(self) -> None:
+        if self._indexed:
+            added = self.game.steps(self._indexed)
+            steps = list(enumerate(added, self._length - len(added) + 1))
+        else:
+            self._moves.clear()
+            steps = self.game.standing_steps()
+        for number, step in steps:
+            if not isinstance(step.move, Edit):
+                person = step.before.setup.person_in(step.seat)
+                position: Any = step.before.position
+                self._moves[person, len(position.card.rounds) + 1][number] = step
+
+    def _amend_card(self, logged: Entry) -> Game | None:
+        """Return the amended game, or None to leave the entry and its errors to `replay`."""
+        self._update_index()
+        game, number = self.game, logged.replaces or 0
+        seat = players.seat_of(game, logged.player)
+        request, person = parse_request(logged.replacement or ""), game.setup.person_in(seat)
+        position: Any = game.position
+        rounds = range(1, len(position.cards[seat].rounds) + 2)
+        round_ = next((each for each in rounds if number in self._moves[person, each]), None)
+        if round_ is None or request.verb != "score":
+            return None
+        moves = self._moves[person, round_]
+        try:
+            changes = _replace_on_card(moves, number, request)
+        except YakError:
+            return None
+        if not changes:
+            return None
+        old = moves[number]
+        _apply_changes(moves, changes)
+        card = _card_after(next(reversed(moves.values())))
+        position = _with_round(position, seat, round_, card)
+        edit = _amendment(game.setup.seats[seat], number, old, moves[number])
+        step = Step(game, seat, edit, NO_CHANCE, _CardCorrection(game, changes))
+        return Game(game.setup, position, step)
+
+
+_Changes = dict[int, Step | None]  # By number: the step that replaces an entry, or None to drop it.
+
+
+def _apply_changes(steps: dict[int, Step], changes: _Changes) -> None:
+    for number, step in changes.items():
+        if step:
+            steps[number] = step
+        else:
+            del steps[number]
+
+
+def _replace_on_card(moves: dict[int, Step], number: int, request: MoveRequest) -> _Changes | None:
+    """Do what `replace_turn` does, to one card's moves. Return None if that is not enough."""
+    old = moves[number]
+    if not _ends_turn(old):
+        return None
+    changes: _Changes = {}
+    try:
+        new = _last_step(old.before.play(request))
+    except IllegalMove:
+        begun = max(at for at in moves if at <= number and not moves[at].before.position.dice)
+        first = moves[begun].before
+        # A change of players within the turn would move to after it, and could change who is next.
+        if first.setup is not old.before.setup:
+            return None
+        changes = {at: None for at in moves if begun <= at < number}
+        new = _last_step(first.play(request))
+    changes[number] = new
+    for at, step in moves.items():
+        if at > number:
+            position = _with_card(step.before.position, step.seat, _card_after(new))
+            new = changes[at] = _last_step(_again(Game(step.before.setup, position), (at, step)))
+    return changes
+
+
+def _ends_turn(step: Step) -> bool:
+    return bool(step.before.ruleset.entry_of(step.before.position, step.move, step.chance))
+
+
+def _card_after(step: Step) -> Any:
+    position: Any = step.before.position
+    return position.card_after(step.move, step.chance) if _ends_turn(step) else position.card
+
+
+def _with_card(position: Any, seat: int, card: Any) -> Any:
+    return replace(position, cards=(*position.cards[:seat], card, *position.cards[seat + 1 :]))
+
+
+def _with_round(position: Any, seat: int, round_: int, card: Any) -> Any:
+    """Return a scorecard position in which a seat's round went as on `card`."""
+    present, points = position.cards[seat], card.total - sum(card.rounds)
+    rounds = list(present.rounds)
+    if round_ > len(rounds):
+        total = sum(rounds) + points
+    else:
+        total = present.total + points - rounds[round_ - 1]
+        rounds[round_ - 1] = points
+    is_shown = round_ == min(len(rounds) + 1, position.scoring.rules.rounds)
+    shown = replace(card if is_shown else present, total=total, rounds=tuple(rounds))
+    return _with_card(position, seat, shown)
+
+
+class _CardCorrection:
+    """The steps that stand after an amendment of one card, played when they are first needed."""
+
+    def __init__(self, before: Game, changes: _Changes) -> None:
+        self._before, self._changes = before, changes
+
+    def __call__(self) -> list[Numbered]:
+        return self._steps
+
+    @cached_property
+    def _steps(self) -> list[Numbered]:
+        standing: dict[int, Step] = {}
+        for number, step in enumerate(self._before.steps(), 1):
+            if isinstance(step.corrected, _CardCorrection):
+                _apply_changes(standing, step.corrected._changes)
+            elif step.corrected:
+                standing = dict(step.corrected())
+            else:
+                standing[number] = step
+        _apply_changes(standing, self._changes)
+        game, steps = self._before.opening, []
+        for number, step in standing.items():
+            if isinstance(step.move, Edit):
+                game = _again(game, (number, step))
+            else:
+                game = game.apply(step.move, step.chance)
+            steps.append((number, _last_step(game)))
+        return steps
+
+
+def with_notes(game: Game, notes: dict[str, Any]) -> Game:
+    """Return the same game with other top-level notes. Its undone moves can still be redone."""
+    replayer = Replayer(start(replace(game.opening.setup, notes=notes)))
+    for step in game.steps():
+        replayer.replay(entry(step, step.chance))
+    copy = replayer.game
+    for step in game.undone:
+        replayer.replay(entry(step, step.chance))
+    return copy if replayer.game is copy else copy.rewound_from(replayer.game)
+
+
 def branch(game: Game) -> Game:
     """Copy a game to play on from. A note tells the copy apart, so that a history keeps both."""
-    steps, setup = game.steps(), game.opening.setup
-    copy = start(msgspec.structs.replace(setup, notes={**setup.notes, BRANCH_NOTE: len(steps)}))
-    for step in steps:
-        copy = replay(copy, entry(step, step.chance))
-    return copy
+    notes = {key: value for key, value in game.setup.notes.items() if key != ENDINGS_NOTE}
+    return with_notes(game.rewound_from(None), {**notes, BRANCH_NOTE: len(game.steps())})

@@ -31,9 +31,8 @@ def seat_of(game: Game, typed: str) -> int:
 
 def add_player(game: Game, player: Seat) -> Game:
     game.require_in_progress()
-    setup, steps = game.setup, [step for _, step in game.standing_steps()]
-    opening = steps[0].before if steps else game
-    person = len(opening.names) + sum(isinstance(step.move, AddPlayer) for step in steps)
+    setup = game.setup
+    person = len(setup.seats) + setup.departures
     seated = replace(setup, seats=(*setup.seats, player), people=(*_people(setup), person))
     position = game.position.with_late_seat()
     return _edited(game, len(setup.seats), AddPlayer(player, "joined"), seated, position)
@@ -50,6 +49,7 @@ def drop_player(game: Game, seat: int) -> Game:
         setup,
         seats=setup.seats[:seat] + setup.seats[seat + 1 :],
         people=people[:seat] + people[seat + 1 :],
+        departures=setup.departures + 1,
         # Dice go by seat, so whoever moves up one would get the dice that were just thrown there.
         seed=generator.nth_seed(setup.seed, 0),
     )
