@@ -10,6 +10,10 @@ from yakcli.analysis.families import chance_evaluator_for, evaluator_for
 from yakcli.analysis.goals import Points, Win
 from yakcli.analysis.ranking import best_of
 from yakcli.analysis.scorecard import win
+from yakcli.analysis.scorecard.outlook import outlook_of
+from yakcli.core.protocol import Seat
+from yakcli.engine.game import new_game
+from yakcli.games.build import build_ruleset
 
 
 def turns_of(game):
@@ -41,3 +45,25 @@ def test_four_equal_players_over_two_rounds_start_equal():
     chances = chance_evaluator_for(game.ruleset, Win()).chances(game.position)
     assert chances == approx([0.25] * 4, abs=0.005)
     assert sum(chances) == approx(1)
+
+
+def nearly_certain(points, players):
+    """Return a game in which a card gets its full total unless twelve throws show no 1."""
+    value = {"points": points, "plus": 1000, "first_throw": 1000}
+    tricks = {f"any-{number}": {"any": True, **value} for number in range(11)}
+    tricks["one"] = {"face": 1, "count": 1, **value}
+    rules = {"family": "scorecard", "dice": 1, "sides": 2, "throws": 1, "cross": "choose"}
+    return new_game(build_ruleset({**rules, "tricks": tricks}), [*map(Seat, players)], seed=1)
+
+
+@pytest.mark.parametrize(("points", "players"), [(1000, "AB"), (997, "AB"), (1000, "ABC")])
+def test_totals_that_are_almost_certain_to_be_equal_give_equal_chances(points, players):
+    game = nearly_certain(points, players)
+    chances = chance_evaluator_for(game.ruleset, Win()).chances(game.position)
+    assert chances == approx([1 / len(players)] * len(players), abs=1e-6)
+
+
+def test_a_card_with_few_courses_has_its_exact_outlook():
+    scoring = nearly_certain(1000, "A").ruleset.scoring
+    possible = {total: p for total, p in enumerate(outlook_of(scoring).of(scoring.fresh)) if p}
+    assert possible == approx({33_000: 2**-12, 36_000: 1 - 2**-12})

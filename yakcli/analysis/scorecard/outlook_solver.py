@@ -3,13 +3,33 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from yakcli.analysis.kernel.spread import Outlooks
+from yakcli.analysis.kernel.spread import Outlooks, Spread, TooWide
 from yakcli.analysis.progress import Progress, WorkDone
 from yakcli.analysis.ranking import TIE
 from yakcli.analysis.scorecard.best_play import BestPlay
+from yakcli.games.scorecard.scoring import CardState
+
+_MOST_FOLLOWED_SLOTS = 2**21  # Each turn that is followed scans all the slots.
 
 
-def solve_outlooks(best_play: BestPlay, most_exact: int, progress: Progress) -> NDArray[np.float32]:
+def follow_to_end(best_play: BestPlay, state: CardState, most_totals: int) -> list[float] | None:
+    """Return the chance of each number of points to come, or None if a turn has too many totals."""
+    if best_play.index.slots > _MOST_FOLLOWED_SLOTS:
+        return None
+    future, slot = np.frombuffer(best_play.table.whole()), best_play.index.slot(state)
+    spread = Spread(best_play.transitions.holds, future, TIE, slot)
+    try:
+        for _ in range(state.open.bit_count()):
+            spread.advance(most_totals, lambda _: None)
+    except TooWide:
+        return None
+    chances: list[float] = spread.totals().tolist()
+    return chances
+
+
+def solve_outlooks(
+    best_play: BestPlay, most_exact: int, most_followed: int, progress: Progress
+) -> NDArray[np.float32]:
     """Return the contents of an Outlook's table."""
     future, transitions = np.frombuffer(best_play.table.whole(progress)), best_play.transitions
     tables, listed, width = transitions.tables, [transitions.states_with(0)], 1
@@ -34,4 +54,7 @@ def solve_outlooks(best_play: BestPlay, most_exact: int, progress: Progress) -> 
             transitions.states_with(open_tricks), open_tricks < len(listed), done.advance
         )
     outlooks.moments[exact, 0], outlooks.moments[exact, 1] = -width, np.arange(len(exact))
-    return np.concatenate([outlooks.moments.ravel(), outlooks.totals.ravel()])
+    has_curves = len(listed) <= tables.boxes
+    is_quick = has_curves and bool(follow_to_end(best_play, best_play.scoring.fresh, most_followed))
+    flag = np.array([is_quick], np.float32)
+    return np.concatenate([outlooks.moments.ravel(), flag, outlooks.totals.ravel()])
