@@ -31,7 +31,7 @@ class CachedTable:
     def __init__(
         self, kind: str, subject: object, rules: str, build: Callable[[Progress], memoryview]
     ) -> None:
-        self._key, self._path = key_and_path(kind, subject)
+        self.key, self._path = key_and_path(kind, subject)
         self._rules, self._build = rules, build
         self._source: TableFile | memoryview | None = None
 
@@ -78,7 +78,7 @@ class CachedTable:
 
     def _open(self) -> TableFile | None:
         try:
-            table = TableFile(self._path, self._key)
+            table = TableFile(self._path, self.key)
         except (Damaged, OSError):
             return None
         with suppress(OSError):
@@ -91,7 +91,7 @@ class CachedTable:
         if staged and len(table) < limit:
             with suppress(OSError):
                 staged.truncate(0)
-                write_table(staged, self._key, self._rules, table)
+                write_table(staged, self.key, self._rules, table)
                 os.replace(staged.name, self._path)
                 cache_folder.shrink_to(limit)
         return table

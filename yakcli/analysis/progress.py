@@ -1,12 +1,28 @@
-"""Long work reports how far it has come."""
+"""Reports of what long work will cost, and of how far it has come."""
 
 from collections.abc import Callable
 
 Progress = Callable[[str, int, int], None]  # What is being done, how much of it, and of how much.
+NOTICE = -1  # In place of a total, this marks the label as a message that stays on the screen.
+LONG_SECONDS = 10  # Work that is expected to take this long states its cost first.
 
 
 def silent(label: str, done: int, total: int) -> None:
     """Report to nobody."""
+
+
+def announce_if_long(progress: Progress, work: str, seconds: float, memory: int) -> None:
+    """State the cost of work that is about to start, unless it is short. `memory` is in bytes."""
+    if seconds < LONG_SECONDS:
+        return
+    time = f"{round(seconds, -1):.0f} s" if seconds < 55 else f"{seconds / 60:.0f} min"
+    cost = f"about {time} and {max(0.1, memory / 1e9):.1f} GB of memory"
+    progress(f"{work} takes {cost}. Ctrl-C stops it", 0, NOTICE)
+
+
+def part_of(progress: Progress, start: int, size: int, whole: int) -> Progress:
+    """Return a progress for one part of some work, which reports on the scale of the whole."""
+    return lambda label, done, total: progress(label, start + size * done // max(total, 1), whole)
 
 
 class WorkDone:

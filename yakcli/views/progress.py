@@ -1,12 +1,13 @@
-"""The progress bar is on standard error, and appears only once the work proves long."""
+"""Notices of long work on standard error, and a progress bar once the work proves long."""
 
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
-from yakcli.analysis.progress import Progress, silent
+from yakcli.analysis.progress import NOTICE, Progress
+from yakcli.core.text import printable
 
 _PATIENCE = 0.7  # Seconds.
 
@@ -14,19 +15,25 @@ _PATIENCE = 0.7  # Seconds.
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     if not sys.stderr.isatty():
-        yield silent
+        yield _print_notices
         return
     latest: dict[str, Any] = {"description": "Getting ready", "completed": 0, "total": None}
     bar: Any = None
+    printing = threading.Lock()  # The bar must not start in the middle of a notice.
 
     def show() -> None:
         nonlocal bar
         started = _new_bar()
         started.add_task(**latest)
-        started.start()
+        with printing:
+            started.start()
         bar = started
 
     def report(label: str, done: int, total: int) -> None:
+        if total == NOTICE:
+            with printing:
+                _print_notices(label, done, total)
+            return
         latest.update(description=label, completed=done, total=total)
         if bar is not None:
             bar.update(bar.task_ids[0], **latest)
@@ -40,6 +47,13 @@ def progress_bar() -> Iterator[Progress]:
         timer.join()
         if bar is not None:
             bar.stop()
+
+
+def _print_notices(label: str, done: int, total: int) -> None:
+    if total == NOTICE:
+        with suppress(OSError):
+            # A running bar has replaced sys.stderr with a stream that prints above it.
+            print("yak:", printable(label), file=sys.stderr, flush=True)
 
 
 def _new_bar() -> Any:

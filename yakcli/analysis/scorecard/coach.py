@@ -8,23 +8,40 @@ from yakcli.analysis.coach import Coach
 from yakcli.analysis.goals import ChanceGoal, Points, PointsGoal, PointsThisTurn, Target, Win
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import ChanceEvaluator, Evaluator
-from yakcli.analysis.results import DuelSolution, TargetSolution
+from yakcli.analysis.results import CardSolution, DuelSolution, TargetSolution
 from yakcli.analysis.scorecard.best_play import best_play_of
 from yakcli.analysis.scorecard.luck import luck
 from yakcli.analysis.scorecard.odds import odds
 from yakcli.analysis.scorecard.points import PointsEvaluator, ThisTurnEvaluator
 from yakcli.analysis.scorecard.position_sent import position_sent
 from yakcli.analysis.scorecard.position_spec import position_from, spec_of
-from yakcli.analysis.scorecard.size import has_quick_tables, is_solvable
+from yakcli.analysis.scorecard.size import announce_tables, has_quick_tables, is_solvable
 from yakcli.analysis.scorecard.solution import solve
 from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
 
 
+def _announce_solve(ruleset: ScorecardRuleset, progress: Progress) -> None:
+    announce_tables(progress, {each: best_play_of(each).table for each in ruleset.scorings})
+
+
+class _AnnouncedPoints(PointsEvaluator):
+    """The evaluator for points, which first states the cost of a long solve."""
+
+    def prepare(self, progress: Progress) -> None:
+        _announce_solve(self._ruleset, progress)
+        super().prepare(progress)
+
+
+def _solve(ruleset: ScorecardRuleset, even_if_slow: bool, progress: Progress) -> CardSolution:
+    _announce_solve(ruleset, progress)
+    return solve(ruleset, even_if_slow, progress)
+
+
 def _evaluator(ruleset: ScorecardRuleset, goal: PointsGoal) -> Evaluator[ScorecardPosition]:
     match goal:
         case Points():
-            return PointsEvaluator(ruleset)
+            return _AnnouncedPoints(ruleset)
         case PointsThisTurn():
             return ThisTurnEvaluator(ruleset)
     assert_never(goal)
@@ -81,7 +98,7 @@ COACH: Coach[ScorecardRuleset, ScorecardPosition] = Coach(
     spec_of=spec_of,
     position_sent=position_sent,
     odds=odds,
-    solve=solve,
+    solve=_solve,
     solve_target=_solve_target,
     solve_duel=_solve_duel,
     grades_quickly=_grades_quickly,

@@ -1,7 +1,11 @@
-"""The coach refuses at once a card that it could not solve in a few minutes and gigabytes."""
+"""The size of a card's tables: which are quick, which state their cost, and which are refused."""
 
+from collections.abc import Mapping
 from math import comb
 
+from yakcli.analysis import jobs
+from yakcli.analysis.cache import CachedTable
+from yakcli.analysis.progress import Progress, announce_if_long
 from yakcli.analysis.scorecard.state_index import StateIndex
 from yakcli.core.errors import BadInput
 from yakcli.games.scorecard.rules import most_points
@@ -17,6 +21,10 @@ _QUICK_TABLES = 10**9  # Slots x keeps.
 _SMALL_DUEL = 1024  # Pairs of states, as after five open tricks each in Yakzee.
 _SMALL_DUEL_WORK = 3 * 10**6  # Those pairs x keeps.
 _QUICK_DISTRIBUTION = 10**8
+# Rough speeds of one core, in keeps x throws a second: for each slot, and for each target's chance.
+_POINTS_SPEED = 2e9
+_OUTLOOKS_SPEED = 4e8
+_TARGETS_SPEED = 2.5e9
 
 
 def _keeps(scoring: Scoring) -> int:
@@ -32,6 +40,29 @@ def is_solvable(scoring: Scoring) -> bool:
         and index.needs << scoring.bonus.trick_count <= MOST_LEFT_SLOTS
         and index.slots * _keeps(scoring) * scoring.rules.throws <= MOST_WORK
     )
+
+
+def announce_tables(
+    progress: Progress,
+    for_points: Mapping[Scoring, CachedTable],
+    outlooks: Mapping[Scoring, CachedTable] | None = None,
+) -> None:
+    """State what the missing ones among these tables will cost, if that is long."""
+    seconds, memory = 0.0, 0
+    kinds = (for_points, _POINTS_SPEED, 12), (outlooks or {}, _OUTLOOKS_SPEED, 24)
+    for tables, speed, slot_bytes in kinds:
+        # Rounds that score alike share a table.
+        missing = {table.key: scoring for scoring, table in tables.items() if not table.is_stored()}
+        for scoring in missing.values():
+            slots = StateIndex(scoring).slots
+            seconds += slots * _keeps(scoring) * scoring.rules.throws / speed / jobs.count()
+            memory += slots * slot_bytes
+    announce_if_long(progress, f"solving {next(iter(for_points)).rules.name}", seconds, memory)
+
+
+def seconds_for_targets(scoring: Scoring, chances: int) -> float:
+    """Estimate the time to fill a table of targets with so many chances."""
+    return chances * _keeps(scoring) * scoring.rules.throws / _TARGETS_SPEED / jobs.count()
 
 
 def most_on_card(scoring: Scoring) -> int:

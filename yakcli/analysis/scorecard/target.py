@@ -5,14 +5,20 @@ from itertools import accumulate
 from struct import unpack
 
 from yakcli.analysis.cache import CachedTable
-from yakcli.analysis.progress import Progress
+from yakcli.analysis.progress import Progress, announce_if_long, part_of
 from yakcli.analysis.ranking import RankedMove, ranked_by_chance
 from yakcli.analysis.results import TargetSolution
 from yakcli.analysis.scorecard.best_play import best_play_of
 from yakcli.analysis.scorecard.points import PointsEvaluator
-from yakcli.analysis.scorecard.size import most_on_card, require_solvable
+from yakcli.analysis.scorecard.size import (
+    announce_tables,
+    most_on_card,
+    require_solvable,
+    seconds_for_targets,
+)
 from yakcli.analysis.scorecard.solution import total_chances
 from yakcli.analysis.scorecard.turn import TurnValues
+from yakcli.core.errors import MachineFault
 from yakcli.core.moves import Move
 from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
@@ -42,6 +48,33 @@ class TargetTable:
         afterwards = self.later.fresh_chances(progress)[1:] if self.later else []
         return solve_targets(self._best_play, self._most, afterwards, progress).data
 
+    def with_later(self) -> list["TargetTable"]:
+        """Return this table and those of the later rounds, in the order of play."""
+        return [self, *(self.later.with_later() if self.later else [])]
+
+    def prepare(self, progress: Progress) -> None:
+        """Build the missing tables of this and the later rounds, as one piece of work.
+
+        Work that is too large is refused before any of it is done, and long work states its cost.
+        """
+        tables = self.with_later()[::-1]
+        if all(table.stored.is_stored() for table in tables):
+            return
+        from yakcli.analysis.scorecard.target_solver import table_sizes
+
+        sizes = table_sizes([table._best_play for table in tables], self._most)
+        missing = [
+            pair for pair in zip(tables, sizes, strict=True) if not pair[0].stored.is_stored()
+        ]
+        whole, done = sum(size for _, size in missing), 0
+        work = f"solving {self.scoring.rules.name} for targets up to {self._most}"
+        memory = 4 * (whole + max(sizes))  # The table that is being built is copied once.
+        _require_memory(work, memory)
+        announce_if_long(progress, work, seconds_for_targets(self.scoring, whole), memory)
+        for table, size in missing:
+            table.stored.prepare(part_of(progress, done, size, whole))
+            done += size
+
     def chance(self, state: CardState, need: int) -> float:
         if need <= 0:
             return 1.0
@@ -54,8 +87,22 @@ class TargetTable:
 
     def fresh_chances(self, progress: Progress) -> list[float]:
         """Return the chance of each need from 0 up, from a fresh card."""
-        self.stored.prepare(progress)
+        self.prepare(progress)
         return [self.chance(self.scoring.fresh, need) for need in range(self._most + 1)]
+
+
+def _require_memory(work: str, memory: int) -> None:
+    import psutil
+
+    if memory > psutil.virtual_memory().total:
+        raise MachineFault(
+            f"{work} takes {memory / 1e9:.1f} GB of memory, which is more than this machine has",
+            "Use a lower target, or fewer rounds",
+        )
+
+
+def _announce_points(rounds: list[Scoring], progress: Progress) -> None:
+    announce_tables(progress, {each: best_play_of(each).table for each in rounds})
 
 
 def _most_needed(ruleset: ScorecardRuleset, total: int) -> int:
@@ -73,15 +120,13 @@ class TargetEvaluator:
     def __init__(self, ruleset: ScorecardRuleset, total: int) -> None:
         self.measure = f"the chance of a final total of at least {total}"
         self._total, self._points = total, PointsEvaluator(ruleset)
-        self._tables = [_table_for(ruleset, total)]
-        while later := self._tables[-1].later:
-            self._tables.append(later)
+        self._tables = _table_for(ruleset, total).with_later()
         self._turn = lru_cache(maxsize=64)(self._solve_turn)
 
     def prepare(self, progress: Progress) -> None:
+        self._tables[0].prepare(progress)  # First, since it may refuse.
+        _announce_points([table.scoring for table in self._tables], progress)
         self._points.prepare(progress)
-        for table in reversed(self._tables):
-            table.stored.prepare(progress)
 
     def _solve_turn(self, round_: int, state: CardState, need: int) -> TurnValues:
         table = self._tables[round_ - 1]
@@ -118,6 +163,7 @@ def solve_target(
 ) -> TargetSolution:
     most = _most_needed(ruleset, total)
     best = [] if every_total else _table_for(ruleset, most).fresh_chances(progress)
+    _announce_points(ruleset.scorings, progress)
     expected, chances = total_chances(ruleset, progress)
     at_least = chances and [min(1.0, each) for each in accumulate(reversed(chances))][::-1]
     if at_least:  # The sums of the chances may be a hair under 1.

@@ -29,23 +29,51 @@ def most_to_come(transitions: Transitions) -> Ints:
     return most
 
 
+def _widths(transitions: Transitions, to_come: Ints, later: int, most: int) -> Ints:
+    """Return by slot the length of its row, if later rounds can bring up to `later` points."""
+    widths = np.zeros(transitions.tables.slots, np.int32)
+    for count in range(transitions.tables.boxes + 1):
+        layer = transitions.states_with(count)
+        widths[layer] = np.minimum(to_come[layer] + later, most)
+    return widths
+
+
+def table_sizes(rounds: Sequence[BestPlay], most: int) -> list[int]:
+    """Return at most how many chances each round's table has. The last round comes first.
+
+    Raises:
+        BadInput: If any of the tables would be too large.
+    """
+    if not most:
+        return [0] * len(rounds)
+    sizes, later, to_come = [], 0, {}
+    for best_play in rounds:
+        transitions, scoring = best_play.transitions, best_play.scoring
+        # Few cards have rows so short, and this spares the largest ones the count below.
+        _check_size(scoring.rules.name, transitions.state_count * most // 8)
+        if best_play not in to_come:
+            to_come[best_play] = most_to_come(transitions)
+        widths = _widths(transitions, to_come[best_play], later, most)
+        sizes.append(int(widths.sum()))
+        _check_size(scoring.rules.name, sizes[-1])
+        later = int(widths[best_play.index.slot(scoring.fresh)])
+    return sizes
+
+
 def solve_targets(
     best_play: BestPlay, most: int, afterwards: Sequence[float], progress: Progress
 ) -> NDArray[np.uint32]:
     """Return a TargetTable's contents. `afterwards` are later rounds' chances for needs from 1."""
     transitions, name = best_play.transitions, best_play.scoring.rules.name
     tables, later = transitions.tables, np.trim_zeros(np.array(afterwards, np.float32), "b")
-    _check_size(name, transitions.state_count * most // 8)  # Few cards have rows so short.
-    widths = np.zeros(tables.slots, np.int32)
     layers = [transitions.states_with(count) for count in range(tables.boxes + 1)]
-    within_reach = most_to_come(transitions) + len(later) if most else widths
-    for layer in layers:
-        widths[layer] = np.minimum(within_reach[layer], most)
-    _check_size(name, int(widths.sum()))
+    to_come = most_to_come(transitions) if most else np.zeros(tables.slots, np.int32)
+    widths = _widths(transitions, to_come, len(later), most)
     rows = Rows(-widths, widths)  # A need of n is a lead of -n.
     for state in layers[0]:
         rows.chances[rows.starts[state] : rows.starts[state + 1]] = later[::-1]
-    counter = WorkDone(progress, f"Solving {name} for targets up to {most}", len(rows.chances))
+    label, filled = f"Solving {name} for targets up to {most}", int(widths[layers[0]].sum())
+    counter = WorkDone(progress, label, len(rows.chances), filled)
     for layer in layers[1:] if most else ():
         for block in slices(len(layer), _STATES_AT_ONCE):
             states = layer[block]

@@ -11,7 +11,7 @@ from yakcli.analysis.scorecard.best_play import best_play_of
 from yakcli.analysis.scorecard.estimate import estimator
 from yakcli.analysis.scorecard.outlook import outlook_of
 from yakcli.analysis.scorecard.points import PointsEvaluator
-from yakcli.analysis.scorecard.size import has_quick_tables, is_small_duel
+from yakcli.analysis.scorecard.size import announce_tables, has_quick_tables, is_small_duel
 from yakcli.analysis.scorecard.turn import TurnValues, WorthAfter
 from yakcli.core.errors import BadInput
 from yakcli.core.moves import Move
@@ -48,9 +48,12 @@ class WinEvaluator:
             if self._ruleset.rules.rounds > 1:
                 raise BadInput("perfect play is of one round", "for several, use the bot winner")
             self._whole_duel.prepare(progress)
+        scorings = self._ruleset.scorings
+        outlooks = {} if self._is_perfect else {each: outlook_of(each).table for each in scorings}
+        announce_tables(progress, {each: best_play_of(each).table for each in scorings}, outlooks)
         self._points.prepare(progress)
-        for scoring in () if self._is_perfect else self._ruleset.scorings:
-            outlook_of(scoring).table.prepare(progress)
+        for table in outlooks.values():
+            table.prepare(progress)
 
     def is_exact(self, position: ScorecardPosition) -> bool:
         if position.over or len(position.cards) == 1:

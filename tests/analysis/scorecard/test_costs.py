@@ -1,0 +1,94 @@
+"""Long work states its cost before it starts, or is refused before it starts."""
+
+from types import SimpleNamespace
+
+import psutil
+import pytest
+
+from tests.helpers import start
+from yakcli.analysis import jobs
+from yakcli.analysis.families import coach_of
+from yakcli.analysis.goals import Points, Target, Win
+from yakcli.analysis.progress import NOTICE
+from yakcli.analysis.scorecard import target_solver
+from yakcli.analysis.scorecard.best_play import best_play_of
+from yakcli.analysis.scorecard.outlook import outlook_of
+from yakcli.core.errors import BadInput, MachineFault
+from yakcli.views.progress import progress_bar
+
+
+class Reported(Exception):
+    """The first report of some work, which stops it."""
+
+
+def stop(*report):
+    raise Reported(*report)
+
+
+@pytest.fixture(autouse=True)
+def empty_cache_and_two_cores(tmp_path, monkeypatch):
+    monkeypatch.setenv("YAK_CACHE", str(tmp_path))
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=8 * 10**9))
+    best_play_of.cache_clear()
+    outlook_of.cache_clear()
+    with jobs.limited_to(2):
+        yield
+    best_play_of.cache_clear()
+    outlook_of.cache_clear()
+
+
+def prepare(rules, goal, progress):
+    ruleset = start(*rules).ruleset
+    coach = coach_of(ruleset)
+    make = coach.evaluator if goal == Points() else coach.chance_evaluator
+    make(ruleset, goal).prepare(progress)
+
+
+@pytest.mark.parametrize(
+    ("rules", "goal", "cost"),
+    [
+        (("yakzee", "rounds=20"), Target(3500), "up to 3520 takes about 2 min and 1.8 GB"),
+        (("maxi-yatzy",), Points(), "solving maxi-yatzy takes about 1 min"),
+        (("maxi-yatzy",), Win(), "solving maxi-yatzy takes about"),
+    ],
+)
+def test_the_first_report_of_long_work_is_its_cost(rules, goal, cost):
+    with pytest.raises(Reported, match=cost) as first:
+        prepare(rules, goal, stop)
+    assert first.value.args[2] == NOTICE
+
+
+def test_solve_states_its_cost_too():
+    large, long = start("maxi-yatzy").ruleset, start("yakzee", "rounds=20").ruleset
+    with pytest.raises(Reported, match="takes about"):
+        coach_of(large).solve(large, False, stop)
+    with pytest.raises(Reported, match="takes about"):
+        coach_of(long).solve_target(long, 3500, False, stop)
+
+
+def test_short_work_has_no_notice_and_one_scale_for_all_its_rounds():
+    reports = []
+    prepare(("yakzee", "rounds=3"), Target(60), lambda *report: reports.append(report))
+    assert all(total != NOTICE for *_, total in reports)
+    done, totals = zip(*[each[1:] for each in reports if "targets" in each[0]], strict=True)
+    assert list(done) == sorted(done)
+    assert set(totals) == {done[-1]}
+
+
+def test_a_first_round_that_is_too_large_is_refused_before_the_last_is_solved(monkeypatch):
+    monkeypatch.setattr(target_solver, "MOST_CHANCES", 10**7)
+    with pytest.raises(BadInput, match="too large to solve for this target"):
+        prepare(("yakzee", "rounds=20"), Target(3500), stop)
+
+
+def test_tables_that_would_not_fit_in_memory_are_refused(monkeypatch):
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=10**9))
+    with pytest.raises(MachineFault, match=r"1\.8 GB of memory"):
+        prepare(("yakzee", "rounds=20"), Target(3500), stop)
+
+
+def test_without_a_terminal_only_the_cost_is_printed(capsys):
+    with progress_bar() as progress:
+        progress("this takes long", 0, NOTICE)
+        progress("Solving", 1, 2)
+    assert capsys.readouterr() == ("", "yak: this takes long\n")
