@@ -99,7 +99,7 @@ def test_a_bot_that_stops_reading_cannot_block_the_runner():
         ("./bot.sh", "#!/bin/sh", "chmod +x"),
         ("bot.sh", "#!/bin/sh", "chmod +x, and put ./ before it"),
         ("./bot", "\x7fELF\0", "chmod +x"),
-        ("bot.c", "int main() {}", "compile it"),
+        ("bot.c", "int main() {}", "'bot.c' cannot be run; it is source code"),
         ("./bot.c", "int main() {}", "compile it"),
         ("'sh bot.sh'", "echo no database >&2; exit 3", "exited with 3: no database"),
         ("gone.py", None, "there is no file gone.py"),

@@ -216,7 +216,7 @@ def check_start(entrants: Sequence[Entrant], conditions: Conditions) -> None:
                 faults[bot] = fault
                 bot.stop()  # This raises the machine's fault instead, if there is one.
                 if log := bot.save_stderr():
-                    faults[bot] += f"\nIts standard error is in {pastable(log)}"
+                    faults[bot] += f". Its standard error is in {pastable(log)}"
     lines = [f"the bot {b.entrant.name} cannot start: {faults[b]}" for b in bots if b in faults]
     if lines:
         raise BadInput("\n".join(lines))
@@ -252,7 +252,7 @@ def _why_not(bot: BotProcess, error: OSError) -> str:
     if program.endswith(".toml"):
         return f"{why}; a roster needs --roster before it"
     if path := bot.entrant.files_in(bot.conditions.directory).get(program):
-        return f"{why}; {_how_to_run(program, path)}"
+        return f"{quoted(program)} cannot be run; {_how_to_run(program, path)}"
     guess = nearest(program, NAMES)
     return f"{why}; did you mean {guess}?" if guess else why
 
