@@ -21,7 +21,7 @@ def fill(folder):
         game = new_game(ruleset, [Seat(name) for name in names], seed)
         while not game.over:
             game = game.apply(chance.choice(game.position.legal_moves()))
-        history.keep(game, datetime(2020, 1, 1, tzinfo=UTC) + timedelta(hours=seed))
+        history.add(game, datetime(2020, 1, 1, tzinfo=UTC) + timedelta(hours=seed))
 
 
 def last_move(folder):

@@ -101,14 +101,111 @@ def test_games_that_finish_at_once_are_all_kept_once(yak):
     assert len(list(Path(os.environ["YAK_HISTORY"]).glob("*.json"))) == len(kept(yak)) == 4
 
 
-def test_an_older_copy_undoes_no_amendment_and_no_version_is_lost(yak, folder):
+def removed(folder):
+    games = (json.loads(path.read_text()) for path in folder.glob("removed/*"))
+    return sorted([player["total"] for player in game["players"]] for game in games)
+
+
+def test_an_older_copy_undoes_no_amendment(yak, folder):
     shell(f"{ALMOST} yak score 12; cp g.json old.json; cp g.json other.json")
-    yak("history add", "amend Bob 1 10", "amend Bob 1 12 -f other.json")
-    assert kept(yak) == [[32, 12]]
+    backup = yak("history add", "amend Bob 1 10").err.partition("The old one is in ")[2].strip()
+    assert Path(backup).read_text() == Path("old.json").read_text()
+    assert "yak history add other.json" in yak("player rename Bob Rob -f other.json").err
+    assert "is unchanged" in at_terminal("yak player rename Rob Ron -f other.json").text
     assert "a later version" in yak("history add old.json").out
-    assert "removed" in yak("history add g.json").out
-    (aside,) = (folder / "removed").iterdir()
-    assert (kept(yak), json.loads(aside.read_text())["players"][1]["total"]) == ([[32, 10]], 12)
+    assert (kept(yak), removed(folder)) == ([[32, 10]], [[32, 8]])
+    assert "beside" in yak("history add other.json").out
+    assert kept(yak) == [[32, 10], [32, 8]]
+
+
+def test_undoing_an_amendment_is_newer_than_the_amendment(yak, folder):
+    shell(f"{ALMOST} yak score 12; yak history add; yak amend Bob 1 10; cp g.json amended.json")
+    yak("undo", "history add amended.json")
+    assert kept(yak) == [[32, 8]]
+    shutil.copy("g.json", "undone.json")
+    yak("redo", "history add undone.json")
+    assert (kept(yak), removed(folder)) == ([[32, 10]], [[32, 8], [32, 8], [32, 10]])
+
+
+def test_a_what_if_in_a_pipe_leaves_the_history_alone(yak, folder):
+    shell("yak new Ann --seed 1 -f - | yak auto --to-end -f - | yak history add -")
+    before = {path: path.read_bytes() for path in folder.glob("*.json*")}
+    done = shell(
+        "set -e; unset YAK_FILE; yak history show 1 | yak undo | yak hint;"
+        "yak history show 1 | yak player rename Ann Eve;"
+        "yak new Ann --seed 1 -f o.json; yak auto --bot random --to-end -f o.json"
+    )
+    assert (done.code, done.err, len(before)) == (0, "", 1)
+    assert {path: path.read_bytes() for path in folder.glob("*.json*")} == before
+
+
+def test_games_played_on_from_one_point_are_all_kept(yak):
+    totals = [finish(yak, 1), yak("history add", "undo", "auto --to-end --bot greedy")][:1]
+    for bot in ("optimal", "random"):
+        yak(f"replay --at 57 --out {bot}.json")
+        game = yak(f"auto --bot {bot} --to-end -f {bot}.json --json").json
+        totals.append([player["total"] for player in game["players"]])
+        assert yak(f"history add {bot}.json").out == f"{bot}.json is kept\n"
+    assert kept(yak) == totals
+
+
+def test_games_that_open_alike_are_all_kept_even_on_one_date(yak):
+    for bot in ("optimal", "greedy", "random"):
+        yak("new Ann Bob --seed 1 --force", "player add Cy", f"auto --bot {bot} --to-end")
+        yak("history add --date 2026-03-14")
+    assert len({tuple(totals) for totals in kept(yak)}) == 3
+
+
+@pytest.mark.parametrize("by_copying", [False, True])
+def test_a_copy_of_the_history_merges_with_a_game_that_was_finished_again(
+    yak, folder, monkeypatch, by_copying
+):
+    shell(f"{ALMOST} yak score 12; yak history add")
+    shutil.copytree(folder, "copy")
+    yak("undo 3", "score 10", "score 30")
+    for target, source in ((folder, Path("copy")), (Path("copy"), folder)):
+        monkeypatch.setenv("YAK_HISTORY", str(target))
+        for path in source.glob("*.json"):
+            if by_copying:
+                shutil.copy(path, target / f"copy of {path.name}")
+            else:
+                yak(f"history add '{path}'")
+        assert kept(yak) == [[10, 30]]
+    assert [each["games"] for each in yak(f"stats copy {folder} --json").json["players"]] == [1, 1]
+    yak("history remove 1")
+    assert kept(yak) == []
+
+
+def test_an_amendment_finds_a_kept_file_of_any_name(yak, folder):
+    shell(f"{ALMOST} yak score 12; mkdir {folder}; cp g.json {folder}/Friday.json")
+    os.utime(folder / "Friday.json", (1.6e9, 1.6e9))
+    date = yak("history --json").json["games"][0]["date"]
+    assert "removed/Friday.json" in yak("amend Bob 1 10").err
+    assert (kept(yak), yak("history --json").json["games"][0]["date"]) == ([[32, 10]], date)
+
+
+def test_a_users_own_key_is_never_taken_for_the_endings(yak):
+    finish(yak, 1)
+    Path("g.json").write_text(json.dumps(yak.game | {"earlier_endings": "mine"}))
+    assert yak("undo --json").json["earlier_endings"] == "mine"
+
+
+def test_a_date_applies_to_a_game_that_is_kept_already(yak):
+    finish(yak, 1)
+    assert "new date" in yak("history add", "history add --date 2020-02-03").out
+    assert yak("history add --date 2020-02-03").out == "the game was kept already\n"
+    (game,) = yak("history --json").json["games"]
+    assert game["date"].startswith("2020-02-03")
+
+
+@pytest.mark.parametrize("zone", ["EAST-14", "WEST+12"])
+def test_dates_at_the_ends_of_the_calendar_are_listed_in_any_zone(yak, folder, zone):
+    finish(yak, 1)
+    assert shell("TZ=UTC yak history add --date 9999-12-31T23:59Z").code == 0
+    finish(yak, 2)
+    shutil.copy("g.json", folder / f"0001-01-01T000000.000000Z-{'0' * 12}-{'0' * 12}.json")
+    done = shell(f"export TZ={zone}; yak history && yak stats && yak practice --count 1")
+    assert (done.code, done.err, "9999-12-31" in done.out) == (0, "", True)
 
 
 def test_a_reopened_game_says_that_its_old_result_stands(yak):

@@ -1,6 +1,6 @@
 """A notice tells a person where their game went, when that may surprise them.
 
-These lines go to standard error, and only when it is a terminal, so scripts never see them.
+These lines go to standard error. Except for news of the history, they need it to be a terminal.
 """
 
 import os
@@ -57,7 +57,8 @@ def say_if_unsaved(store: GameFile | GamePipe) -> None:
 
 
 def say_if_kept(news: str) -> None:
-    if news and sys.stderr.isatty():
+    """Report a change to the history. Scripts get this line too, since it can name a backup."""
+    if news:
         sys.stdout.flush()
         print(news, file=sys.stderr)
 

@@ -73,6 +73,10 @@ class GameFile:
             file = self._lock(held)
             before = self._parse(file.read(limits.GAME_BYTES + 1))
             after = change(before)
+            if after.furthest is (before.furthest or before):  # The change is an undo or a redo.
+                from yakcli.engine.endings import note_undone_endings
+
+                after = note_undone_endings(before, after)
             files.replace(os.path.realpath(self.path), self._written(after), like=file)
         return before, after
 

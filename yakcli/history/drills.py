@@ -23,6 +23,7 @@ from yakcli.core.protocol import Position, Ruleset, Seat
 from yakcli.core.text import listed, quoted
 from yakcli.engine import files
 from yakcli.engine.game import Game, new_game
+from yakcli.history.folder import game_tag
 from yakcli.history.index import GameFolder, KeptGame
 from yakcli.history.summary import label_of, variant_of
 
@@ -94,14 +95,14 @@ def own_mistakes(
     own = [e for e in games_of(games, player) if (e.summary.rules, e.summary.variant) == rules]
     for kept in own[::-1][:_RECENT_GAMES]:
         game, found = folder.load(kept), []
-        source = f"{player}'s game of {kept.date.astimezone().date()}"
+        source = f"{player}'s game of {kept.local_date.date()}"
         for number, step in game.plays():
             is_own = game.seat_now(step.before, step.seat) == game.names.index(player or "")
             graded = grade_move(evaluator, step.before.position, step.move) if is_own else None
             if graded and graded.loss >= CLEAR_LOSS:
                 then = Game(step.before.setup, graded.position)
                 found.append(
-                    (-graded.loss, number, Drill(f"{kept.identity}:{number}", then, source))
+                    (-graded.loss, number, Drill(f"{game_tag(game)}:{number}", then, source))
                 )
         yield from (drill for *_, drill in sorted(found))
 

@@ -1,13 +1,19 @@
-"""The history is a folder of ordinary game files. A file's name has its date and its identity."""
+"""Changes to the history, which is a folder of ordinary game files.
+
+Nothing here deletes a game. A kept game is replaced only by a version that was made from it (see
+`engine/endings.py`), and the replaced file moves to the subfolder `removed`.
+"""
 
 import fcntl
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from enum import Enum, auto
 from hashlib import sha256
-from itertools import takewhile
+from itertools import count, takewhile
+from typing import NamedTuple
 
 import msgspec
 
@@ -15,14 +21,41 @@ from yakcli.core import limits
 from yakcli.core.errors import BadFile, BadInput
 from yakcli.core.text import pastable
 from yakcli.engine import files
-from yakcli.engine.document import decode_json, write_game
-from yakcli.engine.game import BRANCH_NOTE, Edit, Game, Step
+from yakcli.engine.document import decode_json, read_one_of_many, write_game
+from yakcli.engine.endings import Endings, continues, current_versions, encode_setup, endings_of
+from yakcli.engine.game import Edit, Game, Step
 from yakcli.engine.log import entry
 
 REMOVED = "removed"
-_REOPENED = ".reopened"  # The ending of an empty file, beside a game that is being played again.
-_DATE = "%Y-%m-%dT%H%M%S.%fZ"
+_DATE_FORMAT = "%Y-%m-%dT%H%M%S.%fZ"
+_DATED_NAME = re.compile(r"([-0-9]{10}T[0-9.]{13}Z)-([0-9a-f]{12})-[0-9a-f]{12}(?:-\d+)?\.json")
 _OPENING_TURNS = 6
+
+
+class Outcome(Enum):
+    """What the history did with a game."""
+
+    ADDED = auto()
+    ADDED_BESIDE = auto()  # A version that was changed in another way is kept too.
+    REPLACED = auto()
+    REDATED = auto()
+    ALREADY_KEPT = auto()
+    OUTDATED = auto()  # A newer version is kept.
+    CONFLICTING = auto()  # Left out, since a version that was changed in another way is kept.
+    NOT_KEPT = auto()
+
+
+class Receipt(NamedTuple):
+    """An outcome, with the new path of the version that was replaced, if there is one."""
+
+    outcome: Outcome
+    backup: str = ""
+
+
+class _Version(NamedTuple):
+    name: str
+    date: datetime
+    endings: Endings
 
 
 def history_path() -> str | None:
@@ -37,134 +70,178 @@ def history_path() -> str | None:
 
 def require_history() -> "History":
     if (path := history_path()) is None:
-        raise BadInput("there is no history, for YAK_HISTORY is off", "unset it, or name a folder")
+        raise BadInput("history is turned off (YAK_HISTORY=off)", "unset it, or name a folder")
     return History(path)
 
 
-def identity(game: Game) -> str:
-    """Return SETUP-OPENING, two digests that an amendment or a short undo leaves as they are.
+def game_tag(game: Game) -> str:
+    """Return SETUP-OPENING, the digests of a game's setup and of its first turns.
 
-    The setup alone would not do, since a seed can be played again.
+    File names and practice records hold the tag, so it must never change. Different games can
+    share one, so it never decides that two games are the same.
     """
 
     def is_early(step: Step) -> bool:
         round_, _, turn = step.before.position.turn
         return not isinstance(step.move, Edit) and round_ == 1 and turn <= _OPENING_TURNS
 
-    setup = game.opening.setup
-    table = setup.ruleset.rules, setup.seed, setup.seats, setup.notes.get(BRANCH_NOTE)
     opening = [entry(step, step.chance) for step in takewhile(is_early, game.steps())]
-    parts = (msgspec.json.encode(each, order="deterministic") for each in (table, opening))
+    parts = encode_setup(game), msgspec.json.encode(opening, order="deterministic")
     return "-".join(sha256(part).hexdigest()[:12] for part in parts)
 
 
+def is_game_name(name: str) -> bool:
+    return name.lower().endswith(".json") and not name.startswith(".")
+
+
 def date_in(name: str) -> datetime | None:
-    """Return the date of a file that a history has named."""
-    if re.fullmatch(r"[-0-9]{10}T[0-9.]{13}Z-[-0-9a-f]{25}\.json", name):
+    """Return the date in a file name that a history gave, or None for any other name."""
+    if found := _DATED_NAME.fullmatch(name):
         with suppress(ValueError):
-            return datetime.fromisoformat(name[:25])
+            return datetime.fromisoformat(found[1])
     return None
 
 
-def _log_of(data: bytes) -> list[object]:
-    with suppress(BadFile, KeyError, TypeError):
-        return list(decode_json(data)["log"])
-    return []
+def date_of(name: str, changed_ns: int) -> datetime:
+    """Return a kept game's date: the one in its name, or else when the file last changed."""
+    return date_in(name) or datetime.fromtimestamp(changed_ns / 1e9, UTC)
+
+
+def read_file(path: str) -> bytes:
+    with files.failing_to("read", pastable(path)), open(path, "rb") as file:
+        return file.read(limits.GAME_BYTES + 1)
 
 
 class History:
+    """A history folder, open for changes. Use `GameFolder` to list its games."""
+
     def __init__(self, path: str) -> None:
         self.path, self.name = path, pastable(path)
 
-    def keep(
-        self, game: Game, date: datetime | None = None, only_if_kept: bool = False
-    ) -> str | None:
-        """Keep a finished game in place of any earlier version of it, whose date it takes.
+    def add(
+        self, game: Game, date: datetime | None = None, *, default_date: datetime | None = None
+    ) -> Receipt:
+        """Keep a finished game, unless this version or a newer one is kept already.
 
-        Return "kept", "replaced" or "unchanged", or None if it was left out.
+        `date` applies even if the game is kept already. Without it, a kept game keeps its date,
+        and a new one gets `default_date`, or else the present time.
         """
-        if only_if_kept and not os.path.isdir(self.path):
-            return None
-        own, data = identity(game), write_game(game)
-        with files.failing_to("write to the history", self.name), self._locked():
-            earlier = self._versions(own)
-            if only_if_kept and not earlier:
-                return None
-            date = (earlier and date_in(earlier[0])) or date or datetime.now(UTC)
-            name = f"{date.astimezone(UTC):{_DATE}}-{own}.json"
-            is_same = name in earlier and self._read(name) == data
-            if not is_same:
-                files.write(self._at(name), data)
-            for old in earlier:
-                self._unmark(old)
-                if old != name:
-                    os.unlink(self._at(old))
-        return "unchanged" if is_same else "replaced" if earlier else "kept"
+        with self._locked():
+            return self._keep(game, date, default_date, may_add=True, may_add_beside=True)
 
-    def add(self, game: Game, date: datetime | None) -> str | None:
-        """Keep a game from a file of any age. Return "outdated" if the kept one goes on from it.
+    def update(self, game: Game, *, may_add: bool, may_add_beside: bool) -> Receipt:
+        """Replace an older version of a finished game, and add the game only where allowed."""
+        if not may_add and not os.path.isdir(self.path):
+            return Receipt(Outcome.NOT_KEPT)
+        with self._locked():
+            return self._keep(game, None, None, may_add, may_add_beside)
 
-        Any other version that it replaces is set aside, since that may be the newer.
+    def has(self, game: Game) -> bool:
+        """Tell whether the history has a finished game, or an older version of it."""
+        endings = endings_of(game)
+        with files.failing_to("read the history", self.name):
+            return any(continues(endings, each.endings) for each in self._same_setup(game))
+
+    def remove(self, names: Sequence[str]) -> list[str]:
+        """Move files to the subfolder `removed`, and return their new paths."""
+        with self._locked():
+            return [self._move_to_removed(name) for name in names]
+
+    def _keep(
+        self,
+        game: Game,
+        date: datetime | None,
+        default_date: datetime | None,
+        may_add: bool,
+        may_add_beside: bool,
+    ) -> Receipt:
+        endings, kept = endings_of(game), self._same_setup(game)
+        newer = [each for each in kept if continues(each.endings, endings)]
+        if any(each.endings != endings for each in newer):
+            return Receipt(Outcome.OUTDATED)
+        older = [each for each in kept if continues(endings, each.endings)]
+        if older and not newer:
+            older.sort(key=lambda each: len(each.endings), reverse=True)
+            return Receipt(Outcome.REPLACED, self._replace(older, game, date or older[0].date))
+        if same := [each for each in current_versions(kept) if each.endings[-1] == endings[-1]]:
+            return Receipt(self._redate(same, game, date))
+        has_sibling = any(each.endings[0] == endings[0] for each in kept)
+        if has_sibling and not may_add_beside:
+            return Receipt(Outcome.CONFLICTING)
+        if not may_add:
+            return Receipt(Outcome.NOT_KEPT)
+        name = self._free_name(game, date or default_date or datetime.now(UTC))
+        files.create(self._at(name), write_game(game))
+        return Receipt(Outcome.ADDED_BESIDE if has_sibling else Outcome.ADDED)
+
+    def _replace(self, older: Sequence[_Version], game: Game, date: datetime) -> str:
+        """Keep a game in place of its older versions, and return the first one's backup."""
+        # The new file comes first, so that a crash leaves the game listed.
+        written = self._free_name(game, date)
+        files.create(self._at(written), write_game(game))
+        backups = [self._move_to_removed(each.name) for each in older]
+        if not os.path.lexists(wanted := self._at(_file_name(game, date))):
+            os.replace(self._at(written), wanted)
+        return backups[0]
+
+    def _redate(self, copies: Sequence[_Version], game: Game, date: datetime | None) -> Outcome:
+        if date is None or all(each.date == date for each in copies):
+            return Outcome.ALREADY_KEPT
+        for each in copies:
+            os.replace(self._at(each.name), self._at(self._free_name(game, date)))
+        return Outcome.REDATED
+
+    def _free_name(self, game: Game, date: datetime) -> str:
+        """Return an unused file name. Games of one tag and date go a microsecond apart."""
+        names = (_file_name(game, date + timedelta(microseconds=step)) for step in count())
+        return next(name for name in names if not os.path.lexists(self._at(name)))
+
+    def _move_to_removed(self, name: str) -> str:
+        os.makedirs(self._at(REMOVED), exist_ok=True)
+        path = os.path.join(self._at(REMOVED), name)
+        stem, extension = os.path.splitext(path)
+        numbers = count(2)
+        while os.path.lexists(path):
+            path = f"{stem}-{next(numbers)}{extension}"
+        os.replace(self._at(name), path)
+        return path
+
+    def _same_setup(self, game: Game) -> list[_Version]:
+        """Read the kept games that may be versions of this one.
+
+        A game's last move waits for this, so it replays few files. A name that the history gave
+        has the setup's digest, and a file of any other name must have the game's seed.
         """
-        log = _log_of(own := write_game(game))
-        with files.failing_to("write to the history", self.name):
-            for name in self._versions(identity(game)):
-                if (data := self._read(name)) == own:
-                    continue
-                if len(kept := _log_of(data)) > len(log) and kept[: len(log)] == log:
-                    return "outdated"
-                os.makedirs(self._at(REMOVED), exist_ok=True)
-                files.write(os.path.join(self._at(REMOVED), name), data)
-        return self.keep(game, date)
-
-    def reopen(self, game: Game) -> bool:
-        """Note that a game is under way again, so that any way to finish it replaces it.
-
-        Return whether it is kept.
-        """
-        with files.failing_to("write to the history", self.name):
-            for name in (names := self._versions(identity(game))):
-                files.write(self._at(name + _REOPENED), b"")
-        return bool(names)
-
-    def is_reopened(self, game: Game) -> bool:
-        setup = identity(game).partition("-")[0]
-        return any(setup in name and name.endswith(_REOPENED) for name in self._names())
-
-    def remove(self, names: list[str]) -> str:
-        """Move files to where they no longer count, and return that folder."""
-        with files.failing_to("write to the history", self.name), self._locked():
-            os.makedirs(self._at(REMOVED), exist_ok=True)
-            for name in names:
-                os.replace(self._at(name), os.path.join(self._at(REMOVED), name))
-                self._unmark(name)
-        return self._at(REMOVED)
+        setup_digest, seed = game_tag(game).partition("-")[0], game.opening.setup.seed
+        versions = []
+        for name in os.listdir(self.path) if os.path.isdir(self.path) else []:
+            dated = _DATED_NAME.fullmatch(name)
+            if not is_game_name(name) or (dated and dated[2] != setup_digest):
+                continue
+            path = self._at(name)
+            with suppress(BadFile):  # The listing reports a damaged file.
+                data = read_file(path) if os.path.isfile(path) else b""
+                if _seed_in(data) == seed and (kept := read_one_of_many(data)).over:
+                    date = date_of(name, os.stat(path).st_mtime_ns)
+                    versions.append(_Version(name, date, endings_of(kept)))
+        return versions
 
     def _at(self, name: str) -> str:
         return os.path.join(self.path, name)
 
-    def _names(self) -> list[str]:
-        return os.listdir(self.path) if os.path.isdir(self.path) else []
-
-    def _versions(self, own: str) -> list[str]:
-        setup = own.partition("-")[0]
-        names = {name for name in self._names() if setup in name}
-        return sorted(
-            name for name in names if date_in(name) and (own in name or name + _REOPENED in names)
-        )
-
-    def _read(self, name: str) -> bytes:
-        with suppress(FileNotFoundError), open(self._at(name), "rb") as file:
-            return file.read(limits.GAME_BYTES + 1)
-        return b""  # Another yak has just replaced it.
-
-    def _unmark(self, name: str) -> None:
-        with suppress(FileNotFoundError):
-            os.unlink(self._at(name + _REOPENED))
-
     @contextmanager
     def _locked(self) -> Iterator[None]:
-        os.makedirs(self.path, exist_ok=True)
-        with open(self._at(".lock"), "ab") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            yield
+        with files.failing_to("write to the history", self.name):
+            os.makedirs(self.path, exist_ok=True)
+            with open(self._at(".lock"), "ab") as lock:
+                fcntl.flock(lock, fcntl.LOCK_EX)
+                yield
+
+
+def _file_name(game: Game, date: datetime) -> str:
+    return f"{date.astimezone(UTC):{_DATE_FORMAT}}-{game_tag(game)}.json"
+
+
+def _seed_in(data: bytes) -> object:
+    document = decode_json(data)
+    return document.get("seed") if isinstance(document, dict) else None

@@ -7,38 +7,41 @@ import os
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import datetime
 from hashlib import sha256
 
 import msgspec
 from msgspec import Struct
 
 from yakcli.analysis.progress import Progress, silent
-from yakcli.core import limits
 from yakcli.core.errors import BadFile
 from yakcli.core.text import pastable
 from yakcli.engine import files
 from yakcli.engine.document import read_one_of_many
+from yakcli.engine.endings import Endings, continues, current_versions, distinct_games, endings_of
 from yakcli.engine.game import Game
-from yakcli.history.folder import date_in, identity
+from yakcli.history.folder import date_of, is_game_name, read_file
 from yakcli.history.summary import Summary, grade, summarise
 
 _INDEX = ".index"
-_VERSION = b"yak index 1\n"  # Raise it when a summary's layout or meaning changes.
+_VERSION = b"yak index 2\n"  # Raise it when a summary's layout or meaning changes.
 
 
 class KeptGame(Struct, array_like=True):
     name: str  # Of its file.
     stamp: tuple[int, int]  # The file's time of change, in nanoseconds, and its size.
     digest: bytes  # Of the file, whose stamp changes when it is copied.
-    identity: str
+    endings: Endings
     date: datetime
     summary: Summary
 
-
-def read_file(path: str) -> bytes:
-    with files.failing_to("read", pastable(path)), open(path, "rb") as file:
-        return file.read(limits.GAME_BYTES + 1)
+    @property
+    def local_date(self) -> datetime:
+        """Return the date in the local time zone, or in UTC if that would pass the year 9999."""
+        try:
+            return self.date.astimezone()
+        except (OverflowError, ValueError):
+            return self.date
 
 
 def finished_game(data: bytes, name: str) -> Game:
@@ -62,11 +65,19 @@ class GameFolder:
         path = os.path.join(self.path, kept.name)
         return finished_game(read_file(path), pastable(path))
 
-    def copies_of(self, kept: KeptGame) -> list[str]:
-        return [each.name for each in self._files if each.identity == kept.identity]
+    def files_of(self, kept: KeptGame) -> list[str]:
+        """List a game's file, and then the copies and older versions that it hides."""
+        last = kept.endings[-1]
+        copies = [each for each in current_versions(self._files) if each.endings[-1] == last]
+        hidden = [
+            each.name
+            for each in self._files
+            if each is not kept and any(continues(copy.endings, each.endings) for copy in copies)
+        ]
+        return [kept.name, *hidden]
 
     def games(self, progress: Progress = silent, graded: bool = False) -> list[KeptGame]:
-        """List the games, the oldest first. Of two versions of one, the later file counts."""
+        """List the games, the oldest first. Of two versions of one, the newer counts."""
         known, listed = self._read_index(), self._list()
         self._files, stale, is_changed = [], [], len(known) != len(listed)
         for name, stamp in listed:
@@ -88,15 +99,13 @@ class GameFolder:
                 names = {name for name, _ in listed}
                 latest = known | {each.name: each for each in self._files}
                 self._write_index([each for each in latest.values() if each.name in names])
-        by_age = sorted(self._files, key=lambda each: each.stamp)
-        games = {each.identity: each for each in by_age}.values()
-        return sorted(games, key=lambda each: (each.date, each.name))
+        return distinct_games(sorted(self._files, key=lambda each: (each.date, each.name)))
 
     def _list(self) -> list[tuple[str, tuple[int, int]]]:
         listed = []
         with files.failing_to("read", pastable(self.path)):
             for each in os.scandir(self.path) if files.exists(self.path) else ():
-                if each.name.lower().endswith(".json") and each.name[0] != "." and each.is_file():
+                if is_game_name(each.name) and each.is_file():
                     with suppress(FileNotFoundError):  # Another yak has just replaced it.
                         status = each.stat()
                         listed.append((each.name, (status.st_mtime_ns, status.st_size)))
@@ -114,8 +123,7 @@ class GameFolder:
         summary = summarise(game)
         if graded:
             grade(summary, game, silent)
-        date = date_in(name) or datetime.fromtimestamp(stamp[0] / 1e9, UTC)
-        return KeptGame(name, stamp, digest, identity(game), date, summary)
+        return KeptGame(name, stamp, digest, endings_of(game), date_of(name, stamp[0]), summary)
 
     def _read_index(self) -> dict[str, KeptGame]:
         with suppress(OSError, msgspec.DecodeError), open(self._index_path, "rb") as file:

@@ -39,7 +39,7 @@ def history_report(games: Sequence[KeptGame], folder: str, most: int | None) -> 
 
 
 def _listed(number: int, kept: KeptGame) -> _Listed:
-    summary, date = kept.summary, kept.date.astimezone().isoformat(timespec="seconds")
+    summary, date = kept.summary, kept.local_date.isoformat(timespec="seconds")
     players = [_Player(each.name, each.total) for each in summary.players]
     winners = [each.name for each in summary.players if each.share]
     return _Listed(

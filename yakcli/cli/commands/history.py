@@ -1,7 +1,7 @@
 """The commands of `yak history`."""
 
 import os
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated
 
 import typer
@@ -13,17 +13,21 @@ from yakcli.cli.output import complain, print_any_game, print_report, progress_b
 from yakcli.core.errors import BadFile, BadInput
 from yakcli.core.text import pastable, quoted
 from yakcli.engine.game import Game
-from yakcli.history.folder import date_in, require_history
+from yakcli.history.folder import Outcome, date_in, require_history
 from yakcli.history.index import GameFolder, KeptGame
 from yakcli.views.history import history_report
 
 Number = Annotated[int, Argument(metavar="N", help="The game's number in yak history.")]
 _LATEST = 20
-_DONE = {
-    "kept": "is kept",
-    "replaced": "replaces another version, which moves to the history's folder named removed",
-    "outdated": "is left out, for the history has a later version of it",
-    "unchanged": "was kept already",
+_OUTCOMES = {
+    Outcome.ADDED: "is kept",
+    Outcome.ADDED_BESIDE: "is kept, beside a version of it with other changes. "
+    "To drop one of them: yak history remove N",
+    Outcome.REPLACED: "replaces an older version, which is now",
+    Outcome.REDATED: "was kept already, and now has the new date",
+    Outcome.ALREADY_KEPT: "was kept already",
+    Outcome.OUTDATED: "is left out, since the history has a later version of it. "
+    "To go back to this one, first remove that with: yak history remove N",
 }
 
 
@@ -62,9 +66,9 @@ def add(
 ) -> None:
     """Keep finished games, such as those of scripts and bots.
 
-    A game that is already there is replaced, unless the history has it with later amendments. It
-    is never kept twice. A file from another history keeps its date. A file that cannot be kept is
-    named, and the others are still added.
+    A newer version of a kept game replaces it, and the old one moves to the subfolder removed. An
+    older version is left out. A file from another history keeps its date, and --date also changes
+    that of a kept game. A file that cannot be kept is named, and the others are still added.
 
     Examples:
         yak history add game.json
@@ -72,15 +76,20 @@ def add(
     """
     history, day, code = require_history(), None if date is None else _day(date), 0
     paths: list[str | None] = [*files] if files else [None]
+    report = []  # Printed at the end, so that a closed pipe cannot leave games out.
     for path in paths:
+        own_date = date_in(os.path.basename(path or ""))
         name = "the game" if path in (None, "-") else pastable(path or "")
         try:
-            done = history.add(_finished(path, name), day or date_in(os.path.basename(path or "")))
+            outcome, backup = history.add(_finished(path, name), day, default_date=own_date)
         except BadFile as error:
             complain(str(error))
             code = error.exit_code
         else:
-            print(f"{name} {_DONE[done or 'kept']}")
+            line = f"{name} {_OUTCOMES[outcome]}"
+            report.append(f"{line} {pastable(backup)}" if backup else line)
+    for line in report:
+        print(line)
     raise typer.Exit(code)
 
 
@@ -106,13 +115,13 @@ def remove(number: Number) -> None:
         yak history remove 3
     """
     folder, kept = _find(number)
-    place = os.path.join(require_history().remove(folder.copies_of(kept)), kept.name)
+    place = require_history().remove(folder.files_of(kept))[0]
     print(f"Game {number} is removed. To put it back: yak history add {pastable(place)}")
 
 
 def _day(typed: str) -> datetime:
     try:
-        day = datetime.fromisoformat(typed).astimezone()
+        day = datetime.fromisoformat(typed).astimezone(UTC)
     except (ValueError, OverflowError, OSError):
         day = None
     if day is None or day.year < 1900:

@@ -1,0 +1,86 @@
+"""The endings of a game, which tell its versions apart.
+
+An ending is a digest of a game's setup and log at a moment when the game was over. A game can
+end several times, since a finished one can be amended, or undone and finished again. Its endings
+in order are its whole ancestry, so one copy is newer than another exactly when its endings
+continue the other's.
+
+Amendments only add to the log, so the log itself holds the endings before them. An undo removes
+entries, so a game file lists the endings that it had before the undo in a note.
+"""
+
+from collections.abc import Sequence
+from hashlib import sha256
+from itertools import groupby
+from typing import Protocol, TypeVar
+
+import msgspec
+
+from yakcli.engine.game import BRANCH_NOTE, ENDINGS_NOTE, Game
+from yakcli.engine.log import entry, with_notes
+
+Endings = tuple[str, ...]
+
+
+class _HasEndings(Protocol):
+    @property
+    def endings(self) -> Endings: ...
+
+
+V = TypeVar("V", bound=_HasEndings)
+
+
+def encode_setup(game: Game) -> bytes:
+    """Encode all that was fixed before the first move. Stored digests depend on these bytes."""
+    setup = game.opening.setup
+    fixed = setup.ruleset.rules, setup.seed, setup.seats, setup.notes.get(BRANCH_NOTE)
+    return msgspec.json.encode(fixed, order="deterministic")
+
+
+def endings_of(game: Game) -> Endings:
+    """Return the game's endings, oldest first. A finished game's own ending is the last."""
+    endings = list(_noted_endings(game) or ())
+    digest = sha256(encode_setup(game))
+    for step in game.steps():
+        if step.before.over:
+            endings.append(digest.hexdigest()[:16])
+        digest.update(msgspec.json.encode(entry(step, step.chance)))
+    if game.over:
+        endings.append(digest.hexdigest()[:16])
+    # An undo followed by a redo is no new version.
+    return tuple(ending for ending, _ in groupby(endings))
+
+
+def continues(newer: Endings, older: Endings) -> bool:
+    """Tell whether one version of a game is another one, or was made from it."""
+    return newer[: len(older)] == older
+
+
+def current_versions(versions: Sequence[V]) -> list[V]:
+    """Leave out each version from which another one in the list was made."""
+    outdated = {each.endings[:size] for each in versions for size in range(1, len(each.endings))}
+    return [each for each in versions if each.endings not in outdated]
+
+
+def distinct_games(versions: Sequence[V]) -> list[V]:
+    """Return the current versions, with only the first of those that hold the same game."""
+    first: dict[str, V] = {}
+    for each in current_versions(versions):
+        first.setdefault(each.endings[-1], each)
+    return list(first.values())
+
+
+def note_undone_endings(before: Game, after: Game) -> Game:
+    """Return the game after an undo, with a note of any ending that the undo took back."""
+    endings = endings_of(before)
+    if continues(endings_of(after), endings) or _noted_endings(after) is None:
+        return after
+    return with_notes(after, {**after.setup.notes, ENDINGS_NOTE: list(endings)})
+
+
+def _noted_endings(game: Game) -> Endings | None:
+    """Return the endings in the note, or None if the user has a key of that name."""
+    try:
+        return msgspec.convert(game.setup.notes.get(ENDINGS_NOTE, ()), Endings)
+    except msgspec.ValidationError:
+        return None
