@@ -131,3 +131,11 @@ def test_any_sequence_loads_back_to_the_same_game(rules, seed):
         assert (loaded.setup.seed, loaded.position.turn) == (game.setup.seed, game.position.turn)
         is_new = any(s.move.is_from_pad or isinstance(s.move, Edit) for s in game.steps())
         assert json.loads(data)["format"] == 1 + is_new
+
+
+@pytest.mark.parametrize("rounds", [1, 2])
+def test_a_game_ends_when_someone_joins_during_a_late_comers_first_turn(yak, rounds):
+    yak(f"new Ann Bob --seed 1 --rounds {rounds}", *["auto --bot greedy"] * 6)
+    yak("player add Cy", "roll", "player add Di", "auto --bot greedy --to-end")
+    endings = [each["player"] for each in yak.game["log"] if each["move"][:4] in ("scor", "pass")]
+    assert [endings.count(name) for name in ("Ann", "Bob", "Cy", "Di")] == [12 * rounds] * 4

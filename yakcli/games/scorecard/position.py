@@ -136,6 +136,10 @@ class ScorecardPosition(Struct, frozen=True):
             moment = 0, self.round, self.number + 1
         else:
             return self._next_turn(cards)
+        # If someone joins during a late-comer's first turn, the seats go on in plain order, which
+        # saved logs depend on. Those who were ahead then fill their cards first.
+        if not cards[moment[0]].state.open:
+            return self._next_turn(cards)
         return ScorecardPosition(self.scoring, tuple(cards), *moment)
 
     def card_after(self, move: Move, chance: Chance) -> Scorecard:
