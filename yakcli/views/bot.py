@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from yakcli.core.protocol import Rows
-from yakcli.core.text import pastable, printable
+from yakcli.core.text import pastable, points_lost, printable
 from yakcli.views.paragraphs import wrap
 from yakcli.views.report import Report
 
@@ -27,8 +27,9 @@ def _loss_lines(verdict: Verdict, rules: str) -> list[str]:
 
     if (bot := verdict.against_best_play) is None:
         return [f"Its moves are not graded, because {rules} has not been solved. See: yak solve"]
-    words = f"Against best play, it loses {bot.loss:.1f} points a game ({loss_interval(bot)})."
-    if not (where := loss_words(bot.name, bot.loss_by_kind, bot.loss_by_trick)):
+    loss = points_lost(bot.loss, 1)
+    words = f"Against best play, it loses {loss} points a game ({loss_interval(bot)})."
+    if not (where := loss_words(bot.name, bot.loss_by_kind, bot.loss_by_given_up)):
         return ["", words]
     return ["", *wrap(f"{words} {where} Its costliest moves:", 80), "", *move_lines(bot)]
 

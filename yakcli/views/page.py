@@ -14,7 +14,7 @@ from yakcli.analysis.losses import BotLosses
 from yakcli.arena.losses import game_command
 from yakcli.arena.standings import Standing, TournamentReport
 from yakcli.core.errors import BadInput
-from yakcli.core.text import printable
+from yakcli.core.text import points_lost, printable
 from yakcli.engine import files
 from yakcli.views import losses as loss_view
 from yakcli.views import standings as standings_view
@@ -66,7 +66,7 @@ def league_page(
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters["figure"] = figure
+    environment.filters.update(figure=figure, points_lost=points_lost)
     scored = {each.name: totals[each.name] for each in report.standings if totals[each.name]}
     score_scale, histograms = _histograms(scored)
     template = package_files(__package__).joinpath("page.html.jinja").read_text("utf-8")

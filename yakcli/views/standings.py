@@ -7,7 +7,7 @@ from yakcli.arena.chunks import MOST_TIMEOUTS
 from yakcli.arena.standings import Standing, TournamentReport
 from yakcli.bots.process import CAUSES
 from yakcli.core.protocol import Rows
-from yakcli.core.text import listed, noun_for, pastable, printable, whole_percent
+from yakcli.core.text import listed, noun_for, pastable, points_lost, printable, whole_percent
 from yakcli.views.losses import loss_blocks, loss_interval
 from yakcli.views.report import Block, Report, Unwrapped, figure
 
@@ -127,5 +127,5 @@ def _losses(bots: Sequence[BotLosses]) -> list[Block]:
         return ["No bot has yet played a game to its end, so none can be graded."]
     rows: Rows = [("against best play", "games graded", "points lost a game", "95%")]
     for bot in bots:
-        rows.append((bot.name, str(bot.graded), f"{bot.loss:.1f}", loss_interval(bot)))
+        rows.append((bot.name, str(bot.graded), points_lost(bot.loss, 1), loss_interval(bot)))
     return [rows, *(block for bot in bots for block in loss_blocks(bot))]

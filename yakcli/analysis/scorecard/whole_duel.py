@@ -27,7 +27,7 @@ from yakcli.analysis.scorecard.duel import Duel
 from yakcli.analysis.scorecard.size import require_solvable
 from yakcli.analysis.table_file import Damaged, TableFile, write_table
 from yakcli.core.errors import BadInput, MachineFault
-from yakcli.core.text import printable
+from yakcli.core.text import pastable, printable
 from yakcli.engine import files
 from yakcli.games.scorecard.scoring import Scoring
 
@@ -131,7 +131,8 @@ class WholeDuel:
         if not self._is_asked_for and sum(self._sizes) > SHORT_CARD:
             raise BadInput(
                 f"perfect play needs the table of the whole duel of {self._name}",
-                f"Build it once, with the same rules: yak solve --players 2 -r {self._name}",
+                "Build it once, with the same rules: "
+                f"yak solve --players 2 -r {pastable(self._name)}",
             )
         layer, rows = self._last_finished()
         label = f"Solving the duel of {self._name}"
