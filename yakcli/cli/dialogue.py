@@ -8,7 +8,7 @@ from typing import cast
 
 from yakcli.cli.output import complain
 from yakcli.core.errors import BadInput, IllegalMove
-from yakcli.rollfiles.lines import TOO_LONG, TOO_LONG_MESSAGE, read_lines
+from yakcli.tables.lines import TOO_LONG, TOO_LONG_MESSAGE, read_lines
 
 
 def has_keys() -> bool:

@@ -5,14 +5,14 @@ import os
 from msgspec import Struct
 
 from yakcli.analysis.losses import SAMPLE, can_grade_unasked
-from yakcli.arena import standings
-from yakcli.arena.changes import require_in_field
-from yakcli.arena.folder import Folder
-from yakcli.arena.losses import tournament_losses
-from yakcli.arena.settings import TournamentSettings
-from yakcli.arena.tally import Tally
 from yakcli.cli.output import print_report, progress_bar, warn
 from yakcli.games.build import ruleset_from
+from yakcli.tournament import standings
+from yakcli.tournament.changes import require_in_field
+from yakcli.tournament.folder import Folder
+from yakcli.tournament.losses import tournament_losses
+from yakcli.tournament.settings import TournamentSettings
+from yakcli.tournament.tally import Tally
 from yakcli.views.plots import check_plot, plot_ratings
 from yakcli.views.report import Form
 from yakcli.views.standings import standings_report

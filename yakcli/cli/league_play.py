@@ -8,17 +8,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from yakcli.analysis.jobs import limited_to
-from yakcli.arena import runner
-from yakcli.arena.bots_files import require_unchanged
-from yakcli.arena.bots_folder import folder_to_resume_in, require_own_folders
-from yakcli.arena.folder import Folder
-from yakcli.arena.matches import in_whole_deals
-from yakcli.arena.pool import Pool, local_pool
-from yakcli.arena.settings import TournamentSettings
-from yakcli.arena.tally import Tally
 from yakcli.cli.output import complain, progress_bar, warn
 from yakcli.cli.signals import ending_cleanly
 from yakcli.core.text import pastable, pastable_names
+from yakcli.tournament import runner
+from yakcli.tournament.bots_files import require_unchanged
+from yakcli.tournament.bots_folder import folder_to_resume_in, require_own_folders
+from yakcli.tournament.folder import Folder
+from yakcli.tournament.matches import in_whole_deals
+from yakcli.tournament.pool import Pool, local_pool
+from yakcli.tournament.settings import TournamentSettings
+from yakcli.tournament.tally import Tally
 
 Change = Callable[[TournamentSettings, int], TournamentSettings]  # Also given the games logged.
 
@@ -93,7 +93,7 @@ def _open_pool(settings: TournamentSettings, venue: Venue) -> Iterator[Pool]:
         if venue.scheduler is None:
             opening = local_pool(1 if venue.jobs is None and runner.is_quick(settings) else count)
         else:
-            from yakcli.arena.cluster import cluster_pool
+            from yakcli.tournament.cluster import cluster_pool
 
             opening = cluster_pool(venue.scheduler, settings.directory, warn)
         with opening as pool:

@@ -143,7 +143,7 @@ class _Line:
         return _PATHS.get(kind, "words"), offers
 
     def _entrants(self) -> Offers:
-        from yakcli.arena.folder import Folder
+        from yakcli.tournament.folder import Folder
 
         with suppress(YakError, IndexError):
             folder = Folder(os.path.expanduser(self.arguments[0]))

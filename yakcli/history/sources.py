@@ -59,9 +59,9 @@ def _folder(path: str, warn: Callable[[str], None], progress: Progress) -> Itera
 
 
 def _tournament(path: str, sample: int, progress: Progress) -> Iterator[Result]:
-    from yakcli.arena.folder import Folder
-    from yakcli.arena.replay import replay
     from yakcli.games.build import build_ruleset
+    from yakcli.tournament.folder import Folder
+    from yakcli.tournament.replay import replay
 
     folder = Folder(path)
     ruleset = build_ruleset(folder.settings().rules)

@@ -9,7 +9,7 @@ from yakcli.core.dice import LONGEST_CACHED, Dice
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import RollScore, Ruleset
 from yakcli.core.text import joined, printable
-from yakcli.rollfiles.lines import Row
+from yakcli.tables.lines import Row
 from yakcli.views.csv import csv_line
 from yakcli.views.report import Form
 

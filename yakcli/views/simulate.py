@@ -1,7 +1,7 @@
 """The report of `yak simulate`."""
 
-from yakcli.arena.simulation import Simulation
 from yakcli.core.text import noun_for
+from yakcli.tournament.simulation import Simulation
 from yakcli.views.distribution import distribution_text, summary_json, weights_csv, weights_json
 from yakcli.views.report import Report
 

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 from yakcli.analysis.losses import BotLosses
-from yakcli.arena.chunks import MOST_TIMEOUTS
-from yakcli.arena.standings import Standing, TournamentReport
 from yakcli.bots.process import CAUSES
 from yakcli.core.protocol import Rows
 from yakcli.core.text import listed, noun_for, pastable, points_lost, printable, whole_percent
+from yakcli.tournament.chunks import MOST_TIMEOUTS
+from yakcli.tournament.standings import Standing, TournamentReport
 from yakcli.views.losses import loss_blocks, loss_interval
 from yakcli.views.report import Block, Report, Unwrapped, figure
 

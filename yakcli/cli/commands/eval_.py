@@ -25,8 +25,8 @@ from yakcli.cli.output import complain, warn, write_bytes
 from yakcli.core.errors import BadInput
 from yakcli.core.protocol import Ruleset
 from yakcli.core.text import listed, pastable, printable, quoted
-from yakcli.rollfiles.lines import read_text
-from yakcli.rollfiles.reader import read_rolls
+from yakcli.tables.lines import read_text
+from yakcli.tables.reader import read_rolls
 from yakcli.views.eval import RollWriter, listing
 
 

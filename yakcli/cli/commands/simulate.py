@@ -44,7 +44,7 @@ def simulate(
         yak simulate --games 1000000 --seed 1
         yak simulate --bot greedy -r ours.toml --json
     """
-    from yakcli.arena import simulation
+    from yakcli.tournament import simulation
     from yakcli.views.simulate import simulate_report, simulate_title
 
     form = form_of(as_json, as_csv)

@@ -43,7 +43,7 @@ from yakcli.core.generator import fresh_seed
 from yakcli.core.text import listed
 
 if TYPE_CHECKING:
-    from yakcli.arena.settings import TournamentSettings
+    from yakcli.tournament.settings import TournamentSettings
 
 
 def run(
@@ -81,12 +81,12 @@ def run(
         yak tournament run --roster class.toml --games 200 --out class --html class.html
         yak tournament run new=mine.py old=./old.sh --games 20000 --sprt 0,20 --out test
     """
-    from yakcli.arena.enrolment import first_entrants
-    from yakcli.arena.folder import Folder
-    from yakcli.arena.schedule import in_oldest_order
-    from yakcli.arena.settings import Phase, TournamentSettings, checked
     from yakcli.cli import league_play
     from yakcli.cli.league_output import Output
+    from yakcli.tournament.enrolment import first_entrants
+    from yakcli.tournament.folder import Folder
+    from yakcli.tournament.schedule import in_oldest_order
+    from yakcli.tournament.settings import Phase, TournamentSettings, checked
 
     output = Output(form_of(as_json, as_csv), anchor, html, plot, folder_to_come=out)
     ruleset, folder = ruleset_of(rules, settings), Folder(out)
@@ -135,10 +135,10 @@ def resume(
         yak tournament resume league
         yak tournament resume league --games 2000
     """
-    from yakcli.arena.changes import with_more_games
-    from yakcli.arena.folder import Folder
     from yakcli.cli import league_play
     from yakcli.cli.league_output import Output
+    from yakcli.tournament.changes import with_more_games
+    from yakcli.tournament.folder import Folder
 
     def change(settings: TournamentSettings, logged: int) -> TournamentSettings:
         if games is not None:
@@ -176,11 +176,11 @@ def add(
         yak tournament add league ann=ann-2.py
         yak tournament add class --roster class.toml
     """
-    from yakcli.arena.changes import with_bots
-    from yakcli.arena.enrolment import late_entrants
-    from yakcli.arena.folder import Folder
     from yakcli.cli import league_play
     from yakcli.cli.league_output import Output
+    from yakcli.tournament.changes import with_bots
+    from yakcli.tournament.enrolment import late_entrants
+    from yakcli.tournament.folder import Folder
 
     def change(settings: TournamentSettings, logged: int) -> TournamentSettings:
         entrants = late_entrants(settings, bots or [], roster, folder, bots_folder, complain)
@@ -213,9 +213,9 @@ def drop(
     Examples:
         yak tournament drop league random
     """
-    from yakcli.arena.changes import without_bots
-    from yakcli.arena.folder import Folder
     from yakcli.cli.league_output import Output
+    from yakcli.tournament.changes import without_bots
+    from yakcli.tournament.folder import Folder
 
     output, folder = Output(form_of(as_json, as_csv), anchor, html), Folder(directory)
     with folder.appending() as log:
@@ -248,8 +248,8 @@ def report(
         yak tournament report league --anchor greedy --html league.html
         yak tournament report league --csv > league.csv
     """
-    from yakcli.arena.folder import Folder
     from yakcli.cli.league_output import Output
+    from yakcli.tournament.folder import Folder
 
     has_losses = losses or (sample is not None and html is None)
     output = Output(form_of(as_json, as_csv), anchor, html, plot, has_losses, sample or SAMPLE)
@@ -272,7 +272,7 @@ def game(
         yak tournament game league 7 | yak review
         yak tournament game league 7 > seventh.json
     """
-    from yakcli.arena.folder import Folder
+    from yakcli.tournament.folder import Folder
 
     played, record = Folder(directory).game(number)
     for forfeit in record.forfeits:

@@ -1,0 +1,175 @@
+"""A Dask cluster can take the place of the local pool, with the `cluster` extra."""
+
+import logging
+import pickle
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from importlib import import_module
+from pkgutil import resolve_name
+from typing import Any
+from uuid import uuid4
+
+from yakcli.analysis.jobs import in_one_thread
+from yakcli.bots.launch import do_without_if_absent
+from yakcli.bots.patience import Patience
+from yakcli.core.errors import BadInput, MachineFault, YakError
+from yakcli.core.text import printable, quoted
+from yakcli.tournament.pool import CHUNKS_A_JOB, AnyChunk, Pool, Result
+from yakcli.tournament.remote import other_build, sealed
+from yakcli.tournament.source_digest import BUILD
+
+SECONDS_FOR_A_WORKER = 120
+SECONDS_FOR_AN_ANSWER = 30
+_BUILD_NAME = "yakcli.tournament.source_digest:BUILD"
+
+
+class _SchedulerLost(Exception):
+    """The scheduler has gone, or does not answer."""
+
+
+class _ClusterPool(Pool):
+    is_remote = True
+
+    def __init__(self, client: Any, closing: ExitStack, warn: Callable[[str], None]) -> None:
+        self._client, self._closing, self._warn = client, closing, warn
+        self._run = uuid4().hex
+        self._preparations: list[Callable[[], None]] = []
+        self._workers: dict[str, int] = {}  # Each with its number of threads.
+        self._check_scheduler()
+        self._watch_workers()
+
+    def on_each_machine(self, work: Callable[[], None]) -> None:
+        """Have every worker do this now, and any late one before its first chunk."""
+        self._preparations.append(work)
+        # Another worker may step in, or the death of one would leave its task waiting for ever.
+        submit = partial(self._submit, bool, allow_other_workers=True)
+        for future in [submit(workers=[worker]) for worker in self._workers]:
+            self._result(future)
+
+    def when_closing(self, work: Callable[[], None]) -> None:
+        def tell_workers() -> None:
+            with suppress(Exception):  # The cluster may be what failed.
+                self._client.run(work, on_error="ignore", callback_timeout=5)
+
+        self._closing.callback(tell_workers)
+
+    def map(
+        self, work: Callable[[AnyChunk], Result], chunks: Iterable[AnyChunk]
+    ) -> Iterator[Result]:
+        pending: deque[Any] = deque()
+        for chunk in chunks:
+            pending.append(self._submit(partial(in_one_thread, work, chunk)))
+            while len(pending) > CHUNKS_A_JOB * sum(self._workers.values()):
+                yield self._result(pending.popleft())
+        while pending:
+            yield self._result(pending.popleft())
+
+    def _submit(self, work: Callable[[], object], **where: object) -> Any:
+        task = sealed(self._run, self._preparations, work)
+        return self._client.submit(pickle.loads, task, pure=False, **where)
+
+    def _result(self, future: Any) -> Any:
+        while True:
+            with suppress(TimeoutError):
+                future.exception(timeout=1)
+            status = future.status
+            self._watch_workers()  # This comes first, since it can name a worker that is unfit.
+            if status in ("error", "cancelled"):
+                return future.result()
+            if status == "finished":
+                with suppress(TimeoutError):  # The worker that holds the result may have died.
+                    return future.result(timeout=SECONDS_FOR_AN_ANSWER)
+
+    def _check_scheduler(self) -> None:
+        try:
+            build = _ask(self._client.sync, self._build_of_scheduler)
+        except ImportError as error:
+            build = error
+        _check_build("the scheduler", build)
+
+    async def _build_of_scheduler(self) -> object:
+        return await self._client.run_on_scheduler(resolve_name, _BUILD_NAME)
+
+    def _watch_workers(self) -> None:
+        """Check the workers that are new, and wait for one if there is none."""
+        known = self._workers
+        if not self._find_workers():
+            self._warn(f"the cluster has no workers; waiting up to {SECONDS_FOR_A_WORKER} s")
+            if not Patience(SECONDS_FOR_A_WORKER).wait(self._find_workers):
+                raise MachineFault(f"no worker joined the cluster in {SECONDS_FOR_A_WORKER} s")
+        if new := [worker for worker in self._workers if worker not in known]:
+            builds = _ask(
+                self._client.run, resolve_name, _BUILD_NAME, workers=new, on_error="return"
+            )
+            for worker, build in builds.items():
+                if not isinstance(build, OSError):  # It has just died, which does no harm.
+                    _check_build(f"the worker {printable(worker)}", build)
+
+    def _find_workers(self, after_seconds: float = 0) -> bool:
+        time.sleep(after_seconds)
+        if self._client.status != "running":
+            raise _SchedulerLost
+        try:
+            self._workers = _ask(self._client.nthreads)
+        except OSError:
+            raise _SchedulerLost from None
+        return bool(self._workers)
+
+
+def _ask(call: Callable[..., Any], *arguments: object, **options: object) -> Any:
+    """Call the cluster with a time limit. It gets two tries, since Ctrl-Z may use up the first."""
+    for _ in range(2):
+        with suppress(TimeoutError):
+            return call(*arguments, callback_timeout=SECONDS_FOR_AN_ANSWER, **options)
+    raise MachineFault(f"the cluster gave no answer in {2 * SECONDS_FOR_AN_ANSWER} s")
+
+
+def _check_build(machine: str, build: object) -> None:
+    if build == BUILD:
+        return
+    if isinstance(build, str):
+        theirs = f"yakcli {printable(build)}"
+    elif "No module named 'yakcli'" in str(build):
+        theirs = "no yakcli"
+    else:
+        theirs = "an older or damaged yakcli"
+    raise other_build(machine, theirs, BUILD)
+
+
+@contextmanager
+def cluster_pool(address: str, bots_folder: str, warn: Callable[[str], None]) -> Iterator[Pool]:
+    try:
+        distributed = import_module("distributed")
+    except ImportError:
+        raise BadInput(
+            "--scheduler needs Dask", "In the clone, run: pip install '.[cluster]'"
+        ) from None
+    logging.disable()  # Dask logs tracebacks for faults that are reported below.
+    try:
+        client = distributed.Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        raise BadInput(
+            f"cannot reach a Dask scheduler at {quoted(address)}: {printable(str(error))}"
+        ) from None
+    with ExitStack() as closing:
+        closing.callback(_close, client)
+        try:
+            pool = _ClusterPool(client, closing, warn)
+            pool.on_each_machine(partial(do_without_if_absent, bots_folder))
+            yield pool
+        except YakError:
+            raise
+        except (CancelledError, _SchedulerLost):
+            raise MachineFault(f"the scheduler at {quoted(address)} was lost") from None
+        except Exception as error:  # Dask passes on whatever went wrong, on any machine.
+            cause = printable(f"{type(error).__name__}: {error}"[:300])
+            raise MachineFault(f"the cluster failed ({cause})") from None
+
+
+def _close(client: Any) -> None:
+    with suppress(OSError):  # A scheduler that does not answer has been reported already.
+        client.close(timeout=5)

@@ -1,0 +1,179 @@
+"""A tournament's folder holds its settings, the append-only results log, and the bots' stderr."""
+
+import fcntl
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import compress
+from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+
+from yakcli.analysis.progress import Progress
+from yakcli.bots.process import MOST_STDERR
+from yakcli.core import limits
+from yakcli.core.errors import BadFile, BadInput, YakError
+from yakcli.core.text import pastable, printable
+from yakcli.engine import files
+from yakcli.engine.game import Game
+from yakcli.games.build import build_ruleset
+from yakcli.tournament.changes import within_the_log
+from yakcli.tournament.checkpoint import Checkpoint
+from yakcli.tournament.matches import games_planned
+from yakcli.tournament.records import DECODER, GameRecord, OtherRun
+from yakcli.tournament.replay import QUICK, THOROUGH, replay
+from yakcli.tournament.results_log import Block, ResultsLog
+from yakcli.tournament.settings import TournamentSettings, read_settings, write_settings
+from yakcli.tournament.tally import Tally
+
+_GAMES_AHEAD = 10_000
+
+
+class Folder:
+    def __init__(self, path: str) -> None:
+        if not path:
+            raise BadInput("the tournament's folder needs a name")
+        self.path, self.name = Path(path), pastable(path)
+        self._settings, self._results = self.path / "tournament.json", self.path / "results.jsonl"
+        self._log = ResultsLog(self._results)
+        self._checkpoint = Checkpoint(self.path / "checkpoint", self._log)
+
+    def stderr_log(self, entrant: int, name: str) -> Path:
+        safe = re.sub(r"[^\w-]", "_", name)
+        return self.path / "stderr" / f"{entrant + 1}-{safe}.log"
+
+    def check_free(self) -> None:
+        if os.path.lexists(self._settings) or (
+            self._results.exists() and self._results.stat().st_size
+        ):
+            raise BadFile(
+                f"{self.name} already holds a tournament",
+                f"Choose another --out, or go on with: yak tournament resume {self.name}",
+            )
+
+    def create(self, settings: TournamentSettings) -> None:
+        with files.failing_to("create", self.name):
+            self.path.mkdir(parents=True, exist_ok=True)
+            self.check_free()
+            files.create(str(self._settings), write_settings(settings))
+
+    def settings(self) -> TournamentSettings:
+        name = printable(str(self._settings))
+        with files.failing_to("read", name):
+            is_there = files.exists(str(self._settings)) and self._settings.is_file()
+        if not is_there:
+            raise BadFile(f"{self.name} holds no tournament", "Start one with: yak tournament run")
+        with files.failing_to("read", name), self._settings.open("rb") as file:
+            data = file.read(limits.GAME_BYTES)
+        try:
+            settings = read_settings(data)
+            rules = msgspec.to_builtins(build_ruleset(settings.rules).rules)
+        except (YakError, msgspec.ValidationError) as error:
+            raise BadFile(f"cannot open {name}: {error}") from None
+        return msgspec.structs.replace(settings, rules=rules)
+
+    def tally(self, effort: int = QUICK) -> Tally:
+        while True:
+            tally = Tally(self.settings())
+            try:
+                for _ in self._log.counted(tally, effort, self._checkpoint.restore(tally)):
+                    pass
+            except BadFile:
+                if self.settings() == tally.settings:  # Otherwise a runner has just changed them.
+                    raise
+            else:
+                return tally
+
+    def standing_games(self, progress: Progress) -> Iterator[GameRecord]:
+        """Yield the games that count in the standings."""
+        tally = Tally(self.settings())
+        planned = games_planned(tally.settings)
+        for block in self._log.counted(tally, QUICK):
+            progress("Reading", tally.games, planned)
+            yield from compress(block.records, block.counts)
+
+    def game(self, wanted: int) -> tuple[Game, GameRecord]:
+        """Return one game of the log, played again from its seed and choices."""
+        tally = Tally(self.settings())
+        blocks = self._log.counted(tally, QUICK)
+        for block in blocks:
+            if block.records and block.records[0].game <= wanted <= block.records[-1].game:
+                at = wanted - block.records[0].game
+                _look_ahead(blocks, wanted + _GAMES_AHEAD)
+                try:
+                    game = replay(build_ruleset(tally.settings.rules), block.records[at])
+                except BadFile as error:
+                    raise self._log.refusal(block.lines[at], error) from None
+                return game, block.records[at]
+        raise BadInput(
+            f"there is no game {wanted}: {self.name} holds {tally.logged:,}, numbered from 1"
+        )
+
+    @contextmanager
+    def appending(self) -> Iterator["LogWriter"]:
+        """Yield the log to add to, with its games so far, for one runner at a time."""
+        self.settings()
+        with files.failing_to("write to", self.name):
+            file = self._results.open("ab", buffering=0)
+        with file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise BadFile(f"another yak is running the tournament in {self.name}") from None
+            # The check is thorough, since the games of two runs, once mixed, stay so.
+            log = LogWriter(self, file, self.tally(THOROUGH))
+            file.truncate(self._log.end.size)
+            log.change(within_the_log(log.tally.settings, log.tally.logged))
+            yield log
+
+    def note_appended(self, data: bytes, tally: Tally) -> None:
+        self._log.end = self._log.end.after(data)
+        self._checkpoint.keep_if_due(tally)
+
+    def save(self, settings: TournamentSettings) -> None:
+        with files.failing_to("write to", self.name), files.locked(str(self._settings)) as old:
+            files.replace(os.path.realpath(self._settings), write_settings(settings), like=old)
+
+
+def _look_ahead(blocks: Iterator[Block], until: int) -> None:
+    """Read on a little, since two runs can begin alike. Damage spoils no game before it."""
+    try:
+        for block in blocks:
+            if block.records and block.records[-1].game >= until:
+                return
+    except OtherRun:
+        raise
+    except BadFile:
+        return
+
+
+class LogWriter:
+    def __init__(self, folder: Folder, file: BinaryIO, tally: Tally) -> None:
+        self._folder, self._file, self.tally = folder, file, tally
+
+    def change(self, settings: TournamentSettings) -> None:
+        """Store new settings before any game is played by them, so that a kill loses nothing."""
+        if settings != self.tally.settings:
+            self._folder.save(settings)
+            self.tally = self._folder.tally(effort=0)
+        self._folder.note_appended(b"", self.tally)  # The checkpoint may be stale, or missing.
+
+    def append(self, lines: list[bytes]) -> None:
+        """Count and log games, but none after the end that an SPRT finds among them."""
+        taken = self.tally.add(DECODER.decode_lines(b"".join(lines)))
+        if taken.fault and not self.tally.is_complete:
+            raise taken.fault
+        data = b"".join(lines[: len(taken.counts)])
+        with files.failing_to("write to", self._folder.name):
+            files.write_all(self._file, data)
+            os.fsync(self._file.fileno())
+        self._folder.note_appended(data, self.tally)
+
+    def keep_stderr(self, entrant: int, text: bytes) -> None:
+        path = self._folder.stderr_log(entrant, self.tally.names[entrant])
+        with files.failing_to("write to", self._folder.name):
+            path.parent.mkdir(exist_ok=True)
+            with path.open("ab") as file:
+                file.write(text[: max(0, MOST_STDERR - file.tell())])

@@ -1,0 +1,172 @@
+"""The standings are a tournament's report, made from the tally of its log."""
+
+from msgspec import Struct
+
+from yakcli.analysis.losses import BotLosses
+from yakcli.tournament.knockout import Knockout
+from yakcli.tournament.matches import games_planned
+from yakcli.tournament.ratings import fit
+from yakcli.tournament.scores import NotableGame
+from yakcli.tournament.sprt import BOUND, Method
+from yakcli.tournament.tally import Tally
+
+
+class Standing(Struct):
+    name: str
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    forfeits: int
+    mean: float | None
+    elo: float | None
+    elo_error: float | None
+    forfeits_by_cause: dict[str, int]
+    first_forfeit: str | None
+    unplayed: int  # Of its forfeits, those that it was not asked to play, after timeouts in a row.
+
+
+class Meeting(Struct):
+    name: str
+    opponent: str
+    wins: int
+    draws: int
+    losses: int
+
+
+class Lead(Struct):
+    """A lead sets the highest rating against the next."""
+
+    name: str
+    over: str
+    elo: float
+    elo_error: float
+    beyond_chance: bool
+
+
+class Sprt(Struct):
+    elo0: float
+    elo1: float
+    llr: float
+    bound: float
+    accepted: str | None  # "elo0" or "elo1", once it is decided.
+    test: Method
+
+
+class TournamentReport(Struct):
+    rules: str
+    seed: int
+    pairing: str
+    fresh_dice: bool
+    games: int
+    games_planned: int
+    complete: bool
+    standings: list[Standing]
+    head_to_head: list[Meeting]
+    lead: Lead | None
+    sprt: Sprt | None
+    knockout: list[Knockout]
+    verdict: str
+    anchor: str | None
+    games_logged: int  # With those of bots that were dropped or replaced.
+    notable_games: list[NotableGame]
+    against_best_play: list[BotLosses] | None = None  # Only when it is asked for.
+
+
+def report(tally: Tally, anchor: str | None = None) -> TournamentReport:
+    """With an anchor that has a rating, each rating and its interval are of the lead over it."""
+    settings, names, evidence = tally.settings, tally.names, tally.evidence()
+    ratings, field = fit(evidence), [names.index(bot.name) for bot in settings.field]
+    rated = list(filter(evidence.is_rated, field))
+    zero = next((entrant for entrant in rated if names[entrant] == anchor), None)
+    leads = ratings.elo - (0 if zero is None else ratings.elo[zero])
+    # Rounded so that the last bits of one machine's linear algebra cannot reorder equals.
+    elo = {entrant: round(float(leads[entrant]), 6) + 0.0 for entrant in rated}
+    by_elo = sorted(elo, key=lambda entrant: -elo[entrant])
+    order = [*by_elo, *(entrant for entrant in field if entrant not in rated)]
+    if bracket := tally.bracket:
+        order.sort(key=lambda entrant: -bracket.stages[entrant])
+    errors = {entrant: round(ratings.error(entrant, zero), 6) for entrant in rated}
+    standings = [_standing(tally, each, elo.get(each), errors.get(each)) for each in order]
+    lead = None
+    if by_elo:
+        first, second = by_elo[:2]
+        gap, error = round(elo[first] - elo[second], 6), round(ratings.error(first, second), 6)
+        lead = Lead(names[first], names[second], gap, error, gap > error)
+    meetings = [
+        Meeting(names[one], names[other], *tally.scores.meetings[one, other].tolist())
+        for one in order
+        for other in order
+        if tally.scores.meetings[one, other].any()
+    ]
+    sprt = _sprt(tally)
+    return TournamentReport(
+        rules=settings.rules["name"],
+        seed=settings.seed,
+        pairing=settings.pairing,
+        fresh_dice=settings.fresh_dice,
+        games=tally.games,
+        games_planned=games_planned(settings),
+        complete=tally.is_complete,
+        standings=standings,
+        head_to_head=meetings,
+        lead=lead,
+        sprt=sprt,
+        knockout=tally.bracket.results if tally.bracket else [],
+        verdict=_sprt_verdict(sprt, names) if sprt else _verdict(lead),
+        anchor=None if zero is None else anchor,
+        games_logged=tally.logged,
+        notable_games=list(tally.scores.notable.values()),
+    )
+
+
+def _standing(tally: Tally, entrant: int, elo: float | None, error: float | None) -> Standing:
+    scores = tally.scores
+    wins, draws, losses = scores.results[entrant].tolist()
+    totals, forfeits = scores.totals[entrant], scores.forfeits[entrant]
+    points = sum(total * count for total, count in totals.items())
+    return Standing(
+        name=tally.names[entrant],
+        games=wins + draws + losses,
+        wins=wins,
+        draws=draws,
+        losses=losses,
+        forfeits=sum(forfeits.by_cause.values()),
+        mean=points / totals.total() if totals else None,
+        elo=elo,
+        elo_error=error,
+        forfeits_by_cause=dict(forfeits.by_cause),
+        first_forfeit=forfeits.first,
+        unplayed=forfeits.unplayed,
+    )
+
+
+def _sprt(tally: Tally) -> Sprt | None:
+    settings, test = tally.settings, tally.sprt
+    if settings.sprt is None or test is None:
+        return None
+    accepted = None if not test.is_decided else "elo1" if test.llr > 0 else "elo0"
+    return Sprt(*settings.sprt, test.llr, BOUND, accepted, settings.sprt_test)
+
+
+def _verdict(lead: Lead | None) -> str:
+    if lead is None:
+        return "No whole deal has been played yet."
+    if not lead.elo:
+        return f"{lead.name} and {lead.over} are level, so neither has an edge beyond chance."
+    interval = f"{lead.elo - lead.elo_error:.0f} to {lead.elo + lead.elo_error:.0f}"
+    return f"{lead.name} leads {lead.over} by {lead.elo:.0f} Elo (95% interval {interval}), " + (
+        "an edge beyond chance." if lead.beyond_chance else "which could be chance."
+    )
+
+
+def _sprt_verdict(sprt: Sprt, names: list[str]) -> str:
+    figures = f"(LLR {sprt.llr:.2f}, bounds -{sprt.bound:.2f} and {sprt.bound:.2f})"
+    lead = f"{names[0]}'s lead over {names[1]} is"
+    if sprt.accepted is None:
+        return (
+            f"The SPRT has not decided whether {lead} {sprt.elo0:g} or {sprt.elo1:g} Elo {figures}."
+        )
+    if sprt.accepted == "elo1":
+        return f"The SPRT is decided: {lead} more than {sprt.elo0:g} Elo, beyond chance {figures}."
+    return f"The SPRT is decided: {lead} less than {sprt.elo1:g} Elo, beyond chance {figures}."
