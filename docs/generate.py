@@ -16,8 +16,8 @@ from typer.core import TyperGroup, TyperOption
 from yakcli.bots.seated import finish_turn
 from yakcli.cli.commands.completion import SCRIPTS
 from yakcli.cli.registry import arguments_of, root_command, summary
-from yakcli.core.move_request import parse_request
-from yakcli.core.protocol import Seat
+from yakcli.core.family import Seat
+from yakcli.core.moves import parse_request
 from yakcli.engine.game import new_game
 from yakcli.games.rules_file import load_ruleset
 from yakcli.views import board

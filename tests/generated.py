@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from tests.helpers import play, start
 from yakcli.core.errors import BadInput, IllegalMove
-from yakcli.core.protocol import Seat
+from yakcli.core.family import Seat
 from yakcli.engine import players
 from yakcli.engine.amend import Amendment, amend
 from yakcli.engine.log import turns_of
-from yakcli.games.build import build_ruleset
+from yakcli.games.families import build_ruleset
 
 
 @st.composite

@@ -13,8 +13,8 @@ from unittest.mock import patch
 import pytest
 
 from yakcli.cli.app import run
-from yakcli.core.move_request import parse_request
-from yakcli.core.protocol import Seat
+from yakcli.core.family import Seat
+from yakcli.core.moves import parse_request
 from yakcli.engine.game import new_game
 from yakcli.games.rules_file import load_ruleset
 

@@ -13,9 +13,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from yakcli.core.errors import IllegalMove
-from yakcli.core.move_request import InputWarning, MoveRequest
-from yakcli.core.moves import NO_CHANCE, Chance, Move
-from yakcli.core.protocol import Ruleset
+from yakcli.core.family import Ruleset
+from yakcli.core.moves import NO_CHANCE, Chance, InputWarning, Move, MoveRequest
 from yakcli.engine import players
 from yakcli.engine.game import Game, Step, new_game
 from yakcli.engine.store import GameStore

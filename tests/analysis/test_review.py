@@ -12,7 +12,7 @@ from yakcli.analysis.chance_review import review_chances
 from yakcli.analysis.goals import Win
 from yakcli.analysis.progress import silent
 from yakcli.analysis.review import review_game
-from yakcli.core.protocol import Seat
+from yakcli.core.family import Seat
 from yakcli.engine.game import new_game
 from yakcli.engine.players import add_player
 from yakcli.games.rules_file import load_ruleset

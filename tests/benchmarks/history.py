@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from tests.benchmarks.timing import Cost, medians, ratio, whole, yak
 from tests.terminal import at_terminal
-from yakcli.core.protocol import Seat
+from yakcli.core.family import Seat
 from yakcli.engine.game import new_game
 from yakcli.games.rules_file import load_ruleset
 from yakcli.history.folder import History

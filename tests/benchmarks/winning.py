@@ -17,7 +17,7 @@ from yakcli.analysis.families import chance_evaluator_for, evaluator_for, simula
 from yakcli.analysis.goals import Points, Win
 from yakcli.analysis.progress import silent
 from yakcli.analysis.ranking import best_of, loss_of, shares_of_the_win
-from yakcli.core.protocol import Seat
+from yakcli.core.family import Seat
 from yakcli.engine.game import new_game
 from yakcli.games.rules_file import load_ruleset
 

@@ -13,7 +13,7 @@ from tests.helpers import FIRST_RULESETS, play_out, shell, start
 from yakcli.analysis.goals import Points
 from yakcli.analysis.hint import rank_moves
 from yakcli.analysis.progress import silent
-from yakcli.engine.sent_position import position_line
+from yakcli.engine.bot_position import position_line
 
 
 def sent(game):

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from tests.helpers import RULESETS, play, play_out, start
 from yakcli.core import limits
+from yakcli.engine.bot_position import position_json
 from yakcli.engine.document import read_game, write_game
-from yakcli.engine.sent_position import position_json
 
 pytestmark = pytest.mark.parametrize("rules", RULESETS)
 games = given(seed=st.integers(0, limits.SEED), seats=st.integers(1, 4), picks=st.integers())

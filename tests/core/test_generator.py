@@ -4,7 +4,7 @@ from itertools import product
 import pytest
 
 from tests.helpers import play, start
-from yakcli.core import generator
+from yakcli.core import rng
 from yakcli.core.moves import NO_CHANCE, PASS, ROLL
 
 
@@ -17,7 +17,7 @@ def assert_even(counts, cells):
 
 
 def test_mix_is_splitmix64():
-    words = [generator.mix(1234567 + n * generator.GOLDEN & generator.MASK) for n in (1, 2)]
+    words = [rng.mix(1234567 + n * rng.GOLDEN & rng.MASK) for n in (1, 2)]
     assert words == [6457827717110365317, 3203168211198807973]
 
 
@@ -43,7 +43,7 @@ def test_the_reference_gives_the_published_outputs():
 )
 def test_a_word_is_an_output_of_splitmix64(seed, stream, where, bits):
     assert splitmix64(splitmix64(seed), stream * 2**60 + where) == bits
-    assert generator.word(seed, stream, where) == bits
+    assert rng.word(seed, stream, where) == bits
 
 
 @pytest.mark.parametrize(
@@ -52,17 +52,17 @@ def test_a_word_is_an_output_of_splitmix64(seed, stream, where, bits):
 )
 def test_a_series_of_seeds_is_the_low_53_bits_of_stream_6(seed, number, expected):
     assert splitmix64(splitmix64(seed), 6 * 2**60 + number) % 2**53 == expected
-    assert generator.nth_seed(seed, number) == expected
+    assert rng.nth_seed(seed, number) == expected
 
 
 def test_a_counter_keeps_its_fields_apart():
-    assert generator.counter(1, 2, 3, 4) == 0x01_02_0000003_0004
-    assert generator.counter(0xAB, 0xCD, 0x1234567, 0x89EF) == 0xAB_CD_1234567_89EF
+    assert rng.counter(1, 2, 3, 4) == 0x01_02_0000003_0004
+    assert rng.counter(0xAB, 0xCD, 0x1234567, 0x89EF) == 0xAB_CD_1234567_89EF
 
 
 def test_a_row_of_dice_is_the_digits_of_the_bits_from_the_lowest():
-    assert generator.row_of_dice(int("3502410", 6), 5, 6) == [1, 2, 5, 3, 1]
-    assert generator.row_of_dice(splitmix64(1234567, 1), 4, 10) == [8, 2, 4, 6]  # It ends in 5317.
+    assert rng.row_of_dice(int("3502410", 6), 5, 6) == [1, 2, 5, 3, 1]
+    assert rng.row_of_dice(splitmix64(1234567, 1), 4, 10) == [8, 2, 4, 6]  # It ends in 5317.
 
 
 def test_dice_are_fair_and_independent():

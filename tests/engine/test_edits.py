@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tests.generated import MIXED, mixed_games
 from tests.helpers import play, start
-from yakcli.core.protocol import Seat
+from yakcli.core.family import Seat
 from yakcli.engine import players
 from yakcli.engine.document import read_game, write_game
 from yakcli.engine.game import Edit

@@ -9,7 +9,7 @@ import pytest
 from tests.generated import MIXED, any_change
 from tests.helpers import play, start
 from yakcli.core.errors import BadFile, BadInput, IllegalMove
-from yakcli.core.protocol import Seat
+from yakcli.core.family import Seat
 from yakcli.engine import players
 from yakcli.engine.amend import Amendment, amend
 from yakcli.engine.document import read_game, write_game

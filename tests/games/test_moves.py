@@ -5,8 +5,8 @@ import pytest
 
 from tests.helpers import play, start
 from yakcli.core.moves import Pass, Roll
-from yakcli.games.scorecard.moves import Hold, Release, Score
-from yakcli.games.zazz.moves import PlayCard
+from yakcli.games.scorecard.position import Hold, Release, Score
+from yakcli.games.zazz.cards import PlayCard
 
 HELD = "yakzee", "roll -d 62613", "hold 66"
 

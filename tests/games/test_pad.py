@@ -7,7 +7,7 @@ import pytest
 from tests.helpers import RULESETS, play, start
 from yakcli.core.errors import IllegalMove
 from yakcli.games.rules_file import load_ruleset
-from yakcli.games.zazz.throw import faces_of
+from yakcli.games.zazz.scoring import faces_of
 
 CARDS = [name for name in RULESETS if not name.startswith("zazz")]
 

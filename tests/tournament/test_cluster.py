@@ -56,7 +56,7 @@ def other_yakcli(kind):
     elif kind == "older":
         (package / "tournament/source_digest.py").unlink()
     else:
-        with (package / "core/generator.py").open("a") as source:
+        with (package / "core/rng.py").open("a") as source:
             source.write("# The version is the same.\n")
     return package.parent
 

@@ -7,8 +7,8 @@ from yakcli.analysis.goals import ChanceGoal, Win, require_rivals
 from yakcli.analysis.grading import grade_move
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.review import Decision, decisions_of, loss_in, pad_turns
+from yakcli.core.family import Position
 from yakcli.core.moves import NO_CHANCE
-from yakcli.core.protocol import Position
 from yakcli.engine.game import Game
 
 

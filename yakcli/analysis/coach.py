@@ -11,7 +11,7 @@ from yakcli.analysis.position_spec import PositionSpec
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import ChanceEvaluator, Evaluator
 from yakcli.analysis.results import DuelSolution, LuckBreakdown, Odds, Solution, TargetSolution
-from yakcli.core.protocol import P
+from yakcli.core.family import P
 from yakcli.engine.game import Game
 
 FamilyRuleset = TypeVar("FamilyRuleset")

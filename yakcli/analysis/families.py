@@ -8,7 +8,7 @@ from yakcli.analysis.batch import Simulator
 from yakcli.analysis.coach import Coach
 from yakcli.analysis.goals import ChanceGoal, Goal
 from yakcli.analysis.ranking import ChanceEvaluator, Evaluator
-from yakcli.core.protocol import Position, Ruleset
+from yakcli.core.family import Position, Ruleset
 
 
 def _scorecard() -> Coach[Any, Any]:

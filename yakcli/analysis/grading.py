@@ -6,8 +6,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from yakcli.analysis.ranking import TIE, Evaluator, RankedMove, best_of, loss_of
+from yakcli.core.family import P, Position
 from yakcli.core.moves import Move, Roll
-from yakcli.core.protocol import P, Position
 
 GRADES = ((0.0, "best"), (0.5, "good"), (2.0, "doubtful"), (5.0, "bad"))  # Up to this loss.
 WORST_GRADE = "blunder"

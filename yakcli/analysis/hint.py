@@ -7,8 +7,8 @@ from yakcli.analysis.goals import ChanceGoal, Goal, Win, require_rivals
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import RankedMove
 from yakcli.analysis.results import WinChances
+from yakcli.core.family import Position, Ruleset
 from yakcli.core.moves import Move
-from yakcli.core.protocol import Position, Ruleset
 
 NOTICEABLE = 0.005  # The gain in the chance to win that a hint for points mentions.
 

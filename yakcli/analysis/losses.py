@@ -10,7 +10,7 @@ from yakcli.analysis.families import coach_of, evaluator_for
 from yakcli.analysis.goals import Points
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.review import Decision, decisions_of, grade_game, loss_in, pad_turns
-from yakcli.core.protocol import Ruleset
+from yakcli.core.family import Ruleset
 from yakcli.engine.game import Game
 
 SAMPLE = 40  # Games of each bot that are graded, unless another number is asked for.

@@ -6,8 +6,8 @@ from typing import Protocol, TypeVar, runtime_checkable
 from msgspec import Struct
 
 from yakcli.analysis.progress import Progress
+from yakcli.core.family import Position
 from yakcli.core.moves import Move
-from yakcli.core.protocol import Position
 
 TIE = 1e-9  # Moves whose worths are this close count as equal, and the first of them is taken.
 

@@ -9,7 +9,7 @@ from yakcli.analysis.goals import Points
 from yakcli.analysis.grading import GradedMove, Kind, grade_move
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import Evaluator, TrickEvaluator
-from yakcli.core.protocol import Position
+from yakcli.core.family import Position
 from yakcli.engine.game import Game, Step
 
 Grades = dict[int, GradedMove | None]  # By the move's number in the log.

@@ -16,10 +16,10 @@ from yakcli.bots.entrants import Entrant
 from yakcli.bots.process import BotProcess, Conditions, check_start
 from yakcli.bots.referee import built_in, external, referee
 from yakcli.core.errors import BadInput
+from yakcli.core.family import Ruleset, Seat
 from yakcli.core.moves import Move
-from yakcli.core.protocol import Ruleset, Seat
+from yakcli.engine.bot_position import position_json
 from yakcli.engine.game import Game, new_game
-from yakcli.engine.sent_position import position_json
 
 GAMES = 20
 

@@ -21,8 +21,7 @@ from yakcli.bots.children import SECONDS_TO_END, exit_status, how_it_ended, sign
 from yakcli.bots.descendants import kill_descendants
 from yakcli.bots.entrants import Entrant
 from yakcli.bots.patience import Patience
-from yakcli.core.errors import MachineFault
-from yakcli.core.machine import SHORTAGE_ERRNOS, machine_fault, users_environment
+from yakcli.core.errors import SHORTAGE_ERRNOS, MachineFault, machine_fault, users_environment
 from yakcli.core.text import pastable, printable
 
 _SECONDS_FOR_HOST = 60

@@ -12,12 +12,11 @@ from yakcli.analysis.families import coach_of
 from yakcli.bots import RULES_VARIABLE
 from yakcli.core import limits
 from yakcli.core.errors import BadFile, BadInput, IllegalMove
-from yakcli.core.protocol import Position, Ruleset
+from yakcli.core.family import Position, Ruleset
 from yakcli.core.text import check_names, printable, quoted
+from yakcli.engine.bot_position import PROTOCOL, rules_checksum
 from yakcli.engine.document import decode_json
-from yakcli.engine.sent_position import PROTOCOL, rules_checksum
-from yakcli.games.build import ruleset_from
-from yakcli.games.families import FAMILIES
+from yakcli.games.families import FAMILIES, ruleset_from
 
 
 class _Sent(Struct):

@@ -13,7 +13,7 @@ from yakcli.bots import RULES_VARIABLE
 from yakcli.bots.entrants import Entrant, read_command
 from yakcli.core.errors import BadInput
 from yakcli.core.text import check_names, pastable, quoted, suggestion
-from yakcli.games.toml_file import read_toml
+from yakcli.games.rules_file import read_toml
 
 _EXAMPLE = 'Give each bot a table [[bots]], with name = "ann" and command = "ann.py"'
 

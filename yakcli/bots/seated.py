@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 from yakcli.analysis.progress import Progress
 from yakcli.bots.strategies.registry import NAMES, strategy_named
 from yakcli.core.errors import BadFile, BadInput
-from yakcli.core.move_request import InputWarning
-from yakcli.core.moves import Move
-from yakcli.core.protocol import Ruleset, Seat
+from yakcli.core.family import Ruleset, Seat
+from yakcli.core.moves import InputWarning, Move
 from yakcli.core.text import distinct, quoted
 from yakcli.engine.game import Game
 

@@ -3,7 +3,7 @@
 import gc
 import sys
 
-from yakcli.core.machine import machine_fault
+from yakcli.core.errors import machine_fault
 
 BUG = 70
 INTERRUPTED = 130

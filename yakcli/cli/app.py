@@ -10,8 +10,7 @@ from typer._click.exceptions import ClickException, UsageError
 from yakcli.cli.output import complain
 from yakcli.cli.registry import root_command
 from yakcli.cli.startup import OUTPUT
-from yakcli.core.errors import BadFile, MachineFault, Signalled, YakError
-from yakcli.core.machine import machine_fault
+from yakcli.core.errors import BadFile, MachineFault, Signalled, YakError, machine_fault
 
 CLOSED_PIPE = 141
 

@@ -8,7 +8,7 @@ from yakcli.cli.find_game import find_game
 from yakcli.cli.keep import service_for
 from yakcli.cli.output import print_game, warn
 from yakcli.core.errors import YakError
-from yakcli.core.move_request import MoveRequest
+from yakcli.core.moves import MoveRequest
 from yakcli.core.text import counted
 from yakcli.service import Change, GameService
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from yakcli.analysis.losses import SAMPLE, can_grade_unasked
 from yakcli.cli.output import print_report, progress_bar, warn
-from yakcli.games.build import ruleset_from
+from yakcli.games.families import ruleset_from
 from yakcli.tournament import standings
 from yakcli.tournament.changes import require_in_field
 from yakcli.tournament.folder import Folder

@@ -7,7 +7,7 @@ from typer import Argument, Option
 from yakcli.cli.output import warn
 from yakcli.core import limits
 from yakcli.core.errors import BadInput
-from yakcli.core.protocol import Ruleset
+from yakcli.core.family import Ruleset
 
 File = Annotated[
     str | None,

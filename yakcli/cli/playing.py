@@ -10,7 +10,7 @@ from yakcli.cli.notices import say_if_kept
 from yakcli.cli.output import print_board, progress_bar, warn
 from yakcli.cli.signals import ending_cleanly
 from yakcli.core.errors import BadInput, IllegalMove
-from yakcli.core.move_request import InputWarning, MoveRequest, NotAMove, parse_request
+from yakcli.core.moves import InputWarning, MoveRequest, NotAMove, parse_request
 from yakcli.engine.game import Game
 from yakcli.engine.store import GameFile
 from yakcli.service import Change, GameService

@@ -10,7 +10,7 @@ from yakcli.cli.find_game import load_game
 from yakcli.cli.options import ruleset_of
 from yakcli.cli.output import warn
 from yakcli.core.errors import BadInput
-from yakcli.core.protocol import Position, Ruleset
+from yakcli.core.family import Position, Ruleset
 from yakcli.engine.document import OnlyAPosition
 
 _ITS_OWN = "a game has its own rules and position: give -f, or else type them"

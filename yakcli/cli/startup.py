@@ -5,7 +5,7 @@ import os
 import sys
 from typing import Any
 
-from yakcli.core.machine import spare_threads
+from yakcli.core.errors import spare_threads
 
 OUTPUT = "standard output"
 _ROOM_FOR_NUMPY = 128 * 2**20

@@ -6,8 +6,8 @@ from contextlib import suppress
 from msgspec import Struct
 
 from yakcli.core.errors import BadInput, IllegalMove
-from yakcli.core.move_request import InputWarning, MoveRequest, typed_points
-from yakcli.core.protocol import UnusedFlag
+from yakcli.core.family import UnusedFlag
+from yakcli.core.moves import InputWarning, MoveRequest, typed_points
 from yakcli.core.text import quoted
 from yakcli.engine.game import Game, Step
 from yakcli.engine.log import replace_turn, turns_of

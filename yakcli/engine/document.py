@@ -9,11 +9,11 @@ from msgspec import Struct
 
 from yakcli.core import limits
 from yakcli.core.errors import BadFile, YakError
-from yakcli.core.protocol import Ruleset, Seat
+from yakcli.core.family import Ruleset, Seat
 from yakcli.core.text import encoding_of, listed, printable, quoted
 from yakcli.engine.game import Edit, Game, Setup, Step, start
 from yakcli.engine.log import Amend, Entry, Replayer, entry
-from yakcli.games.build import NEWEST_FORMAT, build_ruleset, ruleset_from
+from yakcli.games.families import NEWEST_FORMAT, build_ruleset, ruleset_from
 
 _DERIVED = ("players", "turn", "over", "winners")
 UNDONE_KEY = "undone_moves"

@@ -7,11 +7,10 @@ from typing import Any, Generic
 
 from msgspec import Struct
 
-from yakcli.core import generator, limits
+from yakcli.core import limits, rng
 from yakcli.core.errors import BadInput, IllegalMove
-from yakcli.core.move_request import MoveRequest
-from yakcli.core.moves import NO_CHANCE, Chance, Move
-from yakcli.core.protocol import P, Ruleset, Seat
+from yakcli.core.family import P, Ruleset, Seat
+from yakcli.core.moves import NO_CHANCE, Chance, Move, MoveRequest
 from yakcli.core.text import check_names, counted, listed
 
 BRANCH_NOTE = "played_on_from"  # This note marks a game that was played on from another.
@@ -214,4 +213,4 @@ def start(setup: Setup) -> Game:
 
 
 def new_game(ruleset: Ruleset, seats: Sequence[Seat], seed: int | None = None) -> Game:
-    return start(Setup(ruleset, generator.fresh_seed() if seed is None else seed, tuple(seats)))
+    return start(Setup(ruleset, rng.fresh_seed() if seed is None else seed, tuple(seats)))

@@ -10,9 +10,8 @@ from msgspec.structs import replace
 
 from yakcli.core.dice import Dice
 from yakcli.core.errors import BadFile, IllegalMove, YakError
-from yakcli.core.move_request import MoveRequest, parse_request
-from yakcli.core.moves import NO_CHANCE, Chance
-from yakcli.core.protocol import Seat
+from yakcli.core.family import Seat
+from yakcli.core.moves import NO_CHANCE, Chance, MoveRequest, parse_request
 from yakcli.core.text import quoted
 from yakcli.engine import players
 from yakcli.engine.game import BRANCH_NOTE, ENDINGS_NOTE, Edit, Game, Numbered, Step, start

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from yakcli.core import generator
+from yakcli.core import rng
 from yakcli.core.errors import BadInput, IllegalMove
+from yakcli.core.family import Position, Seat
 from yakcli.core.moves import NO_CHANCE
-from yakcli.core.protocol import Position, Seat
 from yakcli.core.text import listed, name_meant, quoted
 from yakcli.engine.game import Edit, Game, Setup, Step, check_seats
 
@@ -51,7 +51,7 @@ def drop_player(game: Game, seat: int) -> Game:
         people=people[:seat] + people[seat + 1 :],
         departures=setup.departures + 1,
         # Dice go by seat, so whoever moves up one would get the dice that were just thrown there.
-        seed=generator.nth_seed(setup.seed, 0),
+        seed=rng.nth_seed(setup.seed, 0),
     )
     edit = DropPlayer(setup.seats[seat], "left")
     return _edited(game, seat, edit, left, game.position.without_seat(seat))

@@ -6,8 +6,8 @@ import msgspec
 from msgspec import Meta
 
 from yakcli.core import limits
+from yakcli.core.family import Seat
 from yakcli.core.moves import MoveJson
-from yakcli.core.protocol import Seat
 from yakcli.engine.log import Entry
 from yakcli.games.families import FAMILIES
 

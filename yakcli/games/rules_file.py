@@ -1,5 +1,8 @@
-"""A rules file is bundled or a user's TOML, with `extends` and `--set`. It is only ever data."""
+"""Rules files: finding them, reading them, and applying `extends` and `--set`."""
 
+import os
+import re
+import tomllib
 from collections.abc import Callable, MutableMapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,12 +11,89 @@ from msgspec import Struct
 
 from yakcli.core import limits
 from yakcli.core.errors import BadInput
-from yakcli.core.protocol import Ruleset
-from yakcli.core.text import printable, quoted, suggestion
-from yakcli.games.build import build_ruleset
-from yakcli.games.families import FAMILIES
-from yakcli.games.rules_search import DEFAULT, PRESETS, find_file, named_files, preset_names
-from yakcli.games.toml_file import parse_toml, read_toml
+from yakcli.core.family import Ruleset
+from yakcli.core.text import encoding_of, printable, quoted, suggestion
+from yakcli.games.families import FAMILIES, build_ruleset
+
+# A ruleset's name leads to a file: a bundled one, one nearby, or one in the user's folder.
+
+DEFAULT = "yakzee"
+PRESETS = Path(__file__).with_name("presets")
+
+
+def preset_names() -> list[str]:
+    names = (path.stem for path in PRESETS.glob("*.toml"))
+    return sorted(names, key=lambda name: (name != DEFAULT, name))
+
+
+def users_folder() -> Path:
+    if chosen := os.environ.get("YAK_RULES_DIR"):
+        return Path(chosen)
+    from platformdirs import user_config_dir
+
+    return Path(user_config_dir("yakcli"))
+
+
+def find_file(source: str, nearby: Path) -> Path | None:
+    """Return the file that a name or a path means, where paths start from `nearby`."""
+    if source.lower() in preset_names():
+        return PRESETS / f"{source.lower()}.toml"
+    if "\0" in source or not source:
+        return None
+    if source.endswith(".toml") or os.sep in source or os.path.isfile(nearby / source):
+        return nearby / source
+    if os.path.isfile(path := nearby / f"{source}.toml"):
+        return path
+    return path if os.path.isfile(path := users_folder() / f"{source}.toml") else None
+
+
+def named_files(nearby: Path) -> dict[str, Path]:
+    """List every name that leads to a .toml file, in the order in which they are searched."""
+    files = {name: PRESETS / f"{name}.toml" for name in preset_names()}
+    for folder in (nearby, users_folder()):
+        for path in sorted(folder.glob("[!.]*.toml")):
+            if os.path.isfile(path) and find_file(path.stem, nearby) == path:
+                files[path.stem] = path
+    return files
+
+
+# A TOML file is read here as any editor may have saved it, within limits.
+
+
+def read_toml(path: Path) -> tuple[dict[str, Any], str]:
+    """Return a file's data and its text."""
+    try:
+        with path.open("rb") as file:
+            raw = file.read(limits.RULES_BYTES + 1)
+    except OSError as error:
+        raise BadInput(f"cannot read the file: {error.strerror}") from None
+    if len(raw) > limits.RULES_BYTES:
+        raise BadInput("the file is over the limit of 1 MiB")
+    try:
+        text = raw.decode(encoding_of(raw))
+    except UnicodeDecodeError:
+        raise BadInput("the file is not UTF-8 text", "save it as UTF-8") from None
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return parse_toml(text), text
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    too_deep = BadInput("it is nested too deeply")
+    # The parser takes quadratic time over a key of very many parts.
+    if any(len(re.findall(r"\.\s*[\w\"'-]", line)) > 100 for line in text.split("\n")):
+        raise too_deep
+    try:
+        data = tomllib.loads(text + "\n")  # So that a fault at the very end has a line number.
+    except RecursionError:
+        raise too_deep from None
+    except ValueError as error:
+        raise BadInput(f"it is not valid TOML: {error}") from None
+    if limits.is_too_deep(data):
+        raise too_deep
+    return data
+
+
+# A rules file is bundled or a user's TOML, with `extends` and `--set`. It is only ever data.
 
 _LONGEST_CHAIN = 8  # Of files that extend each other.
 

@@ -16,10 +16,10 @@ from yakcli.analysis.families import evaluator_for
 from yakcli.analysis.goals import Points, PointsThisTurn
 from yakcli.analysis.grading import grade_move
 from yakcli.analysis.ranking import best_of, loss_of
-from yakcli.core import generator
+from yakcli.core import rng
 from yakcli.core.errors import BadInput
+from yakcli.core.family import Position, Ruleset, Seat
 from yakcli.core.moves import Roll
-from yakcli.core.protocol import Position, Ruleset, Seat
 from yakcli.core.text import listed, quoted
 from yakcli.engine import files
 from yakcli.engine.game import Game, new_game
@@ -117,7 +117,7 @@ def seeded_drill(ruleset: Ruleset, seed: int) -> Drill | None:
         game = game.apply(best_of(evaluator.rank(game.position)).move)
     # Most traps are of the box, so half of the drills look for one of the hold.
     holds = [each for each in traps if isinstance(each.position.legal_moves()[-1], Roll)]
-    bits = generator.word(seed, generator.TOSS, 0)
+    bits = rng.word(seed, rng.TOSS, 0)
     traps = (holds if bits % 2 else []) or traps
     return Drill(str(seed), traps[bits // 2 % len(traps)]) if traps else None
 
@@ -135,7 +135,7 @@ def _has_a_trap(ruleset: Ruleset, position: Position) -> bool:
 def seeded_drills(ruleset: Ruleset, seed: int) -> Iterator[Drill]:
     number = barren = 0
     while barren < _MOST_BARREN_GAMES:
-        drill = seeded_drill(ruleset, generator.nth_seed(seed, number))
+        drill = seeded_drill(ruleset, rng.nth_seed(seed, number))
         number, barren = number + 1, 0 if drill else barren + 1
         if drill:
             yield drill
@@ -147,6 +147,4 @@ def due_drills(
     """Take the player's own mistakes, then the drills that they missed, and then new ones."""
     unmended = (drill for drill in mistakes if drill.name not in record.mended)
     missed = filter(None, (seeded_drill(ruleset, seed) for seed in record.missed))
-    return list(
-        islice(chain(unmended, missed, seeded_drills(ruleset, generator.fresh_seed())), count)
-    )
+    return list(islice(chain(unmended, missed, seeded_drills(ruleset, rng.fresh_seed())), count))

@@ -59,7 +59,7 @@ def _folder(path: str, warn: Callable[[str], None], progress: Progress) -> Itera
 
 
 def _tournament(path: str, sample: int, progress: Progress) -> Iterator[Result]:
-    from yakcli.games.build import build_ruleset
+    from yakcli.games.families import build_ruleset
     from yakcli.tournament.folder import Folder
     from yakcli.tournament.replay import replay
 

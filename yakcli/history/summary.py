@@ -10,10 +10,9 @@ from msgspec import Struct
 
 from yakcli.analysis.losses import Losses, can_grade_unasked, losses_in, whole_decisions
 from yakcli.analysis.progress import Progress
-from yakcli.core.protocol import Ruleset
+from yakcli.core.family import Ruleset
 from yakcli.engine.game import Game
-from yakcli.games.rules_file import load_ruleset
-from yakcli.games.rules_search import preset_names
+from yakcli.games.rules_file import load_ruleset, preset_names
 
 _MOST_CHANGES = 3  # Of a bundled ruleset, that its label spells out.
 

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from yakcli.core.dice import USUAL_SIDES, WrongDice, plain
 from yakcli.core.errors import BadInput
-from yakcli.core.protocol import Ruleset
+from yakcli.core.family import Ruleset
 from yakcli.core.text import quoted, squashed, suggestion
 
 Columns = tuple[int, ...]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from yakcli.core.errors import BadInput
-from yakcli.core.protocol import Ruleset
+from yakcli.core.family import Ruleset
 from yakcli.tables import layout
 from yakcli.tables.cells import ways_to_split
 from yakcli.tables.columns import (

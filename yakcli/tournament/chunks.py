@@ -22,10 +22,10 @@ from yakcli.bots.launch import folder_here
 from yakcli.bots.process import BotProcess, Conditions
 from yakcli.bots.referee import Forfeit, built_in, external, given_up, referee, scripted
 from yakcli.core.errors import MachineFault
-from yakcli.core.protocol import Seat
+from yakcli.core.family import Seat
 from yakcli.core.text import pastable
 from yakcli.engine.game import new_game
-from yakcli.games.build import ruleset_from
+from yakcli.games.families import ruleset_from
 from yakcli.tournament.matches import Fixtures
 from yakcli.tournament.records import GameRecord, finishing_ranks
 

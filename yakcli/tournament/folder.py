@@ -18,7 +18,7 @@ from yakcli.core.errors import BadFile, BadInput, YakError
 from yakcli.core.text import pastable, printable
 from yakcli.engine import files
 from yakcli.engine.game import Game
-from yakcli.games.build import build_ruleset
+from yakcli.games.families import build_ruleset
 from yakcli.tournament.changes import within_the_log
 from yakcli.tournament.checkpoint import Checkpoint
 from yakcli.tournament.matches import games_planned

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from yakcli.core import generator
+from yakcli.core import rng
 from yakcli.tournament.matches import Matches, knockout_lineups
 from yakcli.tournament.settings import TournamentSettings
 
@@ -38,7 +38,7 @@ class Bracket:
         leaders = [bot for bot, own in zip(lineup, figures, strict=True) if own == max(figures)]
         is_tied = points.count(max(points)) > 1
         decided_by = "a seeded toss" if leaders[1:] else "total points" if is_tied else "games"
-        toss = generator.word(self._settings.seed, generator.TOSS, len(self.results) + 1)
+        toss = rng.word(self._settings.seed, rng.TOSS, len(self.results) + 1)
         winner, players = leaders[toss % len(leaders)], [names[bot] for bot in lineup]
         self.results.append(
             Knockout(self._stage, players, [*points], [*totals], names[winner], decided_by)

@@ -5,7 +5,7 @@ from functools import partial
 from yakcli.analysis.losses import BotLosses, LossFinder, whole_decisions
 from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.review import Decision
-from yakcli.games.build import build_ruleset
+from yakcli.games.families import build_ruleset
 from yakcli.tournament.folder import Folder
 from yakcli.tournament.records import GameRecord
 from yakcli.tournament.replay import replay

@@ -6,7 +6,7 @@ import msgspec
 
 from yakcli.bots.referee import referee, scripted
 from yakcli.core.errors import BadFile, YakError
-from yakcli.core.protocol import Ruleset, Seat
+from yakcli.core.family import Ruleset, Seat
 from yakcli.engine.game import Game, new_game
 from yakcli.tournament.records import GameRecord, OtherRun
 

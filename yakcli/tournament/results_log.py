@@ -10,7 +10,7 @@ from yakcli.core import limits
 from yakcli.core.errors import BadFile
 from yakcli.core.text import printable
 from yakcli.engine import files
-from yakcli.games.build import build_ruleset
+from yakcli.games.families import build_ruleset
 from yakcli.tournament.records import DECODER, GameRecord, OtherRun
 from yakcli.tournament.replay import SpotCheck
 from yakcli.tournament.tally import Tally

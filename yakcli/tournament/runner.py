@@ -10,7 +10,7 @@ from yakcli.analysis.families import simulator_for
 from yakcli.analysis.progress import Progress, silent
 from yakcli.bots import seated
 from yakcli.bots.process import check_start
-from yakcli.games.build import ruleset_from
+from yakcli.games.families import ruleset_from
 from yakcli.tournament.chunks import Chunk, call_off, play_chunk
 from yakcli.tournament.folder import LogWriter
 from yakcli.tournament.matches import games_planned

@@ -16,9 +16,9 @@ from yakcli.analysis.rng_arrays import nth_seeds
 from yakcli.bots import seated
 from yakcli.bots.strategies.registry import strategy_named
 from yakcli.core.errors import BadInput
-from yakcli.core.protocol import Ruleset, Seat
+from yakcli.core.family import Ruleset, Seat
 from yakcli.engine.game import new_game
-from yakcli.games.build import ruleset_from
+from yakcli.games.families import ruleset_from
 from yakcli.tournament.pool import local_pool
 
 MOST_GAMES = 10**12

@@ -15,8 +15,7 @@ from typing import Any
 
 from yakcli.bots.children import SECONDS_TO_END, exit_status, how_it_ended, signals_held
 from yakcli.bots.patience import Patience
-from yakcli.core.errors import MachineFault
-from yakcli.core.machine import machine_fault
+from yakcli.core.errors import MachineFault, machine_fault
 
 _FROM_TERMINAL = signal.SIGINT, signal.SIGHUP, signal.SIGQUIT  # These reach the whole group.
 

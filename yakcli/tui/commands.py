@@ -4,7 +4,7 @@ import re
 import shlex
 
 from yakcli.core.errors import BadInput
-from yakcli.core.move_request import typed_points
+from yakcli.core.moves import typed_points
 from yakcli.core.text import quoted
 from yakcli.engine.amend import Amendment
 from yakcli.engine.game import Game

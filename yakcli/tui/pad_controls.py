@@ -8,8 +8,7 @@ from rich.text import Text
 
 from yakcli.analysis.ranking import best_of
 from yakcli.core.errors import BadInput, IllegalMove, YakError
-from yakcli.core.move_request import MoveRequest, typed_points
-from yakcli.core.moves import Chance, Move, Pass, Roll
+from yakcli.core.moves import Chance, Move, MoveRequest, Pass, Roll, typed_points
 from yakcli.core.text import counted, joined
 from yakcli.engine.game import Game
 from yakcli.tui.prompt import edited, typing_line

@@ -8,8 +8,7 @@ from rich.text import Text
 from yakcli.analysis.grading import GradedMove
 from yakcli.analysis.hint import has_quick_chances
 from yakcli.core.errors import BadFile, YakError
-from yakcli.core.move_request import InputWarning, MoveRequest, parse_request
-from yakcli.core.moves import Chance, Move
+from yakcli.core.moves import Chance, InputWarning, Move, MoveRequest, parse_request
 from yakcli.engine.game import Edit, Game, Step, new_game
 from yakcli.service import Change, ChangedElsewhere, GameService
 from yakcli.tui import screen

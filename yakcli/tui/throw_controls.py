@@ -4,8 +4,7 @@ from msgspec.structs import replace
 from rich.text import Text
 
 from yakcli.core.errors import IllegalMove
-from yakcli.core.move_request import MoveRequest
-from yakcli.core.moves import NO_CHANCE, PASS, Chance, Move, Roll
+from yakcli.core.moves import NO_CHANCE, PASS, Chance, Move, MoveRequest, Roll
 from yakcli.engine.game import Game
 from yakcli.tui.screen import ARROWS, Keys, key_line, neighbour
 from yakcli.tui.tutor import Tutor

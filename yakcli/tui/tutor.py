@@ -7,8 +7,8 @@ from yakcli.analysis.goals import ChanceGoal, Goal, Points, Win
 from yakcli.analysis.grading import GradedMove, grade_move
 from yakcli.analysis.hint import better_to_win, rank_moves, why
 from yakcli.analysis.ranking import Evaluator
+from yakcli.core.family import Position
 from yakcli.core.moves import Move
-from yakcli.core.protocol import Position
 from yakcli.core.text import percent, points_lost
 from yakcli.engine.game import Game
 from yakcli.views.families import view_of

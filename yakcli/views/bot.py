@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from yakcli.core.protocol import Rows
+from yakcli.core.family import Rows
 from yakcli.core.text import pastable, points_lost, printable
 from yakcli.views.paragraphs import wrap
 from yakcli.views.report import Report

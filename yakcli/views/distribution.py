@@ -1,7 +1,7 @@
 """The parts of a report that describe a distribution of scores."""
 
 from yakcli.analysis.distribution import Distribution
-from yakcli.core.protocol import Rows
+from yakcli.core.family import Rows
 from yakcli.views.report import Block
 
 PERCENTILES = (1, 5, 25, 50, 75, 95, 99)

@@ -7,7 +7,7 @@ import msgspec
 
 from yakcli.core.dice import LONGEST_CACHED, Dice
 from yakcli.core.errors import BadInput
-from yakcli.core.protocol import RollScore, Ruleset
+from yakcli.core.family import RollScore, Ruleset
 from yakcli.core.text import joined, printable
 from yakcli.tables.lines import Row
 from yakcli.views.csv import csv_line

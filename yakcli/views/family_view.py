@@ -6,9 +6,8 @@ from typing import Generic
 from msgspec import Struct
 from rich.text import Text
 
-from yakcli.core.move_request import MoveRequest
-from yakcli.core.moves import Move
-from yakcli.core.protocol import P
+from yakcli.core.family import P
+from yakcli.core.moves import Move, MoveRequest
 from yakcli.engine.game import Game
 from yakcli.views.terminal import RenderOptions
 

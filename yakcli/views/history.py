@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from yakcli.core.protocol import Rows
+from yakcli.core.family import Rows
 from yakcli.core.text import printable
 from yakcli.history.index import KeptGame
 from yakcli.views.report import Block, Report

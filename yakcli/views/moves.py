@@ -1,7 +1,7 @@
 """The report of `yak moves`."""
 
+from yakcli.engine.bot_position import position_json
 from yakcli.engine.game import Game
-from yakcli.engine.sent_position import position_json
 from yakcli.views.report import Report
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from yakcli.analysis.results import Odds, RaceOdds, TrickOdds, WinChances
-from yakcli.core.protocol import Rows
+from yakcli.core.family import Rows
 from yakcli.core.text import percent
 from yakcli.views.distribution import summary_json, weights_csv, weights_json
 from yakcli.views.report import Block, Report

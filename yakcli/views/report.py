@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from yakcli.analysis.distribution import Distribution
-from yakcli.core.protocol import Rows
+from yakcli.core.family import Rows
 
 Form = Literal["text", "json", "csv"]
 

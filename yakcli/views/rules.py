@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from yakcli.core.protocol import Rows, Ruleset
+from yakcli.core.family import Rows, Ruleset
 from yakcli.games.rules_file import Listing
 from yakcli.views.report import Report
 

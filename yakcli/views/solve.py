@@ -8,7 +8,7 @@ from yakcli.analysis.results import (
     TargetSolution,
     ThrowSolution,
 )
-from yakcli.core.protocol import Rows
+from yakcli.core.family import Rows
 from yakcli.core.text import listed, percent
 from yakcli.views.distribution import distribution_text, summary_json, weights_csv, weights_json
 from yakcli.views.report import Block, Report

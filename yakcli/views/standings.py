@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from yakcli.analysis.losses import BotLosses
 from yakcli.bots.process import CAUSES
-from yakcli.core.protocol import Rows
+from yakcli.core.family import Rows
 from yakcli.core.text import listed, noun_for, pastable, points_lost, printable, whole_percent
 from yakcli.tournament.chunks import MOST_TIMEOUTS
 from yakcli.tournament.standings import Standing, TournamentReport

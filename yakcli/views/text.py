@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from yakcli.analysis.distribution import Distribution
-from yakcli.core.protocol import Rows
+from yakcli.core.family import Rows
 from yakcli.views.histogram import histogram
 from yakcli.views.paragraphs import WIDEST
 from yakcli.views.report import Block, ChanceChart, TrendChart, Unwrapped

@@ -11,7 +11,7 @@ from tests.generated import small_rulesets
 from yakcli.analysis.families import coach_of, evaluator_for
 from yakcli.analysis.goals import Points
 from yakcli.analysis.progress import silent
-from yakcli.core.protocol import Seat
+from yakcli.core.family import Seat
 from yakcli.engine.game import new_game
 
 

@@ -10,8 +10,8 @@ from yakcli.analysis.rng_arrays import nth_seeds
 from yakcli.analysis.scorecard import simulator as scorecard_simulator
 from yakcli.bots.seated import choose
 from yakcli.bots.strategies.registry import strategy_named
-from yakcli.core.generator import nth_seed
-from yakcli.core.protocol import Seat
+from yakcli.core.family import Seat
+from yakcli.core.rng import nth_seed
 from yakcli.engine.game import new_game
 from yakcli.games.rules_file import load_ruleset
 

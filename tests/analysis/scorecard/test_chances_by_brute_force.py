@@ -13,7 +13,7 @@ from yakcli.analysis.chance_review import review_chances
 from yakcli.analysis.families import chance_evaluator_for, coach_of
 from yakcli.analysis.goals import Target, Win
 from yakcli.analysis.progress import silent
-from yakcli.core.protocol import Seat
+from yakcli.core.family import Seat
 from yakcli.engine.game import new_game
 
 CLOSE = 3e-6  # The tables are of float32.

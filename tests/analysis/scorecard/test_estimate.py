@@ -11,9 +11,9 @@ from yakcli.analysis.goals import Points, Win
 from yakcli.analysis.ranking import best_of
 from yakcli.analysis.scorecard import win
 from yakcli.analysis.scorecard.outlook import outlook_of
-from yakcli.core.protocol import Seat
+from yakcli.core.family import Seat
 from yakcli.engine.game import new_game
-from yakcli.games.build import build_ruleset
+from yakcli.games.families import build_ruleset
 
 
 def turns_of(game):

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 
 from tests.analysis.scorecard.test_against_brute_force import search
 from tests.generated import small_rulesets
-from yakcli.games.scorecard.reachable import unreachable_boxes
+from yakcli.games.scorecard.pad import unreachable_boxes
 
 JOKER = "-r yatzy --set joker=free --card full-house=30"
 

@@ -12,7 +12,7 @@ from yakcli.analysis.families import coach_of, evaluator_for
 from yakcli.analysis.goals import Points
 from yakcli.analysis.progress import silent
 from yakcli.core.moves import ROLL, Chance
-from yakcli.games.zazz.moves import rerolled_by
+from yakcli.games.zazz.cards import rerolled_by
 
 SMALL_ZAZZ = ["dice.d12=false", "dice.d8=false", "dice.d20.sides=5", "high.scores_from=4"]
 SMALL_ZAZZ += ["blast_off.points=9", "blast_off.up_to=3"]

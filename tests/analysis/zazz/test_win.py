@@ -12,7 +12,7 @@ from tests.helpers import play_out, start
 from yakcli.analysis.families import chance_evaluator_for
 from yakcli.analysis.goals import Win
 from yakcli.core.moves import ROLL, Chance
-from yakcli.games.zazz.moves import rerolled_by
+from yakcli.games.zazz.cards import rerolled_by
 
 STATE = "totals", "thrower", "mover", "deck", "discards", "dice", "card"
 

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from tests.generated import small_rulesets
 from tests.helpers import play, start
 from yakcli.core.errors import IllegalMove
-from yakcli.games.scorecard import cross, pad
-from yakcli.games.scorecard.patterns import points_for
-from yakcli.games.scorecard.roll_search import Rolls, can_miss, possible_totals
+from yakcli.games.scorecard import pad
+from yakcli.games.scorecard.pad import Rolls, can_miss, possible_totals
 from yakcli.games.scorecard.rules import Pattern, Trick
+from yakcli.games.scorecard.scoring import is_cross_chosen, points_for
 
 
 def every_roll(dice, sides):
@@ -26,7 +26,7 @@ def test_every_card_takes_the_points_that_brute_force_finds(ruleset):
     ordinary = [dice for dice in rolls if not scoring.joker.face_of(dice)]
     for open_ in range(1, scoring.fresh.open + 1):
         can_pass = any(not scoring.options(dice, open_, False) for dice in rolls)
-        assert pad.can_pass(scoring, open_) == (can_pass and not cross.is_chosen(scoring.rules))
+        assert pad.can_pass(scoring, open_) == (can_pass and not is_cross_chosen(scoring.rules))
         for at, trick in enumerate(scoring.tricks):
             expected = {
                 points_for(trick, dice, False, kind)

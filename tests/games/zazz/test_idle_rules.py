@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from yakcli.core.errors import BadInput
-from yakcli.games.build import build_ruleset
+from yakcli.games.families import build_ruleset
 from yakcli.games.rules_file import load_ruleset
-from yakcli.games.zazz.idle_rules import idle_rules
+from yakcli.games.zazz.ruleset import idle_rules
 
 ENDLESS = """family="zazz"\ntarget=50\ndice.d12={sides=12}
 high={die="d12",scores_from=7}\nblast_off={points=0}"""

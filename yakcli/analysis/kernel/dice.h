@@ -18,7 +18,7 @@ struct landings {
     const uint16_t *held; /* By outcome, a row of that width: the keep of each choice of hold. */
 };
 
-/* SplitMix64's mixing function, as in core/generator.py. */
+/* SplitMix64's mixing function, as in core/rng.py. */
 static inline uint64_t mix(uint64_t value) {
     value = (value ^ value >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
     value = (value ^ value >> 27) * UINT64_C(0x94D049BB133111EB);

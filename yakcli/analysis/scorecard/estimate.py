@@ -10,8 +10,7 @@ from operator import mul
 
 from yakcli.analysis.scorecard.outlook import outlook_of
 from yakcli.analysis.scorecard.turn import WorthAfter
-from yakcli.games.scorecard.card import Scorecard
-from yakcli.games.scorecard.scoring import CardState, Scoring
+from yakcli.games.scorecard.scoring import CardState, Scorecard, Scoring
 
 Rounds = tuple[Scoring, ...]  # The round of a card, and those after it.
 

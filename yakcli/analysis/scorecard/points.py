@@ -9,8 +9,7 @@ from yakcli.analysis.scorecard.size import require_solvable_turn
 from yakcli.analysis.scorecard.turn import TurnValues
 from yakcli.analysis.scorecard.why import aims, explain
 from yakcli.core.moves import Move, Roll
-from yakcli.games.scorecard.moves import Score
-from yakcli.games.scorecard.position import ScorecardPosition
+from yakcli.games.scorecard.position import Score, ScorecardPosition
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
 from yakcli.games.scorecard.scoring import CardState, Scoring
 

@@ -3,13 +3,13 @@
 from yakcli.analysis.position_spec import require_within, seat_named
 from yakcli.analysis.scorecard.position_spec import require_possible
 from yakcli.analysis.scorecard.size import require_solvable_turn
-from yakcli.core import limits, turn_order
+from yakcli.core import limits
 from yakcli.core.errors import BadInput
+from yakcli.core.family import is_in_step, next_seat
 from yakcli.core.text import joined, listed
-from yakcli.games.scorecard.card import Scorecard
-from yakcli.games.scorecard.json_shapes import ScorecardPlayer, ScorecardTurn
 from yakcli.games.scorecard.position import ScorecardPosition
-from yakcli.games.scorecard.ruleset import ScorecardRuleset
+from yakcli.games.scorecard.ruleset import ScorecardPlayer, ScorecardRuleset, ScorecardTurn
+from yakcli.games.scorecard.scoring import Scorecard
 
 
 def position_sent(
@@ -33,7 +33,7 @@ def position_sent(
         number=filled + 1,
         thrown=rules.throws - turn.rolls_left,
         dice=dice,
-        is_catching_up=not turn_order.is_in_step(turns) or mover != turn_order.next_seat(turns),
+        is_catching_up=not is_in_step(turns) or mover != next_seat(turns),
     )
 
 

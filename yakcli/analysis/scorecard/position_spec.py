@@ -14,12 +14,11 @@ from yakcli.analysis.scorecard.size import (
 from yakcli.core.errors import BadInput
 from yakcli.core.text import joined, listed, quoted
 from yakcli.games.scorecard import trick_sets
-from yakcli.games.scorecard.card import Scorecard, blank_card
+from yakcli.games.scorecard.pad import unreachable_boxes
 from yakcli.games.scorecard.position import ScorecardPosition
-from yakcli.games.scorecard.reachable import unreachable_boxes
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
-from yakcli.games.scorecard.scoring import Scoring
-from yakcli.games.scorecard.wording import find_trick
+from yakcli.games.scorecard.scoring import Scorecard, Scoring, blank_card
+from yakcli.games.scorecard.text import find_trick
 
 
 def position_from(

@@ -20,7 +20,7 @@ from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.ranking import TIE
 from yakcli.analysis.rng_arrays import Words, keys_of
 from yakcli.analysis.scorecard.best_play import BestPlay, best_play_of
-from yakcli.core import generator
+from yakcli.core import rng
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
 from yakcli.games.scorecard.scoring import Scoring
 
@@ -76,7 +76,7 @@ class ScorecardSimulator:
             games = Games(keys, own_keys[block], *np.zeros((2, len(keys)), np.int32))
             for round_, (card, book) in enumerate(zip(cards, books, strict=True), 1):
                 turns = [
-                    _offsets(generator.counter(round_, seat, turn, 0), rules.throws)
+                    _offsets(rng.counter(round_, seat, turn, 0), rules.throws)
                     for turn in range(1, len(rules.order) + 1)
                 ]
                 if book:
@@ -138,7 +138,7 @@ def _policy(best_play: BestPlay, play: SoloPlay, cards: int) -> Policy | None:
 def _offsets(counter: int, throws: int) -> Offsets:
     """Place the random words of the turn that begins at this counter, as the engine does."""
     return Offsets(
-        dice=[generator.offset(generator.DICE, counter + thrown) for thrown in range(throws)],
-        choices=[generator.offset(generator.BOT, counter + thrown + 1) for thrown in range(throws)],
-        draw=generator.offset(generator.CROSS, counter),
+        dice=[rng.offset(rng.DICE, counter + thrown) for thrown in range(throws)],
+        choices=[rng.offset(rng.BOT, counter + thrown + 1) for thrown in range(throws)],
+        draw=rng.offset(rng.CROSS, counter),
     )

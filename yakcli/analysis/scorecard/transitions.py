@@ -18,7 +18,7 @@ from yakcli.analysis.scorecard.size import too_large
 from yakcli.analysis.scorecard.state_index import StateIndex
 from yakcli.core.dice import Dice
 from yakcli.games.scorecard import trick_sets
-from yakcli.games.scorecard.holds import keeps_of
+from yakcli.games.scorecard.position import keeps_of
 from yakcli.games.scorecard.scoring import Scoring
 
 

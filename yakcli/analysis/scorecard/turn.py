@@ -11,8 +11,7 @@ from yakcli.analysis.scorecard.lattice import lattice_of
 from yakcli.core.dice import Dice
 from yakcli.core.moves import Move, Roll
 from yakcli.games.scorecard import trick_sets
-from yakcli.games.scorecard.moves import Score
-from yakcli.games.scorecard.position import ScorecardPosition
+from yakcli.games.scorecard.position import Score, ScorecardPosition
 from yakcli.games.scorecard.scoring import CardState, Offer, Scoring
 
 # What it is worth to end the turn in a state, having gained so many points in it.

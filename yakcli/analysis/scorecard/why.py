@@ -8,8 +8,7 @@ from yakcli.analysis.scorecard.odds import Chase
 from yakcli.analysis.scorecard.turn import TurnValues
 from yakcli.core.moves import NO_CHANCE, Move, Roll
 from yakcli.core.text import joined, listed, whole_percent
-from yakcli.games.scorecard.moves import Score
-from yakcli.games.scorecard.position import ScorecardPosition
+from yakcli.games.scorecard.position import Score, ScorecardPosition
 from yakcli.games.scorecard.scoring import Offer
 
 _MOST_AIMS = 3

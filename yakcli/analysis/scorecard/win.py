@@ -15,10 +15,9 @@ from yakcli.analysis.scorecard.size import announce_tables, has_quick_tables, is
 from yakcli.analysis.scorecard.turn import TurnValues, WorthAfter
 from yakcli.core.errors import BadInput
 from yakcli.core.moves import Move
-from yakcli.games.scorecard.card import Scorecard
 from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
-from yakcli.games.scorecard.scoring import Scoring
+from yakcli.games.scorecard.scoring import Scorecard, Scoring
 
 if TYPE_CHECKING:
     from yakcli.analysis.scorecard.duel import SolvedDuel

@@ -4,7 +4,7 @@ from yakcli.analysis.ranking import loss_of
 from yakcli.analysis.results import LuckBreakdown
 from yakcli.analysis.zazz.points import ThrowEvaluator
 from yakcli.engine.game import Game
-from yakcli.games.zazz.moves import PadThrow
+from yakcli.games.zazz.cards import PadThrow
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.ruleset import ZazzRuleset
 

@@ -11,7 +11,7 @@ from yakcli.analysis.zazz.size import require_solvable
 from yakcli.analysis.zazz.solution import solve
 from yakcli.core.moves import Move
 from yakcli.core.text import listed, whole_percent
-from yakcli.games.zazz.moves import rerolled_by
+from yakcli.games.zazz.cards import rerolled_by
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.ruleset import ZazzRuleset
 

@@ -6,10 +6,9 @@ from yakcli.analysis.position_spec import require_within, seat_named
 from yakcli.core import limits
 from yakcli.core.errors import BadInput
 from yakcli.core.text import joined, quoted
-from yakcli.games.zazz.deck import Pile, without
-from yakcli.games.zazz.json_shapes import ZazzPlayer, ZazzTurn
+from yakcli.games.zazz.cards import Pile, without
 from yakcli.games.zazz.position import ZazzPosition
-from yakcli.games.zazz.ruleset import ZazzRuleset
+from yakcli.games.zazz.ruleset import ZazzPlayer, ZazzRuleset, ZazzTurn
 
 
 def position_sent(ruleset: ZazzRuleset, players: list[ZazzPlayer], turn: ZazzTurn) -> ZazzPosition:

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from yakcli.analysis.position_spec import PositionSpec
 from yakcli.core import limits
 from yakcli.core.errors import BadInput
-from yakcli.games.zazz.deck import without
-from yakcli.games.zazz.parse_move import card_named
+from yakcli.games.zazz.cards import without
+from yakcli.games.zazz.parsing import card_named
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.ruleset import ZazzRuleset
 

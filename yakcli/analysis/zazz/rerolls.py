@@ -4,7 +4,7 @@ from functools import lru_cache
 from itertools import product
 
 from yakcli.core.dice import Dice
-from yakcli.games.zazz.throw import Throws, faces_of
+from yakcli.games.zazz.scoring import Throws, faces_of
 
 
 class Rerolls:

@@ -11,11 +11,11 @@ from yakcli.analysis.batch import Batch, BatchSeat, SeatResults
 from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.rng_arrays import keys_of, remainder, words
 from yakcli.analysis.zazz.throw_table import throw_table
-from yakcli.core import generator
+from yakcli.core import rng
 from yakcli.games.zazz.position import die_step
 from yakcli.games.zazz.rules import Die
 from yakcli.games.zazz.ruleset import ZazzRuleset
-from yakcli.games.zazz.throw import faces_from_bits, faces_of
+from yakcli.games.zazz.scoring import faces_from_bits, faces_of
 
 
 class RaceSimulator:
@@ -43,7 +43,7 @@ class RaceSimulator:
         while len(playing):
             number, turns = number + 1, turns + len(playing)
             for seat in range(len(seats)):
-                counter = generator.counter(1, seat, number, 0)
+                counter = rng.counter(1, seat, number, 0)
                 totals[seat, playing] += self._throw(keys[playing], counter)
                 if rules.finish == "first" or seat == len(seats) - 1:
                     playing = playing[totals[:, playing].max(axis=0) < rules.target]
@@ -53,7 +53,7 @@ class RaceSimulator:
     def _throw(self, keys: NDArray[np.uint64], counter: int) -> NDArray[np.int32]:
         shown = []
         for at, faces in enumerate(self._faces_by_die):
-            bits = words(keys, generator.DICE, counter + die_step(at, reroll=False))
+            bits = words(keys, rng.DICE, counter + die_step(at, reroll=False))
             shown.append(faces[remainder(bits, len(faces))])
         return np.asarray(self._points[tuple(shown)])
 

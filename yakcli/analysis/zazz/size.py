@@ -2,7 +2,7 @@
 
 from yakcli.core.errors import BadInput
 from yakcli.games.zazz.rules import ZazzRules
-from yakcli.games.zazz.throw import throw_count
+from yakcli.games.zazz.scoring import throw_count
 
 MOST_THROWS = 2_000_000
 

@@ -11,9 +11,9 @@ from yakcli.analysis.ranking import TIE
 from yakcli.analysis.zazz.size import require_solvable
 from yakcli.core.dice import Dice
 from yakcli.core.moves import Move
-from yakcli.games.zazz.moves import rerolled_by
+from yakcli.games.zazz.cards import rerolled_by
 from yakcli.games.zazz.ruleset import ZazzRuleset
-from yakcli.games.zazz.throw import faces_of
+from yakcli.games.zazz.scoring import faces_of
 
 
 def throw_table(ruleset: ZazzRuleset, progress: Progress) -> NDArray[np.int32]:

@@ -24,8 +24,7 @@ from yakcli.analysis.zazz.throw_table import (
     throw_table,
 )
 from yakcli.core.moves import PASS, Move
-from yakcli.games.zazz.deck import without
-from yakcli.games.zazz.moves import PlayCard
+from yakcli.games.zazz.cards import PlayCard, without
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.ruleset import ZazzRuleset
 

@@ -9,8 +9,8 @@ from yakcli.analysis.families import evaluator_for
 from yakcli.analysis.goals import Goal
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import best_of
+from yakcli.core.family import Ruleset
 from yakcli.core.moves import Move
-from yakcli.core.protocol import Ruleset
 from yakcli.engine.game import Game
 
 

@@ -23,7 +23,7 @@ from yakcli.cli.options import (
 )
 from yakcli.cli.output import complain, warn, write_bytes
 from yakcli.core.errors import BadInput
-from yakcli.core.protocol import Ruleset
+from yakcli.core.family import Ruleset
 from yakcli.core.text import listed, pastable, printable, quoted
 from yakcli.tables.lines import read_text
 from yakcli.tables.reader import read_rolls

@@ -2,7 +2,7 @@
 
 from yakcli.cli.change_game import play_move
 from yakcli.cli.options import At, Faces, File, Json
-from yakcli.core.move_request import MoveRequest
+from yakcli.core.moves import MoveRequest
 
 
 def hold(faces: Faces = None, at: At = False, file: File = None, as_json: Json = False) -> None:

@@ -2,7 +2,7 @@
 
 from yakcli.cli.change_game import play_move
 from yakcli.cli.options import File, FinalDice, Json
-from yakcli.core.move_request import MoveRequest
+from yakcli.core.moves import MoveRequest
 
 
 def pass_(dice: FinalDice = None, file: File = None, as_json: Json = False) -> None:

@@ -14,7 +14,7 @@ from yakcli.cli.output import print_board, progress_bar, warn
 from yakcli.cli.signals import ending_cleanly
 from yakcli.core import limits
 from yakcli.core.errors import BadInput
-from yakcli.core.move_request import MoveRequest, parse_request
+from yakcli.core.moves import MoveRequest, parse_request
 from yakcli.history import drills
 from yakcli.history.folder import history_path
 from yakcli.history.index import GameFolder

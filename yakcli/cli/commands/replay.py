@@ -18,7 +18,7 @@ from yakcli.cli.output import progress_bar, warn
 from yakcli.cli.playing import play_by_keys
 from yakcli.cli.signals import ending_cleanly
 from yakcli.core.errors import BadInput
-from yakcli.core.move_request import typed_points
+from yakcli.core.moves import typed_points
 from yakcli.core.text import pastable, quoted
 from yakcli.engine.game import Game
 from yakcli.engine.log import branch

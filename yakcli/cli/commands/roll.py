@@ -6,7 +6,7 @@ from typer import Option
 
 from yakcli.cli.change_game import play_move
 from yakcli.cli.options import File, Json, RealDice
-from yakcli.core.move_request import MoveRequest
+from yakcli.core.moves import MoveRequest
 
 
 def roll(

@@ -6,7 +6,7 @@ from typer import Argument
 
 from yakcli.cli.change_game import play_move
 from yakcli.cli.options import Extra, File, FinalDice, FirstThrow, Json
-from yakcli.core.move_request import MoveRequest
+from yakcli.core.moves import MoveRequest
 
 
 def score(

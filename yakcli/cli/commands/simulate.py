@@ -19,7 +19,7 @@ from yakcli.cli.options import (
 )
 from yakcli.cli.output import print_report, progress_bar, warn
 from yakcli.cli.signals import ending_cleanly
-from yakcli.core.generator import fresh_seed
+from yakcli.core.rng import fresh_seed
 from yakcli.views.plots import check_plot, plot_distribution
 
 

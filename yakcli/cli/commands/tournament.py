@@ -39,7 +39,7 @@ from yakcli.cli.options import (
 )
 from yakcli.cli.output import complain, print_any_game
 from yakcli.core.errors import BadInput
-from yakcli.core.generator import fresh_seed
+from yakcli.core.rng import fresh_seed
 from yakcli.core.text import listed
 
 if TYPE_CHECKING:

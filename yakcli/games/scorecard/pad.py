@@ -1,9 +1,136 @@
-"""A pad takes a turn's points without its dice. This module says which points a box can take."""
+"""The points that a box can hold, for checking entries that come without dice."""
 
-from yakcli.games.scorecard import cross, trick_sets
-from yakcli.games.scorecard.roll_search import Rolls, can_miss, possible_totals
-from yakcli.games.scorecard.scoring import Scoring
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from yakcli.core.dice import Dice
+from yakcli.games.scorecard import trick_sets
+from yakcli.games.scorecard.rules import Pattern, all_alike_trick
+from yakcli.games.scorecard.scoring import Scoring, is_cross_chosen
 from yakcli.games.scorecard.trick_sets import TrickSet
+
+# A search for what patterns can score, without listing the rolls.
+#
+# Eight dice of 20 sides fall in over two million ways. The search decides how many dice show each
+# face, from the highest down, and remembers only the dice that are left and the matches under way.
+# Few such states differ, so each is visited once.
+
+_ANY_FACE = 0
+
+
+class Rolls(NamedTuple):
+    """The rolls to search: all those in which no face shows more than `most_alike` times."""
+
+    dice: int
+    sides: int
+    most_alike: int
+
+
+class _Match(NamedTuple):
+    """A way to make a pattern, which is complete once it needs nothing."""
+
+    needs: tuple[tuple[int, int], ...]  # Each is a face, and how many dice must show it.
+    exactly: bool = False
+    counts_spares: bool = False  # Whether further dice of the face add to the total.
+
+
+_COMPLETE = _Match(())
+_Matches = frozenset[tuple[_Match, int]]  # Each with the best total of the dice matched so far.
+
+
+def _ways_to_make(pattern: Pattern, sides: int) -> Iterator[_Match]:
+    if pattern.face:
+        yield _Match(((pattern.face, pattern.count),), pattern.exactly, counts_spares=True)
+    elif pattern.groups:
+        yield _Match(tuple((_ANY_FACE, size) for size in sorted(pattern.groups)), pattern.exactly)
+    elif isinstance(pattern.run, int):
+        for low in range(1, sides - pattern.run + 2):
+            yield _Match(tuple((face, 1) for face in range(low, low + pattern.run)))
+    elif pattern.run:
+        yield _Match(tuple((face, 1) for face in pattern.run))
+    else:
+        yield _COMPLETE
+
+
+def _start(patterns: tuple[Pattern, ...], sides: int) -> _Matches:
+    return frozenset((match, 0) for each in patterns for match in _ways_to_make(each, sides))
+
+
+@lru_cache(maxsize=16384)
+def _continuations(match: _Match, face: int, shown: int, left: int) -> list[tuple[_Match, int]]:
+    """List what a match can become when `shown` dice show a face, with the total that it gains."""
+    found = [] if any(wanted == face for wanted, _ in match.needs) else [(match, 0)]
+    for at, (wanted, count) in enumerate(match.needs):
+        if wanted in (face, _ANY_FACE) and (shown == count if match.exactly else shown >= count):
+            needs = match.needs[:at] + match.needs[at + 1 :]
+            gain = face * (shown if match.counts_spares else count)
+            found.append((match._replace(needs=needs) if needs else _COMPLETE, gain))
+    return [each for each in found if _dice_needed(each[0]) <= left]
+
+
+def _dice_needed(match: _Match) -> int:
+    return sum(count for _, count in match.needs)
+
+
+def _advance(matches: _Matches, face: int, shown: int, left: int, keeps_totals: bool) -> _Matches:
+    """Return the matches that still matter once `shown` dice show a face and `left` remain."""
+    totals: dict[_Match, int] = {}
+    for match, total in matches:
+        for after, gain in _continuations(match, face, shown, left):
+            totals[after] = max(totals.get(after, 0), total + gain) if keeps_totals else 0
+    if (best := totals.get(_COMPLETE)) is None:
+        return frozenset(totals.items())
+    could_beat_it = [
+        (match, total)
+        for match, total in totals.items()
+        if keeps_totals
+        and total + (face - 1) * (left if match.counts_spares else _dice_needed(match)) > best
+    ]
+    return frozenset([(_COMPLETE, best), *could_beat_it])
+
+
+@lru_cache(maxsize=256)
+def possible_totals(patterns: tuple[Pattern, ...], rolls: Rolls, matching: bool) -> frozenset[int]:
+    """Return the totals of the rolls that make one of the patterns.
+
+    A total is that of all the dice, or with `matching` the highest of dice that make a pattern.
+    """
+    matching = matching and not any(pattern.any for pattern in patterns)
+
+    @cache
+    def search(face: int, left: int, matches: _Matches) -> int:
+        """Return a set of bits: the matching totals, or else the sums of the dice that are left."""
+        if not left:
+            return sum(1 << total for match, total in matches if match == _COMPLETE)
+        bits = 0
+        if face and matches:
+            for shown in range(min(left, rolls.most_alike) + 1):
+                after = _advance(matches, face, shown, left - shown, matching)
+                bits |= search(face - 1, left - shown, after) << (0 if matching else face * shown)
+        return bits
+
+    bits = search(rolls.sides, rolls.dice, _start(patterns, rolls.sides))
+    return frozenset(total for total in range(bits.bit_length()) if bits >> total & 1)
+
+
+@lru_cache(maxsize=256)
+def can_miss(patterns: tuple[Pattern, ...], rolls: Rolls) -> bool:
+    """Tell whether some roll makes none of the patterns."""
+
+    @cache
+    def search(face: int, left: int, matches: _Matches) -> bool:
+        if (_COMPLETE, 0) in matches or left > face * rolls.most_alike:
+            return False
+        return not left or any(
+            search(face - 1, left - shown, _advance(matches, face, shown, left - shown, False))
+            for shown in range(min(left, rolls.most_alike), -1, -1)
+        )
+
+    return search(rolls.sides, rolls.dice, _start(patterns, rolls.sides))
+
+
+# A pad takes a turn's points without its dice. This module says which points a box can take.
 
 
 def _ordinary_rolls(scoring: Scoring) -> Rolls:
@@ -50,7 +177,7 @@ def possible_points(scoring: Scoring, open_: TrickSet, trick: int) -> set[int]:
 
 def can_pass(scoring: Scoring, open_: TrickSet) -> bool:
     """Tell whether some roll achieves no open trick, and so takes the random cross."""
-    if cross.is_chosen(scoring.rules):
+    if is_cross_chosen(scoring.rules):
         return False
     tricks = [scoring.tricks[at] for at in scoring.crossable(open_)]
     patterns = tuple(pattern for trick in tricks for pattern in trick.patterns)
@@ -58,3 +185,30 @@ def can_pass(scoring: Scoring, open_: TrickSet) -> bool:
         not scoring.options((face,) * scoring.rules.dice, open_, False)
         for face in _joker_faces(scoring)
     )
+
+
+# This module tells whether some game leads to a card that someone typed.
+
+
+def unreachable_boxes(
+    scoring: Scoring, rolls: Sequence[Dice], filled: dict[int, int], open_: int
+) -> dict[int, int]:
+    """Find the filled boxes that no order of turns gives their points while `open_` stays open.
+
+    Filling a box only ever makes the others easier to fill, except for that of all dice alike,
+    which can force a joker's hand. So that box is taken as late as it can be.
+    """
+    alike = all_alike_trick(scoring.rules)
+    waiting = dict(sorted(filled.items(), key=lambda box: scoring.names[box[0]] == alike))
+    while True:
+        now = open_ | sum(trick_sets.only(trick) for trick in waiting)
+        ready = (box for box in waiting.items() if _can_fill(scoring, rolls, box, now))
+        if (box := next(ready, None)) is None:
+            return waiting
+        del waiting[box[0]]
+
+
+def _can_fill(scoring: Scoring, rolls: Sequence[Dice], box: tuple[int, int], open_: int) -> bool:
+    is_crossable = not box[1] and box[0] in scoring.crossable(open_)
+    offers = (scoring.options(dice, open_, kind) for kind in scoring.throw_kinds for dice in rolls)
+    return any(box in options or (is_crossable and not options) for options in offers)

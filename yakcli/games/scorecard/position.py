@@ -1,19 +1,129 @@
-"""A position is a scorecard game between two moves, and each move leads to the next one."""
+"""The moves and positions of a scorecard game."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import combinations
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from yakcli.core import generator, turn_order
+from yakcli.core import rng
 from yakcli.core.dice import Dice, wrong_count
 from yakcli.core.errors import IllegalMove
-from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, Pass, Roll
+from yakcli.core.family import is_in_step, next_seat
+from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, MoveJson, Pass, Roll
 from yakcli.core.text import joined
-from yakcli.games.scorecard import cross, holds
-from yakcli.games.scorecard.card import Scorecard, blank_card
-from yakcli.games.scorecard.moves import Mark, PadPass, PadScore, Score, in_move_order
-from yakcli.games.scorecard.scoring import Scoring
+from yakcli.games.scorecard.scoring import Scorecard, Scoring, blank_card, draw_cross
+
+# A scorecard game has these moves beside Roll and Pass, and lists them in one order.
+
+T = TypeVar("T")
+
+
+class Score(Move, frozen=True):
+    """A score ends the turn by filling a trick's box. With 0 points, it crosses the trick."""
+
+    verb = "score"
+    trick: str
+    points: int
+
+    @property
+    def arguments(self) -> tuple[str, ...]:
+        return (self.trick,)
+
+    def to_json(self) -> MoveJson:
+        return MoveJson(self.text, points=self.points)
+
+
+class PadScore(Score, frozen=True):
+    """This is a whole turn as a pad has it: its box, with its points or its final dice."""
+
+    is_from_pad = True
+    dice: Dice = ()
+    all_alike: bool = False  # Whether the dice were, where that can earn the extra bonus.
+    claims_alike: bool = False  # Whether the player said so, since the points alone may not.
+    first_throw: bool = False
+
+    @property
+    def arguments(self) -> tuple[str, ...]:
+        what = ("--dice", joined(self.dice, ",")) if self.dice else (str(self.points or "x"),)
+        flags = ["--extra"] * self.claims_alike + ["--first-throw"] * self.first_throw
+        return self.trick, *what, *flags
+
+
+class PadPass(Pass, frozen=True):
+    """This is a whole turn from the pad that achieved nothing, and yak draws its cross."""
+
+    is_from_pad = True
+    dice: Dice = ()
+
+    @property
+    def text(self) -> str:
+        return f"pass --dice {joined(self.dice, ',')}" if self.dice else "score x"
+
+
+class Mark(Move, frozen=True):
+    """A mark changes which dice are held. `numbers` are faces, or positions from 1."""
+
+    only_marks = True
+    numbers: tuple[int, ...]
+    by_position: bool
+    held: tuple[int, ...]  # The places of all the dice that are then held, from 0.
+
+    @property
+    def arguments(self) -> tuple[str, ...]:
+        return (*["--at"] * self.by_position, *map(str, self.numbers))
+
+
+class Hold(Mark, frozen=True):
+    verb = "hold"
+
+
+class Release(Mark, frozen=True):
+    verb = "release"
+
+
+def in_move_order(scores: Iterable[T], passes: Iterable[T], rolls: Iterable[T]) -> list[T]:
+    """Join the kinds of move in their one order. Tournament logs and ties both depend on it."""
+    return [*scores, *passes, *rolls]
+
+
+# Holds keep dice on the table. Their places count from 0 here, and from 1 for players.
+
+Positions = tuple[int, ...]
+
+
+def keeps_of(dice: Dice) -> list[Dice]:
+    """List every way to keep some of sorted dice: the most dice first, then the lowest faces."""
+    sizes = range(len(dice), -1, -1)
+    return [keep for size in sizes for keep in sorted(set(combinations(dice, size)))]
+
+
+@lru_cache(maxsize=1024)
+def rolls_from(dice: Dice) -> tuple[Roll, ...]:
+    return tuple(map(Roll, keeps_of(dice)))
+
+
+def find_positions(faces: Dice, dice: Dice, among: Positions) -> Positions | None:
+    """Return the places of the faces, earlier ones of `among` first, or None if one is lacking."""
+    wanted, found = list(faces), []
+    for position in among:
+        if dice[position] in wanted:
+            wanted.remove(dice[position])
+            found.append(position)
+    return None if wanted else tuple(sorted(found))
+
+
+def other_positions(held: Positions, count: int) -> Positions:
+    return tuple([position for position in range(count) if position not in held])
+
+
+def find_held_first(faces: Dice, dice: Dice, held: Positions) -> Positions | None:
+    return find_positions(faces, dice, held + other_positions(held, len(dice)))
+
+
+# A position is a scorecard game between two moves, and each move leads to the next one.
 
 
 class ScorecardPosition(Struct, frozen=True):
@@ -26,7 +136,7 @@ class ScorecardPosition(Struct, frozen=True):
     number: int = 1
     thrown: int = 0
     dice: Dice = ()
-    held: holds.Positions = ()
+    held: Positions = ()
     over: bool = False
     is_catching_up: bool = False  # Whether someone who came late is still behind the others.
 
@@ -44,7 +154,7 @@ class ScorecardPosition(Struct, frozen=True):
 
     @property
     def rng_counter(self) -> int:
-        return generator.counter(self.round, self.mover, self.number, self.thrown)
+        return rng.counter(self.round, self.mover, self.number, self.thrown)
 
     @property
     def card(self) -> Scorecard:
@@ -70,7 +180,7 @@ class ScorecardPosition(Struct, frozen=True):
     def rolls(self) -> Sequence[Roll]:
         if not self.dice:
             return () if self.over else (ROLL,)
-        return holds.rolls_from(tuple(sorted(self.dice))) if self.rolls_left else ()
+        return rolls_from(tuple(sorted(self.dice))) if self.rolls_left else ()
 
     def legal_moves(self) -> Sequence[Move]:
         scores = self.scores()
@@ -87,9 +197,9 @@ class ScorecardPosition(Struct, frozen=True):
         thrown = self.with_final_dice(move.dice, move.first_throw)
         return thrown, Score(move.trick, move.points) if thrown.scores() else PASS
 
-    def staying(self, roll: Roll) -> holds.Positions:
+    def staying(self, roll: Roll) -> Positions:
         """Return the places of the dice that a roll holds."""
-        return (roll.hold and holds.find_held_first(roll.hold, self.dice, self.held)) or ()
+        return (roll.hold and find_held_first(roll.hold, self.dice, self.held)) or ()
 
     def with_thrown(self, roll: Roll, thrown: Sequence[int]) -> Dice:
         """Return the dice after a roll. Thrown ones fill the free places from the left."""
@@ -103,14 +213,14 @@ class ScorecardPosition(Struct, frozen=True):
         rules = self.scoring.rules
         if isinstance(move, Pass):
             tricks = [rules.order[at] for at in self.scoring.crossable(self.card.state.open)]
-            return Chance(cross=cross.draw(tricks, given.cross, seed, self.turn))
+            return Chance(cross=draw_cross(tricks, given.cross, seed, self.turn))
         if not isinstance(move, Roll):
             return NO_CHANCE
         if given.dice is not None:
             self._check_throw(move, given.dice)
             return Chance(given.dice)
-        bits = generator.word(seed, generator.DICE, self.rng_counter)
-        return Chance(self.with_thrown(move, generator.row_of_dice(bits, rules.dice, rules.sides)))
+        bits = rng.word(seed, rng.DICE, self.rng_counter)
+        return Chance(self.with_thrown(move, rng.row_of_dice(bits, rules.dice, rules.sides)))
 
     def _check_throw(self, roll: Roll, dice: Dice) -> None:
         rules = self.scoring.rules
@@ -170,8 +280,8 @@ class ScorecardPosition(Struct, frozen=True):
                 cards[seat] = replace(next_card, total=card.total, rounds=ended)
         if done == rounds:
             return ScorecardPosition(self.scoring, tuple(cards), round=rounds, over=True)
-        moment = turn_order.next_seat(turns), done + 1, filled + 1
-        is_uneven = not turn_order.is_in_step(turns)
+        moment = next_seat(turns), done + 1, filled + 1
+        is_uneven = not is_in_step(turns)
         return ScorecardPosition(scoring, tuple(cards), *moment, is_catching_up=is_uneven)
 
     def with_late_seat(self) -> "ScorecardPosition":

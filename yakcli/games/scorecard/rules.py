@@ -1,12 +1,17 @@
-"""These types are the keys of a scorecard game's rules file."""
+"""The keys of a scorecard game's rules file, and their validation."""
 
+import re
 from functools import cached_property
 from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import replace
 
-from yakcli.core import protocol
+from yakcli.core.errors import BadInput
+from yakcli.core.family import Rules, check_order
+from yakcli.core.text import counted, nearest, quoted, squashed
+
+# These types are the keys of a scorecard game's rules file.
 
 MOST_DICE = 8
 MOST_ROUNDS = 20
@@ -68,7 +73,7 @@ class Bonus(Struct, frozen=True, forbid_unknown_fields=True):
     needs: SomePoints | Literal["all"]
 
 
-class ScorecardRules(protocol.Rules, frozen=True, kw_only=True):
+class ScorecardRules(Rules, frozen=True, kw_only=True):
     """A game of throws, holds and a card of tricks."""
 
     family: Literal["scorecard"]
@@ -107,3 +112,119 @@ def all_alike_trick(rules: ScorecardRules) -> str | None:
         if rules.tricks[name].groups == (rules.dice,) and rules.tricks[name].column == "right":
             return name
     return None
+
+
+# Rules that fit their types may still be unplayable. These checks name the key at fault.
+
+MOST_TRICKS = 32
+MOST_ALTERNATIVES = 16
+
+
+def checked(rules: ScorecardRules) -> ScorecardRules:
+    """Return the rules with their tricks in card order, and in the oldest format that has them."""
+    names = list(rules.tricks)
+    if not 1 <= len(names) <= MOST_TRICKS:
+        raise BadInput(f"tricks: a card has 1 to {MOST_TRICKS} tricks, not {len(names)}")
+    for name in names:
+        _check_name(name, names)
+        _check_trick(rules, name)
+    order = check_order(rules.order, names, "tricks")
+    order = tuple(sorted(order, key=lambda name: rules.tricks[name].column))
+    rules = replace(rules, order=order, tricks={name: rules.tricks[name] for name in order})
+    _check_bonus(rules)
+    if (rules.joker != "none" or rules.extra_bonus) and not all_alike_trick(rules):
+        key = "extra_bonus" if rules.extra_bonus else "joker"
+        raise BadInput(f"{key} needs a right trick of all dice alike, with groups = [{rules.dice}]")
+    fill = UNSET if rules.fill == "any" else rules.fill
+    is_new = fill is not UNSET or any(map(_needs_format_2, rules.tricks.values()))
+    return replace(rules, fill=fill, format=2 if is_new else 1)
+
+
+def _needs_format_2(trick: Trick) -> bool:
+    has_new_key = trick.either or trick.exactly or trick.plus or trick.first_throw
+    return bool(has_new_key) or isinstance(trick.points, tuple)
+
+
+def _check_name(name: str, names: list[str]) -> None:
+    if not re.fullmatch(r"[^\W_][\w-]{0,29}", name):
+        raise BadInput(f"tricks: {quoted(name)} must be 1 to 30 letters, digits and hyphens")
+    twin = next(other for other in names if squashed(other) == squashed(name))
+    if twin != name:
+        raise BadInput(f"tricks.{name} cannot be told from tricks.{twin} when typed")
+
+
+def _kinds(pattern: Pattern) -> list[str]:
+    return [key for key in ("face", "groups", "run", "any") if getattr(pattern, key)]
+
+
+def _check_trick(rules: ScorecardRules, name: str) -> None:
+    trick, path = rules.tricks[name], f"tricks.{name}"
+    if isinstance(trick.points, tuple) and not 1 <= len(trick.points) <= MOST_ROUNDS:
+        raise BadInput(f"{path}.points: a list has a number for each of 1 to {MOST_ROUNDS} rounds")
+    if trick.either is None:
+        if not _kinds(trick.own_pattern):
+            guess = nearest(name, set(rules.tricks) - {name})
+            hint = f"did you mean tricks.{guess}?" if guess else ""
+            raise BadInput(f"{path} needs a pattern: face, groups, run, either or any = true", hint)
+        _check_pattern(rules, trick.own_pattern, path)
+        return
+    if beside := _kinds(trick.own_pattern):
+        raise _two_patterns(path, beside[0], "either")
+    if trick.own_pattern != Pattern():
+        key = "exactly" if trick.exactly else "count"
+        raise BadInput(f"{path}.{key} belongs inside one of the patterns of either")
+    if not 1 <= len(trick.either) <= MOST_ALTERNATIVES:
+        raise BadInput(f"{path}.either must list 1 to {MOST_ALTERNATIVES} patterns")
+    for number, pattern in enumerate(trick.either, 1):
+        _check_pattern(rules, pattern, f"{path}.either.{number}")
+
+
+def _two_patterns(path: str, one: str, other: str) -> BadInput:
+    return BadInput(
+        f"{path} has both {one} and {other}",
+        f"a trick has one pattern, and {one} = false removes one that it inherits",
+    )
+
+
+def _check_pattern(rules: ScorecardRules, pattern: Pattern, path: str) -> None:
+    kinds = _kinds(pattern)
+    if not kinds:
+        raise BadInput(f"{path} needs a pattern: face, groups, run or any = true")
+    if len(kinds) > 1:
+        raise _two_patterns(path, *kinds[:2])
+    if pattern.count > 1 and not pattern.face:
+        raise BadInput(f"{path}.count goes with face", "for any face, use groups")
+    if pattern.exactly and not (pattern.face or pattern.groups):
+        raise BadInput(f"{path}.exactly goes with groups or face")
+    key, dice, faces = kinds[0], pattern.count, pattern.face or 1
+    if pattern.groups:
+        dice, faces = sum(pattern.groups), len(pattern.groups)
+        if pattern.exactly and dice < rules.dice:  # The other dice need a face of their own.
+            key, faces = "exactly" if faces == rules.sides else key, faces + 1
+    elif isinstance(pattern.run, int):
+        dice = faces = pattern.run
+    elif pattern.run:
+        if len(set(pattern.run)) < len(pattern.run):
+            raise BadInput(f"{path}.run names a face twice")
+        dice, faces = len(pattern.run), max(pattern.run)
+    if dice > rules.dice:
+        raise BadInput(
+            f"{path}.{'count' if pattern.face else kinds[0]}: no roll can achieve it, "
+            f"for it takes {counted(dice, 'die')} and dice = {rules.dice}"
+        )
+    if faces > rules.sides:
+        raise BadInput(
+            f"{path}.{key}: no roll can achieve it, "
+            f"for it takes dice of {faces} sides and sides = {rules.sides}"
+        )
+
+
+def _check_bonus(rules: ScorecardRules) -> None:
+    if rules.bonus is None:
+        return
+    left = [trick for trick in rules.tricks.values() if trick.column == "left"]
+    if not left:
+        raise BadInput('bonus: no trick has column = "left", so it could never be paid')
+    most = sum(most_points(rules, trick) for trick in left)
+    if rules.bonus.needs != "all" and rules.bonus.needs > most:
+        raise BadInput(f"bonus.needs: the left column cannot total more than {most}")

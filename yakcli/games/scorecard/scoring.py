@@ -1,17 +1,157 @@
-"""Scoring says what a roll may be scored as, and what that does to a card."""
+"""Scoring on a card: patterns, crosses, the bonus and the joker."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from itertools import permutations
+from operator import eq, ge
 
 from msgspec import Struct
 
+from yakcli.core import rng
 from yakcli.core.dice import Dice
-from yakcli.games.scorecard import cross, trick_sets
-from yakcli.games.scorecard.bonus import LeftBonus
-from yakcli.games.scorecard.joker import Joker
-from yakcli.games.scorecard.patterns import points_for
-from yakcli.games.scorecard.rules import ScorecardRules, in_round
+from yakcli.core.errors import IllegalMove
+from yakcli.core.text import quoted
+from yakcli.games.scorecard import trick_sets
+from yakcli.games.scorecard.rules import (
+    Pattern,
+    ScorecardRules,
+    Trick,
+    all_alike_trick,
+    in_round,
+    most_points,
+)
 from yakcli.games.scorecard.trick_sets import TrickSet
+
+# Patterns say whether dice achieve a trick, and what they score in it.
+
+
+def points_for(trick: Trick, dice: Dice, as_joker: bool, on_first_throw: bool) -> int:
+    """Return 0 when the dice miss the trick. A joker stands for any groups and any run."""
+    patterns = trick.patterns
+    matching = max([_matching_total(pattern, dice) for pattern in patterns])
+    if not matching and as_joker and not all(pattern.face for pattern in patterns):
+        matching = sum(dice)
+    if not matching:
+        return 0
+    worth = trick.worth_in(1)
+    points = matching if worth == "matching" else sum(dice) if worth == "sum" else worth
+    return points + trick.plus + trick.first_throw * on_first_throw
+
+
+def _matching_total(pattern: Pattern, dice: Dice) -> int:
+    """Return the highest total of dice that make the pattern, or 0 if none do."""
+    is_enough = eq if pattern.exactly else ge
+    if pattern.face:
+        shown = dice.count(pattern.face)
+        return shown * pattern.face if is_enough(shown, pattern.count) else 0
+    faces = set(dice)
+    if pattern.groups:
+        repeated = [face for face in faces if dice.count(face) > 1]
+        totals = (
+            sum(face * size for face, size in zip(chosen, pattern.groups, strict=True))
+            for chosen in permutations(repeated, len(pattern.groups))
+            if all(map(is_enough, map(dice.count, chosen), pattern.groups))
+        )
+        return max(totals, default=0)
+    if isinstance(pattern.run, int):
+        runs = (range(low, low + pattern.run) for low in faces)
+        return max((sum(run) for run in runs if faces.issuperset(run)), default=0)
+    if pattern.run:
+        return sum(pattern.run) if faces.issuperset(pattern.run) else 0
+    return sum(dice)
+
+
+# A cross gives a trick up for 0 points. The player chooses it, or it falls at random.
+#
+# Under the random cross, only an achieved trick can be scored. A player whose dice achieve none
+# passes, and the cross falls on one of the tricks that the turn could have used, each as likely.
+
+
+def is_cross_chosen(rules: ScorecardRules) -> bool:
+    """Tell whether a trick that the dice miss may be scored, for 0."""
+    return rules.cross == "choose"
+
+
+def draw_cross(
+    tricks: Sequence[str], given: str | None, seed: int, turn: tuple[int, int, int]
+) -> str:
+    """Return the trick that a pass crosses: the one that was logged, or else the seed's pick."""
+    if given is None:
+        bits = rng.word(seed, rng.CROSS, rng.counter(*turn, 0))
+        return tricks[bits % len(tricks)]
+    if given not in tricks:
+        raise IllegalMove(f"{quoted(given)} is not an open trick to cross")
+    return given
+
+
+# The left column pays a bonus for reaching a total, or for scoring all of its tricks.
+
+
+class LeftBonus:
+    """A card's `need` is the left points that it lacks, 1 for "all tricks", or 0 if none is due."""
+
+    def __init__(self, rules: ScorecardRules) -> None:
+        left = [trick for trick in rules.tricks.values() if trick.column == "left"]
+        self._points = rules.bonus.points if rules.bonus else 0
+        needs = rules.bonus.needs if rules.bonus and self._points else 0
+        self.needs_all = needs == "all"
+        self.first_need = 1 if needs == "all" else needs
+        self.trick_count = len(left) if needs else 0  # The card's first tricks bear on the bonus.
+        self._boxes = trick_sets.first(self.trick_count)
+        most = [most_points(rules, trick) for trick in left]
+        self._most_in = cache(lambda boxes: sum(most[at] for at in trick_sets.members(boxes)))
+
+    def after(self, need: int, still_open: TrickSet, trick: int, points: int) -> tuple[int, int]:
+        """Return the need once a trick is filled, and the bonus that this pays."""
+        if not need or trick >= self.trick_count:
+            return need, 0
+        still_open &= self._boxes
+        if self.needs_all:
+            is_won, is_lost = points and not still_open, not points
+        else:
+            need -= points
+            is_won, is_lost = need <= 0, need > self._most_in(still_open)
+        return 0 if is_won or is_lost else need, self._points if is_won else 0
+
+
+# Dice that are all alike can be a joker, and can earn the extra bonus, once their box is full.
+
+
+class Joker:
+    def __init__(self, rules: ScorecardRules) -> None:
+        self._rules = rules
+        alike = all_alike_trick(rules) if rules.joker != "none" or rules.extra_bonus else None
+        self._alike_box = 0 if alike is None else trick_sets.only(rules.order.index(alike))
+        left = [trick for trick in rules.tricks.values() if trick.column == "left"]
+        self._left_boxes = trick_sets.first(len(left))
+        self._own_box = {left[at].face: trick_sets.only(at) for at in reversed(range(len(left)))}
+
+    @property
+    def is_in_play(self) -> bool:
+        return bool(self._alike_box)
+
+    def face_of(self, dice: Dice) -> int:
+        """Return the face of dice that are all alike where that matters, and otherwise 0."""
+        return dice[0] if self._alike_box and dice.count(dice[0]) == len(dice) else 0
+
+    def usable(self, face: int, open_: TrickSet) -> tuple[TrickSet, bool]:
+        """Return the tricks that dice of this `face_of` may fill, and if they do so as a joker."""
+        if not face or self._rules.joker == "none" or open_ & self._alike_box:
+            return open_, False
+        own_box = open_ & self._own_box.get(face, 0)
+        if self._rules.joker == "free":
+            return open_, not own_box
+        return own_box or open_ & ~self._left_boxes or open_, not own_box
+
+    def earns_extra(self, trick: int, points: int) -> bool:
+        """Tell whether this entry makes later dice that are all alike earn the extra bonus."""
+        return bool(points and self._rules.extra_bonus) and trick_sets.has(self._alike_box, trick)
+
+    def extra_bonus(self, face: int, is_earned: bool) -> int:
+        return self._rules.extra_bonus if face and is_earned else 0
+
+
+# Scoring says what a roll may be scored as, and what that does to a card.
 
 Offer = tuple[int, int]  # A trick, and the points that some dice would score in it.
 
@@ -66,7 +206,7 @@ class Scoring:
 
     def _offers(self, dice: Dice, as_joker: bool, on_first_throw: bool) -> tuple[Offer, ...]:
         """Return what sorted dice could be scored as, if every trick could be used."""
-        may_miss, points = cross.is_chosen(self.rules), self.points(dice, as_joker, on_first_throw)
+        may_miss, points = is_cross_chosen(self.rules), self.points(dice, as_joker, on_first_throw)
         return tuple([offer for offer in enumerate(points) if may_miss or offer[1]])
 
     @property
@@ -118,3 +258,30 @@ class Scoring:
             if points is not None:
                 state = self.fill(state, trick, points)[0]
         return state
+
+
+# A card is one player's scorecard, with the totals of the rounds before it.
+
+
+class Scorecard(Struct, frozen=True):
+    boxes: tuple[int | None, ...]  # By trick: its points, 0 for a cross, or None while it is open.
+    state: CardState
+    bonus: int = 0
+    extra_bonus: int = 0
+    total: int = 0  # Over all rounds.
+    rounds: tuple[int, ...] = ()  # The totals of the finished rounds.
+
+    @property
+    def turns(self) -> int:
+        """Return the number of turns that its player has had, over all rounds."""
+        return len(self.boxes) * (len(self.rounds) + 1) - self.boxes.count(None)
+
+    def filled(self, scoring: Scoring, trick: int, points: int, extra: int = 0) -> "Scorecard":
+        state, paid = scoring.fill(self.state, trick, points)
+        boxes = (*self.boxes[:trick], points, *self.boxes[trick + 1 :])
+        bonuses = self.bonus + paid, self.extra_bonus + extra
+        return Scorecard(boxes, state, *bonuses, self.total + points + paid + extra, self.rounds)
+
+
+def blank_card(scoring: Scoring) -> Scorecard:
+    return Scorecard((None,) * len(scoring.names), scoring.fresh)

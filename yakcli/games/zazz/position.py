@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from yakcli.core import generator, turn_order
+from yakcli.core import rng
 from yakcli.core.dice import Dice
 from yakcli.core.errors import IllegalMove
+from yakcli.core.family import is_in_step, next_seat
 from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move
 from yakcli.core.text import joined, quoted
-from yakcli.games.zazz.deck import CardKind, Pile, added, without
-from yakcli.games.zazz.moves import PadThrow, PlayCard, rerolled_by
-from yakcli.games.zazz.throw import Throws, faces_from_bits
+from yakcli.games.zazz.cards import CardKind, PadThrow, Pile, PlayCard, added, rerolled_by, without
+from yakcli.games.zazz.scoring import Throws, faces_from_bits
 
 
 class ScoredThrow(Struct, frozen=True):
@@ -63,7 +63,7 @@ class ZazzPosition(Struct, frozen=True):
 
     @property
     def rng_counter(self) -> int:
-        return generator.counter(*self.turn, self.mover + 1 if self.dice else 0)
+        return rng.counter(*self.turn, self.mover + 1 if self.dice else 0)
 
     @property
     def combat(self) -> bool:
@@ -96,18 +96,16 @@ class ZazzPosition(Struct, frozen=True):
             return Chance(dice)
         card_die = given.card_die
         if given.dice is None:
-            face = (
-                generator.word(seed, generator.CARD_DIE, self.rng_counter) % rules.cards.die_sides
-            )
+            face = rng.word(seed, rng.CARD_DIE, self.rng_counter) % rules.cards.die_sides
             card_die = face < rules.cards.die_marked
         return Chance(dice, None, card_die, self._draw(given.card, seed) if card_die else None)
 
     def _seeded(self, thrown: Sequence[str], seed: int) -> Dice:
-        faces, first = {}, generator.counter(*self.turn, 0)
+        faces, first = {}, rng.counter(*self.turn, 0)
         for index, (name, die) in enumerate(self.throws.rules.dice.items()):
             if name in thrown:
                 where = first + die_step(index, reroll=bool(self.dice))
-                faces[name] = faces_from_bits(die, generator.word(seed, generator.DICE, where))
+                faces[name] = faces_from_bits(die, rng.word(seed, rng.DICE, where))
         return self.throws.with_faces(self.dice, faces)
 
     def _check_throw(self, thrown: Sequence[str], dice: Dice) -> None:
@@ -122,7 +120,7 @@ class ZazzPosition(Struct, frozen=True):
         if named is not None and named not in pile:
             raise IllegalMove(f"no {quoted(named)} is left in the deck")
         if named is None and pile:
-            return pile[generator.word(seed, generator.CARD, self.rng_counter) % len(pile)]
+            return pile[rng.word(seed, rng.CARD, self.rng_counter) % len(pile)]
         return named
 
     def after(self, move: Move, chance: Chance) -> "ZazzPosition":
@@ -180,7 +178,7 @@ class ZazzPosition(Struct, frozen=True):
     def _next_turn(
         self, totals: list[int], turns: list[int], last: ScoredThrow | None
     ) -> "ZazzPosition":
-        rules, seat = self.throws.rules, turn_order.next_seat(turns)
+        rules, seat = self.throws.rules, next_seat(turns)
         is_round_over = turns[seat] == max(turns)
         return replace(
             self,
@@ -193,7 +191,7 @@ class ZazzPosition(Struct, frozen=True):
             card=None,
             last=last,
             over=max(totals) >= rules.target and (rules.finish == "first" or is_round_over),
-            uneven_turns=() if turn_order.is_in_step(turns) else tuple(turns),
+            uneven_turns=() if is_in_step(turns) else tuple(turns),
         )
 
     def with_late_seat(self) -> "ZazzPosition":

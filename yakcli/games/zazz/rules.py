@@ -6,10 +6,9 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from yakcli.core import protocol
 from yakcli.core.errors import BadInput
+from yakcli.core.family import Rules, check_order
 from yakcli.core.text import quoted, suggestion
-from yakcli.games.order import check_order
 
 MOST_DICE = 8
 MOST_CARDS = 500
@@ -55,7 +54,7 @@ class Cards(Struct, frozen=True, forbid_unknown_fields=True):
     deck: dict[str, Annotated[int, Meta(ge=0, le=MOST_CARDS)]] = {}
 
 
-class ZazzRules(protocol.Rules, frozen=True, kw_only=True):
+class ZazzRules(Rules, frozen=True, kw_only=True):
     """A race to a target, one throw of mixed dice a turn."""
 
     family: Literal["zazz"]

@@ -1,20 +1,112 @@
-"""A ZAZZ ruleset is the family's face to the rest of yak. Each job has a file beside it."""
+"""The ZAZZ implementation of `Ruleset`."""
 
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
 from msgspec.structs import replace
 
 from yakcli.core.dice import Dice
 from yakcli.core.errors import BadInput
-from yakcli.core.move_request import MoveRequest, typed_points
-from yakcli.core.moves import Chance, Move
-from yakcli.core.protocol import Family, RollScore, Rows, UnusedFlag
-from yakcli.games.zazz import json_shapes
-from yakcli.games.zazz.deck import kinds_in_play
-from yakcli.games.zazz.idle_rules import idle_rules
-from yakcli.games.zazz.narration import narrate
-from yakcli.games.zazz.parse_move import card_mark, parse_move
+from yakcli.core.family import Family, RollScore, Rows, Seat, UnusedFlag
+from yakcli.core.moves import Chance, Move, MoveRequest, typed_points
+from yakcli.core.text import counted
+from yakcli.games.zazz.cards import Pile, kinds_in_play
+from yakcli.games.zazz.parsing import card_mark, parse_move
 from yakcli.games.zazz.position import ZazzPosition
-from yakcli.games.zazz.rules import ZazzRules, checked
-from yakcli.games.zazz.throw import Throws
+from yakcli.games.zazz.rules import BlastOff, ZazzRules, checked
+from yakcli.games.zazz.scoring import Throws
+from yakcli.games.zazz.text import narrate
+
+# These types are a ZAZZ game's players and turn, as saved games and bots get them.
+
+
+class ZazzPlayer(Struct, omit_defaults=True):
+    """`hand_size` and `hand` belong to combat, where a bot is sent only its own hand."""
+
+    name: str
+    total: int
+    hand_size: int | None = None
+    hand: Pile | None = None
+    bot: str | None = None
+
+
+class ZazzTurn(Struct):
+    """`player` must move, on the throw of `thrower`. `deck` and `discards` count cards."""
+
+    player: str
+    thrower: str
+    number: int
+    dice: Dice
+    card: str | None
+    deck: int
+    discards: int
+
+
+def players_json(position: ZazzPosition, seats: Sequence[Seat], secrets: bool) -> list[ZazzPlayer]:
+    return [
+        ZazzPlayer(
+            name=seat.name,
+            total=total,
+            hand_size=len(hand) if position.combat else None,
+            hand=hand if position.combat and (secrets or index == position.seat) else None,
+            bot=seat.bot,
+        )
+        for index, (seat, total, hand) in enumerate(
+            zip(seats, position.totals, position.hands, strict=True)
+        )
+    ]
+
+
+def turn_json(position: ZazzPosition, seats: Sequence[Seat]) -> ZazzTurn | None:
+    if position.over:
+        return None
+    names = seats[position.mover].name, seats[position.thrower].name
+    piles = len(position.deck), len(position.discards)
+    return ZazzTurn(*names, position.number, position.dice, position.card, *piles)
+
+
+# An idle rule is a key of a ZAZZ game's rules that can never come into play.
+
+
+def idle_rules(rules: ZazzRules, plain: ZazzRules) -> Iterator[tuple[str, str]]:
+    """Yield each idle key, and why. `plain` has idle keys of its own, which variants inherit."""
+    for size, points in rules.sets.bonus.items():
+        if points and int(size) > rules.sets.largest:
+            yield f"sets.bonus.{size}", f"a set counts as at most {rules.sets.largest} dice"
+        elif points and int(size) > len(rules.dice) and points != plain.sets.bonus.get(size):
+            yield f"sets.bonus.{size}", f"a throw has only {counted(len(rules.dice), 'die')}"
+    high, blast_off = rules.high, rules.blast_off
+    if high and high.scores_from > (sides := rules.dice[high.die].sides):
+        yield "high.scores_from", f"the {high.die} has only {sides} sides"
+    elif high and blast_off and len(rules.dice) == 1 and blast_off.up_to >= sides:
+        yield "high.scores_from", "every throw is a blast off"
+    if blast_off and not _can_blast_off(rules):
+        yield "blast_off", "every throw has a match, or a high die over up_to"
+    unset = (plain.blast_off and plain.blast_off.up_to, BlastOff(points=0).up_to)
+    if blast_off and not high and blast_off.up_to not in unset:
+        yield "blast_off.up_to", "there is no high die"
+    if rules.cards.mode == "none" and rules.cards.deck and rules.cards != plain.cards:
+        yield "cards", 'cards.mode is "none"'
+    if rules.cards.mode == "combat":
+        for card, copies in rules.cards.deck.items():
+            if copies and card.startswith("may-") and copies != plain.cards.deck.get(card):
+                yield f"cards.deck.{card}", "combat leaves out the MAY cards"
+
+
+def _can_blast_off(rules: ZazzRules) -> bool:
+    """Tell whether all faces can differ. The dice with the fewest numbers pick theirs first."""
+    highest = {name: die.sides for name, die in rules.dice.items()}
+    if rules.high and rules.blast_off:
+        highest[rules.high.die] = min(highest[rules.high.die], rules.blast_off.up_to)
+    taken = 0
+    for name in sorted(highest, key=highest.__getitem__):
+        taken += rules.dice[name].shows
+        if taken > highest[name]:
+            return False
+    return True
+
+
+# A ZAZZ ruleset is the family's face to the rest of yak. Each job has a file beside it.
 
 
 class ZazzRuleset:
@@ -22,8 +114,8 @@ class ZazzRuleset:
     most_bonuses = 0
     parse_move = staticmethod(parse_move)
     narrate = staticmethod(narrate)
-    players_json = staticmethod(json_shapes.players_json)
-    turn_json = staticmethod(json_shapes.turn_json)
+    players_json = staticmethod(players_json)
+    turn_json = staticmethod(turn_json)
 
     def __init__(self, rules: ZazzRules) -> None:
         self.rules = rules = checked(rules)
@@ -98,7 +190,7 @@ class ZazzRuleset:
         return f"{self.rules.name} has no tricks"
 
     def explain(self) -> list[str | Rows]:
-        from yakcli.games.zazz.wording import explain
+        from yakcli.games.zazz.text import explain
 
         return explain(self.rules, self.kinds)
 
@@ -108,6 +200,6 @@ FAMILY: Family[ZazzRules, ZazzPosition] = Family(
     build=ZazzRuleset,
     plain_game="zazz",
     idle_rules=idle_rules,
-    player_json=json_shapes.ZazzPlayer,
-    turn_json=json_shapes.ZazzTurn,
+    player_json=ZazzPlayer,
+    turn_json=ZazzTurn,
 )

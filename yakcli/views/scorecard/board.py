@@ -7,10 +7,9 @@ from rich.text import Text
 
 from yakcli.core.moves import Roll
 from yakcli.engine.game import Game
-from yakcli.games.scorecard.card import Scorecard
-from yakcli.games.scorecard.moves import Score
-from yakcli.games.scorecard.position import ScorecardPosition
-from yakcli.games.scorecard.wording import shorthand
+from yakcli.games.scorecard.position import Score, ScorecardPosition
+from yakcli.games.scorecard.scoring import Scorecard
+from yakcli.games.scorecard.text import shorthand
 from yakcli.views import dice
 from yakcli.views.terminal import (
     ACCENT,

@@ -2,11 +2,9 @@
 
 from msgspec.structs import replace
 
-from yakcli.core.move_request import MoveRequest, typed_points
-from yakcli.core.moves import NO_CHANCE, PASS, Move, Roll
+from yakcli.core.moves import NO_CHANCE, PASS, Move, MoveRequest, Roll, typed_points
 from yakcli.core.text import joined, noun_for
-from yakcli.games.scorecard.moves import PadScore, Score
-from yakcli.games.scorecard.position import ScorecardPosition
+from yakcli.games.scorecard.position import PadScore, Score, ScorecardPosition
 from yakcli.views.family_view import Choice, FamilyView, TypedSoFar
 from yakcli.views.scorecard.board import draw
 from yakcli.views.terminal import RenderOptions

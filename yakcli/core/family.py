@@ -1,4 +1,4 @@
-"""The protocol of a game is all that files, bots, tournaments and commands know about one."""
+"""The base classes of a family of games."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol, Self, TypeVar
@@ -6,8 +6,13 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol, Self, TypeVar
 from msgspec import Struct
 
 from yakcli.core.dice import Dice
-from yakcli.core.move_request import MoveRequest
-from yakcli.core.moves import Chance, Move
+from yakcli.core.errors import BadInput
+from yakcli.core.moves import Chance, Move, MoveRequest
+from yakcli.core.text import quoted, suggestion
+
+# The base classes of a family of games.
+
+# The protocol of a game is all that files, bots, tournaments and commands know about one.
 
 Rows = list[tuple[str, ...]]  # A table whose first row is its heading.
 
@@ -187,3 +192,32 @@ class Family(Struct, Generic[R, P], frozen=True, kw_only=True):
     idle_rules: Callable[[R, R], Iterable[tuple[str, str]]]
     player_json: type[Struct]
     turn_json: type[Struct]
+
+
+# Seats take turns in order, except that a late-comer first takes the turns that they missed.
+
+
+def next_seat(turns: Sequence[int]) -> int:
+    """Return who moves, from the number of turns that each seat has had."""
+    return turns.index(min(turns))
+
+
+def is_in_step(turns: Sequence[int]) -> bool:
+    """Tell whether the seats can go on in plain order."""
+    return max(turns) - min(turns) <= 1 and list(turns) == sorted(turns, reverse=True)
+
+
+# The `order` key of a rules file lists its tricks or its dice, and is checked here.
+
+
+def check_order(order: tuple[str, ...], names: list[str], table: str) -> tuple[str, ...]:
+    """Return the checked order, with the names that it leaves out at its end.
+
+    Rules keep their own order, since tools such as `jq -S` shuffle the keys of a table.
+    """
+    for name in order:
+        if name not in names:
+            raise BadInput(f"order: {quoted(name)} is not in {table}", suggestion(name, names))
+    if len(set(order)) < len(order):
+        raise BadInput(f"order: name each of the {table} at most once")
+    return (*order, *(name for name in names if name not in order))

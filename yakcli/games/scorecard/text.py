@@ -1,10 +1,14 @@
-"""This module words tricks (how they are typed, and what they need) and the rules as a whole."""
+"""Trick names, rule explanations and move narration for scorecard games."""
 
 from yakcli.core.dice import Dice, read_faces
 from yakcli.core.errors import BadInput
-from yakcli.core.protocol import Rows
+from yakcli.core.family import Rows
+from yakcli.core.moves import Chance, Move, Roll
 from yakcli.core.text import counted, joined, listed, quoted, spelt, squashed, suggestion
+from yakcli.games.scorecard.position import Mark, PadScore, Score, ScorecardPosition
 from yakcli.games.scorecard.rules import Pattern, ScorecardRules, Trick, all_alike_trick
+
+# This module words tricks (how they are typed, and what they need) and the rules as a whole.
 
 
 def shorthand(trick: Trick) -> str | None:
@@ -134,3 +138,25 @@ def _explain_bonuses(rules: ScorecardRules) -> list[str]:
             "too, they are a joker that achieves any groups or run."
         )
     return lines
+
+
+# Narration tells a move of a scorecard game in words.
+
+
+def narrate(position: ScorecardPosition, move: Move, chance: Chance) -> str:
+    if isinstance(move, Roll):
+        dice = joined(chance.dice or ())
+        return f"held {joined(move.hold)} and got {dice}" if move.hold else f"threw {dice}"
+    if isinstance(move, Mark):
+        return f"is holding {joined(position.after(move, chance).held_faces) or 'no dice'}"
+    if not isinstance(move, Score):
+        return f"passed, and the cross fell on {chance.cross}"
+    before, after = position.card, position.card_after(move, chance)
+    words = f"scored {move.points} in {move.trick}" if move.points else f"crossed {move.trick}"
+    if isinstance(move, PadScore) and move.dice:
+        words += f" with {joined(move.dice)}"
+    if after.bonus > before.bonus:
+        words += f", and won the bonus of {after.bonus}"
+    if after.extra_bonus > before.extra_bonus:
+        words += f", and an extra bonus of {after.extra_bonus - before.extra_bonus}"
+    return words

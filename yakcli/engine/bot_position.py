@@ -1,4 +1,4 @@
-"""A position is sent to a bot as JSON, and has only what the player to move may know."""
+"""The JSON of a position as a bot is sent it."""
 
 import zlib
 from collections.abc import Sequence
@@ -7,9 +7,11 @@ from typing import Any
 
 import msgspec
 
+from yakcli.core.family import Ruleset
 from yakcli.core.moves import Move
-from yakcli.core.protocol import Ruleset
 from yakcli.engine.game import Game
+
+# A position is sent to a bot as JSON, and has only what the player to move may know.
 
 PROTOCOL = 1
 

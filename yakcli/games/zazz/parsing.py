@@ -8,10 +8,9 @@ from collections.abc import Sequence
 
 from yakcli.core.dice import Dice
 from yakcli.core.errors import BadInput, IllegalMove
-from yakcli.core.move_request import MoveRequest, typed_points
-from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move
+from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, MoveRequest, typed_points
 from yakcli.core.text import quoted, suggestion
-from yakcli.games.zazz.moves import PadThrow, PlayCard
+from yakcli.games.zazz.cards import PadThrow, PlayCard
 from yakcli.games.zazz.position import ZazzPosition
 
 
@@ -45,7 +44,7 @@ def parse_move(position: ZazzPosition, request: MoveRequest) -> tuple[Move, Chan
 
 
 def _from_pad(position: ZazzPosition, points: int, request: MoveRequest) -> PadThrow:
-    from yakcli.games.zazz.pad import check_points
+    from yakcli.games.zazz.scoring import check_points
 
     if request.dice is not None or request.extra or request.first_throw:
         raise BadInput("give a throw's points alone, or its dice alone")
