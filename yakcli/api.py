@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from yakcli.analysis.goals import Goal, Points, parse_goal
-from yakcli.analysis.hint import rank_moves
+from yakcli.analysis.hints import rank_moves
 from yakcli.analysis.progress import silent
 from yakcli.bots.positions import read_position
 from yakcli.bots.seated import name_warnings, seated_bots

@@ -8,10 +8,9 @@ from pytest import approx, mark
 
 from tests.generated import MIXED, mixed_games, small_rulesets
 from tests.helpers import play_out, start
-from yakcli.analysis.chance_review import review_chances
 from yakcli.analysis.goals import Win
 from yakcli.analysis.progress import silent
-from yakcli.analysis.review import review_game
+from yakcli.analysis.review import review_chances, review_game
 from yakcli.core.family import Seat
 from yakcli.engine.game import new_game
 from yakcli.engine.players import add_player

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from yakcli.analysis.progress import silent
 from yakcli.analysis.ranking import best_of
-from yakcli.analysis.scorecard.odds import odds
+from yakcli.analysis.scorecard.explain import odds
 from yakcli.analysis.scorecard.points import PointsEvaluator
 from yakcli.core.moves import Roll
 from yakcli.core.text import whole_percent

@@ -11,7 +11,7 @@ from tests.analysis.zazz.test_against_brute_force import SMALL_ZAZZ
 from tests.bots.helpers import log_of
 from tests.helpers import FIRST_RULESETS, play_out, shell, start
 from yakcli.analysis.goals import Points
-from yakcli.analysis.hint import rank_moves
+from yakcli.analysis.hints import rank_moves
 from yakcli.analysis.progress import silent
 from yakcli.engine.bot_position import position_line
 

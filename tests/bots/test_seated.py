@@ -1,6 +1,6 @@
 import fcntl
 
-from yakcli.analysis.scorecard import solver
+from yakcli.analysis.scorecard import tables as solver
 
 
 def movers(yak):
@@ -45,7 +45,7 @@ def test_greedy_looks_at_this_turn_alone(yak):
 
 def test_tables_are_never_built_under_the_lock(yak, monkeypatch):
     yak("new Ann bot:optimal", "roll")
-    solve, built = solver.solve, []
+    solve, built = solver.solve_points, []
 
     def solve_if_unlocked(*arguments):
         with open("g.json") as file:

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from yakcli.analysis.batch import Simulator
-from yakcli.analysis.coach import Coach
+from yakcli.analysis.coach import Coach, Simulator
 from yakcli.analysis.goals import ChanceGoal, Goal
 from yakcli.analysis.ranking import ChanceEvaluator, Evaluator
 from yakcli.core.family import Position, Ruleset

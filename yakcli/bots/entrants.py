@@ -9,7 +9,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from yakcli.analysis.batch import SoloPlay
+from yakcli.analysis.coach import SoloPlay
 from yakcli.bots.seated import SEAT_PREFIX
 from yakcli.bots.strategies.registry import NAMES, strategy_named
 from yakcli.core import limits

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Sequence
 
-from yakcli.analysis.grading import GradedMove
+from yakcli.analysis.ranking import GradedMove
 from yakcli.cli.dialogue import obey_lines
 from yakcli.cli.keep import service_for
 from yakcli.cli.notices import say_if_kept

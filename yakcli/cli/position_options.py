@@ -4,8 +4,8 @@ from typing import Annotated
 
 from typer import Option
 
+from yakcli.analysis.coach import PositionSpec
 from yakcli.analysis.families import coach_of
-from yakcli.analysis.position_spec import PositionSpec
 from yakcli.cli.find_game import load_game
 from yakcli.cli.options import ruleset_of
 from yakcli.cli.output import warn

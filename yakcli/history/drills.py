@@ -14,8 +14,7 @@ from msgspec import Struct
 
 from yakcli.analysis.families import evaluator_for
 from yakcli.analysis.goals import Points, PointsThisTurn
-from yakcli.analysis.grading import grade_move
-from yakcli.analysis.ranking import best_of, loss_of
+from yakcli.analysis.ranking import best_of, grade_move, loss_of
 from yakcli.core import rng
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Position, Ruleset, Seat

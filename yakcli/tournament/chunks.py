@@ -14,7 +14,7 @@ import msgspec
 import numpy as np
 from msgspec import Raw, Struct
 
-from yakcli.analysis.batch import BatchSeat
+from yakcli.analysis.coach import BatchSeat
 from yakcli.analysis.families import simulator_for
 from yakcli.analysis.progress import silent
 from yakcli.bots.entrants import Entrant

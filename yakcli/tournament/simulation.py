@@ -8,7 +8,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from yakcli.analysis import jobs
-from yakcli.analysis.batch import BatchSeat
+from yakcli.analysis.coach import BatchSeat
 from yakcli.analysis.distribution import Distribution
 from yakcli.analysis.families import simulator_for
 from yakcli.analysis.progress import Progress, silent

@@ -4,10 +4,10 @@ from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
 
-from yakcli.analysis.hint import win_chances
+from yakcli.analysis.coach import WinChances
+from yakcli.analysis.hints import win_chances
 from yakcli.analysis.jobs import limited_to
 from yakcli.analysis.progress import silent
-from yakcli.analysis.results import WinChances
 from yakcli.engine.game import Game
 
 

@@ -6,7 +6,7 @@ from functools import cache
 from msgspec.structs import replace
 from rich.text import Text
 
-from yakcli.analysis.grading import GradedMove
+from yakcli.analysis.ranking import GradedMove
 from yakcli.core.errors import BadInput, IllegalMove, YakError
 from yakcli.core.moves import NO_CHANCE, PASS, Roll
 from yakcli.core.text import joined

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 from rich.text import Text
 
-from yakcli.analysis.results import WinChances
+from yakcli.analysis.coach import WinChances
 from yakcli.core.moves import Move
 from yakcli.core.text import whole_percent
 from yakcli.engine.game import Game, Step

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct
 from rich.text import Text
 
-from yakcli.analysis.grading import GradedMove
-from yakcli.analysis.hint import has_quick_chances
+from yakcli.analysis.hints import has_quick_chances
+from yakcli.analysis.ranking import GradedMove
 from yakcli.core.errors import BadFile, YakError
 from yakcli.core.moves import Chance, InputWarning, Move, MoveRequest, parse_request
 from yakcli.engine.game import Edit, Game, Step, new_game

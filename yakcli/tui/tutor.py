@@ -4,9 +4,8 @@ from msgspec import Struct
 
 from yakcli.analysis.families import evaluator_for
 from yakcli.analysis.goals import ChanceGoal, Goal, Points, Win
-from yakcli.analysis.grading import GradedMove, grade_move
-from yakcli.analysis.hint import better_to_win, rank_moves, why
-from yakcli.analysis.ranking import Evaluator
+from yakcli.analysis.hints import better_to_win, rank_moves, why
+from yakcli.analysis.ranking import Evaluator, GradedMove, grade_move
 from yakcli.core.family import Position
 from yakcli.core.moves import Move
 from yakcli.core.text import percent, points_lost

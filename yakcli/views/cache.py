@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 
-from yakcli.analysis.cache_folder import StoredTable
+from yakcli.analysis.cache import StoredTable
 from yakcli.core.family import Rows
 from yakcli.core.text import counted, printable
 from yakcli.views.report import Block, Report

@@ -1,6 +1,6 @@
 """The report of `yak hint`."""
 
-from yakcli.analysis.hint import BetterToWin, Ranking
+from yakcli.analysis.hints import BetterToWin, Ranking
 from yakcli.core.family import Rows
 from yakcli.core.text import percent, points_lost
 from yakcli.views.report import Report, Unwrapped, how_sure

@@ -1,7 +1,7 @@
 """These words say where a player's or a bot's losses come from."""
 
-from yakcli.analysis.grading import KINDS
 from yakcli.analysis.losses import BotLosses, CostlyMove
+from yakcli.analysis.ranking import KINDS
 from yakcli.core.text import joined, listed, points_lost, printable
 from yakcli.views.report import Block, Unwrapped
 

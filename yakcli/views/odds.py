@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from yakcli.analysis.results import Odds, RaceOdds, TrickOdds, WinChances
+from yakcli.analysis.coach import Odds, RaceOdds, TrickOdds, WinChances
 from yakcli.core.family import Rows
 from yakcli.core.text import percent
 from yakcli.views.distribution import summary_json, weights_csv, weights_json

@@ -9,9 +9,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from yakcli.analysis.chance_review import Moment
+from yakcli.analysis.coach import TargetSolution
 from yakcli.analysis.distribution import Distribution
-from yakcli.analysis.results import TargetSolution
+from yakcli.analysis.review import Moment
 from yakcli.core.errors import BadFile, BadInput
 from yakcli.core.text import percent, printable
 from yakcli.views.report import TrendChart, in_runs

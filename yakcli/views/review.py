@@ -5,8 +5,7 @@ from itertools import compress
 
 from msgspec.structs import astuple, replace
 
-from yakcli.analysis.chance_review import ChanceReview, PlayerChances
-from yakcli.analysis.review import Decision, PlayerReview
+from yakcli.analysis.review import ChanceReview, Decision, PlayerChances, PlayerReview
 from yakcli.core.family import Rows
 from yakcli.core.text import counted, joined, listed, percent, points_lost
 from yakcli.views.report import Block, ChanceChart, Report, Unwrapped

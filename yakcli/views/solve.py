@@ -1,13 +1,13 @@
 """The report of `yak solve`."""
 
-from yakcli.analysis.distribution import Distribution
-from yakcli.analysis.results import (
+from yakcli.analysis.coach import (
     CardOutcomes,
     DuelSolution,
     Solution,
     TargetSolution,
     ThrowSolution,
 )
+from yakcli.analysis.distribution import Distribution
 from yakcli.core.family import Rows
 from yakcli.core.text import listed, percent
 from yakcli.views.distribution import distribution_text, summary_json, weights_csv, weights_json

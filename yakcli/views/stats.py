@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from yakcli.analysis.grading import KINDS
+from yakcli.analysis.ranking import KINDS
 from yakcli.core.family import Rows
 from yakcli.core.text import listed, points_lost, whole_percent
 from yakcli.history.stats import Course, PlayerStats, Stats

@@ -5,11 +5,10 @@ import pytest
 from msgspec.structs import asdict
 
 from yakcli.analysis.kernel.lanes import Rows, Turns, solve_rows
-from yakcli.analysis.kernel.play import Dealer, Games, Offsets, Policy
-from yakcli.analysis.kernel.playbook import Playbook
+from yakcli.analysis.kernel.play import Dealer, Games, Offsets, Playbook, Policy
 from yakcli.analysis.kernel.points import choose_moves, solve_states
 from yakcli.analysis.kernel.tables import Holds, Lists, Tables
-from yakcli.analysis.scorecard.transitions import Transitions
+from yakcli.analysis.scorecard.tables import Transitions
 from yakcli.games.rules_file import load_ruleset
 
 TRANSITIONS = Transitions(load_ruleset().scoring)

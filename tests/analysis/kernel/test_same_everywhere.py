@@ -3,15 +3,15 @@
 import pytest
 
 from yakcli.analysis import jobs
-from yakcli.analysis.batch import AtRandom, BatchSeat
+from yakcli.analysis.coach import AtRandom, BatchSeat
 from yakcli.analysis.families import simulator_for
 from yakcli.analysis.goals import Points, PointsThisTurn
 from yakcli.analysis.kernel import library
 from yakcli.analysis.progress import silent
 from yakcli.analysis.rng_arrays import nth_seeds
 from yakcli.analysis.scorecard.best_play import best_play_of
-from yakcli.analysis.scorecard.distribution import follow_best_play
 from yakcli.analysis.scorecard.duel import CardTree, Duel
+from yakcli.analysis.scorecard.solvers import follow_best_play
 from yakcli.games.rules_file import load_ruleset
 
 SEATS = [BatchSeat(Points()), BatchSeat(PointsThisTurn()), BatchSeat(AtRandom(), 2)]

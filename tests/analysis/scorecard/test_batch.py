@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given, settings
 
 from tests.generated import small_rulesets
-from yakcli.analysis.batch import BatchSeat
+from yakcli.analysis.coach import BatchSeat
 from yakcli.analysis.families import simulator_for
 from yakcli.analysis.kernel import play
 from yakcli.analysis.progress import silent
 from yakcli.analysis.rng_arrays import nth_seeds
-from yakcli.analysis.scorecard import simulator as scorecard_simulator
+from yakcli.analysis.scorecard import simulate as scorecard_simulator
 from yakcli.bots.seated import choose
 from yakcli.bots.strategies.registry import strategy_named
 from yakcli.core.family import Seat

@@ -9,10 +9,10 @@ from pytest import approx
 from tests.analysis.brute_force import ChanceSearch
 from tests.generated import small_rulesets
 from tests.helpers import play_out
-from yakcli.analysis.chance_review import review_chances
 from yakcli.analysis.families import chance_evaluator_for, coach_of
 from yakcli.analysis.goals import Target, Win
 from yakcli.analysis.progress import silent
+from yakcli.analysis.review import review_chances
 from yakcli.core.family import Seat
 from yakcli.engine.game import new_game
 

@@ -10,9 +10,9 @@ from yakcli.analysis import jobs
 from yakcli.analysis.families import coach_of
 from yakcli.analysis.goals import Points, Target, Win
 from yakcli.analysis.progress import NOTICE
-from yakcli.analysis.scorecard import target_solver
+from yakcli.analysis.scorecard import solvers as target_solver
 from yakcli.analysis.scorecard.best_play import best_play_of
-from yakcli.analysis.scorecard.outlook import outlook_of
+from yakcli.analysis.scorecard.win import outlook_of
 from yakcli.core.errors import BadInput, MachineFault
 from yakcli.views.progress import progress_bar
 

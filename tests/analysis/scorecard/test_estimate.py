@@ -10,7 +10,7 @@ from yakcli.analysis.families import chance_evaluator_for, evaluator_for
 from yakcli.analysis.goals import Points, Win
 from yakcli.analysis.ranking import best_of
 from yakcli.analysis.scorecard import win
-from yakcli.analysis.scorecard.outlook import outlook_of
+from yakcli.analysis.scorecard.win import outlook_of
 from yakcli.core.family import Seat
 from yakcli.engine.game import new_game
 from yakcli.games.families import build_ruleset

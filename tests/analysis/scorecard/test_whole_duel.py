@@ -4,12 +4,12 @@ import pytest
 from pytest import approx
 
 from tests.helpers import start
-from yakcli.analysis import cache_folder
+from yakcli.analysis.cache import CHECKPOINT, stored_tables
 from yakcli.analysis.families import chance_evaluator_for, evaluator_for
 from yakcli.analysis.goals import Points, Win
 from yakcli.analysis.progress import silent
 from yakcli.analysis.ranking import best_of
-from yakcli.analysis.scorecard import whole_duel
+from yakcli.analysis.scorecard import duel as whole_duel
 from yakcli.analysis.scorecard.duel import Duel
 from yakcli.analysis.scorecard.win import WinEvaluator
 from yakcli.games.rules_file import load_ruleset
@@ -47,7 +47,7 @@ def test_a_stopped_solve_goes_on_from_its_last_layer(monkeypatch):
     os.truncate(again._checkpoint(5)[1], 100)  # As a kill would leave it.
     assert again.solve(print, silent).first_seat == approx(0.495211038, abs=1e-6)
     assert solved[5:] == [5, 4, 3, 2, 1, 0]
-    assert cache_folder.CHECKPOINT not in [each.kind for each in cache_folder.stored_tables()]
+    assert CHECKPOINT not in [each.kind for each in stored_tables()]
 
 
 def test_play_is_the_same_when_only_the_opening_is_kept(monkeypatch):

@@ -6,9 +6,8 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from yakcli.analysis.kernel.library import c_struct, call, check
+from yakcli.analysis.kernel.library import c_struct, call, check, in_threads, slices
 from yakcli.analysis.kernel.tables import Ints, Tables
-from yakcli.analysis.kernel.threads import in_threads, slices
 
 _MARGIN = 16  # The widest vector.
 _WORK_A_BLOCK = 2**27  # Lanes x keeps x throws, which is some tens of milliseconds.

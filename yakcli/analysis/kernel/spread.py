@@ -7,10 +7,9 @@ from functools import partial
 import numpy as np
 
 from yakcli.analysis import jobs
-from yakcli.analysis.kernel.library import c_struct, call
+from yakcli.analysis.kernel.library import c_struct, call, in_threads, run_all, slices
 from yakcli.analysis.kernel.points import choose_moves
 from yakcli.analysis.kernel.tables import Floats, Holds, Ints, Tables
-from yakcli.analysis.kernel.threads import in_threads, run_all, slices
 
 _CELLS_A_BLOCK = 2**21  # Of the table of choices.
 

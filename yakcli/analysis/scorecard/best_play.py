@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING
 
 from yakcli.analysis.cache import CachedTable
 from yakcli.analysis.progress import Progress
-from yakcli.analysis.scorecard.size import require_solvable
-from yakcli.analysis.scorecard.state_index import StateIndex
+from yakcli.analysis.scorecard.size import StateIndex, require_solvable
 from yakcli.games.scorecard.rules import MOST_ROUNDS
 from yakcli.games.scorecard.scoring import CardState, Scoring
 
 if TYPE_CHECKING:
-    from yakcli.analysis.scorecard.transitions import Transitions
+    from yakcli.analysis.scorecard.tables import Transitions
 
 
 class BestPlay:
@@ -23,7 +22,7 @@ class BestPlay:
 
     @cached_property
     def transitions(self) -> Transitions:
-        from yakcli.analysis.scorecard.transitions import Transitions
+        from yakcli.analysis.scorecard.tables import Transitions
 
         return Transitions(self.scoring)
 
@@ -34,9 +33,9 @@ class BestPlay:
         return CachedTable("best-play", self.index.subject, self.scoring.rules.name, self._solve)
 
     def _solve(self, progress: Progress) -> memoryview:
-        from yakcli.analysis.scorecard.solver import solve
+        from yakcli.analysis.scorecard.tables import solve_points
 
-        return solve(self.transitions, f"Solving {self.scoring.rules.name}", progress).data
+        return solve_points(self.transitions, f"Solving {self.scoring.rules.name}", progress).data
 
     def to_come(self, state: CardState) -> float:
         points: float = unpack("d", self.table.part(8 * self.index.slot(state), 8))[0]

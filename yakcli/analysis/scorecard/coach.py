@@ -3,20 +3,15 @@
 from collections.abc import Callable
 from typing import assert_never
 
-from yakcli.analysis.batch import Simulator
-from yakcli.analysis.coach import Coach
+from yakcli.analysis.coach import CardSolution, Coach, DuelSolution, Simulator, TargetSolution
 from yakcli.analysis.goals import ChanceGoal, Points, PointsGoal, PointsThisTurn, Target, Win
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import ChanceEvaluator, Evaluator
-from yakcli.analysis.results import CardSolution, DuelSolution, TargetSolution
 from yakcli.analysis.scorecard.best_play import best_play_of
-from yakcli.analysis.scorecard.luck import luck
-from yakcli.analysis.scorecard.odds import odds
-from yakcli.analysis.scorecard.points import PointsEvaluator, ThisTurnEvaluator
-from yakcli.analysis.scorecard.position_sent import position_sent
-from yakcli.analysis.scorecard.position_spec import position_from, spec_of
+from yakcli.analysis.scorecard.explain import odds
+from yakcli.analysis.scorecard.points import PointsEvaluator, ThisTurnEvaluator, luck, solve
+from yakcli.analysis.scorecard.positions import position_from, position_sent, spec_of
 from yakcli.analysis.scorecard.size import announce_tables, has_quick_tables, is_solvable
-from yakcli.analysis.scorecard.solution import solve
 from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
 
@@ -73,7 +68,7 @@ def _solve_target(
 def _solve_duel(
     ruleset: ScorecardRuleset, announce: Callable[[str], None], progress: Progress
 ) -> DuelSolution:
-    from yakcli.analysis.scorecard.whole_duel import whole_duel_of
+    from yakcli.analysis.scorecard.duel import whole_duel_of
 
     return whole_duel_of(ruleset.scoring).solve(announce, progress)
 
@@ -86,7 +81,7 @@ def _grades_quickly(ruleset: ScorecardRuleset) -> bool:
 
 
 def _simulator(ruleset: ScorecardRuleset) -> Simulator | None:
-    from yakcli.analysis.scorecard.simulator import ScorecardSimulator
+    from yakcli.analysis.scorecard.simulate import ScorecardSimulator
 
     return ScorecardSimulator(ruleset) if is_solvable(ruleset.scoring) else None
 

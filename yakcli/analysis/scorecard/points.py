@@ -1,17 +1,27 @@
-"""The evaluators for points. Each solves the turn against its own future."""
+"""Play for points: ranking moves, luck, and the solution of a card."""
 
 from functools import lru_cache
+from math import fsum
 
+import msgspec
+from msgspec import Struct
+
+from yakcli.analysis.cache import CachedTable
+from yakcli.analysis.coach import CardOutcomes, CardSolution, LuckBreakdown
+from yakcli.analysis.distribution import Distribution
 from yakcli.analysis.progress import Progress
-from yakcli.analysis.ranking import RankedMove
-from yakcli.analysis.scorecard.best_play import best_play_of
-from yakcli.analysis.scorecard.size import require_solvable_turn
+from yakcli.analysis.ranking import RankedMove, best_of, grade_move
+from yakcli.analysis.scorecard.best_play import BestPlay, best_play_of
+from yakcli.analysis.scorecard.explain import aims, explain
+from yakcli.analysis.scorecard.size import has_quick_distribution, require_solvable_turn
 from yakcli.analysis.scorecard.turn import TurnValues
-from yakcli.analysis.scorecard.why import aims, explain
 from yakcli.core.moves import Move, Roll
+from yakcli.engine.game import Game
 from yakcli.games.scorecard.position import Score, ScorecardPosition
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
 from yakcli.games.scorecard.scoring import CardState, Scoring
+
+# The evaluators for points. Each solves the turn against its own future.
 
 
 class PointsEvaluator:
@@ -82,3 +92,96 @@ class ThisTurnEvaluator:
 
 def _gain_alone(state: CardState, gain: int) -> float:
     return float(gain)
+
+
+# Luck is what each throw and each cross gave, less what it could be expected to give.
+
+
+def luck(ruleset: ScorecardRuleset, game: Game[ScorecardPosition]) -> list[LuckBreakdown]:
+    evaluator = PointsEvaluator(ruleset)
+    by_round = [best_play_of(each).to_come(each.fresh) for each in ruleset.scorings]
+    breakdowns = [LuckBreakdown(fsum(by_round), 0.0, 0.0) for _ in game.names]
+    for _, step in game.plays():
+        if (seat := game.seat_now(step.before, step.seat)) is None:
+            continue
+        position = step.before.position
+        turn = evaluator.turn(position)
+        if step.move.is_from_pad:
+            card = position.card_after(step.move, step.chance)
+            gain, graded = (
+                card.total - position.card.total,
+                grade_move(evaluator, position, step.move),
+            )
+            given = best_play_of(position.scoring).worth_after(card.state, gain)
+            given += graded.loss if graded else 0.0
+            breakdowns[seat].unexplained += given - turn.of_position(position)
+            continue
+        if step.chance.cross is not None:
+            given = turn.of_filling(position.scoring.index[step.chance.cross], 0)
+        elif step.chance.dice is not None:
+            given = best_of(turn.rank(position.after(step.move, step.chance))).worth
+        else:
+            continue
+        breakdowns[seat].luck += given - turn.of_move(position, step.move)
+    now = game.position
+    for seat, (breakdown, card) in enumerate(zip(breakdowns, now.cards, strict=True)):
+        best_play = best_play_of(ruleset.scoring_in(now.round_of(card)))
+        is_moving = seat == now.seat
+        rest = best_of(evaluator.rank(now)).worth if is_moving else best_play.to_come(card.state)
+        breakdown.to_come = rest + fsum(by_round[now.round_of(card) :])
+    return breakdowns
+
+
+# The solution of a card says what best play scores, and how that is distributed.
+
+
+class _StoredOutcomes(Struct):
+    scores: list[float]
+    bonus_chance: float
+    tricks: list[float]
+
+
+def solve(ruleset: ScorecardRuleset, even_if_slow: bool, progress: Progress) -> CardSolution:
+    by_round = []
+    for scoring in ruleset.scorings:
+        best_play_of(scoring).table.prepare(progress)
+        by_round.append(best_play_of(scoring).to_come(scoring.fresh))
+    is_wanted = even_if_slow or has_quick_distribution(ruleset.scoring)
+    outcomes = _outcomes(best_play_of(ruleset.scoring), progress) if is_wanted else None
+    return CardSolution(by_round, outcomes)
+
+
+def total_chances(
+    ruleset: ScorecardRuleset, progress: Progress
+) -> tuple[float, list[float] | None]:
+    """Return the mean final total of play for points and, unless too large, each total's chance."""
+    import numpy as np
+
+    from yakcli.analysis.scorecard.solvers import MOST_SLOTS
+
+    expected = sum(solve(ruleset, False, progress).by_round)
+    if best_play_of(ruleset.scoring).index.slots > MOST_SLOTS:
+        return expected, None
+    chances = np.ones(1)
+    for scoring in ruleset.scorings:
+        weights = _outcomes(best_play_of(scoring), progress).scores.weights
+        chances = np.convolve(chances, [weights.get(n, 0.0) for n in range(max(weights) + 1)])
+    return expected, chances.tolist()
+
+
+def _outcomes(best_play: BestPlay, progress: Progress) -> CardOutcomes:
+    def build(progress: Progress) -> memoryview:
+        from yakcli.analysis.scorecard.solvers import follow_best_play
+
+        return memoryview(
+            msgspec.json.encode(_StoredOutcomes(*follow_best_play(best_play, progress)))
+        )
+
+    scoring = best_play.scoring
+    table = CachedTable("distribution", best_play.index.subject, scoring.rules.name, build)
+    found = msgspec.json.decode(table.whole(progress), type=_StoredOutcomes)
+    return CardOutcomes(
+        Distribution(found.scores),
+        found.bonus_chance if scoring.fresh.need else None,
+        dict(zip(scoring.names, found.tricks, strict=True)),
+    )

@@ -5,18 +5,17 @@ from itertools import accumulate
 from struct import unpack
 
 from yakcli.analysis.cache import CachedTable
+from yakcli.analysis.coach import TargetSolution
 from yakcli.analysis.progress import Progress, announce_if_long, part_of
 from yakcli.analysis.ranking import RankedMove, ranked_by_chance
-from yakcli.analysis.results import TargetSolution
 from yakcli.analysis.scorecard.best_play import best_play_of
-from yakcli.analysis.scorecard.points import PointsEvaluator
+from yakcli.analysis.scorecard.points import PointsEvaluator, total_chances
 from yakcli.analysis.scorecard.size import (
     announce_tables,
     most_on_card,
     require_solvable,
     seconds_for_targets,
 )
-from yakcli.analysis.scorecard.solution import total_chances
 from yakcli.analysis.scorecard.turn import TurnValues
 from yakcli.core.errors import MachineFault
 from yakcli.core.moves import Move
@@ -43,7 +42,7 @@ class TargetTable:
         self.stored = CachedTable("target", subject, rounds[0].rules.name, self._solve)
 
     def _solve(self, progress: Progress) -> memoryview:
-        from yakcli.analysis.scorecard.target_solver import solve_targets
+        from yakcli.analysis.scorecard.solvers import solve_targets
 
         afterwards = self.later.fresh_chances(progress)[1:] if self.later else []
         return solve_targets(self._best_play, self._most, afterwards, progress).data
@@ -60,7 +59,7 @@ class TargetTable:
         tables = self.with_later()[::-1]
         if all(table.stored.is_stored() for table in tables):
             return
-        from yakcli.analysis.scorecard.target_solver import table_sizes
+        from yakcli.analysis.scorecard.solvers import table_sizes
 
         sizes = table_sizes([table._best_play for table in tables], self._most)
         missing = [

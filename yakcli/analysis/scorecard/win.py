@@ -1,27 +1,169 @@
-"""The evaluator for the win solves this turn against an exact duel, or else against an estimate."""
+"""The probability of winning a scorecard game, exact or estimated."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate, pairwise
+from math import cbrt, erf, sqrt
+from operator import mul
+from struct import unpack
 from typing import TYPE_CHECKING
 
+from yakcli.analysis.cache import CachedTable
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import RankedMove, ranked_by_chance, shares_of_the_win
 from yakcli.analysis.scorecard.best_play import best_play_of
-from yakcli.analysis.scorecard.estimate import estimator
-from yakcli.analysis.scorecard.outlook import outlook_of
 from yakcli.analysis.scorecard.points import PointsEvaluator
 from yakcli.analysis.scorecard.size import announce_tables, has_quick_tables, is_small_duel
 from yakcli.analysis.scorecard.turn import TurnValues, WorthAfter
 from yakcli.core.errors import BadInput
 from yakcli.core.moves import Move
 from yakcli.games.scorecard.position import ScorecardPosition
+from yakcli.games.scorecard.rules import MOST_ROUNDS
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
-from yakcli.games.scorecard.scoring import Scorecard, Scoring
+from yakcli.games.scorecard.scoring import CardState, Scorecard, Scoring
 
 if TYPE_CHECKING:
-    from yakcli.analysis.scorecard.duel import SolvedDuel
-    from yakcli.analysis.scorecard.whole_duel import WholeDuel
+    from yakcli.analysis.scorecard.duel import SolvedDuel, WholeDuel
+
+
+# A card's outlook is the chance of each number of points still to come, playing for points.
+#
+# It is exact for the states with the fewest open tricks, as far as the table has room. For the rest
+# it is a curve with the exact mean, variance and skew. A curve is a poor fit where play can take
+# only a few courses, since a few totals then hold all the chance. Such a card is quick to follow
+# to its end, so it gets exact outlooks on demand.
+
+MOST_EXACT_CHANCES = 16_000_000
+MOST_FOLLOWED_TOTALS = 500_000  # Over the states of one turn, in following a card to its end.
+
+
+class Outlook:
+    """The outlooks of one card's states.
+
+    The table is of float32. Each slot has its variance and third moment. Then comes a 1 if the card
+    is quick to follow, or else a 0, and then the exact rows. A slot with such a row has, in place
+    of its moments, minus the row's length and its number.
+    """
+
+    def __init__(self, scoring: Scoring) -> None:
+        self._best_play = best_play_of(scoring)
+        subject = self._best_play.index.subject, MOST_EXACT_CHANCES, MOST_FOLLOWED_TOTALS
+        self.table = CachedTable("outlook", subject, scoring.rules.name, self._build)
+        self.of = lru_cache(maxsize=1024)(self._of)
+
+    def _of(self, state: CardState) -> Sequence[float]:
+        index = self._best_play.index
+        variance, third = unpack("2f", self.table.part(8 * index.slot(state), 8))
+        if variance >= 0:
+            mean = self._best_play.to_come(state)
+            return self._followed(state) or _skewed_curve(mean, variance, third)
+        size = 4 * round(-variance)
+        row = self.table.part(8 * index.slots + 4 + round(third) * size, size)
+        chances = memoryview(row)[: -(-len(row.rstrip(b"\0")) // 4) * 4].cast("f").tolist()
+        whole = sum(chances)
+        return [chance / whole for chance in chances]
+
+    def _followed(self, state: CardState) -> list[float] | None:
+        """Return a state's exact outlook if the card is quick to follow from there."""
+        if not unpack("f", self.table.part(8 * self._best_play.index.slots, 4))[0]:
+            return None
+        from yakcli.analysis.scorecard.solvers import follow_to_end
+
+        return follow_to_end(self._best_play, state, MOST_FOLLOWED_TOTALS)
+
+    def _build(self, progress: Progress) -> memoryview:
+        from yakcli.analysis.scorecard.solvers import solve_outlooks
+
+        limits = MOST_EXACT_CHANCES, MOST_FOLLOWED_TOTALS
+        return solve_outlooks(self._best_play, *limits, progress).data
+
+
+def _skewed_curve(mean: float, variance: float, third: float) -> list[float]:
+    """Return a shifted gamma distribution, by the cube-root rule of Wilson and Hilferty (1931)."""
+    sd = max(sqrt(variance), 1e-3)
+    skew = max(-4.0, min(4.0, third / sd**3))
+
+    def below(points: float) -> float:
+        z = (points - mean) / sd
+        if abs(skew) > 1e-3:
+            z = 6 / skew * (cbrt(1 + skew * z / 2) - 1) + skew / 6
+        return (1 + erf(z / sqrt(2))) / 2
+
+    edges = [0.0, *(below(points + 0.5) for points in range(int(mean + 8 * sd) + 1)), 1.0]
+    return [high - low for low, high in pairwise(edges)]
+
+
+outlook_of = lru_cache(maxsize=MOST_ROUNDS)(Outlook)
+
+
+# The chance to win is estimated as if every card were played for points after this turn.
+#
+# The method is that of Pawlewicz (2011), with whole distributions where he has two moments.
+
+Rounds = tuple[Scoring, ...]  # The round of a card, and those after it.
+
+
+def convolved(one: Sequence[float], other: Sequence[float]) -> Sequence[float]:
+    if len(other) == 1:
+        return one
+    import numpy as np
+
+    chances: list[float] = np.convolve(one, other).tolist()
+    return chances
+
+
+@lru_cache(maxsize=4)
+def _later_rounds(rounds: Rounds) -> Sequence[float]:
+    """Return the chance of each total over some whole cards."""
+    chances: Sequence[float] = [1.0]
+    for scoring in rounds:
+        chances = convolved(outlook_of(scoring).of(scoring.fresh), chances)
+    return chances
+
+
+def estimator(rounds: Rounds, total: int, rivals: Sequence[tuple[Scorecard, Rounds]]) -> WorthAfter:
+    """Return the chance to win after a turn that starts with this total, by its state and gain."""
+    later = rounds[1:]
+    outlook, afterwards = outlook_of(rounds[0]), _later_rounds(later)
+    finals = [
+        (card.total, convolved(outlook_of(left[0]).of(card.state), _later_rounds(left[1:])))
+        for card, left in rivals
+    ]
+    lowest = max(start for start, _ in finals)
+    shares = _shares(finals, lowest)
+    if later:  # Now by the total at the end of this round.
+        spread = len(afterwards) - 1
+        padded = [*shares, *[1.0] * spread]
+        shares, lowest = convolved(padded, afterwards[::-1])[: len(padded)], lowest - spread
+
+    def chance(state: CardState, gain: int) -> float:
+        chances, at = outlook.of(state), total + gain - lowest
+        chances = chances[max(0, -at) :]
+        within = shares[max(0, at) :]
+        return sum(map(mul, chances, within)) + sum(chances[len(within) :])
+
+    return chance
+
+
+def _shares(finals: Sequence[tuple[int, Sequence[float]]], lowest: int) -> Sequence[float]:
+    """Return the share of the win for each final total from `lowest`, until it is 1."""
+    length = max(start + len(chances) for start, chances in finals) - lowest
+    # By how many rivals end level: the chance of that, with all the others below.
+    by_ties = [[1.0] * length]
+    for start, chances in finals:
+        skip = lowest - start
+        level = [*chances[skip:], *[0.0] * length][:length]
+        below = list(accumulate(level, initial=sum(chances[:skip])))
+        beaten = [*([*map(mul, each, below)] for each in by_ties), [0.0] * length]
+        tied = [[0.0] * length, *([*map(mul, each, level)] for each in by_ties)]
+        by_ties = [[*map(float.__add__, *pair)] for pair in zip(beaten, tied, strict=True)]
+    weights = [1 / (ties + 1) for ties in range(len(by_ties))]
+    return [sum(map(mul, column, weights)) for column in zip(*by_ties, strict=True)]
+
+
+# The evaluator for the win solves this turn against an exact duel, or else against an estimate.
 
 Cards = tuple[Scorecard, ...]
 
@@ -38,7 +180,7 @@ class WinEvaluator:
 
     @property
     def _whole_duel(self) -> WholeDuel:
-        from yakcli.analysis.scorecard.whole_duel import whole_duel_of
+        from yakcli.analysis.scorecard.duel import whole_duel_of
 
         return whole_duel_of(self._ruleset.scoring)
 

@@ -1,21 +1,31 @@
-"""The coach of ZAZZ. Each of its answers is worked out in a file beside this one."""
+"""The coach of ZAZZ."""
 
 from typing import NoReturn, assert_never
 
-from yakcli.analysis.batch import Simulator
-from yakcli.analysis.coach import Coach
+from yakcli.analysis.coach import Coach, RaceOdds, Simulator
 from yakcli.analysis.goals import ChanceGoal, Target, Win
+from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import ChanceEvaluator
-from yakcli.analysis.zazz.luck import luck
-from yakcli.analysis.zazz.odds import odds
-from yakcli.analysis.zazz.points import evaluator
-from yakcli.analysis.zazz.position_sent import position_sent
-from yakcli.analysis.zazz.position_spec import position_from, spec_of
-from yakcli.analysis.zazz.size import is_solvable
-from yakcli.analysis.zazz.solution import solve
+from yakcli.analysis.zazz.points import evaluator, luck, solve
+from yakcli.analysis.zazz.positions import position_from, position_sent, spec_of
+from yakcli.analysis.zazz.rerolls import is_solvable
 from yakcli.core.errors import BadInput
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.ruleset import ZazzRuleset
+
+# The odds of ZAZZ are a throw's distribution and each seat's chance to win.
+
+
+def odds(ruleset: ZazzRuleset, position: ZazzPosition, progress: Progress) -> RaceOdds:
+    from yakcli.analysis.zazz.win import WinEvaluator
+
+    ruleset.require_an_end()
+    throw = solve(ruleset, True, progress)
+    wins = WinEvaluator(ruleset).wins_in_full(position)
+    return RaceOdds(throw.subject, throw.scores, wins, has_cards=bool(ruleset.kinds))
+
+
+# The coach of ZAZZ. Each of its answers is worked out in a file beside this one.
 
 
 def _chance_evaluator(ruleset: ZazzRuleset, goal: ChanceGoal) -> ChanceEvaluator[ZazzPosition]:
@@ -44,7 +54,7 @@ def _refuse_duel(ruleset: ZazzRuleset) -> NoReturn:
 
 
 def _simulator(ruleset: ZazzRuleset) -> Simulator | None:
-    from yakcli.analysis.zazz.simulator import RaceSimulator
+    from yakcli.analysis.zazz.simulate import RaceSimulator
 
     return RaceSimulator(ruleset) if is_solvable(ruleset.rules) and not ruleset.kinds else None
 

@@ -1,19 +1,38 @@
-"""The evaluator of ZAZZ weighs a card by the score that it is expected to leave the throw with."""
+"""Play for points in ZAZZ: a throw's distribution, ranking cards, and luck."""
 
 from functools import cached_property
 from typing import assert_never
 
+from yakcli.analysis.coach import LuckBreakdown, ThrowSolution
+from yakcli.analysis.distribution import Distribution
 from yakcli.analysis.goals import Points, PointsGoal, PointsThisTurn
 from yakcli.analysis.progress import Progress, silent
-from yakcli.analysis.ranking import Evaluator, RankedMove, ranked
-from yakcli.analysis.zazz.rerolls import Rerolls
-from yakcli.analysis.zazz.size import require_solvable
-from yakcli.analysis.zazz.solution import solve
+from yakcli.analysis.ranking import Evaluator, RankedMove, loss_of, ranked
+from yakcli.analysis.zazz.rerolls import Rerolls, require_solvable
 from yakcli.core.moves import Move
 from yakcli.core.text import listed, whole_percent
-from yakcli.games.zazz.cards import rerolled_by
+from yakcli.engine.game import Game
+from yakcli.games.zazz.cards import PadThrow, rerolled_by
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.ruleset import ZazzRuleset
+
+# The solution of ZAZZ is the distribution of one throw's score.
+
+_SUBJECTS = {
+    "none": "one throw",
+    "draw": "one throw and any card from a full deck",
+    "combat": "one throw that no card is played on",
+}
+
+
+def solve(ruleset: ZazzRuleset, even_if_slow: bool, progress: Progress) -> ThrowSolution:
+    from yakcli.analysis.zazz.throws import throw_chances
+
+    scores = Distribution(throw_chances(ruleset, progress).tolist())
+    return ThrowSolution(_SUBJECTS[ruleset.rules.cards.mode], scores)
+
+
+# The evaluator of ZAZZ weighs a card by the score that it is expected to leave the throw with.
 
 
 class ThrowEvaluator:
@@ -68,3 +87,25 @@ def evaluator(ruleset: ZazzRuleset, goal: PointsGoal) -> Evaluator[ZazzPosition]
         case Points() | PointsThisTurn():  # No throw affects a later one.
             return ThrowEvaluator(ruleset)
     assert_never(goal)
+
+
+# Luck in ZAZZ is all that a player's own choices do not explain, the others' cards included.
+
+
+def luck(ruleset: ZazzRuleset, game: Game[ZazzPosition]) -> list[LuckBreakdown]:
+    evaluator = ThrowEvaluator(ruleset)
+    breakdowns = [LuckBreakdown(0.0, total, 0.0) for total in game.position.totals]
+    for _, step in game.plays():
+        before = step.before.position
+        if (seat := game.seat_now(step.before, before.thrower)) is None:
+            continue
+        breakdown = breakdowns[seat]
+        if isinstance(step.move, PadThrow) and ruleset.has_decisions:
+            breakdown.unexplained += step.move.points - evaluator.mean_throw
+            breakdown.luck -= step.move.points - evaluator.mean_throw
+        if not before.after(step.move, step.chance).dice:  # The throw is scored.
+            breakdown.expected += evaluator.mean_throw
+            breakdown.luck -= evaluator.mean_throw
+        if before.card:
+            breakdown.luck += loss_of(evaluator.rank(before), step.move)
+    return breakdowns

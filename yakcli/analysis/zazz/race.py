@@ -1,16 +1,23 @@
-"""A race is seats that throw in turn, none of whose throws affects another's.
+"""The probability of winning a race, with and without drawn cards."""
 
-Every seat's sum after n throws then has the same distribution, and the race is followed round by
-round until less than 1e-15 of it is still undecided.
-"""
-
+from collections import Counter
 from collections.abc import Sequence
+from math import comb, prod
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from yakcli.analysis.ranking import shares_of_the_win
+from yakcli.analysis.ranking import TIE, shares_of_the_win
+from yakcli.analysis.zazz.throws import axes_of
+from yakcli.core.moves import ROLL, Chance
+from yakcli.games.zazz.position import ZazzPosition
+from yakcli.games.zazz.ruleset import ZazzRuleset
+
+# A race is seats that throw in turn, none of whose throws affects another's.
+#
+# Every seat's sum after n throws then has the same distribution, and the race is followed round by
+# round until less than 1e-15 of it is still undecided.
 
 Floats = NDArray[np.float64]
 
@@ -95,3 +102,78 @@ def _round_winners(ends: Floats, short: Floats, in_full: bool) -> Floats:
             others = np.delete(no_better, seat, axis=1).prod(axis=1)
             wins[:, seat] += weight * (ends[:, seat] * others).sum(axis=1)
     return wins
+
+
+# A short race with drawn cards is searched to its end, with every state of the deck.
+
+_MOST_WORK = 10**9  # A bound on states x ways to play a card x throws: a few seconds.
+_MOST_THROWS_LEFT = 100
+_CALL_COST = 4000  # What a pass over the throws costs beyond them, counted in throws.
+
+
+def is_short(position: ZazzPosition, points: NDArray[np.int32]) -> bool:
+    """Tell whether the search is feasible. A throw that scores nothing could go on for ever."""
+    rules, least = position.throws.rules, int(points.min())
+    if position.combat or not position.is_deck_known or not least:
+        return False
+    seats, needs = len(position.totals), [max(1, rules.target - each) for each in position.totals]
+    rounds = -(-min(needs) // least) + (rules.finish == "round")
+    kinds = position.kinds.values()
+    piles = min(
+        prod(kind.copies + 1 for kind in kinds), comb(len(kinds) + seats * rounds, len(kinds))
+    )
+    # In a round that is played out, totals over the target count too.
+    beyond = int(points.max()) * (rules.finish == "round")
+    totals = prod(max(1, need - least + 1) + beyond for need in needs)
+    plays = sum(len(kind.plays) + kind.may for kind in kinds)
+    work = seats * totals * piles * plays * (points.size + _CALL_COST)
+    return seats * rounds <= _MOST_THROWS_LEFT and work <= _MOST_WORK
+
+
+class Search:
+    """Each player plays a card for their own best chance, and among equals for the most points."""
+
+    def __init__(self, ruleset: ZazzRuleset, points: NDArray[np.int32]) -> None:
+        self._ruleset, self._points = ruleset, points
+        self._scores = np.unique(points).tolist()
+        self._known: dict[object, Floats] = {}
+
+    def before_throw(self, position: ZazzPosition) -> Floats:
+        """Return the chances, laid out as `race_chances` has them."""
+        if position.over:
+            return np.array(outcome(position.totals))
+        key = position.totals, position.thrower, position.deck, position.discards
+        if key not in self._known:
+            self._known[key] = self._over_the_draw(position)
+        return self._known[key]
+
+    def by_score(self, position: ZazzPosition) -> Floats:
+        """Return by score the chances once this throw is scored, and its card is spent."""
+        chances = np.zeros((self._scores[-1] + 1, 2 * len(position.totals)))
+        for score in self._scores:
+            chances[score] = self.before_throw(position.with_score(score))
+        return chances
+
+    def _over_the_draw(self, position: ZazzPosition) -> Floats:
+        """Return each seat's chance before a throw, as the mean over the dice and the card."""
+        ruleset, points = self._ruleset, self._points
+        cards, pile = ruleset.rules.cards, position.deck or position.discards
+        draws = cards.die_marked / cards.die_sides
+        all_dice = tuple(range(points.ndim))
+        chances: Floats = (1 - draws) * self.by_score(position)[points].mean(axis=all_dice)
+        for card, copies in Counter(pile).items():
+            drawn = position.after(ROLL, Chance((1,), card_die=True, card=card))
+            by_throw, kind = self.by_score(drawn)[points], ruleset.kinds[card]
+            options = [axes_of(ruleset, play) for play in kind.plays] + [()] * kind.may
+            best, best_points = np.full(by_throw.shape, -1.0), np.zeros(points.shape)
+            for axes in options:
+                mean, mean_points = (
+                    by_throw.mean(axes, keepdims=True),
+                    points.mean(axes, keepdims=True),
+                )
+                gain = mean[..., position.thrower] - best[..., position.thrower]
+                is_better = (gain > 1e-12) | (gain >= -1e-12) & (mean_points > best_points + TIE)
+                best = np.where(is_better[..., None], mean, best)
+                best_points = np.where(is_better, mean_points, best_points)
+            chances += draws * copies / len(pile) * best.mean(axis=all_dice)
+        return chances

@@ -1,10 +1,31 @@
-"""The expected score of a throw once some of its dice are thrown again, in plain Python."""
+"""The expected score of a re-roll, and the limit on the number of throws."""
 
 from functools import lru_cache
 from itertools import product
 
 from yakcli.core.dice import Dice
-from yakcli.games.zazz.scoring import Throws, faces_of
+from yakcli.core.errors import BadInput
+from yakcli.games.zazz.rules import ZazzRules
+from yakcli.games.zazz.scoring import Throws, faces_of, throw_count
+
+# The coach goes through every throw, so there is a limit on how many there may be.
+
+MOST_THROWS = 2_000_000
+
+
+def is_solvable(rules: ZazzRules) -> bool:
+    return throw_count(rules) <= MOST_THROWS
+
+
+def require_solvable(rules: ZazzRules) -> None:
+    if not is_solvable(rules):
+        raise BadInput(
+            f"{rules.name} is too large to solve: {throw_count(rules):,} different "
+            f"throws, and the limit is {MOST_THROWS:,}"
+        )
+
+
+# The expected score of a throw once some of its dice are thrown again, in plain Python.
 
 
 class Rerolls:

@@ -13,16 +13,10 @@ from numpy.typing import NDArray
 
 from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.ranking import RankedMove, best_of, ranked_by_chance
-from yakcli.analysis.zazz import search
 from yakcli.analysis.zazz.points import ThrowEvaluator
-from yakcli.analysis.zazz.race import Floats, outcome, race_chances
-from yakcli.analysis.zazz.size import is_solvable
-from yakcli.analysis.zazz.throw_table import (
-    after_reroll,
-    attack_figures,
-    throw_chances,
-    throw_table,
-)
+from yakcli.analysis.zazz.race import Floats, Search, is_short, outcome, race_chances
+from yakcli.analysis.zazz.rerolls import is_solvable
+from yakcli.analysis.zazz.throws import after_reroll, attack_figures, throw_chances, throw_table
 from yakcli.core.moves import PASS, Move
 from yakcli.games.zazz.cards import PlayCard, without
 from yakcli.games.zazz.position import ZazzPosition
@@ -50,8 +44,8 @@ class WinEvaluator:
         return throw_table(self._ruleset, silent)
 
     @cached_property
-    def _search(self) -> search.Search:
-        return search.Search(self._ruleset, self._points)
+    def _search(self) -> Search:
+        return Search(self._ruleset, self._points)
 
     @cached_property
     def _later_play(self) -> tuple[Floats, float]:
@@ -65,7 +59,7 @@ class WinEvaluator:
             return False
         if position.over or not self._ruleset.kinds or len(position.totals) == 1:
             return True
-        return search.is_short(position, self._points)
+        return is_short(position, self._points)
 
     def rank(self, position: ZazzPosition) -> list[RankedMove]:
         by_points, position = self._by_points.rank(position), self._caught_up(position)

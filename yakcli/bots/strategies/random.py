@@ -1,6 +1,6 @@
 """The bot `random` takes any legal move, as the game's seed decides."""
 
-from yakcli.analysis.batch import AtRandom
+from yakcli.analysis.coach import AtRandom
 from yakcli.bots.strategies.strategy import Strategy
 from yakcli.core import rng
 from yakcli.core.moves import Move

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from yakcli.analysis.batch import SoloPlay
+from yakcli.analysis.coach import SoloPlay
 from yakcli.analysis.families import evaluator_for
 from yakcli.analysis.goals import Goal
 from yakcli.analysis.progress import Progress

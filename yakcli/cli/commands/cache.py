@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from yakcli.analysis import cache_folder
+from yakcli.analysis.cache import cache_folder, limit_bytes, shrink_to, stored_tables
 from yakcli.cli.options import Csv, Json, form_of
 from yakcli.cli.output import print_report
 from yakcli.views.cache import cache_report
@@ -27,7 +27,7 @@ def cache(
         yak cache
         yak cache clear
     """
-    form, limit = form_of(as_json, as_csv), cache_folder.limit_bytes()
+    form, limit = form_of(as_json, as_csv), limit_bytes()
     clear = clear or action == "clear"
-    tables = cache_folder.shrink_to(0) if clear else cache_folder.stored_tables()
-    print_report(cache_report(tables, cache_folder.folder(), limit, clear), form)
+    tables = shrink_to(0) if clear else stored_tables()
+    print_report(cache_report(tables, cache_folder(), limit, clear), form)

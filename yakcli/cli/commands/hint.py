@@ -4,9 +4,9 @@ from typing import Annotated
 
 from typer import Option
 
+from yakcli.analysis.coach import PositionSpec
 from yakcli.analysis.goals import Points, parse_goal
-from yakcli.analysis.hint import better_to_win, rank_moves, why
-from yakcli.analysis.position_spec import PositionSpec
+from yakcli.analysis.hints import better_to_win, rank_moves, why
 from yakcli.cli.options import (
     Csv,
     File,

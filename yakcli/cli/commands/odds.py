@@ -1,9 +1,8 @@
 """The command `yak odds`."""
 
+from yakcli.analysis.coach import PositionSpec, RaceOdds
 from yakcli.analysis.families import coach_of
-from yakcli.analysis.hint import win_chances
-from yakcli.analysis.position_spec import PositionSpec
-from yakcli.analysis.results import RaceOdds
+from yakcli.analysis.hints import win_chances
 from yakcli.cli.options import Csv, File, Json, RulesName, SetOption, form_of
 from yakcli.cli.output import print_report, progress_bar, warn
 from yakcli.cli.position_options import (

@@ -1,8 +1,7 @@
 """The command `yak review`."""
 
-from yakcli.analysis.chance_review import review_chances
 from yakcli.analysis.goals import ChanceGoal, parse_goal
-from yakcli.analysis.review import review_game
+from yakcli.analysis.review import review_chances, review_game
 from yakcli.cli.find_game import load_game
 from yakcli.cli.options import Csv, File, GoalOption, Json, Perfect, Plot, form_of
 from yakcli.cli.output import print_report, progress_bar

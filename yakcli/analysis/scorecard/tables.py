@@ -1,9 +1,4 @@
-"""The rules of a card are compiled here, once, into the kernel's tables.
-
-Every entry is the engine's answer, so no rule is stated again. For a state, a throw and an
-outcome, the tables give the legal endings, their points and the next state. kernel/tables.py says
-what each array means.
-"""
+"""Compiling a card's rules into the kernel's tables, and solving them for points."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
@@ -12,14 +7,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yakcli.analysis.kernel.tables import MOST_ENDINGS, Holds, Ints, Lists, Tables
-from yakcli.analysis.scorecard.lattice import lattice_of
-from yakcli.analysis.scorecard.size import too_large
-from yakcli.analysis.scorecard.state_index import StateIndex
+from yakcli.analysis.kernel.library import in_threads, slices
+from yakcli.analysis.kernel.points import solve_states
+from yakcli.analysis.kernel.tables import MOST_ENDINGS, Floats, Holds, Ints, Lists, Tables
+from yakcli.analysis.progress import Progress
+from yakcli.analysis.scorecard.size import StateIndex, too_large
+from yakcli.analysis.scorecard.turn import lattice_of
 from yakcli.core.dice import Dice
 from yakcli.games.scorecard import trick_sets
 from yakcli.games.scorecard.position import keeps_of
 from yakcli.games.scorecard.scoring import Scoring
+
+# The rules of a card are compiled here, once, into the kernel's tables.
+#
+# Every entry is the engine's answer, so no rule is stated again. For a state, a throw and an
+# outcome, the tables give the legal endings, their points and the next state. kernel/tables.py says
+# what each array means.
 
 
 class Gate(NamedTuple):
@@ -175,3 +178,26 @@ def _ints(values: Iterable[int]) -> Ints:
 def _lists(lists: Sequence[Sequence[int]]) -> Lists:
     starts = np.cumsum([0, *map(len, lists)], dtype=np.int32)
     return Lists(starts, np.fromiter(chain.from_iterable(lists), np.uint16))
+
+
+# The solver works back from the full card, a layer at a time by the number of open tricks.
+
+_WORK_A_BLOCK = 2**22  # States x keeps x throws, which is a few milliseconds.
+
+
+def solve_points(transitions: Transitions, label: str, progress: Progress) -> Floats:
+    """Return by slot the points still to come with best play."""
+    tables, done = transitions.tables, 0
+    future = np.zeros(tables.slots)
+
+    def work(states: Ints) -> int:
+        solve_states(tables, states, future)
+        return len(states)
+
+    for open_tricks in range(1, tables.boxes + 1):
+        layer = transitions.states_with(open_tricks)
+        blocks = slices(len(layer), _WORK_A_BLOCK // (tables.keeps * tables.throws))
+        for solved in in_threads(work, (layer[block] for block in blocks)):
+            done += solved
+            progress(label, done, transitions.state_count)
+    return future

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from yakcli.analysis.cache import CachedTable
 from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.ranking import TIE
-from yakcli.analysis.zazz.size import require_solvable
+from yakcli.analysis.zazz.rerolls import require_solvable
 from yakcli.core.dice import Dice
 from yakcli.core.moves import Move
 from yakcli.games.zazz.cards import rerolled_by

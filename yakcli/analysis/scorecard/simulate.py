@@ -10,12 +10,19 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from yakcli.analysis.batch import AtRandom, Batch, BatchSeat, SeatResults, SoloPlay
+from yakcli.analysis.coach import AtRandom, Batch, BatchSeat, SeatResults, SoloPlay
 from yakcli.analysis.goals import Points, PointsThisTurn
-from yakcli.analysis.kernel.play import GAMES_A_BLOCK, Dealer, Games, Offsets, Policy
-from yakcli.analysis.kernel.playbook import Playbook, fits_a_playbook
+from yakcli.analysis.kernel.library import in_threads, slices
+from yakcli.analysis.kernel.play import (
+    GAMES_A_BLOCK,
+    Dealer,
+    Games,
+    Offsets,
+    Playbook,
+    Policy,
+    fits_a_playbook,
+)
 from yakcli.analysis.kernel.tables import Floats
-from yakcli.analysis.kernel.threads import in_threads, slices
 from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.ranking import TIE
 from yakcli.analysis.rng_arrays import Words, keys_of

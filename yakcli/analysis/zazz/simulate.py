@@ -7,10 +7,10 @@ from math import perm
 import numpy as np
 from numpy.typing import NDArray
 
-from yakcli.analysis.batch import Batch, BatchSeat, SeatResults
+from yakcli.analysis.coach import Batch, BatchSeat, SeatResults
 from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.rng_arrays import keys_of, remainder, words
-from yakcli.analysis.zazz.throw_table import throw_table
+from yakcli.analysis.zazz.throws import throw_table
 from yakcli.core import rng
 from yakcli.games.zazz.position import die_step
 from yakcli.games.zazz.rules import Die

@@ -2,11 +2,11 @@
 
 from msgspec import Struct
 
+from yakcli.analysis.coach import WinChances
 from yakcli.analysis.families import chance_evaluator_for, evaluator_for
 from yakcli.analysis.goals import ChanceGoal, Goal, Win, require_rivals
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import RankedMove
-from yakcli.analysis.results import WinChances
 from yakcli.core.family import Position, Ruleset
 from yakcli.core.moves import Move
 
