@@ -9,7 +9,7 @@ from tests.terminal import at_terminal
 from yakcli.core.family import Seat
 from yakcli.engine.game import new_game
 from yakcli.games.rules_file import load_ruleset
-from yakcli.history.folder import History
+from yakcli.history.store import History
 
 GAMES = 10_000
 

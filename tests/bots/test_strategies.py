@@ -5,8 +5,7 @@ import pytest
 
 from tests.helpers import start
 from yakcli.bots.seated import choose
-from yakcli.bots.strategies import registry
-from yakcli.bots.strategies.strategy import Strategy
+from yakcli.bots.strategies import NAMES, Strategy, strategy_named
 from yakcli.core.errors import BadInput
 
 
@@ -18,7 +17,7 @@ def test_an_unknown_strategy_is_an_error_even_with_one_legal_move():
 def test_a_registered_strategy_plays_everywhere_without_a_batch(yak, monkeypatch):
     last = Strategy(summary="the last", choose=lambda game, _: game.position.legal_moves()[-1])
     monkeypatch.setitem(sys.modules, "yakcli.bots.strategies.last", SimpleNamespace(STRATEGY=last))
-    registry.NAMES.append("last")
+    NAMES.append("last")
     try:
         assert {"name": "last", "plays": "the last"} in yak("bot list --json").json
         assert "last\tthe last" in yak(["__complete", "zsh", "auto", "--bot", "la"]).out
@@ -28,5 +27,5 @@ def test_a_registered_strategy_plays_everywhere_without_a_batch(yak, monkeypatch
         run = yak("tournament run last optimal --games 10 --jobs 1 --seed 1 --out t --json").json
         assert [each["name"] for each in run["standings"]] == ["optimal", "last"]
     finally:
-        registry.NAMES.remove("last")
-        registry.strategy_named.cache_clear()
+        NAMES.remove("last")
+        strategy_named.cache_clear()

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from tests.bots.helpers import command, log_of
-from yakcli.tournament.results_log import DECODER
+from yakcli.tournament.log import DECODER
 
 CHECKPOINT, LOG = Path("t/checkpoint"), Path("t/results.jsonl")
 REPORT = "tournament report t --json --html page.html --sample 1"
@@ -11,7 +11,7 @@ REPORT = "tournament report t --json --html page.html --sample 1"
 
 @pytest.fixture
 def league(yak, monkeypatch):
-    monkeypatch.setattr("yakcli.tournament.checkpoint.GAMES_APART", 50)
+    monkeypatch.setattr("yakcli.tournament.log.GAMES_APART", 50)
     bad = command("move = 'dance' if count == 70 else move")
     yak(f"tournament run greedy random {bad} --games 42 --seed 1 --jobs 1 --out t")
 
@@ -32,7 +32,7 @@ def test_a_checkpoint_changes_nothing_but_what_is_decoded(yak, league, monkeypat
             decoded.append(data.count(b"\n"))
             return DECODER.decode_lines(data)
 
-    monkeypatch.setattr("yakcli.tournament.results_log.DECODER", Counting())
+    monkeypatch.setattr("yakcli.tournament.log.DECODER", Counting())
     yak("tournament report t --json")
     assert sum(decoded) < 50
     quick = report(yak)

@@ -12,7 +12,7 @@ import pytest
 
 from tests.helpers import shell
 from yakcli.core.errors import MachineFault
-from yakcli.tournament.pool import local_pool
+from yakcli.tournament.pools import local_pool
 
 
 def test_the_pool_closes_while_its_workers_are_in_mid_write():

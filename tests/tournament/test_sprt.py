@@ -12,7 +12,7 @@ import pytest
 from tests.bots.helpers import log_of
 from tests.contract.comparing import contains
 from tests.helpers import ROOT
-from yakcli.tournament.sprt import SequentialTest
+from yakcli.tournament.ratings import SequentialTest
 
 FIXTURES = ROOT / "tests/fixtures/format-1"
 METHODS = ["generalised", "normal"]

@@ -17,10 +17,9 @@ from typing import IO, cast
 import psutil
 
 from yakcli.bots import RULES_VARIABLE, host
-from yakcli.bots.children import SECONDS_TO_END, exit_status, how_it_ended, signals_held
+from yakcli.bots.children import SECONDS_TO_END, Patience, exit_status, how_it_ended, signals_held
 from yakcli.bots.descendants import kill_descendants
 from yakcli.bots.entrants import Entrant
-from yakcli.bots.patience import Patience
 from yakcli.core.errors import SHORTAGE_ERRNOS, MachineFault, machine_fault, users_environment
 from yakcli.core.text import pastable, printable
 

@@ -8,11 +8,10 @@ from contextlib import ExitStack, closing
 
 from msgspec import Struct
 
-from yakcli.bots.children import how_it_ended
+from yakcli.bots.children import Patience, how_it_ended
 from yakcli.bots.entrants import Entrant
 from yakcli.bots.launch import CannotRun, Launch
-from yakcli.bots.patience import Patience
-from yakcli.bots.strategies.registry import NAMES
+from yakcli.bots.strategies import NAMES
 from yakcli.core import limits
 from yakcli.core.errors import BadInput, MachineFault
 from yakcli.core.text import nearest, pastable, quoted

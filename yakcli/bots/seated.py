@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from yakcli.analysis.progress import Progress
-from yakcli.bots.strategies.registry import NAMES, strategy_named
+from yakcli.bots.strategies import NAMES, strategy_named
 from yakcli.core.errors import BadFile, BadInput
 from yakcli.core.family import Ruleset, Seat
 from yakcli.core.moves import InputWarning, Move

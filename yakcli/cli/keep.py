@@ -34,7 +34,7 @@ def _update_history(file: GameFile, before: Game, after: Game, by_person: bool) 
 
     Only a person adds a game, but anyone may correct one that is kept.
     """
-    from yakcli.history.folder import History, Outcome, history_path
+    from yakcli.history.store import History, Outcome, history_path
 
     if (path := history_path()) is None:
         return ""

@@ -8,10 +8,9 @@ from yakcli.analysis.losses import SAMPLE, can_grade_unasked
 from yakcli.cli.output import print_report, progress_bar, warn
 from yakcli.games.families import ruleset_from
 from yakcli.tournament import standings
-from yakcli.tournament.changes import require_in_field
 from yakcli.tournament.folder import Folder
-from yakcli.tournament.losses import tournament_losses
-from yakcli.tournament.settings import TournamentSettings
+from yakcli.tournament.settings import TournamentSettings, require_in_field
+from yakcli.tournament.standings import tournament_losses
 from yakcli.tournament.tally import Tally
 from yakcli.views.plots import check_plot, plot_ratings
 from yakcli.views.report import Form

@@ -12,11 +12,10 @@ from yakcli.cli.output import complain, progress_bar, warn
 from yakcli.cli.signals import ending_cleanly
 from yakcli.core.text import pastable, pastable_names
 from yakcli.tournament import runner
-from yakcli.tournament.bots_files import require_unchanged
-from yakcli.tournament.bots_folder import folder_to_resume_in, require_own_folders
 from yakcli.tournament.folder import Folder
-from yakcli.tournament.matches import in_whole_deals
-from yakcli.tournament.pool import Pool, local_pool
+from yakcli.tournament.league import folder_to_resume_in, require_own_folders, require_unchanged
+from yakcli.tournament.pools import Pool, local_pool
+from yakcli.tournament.schedule import in_whole_deals
 from yakcli.tournament.settings import TournamentSettings
 from yakcli.tournament.tally import Tally
 

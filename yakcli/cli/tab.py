@@ -14,7 +14,7 @@ from typer._click import Command, Context, Parameter
 from typer.core import TyperGroup, TyperOption
 
 from yakcli.bots.seated import SEAT_PREFIX
-from yakcli.bots.strategies.registry import summaries
+from yakcli.bots.strategies import summaries
 from yakcli.cli.find_game import named_file
 from yakcli.cli.registry import arguments_of, root_command, summary
 from yakcli.cli.shell_words import Word, split

@@ -22,9 +22,8 @@ from yakcli.core.moves import Roll
 from yakcli.core.text import listed, quoted
 from yakcli.engine import files
 from yakcli.engine.game import Game, new_game
-from yakcli.history.folder import game_tag
-from yakcli.history.index import GameFolder, KeptGame
-from yakcli.history.summary import label_of, variant_of
+from yakcli.history.index import GameFolder, KeptGame, label_of, variant_of
+from yakcli.history.store import game_tag
 
 CLEAR_LOSS = 2.0  # Points.
 _RECENT_GAMES, _MOST_BARREN_GAMES = 100, 200

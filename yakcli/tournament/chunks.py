@@ -26,8 +26,8 @@ from yakcli.core.family import Seat
 from yakcli.core.text import pastable
 from yakcli.engine.game import new_game
 from yakcli.games.families import ruleset_from
-from yakcli.tournament.matches import Fixtures
 from yakcli.tournament.records import GameRecord, finishing_ranks
+from yakcli.tournament.schedule import Fixtures
 
 MOST_TIMEOUTS = 3  # In games in a row, after which a bot forfeits the rest of its chunk.
 

@@ -14,11 +14,11 @@ from typing import Any
 from uuid import uuid4
 
 from yakcli.analysis.jobs import in_one_thread
+from yakcli.bots.children import Patience
 from yakcli.bots.launch import do_without_if_absent
-from yakcli.bots.patience import Patience
 from yakcli.core.errors import BadInput, MachineFault, YakError
 from yakcli.core.text import printable, quoted
-from yakcli.tournament.pool import CHUNKS_A_JOB, AnyChunk, Pool, Result
+from yakcli.tournament.pools import CHUNKS_A_JOB, AnyChunk, Pool, Result
 from yakcli.tournament.remote import other_build, sealed
 from yakcli.tournament.source_digest import BUILD
 

@@ -19,13 +19,15 @@ from yakcli.core.text import pastable, printable
 from yakcli.engine import files
 from yakcli.engine.game import Game
 from yakcli.games.families import build_ruleset
-from yakcli.tournament.changes import within_the_log
-from yakcli.tournament.checkpoint import Checkpoint
-from yakcli.tournament.matches import games_planned
-from yakcli.tournament.records import DECODER, GameRecord, OtherRun
-from yakcli.tournament.replay import QUICK, THOROUGH, replay
-from yakcli.tournament.results_log import Block, ResultsLog
-from yakcli.tournament.settings import TournamentSettings, read_settings, write_settings
+from yakcli.tournament.log import Block, Checkpoint, ResultsLog
+from yakcli.tournament.records import DECODER, QUICK, THOROUGH, GameRecord, OtherRun, replay
+from yakcli.tournament.schedule import games_planned
+from yakcli.tournament.settings import (
+    TournamentSettings,
+    read_settings,
+    within_the_log,
+    write_settings,
+)
 from yakcli.tournament.tally import Tally
 
 _GAMES_AHEAD = 10_000

@@ -13,9 +13,8 @@ from yakcli.bots.process import check_start
 from yakcli.games.families import ruleset_from
 from yakcli.tournament.chunks import Chunk, call_off, play_chunk
 from yakcli.tournament.folder import LogWriter
-from yakcli.tournament.matches import games_planned
-from yakcli.tournament.pool import Pool
-from yakcli.tournament.schedule import Schedule, Turn, chunk_end, games_of
+from yakcli.tournament.pools import Pool
+from yakcli.tournament.schedule import Schedule, Turn, chunk_end, games_of, games_planned
 from yakcli.tournament.settings import TournamentSettings
 
 # Games of a chunk that batches play, and that may span matches. They grow, so results come soon.

@@ -1,19 +1,22 @@
-"""A tournament's settings are all that is needed to play it, and to play it again."""
+"""A tournament's settings, and the changes that a league makes to them."""
 
 from collections.abc import Sequence
 from math import comb
 from typing import Any, Literal
 
 from msgspec import Struct, convert, json, to_builtins
+from msgspec.structs import replace
 
 from yakcli.bots.entrants import Entrant
 from yakcli.bots.process import Conditions
-from yakcli.bots.strategies.registry import strategy_named
+from yakcli.bots.strategies import strategy_named
 from yakcli.core import limits
 from yakcli.core.errors import BadFile, BadInput
-from yakcli.core.text import check_names
+from yakcli.core.text import check_names, counted, listed, quoted
 from yakcli.engine.document import check_format, decode_json, oldest_format
-from yakcli.tournament.sprt import Method
+from yakcli.tournament.ratings import Method
+
+# A tournament's settings are all that is needed to play it, and to play it again.
 
 MOST_BOTS = 64
 MOST_MATCHES = 100_000
@@ -137,3 +140,81 @@ def read_settings(data: bytes) -> TournamentSettings:
     outline = convert(document, _Outline)
     document.setdefault("phases", _as_in_format_1(outline.games, [b.name for b in outline.bots]))
     return checked(convert(document, TournamentSettings))
+
+
+# A tournament changes by a new phase, which leaves its log as it is.
+
+
+def with_more_games(settings: TournamentSettings, logged: int, games: int) -> TournamentSettings:
+    if games == settings.games:
+        return settings
+    _refuse_in_a_knockout(settings, "more games could change who went on")
+    if games < settings.games:
+        raise BadInput(f"--games cannot be fewer than the {settings.games:,} that it has now")
+    first, *later = settings.phases
+    if len(settings.bots) == settings.seats and not later:  # One match has but one order.
+        return checked(replace(settings, games=games, phases=(replace(first, games=games),)))
+    return _with_phase(replace(settings, games=games), logged, settings.phases[-1].field)
+
+
+def with_bots(
+    settings: TournamentSettings, logged: int, entrants: Sequence[Entrant]
+) -> TournamentSettings:
+    """A bot with a known name takes that one's place, and with it its seats and its dice."""
+    _refuse_other_bots(settings)
+    if not entrants:
+        return settings
+    bots = {bot.name: bot for bot in (*settings.bots, *entrants)}
+    entered = [bot.name for bot in entrants]
+    field = [name for name in bots if name in (*settings.phases[-1].field, *entered)]
+    replaced = [name for name in settings.names if name in entered]
+    return _with_phase(replace(settings, bots=tuple(bots.values())), logged, field, replaced)
+
+
+def without_bots(
+    settings: TournamentSettings, logged: int, names: Sequence[str]
+) -> TournamentSettings:
+    _refuse_other_bots(settings)
+    for name in names:
+        require_in_field(settings, name)
+    field = [name for name in settings.phases[-1].field if name not in names]
+    if settings.pairing == "gauntlet" and settings.names[0] in names:
+        raise BadInput(
+            f"{settings.names[0]} is in every game of this gauntlet, so it cannot be dropped"
+        )
+    if len(field) < settings.seats:
+        raise BadInput(
+            f"that would leave {counted(len(field), 'bot')} for tables of {settings.seats}"
+        )
+    return _with_phase(settings, logged, field)
+
+
+def require_in_field(settings: TournamentSettings, name: str, prefix: str = "") -> None:
+    if name not in (field := settings.phases[-1].field):
+        raise BadInput(
+            f"{prefix}no bot in the standings is {quoted(name)}", f"they are {listed(field)}"
+        )
+
+
+def within_the_log(settings: TournamentSettings, logged: int) -> TournamentSettings:
+    """If the log was cut short of a change, make that change now: the earlier bots may be gone."""
+    phases = (replace(phase, after=min(phase.after, logged)) for phase in settings.phases)
+    return replace(settings, phases=tuple(phases))
+
+
+def _with_phase(
+    settings: TournamentSettings, logged: int, field: Sequence[str], replaced: Sequence[str] = ()
+) -> TournamentSettings:
+    phase = Phase(logged, settings.games, tuple(field), tuple(replaced))
+    return checked(replace(settings, phases=(*settings.phases, phase)))
+
+
+def _refuse_other_bots(settings: TournamentSettings) -> None:
+    _refuse_in_a_knockout(settings, "other bots would make another bracket")
+    if settings.sprt:
+        raise BadInput("an SPRT is a test of the two bots that it began with", "Start a new one")
+
+
+def _refuse_in_a_knockout(settings: TournamentSettings, why: str) -> None:
+    if settings.pairing == "knockout":
+        raise BadInput(f"a knockout cannot be changed, for {why}", "Start a new one")

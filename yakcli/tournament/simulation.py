@@ -14,12 +14,12 @@ from yakcli.analysis.families import simulator_for
 from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.rng_arrays import nth_seeds
 from yakcli.bots import seated
-from yakcli.bots.strategies.registry import strategy_named
+from yakcli.bots.strategies import strategy_named
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset, Seat
 from yakcli.engine.game import new_game
 from yakcli.games.families import ruleset_from
-from yakcli.tournament.pool import local_pool
+from yakcli.tournament.pools import local_pool
 
 MOST_GAMES = 10**12
 _BATCHED, _STEPPED = 2**20, 200  # Games in a chunk.

@@ -1,14 +1,20 @@
-"""The standings are a tournament's report, made from the tally of its log."""
+"""A tournament's report: standings, ratings and losses against best play."""
+
+from functools import partial
 
 from msgspec import Struct
 
-from yakcli.analysis.losses import BotLosses
-from yakcli.tournament.knockout import Knockout
-from yakcli.tournament.matches import games_planned
-from yakcli.tournament.ratings import fit
-from yakcli.tournament.scores import NotableGame
-from yakcli.tournament.sprt import BOUND, Method
-from yakcli.tournament.tally import Tally
+from yakcli.analysis.losses import BotLosses, LossFinder, whole_decisions
+from yakcli.analysis.progress import Progress, silent
+from yakcli.analysis.review import Decision
+from yakcli.games.families import build_ruleset
+from yakcli.tournament.folder import Folder
+from yakcli.tournament.ratings import BOUND, Method, fit
+from yakcli.tournament.records import GameRecord, replay
+from yakcli.tournament.schedule import Knockout, games_planned
+from yakcli.tournament.tally import NotableGame, Tally
+
+# The standings are a tournament's report, made from the tally of its log.
 
 
 class Standing(Struct):
@@ -170,3 +176,40 @@ def _sprt_verdict(sprt: Sprt, names: list[str]) -> str:
     if sprt.accepted == "elo1":
         return f"The SPRT is decided: {lead} more than {sprt.elo0:g} Elo, beyond chance {figures}."
     return f"The SPRT is decided: {lead} less than {sprt.elo1:g} Elo, beyond chance {figures}."
+
+
+# Why a bot loses is found by grading a sample of its games against best play.
+
+
+def tournament_losses(folder: Folder, sample: int, progress: Progress) -> dict[str, BotLosses]:
+    settings = folder.settings()
+    ruleset = build_ruleset(settings.rules)
+    finders = {bot.name: LossFinder(bot.name) for bot in settings.field}
+    done, most = 0, sample * len(finders)
+    for record in folder.standing_games(silent) if ruleset.has_decisions else ():
+        if not (wanted := [name for name in _finishers(record) if finders[name].games < sample]):
+            continue
+        graded = whole_decisions(replay(ruleset, record), progress)
+        command = partial(_command, folder, record.game)
+        for name in wanted:
+            finders[name].add(graded[record.players.index(name)] or [], record.game, command)
+        progress("Grading", done := done + len(wanted), most)
+        if done == most:
+            break
+    return {name: finder.result() for name, finder in finders.items() if finder.games}
+
+
+def _finishers(record: GameRecord) -> list[str]:
+    """Return the bots that played a game to its end. One that is left alone does not."""
+    out = [forfeit.player for forfeit in record.forfeits]
+    left = [name for name in record.players if name not in out]
+    return left if len(left) > 1 else []
+
+
+def game_command(folder: str, game: int) -> str:
+    """Return the command that replays a game, whatever $YAK_FILE is."""
+    return f"yak tournament game {folder} {game} | yak replay -f -"
+
+
+def _command(folder: Folder, game: int, decision: Decision) -> str:
+    return f"{game_command(folder.name, game)} --at {decision.number}"

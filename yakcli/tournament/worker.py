@@ -13,8 +13,7 @@ from multiprocessing.connection import Connection, Pipe
 from queue import SimpleQueue
 from typing import Any
 
-from yakcli.bots.children import SECONDS_TO_END, exit_status, how_it_ended, signals_held
-from yakcli.bots.patience import Patience
+from yakcli.bots.children import SECONDS_TO_END, Patience, exit_status, how_it_ended, signals_held
 from yakcli.core.errors import MachineFault, machine_fault
 
 _FROM_TERMINAL = signal.SIGINT, signal.SIGHUP, signal.SIGQUIT  # These reach the whole group.

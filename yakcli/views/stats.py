@@ -6,8 +6,8 @@ from itertools import groupby
 from yakcli.analysis.ranking import KINDS
 from yakcli.core.family import Rows
 from yakcli.core.text import listed, points_lost, whole_percent
+from yakcli.history.index import label_of
 from yakcli.history.stats import Course, PlayerStats, Stats
-from yakcli.history.summary import label_of
 from yakcli.views.losses import loss_words
 from yakcli.views.report import Block, Report, TrendChart, Unwrapped, figure
 

@@ -9,7 +9,7 @@ from yakcli.analysis.progress import silent
 from yakcli.analysis.rng_arrays import nth_seeds
 from yakcli.analysis.scorecard import simulate as scorecard_simulator
 from yakcli.bots.seated import choose
-from yakcli.bots.strategies.registry import strategy_named
+from yakcli.bots.strategies import strategy_named
 from yakcli.core.family import Seat
 from yakcli.core.rng import nth_seed
 from yakcli.engine.game import new_game

@@ -8,7 +8,7 @@ import msgspec
 import typer
 from typer import Argument
 
-from yakcli.bots.strategies.registry import summaries
+from yakcli.bots.strategies import summaries
 from yakcli.cli.options import (
     STARTUP,
     TIMEOUT,

@@ -13,8 +13,8 @@ from yakcli.cli.output import complain, print_any_game, print_report, progress_b
 from yakcli.core.errors import BadFile, BadInput
 from yakcli.core.text import pastable, quoted
 from yakcli.engine.game import Game
-from yakcli.history.folder import Outcome, date_in, require_history
 from yakcli.history.index import GameFolder, KeptGame
+from yakcli.history.store import Outcome, date_in, require_history
 from yakcli.views.history import history_report
 
 Number = Annotated[int, Argument(metavar="N", help="The game's number in yak history.")]

@@ -16,8 +16,8 @@ from yakcli.core import limits
 from yakcli.core.errors import BadInput
 from yakcli.core.moves import MoveRequest, parse_request
 from yakcli.history import drills
-from yakcli.history.folder import history_path
 from yakcli.history.index import GameFolder
+from yakcli.history.store import history_path
 from yakcli.tui.practice import Practice, PracticeScreen
 from yakcli.views.paragraphs import print_paragraphs
 

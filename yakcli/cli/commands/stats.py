@@ -8,8 +8,7 @@ from yakcli.cli.options import Csv, Json, Plot, form_of
 from yakcli.cli.output import print_report, progress_bar, warn
 from yakcli.core.errors import BadInput
 from yakcli.core.text import quoted
-from yakcli.history.sources import results_from
-from yakcli.history.stats import gather
+from yakcli.history.stats import gather, results_from
 from yakcli.views.plots import check_plot, plot_trends
 from yakcli.views.stats import stats_report, trend_charts
 

@@ -83,8 +83,8 @@ def run(
     """
     from yakcli.cli import league_play
     from yakcli.cli.league_output import Output
-    from yakcli.tournament.enrolment import first_entrants
     from yakcli.tournament.folder import Folder
+    from yakcli.tournament.league import first_entrants
     from yakcli.tournament.schedule import in_oldest_order
     from yakcli.tournament.settings import Phase, TournamentSettings, checked
 
@@ -137,8 +137,8 @@ def resume(
     """
     from yakcli.cli import league_play
     from yakcli.cli.league_output import Output
-    from yakcli.tournament.changes import with_more_games
     from yakcli.tournament.folder import Folder
+    from yakcli.tournament.settings import with_more_games
 
     def change(settings: TournamentSettings, logged: int) -> TournamentSettings:
         if games is not None:
@@ -178,9 +178,9 @@ def add(
     """
     from yakcli.cli import league_play
     from yakcli.cli.league_output import Output
-    from yakcli.tournament.changes import with_bots
-    from yakcli.tournament.enrolment import late_entrants
     from yakcli.tournament.folder import Folder
+    from yakcli.tournament.league import late_entrants
+    from yakcli.tournament.settings import with_bots
 
     def change(settings: TournamentSettings, logged: int) -> TournamentSettings:
         entrants = late_entrants(settings, bots or [], roster, folder, bots_folder, complain)
@@ -214,8 +214,8 @@ def drop(
         yak tournament drop league random
     """
     from yakcli.cli.league_output import Output
-    from yakcli.tournament.changes import without_bots
     from yakcli.tournament.folder import Folder
+    from yakcli.tournament.settings import without_bots
 
     output, folder = Output(form_of(as_json, as_csv), anchor, html), Folder(directory)
     with folder.appending() as log:

@@ -1,0 +1,170 @@
+"""Enrolling bots, and checking their folders and files."""
+
+import os
+from collections.abc import Callable, Sequence
+from hashlib import file_digest
+
+from msgspec.structs import replace
+
+from yakcli.bots.entrants import Entrant, read_entrants, read_roster
+from yakcli.bots.launch import working_folder
+from yakcli.bots.strategies import NAMES
+from yakcli.core.errors import BadFile, BadInput, MachineFault
+from yakcli.core.text import check_names, listed, name_meant, pastable
+from yakcli.tournament.folder import Folder
+from yakcli.tournament.settings import TournamentSettings
+
+# A bot's files are noted when it is entered, so that one name never stands for two bots.
+
+
+def entered(bot: Entrant, directory: str, here: str) -> Entrant:
+    """Return a bot that was named in the folder `here`, as a tournament in `directory` keeps it."""
+    if bot.built_in:
+        return bot
+    folder = bot.folder or here
+    if directory and (folder + os.sep).startswith(directory.rstrip(os.sep) + os.sep):
+        folder = folder[len(directory) :].lstrip(os.sep)  # So that it moves with the directory.
+    return with_digests(replace(bot, folder=folder), directory)
+
+
+def with_digests(bot: Entrant, directory: str) -> Entrant:
+    files = bot.files_in(directory)
+    if len(files) > 1:
+        files.pop(bot.command[0], None)  # That is an interpreter, which may well be upgraded.
+    return replace(
+        bot, digests={w: digest for w, path in files.items() if (digest := _digest(path))}
+    )
+
+
+def _digest(path: str) -> str | None:
+    try:
+        with open(path, "rb") as file:
+            return file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return None
+
+
+def require_unchanged(
+    bots: Sequence[Entrant], directory: str, advice: Callable[[Sequence[str]], str]
+) -> None:
+    """`advice` gets the names of the changed bots. A missing file is left for the start check."""
+    changed = [
+        (bot.name, word)
+        for bot in bots
+        for word, path in bot.files_in(directory).items()
+        if word in bot.digests and _digest(path) not in (None, bot.digests[word])
+    ]
+    if changed:
+        files = listed(f"{pastable(word)} of {name}" for name, word in changed)
+        verb = "have" if changed[1:] else "has"
+        raise BadFile(f"{files} {verb} changed since being entered", advice([*dict(changed)]))
+
+
+# Bots run in the folder where their tournament was started.
+
+
+def _need_a_folder(bots: Sequence[Entrant]) -> bool:
+    return not all(bot.built_in for bot in bots)
+
+
+def folder_to_start_in(bots: Sequence[Entrant], out: str) -> str:
+    """Return the working folder as the settings keep it. It is empty if unfit and not needed."""
+    try:
+        here = working_folder()
+    except MachineFault:
+        if _need_a_folder(bots) or not os.path.isabs(out):
+            raise
+        return ""
+    try:
+        here.encode()
+    except UnicodeEncodeError:
+        if _need_a_folder(bots):
+            raise BadInput(
+                f"the name of the working folder, {pastable(here)}, is not UTF-8, so the "
+                "tournament cannot record it",
+                "Rename it, or start from another",
+            ) from None
+        return ""
+    return here
+
+
+def folder_to_resume_in(settings: TournamentSettings, chosen: str | None) -> str:
+    """Return the bots' folder. Any other might hold different bots under the same names."""
+    if chosen is not None:
+        if not os.path.isdir(chosen):
+            raise BadInput(f"--directory must name a folder, and {pastable(chosen)} is none")
+        return os.path.realpath(chosen)
+    within = [bot for bot in settings.field if not os.path.isabs(bot.folder)]
+    if _need_a_folder(within) and not os.path.isdir(settings.directory):
+        raise BadFile(
+            f"the bots' folder {pastable(settings.directory)} has moved or gone",
+            "Put it back, or give this command its new place, with --directory FOLDER",
+        )
+    return settings.directory
+
+
+def require_own_folders(bots: Sequence[Entrant], directory: str) -> None:
+    for bot in bots:
+        if bot.folder and not os.path.isdir(folder := bot.folder_in(directory) or ""):
+            raise BadFile(
+                f"the folder {pastable(folder)} of the bot {bot.name} has moved or gone",
+                "Put it back or leave a link there, or else drop the bot or add it anew",
+            )
+
+
+# Bots are enrolled from the command line and from a roster, at the start or later.
+
+
+def first_entrants(
+    specs: Sequence[str], roster: str | None, out: str
+) -> tuple[tuple[Entrant, ...], str]:
+    """Return the entrants of a new tournament, and the directory that they run from."""
+    bots = [*read_entrants(specs), *([] if roster is None else read_roster(roster))]
+    here = folder_to_start_in(bots, out)
+    return tuple(entered(bot, here, here) for bot in bots), here
+
+
+def late_entrants(
+    settings: TournamentSettings,
+    specs: Sequence[str],
+    roster: str | None,
+    folder: Folder,
+    moved_to: str | None,
+    say: Callable[[str], None],
+) -> list[Entrant]:
+    """Return the bots that are named, and those of the roster that are new or have changed."""
+    known = {bot.name: bot for bot in settings.bots}
+    again = [name for spec in specs if (name := _known_as(spec, settings.names))]
+    named = read_entrants([spec for spec in specs if not _known_as(spec, settings.names)])
+    in_roster = [] if roster is None else read_roster(roster)
+    directory = folder_to_resume_in(settings, moved_to)
+    here = folder_to_start_in([*named, *in_roster], str(folder.path))
+    entrants = [entered(bot, directory, here) for bot in named]
+    for bot in entrants:
+        if bot.name not in known and (owners := _owners(bot, settings.field, directory)):
+            say(f"{bot.name} is a new bot, although it runs a file of {listed(owners)}")
+    for bot in (entered(each, directory, here) for each in in_roster):
+        if bot.name in again:
+            again.remove(bot.name)
+            entrants.append(bot)
+        elif bot.name in known and bot.name not in settings.phases[-1].field:
+            say(f"{bot.name} was dropped, and stays out unless it is named beside --roster")
+        # Version 1.0 noted no digests, so its bots are taken to be as they were.
+        elif bot not in settings.field and replace(bot, digests={}) not in settings.field:
+            entrants.append(bot)
+    entrants += [with_digests(known[name], directory) for name in again]
+    check_names([bot.name for bot in entrants])
+    return entrants
+
+
+def _known_as(spec: str, names: Sequence[str]) -> str | None:
+    """The name of a built-in bot never stands for an entrant's that only looks like it."""
+    return None if spec in NAMES and spec not in names else name_meant(spec, names)
+
+
+def _owners(bot: Entrant, field: Sequence[Entrant], directory: str) -> list[str]:
+    def scripts(each: Entrant) -> set[str]:
+        files = each.files_in(directory)
+        return {os.path.realpath(files[word]) for word in each.digests if word in files}
+
+    return [other.name for other in field if scripts(other) & scripts(bot)]
