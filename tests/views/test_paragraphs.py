@@ -1,4 +1,4 @@
-from yakcli.views.paragraphs import print_paragraphs, wrap
+from yakcli.views.report import print_paragraphs, wrap
 
 
 def test_lines_break_between_words_by_their_width_on_screen():

@@ -38,13 +38,13 @@ def print_report(report: Report, form: Form) -> None:
     if form == "json":
         write_bytes(msgspec.json.encode(report.json) + b"\n")
     elif form == "csv":
-        from yakcli.views.csv import csv_line
+        from yakcli.views.report import csv_line
 
         write_bytes("".join(map(csv_line, report.csv)).encode())
     elif isinstance(report.text, str):
         print(report.text, end="")
     elif all(isinstance(block, str) for block in report.text):
-        from yakcli.views.paragraphs import print_paragraphs
+        from yakcli.views.report import print_paragraphs
 
         print_paragraphs(list(map(str, report.text)))
     else:

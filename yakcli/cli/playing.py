@@ -16,7 +16,7 @@ from yakcli.engine.store import GameFile
 from yakcli.service import Change, GameService
 from yakcli.tui.commands import obey_unless_a_move
 from yakcli.tui.tutor import Tutor
-from yakcli.views.paragraphs import print_paragraphs
+from yakcli.views.report import print_paragraphs
 
 _LINES = "A line can also be hint, undo, redo, amend or player. For the pad, type: score sixes 18"
 
@@ -29,9 +29,8 @@ def play_by_keys(
     is_pad: bool,
     doubts: Sequence[InputWarning] = (),
 ) -> None:
-    from yakcli.tui import loop
-    from yakcli.tui.chances import BackgroundChances
-    from yakcli.tui.session import Session
+    from yakcli.tui.keyboard import run
+    from yakcli.tui.session import BackgroundChances, Session
 
     warnings: list[str] = []  # The screen would wipe them at once.
     service, chances = service_for(place, warnings.append), BackgroundChances()
@@ -40,7 +39,7 @@ def play_by_keys(
     session.warn(doubts)
     while not session.is_done:
         with ending_cleanly():
-            loop.run(session, chances.take_news)
+            run(session, chances.take_news)
         print_board(session.game, file, news=news, suggest=not session.wants_review)
         say_if_kept(session.news)
         for warning in dict.fromkeys(warnings):

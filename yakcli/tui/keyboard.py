@@ -1,4 +1,4 @@
-"""A terminal that gives one key at a time, and is always put back as it was."""
+"""Reading keys from the terminal, and the loop that hands them to a screen."""
 
 import os
 import re
@@ -9,10 +9,15 @@ import termios
 import tty
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
+from typing import Protocol
 
 from rich.console import Console
 from rich.control import Control
 from rich.text import Text
+
+from yakcli.views.terminal import RenderOptions, open_console, render_options
+
+# A terminal that gives one key at a time, and is always put back as it was.
 
 _NAMES = {
     **{
@@ -106,3 +111,26 @@ class Keyboard:
                     os.killpg(0, signal.SIGTSTP)
                     self.__enter__()
                 yield "redraw" if key == _SUSPEND else key
+
+
+# The loop draws a screen, and hands each key to it.
+
+
+class Screen(Protocol):
+    is_done: bool
+
+    def press(self, key: str) -> None: ...
+
+    def lines(self, render: RenderOptions, height: int) -> list[Text]: ...
+
+
+def run(screen: Screen, has_news: Callable[[], bool] = lambda: False) -> None:
+    console = open_console()
+    with Keyboard(console) as keyboard:
+        keyboard.draw(screen.lines(render_options(console), console.height))
+        for key in keyboard.presses(has_news):
+            if key != "redraw":
+                screen.press(key)
+            if screen.is_done:
+                break
+            keyboard.draw(screen.lines(render_options(console), console.height))

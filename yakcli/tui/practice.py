@@ -11,8 +11,8 @@ from yakcli.core.moves import Move
 from yakcli.core.text import points_lost
 from yakcli.history.drills import Drill
 from yakcli.tui import screen
+from yakcli.tui.controls import ThrowControls
 from yakcli.tui.keyboard import as_command
-from yakcli.tui.throw_controls import ThrowControls
 from yakcli.tui.tutor import Tutor
 from yakcli.views.families import view_of
 from yakcli.views.terminal import GOOD, HELD, RenderOptions

@@ -13,7 +13,7 @@ from yakcli.core.text import joined
 from yakcli.engine.game import Game, Step
 from yakcli.tui import screen
 from yakcli.tui.keyboard import as_command
-from yakcli.tui.prompt import Prompt, edited
+from yakcli.tui.screen import Prompt, edited
 from yakcli.tui.tutor import Tutor
 from yakcli.views.terminal import GOOD, HELD, QUIET, RenderOptions
 

@@ -1,4 +1,4 @@
-"""The screens of play, replay and practice share their layout: a board, a message, and keys."""
+"""The layout that all screens share, and a prompt for a line of text."""
 
 from collections.abc import Sequence
 
@@ -7,10 +7,12 @@ from rich.text import Text
 
 from yakcli.analysis.coach import WinChances
 from yakcli.core.moves import Move
-from yakcli.core.text import whole_percent
+from yakcli.core.text import printable, whole_percent
 from yakcli.engine.game import Game, Step
 from yakcli.views.board import board, events
 from yakcli.views.terminal import ACCENT, QUIET, RenderOptions, clipped, flowed, to_left, wrapped
+
+# The screens of play, replay and practice share their layout: a board, a message, and keys.
 
 ARROWS = "up", "down", "left", "right"
 Keys = list[tuple[str, str]]  # Each with what it does.
@@ -83,3 +85,28 @@ def game_screen(
     told = message or events(steps, render, spare)[-spare:]
     gap = [Text()] * min(height - len(lines) - len(told) - len(footer), 6 - len(told))
     return [*lines, *told, *gap, *footer][-height:]
+
+
+# A prompt takes a line of text at the foot of a screen.
+
+_LONGEST = 200
+
+
+def edited(text: str, key: str) -> str:
+    if key == "backspace":
+        return text[:-1]
+    return (text + key)[:_LONGEST] if len(key) == 1 and printable(key) == key else text
+
+
+def typing_line(lead: str, text: str, width: int) -> Text:
+    """Show what is typed, with a cursor. Of too long a line, the end shows."""
+    return Text.assemble((lead, ACCENT), text[-max(1, width - len(lead) - 2) :], ("_", "blink"))
+
+
+class Prompt:
+    def __init__(self, lead: str, advice: str, text: str = "") -> None:
+        self.lead, self.advice, self.text = lead, advice, text
+
+    def footer(self, render: RenderOptions) -> list[Text]:
+        keys = key_line([("Enter", "do it"), ("Esc", "go back")], render)
+        return [typing_line(self.lead, self.text, render.width), *keys]

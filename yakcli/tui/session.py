@@ -1,25 +1,68 @@
-"""A session of one-key play makes the moves that the keys give, and says what happened."""
+"""A session of full-screen play."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from queue import SimpleQueue
+from threading import Thread
 
 from msgspec import Struct
 from rich.text import Text
 
-from yakcli.analysis.hints import has_quick_chances
+from yakcli.analysis.coach import WinChances
+from yakcli.analysis.hints import has_quick_chances, win_chances
+from yakcli.analysis.jobs import limited_to
+from yakcli.analysis.progress import silent
 from yakcli.analysis.ranking import GradedMove
 from yakcli.core.errors import BadFile, YakError
 from yakcli.core.moves import Chance, InputWarning, Move, MoveRequest, parse_request
 from yakcli.engine.game import Edit, Game, Step, new_game
 from yakcli.service import Change, ChangedElsewhere, GameService
 from yakcli.tui import screen
-from yakcli.tui.chances import BackgroundChances
 from yakcli.tui.commands import PLAYER_USAGE, amend_usage, obey_unless_a_move
+from yakcli.tui.controls import PadControls, ThrowControls
 from yakcli.tui.keyboard import as_command
-from yakcli.tui.pad_controls import PadControls
-from yakcli.tui.prompt import Prompt, edited
-from yakcli.tui.throw_controls import ThrowControls
+from yakcli.tui.screen import Prompt, edited
 from yakcli.tui.tutor import Tutor
 from yakcli.views.terminal import GOOD, HELD, RenderOptions
+
+# The chances to win are worked out in the background, so that no key waits for them.
+
+
+class BackgroundChances:
+    def __init__(self) -> None:
+        self._asked: Game | None = None
+        self._queue: SimpleQueue[Game] = SimpleQueue()
+        self._answer: tuple[Game, WinChances | None] | None = None
+        self._has_news = False
+
+    def take_news(self) -> bool:
+        """Tell whether an answer has come since this was last asked."""
+        had_news = self._has_news
+        if had_news:
+            self._has_news = False
+        return had_news
+
+    def of(self, game: Game) -> WinChances | None:
+        """Return the game's chances if they are ready, and otherwise ask for them."""
+        if self._asked is None:
+            Thread(target=self._work, daemon=True).start()
+        if game is not self._asked:
+            self._asked = game
+            self._queue.put(game)
+        answer = self._answer
+        return answer[1] if answer and answer[0] is game else None
+
+    def _work(self) -> None:
+        while True:
+            game, chances = self._queue.get(), None
+            if self._queue.empty():  # Otherwise the player has already moved on.
+                # Whatever goes wrong here, the game goes on, and yak odds says what it is.
+                with suppress(Exception), limited_to(1):
+                    chances = win_chances(game.ruleset, game.position, silent)
+                self._answer, self._has_news = (game, chances), True
+
+
+# A session of one-key play makes the moves that the keys give, and says what happened.
 
 _THROW_KEYS = [
     ("space", "throw the dice that are not held"),

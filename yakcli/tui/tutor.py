@@ -11,7 +11,7 @@ from yakcli.core.moves import Move
 from yakcli.core.text import percent, points_lost
 from yakcli.engine.game import Game
 from yakcli.views.families import view_of
-from yakcli.views.hint import better_words
+from yakcli.views.hints import better_words
 from yakcli.views.progress import progress_bar
 
 

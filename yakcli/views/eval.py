@@ -10,8 +10,7 @@ from yakcli.core.errors import BadInput
 from yakcli.core.family import RollScore, Ruleset
 from yakcli.core.text import joined, printable
 from yakcli.tables.lines import Row
-from yakcli.views.csv import csv_line
-from yakcli.views.report import Form
+from yakcli.views.report import Form, csv_line
 
 # Files repeat their rolls, so results are kept by roll and by its text, within these bounds.
 _MOST_ROLLS = 50_000

@@ -8,13 +8,13 @@ from yakcli.views.family_view import FamilyView
 
 
 def _scorecard() -> FamilyView[Any]:
-    from yakcli.views.scorecard.view import VIEW
+    from yakcli.views.scorecard import VIEW
 
     return VIEW
 
 
 def _zazz() -> FamilyView[Any]:
-    from yakcli.views.zazz.view import VIEW
+    from yakcli.views.zazz import VIEW
 
     return VIEW
 

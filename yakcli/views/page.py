@@ -15,7 +15,7 @@ from yakcli.core.errors import BadInput
 from yakcli.core.text import points_lost, printable
 from yakcli.engine import files
 from yakcli.tournament.standings import Standing, TournamentReport, game_command
-from yakcli.views import losses as loss_view
+from yakcli.views import review as loss_view
 from yakcli.views import standings as standings_view
 from yakcli.views.plots import check_place
 from yakcli.views.report import figure

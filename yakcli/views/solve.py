@@ -1,4 +1,8 @@
-"""The report of `yak solve`."""
+"""The reports of `yak solve` and `yak simulate`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from yakcli.analysis.coach import (
     CardOutcomes,
@@ -9,9 +13,41 @@ from yakcli.analysis.coach import (
 )
 from yakcli.analysis.distribution import Distribution
 from yakcli.core.family import Rows
-from yakcli.core.text import listed, percent
-from yakcli.views.distribution import distribution_text, summary_json, weights_csv, weights_json
+from yakcli.core.text import listed, noun_for, percent
 from yakcli.views.report import Block, Report
+
+# The parts of a report that describe a distribution of scores.
+
+if TYPE_CHECKING:
+    from yakcli.tournament.simulation import Simulation
+
+PERCENTILES = (1, 5, 25, 50, 75, 95, 99)
+
+
+def summary_json(scores: Distribution | None) -> dict[str, object]:
+    if scores is None:
+        return dict.fromkeys(("sd", "median", "percentiles"))
+    percentiles = {str(percent): scores.percentile(percent) for percent in PERCENTILES}
+    return {"sd": scores.sd, "median": scores.percentile(50), "percentiles": percentiles}
+
+
+def weights_json(scores: Distribution, unit: str) -> list[dict[str, float]]:
+    return [{"score": score, unit: weight} for score, weight in scores.weights.items()]
+
+
+def weights_csv(scores: Distribution, unit: str) -> list[tuple[object, object]]:
+    return [("score", unit), *scores.weights.items()]
+
+
+def distribution_text(scores: Distribution) -> list[Block]:
+    percentiles: Rows = [
+        ("percentile", *map(str, PERCENTILES)),
+        ("score", *(str(scores.percentile(each)) for each in PERCENTILES)),
+    ]
+    return [percentiles, scores]
+
+
+# The report of `yak solve`.
 
 
 def solve_title(solution: Solution, rules: str) -> str:
@@ -59,7 +95,7 @@ def solve_report(solution: Solution, rules: str) -> Report:
         return Report(json, [], [f"{headline}.", *rounds, later])
     text: list[Block] = [f"{headline}, sd {scores.sd:.3f}.", *rounds, *distribution_text(scores)]
     if outcomes:
-        text.append(_tricks(outcomes))
+        text.append(_trick_rows(outcomes))
     return Report(json, weights_csv(scores, "chance"), text)
 
 
@@ -87,9 +123,36 @@ def duel_report(solution: DuelSolution, rules: str) -> Report:
     return Report(json, [("seat", "wins"), *enumerate(wins, 1)], [words])
 
 
-def _tricks(outcomes: CardOutcomes) -> Rows:
+def _trick_rows(outcomes: CardOutcomes) -> Rows:
     rows: Rows = [("trick", "scored")]
     rows += [(trick, percent(chance)) for trick, chance in outcomes.tricks.items()]
     if outcomes.bonus_chance is not None:
         rows.append(("bonus", percent(outcomes.bonus_chance)))
     return rows
+
+
+# The report of `yak simulate`.
+
+
+def simulate_title(run: Simulation) -> str:
+    games = f"{run.games:,} {noun_for(run.games, 'game')}"
+    return f"{games} of {run.rules} by {run.bot}, seed {run.seed}"
+
+
+def simulate_report(run: Simulation) -> Report:
+    totals, error = run.totals, run.standard_error
+    json = {
+        "rules": run.rules,
+        "bot": run.bot,
+        "seed": run.seed,
+        "games": run.games,
+        "mean": totals.mean,
+        "standard_error": error,
+        "turns": run.turns,
+        **summary_json(totals),
+        "histogram": weights_json(totals, "games"),
+    }
+    figures = f"Mean {totals.mean:.3f}" + (f" (standard error {error:.3f})" if error else "")
+    figures += f", sd {totals.sd:.3f}, in {run.turns:.5g} {noun_for(run.turns, 'turn')}."
+    text = [f"{simulate_title(run)}.", figures, *distribution_text(totals)]
+    return Report(json, weights_csv(totals, "games"), text)

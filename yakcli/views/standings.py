@@ -8,8 +8,8 @@ from yakcli.core.family import Rows
 from yakcli.core.text import listed, noun_for, pastable, points_lost, printable, whole_percent
 from yakcli.tournament.chunks import MOST_TIMEOUTS
 from yakcli.tournament.standings import Standing, TournamentReport
-from yakcli.views.losses import loss_blocks, loss_interval
 from yakcli.views.report import Block, Report, Unwrapped, figure
+from yakcli.views.review import loss_blocks, loss_interval
 
 _WIDEST_GRID = 8  # Bots; the head-to-head of more is a list.
 _LONGEST_LIST = 50  # Pairs of bots. More would push the standings off the screen.

@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.text import Text
 
 from yakcli.core.moves import Move
-from yakcli.views.paragraphs import fixed_width, wrap
+from yakcli.views.report import fixed_width, wrap
 
 ACCENT = "bold cyan"
 GOOD = "green"

@@ -1,4 +1,4 @@
-"""The text of a report is laid out here for the terminal: paragraphs, tables and histograms."""
+"""Reports in the terminal: paragraphs, tables and charts."""
 
 import re
 from collections.abc import Sequence
@@ -11,10 +11,95 @@ from rich.text import Text
 
 from yakcli.analysis.distribution import Distribution
 from yakcli.core.family import Rows
-from yakcli.views.histogram import histogram
-from yakcli.views.paragraphs import WIDEST
-from yakcli.views.report import Block, ChanceChart, TrendChart, Unwrapped
-from yakcli.views.terminal import open_console, print_lines, render_options, wrapped
+from yakcli.core.text import percent
+from yakcli.views.report import WIDEST, Block, ChanceChart, TrendChart, Unwrapped, in_runs
+from yakcli.views.terminal import (
+    GOOD,
+    QUIET,
+    RenderOptions,
+    clipped,
+    open_console,
+    print_lines,
+    render_options,
+    to_left,
+    wrapped,
+)
+
+# A histogram draws a distribution as bars in the terminal.
+
+_MOST_BARS = 20
+_BAR_STEPS = [step * 10**power for power in range(7) for step in (1, 2, 5)]
+
+
+def histogram(scores: Distribution, render: RenderOptions) -> list[Text]:
+    """Draw the bars. Those at the ends take in the outer thousandth on each side."""
+    low, high = scores.percentile(0.1), scores.percentile(99.9)
+    step = next(step for step in _BAR_STEPS if high // step - low // step < _MOST_BARS)
+    shares = dict.fromkeys(range(low // step * step, high + 1, step), 0.0)
+    for score, weight in scores.weights.items():
+        shares[min(max(score, low), high) // step * step] += weight / scores.whole
+    labels = [f"{start}-{start + step - 1}" if step > 1 else str(start) for start in shares]
+    if len(labels) > 1 and min(scores.weights) < min(shares):
+        labels[0] = f"under {min(shares) + step}"
+    if len(labels) > 1 and max(scores.weights) >= max(shares) + step:
+        labels[-1] = f"{max(shares)} up"
+    width = max(map(len, labels))
+    scale = min(60, render.width - width - 10) / max(shares.values())
+    block = "█" if render.unicode else "#"
+    return [
+        Text.assemble(
+            f"{label:>{width}} {percent(share, 1):>6} ", (block * round(share * scale), GOOD)
+        )
+        for label, share in zip(labels, shares.values(), strict=True)
+    ]
+
+
+# A chart in the terminal has a line of bars for each player's chance over the game.
+
+_HEIGHT, _FEW_PLAYERS, _NAME_WIDTH = 4, 4, 12
+
+
+def chance_chart(chart: ChanceChart, render: RenderOptions) -> list[Text]:
+    names = [clipped(name, _NAME_WIDTH) for name in chart.names]
+    margin, bars = max(map(cell_len, names)), render.levels
+    height, moments = _HEIGHT if len(names) <= _FEW_PLAYERS else 1, len(chart.chances)
+    room = max(2, min(render.width, 100) - margin - 8)
+    columns = moments * min(3, room // moments) or room
+    shown = [
+        chart.chances[round(at * (moments - 1) / max(1, columns - 1))] for at in range(columns)
+    ]
+    lines, full, side = [], len(bars) - 1, "│" if render.unicode else "|"
+    for seat, name in enumerate(names):
+        for row in reversed(range(height)):
+            levels = (round((each[seat] * height - row) * full) for each in shown)
+            drawn = "".join(bars[max(0, min(full, level))] for level in levels)
+            is_top = row == height - 1
+            scale = "" if height == 1 else "100%" if is_top else "" if row else "0%"
+            label = to_left(name if is_top else "", margin)
+            lines.append(Text.assemble(label, (f" {scale:>4} {side}", QUIET), (drawn, GOOD)))
+        lines += [Text()] * (height > 1 and seat + 1 < len(names))
+    return lines
+
+
+# A trend chart has a line of bars for each player's games, the oldest on the left.
+
+_MOST_TREND_BARS = 60
+
+
+def trend_chart(chart: TrendChart, render: RenderOptions) -> list[Text]:
+    margin = min(_NAME_WIDTH, max(map(cell_len, chart.values)))
+    room, levels = max(2, min(_MOST_TREND_BARS, render.width - margin - 1)), render.levels[1:]
+    bars = {name: [mean for _, mean in in_runs(each, room)] for name, each in chart.values.items()}
+    low, high = min(map(min, bars.values())), max(map(max, bars.values()))
+    lines = [Text(f"Each game's {chart.what} in order, from {low:.0f} up to {high:.0f}", QUIET)]
+    for name, values in bars.items():
+        heights = (round((value - low) / (high - low or 1) * (len(levels) - 1)) for value in values)
+        drawn = "".join(levels[height] for height in heights)
+        lines.append(Text.assemble(to_left(clipped(name, margin), margin), " ", (drawn, GOOD)))
+    return lines
+
+
+# The text of a report is laid out here for the terminal: paragraphs, tables and histograms.
 
 _NARROWEST, _BOUNDLESS = 8, 9999
 _NUMERIC = re.compile(r"[-+<>\d.,%/ ]*")
@@ -30,12 +115,8 @@ def print_blocks(blocks: Sequence[Block]) -> None:
         elif isinstance(block, Unwrapped):
             print_lines(console, [Text(block.text, block.style)])
         elif isinstance(block, ChanceChart):
-            from yakcli.views.chance_chart import chance_chart
-
             print_lines(console, chance_chart(block, render_options(console)))
         elif isinstance(block, TrendChart):
-            from yakcli.views.trend_chart import trend_chart
-
             print_lines(console, trend_chart(block, render_options(console)))
         elif isinstance(block, Distribution):
             print_lines(console, histogram(block, render_options(console)))

@@ -7,7 +7,7 @@ from typer import Argument, Option
 from yakcli.analysis.cache import cache_folder, limit_bytes, shrink_to, stored_tables
 from yakcli.cli.options import Csv, Json, form_of
 from yakcli.cli.output import print_report
-from yakcli.views.cache import cache_report
+from yakcli.views.listings import cache_report
 
 
 def cache(

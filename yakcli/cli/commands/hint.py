@@ -31,7 +31,7 @@ from yakcli.cli.position_options import (
     position_in_question,
 )
 from yakcli.core.errors import BadInput
-from yakcli.views.hint import hint_report
+from yakcli.views.hints import hint_report
 
 NoBonus = Annotated[bool, Option("--no-bonus", help="The bonus can no longer be won.")]
 

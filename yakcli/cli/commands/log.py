@@ -3,7 +3,7 @@
 from yakcli.cli.find_game import load_game
 from yakcli.cli.options import Csv, File, Json, form_of
 from yakcli.cli.output import print_report
-from yakcli.views.log import log_report
+from yakcli.views.moves import log_report
 
 
 def log(file: File = None, as_json: Json = False, as_csv: Csv = False) -> None:

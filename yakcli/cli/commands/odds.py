@@ -16,7 +16,7 @@ from yakcli.cli.position_options import (
     position_in_question,
 )
 from yakcli.core.errors import BadInput
-from yakcli.views.odds import odds_report
+from yakcli.views.hints import odds_report
 
 
 def odds(

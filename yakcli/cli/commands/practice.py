@@ -19,7 +19,7 @@ from yakcli.history import drills
 from yakcli.history.index import GameFolder
 from yakcli.history.store import history_path
 from yakcli.tui.practice import Practice, PracticeScreen
-from yakcli.views.paragraphs import print_paragraphs
+from yakcli.views.report import print_paragraphs
 
 
 def practice(
@@ -74,10 +74,10 @@ def practice(
 
 
 def _by_keys(session: Practice) -> int:
-    from yakcli.tui import loop
+    from yakcli.tui.keyboard import run
 
     with ending_cleanly():
-        loop.run(PracticeScreen(session))
+        run(PracticeScreen(session))
     return 0
 
 

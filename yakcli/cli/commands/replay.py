@@ -84,11 +84,11 @@ def _take_keys_from_the_terminal() -> None:
 
 
 def _by_keys(frames: Replay, tutor: Tutor) -> None:
-    from yakcli.tui import loop
+    from yakcli.tui.keyboard import run
 
     screen = ReplayScreen(frames, _save)
     with ending_cleanly():
-        loop.run(screen)
+        run(screen)
     if screen.new_file:
         place = GameFile(screen.new_file, warn)
         play_by_keys(place, screen.new_file, f"The game is in {place.name}.", tutor, is_pad=False)

@@ -7,7 +7,7 @@ from typer import Argument, Option
 from yakcli.cli.options import Csv, Json, RulesName, SetOption, at_most_one, form_of, ruleset_of
 from yakcli.cli.output import print_report, write_bytes
 from yakcli.core.errors import BadInput
-from yakcli.views.rules import catalogue_report, ruleset_report
+from yakcli.views.listings import catalogue_report, ruleset_report
 
 
 def rules(

@@ -45,7 +45,7 @@ def simulate(
         yak simulate --bot greedy -r ours.toml --json
     """
     from yakcli.tournament import simulation
-    from yakcli.views.simulate import simulate_report, simulate_title
+    from yakcli.views.solve import simulate_report, simulate_title
 
     form = form_of(as_json, as_csv)
     check_plot(plot)

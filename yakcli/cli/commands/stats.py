@@ -9,8 +9,8 @@ from yakcli.cli.output import print_report, progress_bar, warn
 from yakcli.core.errors import BadInput
 from yakcli.core.text import quoted
 from yakcli.history.stats import gather, results_from
+from yakcli.views.history import stats_report, trend_charts
 from yakcli.views.plots import check_plot, plot_trends
-from yakcli.views.stats import stats_report, trend_charts
 
 
 def stats(

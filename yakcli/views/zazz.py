@@ -1,13 +1,14 @@
-"""The board of ZAZZ shows the race to the target, the throw, and how its score adds up."""
+"""The board and the move menus of ZAZZ."""
 
 from rich.cells import cell_len
 from rich.text import Text
 
 from yakcli.core.dice import Dice
+from yakcli.core.moves import PASS, Move, Roll
 from yakcli.core.text import counted, joined, listed, noun_for
 from yakcli.engine.game import Game
 from yakcli.games.zazz.position import ZazzPosition
-from yakcli.views import dice
+from yakcli.views.family_view import Choice, DieBox, FamilyView, TypedSoFar, draw_dice
 from yakcli.views.terminal import (
     ACCENT,
     HELD,
@@ -18,6 +19,8 @@ from yakcli.views.terminal import (
     to_left,
     wrapped,
 )
+
+# The board of ZAZZ shows the race to the target, the throw, and how its score adds up.
 
 
 def draw(game: Game[ZazzPosition], render: RenderOptions) -> list[Text]:
@@ -62,10 +65,9 @@ def _throw(game: Game[ZazzPosition], render: RenderOptions) -> list[Text]:
     shown = last.dice if last else position.dice
     rerolled = last.play.reroll if last and last.play else ()
     boxes = [
-        dice.DieBox([joined(shown[span])], name, name in rerolled)
-        for name, span in throws.spans.items()
+        DieBox([joined(shown[span])], name, name in rerolled) for name, span in throws.spans.items()
     ]
-    lines = dice.draw(boxes, render)
+    lines = draw_dice(boxes, render)
     if last and last.play:
         before = f"Before {last.play.card}: {throws.spell(last.before)}"
         lines += wrapped(f"{before}, worth {throws.points(last.before)}", render.width, QUIET)
@@ -93,3 +95,61 @@ def _decision(game: Game[ZazzPosition]) -> str:
         return f"{mover} holds {held}, and may play on this throw or pass."
     kind = position.kinds[position.card]
     return f"Card {position.card}: {mover} {'may' if kind.may else 'must'} re-roll {kind.effect}."
+
+
+# The view of ZAZZ: its board, and the moves as keys and Tab offer them.
+
+
+def status(position: ZazzPosition, render: RenderOptions) -> list[str]:
+    rules = position.throws.rules
+    race = f"first to {rules.target}" + ", round played out" * (rules.finish == "round")
+    deck = [f"deck {len(position.deck)}"] if position.kinds else []
+    return [f"turn {position.number}", race, *deck]
+
+
+def next_commands(position: ZazzPosition) -> list[str]:
+    if not position.dice:
+        return ["roll", "odds"]
+    declining = ["pass"] if PASS in position.legal_moves() else []
+    if position.card is None:
+        return ["show --hand", "card CARD [DIE...]", *declining]
+    plays = position.kinds[position.card].plays
+    choice = " DIE" * len(plays[0].reroll) if len(plays) > 1 else ""
+    return [f"card{choice}", *declining, "hint"]
+
+
+def menu(position: ZazzPosition) -> list[list[Choice]]:
+    cards = [list(map(Choice, position.kinds[card].plays)) for card in position.playable]
+    return [*cards, [Choice(PASS)]] if PASS in position.legal_moves() else cards
+
+
+def describe(position: ZazzPosition, move: Move) -> str:
+    return "throw the dice" if isinstance(move, Roll) else move.text
+
+
+def completions(position: ZazzPosition, typed: TypedSoFar) -> dict[str, str]:
+    if typed.verb != "card":
+        return {}
+    if not typed.arguments:
+        return dict.fromkeys(position.playable, "")
+    return {
+        die: ""
+        for card in position.playable
+        for play in position.kinds[card].plays
+        if play.is_chosen and set(typed.arguments) <= {card, *play.reroll}
+        for die in play.reroll
+        if die not in typed.arguments
+    }
+
+
+VIEW: FamilyView[ZazzPosition] = FamilyView(
+    status=status,
+    draw=draw,
+    next_commands=next_commands,
+    menu=menu,
+    describe=describe,
+    has_boxes=False,
+    pad_requests=lambda position, request: [request],
+    likeliness=lambda position, move: 0,
+    completions=completions,
+)

@@ -1,1 +1,0 @@
-"""How a scorecard game is shown, and how its moves are offered."""

@@ -1,1 +1,0 @@
-"""How a game of ZAZZ is shown, and how its moves are offered."""
