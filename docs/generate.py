@@ -14,7 +14,7 @@ from typer._click import Context
 from typer.core import TyperGroup, TyperOption
 
 from yakcli.bots.seated import finish_turn
-from yakcli.cli.commands.completion import SCRIPTS
+from yakcli.cli.commands.setup import SCRIPTS
 from yakcli.cli.registry import arguments_of, root_command, summary
 from yakcli.core.family import Seat
 from yakcli.core.moves import parse_request

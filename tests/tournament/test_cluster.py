@@ -153,9 +153,7 @@ def test_a_cluster_is_not_waited_for_without_end(dask, yak, monkeypatch):
     yak.refuses(run, 5, "no worker joined")
 
     monkeypatch.setattr(cluster_module, "SECONDS_FOR_AN_ANSWER", 1)
-    monkeypatch.setattr(
-        "yakcli.cli.league_play.warn", lambda _: scheduler.send_signal(signal.SIGSTOP)
-    )
+    monkeypatch.setattr("yakcli.cli.league.warn", lambda _: scheduler.send_signal(signal.SIGSTOP))
     yak.refuses(run, 5, "gave no answer")
 
 

@@ -14,7 +14,7 @@ def main() -> None:
     gc.set_threshold(100_000)
     try:
         from yakcli.cli.app import run
-        from yakcli.cli.startup import prepare_process
+        from yakcli.cli.process import prepare_process
 
         prepare_process()
         code = run(sys.argv[1:])

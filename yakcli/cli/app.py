@@ -8,8 +8,8 @@ import typer
 from typer._click.exceptions import ClickException, UsageError
 
 from yakcli.cli.output import complain
+from yakcli.cli.process import OUTPUT
 from yakcli.cli.registry import root_command
-from yakcli.cli.startup import OUTPUT
 from yakcli.core.errors import BadFile, MachineFault, Signalled, YakError, machine_fault
 
 CLOSED_PIPE = 141
@@ -53,7 +53,7 @@ def _refuse(error: YakError) -> int:
 
 def _dispatch(arguments: list[str]) -> int:
     if arguments[:1] == ["__complete"] and len(arguments) > 2:
-        from yakcli.cli.tab import complete
+        from yakcli.cli.completion import complete
 
         complete(*arguments[1:])
         return 0

@@ -19,7 +19,18 @@ from yakcli.cli.output import warn
 from yakcli.core.errors import BadInput
 from yakcli.core.text import pastable, quoted, suggestion
 
-# The commands under each heading of the help. commands/NAME.py defines the function NAME.
+# The module in commands/ that defines each command, as a function of the same name.
+MODULES = {
+    **dict.fromkeys(["roll", "hold", "release", "score", "pass", "card"], "moves"),
+    **dict.fromkeys(["undo", "redo", "auto", "amend"], "moves"),
+    **dict.fromkeys(["new", "show", "log", "moves"], "game"),
+    **dict.fromkeys(["play", "replay", "practice"], "play"),
+    **dict.fromkeys(["hint", "odds", "review", "solve", "simulate"], "coach"),
+    **dict.fromkeys(["rules", "cache", "completion", "schema"], "setup"),
+    "eval": "eval",
+    "stats": "history",
+}
+# The commands under each heading of the help.
 SECTIONS = {
     "Play": [
         "play",
@@ -125,7 +136,7 @@ class _Group(TyperGroup):
 
     def _build(self, name: str) -> Command:
         if self.file or name not in GROUPS:
-            return _command(self.file or name, name)
+            return _command(self.file or MODULES[name], name)
         about, commands = GROUPS[name]
         group = _Group(name=name, help=about, invoke_without_command=True, rich_markup_mode=None)
         group.sections, group.file = {"Commands": commands}, name
@@ -179,7 +190,7 @@ def _in_python(name: str) -> str:
 
 
 def _command(file: str, name: str) -> Command:
-    module = import_module(f"{__package__}.commands.{_in_python(file)}")
+    module = import_module(f"{__package__}.commands.{file}")
     function = getattr(module, _in_python(name))
     text, _, examples = (inspect.getdoc(function) or "").partition("\n\nExamples:\n")
     app = typer.Typer(add_completion=False, rich_markup_mode=None)

@@ -22,7 +22,7 @@ from yakcli.cli.options import (
     ruleset_of,
 )
 from yakcli.cli.output import print_report, progress_bar
-from yakcli.cli.signals import ending_cleanly
+from yakcli.cli.process import ending_cleanly
 from yakcli.core.errors import BadInput
 from yakcli.core.text import pastable, printable
 from yakcli.engine import files

@@ -1,16 +1,20 @@
-"""The command `yak play`."""
+"""The interactive commands: `play`, `replay` and `practice`."""
 
+import os
+import sys
+from contextlib import suppress
+from itertools import islice
 from typing import Annotated
 
 import typer
+from rich.text import Text
 from typer import Option
 
-from yakcli.analysis.goals import parse_goal, require_rivals
+from yakcli.analysis.families import evaluator_for
+from yakcli.analysis.goals import Points, parse_goal, require_rivals
 from yakcli.bots.seated import name_warnings
-from yakcli.cli.dialogue import has_keys
-from yakcli.cli.find_game import find_game
-from yakcli.cli.keep import service_for
-from yakcli.cli.notices import where_it_is
+from yakcli.cli.current_game import find_game, name_the_file, service_for, where_it_is
+from yakcli.cli.interactive import LinePlayer, has_keys, obey_lines, play_by_keys
 from yakcli.cli.options import (
     SOLO_PLAYER,
     File,
@@ -23,13 +27,28 @@ from yakcli.cli.options import (
     SetOption,
     ruleset_of,
 )
-from yakcli.cli.output import print_board, warn
-from yakcli.cli.playing import LinePlayer, play_by_keys
+from yakcli.cli.output import print_board, progress_bar, warn
+from yakcli.cli.process import ending_cleanly
+from yakcli.core import limits
 from yakcli.core.errors import BadInput
+from yakcli.core.moves import MoveRequest, parse_request, typed_points
+from yakcli.core.text import pastable, quoted
 from yakcli.engine import store
 from yakcli.engine.game import Edit, Game, by_people, new_game
-from yakcli.service import set_up
+from yakcli.engine.log import branch
+from yakcli.engine.store import GameFile, GamePipe
+from yakcli.history import drills
+from yakcli.history.index import GameFolder
+from yakcli.history.store import history_path
+from yakcli.service import GameService, set_up
+from yakcli.tui.practice import Practice, PracticeScreen
+from yakcli.tui.replay import Replay, ReplayScreen
 from yakcli.tui.tutor import Tutor
+from yakcli.views.board import board
+from yakcli.views.report import print_paragraphs
+from yakcli.views.terminal import open_console, print_lines, render_options
+
+# The command `yak play`.
 
 _THRESHOLD = 1.0
 
@@ -111,3 +130,192 @@ def _was_on_the_pad(game: Game) -> bool:
     """Go by the log, since an amendment can make a pad's entry of any turn."""
     moves = [step.move for step in by_people(game.steps()) if not isinstance(step.move, Edit)]
     return bool(moves) and moves[-1].is_from_pad
+
+
+# The command `yak replay`.
+
+_LINES = "next [N], back [N], mistake, go N, start, end, play FILE or quit"
+
+
+def replay(
+    at: Annotated[
+        int | None, Option(metavar="N", help="Start before this move of the log.")
+    ] = None,
+    out: Annotated[
+        str | None, Option(metavar="FILE", help="Only save that point in a new file, to play on.")
+    ] = None,
+    goal: GoalOption = None,
+    file: File = None,
+) -> None:
+    """Step through a game, with each move's grade.
+
+    Arrows step back and forth, m jumps to the next mistake and b to the last one, and p plays on
+    from that point in a new file. The game itself never changes.
+
+    Without a terminal it reads a line at a time: next [N], back [N], mistake, go N, start, end or
+    play FILE. A game that is piped in leaves no lines to read, so then every move is printed, or
+    just that of --at.
+
+    Examples:
+        yak replay
+        yak history show 3 | yak replay --goal win
+        yak replay --at 17 --out again.json
+    """
+    place = find_game(file, sys.stdin)
+    name_the_file(place)
+    game, tutor = place.load(), Tutor(parse_goal(goal))
+    require_rivals(tutor.goal, len(game.names))
+    frames = Replay(game, tutor)
+    frames.go_to(1 if at is None else at)
+    if out is not None:
+        _save_and_say(frames.shown, out)
+        return
+    tutor.evaluator(game)
+    if isinstance(place, GamePipe) and sys.stdout.isatty():
+        _take_keys_from_the_terminal()
+    if has_keys():
+        _by_keys(frames, tutor)
+        return
+    _print(frames)
+    if isinstance(place, GameFile):
+        raise typer.Exit(obey_lines(lambda line: _obey(frames, line)))
+    while at is None and not frames.is_at_end:
+        _obey(frames, "next")
+
+
+def _take_keys_from_the_terminal() -> None:
+    with suppress(OSError):
+        os.dup2(os.open("/dev/tty", os.O_RDONLY), sys.stdin.fileno())
+
+
+def _by_keys(frames: Replay, tutor: Tutor) -> None:
+    from yakcli.tui.keyboard import run
+
+    screen = ReplayScreen(frames, _save)
+    with ending_cleanly():
+        run(screen)
+    if screen.new_file:
+        place = GameFile(screen.new_file, warn)
+        play_by_keys(place, screen.new_file, f"The game is in {place.name}.", tutor, is_pad=False)
+
+
+def _obey(frames: Replay, line: str) -> bool:
+    verb, _, rest = line.partition(" ")
+    number = typed_points(rest.strip() or "1") or None
+    if verb == "play" and rest:
+        _save_and_say(frames.shown, rest.strip())
+        return True
+    if verb in ("next", "n", "back", "b") and number is not None:
+        frames.step(number if verb[0] == "n" else -number)
+    elif verb == "go" and rest and number is not None:
+        frames.go_to(number)
+    elif line in ("start", "end"):
+        frames.step(sys.maxsize if line == "end" else -sys.maxsize)
+    elif line in ("mistake", "m"):
+        frames.find_mistake(1)
+    else:
+        raise BadInput(f"{quoted(line)} means nothing in a replay", f"give {_LINES}")
+    print()
+    _print(frames)
+    return True
+
+
+def _print(frames: Replay) -> None:
+    console = open_console()
+    render = frames.render(render_options(console))
+    print_lines(console, [*board(frames.drawn, render), Text(), *frames.commentary(render)])
+
+
+def _save(game: Game, path: str) -> None:
+    game.require_in_progress()
+    if path in ("", "-") or os.path.lexists(path):
+        raise BadInput(f"{quoted(path)} is not free", "name a new file to play on in")
+    GameService(GameFile(path, warn), progress_bar).start(branch(game))
+
+
+def _save_and_say(game: Game, path: str) -> None:
+    _save(game, path)
+    print(f"Saved. To play on: yak play -f {pastable(path)}")
+
+
+# The command `yak practice`.
+
+
+def practice(
+    count: Annotated[int, Option(metavar="N", min=1, max=1000, help="How many drills.")] = 10,
+    seed: Annotated[
+        int | None, Option(metavar="N", help="Give everyone the same drills, whatever their past.")
+    ] = None,
+    player: Annotated[
+        str | None,
+        Option(metavar="PERSON", help="Whose mistakes. By default whoever has played the most."),
+    ] = None,
+    rules: RulesName = None,
+    settings: SetOption = None,
+) -> None:
+    """Drill decisions in which a plausible move is clearly wrong.
+
+    Your own mistakes from the history come first, and then positions from seeded games, all under
+    the rules of your last game unless -r names others. A missed drill comes back at the end, and in
+    later practices until you get it right.
+
+    The keys are those of yak play. Without a terminal, it reads a move a line.
+
+    Examples:
+        yak practice
+        yak practice --seed 7 --count 20 -r yahtzee
+    """
+    path = history_path()
+    folder = GameFolder(path or "", warn)
+    with progress_bar() as progress:
+        games = folder.games(progress) if path else []
+        player = drills.usual_player(games, player)
+        own = [each for each in drills.games_of(games, player) if each.summary.has_decisions]
+        if own and seed is None and rules is None and not settings:
+            ruleset = folder.load(own[-1]).ruleset
+        else:
+            ruleset = ruleset_of(rules, settings)
+        if not ruleset.has_decisions:
+            raise BadInput(f"{ruleset.rules.name} leaves nothing to decide, and so to practise")
+        evaluator_for(ruleset, Points()).prepare(progress)
+        notebook = drills.Notebook(path, player, ruleset)
+        if seed is None:
+            mistakes = drills.own_mistakes(folder, games, player, ruleset)
+            due = drills.due_drills(ruleset, mistakes, notebook.record, count)
+        else:
+            due = list(islice(drills.seeded_drills(ruleset, limits.check_seed(seed)), count))
+    if not due:
+        raise BadInput(f"no decision of {ruleset.rules.name} was found that could go clearly wrong")
+    session = Practice(due, notebook.note)
+    code = _practice_by_keys(session) if has_keys() else _practice_by_lines(session)
+    print(session.score)
+    raise typer.Exit(code)
+
+
+def _practice_by_keys(session: Practice) -> int:
+    from yakcli.tui.keyboard import run
+
+    with ending_cleanly():
+        run(PracticeScreen(session))
+    return 0
+
+
+def _practice_by_lines(session: Practice) -> int:
+    def ask() -> bool:
+        if session.drill:
+            print_board(session.drill.game, None, hand=True, suggest=False)
+            print()
+            print_paragraphs([session.question])
+        return bool(session.drill)
+
+    def answer(line: str) -> bool:
+        assert session.drill
+        request = parse_request(line)
+        if request.verb == "hold" and not request.at:  # To hold dice is to throw the others.
+            request = MoveRequest("roll", hold=" ".join(request.words))
+        print_paragraphs([session.answer(session.drill.game.parse_move(request)[0])[1]])
+        print()
+        return ask()
+
+    ask()
+    return obey_lines(answer)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from yakcli.cli.change_game import change_game
+from yakcli.cli.current_game import change_game
 from yakcli.cli.options import File, Json, Seated
 
 

@@ -2,26 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
 from typer import Argument, Option
 
 from yakcli.analysis.losses import SAMPLE
-from yakcli.cli.league_options import (
-    AllowChanges,
-    Anchor,
-    Bots,
-    BotsFolder,
-    Directory,
-    FreshDice,
-    Html,
-    Pairing,
-    Roster,
-    Scheduler,
-    Sprt,
-    two_numbers,
-)
 from yakcli.cli.options import (
     STARTUP,
     TIMEOUT,
@@ -40,10 +26,67 @@ from yakcli.cli.options import (
 from yakcli.cli.output import complain, print_any_game
 from yakcli.core.errors import BadInput
 from yakcli.core.rng import fresh_seed
-from yakcli.core.text import listed
+from yakcli.core.text import listed, quoted
 
 if TYPE_CHECKING:
     from yakcli.tournament.settings import TournamentSettings
+
+
+# These are the options of `yak tournament`.
+
+Directory = Annotated[str, Argument(metavar="DIR", help="The tournament's folder.")]
+Bots = Annotated[
+    list[str] | None,
+    Argument(metavar="[BOT]...", help="The bots, beside any of a roster.", show_default=False),
+]
+Roster = Annotated[
+    str | None,
+    Option(metavar="FILE", help="A TOML file of bots: name, command, folder and environment."),
+]
+Pairing = Annotated[
+    Literal["round-robin", "gauntlet", "knockout"],
+    Option(
+        metavar="KIND", help="round-robin, gauntlet (the first bot meets the rest) or knockout."
+    ),
+]
+FreshDice = Annotated[
+    bool,
+    Option("--fresh-dice", help="Deal every game anew. Always so if the rules leave no decisions."),
+]
+Sprt = Annotated[
+    str | None,
+    Option(
+        metavar="ELO0,ELO1",
+        help="Stop once it is decided whether the first of two bots leads by ELO0 or ELO1.",
+    ),
+]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster (the cluster extra).")
+]
+BotsFolder = Annotated[
+    str | None,
+    Option("--directory", metavar="FOLDER", help="Run the bots here, if their folder has moved."),
+]
+AllowChanges = Annotated[
+    bool, Option("--allow-changes", help="Go on even though a bot's file has changed.")
+]
+Anchor = Annotated[
+    str | None, Option(metavar="ENTRANT", help="Give this bot an Elo of 0. By default, the mean.")
+]
+Html = Annotated[str | None, Option(metavar="FILE", help="Also write one self-contained web page.")]
+
+
+def two_numbers(text: str) -> tuple[float, float]:
+    try:
+        low, high = map(float, text.split(","))
+    except ValueError:
+        raise BadInput(
+            f"--sprt takes two Elo differences, as in 0,10, not {quoted(text)}"
+        ) from None
+    return low, high
+
+
+# The commands of `yak tournament`.
 
 
 def run(
@@ -81,8 +124,7 @@ def run(
         yak tournament run --roster class.toml --games 200 --out class --html class.html
         yak tournament run new=mine.py old=./old.sh --games 20000 --sprt 0,20 --out test
     """
-    from yakcli.cli import league_play
-    from yakcli.cli.league_output import Output
+    from yakcli.cli.league import Output, Venue, start
     from yakcli.tournament.folder import Folder
     from yakcli.tournament.league import first_entrants
     from yakcli.tournament.schedule import in_oldest_order
@@ -107,7 +149,7 @@ def run(
         rules=msgspec.to_builtins(ruleset.rules),
     )
     plan = output.suited_to(in_oldest_order(checked(plan)))
-    output.print(league_play.start(folder, plan, league_play.Venue(jobs, scheduler)), folder)
+    output.print(start(folder, plan, Venue(jobs, scheduler)), folder)
 
 
 def resume(
@@ -135,20 +177,19 @@ def resume(
         yak tournament resume league
         yak tournament resume league --games 2000
     """
-    from yakcli.cli import league_play
-    from yakcli.cli.league_output import Output
+    from yakcli.cli.league import Output, Venue, go_on, say_if_rounded
     from yakcli.tournament.folder import Folder
     from yakcli.tournament.settings import with_more_games
 
     def change(settings: TournamentSettings, logged: int) -> TournamentSettings:
         if games is not None:
             settings = with_more_games(settings, logged, games)
-            league_play.say_if_rounded(settings)
+            say_if_rounded(settings)
         return output.suited_to(settings)
 
     output, folder = Output(form_of(as_json, as_csv), anchor, html, plot), Folder(directory)
-    venue = league_play.Venue(jobs, scheduler, bots_folder, allow_changes)
-    output.print(league_play.go_on(folder, change, venue), folder)
+    venue = Venue(jobs, scheduler, bots_folder, allow_changes)
+    output.print(go_on(folder, change, venue), folder)
 
 
 def add(
@@ -176,8 +217,7 @@ def add(
         yak tournament add league ann=ann-2.py
         yak tournament add class --roster class.toml
     """
-    from yakcli.cli import league_play
-    from yakcli.cli.league_output import Output
+    from yakcli.cli.league import Output, Venue, go_on
     from yakcli.tournament.folder import Folder
     from yakcli.tournament.league import late_entrants
     from yakcli.tournament.settings import with_bots
@@ -194,8 +234,8 @@ def add(
     if not bots and roster is None:
         raise BadInput("name the bots to add, or give --roster")
     output, folder = Output(form_of(as_json, as_csv), anchor, html, plot), Folder(directory)
-    venue = league_play.Venue(jobs, scheduler, bots_folder, allow_changes)
-    output.print(league_play.go_on(folder, change, venue), folder)
+    venue = Venue(jobs, scheduler, bots_folder, allow_changes)
+    output.print(go_on(folder, change, venue), folder)
 
 
 def drop(
@@ -213,7 +253,7 @@ def drop(
     Examples:
         yak tournament drop league random
     """
-    from yakcli.cli.league_output import Output
+    from yakcli.cli.league import Output
     from yakcli.tournament.folder import Folder
     from yakcli.tournament.settings import without_bots
 
@@ -248,7 +288,7 @@ def report(
         yak tournament report league --anchor greedy --html league.html
         yak tournament report league --csv > league.csv
     """
-    from yakcli.cli.league_output import Output
+    from yakcli.cli.league import Output
     from yakcli.tournament.folder import Folder
 
     has_losses = losses or (sample is not None and html is None)

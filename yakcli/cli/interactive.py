@@ -1,22 +1,50 @@
-"""A game in a file is played here until the player stops, by keys or by lines."""
+"""Interactive play, by keys at a terminal or line by line."""
 
+import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from io import BufferedIOBase
+from typing import cast
 
 from yakcli.analysis.ranking import GradedMove
-from yakcli.cli.dialogue import obey_lines
-from yakcli.cli.keep import service_for
-from yakcli.cli.notices import say_if_kept
-from yakcli.cli.output import print_board, progress_bar, warn
-from yakcli.cli.signals import ending_cleanly
+from yakcli.cli.current_game import say_if_kept, service_for
+from yakcli.cli.output import complain, print_board, progress_bar, warn
+from yakcli.cli.process import ending_cleanly
 from yakcli.core.errors import BadInput, IllegalMove
 from yakcli.core.moves import InputWarning, MoveRequest, NotAMove, parse_request
 from yakcli.engine.game import Game
 from yakcli.engine.store import GameFile
 from yakcli.service import Change, GameService
+from yakcli.tables.lines import TOO_LONG, TOO_LONG_MESSAGE, read_lines
 from yakcli.tui.commands import obey_unless_a_move
 from yakcli.tui.tutor import Tutor
 from yakcli.views.report import print_paragraphs
+
+# Play, replay and practice go by keys at a terminal, and otherwise line by line.
+
+
+def has_keys() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def obey_lines(obey: Callable[[str], bool]) -> int:
+    """Pass on each line until `obey` says to stop. Return the exit code of the last refusal."""
+    code = 0
+    lines = read_lines(cast(BufferedIOBase, sys.stdin.buffer), sys.stdout.flush)
+    sys.stdout.flush()
+    for number, line in enumerate(map(str.strip, lines), 1):
+        try:
+            if line == TOO_LONG:
+                raise BadInput(TOO_LONG_MESSAGE)
+            if line in ("q", "quit") or (line and not line.startswith("#") and not obey(line)):
+                break
+        except (BadInput, IllegalMove) as error:
+            complain(f"line {number}: {error}")
+            code = error.exit_code
+    return code
+
+
+# A game in a file is played here until the player stops, by keys or by lines.
 
 _LINES = "A line can also be hint, undo, redo, amend or player. For the pad, type: score sixes 18"
 

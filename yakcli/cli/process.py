@@ -1,11 +1,16 @@
-"""The `yak` process sets itself up here, before any command runs."""
+"""Setting up the `yak` process: its streams and signals."""
 
 import io
 import os
+import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from yakcli.core.errors import spare_threads
+from yakcli.core.errors import Signalled, spare_threads
+
+# The `yak` process sets itself up here, before any command runs.
 
 OUTPUT = "standard output"
 _ROOM_FOR_NUMPY = 128 * 2**20
@@ -62,3 +67,21 @@ def _prepare_streams() -> None:
     sys.stdout = io.TextIOWrapper(
         io.BufferedWriter(raw), sys.stdout.encoding, "replace", line_buffering=by_line
     )
+
+
+# Some signals end a long command as Ctrl-C does, so that it cleans up on its way out.
+
+
+@contextmanager
+def ending_cleanly() -> Iterator[None]:
+    def stop(number: int, frame: object) -> None:
+        raise Signalled(number)
+
+    # One that is ignored stays so, as under nohup.
+    numbers = signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT
+    before = {n: signal.signal(n, stop) for n in numbers if signal.getsignal(n) != signal.SIG_IGN}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

@@ -1,23 +1,20 @@
-"""Tab's offers are made here. The shells' scripts call `yak __complete`, and show its output.
-
-It prints a line a word, with a tab before any description, after a first line that says
-whether files or folders belong here too. Values are told apart by their metavars.
-"""
+"""Shell completion."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, Literal, get_args, get_origin
 
 import msgspec
+from msgspec import Struct
 from typer._click import Command, Context, Parameter
 from typer.core import TyperGroup, TyperOption
 
 from yakcli.bots.seated import SEAT_PREFIX
 from yakcli.bots.strategies import summaries
-from yakcli.cli.find_game import named_file
+from yakcli.cli.current_game import named_file
 from yakcli.cli.registry import arguments_of, root_command, summary
-from yakcli.cli.shell_words import Word, split
 from yakcli.core.errors import YakError
 from yakcli.core.text import joined, printable
 from yakcli.engine import store
@@ -25,6 +22,68 @@ from yakcli.engine.game import Game
 from yakcli.engine.log import turns_of
 from yakcli.engine.players import seat_of
 from yakcli.games import rules_file
+
+# This module splits an unfinished command line into words as a shell would, but runs nothing.
+
+# The cursor may stand inside any of these, so each may lack its end.
+_PIECE = re.compile(
+    r"""
+      (?P<space>\s+)
+    | (?P<redirection>(?:(?<!\S)\d+|&)?(?:<<<|<<-?|<[>&]?|>>?[|&?]?)(?!\())
+    | '(?P<single>[^']*)'?
+    | "(?P<double>(?:\\.|[^"])*)"?
+    | (?P<command>`[^`]*`?|[$<>]?\((?:\([^()]*\)|[^)])*\)?)
+    | (?P<bare>\\.?|\$\{\w+\}|\$\w+|.)
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_VARIABLE = r"\$(?:\{(?P<braced>\w+)\}|(?P<name>\w+))"
+_SPECIAL = {
+    "bare": re.compile(rf"\\(?P<escaped>.?)|{_VARIABLE}", re.DOTALL),
+    "double": re.compile(rf'\\(?P<escaped>[$`"\\\n])|{_VARIABLE}'),
+}
+
+
+class Word(Struct):
+    typed: str = ""  # Without its quotes and backslashes.
+    value: str = ""  # The same, with the values of its variables.
+    redirection: str = ""  # The operator before it, such as 2>, if it is the file of one.
+
+
+def split(line: str) -> list[Word]:
+    """Return a line's words. The last is the one at the cursor, and may be empty."""
+    words = []
+    word, has_begun = Word(), False
+    for piece in _PIECE.finditer(line):
+        kind = piece.lastgroup or ""
+        text = piece[kind]
+        if kind in ("space", "redirection"):
+            if has_begun:
+                words.append(word)
+                word, has_begun = Word(), False
+            if kind == "redirection":
+                word.redirection = text
+        elif piece[0] != "\\\n":  # Which only continues the line.
+            special = _SPECIAL.get(kind)
+            word.typed += special.sub(_unescaped, text) if special else text
+            word.value += special.sub(_expanded, text) if special else text
+            has_begun = True
+    return [*words, word]
+
+
+def _unescaped(found: re.Match[str]) -> str:
+    return found[0] if found["escaped"] is None else found["escaped"].strip("\n")
+
+
+def _expanded(found: re.Match[str]) -> str:
+    name = found["braced"] or found["name"]
+    return os.environ.get(name, "") if name else _unescaped(found)
+
+
+# Tab's offers are made here. The shells' scripts call `yak __complete`, and show its output.
+#
+# It prints a line a word, with a tab before any description, after a first line that says
+# whether files or folders belong here too. Values are told apart by their metavars.
 
 Offers = dict[str, str]
 _PATHS = dict.fromkeys(("FILE", "FILE.py", "RULES", "BOT", "SOURCE"), "files")

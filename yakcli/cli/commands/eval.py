@@ -10,7 +10,7 @@ from typing import Annotated, cast
 import typer
 from typer import Argument, Option
 
-from yakcli.cli.find_game import is_piped
+from yakcli.cli.current_game import is_piped
 from yakcli.cli.options import (
     Csv,
     Json,

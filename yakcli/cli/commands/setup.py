@@ -1,0 +1,121 @@
+"""The commands `rules`, `cache`, `completion` and `schema`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from typer import Argument, Option
+
+from yakcli.analysis.cache import cache_folder, limit_bytes, shrink_to, stored_tables
+from yakcli.cli.options import Csv, Json, RulesName, SetOption, at_most_one, form_of, ruleset_of
+from yakcli.cli.output import print_report, write_bytes
+from yakcli.core.errors import BadInput
+from yakcli.engine.schema import Subject, json_schema
+from yakcli.views.listings import cache_report, catalogue_report, ruleset_report
+
+# The command `yak rules`.
+
+
+def rules(
+    name: Annotated[
+        str | None, Argument(metavar="[RULES]", help="A ruleset's name or a .toml file.")
+    ] = None,
+    toml: Annotated[
+        bool, Option("--toml", help="Print its rules file, to start your own from.")
+    ] = False,
+    flagged: RulesName = None,
+    settings: SetOption = None,
+    as_json: Json = False,
+    as_csv: Csv = False,
+) -> None:
+    """List the rulesets, or explain one.
+
+    The list has the bundled rulesets, then NAME.toml files here, and then those in your rules
+    folder. The explanation is made from the data that is played, so it covers yours too.
+
+    Examples:
+        yak rules
+        yak rules zazz-1963
+        yak rules yakzee --toml > ours.toml
+    """
+    from yakcli.games.rules_file import list_rulesets, rules_toml
+
+    at_most_one(json=as_json, csv=as_csv, toml=toml)
+    if name is not None and flagged is not None:
+        raise BadInput("name the rules once, with or without -r")
+    source = flagged if name is None else name
+    if toml:
+        write_bytes(rules_toml(source, settings or ()).encode())
+    elif source is None and not settings:
+        print_report(catalogue_report(list_rulesets()), form_of(as_json, as_csv))
+    else:
+        print_report(ruleset_report(ruleset_of(source, settings)), form_of(as_json, as_csv))
+
+
+# The command `yak cache`.
+
+
+def cache(
+    action: Annotated[
+        Literal["list", "clear"], Argument(metavar="[ACTION]", help="list (the default) or clear.")
+    ] = "list",
+    clear: Annotated[bool, Option("--clear", help="The same as the action clear.")] = False,
+    as_json: Json = False,
+    as_csv: Csv = False,
+) -> None:
+    """List the coach's tables, or clear them.
+
+    A table is built when it is first needed, so clearing them costs only time. The cache holds up
+    to 4,000 MB, or $YAK_CACHE_MB, and beyond that drops the tables that were used longest ago.
+
+    Examples:
+        yak cache
+        yak cache clear
+    """
+    form, limit = form_of(as_json, as_csv), limit_bytes()
+    clear = clear or action == "clear"
+    tables = shrink_to(0) if clear else stored_tables()
+    print_report(cache_report(tables, cache_folder(), limit, clear), form)
+
+
+# The command `yak completion`.
+
+SCRIPTS = {"bash": "yak.bash", "zsh": "_yak", "fish": "yak.fish"}
+
+
+def completion(
+    shell: Annotated[
+        Literal["bash", "zsh", "fish"], Argument(metavar="SHELL", help="bash, zsh or fish.")
+    ],
+) -> None:
+    """Print a shell's completion script.
+
+    Tab then knows the game: the tricks that can be scored, the dice on the table, and the cards.
+    Some installers link these scripts by themselves.
+
+    Examples:
+        eval "$(yak completion bash)"  # in ~/.bashrc
+        eval "$(yak completion zsh)"   # in ~/.zshrc, after compinit
+        yak completion fish > ~/.config/fish/completions/yak.fish
+    """
+    write_bytes((Path(__file__).parents[1] / "shells" / SCRIPTS[shell]).read_bytes())
+
+
+# The command `yak schema`.
+
+
+def schema(
+    subject: Annotated[
+        Subject,
+        Argument(metavar="SUBJECT", help="game, position or rules."),
+    ],
+) -> None:
+    """Print the JSON Schema of a game, a position or a ruleset.
+
+    A game is what yak show --json prints, a position what yak moves --json prints, and a ruleset
+    what yak rules NAME --json prints.
+
+    Examples:
+        yak schema game > game.schema.json
+    """
+    write_bytes(msgspec.json.format(msgspec.json.encode(json_schema(subject))) + b"\n")
