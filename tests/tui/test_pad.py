@@ -53,11 +53,12 @@ def test_nothing_is_entered_by_mistake():
 WORDS = ["12 fours", "25 full house", "full house", "fours 12", "FOURS 12", "12fours", "33322 fh"]
 WORDS += ["?full house"]  # Typed while the help is showing.
 WORDS += ["x run", "house 25", "3 of a kind", "50 yatzy", "yatzy 50", "Bob: 4 quads", "ones 3"]
+WORDS += ["Hugo 12", "Mum 12", "Ruby 12", "upper 12"]
 
 
 @pytest.mark.parametrize("words", WORDS)
 def test_words_on_the_pad_change_no_entry(words):
-    game, entries = start("yatzy", players="ABCD"), "18|20|22|24|u"  # Redo has work to do, too.
+    game, entries = start("yatzy", players="ABCD"), "18|20|22|24|u|"  # Redo has work to do, too.
     screen, log = after(f"{entries}{words}|", game, is_pad=True)
     assert log == after(entries, game, is_pad=True)[1]
     assert len(log) == 3
@@ -70,15 +71,15 @@ def test_words_after_the_last_turn_change_no_entry(words):
     assert (log, "The game is over" in screen) == (["score 20"], True)
 
 
-def test_a_command_that_could_begin_a_box_waits_for_enter():
-    screen, log = after("18|uy", start("yahtzee"), is_pad=True)
+def test_a_command_that_can_lose_an_entry_waits_for_enter():
+    screen, log = after("18|u|y", start("yahtzee"), is_pad=True)
     assert (log, "Press Enter to redo" in screen) == ([], True)
-    assert after("18|uy|", start("yahtzee"), is_pad=True)[1] == ["score sixes 18"]
-    assert after("20|uy", start("zazz"), is_pad=True)[1] == ["score 20"]
+    assert after("18|u|y|", start("yahtzee"), is_pad=True)[1] == ["score sixes 18"]
+    assert after("20|u|y|", start("zazz"), is_pad=True)[1] == ["score 20"]
 
 
 def test_letters_are_commands_again_once_the_text_is_cleared():
-    assert after([*"18|12 fours", "escape", "u"], start("yahtzee"), is_pad=True)[1] == []
+    assert after([*"18|12 fours", "escape", "u", "|"], start("yahtzee"), is_pad=True)[1] == []
 
 
 @pytest.mark.parametrize(

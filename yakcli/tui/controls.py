@@ -120,10 +120,6 @@ class PadControls:
     def wants_hint(self) -> bool:
         return self._mark == "h"
 
-    def begins_a_box(self, letter: str) -> bool:
-        names = self._game.ruleset.score_columns if self._view.has_boxes else ()
-        return any(name.lower().startswith(letter) for name in names)
-
     def press(self, key: str) -> tuple[Move, Chance] | None:
         if key == "enter":
             return self._entered()

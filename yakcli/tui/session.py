@@ -80,7 +80,7 @@ _PAD_KEYS = [
     ("e, f", "as in 20e: all alike, for the extra bonus; 23456f: in one throw"),
     ("h", "as in 66612h: a hint for those dice"),
     ("Esc", "clear what is typed; until then, letters are text and not commands"),
-    ("m", "switch to dice that yak throws"),
+    ("m", "switch to dice that yak throws; on the pad, m, n, u and y wait for Enter"),
 ]
 _OTHER_KEYS = [
     ("u, y", "undo your last move; redo what you undid"),
@@ -96,9 +96,8 @@ _PROMPTS = {
     ":": ("yak ", "Type a move, as in roll --dice 66123."),
 }
 _COMMANDS = {*"ahmnpqruwy:"}
-# These change the entries at once, so on the pad they wait for Enter if they could begin a box's
-# name, as the y of yahtzee does.
-_UNDO_AND_REDO = {"u": "undo", "y": "redo"}
+# On the pad any letter may begin a word, so the commands that can lose an entry wait for Enter.
+_CONFIRMED = {"u": "undo", "y": "redo", "m": "let yak throw the dice", "n": "start a rematch"}
 
 
 class _Doubt(Struct):
@@ -167,17 +166,16 @@ class Session:
         if self._doubt or key in ("?", "ctrl-d") or (self._helping and len(key) > 1):
             return False
         letter = key.lower()
-        could_be_a_box = letter in _UNDO_AND_REDO and pad.begins_a_box(letter)
-        return bool(pad.text) or letter not in _COMMANDS or could_be_a_box
+        return bool(pad.text) or letter not in _COMMANDS or letter in _CONFIRMED
 
     def _type_on_pad(self, pad: PadControls, key: str) -> None:
         self._helping = False  # A word typed over the help must not lose its first letter.
-        if key == "enter" and (letter := pad.text.lower()) in _UNDO_AND_REDO:
+        if key == "enter" and (letter := pad.text.lower()) in _CONFIRMED:
             pad.press("escape")
             self._act(letter)
         elif meant := pad.press(key):
             self._make(*meant, pad.flags)
-        elif command := _UNDO_AND_REDO.get(pad.text.lower()):
+        elif command := _CONFIRMED.get(pad.text.lower()):
             self._message, self._style = f"Press Enter to {command}.", ""
         elif pad.wants_hint and key.lower() == "h":
             self._act("h")
