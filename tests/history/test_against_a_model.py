@@ -41,6 +41,7 @@ class Model:
         if any(comes_from(kept, past) for kept in self.kept):
             return
         older = {kept for kept in self.kept if comes_from(past, kept)}
+        older |= {kept for kept in self.kept if kept[-1] in [each[-1] for each in older]}
         if older or (may_add and past[-1] not in self.games):
             self.kept = self.kept - older | {past}
             self.ever_kept.add(past[-1])

@@ -184,6 +184,33 @@ def test_an_amendment_finds_a_kept_file_of_any_name(yak, folder):
     assert (kept(yak), yak("history --json").json["games"][0]["date"]) == ([[32, 10]], date)
 
 
+def test_a_kept_file_that_is_changed_in_place_is_backed_up(yak, folder):
+    shell(f"{ALMOST} yak score 12; yak history add")
+    (path,) = folder.glob("*.json")
+    yak(f"amend Bob 1 10 -f {path}")
+    assert (kept(yak), removed(folder)) == ([[32, 10]], [[32, 8]])
+    assert "removed" in yak(f"undo 2 -f {path}").err
+    assert removed(folder) == [[32, 8], [32, 10]]
+
+
+def test_a_game_that_two_copies_arrived_at_is_replaced_in_both(yak):
+    shell(f"{ALMOST} yak score 12; yak history add; cp g.json b.json")
+    yak("amend Bob 1 10", "player rename Ann Anna -f b.json", "history add b.json")
+    yak("undo -f b.json", "amend Bob 1 10 -f b.json")
+    assert kept(yak) == [[32, 10]]
+    yak("amend Bob 1 15")
+    assert kept(yak) == [[32, 15]]
+
+
+def test_endings_that_were_copied_into_another_game_count_for_nothing(yak):
+    first = finish(yak, 1)
+    yak("history add", "undo", "redo")
+    note, second = yak.game["earlier_endings"], finish(yak, 2)
+    Path("g.json").write_text(json.dumps(yak.game | {"earlier_endings": note}))
+    yak("history add")
+    assert kept(yak) == [first, second]
+
+
 def test_a_users_own_key_is_never_taken_for_the_endings(yak):
     finish(yak, 1)
     Path("g.json").write_text(json.dumps(yak.game | {"earlier_endings": "mine"}))

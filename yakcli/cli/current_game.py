@@ -187,6 +187,8 @@ def _update_history(file: GameFile, before: Game, after: Game, by_person: bool) 
     if (path := history_path()) is None:
         return ""
     history = History(path)
+    if before.over and (backup := history.back_up(before, file.path)):
+        return f"This file is part of the history. Its old version is in {pastable(backup)}"
     if not after.over:
         if history.has(before):
             return "The history keeps the old result until this game is finished again."
@@ -201,8 +203,8 @@ def _update_history(file: GameFile, before: Game, after: Game, by_person: bool) 
         Outcome.REPLACED: "The history now has this version of the game. "
         f"The old one is in {pastable(backup)}",
         Outcome.OUTDATED: "The history is unchanged, since it has a newer version of this game.",
-        Outcome.CONFLICTING: "The history is unchanged, since it has this game with other changes "
-        f"than this copy has. To keep both: yak history add {file.name}",
+        Outcome.CONFLICTING: "The history is unchanged, since this copy and the kept game were "
+        f"changed in different ways. To keep both: yak history add {file.name}",
     }
     return messages.get(outcome, "")
 

@@ -15,11 +15,13 @@ from itertools import groupby
 from typing import Protocol, TypeVar
 
 import msgspec
+from msgspec import Struct
 
 from yakcli.engine.game import BRANCH_NOTE, ENDINGS_NOTE, Game
 from yakcli.engine.log import entry, with_notes
 
 Endings = tuple[str, ...]
+_DIGITS = 16
 
 
 class _HasEndings(Protocol):
@@ -28,6 +30,13 @@ class _HasEndings(Protocol):
 
 
 V = TypeVar("V", bound=_HasEndings)
+
+
+class _Note(Struct, forbid_unknown_fields=True):
+    """The value of the note. Version 1.1.0 copies notes into other games, so it names its setup."""
+
+    setup: str = ""
+    endings: Endings = ()
 
 
 def encode_setup(game: Game) -> bytes:
@@ -39,14 +48,14 @@ def encode_setup(game: Game) -> bytes:
 
 def endings_of(game: Game) -> Endings:
     """Return the game's endings, oldest first. A finished game's own ending is the last."""
-    endings = list(_noted_endings(game) or ())
-    digest = sha256(encode_setup(game))
+    note, digest = _note_in(game), sha256(encode_setup(game))
+    endings = list(note.endings) if note and note.setup == digest.hexdigest()[:_DIGITS] else []
     for step in game.steps():
         if step.before.over:
-            endings.append(digest.hexdigest()[:16])
+            endings.append(digest.hexdigest()[:_DIGITS])
         digest.update(msgspec.json.encode(entry(step, step.chance)))
     if game.over:
-        endings.append(digest.hexdigest()[:16])
+        endings.append(digest.hexdigest()[:_DIGITS])
     # An undo followed by a redo is no new version.
     return tuple(ending for ending, _ in groupby(endings))
 
@@ -73,14 +82,15 @@ def distinct_games(versions: Sequence[V]) -> list[V]:
 def note_undone_endings(before: Game, after: Game) -> Game:
     """Return the game after an undo, with a note of any ending that the undo took back."""
     endings = endings_of(before)
-    if continues(endings_of(after), endings) or _noted_endings(after) is None:
+    if continues(endings_of(after), endings) or _note_in(after) is None:
         return after
-    return with_notes(after, {**after.setup.notes, ENDINGS_NOTE: list(endings)})
+    note = {"setup": sha256(encode_setup(after)).hexdigest()[:_DIGITS], "endings": list(endings)}
+    return with_notes(after, {**after.setup.notes, ENDINGS_NOTE: note})
 
 
-def _noted_endings(game: Game) -> Endings | None:
-    """Return the endings in the note, or None if the user has a key of that name."""
+def _note_in(game: Game) -> _Note | None:
+    """Return the game's note, which may be empty, or None if the user has a key of that name."""
     try:
-        return msgspec.convert(game.setup.notes.get(ENDINGS_NOTE, ()), Endings)
+        return msgspec.convert(game.setup.notes.get(ENDINGS_NOTE, {}), _Note)
     except msgspec.ValidationError:
         return None

@@ -147,6 +147,15 @@ class History:
         with self._locked():
             return [self._move_to_removed(name) for name in names]
 
+    def back_up(self, game: Game, path: str) -> str | None:
+        """If `path` is one of the history's own files, save the game that it held in `removed`."""
+        folder, name = os.path.split(os.path.realpath(path))
+        if folder != os.path.realpath(self.path):
+            return None
+        with self._locked():
+            files.create(backup := self._free_backup_path(name), write_game(game))
+        return backup
+
     def _keep(
         self,
         game: Game,
@@ -162,6 +171,9 @@ class History:
         older = [each for each in kept if continues(endings, each.endings)]
         if older and not newer:
             older.sort(key=lambda each: len(each.endings), reverse=True)
+            # Another copy of the replaced game was hidden behind it, and must not count now.
+            copies = [e for e in current_versions(kept) if e.endings[-1] == older[0].endings[-1]]
+            older += [e for e in kept if e not in older and _leads_to_any(e, copies)]
             return Receipt(Outcome.REPLACED, self._replace(older, game, date or older[0].date))
         if same := [each for each in current_versions(kept) if each.endings[-1] == endings[-1]]:
             return Receipt(self._redate(same, game, date))
@@ -197,13 +209,17 @@ class History:
         return next(name for name in names if not os.path.lexists(self._at(name)))
 
     def _move_to_removed(self, name: str) -> str:
+        path = self._free_backup_path(name)
+        os.replace(self._at(name), path)
+        return path
+
+    def _free_backup_path(self, name: str) -> str:
         os.makedirs(self._at(REMOVED), exist_ok=True)
         path = os.path.join(self._at(REMOVED), name)
         stem, extension = os.path.splitext(path)
         numbers = count(2)
         while os.path.lexists(path):
             path = f"{stem}-{next(numbers)}{extension}"
-        os.replace(self._at(name), path)
         return path
 
     def _same_setup(self, game: Game) -> list[_Version]:
@@ -236,6 +252,10 @@ class History:
             with open(self._at(".lock"), "ab") as lock:
                 fcntl.flock(lock, fcntl.LOCK_EX)
                 yield
+
+
+def _leads_to_any(version: _Version, others: Sequence[_Version]) -> bool:
+    return any(continues(other.endings, version.endings) for other in others)
 
 
 def _file_name(game: Game, date: datetime) -> str:
