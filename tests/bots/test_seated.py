@@ -52,7 +52,7 @@ def test_tables_are_never_built_under_the_lock(yak, monkeypatch):
             built.append(fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB))
         return solve(*arguments)
 
-    monkeypatch.setattr(solver, "solve", solve_if_unlocked)
+    monkeypatch.setattr(solver, "solve_points", solve_if_unlocked)
     monkeypatch.setenv("YAK_CACHE", "empty")
     yak("score chance")
     assert (len(built), movers(yak)[-1]) == (1, "optimal")

@@ -1,11 +1,8 @@
-import sys
-from types import SimpleNamespace
-
 import pytest
 
 from tests.helpers import start
 from yakcli.bots.seated import choose
-from yakcli.bots.strategies import NAMES, Strategy, strategy_named
+from yakcli.bots.strategies import _STRATEGIES, NAMES, Strategy
 from yakcli.core.errors import BadInput
 
 
@@ -16,7 +13,7 @@ def test_an_unknown_strategy_is_an_error_even_with_one_legal_move():
 
 def test_a_registered_strategy_plays_everywhere_without_a_batch(yak, monkeypatch):
     last = Strategy(summary="the last", choose=lambda game, _: game.position.legal_moves()[-1])
-    monkeypatch.setitem(sys.modules, "yakcli.bots.strategies.last", SimpleNamespace(STRATEGY=last))
+    monkeypatch.setitem(_STRATEGIES, "last", last)
     NAMES.append("last")
     try:
         assert {"name": "last", "plays": "the last"} in yak("bot list --json").json
@@ -28,4 +25,3 @@ def test_a_registered_strategy_plays_everywhere_without_a_batch(yak, monkeypatch
         assert [each["name"] for each in run["standings"]] == ["optimal", "last"]
     finally:
         NAMES.remove("last")
-        strategy_named.cache_clear()

@@ -132,7 +132,7 @@ def test_an_evening_with_a_slip_a_late_comer_and_a_rematch(yak):
         terminal.expect("as in Ann 3 24")
         terminal.send("ann 1 20\r")
         terminal.expect("amended", "history now")
-        terminal.send("n")
+        terminal.send("n\r")
         terminal.expect("g.json.bak", "turn 1", "Cy O'Neil", "Ann: _")
     (kept,) = yak("history --json").json["games"]
     assert [player["total"] for player in kept["players"]] == [50, 8, 10]

@@ -120,7 +120,8 @@ class ResultsLog:
 
 # A checkpoint is the tally of the first part of a long log, which then need not be read again.
 #
-# It is only a cache. It counts while those bytes of the log, the settings and yak's version are just
+# It is only a cache. It counts while those bytes of the log, the settings and yak's version
+# are just
 # as they were, and anything else is passed over in silence.
 
 GAMES_APART = 20_000

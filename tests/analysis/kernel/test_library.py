@@ -48,5 +48,6 @@ def test_ctrl_c_ends_a_long_solve_and_leaves_nothing_behind(monkeypatch):
     with subprocess.Popen(long, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
         wait_for(lambda: psutil.Process(process.pid).num_threads() > 2)
         process.send_signal(signal.SIGINT)
-        assert (process.communicate(timeout=60)[0], process.returncode) == (b"", 130)
+        cost, *rest = process.communicate(timeout=60)[0].splitlines()
+        assert (cost.endswith(b"Ctrl-C stops it"), rest, process.returncode) == (True, [], 130)
     assert list(Path("cache").iterdir()) == []

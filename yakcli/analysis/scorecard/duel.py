@@ -38,7 +38,8 @@ from yakcli.games.scorecard.scoring import Scoring
 # A duel is two cards played against each other, solved exactly from some position to the end.
 #
 # Its state is both cards and the lead. A layer holds the positions after so many turns, as the
-# player who has just moved sees them. It has only the cards that can follow the first ones, and only
+# player who has just moved sees them. It has only the cards that can follow the first ones,
+# and only
 # the leads that can be reached and are still undecided.
 
 
@@ -174,7 +175,8 @@ class SolvedDuel:
 # The whole duel is one round of two perfect players, solved from two fresh cards.
 #
 # It needs only two layers in memory at a time. Each finished layer is saved, so that a solve can go
-# on after it was stopped. Only the opening's layers are kept, as float32 one after another: the rest
+# on after it was stopped. Only the opening's layers are kept, as float32 one after another:
+# the rest
 # is solved again when a game gets there.
 
 MOST_CARD_STATES = 20_000
