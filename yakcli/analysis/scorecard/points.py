@@ -13,7 +13,11 @@ from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import RankedMove, best_of, grade_move
 from yakcli.analysis.scorecard.best_play import BestPlay, best_play_of
 from yakcli.analysis.scorecard.explain import aims, explain
-from yakcli.analysis.scorecard.size import has_quick_distribution, require_solvable_turn
+from yakcli.analysis.scorecard.size import (
+    announce_tables,
+    has_quick_distribution,
+    require_solvable_turn,
+)
 from yakcli.analysis.scorecard.turn import TurnValues
 from yakcli.core.moves import Move, Roll
 from yakcli.engine.game import Game
@@ -34,8 +38,7 @@ class PointsEvaluator:
         self._turn = lru_cache(maxsize=1024)(self._solve_turn)
 
     def prepare(self, progress: Progress) -> None:
-        for scoring in self._ruleset.scorings:
-            best_play_of(scoring).table.prepare(progress)
+        _prepare_tables(self._ruleset, progress)
 
     def _solve_turn(self, scoring: Scoring, state: CardState) -> TurnValues:
         return TurnValues(scoring, state, best_play_of(scoring).worth_after)
@@ -142,13 +145,19 @@ class _StoredOutcomes(Struct):
 
 
 def solve(ruleset: ScorecardRuleset, even_if_slow: bool, progress: Progress) -> CardSolution:
-    by_round = []
-    for scoring in ruleset.scorings:
-        best_play_of(scoring).table.prepare(progress)
-        by_round.append(best_play_of(scoring).to_come(scoring.fresh))
+    _prepare_tables(ruleset, progress)
+    by_round = [best_play_of(scoring).to_come(scoring.fresh) for scoring in ruleset.scorings]
     is_wanted = even_if_slow or has_quick_distribution(ruleset.scoring)
     outcomes = _outcomes(best_play_of(ruleset.scoring), progress) if is_wanted else None
     return CardSolution(by_round, outcomes)
+
+
+def _prepare_tables(ruleset: ScorecardRuleset, progress: Progress) -> None:
+    """Load or build every round's table of best play, stating the cost first if it is high."""
+    tables = {scoring: best_play_of(scoring).table for scoring in ruleset.scorings}
+    announce_tables(progress, tables)
+    for table in tables.values():
+        table.prepare(progress)
 
 
 def total_chances(

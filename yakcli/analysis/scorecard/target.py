@@ -11,7 +11,6 @@ from yakcli.analysis.ranking import RankedMove, ranked_by_chance
 from yakcli.analysis.scorecard.best_play import best_play_of
 from yakcli.analysis.scorecard.points import PointsEvaluator, total_chances
 from yakcli.analysis.scorecard.size import (
-    announce_tables,
     most_on_card,
     require_solvable,
     seconds_for_targets,
@@ -100,10 +99,6 @@ def _require_memory(work: str, memory: int) -> None:
         )
 
 
-def _announce_points(rounds: list[Scoring], progress: Progress) -> None:
-    announce_tables(progress, {each: best_play_of(each).table for each in rounds})
-
-
 def _most_needed(ruleset: ScorecardRuleset, total: int) -> int:
     """Return the need that a table must serve. A total that is out of reach needs none."""
     return total if total <= sum(map(most_on_card, ruleset.scorings)) else 0
@@ -124,7 +119,6 @@ class TargetEvaluator:
 
     def prepare(self, progress: Progress) -> None:
         self._tables[0].prepare(progress)  # First, since it may refuse.
-        _announce_points([table.scoring for table in self._tables], progress)
         self._points.prepare(progress)
 
     def _solve_turn(self, round_: int, state: CardState, need: int) -> TurnValues:
@@ -162,7 +156,6 @@ def solve_target(
 ) -> TargetSolution:
     most = _most_needed(ruleset, total)
     best = [] if every_total else _table_for(ruleset, most).fresh_chances(progress)
-    _announce_points(ruleset.scorings, progress)
     expected, chances = total_chances(ruleset, progress)
     at_least = chances and [min(1.0, each) for each in accumulate(reversed(chances))][::-1]
     if at_least:  # The sums of the chances may be a hair under 1.

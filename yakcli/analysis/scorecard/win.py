@@ -191,9 +191,9 @@ class WinEvaluator:
             self._whole_duel.prepare(progress)
         scorings = self._ruleset.scorings
         outlooks = {} if self._is_perfect else {each: outlook_of(each).table for each in scorings}
-        announce_tables(progress, {each: best_play_of(each).table for each in scorings}, outlooks)
-        self._points.prepare(progress)
-        for table in outlooks.values():
+        for_points = {each: best_play_of(each).table for each in scorings}
+        announce_tables(progress, for_points, outlooks)  # One notice covers both kinds of table.
+        for table in (*for_points.values(), *outlooks.values()):
             table.prepare(progress)
 
     def is_exact(self, position: ScorecardPosition) -> bool:
