@@ -86,7 +86,7 @@ def test_real_dice_must_be_those_that_are_stated(yak):
     assert game["turn"]["dice"] == [1, 1, 2, 2, 1]
 
 
-def test_a_huge_statement_is_not_spelt_out(yak):
+def test_huge_dice_notation_is_not_expanded(yak):
     yak("eval 11531")  # Imports are not counted.
     tracemalloc.start()
     try:
@@ -102,7 +102,7 @@ def test_more_dice_are_suggested_only_within_the_limit(yak):
 
 
 @pytest.mark.parametrize("stated", ["5d6", "5d8", "3d6+2d6", "3d6 and 2d6", "!roll 5d6 -> 5d6"])
-def test_a_line_at_odds_with_itself_is_not_sent_to_other_rules(yak, stated):
+def test_a_line_that_contradicts_itself_is_not_sent_to_other_rules(yak, stated):
     line = f"ann {stated} (1, 6, 6, 6, 6, 6)"
     assert "--" not in yak.refuses(["eval", line], 2, "states five dice and lists six").err
 

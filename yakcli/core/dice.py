@@ -1,4 +1,7 @@
-"""This module reads dice as people and dice bots write them."""
+"""Parsing of dice as people and dice bots write them.
+
+A line may include dice notation, such as 5d6 or 3d6+2d6, which must agree with its faces.
+"""
 
 import re
 from collections.abc import Sequence
@@ -10,9 +13,9 @@ from yakcli.core.text import counted, quoted, spelt
 
 Dice = tuple[int, ...]
 
-LONGEST_CACHED = 100  # Longer spellings seldom repeat, and would fill the memory.
+LONGEST_CACHED = 100  # Longer texts seldom repeat, and would fill the cache.
 
-_SPACED = str.maketrans(dict.fromkeys(",;/|+-[]{}()\"'`", " "))
+_SEPARATORS_TO_SPACES = str.maketrans(dict.fromkeys(",;/|+-[]{}()\"'`", " "))
 _LOOKALIKES = {
     **{ord(dash): "-" for dash in "‐‑‒–—―−"},
     **{ord(mark): " " for mark in "·•、│┃║‘’“”«»\u200b\ufeff"},
@@ -21,18 +24,19 @@ _LOOKALIKES = {
     0x20E3: " ",  # The key cap around an emoji digit.
 }
 
-_LIST = r"[\[({]([^\[\](){}]*)[\])}]"
+_BRACKETED = r"[\[({]([^\[\](){}]*)[\])}]"
 USUAL_SIDES = "(?:4|6|8|10|12|20|100)"
-# A term is 5d6, with any modifier, or a bare d6. Names such as R2D2 and hex ids are none.
+# One term of dice notation: 5d6 with any modifier, or a bare d6, but not R2D2 or a hex id.
+# Its groups are the count, the sides, the modifier, and the sides of a bare die.
 _TERM = (
     r"(?:(\d{1,3})d(\d{1,3}|%|f)((?:d[hl]|d\d|e\d?\b|c[sf]|[g-z!<>])[\w!<>]{0,20})?"
     rf"|d({USUAL_SIDES}|%))(?!\w)"
 )
-_SUM = rf"(?<![\w@#])(?<!\w-){_TERM}(?:\s*[-+]\s*(?:{_TERM}|\d+\b))*"
+_NOTATION = rf"(?<![\w@#])(?<!\w-){_TERM}(?:\s*[-+]\s*(?:{_TERM}|\d+\b))*"
 
 
 class WrongDice(BadInput):
-    """The text holds dice, but not as many as the rules have, or not of their kind."""
+    """An error for dice whose number or kind differs from the rules."""
 
 
 def plain(text: str) -> str:
@@ -45,7 +49,8 @@ def plain(text: str) -> str:
 
 
 def _digit_groups(text: str) -> list[str] | None:
-    groups = text.translate(_SPACED).split()
+    """Return the runs of digits, or None if the text has more than digits and separators."""
+    groups = text.translate(_SEPARATORS_TO_SPACES).split()
     digits = "".join(groups)
     if digits and not (digits.isascii() and digits.isdigit()):
         return None
@@ -66,9 +71,9 @@ def read_groups(typed: str) -> list[str]:
 
 
 def _bracketed_list(line: str) -> list[str]:
-    """Read the dice of a dice bot's line: one bracketed list, some perhaps in bold."""
-    text = line.replace("*", "")
-    lists = [groups for groups in map(_digit_groups, re.findall(_LIST, text)) if groups]
+    """Return the runs of digits in the one bracketed list of a dice bot's line."""
+    text = line.replace("*", "")  # Bots print some dice in Markdown bold.
+    lists = [groups for groups in map(_digit_groups, re.findall(_BRACKETED, text)) if groups]
     # A lone number in brackets is a tag or a total, unless it is added to the dice.
     if len(lists) > 1 and not re.search(r"\d[\])}]\s*\+\s*[\[({]\d", text):
         lists = [groups for groups in lists if len(groups) > 1] or lists
@@ -82,82 +87,81 @@ def _bracketed_list(line: str) -> list[str]:
 
 
 def may_state(text: str) -> bool:
-    """Tell whether the text could hold a 5d6 or the like. This quick test spares most lines."""
+    """Return whether the text could contain dice notation. This is a fast pre-check."""
     return ("d" in text or "D" in text) and re.search(r"(?i)d[\d%f]", text) is not None
 
 
 def is_statement(text: str) -> bool:
-    """Tell whether the text only says which dice were thrown, as 5d6 and /roll 3d6+2d6 do."""
-    return bool(re.fullmatch(rf"(?i)\s*(?:[!/]\w+ )?(?=\d){_SUM}\s*", text))
+    """Return whether the text is only dice notation, such as 5d6 or /roll 3d6+2d6."""
+    return bool(re.fullmatch(rf"(?i)\s*(?:[!/]\w+ )?(?=\d){_NOTATION}\s*", text))
 
 
 def check_stated(typed: str, *allowed: Sequence[int], listed: int | None = None) -> None:
-    """Refuse a line whose 5d6 or the like fits none of the allowed lists of each die's sides.
+    """Raise `WrongDice` if the line has dice notation that does not match the allowed dice.
 
-    `listed` is the number of dice that the line lists, where the caller has counted them.
+    Args:
+        allowed: One or more sets of dice, each given as the number of sides of every die.
+        listed: The number of dice that the line lists, if the caller has counted them.
     """
     if not may_state(typed):
         return
-    # Without the lists of faces, 5d6 (1, 1, 5, 3, 1) + 1d6 (4) is one sum.
+    # Without the lists of faces, 5d6 (1, 1, 5, 3, 1) + 1d6 (4) is one expression.
     text = re.sub(r"[\[({][\d\s,]*[\])}]", " ", plain(typed).lower().replace("*", ""))
-    sums = [found[0] for found in re.finditer(_SUM, text)]
-    if not sums:
+    expressions = [match[0] for match in re.finditer(_NOTATION, text)]
+    if not expressions:
         return
-    terms = [re.findall(_TERM, each) for each in sums]
+    parsed = [re.findall(_TERM, expression) for expression in expressions]
     if re.search(rf"{_TERM}\W{{1,3}}(keep|drop|k[hl]?\d|d[hl]\d)", text) or any(
-        re.search(r"[kdpbw]", modifier) for each in terms for _, _, modifier, _ in each
+        re.search(r"[kdpbw]", modifier) for terms in parsed for _, _, modifier, _ in terms
     ):
         raise WrongDice(f"{quoted(typed)} keeps or drops dice", "give a roll in which all count")
-    fitting = [[str(sides) for sides in each] for each in allowed]
-    too_many = max(map(len, allowed)) + 1  # So that 999d6 is not spelt out.
+    allowed_sides = [[str(sides) for sides in dice] for dice in allowed]
+    max_count = max(map(len, allowed)) + 1  # Avoids expanding 999d6.
     stated = [
         [
-            sides or bare
-            for count, sides, _, bare in each
-            for _ in range(min(int(count or 1), too_many))
+            sides or bare_sides
+            for count, sides, _, bare_sides in terms
+            for _ in range(min(int(count or 1), max_count))
         ]
-        for each in terms
+        for terms in parsed
     ]
-    if [sides for each in stated for sides in each] in fitting:
+    if [sides for dice in stated for sides in dice] in allowed_sides:
         return
-    # A bot may echo the request, and a bare d6 gives the kind of dice without their number.
-    for words, each in zip(sums, stated, strict=True):
-        is_kind = words[0] == "d" and len(each) == 1
-        if each not in fitting and not (is_kind and set(each) == set(fitting[0])):
-            due = "+".join(f"{len(list(same))}d{sides}" for sides, same in groupby(fitting[0]))
-            fault = (
-                f"the line states {quoted(' '.join(words.split()))}, but its dice would be read "
-                f"as {due}"
-            )
-            # Under other sides, 11 and 12 may be two dice and not four.
-            if (
-                listed
-                and not is_kind
-                and (set(each) == set(fitting[0]) or listed == len(read_groups(typed)))
-            ):
-                counts = [sum(int(term[0] or 1) for term in group) for group in terms]
-                if listed not in (*counts, sum(counts)):  # No rules can mend this.
-                    count = counts[0] if len(set(sums)) == 1 else sum(counts)
-                    fault += f": it states {counted(count, 'die')} and lists {spelt(listed)}"
-                    raise WrongDice(fault, "check the line")
-            raise WrongDice(fault, "check the line, or choose other rules with --rules or --set")
+    # A bot may echo the request, so each expression may also match by itself.
+    for expression, dice in zip(expressions, stated, strict=True):
+        is_bare = expression[0] == "d" and len(dice) == 1  # d6 gives the sides but no count.
+        has_right_sides = set(dice) == set(allowed_sides[0])
+        if dice in allowed_sides or (is_bare and has_right_sides):
+            continue
+        expected = "+".join(f"{len(list(run))}d{sides}" for sides, run in groupby(allowed_sides[0]))
+        shown = quoted(" ".join(expression.split()))
+        message = f"the line states {shown}, but its dice would be read as {expected}"
+        # With other sides, `listed` may be wrong: 11 and 12 could be two dice and not four.
+        if listed and not is_bare and (has_right_sides or listed == len(read_groups(typed))):
+            counts = [sum(int(term[0] or 1) for term in terms) for terms in parsed]
+            if listed not in (*counts, sum(counts)):  # Other rules would not fix this.
+                count = counts[0] if len(set(expressions)) == 1 else sum(counts)
+                message += f": it states {counted(count, 'die')} and lists {spelt(listed)}"
+                raise WrongDice(message, "check the line")
+        raise WrongDice(message, "check the line, or choose other rules with --rules or --set")
 
 
 def read_face(digits: str, sides: int) -> int:
+    """Parse one die's face. Raise `BadInput` if the die has no such face."""
     if len(digits) > 3 or not 1 <= int(digits) <= sides:
         raise BadInput(f"a d{sides} has no {digits[:20]}")
     return int(digits)
 
 
 def read_numbers(typed: str, largest: int) -> list[str]:
-    """Return a string of digits for each number, with runs such as 11531 taken apart."""
+    """Return a string of digits for each number, splitting runs such as 11531 into digits."""
     groups = read_groups(typed)
-    runs_only = all(len(group) > (1 if largest < 10 else 2) for group in groups)
-    return list("".join(groups)) if runs_only else groups
+    all_are_runs = all(len(group) > (1 if largest < 10 else 2) for group in groups)
+    return list("".join(groups)) if all_are_runs else groups
 
 
 def read_faces(typed: str, sides: int) -> Dice:
-    """Read any number of dice that all have the same sides."""
+    """Parse any number of dice that all have the same number of sides."""
     return (_cached_faces if len(typed) <= LONGEST_CACHED else _faces)(typed, sides)
 
 
@@ -171,4 +175,5 @@ _cached_faces = lru_cache(maxsize=2048)(_faces)
 
 
 def wrong_count(given: int, needed: int) -> str:
+    """Return the error message for too many or too few dice."""
     return f"{counted(given, 'die')} given, {spelt(needed)} needed"
