@@ -17,8 +17,8 @@ from yakcli.bots.seated import finish_turn
 from yakcli.cli.commands.setup import SCRIPTS
 from yakcli.cli.registry import arguments_of, root_command, summary
 from yakcli.core.family import Seat
-from yakcli.core.moves import parse_request
 from yakcli.engine.game import new_game
+from yakcli.games.grammar import parse_request
 from yakcli.games.rules_file import load_ruleset
 from yakcli.views import board
 from yakcli.views.terminal import RenderOptions, print_lines

@@ -66,7 +66,9 @@ def any_change(game, chance):
         return play(game, f"score {trick} {chance.choice([points, f'--dice {dice}'])}")
     if kind < 0.82:
         line = chance.choice([each[2] for each in turns_of(game, seat)] or ["1"])
-        change = chance.choice([{"points": points}, {"to": trick}, {"dice": "66612"}])
+        change = chance.choice(
+            [{"points": points}, {"to": trick}, {"options": {"--dice": "66612"}}]
+        )
         return amend(game, Amendment(game.names[seat], line, **change))
     changes = [
         lambda: game.undo(chance.randint(1, 2)),

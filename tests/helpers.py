@@ -14,8 +14,8 @@ import pytest
 
 from yakcli.cli.app import run
 from yakcli.core.family import Seat
-from yakcli.core.moves import parse_request
 from yakcli.engine.game import new_game
+from yakcli.games.grammar import parse_request
 from yakcli.games.rules_file import load_ruleset
 
 ROOT = Path(__file__).parent.parent

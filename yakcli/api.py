@@ -15,11 +15,12 @@ from yakcli.bots.positions import read_position
 from yakcli.bots.seated import name_warnings, seated_bots
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Position, Ruleset
-from yakcli.core.moves import InputWarning, parse_request
+from yakcli.core.moves import InputWarning
 from yakcli.core.text import joined
 from yakcli.engine import game as engine
 from yakcli.engine.document import decode_json, read_game, write_game
 from yakcli.engine.store import GameFile, GameInMemory
+from yakcli.games.grammar import parse_request
 from yakcli.games.rules_file import DEFAULT, load_ruleset
 from yakcli.service import GameService, set_up
 

@@ -12,18 +12,19 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
-from yakcli.core.errors import IllegalMove
+from yakcli.core.errors import BadInput, IllegalMove
 from yakcli.core.family import Ruleset
-from yakcli.core.moves import NO_CHANCE, Chance, InputWarning, Move, MoveRequest
+from yakcli.core.moves import NO_CHANCE, Chance, InputWarning, Move, MoveRequest, parse_points
 from yakcli.engine import players
 from yakcli.engine.game import Game, Step, new_game
 from yakcli.engine.store import GameStore
 
 if TYPE_CHECKING:
     from yakcli.analysis.progress import Progress
-    from yakcli.engine.amend import Amendment
 
     Watch = Callable[[], AbstractContextManager[Progress]]  # It shows long work, as a bar does.
+
+PLAYER_USAGE = 'add NAME, drop NAME, or rename OLD NEW, with "quotes" round an OLD of two words'
 
 # This is told of a change to or from a finished game, and whether a bot stood in. It returns news.
 Keeper = Callable[[Game, Game, bool], str]
@@ -84,6 +85,22 @@ class GameService:
             self.store.create(game, force=False)
 
     def play(self, request: MoveRequest) -> Change:
+        """Make a move or an edit, as `parse_request` reads it."""
+        match request.verb, request.words:
+            case "amend", _:
+                return self._amend(request)
+            case "undo", words:
+                return self.undo(_count(request.verb, words))
+            case "redo", words:
+                return self.redo(_count(request.verb, words))
+            case "player", ("add", *name) if name:
+                return self.add_player(" ".join(name))
+            case "player", ("drop", *name) if name:
+                return self.drop_player(" ".join(name))
+            case "player", ("rename", old, *new) if new:
+                return self.rename_player(old, " ".join(new))
+            case "player", _:
+                raise BadInput(f"player takes {PLAYER_USAGE}")
         return _with_flag_warnings(self._move(lambda game: game.play(request)), request)
 
     def apply(
@@ -99,9 +116,10 @@ class GameService:
     def redo(self, count: int = 1) -> Change:
         return self._change(lambda game: game.redo(count))
 
-    def amend(self, amendment: Amendment) -> Change:
-        from yakcli.engine.amend import amend, amendment_warnings
+    def _amend(self, request: MoveRequest) -> Change:
+        from yakcli.engine.amend import Amendment, amend, amendment_warnings
 
+        amendment = Amendment.from_request(request)
         change = self._move(lambda game: amend(game, amendment))
         return replace(change, warnings=amendment_warnings(change.after, amendment))
 
@@ -166,8 +184,14 @@ class GameService:
                 seated.prepare(game.ruleset, [*stand_ins, *seated.seated_bots(game)], progress)
 
 
+def _count(verb: str, words: Sequence[str]) -> int:
+    if (count := parse_points(" ".join(words) or "1")) is None:
+        raise BadInput(f"{verb} takes a number of moves, as in: {verb} 2")
+    return count
+
+
 def _with_flag_warnings(change: Change, request: MoveRequest) -> Change:
-    if not (request.extra or request.first_throw):
+    if request.verb != "score" or not request.switches:
         return change
     from yakcli.engine.amend import flag_warnings
 

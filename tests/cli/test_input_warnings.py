@@ -70,7 +70,7 @@ def test_the_swap_can_go_by_way_of_chance_and_a_full_card_needs_undo(yak):
         ("-r zazz", ["score --dice 1 3 4 6 3 8 14 --extra"], "no such bonus"),
         ("-r zazz", ["score 20", "amend Ann 1 --dice 1 3 4 6 3 8 14 --first-throw"], "no such"),
         ("", ["eval 33322 --first-throw"], "no trick of yakzee pays"),
-        ("", ["eval -r zazz 134 6 3 8 14 --first-throw"], "only one throw"),
+        ("", ["eval -r zazz 134 6 3 8 14 --first-throw"], "zazz has no tricks"),
         ("", [f"eval {PAYS_FIRST} --trick chance 33322 --first-throw"], "only in full-house"),
     ],
 )

@@ -78,6 +78,16 @@ def test_each_amendment_costs_a_load_only_the_moves_on_its_card(monkeypatch):
     assert len(moves) == 2 * 160 + 20 * 2
 
 
+def test_an_amendment_costs_a_load_of_zazz_only_one_move(monkeypatch):
+    game = play(start("zazz", "target=1000", players="AB"), *["score 20", "roll"] * 20)
+    for points in range(10, 30, 2):
+        game = amend(game, Amendment("AB"[points % 4 // 2], "1", str(points)))
+    data, moves, apply = write_game(game), [], Game.apply
+    monkeypatch.setattr(Game, "apply", lambda *given: moves.append(1) or apply(*given))
+    assert write_game(read_game(data, pytest.fail)) == data
+    assert len(moves) == 40 + 10
+
+
 def test_players_who_come_and_go_do_not_make_a_load_reread_the_log(monkeypatch):
     game = start(players="AB")
     for _ in range(30):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NoReturn, Protocol
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -13,7 +13,7 @@ from yakcli.analysis.goals import ChanceGoal, PointsGoal
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import ChanceEvaluator, Evaluator
 from yakcli.core.errors import BadInput
-from yakcli.core.family import P
+from yakcli.core.family import P, Ruleset
 from yakcli.core.text import quoted
 from yakcli.engine.game import Game
 
@@ -180,27 +180,67 @@ Odds = TrickOdds | RaceOdds
 Solution = CardSolution | ThrowSolution
 
 
-# A coach is the record of what one family of games can work out.
-
-FamilyRuleset = TypeVar("FamilyRuleset")
 Warn = Callable[[str], None]
 
 
-class Coach(Struct, Generic[FamilyRuleset, P], frozen=True, kw_only=True):
-    evaluator: Callable[[FamilyRuleset, PointsGoal], Evaluator[P]]
-    chance_evaluator: Callable[[FamilyRuleset, ChanceGoal], ChanceEvaluator[P]]
-    position_from: Callable[[FamilyRuleset, PositionSpec, Warn], P]
-    spec_of: Callable[[P], PositionSpec]  # Enough of a decision to rank its moves for points.
-    # From the family's JSON of the players and the turn, as a bot is sent them.
-    position_sent: Callable[[FamilyRuleset, list[Any], Any], P]
-    odds: Callable[[FamilyRuleset, P, Progress], Odds]
-    # The flag asks for the distribution of scores even where that is slow.
-    solve: Callable[[FamilyRuleset, bool, Progress], Solution]
-    # The flag asks for the chance of every other likely total too.
-    solve_target: Callable[[FamilyRuleset, int, bool, Progress], TargetSolution]
-    # A long solve first tells a person what it will cost.
-    solve_duel: Callable[[FamilyRuleset, Callable[[str], None], Progress], DuelSolution]
-    # Whether moves can be ranked for points within seconds, so that this may be done unasked.
-    grades_quickly: Callable[[FamilyRuleset], bool]
-    luck: Callable[[FamilyRuleset, Game[P]], list[LuckBreakdown]]  # By seat.
-    simulator: Callable[[FamilyRuleset], Simulator | None]  # None if only the engine can play.
+class Coach(Generic[P]):
+    """All that can be worked out about one ruleset. By default, nothing can.
+
+    A family's subclass imports its solvers where they are used, so that a command pays only for
+    its own.
+    """
+
+    def __init__(self, ruleset: Ruleset[P]) -> None:
+        self.ruleset = ruleset
+
+    def _refuse(self, what: str) -> NoReturn:
+        raise BadInput(f"the coach cannot {what} for {self.ruleset.rules.name}")
+
+    def points_evaluator(self, goal: PointsGoal) -> Evaluator[P]:
+        self._refuse("rank moves")
+
+    def chance_evaluator(self, goal: ChanceGoal) -> ChanceEvaluator[P]:
+        self._refuse("work out chances")
+
+    def grades_quickly(self) -> bool:
+        """Tell whether moves can be ranked for points within seconds."""
+        return False
+
+    def has_quick_chances(self) -> bool:
+        """Tell whether the chances to win can be worked out within seconds."""
+        return False
+
+    def position_from(self, spec: PositionSpec, warn: Warn) -> P:
+        """Build the position that a command's options describe."""
+        self._refuse("read a typed position")
+
+    def spec_of(self, position: P) -> PositionSpec:
+        """Describe enough of a decision to rank its moves for points."""
+        self._refuse("describe a position")
+
+    def position_sent(self, players: list[Any], turn: Any) -> P:
+        """Build a position from the family's JSON of the players and the turn."""
+        self._refuse("read a bot's position")
+
+    def odds(self, position: P, progress: Progress) -> Odds:
+        self._refuse("work out odds")
+
+    def luck(self, game: Game[P]) -> list[LuckBreakdown]:
+        """Split each seat's total into what was expected and what was luck."""
+        self._refuse("review a game")
+
+    def solve(self, *, distribution: bool, progress: Progress) -> Solution:
+        """Solve for points. With `distribution`, work that out even where it is slow."""
+        self._refuse("find best play")
+
+    def solve_target(self, total: int, *, every_total: bool, progress: Progress) -> TargetSolution:
+        """Solve for a final total. With `every_total`, also for all other likely totals."""
+        self._refuse("find best play")
+
+    def solve_duel(self, announce: Warn, progress: Progress) -> DuelSolution:
+        """Solve one round of two players. A long solve first announces what it will cost."""
+        self._refuse("find best play")
+
+    def simulator(self) -> Simulator | None:
+        """Return a player of many games at once, or None if only the engine can play."""
+        return None

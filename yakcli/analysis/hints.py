@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from yakcli.analysis.coach import WinChances
-from yakcli.analysis.families import chance_evaluator_for, evaluator_for
+from yakcli.analysis.families import chance_evaluator_for, coach_of, evaluator_for
 from yakcli.analysis.goals import ChanceGoal, Goal, Win, require_rivals
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import RankedMove
@@ -44,7 +44,7 @@ def why(ruleset: Ruleset, position: Position, goal: Goal, move: Move) -> str:
 
 def has_quick_chances(ruleset: Ruleset, position: Position) -> bool:
     """Tell whether the chances to win are worth working out when nobody has asked for them."""
-    return len(position.totals) > 1 and chance_evaluator_for(ruleset, Win()).is_quick
+    return len(position.totals) > 1 and coach_of(ruleset).has_quick_chances()
 
 
 def better_to_win(

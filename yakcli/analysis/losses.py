@@ -61,7 +61,7 @@ def losses_in(decisions: Sequence[Decision]) -> Losses:
 
 
 def can_grade_unasked(ruleset: Ruleset) -> bool:
-    return ruleset.has_decisions and coach_of(ruleset).grades_quickly(ruleset)
+    return ruleset.has_decisions and coach_of(ruleset).grades_quickly()
 
 
 def whole_decisions(game: Game, progress: Progress) -> list[list[Decision] | None]:

@@ -160,7 +160,7 @@ def grade_move(evaluator: Evaluator[P], position: P, move: Move) -> GradedMove |
     if not move.is_from_pad:
         is_choice = not move.only_marks and len(position.legal_moves()) > 1
         return GradedMove(position, move, evaluator.rank(position)) if is_choice else None
-    if (known := position.behind(move)) is None:
+    if (known := position.final_decision(move)) is None:
         return None
     # Of a turn from the pad, only the choice of box is known.
     endings = [each for each in evaluator.rank(known[0]) if not isinstance(each.move, Roll)]

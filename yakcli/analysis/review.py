@@ -52,8 +52,8 @@ def decisions_of(
     game: Game, grades: Grades, evaluator: Evaluator[Position]
 ) -> list[list[Decision]]:
     """List the decisions of each present player, the costliest first."""
-    plays, entry_of = game.plays(), game.ruleset.entry_of
-    lines = {_turn_of(s): entry_of(s.before.position, s.move, s.chance) for _, s in plays}
+    plays = game.plays()
+    lines = {_turn_of(s): s.line for _, s in plays}
     decisions: list[list[Decision]] = [[] for _ in game.names]
     for number, step in plays:
         graded, seat = grades.get(number), game.seat_now(step.before, step.seat)
@@ -62,7 +62,7 @@ def decisions_of(
             (round_, _, turn), line = step.before.position.turn, lines[_turn_of(step)]
             made = graded.position.dice, graded.move.text, graded.best.text
             verdict = graded.loss, graded.grade, graded.kind
-            trick = line if line in game.ruleset.score_columns else None
+            trick = line if game.ruleset.tricks else None
             given_up = None
             if graded.loss and isinstance(evaluator, TrickEvaluator):
                 given_up = evaluator.given_up(graded.position, graded.move, graded.best)
@@ -80,7 +80,7 @@ def pad_turns(game: Game) -> list[tuple[int, int]]:
     counts = [[0, 0] for _ in game.names]
     for _, step in game.plays() if game.ruleset.has_decisions else ():
         if step.move.is_from_pad and (seat := game.seat_now(step.before, step.seat)) is not None:
-            counts[seat][step.before.position.behind(step.move) is not None] += 1
+            counts[seat][step.before.position.final_decision(step.move) is not None] += 1
     return [(without, with_dice) for without, with_dice in counts]
 
 
@@ -91,7 +91,7 @@ def loss_in(decisions: Sequence[Decision]) -> float:
 def review_game(game: Game, progress: Progress) -> list[PlayerReview]:
     evaluator = evaluator_for(game.ruleset, Points())
     evaluator.prepare(progress)
-    breakdowns = coach_of(game.ruleset).luck(game.ruleset, game)
+    breakdowns = coach_of(game.ruleset).luck(game)
     decisions = decisions_of(game, grade_game(game, evaluator), evaluator)
     by_seat = game.names, game.position.totals, breakdowns, decisions
     return [

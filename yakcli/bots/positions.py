@@ -16,7 +16,7 @@ from yakcli.core.family import Position, Ruleset
 from yakcli.core.text import check_names, printable, quoted
 from yakcli.engine.bot_position import PROTOCOL, rules_checksum
 from yakcli.engine.document import decode_json
-from yakcli.games.families import FAMILIES, ruleset_from
+from yakcli.games.families import ruleset_from
 
 
 class _Sent(Struct):
@@ -36,14 +36,15 @@ def read_position(document: object, given: Ruleset | None) -> tuple[Ruleset, Pos
         if sent.turn is None:
             raise IllegalMove("the game is over")
         ruleset = _ruleset_of(sent, given)
-        family = FAMILIES[ruleset.rules.family]()
-        players: list[Any] = [msgspec.convert(each, family.player_json) for each in sent.players]
-        turn = msgspec.convert(sent.turn, family.turn_json)
+        players: list[Any] = [
+            msgspec.convert(each, ruleset.player_json_type) for each in sent.players
+        ]
+        turn = msgspec.convert(sent.turn, ruleset.turn_json_type)
     except msgspec.ValidationError as error:
         raise BadInput(f"this is not a whole position: {printable(str(error))}") from None
     check_names(names := [player.name for player in players])
     try:
-        return ruleset, coach_of(ruleset).position_sent(ruleset, players, turn), names
+        return ruleset, coach_of(ruleset).position_sent(players, turn), names
     except BadInput as error:
         raise BadInput(f"no game has this position: {error.message}", error.hint) from None
 

@@ -8,10 +8,11 @@ from msgspec import Struct
 from yakcli.bots.process import BotFault, BotProcess
 from yakcli.bots.seated import choose
 from yakcli.core.errors import YakError
-from yakcli.core.moves import Move, parse_request
+from yakcli.core.moves import Move
 from yakcli.core.text import quoted
 from yakcli.engine.bot_position import position_line
 from yakcli.engine.game import Game
+from yakcli.games.grammar import parse_request
 
 Driver = Callable[[Game, Sequence[Move]], int]  # Picks one of the legal moves, or raises BotFault.
 

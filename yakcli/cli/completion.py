@@ -16,12 +16,14 @@ from yakcli.bots.strategies import summaries
 from yakcli.cli.current_game import named_file
 from yakcli.cli.registry import arguments_of, root_command, summary
 from yakcli.core.errors import YakError
+from yakcli.core.moves import MoveRequest
 from yakcli.core.text import joined, printable
 from yakcli.engine import store
 from yakcli.engine.game import Game
 from yakcli.engine.log import turns_of
 from yakcli.engine.players import seat_of
 from yakcli.games import rules_file
+from yakcli.games.grammar import AMEND, MOVE_VERBS
 
 # This module splits an unfinished command line into words as a shell would, but runs nothing.
 
@@ -158,6 +160,8 @@ class _Line:
             commands = (group.get_command(context, name) for name in group.list_commands(context))
             return "words", {each.name or "": summary(each) for each in commands if each}
         arguments = arguments_of(self.command)
+        if self.command.name == AMEND.name:
+            return "words", self._amend_words()
         if len(self.arguments) < len(arguments):
             return self._values(arguments[len(self.arguments)], word)
         if arguments and "..." in (arguments[-1].metavar or ""):
@@ -186,20 +190,25 @@ class _Line:
         elif isinstance(parameter, TyperOption) and kind in ("TRICK", "TRICKS"):
             ruleset = rules_file.load_ruleset(self.values.get("--rules"))
             earlier = "".join(word.rpartition(",")[:2])
-            offers = {earlier + ruleset.find_trick(name): "" for name in ruleset.score_columns}
+            offers = {earlier + name: "" for name in ruleset.require_tricks().names}
         elif kind == "ENTRANT" and self.command.name != "run":
             offers = self._entrants()
         elif kind == "WHO":
             offers = dict.fromkeys(self._game().names, "")
-        elif kind == "ENTRY":
-            game = self._game()
-            offers = {line: "" for *_, line in turns_of(game, seat_of(game, self.arguments[0]))}
         elif kind == "BOX":
-            ruleset = self._game().ruleset
-            offers = {ruleset.find_trick(name): "" for name in ruleset.score_columns}
-        elif kind in ("TRICK", "FACES", "CARD"):
+            offers = dict.fromkeys(self._game().ruleset.require_tricks().names, "")
+        elif self.command.name in MOVE_VERBS and kind not in ("FILE", "DICE"):
             offers = self._from_game(self._game())
         return _PATHS.get(kind, "words"), offers
+
+    def _amend_words(self) -> Offers:
+        game = self._game()
+        match self.arguments:
+            case []:
+                return dict.fromkeys(game.names, "")
+            case [player]:
+                return {line: "" for *_, line in turns_of(game, seat_of(game, player))}
+        return {}
 
     def _entrants(self) -> Offers:
         from yakcli.tournament.folder import Folder
@@ -217,10 +226,9 @@ class _Line:
         return store.GameFile(path, lambda _: None).load()
 
     def _from_game(self, game: Game) -> Offers:
-        from yakcli.views.families import view_of
-        from yakcli.views.family_view import TypedSoFar
+        from yakcli.views.board import view_of
 
-        typed = TypedSoFar(self.command.name or "", self.arguments, "--at" in self.values)
+        typed = MoveRequest(self.command.name or "", tuple(self.arguments), self.values)
         return view_of(game).completions(game.position, typed)
 
 

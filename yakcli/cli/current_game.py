@@ -10,7 +10,6 @@ from typing import IO, Any
 from yakcli.cli.output import complain, print_game, progress_bar, warn
 from yakcli.core import limits
 from yakcli.core.errors import BadFile, BadInput, YakError
-from yakcli.core.moves import MoveRequest
 from yakcli.core.text import counted, pastable
 from yakcli.engine import files
 from yakcli.engine.document import looks_like_a_game, looks_like_a_position
@@ -231,7 +230,3 @@ def change_game(file: str | None, as_json: bool, ask: Callable[[GameService], Ch
         print_game(change.after, store, file, as_json, change.before)
     say_if_unsaved(store)
     say_if_kept(change.news)
-
-
-def play_move(request: MoveRequest, file: str | None, as_json: bool) -> None:
-    change_game(file, as_json, lambda service: service.play(request))

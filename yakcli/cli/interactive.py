@@ -11,12 +11,12 @@ from yakcli.cli.current_game import say_if_kept, service_for
 from yakcli.cli.output import complain, print_board, progress_bar, warn
 from yakcli.cli.process import ending_cleanly
 from yakcli.core.errors import BadInput, IllegalMove
-from yakcli.core.moves import InputWarning, MoveRequest, NotAMove, parse_request
+from yakcli.core.moves import InputWarning, MoveRequest
 from yakcli.engine.game import Game
 from yakcli.engine.store import GameFile
+from yakcli.games.grammar import EDIT_VERBS, NotAMove, parse_request
 from yakcli.service import Change, GameService
 from yakcli.tables.lines import TOO_LONG, TOO_LONG_MESSAGE, read_lines
-from yakcli.tui.commands import obey_unless_a_move
 from yakcli.tui.tutor import Tutor
 from yakcli.views.report import print_paragraphs
 
@@ -115,12 +115,12 @@ class LinePlayer:
         return not (change and change.after.over)
 
     def _move(self, line: str) -> Change | None:
-        if change := obey_unless_a_move(self._service, line):
-            return change
         try:
             request, game = parse_request(line), self._service.load()
         except NotAMove as error:
             raise BadInput(error.brief, _LINES) from None
+        if request.verb in EDIT_VERBS:
+            return self._service.play(request)
         move, _ = game.parse_move(request)
         if not (graded := self._tutor.objection(game, move)):
             return self._service.play(request)

@@ -60,25 +60,7 @@ Perfect = Annotated[
 Plot = Annotated[
     str | None, Option(metavar="FILE", help="Also draw a chart, as .png or .svg (the plot extra).")
 ]
-RealDice = Annotated[
-    str | None,
-    Option("-d", "--dice", metavar="DICE", help="Record real dice: those thrown, or all of them."),
-]
-FinalDice = Annotated[
-    str | None,
-    Option("-d", "--dice", metavar="DICE", help="The dice that a turn at a real table ended with."),
-]
-Extra = Annotated[
-    bool, Option("--extra", help="With points: the dice were all alike, for the extra bonus.")
-]
-FirstThrow = Annotated[
-    bool, Option("--first-throw", help="With --dice: they fell in the turn's first throw.")
-]
-Faces = Annotated[
-    list[str] | None,
-    Argument(metavar="[FACES]...", help="The dice, as in 6 6 or 66.", show_default=False),
-]
-At = Annotated[bool, Option("--at", help="Read the numbers as positions, from 1 on the left.")]
+
 SOLO_PLAYER = "Player"
 Players = Annotated[
     list[str] | None,

@@ -18,11 +18,11 @@ from yakcli import __version__
 from yakcli.cli.output import warn
 from yakcli.core.errors import BadInput
 from yakcli.core.text import pastable, quoted, suggestion
+from yakcli.games.grammar import AMEND, MOVE_VERBS
 
 # The module in commands/ that defines each command, as a function of the same name.
 MODULES = {
-    **dict.fromkeys(["roll", "hold", "release", "score", "pass", "card"], "moves"),
-    **dict.fromkeys(["undo", "redo", "auto", "amend"], "moves"),
+    **dict.fromkeys([*MOVE_VERBS, "amend", "undo", "redo", "auto"], "moves"),
     **dict.fromkeys(["new", "show", "log", "moves"], "game"),
     **dict.fromkeys(["play", "replay", "practice"], "play"),
     **dict.fromkeys(["hint", "odds", "review", "solve", "simulate"], "coach"),
@@ -32,19 +32,7 @@ MODULES = {
 }
 # The commands under each heading of the help.
 SECTIONS = {
-    "Play": [
-        "play",
-        "new",
-        "roll",
-        "hold",
-        "release",
-        "score",
-        "pass",
-        "card",
-        "undo",
-        "redo",
-        "auto",
-    ],
+    "Play": ["play", "new", *MOVE_VERBS, "undo", "redo", "auto"],
     "Mend": ["amend", "player"],
     "Look": ["show", "log", "moves", "eval", "rules"],
     "Study": ["hint", "odds", "review", "replay", "practice", "solve", "simulate"],
@@ -186,12 +174,13 @@ def summary(command: Command) -> str:
 
 def _in_python(name: str) -> str:
     """Return a command's name in Python, with an underscore if Python has taken the name."""
-    return f"{name}_" if name in ("pass", "list", "eval") else name
+    return f"{name}_" if name in ("list", "eval") else name
 
 
 def _command(file: str, name: str) -> Command:
     module = import_module(f"{__package__}.commands.{file}")
-    function = getattr(module, _in_python(name))
+    verb = {**MOVE_VERBS, AMEND.name: AMEND}.get(name) if file == "moves" else None
+    function = module.command_for(verb) if verb else getattr(module, _in_python(name))
     text, _, examples = (inspect.getdoc(function) or "").partition("\n\nExamples:\n")
     app = typer.Typer(add_completion=False, rich_markup_mode=None)
     app.command(name, cls=_Command, help=text, epilog=inspect.cleandoc("\n" + examples))(function)

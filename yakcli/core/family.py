@@ -1,103 +1,103 @@
-"""The base classes of a family of games."""
+"""The base classes of a family of games.
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol, Self, TypeVar
+A family subclasses `Rules`, `Position` and `Ruleset`, and overrides only what differs from the
+defaults here. It may also offer `Tricks` and a `Pad`. Files, bots, tournaments and commands know
+a game only through these classes. Families are registered in `games/families.py`.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from msgspec import Struct
 
+from yakcli.core import rng
 from yakcli.core.dice import Dice
-from yakcli.core.errors import BadInput
-from yakcli.core.moves import Chance, Move, MoveRequest
-from yakcli.core.text import quoted, suggestion
-
-# The base classes of a family of games.
-
-# The protocol of a game is all that files, bots, tournaments and commands know about one.
+from yakcli.core.errors import BadInput, IllegalMove
+from yakcli.core.moves import NO_CHANCE, Chance, Move, MoveRequest
+from yakcli.core.text import joined, listed, quoted, suggestion
 
 Rows = list[tuple[str, ...]]  # A table whose first row is its heading.
 
 
 class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """The base of all rules holds the keys that every rules file has."""
+    """The keys that every rules file has."""
 
-    format: Literal[1, 2] = 1  # Checked rules have the oldest format that can say them.
+    format: Literal[1, 2] = 1  # After validation, the oldest format that can express the rules.
     name: str = "house"
     family: str
 
 
 class Seat(Struct, frozen=True):
-    """A seat has its player's name, and the name of the built-in bot that plays it, if any."""
+    """A player's name, and the name of the built-in bot that plays the seat, if any."""
 
     name: str
     bot: str | None = None
 
 
-class RollScore(Struct, frozen=True):
-    """A roll's score says what that roll is worth, away from any game."""
-
-    json: dict[str, Any]
-    points: int
-    parts: list[tuple[str, int]]
-    cells: list[int | None]  # Under Ruleset.score_columns.
-    adds_up: bool = False  # Whether the parts are terms of a sum, or choices.
-
-
-class UnusedFlag(Struct, frozen=True):
-    """Why --extra or --first-throw had no effect on an entry."""
-
-    message: str
-    # The trick that was still open and would have had to be scored first, if that is the reason.
-    awaited: str | None = None
-    awaited_points: int | None = None  # What that trick scores, unless it depends on the dice.
-
-
-class Position(Protocol):
-    """A position is one frozen moment of a game."""
+class Position(Struct, frozen=True):
+    """The state of a game between two moves."""
 
     @property
+    @abstractmethod
     def seat(self) -> int | None:
-        """Return the seat that must move, or None once the game is over."""
+        """The seat that must move, or None once the game is over."""
 
     @property
-    def totals(self) -> tuple[int, ...]: ...
+    @abstractmethod
+    def totals(self) -> tuple[int, ...]:
+        """Each seat's points. The highest total wins."""
 
     @property
-    def dice(self) -> Dice:
-        """Return the dice that await a decision."""
-
-    @property
-    def held(self) -> tuple[int, ...]:
-        """Return the places of the held dice among `dice`, from 0."""
-
-    @property
+    @abstractmethod
     def turn(self) -> tuple[int, int, int]:
-        """Return the round, the seat and the number of the turn under way."""
+        """The round, the seat and the number of the current turn."""
 
-    @property
-    def rng_counter(self) -> int:
-        """Return the number that stands for this moment in the seeded generator."""
-
+    @abstractmethod
     def legal_moves(self) -> Sequence[Move]:
         """List the legal moves. Tournament logs index this list, so its order must never change."""
 
+    @abstractmethod
     def resolve_chance(self, move: Move, given: Chance, seed: int) -> Chance:
         """Check the chance that was given, and draw the rest from the seed."""
 
-    def after(self, move: Move, chance: Chance) -> Self: ...
+    @abstractmethod
+    def after(self, move: Move, chance: Chance) -> Self:
+        """Return the position after a legal move."""
 
-    def behind(self, move: Move) -> tuple[Self, Move] | None:
-        """For a turn from the pad that has its dice, return its last position and move."""
+    @property
+    def dice(self) -> Dice:
+        """The dice that await a decision."""
+        return ()
+
+    @property
+    def held(self) -> tuple[int, ...]:
+        """The indexes of the held dice in `dice`."""
+        return ()
+
+    @property
+    def rng_counter(self) -> int:
+        """This moment's counter in the seeded generator. Each decision needs its own."""
+        return rng.counter(*self.turn, 0)
+
+    def final_decision(self, move: Move) -> tuple[Self, Move] | None:
+        """Return the position and the move that ended a pad's turn, if its dice were typed."""
+        return None
 
     def with_late_seat(self) -> Self:
-        """Add a last seat, which takes the turns that it missed once any turn under way is over."""
+        """Add a last seat, which takes the turns that it missed once the current turn is over."""
+        raise IllegalMove("nobody can join this game once it has started")
 
-    def without_seat(self, seat: int) -> Self: ...
+    def without_seat(self, seat: int) -> Self:
+        raise IllegalMove("nobody can leave this game once it has started")
 
     def public(self, chance: Chance) -> Chance:
         """Return the part of a move's chance that everyone at the table sees."""
+        return chance
 
     def secrets(self, seat: int) -> Sequence[str]:
         """Return the cards that only this seat may know."""
+        return ()
 
 
 # A family's code writes Game[ZazzPosition]. All other code writes Game, for Game[Position].
@@ -107,113 +107,201 @@ if TYPE_CHECKING:
     P = typing_extensions.TypeVar("P", bound=Position, default=Position)
 else:
     P = TypeVar("P")
-R = TypeVar("R", bound=Rules)
 
 
-class Ruleset(Hashable, Protocol[P]):
-    """A ruleset is checked rules, ready to play. It also puts its positions into words and JSON."""
+class PlayedMove(Struct, Generic[P], frozen=True):
+    """A move with its chance, and the position that it was played in."""
 
-    @property
-    def rules(self) -> Rules: ...
+    position: P
+    move: Move
+    chance: Chance
 
-    @property
-    def has_decisions(self) -> bool: ...
 
-    @property
-    def most_bonuses(self) -> int:
-        """Return how often a player can win the left bonus in one game."""
+class Tricks(ABC, Generic[P]):
+    """The capability of a game whose turns are scored in named tricks."""
 
-    @property
-    def dice_names(self) -> Sequence[str]:
-        """Return the column heading of each die."""
+    names: Sequence[str]
+    max_bonuses: int  # How often a player can win the left bonus in one game.
 
-    @property
-    def score_columns(self) -> Sequence[str]: ...
+    @abstractmethod
+    def find(self, typed: str) -> str:
+        """Return a trick's own name, from any way of writing it."""
 
-    def start(self, players: int) -> P: ...
+    @abstractmethod
+    def why_missed(self, trick: str, dice: Dice) -> str:
+        """Say what a trick needs that the dice lack."""
 
-    def require_an_end(self) -> None:
-        """Refuse rules under which no game ends. A saved game of them still opens."""
+    @abstractmethod
+    def why_no_first_throw(self, trick: str | None) -> str | None:
+        """Say why a first throw earns nothing extra, in one trick or in all. Else return None."""
+
+    @abstractmethod
+    def wins_bonus(self, played: PlayedMove[P]) -> bool:
+        """Tell whether a move earns the left bonus."""
+
+
+class UnusedFlag(Struct, frozen=True):
+    """The reason why a switch such as --extra had no effect on an entry."""
+
+    message: str
+    # The trick that was still open and would have had to be scored first, if that is the reason.
+    awaited: str | None = None
+    awaited_points: int | None = None  # What that trick scores, unless it depends on the dice.
+
+
+class Pad(ABC, Generic[P]):
+    """The capability to enter whole turns with `score`, and to amend them later.
+
+    Each turn fills one line of a player's pad. Lines are grouped in sheets, and an amendment
+    can change later moves only on its own sheet. That lets a saved game load in linear time.
+    """
+
+    @abstractmethod
+    def line_filled_by(self, played: PlayedMove[P]) -> str | None:
+        """Return the line that a move fills, or None if the move does not end its turn."""
+
+    @abstractmethod
+    def find_line(self, typed: str) -> str:
+        """Return a line's own name, from any way of writing it."""
+
+    @abstractmethod
+    def replacement(self, played: PlayedMove[P], request: MoveRequest) -> MoveRequest:
+        """Complete a request to fill a line again, from the move that filled it.
+
+        The request's words are the line and any points.
+        """
+
+    @abstractmethod
+    def unused_flags(self, played: PlayedMove[P], request: MoveRequest) -> list[UnusedFlag]:
+        """Explain each of the request's switches that did nothing for the move."""
+
+    @abstractmethod
+    def sheet(self, position: P) -> int:
+        """Return the number of the sheet that the current turn is written on."""
+
+    def carry_over(self, position: P, previous: PlayedMove[P]) -> P:
+        """Update a later position of a sheet, after the sheet's previous move has changed."""
+        return position
+
+    @abstractmethod
+    def with_sheet(
+        self, position: P, seat: int, old: PlayedMove[P], new: PlayedMove[P]
+    ) -> P | None:
+        """Update the current position, after the last move of a seat's sheet has changed.
+
+        Return None if the change may reach further, so that all later moves must be replayed.
+        """
+
+
+class RollScore(Struct, frozen=True):
+    """What one roll scores, outside any game."""
+
+    json: dict[str, Any]
+    points: int
+    parts: list[tuple[str, int]]
+    cells: list[int | None]  # Under Ruleset.score_columns.
+    adds_up: bool = False  # Whether the parts are the terms of a sum, rather than choices.
+
+
+class PlayerJson(Struct, omit_defaults=True):
+    name: str
+    total: int
+    bot: str | None = None
+
+
+class TurnJson(Struct):
+    player: str
+    number: int
+    dice: Dice
+
+
+class Ruleset(ABC, Generic[P]):
+    """Validated rules, ready to play. The constructor refuses rules that cannot be played."""
+
+    rules_type: ClassVar[type[Rules]] = Rules
+    player_json_type: ClassVar[type[Struct]] = PlayerJson
+    turn_json_type: ClassVar[type[Struct]] = TurnJson
+    default_preset: ClassVar[str | None] = None  # What `unused_rules` compares house rules with.
+
+    has_decisions = True
+    tricks: Tricks[P] | None = None
+    pad: Pad[P] | None = None
+    dice_names: Sequence[str] = ()  # For `yak eval`: the column heading of each die,
+    score_columns: Sequence[str] = ()  # and of each score.
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+
+    @abstractmethod
+    def start(self, players: int) -> P:
+        """Return the position before the first move."""
 
     def parse_move(self, position: P, request: MoveRequest) -> tuple[Move, Chance]:
-        """Return the legal move that was meant and any real dice typed with it, or refuse."""
-
-    def wins_bonus(self, position: P, move: Move, chance: Chance) -> bool: ...
-
-    def unused_flags(
-        self, position: P, move: Move, chance: Chance, request: MoveRequest
-    ) -> list[UnusedFlag]:
-        """Explain each of the request's flags that did nothing for the move that it led to."""
-
-    def why_no_first_throw(self, trick: str | None) -> str | None:
-        """Say why a first throw scores like any other, in one trick or in all. Else return None."""
-
-    def entry_of(self, position: P, move: Move, chance: Chance) -> str | None:
-        """Name the line of the pad that a move fills: its trick, or else its turn's number."""
-
-    def find_entry(self, typed: str) -> str:
-        """Return the name of a line of the pad, from any way of writing it."""
-
-    def amendment(
-        self, position: P, move: Move, chance: Chance, request: MoveRequest
-    ) -> MoveRequest:
-        """Complete a request to fill a line anew, with what the move that filled it knew."""
+        """Return the legal move that was meant, and any real dice that were typed with it."""
+        if request.options:
+            raise BadInput(f"{self.rules.name} has no option {quoted(min(request.options))}")
+        moves = {move.text: move for move in position.legal_moves()}
+        if (text := joined([request.verb, *request.words])) not in moves:
+            raise IllegalMove(f"{quoted(text)} is not legal now", f"give {listed(moves, 'or')}")
+        return moves[text], NO_CHANCE
 
     def narrate(self, position: P, move: Move, chance: Chance) -> str:
-        """Say what a move does, in words that follow the mover's name and give nothing away."""
+        """Say what a move does, in words that follow the mover's name and reveal no secret."""
+        return f"threw {joined(chance.dice)}" if chance.dice else f"chose {move.text}"
 
     def players_json(self, position: P, seats: Sequence[Seat], secrets: bool) -> Sequence[Struct]:
         """List the players. Without `secrets`, give only what the one to move may know."""
+        pairs = zip(seats, position.totals, strict=True)
+        return [PlayerJson(seat.name, total, seat.bot) for seat, total in pairs]
 
-    def turn_json(self, position: P, seats: Sequence[Seat]) -> Struct | None: ...
-
-    def read_roll(self, typed: str) -> Dice: ...
-
-    def score_roll(
-        self, dice: Dice, round_: int = 1, on_first_throw: bool = False
-    ) -> RollScore: ...
-
-    def find_trick(self, typed: str) -> str:
-        """Return a trick's own name, from any way of writing it."""
-
-    def why_missed(self, trick: str, dice: Dice) -> str: ...
+    def turn_json(self, position: P, seats: Sequence[Seat]) -> Struct | None:
+        if position.seat is None:
+            return None
+        return TurnJson(seats[position.seat].name, position.turn[2], position.dice)
 
     def explain(self) -> list[str | Rows]:
-        """Put the rules into words, made from the data that is played."""
+        """Describe the rules in paragraphs and tables, made from the data that is played."""
+        values = [(key, str(getattr(self.rules, key))) for key in self.rules.__struct_fields__]
+        return [[("key", "value"), *values]]
 
+    def unused_rules(self, default: Any) -> Iterable[tuple[str, str]]:
+        """Yield each key that can have no effect, and why. `default` is the preset's rules."""
+        return ()
 
-class Family(Struct, Generic[R, P], frozen=True, kw_only=True):
-    """A family of games shares the keys of its rules files, and the code that plays them."""
+    def require_an_end(self) -> None:
+        """Refuse rules under which no game ends. A saved game of such rules still opens."""
 
-    rules_type: type[R]
-    build: Callable[[R], Ruleset[P]]  # It refuses rules that cannot be played.
-    plain_game: str  # The bundled ruleset that house rules are compared with.
-    # From some rules and those of the plain game: each key that can have no effect, and why.
-    idle_rules: Callable[[R, R], Iterable[tuple[str, str]]]
-    player_json: type[Struct]
-    turn_json: type[Struct]
+    def read_roll(self, typed: str) -> Dice:
+        raise BadInput(f"{self.rules.name} does not score single rolls")
 
+    def score_roll(self, dice: Dice, round_: int = 1, on_first_throw: bool = False) -> RollScore:
+        raise BadInput(f"{self.rules.name} does not score single rolls")
 
-# Seats take turns in order, except that a late-comer first takes the turns that they missed.
+    def require_tricks(self) -> Tricks[P]:
+        if self.tricks is None:
+            raise BadInput(f"{self.rules.name} has no tricks")
+        return self.tricks
+
+    def require_pad(self) -> Pad[P]:
+        if self.pad is None:
+            raise IllegalMove(f"{self.rules.name} has no score pad")
+        return self.pad
 
 
 def next_seat(turns: Sequence[int]) -> int:
-    """Return who moves, from the number of turns that each seat has had."""
+    """Return who moves, from each seat's number of turns. A late-comer first catches up."""
     return turns.index(min(turns))
 
 
 def is_in_step(turns: Sequence[int]) -> bool:
-    """Tell whether the seats can go on in plain order."""
+    """Tell whether the seats can go on in plain order, with nobody catching up."""
     return max(turns) - min(turns) <= 1 and list(turns) == sorted(turns, reverse=True)
 
 
-# The `order` key of a rules file lists its tricks or its dice, and is checked here.
-
-
 def check_order(order: tuple[str, ...], names: list[str], table: str) -> tuple[str, ...]:
-    """Return the checked order, with the names that it leaves out at its end.
+    """Validate the `order` key of a rules file, and add the names that it leaves out.
 
-    Rules keep their own order, since tools such as `jq -S` shuffle the keys of a table.
+    Rules store their order, since tools such as `jq -S` shuffle the keys of a table.
     """
     for name in order:
         if name not in names:

@@ -1,110 +1,66 @@
-"""Moves, and the grammar of their text."""
+"""Moves: as a player types them (`MoveRequest`), and once they are known to be legal (`Move`)."""
 
-from functools import lru_cache
 from typing import ClassVar
 
 from msgspec import Struct
 
-from yakcli.core.dice import LONGEST_CACHED, Dice
-from yakcli.core.errors import BadInput
-from yakcli.core.text import joined, pastable, quoted, suggestion
-
-# Every game has these moves, and chance adds to them. Families add moves of their own.
+from yakcli.core.dice import Dice
+from yakcli.core.text import joined, pastable
 
 
-class MoveJson(Struct, frozen=True, omit_defaults=True):
-    """A legal move. Its text is its command line, in the one spelling that yak prints."""
+class Option(Struct, frozen=True):
+    """An option of a verb. Without a `metavar` it is a switch, which takes no value."""
 
-    move: str
-    points: int | None = None
-    hold: Dice | None = None
-    card: str | None = None
-    reroll: tuple[str, ...] | None = None
-
-
-class Move(Struct, frozen=True, cache_hash=True):
-    """A move is legal in the position that gave it. Its text is derived, and never parsed back."""
-
-    verb: ClassVar[str]
-    # Such a move only marks dice for the next throw, so bots and reviews pass over it.
-    only_marks: ClassVar[bool] = False
-    # Such a move is a whole turn that was thrown at a real table, so its throws are not known.
-    is_from_pad: ClassVar[bool] = False
-
-    @property
-    def arguments(self) -> tuple[str, ...]:
-        """Return the words that follow the verb on a command line."""
-        return ()
-
-    @property
-    def text(self) -> str:
-        return " ".join((self.verb, *self.arguments))
-
-    def to_json(self) -> MoveJson:
-        return MoveJson(self.text)
+    flag: str
+    help: str
+    metavar: str = ""
+    short_flag: str = ""
+    repeats: bool = False  # Whether a command adds up its values if it is given several times.
 
 
-class Roll(Move, frozen=True):
-    """A roll throws all dice but the faces in `hold`, which is None for a turn's first throw."""
+class Verb(Struct, frozen=True):
+    """The syntax and the help of one kind of move. Each verb is also a `yak` command.
 
-    verb = "roll"
-    hold: Dice | None = None
+    Families may declare the same verb. It then has all their options, help and examples.
+    """
 
-    @property
-    def arguments(self) -> tuple[str, ...]:
-        return () if self.hold is None else ("--hold", joined(self.hold, ",") or "none")
-
-    def to_json(self) -> MoveJson:
-        return MoveJson(self.text, hold=self.hold)
-
-
-class Pass(Move, frozen=True):
-    """A pass takes the random cross, or plays no card."""
-
-    verb = "pass"
+    name: str
+    help: str = ""
+    examples: tuple[str, ...] = ()
+    arguments: str = ""  # The usage of the words after the verb, if it takes any.
+    arguments_help: str = ""
+    options: tuple[Option, ...] = ()
 
 
-class Chance(Struct, frozen=True):
-    """Chance gives a move its dice, the trick that is crossed, or a card."""
-
-    dice: Dice | None = None
-    cross: str | None = None
-    card_die: bool = False
-    card: str | None = None
-
-
-ROLL = Roll()
-PASS = Pass()
-NO_CHANCE = Chance()
-
-
-# This module is the one parser of a move's text. It knows the words of moves, but no game.
-
-_OPTIONS = {
-    "roll": ("--hold", "--dice"),
-    "hold": ("--at",),
-    "release": ("--at",),
-    "score": ("--dice", "--extra", "--first-throw"),
-    "pass": ("--dice",),
-    "card": ("--dice",),
-}
-_FLAGS = ("--at", "--extra", "--first-throw")
-
-
-class NotAMove(BadInput):
-    """A text does not start with the verb of any move."""
+THROWN_DICE = Option("--dice", "Record real dice: those thrown, or all of them.", "DICE", "-d")
+FINAL_DICE = Option("--dice", "The dice that a turn at a real table ended with.", "DICE", "-d")
 
 
 class MoveRequest(Struct, frozen=True):
-    """A request is a move as someone wrote it, not yet checked against a game."""
+    """A move as someone typed it, not yet checked against a game."""
 
     verb: str
     words: tuple[str, ...] = ()
-    hold: str | None = None
-    dice: str | None = None
-    at: bool = False
-    extra: bool = False
-    first_throw: bool = False
+    options: dict[str, str] = {}  # By flag. A switch has the value "".
+
+    @property
+    def dice(self) -> str | None:
+        """The real dice that were typed with the move, if any."""
+        return self.options.get("--dice")
+
+    @property
+    def switches(self) -> list[str]:
+        return [flag for flag, value in self.options.items() if not value and flag != "--dice"]
+
+    def has(self, flag: str) -> bool:
+        return flag in self.options
+
+
+def parse_points(word: str) -> int | None:
+    """Read an entry of a score pad: a number, or x for 0. Return None for any other word."""
+    if word in ("x", "X", "×"):
+        return 0
+    return int(word) if word.isascii() and word.isdigit() and len(word) < 10 else None
 
 
 class InputWarning(Struct, frozen=True):
@@ -122,45 +78,67 @@ class InputWarning(Struct, frozen=True):
         )
 
 
-def typed_points(word: str) -> int | None:
-    """Read a box as a pad has it, a number or an x. Return None for any other word."""
-    if word in ("x", "X", "×"):
-        return 0
-    return int(word) if word.isascii() and word.isdigit() and len(word) < 10 else None
+class MoveJson(Struct, frozen=True, omit_defaults=True):
+    """A legal move. `move` is its command line, in the one spelling that yak prints."""
+
+    move: str
+    points: int | None = None
+    hold: Dice | None = None
+    card: str | None = None
+    reroll: tuple[str, ...] | None = None
 
 
-def parse_request(text: str) -> MoveRequest:
-    """Read a move's text. An option takes all the words up to the next one."""
-    return (_parse_cached if len(text) <= LONGEST_CACHED else _parse)(text)
+class Move(Struct, frozen=True, cache_hash=True):
+    """A move that is legal in the position that gave it."""
+
+    verb: ClassVar[str]
+    # True for a move that only marks dice for the next throw. Bots and reviews skip those.
+    only_marks: ClassVar[bool] = False
+    # True for a whole turn that was thrown at a real table, whose single throws are not known.
+    is_from_pad: ClassVar[bool] = False
+
+    @property
+    def arguments(self) -> tuple[str, ...]:
+        """The words that follow the verb on a command line."""
+        return ()
+
+    @property
+    def text(self) -> str:
+        return " ".join((self.verb, *self.arguments))
+
+    def to_json(self) -> MoveJson:
+        return MoveJson(self.text)
 
 
-def _parse(text: str) -> MoveRequest:
-    tokens = text.replace('"', " ").replace("'", " ").split()
-    if tokens[:1] == ["yak"]:
-        del tokens[0]
-    if not tokens:
-        raise BadInput("no move was given")
-    verb = tokens[0].lower()
-    if verb not in _OPTIONS:
-        raise NotAMove(f"{quoted(tokens[0])} is not a move", suggestion(verb, _OPTIONS))
-    words: list[str] = []
-    options: dict[str, list[str]] = {}
-    collecting = words
-    for token in tokens[1:]:
-        if token != "-d" and not token.startswith("--"):
-            collecting.append(token)
-            continue
-        option, _, value = ("--dice" if token == "-d" else token).partition("=")
-        if option not in _OPTIONS[verb]:
-            raise BadInput(f"{verb} has no option {quoted(option)}")
-        values = options.setdefault(option, [])
-        collecting = words if option in _FLAGS else values
-        collecting.extend(value.split())
-    if words and verb in ("roll", "pass"):
-        raise BadInput(f"{quoted(' '.join(words))} does not belong after {verb}")
-    given = {option: " ".join(values) for option, values in options.items()}
-    flags = (flag in given for flag in _FLAGS)
-    return MoveRequest(verb, tuple(words), given.get("--hold"), given.get("--dice"), *flags)
+class Roll(Move, frozen=True):
+    """A throw of all dice but the faces in `hold`, which is None for a turn's first throw."""
+
+    verb = "roll"
+    hold: Dice | None = None
+
+    @property
+    def arguments(self) -> tuple[str, ...]:
+        return () if self.hold is None else ("--hold", joined(self.hold, ",") or "none")
+
+    def to_json(self) -> MoveJson:
+        return MoveJson(self.text, hold=self.hold)
 
 
-_parse_cached = lru_cache(maxsize=2048)(_parse)
+class Pass(Move, frozen=True):
+    """Doing nothing: taking the random cross, or playing no card."""
+
+    verb = "pass"
+
+
+class Chance(Struct, frozen=True):
+    """The random part of a move: its dice, the trick that was crossed, or the card drawn."""
+
+    dice: Dice | None = None
+    cross: str | None = None
+    card_die: bool = False
+    card: str | None = None
+
+
+ROLL = Roll()
+PASS = Pass()
+NO_CHANCE = Chance()

@@ -6,8 +6,8 @@ from contextlib import suppress
 from msgspec import Struct
 
 from yakcli.core.errors import BadInput, IllegalMove
-from yakcli.core.family import UnusedFlag
-from yakcli.core.moves import InputWarning, MoveRequest, typed_points
+from yakcli.core.family import Pad, UnusedFlag
+from yakcli.core.moves import InputWarning, MoveRequest, parse_points
 from yakcli.core.text import quoted
 from yakcli.engine.game import Game, Step
 from yakcli.engine.log import replace_turn, turns_of
@@ -15,24 +15,33 @@ from yakcli.engine.players import seat_of
 
 
 class Amendment(Struct, frozen=True):
-    """This is an amendment as someone wrote it."""
+    """A request to amend an entry."""
 
     player: str
     line: str  # A trick, or in a game with no tricks the number of a turn.
     points: str | None = None
-    dice: str | None = None
     to: str | None = None
-    extra: bool = False
-    first_throw: bool = False
     round: int | None = None
+    options: dict[str, str] = {}  # Those of `score`, such as --dice.
+
+    @classmethod
+    def from_request(cls, request: MoveRequest) -> "Amendment":
+        if len(request.words) < 2:
+            raise BadInput("amend takes a player and an entry, as in: amend Ann sixes 24")
+        player, *words = request.words
+        points = words.pop() if len(words) > 1 and parse_points(words[-1]) is not None else None
+        options = dict(request.options)
+        to, typed_round = options.pop("--to", None), options.pop("--round", None)
+        round_ = parse_points(typed_round or "")
+        if typed_round is not None and not round_:
+            raise BadInput("--round takes the number of a round")
+        return cls(player, " ".join(words), points, to, round_, options)
 
     @property
     def command(self) -> str:
         """The `yak amend` command for a move of an entry to another box, without the "yak"."""
         entry = [self.player, self.line, self.points or "POINTS"]
-        options = ["--to", self.to or self.line]
-        if self.extra:
-            options.append("--extra")
+        options = ["--to", self.to or self.line, *self.options]
         if self.round:
             options += ["--round", str(self.round)]
         words = [*options, "--", *entry] if self.player.startswith("-") else [*entry, *options]
@@ -40,12 +49,10 @@ class Amendment(Struct, frozen=True):
 
 
 def amend(game: Game, asked: Amendment) -> Game:
-    ruleset, seat = game.ruleset, seat_of(game, asked.player)
-    if asked.points is not None and typed_points(asked.points) is None:
-        raise BadInput(f"{quoted(asked.points)} is not points", "give a whole number, or x")
-    if (asked.points, asked.dice, asked.to, asked.extra) == (None, None, None, False):
+    pad, seat = game.ruleset.require_pad(), seat_of(game, asked.player)
+    line, round_ = _find_line(pad, asked.line), asked.round or game.position.turn[0]
+    if asked.points is None and asked.to is None and not asked.options.keys() - {"--first-throw"}:
         raise BadInput("say what the entry should be: give its points, --dice or --to")
-    line, round_ = ruleset.find_entry(asked.line), asked.round or game.position.turn[0]
     by_round = {
         step.before.position.turn[0]: (number, step)
         for number, step, filled in turns_of(game, seat)
@@ -58,31 +65,37 @@ def amend(game: Game, asked: Amendment) -> Game:
             f"For an earlier round, add --round {max(by_round)}" if by_round else "",
         )
     number, step = by_round[round_]
-    words = [line if asked.to is None else ruleset.find_trick(asked.to), asked.points]
-    request = MoveRequest(
-        "score",
-        tuple(filter(None, words)),
-        dice=asked.dice,
-        extra=asked.extra,
-        first_throw=asked.first_throw,
-    )
-    request = ruleset.amendment(step.before.position, step.move, step.chance, request)
+    new_line = line if asked.to is None else game.ruleset.require_tricks().find(asked.to)
+    words = (new_line,) if asked.points is None else (new_line, asked.points)
+    request = pad.replacement(step.played, MoveRequest("score", words, asked.options))
     return replace_turn(game, seat, number, request)
+
+
+def _find_line(pad: Pad, typed: str) -> str:
+    """Find a line of the pad. If only its last word is wrong, that was meant as the points."""
+    try:
+        return pad.find_line(typed)
+    except BadInput:
+        line, _, last_word = typed.rpartition(" ")
+        if not line:
+            raise
+    pad.find_line(line)
+    raise BadInput(f"{quoted(last_word)} is not points", "give a whole number, or x")
 
 
 def amendment_warnings(amended: Game, asked: Amendment) -> list[InputWarning]:
     """Warn of the flags that had no effect in an amendment that was just made."""
-    if not (asked.extra or asked.first_throw):
+    flags = MoveRequest("score", options=asked.options)
+    if not flags.switches:
         return []
     entries = _entries(amended, seat_of(amended, asked.player), asked.round)
-    step = entries[amended.ruleset.find_entry(asked.to or asked.line)]
-    flags = MoveRequest("score", extra=asked.extra, first_throw=asked.first_throw)
+    step = entries[amended.ruleset.require_pad().find_line(asked.to or asked.line)]
     return flag_warnings(amended, step, flags)
 
 
 def flag_warnings(game: Game, step: Step, request: MoveRequest) -> list[InputWarning]:
     """Warn of the request's flags that had no effect on a step of the game."""
-    unused = game.ruleset.unused_flags(step.before.position, step.move, step.chance, request)
+    unused = game.ruleset.require_pad().unused_flags(step.played, request)
     return [_with_remedy(game, step, flag) for flag in unused]
 
 
@@ -108,7 +121,7 @@ def _with_remedy(game: Game, step: Step, flag: UnusedFlag) -> InputWarning:
     def move(line: str, points: object, to: str, extra: bool = False) -> Amendment:
         earlier_round = None if round_ == game.position.turn[0] else round_
         typed = None if points is None else str(points)
-        return Amendment(name, line, typed, to=to, extra=extra, round=earlier_round)
+        return Amendment(name, line, typed, to, earlier_round, {"--extra": ""} if extra else {})
 
     if awaited not in entries:
         first = move(box, flag.awaited_points, awaited)

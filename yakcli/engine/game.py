@@ -9,9 +9,10 @@ from msgspec import Struct
 
 from yakcli.core import limits, rng
 from yakcli.core.errors import BadInput, IllegalMove
-from yakcli.core.family import P, Ruleset, Seat
+from yakcli.core.family import P, PlayedMove, Ruleset, Seat
 from yakcli.core.moves import NO_CHANCE, Chance, Move, MoveRequest
 from yakcli.core.text import check_names, counted, listed
+from yakcli.games.families import FAMILIES
 
 BRANCH_NOTE = "played_on_from"  # This note marks a game that was played on from another.
 ENDINGS_NOTE = "earlier_endings"  # This note lists the endings of a game file that were undone.
@@ -53,6 +54,16 @@ class Step(Struct, Generic[P], frozen=True, eq=False):
     def player(self) -> Seat:
         move = self.move
         return move.player if isinstance(move, Edit) else self.before.setup.seats[self.seat]
+
+    @property
+    def played(self) -> PlayedMove[P]:
+        return PlayedMove(self.before.position, self.move, self.chance)
+
+    @property
+    def line(self) -> str | None:
+        """The line of the pad that this move fills, if it ends a turn."""
+        pad = self.before.ruleset.pad
+        return pad.line_filled_by(self.played) if pad else None
 
     def narrate(self) -> str:
         if isinstance(self.move, Edit):
@@ -150,6 +161,12 @@ class Game(Generic[P]):
 
     def parse_move(self, request: MoveRequest) -> tuple[Move, Chance]:
         self.require_in_progress()
+        rules = self.ruleset.rules
+        if not any(verb.name == request.verb for verb in FAMILIES[rules.family].verbs):
+            legal = dict.fromkeys(f"yak {move.verb}" for move in self.position.legal_moves())
+            raise IllegalMove(
+                f"{rules.name} has no move {request.verb}", f"Go on with: {listed(legal, 'or')}"
+            )
         return self.ruleset.parse_move(self.position, request)
 
     def play(self, request: MoveRequest) -> Game[P]:

@@ -10,11 +10,12 @@ from msgspec.structs import replace
 
 from yakcli.core.dice import Dice
 from yakcli.core.errors import BadFile, IllegalMove, YakError
-from yakcli.core.family import Seat
-from yakcli.core.moves import NO_CHANCE, Chance, MoveRequest, parse_request
+from yakcli.core.family import Pad, Seat
+from yakcli.core.moves import NO_CHANCE, Chance, MoveRequest
 from yakcli.core.text import quoted
 from yakcli.engine import players
 from yakcli.engine.game import BRANCH_NOTE, ENDINGS_NOTE, Edit, Game, Numbered, Step, start
+from yakcli.games.grammar import parse_request
 
 
 class Entry(Struct, omit_defaults=True):
@@ -79,8 +80,7 @@ def turns_of(game: Game, seat: int) -> list[tuple[int, Step, str]]:
     return [
         (number, step, line)
         for number, step in game.plays()
-        if game.seat_now(step.before, step.before.position.turn[1]) == seat
-        and (line := game.ruleset.entry_of(step.before.position, step.move, step.chance))
+        if game.seat_now(step.before, step.before.position.turn[1]) == seat and (line := step.line)
     ]
 
 
@@ -139,64 +139,64 @@ class Replayer:
     """A game that is being rebuilt from its log, entry by entry.
 
     Each entry gives the same game as `replay` does. But `replay` plays all later steps again for
-    every amendment, which is quadratic over a log. With scorecards, an amendment can change only
-    one player's card in one round, so only the moves on that card are played again here.
+    every amendment, which is quadratic over a log. This plays only the later moves on the
+    amended sheet (see `Pad`), and leaves the rest until someone asks for it.
     """
 
     def __init__(self, game: Game) -> None:
         self.game = game
         self._length = len(game.steps())
-        # The standing moves by person and round, and then by number. In their positions only the
-        # mover's card is kept up to date, and only for that round.
-        self._moves: dict[tuple[int, int], dict[int, Step]] = defaultdict(dict)
+        # By person and sheet, and then by number: the moves that stand. In their positions, only
+        # their own sheet is kept up to date.
+        self._sheets: dict[tuple[int, int], dict[int, Step]] = defaultdict(dict)
+        self._sheet_of: dict[int, tuple[int, int]] = {}  # By a move's number.
         self._indexed: Game | None = None  # The game whose moves those are.
 
     def replay(self, logged: Entry) -> None:
         """Check the next entry against the rules, and add it to the game."""
         amended = None
-        if logged.move == Amend.verb and self.game.ruleset.rules.family == "scorecard":
-            amended = self._amend_card(logged)
-            self._indexed = amended
+        if logged.move == Amend.verb and (pad := self.game.ruleset.pad):
+            self._update_index(pad)
+            amended = self._indexed = self._amend_sheet(pad, logged)
         self.game = amended or replay(self.game, logged)
         self._length += 1
 
-    def _update_index(self) -> None:
+    def _update_index(self, pad: Pad) -> None:
         if self._indexed:
             added = self.game.steps(self._indexed)
             steps = list(enumerate(added, self._length - len(added) + 1))
         else:
-            self._moves.clear()
+            self._sheets.clear()
             steps = self.game.standing_steps()
         for number, step in steps:
             if not isinstance(step.move, Edit):
-                person = step.before.setup.person_in(step.seat)
-                position: Any = step.before.position
-                self._moves[person, len(position.card.rounds) + 1][number] = step
+                position = step.before.position
+                key = step.before.setup.person_in(position.turn[1]), pad.sheet(position)
+                self._sheets[key][number], self._sheet_of[number] = step, key
 
-    def _amend_card(self, logged: Entry) -> Game | None:
+    def _amend_sheet(self, pad: Pad, logged: Entry) -> Game | None:
         """Return the amended game, or None to leave the entry and its errors to `replay`."""
-        self._update_index()
         game, number = self.game, logged.replaces or 0
         seat = players.seat_of(game, logged.player)
-        request, person = parse_request(logged.replacement or ""), game.setup.person_in(seat)
-        position: Any = game.position
-        rounds = range(1, len(position.cards[seat].rounds) + 2)
-        round_ = next((each for each in rounds if number in self._moves[person, each]), None)
-        if round_ is None or request.verb != "score":
+        request = parse_request(logged.replacement or "")
+        key = self._sheet_of.get(number)
+        if key is None or key[0] != game.setup.person_in(seat) or request.verb != "score":
             return None
-        moves = self._moves[person, round_]
+        moves = self._sheets[key]
         try:
-            changes = _replace_on_card(moves, number, request)
+            changes = _replace_on_sheet(pad, moves, number, request)
         except YakError:
             return None
         if not changes:
             return None
-        old = moves[number]
+        last = max(moves)
+        old, old_last = moves[number], moves[last]
         _apply_changes(moves, changes)
-        card = _card_after(next(reversed(moves.values())))
-        position = _with_round(position, seat, round_, card)
+        position = pad.with_sheet(game.position, seat, old_last.played, moves[last].played)
+        if position is None:
+            return None
         edit = _amendment(game.setup.seats[seat], number, old, moves[number])
-        step = Step(game, seat, edit, NO_CHANCE, _CardCorrection(game, changes))
+        step = Step(game, seat, edit, NO_CHANCE, _SheetCorrection(game, changes))
         return Game(game.setup, position, step)
 
 
@@ -211,59 +211,33 @@ def _apply_changes(steps: dict[int, Step], changes: _Changes) -> None:
             del steps[number]
 
 
-def _replace_on_card(moves: dict[int, Step], number: int, request: MoveRequest) -> _Changes | None:
-    """Do what `replace_turn` does, to one card's moves. Return None if that is not enough."""
-    old = moves[number]
-    if not _ends_turn(old):
+def _replace_on_sheet(
+    pad: Pad, moves: dict[int, Step], number: int, request: MoveRequest
+) -> _Changes | None:
+    """Do what `replace_turn` does, to one sheet's moves. Return None if that is not enough."""
+    if (old := moves.get(number)) is None or not old.line:
         return None
     changes: _Changes = {}
     try:
         new = _last_step(old.before.play(request))
     except IllegalMove:
-        begun = max(at for at in moves if at <= number and not moves[at].before.position.dice)
+        begun = max(n for n in moves if n <= number and not moves[n].before.position.dice)
         first = moves[begun].before
         # A change of players within the turn would move to after it, and could change who is next.
         if first.setup is not old.before.setup:
             return None
-        changes = {at: None for at in moves if begun <= at < number}
+        changes = {n: None for n in moves if begun <= n < number}
         new = _last_step(first.play(request))
     changes[number] = new
-    for at, step in moves.items():
-        if at > number:
-            position = _with_card(step.before.position, step.seat, _card_after(new))
-            new = changes[at] = _last_step(_again(Game(step.before.setup, position), (at, step)))
+    for later, step in moves.items():
+        if later > number:
+            before = Game(step.before.setup, pad.carry_over(step.before.position, new.played))
+            new = changes[later] = _last_step(_again(before, (later, step)))
     return changes
 
 
-def _ends_turn(step: Step) -> bool:
-    return bool(step.before.ruleset.entry_of(step.before.position, step.move, step.chance))
-
-
-def _card_after(step: Step) -> Any:
-    position: Any = step.before.position
-    return position.card_after(step.move, step.chance) if _ends_turn(step) else position.card
-
-
-def _with_card(position: Any, seat: int, card: Any) -> Any:
-    return replace(position, cards=(*position.cards[:seat], card, *position.cards[seat + 1 :]))
-
-
-def _with_round(position: Any, seat: int, round_: int, card: Any) -> Any:
-    """Return a scorecard position in which a seat's round went as on `card`."""
-    present, points = position.cards[seat], card.total - sum(card.rounds)
-    rounds = list(present.rounds)
-    if round_ > len(rounds):
-        total = sum(rounds) + points
-    else:
-        total = present.total + points - rounds[round_ - 1]
-        rounds[round_ - 1] = points
-    is_shown = round_ == min(len(rounds) + 1, position.scoring.rules.rounds)
-    shown = replace(card if is_shown else present, total=total, rounds=tuple(rounds))
-    return _with_card(position, seat, shown)
-
-
-class _CardCorrection:
-    """The steps that stand after an amendment of one card, played when they are first needed."""
+class _SheetCorrection:
+    """The steps that stand after an amendment of one sheet, played when they are first needed."""
 
     def __init__(self, before: Game, changes: _Changes) -> None:
         self._before, self._changes = before, changes
@@ -275,7 +249,7 @@ class _CardCorrection:
     def _steps(self) -> list[Numbered]:
         standing: dict[int, Step] = {}
         for number, step in enumerate(self._before.steps(), 1):
-            if isinstance(step.corrected, _CardCorrection):
+            if isinstance(step.corrected, _SheetCorrection):
                 _apply_changes(standing, step.corrected._changes)
             elif step.corrected:
                 standing = dict(step.corrected())

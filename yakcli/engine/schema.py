@@ -9,7 +9,7 @@ from yakcli.core import limits
 from yakcli.core.family import Seat
 from yakcli.core.moves import MoveJson
 from yakcli.engine.log import Entry
-from yakcli.games.families import FAMILIES
+from yakcli.games.families import FAMILIES, ruleset_class
 
 Subject = Literal["game", "position", "rules"]
 
@@ -21,11 +21,11 @@ _ABOUT = {
 
 
 def _shape(subject: Subject, family: str) -> Any:
-    types = FAMILIES[family]()
+    types = ruleset_class(family)
     if subject == "rules":
         return types.rules_type
-    players = Annotated[list[types.player_json], Meta(min_length=1, max_length=limits.PLAYERS)]  # type: ignore[name-defined]
-    fields: dict[str, Any] = {"players": players, "turn": types.turn_json | None}
+    players = Annotated[list[types.player_json_type], Meta(min_length=1, max_length=limits.PLAYERS)]  # type: ignore[name-defined]
+    fields: dict[str, Any] = {"players": players, "turn": types.turn_json_type | None}
     if subject == "game":
         seed = Annotated[int, Meta(ge=0, le=limits.SEED)]
         fields = {"format": Literal[1, 2], "rules": types.rules_type, "seed": seed, **fields}

@@ -1,39 +1,58 @@
-"""The registered families of games, and building a ruleset from data."""
+"""The registry of the families of games, and building a ruleset from rules as data."""
 
-from collections.abc import Callable
 from functools import lru_cache
+from importlib import import_module
 from typing import Any
 
 import msgspec
+from msgspec import Struct
 
 from yakcli.core.errors import BadInput
-from yakcli.core.family import Family, Ruleset
-from yakcli.core.text import check_names, quoted, suggestion
-
-# The families of games are found here by name, and imported on first use to keep moves quick.
-
-
-def _scorecard() -> Family[Any, Any]:
-    from yakcli.games.scorecard.ruleset import FAMILY
-
-    return FAMILY
-
-
-def _zazz() -> Family[Any, Any]:
-    from yakcli.games.zazz.ruleset import FAMILY
-
-    return FAMILY
-
-
-FAMILIES: dict[str, Callable[[], Family[Any, Any]]] = {"scorecard": _scorecard, "zazz": _zazz}
-
-
-# This module builds a checked ruleset from rules as data, with errors that name the key.
+from yakcli.core.family import Ruleset
+from yakcli.core.moves import Verb
+from yakcli.core.text import check_names, listed, quoted, suggestion
+from yakcli.games import scorecard, zazz
 
 NEWEST_FORMAT = 2
 
 
+class Family(Struct, frozen=True):
+    """A family's verbs, and its classes as MODULE:NAME, so that a command imports only its own."""
+
+    verbs: tuple[Verb, ...]
+    ruleset: str
+    coach: str = "yakcli.analysis.coach:Coach"
+    view: str = "yakcli.views.board:FamilyView"
+
+
+FAMILIES = {
+    "scorecard": Family(
+        scorecard.VERBS,
+        ruleset="yakcli.games.scorecard.ruleset:ScorecardRuleset",
+        coach="yakcli.analysis.scorecard.coach:ScorecardCoach",
+        view="yakcli.views.scorecard:ScorecardView",
+    ),
+    "zazz": Family(
+        zazz.VERBS,
+        ruleset="yakcli.games.zazz.ruleset:ZazzRuleset",
+        coach="yakcli.analysis.zazz.coach:ZazzCoach",
+        view="yakcli.views.zazz:ZazzView",
+    ),
+}
+
+
+def import_class(path: str) -> Any:
+    module, _, name = path.partition(":")
+    return getattr(import_module(module), name)
+
+
+def ruleset_class(family: str) -> type[Ruleset]:
+    found: type[Ruleset] = import_class(FAMILIES[family].ruleset)
+    return found
+
+
 def build_ruleset(data: dict[str, Any]) -> Ruleset:
+    """Validate rules and build their ruleset. An error names the key that is wrong."""
     version = data.get("format")
     if isinstance(version, int) and version > NEWEST_FORMAT:
         raise BadInput(
@@ -41,21 +60,22 @@ def build_ruleset(data: dict[str, Any]) -> Ruleset:
         )
     family = data.get("family")
     if family is None:
-        raise BadInput('family is missing: give family = "scorecard" or "zazz", or use extends')
+        names = listed((f'"{name}"' for name in FAMILIES), "or")
+        raise BadInput(f"family is missing: give family = {names}, or use extends")
     if not isinstance(family, str) or family not in FAMILIES:
         raise BadInput(f"family: {quoted(str(family))}", suggestion(str(family), FAMILIES))
-    record = FAMILIES[family]()
+    ruleset_type = ruleset_class(family)
     try:
-        rules = msgspec.convert(data, record.rules_type)
+        rules = msgspec.convert(data, ruleset_type.rules_type)
     except msgspec.ValidationError:
         from yakcli.games.validation_errors import explain_refusal
 
-        raise explain_refusal(data, record.rules_type) from None
+        raise explain_refusal(data, ruleset_type.rules_type) from None
     try:
         check_names([rules.name])
     except BadInput as error:
         raise BadInput(f"name: {error.message}", error.hint) from None
-    return record.build(rules)
+    return ruleset_type(rules)
 
 
 @lru_cache(maxsize=8)

@@ -13,7 +13,7 @@ from yakcli.core import limits
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset
 from yakcli.core.text import encoding_of, printable, quoted, suggestion
-from yakcli.games.families import FAMILIES, build_ruleset
+from yakcli.games.families import build_ruleset
 
 # A ruleset's name leads to a file: a bundled one, one nearby, or one in the user's folder.
 
@@ -146,9 +146,8 @@ def load_ruleset(
         ruleset.require_an_end()
     except BadInput as error:
         raise BadInput(f"{where}: {error.message}", error.hint) from None
-    if warn and (settings or source not in preset_names()):
-        family = FAMILIES[ruleset.rules.family]()
-        for key, why in family.idle_rules(ruleset.rules, load_ruleset(family.plain_game).rules):
+    if warn and ruleset.default_preset and (settings or source not in preset_names()):
+        for key, why in ruleset.unused_rules(load_ruleset(ruleset.default_preset).rules):
             warn(f"{where}: {key} can have no effect, for {why}")
     return ruleset
 

@@ -57,9 +57,11 @@ def label_of(rules: str, variant: str) -> str:
 
 def summarise(game: Game) -> Summary:
     ruleset, winners, bonuses = game.ruleset, game.winners, [0] * len(game.names)
-    for _, step in game.plays() if ruleset.most_bonuses else ():
+    tricks = ruleset.tricks
+    max_bonuses = tricks.max_bonuses if tricks else 0
+    for _, step in game.plays() if max_bonuses else ():
         seat = game.seat_now(step.before, step.seat)
-        if seat is not None and ruleset.wins_bonus(step.before.position, step.move, step.chance):
+        if seat is not None and tricks and tricks.wins_bonus(step.played):
             bonuses[seat] += 1
     players = [
         PlayerSummary(
@@ -68,7 +70,7 @@ def summarise(game: Game) -> Summary:
             (seat.name in winners) / len(winners) if len(bonuses) > 1 else 0.0,
             bool(seat.bot),
             won,
-            ruleset.most_bonuses,
+            max_bonuses,
         )
         for seat, total, won in zip(game.setup.seats, game.position.totals, bonuses, strict=True)
     ]

@@ -8,12 +8,12 @@ from rich.text import Text
 
 from yakcli.analysis.ranking import best_of
 from yakcli.core.errors import BadInput, IllegalMove, YakError
-from yakcli.core.moves import NO_CHANCE, PASS, Chance, Move, MoveRequest, Pass, Roll, typed_points
+from yakcli.core.moves import NO_CHANCE, PASS, Chance, Move, MoveRequest, Pass, Roll, parse_points
 from yakcli.core.text import counted, joined
 from yakcli.engine.game import Game
 from yakcli.tui.screen import ARROWS, Keys, edited, key_line, neighbour, typing_line
 from yakcli.tui.tutor import Tutor
-from yakcli.views.families import view_of
+from yakcli.views.board import view_of
 from yakcli.views.terminal import RenderOptions, clipped
 
 # These are the keys of a turn whose dice yak throws.
@@ -56,7 +56,7 @@ class ThrowControls:
             return self._game.parse_move(MoveRequest("roll"))
         if key in tuple("123456789"):
             verb = "release" if int(key) - 1 in self._position.held else "hold"
-            return self._game.parse_move(MoveRequest(verb, (key,), at=True))
+            return self._game.parse_move(MoveRequest(verb, (key,), {"--at": ""}))
         if key == "enter" and selected:
             return selected, NO_CHANCE
         if key == "enter" and self._menu:
@@ -99,6 +99,9 @@ _MOST_DIGITS = 3  # Of points. More are dice.
 _ENTRY = re.compile(r"(x|[0-9][0-9 ]*)(?:(?<=[0-9])([efh]))? *")
 
 
+_MARKS = {"e": {"--extra": ""}, "f": {"--first-throw": ""}}
+
+
 class PadControls:
     def __init__(self, game: Game) -> None:
         self._game, self._view = game, view_of(game)
@@ -114,7 +117,7 @@ class PadControls:
     @property
     def flags(self) -> MoveRequest:
         """A request with the flags that the typed mark stands for."""
-        return MoveRequest("score", extra=self._mark == "e", first_throw=self._mark == "f")
+        return MoveRequest("score", options=_MARKS.get(self._mark, {}))
 
     @property
     def wants_hint(self) -> bool:
@@ -135,9 +138,10 @@ class PadControls:
         keeps_box, box = text == self._typed, self._chosen and self._chosen.arguments[:1]
         self.text, self._typed, self._options = typed, text, {}
         if self._is_dice:
-            request = replace(self.flags, dice=text, extra=False)
+            options = _MARKS["f"] if self._mark == "f" else {}
+            request = MoveRequest("score", options={**options, "--dice": text})
         else:
-            request = replace(self.flags, words=(text,), first_throw=False)
+            request = MoveRequest("score", (text,), _MARKS["e"] if self._mark == "e" else {})
         for each in self._view.pad_requests(self._game.position, request) if text else ():
             with suppress(YakError):
                 move, chance = self._game.parse_move(each)
@@ -148,7 +152,7 @@ class PadControls:
         self._chosen = max(same or scoring or drawn, key=self._appeal, default=None)
 
     def _appeal(self, move: Move) -> tuple[int, int]:
-        return _points(move), self._view.likeliness(self._game.position, move)
+        return _points(move), self._view.entry_priority(self._game.position, move)
 
     def _entered(self) -> tuple[Move, Chance]:
         if self._chosen:
@@ -160,15 +164,15 @@ class PadControls:
             raise IllegalMove("choose the box to cross with the arrows")
         if self._is_dice:
             self._game.ruleset.read_roll(self._typed)
-        if (points := typed_points(self._typed)) is None:
+        if (points := parse_points(self._typed)) is None:
             raise BadInput("type the turn's points or its final dice, or x for a cross")
-        bonus = " with an extra bonus" if self.flags.extra else ""
+        bonus = " with an extra bonus" if self._mark == "e" else ""
         raise IllegalMove(f"no roll scores {points} here{bonus}")
 
     def choose(self, ending: Move) -> None:
         """Select the entry that stands for this way to end the turn."""
         for move in self._options:
-            if (behind := self._game.position.behind(move)) and behind[1] == ending:
+            if (behind := self._game.position.final_decision(move)) and behind[1] == ending:
                 self._chosen = move
 
     def hint(self, tutor: Tutor, minds_the_win: bool) -> str:
@@ -177,7 +181,7 @@ class PadControls:
         if not self._is_dice:
             raise BadInput("type the dice first, and then h gives a hint")
         game, evaluator = (
-            self._game.play(MoveRequest("roll", dice=self._typed)),
+            self._game.play(MoveRequest("roll", options={"--dice": self._typed})),
             tutor.evaluator(self._game),
         )
         throws: list[tuple[Game, Move]] = []
@@ -185,7 +189,9 @@ class PadControls:
             throws.append((game, best_of(evaluator.rank(game.position)).move))
             if not any(isinstance(move, Roll) for move in game.position.legal_moves()):
                 break
-            game = game.play(MoveRequest("roll", hold="all", dice=joined(game.position.dice)))
+            game = game.play(
+                MoveRequest("roll", options={"--hold": "all", "--dice": joined(game.position.dice)})
+            )
         if not throws:
             return "There is nothing to decide."
         self.choose(throws[-1][1])
@@ -216,7 +222,7 @@ class PadControls:
             return [*keys, ("Esc", "clear")]
         if self._game.over:
             return []
-        return [("0-9", "points or dice"), *[("x", "cross")] * self._view.has_boxes]
+        return [("0-9", "points or dice"), *[("x", "cross")] * bool(self._game.ruleset.tricks)]
 
 
 def _points(move: Move) -> int:

@@ -14,7 +14,7 @@ from yakcli.tui import screen
 from yakcli.tui.controls import ThrowControls
 from yakcli.tui.keyboard import as_command
 from yakcli.tui.tutor import Tutor
-from yakcli.views.families import view_of
+from yakcli.views.board import view_of
 from yakcli.views.terminal import GOOD, HELD, RenderOptions
 
 

@@ -37,7 +37,11 @@ class Replay:
     def drawn(self) -> Game:
         """Return the game to draw, which for a turn from the pad has its dice on the table."""
         game = self.shown
-        behind = None if self.is_at_end else game.position.behind(self._moves[self.frame][1].move)
+        behind = (
+            None
+            if self.is_at_end
+            else game.position.final_decision(self._moves[self.frame][1].move)
+        )
         return Game(game.setup, behind[0]) if behind else game
 
     @property
@@ -85,7 +89,7 @@ class Replay:
         told = _decision_words(step) if graded else step.narrate()
         lines = screen.said(f"Move {number} of {self._moves[-1][0]}: {told}.", render)
         if graded is None:
-            is_untold = step.move.is_from_pad and not step.before.position.behind(step.move)
+            is_untold = step.move.is_from_pad and not step.before.position.final_decision(step.move)
             words = "Not graded, for no dice were typed." * self._game.ruleset.has_decisions
             return lines + screen.said(words * is_untold, render, QUIET)
         verdict = "The best move."

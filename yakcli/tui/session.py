@@ -14,11 +14,11 @@ from yakcli.analysis.jobs import limited_to
 from yakcli.analysis.progress import silent
 from yakcli.analysis.ranking import GradedMove
 from yakcli.core.errors import BadFile, YakError
-from yakcli.core.moves import Chance, InputWarning, Move, MoveRequest, parse_request
+from yakcli.core.moves import Chance, InputWarning, Move, MoveRequest
 from yakcli.engine.game import Edit, Game, Step, new_game
-from yakcli.service import Change, ChangedElsewhere, GameService
+from yakcli.games.grammar import EDIT_VERBS, parse_request
+from yakcli.service import PLAYER_USAGE, Change, ChangedElsewhere, GameService
 from yakcli.tui import screen
-from yakcli.tui.commands import PLAYER_USAGE, amend_usage, obey_unless_a_move
 from yakcli.tui.controls import PadControls, ThrowControls
 from yakcli.tui.keyboard import as_command
 from yakcli.tui.screen import Prompt, edited
@@ -98,6 +98,12 @@ _PROMPTS = {
 _COMMANDS = {*"ahmnpqruwy:"}
 # On the pad any letter may begin a word, so the commands that can lose an entry wait for Enter.
 _CONFIRMED = {"u": "undo", "y": "redo", "m": "let yak throw the dice", "n": "start a rematch"}
+
+
+def _amend_usage(game: Game) -> str:
+    if not game.ruleset.tricks:
+        return "PLAYER TURN POINTS, as in Ann 3 24"
+    return "PLAYER TRICK POINTS, as in Ann sixes 24; or --to TRICK or --dice DICE for the points"
 
 
 class _Doubt(Struct):
@@ -182,7 +188,7 @@ class Session:
 
     def _act(self, key: str) -> None:
         if key == "a":
-            self._prompt = Prompt("amend ", f"Give {amend_usage(self.game)}.")
+            self._prompt = Prompt("amend ", f"Give {_amend_usage(self.game)}.")
         elif key in _PROMPTS:
             self._prompt = Prompt(*_PROMPTS[key])
         elif key == "h":
@@ -208,9 +214,10 @@ class Session:
 
     def _type(self, prompt: Prompt, key: str) -> None:
         if key == "enter" and prompt.text.strip():
-            line = (prompt.lead + prompt.text).strip()
-            if not self._change(lambda: obey_unless_a_move(self._service, line)):
-                request = parse_request(line)
+            request = parse_request(prompt.lead + prompt.text)
+            if request.verb in EDIT_VERBS:
+                self._change(lambda: self._service.play(request))
+            else:
                 self._make(*self.game.parse_move(request), request)
         if key in ("enter", "escape"):  # After a refusal it stays, so that it can be put right.
             self._prompt = None

@@ -10,7 +10,7 @@ from yakcli.core.family import Position
 from yakcli.core.moves import Move
 from yakcli.core.text import percent, points_lost
 from yakcli.engine.game import Game
-from yakcli.views.families import view_of
+from yakcli.views.board import view_of
 from yakcli.views.hints import better_words
 from yakcli.views.progress import progress_bar
 

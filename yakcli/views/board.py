@@ -1,15 +1,68 @@
-"""The board of any game shows what happened, the table, and what can come next."""
+"""The board of any game: what happened, the table, and what can come next."""
 
 from collections.abc import Sequence
 from itertools import groupby
+from typing import Generic
 
+from msgspec import Struct
 from rich.text import Text
 
+from yakcli.core.family import P
+from yakcli.core.moves import Move, MoveRequest, Roll
 from yakcli.engine.game import Game, Step
-from yakcli.views.families import view_of
+from yakcli.games.families import FAMILIES, import_class
 from yakcli.views.terminal import ACCENT, QUIET, RenderOptions, flowed, wrapped
 
 _MOST_EVENTS = 32
+
+
+class Choice(Struct, frozen=True):
+    """A move that the arrow keys can pick."""
+
+    move: Move
+    points: int = 0
+    is_cross: bool = False  # Whether it gives a trick up for nothing.
+
+
+class FamilyView(Generic[P]):
+    """How a family of games is drawn, and how its moves are offered. The defaults suit any game."""
+
+    def status(self, position: P, render: RenderOptions) -> list[str]:
+        """Return the items of the board's heading."""
+        return [f"turn {position.turn[2]}"]
+
+    def draw(self, game: Game[P], render: RenderOptions) -> list[Text]:
+        """Draw the board below its heading."""
+        totals = zip(game.names, game.position.totals, strict=True)
+        return flowed([f"{name} {total}" for name, total in totals], render.dot, render.width)
+
+    def next_commands(self, position: P) -> list[str]:
+        return list(dict.fromkeys(move.verb for move in position.legal_moves()))
+
+    def menu(self, position: P) -> list[list[Choice]]:
+        """Return the legal moves other than rolls, in columns."""
+        return [[Choice(move)] for move in position.legal_moves() if not isinstance(move, Roll)]
+
+    def describe(self, position: P, move: Move) -> str:
+        """Describe a move for full-screen play, where holding and throwing are separate keys."""
+        return "throw the dice" if isinstance(move, Roll) else move.text
+
+    def pad_requests(self, position: P, request: MoveRequest) -> list[MoveRequest]:
+        """List all that a player may mean by a request to score that names no trick."""
+        return [request]
+
+    def entry_priority(self, position: P, move: Move) -> int:
+        """Rank pad entries that have equal points. The highest is offered first."""
+        return 0
+
+    def completions(self, position: P, typed: MoveRequest) -> dict[str, str]:
+        """Return each word that may come next in an unfinished move, with its description."""
+        return {}
+
+
+def view_of(game: Game) -> FamilyView:
+    view: FamilyView = import_class(FAMILIES[game.ruleset.rules.family].view)()
+    return view
 
 
 def board(game: Game, render: RenderOptions) -> list[Text]:

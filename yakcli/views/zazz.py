@@ -4,11 +4,12 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from yakcli.core.dice import Dice
-from yakcli.core.moves import PASS, Move, Roll
+from yakcli.core.moves import PASS, MoveRequest
 from yakcli.core.text import counted, joined, listed, noun_for
 from yakcli.engine.game import Game
 from yakcli.games.zazz.position import ZazzPosition
-from yakcli.views.family_view import Choice, DieBox, FamilyView, TypedSoFar, draw_dice
+from yakcli.views.board import Choice, FamilyView
+from yakcli.views.dice import DieBox, draw_dice
 from yakcli.views.terminal import (
     ACCENT,
     HELD,
@@ -23,15 +24,50 @@ from yakcli.views.terminal import (
 # The board of ZAZZ shows the race to the target, the throw, and how its score adds up.
 
 
-def draw(game: Game[ZazzPosition], render: RenderOptions) -> list[Text]:
-    position = game.position
-    lines = [*_race(game, render), Text(), *_throw(game, render)]
-    if position.dice:
-        lines += wrapped(_decision(game), render.width, HELD)
-    if render.hand and position.combat and not position.over:
-        hand = list(position.hands[position.mover])
-        lines += flowed(hand or ["no cards"], ", ", render.width, "Hand: ")
-    return lines
+class ZazzView(FamilyView[ZazzPosition]):
+    def status(self, position: ZazzPosition, render: RenderOptions) -> list[str]:
+        rules = position.throws.rules
+        race = f"first to {rules.target}" + ", round played out" * (rules.finish == "round")
+        deck = [f"deck {len(position.deck)}"] if position.kinds else []
+        return [f"turn {position.number}", race, *deck]
+
+    def draw(self, game: Game[ZazzPosition], render: RenderOptions) -> list[Text]:
+        position = game.position
+        lines = [*_race(game, render), Text(), *_throw(game, render)]
+        if position.dice:
+            lines += wrapped(_decision(game), render.width, HELD)
+        if render.hand and position.combat and not position.over:
+            hand = list(position.hands[position.mover])
+            lines += flowed(hand or ["no cards"], ", ", render.width, "Hand: ")
+        return lines
+
+    def next_commands(self, position: ZazzPosition) -> list[str]:
+        if not position.dice:
+            return ["roll", "odds"]
+        declining = ["pass"] if PASS in position.legal_moves() else []
+        if position.card is None:
+            return ["show --hand", "card CARD [DIE...]", *declining]
+        plays = position.kinds[position.card].plays
+        choice = " DIE" * len(plays[0].reroll) if len(plays) > 1 else ""
+        return [f"card{choice}", *declining, "hint"]
+
+    def menu(self, position: ZazzPosition) -> list[list[Choice]]:
+        cards = [list(map(Choice, position.kinds[card].plays)) for card in position.playable]
+        return [*cards, [Choice(PASS)]] if PASS in position.legal_moves() else cards
+
+    def completions(self, position: ZazzPosition, typed: MoveRequest) -> dict[str, str]:
+        if typed.verb != "card":
+            return {}
+        if not typed.words:
+            return dict.fromkeys(position.playable, "")
+        return {
+            die: ""
+            for card in position.playable
+            for play in position.kinds[card].plays
+            if play.is_chosen and set(typed.words) <= {card, *play.reroll}
+            for die in play.reroll
+            if die not in typed.words
+        }
 
 
 def _race(game: Game[ZazzPosition], render: RenderOptions) -> list[Text]:
@@ -98,58 +134,3 @@ def _decision(game: Game[ZazzPosition]) -> str:
 
 
 # The view of ZAZZ: its board, and the moves as keys and Tab offer them.
-
-
-def status(position: ZazzPosition, render: RenderOptions) -> list[str]:
-    rules = position.throws.rules
-    race = f"first to {rules.target}" + ", round played out" * (rules.finish == "round")
-    deck = [f"deck {len(position.deck)}"] if position.kinds else []
-    return [f"turn {position.number}", race, *deck]
-
-
-def next_commands(position: ZazzPosition) -> list[str]:
-    if not position.dice:
-        return ["roll", "odds"]
-    declining = ["pass"] if PASS in position.legal_moves() else []
-    if position.card is None:
-        return ["show --hand", "card CARD [DIE...]", *declining]
-    plays = position.kinds[position.card].plays
-    choice = " DIE" * len(plays[0].reroll) if len(plays) > 1 else ""
-    return [f"card{choice}", *declining, "hint"]
-
-
-def menu(position: ZazzPosition) -> list[list[Choice]]:
-    cards = [list(map(Choice, position.kinds[card].plays)) for card in position.playable]
-    return [*cards, [Choice(PASS)]] if PASS in position.legal_moves() else cards
-
-
-def describe(position: ZazzPosition, move: Move) -> str:
-    return "throw the dice" if isinstance(move, Roll) else move.text
-
-
-def completions(position: ZazzPosition, typed: TypedSoFar) -> dict[str, str]:
-    if typed.verb != "card":
-        return {}
-    if not typed.arguments:
-        return dict.fromkeys(position.playable, "")
-    return {
-        die: ""
-        for card in position.playable
-        for play in position.kinds[card].plays
-        if play.is_chosen and set(typed.arguments) <= {card, *play.reroll}
-        for die in play.reroll
-        if die not in typed.arguments
-    }
-
-
-VIEW: FamilyView[ZazzPosition] = FamilyView(
-    status=status,
-    draw=draw,
-    next_commands=next_commands,
-    menu=menu,
-    describe=describe,
-    has_boxes=False,
-    pad_requests=lambda position, request: [request],
-    likeliness=lambda position, move: 0,
-    completions=completions,
-)

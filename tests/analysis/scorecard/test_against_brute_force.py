@@ -40,7 +40,7 @@ def search(position, seen):
 def test_the_solver_agrees_with_a_search(ruleset):
     seen, evaluator = {}, evaluator_for(ruleset, Points())
     spread, (mean,) = search(ruleset.start(1), seen)
-    solution = coach_of(ruleset).solve(ruleset, True, silent)
+    solution = coach_of(ruleset).solve(distribution=True, progress=silent)
     assert solution.expected == approx(mean, abs=1e-10)
     assert solution.outcomes.scores.weights == approx(dict(spread), abs=1e-12)
     for position, (_, means) in list(seen.items())[::7]:
@@ -56,5 +56,5 @@ def test_so_does_a_later_round(ruleset):
         game = game.apply(game.position.legal_moves()[0])
     (mean,) = search(game.position, {})[1]
     to_come = approx(mean - game.position.totals[0], abs=1e-10)
-    assert coach_of(ruleset).solve(ruleset, False, silent).by_round[1] == to_come
+    assert coach_of(ruleset).solve(distribution=False, progress=silent).by_round[1] == to_come
     assert evaluator_for(ruleset, Points()).rank(game.position)[0].worth == to_come

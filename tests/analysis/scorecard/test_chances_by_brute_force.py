@@ -38,10 +38,10 @@ def assert_ranks_agree(search, evaluator, every):
 @settings(max_examples=40)
 def test_a_target(ruleset, height):
     coach = coach_of(ruleset)
-    solved = coach.solve(ruleset, True, silent)
+    solved = coach.solve(distribution=True, progress=silent)
     total = round(height * solved.expected)
     search = ChanceSearch(lambda totals: float(totals[0] >= total))
-    solution = coach.solve_target(ruleset, total, False, silent)
+    solution = coach.solve_target(total, every_total=False, progress=silent)
     assert solution.chance == approx(search.worth(ruleset.start(1)), abs=CLOSE)
     for_points = sum(p for score, p in solved.outcomes.scores.weights.items() if score >= total)
     assert solution.chance_for_points == approx(for_points, abs=CLOSE)
@@ -60,7 +60,7 @@ def test_a_target_over_two_rounds(ruleset, total):
 @settings(max_examples=15)
 def test_a_whole_duel(ruleset):
     search = ChanceSearch(share_of(0))
-    solution = coach_of(ruleset).solve_duel(ruleset, print, silent)
+    solution = coach_of(ruleset).solve_duel(print, silent)
     assert solution.first_seat == approx(search.worth(ruleset.start(2)), abs=CLOSE)
     assert_ranks_agree(search, chance_evaluator_for(ruleset, Win(is_perfect=True)), 13)
 

@@ -61,9 +61,9 @@ def test_the_first_report_of_long_work_is_its_cost(rules, goal, cost):
 def test_solve_states_its_cost_too():
     large, long = start("maxi-yatzy").ruleset, start("yakzee", "rounds=20").ruleset
     with pytest.raises(Reported, match="takes about"):
-        coach_of(large).solve(large, False, stop)
+        coach_of(large).solve(distribution=False, progress=stop)
     with pytest.raises(Reported, match="takes about"):
-        coach_of(long).solve_target(long, 3500, False, stop)
+        coach_of(long).solve_target(3500, every_total=False, progress=stop)
 
 
 def test_short_work_has_no_notice_and_one_scale_for_all_its_rounds():

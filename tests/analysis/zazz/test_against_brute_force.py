@@ -39,7 +39,7 @@ def test_card_advice_agrees_with_a_search():
             worths.append(fmean(position.after(move, Chance(r)).totals[0] for r in results))
         assert [each.worth for each in evaluator.rank(position)] == approx(worths)
         means.append(0.3 * max(worths) + 0.7 * first.after(ROLL, Chance(dice)).totals[0])
-    assert coach_of(game.ruleset).solve(game.ruleset, True, silent).scores.mean == approx(
+    assert coach_of(game.ruleset).solve(distribution=True, progress=silent).scores.mean == approx(
         fmean(means)
     )
 
@@ -74,6 +74,4 @@ def test_chances_to_win_agree_with_a_search(finish):
             ]
         return seen[key]
 
-    assert coach_of(game.ruleset).odds(game.ruleset, game.position, silent).wins == approx(
-        wins(game.position)
-    )
+    assert coach_of(game.ruleset).odds(game.position, silent).wins == approx(wins(game.position))

@@ -91,7 +91,7 @@ def test_trick_spellings(yak, typed, trick):
         (["roll -d 66124", "hold 66"], "roll -d 12345", 3, "does not include the held 6 6"),
         (["roll -d 66124", "hold 66"], "roll -d 12", 2, "two dice given, three needed"),
         (["roll -d 66124"], "pass", 3, "You can score: chance 19"),
-        (["roll"], "card", 3, "not played with cards"),
+        (["roll"], "card", 3, "has no move card"),
         ([], "undo", 3, "no move to undo"),
         (["roll"], "undo 2", 3, "only one move"),
         (["roll"], "undo 0", 2, "1 or more"),

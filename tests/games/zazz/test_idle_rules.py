@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from yakcli.core.errors import BadInput
 from yakcli.games.families import build_ruleset
 from yakcli.games.rules_file import load_ruleset
-from yakcli.games.zazz.ruleset import idle_rules
 
 ENDLESS = """family="zazz"\ntarget=50\ndice.d12={sides=12}
 high={die="d12",scores_from=7}\nblast_off={points=0}"""
@@ -51,7 +50,7 @@ def test_the_verdicts_are_those_of_trying_every_throw(data):
     else:
         with pytest.raises(BadInput):
             ruleset.require_an_end()
-    idle = dict(idle_rules(ruleset.rules, load_ruleset("zazz").rules))
+    idle = dict(ruleset.unused_rules(load_ruleset("zazz").rules))
     kinds = {part.kind for worth in worths for part in worth.json["parts"]}
     assert ("blast_off" in idle) == ("blast_off" in rules and "blast_off" not in kinds)
     assert ("high.scores_from" in idle) == ("high" in rules and "high" not in kinds)

@@ -1,9 +1,19 @@
-"""The coach of scorecard games. Each of its answers is worked out in a file beside this one."""
+"""The coach of scorecard games."""
 
-from collections.abc import Callable
-from typing import assert_never
+from typing import Any, assert_never
 
-from yakcli.analysis.coach import CardSolution, Coach, DuelSolution, Simulator, TargetSolution
+from yakcli.analysis.coach import (
+    CardSolution,
+    Coach,
+    DuelSolution,
+    LuckBreakdown,
+    PositionSpec,
+    Simulator,
+    TargetSolution,
+    TrickOdds,
+    Warn,
+)
+from yakcli.analysis.families import chance_evaluator_for
 from yakcli.analysis.goals import ChanceGoal, Points, PointsGoal, PointsThisTurn, Target, Win
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import ChanceEvaluator, Evaluator
@@ -11,92 +21,74 @@ from yakcli.analysis.scorecard.best_play import best_play_of
 from yakcli.analysis.scorecard.explain import odds
 from yakcli.analysis.scorecard.points import PointsEvaluator, ThisTurnEvaluator, luck, solve
 from yakcli.analysis.scorecard.positions import position_from, position_sent, spec_of
-from yakcli.analysis.scorecard.size import announce_tables, has_quick_tables, is_solvable
+from yakcli.analysis.scorecard.size import has_quick_tables, is_solvable
+from yakcli.engine.game import Game
 from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
 
 
-def _announce_solve(ruleset: ScorecardRuleset, progress: Progress) -> None:
-    announce_tables(progress, {each: best_play_of(each).table for each in ruleset.scorings})
+class ScorecardCoach(Coach[ScorecardPosition]):
+    ruleset: ScorecardRuleset
 
+    def points_evaluator(self, goal: PointsGoal) -> Evaluator[ScorecardPosition]:
+        match goal:
+            case Points():
+                return PointsEvaluator(self.ruleset)
+            case PointsThisTurn():
+                return ThisTurnEvaluator(self.ruleset)
+        assert_never(goal)
 
-class _AnnouncedPoints(PointsEvaluator):
-    """The evaluator for points, which first states the cost of a long solve."""
+    def chance_evaluator(self, goal: ChanceGoal) -> ChanceEvaluator[ScorecardPosition]:
+        match goal:
+            case Target():
+                from yakcli.analysis.scorecard.target import TargetEvaluator
 
-    def prepare(self, progress: Progress) -> None:
-        _announce_solve(self._ruleset, progress)
-        super().prepare(progress)
+                return TargetEvaluator(self.ruleset, goal.total)
+            case Win():
+                from yakcli.analysis.scorecard.win import WinEvaluator
 
+                return WinEvaluator(self.ruleset, goal.is_perfect)
+        assert_never(goal)
 
-def _solve(ruleset: ScorecardRuleset, even_if_slow: bool, progress: Progress) -> CardSolution:
-    _announce_solve(ruleset, progress)
-    return solve(ruleset, even_if_slow, progress)
+    def grades_quickly(self) -> bool:
+        ruleset = self.ruleset
+        return has_quick_tables(ruleset.scoring) or (
+            is_solvable(ruleset.scoring)
+            and all(best_play_of(scoring).table.is_stored() for scoring in ruleset.scorings)
+        )
 
+    def has_quick_chances(self) -> bool:
+        return chance_evaluator_for(self.ruleset, Win()).is_quick
 
-def _evaluator(ruleset: ScorecardRuleset, goal: PointsGoal) -> Evaluator[ScorecardPosition]:
-    match goal:
-        case Points():
-            return _AnnouncedPoints(ruleset)
-        case PointsThisTurn():
-            return ThisTurnEvaluator(ruleset)
-    assert_never(goal)
+    def position_from(self, spec: PositionSpec, warn: Warn) -> ScorecardPosition:
+        return position_from(self.ruleset, spec, warn)
 
+    def spec_of(self, position: ScorecardPosition) -> PositionSpec:
+        return spec_of(position)
 
-def _chance_evaluator(
-    ruleset: ScorecardRuleset, goal: ChanceGoal
-) -> ChanceEvaluator[ScorecardPosition]:
-    match goal:
-        case Target():
-            from yakcli.analysis.scorecard.target import TargetEvaluator
+    def position_sent(self, players: list[Any], turn: Any) -> ScorecardPosition:
+        return position_sent(self.ruleset, players, turn)
 
-            return TargetEvaluator(ruleset, goal.total)
-        case Win():
-            from yakcli.analysis.scorecard.win import WinEvaluator
+    def odds(self, position: ScorecardPosition, progress: Progress) -> TrickOdds:
+        return odds(self.ruleset, position, progress)
 
-            return WinEvaluator(ruleset, goal.is_perfect)
-    assert_never(goal)
+    def luck(self, game: Game[ScorecardPosition]) -> list[LuckBreakdown]:
+        return luck(self.ruleset, game)
 
+    def solve(self, *, distribution: bool, progress: Progress) -> CardSolution:
+        return solve(self.ruleset, distribution, progress)
 
-def _solve_target(
-    ruleset: ScorecardRuleset, total: int, every_total: bool, progress: Progress
-) -> TargetSolution:
-    from yakcli.analysis.scorecard.target import solve_target
+    def solve_target(self, total: int, *, every_total: bool, progress: Progress) -> TargetSolution:
+        from yakcli.analysis.scorecard.target import solve_target
 
-    return solve_target(ruleset, total, every_total, progress)
+        return solve_target(self.ruleset, total, every_total, progress)
 
+    def solve_duel(self, announce: Warn, progress: Progress) -> DuelSolution:
+        from yakcli.analysis.scorecard.duel import whole_duel_of
 
-def _solve_duel(
-    ruleset: ScorecardRuleset, announce: Callable[[str], None], progress: Progress
-) -> DuelSolution:
-    from yakcli.analysis.scorecard.duel import whole_duel_of
+        return whole_duel_of(self.ruleset.scoring).solve(announce, progress)
 
-    return whole_duel_of(ruleset.scoring).solve(announce, progress)
+    def simulator(self) -> Simulator | None:
+        from yakcli.analysis.scorecard.simulate import ScorecardSimulator
 
-
-def _grades_quickly(ruleset: ScorecardRuleset) -> bool:
-    return has_quick_tables(ruleset.scoring) or (
-        is_solvable(ruleset.scoring)
-        and all(best_play_of(scoring).table.is_stored() for scoring in ruleset.scorings)
-    )
-
-
-def _simulator(ruleset: ScorecardRuleset) -> Simulator | None:
-    from yakcli.analysis.scorecard.simulate import ScorecardSimulator
-
-    return ScorecardSimulator(ruleset) if is_solvable(ruleset.scoring) else None
-
-
-COACH: Coach[ScorecardRuleset, ScorecardPosition] = Coach(
-    evaluator=_evaluator,
-    chance_evaluator=_chance_evaluator,
-    position_from=position_from,
-    spec_of=spec_of,
-    position_sent=position_sent,
-    odds=odds,
-    solve=_solve,
-    solve_target=_solve_target,
-    solve_duel=_solve_duel,
-    grades_quickly=_grades_quickly,
-    luck=luck,
-    simulator=_simulator,
-)
+        return ScorecardSimulator(self.ruleset) if is_solvable(self.ruleset.scoring) else None

@@ -1,75 +1,97 @@
 """The coach of ZAZZ."""
 
-from typing import NoReturn, assert_never
+from typing import Any, NoReturn, assert_never
 
-from yakcli.analysis.coach import Coach, RaceOdds, Simulator
-from yakcli.analysis.goals import ChanceGoal, Target, Win
+from yakcli.analysis.coach import (
+    Coach,
+    DuelSolution,
+    LuckBreakdown,
+    PositionSpec,
+    RaceOdds,
+    Simulator,
+    TargetSolution,
+    ThrowSolution,
+    Warn,
+)
+from yakcli.analysis.families import chance_evaluator_for
+from yakcli.analysis.goals import ChanceGoal, PointsGoal, Target, Win
 from yakcli.analysis.progress import Progress
-from yakcli.analysis.ranking import ChanceEvaluator
+from yakcli.analysis.ranking import ChanceEvaluator, Evaluator
 from yakcli.analysis.zazz.points import evaluator, luck, solve
 from yakcli.analysis.zazz.positions import position_from, position_sent, spec_of
 from yakcli.analysis.zazz.rerolls import is_solvable
 from yakcli.core.errors import BadInput
+from yakcli.engine.game import Game
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.ruleset import ZazzRuleset
 
-# The odds of ZAZZ are a throw's distribution and each seat's chance to win.
 
+class ZazzCoach(Coach[ZazzPosition]):
+    ruleset: ZazzRuleset
 
-def odds(ruleset: ZazzRuleset, position: ZazzPosition, progress: Progress) -> RaceOdds:
-    from yakcli.analysis.zazz.win import WinEvaluator
+    def points_evaluator(self, goal: PointsGoal) -> Evaluator[ZazzPosition]:
+        return evaluator(self.ruleset, goal)
 
-    ruleset.require_an_end()
-    throw = solve(ruleset, True, progress)
-    wins = WinEvaluator(ruleset).wins_in_full(position)
-    return RaceOdds(throw.subject, throw.scores, wins, has_cards=bool(ruleset.kinds))
+    def chance_evaluator(self, goal: ChanceGoal) -> ChanceEvaluator[ZazzPosition]:
+        from yakcli.analysis.zazz.win import WinEvaluator
 
+        match goal:
+            case Target():
+                self._refuse_target()
+            case Win():
+                return self._refuse_duel() if goal.is_perfect else WinEvaluator(self.ruleset)
+        assert_never(goal)
 
-# The coach of ZAZZ. Each of its answers is worked out in a file beside this one.
+    def grades_quickly(self) -> bool:
+        return is_solvable(self.ruleset.rules)
 
+    def has_quick_chances(self) -> bool:
+        return chance_evaluator_for(self.ruleset, Win()).is_quick
 
-def _chance_evaluator(ruleset: ZazzRuleset, goal: ChanceGoal) -> ChanceEvaluator[ZazzPosition]:
-    from yakcli.analysis.zazz.win import WinEvaluator
+    def position_from(self, spec: PositionSpec, warn: Warn) -> ZazzPosition:
+        return position_from(self.ruleset, spec, warn)
 
-    match goal:
-        case Target():
-            _refuse_target(ruleset)
-        case Win():
-            return _refuse_duel(ruleset) if goal.is_perfect else WinEvaluator(ruleset)
-    assert_never(goal)
+    def spec_of(self, position: ZazzPosition) -> PositionSpec:
+        return spec_of(position)
 
+    def position_sent(self, players: list[Any], turn: Any) -> ZazzPosition:
+        return position_sent(self.ruleset, players, turn)
 
-def _refuse_target(ruleset: ZazzRuleset) -> NoReturn:
-    raise BadInput(
-        f"{ruleset.rules.name} is a race to a target of its own, so a total is no goal in it",
-        "Use yak hint --goal win, or yak odds",
-    )
+    def odds(self, position: ZazzPosition, progress: Progress) -> RaceOdds:
+        """Return a throw's distribution, and each seat's chance to win."""
+        from yakcli.analysis.zazz.win import WinEvaluator
 
+        self.ruleset.require_an_end()
+        throw = self.solve(distribution=True, progress=progress)
+        wins = WinEvaluator(self.ruleset).wins_in_full(position)
+        return RaceOdds(throw.subject, throw.scores, wins, has_cards=bool(self.ruleset.kinds))
 
-def _refuse_duel(ruleset: ZazzRuleset) -> NoReturn:
-    raise BadInput(
-        f"a whole duel is solved only for scorecard games, and {ruleset.rules.name} is none",
-        "yak odds gives each seat's chance, and the bot winner plays for it",
-    )
+    def luck(self, game: Game[ZazzPosition]) -> list[LuckBreakdown]:
+        return luck(self.ruleset, game)
 
+    def solve(self, *, distribution: bool, progress: Progress) -> ThrowSolution:
+        return solve(self.ruleset, distribution, progress)
 
-def _simulator(ruleset: ZazzRuleset) -> Simulator | None:
-    from yakcli.analysis.zazz.simulate import RaceSimulator
+    def solve_target(self, total: int, *, every_total: bool, progress: Progress) -> TargetSolution:
+        self._refuse_target()
 
-    return RaceSimulator(ruleset) if is_solvable(ruleset.rules) and not ruleset.kinds else None
+    def solve_duel(self, announce: Warn, progress: Progress) -> DuelSolution:
+        self._refuse_duel()
 
+    def simulator(self) -> Simulator | None:
+        from yakcli.analysis.zazz.simulate import RaceSimulator
 
-COACH: Coach[ZazzRuleset, ZazzPosition] = Coach(
-    evaluator=evaluator,
-    position_from=position_from,
-    spec_of=spec_of,
-    position_sent=position_sent,
-    odds=odds,
-    solve=solve,
-    chance_evaluator=_chance_evaluator,
-    solve_target=lambda ruleset, *_: _refuse_target(ruleset),
-    solve_duel=lambda ruleset, *_: _refuse_duel(ruleset),
-    grades_quickly=lambda ruleset: is_solvable(ruleset.rules),
-    luck=luck,
-    simulator=_simulator,
-)
+        can_batch = is_solvable(self.ruleset.rules) and not self.ruleset.kinds
+        return RaceSimulator(self.ruleset) if can_batch else None
+
+    def _refuse_target(self) -> NoReturn:
+        raise BadInput(
+            f"{self.ruleset.rules.name} is a race to its own target, so a total cannot be the goal",
+            "Use yak hint --goal win, or yak odds",
+        )
+
+    def _refuse_duel(self) -> NoReturn:
+        raise BadInput(
+            f"a whole duel is solved only for scorecard games, not for {self.ruleset.rules.name}",
+            "yak odds gives each seat's chance, and the bot winner plays for it",
+        )

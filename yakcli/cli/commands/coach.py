@@ -82,7 +82,7 @@ def position_in_question(
     has_rules = rules is not None or bool(settings)
     if file is None and (typed != PositionSpec() or has_rules):
         ruleset = ruleset_of(rules, settings)
-        position = coach_of(ruleset).position_from(ruleset, typed, warn)
+        position = coach_of(ruleset).position_from(typed, warn)
         return ruleset, position, [f"seat {seat + 1}" for seat in range(len(position.totals))]
     if typed != PositionSpec():
         raise BadInput(_ITS_OWN)
@@ -195,7 +195,7 @@ def odds(
     typed = PositionSpec(dice, rolls_left, open_, card, totals=totals, rival=rival, lead=lead)
     ruleset, position, names = position_in_question(typed, rules, settings, file)
     with progress_bar() as progress:
-        found = coach_of(ruleset).odds(ruleset, position, progress)
+        found = coach_of(ruleset).odds(position, progress)
         chances = None
         if isinstance(found, RaceOdds) or (len(names) > 1 and form != "csv"):
             try:
@@ -298,14 +298,16 @@ def solve(
         raise BadInput("--goal win needs somebody to beat", "add --players 2")
     with limited_to(jobs), progress_bar() as progress:
         if players == 2:
-            report = duel_report(coach.solve_duel(ruleset, complain, progress), name)
+            report = duel_report(coach.solve_duel(complain, progress), name)
         elif isinstance(aim, Target):
-            found = coach.solve_target(ruleset, aim.total, plot is not None, progress)
+            found = coach.solve_target(aim.total, every_total=plot is not None, progress=progress)
             if plot:
                 plot_targets(plot, f"The chance to reach a total in {name}", found)
             report = target_report(found, name)
         else:
-            solution = coach.solve(ruleset, distribution or as_csv or plot is not None, progress)
+            solution = coach.solve(
+                distribution=distribution or as_csv or plot is not None, progress=progress
+            )
             if plot and (scores := scores_of(solution)):
                 plot_distribution(plot, solve_title(solution, name), scores)
             report = solve_report(solution, name)

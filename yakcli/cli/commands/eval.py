@@ -76,8 +76,10 @@ def eval_(
     form = form_of(as_json, as_csv)
     at_most_one(trick=trick, points=points)
     ruleset = ruleset_of(rules, settings)
-    name = None if trick is None else ruleset.find_trick(trick)
-    if first_throw and (why := ruleset.why_no_first_throw(name)):
+    name = None if trick is None else ruleset.require_tricks().find(trick)
+    tricks = ruleset.tricks
+    why = tricks.why_no_first_throw(name) if tricks else f"{ruleset.rules.name} has no tricks"
+    if first_throw and why:
         warn(f"--first-throw has no effect: {why}")
     score = partial(ruleset.score_roll, round_=round_ or 1, on_first_throw=first_throw)
     writer = RollWriter(ruleset, score, form, name, points)
@@ -101,7 +103,7 @@ def eval_(
         raise
     worth = score(roll)
     if name and name not in dict(worth.parts):
-        complain(ruleset.why_missed(name, roll))
+        complain(ruleset.require_tricks().why_missed(name, roll))
     if form == "text" and not (name or points):
         print(listing(worth))
     else:

@@ -31,12 +31,13 @@ from yakcli.cli.output import print_board, progress_bar, warn
 from yakcli.cli.process import ending_cleanly
 from yakcli.core import limits
 from yakcli.core.errors import BadInput
-from yakcli.core.moves import MoveRequest, parse_request, typed_points
+from yakcli.core.moves import MoveRequest, parse_points
 from yakcli.core.text import pastable, quoted
 from yakcli.engine import store
 from yakcli.engine.game import Edit, Game, by_people, new_game
 from yakcli.engine.log import branch
 from yakcli.engine.store import GameFile, GamePipe
+from yakcli.games.grammar import parse_request
 from yakcli.history import drills
 from yakcli.history.index import GameFolder
 from yakcli.history.store import history_path
@@ -201,7 +202,7 @@ def _by_keys(frames: Replay, tutor: Tutor) -> None:
 
 def _obey(frames: Replay, line: str) -> bool:
     verb, _, rest = line.partition(" ")
-    number = typed_points(rest.strip() or "1") or None
+    number = parse_points(rest.strip() or "1") or None
     if verb == "play" and rest:
         _save_and_say(frames.shown, rest.strip())
         return True
@@ -311,8 +312,10 @@ def _practice_by_lines(session: Practice) -> int:
     def answer(line: str) -> bool:
         assert session.drill
         request = parse_request(line)
-        if request.verb == "hold" and not request.at:  # To hold dice is to throw the others.
-            request = MoveRequest("roll", hold=" ".join(request.words))
+        if request.verb == "hold" and not request.has(
+            "--at"
+        ):  # To hold dice is to throw the others.
+            request = MoveRequest("roll", options={"--hold": " ".join(request.words)})
         print_paragraphs([session.answer(session.drill.game.parse_move(request)[0])[1]])
         print()
         return ask()

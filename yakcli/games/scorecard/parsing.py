@@ -4,7 +4,7 @@ import re
 
 from yakcli.core.dice import Dice, read_faces, read_numbers, wrong_count
 from yakcli.core.errors import BadInput, IllegalMove
-from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, MoveRequest, Roll, typed_points
+from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, MoveRequest, Roll, parse_points
 from yakcli.core.text import counted, joined, listed, nearest_points, spelt
 from yakcli.games.scorecard import pad, trick_sets
 from yakcli.games.scorecard.position import (
@@ -51,7 +51,7 @@ def trick_and_points(
 ) -> tuple[str, int | None]:
     """Read TRICK or TRICK POINTS. Words can be both, where there are a pair and a pair-2."""
     *first, last = " ".join(words).split() or [""]
-    readings = [(" ".join(words), None), (" ".join(first), typed_points(last))]
+    readings = [(" ".join(words), None), (" ".join(first), parse_points(last))]
     if not first or readings[1][1] is None:
         return find_trick(rules, readings[0][0]), None
     for name, points in readings[:: -1 if expects_points else 1]:
@@ -86,10 +86,12 @@ def parse_score(position: ScorecardPosition, request: MoveRequest) -> tuple[Move
         dice = joined(thrown.dice)
         raise IllegalMove(f"{dice} scores {score.points} in {name}, not {points}", ways_out(thrown))
     all_alike = bool(position.scoring.joker.face_of(thrown.dice))
-    if request.extra and not all_alike:
+    if request.has("--extra") and not all_alike:
         raise IllegalMove(f"{joined(thrown.dice)} can earn no extra bonus", "leave out --extra")
     if is_from_pad:
-        score = PadScore(name, score.points, thrown.dice, all_alike, False, request.first_throw)
+        score = PadScore(
+            name, score.points, thrown.dice, all_alike, False, request.has("--first-throw")
+        )
     return score, NO_CHANCE
 
 
@@ -100,8 +102,10 @@ def _at_final_dice(position: ScorecardPosition, request: MoveRequest) -> Scoreca
     if request.dice is not None and len(dice) != rules.dice:
         raise BadInput(wrong_count(len(dice), rules.dice))
     if not position.dice:
-        return position.with_final_dice(dice, request.first_throw)
-    if sorted(dice) != sorted(position.dice) or (request.first_throw and position.thrown > 1):
+        return position.with_final_dice(dice, request.has("--first-throw"))
+    if sorted(dice) != sorted(position.dice) or (
+        request.has("--first-throw") and position.thrown > 1
+    ):
         raise IllegalMove(
             f"this turn is already thrown, and its dice are now {joined(position.dice)}",
             "Score those, or take the throws back with yak undo",
@@ -140,12 +144,12 @@ def _from_points(
     scoring = position.scoring
     box = scoring, position.card.state.open, scoring.index[name]
     _need_usable(position, name, 0)
-    if request.first_throw:
+    if request.has("--first-throw"):
         raise BadInput("--first-throw goes with --dice", "points should include what it adds")
-    if not request.extra and points in pad.ordinary_points(*box):
+    if not request.has("--extra") and points in pad.ordinary_points(*box):
         return PadScore(name, points)
     if points in pad.alike_points(*box):  # No other dice give these points, or the player says so.
-        return PadScore(name, points, all_alike=True, claims_alike=request.extra)
+        return PadScore(name, points, all_alike=True, claims_alike=request.has("--extra"))
     _refuse_for_the_joker(position, name, points)
     possible = pad.possible_points(*box)
     if points in possible:
@@ -200,15 +204,13 @@ def parse_pass(position: ScorecardPosition, request: MoveRequest) -> Move:
 
 def parse_move(position: ScorecardPosition, request: MoveRequest) -> tuple[Move, Chance]:
     if request.verb == "roll":
-        move = _roll(position, request.hold)
+        move = _roll(position, request.options.get("--hold"))
         real = None if request.dice is None else _real_dice(position, move, request.dice)
         return move, Chance(real)
     if request.verb == "score":
         return parse_score(position, request)
     if request.verb == "pass":
         return parse_pass(position, request), NO_CHANCE
-    if request.verb == "card":
-        raise IllegalMove(f"{position.scoring.rules.name} is not played with cards")
     return _mark(position, request), NO_CHANCE
 
 
@@ -265,14 +267,14 @@ def _real_dice(position: ScorecardPosition, roll: Roll, typed: str) -> Dice:
 def _mark(position: ScorecardPosition, request: MoveRequest) -> Mark:
     kind = Hold if request.verb == "hold" else Release
     verb, dice, held = request.verb, position.dice, position.held
-    if not request.words and (verb == "hold" or request.at):
-        example = "--at 1 3" if request.at else "6 6"
+    if not request.words and (verb == "hold" or request.has("--at")):
+        example = "--at 1 3" if request.has("--at") else "6 6"
         raise BadInput(f"say which dice to {verb}, as in: yak {verb} {example}")
     need_dice(position, verb)
     _need_throw(position)
     if not request.words:
         return kind((), by_position=False, held=())
-    if request.at:
+    if request.has("--at"):
         chosen = _read_positions(" ".join(request.words), len(dice))
         numbers = tuple(p + 1 for p in chosen)
         if verb == "release" and (free := [p + 1 for p in chosen if p not in held]):
@@ -284,7 +286,7 @@ def _mark(position: ScorecardPosition, request: MoveRequest) -> Mark:
             raise BadInput(f"that is no dice to {verb}", "To let go of all held dice: yak release")
         chosen, numbers = _faces(position, verb, faces), faces
     marked = {*held, *chosen} if verb == "hold" else set(held) - set(chosen)
-    return kind(numbers, request.at, tuple(sorted(marked)))
+    return kind(numbers, request.has("--at"), tuple(sorted(marked)))
 
 
 def _read_positions(typed: str, count: int) -> Positions:

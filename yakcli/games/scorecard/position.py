@@ -5,13 +5,12 @@ from functools import lru_cache
 from itertools import combinations
 from typing import TypeVar
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from yakcli.core import rng
 from yakcli.core.dice import Dice, wrong_count
 from yakcli.core.errors import IllegalMove
-from yakcli.core.family import is_in_step, next_seat
+from yakcli.core.family import Position, is_in_step, next_seat
 from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, MoveJson, Pass, Roll
 from yakcli.core.text import joined
 from yakcli.games.scorecard.scoring import Scorecard, Scoring, blank_card, draw_cross
@@ -126,7 +125,7 @@ def find_held_first(faces: Dice, dice: Dice, held: Positions) -> Positions | Non
 # A position is a scorecard game between two moves, and each move leads to the next one.
 
 
-class ScorecardPosition(Struct, frozen=True):
+class ScorecardPosition(Position, frozen=True):
     """In a position, `mover` is in turn `number` of a `round`, and has made `thrown` throws."""
 
     scoring: Scoring
@@ -189,7 +188,7 @@ class ScorecardPosition(Struct, frozen=True):
     def with_final_dice(self, dice: Dice, on_first_throw: bool = False) -> "ScorecardPosition":
         return replace(self, dice=dice, thrown=1 if on_first_throw else self.scoring.rules.throws)
 
-    def behind(self, move: Move) -> "tuple[ScorecardPosition, Move] | None":
+    def final_decision(self, move: Move) -> "tuple[ScorecardPosition, Move] | None":
         if not isinstance(move, PadScore | PadPass) or not move.dice:
             return None
         if isinstance(move, PadPass):
@@ -295,9 +294,3 @@ class ScorecardPosition(Struct, frozen=True):
         if self.dice and seat != self.mover:
             return replace(self, cards=cards, mover=self.mover - (seat < self.mover))
         return self._next_turn(list(cards))
-
-    def public(self, chance: Chance) -> Chance:
-        return chance
-
-    def secrets(self, seat: int) -> Sequence[str]:
-        return ()

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from yakcli.core.dice import Dice
 from yakcli.core.errors import BadInput, IllegalMove
-from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, MoveRequest, typed_points
+from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, MoveRequest, parse_points
 from yakcli.core.text import quoted, suggestion
 from yakcli.games.zazz.cards import PadThrow, PlayCard
 from yakcli.games.zazz.position import ZazzPosition
@@ -16,9 +16,9 @@ from yakcli.games.zazz.position import ZazzPosition
 
 def parse_move(position: ZazzPosition, request: MoveRequest) -> tuple[Move, Chance]:
     name = position.throws.rules.name
-    if request.verb in ("hold", "release") or request.hold is not None:
+    if request.has("--hold"):
         raise IllegalMove(f"no dice are held in {name}: a turn is one throw", _next(position))
-    points = typed_points(" ".join(request.words)) if request.verb == "score" else None
+    points = parse_points(" ".join(request.words)) if request.verb == "score" else None
     if request.verb == "score" and points is None and (request.words or request.dice is None):
         raise IllegalMove(f"{name} has no tricks: a throw scores by itself", _next(position))
     if request.verb in ("roll", "score"):
@@ -46,7 +46,7 @@ def parse_move(position: ZazzPosition, request: MoveRequest) -> tuple[Move, Chan
 def _from_pad(position: ZazzPosition, points: int, request: MoveRequest) -> PadThrow:
     from yakcli.games.zazz.scoring import check_points
 
-    if request.dice is not None or request.extra or request.first_throw:
+    if request.dice is not None or request.has("--extra") or request.has("--first-throw"):
         raise BadInput("give a throw's points alone, or its dice alone")
     check_points(position.throws, points)
     return PadThrow(points)

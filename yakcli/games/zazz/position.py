@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from yakcli.core import rng
 from yakcli.core.dice import Dice
 from yakcli.core.errors import IllegalMove
-from yakcli.core.family import is_in_step, next_seat
+from yakcli.core.family import Position, is_in_step, next_seat
 from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move
 from yakcli.core.text import joined, quoted
 from yakcli.games.zazz.cards import CardKind, PadThrow, Pile, PlayCard, added, rerolled_by, without
@@ -30,7 +30,7 @@ def die_step(index: int, reroll: bool) -> int:
     return index + 16 * reroll
 
 
-class ZazzPosition(Struct, frozen=True):
+class ZazzPosition(Position, frozen=True):
     """In a position, `mover` must throw, or else decide about a card on the throw of `thrower`."""
 
     throws: Throws
@@ -52,10 +52,6 @@ class ZazzPosition(Struct, frozen=True):
     @property
     def seat(self) -> int | None:
         return None if self.over else self.mover
-
-    @property
-    def held(self) -> tuple[int, ...]:
-        return ()
 
     @property
     def turn(self) -> tuple[int, int, int]:
@@ -214,9 +210,6 @@ class ZazzPosition(Struct, frozen=True):
         thrower, mover = (each - (seat < each) for each in (self.thrower, self.mover))
         uneven = tuple(turns) if self.uneven_turns else ()
         return replace(left, thrower=thrower, mover=mover, uneven_turns=uneven)
-
-    def behind(self, move: Move) -> None:
-        return None  # The pad takes no dice here, for a throw that is typed is a roll.
 
     def public(self, chance: Chance) -> Chance:
         return replace(chance, card=None) if self.combat else chance

@@ -7,17 +7,17 @@ from msgspec.structs import replace
 
 from yakcli.core.dice import Dice
 from yakcli.core.errors import BadInput
-from yakcli.core.family import Family, RollScore, Rows, Seat, UnusedFlag
-from yakcli.core.moves import Chance, Move, MoveRequest, typed_points
+from yakcli.core.family import Pad, PlayedMove, RollScore, Rows, Ruleset, Seat, UnusedFlag
+from yakcli.core.moves import Chance, Move, MoveRequest, parse_points
 from yakcli.core.text import counted
 from yakcli.games.zazz.cards import Pile, kinds_in_play
 from yakcli.games.zazz.parsing import card_mark, parse_move
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.rules import BlastOff, ZazzRules, checked
 from yakcli.games.zazz.scoring import Throws
-from yakcli.games.zazz.text import narrate
+from yakcli.games.zazz.text import explain, narrate
 
-# These types are a ZAZZ game's players and turn, as saved games and bots get them.
+Played = PlayedMove[ZazzPosition]
 
 
 class ZazzPlayer(Struct, omit_defaults=True):
@@ -42,126 +42,108 @@ class ZazzTurn(Struct):
     discards: int
 
 
-def players_json(position: ZazzPosition, seats: Sequence[Seat], secrets: bool) -> list[ZazzPlayer]:
-    return [
-        ZazzPlayer(
-            name=seat.name,
-            total=total,
-            hand_size=len(hand) if position.combat else None,
-            hand=hand if position.combat and (secrets or index == position.seat) else None,
-            bot=seat.bot,
-        )
-        for index, (seat, total, hand) in enumerate(
-            zip(seats, position.totals, position.hands, strict=True)
-        )
-    ]
+class ZazzPad(Pad[ZazzPosition]):
+    """The pad of ZAZZ. A line is a turn's number, and each turn is a sheet of its own."""
+
+    def __init__(self, ruleset: "ZazzRuleset") -> None:
+        self._ruleset, self._name = ruleset, ruleset.rules.name
+
+    def line_filled_by(self, played: Played) -> str | None:
+        awaits_a_card = played.position.after(played.move, played.chance).dice
+        return None if awaits_a_card else str(played.position.number)
+
+    def find_line(self, typed: str) -> str:
+        if not (turn := parse_points(typed)):
+            raise BadInput(f"{self._name} has no tricks", "give the number of the turn")
+        return str(turn)
+
+    def replacement(self, played: Played, request: MoveRequest) -> MoveRequest:
+        if request.dice is not None and len(request.words) < 2:  # The dice after any card.
+            points = self._ruleset.throws.points(self._ruleset.read_roll(request.dice))
+            return MoveRequest("score", (str(points),))
+        return replace(request, words=request.words[1:])
+
+    def unused_flags(self, played: Played, request: MoveRequest) -> list[UnusedFlag]:
+        return [
+            UnusedFlag(f"{flag} had no effect: {self._name} has no such bonus. Leave it out")
+            for flag in request.switches
+        ]
+
+    def sheet(self, position: ZazzPosition) -> int:
+        return position.number
+
+    def with_sheet(
+        self, position: ZazzPosition, seat: int, old: Played, new: Played
+    ) -> ZazzPosition | None:
+        totals = list(position.totals)
+        totals[seat] += _points_gained(new) - _points_gained(old)
+        moves_cards = old.position.dice or old.chance.card
+        may_move_the_end = max(totals[seat], position.totals[seat]) >= self._ruleset.rules.target
+        may_be_on_the_board = position.number <= old.position.number + 1
+        if moves_cards or may_move_the_end or may_be_on_the_board:
+            return None
+        return replace(position, totals=tuple(totals))
 
 
-def turn_json(position: ZazzPosition, seats: Sequence[Seat]) -> ZazzTurn | None:
-    if position.over:
-        return None
-    names = seats[position.mover].name, seats[position.thrower].name
-    piles = len(position.deck), len(position.discards)
-    return ZazzTurn(*names, position.number, position.dice, position.card, *piles)
+def _points_gained(played: Played) -> int:
+    position = played.position
+    return sum(position.after(played.move, played.chance).totals) - sum(position.totals)
 
 
-# An idle rule is a key of a ZAZZ game's rules that can never come into play.
-
-
-def idle_rules(rules: ZazzRules, plain: ZazzRules) -> Iterator[tuple[str, str]]:
-    """Yield each idle key, and why. `plain` has idle keys of its own, which variants inherit."""
-    for size, points in rules.sets.bonus.items():
-        if points and int(size) > rules.sets.largest:
-            yield f"sets.bonus.{size}", f"a set counts as at most {rules.sets.largest} dice"
-        elif points and int(size) > len(rules.dice) and points != plain.sets.bonus.get(size):
-            yield f"sets.bonus.{size}", f"a throw has only {counted(len(rules.dice), 'die')}"
-    high, blast_off = rules.high, rules.blast_off
-    if high and high.scores_from > (sides := rules.dice[high.die].sides):
-        yield "high.scores_from", f"the {high.die} has only {sides} sides"
-    elif high and blast_off and len(rules.dice) == 1 and blast_off.up_to >= sides:
-        yield "high.scores_from", "every throw is a blast off"
-    if blast_off and not _can_blast_off(rules):
-        yield "blast_off", "every throw has a match, or a high die over up_to"
-    unset = (plain.blast_off and plain.blast_off.up_to, BlastOff(points=0).up_to)
-    if blast_off and not high and blast_off.up_to not in unset:
-        yield "blast_off.up_to", "there is no high die"
-    if rules.cards.mode == "none" and rules.cards.deck and rules.cards != plain.cards:
-        yield "cards", 'cards.mode is "none"'
-    if rules.cards.mode == "combat":
-        for card, copies in rules.cards.deck.items():
-            if copies and card.startswith("may-") and copies != plain.cards.deck.get(card):
-                yield f"cards.deck.{card}", "combat leaves out the MAY cards"
-
-
-def _can_blast_off(rules: ZazzRules) -> bool:
-    """Tell whether all faces can differ. The dice with the fewest numbers pick theirs first."""
-    highest = {name: die.sides for name, die in rules.dice.items()}
-    if rules.high and rules.blast_off:
-        highest[rules.high.die] = min(highest[rules.high.die], rules.blast_off.up_to)
-    taken = 0
-    for name in sorted(highest, key=highest.__getitem__):
-        taken += rules.dice[name].shows
-        if taken > highest[name]:
-            return False
-    return True
-
-
-# A ZAZZ ruleset is the family's face to the rest of yak. Each job has a file beside it.
-
-
-class ZazzRuleset:
+class ZazzRuleset(Ruleset[ZazzPosition]):
+    rules: ZazzRules
+    rules_type = ZazzRules
+    player_json_type = ZazzPlayer
+    turn_json_type = ZazzTurn
+    default_preset = "zazz"
     score_columns = ("points", "blast_off")
-    most_bonuses = 0
-    parse_move = staticmethod(parse_move)
-    narrate = staticmethod(narrate)
-    players_json = staticmethod(players_json)
-    turn_json = staticmethod(turn_json)
 
     def __init__(self, rules: ZazzRules) -> None:
-        self.rules = rules = checked(rules)
+        super().__init__(rules := checked(rules))
         self.throws = Throws(rules)
         self.kinds = kinds_in_play(rules)
         self.has_decisions = any(
             rules.cards.mode == "combat" or kind.may or len(kind.plays) > 1
             for kind in self.kinds.values()
         )
+        self.pad = ZazzPad(self)
         self.dice_names = rules.order
 
     def start(self, players: int) -> ZazzPosition:
         deck = tuple(name for name, kind in self.kinds.items() for _ in range(kind.copies))
         return ZazzPosition(self.throws, self.kinds, (0,) * players, ((),) * players, deck)
 
-    def wins_bonus(self, position: ZazzPosition, move: Move, chance: Chance) -> bool:
-        return False
+    def parse_move(self, position: ZazzPosition, request: MoveRequest) -> tuple[Move, Chance]:
+        return parse_move(position, request)
 
-    def unused_flags(
-        self, position: ZazzPosition, move: Move, chance: Chance, request: MoveRequest
-    ) -> list[UnusedFlag]:
-        flags = {"--extra": request.extra, "--first-throw": request.first_throw}
+    def narrate(self, position: ZazzPosition, move: Move, chance: Chance) -> str:
+        return narrate(position, move, chance)
+
+    def explain(self) -> list[str | Rows]:
+        return explain(self.rules, self.kinds)
+
+    def players_json(
+        self, position: ZazzPosition, seats: Sequence[Seat], secrets: bool
+    ) -> list[ZazzPlayer]:
         return [
-            UnusedFlag(f"{flag} had no effect: {self.rules.name} has no such bonus. Leave it out")
-            for flag, is_given in flags.items()
-            if is_given
+            ZazzPlayer(
+                name=seat.name,
+                total=total,
+                hand_size=len(hand) if position.combat else None,
+                hand=hand if position.combat and (secrets or index == position.seat) else None,
+                bot=seat.bot,
+            )
+            for index, (seat, total, hand) in enumerate(
+                zip(seats, position.totals, position.hands, strict=True)
+            )
         ]
 
-    def why_no_first_throw(self, trick: str | None) -> str | None:
-        return f"a turn of {self.rules.name} has only one throw"
-
-    def entry_of(self, position: ZazzPosition, move: Move, chance: Chance) -> str | None:
-        return None if position.after(move, chance).dice else str(position.number)
-
-    def find_entry(self, typed: str) -> str:
-        if not (turn := typed_points(typed)):
-            raise BadInput(f"{self.rules.name} has no tricks", "give the number of the turn")
-        return str(turn)
-
-    def amendment(
-        self, position: ZazzPosition, move: Move, chance: Chance, request: MoveRequest
-    ) -> MoveRequest:
-        if request.dice is not None and len(request.words) < 2:  # Any card is played by then.
-            points = self.throws.points(self.read_roll(request.dice))
-            return MoveRequest("score", (str(points),))
-        return replace(request, words=request.words[1:])
+    def turn_json(self, position: ZazzPosition, seats: Sequence[Seat]) -> ZazzTurn | None:
+        if position.over:
+            return None
+        names = seats[position.mover].name, seats[position.thrower].name
+        piles = len(position.deck), len(position.discards)
+        return ZazzTurn(*names, position.number, position.dice, position.card, *piles)
 
     def read_roll(self, typed: str) -> Dice:
         if self.kinds and (mark := card_mark(typed)):
@@ -183,23 +165,40 @@ class ZazzRuleset:
                 "add a die, or change high.scores_from or blast_off",
             )
 
-    def find_trick(self, typed: str) -> str:
-        raise BadInput(f"{self.rules.name} has no tricks", "--points gives a throw's score")
+    def unused_rules(self, default: ZazzRules) -> Iterator[tuple[str, str]]:
+        """Yield each unused key, except those that a variant only inherits from the default."""
+        rules = self.rules
+        for size, points in rules.sets.bonus.items():
+            if points and int(size) > rules.sets.largest:
+                yield f"sets.bonus.{size}", f"a set counts as at most {rules.sets.largest} dice"
+            elif points and int(size) > len(rules.dice) and points != default.sets.bonus.get(size):
+                yield f"sets.bonus.{size}", f"a throw has only {counted(len(rules.dice), 'die')}"
+        high, blast_off = rules.high, rules.blast_off
+        if high and high.scores_from > (sides := rules.dice[high.die].sides):
+            yield "high.scores_from", f"the {high.die} has only {sides} sides"
+        elif high and blast_off and len(rules.dice) == 1 and blast_off.up_to >= sides:
+            yield "high.scores_from", "every throw is a blast off"
+        if blast_off and not _can_blast_off(rules):
+            yield "blast_off", "every throw has a match, or a high die over up_to"
+        unset = (default.blast_off and default.blast_off.up_to, BlastOff(points=0).up_to)
+        if blast_off and not high and blast_off.up_to not in unset:
+            yield "blast_off.up_to", "there is no high die"
+        if rules.cards.mode == "none" and rules.cards.deck and rules.cards != default.cards:
+            yield "cards", 'cards.mode is "none"'
+        if rules.cards.mode == "combat":
+            for card, copies in rules.cards.deck.items():
+                if copies and card.startswith("may-") and copies != default.cards.deck.get(card):
+                    yield f"cards.deck.{card}", "combat leaves out the MAY cards"
 
-    def why_missed(self, trick: str, dice: Dice) -> str:
-        return f"{self.rules.name} has no tricks"
 
-    def explain(self) -> list[str | Rows]:
-        from yakcli.games.zazz.text import explain
-
-        return explain(self.rules, self.kinds)
-
-
-FAMILY: Family[ZazzRules, ZazzPosition] = Family(
-    rules_type=ZazzRules,
-    build=ZazzRuleset,
-    plain_game="zazz",
-    idle_rules=idle_rules,
-    player_json=ZazzPlayer,
-    turn_json=ZazzTurn,
-)
+def _can_blast_off(rules: ZazzRules) -> bool:
+    """Tell whether all faces can differ. The dice with the fewest numbers pick theirs first."""
+    highest = {name: die.sides for name, die in rules.dice.items()}
+    if rules.high and rules.blast_off:
+        highest[rules.high.die] = min(highest[rules.high.die], rules.blast_off.up_to)
+    taken = 0
+    for name in sorted(highest, key=highest.__getitem__):
+        taken += rules.dice[name].shows
+        if taken > highest[name]:
+            return False
+    return True
