@@ -4,7 +4,7 @@ import pytest
 
 from tests.tables.helpers import ROLLS, WHO, complains, peak_megabytes, reads, records, score
 from yakcli.games.rules_file import load_ruleset
-from yakcli.tables.reader import read_rolls
+from yakcli.tables.rolls import read_rolls
 
 OBJECTS = [{"who": "Zoë", "dice": ROLLS[0]}, {"who": "Bob", "dice": "23456"}]
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from yakcli.core.dice import WrongDice, is_statement, may_state, plain
 from yakcli.core.errors import BadInput
 from yakcli.core.text import joined, quoted
-from yakcli.tables.columns import (
+from yakcli.tables.dice_columns import (
     NAME_THE_COLUMNS,
     ColumnFinder,
     Columns,

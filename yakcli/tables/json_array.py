@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from yakcli.core import limits
 from yakcli.core.errors import BadInput
-from yakcli.tables.columns import ColumnFinder
+from yakcli.tables.dice_columns import ColumnFinder
 from yakcli.tables.json_values import dice_text, object_row
 from yakcli.tables.lines import Row
 

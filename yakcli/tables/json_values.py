@@ -8,7 +8,7 @@ from yakcli.core import limits
 from yakcli.core.dice import may_state
 from yakcli.core.errors import BadInput
 from yakcli.core.text import joined
-from yakcli.tables.columns import ColumnFinder, names_the_roll, roll_text
+from yakcli.tables.dice_columns import ColumnFinder, names_the_roll, roll_text
 from yakcli.tables.doubts import statement_error
 from yakcli.tables.lines import Row
 

@@ -8,8 +8,7 @@ from msgspec import Struct
 from yakcli.core.dice import WrongDice
 from yakcli.core.text import listed, quoted, squashed
 from yakcli.tables import aligned
-from yakcli.tables.cells import DELIMITERS, FRAME, GAP, cut, split, ways_to_split
-from yakcli.tables.columns import (
+from yakcli.tables.dice_columns import (
     ColumnFinder,
     Columns,
     could_be_header,
@@ -24,6 +23,7 @@ from yakcli.tables.doubts import holds_other_dice
 from yakcli.tables.lines import Line, Lines
 from yakcli.tables.pasted import is_border, is_framed, without_list_mark
 from yakcli.tables.quotes import whole_row
+from yakcli.tables.reader import DELIMITERS, FRAME, GAP, cut, split, ways_to_split
 
 
 class TableLayout(Struct):

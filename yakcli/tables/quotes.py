@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from yakcli.core import limits
 from yakcli.core.errors import BadInput
-from yakcli.tables.cells import cut
 from yakcli.tables.lines import TOO_LONG, Line, Lines
+from yakcli.tables.reader import cut
 
 _LONGEST_ROW = 2 * limits.LINE_BYTES  # The csv module takes no longer a cell.
 _MOST_CELLS = 20  # Of those in one row that hold a line break.

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from yakcli.core.dice import WrongDice, may_state
 from yakcli.core.errors import BadInput
 from yakcli.core.text import counted, joined, spelt
-from yakcli.tables.cells import GAP, cut
-from yakcli.tables.columns import (
+from yakcli.tables.dice_columns import (
     NAME_THE_COLUMNS,
     ColumnFinder,
     Columns,
@@ -20,6 +19,7 @@ from yakcli.tables.layout import TableLayout, is_plain_roll
 from yakcli.tables.lines import BLANK, TOO_LONG, TOO_LONG_MESSAGE, Lines, Row
 from yakcli.tables.pasted import is_border, without_list_mark
 from yakcli.tables.quotes import stray_quote_error, whole_row
+from yakcli.tables.reader import GAP, cut
 
 
 class TableReader:

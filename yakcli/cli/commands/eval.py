@@ -26,7 +26,7 @@ from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset
 from yakcli.core.text import listed, pastable, printable, quoted
 from yakcli.tables.lines import read_text
-from yakcli.tables.reader import read_rolls
+from yakcli.tables.rolls import read_rolls
 from yakcli.views.eval import RollWriter, listing
 
 
