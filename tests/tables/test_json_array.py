@@ -1,3 +1,4 @@
+import io
 import json
 
 import pytest
@@ -7,6 +8,11 @@ from yakcli.games.rules_file import load_ruleset
 from yakcli.tables.rolls import read_rolls
 
 OBJECTS = [{"who": "Zoë", "dice": ROLLS[0]}, {"who": "Bob", "dice": "23456"}]
+
+
+class OneByteAtATime(io.BytesIO):
+    def read1(self, size=-1):
+        return super().read1(1)
 
 
 @pytest.mark.parametrize("indent", [None, 0, 2])
@@ -20,8 +26,8 @@ def test_an_array_of_rolls(yak, items, beside, indent):
     reads(yak, f"```json{text}\n```\n", beside)
     reads(yak, text.encode("utf-16"), beside)
     whole, in_drips = (
-        list(read_rolls(iter(pieces), load_ruleset("yakzee", ()), [], print))
-        for pieces in ([text], text)
+        list(read_rolls(stream(text.encode()), load_ruleset("yakzee", ()), warn=print))
+        for stream in (io.BytesIO, OneByteAtATime)
     )
     assert in_drips == whole
 

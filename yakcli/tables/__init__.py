@@ -1,1 +1,4 @@
-"""This package reads files of rolls: plain lines, JSON, and saved or pasted tables."""
+"""Input files: text, saved and pasted tables, workbooks, and the rolls in them.
+
+`lines`, `json_array` and `reader` know nothing of dice. `dice_columns` and `rolls` build on them.
+"""

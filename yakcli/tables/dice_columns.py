@@ -1,167 +1,167 @@
-"""This module finds a table's dice columns, by their headings or by their cells."""
+"""The rules for which columns of a table hold the dice, by their headings or by their cells."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from yakcli.core.dice import USUAL_SIDES, WrongDice, plain
+from yakcli.core.dice import USUAL_SIDES, WrongDice, is_statement, may_state, plain
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset
-from yakcli.core.text import quoted, squashed, suggestion
+from yakcli.core.text import joined, quoted, squashed, suggestion
 
-Columns = tuple[int, ...]
+Columns = tuple[int, ...]  # Indexes, from 0.
 
-NAME_THE_COLUMNS = "To choose a table's dice columns, use --columns"
+COLUMNS_HINT = "To choose a table's dice columns, use --columns"
 
-_WHOLE_ROLL = ("dice", "rolls", "roll", "throw", "throws", "faces", "diceroll")
-_USUAL_HEADINGS = ("player", "name", "who", "id", "no", "game", "round", "turn", "date", "roll")
-_NOT_DICE = (*_USUAL_HEADINGS[:-1], "total", "sum", "score", "points")
-_DIE_STEMS = ("d", "die", "dice")
-_PLACEHOLDERS = (
-    *("na", "nan", "none", "null", "nil", "tbd", "tba", "missing", "unknown", "absent"),
-    *("nodice", "noroll"),
+# Headings are compared without case, spaces or punctuation.
+ROLL_HEADINGS = ("dice", "rolls", "roll", "throw", "throws", "faces", "diceroll")
+_LABEL_HEADINGS = ("player", "name", "who", "id", "no", "game", "round", "turn", "date")
+NON_DICE_HEADINGS = {*_LABEL_HEADINGS, "total", "sum", "score", "points"}
+_DIE_PREFIXES = ("d", "die", "dice")
+_EXTRA_DIE_WORDS = {"extra", "bonus", "spare", "additional", "wild", "sixth", "6th"}
+# A heading with one of these words describes the dice, as "Highest die" does, and adds none.
+_SUMMARY_WORD = re.compile(
+    "total|sum|score|points|count|per|average|mean|id|(high|low)(est)?|best|worst|max|min"
+    "|type|kind|size|sides"
 )
-_ONE_MORE = {"extra", "bonus", "spare", "additional", "wild", "sixth", "6th"}
-# With one of these words, a heading tells something about the dice, and adds none.
-_ABOUT_DICE = {
-    *("total", "sum", "score", "points", "count", "per", "average", "mean", "id"),
-    *("high", "highest", "low", "lowest", "best", "worst", "max", "min"),
-    *("type", "kind", "size", "sides"),
-}
-_DATES = r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|\d\d?:\d\d(:\d\d)?|\b(19|20)\d\d\b"
+_PLACEHOLDER = re.compile("nan?|none|null|nil|tb[da]|missing|unknown|absent|nodice|noroll")
+# A number beside one of these words is not a die, as in "Game 2" and "5 May".
+_LABEL_WORD = re.compile(
+    r"(?i)\b(player|team|table|seat|group|game|match|round|turn|roll|throw|trial|test|row|no|day"
+    r"|week|points?|pts|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?"
+    r"|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?)\b"
+)
+_LAST_NUMBER = re.compile(r"(?:^|\D[:=]|[\s(\[{])\*{0,2}(\d\d?)\*{0,2}\s*$")
+_FIRST_NUMBER = re.compile(r"^\*{0,2}(\d\d?)\*{0,2}(?:[\s)\]}=!]|[.:]?$)")
+_LIST_START = re.compile(r"[\[({][\s*~]*\d+[\s*~]*$")  # A list that the delimiter has split.
+_DATE_OR_TIME = r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|\d\d?:\d\d(:\d\d)?|\b(19|20)\d\d\b"
 _SPREADSHEET_NUMBER = r"^=|^(\d+)(?:[.,]0+)?(?:[eE]\+0+)?$"
 
 
-def names_the_roll(heading: str) -> bool:
-    return squashed(heading) in _WHOLE_ROLL
-
-
-def is_not_dice(heading: str) -> bool:
-    return squashed(heading) in _NOT_DICE
-
-
-def is_placeholder(cell: str) -> bool:
-    """Say whether the cell stands for a missing value, as n/a, ? and - do."""
-    return squashed(cell) in _PLACEHOLDERS or re.fullmatch(r"[-–—?]+", cell.strip()) is not None
-
-
 def roll_text(cells: Sequence[str]) -> str:
-    """Join the cells into one roll, less what spreadsheets add: 3.0, 3,00, 3E+00 and ="11531"."""
+    """Join cells into one roll, without what spreadsheets add: 3.0, 3,00, 3E+00 and ="11531"."""
     text = " ".join(cells)
     if "." in text or ",0" in text or "=" in text or "+" in text:
         text = " ".join(re.sub(_SPREADSHEET_NUMBER, r"\1", cell.strip()) for cell in cells)
     return text
 
 
-def holds_number(cell: str) -> bool:
+def is_number(cell: str) -> bool:
     return plain(roll_text([cell])).strip().isdigit()
 
 
+def is_placeholder(cell: str) -> bool:
+    """Return whether the cell marks a missing value, as n/a, ? and - do."""
+    return bool(_PLACEHOLDER.fullmatch(squashed(cell)) or re.fullmatch(r"[-–—?]+", cell.strip()))
+
+
 def looks_like_dice(text: str) -> bool:
-    """Say whether text that is no roll is likelier a mistyped one than a title or a heading."""
-    numbers = re.findall(r"\d+", re.sub(_DATES, "", text))
+    """Return whether text that is not a roll is more likely a mistyped one than a heading."""
+    numbers = re.findall(r"\d+", re.sub(_DATE_OR_TIME, "", text))
     return len(numbers) > 2 or len("".join(numbers)) > 3
 
 
 def could_be_header(cells: Sequence[str]) -> bool:
+    """Return whether the cells are words, or numbers that only count the columns."""
     filled = [cell for cell in cells if cell]
     if numbers := [cell for cell in filled if cell.isdigit()]:
-        # Dice may be headed 1 to 5, which is also a run, or 0 to 4, as pandas has it.
+        # pandas heads columns 0 to 4. Headings 1 to 5 need a label too, since they are a roll.
         counts = [str(number) for number in range(len(numbers) + 1)]
-        is_titled = any(squashed(cell) in _USUAL_HEADINGS for cell in filled)
+        has_label = any(squashed(cell) in (*_LABEL_HEADINGS, "roll") for cell in filled)
         return len(numbers) > 1 and (
-            numbers == counts[:-1] or (numbers == counts[1:] and is_titled)
+            numbers == counts[:-1] or (numbers == counts[1:] and has_label)
         )
     return len(filled) > 1 and not any(map(looks_like_dice, filled))
 
 
+def is_surely_header(cells: Sequence[str], dice: Columns) -> bool:
+    """Return whether the cells include a usual heading, or number or letter the dice."""
+    for index, cell in enumerate(cells):
+        # "Player name" is a heading, but "Player 1" is a label and "bad roll" is a remark.
+        for word in [squashed(cell)] if index in dice else _words(cell)[-1:]:
+            if word in (*NON_DICE_HEADINGS, *ROLL_HEADINGS) and (word != "no" or index == 0):
+                return True
+    keys = [squashed(cells[index]) for index in dice]
+    are_initials = len(set(keys)) == len(keys) > 1 and all(len(key) == 1 for key in keys)
+    return are_initials or bool(counted_columns(keys) or dice_notation(keys))
+
+
+def counted_columns(headings: Sequence[str]) -> Columns:
+    """Find a series of headings that starts A, B, C or 1, 2, 3, even if it has too few dice."""
+    keys = list(map(squashed, headings))
+    for prefix, columns in _series(keys).items():
+        if [keys[index].removeprefix(prefix) for index in columns[:3]] in (
+            list("abc"),
+            list("123"),
+        ):
+            # pandas heads repeated columns x, x.1, x.2 and so on.
+            return tuple(
+                index for index, key in enumerate(keys) if index in columns or key == prefix
+            )
+    return ()
+
+
+def narrow_by_heading(header: Sequence[str], run: Columns) -> Columns:
+    """Drop the columns of a run of numbers that are not headed as dice, as in A, B, C, D, Total."""
+    series = tuple(run[index] for index in counted_columns([header[index] for index in run]))
+    possible = tuple(index for index in run if squashed(header[index]) not in NON_DICE_HEADINGS)
+    return series or possible or run
+
+
+def dice_notation(headings: Sequence[str]) -> str:
+    """Write headings such as d4, d6 and d8 as d4+d6+d8. Return "" for other headings."""
+    keys = list(map(squashed, headings))
+    are_dice = len(keys) > 1 and all(re.fullmatch(f"d{USUAL_SIDES}", key) for key in keys)
+    return "+".join(keys) if are_dice else ""
+
+
+def extra_dice_columns(header: Sequence[str], dice: Columns) -> Columns:
+    """Find the columns beyond the chosen ones that are headed as dice, like Die 6 or Extra die."""
+    matches = [re.match(r"(?:die|dice|d)(\d+)", squashed(heading)) for heading in header]
+    numbers = {index: match[1] for index, match in enumerate(matches) if match}
+    chosen = {numbers[index] for index in dice if index in numbers}
+    extra = [index for index, number in numbers.items() if chosen and number not in chosen]
+    for index, words in enumerate(map(_words, header)):
+        if index in dice or index in numbers or any(map(_SUMMARY_WORD.fullmatch, words)):
+            continue
+        is_called_extra = {"die", "dice"} & set(words) and _EXTRA_DIE_WORDS & set(words)
+        # Beside a whole roll in one cell, "Red die" may only repeat one of its dice.
+        if is_called_extra or ("die" in words and len(dice) > 1):
+            extra.append(index)
+    return tuple(extra)
+
+
+def _words(heading: str) -> list[str]:
+    """Split a heading such as Player name, player_name or PlayerName into lowercase words."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).casefold())
+
+
 def _series(header: Sequence[str]) -> dict[str, list[int]]:
-    """Group the columns whose headings differ only in a last number or letter, by their stem."""
+    """Group the columns whose headings differ only in a last number or letter, by their prefix."""
     series: dict[str, list[int]] = {}
-    for at, key in enumerate(map(squashed, header)):
-        if numbered := re.fullmatch(r"(\D*)\d\d?|(die|dice|)[a-h]", key):
-            series.setdefault(numbered[1] or numbered[2] or "", []).append(at)
+    for index, key in enumerate(map(squashed, header)):
+        if match := re.fullmatch(r"(\D*)\d\d?|(die|dice|)[a-h]", key):
+            series.setdefault(match[1] or match[2] or "", []).append(index)
     return series
 
 
 def _cells_and_runs(row: list[str]) -> list[Columns]:
-    groups = groupby(range(len(row)), lambda at: roll_text([row[at]]).isdigit())
+    """List the places where a roll could be: each cell, and each unbroken run of numbers."""
+    groups = groupby(range(len(row)), lambda index: roll_text([row[index]]).isdigit())
     runs = [tuple(run) for are_numbers, run in groups if are_numbers]
-    return [(at,) for at in range(len(row))] + [run for run in runs if len(run) > 1]
+    return [(index,) for index in range(len(row))] + [run for run in runs if len(run) > 1]
 
 
-def series_in(headings: Sequence[str]) -> Columns:
-    """Find the headings that count off dice from the start, as A, B and C do, however few."""
-    keys = list(map(squashed, headings))
-    for stem, members in _series(keys).items():
-        if [keys[at].removeprefix(stem) for at in members[:3]] in (list("abc"), list("123")):
-            # pandas heads repeated columns x, x.1, x.2 and so on.
-            return tuple(at for at, key in enumerate(keys) if at in members or key == stem)
-    return ()
+class DiceFinder:
+    """The searches and checks that depend on the rules, or on the `requested` --columns."""
 
-
-def is_surely_header(cells: Sequence[str], dice_at: Columns) -> bool:
-    """Say whether the cells hold a usual heading, or count off or letter the dice."""
-    for at, cell in enumerate(cells):
-        # "Player name" is a heading, but "Player 1" is a label and "bad roll" is a remark.
-        words = [squashed(cell)] if at in dice_at else _words(cell)[-1:]
-        if any(word in _NOT_DICE + _WHOLE_ROLL and (word != "no" or at == 0) for word in words):
-            return True
-    keys = [squashed(cells[at]) for at in dice_at]
-    are_initials = len(set(keys)) == len(keys) > 1 and all(len(key) == 1 for key in keys)
-    return are_initials or bool(series_in(keys) or kinds_stated(keys))
-
-
-def _words(heading: str) -> list[str]:
-    """Cut a heading such as Player name, player_name or PlayerName into its words."""
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).casefold())
-
-
-def headed_as_dice(header: Sequence[str], run: Columns) -> Columns:
-    """Narrow a run of numbers by its headings, as under A, B, C, D and Total."""
-    series = tuple(run[at] for at in series_in([header[at] for at in run]))
-    return series or tuple(at for at in run if not is_not_dice(header[at])) or run
-
-
-def further_dice(header: Sequence[str], dice_at: Columns) -> Columns:
-    """Find the columns that are headed as dice beyond the chosen ones, as Die 6 is."""
-    found = [re.match(r"(?:die|dice|d)(\d+)", squashed(heading)) for heading in header]
-    numbers = {at: each[1] for at, each in enumerate(found) if each}
-    taken = {numbers[at] for at in dice_at if at in numbers}
-    numbered = [at for at, number in numbers.items() if taken and number not in taken]
-    worded = [
-        at
-        for at, heading in enumerate(header)
-        if at not in dice_at and at not in numbers and _names_another_die(heading, len(dice_at))
-    ]
-    return (*numbered, *worded)
-
-
-def _names_another_die(heading: str, dice_columns: int) -> bool:
-    """Say whether the heading adds a die. Beside a whole roll, Red die may only repeat one."""
-    words = set(_words(heading))
-    if words & _ABOUT_DICE or not words & {"die", "dice"}:
-        return False
-    return bool(words & _ONE_MORE) or ("die" in words and dice_columns > 1)
-
-
-def kinds_stated(headings: Sequence[str]) -> str:
-    """Write headings such as d4, d6 and d8 as a sum of dice, unless they only count the dice."""
-    keys = list(map(squashed, headings))
-    are_kinds = len(keys) > 1 and all(re.fullmatch(f"d{USUAL_SIDES}", key) for key in keys)
-    return "+".join(keys) if are_kinds else ""
-
-
-class ColumnFinder:
-    """A column finder locates the dice in a table. `wanted` holds what --columns gave."""
-
-    def __init__(self, ruleset: Ruleset, wanted: Sequence[str]) -> None:
+    def __init__(self, ruleset: Ruleset, requested: Sequence[str]) -> None:
         self.ruleset = ruleset
-        self.wanted = wanted
-        self.wanted_headings = {squashed(name) for name in wanted if not name.isdigit()}
+        self.requested = requested
+        self.requested_headings = {squashed(name) for name in requested if not name.isdigit()}
 
     def roll_error(self, text: str) -> BadInput | None:
-        """Say why the text is no roll, if it is none."""
+        """Return the reason why the text is not a roll, or None if it is one."""
         try:
             self.ruleset.read_roll(text)
         except BadInput as error:
@@ -171,77 +171,118 @@ class ColumnFinder:
     def is_roll(self, text: str) -> bool:
         return self.roll_error(text) is None
 
-    def has_too_many(self, cells: Sequence[str]) -> bool:
-        """Say whether the cells are dice, but more than the rules have."""
-        text = roll_text(cells)
-        many = len(re.findall(r"\d+", text)) > len(self.ruleset.dice_names)
-        return many and isinstance(self.roll_error(text), WrongDice)
+    def has_roll(self, row: list[str], columns: Columns) -> bool:
+        return max(columns) < len(row) and self.is_roll(
+            roll_text([row[index] for index in columns])
+        )
 
-    def needed_and_spare(self, header: Sequence[str], dice_at: Columns) -> tuple[Columns, Columns]:
-        """Part the columns headed as dice into those that the rules need and those beyond them."""
-        further = further_dice(header, dice_at)
-        if further or not header or not self.has_too_many(["1"] * len(dice_at)):
-            return dice_at, further
-        in_order = sorted(dice_at, key=lambda at: (len(key := squashed(header[at])), key))
-        count = len(self.ruleset.dice_names)
-        return tuple(in_order[:count]), tuple(in_order[count:])
-
-    def holds_roll(self, row: list[str], columns: Columns) -> bool:
-        return max(columns) < len(row) and self.is_roll(roll_text([row[at] for at in columns]))
-
-    def may_hold_roll(self, row: list[str]) -> bool:
-        """Say whether some choice of columns could make the row a roll."""
+    def may_have_roll(self, row: list[str]) -> bool:
+        """Return whether some choice of columns could make the row a roll."""
         numbers = sum(roll_text([cell]).isdigit() for cell in row)
         return numbers >= len(self.ruleset.dice_names) or bool(self.by_content(row))
 
     def by_request(self, header: Sequence[str]) -> Columns:
-        keys, found = list(map(squashed, header)), []
-        for name in self.wanted:
+        """Find the columns given with --columns. Raise `BadInput` if a heading is missing."""
+        keys, columns = list(map(squashed, header)), []
+        for name in self.requested:
             if re.fullmatch(r"[1-9][0-9]{0,3}", name):
-                found.append(int(name) - 1)
+                columns.append(int(name) - 1)
             elif squashed(name) in keys:
-                found.append(keys.index(squashed(name)))
+                columns.append(keys.index(squashed(name)))
             else:
                 hint = suggestion(name, header[:20]) if header else ""
                 raise BadInput(f"--columns: there is no column {quoted(name)}", hint)
-        return tuple(found)
+        return tuple(columns)
 
     def by_heading(self, header: Sequence[str]) -> list[Columns]:
+        """List the sets of columns that are headed as dice, best first."""
         keys, names = list(map(squashed, header)), self.ruleset.dice_names
         # A die that shows several faces may have a column for each: d4a, d4b, d4c.
-        own = [
-            [at for at, key in enumerate(keys) if key == name]
-            or [at for at, key in enumerate(keys) if key[:-1] == name and key not in names]
+        named = [
+            [index for index, key in enumerate(keys) if key == name]
+            or [index for index, key in enumerate(keys) if key[:-1] == name and key not in names]
             for name in names
         ]
-        found = [tuple(at for each in own for at in each)] if all(own) else []
-        for stem, columns in _series(header).items():
+        found = [tuple(index for columns in named for index in columns)] if all(named) else []
+        for prefix, columns in _series(header).items():
             if found and set(found[0]) < set(columns):
-                # With two choices in one series, the first row would decide how the others read.
-                if f"{stem}0" in keys:
+                # With two candidates in one series, the first row would decide how the others read.
+                if f"{prefix}0" in keys:
                     found[0] = tuple(columns)
-            elif len(columns) >= len(names) or (len(columns) > 1 and stem in _DIE_STEMS):
+            elif len(columns) >= len(names) or (len(columns) > 1 and prefix in _DIE_PREFIXES):
                 found.append(tuple(columns))
-        return found + [(keys.index(key),) for key in _WHOLE_ROLL if key in keys]
+        return found + [(keys.index(key),) for key in ROLL_HEADINGS if key in keys]
 
-    def choose(self, header: list[str], row: list[str], among: list[Columns]) -> Columns | None:
-        """Find the first columns that hold dice. Too many dice are no reason to look elsewhere."""
-        for columns in among:
-            if self.holds_roll(row, columns) or (
+    def by_content(self, row: list[str]) -> list[Columns]:
+        """List the cells and the unbroken runs of numbers that are rolls."""
+        return [columns for columns in _cells_and_runs(row) if self.has_roll(row, columns)]
+
+    def choose(
+        self, header: list[str], row: list[str], candidates: list[Columns]
+    ) -> Columns | None:
+        """Return the first candidate with a roll, or with too many dice under headings of dice."""
+        for columns in candidates:
+            if self.has_roll(row, columns) or (
                 header
-                and _series([header[at] for at in columns]).keys() & _DIE_STEMS
-                and self.has_too_many([row[at] for at in columns])
+                and _series([header[index] for index in columns]).keys() & _DIE_PREFIXES
+                and self.too_many_error([row[index] for index in columns])
             ):
                 return columns
         return None
 
-    def by_content(self, row: list[str]) -> list[Columns]:
-        """Find the cells and the unbroken runs of numbers that are rolls."""
-        return [columns for columns in _cells_and_runs(row) if self.holds_roll(row, columns)]
+    def too_many_error(self, cells: Sequence[str]) -> BadInput | None:
+        """Return an error if the cells are dice, but more than the rules have."""
+        text = roll_text(cells)
+        error = self.roll_error(text)
+        are_too_many = len(re.findall(r"\d+", text)) > len(self.ruleset.dice_names)
+        return error if are_too_many and isinstance(error, WrongDice) else None
 
-    def too_many_error(self, row: list[str]) -> BadInput | None:
-        """Give the error for a cell or a run of numbers that holds too many dice, if one does."""
-        for columns in _cells_and_runs(row):
-            if self.has_too_many(cells := [row[at] for at in columns]):
-                return self.roll_error(roll_text(cells))
+    def too_many_in_row(self, row: list[str]) -> BadInput | None:
+        """Return an error if any cell or run of numbers has too many dice."""
+        runs = ([row[index] for index in columns] for columns in _cells_and_runs(row))
+        return next(filter(None, map(self.too_many_error, runs)), None)
+
+    def has_other_dice(self, row: list[str], dice: Columns) -> bool:
+        """Return whether the row has dice outside these columns, which a guess would ignore."""
+        others = ["" if index in dice else cell for index, cell in enumerate(row)]
+        return self.too_many_in_row(others) is not None or any(
+            _LIST_START.search(cell)
+            or (may_state(cell) and isinstance(self.roll_error(cell), WrongDice))
+            for cell in others
+        )
+
+    def longer_run_error(self, header: list[str], row: list[str], run: Columns) -> BadInput | None:
+        """Return an error if the cell on either side of a run of dice could be one more die."""
+        for index, pattern in ((run[0] - 1, _LAST_NUMBER), (run[-1] + 1, _FIRST_NUMBER)):
+            if not 0 <= index < len(row) or not (number := pattern.search(cell := row[index])):
+                continue
+            if _LABEL_WORD.search(cell) or (
+                header and (squashed(header[index]) in NON_DICE_HEADINGS or not cell.isdigit())
+            ):
+                continue
+            dice = [row[column] for column in run]
+            dice[0 if index < run[0] else -1] = number[1]
+            if self.is_roll(roll_text(dice)):
+                cause = f"{quoted(cell)} could hold one more die than the rules have"
+                return BadInput(cause, COLUMNS_HINT)
         return None
+
+    def notation_error(self, text: str, others: Iterable[object]) -> BadInput | None:
+        """Return an error if a roll does not fit dice notation, such as 5d8, in another cell."""
+        for value in others:
+            if isinstance(value, str) and may_state(value) and is_statement(value):
+                error = self.roll_error(text) or self.roll_error(f"{value} ({self.spaced(text)})")
+                if error:
+                    return error
+        return None
+
+    def extra_dice_error(self, cells: Sequence[str], extra: list[str]) -> BadInput | None:
+        """Return the error of a roll together with the numbers in its extra dice columns."""
+        text = roll_text(cells)
+        if len(cells) == 1 and self.is_roll(text):
+            text = self.spaced(text)  # "11531 6" would be read as two numbers.
+        return self.roll_error(f"{text} {roll_text(extra)}")
+
+    def spaced(self, text: str) -> str:
+        """Rewrite a valid roll with spaces between its dice."""
+        return joined(self.ruleset.read_roll(text))

@@ -1,4 +1,8 @@
-"""This module reads a stream that is one JSON array of rolls, an item at a time."""
+"""JSON arrays of any size, read an item at a time.
+
+ijson would give no line numbers for error messages, and refuses the trailing commas of arrays
+that were written by hand.
+"""
 
 import json
 import re
@@ -7,119 +11,92 @@ from contextlib import suppress
 
 from yakcli.core import limits
 from yakcli.core.errors import BadInput
-from yakcli.tables.dice_columns import ColumnFinder
-from yakcli.tables.json_values import dice_text, object_row
-from yakcli.tables.lines import Row
 
-# msgspec decodes only whole documents, and this decoder says where a value ends.
-_decode = json.JSONDecoder().raw_decode
-_SPACE = re.compile(r"[\s`]*")  # With the end of a Markdown code fence.
+_decode = json.JSONDecoder().raw_decode  # Unlike msgspec, this says where a value ends.
+_SPACE = re.compile(r"[\s`]*")  # Includes the end of a Markdown code fence.
 _EMPTY_LINES = re.compile(r"(?:\s*(?:```\w*)?\n)*+")
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 _AFTER_ITEM = re.compile(r"[\s,\]]")
 
 
 class Cursor:
-    """A cursor is a place in a stream of text. It keeps none of the text behind it."""
+    """A position in a stream of text, which can look ahead and discards what it has passed."""
 
     def __init__(self, pieces: Iterator[str]) -> None:
         self._pieces = pieces
         self._text = ""
-        self._at = 0
-        self.line = 1
+        self._index = 0
+        self.line_number = 1
 
-    def _read_more(self) -> bool:
-        """Read another piece, unless the stream has ended or a line's limit already lies ahead."""
-        if len(self._text) - self._at > limits.LINE_BYTES:
-            return False
-        piece = next(self._pieces, None)
-        self._text, self._at = self._text[self._at :] + (piece or ""), 0
-        return piece is not None
-
-    def _move_to(self, at: int) -> None:
-        self.line += self._text.count("\n", self._at, at)
-        self._at = at
-
-    def _move_past(self, pattern: re.Pattern[str]) -> None:
-        if found := pattern.match(self._text, self._at):
-            self._move_to(found.end())
-
-    def skip(self, pattern: re.Pattern[str]) -> str:
-        """Pass over a run of characters, and give the next one; none at the stream's end."""
-        while True:
-            self._move_past(pattern)
-            if self._at < len(self._text) or not self._read_more():
-                return self._text[self._at : self._at + 1]
-
-    def is_only(self, pattern: str) -> bool:
-        """Say whether the rest of the stream matches, reading on only while it still could."""
-        while re.fullmatch(pattern, self._text[self._at :]):
-            if not self._read_more():
-                return len(self._text) - self._at <= limits.LINE_BYTES
-        return False
-
-    def step(self) -> None:
-        self._move_to(self._at + 1)
-
-    def first_line(self) -> str:
-        """Pass over empty lines and code fences, and look at the next line, or at its start."""
+    def peek_line(self) -> str:
+        """Skip empty lines and code fences, and return the next line, or the start of it."""
         while True:
             self._move_past(_EMPTY_LINES)
-            line, ending, _ = self._text[self._at :].partition("\n")
+            line, ending, _ = self._text[self._index :].partition("\n")
             if ending or not self._read_more():
                 return line
 
-    def value(self) -> tuple[object, str] | None:
-        """Take a JSON value and its text, if a whole one stands here."""
+    def rest(self) -> Iterator[str]:
+        """Yield the remaining text, in pieces of which only the first line may be overlong."""
+        yield from re.split(r"(?<=\n)", self._text[self._index :])
+        yield from self._pieces
+
+    def array_items(self) -> Iterator[tuple[int, object, str]]:
+        """Yield the line number, value and JSON text of each item of the arrays that start here.
+
+        If the input is broken, the last value is a `BadInput`.
+        """
+        while self._skip(_SPACE) == "[":
+            first_line = self.line_number
+            self._index += 1
+            while (character := self._skip(_BETWEEN_ITEMS)) != "]":
+                number = self.line_number
+                if not character:
+                    cause = "the array is never closed"
+                    yield first_line, BadInput(cause, "is the file cut short?"), ""
+                    return
+                if not (item := self._read_value()):
+                    cause = (
+                        "the array's next item is not valid JSON, or is over the limit of 64 KiB"
+                    )
+                    yield number, BadInput(cause, "nothing after it was read"), ""
+                    return
+                yield number, *item
+            self._index += 1
+        if self._skip(_SPACE):
+            cause = "text follows the end of the array, and was not read"
+            yield self.line_number, BadInput(cause, "give it a file of its own"), ""
+
+    def _read_value(self) -> tuple[object, str] | None:
         while True:
             with suppress(ValueError, RecursionError):
-                value, end = _decode(self._text, self._at)
-                # A number may go on in the next piece.
+                value, end = _decode(self._text, self._index)
+                # A number may continue in the next piece.
                 if not isinstance(value, int | float) or _AFTER_ITEM.match(self._text, end):
-                    text = self._text[self._at : end]
-                    self._move_to(end)
-                    return value, text
+                    return value, self._move_to(end)
             if not self._read_more():
                 return None
 
-    def rest(self) -> Iterator[str]:
-        """Give the text from here on. Only a piece's first line may be over the limit."""
-        yield from re.split(r"(?<=\n)", self._text[self._at :])
-        yield from self._pieces
+    def _skip(self, pattern: re.Pattern[str]) -> str:
+        """Skip a run of characters, and return the next one, or "" at the end of the stream."""
+        while True:
+            self._move_past(pattern)
+            if self._index < len(self._text) or not self._read_more():
+                return self._text[self._index : self._index + 1]
 
+    def _move_past(self, pattern: re.Pattern[str]) -> None:
+        if match := pattern.match(self._text, self._index):
+            self._move_to(match.end())
 
-def starts_array(finder: ColumnFinder, cursor: Cursor) -> bool:
-    """Say whether the first line opens an array of rolls, and is not just one roll in brackets."""
-    line = cursor.first_line().strip()
-    if re.match(r'\[\s*(\[?$|\{\s*("|$))', line) or cursor.is_only(r"\s*\[\s*\]\s*"):
-        return True
-    is_closed = line.count("[") <= line.count("]")
-    if not line.startswith("[") or (is_closed and finder.is_roll(line)):
-        return False
-    rows = array_rows(finder, Cursor(iter([line])))
-    return any(isinstance(text, str) and finder.is_roll(text) for _, text, _ in rows)
+    def _move_to(self, index: int) -> str:
+        passed, self._index = self._text[self._index : index], index
+        self.line_number += passed.count("\n")
+        return passed
 
-
-def array_rows(finder: ColumnFinder, cursor: Cursor) -> Iterator[Row]:
-    """Read the array at the cursor, and any that follow it."""
-    while cursor.skip(_SPACE) == "[":
-        opened = cursor.line
-        cursor.step()
-        while (mark := cursor.skip(_BETWEEN_ITEMS)) != "]":
-            number = cursor.line
-            if not mark:
-                yield opened, BadInput("the array is never closed", "is the file cut short?"), None
-                return
-            if not (item := cursor.value()):
-                cause = "the array's next item is not valid JSON, or is over the limit of 64 KiB"
-                yield number, BadInput(cause, "nothing after it was read"), None
-                return
-            value, text = item
-            if isinstance(value, dict):
-                yield object_row(finder, number, text)
-            else:
-                yield number, text if value is None else dice_text(value), None
-        cursor.step()
-    if cursor.skip(_SPACE):
-        cause = "text follows the end of the array, and was not read"
-        yield cursor.line, BadInput(cause, "give it a file of its own"), None
+    def _read_more(self) -> bool:
+        """Read another piece, unless the stream has ended or the look-ahead is at its limit."""
+        if len(self._text) - self._index > limits.LINE_BYTES:
+            return False
+        piece = next(self._pieces, None)
+        self._text, self._index = self._text[self._index :] + (piece or ""), 0
+        return piece is not None

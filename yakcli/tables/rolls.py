@@ -1,115 +1,471 @@
-"""This module tells plain lines, JSON and tables apart, and reads the rolls of each."""
+"""The rolls in a file: plain lines, JSON, or a table whose layout is detected from its top."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from io import BufferedIOBase
+from itertools import islice
+from operator import itemgetter
+from typing import Any
 
+import msgspec
+
+from yakcli.core import limits
+from yakcli.core.dice import WrongDice, may_state, plain
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset
-from yakcli.tables import layout
-from yakcli.tables.dice_columns import (
-    NAME_THE_COLUMNS,
-    ColumnFinder,
-    looks_like_dice,
-    names_the_roll,
-)
-from yakcli.tables.json_array import Cursor, array_rows, starts_array
-from yakcli.tables.json_values import is_object, object_row
-from yakcli.tables.lines import BLANK, TOO_LONG, TOO_LONG_MESSAGE, Line, Lines, Row, split_lines
-from yakcli.tables.pasted import is_border, without_list_mark
-from yakcli.tables.reader import ways_to_split
-from yakcli.tables.table_rows import TableReader
+from yakcli.core.text import counted, joined, listed, quoted, spelt, squashed
+from yakcli.tables import dice_columns, reader
+from yakcli.tables.dice_columns import COLUMNS_HINT, ROLL_HEADINGS, Columns, DiceFinder, roll_text
+from yakcli.tables.json_array import Cursor
+from yakcli.tables.lines import TOO_LONG, TOO_LONG_MESSAGE
+from yakcli.tables.reader import AlignedSplitter, Line, Sheet, Splitter, Warn
 
-_LONGEST_PREAMBLE = 50
+# A line number (with its sheet, if there are several), the line's dice as text or its error, and
+# its other values by heading. The caller parses the text, so that it can cache repeated rolls.
+RollRow = tuple[int | str, str | BadInput, dict[str, Any] | None]
+
+_MAX_LINES_ABOVE_FIRST_ROLL = 50
 
 
 def read_rolls(
-    pieces: Iterator[str], ruleset: Ruleset, wanted: Sequence[str], warn: Callable[[str], None]
-) -> Iterator[Row]:
-    """Read the rows of a stream, as it comes."""
-    finder, cursor = ColumnFinder(ruleset, wanted), Cursor(pieces)
-    if starts_array(finder, cursor):
-        return array_rows(finder, cursor)
-    numbered = Lines(split_lines(cursor.rest()), cursor.line)
-    table = _find_table(finder, numbered, warn)
-    if table is None or table.is_plain:
-        return _plain_rows(finder, numbered)
-    return TableReader(finder, table).rows(numbered)
+    source: BufferedIOBase,
+    ruleset: Ruleset,
+    *,
+    columns: Sequence[str] = (),
+    warn: Warn,
+    before_waiting: Callable[[], object] = lambda: None,
+) -> Iterator[RollRow]:
+    """Read the rolls of a stream as they arrive.
+
+    Args:
+        columns: The headings or numbers of the dice columns. By default they are detected.
+        warn: Called with each guess that the user should know of.
+        before_waiting: Called before each read that could block.
+
+    Raises:
+        BadInput: A workbook cannot be read, or one of `columns` does not exist.
+    """
+    finder = DiceFinder(ruleset, columns)
+    sheets = reader.read_sheets(source, warn, before_waiting)
+    return _sheet_rows(finder, sheets[0], warn)
 
 
-def _find_table(
-    finder: ColumnFinder, lines: Lines, warn: Callable[[str], None]
-) -> layout.TableLayout | None:
-    """Work out the layout from the lines up to the first roll, and put back those that are rows."""
-    above: list[Line] = []
-    for number, line in lines:
-        # A lone quotation mark may open a cell that starts with a line break.
-        if not line.strip(BLANK) and line.count('"') % 2 == 0:
-            continue
-        if is_object(line):
-            lines.put_back([*above[_count_titles(above, warn) :], (number, line)])
-            return None
-        line = layout.with_rest_of_row(finder, line, lines)
-        if table := (
-            layout.from_header(finder, number, line)
-            or layout.from_numbered_header(finder, number, line, lines, warn)
-        ):
-            _warn_of_rows_above_header(above, warn)
-            return table
-        table, top = (
-            layout.from_aligned_header(finder, above, line)
-            or layout.from_row(finder, above, line, warn)
-            or (None, 0)
-        )
-        if table or (not finder.wanted and layout.is_plain_roll(finder, line)):
-            _warn_of_rows_above_header(above[:top][:-1], warn)
-            lines.put_back([*above[top or _count_titles(above, warn) :], (number, line)])
-            return table
-        above.append((number, line))
-        if len(above) > _LONGEST_PREAMBLE:
-            break
-    layout.check_wanted(finder, above)
-    rows = [ways[0][1] for _, line in above if (ways := ways_to_split(line))]
-    if too_many_error := next(filter(None, map(finder.too_many_error, rows)), None):
-        warn(f"no roll was found: {too_many_error}. {NAME_THE_COLUMNS}")
-    elif len(rows) > 1:
-        warn(f"no roll was found. {NAME_THE_COLUMNS}")
-    lines.put_back([each for each in above if not names_the_roll(each[1])])
-    return None
+def _has_valid_roll(finder: DiceFinder, rows: Iterable[RollRow]) -> bool:
+    return any(isinstance(text, str) and finder.is_roll(text) for _, text, _ in rows)
 
 
-def _may_be_a_row(line: str) -> bool:
-    return line == TOO_LONG or looks_like_dice(line) or layout.has_placeholder(line)
+def _sheet_rows(finder: DiceFinder, sheet: Sheet, warn: Warn) -> Iterator[RollRow]:
+    if sheet.cursor and _starts_array(finder, sheet.cursor.peek_line().strip()):
+        return _array_rows(finder, sheet.cursor)
+    table = _LayoutDetector(finder, sheet, warn).detect()
+    return table.rows(sheet) if table and not table.is_plain() else _plain_rows(finder, sheet)
 
 
-def _warn_of_rows_above_header(titles: list[Line], warn: Callable[[str], None]) -> None:
-    """Name the lines above a header that may be meant as rolls."""
-    for number, line in titles:
-        if _may_be_a_row(line) and not line.startswith("#"):
-            warn(f"line {number} stands above the header, and was taken as a title")
-
-
-def _count_titles(above: list[Line], warn: Callable[[str], None]) -> int:
-    """Count the title lines, which end at the first line that looks like an attempt at dice."""
-    for index, (number, line) in enumerate(above):
-        if (
-            not line.strip(BLANK)
-            or is_border(line)
-            or names_the_roll(line)
-            or line.startswith(("#", "sep="))
-        ):
-            continue
-        if _may_be_a_row(line) or sum(map(str.isalpha, line)) < 3:
-            return index
-        warn(f"line {number} holds no roll, and was taken as a title")
-    return len(above)
-
-
-def _plain_rows(finder: ColumnFinder, lines: Lines) -> Iterator[Row]:
-    for number, line in lines:
-        if line[:1].isdigit() and "." not in line and ")" not in line:  # The usual case, quickly.
+def _plain_rows(finder: DiceFinder, sheet: Sheet) -> Iterator[RollRow]:
+    for number, line in sheet:
+        if line[:1].isdigit() and "." not in line and ")" not in line:  # The fast path.
             yield number, line, None
         elif line == TOO_LONG:
             yield number, BadInput(TOO_LONG_MESSAGE), None
-        elif '"' in line and is_object(line):
-            yield object_row(finder, number, line)
-        elif line.strip(BLANK) and line[0] != "#" and not is_border(line):
-            yield number, without_list_mark(line), None
+        elif '"' in line and _is_object(line):
+            yield _object_row(finder, number, line)
+        elif line.strip(reader.BLANK) and line[0] != "#" and not reader.is_border(line):
+            yield number, reader.without_list_mark(line), None
+
+
+def _starts_array(finder: DiceFinder, line: str) -> bool:
+    """Return whether a first line opens an array of rolls, and is not one roll in brackets."""
+    if re.match(r'\[\s*(\[?$|\{\s*("|$))', line):
+        return True
+    if not line.startswith("[") or (line.count("[") <= line.count("]") and finder.is_roll(line)):
+        return False
+    return _has_valid_roll(finder, _array_rows(finder, Cursor(iter([line]))))
+
+
+def _array_rows(finder: DiceFinder, cursor: Cursor) -> Iterator[RollRow]:
+    for number, value, text in cursor.array_items():
+        if isinstance(value, dict):
+            yield _object_row(finder, number, text)
+        elif isinstance(value, BadInput):
+            yield number, value, None
+        else:
+            yield number, text if value is None else _json_roll_text(value), None
+
+
+def _is_object(line: str) -> bool:
+    text = line.lstrip()
+    return text[:1] == "{" and text[1:].lstrip()[:1] == '"'
+
+
+def _object_row(finder: DiceFinder, number: int, line: str) -> RollRow:
+    try:
+        record: dict[str, Any] = msgspec.json.decode(line)
+        if line.count("[") + line.count("{") > limits.NESTING and limits.is_too_deep(record):
+            raise RecursionError
+    except msgspec.DecodeError as error:
+        return number, BadInput(f"the line is not valid JSON ({error})"), None
+    except RecursionError:
+        return number, BadInput("the line is nested too deeply"), None
+    key = "dice" if "dice" in record else next(filter(_is_roll_heading, record), None)
+    if key is None:
+        return number, BadInput('the object has no "dice" key'), None
+    text = _json_roll_text(record.pop(key))
+    mismatch = finder.notation_error(text, record.values()) if may_state(line) else None
+    return number, mismatch or text, record
+
+
+def _json_roll_text(dice: object) -> str:
+    text = joined(dice) if isinstance(dice, list) else str(dice)
+    return roll_text(text.split()) if "." in text else text
+
+
+def _is_roll_heading(text: str) -> bool:
+    return squashed(text) in ROLL_HEADINGS
+
+
+def _is_plain_roll(finder: DiceFinder, line: str) -> bool:
+    return finder.is_roll(reader.without_list_mark(line))
+
+
+class _Table:
+    """A table's layout, and the conversion of each of its rows to a roll or an error."""
+
+    def __init__(
+        self, finder: DiceFinder, splitter: Splitter, header: list[str], candidates: list[Columns]
+    ) -> None:
+        """Take the headings (all empty without a header), and the possible dice columns."""
+        self._finder = finder
+        self._splitter = splitter
+        self._width = len(header)
+        self.header = header if any(header) else []
+        self._checked_header = [] if finder.requested else self.header  # --columns is trusted.
+        self._use_columns(candidates)
+        self._is_settled = False
+        self.is_guess = False  # Whether the dice were found by their cells alone.
+        self.unclosed_quote_line: int | None = None  # In the header.
+
+    def is_plain(self) -> bool:
+        """Return whether the rows are plain lines of dice, under a header such as A B C D E."""
+        return (
+            isinstance(self._splitter, AlignedSplitter)
+            and self._candidates == [tuple(range(self._width))]
+            and not dice_columns.dice_notation(self.header)
+        )
+
+    def rows(self, sheet: Sheet) -> Iterator[RollRow]:
+        finder, header, width = self._finder, self.header, self._width
+        if self.unclosed_quote_line:
+            yield self.unclosed_quote_line, BadInput(*reader.UNCLOSED_QUOTE), None
+        lacks_dice_column = max(self._dice) >= width
+        for number, line, row in sheet.rows(self._splitter, self._hides_roll):
+            if isinstance(row, BadInput):
+                yield number, row, None
+                continue
+            if row == header:
+                continue
+            if len(row) != width or lacks_dice_column:
+                if result := self._read_wrong_width(line, row):
+                    yield number, result, None
+                    continue
+                row += [""] * (width - len(row))
+            error = self._skipped_die_error(row) if self._spare else None
+            if not (error or self._is_settled):
+                error = self._settle_columns(row)
+            text = roll_text(self._dice_cells(row))
+            others = {name: row[index] for index, name in self._others}
+            if self.is_guess and len(self._dice) > 1:
+                error = error or finder.longer_run_error(header, row, self._dice)
+            if may_state(line) and not finder.requested:
+                error = error or finder.notation_error(text, others.values())
+            if self._extra or self._notation:
+                error = error or self._heading_error(row, text)
+            yield number, error or text, others
+
+    def _use_columns(self, candidates: list[Columns]) -> None:
+        """Read the dice from the first of the candidates."""
+        header, dice = self._checked_header, candidates[0]
+        self._candidates, self._dice = candidates, dice
+        # itemgetter is much faster than a comprehension, but needs a slice to return one cell.
+        self._dice_cells: Callable[[list[str]], Sequence[str]] = (
+            itemgetter(*dice) if len(dice) > 1 else itemgetter(slice(dice[0], dice[0] + 1))
+        )
+        self._notation = dice_columns.dice_notation(self._dice_cells(header)) if header else ""
+        self._extra = dice_columns.extra_dice_columns(header, dice)
+        # Of the columns headed as dice, the rules need the first few, and the rest are spare.
+        self._needed, self._spare = dice, self._extra
+        if header and not self._extra and self._finder.too_many_error(["1"] * len(dice)):
+            ordered = sorted(dice, key=lambda index: (len(key := squashed(header[index])), key))
+            count = len(self._finder.ruleset.dice_names)
+            self._needed, self._spare = tuple(ordered[:count]), tuple(ordered[count:])
+        others: dict[str, int] = {}
+        for index, heading in enumerate(self.header or [""] * self._width):
+            name = heading or f"column{index + 1}"
+            if index not in dice:
+                others[f"{name}_{index + 1}" if name in others else name] = index
+        self._others = [(index, name) for name, index in others.items()]
+
+    def _settle_columns(self, row: list[str]) -> BadInput | None:
+        """Choose the dice columns by this row. Until a row fits, errors suggest --columns."""
+        if chosen := self._finder.choose(self._checked_header, row, self._candidates):
+            self._use_columns([chosen])
+        error = self._finder.roll_error(roll_text(self._dice_cells(row)))
+        self._is_settled = error is None
+        if isinstance(error, WrongDice) and len(self._dice) > 1 and not self._finder.requested:
+            return BadInput(str(error), COLUMNS_HINT)
+        return error
+
+    def _skipped_die_error(self, row: list[str]) -> BadInput | None:
+        """Return an error if the row fills a spare dice column but not a needed one."""
+        filled = [index for index in self._spare if dice_columns.is_number(row[index])]
+        for index in self._needed if filled else ():
+            if not re.search(r"\d", plain(row[index])):
+                needed, spare = quoted(self.header[index]), quoted(self.header[filled[0]])
+                return BadInput(f"{needed} holds no die, but {spare} does", COLUMNS_HINT)
+        return None
+
+    def _heading_error(self, row: list[str], text: str) -> BadInput | None:
+        """Return an error if the headings show more dice than the rules have, or other dice."""
+        if extra := [row[index] for index in self._extra if dice_columns.is_number(row[index])]:
+            error = self._finder.extra_dice_error(self._dice_cells(row), extra)
+            return BadInput(str(error), COLUMNS_HINT) if error else None
+        error = self._finder.roll_error(f"{self._notation} ({text})") if self._notation else None
+        return BadInput(str(error), COLUMNS_HINT) if isinstance(error, WrongDice) else None
+
+    def _read_wrong_width(self, line: str, row: list[str]) -> str | BadInput | None:
+        """Return the roll or error of a row of the wrong width, or None if padding fixes it."""
+        if not self.header and not self._finder.requested and _is_plain_roll(self._finder, line):
+            return reader.without_list_mark(line)
+        needed = max(self._dice) + 1
+        expected = max(self._width, needed)
+        if isinstance(self._splitter, AlignedSplitter):
+            needed = expected  # Spaces do not show which cell a short row lacks.
+        if any(row[self._width :]) or len(row) < needed:
+            return BadInput(f"the row has {counted(len(row), 'cell')}, not {spelt(expected)}")
+        return None
+
+    def _hides_roll(self, text: str) -> bool:
+        """Return whether a row of several lines contains a line with a roll of its own."""
+        whole, _ = self._splitter.split(text)
+        rows = [self._splitter.split(line)[0] for line in text.split("\n")]
+        for columns in self._candidates:
+            if self._finder.has_roll(whole, columns):
+                del rows["".join(whole[: columns[0]]).count("\n")]  # The line with the row's dice.
+                break
+        return any(
+            len(row) > 1 and not any(row[self._width :]) and self._finder.has_roll(row, columns)
+            for row in rows
+            for columns in self._candidates
+        )
+
+
+class _LayoutDetector:
+    """The search for a sheet's layout, in its lines up to the first header or roll."""
+
+    def __init__(self, finder: DiceFinder, sheet: Sheet, warn: Warn) -> None:
+        self._finder = finder
+        self._sheet = sheet
+        self._warn = warn
+        self._above: list[Line] = []  # The lines so far, which may be titles or bad rows.
+
+    def detect(self) -> _Table | None:
+        """Return the table, or None for plain lines, and leave the sheet at its first row."""
+        finder, sheet = self._finder, self._sheet
+        for number, line in sheet:
+            # A lone quotation mark may open a cell that starts with a line break.
+            if not line.strip(reader.BLANK) and line.count('"') % 2 == 0:
+                continue
+            table = None
+            if not _is_object(line):
+                line = sheet.whole_row(line, self._hides_roll)
+                if table := self._from_header(number, line) or self._from_numbers(number, line):
+                    self._skip_to_header(len(self._above))
+                    return table
+                table = self._from_aligned_header(line) or self._from_row(line)
+                if not table and (finder.requested or not _is_plain_roll(finder, line)):
+                    self._above.append((number, line))
+                    if len(self._above) > _MAX_LINES_ABOVE_FIRST_ROLL:
+                        break
+                    continue
+            if not (table and table.header):
+                self._skip_titles()
+            sheet.put_back([*self._above, (number, line)])
+            return table
+        self._report_no_roll()
+        return None
+
+    def _from_header(self, number: int, line: str) -> _Table | None:
+        """Try the line as a header that says where the dice are."""
+        for splitter, header in self._sheet.ways_to_split(line):
+            if candidates := self._named_columns(line, header):
+                return self._table_under(number, line, splitter, candidates)
+        return None
+
+    def _from_numbers(self, number: int, line: str) -> _Table | None:
+        """Try the line as the headings 1 to 5, which only a border below tells from a roll."""
+        finder, aligned = self._finder, AlignedSplitter()
+        for splitter, header in [*self._sheet.ways_to_split(line), (aligned, aligned.cells(line))]:
+            numbers = [cell for cell in header if cell.isdigit()]
+            counts = [str(count + 1) for count in range(max(len(numbers), 2))]
+            if splitter.delimiter not in "| " or numbers != counts or finder.requested_headings:
+                continue
+            below = list(islice(self._sheet, 1))
+            self._sheet.put_back(below)
+            candidates = [finder.by_request([])] if finder.requested else finder.by_heading(header)
+            if candidates and below and reader.is_border(below[0][1]):
+                if "|" not in below[0][1]:  # Unlike Markdown, a grid has a border under any row.
+                    self._warn(f"line {number} was taken as a header, and not as a roll")
+                return self._table_under(number, line, splitter, candidates)
+        return None
+
+    def _from_aligned_header(self, line: str) -> _Table | None:
+        """Try the line as a row under words that name the dice. A title would not fit the row."""
+        finder = self._finder
+        for index, (_, text) in reversed(list(enumerate(self._above))):
+            if self._sheet.ways_to_split(text):
+                continue
+            for splitter, header in reader.aligned_headers(text, line):
+                if len(row := splitter.cells(line)) != len(header):
+                    continue
+                candidates = self._named_columns(text, header)
+                may_guess = not (candidates or finder.requested) and finder.is_roll(line)
+                if may_guess and dice_columns.could_be_header(header):
+                    candidates = (
+                        [series] if (series := dice_columns.counted_columns(header)) else []
+                    )
+                if any(self._fits(splitter, header, line, row, dice) for dice in candidates):
+                    self._skip_to_header(index)
+                    return _Table(finder, splitter, header, candidates)
+        return None
+
+    def _fits(
+        self, splitter: AlignedSplitter, header: list[str], line: str, row: list[str], dice: Columns
+    ) -> bool:
+        finder = self._finder
+        if len(dice) > 1:
+            return all(index < len(row) and row[index][:1].isdigit() for index in dice)
+        # One word such as "dice" may be part of a title, so the rest must look like headings.
+        others = {squashed(heading) for index, heading in enumerate(header) if index not in dice}
+        is_header = (
+            splitter.has_gaps or finder.requested or others <= dice_columns.NON_DICE_HEADINGS
+        )
+        return bool(is_header) and finder.has_roll(row, dice) and not _is_plain_roll(finder, line)
+
+    def _from_row(self, line: str) -> _Table | None:
+        """Try the line as a row with exactly one roll, perhaps under a header of unknown words."""
+        finder, aligned = self._finder, AlignedSplitter()
+        ways = self._sheet.ways_to_split(line)
+        if len(row := aligned.cells(line)) > 1 and (finder.requested or self._may_be_aligned(line)):
+            ways.append((aligned, row))
+        for splitter, row in [] if finder.requested_headings else ways:
+            found = [finder.by_request([])] if finder.requested else finder.by_content(row)
+            if len(found) != 1 or not finder.has_roll(row, found[0]):
+                continue
+            table = self._under_guessed_header(splitter, row, found[0])
+            if not table and (
+                finder.requested
+                or not (_is_plain_roll(finder, line) or finder.has_other_dice(row, found[0]))
+            ):
+                table = _Table(finder, splitter, [""] * len(row), found)
+            if table:
+                table.is_guess = not finder.requested
+                return table
+        return None
+
+    def _under_guessed_header(
+        self, splitter: Splitter, row: list[str], dice: Columns
+    ) -> _Table | None:
+        """Take the first line above that has as many cells as the row, and words, as its header."""
+        for index, (number, text) in enumerate(self._above):
+            header = splitter.cells(text)
+            could_be_header = dice_columns.could_be_header(header) and not reader.is_border(text)
+            if len(header) != len(row) or not could_be_header:
+                continue
+            if any(dice_columns.is_placeholder(header[column]) for column in dice):
+                return None  # The rows have begun, so no header follows.
+            if not dice_columns.is_surely_header(header, dice):
+                self._warn(f"line {number} holds no roll, and was taken as a header")
+            if not self._finder.requested:
+                if any(heading and not cell for heading, cell in zip(header, row, strict=True)):
+                    taken = listed(quoted(header[column]) for column in dice)
+                    self._warn(f"the dice are taken from {taken}; if not, give --columns")
+                dice = dice_columns.narrow_by_heading(header, dice)
+            self._skip_to_header(index)
+            return self._table_under(number, text, splitter, [dice])
+        return None
+
+    def _table_under(
+        self, number: int, line: str, splitter: Splitter, candidates: list[Columns]
+    ) -> _Table:
+        header = splitter.cells(line)
+        if isinstance(splitter, AlignedSplitter):
+            splitter, _ = next(reader.aligned_headers(line, line), (splitter, header))
+        table = _Table(self._finder, splitter, header, candidates)
+        if splitter.split(line)[1]:
+            table.unclosed_quote_line = number
+        return table
+
+    def _named_columns(self, line: str, header: list[str]) -> list[Columns]:
+        finder = self._finder
+        if (
+            not finder.requested
+            and dice_columns.could_be_header(header)
+            and not finder.is_roll(line)
+        ):
+            return finder.by_heading(header)
+        if finder.requested_headings and finder.requested_headings <= set(map(squashed, header)):
+            return [finder.by_request(header)]
+        return []
+
+    def _may_be_aligned(self, line: str) -> bool:
+        # Numbers alone, or a list in brackets, are more likely one bad roll than columns.
+        error = self._finder.roll_error(reader.without_list_mark(line))
+        has_words = any(map(str.isalpha, line)) and line[0] != "#"
+        return has_words and error is not None and not isinstance(error, WrongDice)
+
+    def _hides_roll(self, text: str) -> bool:
+        """Return whether joining lines loses a roll, under any delimiter and columns."""
+
+        def has_roll(line: str) -> bool:
+            rows = [row for _, row in self._sheet.ways_to_split(line)]
+            return self._finder.is_roll(line) or any(map(self._finder.may_have_roll, rows))
+
+        return sum(map(has_roll, text.split("\n"))) > has_roll(text)
+
+    def _may_be_bad_row(self, line: str) -> bool:
+        if line == TOO_LONG or dice_columns.looks_like_dice(line):
+            return True
+        rows = [AlignedSplitter().cells(line), *(row for _, row in self._sheet.ways_to_split(line))]
+        cells = (cell for row in rows for cell in row)
+        return not reader.is_border(line) and any(map(dice_columns.is_placeholder, cells))
+
+    def _skip_to_header(self, index: int) -> None:
+        """Drop the header at this index and the titles above it, and warn of doubtful titles."""
+        for number, line in self._above[:index]:
+            if self._may_be_bad_row(line) and not line.startswith("#"):
+                self._warn(f"line {number} stands above the header, and was taken as a title")
+        del self._above[: index + 1]
+
+    def _skip_titles(self) -> None:
+        """Drop the lines before the first that looks like an attempt at dice, with a warning."""
+        while self._above:
+            number, line = self._above[0]
+            is_markup = reader.is_border(line) or line.startswith(("#", "sep="))
+            if line.strip(reader.BLANK) and not is_markup and not _is_roll_heading(line):
+                if self._may_be_bad_row(line) or sum(map(str.isalpha, line)) < 3:
+                    return
+                self._warn(f"line {number} holds no roll, and was taken as a title")
+            del self._above[0]
+
+    def _report_no_roll(self) -> None:
+        """Say why no roll was found, and put the lines back to be reported as bad lines."""
+        lines = [(number, line) for number, line in self._above if not _is_roll_heading(line)]
+        ways = [self._sheet.ways_to_split(line) for _, line in self._above]
+        # This raises if the likeliest header lacks a heading given with --columns.
+        self._finder.by_request(max((row for way in ways for _, row in way), key=len, default=[]))
+        rows = [way[0][1] for way in ways if way]
+        if error := next(filter(None, map(self._finder.too_many_in_row, rows)), None):
+            self._warn(f"no roll was found: {error}. {COLUMNS_HINT}")
+        elif len(rows) > 1:
+            self._warn(f"no roll was found. {COLUMNS_HINT}")
+        if not re.fullmatch(r"\s*\[\s*\]\s*", "".join(line for _, line in lines)):  # Empty JSON.
+            self._sheet.put_back(lines)

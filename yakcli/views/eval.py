@@ -9,7 +9,7 @@ from yakcli.core.dice import LONGEST_CACHED, Dice
 from yakcli.core.errors import BadInput
 from yakcli.core.family import RollScore, Ruleset
 from yakcli.core.text import joined, printable
-from yakcli.tables.lines import Row
+from yakcli.tables.rolls import RollRow
 from yakcli.views.report import Form, csv_line
 
 # Files repeat their rolls, so results are kept by roll and by its text, within these bounds.
@@ -39,7 +39,10 @@ class RollWriter:
         return bool(self._results)
 
     def write_all(
-        self, rows: Iterable[Row], write: Callable[[str], object], complain: Callable[[str], None]
+        self,
+        rows: Iterable[RollRow],
+        write: Callable[[str], object],
+        complain: Callable[[str], None],
     ) -> bool:
         """Write every row, and tell whether all of them could be scored."""
         results: dict[str, str] = {}

@@ -25,7 +25,6 @@ from yakcli.cli.output import complain, warn, write_bytes
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset
 from yakcli.core.text import listed, pastable, printable, quoted
-from yakcli.tables.lines import read_text
 from yakcli.tables.rolls import read_rolls
 from yakcli.views.eval import RollWriter, listing
 
@@ -132,7 +131,7 @@ def _score_stream(source: str, ruleset: Ruleset, wanted: list[str], writer: Roll
         complain(message)
 
     with _open(source) as file:
-        rows = read_rolls(read_text(file, flush), ruleset, wanted, warn)
+        rows = read_rolls(file, ruleset, columns=wanted, warn=warn, before_waiting=flush)
         all_good = writer.write_all(rows, pending.append, report)
     flush()
     if all_good and not writer.has_scored:
