@@ -99,7 +99,7 @@ def test_a_carried_heading_never_hides_a_score(yak):
     assert score(yak, "points,dice\n7,66666", "--csv --points").out.startswith("input_points,dice,")
 
 
-def test_a_workbook_is_named_as_one(yak):
+def test_an_unreadable_workbook_is_named_as_one(yak):
     Path("a.xlsx").write_bytes(b"PK\x03\x04\x14\n\x00\n")
     yak.refuses("eval --input a.xlsx", 2, "save the sheet as CSV")
     yak.refuses("eval a.xlsx", 2, "--input a.xlsx")

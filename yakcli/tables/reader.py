@@ -14,11 +14,12 @@ import csv
 import re
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from io import BufferedIOBase
+from io import BufferedIOBase, BytesIO
 from itertools import pairwise
 
 from yakcli.core import limits
 from yakcli.core.errors import BadInput
+from yakcli.core.text import quoted
 from yakcli.tables.json_array import Cursor
 from yakcli.tables.lines import TOO_LONG, TOO_LONG_MESSAGE, read_start, read_text, split_lines
 
@@ -44,6 +45,10 @@ _WORD = re.compile(r"\S+")
 _NUMBERED_WORD = re.compile(r"\S+(?:(?<=[^\W\d])\s\d\d?(?!\S))?")  # "Game 1" is one heading.
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # Zip; .xls or an encrypted .xlsx.
+# An error in .xlsx, an error in .ods, or a formula that was never calculated.
+_CELL_WITHOUT_VALUE = (
+    rb'<c [^>]*t="e"|:value-type="error"|<c (?![^>]*t="str")[^>]*><f>[^<]*</f>(<v ?/>|<v></v>)?</c>'
+)
 
 
 def is_border(line: str) -> bool:
@@ -250,7 +255,50 @@ def read_sheets(
     """
     start = read_start(source)
     if start.startswith(_WORKBOOK_SIGNATURES):
-        raise BadInput("the input is a workbook or an archive, not text", "save the sheet as CSV")
+        return _read_workbook(start + source.read(), warn)
     cursor = Cursor(read_text(start, source, before_waiting))
     cursor.peek_line()  # Skips leading empty lines, which advances the line number.
     return [Sheet(enumerate(split_lines(cursor.rest()), cursor.line_number), cursor=cursor)]
+
+
+def _read_workbook(data: bytes, warn: Warn) -> list[Sheet]:
+    from zipfile import ZipFile
+
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        # calamine does not always verify checksums, and silently empties cells without a value.
+        with ZipFile(BytesIO(data)) as archive:
+            parts = map(archive.read, archive.namelist())
+            lacks_values = sum(bool(re.search(_CELL_WITHOUT_VALUE, part)) for part in parts)
+        workbook = CalamineWorkbook.from_filelike(BytesIO(data))
+        tables = [
+            (sheet, workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False))
+            for sheet in workbook.sheets_metadata
+        ]
+    except Exception:  # zipfile, zlib and calamine have no common error class.
+        raise BadInput(
+            "the input is not text, nor an .xlsx or .ods workbook that can be read",
+            "if it is damaged, has a password or is in another format, save the sheet as CSV",
+        ) from None
+    if lacks_values:
+        warn("cells with an error such as #N/A, or an uncalculated formula, were read as empty")
+    sheets = []
+    for sheet, rows in tables:
+        if rows and sheet.visible != SheetVisibleEnum.Visible:
+            warn(f"sheet {quoted(sheet.name)} is hidden, and was skipped")
+        elif rows:
+            filled = (item for item in enumerate(rows, 1) if set(item[1]) != {""})
+            lines = ((number, "\t".join(map(_cell_text, row))) for number, row in filled)
+            # CSV that was opened with the wrong delimiter ends up in a single column.
+            delimiters = "\t" if len(rows[0]) > 1 else _DELIMITERS
+            sheets.append(Sheet(lines, name=sheet.name, delimiters=delimiters))
+    return sheets
+
+
+def _cell_text(value: object) -> str:
+    """Format a workbook's cell for a tab-separated line. Dates and times come out as ISO 8601."""
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() else f"{value:.15g}"
+    text = str(value).upper() if isinstance(value, bool) else str(value)
+    return '"' + text.replace('"', '""') + '"' if re.search(r'["\t\r\n]', text) else text

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from io import BufferedIOBase
 from itertools import islice
 from operator import itemgetter
@@ -47,7 +48,32 @@ def read_rolls(
     """
     finder = DiceFinder(ruleset, columns)
     sheets = reader.read_sheets(source, warn, before_waiting)
-    return _sheet_rows(finder, sheets[0], warn)
+    if len(sheets) == 1:
+        return _sheet_rows(finder, sheets[0], warn)
+    return _workbook_rows(finder, sheets, warn)
+
+
+def _workbook_rows(finder: DiceFinder, sheets: list[Sheet], warn: Warn) -> Iterator[RollRow]:
+    """Read several sheets. If any has a valid roll, skip those that have none, such as notes."""
+    rows: dict[str, list[RollRow]] = {}
+    for sheet in sheets:
+        name = f"sheet {quoted(sheet.name)}"
+        try:
+            rows[name] = list(_sheet_rows(finder, sheet, partial(_warn_about, name, warn)))
+        except BadInput as error:
+            rows[name] = [(1, error, None)]
+    with_rolls = [name for name in rows if _has_valid_roll(finder, rows[name])]
+    for name in rows:
+        if with_rolls and name not in with_rolls:
+            warn(f"{name} holds no valid roll, and was skipped")
+        else:
+            yield from (
+                (f"{number} of {name}", text, others) for number, text, others in rows[name]
+            )
+
+
+def _warn_about(subject: str, warn: Warn, message: str) -> None:
+    warn(f"{subject}: {message}")
 
 
 def _has_valid_roll(finder: DiceFinder, rows: Iterable[RollRow]) -> bool:

@@ -62,9 +62,9 @@ def eval_(
     Lists every trick that the dice achieve, best first, or how a ZAZZ throw adds up. It never
     reads or changes a game.
 
-    A file may hold a roll a line, JSON Lines with a "dice" key, one JSON array of rolls, or a
-    table, whose other columns are carried through. A bad line is reported with its number, the
-    others are scored, and the exit code is 2.
+    A file may hold one roll per line, JSON Lines with a "dice" key, one JSON array of rolls, or a
+    table as text, .xlsx or .ods. A table's other columns are carried through. A bad line is
+    reported with its number, the others are scored, and the exit code is 2.
 
     Examples:
         yak eval 1-1-5-3-1

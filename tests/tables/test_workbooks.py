@@ -1,0 +1,155 @@
+import datetime
+import io
+import zipfile
+from pathlib import Path
+
+import openpyxl
+import pytest
+from odf.opendocument import OpenDocumentSpreadsheet
+from odf.table import Table, TableCell, TableRow
+from odf.text import P
+
+from tests.tables.helpers import ROLLS, WHO, complains, reads, records, score
+from yakcli.tables.reader import read_sheets
+
+HEADER = ["who", "Die 1", "Die 2", "Die 3", "Die 4", "Die 5"]
+ZOE, BOB = ["Zoë", 1.0, 1.0, 5.0, 3.0, 1.0], ["Bob", 2, 3, 4, 5, 6]
+
+
+def xlsx(hidden=(), **sheets):
+    workbook = openpyxl.Workbook()
+    workbook.remove(workbook.active)
+    for name, rows in sheets.items():
+        sheet = workbook.create_sheet(name)
+        sheet.sheet_state = "hidden" if name in hidden else "visible"
+        for row in rows:
+            sheet.append(row)
+    workbook.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def ods_cell(value):
+    if value is None:
+        return TableCell()
+    if isinstance(value, datetime.date):
+        return TableCell(valuetype="date", datevalue=value.isoformat())
+    if not isinstance(value, str):
+        return TableCell(valuetype="float", value=value)
+    cell = TableCell(valuetype="string")
+    for line in value.split("\n"):
+        cell.addElement(P(text=line))
+    return cell
+
+
+def ods(**sheets):
+    document = OpenDocumentSpreadsheet()
+    for name, rows in sheets.items():
+        document.spreadsheet.addElement(table := Table(name=name))
+        for row in rows:
+            table.addElement(table_row := TableRow())
+            for value in row or [None]:
+                table_row.addElement(ods_cell(value))
+    document.write(file := io.BytesIO())
+    return file.getvalue()
+
+
+@pytest.fixture(params=[xlsx, ods])
+def workbook(request):
+    return request.param
+
+
+@pytest.mark.parametrize(
+    ("rows", "others"),
+    [
+        ([HEADER, ZOE, BOB], WHO),
+        ([[], ["Dice, Friday"], [], HEADER, ZOE, [], BOB, []], WHO),
+        ([["who", "dice"], ["Zoë", 11531.0], ["Bob", "2,3,4,5,6"]], WHO),
+        ([ZOE, BOB], [{"column1": "Zoë"}, {"column1": "Bob"}]),
+        ([["dice"], [11531], ["2 3 4 5 6"]], None),
+        ([["who;dice"], ["Zoë;11531"], ["Bob;23456"]], WHO),
+    ],
+)
+def test_layouts_of_a_sheet(yak, workbook, rows, others):
+    reads(yak, workbook(Rolls=rows, Empty=[]), others)
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (7.0, "7"),
+        (0.1 + 0.2, "0.3"),
+        (datetime.date(2026, 1, 2), "2026-01-02"),
+        (datetime.datetime(2026, 1, 2, 19, 30), "2026-01-02 19:30:00"),
+        ('"Big" Al, │ and\n66666', '"Big" Al, │ and\n66666'),
+    ],
+)
+def test_other_cells_are_carried_as_text(yak, workbook, value, text):
+    reads(yak, workbook(A=[["x", "dice"], [value, 11531], [value, 23456]]), [{"x": text}] * 2)
+
+
+def test_an_error_gives_the_row_number_of_the_sheet(yak, workbook):
+    rows = [[], HEADER, ["Zoë\nL", *ZOE[1:]], [], ["Cy", 1, 1.5, 2, 3, 4], BOB]
+    complains(yak, workbook(A=rows), ["line 5: '1 1.5 2 3 4' is not dice"])
+
+
+def test_columns_are_numbered_from_column_a(yak, workbook):
+    data = workbook(A=[[None, 66666, 11531], [None, 66666, 23456]])
+    reads(yak, data, [{"column1": "", "column2": "66666"}] * 2, "--columns 3")
+
+
+def test_every_sheet_is_scored_by_its_own_layout(yak, workbook):
+    data = workbook(May=[HEADER, ZOE], June=[["dice", "who"], [1153, "Cy"], [23456, "Bob"]])
+    complains(yak, data, ["line 2 of sheet 'June': four dice"])
+
+
+@pytest.mark.parametrize("options", ["", "--columns dice"])
+def test_a_sheet_without_rolls_is_named(yak, workbook, options):
+    data = workbook(Notes=[["Bring snacks"]], Rolls=[["who", "dice"], ["Al", 66666]])
+    result = score(yak, data, f"--points {options}")
+    assert (result.code, result.out) == (0, "50\n")
+    assert result.err == "yak: warning: sheet 'Notes' holds no valid roll, and was skipped\n"
+
+
+def test_sheets_of_bad_rolls_alone_are_errors(yak, workbook):
+    data = workbook(A=[[1153]], B=[[11731]])
+    complains(yak, data, ["line 1 of sheet 'A': four dice", "line 1 of sheet 'B': a d6"], [])
+
+
+def test_a_hidden_sheet_is_named(yak):
+    result = score(yak, xlsx(hidden=["Old"], New=[[66666]], Old=[[23456]]), "--points")
+    assert (result.out, "sheet 'Old' is hidden" in result.err) == ("50\n", True)
+
+
+@pytest.mark.parametrize("cell", ["#N/A", "=11530+1"])
+def test_a_cell_without_a_value_gets_a_warning(yak, cell):
+    result = score(yak, xlsx(A=[[66666], [cell]]), "--points")
+    assert (result.out, "were read as empty" in result.err) == ("50\n", True)
+
+
+def test_a_workbook_on_a_pipe(yak, workbook):
+    result = yak("eval --input - --json", stdin=workbook(A=[HEADER, ZOE, BOB]))
+    assert [record["dice"] for record in records(result)] == ROLLS
+
+
+def test_a_damaged_workbook_is_refused(yak, workbook):
+    whole = workbook(A=[[11531]])
+    with (
+        zipfile.ZipFile(io.BytesIO(whole)) as source,
+        zipfile.ZipFile(uncompressed := io.BytesIO(), "w") as copy,
+    ):
+        for name in source.namelist():
+            copy.writestr(name, source.read(name))
+    assert score(yak, uncompressed.getvalue(), "--points").out == "11\n"
+    for data in (whole[: len(whole) // 2], uncompressed.getvalue().replace(b"11531", b"11532")):
+        Path("rolls").write_bytes(data)
+        yak.refuses("eval --input rolls", 2, "damaged")
+
+
+def test_the_reader_yields_the_rows_of_a_table_without_dice(workbook):
+    rows = [["Game night"], ["Date", "Ann"], [], [datetime.date(2026, 1, 2), 212.0]]
+    for data in (workbook(A=rows), b"Game night\nDate;Ann\n;\n2026-01-02;212\n"):
+        [sheet] = read_sheets(io.BytesIO(data), warn=pytest.fail)
+        ways = (way for _, line in sheet for way in sheet.ways_to_split(line))
+        splitter = next(splitter for splitter, cells in ways if "Date" in cells)
+        found = [(number, cells) for number, _, cells in sheet.rows(splitter)]
+        assert found == [(4, ["2026-01-02", "212"])]
