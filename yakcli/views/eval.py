@@ -1,4 +1,4 @@
-"""The output of `yak eval` is scored rolls, one a line, as text, JSON or CSV."""
+"""The output of `yak eval`: one line for each scored roll, as text, JSON or CSV."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -12,12 +12,16 @@ from yakcli.core.text import joined, printable
 from yakcli.tables.rolls import RollRow
 from yakcli.views.report import Form, csv_line
 
-# Files repeat their rolls, so results are kept by roll and by its text, within these bounds.
-_MOST_ROLLS = 50_000
-_TEXT_BYTES, _BYTES_AN_ENTRY = 16_000_000, 90
+# Files repeat their rolls, so output lines are cached, both by dice and by input text.
+_MAX_CACHED_ROLLS = 50_000
+_MAX_TEXT_CACHE_BYTES = 16_000_000
+_CACHE_ENTRY_BYTES = 90  # The overhead of one entry, beyond its text.
+_MAX_DROPPED_KEYS = 10
 
 
 class RollWriter:
+    """A formatter of scored rolls. With `trick` or `bare`, it gives only the points."""
+
     def __init__(
         self,
         ruleset: Ruleset,
@@ -29,93 +33,99 @@ class RollWriter:
         self._ruleset, self._score = ruleset, score
         self._form = form
         self._trick = trick
-        self._bare = bare or trick is not None
-        self._carried: list[str] | None = None
-        self._results: dict[Dice, str] = {}
+        self._points_only = bare or trick is not None
+        self._csv_columns: list[str] | None = None  # The first roll's other columns.
+        self._cache: dict[Dice, str] = {}
         self.dropped: set[str] = set()  # Keys that came too late for the CSV header.
 
     @property
     def has_scored(self) -> bool:
-        return bool(self._results)
+        return bool(self._cache)
 
     def write_all(
         self,
         rows: Iterable[RollRow],
         write: Callable[[str], object],
-        complain: Callable[[str], None],
+        print_error: Callable[[str], None],
     ) -> bool:
-        """Write every row, and tell whether all of them could be scored."""
-        results: dict[str, str] = {}
-        all_good, simple, room = True, self._form != "csv", _TEXT_BYTES
-        for number, text, carried in rows:
+        """Write every row, and return whether all of them could be scored."""
+        text_cache: dict[str, str] = {}
+        bytes_left = _MAX_TEXT_CACHE_BYTES
+        is_csv = self._form == "csv"
+        all_scored = True
+        for number, text, others in rows:
             try:
                 if isinstance(text, BadInput):
                     raise text
-                result = results.get(text)
+                result = text_cache.get(text)
                 if result is None:
-                    result = self._result(self._ruleset.read_roll(text))
-                    if room > 0 and len(text) <= LONGEST_CACHED:
-                        results[text] = result
-                        room -= len(text) + _BYTES_AN_ENTRY
+                    result = self._render_cached(self._ruleset.read_roll(text))
+                    if bytes_left > 0 and len(text) <= LONGEST_CACHED:
+                        text_cache[text] = result
+                        bytes_left -= len(text) + _CACHE_ENTRY_BYTES
             except BadInput as error:
-                complain(f"line {number}: {error}")
-                all_good = False
+                print_error(f"line {number}: {error}")
+                all_scored = False
                 continue
-            write(result if simple and not carried else self._beside(carried or {}, result))
-        return all_good
+            write(self._with_others(others or {}, result) if others or is_csv else result)
+        return all_scored
 
     def line(self, dice: Dice) -> str:
-        return self._beside({}, self._result(dice))
+        """Return the output for a single roll."""
+        return self._with_others({}, self._render_cached(dice))
 
-    def _result(self, dice: Dice) -> str:
-        result = self._results.get(dice)
+    def _render_cached(self, dice: Dice) -> str:
+        result = self._cache.get(dice)
         if result is None:
             result = self._render(dice)
-            if len(self._results) < _MOST_ROLLS:
-                self._results[dice] = result
+            if len(self._cache) < _MAX_CACHED_ROLLS:
+                self._cache[dice] = result
         return result
 
     def _render(self, dice: Dice) -> str:
-        worth = self._score(dice)
-        points = worth.points if self._trick is None else dict(worth.parts).get(self._trick, 0)
+        score = self._score(dice)
+        points = score.points if self._trick is None else dict(score.parts).get(self._trick, 0)
         if self._form == "csv":
-            return csv_line([joined(dice), *([points] if self._bare else worth.cells)])
-        if self._bare:
+            return csv_line([joined(dice), *([points] if self._points_only else score.cells)])
+        if self._points_only:
             return f"{points}\n"
         if self._form == "json":
-            return msgspec.json.encode(worth.json).decode() + "\n"
-        parts = [f"{label} {each}" for label, each in worth.parts]
-        if worth.adds_up:
+            return msgspec.json.encode(score.json).decode() + "\n"
+        parts = [f"{label} {value}" for label, value in score.parts]
+        if score.adds_up:
             return f"{joined(dice)}\t{points}\t{' + '.join(parts)}\n"
         return f"{joined(dice)}\t{', '.join(parts) or 'nothing'}\n"
 
-    def _beside(self, carried: dict[str, Any], result: str) -> str:
-        """Return the result with the values that stood beside its dice."""
+    def _with_others(self, others: dict[str, Any], result: str) -> str:
+        """Add the row's other values to a result, and the CSV header to the first result."""
         if self._form == "csv":
             header = ""
-            if self._carried is None:
-                self._carried = list(carried)
-                scores = [self._trick or "points"] if self._bare else self._ruleset.score_columns
+            if self._csv_columns is None:
+                self._csv_columns = list(others)
+                scores = (
+                    [self._trick or "points"] if self._points_only else self._ruleset.score_columns
+                )
                 ours = ["dice", *scores]
-                header = csv_line([*(f"input_{n}" if n in ours else n for n in carried), *ours])
-            if list(carried) != self._carried and len(self.dropped) < 10:
-                self.dropped.update(carried.keys() - self._carried)
-            cells = csv_line([_flat(carried.get(name, "")) for name in self._carried])
-            return f"{header}{cells[:-1]},{result}" if self._carried else header + result
-        if self._bare or not carried:
+                theirs = [f"input_{name}" if name in ours else name for name in others]
+                header = csv_line([*theirs, *ours])
+            if list(others) != self._csv_columns and len(self.dropped) < _MAX_DROPPED_KEYS:
+                self.dropped.update(others.keys() - self._csv_columns)
+            cells = csv_line([_as_text(others.get(name, "")) for name in self._csv_columns])
+            return f"{header}{cells[:-1]},{result}" if self._csv_columns else header + result
+        if self._points_only or not others:
             return result
         if self._form == "json":
-            return f'{result[:-2]},"columns":{msgspec.json.encode(carried).decode()}}}\n'
-        return "\t".join([*(printable(_flat(value)) for value in carried.values()), result])
+            return f'{result[:-2]},"columns":{msgspec.json.encode(others).decode()}}}\n'
+        return "\t".join([*(printable(_as_text(value)) for value in others.values()), result])
 
 
 def listing(score: RollScore) -> str:
-    """Lay one roll's score out for a person, a part a line."""
+    """Format one roll's score for people, with a line for each trick or part."""
     rows = [*score.parts, ("total", score.points)] if score.adds_up else score.parts
     width = max((len(label) for label, _ in rows), default=0)
     lines = [f"{label:<{width}} {points:>4}" for label, points in rows]
     return "\n".join(lines) or "no trick is achieved"
 
 
-def _flat(value: object) -> str:
+def _as_text(value: object) -> str:
     return value if isinstance(value, str) else msgspec.json.encode(value).decode()
