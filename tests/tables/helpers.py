@@ -17,20 +17,20 @@ def records(result):
     return [json.loads(line) for line in result.out.splitlines()]
 
 
-def reads(yak, data, beside=None, options=""):
-    """The file must give ROLLS, with these values beside them, and no complaint."""
+def reads(yak, data, others=None, options=""):
+    """The file must give ROLLS, with these values others them, and no error."""
     result = score(yak, data, f"--json {options}")
     assert (result.code, result.err) == (0, "")
     assert [record["dice"] for record in records(result)] == ROLLS
-    assert [record.get("columns") for record in records(result)] == (beside or [None, None])
+    assert [record.get("columns") for record in records(result)] == (others or [None, None])
 
 
-def complains(yak, data, complaints, rolls=ROLLS, options=""):
-    """The file must give these complaints, one a line, and these rolls all the same."""
+def reports_errors(yak, data, errors, rolls=ROLLS, options=""):
+    """The file must give these errors, one a line, and these rolls all the same."""
     result = score(yak, data, f"--json {options}")
     assert (result.code, [record["dice"] for record in records(result)]) == (2, rolls)
-    for line, complaint in zip(result.err.splitlines(), complaints, strict=True):
-        assert complaint in line
+    for line, error in zip(result.err.splitlines(), errors, strict=True):
+        assert error in line
 
 
 def peak_megabytes(yak, data, answer):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.tables.helpers import complains, reads, records, score
+from tests.tables.helpers import reads, records, reports_errors, score
 
 SIX = "Die 1,Die 2,Die 3,Die 4,Die 5,Die 6\n"
 
@@ -34,7 +34,7 @@ def test_both_ways_out_work(yak):
 
 def test_a_column_for_a_sixth_die_may_stay_empty(yak):
     reads(yak, SIX + "1,1,5,3,1,\n2,3,4,5,6,", [{"Die 6": ""}] * 2)
-    complains(yak, SIX + "1,1,5,3,1,\n1,2,3,4,5,6\n2,3,4,5,6,", ["line 3: six dice"])
+    reports_errors(yak, SIX + "1,1,5,3,1,\n1,2,3,4,5,6\n2,3,4,5,6,", ["line 3: six dice"])
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,9 @@ def test_a_column_for_a_sixth_die_may_stay_empty(yak):
     ["D1,D2,D3,D4,x", "A,B,C,D,Total", "n,Wurf 1,Wurf 2,Wurf 3,Wurf 4", "Round,red,blue,pink,grey"],
 )
 def test_four_dice_columns_are_not_made_up_to_five(yak, header):
-    complains(yak, f"{header}\n1,2,3,4,5", ["line 2: four dice given, five needed. To choose"], [])
+    reports_errors(
+        yak, f"{header}\n1,2,3,4,5", ["line 2: four dice given, five needed. To choose"], []
+    )
 
 
 @pytest.mark.parametrize("header", ["x,x.1,x.2,x.3,x.4", "r,g,b,y,w", "d6,d6,d6,d6,d6"])
@@ -59,7 +61,7 @@ def test_five_dice_under_odd_headings_are_read(yak, header):
     ],
 )
 def test_columns_of_other_dice_are_refused(yak, rules, data, cause):
-    complains(yak, data, [cause], [], f"-r {rules}")
+    reports_errors(yak, data, [cause], [], f"-r {rules}")
 
 
 @pytest.mark.parametrize(
@@ -86,7 +88,7 @@ def test_dice_are_never_part_of_another_roll(yak, data):
 @pytest.mark.parametrize("header", ["", "who,red,blue,pink,grey,gold,teal\n"])
 def test_a_later_row_cannot_hide_a_sixth_die(yak, header):
     data = header + "Al,1,1,5,3,1,x\nBo,6,6,6,6,6,1\nCy,2,3,4,5,6,20"
-    complains(yak, data, ["'1' could hold one more die"])
+    reports_errors(yak, data, ["'1' could hold one more die"])
 
 
 @pytest.mark.parametrize("label", ["Game 1", "P1", "2026-01-05", "12:05", "May 5", "Ann 12", "5d6"])
@@ -103,7 +105,7 @@ def test_a_skipped_die_is_refused_wherever_its_row_stands(yak, header, gap, plac
     rows, names = ["1,1,5,3,1,", "2,3,4,5,6,"], header.split(",")
     rows.insert(place, f"1,{gap},3,4,5,6")
     cause = f"line {place + 2}: '{names[1]}' holds no die, but '{names[5]}' does. To choose"
-    complains(yak, "\n".join([header, *rows]), [cause])
+    reports_errors(yak, "\n".join([header, *rows]), [cause])
 
 
 def test_named_columns_may_skip_a_die(yak):
@@ -113,12 +115,12 @@ def test_named_columns_may_skip_a_die(yak):
 @pytest.mark.parametrize("heading", ["Extra die", "bonus_dice", "RedDie", "Die (spare)"])
 def test_a_sixth_die_may_be_headed_in_words(yak, heading):
     data = SIX.replace("Die 6", heading) + "1,2,3,4,5,6\n1,1,5,3,1,\n1,,3,4,5,6\n2,3,4,5,6,"
-    complains(yak, data, ["line 2: six dice given", "line 4: 'Die 2' holds no die"])
+    reports_errors(yak, data, ["line 2: six dice given", "line 4: 'Die 2' holds no die"])
     assert "--columns" in score(yak, data).err.splitlines()[0]
 
 
 def test_an_extra_die_beside_a_whole_roll_is_refused(yak):
-    complains(yak, "dice,Extra die\n12345,6", ["line 2: six dice given"], [])
+    reports_errors(yak, "dice,Extra die\n12345,6", ["line 2: six dice given"], [])
 
 
 @pytest.mark.parametrize("heading", ["Dice total", "Highest die", "Die sides", "Number of dice"])

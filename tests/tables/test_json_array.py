@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from tests.tables.helpers import ROLLS, WHO, complains, peak_megabytes, reads, records, score
+from tests.tables.helpers import ROLLS, WHO, peak_megabytes, reads, records, reports_errors, score
 from yakcli.games.rules_file import load_ruleset
 from yakcli.tables.rolls import read_rolls
 
@@ -17,14 +17,14 @@ class OneByteAtATime(io.BytesIO):
 
 @pytest.mark.parametrize("indent", [None, 0, 2])
 @pytest.mark.parametrize(
-    ("items", "beside"),
+    ("items", "others"),
     [(ROLLS, None), (["11531", "2-3-4-5-6"], None), ([11531, 23456], None), (OBJECTS, WHO)],
 )
-def test_an_array_of_rolls(yak, items, beside, indent):
+def test_an_array_of_rolls(yak, items, others, indent):
     text = "\n " + json.dumps(items, indent=indent)
-    reads(yak, text, beside)
-    reads(yak, f"```json{text}\n```\n", beside)
-    reads(yak, text.encode("utf-16"), beside)
+    reads(yak, text, others)
+    reads(yak, f"```json{text}\n```\n", others)
+    reads(yak, text.encode("utf-16"), others)
     whole, in_drips = (
         list(read_rolls(stream(text.encode()), load_ruleset("yakzee", ()), warn=print))
         for stream in (io.BytesIO, OneByteAtATime)
@@ -58,7 +58,7 @@ def test_an_empty_array_holds_no_rolls(yak):
 
 
 @pytest.mark.parametrize(
-    ("data", "complaints"),
+    ("data", "errors"),
     [
         ('[\n"1153",\n"11531", null,\n{},\n"23456"]', ["2: four dice", "3: 'null'", "4: the obj"]),
         ('\n["11531",\n"23456"', ["line 2: the array is never closed"]),
@@ -72,8 +72,8 @@ def test_an_empty_array_holds_no_rolls(yak):
     ],
     ids=lambda value: str(value)[:30],
 )
-def test_faults_in_an_array(yak, data, complaints):
-    complains(yak, data, complaints)
+def test_faults_in_an_array(yak, data, errors):
+    reports_errors(yak, data, errors)
 
 
 @pytest.mark.parametrize("indent", [None, 2])

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.tables.helpers import WHO, complains, reads, score
+from tests.tables.helpers import WHO, reads, reports_errors, score
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,7 @@ def test_lists_and_tables_of_dice_alone(yak, data):
 
 
 def test_the_number_of_an_item_is_no_die(yak):
-    complains(yak, "1) 2 3 4 5\n2) 11531\n3) 23456", ["line 1: four dice"])
+    reports_errors(yak, "1) 2 3 4 5\n2) 11531\n3) 23456", ["line 1: four dice"])
 
 
 def test_a_framed_cell_is_plain_text(yak):
@@ -53,7 +53,7 @@ def test_one_to_five_is_a_run_unless_a_rule_follows(yak):
 
 
 @pytest.mark.parametrize(
-    ("data", "beside"),
+    ("data", "others"),
     [
         ("who   dice\n---   ----\nZoë   1 1 5 3 1\nBob   2,3,4,5,6", WHO),
         ("who\xa0\xa0wurf\nZoë\xa0\xa011531\nBob\xa0\xa023456", WHO),
@@ -69,8 +69,8 @@ def test_one_to_five_is_a_run_unless_a_rule_follows(yak):
         ),
     ],
 )
-def test_columns_aligned_with_spaces(yak, data, beside):
-    reads(yak, data, beside)
+def test_columns_aligned_with_spaces(yak, data, others):
+    reads(yak, data, others)
 
 
 @pytest.mark.parametrize("columns", ["2,3,4,5,6", "v,w,x,y,z"])
@@ -81,7 +81,7 @@ def test_aligned_columns_can_be_named(yak, columns):
 
 def test_aligned_cells_never_slide_into_an_empty_one(yak):
     data = "n  a  b  c  d  e  sum\n1  1  1  5  3  1  11\n2  1     1  1  1  4\n3  2  3  4  5  6  20"
-    complains(yak, data, ["line 3: four dice"])
+    reports_errors(yak, data, ["line 3: four dice"])
 
 
 @pytest.mark.parametrize(

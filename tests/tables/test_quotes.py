@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.tables.helpers import complains, reads
+from tests.tables.helpers import reads, reports_errors
 
 
 @pytest.mark.parametrize("delimiter", ",;\t|")
@@ -30,7 +30,9 @@ from tests.tables.helpers import complains, reads
     ids=lambda value: str(value)[:40],
 )
 def test_a_stray_quote_is_named_and_hides_no_row(yak, data, strays, delimiter):
-    complains(yak, data.replace(",", delimiter), [f"line {n}: a quotation mark" for n in strays])
+    reports_errors(
+        yak, data.replace(",", delimiter), [f"line {n}: a quotation mark" for n in strays]
+    )
 
 
 @pytest.mark.parametrize(

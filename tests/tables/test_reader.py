@@ -2,14 +2,14 @@ from pathlib import Path
 
 import pytest
 
-from tests.tables.helpers import ROLLS, WHO, complains, peak_megabytes, reads, records, score
+from tests.tables.helpers import ROLLS, WHO, peak_megabytes, reads, records, reports_errors, score
 
 TABLE = "Name,Die 1,Die 2,Die 3,Die 4,Die 5,Game\nZoë,1,1,5,3,1,1\nBob,2,3,4,5,6,2\n"
-BESIDE = [{"Name": "Zoë", "Game": "1"}, {"Name": "Bob", "Game": "2"}]
+OTHERS = [{"Name": "Zoë", "Game": "1"}, {"Name": "Bob", "Game": "2"}]
 
 
 @pytest.mark.parametrize(
-    ("data", "beside"),
+    ("data", "others"),
     [
         ("11531\n\n# a note\n2-3-4-5-6", None),
         ("dice\r11531\r23456\r", None),
@@ -24,16 +24,16 @@ BESIDE = [{"Name": "Zoë", "Game": "1"}, {"Name": "Bob", "Game": "2"}]
         ("who,1,2,3,4,5\nZoë,1,1,5,3,1\nBob,2,3,4,5,6\n", WHO),
         ("0,1,2,3,4\n1,1,5,3,1\n2,3,4,5,6\n", None),
         ("roll,A,B,C,D,E\n1,1,1,5,3,1\n2,2,3,4,5,6\n", [{"roll": "1"}, {"roll": "2"}]),
-        (TABLE, BESIDE),
-        (TABLE.replace("\n", "\r\n").encode("utf-8-sig"), BESIDE),
-        (TABLE.replace(",", "\t").encode("utf-16"), BESIDE),
-        (TABLE.encode("utf-16-be"), BESIDE),
-        (("sep=;\n" + TABLE.replace(",", ";")).encode("cp1252"), BESIDE),
-        ("Dice night 2026,,,,,,\n,,,,,,\n" + TABLE.replace("1\nB", "1\n,,,,,,\nB"), BESIDE),
+        (TABLE, OTHERS),
+        (TABLE.replace("\n", "\r\n").encode("utf-8-sig"), OTHERS),
+        (TABLE.replace(",", "\t").encode("utf-16"), OTHERS),
+        (TABLE.encode("utf-16-be"), OTHERS),
+        (("sep=;\n" + TABLE.replace(",", ";")).encode("cp1252"), OTHERS),
+        ("Dice night 2026,,,,,,\n,,,,,,\n" + TABLE.replace("1\nB", "1\n,,,,,,\nB"), OTHERS),
     ],
 )
-def test_kinds_of_file(yak, data, beside):
-    reads(yak, data, beside)
+def test_kinds_of_file(yak, data, others):
+    reads(yak, data, others)
 
 
 def test_zazz_columns_go_by_the_dice_names(yak):
@@ -44,7 +44,7 @@ def test_zazz_columns_go_by_the_dice_names(yak):
 
 
 @pytest.mark.parametrize(
-    ("data", "complaints"),
+    ("data", "errors"),
     [
         ("11a531\n11531\n1153\n23456\nhello", ["line 1:", "line 3: four dice", "line 5:"]),
         ('11531\n{"dice": \n{"x": 1}\n23456', ["line 2: the line is not valid", "line 3: the"]),
@@ -59,8 +59,8 @@ def test_zazz_columns_go_by_the_dice_names(yak):
         ("1,1,5,3,1,6\n1,1,5,3,1\n2,3,4,5,6", ["line 1: six dice"]),
     ],
 )
-def test_bad_lines_are_numbered_and_the_rest_are_scored(yak, data, complaints):
-    complains(yak, data, complaints)
+def test_bad_lines_are_numbered_and_the_rest_are_scored(yak, data, errors):
+    reports_errors(yak, data, errors)
 
 
 def test_an_ambiguous_table_asks_for_its_columns(yak):
@@ -128,12 +128,12 @@ def test_a_bad_row_above_the_header_is_named(yak, first, heading):
 @pytest.mark.parametrize("cell", ["n/a", "N/A", "none", "?", "-"])
 def test_a_placeholder_in_the_first_row_is_a_bad_row(yak, cell, delimiter):
     data = f"Ann,{cell}\nBob,11531\nCy,23456".replace(",", delimiter)
-    complains(yak, data, ["line 1: "])
-    complains(yak, data, ["line 1: "], options="--columns 2")
+    reports_errors(yak, data, ["line 1: "])
+    reports_errors(yak, data, ["line 1: "], options="--columns 2")
 
 
 def test_no_header_is_guessed_below_a_placeholder(yak):
-    complains(yak, "Ann,n/a\nDi,oops\nBob,11531\nCy,23456", ["line 1: ", "line 2: "])
+    reports_errors(yak, "Ann,n/a\nDi,oops\nBob,11531\nCy,23456", ["line 1: ", "line 2: "])
 
 
 def test_a_placeholder_above_the_header_is_named(yak):
@@ -158,4 +158,4 @@ def test_a_usual_heading_needs_no_warning(yak, heading):
 
 
 def test_a_line_at_odds_with_itself_gets_one_true_complaint(yak):
-    complains(yak, "ann 5d6 (1, 6, 6, 6, 6, 6)", ["states five dice and lists six"], [])
+    reports_errors(yak, "ann 5d6 (1, 6, 6, 6, 6, 6)", ["states five dice and lists six"], [])

@@ -9,7 +9,7 @@ from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import Table, TableCell, TableRow
 from odf.text import P
 
-from tests.tables.helpers import ROLLS, WHO, complains, reads, records, score
+from tests.tables.helpers import ROLLS, WHO, reads, records, reports_errors, score
 from yakcli.tables.reader import read_sheets
 
 HEADER = ["who", "Die 1", "Die 2", "Die 3", "Die 4", "Die 5"]
@@ -89,7 +89,7 @@ def test_other_cells_are_carried_as_text(yak, workbook, value, text):
 
 def test_an_error_gives_the_row_number_of_the_sheet(yak, workbook):
     rows = [[], HEADER, ["Zoë\nL", *ZOE[1:]], [], ["Cy", 1, 1.5, 2, 3, 4], BOB]
-    complains(yak, workbook(A=rows), ["line 5: '1 1.5 2 3 4' is not dice"])
+    reports_errors(yak, workbook(A=rows), ["line 5: '1 1.5 2 3 4' is not dice"])
 
 
 def test_columns_are_numbered_from_column_a(yak, workbook):
@@ -99,7 +99,7 @@ def test_columns_are_numbered_from_column_a(yak, workbook):
 
 def test_every_sheet_is_scored_by_its_own_layout(yak, workbook):
     data = workbook(May=[HEADER, ZOE], June=[["dice", "who"], [1153, "Cy"], [23456, "Bob"]])
-    complains(yak, data, ["line 2 of sheet 'June': four dice"])
+    reports_errors(yak, data, ["line 2 of sheet 'June': four dice"])
 
 
 @pytest.mark.parametrize("options", ["", "--columns dice"])
@@ -112,7 +112,7 @@ def test_a_sheet_without_rolls_is_named(yak, workbook, options):
 
 def test_sheets_of_bad_rolls_alone_are_errors(yak, workbook):
     data = workbook(A=[[1153]], B=[[11731]])
-    complains(yak, data, ["line 1 of sheet 'A': four dice", "line 1 of sheet 'B': a d6"], [])
+    reports_errors(yak, data, ["line 1 of sheet 'A': four dice", "line 1 of sheet 'B': a d6"], [])
 
 
 def test_a_hidden_sheet_is_named(yak):
