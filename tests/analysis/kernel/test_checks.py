@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from msgspec.structs import asdict
 
-from yakcli.analysis.kernel.lanes import Rows, Turns, solve_rows
-from yakcli.analysis.kernel.play import Dealer, Games, Offsets, Playbook, Policy
+from yakcli.analysis.kernel.play import Games, LookupPlayer, Offsets, Policy, TurnPlayer
 from yakcli.analysis.kernel.points import choose_moves, solve_states
+from yakcli.analysis.kernel.probability import Rows, Turns, solve_rows
 from yakcli.analysis.kernel.tables import Holds, Lists, Tables
 from yakcli.analysis.scorecard.tables import Transitions
 from yakcli.games.rules_file import load_ruleset
@@ -57,19 +57,21 @@ def states(*slots):
 
 def turn(**changed):
     arrays = {"keys": np.zeros(2, np.uint64), "states": states(1, 2), "totals": states(0, 0)}
-    games = Games(**{"own_keys": arrays["keys"], **arrays, **changed})
-    return Dealer(HOLDS).play_turn(games, None, Offsets([0] * 3, [0] * 3, 0), False)
+    games = Games(**{"bot_keys": arrays["keys"], **arrays, **changed})
+    return TurnPlayer(HOLDS).play_turn(games, None, Offsets([0] * 3, [0] * 3, 0), False)
 
 
 def card(keys=2, throws=3, holds=HOLDS):
     policy = Policy(HOLDS, None, 0, 2**20)
     policy.learn_all(states(1, 2))
     turns = [Offsets([0] * throws, [], 0)]
-    Playbook(Dealer(holds), policy).play_card(np.zeros(keys, np.uint64), 1, turns, states(0, 0))
+    LookupPlayer(TurnPlayer(holds), policy).play_card(
+        np.zeros(keys, np.uint64), 1, turns, states(0, 0)
+    )
 
 
 def rows(**changed):
-    steps = np.zeros((1, len(TABLES.step_box)), np.int32)
+    steps = np.zeros((1, len(TABLES.effect_box)), np.int32)
     turns = Turns(**{"states": states(1), "next": steps, "first": np.array([0]), **changed})
     solve_rows(TABLES, turns, Rows(states(0), states(4)), Rows(states(0), states(4)), int)
 
@@ -87,7 +89,7 @@ def rows(**changed):
         lambda: Rows(states(0), states(-1)),
         lambda: Rows(states(0), states(1, 1)),
         lambda: rows(states=states(2**13)),
-        lambda: rows(next=np.ones((1, len(TABLES.step_box)), np.int32)),
+        lambda: rows(next=np.ones((1, len(TABLES.effect_box)), np.int32)),
         lambda: rows(first=np.array([1])),
         lambda: rows(rivals=2),
         lambda: rows(stride=0),
@@ -108,5 +110,5 @@ def test_the_arguments_of_each_call(call):
 def test_a_senseless_future_still_gives_choices_within_the_lists(worth):
     choices = np.zeros((1, 756), np.uint8)
     choose_moves(HOLDS, states(2**12 - 1), np.full(2**13, worth), 1e-9, choices)
-    holds, offers = np.diff(HOLDS.in_c.arrays[0]), np.diff(TABLES.offers.starts)[252:]
+    holds, offers = np.diff(HOLDS.struct.arrays[0]), np.diff(TABLES.offers.starts)[252:]
     assert (choices[0] <= np.concatenate([holds, holds, offers])).all()

@@ -44,8 +44,8 @@ def test_the_solver_agrees_with_a_search(ruleset):
     assert solution.expected == approx(mean, abs=1e-10)
     assert solution.outcomes.scores.weights == approx(dict(spread), abs=1e-12)
     for position, (_, means) in list(seen.items())[::7]:
-        worths = [position.totals[0] + each.worth for each in evaluator.rank(position)]
-        assert worths == approx(means, abs=1e-10)
+        values = [position.totals[0] + each.worth for each in evaluator.rank(position)]
+        assert values == approx(means, abs=1e-10)
 
 
 @given(small_rulesets(most_rounds=2).filter(lambda ruleset: ruleset.rules.rounds == 2))

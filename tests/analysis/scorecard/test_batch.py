@@ -58,6 +58,6 @@ def test_so_it_does_under_made_up_rules(ruleset):
 
 
 def test_so_it_does_when_its_memory_is_full(monkeypatch):
-    monkeypatch.setattr(scorecard_simulator, "MOST_POLICY_BYTES", 756 * 8)
-    monkeypatch.setattr(play, "GAMES_A_BLOCK", 3)
+    monkeypatch.setattr(scorecard_simulator, "MAX_POLICY_BYTES", 756 * 8)
+    monkeypatch.setattr(play, "GAMES_PER_BLOCK", 3)
     assert_same_games(load_ruleset("yakzee"), 12)

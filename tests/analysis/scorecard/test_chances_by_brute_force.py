@@ -29,8 +29,8 @@ def random_game(ruleset, players, seed):
 
 
 def assert_ranks_agree(search, evaluator, every):
-    for position, worths in list(search.seen.values())[::every]:
-        own = [1 - worth for worth in worths] if position.mover else worths
+    for position, values in list(search.seen.values())[::every]:
+        own = [1 - worth for worth in values] if position.mover else values
         assert [each.worth for each in evaluator.rank(position)] == approx(own, abs=CLOSE)
 
 

@@ -12,7 +12,7 @@ from yakcli.analysis.goals import Points, Target, Win
 from yakcli.analysis.progress import NOTICE
 from yakcli.analysis.scorecard import solvers as target_solver
 from yakcli.analysis.scorecard.best_play import best_play_of
-from yakcli.analysis.scorecard.win import outlook_of
+from yakcli.analysis.scorecard.win import remaining_points_of
 from yakcli.core.errors import BadInput, MachineFault
 from yakcli.views.progress import progress_bar
 
@@ -30,11 +30,11 @@ def empty_cache_and_two_cores(tmp_path, monkeypatch):
     monkeypatch.setenv("YAK_CACHE", str(tmp_path))
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=8 * 10**9))
     best_play_of.cache_clear()
-    outlook_of.cache_clear()
+    remaining_points_of.cache_clear()
     with jobs.limited_to(2):
         yield
     best_play_of.cache_clear()
-    outlook_of.cache_clear()
+    remaining_points_of.cache_clear()
 
 
 def prepare(rules, goal, progress):
@@ -76,7 +76,7 @@ def test_short_work_has_no_notice_and_one_scale_for_all_its_rounds():
 
 
 def test_a_first_round_that_is_too_large_is_refused_before_the_last_is_solved(monkeypatch):
-    monkeypatch.setattr(target_solver, "MOST_CHANCES", 10**7)
+    monkeypatch.setattr(target_solver, "MAX_CHANCES", 10**7)
     with pytest.raises(BadInput, match="too large to solve for this target"):
         prepare(("yakzee", "rounds=20"), Target(3500), stop)
 

@@ -10,7 +10,7 @@ from yakcli.analysis.families import chance_evaluator_for, evaluator_for
 from yakcli.analysis.goals import Points, Win
 from yakcli.analysis.ranking import best_of
 from yakcli.analysis.scorecard import win
-from yakcli.analysis.scorecard.win import outlook_of
+from yakcli.analysis.scorecard.win import remaining_points_of
 from yakcli.core.family import Seat
 from yakcli.engine.game import new_game
 from yakcli.games.families import build_ruleset
@@ -65,5 +65,7 @@ def test_totals_that_are_almost_certain_to_be_equal_give_equal_chances(points, p
 
 def test_a_card_with_few_courses_has_its_exact_outlook():
     scoring = nearly_certain(1000, "A").ruleset.scoring
-    possible = {total: p for total, p in enumerate(outlook_of(scoring).of(scoring.fresh)) if p}
+    possible = {
+        total: p for total, p in enumerate(remaining_points_of(scoring).of(scoring.fresh)) if p
+    }
     assert possible == approx({33_000: 2**-12, 36_000: 1 - 2**-12})

@@ -30,15 +30,15 @@ def test_card_advice_agrees_with_a_search():
     first, evaluator, means = game.position, evaluator_for(game.ruleset, Points()), []
     for dice, card in product(THROWS, first.deck):
         position = first.after(ROLL, Chance(dice, None, True, card))
-        worths = []
+        values = []
         for move in position.legal_moves():
             fixed = [
                 s for name, s in position.throws.spans.items() if name not in rerolled_by(move)
             ]
             results = [other for other in THROWS if all(other[s] == dice[s] for s in fixed)]
-            worths.append(fmean(position.after(move, Chance(r)).totals[0] for r in results))
-        assert [each.worth for each in evaluator.rank(position)] == approx(worths)
-        means.append(0.3 * max(worths) + 0.7 * first.after(ROLL, Chance(dice)).totals[0])
+            values.append(fmean(position.after(move, Chance(r)).totals[0] for r in results))
+        assert [each.worth for each in evaluator.rank(position)] == approx(values)
+        means.append(0.3 * max(values) + 0.7 * first.after(ROLL, Chance(dice)).totals[0])
     assert coach_of(game.ruleset).solve(distribution=True, progress=silent).scores.mean == approx(
         fmean(means)
     )

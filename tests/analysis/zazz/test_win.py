@@ -48,8 +48,8 @@ def test_a_short_race_with_cards_agrees_with_a_search(finish):
     evaluator, first = chance_evaluator_for(game.ruleset, Win()), first_seat(game.position)
     assert evaluator.is_exact(game.position)
     assert evaluator.chances(game.position) == approx([first, 1 - first])
-    for position, worths in decisions[::23]:
-        own = [1 - worth for worth in worths] if position.mover else worths
+    for position, values in decisions[::23]:
+        own = [1 - worth for worth in values] if position.mover else values
         assert [each.worth for each in evaluator.rank(position)] == approx(own)
 
 

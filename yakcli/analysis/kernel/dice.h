@@ -7,12 +7,12 @@ enum { TILE = 256 };
 
 /* How a keep fills up: the remainder of the random bits by its span picks the next keep. Its
  * landings are listed twice over, for a remainder that comes out one span too large. */
-struct landing {
+struct throw_range {
     uint64_t start, span, reciprocal; /* The reciprocal is (2^64 - 1) / span. */
 };
 
-struct landings {
-    const struct landing *by_keep;
+struct throw_results {
+    const struct throw_range *by_keep;
     const uint16_t *keeps;
     int64_t width;
     const uint16_t *held; /* By outcome, a row of that width: the keep of each choice of hold. */
@@ -25,10 +25,10 @@ static inline uint64_t mix(uint64_t value) {
     return value ^ value >> 31;
 }
 
-static inline int64_t throw_from(const struct tables *t, const struct landings *l, int64_t keep,
+static inline int64_t throw_from(const struct tables *t, const struct throw_results *l, int64_t keep,
                                  uint64_t bits) {
     for (;;) { /* A multiplication gives the quotient, or one less, far sooner than a division. */
-        const struct landing *from = l->by_keep + keep;
+        const struct throw_range *from = l->by_keep + keep;
         uint64_t quotient = (uint64_t)((__uint128_t)bits * from->reciprocal >> 64);
         uint64_t rest = bits - quotient * from->span;
         keep = l->keeps[from->start + rest];

@@ -17,14 +17,14 @@ struct tables {
     const double *outcome_chances;
 
     /* The ways to end a turn. */
-    int64_t endings, draw_gate, first_throw_differs;
-    const int32_t *ending_step, *ending_gate, *ending_points, *drawn_endings;
+    int64_t endings, draw_condition, first_throw_differs;
+    const int32_t *ending_effect, *ending_condition, *ending_points, *drawn_endings;
     const int32_t *offer_starts;
     const uint16_t *offers;
 
     /* The card states, and what an ending does to them. */
-    int64_t boxes, key_boxes, need_shift, steps, gates;
-    const int32_t *step_box, *step_sets, *next_need, *step_bonus, *gate_boxes, *gate_bonus;
+    int64_t boxes, key_boxes, need_shift, effects, conditions;
+    const int32_t *effect_box, *effect_flags, *next_need, *effect_bonus, *condition_boxes, *condition_bonus;
 };
 
 /* By outcome, the keeps that may be thrown from, in the engine's order. */
@@ -60,35 +60,35 @@ static inline int64_t low_bits(int64_t value, int64_t count) {
 }
 
 /* Where a state's row of next_need and step_bonus starts. */
-static inline int64_t step_row(const struct tables *t, int64_t state) {
-    return (state >> t->need_shift << t->key_boxes | low_bits(state, t->key_boxes)) * t->steps;
+static inline int64_t effect_row(const struct tables *t, int64_t state) {
+    return (state >> t->need_shift << t->key_boxes | low_bits(state, t->key_boxes)) * t->effects;
 }
 
-static inline int64_t state_after(const struct tables *t, int64_t state, int64_t row, int64_t step) {
-    int64_t rest = low_bits(state, t->need_shift) & ~(int64_t)t->step_box[step];
-    int64_t need = t->next_need[row + step];
-    return need << t->need_shift | rest | t->step_sets[step];
+static inline int64_t state_after(const struct tables *t, int64_t state, int64_t row, int64_t effect) {
+    int64_t rest = low_bits(state, t->need_shift) & ~(int64_t)t->effect_box[effect];
+    int64_t need = t->next_need[row + effect];
+    return need << t->need_shift | rest | t->effect_flags[effect];
 }
 
 /* By gate: the boxes that it lets this state fill, and what it pays on top. */
-static inline const int32_t *gate_boxes(const struct tables *t, int64_t state) {
-    return t->gate_boxes + low_bits(state, t->boxes) * t->gates;
+static inline const int32_t *condition_boxes(const struct tables *t, int64_t state) {
+    return t->condition_boxes + low_bits(state, t->boxes) * t->conditions;
 }
 
-static inline const int32_t *gate_bonus(const struct tables *t, int64_t state) {
-    return t->gate_bonus + (state >> t->boxes) * t->gates;
+static inline const int32_t *condition_bonus(const struct tables *t, int64_t state) {
+    return t->condition_bonus + (state >> t->boxes) * t->conditions;
 }
 
-static inline int may_fill(const struct tables *t, const int32_t *boxes_by_gate, int64_t ending) {
-    return (boxes_by_gate[t->ending_gate[ending]] & t->step_box[t->ending_step[ending]]) != 0;
+static inline int may_fill(const struct tables *t, const int32_t *boxes_by_condition, int64_t ending) {
+    return (boxes_by_condition[t->ending_condition[ending]] & t->effect_box[t->ending_effect[ending]]) != 0;
 }
 
 static inline int is_legal(const struct tables *t, int64_t state, int64_t ending) {
-    return may_fill(t, gate_boxes(t, state), ending);
+    return may_fill(t, condition_boxes(t, state), ending);
 }
 
 /* The points of an ending, with every bonus. */
 static inline int32_t gain(const struct tables *t, int64_t state, int64_t ending) {
-    return t->ending_points[ending] + t->step_bonus[step_row(t, state) + t->ending_step[ending]] +
-           gate_bonus(t, state)[t->ending_gate[ending]];
+    return t->ending_points[ending] + t->effect_bonus[effect_row(t, state) + t->ending_effect[ending]] +
+           condition_bonus(t, state)[t->ending_condition[ending]];
 }

@@ -53,13 +53,13 @@ def call(name: str, *arguments: Argument) -> int:
     """Call a C function, without the GIL. Its arrays must have been checked."""
     function = getattr(_load(instruction_set()), name)
     function.restype = ctypes.c_int64
-    result: int = function(*map(_in_c, arguments))
+    result: int = function(*map(_to_ctypes, arguments))
     if result < 0:
         raise MemoryError
     return result
 
 
-def _in_c(argument: Argument) -> object:
+def _to_ctypes(argument: Argument) -> object:
     if isinstance(argument, int):
         return ctypes.c_int64(argument)
     if isinstance(argument, float):

@@ -15,16 +15,16 @@ from yakcli.analysis.kernel.tables import Bytes, Floats, Holds, Ints, Shorts, Ta
 
 Words = NDArray[np.uint64]
 
-GAMES_A_BLOCK = 2**16
-_MOST_LANDINGS = 2_000_000
-_CELLS_A_BLOCK = 2**20  # Of the table of choices.
+GAMES_PER_BLOCK = 2**16
+_MAX_THROW_RESULTS = 2_000_000
+_CHOICES_PER_BLOCK = 2**20  # Of the table of choices.
 
 
 class Games(Struct, frozen=True):
     """Each array has an entry for each game."""
 
     keys: Words  # With an offset, a key gives a random word.
-    own_keys: Words  # The same, for the choices of a random player.
+    bot_keys: Words  # The same, for the choices of a random player.
     states: Ints
     totals: Ints
 
@@ -40,11 +40,11 @@ class Offsets(Struct, frozen=True):
 class Policy:
     """A policy keeps the best moves of the states met so far, in bounded memory."""
 
-    def __init__(self, holds: Holds, future: Floats | None, tie: float, most_bytes: int) -> None:
+    def __init__(self, holds: Holds, future: Floats | None, tie: float, max_bytes: int) -> None:
         tables = holds.tables
         self.holds, self._future, self._tie = holds, future, tie
         self._cells = tables.choice_count
-        self._room = min(tables.slots, max(1, most_bytes // self._cells))
+        self._room = min(tables.slots, max(1, max_bytes // self._cells))
         # Only `_learn` writes these two, so a row that is named has been filled by the kernel.
         self._choices = np.zeros((1 + self._room, tables.choice_count), np.uint8)
         self._rows = np.zeros(tables.slots, np.int32)  # By state: its row, or 0 for none.
@@ -92,7 +92,7 @@ class Policy:
         def work(block: slice) -> None:
             choose_moves(self.holds, states[block], self._future, self._tie, free[block])
 
-        run_all(work, slices(len(states), max(8, _CELLS_A_BLOCK // self._cells)))
+        run_all(work, slices(len(states), max(8, _CHOICES_PER_BLOCK // self._cells)))
         self._rows[states] = np.arange(len(states)) + self._used + 1
         self._known += [states] * bool(len(states))
         self._used += len(states)
@@ -107,12 +107,15 @@ def _distinct(states: Ints, slots: int) -> Ints:
     return np.compress(np.diff(ordered, prepend=-1) != 0, ordered)
 
 
-class Dealer:
+class TurnPlayer:
     """A dealer plays turns under one set of tables."""
 
     def __init__(self, holds: Holds) -> None:
-        held = holds.by_choice()
-        self.holds, self.landings = holds, c_struct(*_landings(holds.tables), held.shape[1], held)
+        held = holds.keeps_by_choice()
+        self.holds, self.throw_results = (
+            holds,
+            c_struct(*_throw_results(holds.tables), held.shape[1], held),
+        )
 
     def play_turn(
         self, games: Games, policy: Policy | None, offsets: Offsets, record: bool
@@ -124,33 +127,33 @@ class Dealer:
         """
         tables, count = self.holds.tables, len(games.states)
         tables.check_states(games.states)
-        for name in ("keys", "own_keys"):
+        for name in ("keys", "bot_keys"):
             check(name, getattr(games, name), np.uint64, (count,))
         check("totals", games.totals, np.int32, (count,), is_written=True)
         by_throw = np.array([offsets.dice, offsets.choices], np.uint64)
         check("offsets", by_throw, np.uint64, (2, tables.throws))
         if policy and policy.holds is not self.holds:
             raise ValueError("the policy must be for the same holds")
-        dice = self.landings, c_struct(*by_throw, offsets.draw)
+        dice = self.throw_results, c_struct(*by_throw, offsets.draw)
         after = games.states.copy()
-        notes = np.full((count, tables.throws), -1, np.int16) if record or not policy else None
+        decisions = np.full((count, tables.throws), -1, np.int16) if record or not policy else None
 
         def work(rows: Ints | None, choices: Bytes | None, block: slice) -> None:
-            arrays = games.keys, games.own_keys, games.states, after, games.totals
+            arrays = games.keys, games.bot_keys, games.states, after, games.totals
             part = c_struct(block.stop - block.start, *(array[block] for array in arrays))
-            if notes is None:
-                call("play_quickly", tables.in_c, *dice, part, rows, choices)
+            if decisions is None:
+                call("play_by_choices", tables.struct, *dice, part, rows, choices)
             else:
-                fixed = tables.in_c, self.holds.in_c, *dice
-                call("play_and_note", *fixed, part, rows, choices, notes[block])
+                fixed = tables.struct, self.holds.struct, *dice
+                call("play_and_record", *fixed, part, rows, choices, decisions[block])
 
         for rows, choices in policy.passes(games.states) if policy else [(None, None)]:
-            run_all(partial(work, rows, choices), slices(count, GAMES_A_BLOCK))
+            run_all(partial(work, rows, choices), slices(count, GAMES_PER_BLOCK))
         games.states[:] = after
-        return notes if record else None
+        return decisions if record else None
 
 
-def _landings(tables: Tables) -> tuple[Words, Shorts]:
+def _throw_results(tables: Tables) -> tuple[Words, Shorts]:
     """Table what each keep becomes with the next few dice, which are digits of a random word.
 
     Return the first two arrays of `struct landings` in play.c.
@@ -161,7 +164,7 @@ def _landings(tables: Tables) -> tuple[Words, Shorts]:
     for keep in reversed(range(smaller)):
         later = [by_keep[each] for each in tables.larger[keep]]
         span = len(later[0])
-        if all(len(each) == span for each in later) and size + span * sides <= _MOST_LANDINGS:
+        if all(len(each) == span for each in later) and size + span * sides <= _MAX_THROW_RESULTS:
             by_keep[keep] = np.stack(later, axis=1).ravel()
         else:
             by_keep[keep] = tables.larger[keep]
@@ -174,40 +177,42 @@ def _landings(tables: Tables) -> tuple[Words, Shorts]:
 
 # A playbook writes out the best moves of a card with few states, which makes play faster still.
 
-_MOST_ROWS = 2**15  # ROW_BITS in playbook.c.
-_MOST_BYTES = 32 * 2**20  # A larger one would not stay in the processor's cache.
+_MAX_LOOKUP_ROWS = 2**15  # ROW_BITS in playbook.c.
+_MAX_LOOKUP_BYTES = 32 * 2**20  # A larger one would not stay in the processor's cache.
 
 
-def fits_a_playbook(tables: Tables, states: int) -> bool:
+def fits_lookup_tables(tables: Tables, states: int) -> bool:
     size = states * tables.outcomes * (2 * tables.throws + 2)
-    return states < _MOST_ROWS and size <= _MOST_BYTES and not tables.first_throw_differs
+    return (
+        states < _MAX_LOOKUP_ROWS and size <= _MAX_LOOKUP_BYTES and not tables.first_throw_differs
+    )
 
 
-class Playbook:
-    def __init__(self, dealer: Dealer, policy: Policy) -> None:
+class LookupPlayer:
+    def __init__(self, turn_player: TurnPlayer, policy: Policy) -> None:
         """Write out a policy that knows every state."""
-        self._dealer = dealer
+        self._turn_player = turn_player
         self._tables = tables = policy.holds.tables
         states, self._rows, choices = policy.whole()
-        if dealer.holds is not policy.holds or not fits_a_playbook(tables, len(states)):
+        if turn_player.holds is not policy.holds or not fits_lookup_tables(tables, len(states)):
             raise ValueError("the policy must be a small one, for the dealer's holds")
         rows = 1 + len(states)
-        self._in_c = c_struct(
+        self._to_ctypes = c_struct(
             rows,
             np.zeros((tables.throws - 1, rows, tables.outcomes), np.uint16),
             np.zeros((rows, tables.outcomes), np.uint32),
             np.zeros((rows, 1 + tables.boxes), np.uint32),
         )
-        written = states, self._rows, choices, self._in_c
-        call("write_playbook", tables.in_c, dealer.landings, *written)
+        written = states, self._rows, choices, self._to_ctypes
+        call("write_lookup_tables", tables.struct, turn_player.throw_results, *written)
 
     def play_card(self, keys: Words, state: int, turns: Sequence[Offsets], totals: Ints) -> None:
         """Play these turns of each game from one state, and add their points to the totals."""
         check("keys", keys, np.uint64, (len(keys),))
         check("totals", totals, np.int32, (len(keys),), is_written=True)
         rows = np.full(len(keys), self._rows[state], np.int32)
-        fixed = self._tables.in_c, self._dealer.landings, self._in_c
+        fixed = self._tables.struct, self._turn_player.throw_results, self._to_ctypes
         for turn in turns:
             offsets = np.array([*turn.dice, turn.draw], np.uint64)
             check("offsets", offsets, np.uint64, (self._tables.throws + 1,))
-            call("play_by_book", *fixed, offsets, len(keys), keys, rows, totals)
+            call("play_by_lookup", *fixed, offsets, len(keys), keys, rows, totals)

@@ -11,11 +11,11 @@ typedef uint64_t bytes __attribute__((vector_size(VECTOR_BYTES)));
 struct work {
     vector *keeps, *best, *endings, *ends, *ahead, *bonus;
     mask *boxes, *chosen;
-    uint16_t *live, *live_end; /* The endings to weigh. The others stay illegal. */
+    uint16_t *active, *active_end; /* The endings to weigh. The others stay illegal. */
 };
 
 static int allocate(const struct tables *t, struct work *w) {
-    int64_t vectors = 2 * t->keeps + t->endings + 2 * t->outcomes + t->steps + 2 * t->gates;
+    int64_t vectors = 2 * t->keeps + t->endings + 2 * t->outcomes + t->effects + 2 * t->conditions;
     vectors += t->endings / 8 + 1; /* For `live`. */
     w->best = aligned_alloc(sizeof(vector), (size_t)vectors * sizeof(vector));
     if (!w->best) return 0;
@@ -24,56 +24,56 @@ static int allocate(const struct tables *t, struct work *w) {
     w->endings = w->keeps + t->keeps;
     w->ends = w->endings + t->endings;
     w->ahead = w->ends + t->outcomes;
-    w->bonus = w->ahead + t->steps;
-    w->boxes = (mask *)(w->bonus + t->gates);
-    w->chosen = w->boxes + t->gates;
-    w->live = w->live_end = (uint16_t *)(w->chosen + t->outcomes);
-    for (int64_t ending = 0; ending < t->endings; ending++) *w->live_end++ = (uint16_t)ending;
+    w->bonus = w->ahead + t->effects;
+    w->boxes = (mask *)(w->bonus + t->conditions);
+    w->chosen = w->boxes + t->conditions;
+    w->active = w->active_end = (uint16_t *)(w->chosen + t->outcomes);
+    for (int64_t ending = 0; ending < t->endings; ending++) *w->active_end++ = (uint16_t)ending;
     return 1;
 }
 
 /* Each ending's points, bonuses and future. Lanes past the last state repeat it. */
-static void weigh_endings(const struct tables *tables, const int32_t *states, int64_t count,
+static void evaluate_endings(const struct tables *tables, const int32_t *states, int64_t count,
                           const double *future, const struct work *w) {
     const struct tables copy = *tables, *t = &copy; /* No store can change it, so none reloads it. */
     int64_t state[LANES], row[LANES], any_open = 0;
     for (int64_t lane = 0; lane < LANES; lane++) {
         any_open |= state[lane] = states[lane < count ? lane : count - 1];
-        row[lane] = step_row(t, state[lane]);
-        for (int64_t gate = 0; gate < t->gates; gate++) {
-            w->boxes[gate][lane] = gate_boxes(t, state[lane])[gate];
-            w->bonus[gate][lane] = gate_bonus(t, state[lane])[gate];
+        row[lane] = effect_row(t, state[lane]);
+        for (int64_t condition = 0; condition < t->conditions; condition++) {
+            w->boxes[condition][lane] = condition_boxes(t, state[lane])[condition];
+            w->bonus[condition][lane] = condition_bonus(t, state[lane])[condition];
         }
     }
-    for (int64_t step = 0; step < t->steps; step++) {
-        if (!(any_open & t->step_box[step])) continue; /* The gates bar it in every lane. */
-        double *ahead = (double *)(w->ahead + step);
+    for (int64_t effect = 0; effect < t->effects; effect++) {
+        if (!(any_open & t->effect_box[effect])) continue; /* The gates bar it in every lane. */
+        double *ahead = (double *)(w->ahead + effect);
         for (int64_t lane = 0; lane < LANES; lane++) {
             /* A full box reads state 0 instead, which no other thread is writing. */
-            int64_t is_open = (state[lane] & t->step_box[step]) != 0;
-            int64_t after = state_after(t, state[lane], row[lane], step) & -is_open;
-            ahead[lane] = t->step_bonus[row[lane] + step] + (future ? future[after] : 0);
+            int64_t is_open = (state[lane] & t->effect_box[effect]) != 0;
+            int64_t after = state_after(t, state[lane], row[lane], effect) & -is_open;
+            ahead[lane] = t->effect_bonus[row[lane] + effect] + (future ? future[after] : 0);
         }
     }
-    for (const uint16_t *live = w->live, *end = w->live_end; live < end; live++) {
-        int64_t ending = *live, step = t->ending_step[ending], gate = t->ending_gate[ending];
-        vector worth = w->ahead[step] + (double)t->ending_points[ending] + w->bonus[gate];
-        w->endings[ending] = choose((w->boxes[gate] & t->step_box[step]) != 0, worth, ILLEGAL);
+    for (const uint16_t *active = w->active, *end = w->active_end; active < end; active++) {
+        int64_t ending = *active, effect = t->ending_effect[ending], condition = t->ending_condition[ending];
+        vector value = w->ahead[effect] + (double)t->ending_points[ending] + w->bonus[condition];
+        w->endings[ending] = choose((w->boxes[condition] & t->effect_box[effect]) != 0, value, ILLEGAL);
     }
 }
 
 /* Find the boxes that some of these states may fill, and weigh no ending that fills another. */
 static void narrow_endings(const struct tables *t, const int32_t *states, int64_t count,
                            int32_t *boxes, struct work *w) {
-    memset(boxes, 0, (size_t)t->gates * sizeof *boxes);
-    for (int64_t at = 0; at < count; at++)
-        for (int64_t gate = 0; gate < t->gates; gate++) boxes[gate] |= gate_boxes(t, states[at])[gate];
-    w->live_end = w->live;
+    memset(boxes, 0, (size_t)t->conditions * sizeof *boxes);
+    for (int64_t index = 0; index < count; index++)
+        for (int64_t condition = 0; condition < t->conditions; condition++) boxes[condition] |= condition_boxes(t, states[index])[condition];
+    w->active_end = w->active;
     for (int64_t ending = 0; ending < t->endings; ending++) {
-        int is_live = may_fill(t, boxes, ending);
-        w->endings[ending] = is_live ? all(0) : ILLEGAL;
-        *w->live_end = (uint16_t)ending;
-        w->live_end += is_live;
+        int is_active = may_fill(t, boxes, ending);
+        w->endings[ending] = is_active ? all(0) : ILLEGAL;
+        *w->active_end = (uint16_t)ending;
+        w->active_end += is_active;
     }
 }
 
@@ -83,37 +83,37 @@ EXPORT int64_t solve_states(const struct tables *t, const int32_t *states, int64
                             double *future) {
     enum { GROUP = 256 };
     struct work w;
-    int32_t *boxes = malloc((size_t)t->gates * sizeof *boxes);
+    int32_t *boxes = malloc((size_t)t->conditions * sizeof *boxes);
     int32_t *starts = malloc((size_t)(2 * t->outcomes + 1) * sizeof *starts);
     uint16_t *offers = malloc((size_t)(t->offer_starts[2 * t->outcomes] + 1) * sizeof *offers);
-    int64_t has_room = allocate(t, &w) && boxes && starts && offers;
+    int64_t is_allocated = allocate(t, &w) && boxes && starts && offers;
     struct tables narrow = *t;
     narrow.offer_starts = starts, narrow.offers = offers;
-    for (int64_t at = 0; has_room && at < count; at += LANES) {
-        if (at % GROUP == 0) {
-            narrow_endings(t, states + at, count - at < GROUP ? count - at : GROUP, boxes, &w);
+    for (int64_t index = 0; is_allocated && index < count; index += LANES) {
+        if (index % GROUP == 0) {
+            narrow_endings(t, states + index, count - index < GROUP ? count - index : GROUP, boxes, &w);
             keep_legal_offers(t, w.endings, starts, offers);
         }
-        weigh_endings(t, states + at, count - at, future, &w);
-        vector worth = turn_worth(&narrow, w.endings, w.keeps);
-        for (int64_t lane = 0; lane < LANES && at + lane < count; lane++)
-            future[states[at + lane]] = worth[lane];
+        evaluate_endings(t, states + index, count - index, future, &w);
+        vector value = turn_value(&narrow, w.endings, w.keeps);
+        for (int64_t lane = 0; lane < LANES && index + lane < count; lane++)
+            future[states[index + lane]] = value[lane];
     }
     free(w.best), free(boxes), free(starts), free(offers);
-    return has_room ? 0 : -1;
+    return is_allocated ? 0 : -1;
 }
 
 /* Count the listed worths from the first that reaches the floor to the end; 0 if none does. */
-static inline mask count_from_first(const vector *worths, const uint16_t *list, const uint16_t *end,
+static inline mask count_from_first(const vector *values, const uint16_t *list, const uint16_t *end,
                                     vector floor) {
     vector best = ILLEGAL;
     mask count = {0};
     for (; end - list > 1; list += 2) { /* In pairs, which halves the cost of the loop itself. */
-        vector first = greater(best, worths[list[0]]);
-        best = greater(first, worths[list[1]]);
+        vector first = greater(best, values[list[0]]);
+        best = greater(first, values[list[1]]);
         count -= (first >= floor) + (best >= floor); /* True is -1. */
     }
-    return list < end ? count - (greater(best, worths[*list]) >= floor) : count;
+    return list < end ? count - (greater(best, values[*list]) >= floor) : count;
 }
 
 /* Write a row of each lane's choices. Eight outcomes' bytes are packed into a lane, to leave at once. */
@@ -122,7 +122,7 @@ static void store(const struct tables *t, const mask *chosen, uint8_t *row, int6
     if (count > LANES) count = LANES;
     for (; __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && outcome + 8 <= outcomes; outcome += 8) {
         bytes packed = {0};
-        for (int at = 0; at < 8; at++) packed |= (bytes)chosen[outcome + at] << 8 * at;
+        for (int index = 0; index < 8; index++) packed |= (bytes)chosen[outcome + index] << 8 * index;
         for (int64_t lane = 0; lane < count; lane++)
             memcpy(row + lane * stride + outcome, (uint64_t *)&packed + lane, 8);
     }
@@ -134,7 +134,7 @@ static void store(const struct tables *t, const mask *chosen, uint8_t *row, int6
 /* Write the choice of offer after a throw, and leave the worth of ending there in w->ends. */
 static void choose_offers(const struct tables *t, const struct work *w, int64_t throw, double tie,
                           uint8_t *choices, int64_t count) {
-    vector draw = draw_worth(t, w->endings);
+    vector draw = draw_value(t, w->endings);
     for (int64_t outcome = 0; outcome < t->outcomes; outcome++) {
         const int32_t *range = offer_range(t, throw, outcome);
         vector best = best_offer(t, w->endings, throw, outcome);
@@ -152,12 +152,12 @@ EXPORT int64_t choose_moves(const struct tables *t, const struct holds *h, const
     struct work w;
     if (!allocate(t, &w)) return -1;
     size_t outcome_bytes = (size_t)t->outcomes * sizeof(vector);
-    for (int64_t at = 0; at < count; at += LANES, choices += LANES * choice_count(t)) {
-        weigh_endings(t, states + at, count - at, future, &w);
-        choose_offers(t, &w, t->throws - 1, tie, choices, count - at);
+    for (int64_t index = 0; index < count; index += LANES, choices += LANES * choice_count(t)) {
+        evaluate_endings(t, states + index, count - index, future, &w);
+        choose_offers(t, &w, t->throws - 1, tie, choices, count - index);
         memcpy(w.best + first_outcome(t), w.ends, outcome_bytes);
         for (int64_t throw = t->throws - 2; throw >= 0; throw--) {
-            if (throw == 0 && t->first_throw_differs) choose_offers(t, &w, 0, tie, choices, count - at);
+            if (throw == 0 && t->first_throw_differs) choose_offers(t, &w, 0, tie, choices, count - index);
             mean_over_throws(t, w.best);
             memcpy(w.keeps, w.best, (size_t)t->keeps * sizeof(vector));
             best_keep_within(t, w.best);
@@ -169,7 +169,7 @@ EXPORT int64_t choose_moves(const struct tables *t, const struct holds *h, const
                 mask goes_on = w.ends[outcome] < floor;
                 w.chosen[outcome] = count_from_first(w.keeps, list, end, floor) & goes_on;
             }
-            store(t, w.chosen, choices + throw * t->outcomes, count - at);
+            store(t, w.chosen, choices + throw * t->outcomes, count - index);
         }
     }
     free(w.best);

@@ -13,7 +13,7 @@ def solve_states(tables: Tables, states: Ints, future: Floats) -> None:
     """
     tables.check_states(states)
     check("future", future, np.float64, (tables.slots,), is_written=True)
-    call("solve_states", tables.in_c, states, len(states), future)
+    call("solve_states", tables.struct, states, len(states), future)
 
 
 def choose_moves(
@@ -29,4 +29,13 @@ def choose_moves(
         check("future", future, np.float64, (tables.slots,))
     shape = len(states), tables.choice_count
     check("choices", choices, np.uint8, shape, is_written=True)
-    call("choose_moves", tables.in_c, holds.in_c, states, len(states), future, float(tie), choices)
+    call(
+        "choose_moves",
+        tables.struct,
+        holds.struct,
+        states,
+        len(states),
+        future,
+        float(tie),
+        choices,
+    )

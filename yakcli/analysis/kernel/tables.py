@@ -24,8 +24,8 @@ Shorts = NDArray[np.uint16]
 Bytes = NDArray[np.uint8]
 Floats = NDArray[np.float64]
 
-MOST_ENDINGS = 2**16 - 1  # One more number stands for the draw.
-_MOST_HOLDS, _MOST_OFFERS = 256, 255  # For one outcome, since a choice among them is a byte.
+MAX_ENDINGS = 2**16 - 1  # One more number stands for the draw.
+_MAX_HOLDS, _MAX_OFFERS = 256, 255  # For one outcome, since a choice among them is a byte.
 _POINTS = range(2**15)
 
 
@@ -49,8 +49,8 @@ class Tables(Struct, frozen=True, kw_only=True, dict=True, eq=False):
     larger: Shorts  # (keeps that are no outcome, sides): the keep with one more die of that face.
     outcome_chances: Floats  # (outcomes,): the chance of each when all the dice are thrown.
 
-    ending_step: Ints  # (endings,)
-    ending_gate: Ints  # (endings,)
+    ending_effect: Ints  # (endings,)
+    ending_condition: Ints  # (endings,)
     ending_points: Ints  # (endings,)
     offers: Lists  # For the first throw and then for later ones, by outcome: its endings.
     drawn_endings: Ints  # (boxes,): the draw picks evenly among those of these that are legal.
@@ -58,12 +58,14 @@ class Tables(Struct, frozen=True, kw_only=True, dict=True, eq=False):
     boxes: int
     key_boxes: int  # A step depends on a key: the need, and below it this many lowest boxes.
     need_shift: int
-    step_box: Ints  # (steps,): the bit of the box that the step fills.
-    step_sets: Ints  # (steps,): the flags that it sets.
+    effect_box: Ints  # (steps,): the bit of the box that the step fills.
+    effect_flags: Ints  # (steps,): the flags that it sets.
     next_need: Ints  # (keys, steps): the need after the step.
-    step_bonus: Ints  # (keys, steps): the points that the step pays.
-    gate_boxes: Ints  # (sets of open boxes, gates): the boxes that the gate lets an ending fill.
-    gate_bonus: Ints  # (states >> boxes, gates): the points that the gate pays.
+    effect_bonus: Ints  # (keys, steps): the points that the step pays.
+    condition_boxes: (
+        Ints  # (sets of open boxes, gates): the boxes that the gate lets an ending fill.
+    )
+    condition_bonus: Ints  # (states >> boxes, gates): the points that the gate pays.
 
     @property
     def outcomes(self) -> int:
@@ -75,7 +77,7 @@ class Tables(Struct, frozen=True, kw_only=True, dict=True, eq=False):
 
     @property
     def endings(self) -> int:
-        return len(self.ending_step)
+        return len(self.ending_effect)
 
     @cached_property
     def first_throw_differs(self) -> bool:
@@ -100,18 +102,20 @@ class Tables(Struct, frozen=True, kw_only=True, dict=True, eq=False):
         """Say by state and step if it may be legal, the next state, and the least and most gain."""
         open_, needs = states % (1 << self.boxes), states >> self.need_shift
         keys = needs << self.key_boxes | states % (1 << self.key_boxes)
-        usable = np.bitwise_or.reduce(self.gate_boxes[open_], axis=1)
-        rest = (states % (1 << self.need_shift))[:, None] & ~self.step_box | self.step_sets
-        least, most = self._step_points[:, None] + self.step_bonus[keys]
-        most += self.gate_bonus[states >> self.boxes].max(axis=1, keepdims=True)
+        usable = np.bitwise_or.reduce(self.condition_boxes[open_], axis=1)
+        rest = (states % (1 << self.need_shift))[:, None] & ~self.effect_box | self.effect_flags
+        least, most = self._effect_points[:, None] + self.effect_bonus[keys]
+        most += self.condition_bonus[states >> self.boxes].max(axis=1, keepdims=True)
         after = self.next_need[keys] << self.need_shift | rest
-        return usable[:, None] & self.step_box != 0, after, least, most
+        return usable[:, None] & self.effect_box != 0, after, least, most
 
     @cached_property
-    def _step_points(self) -> Ints:
+    def _effect_points(self) -> Ints:
         """The least and then the most points of each step's endings, in the shape (2, steps)."""
-        by_step = [self.ending_points[self.ending_step == at] for at in range(len(self.step_box))]
-        return np.array([list(map(extreme, by_step)) for extreme in (min, max)], np.int32)
+        by_effect = [
+            self.ending_points[self.ending_effect == at] for at in range(len(self.effect_box))
+        ]
+        return np.array([list(map(extreme, by_effect)) for extreme in (min, max)], np.int32)
 
     def __post_init__(self) -> None:
         _require(0 <= self.key_boxes <= self.boxes <= self.need_shift < 31, "the bits do not nest")
@@ -131,52 +135,72 @@ class Tables(Struct, frozen=True, kw_only=True, dict=True, eq=False):
 
     def _check_endings(self) -> None:
         shape, every = (self.endings,), range(self.endings)
-        check("ending_step", self.ending_step, np.int32, shape, range(len(self.step_box)))
-        check("ending_gate", self.ending_gate, np.int32, shape, range(self.gate_boxes.shape[-1]))
+        check("ending_effect", self.ending_effect, np.int32, shape, range(len(self.effect_box)))
+        check(
+            "ending_condition",
+            self.ending_condition,
+            np.int32,
+            shape,
+            range(self.condition_boxes.shape[-1]),
+        )
         check("ending_points", self.ending_points, np.int32, shape, _POINTS)
         check("drawn_endings", self.drawn_endings, np.int32, (self.boxes,), every)
-        boxes = self.step_box[self.ending_step[self.drawn_endings]]
+        boxes = self.effect_box[self.ending_effect[self.drawn_endings]]
         _require((boxes == 1 << np.arange(self.boxes)).all(), "draws must fill the boxes in order")
-        _require(len(set(self.ending_gate[self.drawn_endings])) == 1, "draws must share one gate")
-        _require(self.endings <= MOST_ENDINGS, "there are too many endings")
+        _require(
+            len(set(self.ending_condition[self.drawn_endings])) == 1, "draws must share one gate"
+        )
+        _require(self.endings <= MAX_ENDINGS, "there are too many endings")
         _require(len(self.offers.items), "some outcome must offer an ending")
-        self.offers.check("offers", 2 * self.outcomes, every, range(_MOST_OFFERS + 1))
+        self.offers.check("offers", 2 * self.outcomes, every, range(_MAX_OFFERS + 1))
 
     def _check_steps(self) -> None:
-        steps, gates, needs = (
-            len(self.step_box),
-            self.gate_boxes.shape[-1],
+        effects, conditions, needs = (
+            len(self.effect_box),
+            self.condition_boxes.shape[-1],
             self.slots >> self.need_shift,
         )
-        by_key, box_sets = (needs << self.key_boxes, steps), 1 << self.boxes
-        check("step_box", self.step_box, np.int32, (steps,), range(1, box_sets))
-        check("step_sets", self.step_sets, np.int32, (steps,), range(1 << self.need_shift))
+        by_key, box_sets = (needs << self.key_boxes, effects), 1 << self.boxes
+        check("effect_box", self.effect_box, np.int32, (effects,), range(1, box_sets))
+        check("effect_flags", self.effect_flags, np.int32, (effects,), range(1 << self.need_shift))
         check("next_need", self.next_need, np.int32, by_key, range(needs))
-        check("step_bonus", self.step_bonus, np.int32, by_key, _POINTS)
-        check("gate_boxes", self.gate_boxes, np.int32, (box_sets, gates), range(box_sets))
-        check("gate_bonus", self.gate_bonus, np.int32, (self.slots >> self.boxes, gates), _POINTS)
-        _require(not (self.step_sets % box_sets).any(), "a step must not open a box")
-        _require((np.bitwise_count(self.step_box) == 1).all(), "a step must fill one box")
+        check("effect_bonus", self.effect_bonus, np.int32, by_key, _POINTS)
+        check(
+            "condition_boxes",
+            self.condition_boxes,
+            np.int32,
+            (box_sets, conditions),
+            range(box_sets),
+        )
+        check(
+            "condition_bonus",
+            self.condition_bonus,
+            np.int32,
+            (self.slots >> self.boxes, conditions),
+            _POINTS,
+        )
+        _require(not (self.effect_flags % box_sets).any(), "a step must not open a box")
+        _require((np.bitwise_count(self.effect_box) == 1).all(), "a step must fill one box")
         is_full = ~np.arange(box_sets, dtype=np.int32)[:, None]
-        _require(not (self.gate_boxes & is_full).any(), "a gate must not offer a full box")
+        _require(not (self.condition_boxes & is_full).any(), "a gate must not offer a full box")
 
     @cached_property
-    def in_c(self) -> Structure:
+    def struct(self) -> Structure:
         """The tables as the struct of kernel.h."""
         by_larger = np.argsort(self.larger, axis=None, kind="stable")
         smaller = (by_larger // self.larger.shape[1]).astype(np.uint16)
         starts = np.searchsorted(self.larger.ravel()[by_larger], np.arange(self.keeps + 1))
-        draw_gate = int(self.ending_gate[self.drawn_endings[0]])
+        draw_condition = int(self.ending_condition[self.drawn_endings[0]])
         return c_struct(
             *(self.larger.shape[1], self.throws, self.keeps, self.outcomes),
             *(self.larger, starts.astype(np.int32), smaller, self.outcome_chances),
-            *(self.endings, draw_gate, int(self.first_throw_differs)),
-            *(self.ending_step, self.ending_gate, self.ending_points, self.drawn_endings),
+            *(self.endings, draw_condition, int(self.first_throw_differs)),
+            *(self.ending_effect, self.ending_condition, self.ending_points, self.drawn_endings),
             *(self.offers.starts, self.offers.items),
             *(self.boxes, self.key_boxes, self.need_shift),
-            *(len(self.step_box), self.gate_boxes.shape[1]),
-            *(self.step_box, self.step_sets, self.next_need, self.step_bonus),
-            *(self.gate_boxes, self.gate_bonus),
+            *(len(self.effect_box), self.condition_boxes.shape[1]),
+            *(self.effect_box, self.effect_flags, self.next_need, self.effect_bonus),
+            *(self.condition_boxes, self.condition_bonus),
         )
 
 
@@ -187,11 +211,11 @@ class Holds:
     """
 
     def __init__(self, tables: Tables, keeps: Lists) -> None:
-        keeps.check("holds", tables.outcomes, range(tables.keeps), range(1, _MOST_HOLDS + 1))
-        self.tables, self.in_c = tables, c_struct(keeps.starts, keeps.items)
+        keeps.check("holds", tables.outcomes, range(tables.keeps), range(1, _MAX_HOLDS + 1))
+        self.tables, self.struct = tables, c_struct(keeps.starts, keeps.items)
         self._keeps = keeps
 
-    def by_choice(self) -> Shorts:
+    def keeps_by_choice(self) -> Shorts:
         """Return the keep of each outcome and choice of hold. To end the turn keeps every die."""
         starts, tables = self._keeps.starts, self.tables
         places = starts[1:, None] - np.arange(1, np.diff(starts).max() + 1)

@@ -20,8 +20,8 @@
 
 /* Compilers vectorise plain loops over lanes badly, so the vectors are written out. */
 typedef REAL vector __attribute__((vector_size(VECTOR_BYTES)));
-typedef __typeof__(((vector){0} > (vector){0})[0]) whole;
-typedef whole mask __attribute__((vector_size(VECTOR_BYTES))); /* What a comparison gives. */
+typedef __typeof__(((vector){0} > (vector){0})[0]) lane_int;
+typedef lane_int mask __attribute__((vector_size(VECTOR_BYTES))); /* What a comparison gives. */
 enum { LANES = VECTOR_BYTES / sizeof(REAL) };
 
 #define ILLEGAL all(-INFINITY)
@@ -46,18 +46,18 @@ static inline vector greater(vector a, vector b) {
 }
 
 /* The best of the worths that a list names. Two running maxima hide each other's latency. */
-static inline vector best_of(const vector *worths, const uint16_t *list, const uint16_t *end) {
+static inline vector best_of(const vector *values, const uint16_t *list, const uint16_t *end) {
     vector even = ILLEGAL, odd = ILLEGAL;
     for (; end - list > 3; list += 4) {
-        even = greater(even, greater(worths[list[0]], worths[list[1]]));
-        odd = greater(odd, greater(worths[list[2]], worths[list[3]]));
+        even = greater(even, greater(values[list[0]], values[list[1]]));
+        odd = greater(odd, greater(values[list[2]], values[list[3]]));
     }
     if (end - list > 1) {
-        even = greater(even, worths[list[0]]);
-        odd = greater(odd, worths[list[1]]);
+        even = greater(even, values[list[0]]);
+        odd = greater(odd, values[list[1]]);
         list += 2;
     }
-    return greater(list < end ? greater(even, worths[*list]) : even, odd);
+    return greater(list < end ? greater(even, values[*list]) : even, odd);
 }
 
 /* The best ending that an outcome offers after a throw, or ILLEGAL. */
@@ -75,20 +75,20 @@ static inline void keep_legal_offers(const struct tables *t, const vector *endin
     for (int64_t list = 0, count = 0; list < 2 * t->outcomes; starts[++list] = (int32_t)count) {
         if (list < t->outcomes && t->throws > 1 && !t->first_throw_differs) continue; /* Unread. */
 #pragma GCC unroll 4
-        for (int64_t at = t->offer_starts[list], end = t->offer_starts[list + 1]; at < end; at++) {
-            kept[count] = offers[at];
-            count += endings[offers[at]][0] > -INFINITY;
+        for (int64_t index = t->offer_starts[list], end = t->offer_starts[list + 1]; index < end; index++) {
+            kept[count] = offers[index];
+            count += endings[offers[index]][0] > -INFINITY;
         }
     }
 }
 
 /* The worth of the draw: the mean over those of its endings that are legal. */
-static inline vector draw_worth(const struct tables *t, const vector *endings) {
+static inline vector draw_value(const struct tables *t, const vector *endings) {
     vector sum = {0}, count = {0};
     for (int64_t draw = 0; draw < t->boxes; draw++) {
-        vector worth = endings[t->drawn_endings[draw]];
-        sum += choose(worth > ILLEGAL, worth, all(0));
-        count += choose(worth > ILLEGAL, all(1), all(0));
+        vector value = endings[t->drawn_endings[draw]];
+        sum += choose(value > ILLEGAL, value, all(0));
+        count += choose(value > ILLEGAL, all(1), all(0));
     }
     return sum / greater(count, all(1));
 }
@@ -113,11 +113,11 @@ static inline void mean_over_throws(const struct tables *t, vector *keeps) {
 UNROLLED void best_over_faces(const struct tables *t, vector *keeps, int64_t sides) {
     const uint16_t *larger = t->larger, *end = larger + first_outcome(t) * sides;
     for (const vector *keep = keeps; larger < end; keep++, larger += sides) {
-        vector worth = *keep;
+        vector value = *keep;
 #pragma GCC unroll 6
         for (int64_t face = 0; face < sides; face++) {
-            vector *each = keeps + larger[face];
-            *each = greater(worth, *each);
+            vector *larger_keep = keeps + larger[face];
+            *larger_keep = greater(value, *larger_keep);
         }
     }
 }
@@ -128,8 +128,8 @@ static inline void best_keep_within(const struct tables *t, vector *keeps) {
 }
 
 /* The worth of a turn with best play, from that of each ending. `keeps` is room to work in. */
-static inline vector turn_worth(const struct tables *t, const vector *endings, vector *keeps) {
-    vector *outcomes = keeps + first_outcome(t), draw = draw_worth(t, endings), sum = {0};
+static inline vector turn_value(const struct tables *t, const vector *endings, vector *keeps) {
+    vector *outcomes = keeps + first_outcome(t), draw = draw_value(t, endings), sum = {0};
     for (int64_t outcome = 0; outcome < t->outcomes; outcome++) {
         vector best = best_offer(t, endings, t->throws - 1, outcome);
         outcomes[outcome] = choose(best > ILLEGAL, best, draw);
@@ -139,9 +139,9 @@ static inline vector turn_worth(const struct tables *t, const vector *endings, v
         best_keep_within(t, keeps);
     }
     for (int64_t outcome = 0; outcome < t->outcomes; outcome++) {
-        vector worth = outcomes[outcome];
-        if (t->first_throw_differs) worth = greater(worth, best_offer(t, endings, 0, outcome));
-        sum += worth * (REAL)t->outcome_chances[outcome];
+        vector value = outcomes[outcome];
+        if (t->first_throw_differs) value = greater(value, best_offer(t, endings, 0, outcome));
+        sum += value * (REAL)t->outcome_chances[outcome];
     }
     return sum;
 }

@@ -41,7 +41,7 @@ class BestPlay:
         points: float = unpack("d", self.table.part(8 * self.index.slot(state), 8))[0]
         return points
 
-    def worth_after(self, state: CardState, gain: int) -> float:
+    def value_after(self, state: CardState, gain: int) -> float:
         return gain + self.to_come(state)
 
 

@@ -25,7 +25,7 @@ from yakcli.analysis.cache import (
     write_table,
 )
 from yakcli.analysis.coach import DuelSolution
-from yakcli.analysis.kernel.lanes import Rows, Turns, solve_rows
+from yakcli.analysis.kernel.probability import Rows, Turns, solve_rows
 from yakcli.analysis.kernel.tables import Ints, Tables
 from yakcli.analysis.progress import Progress, WorkDone
 from yakcli.analysis.scorecard.best_play import best_play_of
@@ -53,7 +53,7 @@ class CardTree:
         self.turns = (root % (1 << tables.boxes)).bit_count()
         self.states = [np.array([root], np.int32)]
         self.next: list[Ints] = []  # Also by step: the place of the next state in its array.
-        self.least_gained, self.most_gained = [np.zeros(1, np.int32)], [np.zeros(1, np.int32)]
+        self.min_gained, self.max_gained = [np.zeros(1, np.int32)], [np.zeros(1, np.int32)]
         gains = []
         for _ in range(self.turns):
             is_legal, after, least, most = tables.follow(self.states[-1])
@@ -61,16 +61,16 @@ class CardTree:
             self.next.append((np.searchsorted(states, after) * is_legal).astype(np.int32))
             low, high = np.full(len(states), 2**30, np.int32), np.zeros(len(states), np.int32)
             places = self.next[-1][is_legal]
-            np.minimum.at(low, places, (self.least_gained[-1][:, None] + least)[is_legal])
-            np.maximum.at(high, places, (self.most_gained[-1][:, None] + most)[is_legal])
+            np.minimum.at(low, places, (self.min_gained[-1][:, None] + least)[is_legal])
+            np.maximum.at(high, places, (self.max_gained[-1][:, None] + most)[is_legal])
             self.states.append(states)
-            self.least_gained.append(low)
-            self.most_gained.append(high)
+            self.min_gained.append(low)
+            self.max_gained.append(high)
             gains.append((is_legal, most))
-        self.most_to_come = [np.zeros(len(self.states[-1]), np.int32)]
+        self.max_to_come = [np.zeros(len(self.states[-1]), np.int32)]
         for places, (is_legal, most) in zip(self.next[::-1], gains[::-1], strict=True):
-            later = (most + self.most_to_come[0][places]) * is_legal
-            self.most_to_come.insert(0, later.max(axis=1))
+            later = (most + self.max_to_come[0][places]) * is_legal
+            self.max_to_come.insert(0, later.max(axis=1))
         self._places: dict[int, dict[int, int]] = {}
 
     def place(self, depth: int, state: int) -> int | None:
@@ -92,7 +92,7 @@ class Duel:
         ]
         self.last_layer = len(self._movers)
 
-    def _seen_by(self, layer: int) -> int:
+    def _viewpoint(self, layer: int) -> int:
         return self._movers[max(0, layer - 1)]
 
     def _sides(self, layer: int, player: int) -> tuple[CardTree, int, CardTree, int]:
@@ -102,15 +102,15 @@ class Duel:
 
     def windows(self, layer: int) -> tuple[Ints, Ints]:
         """Return the lowest lead and the number of leads for each own state and rival's state."""
-        player = self._seen_by(layer)
+        player = self._viewpoint(layer)
         own, depth, rival, rival_depth = self._sides(layer, player)
         lead = -self._lead if player else self._lead
         lost_below, won_from = (
-            -own.most_to_come[depth][:, None],
-            rival.most_to_come[rival_depth] + 1,
+            -own.max_to_come[depth][:, None],
+            rival.max_to_come[rival_depth] + 1,
         )
-        low = lead + own.least_gained[depth][:, None] - rival.most_gained[rival_depth]
-        high = lead + own.most_gained[depth][:, None] - rival.least_gained[rival_depth] + 1
+        low = lead + own.min_gained[depth][:, None] - rival.max_gained[rival_depth]
+        high = lead + own.max_gained[depth][:, None] - rival.min_gained[rival_depth] + 1
         low = np.minimum(np.maximum(low, lost_below), won_from)
         high = np.maximum(np.minimum(high, won_from), low)
         return low.ravel(), (high - low).ravel()
@@ -124,7 +124,7 @@ class Duel:
         mover = self._movers[layer]
         own, depth, rival, rival_depth = self._sides(layer, mover)
         states, rivals = own.states[depth], len(rival.states[rival_depth])
-        flip, places = mover != self._seen_by(layer), np.arange(len(states))
+        flip, places = mover != self._viewpoint(layer), np.arange(len(states))
         first, stride = (places, len(states)) if flip else (places * rivals, 1)
         turns = Turns(states, own.next[depth], first, rivals, stride, flip)
         solve_rows(self._tables, turns, after, rows, advance)
@@ -142,13 +142,13 @@ class Duel:
         if at is None or rival_at is None:
             return None
         gained = lead - (-self._lead if mover else self._lead)
-        least = tree.least_gained[depth][at] - rivals.most_gained[rival_depth][rival_at]
-        most = tree.most_gained[depth][at] - rivals.least_gained[rival_depth][rival_at]
+        least = tree.min_gained[depth][at] - rivals.max_gained[rival_depth][rival_at]
+        most = tree.max_gained[depth][at] - rivals.min_gained[rival_depth][rival_at]
         return layer if least <= gained <= most else None
 
     def row_of(self, layer: int, own: int, rival: int) -> int:
         """Return the row of the player who has just moved, to a state that can follow."""
-        tree, depth, rivals, rival_depth = self._sides(layer, self._seen_by(layer))
+        tree, depth, rivals, rival_depth = self._sides(layer, self._viewpoint(layer))
         at, rival_at = tree.place(depth, own), rivals.place(rival_depth, rival)
         assert at is not None and rival_at is not None
         return at * len(rivals.states[rival_depth]) + rival_at
@@ -179,28 +179,28 @@ class SolvedDuel:
 # the rest
 # is solved again when a game gets there.
 
-MOST_CARD_STATES = 20_000
-MOST_STATES = 2 * 10**10
-MOST_KEPT_BYTES = 10**9
-SHORT_CARD = 4 * 10**7  # A duel of so few states is solved unasked.
-_WORK_A_SECOND = 6e9  # States x keeps x throws on one core, with AVX-512.
+MAX_CARD_STATES = 20_000
+MAX_STATES = 2 * 10**10
+MAX_KEPT_BYTES = 10**9
+SMALL_DUEL_STATES = 4 * 10**7  # A duel of so few states is solved unasked.
+_WORK_PER_SECOND = 6e9  # States x keeps x throws on one core, with AVX-512.
 
 
 class WholeDuel:
     def __init__(self, scoring: Scoring) -> None:
         require_solvable(scoring)
         self._best_play, self._name = best_play_of(scoring), scoring.rules.name
-        self._subject = self._best_play.index.subject, MOST_KEPT_BYTES
+        self._subject = self._best_play.index.subject, MAX_KEPT_BYTES
         self._table = CachedTable("duel", self._subject, self._name, self._build)
-        self._is_asked_for = False
+        self._is_requested = False
         self._layout = lru_cache(maxsize=None)(self._new_layout)
 
     @cached_property
     def duel(self) -> Duel:
         transitions = self._best_play.transitions
-        if transitions.state_count > MOST_CARD_STATES:
+        if transitions.state_count > MAX_CARD_STATES:
             raise self._too_large(
-                f"{transitions.state_count:,} states of each card", MOST_CARD_STATES
+                f"{transitions.state_count:,} states of each card", MAX_CARD_STATES
             )
         fresh = self._best_play.index.slot(self._best_play.scoring.fresh)
         return Duel(transitions.tables, (fresh, fresh), 0, 0.5)
@@ -217,8 +217,8 @@ class WholeDuel:
         """The number of states in each layer."""
         layers = range(self.duel.last_layer + 1)
         sizes = [int(self.duel.windows(layer)[1].sum()) for layer in layers]
-        if sum(sizes) > MOST_STATES:
-            raise self._too_large(f"{sum(sizes):,} states", MOST_STATES)
+        if sum(sizes) > MAX_STATES:
+            raise self._too_large(f"{sum(sizes):,} states", MAX_STATES)
         return sizes
 
     @cached_property
@@ -227,7 +227,7 @@ class WholeDuel:
         starts = [0]
         for layer in range(self.duel.last_layer + 1):
             end = starts[-1] + int(self.duel.windows(layer)[1].sum())
-            if 4 * end > MOST_KEPT_BYTES:
+            if 4 * end > MAX_KEPT_BYTES:
                 break
             starts.append(end)
         return starts
@@ -240,9 +240,9 @@ class WholeDuel:
         self._table.prepare(progress)
 
     def solve(self, announce: Callable[[str], None], progress: Progress) -> DuelSolution:
-        if not self._table.is_stored() and sum(self._sizes) > SHORT_CARD:
+        if not self._table.is_stored() and sum(self._sizes) > SMALL_DUEL_STATES:
             announce(self._costs())
-        self._is_asked_for = True
+        self._is_requested = True
         self._table.prepare(progress)
         return DuelSolution(self._read(0), sum(self._sizes))
 
@@ -253,7 +253,7 @@ class WholeDuel:
         memory, kept = two_layers + 6 * 10**8, 4 * self._kept_starts[-1]
         disk = max(two_layers, 2 * kept)
         work = sum(self._sizes) * tables.keeps * tables.throws
-        minutes = max(1, round(work / _WORK_A_SECOND / jobs.count() / 60))
+        minutes = max(1, round(work / _WORK_PER_SECOND / jobs.count() / 60))
         costs = (
             f"the duel of {self._name} has {sum(self._sizes):.3g} states. It takes about {minutes} "
             f"min, {memory / 1e9:.1f} GB of memory and {disk / 1e9:.1f} GB of disk, of which "
@@ -272,7 +272,7 @@ class WholeDuel:
         return f"{costs}. If it is stopped, the same command goes on from its last finished layer"
 
     def _build(self, progress: Progress) -> memoryview:
-        if not self._is_asked_for and sum(self._sizes) > SHORT_CARD:
+        if not self._is_requested and sum(self._sizes) > SMALL_DUEL_STATES:
             raise BadInput(
                 f"perfect play needs the table of the whole duel of {self._name}",
                 "Build it once, with the same rules: "

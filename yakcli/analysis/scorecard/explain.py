@@ -7,7 +7,7 @@ from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import best_of, ranked
 from yakcli.analysis.scorecard.best_play import best_play_of
 from yakcli.analysis.scorecard.size import require_solvable_turn
-from yakcli.analysis.scorecard.turn import TurnValues, lattice_of
+from yakcli.analysis.scorecard.turn import TurnValues, keep_graph
 from yakcli.core.moves import NO_CHANCE, Move, Roll
 from yakcli.core.text import joined, listed, whole_percent
 from yakcli.games.scorecard.position import Score, ScorecardPosition
@@ -20,7 +20,7 @@ from yakcli.games.scorecard.scoring import Offer
 def odds(ruleset: ScorecardRuleset, position: ScorecardPosition, progress: Progress) -> TrickOdds:
     scoring, rolls = position.scoring, position.rolls()
     require_solvable_turn(scoring)
-    chase = Chase(position)
+    trick_chances = TrickChances(position)
     achieved = {score.trick: score for score in position.scores() if score.points}
     chances = []
     for trick in scoring.crossable(position.card.state.open):
@@ -30,32 +30,32 @@ def odds(ruleset: ScorecardRuleset, position: ScorecardPosition, progress: Progr
         elif not rolls:
             chances.append(TrickChance(name, 0.0, None))
         else:
-            best = best_of(ranked(rolls, list(chase.chances(name).values())))
+            best = best_of(ranked(rolls, list(trick_chances.chances(name).values())))
             chances.append(TrickChance(name, best.worth, best.move.text))
     return TrickOdds(chances)
 
 
-class Chase:
+class TrickChances:
     """What the throws left in a position can achieve, if all are spent on one trick."""
 
     def __init__(self, position: ScorecardPosition) -> None:
         self._position, scoring = position, position.scoring
-        self._lattice = lattice_of(scoring.rules.dice, scoring.rules.sides)
+        self._graph = keep_graph(scoring.rules.dice, scoring.rules.sides)
         self._points = {
             dice: dict(scoring.options(dice, position.card.state.open, False))
-            for dice in self._lattice.outcomes
+            for dice in self._graph.outcomes
         }
 
     def chances(self, trick: str, above: int = 0) -> dict[Roll, float]:
         """Return, for each legal roll, the chance of more than `above` points in a trick."""
         position, index = self._position, self._position.scoring.index[trick]
         hits = [float(points.get(index, 0) > above) for points in self._points.values()]
-        by_keep = self._lattice.keep_values(hits, position.rolls_left)[-1]
-        return {roll: by_keep[self._lattice.index[roll.hold or ()]] for roll in position.rolls()}
+        by_keep = self._graph.keep_values(hits, position.rolls_left)[-1]
+        return {roll: by_keep[self._graph.index[roll.hold or ()]] for roll in position.rolls()}
 
     def safe_tricks(self, roll: Roll) -> list[str]:
         """List the open tricks that score after a roll, however the thrown dice fall."""
-        outcomes = self._lattice.thrown_from({roll.hold or (): 1.0})
+        outcomes = self._graph.thrown_from({roll.hold or (): 1.0})
         return [
             name
             for index, name in enumerate(self._position.scoring.names)
@@ -65,8 +65,8 @@ class Chase:
 
 # The reason for a move: what a hold keeps safe and aims at, or what a box costs later.
 
-_MOST_AIMS = 3
-_WORTH_NAMING = 0.05
+_MAX_AIMS = 3
+_MIN_CHANCE_TO_MENTION = 0.05
 
 
 def explain(position: ScorecardPosition, move: Move, turn: TurnValues) -> str:
@@ -76,13 +76,13 @@ def explain(position: ScorecardPosition, move: Move, turn: TurnValues) -> str:
     if not isinstance(move, Score):
         hope = ", and throwing again is worth no more" if position.rolls_left else ""
         return f"These dice achieve no open trick{hope}."
-    words = f"{'Scoring' if move.points else 'Crossing'} {move.trick} {_trade(position, move)}"
+    words = f"{'Scoring' if move.points else 'Crossing'} {move.trick} {_describe_gain_and_cost(position, move)}"
     others = [score for score in position.scores() if score != move]
     if not others:
         return f"{words}."
     ranking = ranked(others, [turn.of_move(position, score) for score in others])
     other = others[[each.loss for each in ranking].index(0)]
-    return f"{words}; the next best box, {other.trick}, {_trade(position, other)}."
+    return f"{words}; the next best box, {other.trick}, {_describe_gain_and_cost(position, other)}."
 
 
 def aims(position: ScorecardPosition, endings: dict[Offer, float]) -> list[Score]:
@@ -101,9 +101,9 @@ def aims(position: ScorecardPosition, endings: dict[Offer, float]) -> list[Score
     main = [
         aim
         for aim in likeliest
-        if gains[aim] >= _WORTH_NAMING and not _only_adds_pips(position, aim)
+        if gains[aim] >= _MIN_CHANCE_TO_MENTION and not _only_adds_pips(position, aim)
     ]
-    return main[:_MOST_AIMS] or likeliest[:1]
+    return main[:_MAX_AIMS] or likeliest[:1]
 
 
 def _only_adds_pips(position: ScorecardPosition, aim: Score) -> bool:
@@ -115,30 +115,36 @@ def _explain_roll(position: ScorecardPosition, roll: Roll, endings: dict[Offer, 
     doing = f"Holding {joined(roll.hold)}" if roll.hold else "Throwing all the dice"
     if not any(points for _, points in endings):
         return f"{doing} ends in a cross, whatever falls."
-    chase = Chase(position)
-    safe = chase.safe_tricks(roll)
-    words = f"{doing} keeps {listed(_notable(position, roll, safe))} safe, and" if safe else doing
+    trick_chances = TrickChances(position)
+    safe = trick_chances.safe_tricks(roll)
+    words = (
+        f"{doing} keeps {listed(_notable_tricks(position, roll, safe))} safe, and"
+        if safe
+        else doing
+    )
     # Before the first throw nothing is scored yet, so even a safe trick counts as a gain.
     wanted = [aim for aim in aims(position, endings) if aim.points or aim.trick not in safe]
     if wanted:
-        goals = [_aim_words(aim, roll, chase, is_first=aim == wanted[0]) for aim in wanted]
+        goals = [
+            _describe_aim(aim, roll, trick_chances, is_first=aim == wanted[0]) for aim in wanted
+        ]
         words += f" goes for {listed(goals, 'or')}."
     else:
         words += " has no other aim."
     crossed = sum(chance for (_, points), chance in endings.items() if not points)
-    if crossed >= _WORTH_NAMING:
+    if crossed >= _MIN_CHANCE_TO_MENTION:
         words += f" The turn ends in a cross {whole_percent(crossed)} of the time."
     return words
 
 
-def _notable(position: ScorecardPosition, roll: Roll, safe: list[str]) -> list[str]:
+def _notable_tricks(position: ScorecardPosition, roll: Roll, safe: list[str]) -> list[str]:
     """Leave out the boxes that a single held die makes safe, unless there are no others."""
     tricks, held = position.scoring.rules.tricks, roll.hold or ()
     return [name for name in safe if held.count(tricks[name].face) != 1] or safe
 
 
-def _aim_words(aim: Score, roll: Roll, chase: Chase, is_first: bool) -> str:
-    chances = chase.chances(aim.trick, above=aim.points)
+def _describe_aim(aim: Score, roll: Roll, trick_chances: TrickChances, is_first: bool) -> str:
+    chances = trick_chances.chances(aim.trick, above=aim.points)
     chance, best = whole_percent(chances[roll]), whole_percent(max(chances.values()))
     figure = f"{chance} if chased" if is_first else chance
     if aim.points:
@@ -149,7 +155,7 @@ def _aim_words(aim: Score, roll: Roll, chase: Chase, is_first: bool) -> str:
     return f"{aim.trick} ({figure})"
 
 
-def _trade(position: ScorecardPosition, score: Score) -> str:
+def _describe_gain_and_cost(position: ScorecardPosition, score: Score) -> str:
     """The cost is what the box and its turn would still have brought, with any bonus."""
     before, after = position.card, position.card_after(score, NO_CHANCE)
     to_come, gain = best_play_of(position.scoring).to_come, after.total - before.total

@@ -41,7 +41,7 @@ class PointsEvaluator:
         _prepare_tables(self._ruleset, progress)
 
     def _solve_turn(self, scoring: Scoring, state: CardState) -> TurnValues:
-        return TurnValues(scoring, state, best_play_of(scoring).worth_after)
+        return TurnValues(scoring, state, best_play_of(scoring).value_after)
 
     def turn(self, position: ScorecardPosition) -> TurnValues:
         return self._turn(position.scoring, position.card.state)
@@ -85,15 +85,15 @@ class ThisTurnEvaluator:
         """One turn needs no table."""
 
     def rank(self, position: ScorecardPosition) -> list[RankedMove]:
-        return self._turn(position.scoring, position.card.state, _gain_alone).rank(position)
+        return self._turn(position.scoring, position.card.state, _value_of_gain).rank(position)
 
     def explain(self, position: ScorecardPosition, move: Move) -> str:
         return explain(
-            position, move, self._turn(position.scoring, position.card.state, _gain_alone)
+            position, move, self._turn(position.scoring, position.card.state, _value_of_gain)
         )
 
 
-def _gain_alone(state: CardState, gain: int) -> float:
+def _value_of_gain(state: CardState, gain: int) -> float:
     return float(gain)
 
 
@@ -115,7 +115,7 @@ def luck(ruleset: ScorecardRuleset, game: Game[ScorecardPosition]) -> list[LuckB
                 card.total - position.card.total,
                 grade_move(evaluator, position, step.move),
             )
-            given = best_play_of(position.scoring).worth_after(card.state, gain)
+            given = best_play_of(position.scoring).value_after(card.state, gain)
             given += graded.loss if graded else 0.0
             breakdowns[seat].unexplained += given - turn.of_position(position)
             continue
@@ -166,10 +166,10 @@ def total_chances(
     """Return the mean final total of play for points and, unless too large, each total's chance."""
     import numpy as np
 
-    from yakcli.analysis.scorecard.solvers import MOST_SLOTS
+    from yakcli.analysis.scorecard.solvers import MAX_SLOTS
 
     expected = sum(solve(ruleset, False, progress).by_round)
-    if best_play_of(ruleset.scoring).index.slots > MOST_SLOTS:
+    if best_play_of(ruleset.scoring).index.slots > MAX_SLOTS:
         return expected, None
     chances = np.ones(1)
     for scoring in ruleset.scorings:

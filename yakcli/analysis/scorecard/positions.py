@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from yakcli.analysis.coach import PositionSpec, require_within, seat_named
 from yakcli.analysis.scorecard.size import require_solvable_turn
-from yakcli.analysis.scorecard.turn import lattice_of
+from yakcli.analysis.scorecard.turn import keep_graph
 from yakcli.core import limits
 from yakcli.core.errors import BadInput
 from yakcli.core.family import is_in_step, next_seat
@@ -85,7 +85,7 @@ def _typed_card(scoring: Scoring, text: str) -> dict[str, int]:
 def _check_reachable(
     scoring: Scoring, filled: dict[str, int], open_: int, warn: Callable[[str], None]
 ) -> None:
-    rolls = lattice_of(scoring.rules.dice, scoring.rules.sides).outcomes
+    rolls = keep_graph(scoring.rules.dice, scoring.rules.sides).outcomes
     open_tricks = trick_sets.members(open_)
     if scoring.is_in_order and open_tricks != tuple(range(open_tricks[0], len(scoring.names))):
         first = scoring.names[open_tricks[0]]
@@ -137,7 +137,7 @@ def require_possible(scoring: Scoring, trick: str, points: int) -> None:
 
 @lru_cache(maxsize=8)
 def _possible_points(scoring: Scoring) -> list[list[int]]:
-    return scoring.possible_points(lattice_of(scoring.rules.dice, scoring.rules.sides).outcomes)
+    return scoring.possible_points(keep_graph(scoring.rules.dice, scoring.rules.sides).outcomes)
 
 
 # A scorecard position is built here from what a bot was sent.

@@ -14,13 +14,13 @@ from yakcli.analysis.coach import AtRandom, Batch, BatchSeat, SeatResults, SoloP
 from yakcli.analysis.goals import Points, PointsThisTurn
 from yakcli.analysis.kernel.library import in_threads, slices
 from yakcli.analysis.kernel.play import (
-    GAMES_A_BLOCK,
-    Dealer,
+    GAMES_PER_BLOCK,
     Games,
+    LookupPlayer,
     Offsets,
-    Playbook,
     Policy,
-    fits_a_playbook,
+    TurnPlayer,
+    fits_lookup_tables,
 )
 from yakcli.analysis.kernel.tables import Floats
 from yakcli.analysis.progress import Progress, silent
@@ -31,23 +31,23 @@ from yakcli.core import rng
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
 from yakcli.games.scorecard.scoring import Scoring
 
-MOST_POLICY_BYTES = 192 * 2**20
+MAX_POLICY_BYTES = 192 * 2**20
 _FEW_STATES = 2**14  # With this few, learning all of them beats looking for new ones each turn.
 
 
 class _CardPlay(Struct, dict=True):
     """This is all that it takes to play one round's card in one way."""
 
-    dealer: Dealer
+    turn_player: TurnPlayer
     policy: Policy | None  # None plays at random.
     fresh_state: int
     states: int
 
     @cached_property
-    def playbook(self) -> Playbook | None:
+    def lookup_player(self) -> LookupPlayer | None:
         policy = self.policy
-        if policy and policy.knows_all and fits_a_playbook(policy.holds.tables, self.states):
-            return Playbook(self.dealer, policy)
+        if policy and policy.knows_all and fits_lookup_tables(policy.holds.tables, self.states):
+            return LookupPlayer(self.turn_player, policy)
         return None
 
 
@@ -74,34 +74,38 @@ class ScorecardSimulator:
         rules = self._rules
         cards = [self._card_play(scoring, player.play) for scoring in self._ruleset.scorings]
         # A playbook keeps no notes. To bound memory, only the card of the last rounds has one.
-        books = [card.playbook if card is cards[-1] and not record else None for card in cards]
+        lookups = [
+            card.lookup_player if card is cards[-1] and not record else None for card in cards
+        ]
 
-        own_keys = keys_of(seeds, player.entrant) if player.play == AtRandom() else seeds
+        bot_keys = keys_of(seeds, player.entrant) if player.play == AtRandom() else seeds
 
         def play_games(block: slice, progress: Progress) -> SeatResults:
-            keys, notes = keys_of(seeds[block]), []
-            games = Games(keys, own_keys[block], *np.zeros((2, len(keys)), np.int32))
-            for round_, (card, book) in enumerate(zip(cards, books, strict=True), 1):
+            keys, decisions = keys_of(seeds[block]), []
+            games = Games(keys, bot_keys[block], *np.zeros((2, len(keys)), np.int32))
+            for round_, (card, lookup) in enumerate(zip(cards, lookups, strict=True), 1):
                 turns = [
                     _offsets(rng.counter(round_, seat, turn, 0), rules.throws)
                     for turn in range(1, len(rules.order) + 1)
                 ]
-                if book:
-                    book.play_card(keys, card.fresh_state, turns, games.totals)
+                if lookup:
+                    lookup.play_card(keys, card.fresh_state, turns, games.totals)
                     continue
                 games.states[:] = card.fresh_state
                 for offsets in turns:
-                    notes.append(card.dealer.play_turn(games, card.policy, offsets, record))
-                    progress("Playing", len(notes), rules.rounds * len(rules.order))
-            noted = [each for each in notes if each is not None]
-            return SeatResults(games.totals, _choices(np.hstack(noted)) if record else [])
+                    decisions.append(
+                        card.turn_player.play_turn(games, card.policy, offsets, record)
+                    )
+                    progress("Playing", len(decisions), rules.rounds * len(rules.order))
+            recorded = [each for each in decisions if each is not None]
+            return SeatResults(games.totals, _choices(np.hstack(recorded)) if record else [])
 
         if any(card.policy and not card.policy.knows_all for card in cards):
             results = play_games(slice(None), progress)  # A state is solved once for all its games.
             for policy in filter(None, (card.policy for card in cards)):
                 policy.remembers = True
             return results
-        blocks, parts = slices(len(seeds), GAMES_A_BLOCK), []
+        blocks, parts = slices(len(seeds), GAMES_PER_BLOCK), []
         for part in in_threads(lambda block: play_games(block, silent), blocks):
             parts.append(part)
             progress("Playing", len(parts), len(blocks))
@@ -110,15 +114,15 @@ class ScorecardSimulator:
 
     def _new_card_play(self, scoring: Scoring, play: SoloPlay) -> _CardPlay:
         best_play, cards = best_play_of(scoring), len(set(self._ruleset.scorings))
-        dealer = Dealer(best_play.transitions.holds)
+        turn_player = TurnPlayer(best_play.transitions.holds)
         fresh, states = best_play.index.slot(scoring.fresh), best_play.transitions.state_count
-        return _CardPlay(dealer, _policy(best_play, play, cards), fresh, states)
+        return _CardPlay(turn_player, _policy(best_play, play, cards), fresh, states)
 
 
-def _choices(notes: NDArray[np.int16]) -> list[list[int]]:
+def _choices(decisions: NDArray[np.int16]) -> list[list[int]]:
     """Take notes by game and throw, and return each game's without the gaps."""
-    is_choice = notes >= 0
-    choices, ends = notes[is_choice].tolist(), is_choice.sum(axis=1).cumsum().tolist()
+    is_choice = decisions >= 0
+    choices, ends = decisions[is_choice].tolist(), is_choice.sum(axis=1).cumsum().tolist()
     return [choices[start:end] for start, end in pairwise([0, *ends])]
 
 
@@ -135,7 +139,7 @@ def _policy(best_play: BestPlay, play: SoloPlay, cards: int) -> Policy | None:
         case _:
             assert_never(play)
     transitions = best_play.transitions
-    policy = Policy(transitions.holds, future, TIE, MOST_POLICY_BYTES // cards)
+    policy = Policy(transitions.holds, future, TIE, MAX_POLICY_BYTES // cards)
     if transitions.state_count <= _FEW_STATES:
         layers = map(transitions.states_with, range(1, best_play.index.tricks + 1))
         policy.learn_all(np.concatenate(list(layers)))

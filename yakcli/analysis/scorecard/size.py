@@ -39,19 +39,19 @@ class StateIndex:
 
 # The size of a card's tables: which are quick, which state their cost, and which are refused.
 
-MOST_KEEPS = 60_000
-MOST_SLOTS = 2**27  # At 8 bytes each.
-MOST_LEFT_SLOTS = 2**17
-MOST_TRICKS = 24  # The engine is asked about each set of open tricks,
-MOST_TRICKS_WITH_JOKER = 20  # and with a joker, for each face too.
-MOST_WORK = 10**12  # Slots x keeps x throws.
+MAX_KEEPS = 60_000
+MAX_SLOTS = 2**27  # At 8 bytes each.
+MAX_LEFT_SLOTS = 2**17
+MAX_TRICKS = 24  # The engine is asked about each set of open tricks,
+MAX_TRICKS_WITH_JOKER = 20  # and with a joker, for each face too.
+MAX_WORK = 10**12  # Slots x keeps x throws.
 _QUICK_TABLES = 10**9  # Slots x keeps.
 _SMALL_DUEL = 1024  # Pairs of states, as after five open tricks each in Yakzee.
 _SMALL_DUEL_WORK = 3 * 10**6  # Those pairs x keeps.
 _QUICK_DISTRIBUTION = 10**8
 # Rough speeds of one core, in keeps x throws a second: for each slot, and for each target's chance.
 _POINTS_SPEED = 2e9
-_OUTLOOKS_SPEED = 4e8
+_DISTRIBUTIONS_SPEED = 4e8
 _TARGETS_SPEED = 2.5e9
 
 
@@ -62,22 +62,22 @@ def _keeps(scoring: Scoring) -> int:
 def is_solvable(scoring: Scoring) -> bool:
     index = StateIndex(scoring)
     return (
-        _keeps(scoring) <= MOST_KEEPS
-        and index.tricks <= (MOST_TRICKS_WITH_JOKER if scoring.joker.is_in_play else MOST_TRICKS)
-        and index.slots <= MOST_SLOTS
-        and index.needs << scoring.bonus.trick_count <= MOST_LEFT_SLOTS
-        and index.slots * _keeps(scoring) * scoring.rules.throws <= MOST_WORK
+        _keeps(scoring) <= MAX_KEEPS
+        and index.tricks <= (MAX_TRICKS_WITH_JOKER if scoring.joker.is_in_play else MAX_TRICKS)
+        and index.slots <= MAX_SLOTS
+        and index.needs << scoring.bonus.trick_count <= MAX_LEFT_SLOTS
+        and index.slots * _keeps(scoring) * scoring.rules.throws <= MAX_WORK
     )
 
 
 def announce_tables(
     progress: Progress,
     for_points: Mapping[Scoring, CachedTable],
-    outlooks: Mapping[Scoring, CachedTable] | None = None,
+    distributions: Mapping[Scoring, CachedTable] | None = None,
 ) -> None:
     """State what the missing ones among these tables will cost, if that is long."""
     seconds, memory = 0.0, 0
-    kinds = (for_points, _POINTS_SPEED, 12), (outlooks or {}, _OUTLOOKS_SPEED, 24)
+    kinds = (for_points, _POINTS_SPEED, 12), (distributions or {}, _DISTRIBUTIONS_SPEED, 24)
     for tables, speed, slot_bytes in kinds:
         # Rounds that score alike share a table.
         missing = {table.key: scoring for scoring, table in tables.items() if not table.is_stored()}
@@ -93,7 +93,7 @@ def seconds_for_targets(scoring: Scoring, chances: int) -> float:
     return chances * _keeps(scoring) * scoring.rules.throws / _TARGETS_SPEED / jobs.count()
 
 
-def most_on_card(scoring: Scoring) -> int:
+def max_card_total(scoring: Scoring) -> int:
     """Return a total that no card passes."""
     rules = scoring.rules
     tricks = sum(most_points(rules, trick) + rules.extra_bonus for trick in scoring.tricks)
@@ -136,7 +136,7 @@ def require_solvable(scoring: Scoring) -> None:
 
 
 def require_solvable_turn(scoring: Scoring) -> None:
-    if _keeps(scoring) > MOST_KEEPS:
+    if _keeps(scoring) > MAX_KEEPS:
         raise too_large(scoring)
 
 

@@ -5,9 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from yakcli.analysis.kernel.lanes import Rows, Turns, solve_rows
+from yakcli.analysis.kernel.distribution import (
+    BackwardDistributions,
+    ForwardDistribution,
+    TooManyTotals,
+)
 from yakcli.analysis.kernel.library import slices
-from yakcli.analysis.kernel.spread import Outlooks, Spread, TooWide
+from yakcli.analysis.kernel.probability import Rows, Turns, solve_rows
 from yakcli.analysis.kernel.tables import Ints
 from yakcli.analysis.progress import Progress, WorkDone
 from yakcli.analysis.ranking import TIE
@@ -18,8 +22,8 @@ from yakcli.games.scorecard.scoring import CardState
 
 # The exact distribution of a card's total comes from following best play from a fresh card.
 
-MOST_SLOTS = 2**24
-MOST_TOTALS = 400_000_000  # Over one turn's states, at 8 bytes each.
+MAX_SLOTS = 2**24
+MAX_TOTALS = 400_000_000  # Over one turn's states, at 8 bytes each.
 
 
 def follow_best_play(
@@ -27,24 +31,26 @@ def follow_best_play(
 ) -> tuple[list[float], float, list[float]]:
     """Return the chance of each total from 0 up, of the bonus, and of scoring in each trick."""
     index = best_play.index
-    if index.slots > MOST_SLOTS:
+    if index.slots > MAX_SLOTS:
         raise _too_large(f"{index.slots:,} card states")
     future, transitions = np.frombuffer(best_play.table.whole(progress)), best_play.transitions
-    spread = Spread(transitions.holds, future, TIE, index.slot(best_play.scoring.fresh))
+    distribution = ForwardDistribution(
+        transitions.holds, future, TIE, index.slot(best_play.scoring.fresh)
+    )
 
     def report(share: float) -> None:
         progress("Following best play", round(100 * (turn + share)), 100 * index.tricks)
 
     for turn in range(index.tricks):  # noqa: B007
         try:
-            spread.advance(MOST_TOTALS, report)
-        except TooWide as size:
+            distribution.advance(MAX_TOTALS, report)
+        except TooManyTotals as size:
             raise _too_large(str(size)) from None
-    *by_ending, bonus_chance = spread.by_ending.tolist()
+    *by_ending, bonus_chance = distribution.by_ending.tolist()
     tricks = [0.0] * index.tricks
     for ending, chance in zip(transitions.endings, by_ending, strict=True):
         tricks[ending.trick] += chance if ending.points else 0
-    return spread.totals().tolist(), bonus_chance, tricks
+    return distribution.totals().tolist(), bonus_chance, tricks
 
 
 def _too_large(size: str) -> BadInput:
@@ -53,26 +59,26 @@ def _too_large(size: str) -> BadInput:
 
 # The table of outlooks is worked out here, back from the full card.
 
-_MOST_FOLLOWED_SLOTS = 2**21  # Each turn that is followed scans all the slots.
+_MAX_FOLLOWED_SLOTS = 2**21  # Each turn that is followed scans all the slots.
 
 
-def follow_to_end(best_play: BestPlay, state: CardState, most_totals: int) -> list[float] | None:
+def follow_to_end(best_play: BestPlay, state: CardState, max_totals: int) -> list[float] | None:
     """Return the chance of each number of points to come, or None if a turn has too many totals."""
-    if best_play.index.slots > _MOST_FOLLOWED_SLOTS:
+    if best_play.index.slots > _MAX_FOLLOWED_SLOTS:
         return None
     future, slot = np.frombuffer(best_play.table.whole()), best_play.index.slot(state)
-    spread = Spread(best_play.transitions.holds, future, TIE, slot)
+    distribution = ForwardDistribution(best_play.transitions.holds, future, TIE, slot)
     try:
         for _ in range(state.open.bit_count()):
-            spread.advance(most_totals, lambda _: None)
-    except TooWide:
+            distribution.advance(max_totals, lambda _: None)
+    except TooManyTotals:
         return None
-    chances: list[float] = spread.totals().tolist()
+    chances: list[float] = distribution.totals().tolist()
     return chances
 
 
-def solve_outlooks(
-    best_play: BestPlay, most_exact: int, most_followed: int, progress: Progress
+def solve_remaining_points(
+    best_play: BestPlay, max_exact: int, max_followed: int, progress: Progress
 ) -> NDArray[np.float32]:
     """Return the contents of an Outlook's table."""
     future, transitions = np.frombuffer(best_play.table.whole(progress)), best_play.transitions
@@ -81,36 +87,36 @@ def solve_outlooks(
     for open_tricks in range(1, tables.boxes + 1):
         layer = transitions.states_with(open_tricks)
         count = sum(map(len, listed)) + len(layer)
-        if count * width > most_exact:
+        if count * width > max_exact:
             break
         is_legal, after, _, gain = tables.follow(layer)
         most[layer] = ((gain + most[after]) * is_legal).max(axis=1)
-        if count * (wider := max(width, int(most[layer].max()) + 1)) > most_exact:
+        if count * (wider := max(width, int(most[layer].max()) + 1)) > max_exact:
             break
         listed, width = [*listed, layer], wider
     exact = np.concatenate(listed)
-    outlooks = Outlooks(transitions.holds, future, TIE, exact, width)
+    distributions = BackwardDistributions(transitions.holds, future, TIE, exact, width)
     done = WorkDone(
         progress, f"Weighing the cards of {best_play.scoring.rules.name}", transitions.state_count
     )
     for open_tricks in range(1, tables.boxes + 1):
-        outlooks.add_layer(
+        distributions.add_layer(
             transitions.states_with(open_tricks), open_tricks < len(listed), done.advance
         )
-    outlooks.moments[exact, 0], outlooks.moments[exact, 1] = -width, np.arange(len(exact))
+    distributions.moments[exact, 0], distributions.moments[exact, 1] = -width, np.arange(len(exact))
     has_curves = len(listed) <= tables.boxes
-    is_quick = has_curves and bool(follow_to_end(best_play, best_play.scoring.fresh, most_followed))
+    is_quick = has_curves and bool(follow_to_end(best_play, best_play.scoring.fresh, max_followed))
     flag = np.array([is_quick], np.float32)
-    return np.concatenate([outlooks.moments.ravel(), flag, outlooks.totals.ravel()])
+    return np.concatenate([distributions.moments.ravel(), flag, distributions.totals.ravel()])
 
 
 # The solver for targets is that for points, with the points still needed as its lanes.
 
-MOST_CHANCES = 400_000_000  # In one round's table, at 4 bytes each.
+MAX_CHANCES = 400_000_000  # In one round's table, at 4 bytes each.
 _STATES_AT_ONCE = 2**16
 
 
-def most_to_come(transitions: Transitions) -> Ints:
+def max_to_come(transitions: Transitions) -> Ints:
     """Return by slot a number of points that the rest of the card cannot pass."""
     tables = transitions.tables
     most = np.zeros(tables.slots, np.int32)
@@ -145,7 +151,7 @@ def table_sizes(rounds: Sequence[BestPlay], most: int) -> list[int]:
         # Few cards have rows so short, and this spares the largest ones the count below.
         _check_size(scoring.rules.name, transitions.state_count * most // 8)
         if best_play not in to_come:
-            to_come[best_play] = most_to_come(transitions)
+            to_come[best_play] = max_to_come(transitions)
         widths = _widths(transitions, to_come[best_play], later, most)
         sizes.append(int(widths.sum()))
         _check_size(scoring.rules.name, sizes[-1])
@@ -160,7 +166,7 @@ def solve_targets(
     transitions, name = best_play.transitions, best_play.scoring.rules.name
     tables, later = transitions.tables, np.trim_zeros(np.array(afterwards, np.float32), "b")
     layers = [transitions.states_with(count) for count in range(tables.boxes + 1)]
-    to_come = most_to_come(transitions) if most else np.zeros(tables.slots, np.int32)
+    to_come = max_to_come(transitions) if most else np.zeros(tables.slots, np.int32)
     widths = _widths(transitions, to_come, len(later), most)
     rows = Rows(-widths, widths)  # A need of n is a lead of -n.
     for state in layers[0]:
@@ -176,9 +182,9 @@ def solve_targets(
 
 
 def _check_size(name: str, chances: int) -> None:
-    if chances > MOST_CHANCES:
+    if chances > MAX_CHANCES:
         raise BadInput(
             f"{name} is too large to solve for this target: its table would have {chances:,} "
-            f"chances or more, and the limit is {MOST_CHANCES:,}",
+            f"chances or more, and the limit is {MAX_CHANCES:,}",
             "Use a lower target, or fewer tricks",
         )

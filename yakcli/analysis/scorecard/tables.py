@@ -9,10 +9,10 @@ import numpy as np
 
 from yakcli.analysis.kernel.library import in_threads, slices
 from yakcli.analysis.kernel.points import solve_states
-from yakcli.analysis.kernel.tables import MOST_ENDINGS, Floats, Holds, Ints, Lists, Tables
+from yakcli.analysis.kernel.tables import MAX_ENDINGS, Floats, Holds, Ints, Lists, Tables
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.scorecard.size import StateIndex, too_large
-from yakcli.analysis.scorecard.turn import lattice_of
+from yakcli.analysis.scorecard.turn import keep_graph
 from yakcli.core.dice import Dice
 from yakcli.games.scorecard import trick_sets
 from yakcli.games.scorecard.position import keeps_of
@@ -25,7 +25,7 @@ from yakcli.games.scorecard.scoring import Scoring
 # what each array means.
 
 
-class Gate(NamedTuple):
+class Condition(NamedTuple):
     """Dice of one `Joker.face_of` may fill the same tricks, either plainly or as a joker."""
 
     face: int
@@ -35,10 +35,10 @@ class Gate(NamedTuple):
 class Ending(NamedTuple):
     trick: int
     points: int
-    gate: Gate
+    condition: Condition
 
 
-class Step(NamedTuple):
+class Effect(NamedTuple):
     """A step is an ending, less whatever makes no difference to the next state."""
 
     trick: int
@@ -46,105 +46,107 @@ class Step(NamedTuple):
     earns_extra: bool
 
 
-_ORDINARY = Gate(0, False)
+_ORDINARY = Condition(0, False)
 
 
 class Transitions:
     def __init__(self, scoring: Scoring) -> None:
         self._scoring, self._index = scoring, StateIndex(scoring)
-        self._lattice = lattice_of(scoring.rules.dice, scoring.rules.sides)
-        outcomes = self._lattice.outcomes
+        self._graph = keep_graph(scoring.rules.dice, scoring.rules.sides)
+        outcomes = self._graph.outcomes
         kinds = {kind: [self._offers(d, kind) for d in outcomes] for kind in scoring.throw_kinds}
         offers = kinds[True] + kinds.get(False, kinds[True])
         crosses = [Ending(trick, 0, _ORDINARY) for trick in range(self._index.tricks)]
         self.endings = list(dict.fromkeys(chain(crosses, *offers)))
-        if len(self.endings) > MOST_ENDINGS:
+        if len(self.endings) > MAX_ENDINGS:
             raise too_large(scoring)
         numbers = {ending: number for number, ending in enumerate(self.endings)}
-        steps = list(dict.fromkeys(map(self._step, self.endings)))
-        gates = list(dict.fromkeys(ending.gate for ending in self.endings))
-        next_need, step_bonus, self._left_states = self._follow_the_bonus(steps)
-        self._earning_boxes = sum({trick_sets.only(s.trick) for s in steps if s.earns_extra})
+        effects = list(dict.fromkeys(map(self._effect, self.endings)))
+        conditions = list(dict.fromkeys(ending.condition for ending in self.endings))
+        next_need, effect_bonus, self._left_states = self._bonus_tables(effects)
+        self._earning_boxes = sum({trick_sets.only(s.trick) for s in effects if s.earns_extra})
         self.tables = Tables(
             throws=scoring.rules.throws,
-            larger=np.array(self._lattice.larger, np.uint16),
-            outcome_chances=np.array(self._lattice.outcome_chances()),
-            ending_step=_ints(steps.index(self._step(ending)) for ending in self.endings),
-            ending_gate=_ints(gates.index(ending.gate) for ending in self.endings),
+            larger=np.array(self._graph.larger, np.uint16),
+            outcome_chances=np.array(self._graph.outcome_chances()),
+            ending_effect=_ints(effects.index(self._effect(ending)) for ending in self.endings),
+            ending_condition=_ints(conditions.index(ending.condition) for ending in self.endings),
             ending_points=_ints(ending.points for ending in self.endings),
             offers=_lists([[numbers[ending] for ending in each] for each in offers]),
             drawn_endings=_ints(numbers[cross] for cross in crosses),
             boxes=self._index.tricks,
             key_boxes=scoring.bonus.trick_count,
             need_shift=self._index.need_shift,
-            step_box=_ints(trick_sets.only(step.trick) for step in steps),
-            step_sets=_ints(self._index.extra_bit * step.earns_extra for step in steps),
+            effect_box=_ints(trick_sets.only(effect.trick) for effect in effects),
+            effect_flags=_ints(self._index.extra_bit * effect.earns_extra for effect in effects),
             next_need=next_need,
-            step_bonus=step_bonus,
-            gate_boxes=self._gate_boxes(gates),
-            gate_bonus=self._gate_bonus(gates),
+            effect_bonus=effect_bonus,
+            condition_boxes=self._condition_boxes(conditions),
+            condition_bonus=self._condition_bonus(conditions),
         )
 
     def _offers(self, dice: Dice, is_first_throw: bool) -> list[Ending]:
         """List every ending that these dice have in any state, in card order."""
         face = self._scoring.joker.face_of(dice)
-        gates = [Gate(face, False), Gate(face, True)] if face else [_ORDINARY]
+        conditions = [Condition(face, False), Condition(face, True)] if face else [_ORDINARY]
         return sorted(
-            Ending(trick, points, gate)
-            for gate in gates
-            for trick, points in self._scoring.offers(dice, gate.as_joker, is_first_throw)
+            Ending(trick, points, condition)
+            for condition in conditions
+            for trick, points in self._scoring.offers(dice, condition.as_joker, is_first_throw)
         )
 
-    def _step(self, ending: Ending) -> Step:
+    def _effect(self, ending: Ending) -> Effect:
         trick, points, _ = ending
         counts_left = trick < self._scoring.bonus.trick_count
-        return Step(trick, points * counts_left, self._scoring.joker.earns_extra(trick, points))
+        return Effect(trick, points * counts_left, self._scoring.joker.earns_extra(trick, points))
 
-    def _follow_the_bonus(self, steps: Sequence[Step]) -> tuple[Ints, Ints, Ints]:
+    def _bonus_tables(self, effects: Sequence[Effect]) -> tuple[Ints, Ints, Ints]:
         """Return next_need, step_bonus, and the slots of the left columns that play can reach."""
         bonus, index = self._scoring.bonus, self._index
         left = bonus.trick_count
-        next_need = np.arange(index.needs, dtype=np.int32).repeat(len(steps) << left)
-        step_bonus = np.zeros_like(next_need)
+        next_need = np.arange(index.needs, dtype=np.int32).repeat(len(effects) << left)
+        effect_bonus = np.zeros_like(next_need)
         # By open left tricks: the needs that they can have. Filling one only makes a lower number.
         needs: list[set[int]] = [{0} for _ in range(1 << left)]
         needs[-1].add(bonus.first_need)
         for open_ in reversed(range(1 << left)):
             before = sorted(needs[open_])
-            rows = (np.array(before) << left | open_) * len(steps)
-            for number, (trick, points, _) in enumerate(steps):
+            rows = (np.array(before) << left | open_) * len(effects)
+            for number, (trick, points, _) in enumerate(effects):
                 if trick < left and trick_sets.has(open_, trick):
                     still_open = trick_sets.without(open_, trick_sets.only(trick))
                     results = [bonus.after(need, still_open, trick, points) for need in before]
                     after, paid = zip(*results, strict=True)
-                    next_need[rows + number], step_bonus[rows + number] = after, paid
+                    next_need[rows + number], effect_bonus[rows + number] = after, paid
                     needs[still_open].update(after)
         slots = _ints(
             n << index.need_shift | open_ for open_, each in enumerate(needs) for n in sorted(each)
         )
-        return next_need.reshape(-1, len(steps)), step_bonus.reshape(-1, len(steps)), slots
+        return next_need.reshape(-1, len(effects)), effect_bonus.reshape(-1, len(effects)), slots
 
-    def _gate_boxes(self, gates: Sequence[Gate]) -> Ints:
+    def _condition_boxes(self, conditions: Sequence[Condition]) -> Ints:
         every_set = range(1 << self._index.tricks)
-        boxes = np.zeros((len(every_set), len(gates)), np.int32)
-        for face in {gate.face for gate in gates}:
+        boxes = np.zeros((len(every_set), len(conditions)), np.int32)
+        for face in {condition.face for condition in conditions}:
             answers = chain.from_iterable(map(partial(self._scoring.usable, face), every_set))
             usable, as_joker = _ints(answers).reshape(-1, 2).T
-            for number, gate in enumerate(gates):
-                if gate.face == face:
-                    boxes[:, number] = np.where(as_joker == gate.as_joker, usable, 0)
+            for number, condition in enumerate(conditions):
+                if condition.face == face:
+                    boxes[:, number] = np.where(as_joker == condition.as_joker, usable, 0)
         return boxes
 
-    def _gate_bonus(self, gates: Sequence[Gate]) -> Ints:
+    def _condition_bonus(self, conditions: Sequence[Condition]) -> Ints:
         extra_bonus, is_earned = self._scoring.joker.extra_bonus, (False, True)
-        by_flag = [[extra_bonus(gate.face, each) for gate in gates] for each in is_earned]
+        by_flag = [
+            [extra_bonus(condition.face, each) for condition in conditions] for each in is_earned
+        ]
         flags = 2 if self._index.extra_bit else 1
         return np.array(by_flag[:flags] * self._index.needs, np.int32)
 
     @cached_property
     def holds(self) -> Holds:
         """Each outcome's keeps, in the order of the engine's rolls."""
-        index, outcomes = self._lattice.index, self._lattice.outcomes
+        index, outcomes = self._graph.index, self._graph.outcomes
         return Holds(self.tables, _lists([[index[keep] for keep in keeps_of(d)] for d in outcomes]))
 
     @cached_property
@@ -182,7 +184,7 @@ def _lists(lists: Sequence[Sequence[int]]) -> Lists:
 
 # The solver works back from the full card, a layer at a time by the number of open tricks.
 
-_WORK_A_BLOCK = 2**22  # States x keeps x throws, which is a few milliseconds.
+_WORK_PER_BLOCK = 2**22  # States x keeps x throws, which is a few milliseconds.
 
 
 def solve_points(transitions: Transitions, label: str, progress: Progress) -> Floats:
@@ -196,7 +198,7 @@ def solve_points(transitions: Transitions, label: str, progress: Progress) -> Fl
 
     for open_tricks in range(1, tables.boxes + 1):
         layer = transitions.states_with(open_tricks)
-        blocks = slices(len(layer), _WORK_A_BLOCK // (tables.keeps * tables.throws))
+        blocks = slices(len(layer), _WORK_PER_BLOCK // (tables.keeps * tables.throws))
         for solved in in_threads(work, (layer[block] for block in blocks)):
             done += solved
             progress(label, done, transitions.state_count)

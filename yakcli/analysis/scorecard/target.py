@@ -11,7 +11,7 @@ from yakcli.analysis.ranking import RankedMove, ranked_by_chance
 from yakcli.analysis.scorecard.best_play import best_play_of
 from yakcli.analysis.scorecard.points import PointsEvaluator, total_chances
 from yakcli.analysis.scorecard.size import (
-    most_on_card,
+    max_card_total,
     require_solvable,
     seconds_for_targets,
 )
@@ -34,7 +34,7 @@ class TargetTable:
 
     def __init__(self, rounds: list[Scoring], most: int) -> None:
         require_solvable(rounds[0])
-        self.scoring, self._most = rounds[0], most
+        self.scoring, self._max_need = rounds[0], most
         self._best_play = best_play_of(rounds[0])
         self.later = TargetTable(rounds[1:], most) if rounds[1:] else None
         subject = most, [best_play_of(scoring).index.subject for scoring in rounds]
@@ -44,7 +44,7 @@ class TargetTable:
         from yakcli.analysis.scorecard.solvers import solve_targets
 
         afterwards = self.later.fresh_chances(progress)[1:] if self.later else []
-        return solve_targets(self._best_play, self._most, afterwards, progress).data
+        return solve_targets(self._best_play, self._max_need, afterwards, progress).data
 
     def with_later(self) -> list["TargetTable"]:
         """Return this table and those of the later rounds, in the order of play."""
@@ -60,12 +60,12 @@ class TargetTable:
             return
         from yakcli.analysis.scorecard.solvers import table_sizes
 
-        sizes = table_sizes([table._best_play for table in tables], self._most)
+        sizes = table_sizes([table._best_play for table in tables], self._max_need)
         missing = [
             pair for pair in zip(tables, sizes, strict=True) if not pair[0].stored.is_stored()
         ]
         whole, done = sum(size for _, size in missing), 0
-        work = f"solving {self.scoring.rules.name} for targets up to {self._most}"
+        work = f"solving {self.scoring.rules.name} for targets up to {self._max_need}"
         memory = 4 * (whole + max(sizes))  # The table that is being built is copied once.
         _require_memory(work, memory)
         announce_if_long(progress, work, seconds_for_targets(self.scoring, whole), memory)
@@ -86,7 +86,7 @@ class TargetTable:
     def fresh_chances(self, progress: Progress) -> list[float]:
         """Return the chance of each need from 0 up, from a fresh card."""
         self.prepare(progress)
-        return [self.chance(self.scoring.fresh, need) for need in range(self._most + 1)]
+        return [self.chance(self.scoring.fresh, need) for need in range(self._max_need + 1)]
 
 
 def _require_memory(work: str, memory: int) -> None:
@@ -99,13 +99,13 @@ def _require_memory(work: str, memory: int) -> None:
         )
 
 
-def _most_needed(ruleset: ScorecardRuleset, total: int) -> int:
+def _max_need(ruleset: ScorecardRuleset, total: int) -> int:
     """Return the need that a table must serve. A total that is out of reach needs none."""
-    return total if total <= sum(map(most_on_card, ruleset.scorings)) else 0
+    return total if total <= sum(map(max_card_total, ruleset.scorings)) else 0
 
 
 def _table_for(ruleset: ScorecardRuleset, total: int) -> TargetTable:
-    return TargetTable(ruleset.scorings, -(-_most_needed(ruleset, total) // _STEP) * _STEP)
+    return TargetTable(ruleset.scorings, -(-_max_need(ruleset, total) // _STEP) * _STEP)
 
 
 class TargetEvaluator:
@@ -154,7 +154,7 @@ class TargetEvaluator:
 def solve_target(
     ruleset: ScorecardRuleset, total: int, every_total: bool, progress: Progress
 ) -> TargetSolution:
-    most = _most_needed(ruleset, total)
+    most = _max_need(ruleset, total)
     best = [] if every_total else _table_for(ruleset, most).fresh_chances(progress)
     expected, chances = total_chances(ruleset, progress)
     at_least = chances and [min(1.0, each) for each in accumulate(reversed(chances))][::-1]

@@ -21,7 +21,7 @@ from yakcli.games.scorecard.scoring import CardState, Offer, Scoring
 # of all of them, and the best within each set one die smaller.
 
 
-class Lattice:
+class KeepGraph:
     def __init__(self, dice: int, sides: int) -> None:
         faces = range(1, sides + 1)
         by_size = [list(combinations_with_replacement(faces, size)) for size in range(dice + 1)]
@@ -55,9 +55,9 @@ class Lattice:
         pairs = zip(self.outcomes, chances[self.first_outcome :], strict=True)
         return {dice: chance for dice, chance in pairs if chance}
 
-    def best_keep(self, dice: Dice, worths: Sequence[float]) -> Dice:
+    def best_keep(self, dice: Dice, values: Sequence[float]) -> Dice:
         keeps = (combinations(dice, size) for size in range(len(dice), -1, -1))
-        return self.keeps[max(map(self.index.__getitem__, chain(*keeps)), key=worths.__getitem__)]
+        return self.keeps[max(map(self.index.__getitem__, chain(*keeps)), key=values.__getitem__)]
 
     def keep_values(
         self, endings: Sequence[float], throws: int, first_endings: Sequence[float] = ()
@@ -87,42 +87,42 @@ class Lattice:
         return best[self.first_outcome :]
 
 
-lattice_of = lru_cache(maxsize=4)(Lattice)
+keep_graph = lru_cache(maxsize=4)(KeepGraph)
 
 
 # One turn is solved here in plain Python, so that a hint from a cached table starts quickly.
 
 # What it is worth to end the turn in a state, having gained so many points in it.
-WorthAfter = Callable[[CardState, int], float]
+ValueAfter = Callable[[CardState, int], float]
 
 
 class TurnValues:
     """These are the worths of a turn's moves from one state, for any goal."""
 
-    def __init__(self, scoring: Scoring, state: CardState, worth_after: WorthAfter) -> None:
-        self._scoring, self._state, self._worth_after = scoring, state, worth_after
-        self._lattice = lattice_of(scoring.rules.dice, scoring.rules.sides)
+    def __init__(self, scoring: Scoring, state: CardState, value_after: ValueAfter) -> None:
+        self._scoring, self._state, self._value_after = scoring, state, value_after
+        self._graph = keep_graph(scoring.rules.dice, scoring.rules.sides)
         self._fillings: dict[tuple[int, int, int], float] = {}
         crosses = [self.of_filling(trick, 0) for trick in scoring.crossable(state.open)]
         self._of_passing = sum(crosses) / len(crosses)
         endings = [self._of_endings(kind) for kind in reversed(scoring.throw_kinds)]
-        self._keeps = self._lattice.keep_values(endings[0], scoring.rules.throws, *endings[1:])
+        self._keeps = self._graph.keep_values(endings[0], scoring.rules.throws, *endings[1:])
 
     def of_filling(self, trick: int, points: int, extra: int = 0) -> float:
         if (key := (trick, points, extra)) not in self._fillings:
             state, paid = self._scoring.fill(self._state, trick, points)
-            self._fillings[key] = self._worth_after(state, points + paid + extra)
+            self._fillings[key] = self._value_after(state, points + paid + extra)
         return self._fillings[key]
 
     def _of_endings(self, on_first_throw: bool) -> list[float]:
         """Return the worth of ending the turn on each outcome."""
-        offers, by_outcome, special = _plain_offers(self._scoring, on_first_throw)
+        offers, by_outcome, special = _offer_pickers(self._scoring, on_first_throw)
         usable, _ = self._scoring.usable(0, self._state.open)
-        worths = [self.of_filling(*o) if trick_sets.has(usable, o[0]) else -inf for o in offers]
-        worths.append(-inf)
-        best = [max(offered(worths)) for offered in by_outcome]
+        values = [self.of_filling(*o) if trick_sets.has(usable, o[0]) else -inf for o in offers]
+        values.append(-inf)
+        best = [max(offered(values)) for offered in by_outcome]
         for at in special:
-            best[at] = self._best_option(self._lattice.outcomes[at], on_first_throw)[0]
+            best[at] = self._best_option(self._graph.outcomes[at], on_first_throw)[0]
         return [self._of_passing if worth == -inf else worth for worth in best]
 
     def _best_option(self, dice: Dice, on_first_throw: bool) -> tuple[float, int, int]:
@@ -133,7 +133,7 @@ class TurnValues:
 
     def of_move(self, position: ScorecardPosition, move: Move) -> float:
         if isinstance(move, Roll):
-            return self._keeps[position.rolls_left - 1][self._lattice.index[move.hold or ()]]
+            return self._keeps[position.rolls_left - 1][self._graph.index[move.hold or ()]]
         if isinstance(move, Score):
             extra = self._scoring.extra_bonus(position.dice, self._state)
             return self.of_filling(self._scoring.index[move.trick], move.points, extra)
@@ -144,13 +144,13 @@ class TurnValues:
 
     def endings_after(self, position: ScorecardPosition, roll: Roll) -> dict[Offer, float]:
         """Return the chance of each way that best play ends the turn. A cross has 0 points."""
-        lattice = self._lattice
+        graph = self._graph
         kept, is_first = {roll.hold or (): 1.0}, not position.dice
         endings: dict[Offer, float] = defaultdict(float)
         for left in reversed(range(position.rolls_left)):
-            outcomes, kept = lattice.thrown_from(kept), defaultdict(float)
+            outcomes, kept = graph.thrown_from(kept), defaultdict(float)
             for dice, chance in outcomes.items():
-                keep = lattice.best_keep(dice, self._keeps[left - 1]) if left else dice
+                keep = graph.best_keep(dice, self._keeps[left - 1]) if left else dice
                 if left and not (is_first and self._ends_at_once(dice, keep, left)):
                     kept[keep] += chance
                 else:
@@ -160,7 +160,7 @@ class TurnValues:
         return endings
 
     def _ends_at_once(self, dice: Dice, keep: Dice, left: int) -> bool:
-        return self._best_option(dice, True)[0] > self._keeps[left - 1][self._lattice.index[keep]]
+        return self._best_option(dice, True)[0] > self._keeps[left - 1][self._graph.index[keep]]
 
     def rank(self, position: ScorecardPosition) -> list[RankedMove]:
         moves = position.legal_moves()
@@ -168,14 +168,14 @@ class TurnValues:
 
 
 @lru_cache(maxsize=8)
-def _plain_offers(
+def _offer_pickers(
     scoring: Scoring, on_first_throw: bool
 ) -> tuple[list[Offer], list[Callable[[list[float]], tuple[float, ...]]], list[int]]:
     """Return the distinct offers, a picker of each outcome's, and the outcomes that may be jokers.
 
     A picker also takes the entry after the last offer, twice, so that it always gives a tuple.
     """
-    outcomes = lattice_of(scoring.rules.dice, scoring.rules.sides).outcomes
+    outcomes = keep_graph(scoring.rules.dice, scoring.rules.sides).outcomes
     places: dict[Offer, int] = {}
     pickers: list[Callable[[list[float]], tuple[float, ...]]] = []
     for dice in outcomes:

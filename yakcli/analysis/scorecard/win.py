@@ -16,7 +16,7 @@ from yakcli.analysis.ranking import RankedMove, ranked_by_chance, shares_of_the_
 from yakcli.analysis.scorecard.best_play import best_play_of
 from yakcli.analysis.scorecard.points import PointsEvaluator
 from yakcli.analysis.scorecard.size import announce_tables, has_quick_tables, is_small_duel
-from yakcli.analysis.scorecard.turn import TurnValues, WorthAfter
+from yakcli.analysis.scorecard.turn import TurnValues, ValueAfter
 from yakcli.core.errors import BadInput
 from yakcli.core.moves import Move
 from yakcli.games.scorecard.position import ScorecardPosition
@@ -35,11 +35,11 @@ if TYPE_CHECKING:
 # only a few courses, since a few totals then hold all the chance. Such a card is quick to follow
 # to its end, so it gets exact outlooks on demand.
 
-MOST_EXACT_CHANCES = 16_000_000
-MOST_FOLLOWED_TOTALS = 500_000  # Over the states of one turn, in following a card to its end.
+MAX_EXACT_CHANCES = 16_000_000
+MAX_FOLLOWED_TOTALS = 500_000  # Over the states of one turn, in following a card to its end.
 
 
-class Outlook:
+class RemainingPoints:
     """The outlooks of one card's states.
 
     The table is of float32. Each slot has its variance and third moment. Then comes a 1 if the card
@@ -49,7 +49,7 @@ class Outlook:
 
     def __init__(self, scoring: Scoring) -> None:
         self._best_play = best_play_of(scoring)
-        subject = self._best_play.index.subject, MOST_EXACT_CHANCES, MOST_FOLLOWED_TOTALS
+        subject = self._best_play.index.subject, MAX_EXACT_CHANCES, MAX_FOLLOWED_TOTALS
         self.table = CachedTable("outlook", subject, scoring.rules.name, self._build)
         self.of = lru_cache(maxsize=1024)(self._of)
 
@@ -58,7 +58,7 @@ class Outlook:
         variance, third = unpack("2f", self.table.part(8 * index.slot(state), 8))
         if variance >= 0:
             mean = self._best_play.to_come(state)
-            return self._followed(state) or _skewed_curve(mean, variance, third)
+            return self._followed(state) or _shifted_gamma(mean, variance, third)
         size = 4 * round(-variance)
         row = self.table.part(8 * index.slots + 4 + round(third) * size, size)
         chances = memoryview(row)[: -(-len(row.rstrip(b"\0")) // 4) * 4].cast("f").tolist()
@@ -71,16 +71,16 @@ class Outlook:
             return None
         from yakcli.analysis.scorecard.solvers import follow_to_end
 
-        return follow_to_end(self._best_play, state, MOST_FOLLOWED_TOTALS)
+        return follow_to_end(self._best_play, state, MAX_FOLLOWED_TOTALS)
 
     def _build(self, progress: Progress) -> memoryview:
-        from yakcli.analysis.scorecard.solvers import solve_outlooks
+        from yakcli.analysis.scorecard.solvers import solve_remaining_points
 
-        limits = MOST_EXACT_CHANCES, MOST_FOLLOWED_TOTALS
-        return solve_outlooks(self._best_play, *limits, progress).data
+        limits = MAX_EXACT_CHANCES, MAX_FOLLOWED_TOTALS
+        return solve_remaining_points(self._best_play, *limits, progress).data
 
 
-def _skewed_curve(mean: float, variance: float, third: float) -> list[float]:
+def _shifted_gamma(mean: float, variance: float, third: float) -> list[float]:
     """Return a shifted gamma distribution, by the cube-root rule of Wilson and Hilferty (1931)."""
     sd = max(sqrt(variance), 1e-3)
     skew = max(-4.0, min(4.0, third / sd**3))
@@ -95,7 +95,7 @@ def _skewed_curve(mean: float, variance: float, third: float) -> list[float]:
     return [high - low for low, high in pairwise(edges)]
 
 
-outlook_of = lru_cache(maxsize=MOST_ROUNDS)(Outlook)
+remaining_points_of = lru_cache(maxsize=MOST_ROUNDS)(RemainingPoints)
 
 
 # The chance to win is estimated as if every card were played for points after this turn.
@@ -105,7 +105,7 @@ outlook_of = lru_cache(maxsize=MOST_ROUNDS)(Outlook)
 Rounds = tuple[Scoring, ...]  # The round of a card, and those after it.
 
 
-def convolved(one: Sequence[float], other: Sequence[float]) -> Sequence[float]:
+def convolve(one: Sequence[float], other: Sequence[float]) -> Sequence[float]:
     if len(other) == 1:
         return one
     import numpy as np
@@ -119,16 +119,16 @@ def _later_rounds(rounds: Rounds) -> Sequence[float]:
     """Return the chance of each total over some whole cards."""
     chances: Sequence[float] = [1.0]
     for scoring in rounds:
-        chances = convolved(outlook_of(scoring).of(scoring.fresh), chances)
+        chances = convolve(remaining_points_of(scoring).of(scoring.fresh), chances)
     return chances
 
 
-def estimator(rounds: Rounds, total: int, rivals: Sequence[tuple[Scorecard, Rounds]]) -> WorthAfter:
+def estimator(rounds: Rounds, total: int, rivals: Sequence[tuple[Scorecard, Rounds]]) -> ValueAfter:
     """Return the chance to win after a turn that starts with this total, by its state and gain."""
     later = rounds[1:]
-    outlook, afterwards = outlook_of(rounds[0]), _later_rounds(later)
+    remaining, afterwards = remaining_points_of(rounds[0]), _later_rounds(later)
     finals = [
-        (card.total, convolved(outlook_of(left[0]).of(card.state), _later_rounds(left[1:])))
+        (card.total, convolve(remaining_points_of(left[0]).of(card.state), _later_rounds(left[1:])))
         for card, left in rivals
     ]
     lowest = max(start for start, _ in finals)
@@ -136,10 +136,10 @@ def estimator(rounds: Rounds, total: int, rivals: Sequence[tuple[Scorecard, Roun
     if later:  # Now by the total at the end of this round.
         spread = len(afterwards) - 1
         padded = [*shares, *[1.0] * spread]
-        shares, lowest = convolved(padded, afterwards[::-1])[: len(padded)], lowest - spread
+        shares, lowest = convolve(padded, afterwards[::-1])[: len(padded)], lowest - spread
 
     def chance(state: CardState, gain: int) -> float:
-        chances, at = outlook.of(state), total + gain - lowest
+        chances, at = remaining.of(state), total + gain - lowest
         chances = chances[max(0, -at) :]
         within = shares[max(0, at) :]
         return sum(map(mul, chances, within)) + sum(chances[len(within) :])
@@ -190,10 +190,14 @@ class WinEvaluator:
                 raise BadInput("perfect play is of one round", "for several, use the bot winner")
             self._whole_duel.prepare(progress)
         scorings = self._ruleset.scorings
-        outlooks = {} if self._is_perfect else {each: outlook_of(each).table for each in scorings}
+        distributions = (
+            {} if self._is_perfect else {each: remaining_points_of(each).table for each in scorings}
+        )
         for_points = {each: best_play_of(each).table for each in scorings}
-        announce_tables(progress, for_points, outlooks)  # One notice covers both kinds of table.
-        for table in (*for_points.values(), *outlooks.values()):
+        announce_tables(
+            progress, for_points, distributions
+        )  # One notice covers both kinds of table.
+        for table in (*for_points.values(), *distributions.values()):
             table.prepare(progress)
 
     def is_exact(self, position: ScorecardPosition) -> bool:
@@ -239,14 +243,14 @@ class WinEvaluator:
             weights = shares_of_the_win([card.total for card in others])
         elif len(others) > 1:
             weights = [
-                self._estimate_at_rest(position, seat) for seat in range(len(position.cards))
+                self._estimate_between_turns(position, seat) for seat in range(len(position.cards))
             ]
             del weights[position.mover]
         chances = [(1 - own) * weight / sum(weights) for weight in weights]
         chances.insert(position.mover, own)
         return chances
 
-    def _estimate_at_rest(self, position: ScorecardPosition, seat: int) -> float:
+    def _estimate_between_turns(self, position: ScorecardPosition, seat: int) -> float:
         card = position.cards[seat]
         chance = self._estimator(position.round, card, _rivals(position, seat))(card.state, 0)
         return chance + 1e-30  # So that hopeless seats can still be compared.
@@ -262,16 +266,16 @@ class WinEvaluator:
         if self._is_perfect and len(rivals) > 1:
             raise BadInput("perfect play is for two players", "for more, use the bot winner")
         if not is_catching_up and (self._is_perfect or self._is_endgame(round_, card, rivals)):
-            return TurnValues(scoring, card.state, self._exactly(scoring, card, rivals))
+            return TurnValues(scoring, card.state, self._exact_value_after(scoring, card, rivals))
         return TurnValues(scoring, card.state, self._estimator(round_, card, rivals))
 
-    def _estimator(self, round_: int, card: Scorecard, rivals: Cards) -> WorthAfter:
+    def _estimator(self, round_: int, card: Scorecard, rivals: Cards) -> ValueAfter:
         """`round_` is the mover's. Cards are past it while the mover catches up."""
         scorings = tuple(self._ruleset.scorings)
         own, *theirs = (scorings[max(round_ - 1, len(each.rounds)) :] for each in (card, *rivals))
         return estimator(own, card.total, [*zip(rivals, theirs, strict=True)])
 
-    def _exactly(self, scoring: Scoring, card: Scorecard, rivals: Cards) -> WorthAfter:
+    def _exact_value_after(self, scoring: Scoring, card: Scorecard, rivals: Cards) -> ValueAfter:
         """Only the leader counts among several rivals, for they have all finished."""
         from yakcli.analysis.scorecard.duel import Duel, SolvedDuel
 

@@ -59,8 +59,8 @@ class ThrowEvaluator:
         moves = position.legal_moves()
         if not position.dice:
             return ranked(moves, [self.mean_throw])
-        worths = [self._rerolls.expected(position.dice, rerolled_by(move)) for move in moves]
-        return ranked(moves, worths, minimise=position.combat)
+        values = [self._rerolls.expected(position.dice, rerolled_by(move)) for move in moves]
+        return ranked(moves, values, minimise=position.combat)
 
     def explain(self, position: ZazzPosition, move: Move) -> str:
         if not position.dice:

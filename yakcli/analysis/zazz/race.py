@@ -44,14 +44,14 @@ def race_chances(
     # By seat: the chance of each sum that is short of the longest way, after its throws so far.
     none_yet = np.eye(1, most)[0]
     early = late = none_yet
-    short = _still_short(none_yet, none_yet, needs, waits)
+    short = _chance_below_target(none_yet, none_yet, needs, waits)
     is_first_round = True
     while is_first_round or short.prod(axis=1).max() > _UNDECIDED:
         before, sums = short, (early, late)
         early, late = late, np.convolve(late, throw)[:most]
-        short = _still_short(early, late, needs, waits)
+        short = _chance_below_target(early, late, needs, waits)
         if plays_round_out:
-            ends = _ends(sums, needs, waits, throw, is_first_round)
+            ends = _finishing_chances(sums, needs, waits, throw, is_first_round)
             wins += np.hstack([_round_winners(ends, short, in_full) for in_full in (False, True)])
         else:
             for seat in range(seats):
@@ -61,7 +61,7 @@ def race_chances(
     return np.clip(wins, 0, 1)
 
 
-def _still_short(
+def _chance_below_target(
     early: Floats, late: Floats, needs: NDArray[np.int64], waits: NDArray[np.bool_]
 ) -> Floats:
     """Return the chance that a seat lacks its need. One that `waits` is a throw behind."""
@@ -69,7 +69,7 @@ def _still_short(
     return np.asarray(below[waits.astype(int), needs.clip(0)])
 
 
-def _ends(
+def _finishing_chances(
     sums: tuple[Floats, Floats],
     needs: NDArray[np.int64],
     waits: NDArray[np.bool_],
@@ -106,8 +106,8 @@ def _round_winners(ends: Floats, short: Floats, in_full: bool) -> Floats:
 
 # A short race with drawn cards is searched to its end, with every state of the deck.
 
-_MOST_WORK = 10**9  # A bound on states x ways to play a card x throws: a few seconds.
-_MOST_THROWS_LEFT = 100
+_MAX_WORK = 10**9  # A bound on states x ways to play a card x throws: a few seconds.
+_MAX_THROWS_LEFT = 100
 _CALL_COST = 4000  # What a pass over the throws costs beyond them, counted in throws.
 
 
@@ -127,7 +127,7 @@ def is_short(position: ZazzPosition, points: NDArray[np.int32]) -> bool:
     totals = prod(max(1, need - least + 1) + beyond for need in needs)
     plays = sum(len(kind.plays) + kind.may for kind in kinds)
     work = seats * totals * piles * plays * (points.size + _CALL_COST)
-    return seats * rounds <= _MOST_THROWS_LEFT and work <= _MOST_WORK
+    return seats * rounds <= _MAX_THROWS_LEFT and work <= _MAX_WORK
 
 
 class Search:

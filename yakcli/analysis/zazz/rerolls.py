@@ -10,18 +10,18 @@ from yakcli.games.zazz.scoring import Throws, faces_of, throw_count
 
 # The coach goes through every throw, so there is a limit on how many there may be.
 
-MOST_THROWS = 2_000_000
+MAX_THROWS = 2_000_000
 
 
 def is_solvable(rules: ZazzRules) -> bool:
-    return throw_count(rules) <= MOST_THROWS
+    return throw_count(rules) <= MAX_THROWS
 
 
 def require_solvable(rules: ZazzRules) -> None:
     if not is_solvable(rules):
         raise BadInput(
             f"{rules.name} is too large to solve: {throw_count(rules):,} different "
-            f"throws, and the limit is {MOST_THROWS:,}"
+            f"throws, and the limit is {MAX_THROWS:,}"
         )
 
 
@@ -32,7 +32,7 @@ class Rerolls:
     def __init__(self, throws: Throws) -> None:
         self._throws = throws
         self._faces = [faces_of(die) for die in throws.rules.dice.values()]
-        self._mean = lru_cache(maxsize=200_000)(self._work_out)
+        self._mean = lru_cache(maxsize=200_000)(self._compute_mean)
 
     def expected(self, dice: Dice, reroll: tuple[str, ...]) -> float:
         spans = self._throws.spans.items()
@@ -44,7 +44,7 @@ class Rerolls:
         ways = (faces if name in reroll else [dice[span]] for (name, span), faces in spans)
         return [int(self._mean(shown)) for shown in product(*ways)]
 
-    def _work_out(self, shown: tuple[Dice, ...]) -> float:
+    def _compute_mean(self, shown: tuple[Dice, ...]) -> float:
         """`shown` has each die's faces, or nothing for one still to be thrown."""
         if () not in shown:
             return float(self._throws.points(sum(shown, ())))

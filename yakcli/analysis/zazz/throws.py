@@ -60,7 +60,7 @@ def throw_chances(ruleset: ZazzRuleset, progress: Progress) -> NDArray[np.float6
     return _with_cards(ruleset, points, 1) if is_drawn else _by_score(points, np.ones(points.shape))
 
 
-def attack_figures(ruleset: ZazzRuleset) -> tuple[NDArray[np.float64], float]:
+def combat_statistics(ruleset: ZazzRuleset) -> tuple[NDArray[np.float64], float]:
     """Return by score the chance of a throw in combat, and the points that a card takes off one.
 
     As many throws are taken to meet a card as draw one, and it is played wherever it pays.
@@ -86,10 +86,10 @@ def _by_score(points: NDArray[np.int32], weights: NDArray[np.float64]) -> NDArra
     return np.asarray(np.bincount(points.ravel(), weights.ravel()) / points.size)
 
 
-def _after_card(worths: NDArray[np.int32], options: list[tuple[int, ...]]) -> NDArray[np.float64]:
+def _after_card(values: NDArray[np.int32], options: list[tuple[int, ...]]) -> NDArray[np.float64]:
     """Return, in the shape of `worths`, how often a throw is final for each time it is first."""
-    means = [worths.mean(axis=axes, keepdims=True) for axes in options]
-    best = np.full(worths.shape, -np.inf)
+    means = [values.mean(axis=axes, keepdims=True) for axes in options]
+    best = np.full(values.shape, -np.inf)
     for mean in means:
         np.maximum(best, mean, out=best)
     undecided, weights = np.ones(best.shape, bool), np.zeros(best.shape)

@@ -16,13 +16,15 @@ from yakcli.analysis.ranking import RankedMove, best_of, ranked_by_chance
 from yakcli.analysis.zazz.points import ThrowEvaluator
 from yakcli.analysis.zazz.race import Floats, Search, is_short, outcome, race_chances
 from yakcli.analysis.zazz.rerolls import is_solvable
-from yakcli.analysis.zazz.throws import after_reroll, attack_figures, throw_chances, throw_table
+from yakcli.analysis.zazz.throws import after_reroll, combat_statistics, throw_chances, throw_table
 from yakcli.core.moves import PASS, Move
 from yakcli.games.zazz.cards import PlayCard, without
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.ruleset import ZazzRuleset
 
-_DOUBT = 1e-9  # An estimate is never sure, so a sure win or a sure loss always stands apart.
+_MIN_UNCERTAINTY = (
+    1e-9  # An estimate is never sure, so a sure win or a sure loss always stands apart.
+)
 
 
 class WinEvaluator:
@@ -51,7 +53,7 @@ class WinEvaluator:
     def _later_play(self) -> tuple[Floats, float]:
         """The chance of each score of a later throw, and the points that a held card is worth."""
         if self._rules.cards.mode == "combat":
-            return attack_figures(self._ruleset)
+            return combat_statistics(self._ruleset)
         return throw_chances(self._ruleset, silent), 0.0
 
     def is_exact(self, position: ZazzPosition) -> bool:
@@ -144,13 +146,13 @@ class WinEvaluator:
         chances = np.array([outcome(end.totals) for end in ends])
         if scores := [at for at in np.unique(self._points).tolist() if not ends[at].over]:
             raced = self._race(np.array([ends[at].totals for at in scores]), ends[0].thrower, held)
-            chances[scores] = raced * (1 - _DOUBT * len(totals)) + _DOUBT
+            chances[scores] = raced * (1 - _MIN_UNCERTAINTY * len(totals)) + _MIN_UNCERTAINTY
         return chances
 
     def _race(self, totals: NDArray[np.int64], thrower: int, held: Sequence[int]) -> Floats:
-        throw, card_worth = self._later_play
+        throw, card_value = self._later_play
         against = (sum(held) - np.array(held)) / max(1, len(held) - 1)  # The cards that each faces.
-        setbacks = np.rint(card_worth * against).astype(int)
+        setbacks = np.rint(card_value * against).astype(int)
         needs = self._rules.target - totals
         needs += setbacks * (needs > 0)
         return race_chances(needs, thrower, throw, self._rules.finish == "round")

@@ -10,7 +10,7 @@ from yakcli.analysis.kernel.library import c_struct, call, check, in_threads, sl
 from yakcli.analysis.kernel.tables import Ints, Tables
 
 _MARGIN = 16  # The widest vector.
-_WORK_A_BLOCK = 2**27  # Lanes x keeps x throws, which is some tens of milliseconds.
+_WORK_PER_BLOCK = 2**27  # Lanes x keeps x throws, which is some tens of milliseconds.
 
 
 class Rows:
@@ -25,7 +25,7 @@ class Rows:
         self.starts.flags.writeable = False
         room = np.zeros(self.starts[-1] + 2 * _MARGIN, np.float32)
         self.chances = room[_MARGIN:-_MARGIN]
-        self.in_c = c_struct(lowest, self.starts, room[_MARGIN:])
+        self.struct = c_struct(lowest, self.starts, room[_MARGIN:])
 
 
 class Turns(Struct, frozen=True):
@@ -47,7 +47,7 @@ def solve_rows(
     if rivals < 1 or stride < 1:
         raise ValueError("there must be rivals, and a stride")
     tables.check_states(turns.states)
-    shape = count, len(tables.step_box)
+    shape = count, len(tables.effect_box)
     check("next", turns.next, np.int32, shape, range(len(after.lowest) // rivals))
     check(
         "first", turns.first, np.int64, (count,), range(len(before.lowest) - (rivals - 1) * stride)
@@ -58,9 +58,9 @@ def solve_rows(
     def work(block: slice) -> int:
         arrays = turns.states[block], turns.next[block], turns.first[block]
         layer = c_struct(len(arrays[0]), rivals, *arrays, stride, int(turns.flip))
-        call("solve_rows", tables.in_c, layer, after.in_c, before.in_c)
+        call("solve_rows", tables.struct, layer, after.struct, before.struct)
         return int(lanes[block].sum())
 
-    work_a_state = max(1, int(lanes.max())) * tables.keeps * tables.throws
-    for done in in_threads(work, slices(count, max(1, _WORK_A_BLOCK // work_a_state))):
+    work_per_state = max(1, int(lanes.max())) * tables.keeps * tables.throws
+    for done in in_threads(work, slices(count, max(1, _WORK_PER_BLOCK // work_per_state))):
         advance(done)

@@ -13,7 +13,7 @@ struct rows {
 };
 
 /* Each of the mover's states meets each of `rivals` others. */
-struct layer {
+struct turns {
     int64_t count, rivals;
     const int32_t *states;
     const int32_t *next;  /* By state and step. Its rows in `after` begin at this times `rivals`. */
@@ -21,20 +21,20 @@ struct layer {
     int64_t stride, flip; /* With `flip`, `before` is written as the rival sees it. */
 };
 
-struct reading {
+struct ending_lookup {
     int64_t ending, gain, row;
 };
 
 typedef vector unaligned __attribute__((aligned(sizeof(float))));
 
 static inline vector read_row(const struct rows *r, int64_t row, int64_t lead, mask lanes) {
-    int64_t width = r->starts[row + 1] - r->starts[row], at = lead - r->lowest[row];
-    at = at < -LANES ? -LANES : at > width ? width : at;
-    vector chances = *(const unaligned *)(r->chances + r->starts[row] + at);
-    return choose(lanes < (whole)-at, all(0), choose(lanes < (whole)(width - at), chances, all(1)));
+    int64_t width = r->starts[row + 1] - r->starts[row], index = lead - r->lowest[row];
+    index = index < -LANES ? -LANES : index > width ? width : index;
+    vector chances = *(const unaligned *)(r->chances + r->starts[row] + index);
+    return choose(lanes < (lane_int)-index, all(0), choose(lanes < (lane_int)(width - index), chances, all(1)));
 }
 
-static void solve_row(const struct tables *t, const struct rows *after, const struct reading *readings,
+static void solve_row(const struct tables *t, const struct rows *after, const struct ending_lookup *lookups,
                       int64_t count, int64_t rival, const struct rows *before, int64_t row,
                       int64_t flip, float certain, vector *keeps) {
     vector *endings = keeps + t->keeps;
@@ -43,47 +43,47 @@ static void solve_row(const struct tables *t, const struct rows *after, const st
     float *out = before->chances + before->starts[row];
     mask lanes;
     for (int lane = 0; lane < LANES; lane++) lanes[lane] = lane;
-    for (int64_t at = 0; at < width; at += LANES) {
-        for (const struct reading *r = readings; r < readings + count; r++)
-            endings[r->ending] = read_row(after, r->row + rival, lowest + at + r->gain, lanes);
-        vector chance = turn_worth(t, endings, keeps);
-        for (int64_t lane = 0; lane < LANES && at + lane < width; lane++) {
+    for (int64_t index = 0; index < width; index += LANES) {
+        for (const struct ending_lookup *r = lookups; r < lookups + count; r++)
+            endings[r->ending] = read_row(after, r->row + rival, lowest + index + r->gain, lanes);
+        vector chance = turn_value(t, endings, keeps);
+        for (int64_t lane = 0; lane < LANES && index + lane < width; lane++) {
             float own = chance[lane] < certain ? chance[lane] : 1;
-            out[flip ? width - 1 - at - lane : at + lane] = flip ? 1 - own : own;
+            out[flip ? width - 1 - index - lane : index + lane] = flip ? 1 - own : own;
         }
     }
 }
 
 /* Work out the rows before a turn from those after it. */
-EXPORT int64_t solve_rows(const struct tables *t, const struct layer *l, const struct rows *after,
+EXPORT int64_t solve_rows(const struct tables *t, const struct turns *l, const struct rows *after,
                           const struct rows *before) {
     vector *keeps = aligned_alloc(sizeof(vector), (size_t)(t->keeps + t->endings) * sizeof(vector));
-    struct reading *readings = malloc((size_t)t->endings * sizeof *readings);
+    struct ending_lookup *lookups = malloc((size_t)t->endings * sizeof *lookups);
     int32_t *starts = malloc((size_t)(2 * t->outcomes + 1) * sizeof *starts);
     uint16_t *offers = malloc((size_t)(t->offer_starts[2 * t->outcomes] + 1) * sizeof *offers);
-    int64_t has_room = keeps && readings && starts && offers;
+    int64_t is_allocated = keeps && lookups && starts && offers;
     struct tables legal = *t;
     legal.offer_starts = starts, legal.offers = offers;
     float certain = 0; /* What rounding makes of a sure thing, so that it can be made exactly 1. */
-    for (int64_t at = 0; has_room && at < l->count; at++) {
+    for (int64_t index = 0; is_allocated && index < l->count; index++) {
         vector *endings = keeps + t->keeps;
-        if (at == 0) {
+        if (index == 0) {
             for (int64_t ending = 0; ending < t->endings; ending++) endings[ending] = all(1);
-            certain = turn_worth(t, endings, keeps)[0];
+            certain = turn_value(t, endings, keeps)[0];
             certain = certain < 1 ? certain : 1;
         }
-        int64_t state = l->states[at], count = 0;
+        int64_t state = l->states[index], count = 0;
         for (int64_t ending = 0; ending < t->endings; ending++) {
             endings[ending] = is_legal(t, state, ending) ? all(0) : ILLEGAL;
             if (!is_legal(t, state, ending)) continue;
-            int64_t next = l->next[at * t->steps + t->ending_step[ending]];
-            readings[count++] = (struct reading){ending, gain(t, state, ending), next * l->rivals};
+            int64_t next = l->next[index * t->effects + t->ending_effect[ending]];
+            lookups[count++] = (struct ending_lookup){ending, gain(t, state, ending), next * l->rivals};
         }
         keep_legal_offers(t, endings, starts, offers); /* All the lanes are of this state. */
         for (int64_t rival = 0; rival < l->rivals; rival++)
-            solve_row(&legal, after, readings, count, rival, before, l->first[at] + rival * l->stride,
+            solve_row(&legal, after, lookups, count, rival, before, l->first[index] + rival * l->stride,
                       l->flip, certain, keeps);
     }
-    free(keeps), free(readings), free(starts), free(offers);
-    return has_room ? 0 : -1;
+    free(keeps), free(lookups), free(starts), free(offers);
+    return is_allocated ? 0 : -1;
 }

@@ -6,7 +6,7 @@
 enum { ROW_BITS = 15 };
 #define DRAWN UINT32_MAX /* In place of a result. */
 
-struct playbook {
+struct lookup_tables {
     int64_t rows;
     uint16_t *keeps;   /* By throw but the last, row and outcome: the keep to throw from. */
     uint32_t *results; /* By row and outcome. */
@@ -14,13 +14,13 @@ struct playbook {
 };
 
 static uint32_t result_of(const struct tables *t, const int32_t *rows, int64_t state, int64_t ending) {
-    int64_t after = state_after(t, state, step_row(t, state), t->ending_step[ending]);
+    int64_t after = state_after(t, state, effect_row(t, state), t->ending_effect[ending]);
     return (uint32_t)gain(t, state, ending) << ROW_BITS | (uint32_t)rows[after];
 }
 
 /* Write the rows of these states, which are numbered from 1. A first throw must offer nothing more. */
-EXPORT int64_t write_playbook(const struct tables *t, const struct landings *l, const int32_t *states,
-                              const int32_t *rows, const uint8_t *choices, const struct playbook *b) {
+EXPORT int64_t write_lookup_tables(const struct tables *t, const struct throw_results *l, const int32_t *states,
+                              const int32_t *rows, const uint8_t *choices, const struct lookup_tables *b) {
     const int32_t *starts = offer_range(t, t->throws - 1, 0);
     for (int64_t row = 1; row < b->rows; row++) {
         int64_t state = states[row - 1];
@@ -43,41 +43,41 @@ EXPORT int64_t write_playbook(const struct tables *t, const struct landings *l, 
 }
 
 /* Play a turn of each game. `offsets` has those of the throws, and then that of the draw. */
-EXPORT int64_t play_by_book(const struct tables *tables, const struct landings *landings,
-                            const struct playbook *b, const uint64_t *offsets, int64_t games,
+EXPORT int64_t play_by_lookup(const struct tables *tables, const struct throw_results *throw_results,
+                            const struct lookup_tables *b, const uint64_t *offsets, int64_t games,
                             const uint64_t *keys, int32_t *rows, int32_t *totals) {
     const struct tables t = *tables; /* No store can change these copies, so none reloads them. */
-    const struct landings l = *landings;
+    const struct throw_results l = *throw_results;
     for (; games > 0; games -= TILE, keys += TILE, rows += TILE, totals += TILE) {
         int64_t count = games < TILE ? games : TILE, draws = 0;
         uint64_t bits[TILE];
         uint32_t places[TILE], own[TILE], results[TILE], drawing[TILE];
         uint16_t keeps[TILE] = {0};
-        for (int64_t at = 0; at < count; at++) own[at] = (uint32_t)rows[at] * (uint32_t)t.outcomes;
+        for (int64_t index = 0; index < count; index++) own[index] = (uint32_t)rows[index] * (uint32_t)t.outcomes;
         for (int64_t throw = 0; throw < t.throws; throw++) {
-            const uint16_t *book = b->keeps + throw * b->rows * t.outcomes;
-            for (int64_t at = 0; at < count; at++) bits[at] = mix(keys[at] + offsets[throw]);
+            const uint16_t *next_keeps = b->keeps + throw * b->rows * t.outcomes;
+            for (int64_t index = 0; index < count; index++) bits[index] = mix(keys[index] + offsets[throw]);
 #pragma GCC unroll 4
-            for (int64_t at = 0; at < count; at++)
-                places[at] = own[at] + (uint32_t)throw_from(&t, &l, keeps[at], bits[at]);
+            for (int64_t index = 0; index < count; index++)
+                places[index] = own[index] + (uint32_t)throw_from(&t, &l, keeps[index], bits[index]);
             if (throw == t.throws - 1) break;
 #pragma GCC unroll 4
-            for (int64_t at = 0; at < count; at++) keeps[at] = book[places[at]];
+            for (int64_t index = 0; index < count; index++) keeps[index] = next_keeps[places[index]];
         }
 #pragma GCC unroll 4
-        for (int64_t at = 0; at < count; at++) results[at] = b->results[places[at]];
+        for (int64_t index = 0; index < count; index++) results[index] = b->results[places[index]];
 #pragma GCC unroll 4
-        for (int64_t at = 0; at < count; at++) {
-            drawing[draws] = (uint32_t)at;
-            draws += results[at] == DRAWN;
+        for (int64_t index = 0; index < count; index++) {
+            drawing[draws] = (uint32_t)index;
+            draws += results[index] == DRAWN;
         }
-        for (const uint32_t *at = drawing; at < drawing + draws; at++) {
-            const uint32_t *listed = b->draws + rows[*at] * (1 + t.boxes);
-            results[*at] = listed[1 + mix(keys[*at] + offsets[t.throws]) % *listed];
+        for (const uint32_t *index = drawing; index < drawing + draws; index++) {
+            const uint32_t *listed = b->draws + rows[*index] * (1 + t.boxes);
+            results[*index] = listed[1 + mix(keys[*index] + offsets[t.throws]) % *listed];
         }
-        for (int64_t at = 0; at < count; at++) {
-            rows[at] = (int32_t)(results[at] % (1 << ROW_BITS));
-            totals[at] += (int32_t)(results[at] >> ROW_BITS);
+        for (int64_t index = 0; index < count; index++) {
+            rows[index] = (int32_t)(results[index] % (1 << ROW_BITS));
+            totals[index] += (int32_t)(results[index] >> ROW_BITS);
         }
     }
     return 0;

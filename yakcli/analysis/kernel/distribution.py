@@ -11,14 +11,14 @@ from yakcli.analysis.kernel.library import c_struct, call, in_threads, run_all, 
 from yakcli.analysis.kernel.points import choose_moves
 from yakcli.analysis.kernel.tables import Floats, Holds, Ints, Tables
 
-_CELLS_A_BLOCK = 2**21  # Of the table of choices.
+_CHOICES_PER_BLOCK = 2**21  # Of the table of choices.
 
 
-class TooWide(Exception):
+class TooManyTotals(Exception):
     """One turn has more states and totals than was allowed."""
 
 
-class Spread:
+class ForwardDistribution:
     """Each state that play can be in now has a window of totals, with a chance for each.
 
     The kernel alone writes the windows and the edges, and always fits the first to the second.
@@ -38,21 +38,21 @@ class Spread:
         # The chance that each ending has been taken, and last that a step has paid a bonus.
         self.by_ending = np.zeros(tables.endings + 1)
 
-    def advance(self, most_totals: int, progress: Callable[[float], None]) -> None:
+    def advance(self, max_totals: int, progress: Callable[[float], None]) -> None:
         """Play one more turn from every state."""
         tables, states = self._tables, self._states
         blocks = _blocks(tables, states)
         edges, list_edges = [], partial(_edges, self._holds, self._future, self._tie)
         for block_edges in in_threads(list_edges, (states[block] for block in blocks)):
-            call("widen_windows", tables.in_c, block_edges, self._windows, self.by_ending)
+            call("widen_windows", tables.struct, block_edges, self._windows, self.by_ending)
             edges.append(block_edges)
             progress(len(edges) / len(blocks) / 2)
         is_next = self._high >= 0
         is_next[states] = False
         following = np.flatnonzero(is_next).astype(np.int32)
         widths = self._high[following] - self._low[following] + 1
-        if (size := int(widths.sum())) > most_totals:
-            raise TooWide(f"{len(following):,} card states with {size:,} totals in one turn")
+        if (size := int(widths.sum())) > max_totals:
+            raise TooManyTotals(f"{len(following):,} card states with {size:,} totals in one turn")
         self._start[following] = np.cumsum(widths) - widths
         chances = np.zeros(size)
         for done, block_edges in enumerate(edges, 1):
@@ -71,7 +71,7 @@ class Spread:
 
     def _carry(self, edges: Structure, after: Floats, parts: int, part: int) -> None:
         arrays = self._windows, self._chances, after
-        call("carry_totals", self._tables.in_c, edges, *arrays, part, parts)
+        call("carry_totals", self._tables.struct, edges, *arrays, part, parts)
 
 
 def _edges(holds: Holds, future: Floats, tie: float, states: Ints) -> Structure:
@@ -82,15 +82,15 @@ def _edges(holds: Holds, future: Floats, tie: float, states: Ints) -> Structure:
     most, counts = len(states) * tables.endings, np.empty(len(states), np.int32)
     endings, chances = np.empty(most, np.uint16), np.empty(most)
     room = c_struct(len(states), states, counts, endings, chances)
-    found = call("list_edges", tables.in_c, holds.in_c, choices, room)
+    found = call("list_edges", tables.struct, holds.struct, choices, room)
     return c_struct(len(states), states, counts, endings[:found].copy(), chances[:found].copy())
 
 
 def _blocks(tables: Tables, states: Ints) -> list[slice]:
-    return slices(len(states), max(8, _CELLS_A_BLOCK // tables.choice_count))
+    return slices(len(states), max(8, _CHOICES_PER_BLOCK // tables.choice_count))
 
 
-class Outlooks:
+class BackwardDistributions:
     """The spread of the points still to come is gathered back from the full card, by layers."""
 
     def __init__(self, holds: Holds, future: Floats, tie: float, listed: Ints, width: int) -> None:
@@ -110,7 +110,7 @@ class Outlooks:
         def work(block: slice) -> int:
             edges = _edges(self._holds, self._future, self._tie, states[block])
             arrays = self._future, self.moments, rows, self.totals
-            call("gather_back", tables.in_c, edges, *arrays, self.totals.shape[1])
+            call("accumulate_backward", tables.struct, edges, *arrays, self.totals.shape[1])
             return len(states[block])
 
         for done in in_threads(work, _blocks(tables, states)):

@@ -38,14 +38,14 @@ static void follow(const struct tables *t, const struct holds *h, int64_t state,
         }
         if (throw == t->throws - 1) break;
         for (int64_t keep = 0; keep < t->keeps; keep++) { /* A die falls on each smaller keep. */
-            double fallen = 0;
-            for (int64_t at = t->smaller_starts[keep]; at < t->smaller_starts[keep + 1]; at++)
-                fallen += keeps[t->smaller[at]];
-            keeps[keep] += fallen * (1 / (double)t->sides);
+            double incoming = 0;
+            for (int64_t index = t->smaller_starts[keep]; index < t->smaller_starts[keep + 1]; index++)
+                incoming += keeps[t->smaller[index]];
+            keeps[keep] += incoming * (1 / (double)t->sides);
         }
         memcpy(outcomes, keeps + first_outcome(t), (size_t)t->outcomes * sizeof(double));
     }
-    uint32_t boxes = (uint32_t)gate_boxes(t, state)[t->draw_gate];
+    uint32_t boxes = (uint32_t)condition_boxes(t, state)[t->draw_condition];
     for (int64_t box = 0; box < t->boxes; box++)
         if (boxes >> box & 1) endings[t->drawn_endings[box]] += drawn / __builtin_popcount(boxes);
 }
@@ -56,15 +56,15 @@ EXPORT int64_t list_edges(const struct tables *t, const struct holds *h, const u
     double *endings = malloc((size_t)(t->endings + 2 * t->keeps) * sizeof(double));
     if (!endings) return -1;
     int64_t edge = 0;
-    for (int64_t at = 0; at < e->count; at++) {
+    for (int64_t index = 0; index < e->count; index++) {
         int64_t first = edge;
-        follow(t, h, e->states[at], choices + at * choice_count(t), endings + t->endings, endings);
+        follow(t, h, e->states[index], choices + index * choice_count(t), endings + t->endings, endings);
         for (int64_t ending = 0; ending < t->endings; ending++) {
             if (!(endings[ending] > 0)) continue;
             e->endings[edge] = (uint16_t)ending;
             e->chances[edge++] = endings[ending];
         }
-        e->counts[at] = (int32_t)(edge - first);
+        e->counts[index] = (int32_t)(edge - first);
     }
     free(endings);
     return edge;
@@ -74,11 +74,11 @@ EXPORT int64_t list_edges(const struct tables *t, const struct holds *h, const u
  * step's bonus to the entry after its last. */
 EXPORT int64_t widen_windows(const struct tables *t, const struct edges *e, const struct windows *w,
                              double *by_ending) {
-    for (int64_t at = 0, edge = 0; at < e->count; at++) {
-        int64_t state = e->states[at];
-        for (int64_t end = edge + e->counts[at]; edge < end; edge++) {
-            int64_t ending = e->endings[edge], step = t->ending_step[ending];
-            int64_t after = state_after(t, state, step_row(t, state), step);
+    for (int64_t index = 0, edge = 0; index < e->count; index++) {
+        int64_t state = e->states[index];
+        for (int64_t end = edge + e->counts[index]; edge < end; edge++) {
+            int64_t ending = e->endings[edge], effect = t->ending_effect[ending];
+            int64_t after = state_after(t, state, effect_row(t, state), effect);
             int32_t low = w->low[state] + gain(t, state, ending);
             int32_t high = low + w->high[state] - w->low[state];
             double chance = w->reach[state] * e->chances[edge];
@@ -86,7 +86,7 @@ EXPORT int64_t widen_windows(const struct tables *t, const struct edges *e, cons
             w->high[after] = high > w->high[after] ? high : w->high[after];
             w->reach[after] += chance;
             by_ending[ending] += chance;
-            if (t->step_bonus[step_row(t, state) + step]) by_ending[t->endings] += chance;
+            if (t->effect_bonus[effect_row(t, state) + effect]) by_ending[t->endings] += chance;
         }
     }
     return 0;
@@ -98,11 +98,11 @@ typedef vector unaligned __attribute__((aligned(sizeof(double))));
  * so a state's sums have one order however many threads there are. */
 EXPORT int64_t carry_totals(const struct tables *t, const struct edges *e, const struct windows *w,
                             const double *before, double *after, int64_t part, int64_t parts) {
-    for (int64_t at = 0, edge = 0; at < e->count; at++) {
-        int64_t state = e->states[at], width = w->high[state] - w->low[state] + 1;
+    for (int64_t index = 0, edge = 0; index < e->count; index++) {
+        int64_t state = e->states[index], width = w->high[state] - w->low[state] + 1;
         const double *from = before + w->start[state];
-        for (int64_t end = edge + e->counts[at]; edge < end; edge++) {
-            int64_t ending = e->endings[edge], next = state_after(t, state, step_row(t, state), t->ending_step[ending]);
+        for (int64_t end = edge + e->counts[index]; edge < end; edge++) {
+            int64_t ending = e->endings[edge], next = state_after(t, state, effect_row(t, state), t->ending_effect[ending]);
             uint64_t scrambled = (uint32_t)((uint64_t)next * 2654435769u);
             if ((int64_t)(scrambled * (uint64_t)parts >> 32) != part) continue;
             double *to = after + w->start[next] + w->low[state] + gain(t, state, ending) - w->low[next];
@@ -118,14 +118,14 @@ EXPORT int64_t carry_totals(const struct tables *t, const struct edges *e, const
 
 /* What is to come from each state, gathered back along its edges. `moments` has, by state, the
  * variance and the third central moment. A state with a row also gets the chance of each total. */
-EXPORT int64_t gather_back(const struct tables *t, const struct edges *e, const double *means,
+EXPORT int64_t accumulate_backward(const struct tables *t, const struct edges *e, const double *means,
                            float *moments, const int32_t *rows, float *totals, int64_t width) {
-    for (int64_t at = 0, edge = 0; at < e->count; at++) {
-        int64_t state = e->states[at];
+    for (int64_t index = 0, edge = 0; index < e->count; index++) {
+        int64_t state = e->states[index];
         double second = 0, third = 0;
-        for (int64_t end = edge + e->counts[at]; edge < end; edge++) {
+        for (int64_t end = edge + e->counts[index]; edge < end; edge++) {
             int64_t ending = e->endings[edge], points = gain(t, state, ending);
-            int64_t next = state_after(t, state, step_row(t, state), t->ending_step[ending]);
+            int64_t next = state_after(t, state, effect_row(t, state), t->ending_effect[ending]);
             double chance = e->chances[edge], shift = (double)points + means[next] - means[state];
             second += chance * (moments[2 * next] + shift * shift);
             third += chance * (moments[2 * next + 1] + shift * (3 * moments[2 * next] + shift * shift));
