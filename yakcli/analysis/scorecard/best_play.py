@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 class BestPlay:
     def __init__(self, scoring: Scoring) -> None:
         self.scoring, self.index = scoring, StateIndex(scoring)
+        # Many of a turn's endings lead to the same state.
+        self.to_come = lru_cache(maxsize=4096)(self._to_come)
 
     @cached_property
     def transitions(self) -> Transitions:
@@ -37,7 +39,7 @@ class BestPlay:
 
         return solve_points(self.transitions, f"Solving {self.scoring.rules.name}", progress).data
 
-    def to_come(self, state: CardState) -> float:
+    def _to_come(self, state: CardState) -> float:
         points: float = unpack("d", self.table.part(8 * self.index.slot(state), 8))[0]
         return points
 

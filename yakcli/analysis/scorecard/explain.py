@@ -41,25 +41,25 @@ class TrickChances:
     def __init__(self, position: ScorecardPosition) -> None:
         self._position, scoring = position, position.scoring
         self._graph = keep_graph(scoring.rules.dice, scoring.rules.sides)
-        self._points = {
-            dice: dict(scoring.options(dice, position.card.state.open, False))
+        self._points = [
+            dict(scoring.options(dice, position.card.state.open, False))
             for dice in self._graph.outcomes
-        }
+        ]
 
     def chances(self, trick: str, above: int = 0) -> dict[Roll, float]:
         """Return, for each legal roll, the chance of more than `above` points in a trick."""
         position, index = self._position, self._position.scoring.index[trick]
-        hits = [float(points.get(index, 0) > above) for points in self._points.values()]
-        by_keep = self._graph.keep_values(hits, position.rolls_left)[-1]
+        hits = [float(points.get(index, 0) > above) for points in self._points]
+        by_keep = self._graph.keep_values(hits, position.rolls_left)
         return {roll: by_keep[self._graph.index[roll.hold or ()]] for roll in position.rolls()}
 
     def safe_tricks(self, roll: Roll) -> list[str]:
         """List the open tricks that score after a roll, however the thrown dice fall."""
-        outcomes = self._graph.thrown_from({roll.hold or (): 1.0})
+        outcomes = self._graph.outcomes_from(self._graph.index[roll.hold or ()])
         return [
             name
             for index, name in enumerate(self._position.scoring.names)
-            if all(self._points[dice].get(index) for dice in outcomes)
+            if all(self._points[outcome].get(index) for outcome in outcomes)
         ]
 
 

@@ -3,15 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from itertools import chain, combinations, combinations_with_replacement
+from itertools import combinations_with_replacement
 from math import inf
 from operator import itemgetter
 
 from yakcli.analysis.ranking import RankedMove, ranked
 from yakcli.core.dice import Dice
 from yakcli.core.moves import Move, Roll
-from yakcli.games.scorecard import trick_sets
-from yakcli.games.scorecard.position import Score, ScorecardPosition
+from yakcli.games.scorecard.position import Score, ScorecardPosition, keeps_of
 from yakcli.games.scorecard.scoring import CardState, Offer, Scoring
 
 # Sets of alike dice, and one turn's values over them in plain Python.
@@ -34,56 +33,62 @@ class KeepGraph:
             [self.index[tuple(sorted((*keep, face)))] for face in faces]
             for keep in self.keeps[: self.first_outcome]
         ]
-        self._larger_of = [itemgetter(*larger) for larger in self.larger]
-        within = [[keep] for keep in range(len(self.keeps))]
-        for keep, larger in enumerate(self.larger):
-            for each in larger:
-                within[each].append(keep)
-        # Each picks a keep, and those that are one die smaller.
-        self._within = [itemgetter(*keeps) for keeps in within[1:]]
+        # The largest keeps come first, since each keep's value depends on larger ones.
+        self._pick_larger = [(keep, itemgetter(*more)) for keep, more in enumerate(self.larger)][
+            ::-1
+        ]
+
+        self.outcomes_from = lru_cache(maxsize=1024)(self._outcomes_from)
+        self.sub_keeps = lru_cache(maxsize=4096)(self._sub_keeps)
 
     def outcome_chances(self) -> list[float]:
         """Return the chance of each outcome when all the dice are thrown."""
-        return list(self.thrown_from({(): 1.0}).values())
+        return list(self.outcomes_from(0).values())
 
-    def thrown_from(self, kept: Mapping[Dice, float]) -> dict[Dice, float]:
-        """Return the chance of each outcome that can come, from that of each keep."""
-        chances = [kept.get(keep, 0.0) for keep in self.keeps]
-        for keep, larger in enumerate(self.larger):
-            for each in larger if chances[keep] else ():
-                chances[each] += chances[keep] / self.sides
-        pairs = zip(self.outcomes, chances[self.first_outcome :], strict=True)
-        return {dice: chance for dice, chance in pairs if chance}
+    def _outcomes_from(self, keep: int) -> Mapping[int, float]:
+        """Return the chance of each outcome that a throw from one keep can give."""
+        return self.throw({keep: 1.0})
 
-    def best_keep(self, dice: Dice, values: Sequence[float]) -> Dice:
-        keeps = (combinations(dice, size) for size in range(len(dice), -1, -1))
-        return self.keeps[max(map(self.index.__getitem__, chain(*keeps)), key=values.__getitem__)]
+    def throw(self, kept: Mapping[int, float]) -> dict[int, float]:
+        """Return the chance of each possible outcome, given the chance of each keep."""
+        chances = [0.0] * len(self.keeps)
+        for keep, chance in kept.items():
+            chances[keep] = chance
+        for keep in range(min(kept, default=0), self.first_outcome):
+            if chance := chances[keep]:
+                share = chance / self.sides
+                for larger in self.larger[keep]:
+                    chances[larger] += share
+        by_outcome = enumerate(chances[self.first_outcome :])
+        return {outcome: chance for outcome, chance in by_outcome if chance}
 
-    def keep_values(
-        self, endings: Sequence[float], throws: int, first_endings: Sequence[float] = ()
-    ) -> list[list[float]]:
-        """Return each keep's worth with 1, 2, ... throws left, from that of ending on each outcome.
+    def _sub_keeps(self, outcome: int) -> list[int]:
+        """List the keeps within an outcome, in the order of the legal moves."""
+        return [self.index[keep] for keep in keeps_of(self.outcomes[outcome])]
 
-        `first_endings` are the worths after the first of the throws, where those are higher.
-        """
-        levels: list[list[float]] = []
-        while len(levels) < throws:
-            outcomes = self._best_within(levels[-1]) if levels else endings
-            if first_endings and len(levels) == throws - 1:
-                outcomes = list(map(max, outcomes, first_endings))
-            levels.append(self._thrown(outcomes))
-        return levels
-
-    def _thrown(self, outcomes: Sequence[float]) -> list[float]:
-        values = [*[0.0] * self.first_outcome, *outcomes]
-        for keep in reversed(range(self.first_outcome)):
-            values[keep] = sum(self._larger_of[keep](values)) / self.sides
+    def keep_values(self, endings: Sequence[float], throws: int) -> list[float]:
+        """Return each keep's value with `throws` left, given that of ending on each outcome."""
+        values = self.average_over_throw(endings)
+        for _ in range(throws - 1):
+            values = self.average_over_throw(self.best_within(values))
         return values
 
-    def _best_within(self, keeps: list[float]) -> list[float]:
+    def average_over_throw(self, outcomes: Sequence[float]) -> list[float]:
+        """Return the value of throwing from each keep, given the value of each outcome."""
+        values, sides = [0.0] * self.first_outcome, self.sides
+        values += outcomes
+        for keep, pick in self._pick_larger:
+            values[keep] = sum(pick(values)) / sides
+        return values
+
+    def best_within(self, keeps: list[float]) -> list[float]:
+        """Return for each outcome the highest value among the keeps within it."""
         best = keeps.copy()
-        for keep, within in enumerate(self._within, 1):
-            best[keep] = max(within(best))
+        for keep, more in enumerate(self.larger):
+            value = best[keep]
+            for larger in more:
+                if value > best[larger]:  # This is twice as fast as a call of max.
+                    best[larger] = value
         return best[self.first_outcome :]
 
 
@@ -94,6 +99,10 @@ keep_graph = lru_cache(maxsize=4)(KeepGraph)
 
 # What it is worth to end the turn in a state, having gained so many points in it.
 ValueAfter = Callable[[CardState, int], float]
+_Ending = tuple[float, Offer]  # A way to score some dice, after its value.
+
+
+_NO_ENDING: _Ending = (-inf, (0, 0))
 
 
 class TurnValues:
@@ -105,35 +114,60 @@ class TurnValues:
         self._fillings: dict[tuple[int, int, int], float] = {}
         crosses = [self.of_filling(trick, 0) for trick in scoring.crossable(state.open)]
         self._of_passing = sum(crosses) / len(crosses)
-        endings = [self._of_endings(kind) for kind in reversed(scoring.throw_kinds)]
-        self._keeps = self._graph.keep_values(endings[0], scoring.rules.throws, *endings[1:])
+        self._keeps: list[list[float]] = []  # The value of each keep with 1, 2, ... throws left.
+        self._best_endings: dict[bool, list[_Ending]] = {}
+
+    def _keep_values(self, throws_left: int) -> list[float]:
+        """Return each keep's value. Grading never needs the first throw's, so this is lazy."""
+        graph, levels = self._graph, self._keeps
+        while len(levels) < throws_left:
+            is_first = len(levels) == self._scoring.rules.throws - 1
+            if not levels:
+                outcomes = self._ending_values(is_first)
+            else:
+                outcomes = graph.best_within(levels[-1])
+                if is_first and len(self._scoring.throw_kinds) > 1:
+                    outcomes = list(map(max, outcomes, self._ending_values(True)))
+            # A new list, so that another thread never sees a level added twice.
+            levels = self._keeps = [*levels, graph.average_over_throw(outcomes)]
+        return levels[throws_left - 1]
 
     def of_filling(self, trick: int, points: int, extra: int = 0) -> float:
-        if (key := (trick, points, extra)) not in self._fillings:
-            state, paid = self._scoring.fill(self._state, trick, points)
-            self._fillings[key] = self._value_after(state, points + paid + extra)
-        return self._fillings[key]
+        key = trick, points, extra
+        if (value := self._fillings.get(key)) is None:
+            state, bonus = self._scoring.fill(self._state, trick, points)
+            value = self._fillings[key] = self._value_after(state, points + bonus + extra)
+        return value
 
-    def _of_endings(self, on_first_throw: bool) -> list[float]:
-        """Return the worth of ending the turn on each outcome."""
-        offers, by_outcome, special = _offer_pickers(self._scoring, on_first_throw)
-        usable, _ = self._scoring.usable(0, self._state.open)
-        values = [self.of_filling(*o) if trick_sets.has(usable, o[0]) else -inf for o in offers]
-        values.append(-inf)
-        best = [max(offered(values)) for offered in by_outcome]
-        for at in special:
-            best[at] = self._best_option(self._graph.outcomes[at], on_first_throw)[0]
-        return [self._of_passing if worth == -inf else worth for worth in best]
+    def _ending_values(self, on_first_throw: bool) -> list[float]:
+        """Return the value of ending the turn on each outcome."""
+        passing = self._of_passing
+        return [passing if value == -inf else value for value, _ in self._endings(on_first_throw)]
 
-    def _best_option(self, dice: Dice, on_first_throw: bool) -> tuple[float, int, int]:
-        """Return the worth, the trick and the points of the best way to score some dice."""
+    def _endings(self, on_first_throw: bool) -> list[_Ending]:
+        """Return the best way to score each outcome, or `_NO_ENDING` where there is none."""
+        if on_first_throw not in self._best_endings:
+            outcomes_by_offer, jokers = _outcomes_by_offer(self._scoring, on_first_throw)
+            usable = set(self._scoring.crossable(self._state.open))
+            offers = (offer for offer in outcomes_by_offer if offer[0] in usable)
+            best = [_NO_ENDING] * len(self._graph.outcomes)
+            for ending in sorted((self.of_filling(*offer), offer) for offer in offers):
+                for outcome in outcomes_by_offer[ending[1]]:
+                    best[outcome] = ending  # A better ending comes later, and replaces it.
+            for outcome in jokers:
+                best[outcome] = self._best_ending(self._graph.outcomes[outcome], on_first_throw)
+            self._best_endings[on_first_throw] = best
+        return self._best_endings[on_first_throw]
+
+    def _best_ending(self, dice: Dice, on_first_throw: bool) -> _Ending:
         extra = self._scoring.extra_bonus(dice, self._state)
-        options = self._scoring.options(dice, self._state.open, on_first_throw)
-        return max([(self.of_filling(*o, extra), *o) for o in options], default=(-inf, 0, 0))
+        offers = self._scoring.options(dice, self._state.open, on_first_throw)
+        endings = [(self.of_filling(*offer, extra), offer) for offer in offers]
+        return max(endings, default=_NO_ENDING)
 
     def of_move(self, position: ScorecardPosition, move: Move) -> float:
         if isinstance(move, Roll):
-            return self._keeps[position.rolls_left - 1][self._graph.index[move.hold or ()]]
+            return self._keep_values(position.rolls_left)[self._graph.index[move.hold or ()]]
         if isinstance(move, Score):
             extra = self._scoring.extra_bonus(position.dice, self._state)
             return self.of_filling(self._scoring.index[move.trick], move.points, extra)
@@ -145,44 +179,48 @@ class TurnValues:
     def endings_after(self, position: ScorecardPosition, roll: Roll) -> dict[Offer, float]:
         """Return the chance of each way that best play ends the turn. A cross has 0 points."""
         graph = self._graph
-        kept, is_first = {roll.hold or (): 1.0}, not position.dice
-        endings: dict[Offer, float] = defaultdict(float)
-        for left in reversed(range(position.rolls_left)):
-            outcomes, kept = graph.thrown_from(kept), defaultdict(float)
-            for dice, chance in outcomes.items():
-                keep = graph.best_keep(dice, self._keeps[left - 1]) if left else dice
-                if left and not (is_first and self._ends_at_once(dice, keep, left)):
-                    kept[keep] += chance
+        outcomes = graph.outcomes_from(graph.index[roll.hold or ()])
+        is_first = not position.dice
+        chances: dict[Offer, float] = defaultdict(float)
+        for throws_left in range(position.rolls_left - 1, 0, -1):
+            value_of = self._keep_values(throws_left).__getitem__
+            kept: dict[int, float] = defaultdict(float)
+            for outcome, chance in outcomes.items():
+                keep = max(graph.sub_keeps(outcome), key=value_of)
+                # Holding every die ends the turn too, but would lose a first throw's extra points.
+                if is_first and (ending := self._endings(True)[outcome])[0] > value_of(keep):
+                    chances[ending[1]] += chance
                 else:
-                    _, trick, points = self._best_option(dice, is_first)
-                    endings[trick, points] += chance
-            is_first = False
-        return endings
-
-    def _ends_at_once(self, dice: Dice, keep: Dice, left: int) -> bool:
-        return self._best_option(dice, True)[0] > self._keeps[left - 1][self._graph.index[keep]]
+                    kept[keep] += chance
+            outcomes, is_first = graph.throw(kept), False
+        endings = self._endings(is_first)
+        for outcome, chance in outcomes.items():
+            chances[endings[outcome][1]] += chance
+        return chances
 
     def rank(self, position: ScorecardPosition) -> list[RankedMove]:
-        moves = position.legal_moves()
-        return ranked(moves, [self.of_move(position, move) for move in moves])
+        moves, index = position.legal_moves(), self._graph.index
+        keeps = self._keep_values(position.rolls_left) if position.rolls_left else []
+        # Most moves are rolls, so they are looked up without a call.
+        values = [
+            keeps[index[move.hold or ()]]
+            if isinstance(move, Roll)
+            else self.of_move(position, move)
+            for move in moves
+        ]
+        return ranked(moves, values)
 
 
 @lru_cache(maxsize=8)
-def _offer_pickers(
+def _outcomes_by_offer(
     scoring: Scoring, on_first_throw: bool
-) -> tuple[list[Offer], list[Callable[[list[float]], tuple[float, ...]]], list[int]]:
-    """Return the distinct offers, a picker of each outcome's, and the outcomes that may be jokers.
-
-    A picker also takes the entry after the last offer, twice, so that it always gives a tuple.
-    """
-    outcomes = keep_graph(scoring.rules.dice, scoring.rules.sides).outcomes
-    places: dict[Offer, int] = {}
-    pickers: list[Callable[[list[float]], tuple[float, ...]]] = []
-    for dice in outcomes:
-        offers = scoring.offers(dice, False, on_first_throw)
-        pickers.append(itemgetter(-1, -1, *[places.setdefault(o, len(places)) for o in offers]))
-    return (
-        list(places),
-        pickers,
-        [at for at, dice in enumerate(outcomes) if scoring.joker.face_of(dice)],
-    )
+) -> tuple[dict[Offer, list[int]], list[int]]:
+    """Return the outcomes that make each offer without a joker, and those that may be jokers."""
+    by_offer: dict[Offer, list[int]] = defaultdict(list)
+    jokers = []
+    for outcome, dice in enumerate(keep_graph(scoring.rules.dice, scoring.rules.sides).outcomes):
+        for offer in scoring.offers(dice, False, on_first_throw):
+            by_offer[offer].append(outcome)
+        if scoring.joker.face_of(dice):
+            jokers.append(outcome)
+    return by_offer, jokers
