@@ -1,9 +1,15 @@
-"""No array reaches C unless its type, its shape and its bounds are right."""
+"""The checks on the layout of structs, and on the type, shape and bounds of arrays."""
+
+import ctypes
+import re
 
 import numpy as np
 import pytest
 from msgspec.structs import asdict
 
+from yakcli.analysis.kernel import distribution
+from yakcli.analysis.kernel.compiling import SOURCES
+from yakcli.analysis.kernel.library import CStruct
 from yakcli.analysis.kernel.play import Games, LookupPlayer, Offsets, Policy, TurnPlayer
 from yakcli.analysis.kernel.points import choose_moves, solve_states
 from yakcli.analysis.kernel.probability import Rows, Turns, solve_rows
@@ -17,6 +23,29 @@ FIELDS = asdict(TABLES)
 ARRAYS = [name for name, value in FIELDS.items() if isinstance(value, np.ndarray)]
 
 
+def declared_fields(name, file):
+    """Parse a struct's declaration into the (name, type) pairs that ctypes needs."""
+    source = re.sub(r"/\*.*?\*/", "", (SOURCES / file).read_text(), flags=re.S)
+    fields = []
+    for declaration in re.search(rf"struct {name} {{(.*?);\s*}};", source, re.S)[1].split(";"):
+        for star, field in re.findall(r"(\*?)(\w+)(?:,|$)", declaration):
+            assert star or declaration.split()[0] in ("int64_t", "uint64_t")
+            fields.append((field, ctypes.c_void_p if star else ctypes.c_uint64))
+    return fields
+
+
+@pytest.mark.parametrize("struct", CStruct.__subclasses__())
+def test_each_struct_has_the_fields_of_its_c_declaration(struct):
+    name, file = re.fullmatch(r"`struct (\w+)` of (.+)\.", struct.__doc__).groups()
+    assert list(struct._fields_) == declared_fields(name, file)
+
+
+@pytest.mark.parametrize("names", [["reach", "low", "high"], ["reach", "low", "high", "stat"]])
+def test_a_missing_or_misspelled_field_is_refused(names):
+    with pytest.raises(TypeError, match="exactly its fields"):
+        distribution.WindowsStruct(**dict.fromkeys(names, np.zeros(1)))
+
+
 def with_entry(array, value):
     changed = array.copy()
     changed.flat[-1] = value
@@ -27,26 +56,26 @@ def with_entry(array, value):
 def test_each_array_of_the_tables(name):
     array = FIELDS[name]
     assert Tables(**{**FIELDS, name: array.copy()}).slots == 2**13
-    faulty = [array.astype(np.float32), array[1:], np.repeat(array, 2, axis=0)[::2]]
+    invalid = [array.astype(np.float32), array[1:], np.repeat(array, 2, axis=0)[::2]]
     if name != "outcome_chances":
-        faulty += [with_entry(array, np.iinfo(array.dtype).max)]
-        faulty += [with_entry(array, np.iinfo(array.dtype).min)]
-    for each in faulty:
+        invalid += [with_entry(array, np.iinfo(array.dtype).max)]
+        invalid += [with_entry(array, np.iinfo(array.dtype).min)]
+    for wrong in invalid:
         with pytest.raises(ValueError, match="must"):
-            Tables(**{**FIELDS, name: each})
+            Tables(**{**FIELDS, name: wrong})
     with pytest.raises(ValueError, match="read-only"):
         array[0] = 0
 
 
 def test_lists():
     starts, items = TABLES.offers.starts, TABLES.offers.items
-    for faulty in [
+    for invalid in [
         Lists(with_entry(starts, len(items) + 1), items),
         Lists(with_entry(starts, 0), items),
         Lists(starts, with_entry(items, TABLES.endings)),
     ]:
         with pytest.raises(ValueError, match="offers"):
-            Tables(**{**FIELDS, "offers": faulty})
+            Tables(**{**FIELDS, "offers": invalid})
     with pytest.raises(ValueError, match="holds"):
         Holds(TABLES, Lists(np.zeros(253, np.int32), np.zeros(0, np.uint16)))
 
@@ -106,9 +135,9 @@ def test_the_arguments_of_each_call(call):
         call()
 
 
-@pytest.mark.parametrize("worth", [np.nan, np.inf, -np.inf])
-def test_a_senseless_future_still_gives_choices_within_the_lists(worth):
+@pytest.mark.parametrize("value", [np.nan, np.inf, -np.inf])
+def test_a_non_finite_future_still_gives_choices_within_the_lists(value):
     choices = np.zeros((1, 756), np.uint8)
-    choose_moves(HOLDS, states(2**12 - 1), np.full(2**13, worth), 1e-9, choices)
-    holds, offers = np.diff(HOLDS.struct.arrays[0]), np.diff(TABLES.offers.starts)[252:]
+    choose_moves(HOLDS, states(2**12 - 1), np.full(2**13, value), 1e-9, choices)
+    holds, offers = np.diff(HOLDS.struct.values["starts"]), np.diff(TABLES.offers.starts)[252:]
     assert (choices[0] <= np.concatenate([holds, holds, offers])).all()

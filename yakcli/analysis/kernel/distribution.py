@@ -1,17 +1,36 @@
 """The spread of totals under the best moves is carried forward, or gathered back, turn by turn."""
 
 from collections.abc import Callable
-from ctypes import Structure
 from functools import partial
 
 import numpy as np
 
 from yakcli.analysis import jobs
-from yakcli.analysis.kernel.library import c_struct, call, in_threads, run_all, slices
+from yakcli.analysis.kernel.library import (
+    CStruct,
+    call,
+    in_threads,
+    integers,
+    pointers,
+    run_all,
+    slices,
+)
 from yakcli.analysis.kernel.points import choose_moves
 from yakcli.analysis.kernel.tables import Floats, Holds, Ints, Tables
 
 _CHOICES_PER_BLOCK = 2**21  # Of the table of choices.
+
+
+class EdgesStruct(CStruct):
+    """`struct edges` of distribution.c."""
+
+    _fields_ = (*integers("count"), *pointers("states", "counts", "endings", "chances"))
+
+
+class WindowsStruct(CStruct):
+    """`struct windows` of distribution.c."""
+
+    _fields_ = pointers("reach", "low", "high", "start")
 
 
 class TooManyTotals(Exception):
@@ -32,7 +51,9 @@ class ForwardDistribution:
         self._reach, self._start = np.zeros(tables.slots), np.zeros(tables.slots, np.int64)
         self._low = np.full(tables.slots, np.iinfo(np.int32).max, np.int32)
         self._high = np.full(tables.slots, -1, np.int32)
-        self._windows = c_struct(self._reach, self._low, self._high, self._start)
+        self._windows = WindowsStruct(
+            reach=self._reach, low=self._low, high=self._high, start=self._start
+        )
         self._reach[first_state], self._low[first_state], self._high[first_state] = 1, 0, 0
         self._chances = np.ones(1)
         # The chance that each ending has been taken, and last that a step has paid a bonus.
@@ -69,21 +90,23 @@ class ForwardDistribution:
             result[low : high + 1] += self._chances[start : start + high - low + 1]
         return result
 
-    def _carry(self, edges: Structure, after: Floats, parts: int, part: int) -> None:
+    def _carry(self, edges: EdgesStruct, after: Floats, parts: int, part: int) -> None:
         arrays = self._windows, self._chances, after
         call("carry_totals", self._tables.struct, edges, *arrays, part, parts)
 
 
-def _edges(holds: Holds, future: Floats, tie: float, states: Ints) -> Structure:
+def _edges(holds: Holds, future: Floats, tie: float, states: Ints) -> EdgesStruct:
     """List the ways in which best play ends a turn from each state, as `struct edges`."""
     tables = holds.tables
     choices = np.empty((len(states), tables.choice_count), np.uint8)
     choose_moves(holds, states, future, tie, choices)
     most, counts = len(states) * tables.endings, np.empty(len(states), np.int32)
     endings, chances = np.empty(most, np.uint16), np.empty(most)
-    room = c_struct(len(states), states, counts, endings, chances)
-    found = call("list_edges", tables.struct, holds.struct, choices, room)
-    return c_struct(len(states), states, counts, endings[:found].copy(), chances[:found].copy())
+    edges = partial(EdgesStruct, count=len(states), states=states, counts=counts)
+    found = call(
+        "list_edges", tables.struct, holds.struct, choices, edges(endings=endings, chances=chances)
+    )
+    return edges(endings=endings[:found].copy(), chances=chances[:found].copy())
 
 
 def _blocks(tables: Tables, states: Ints) -> list[slice]:

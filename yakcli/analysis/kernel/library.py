@@ -69,19 +69,25 @@ def _to_ctypes(argument: Argument) -> object:
     return ctypes.c_void_p(None if argument is None else argument.ctypes.data)
 
 
-def c_struct(*fields: int | NDArray[Any]) -> ctypes.Structure:
-    """Lay out whole numbers and pointers to arrays as a C struct, which keeps the arrays alive."""
-    kinds = tuple(ctypes.c_uint64 if isinstance(each, int) else ctypes.c_void_p for each in fields)
-    values = (each if isinstance(each, int) else each.ctypes.data for each in fields)
-    struct = _struct_type(kinds)(*values)
-    struct.arrays = fields
-    return struct
+class CStruct(ctypes.Structure):
+    """A C struct of integers and array pointers. A subclass lists the `_fields_` of its C type."""
+
+    def __init__(self, **fields: int | NDArray[Any]) -> None:
+        if fields.keys() != {field[0] for field in self._fields_}:
+            raise TypeError(f"{type(self).__name__} must be given exactly its fields")
+        self.values = fields  # This keeps the arrays alive for as long as C may read them.
+        for name, value in fields.items():
+            setattr(self, name, value if isinstance(value, int) else value.ctypes.data)
 
 
-@cache
-def _struct_type(kinds: tuple[type, ...]) -> type[ctypes.Structure]:
-    fields = [(f"field{at}", kind) for at, kind in enumerate(kinds)]
-    return type("Struct", (ctypes.Structure,), {"_fields_": fields})
+def integers(*names: str) -> list[tuple[str, Any]]:
+    """Declare 64-bit integer fields of a `CStruct`. None of them is ever negative."""
+    return [(name, ctypes.c_uint64) for name in names]
+
+
+def pointers(*names: str) -> list[tuple[str, Any]]:
+    """Declare pointer fields of a `CStruct`."""
+    return [(name, ctypes.c_void_p) for name in names]
 
 
 def check(

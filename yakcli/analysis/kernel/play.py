@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from yakcli.analysis.kernel.library import c_struct, call, check, run_all, slices
+from yakcli.analysis.kernel.library import CStruct, call, check, integers, pointers, run_all, slices
 from yakcli.analysis.kernel.points import choose_moves
 from yakcli.analysis.kernel.tables import Bytes, Floats, Holds, Ints, Shorts, Tables
 
@@ -18,6 +18,30 @@ Words = NDArray[np.uint64]
 GAMES_PER_BLOCK = 2**16
 _MAX_THROW_RESULTS = 2_000_000
 _CHOICES_PER_BLOCK = 2**20  # Of the table of choices.
+
+
+class ThrowResultsStruct(CStruct):
+    """`struct throw_results` of dice.h."""
+
+    _fields_ = (*pointers("by_keep", "keeps"), *integers("width"), *pointers("held"))
+
+
+class OffsetsStruct(CStruct):
+    """`struct offsets` of play.c."""
+
+    _fields_ = (*pointers("dice", "choice"), *integers("draw"))
+
+
+class GamesStruct(CStruct):
+    """`struct games` of play.c."""
+
+    _fields_ = (*integers("count"), *pointers("keys", "bot_keys", "states", "after", "totals"))
+
+
+class LookupTablesStruct(CStruct):
+    """`struct lookup_tables` of lookup_play.c."""
+
+    _fields_ = (*integers("rows"), *pointers("keeps", "results", "draws"))
 
 
 class Games(Struct, frozen=True):
@@ -112,9 +136,10 @@ class TurnPlayer:
 
     def __init__(self, holds: Holds) -> None:
         held = holds.keeps_by_choice()
-        self.holds, self.throw_results = (
-            holds,
-            c_struct(*_throw_results(holds.tables), held.shape[1], held),
+        by_keep, keeps = _throw_results(holds.tables)
+        self.holds = holds
+        self.throw_results = ThrowResultsStruct(
+            by_keep=by_keep, keeps=keeps, width=held.shape[1], held=held
         )
 
     def play_turn(
@@ -134,13 +159,22 @@ class TurnPlayer:
         check("offsets", by_throw, np.uint64, (2, tables.throws))
         if policy and policy.holds is not self.holds:
             raise ValueError("the policy must be for the same holds")
-        dice = self.throw_results, c_struct(*by_throw, offsets.draw)
+        dice = (
+            self.throw_results,
+            OffsetsStruct(dice=by_throw[0], choice=by_throw[1], draw=offsets.draw),
+        )
         after = games.states.copy()
         decisions = np.full((count, tables.throws), -1, np.int16) if record or not policy else None
 
         def work(rows: Ints | None, choices: Bytes | None, block: slice) -> None:
-            arrays = games.keys, games.bot_keys, games.states, after, games.totals
-            part = c_struct(block.stop - block.start, *(array[block] for array in arrays))
+            part = GamesStruct(
+                count=block.stop - block.start,
+                keys=games.keys[block],
+                bot_keys=games.bot_keys[block],
+                states=games.states[block],
+                after=after[block],
+                totals=games.totals[block],
+            )
             if decisions is None:
                 call("play_by_choices", tables.struct, *dice, part, rows, choices)
             else:
@@ -197,13 +231,13 @@ class LookupPlayer:
         if turn_player.holds is not policy.holds or not fits_lookup_tables(tables, len(states)):
             raise ValueError("the policy must be a small one, for the dealer's holds")
         rows = 1 + len(states)
-        self._to_ctypes = c_struct(
-            rows,
-            np.zeros((tables.throws - 1, rows, tables.outcomes), np.uint16),
-            np.zeros((rows, tables.outcomes), np.uint32),
-            np.zeros((rows, 1 + tables.boxes), np.uint32),
+        self._struct = LookupTablesStruct(
+            rows=rows,
+            keeps=np.zeros((tables.throws - 1, rows, tables.outcomes), np.uint16),
+            results=np.zeros((rows, tables.outcomes), np.uint32),
+            draws=np.zeros((rows, 1 + tables.boxes), np.uint32),
         )
-        written = states, self._rows, choices, self._to_ctypes
+        written = states, self._rows, choices, self._struct
         call("write_lookup_tables", tables.struct, turn_player.throw_results, *written)
 
     def play_card(self, keys: Words, state: int, turns: Sequence[Offsets], totals: Ints) -> None:
@@ -211,7 +245,7 @@ class LookupPlayer:
         check("keys", keys, np.uint64, (len(keys),))
         check("totals", totals, np.int32, (len(keys),), is_written=True)
         rows = np.full(len(keys), self._rows[state], np.int32)
-        fixed = self._tables.struct, self._turn_player.throw_results, self._to_ctypes
+        fixed = self._tables.struct, self._turn_player.throw_results, self._struct
         for turn in turns:
             offsets = np.array([*turn.dice, turn.draw], np.uint64)
             check("offsets", offsets, np.uint64, (self._tables.throws + 1,))

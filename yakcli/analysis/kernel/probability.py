@@ -6,11 +6,35 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from yakcli.analysis.kernel.library import c_struct, call, check, in_threads, slices
+from yakcli.analysis.kernel.library import (
+    CStruct,
+    call,
+    check,
+    in_threads,
+    integers,
+    pointers,
+    slices,
+)
 from yakcli.analysis.kernel.tables import Ints, Tables
 
 _MARGIN = 16  # The widest vector.
 _WORK_PER_BLOCK = 2**27  # Lanes x keeps x throws, which is some tens of milliseconds.
+
+
+class RowsStruct(CStruct):
+    """`struct rows` of probability.c."""
+
+    _fields_ = pointers("lowest", "starts", "chances")
+
+
+class TurnsStruct(CStruct):
+    """`struct turns` of probability.c."""
+
+    _fields_ = (
+        *integers("count", "rivals"),
+        *pointers("states", "next", "first"),
+        *integers("stride", "flip"),
+    )
 
 
 class Rows:
@@ -25,7 +49,7 @@ class Rows:
         self.starts.flags.writeable = False
         room = np.zeros(self.starts[-1] + 2 * _MARGIN, np.float32)
         self.chances = room[_MARGIN:-_MARGIN]
-        self.struct = c_struct(lowest, self.starts, room[_MARGIN:])
+        self.struct = RowsStruct(lowest=lowest, starts=self.starts, chances=room[_MARGIN:])
 
 
 class Turns(Struct, frozen=True):
@@ -56,9 +80,16 @@ def solve_rows(
     lanes = (before.starts[rows + 1] - before.starts[rows]).sum(axis=1)
 
     def work(block: slice) -> int:
-        arrays = turns.states[block], turns.next[block], turns.first[block]
-        layer = c_struct(len(arrays[0]), rivals, *arrays, stride, int(turns.flip))
-        call("solve_rows", tables.struct, layer, after.struct, before.struct)
+        struct = TurnsStruct(
+            count=block.stop - block.start,
+            rivals=rivals,
+            states=turns.states[block],
+            next=turns.next[block],
+            first=turns.first[block],
+            stride=stride,
+            flip=int(turns.flip),
+        )
+        call("solve_rows", tables.struct, struct, after.struct, before.struct)
         return int(lanes[block].sum())
 
     work_per_state = max(1, int(lanes.max())) * tables.keeps * tables.throws

@@ -10,14 +10,13 @@ An ending is one way to end a turn. It has points, a step that says what becomes
 a gate that says when it is legal. If an outcome offers no legal ending, one is drawn.
 """
 
-from ctypes import Structure
 from functools import cached_property
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from yakcli.analysis.kernel.library import c_struct, check
+from yakcli.analysis.kernel.library import CStruct, check, integers, pointers
 
 Ints = NDArray[np.int32]
 Shorts = NDArray[np.uint16]
@@ -27,6 +26,27 @@ Floats = NDArray[np.float64]
 MAX_ENDINGS = 2**16 - 1  # One more number stands for the draw.
 _MAX_HOLDS, _MAX_OFFERS = 256, 255  # For one outcome, since a choice among them is a byte.
 _POINTS = range(2**15)
+
+
+class TablesStruct(CStruct):
+    """`struct tables` of kernel.h."""
+
+    _fields_ = (
+        *integers("sides", "throws", "keeps", "outcomes"),
+        *pointers("larger", "smaller_starts", "smaller", "outcome_chances"),
+        *integers("endings", "draw_condition", "first_throw_differs"),
+        *pointers("ending_effect", "ending_condition", "ending_points", "drawn_endings"),
+        *pointers("offer_starts", "offers"),
+        *integers("boxes", "key_boxes", "need_shift", "effects", "conditions"),
+        *pointers("effect_box", "effect_flags", "next_need", "effect_bonus"),
+        *pointers("condition_boxes", "condition_bonus"),
+    )
+
+
+class HoldsStruct(CStruct):
+    """`struct holds` of kernel.h."""
+
+    _fields_ = pointers("starts", "keeps")
 
 
 class Lists(Struct, frozen=True):
@@ -185,22 +205,41 @@ class Tables(Struct, frozen=True, kw_only=True, dict=True, eq=False):
         _require(not (self.condition_boxes & is_full).any(), "a gate must not offer a full box")
 
     @cached_property
-    def struct(self) -> Structure:
+    def struct(self) -> TablesStruct:
         """The tables as the struct of kernel.h."""
         by_larger = np.argsort(self.larger, axis=None, kind="stable")
         smaller = (by_larger // self.larger.shape[1]).astype(np.uint16)
         starts = np.searchsorted(self.larger.ravel()[by_larger], np.arange(self.keeps + 1))
         draw_condition = int(self.ending_condition[self.drawn_endings[0]])
-        return c_struct(
-            *(self.larger.shape[1], self.throws, self.keeps, self.outcomes),
-            *(self.larger, starts.astype(np.int32), smaller, self.outcome_chances),
-            *(self.endings, draw_condition, int(self.first_throw_differs)),
-            *(self.ending_effect, self.ending_condition, self.ending_points, self.drawn_endings),
-            *(self.offers.starts, self.offers.items),
-            *(self.boxes, self.key_boxes, self.need_shift),
-            *(len(self.effect_box), self.condition_boxes.shape[1]),
-            *(self.effect_box, self.effect_flags, self.next_need, self.effect_bonus),
-            *(self.condition_boxes, self.condition_bonus),
+        return TablesStruct(
+            sides=self.larger.shape[1],
+            throws=self.throws,
+            keeps=self.keeps,
+            outcomes=self.outcomes,
+            larger=self.larger,
+            smaller_starts=starts.astype(np.int32),
+            smaller=smaller,
+            outcome_chances=self.outcome_chances,
+            endings=self.endings,
+            draw_condition=draw_condition,
+            first_throw_differs=int(self.first_throw_differs),
+            ending_effect=self.ending_effect,
+            ending_condition=self.ending_condition,
+            ending_points=self.ending_points,
+            drawn_endings=self.drawn_endings,
+            offer_starts=self.offers.starts,
+            offers=self.offers.items,
+            boxes=self.boxes,
+            key_boxes=self.key_boxes,
+            need_shift=self.need_shift,
+            effects=len(self.effect_box),
+            conditions=self.condition_boxes.shape[1],
+            effect_box=self.effect_box,
+            effect_flags=self.effect_flags,
+            next_need=self.next_need,
+            effect_bonus=self.effect_bonus,
+            condition_boxes=self.condition_boxes,
+            condition_bonus=self.condition_bonus,
         )
 
 
@@ -212,7 +251,8 @@ class Holds:
 
     def __init__(self, tables: Tables, keeps: Lists) -> None:
         keeps.check("holds", tables.outcomes, range(tables.keeps), range(1, _MAX_HOLDS + 1))
-        self.tables, self.struct = tables, c_struct(keeps.starts, keeps.items)
+        self.tables = tables
+        self.struct = HoldsStruct(starts=keeps.starts, keeps=keeps.items)
         self._keeps = keeps
 
     def keeps_by_choice(self) -> Shorts:
