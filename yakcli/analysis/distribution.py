@@ -1,4 +1,4 @@
-"""A distribution gives each score a weight: its exact chance, or a count of games."""
+"""Distributions of scores, with their mean, standard deviation and percentiles."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping
@@ -9,6 +9,8 @@ Z95 = 1.959964  # The standard errors on each side of a 95% interval.
 
 
 class Distribution:
+    """A weight for each score: its exact chance, or a count of games. `whole` is their sum."""
+
     def __init__(self, weights: Iterable[float] | Mapping[int, int]) -> None:
         """Take the weights of the scores 0, 1, 2 and so on, or the counts of some scores."""
         given = sorted(weights.items()) if isinstance(weights, Mapping) else enumerate(weights)
@@ -17,9 +19,9 @@ class Distribution:
         pairs = self.weights.items()
         self.mean = fsum(score * weight for score, weight in pairs) / self.whole
         self.sd = sqrt(fsum((score - self.mean) ** 2 * w for score, w in pairs) / self.whole)
-        self._reached = list(accumulate(self.weights.values()))
+        self._cumulative = list(accumulate(self.weights.values()))
 
     def percentile(self, percent: float) -> int:
-        """Return the lowest score that this share of the weight does not exceed."""
-        wanted = self._reached[-1] * (percent / 100 - 1e-12)  # Exact halves must not round away.
-        return list(self.weights)[bisect_left(self._reached, wanted)]
+        """Return the lowest score with at least this percentage of the weight at or below it."""
+        wanted = self._cumulative[-1] * (percent / 100 - 1e-12)  # Exact halves must not round away.
+        return list(self.weights)[bisect_left(self._cumulative, wanted)]

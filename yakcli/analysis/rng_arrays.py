@@ -1,4 +1,7 @@
-"""The seeded generator for many games at once. Each array has an entry for each game."""
+"""The seeded generator of core/rng.py, vectorised with NumPy.
+
+It gives the same numbers as the scalar generator. Each array has an entry for each game.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,7 +10,7 @@ from yakcli.core import limits, rng
 
 Words = NDArray[np.uint64]
 
-_BLOCK = 2**14  # Words that stay in the processor's cache from one step to the next.
+_BLOCK = 2**14  # This many words stay in the processor's cache from one step to the next.
 
 
 def _mix_in_place(values: Words) -> Words:
@@ -20,31 +23,33 @@ def _mix_in_place(values: Words) -> Words:
 
 
 def keys_of(seeds: Words, entrants: int | Words = 0) -> Words:
-    """Return the part of `generator.word` that depends on the seed alone."""
+    """Return each game's key: the part of `rng.word` that depends on the seed alone."""
     return _mix_in_place(seeds + entrants * np.uint64(rng.salt(1)))
 
 
-def words(keys: Words, stream: int, where: int) -> Words:
-    return _mix_in_place(keys + rng.offset(stream, where))
+def words(keys: Words, stream: int, counter: int) -> Words:
+    """Return each game's random 64-bit word at one position of a stream."""
+    return _mix_in_place(keys + rng.offset(stream, counter))
 
 
 def remainder(bits: Words, base: int) -> NDArray[np.int64]:
-    """Return bits % base, several times as fast as % does, and in a type fit for indexing."""
+    """Return bits % base as indices, several times faster than the % operator."""
     scratch = bits // base
     scratch *= base
     return np.asarray(np.subtract(bits, scratch, out=scratch).view(np.int64))
 
 
 def nth_seeds(seed: int, numbers: range) -> Words:
+    """Return `rng.nth_seed` for each of a range of game numbers."""
     return seeds_at(seed, np.arange(numbers.start, numbers.stop, dtype=np.uint64))
 
 
-def seeds_at(seed: int, seeds: Words) -> Words:
-    """Turn places in a seeded series into their seeds, in the same array."""
+def seeds_at(seed: int, numbers: Words) -> Words:
+    """Replace game numbers with their seeds, in place, and return the array."""
     start = rng.mix(seed) + rng.offset(rng.SEEDS, 0) & rng.MASK
-    for first in range(0, len(seeds), _BLOCK):
-        block = seeds[first : first + _BLOCK]
+    for first in range(0, len(numbers), _BLOCK):
+        block = numbers[first : first + _BLOCK]
         block *= rng.GOLDEN
         block += start
         _mix_in_place(block)[:] &= np.uint64(limits.SEED)
-    return seeds
+    return numbers

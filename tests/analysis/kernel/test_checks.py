@@ -92,7 +92,7 @@ def turn(**changed):
 
 def card(keys=2, throws=3, holds=HOLDS):
     policy = Policy(HOLDS, None, 0, 2**20)
-    policy.learn_all(states(1, 2))
+    policy.add_all(states(1, 2))
     turns = [Offsets([0] * throws, [], 0)]
     LookupPlayer(TurnPlayer(holds), policy).play_card(
         np.zeros(keys, np.uint64), 1, turns, states(0, 0)

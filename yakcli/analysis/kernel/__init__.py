@@ -1,4 +1,6 @@
-"""The kernel holds the array loops, in C. It takes dice and cards as data, and knows no game.
+"""The C kernel: array loops for solving and playing scorecard games.
 
-Each Python file here checks its arrays and then calls the C file of the same name.
+The kernel knows no particular game. It is given the dice and the card as arrays, which tables.py
+describes, so read that first. points.py, probability.py, distribution.py and play.py each check
+their arrays and then call the C file of the same name.
 """

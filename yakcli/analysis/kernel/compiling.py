@@ -1,6 +1,6 @@
-"""The kernel is compiled once for each instruction set that the platform may have.
+"""Compilation of the kernel, once for each instruction set that the platform may have.
 
-The build hook runs this file by itself, so it imports nothing of yakcli.
+The build hook runs this file on its own, so it imports nothing from yakcli.
 """
 
 import os
@@ -17,7 +17,7 @@ INSTRUCTION_SETS = {
     "avx2": ["-mavx2", "-mbmi2"],
     "avx512": ["-mavx512f", "-mavx512dq", "-mbmi2"],
 }
-# Without contraction, no instruction set fuses a multiplication and an addition.
+# -ffp-contract=off forbids fused multiply-adds, so every instruction set rounds the same way.
 _FLAGS = ["-std=gnu11", "-O3", "-ffp-contract=off", "-fPIC", "-shared", "-fvisibility=hidden"]
 ZIG = [sys.executable, "-m", "ziglang", "cc", "-mcpu=baseline", "-s"]
 

@@ -1,12 +1,12 @@
-/* Dice are thrown here just as the seeded generator throws them for the engine. */
+/* Throwing dice, with the same results as the engine's seeded generator. */
 #include "kernel.h"
 
-/* Dice defeat the branch predictor. So a tile of games takes each step together, in a short loop
- * with no branch that the dice decide, and their loads overlap. */
+/* Branches on random dice are mispredicted. So games are played in tiles of this many: each stage
+ * of a turn is a short loop over the tile, without such branches, and its memory loads overlap. */
 enum { TILE = 256 };
 
-/* How a keep fills up: the remainder of the random bits by its span picks the next keep. Its
- * landings are listed twice over, for a remainder that comes out one span too large. */
+/* Where one keep's results are in `keeps`. The random bits modulo `span` pick one. They are listed
+ * twice, because the fast remainder in throw_from can come out one span too large. */
 struct throw_range {
     uint64_t start, span, reciprocal; /* The reciprocal is (2^64 - 1) / span. */
 };
@@ -25,9 +25,10 @@ static inline uint64_t mix(uint64_t value) {
     return value ^ value >> 31;
 }
 
-static inline int64_t throw_from(const struct tables *t, const struct throw_results *l, int64_t keep,
-                                 uint64_t bits) {
-    for (;;) { /* A multiplication gives the quotient, or one less, far sooner than a division. */
+/* Throw the dice that a keep lacks, and return the outcome. */
+static inline int64_t throw_from(const struct tables *t, const struct throw_results *l,
+                                 int64_t keep, uint64_t bits) {
+    for (;;) { /* A multiplication gives the quotient, or one less, much faster than a division. */
         const struct throw_range *from = l->by_keep + keep;
         uint64_t quotient = (uint64_t)((__uint128_t)bits * from->reciprocal >> 64);
         uint64_t rest = bits - quotient * from->span;

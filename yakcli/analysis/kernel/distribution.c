@@ -1,4 +1,5 @@
-/* The chance of each total is carried forward through the turns of a card. */
+/* The distribution of a card's total under best play: forward from one state, or backward from the
+ * full card. An edge is one way in which a turn from a state ends, with its chance. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,7 +22,7 @@ struct windows {
     int64_t *start;
 };
 
-/* Follow one state's choices, to the chance of each ending. `keeps` is room for twice the keeps. */
+/* Compute the chance of each ending under one state's choices. `keeps` needs 2 * t->keeps cells. */
 static void follow(const struct tables *t, const struct holds *h, int64_t state,
                    const uint8_t *choices, double *keeps, double *endings) {
     double *outcomes = keeps + t->keeps, drawn = 0;
@@ -34,12 +35,15 @@ static void follow(const struct tables *t, const struct holds *h, int64_t state,
             int64_t offer = choices[ending_row(t, throw) + outcome];
             if (hold) keeps[chosen_keep(h, outcome, hold)] += outcomes[outcome];
             else if (!offer) drawn += outcomes[outcome];
-            else endings[t->offers[*offer_range(t, throw, outcome) + offer - 1]] += outcomes[outcome];
+            else
+                endings[t->offers[*offer_range(t, throw, outcome) + offer - 1]] +=
+                    outcomes[outcome];
         }
         if (throw == t->throws - 1) break;
-        for (int64_t keep = 0; keep < t->keeps; keep++) { /* A die falls on each smaller keep. */
+        for (int64_t keep = 0; keep < t->keeps; keep++) { /* Add a die to each smaller keep. */
             double incoming = 0;
-            for (int64_t index = t->smaller_starts[keep]; index < t->smaller_starts[keep + 1]; index++)
+            for (int64_t index = t->smaller_starts[keep]; index < t->smaller_starts[keep + 1];
+                 index++)
                 incoming += keeps[t->smaller[index]];
             keeps[keep] += incoming * (1 / (double)t->sides);
         }
@@ -50,7 +54,7 @@ static void follow(const struct tables *t, const struct holds *h, int64_t state,
         if (boxes >> box & 1) endings[t->drawn_endings[box]] += drawn / __builtin_popcount(boxes);
 }
 
-/* List the edges that the states' choices give a chance, and count them. */
+/* List the edges with a chance above 0 under the states' choices, and return their number. */
 EXPORT int64_t list_edges(const struct tables *t, const struct holds *h, const uint8_t *choices,
                           struct edges *e) {
     double *endings = malloc((size_t)(t->endings + 2 * t->keeps) * sizeof(double));
@@ -58,7 +62,8 @@ EXPORT int64_t list_edges(const struct tables *t, const struct holds *h, const u
     int64_t edge = 0;
     for (int64_t index = 0; index < e->count; index++) {
         int64_t first = edge;
-        follow(t, h, e->states[index], choices + index * choice_count(t), endings + t->endings, endings);
+        follow(t, h, e->states[index], choices + index * choice_count(t), endings + t->endings,
+               endings);
         for (int64_t ending = 0; ending < t->endings; ending++) {
             if (!(endings[ending] > 0)) continue;
             e->endings[edge] = (uint16_t)ending;
@@ -71,7 +76,7 @@ EXPORT int64_t list_edges(const struct tables *t, const struct holds *h, const u
 }
 
 /* Widen the windows that the edges lead to. Add each ending's chance to `by_ending`, and that of a
- * step's bonus to the entry after its last. */
+ * effect's bonus to the entry after its last. */
 EXPORT int64_t widen_windows(const struct tables *t, const struct edges *e, const struct windows *w,
                              double *by_ending) {
     for (int64_t index = 0, edge = 0; index < e->count; index++) {
@@ -102,10 +107,12 @@ EXPORT int64_t carry_totals(const struct tables *t, const struct edges *e, const
         int64_t state = e->states[index], width = w->high[state] - w->low[state] + 1;
         const double *from = before + w->start[state];
         for (int64_t end = edge + e->counts[index]; edge < end; edge++) {
-            int64_t ending = e->endings[edge], next = state_after(t, state, effect_row(t, state), t->ending_effect[ending]);
+            int64_t ending = e->endings[edge];
+            int64_t next = state_after(t, state, effect_row(t, state), t->ending_effect[ending]);
             uint64_t scrambled = (uint32_t)((uint64_t)next * 2654435769u);
             if ((int64_t)(scrambled * (uint64_t)parts >> 32) != part) continue;
-            double *to = after + w->start[next] + w->low[state] + gain(t, state, ending) - w->low[next];
+            double *to =
+                after + w->start[next] + w->low[state] + gain(t, state, ending) - w->low[next];
             double chance = e->chances[edge];
             int64_t total = 0;
             for (; total + LANES <= width; total += LANES)
@@ -116,10 +123,11 @@ EXPORT int64_t carry_totals(const struct tables *t, const struct edges *e, const
     return 0;
 }
 
-/* What is to come from each state, gathered back along its edges. `moments` has, by state, the
- * variance and the third central moment. A state with a row also gets the chance of each total. */
-EXPORT int64_t accumulate_backward(const struct tables *t, const struct edges *e, const double *means,
-                           float *moments, const int32_t *rows, float *totals, int64_t width) {
+/* Compute each state's distribution of points to come from those of its successors. `moments` gets
+ * the variance and third central moment. With `rows`, `totals` gets the chance of each total. */
+EXPORT int64_t accumulate_backward(const struct tables *t, const struct edges *e,
+                                   const double *means, float *moments, const int32_t *rows,
+                                   float *totals, int64_t width) {
     for (int64_t index = 0, edge = 0; index < e->count; index++) {
         int64_t state = e->states[index];
         double second = 0, third = 0;
@@ -128,7 +136,8 @@ EXPORT int64_t accumulate_backward(const struct tables *t, const struct edges *e
             int64_t next = state_after(t, state, effect_row(t, state), t->ending_effect[ending]);
             double chance = e->chances[edge], shift = (double)points + means[next] - means[state];
             second += chance * (moments[2 * next] + shift * shift);
-            third += chance * (moments[2 * next + 1] + shift * (3 * moments[2 * next] + shift * shift));
+            third +=
+                chance * (moments[2 * next + 1] + shift * (3 * moments[2 * next] + shift * shift));
             if (!rows) continue;
             const float *from = totals + rows[next] * width;
             float *to = totals + rows[state] * width;

@@ -1,4 +1,9 @@
-"""The spread of totals under the best moves is carried forward, or gathered back, turn by turn."""
+"""The probability distribution of a card's total under best play for points.
+
+Best play makes the card states a Markov chain, whose edges are the ways to end a turn.
+`ForwardDistribution` follows it from one state to the full card. `BackwardDistributions` works back
+from the full card, and so covers every state.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,7 +23,7 @@ from yakcli.analysis.kernel.library import (
 from yakcli.analysis.kernel.points import choose_moves
 from yakcli.analysis.kernel.tables import Floats, Holds, Ints, Tables
 
-_CHOICES_PER_BLOCK = 2**21  # Of the table of choices.
+_CHOICES_PER_BLOCK = 2**21
 
 
 class EdgesStruct(CStruct):
@@ -34,13 +39,15 @@ class WindowsStruct(CStruct):
 
 
 class TooManyTotals(Exception):
-    """One turn has more states and totals than was allowed."""
+    """A turn needs more pairs of state and total than the limit allows."""
 
 
 class ForwardDistribution:
-    """Each state that play can be in now has a window of totals, with a chance for each.
+    """The joint distribution of the card's state and total, advanced a turn at a time.
 
-    The kernel alone writes the windows and the edges, and always fits the first to the second.
+    Each reachable state has a window: the range of its possible totals, with a chance for each.
+    Only the kernel writes the windows and the edges, and it widens the windows to fit the edges, so
+    they need no checks.
     """
 
     def __init__(self, holds: Holds, future: Floats, tie: float, first_state: int) -> None:
@@ -56,7 +63,7 @@ class ForwardDistribution:
         )
         self._reach[first_state], self._low[first_state], self._high[first_state] = 1, 0, 0
         self._chances = np.ones(1)
-        # The chance that each ending has been taken, and last that a step has paid a bonus.
+        # The chance that each ending has been taken, and last that an effect has paid a bonus.
         self.by_ending = np.zeros(tables.endings + 1)
 
     def advance(self, max_totals: int, progress: Callable[[float], None]) -> None:
@@ -96,12 +103,12 @@ class ForwardDistribution:
 
 
 def _edges(holds: Holds, future: Floats, tie: float, states: Ints) -> EdgesStruct:
-    """List the ways in which best play ends a turn from each state, as `struct edges`."""
+    """List the ways in which best play ends a turn from each state, with their chances."""
     tables = holds.tables
     choices = np.empty((len(states), tables.choice_count), np.uint8)
     choose_moves(holds, states, future, tie, choices)
-    most, counts = len(states) * tables.endings, np.empty(len(states), np.int32)
-    endings, chances = np.empty(most, np.uint16), np.empty(most)
+    max_edges, counts = len(states) * tables.endings, np.empty(len(states), np.int32)
+    endings, chances = np.empty(max_edges, np.uint16), np.empty(max_edges)
     edges = partial(EdgesStruct, count=len(states), states=states, counts=counts)
     found = call(
         "list_edges", tables.struct, holds.struct, choices, edges(endings=endings, chances=chances)
@@ -114,21 +121,28 @@ def _blocks(tables: Tables, states: Ints) -> list[slice]:
 
 
 class BackwardDistributions:
-    """The spread of the points still to come is gathered back from the full card, by layers."""
+    """The distribution of the points still to come from each state.
 
-    def __init__(self, holds: Holds, future: Floats, tie: float, listed: Ints, width: int) -> None:
-        """Only the `listed` states get a row of totals. They must be the last whole layers."""
+    Every state gets its variance and third moment. The `exact_states` also get the chance of each
+    total below `width`. They must be all the states with up to some number of open boxes.
+    """
+
+    def __init__(
+        self, holds: Holds, future: Floats, tie: float, exact_states: Ints, width: int
+    ) -> None:
+
         self._holds, self._future, self._tie = holds, future, tie
         tables = holds.tables
-        tables.check_states(listed)
-        self.moments = np.zeros((tables.slots, 2), np.float32)  # The variance, and the third one.
-        self.totals = np.zeros((len(listed), width), np.float32)  # The chance of each total.
-        self.totals[listed % (1 << tables.boxes) == 0, 0] = 1
+        tables.check_states(exact_states)
+        self.moments = np.zeros((tables.slots, 2), np.float32)  # Variance and third moment.
+        self.totals = np.zeros((len(exact_states), width), np.float32)  # The chance of each total.
+        self.totals[exact_states % (1 << tables.boxes) == 0, 0] = 1
         self._rows = np.zeros(tables.slots, np.int32)
-        self._rows[listed] = np.arange(len(listed))
+        self._rows[exact_states] = np.arange(len(exact_states))
 
-    def add_layer(self, states: Ints, is_listed: bool, advance: Callable[[int], None]) -> None:
-        tables, rows = self._holds.tables, self._rows if is_listed and self.totals.size else None
+    def add_layer(self, states: Ints, is_exact: bool, advance: Callable[[int], None]) -> None:
+        """Add the states with one more open box than those added so far."""
+        tables, rows = self._holds.tables, self._rows if is_exact and self.totals.size else None
 
         def work(block: slice) -> int:
             edges = _edges(self._holds, self._future, self._tie, states[block])

@@ -1,4 +1,4 @@
-"""This hook compiles the kernel whenever a wheel is built, an editable one too."""
+"""The Hatch build hook, which compiles the kernel into every wheel, editable or not."""
 
 import platform
 import runpy
@@ -15,14 +15,12 @@ _compiling = runpy.run_path(str(Path(__file__).with_name("compiling.py")))
 # The number of its type parameters differs between versions of hatchling.
 class KernelHook(BuildHookInterface):  # type: ignore[type-arg]
     def dependencies(self) -> list[str]:
-        """Ask for the C compiler of the ziglang package, a 100 MB download, only if need be."""
+        """Require the C compiler of the ziglang package (100 MB) only if no other is found."""
         return [] if _compiling["find_compiler"]() else ["ziglang>=0.14"]
 
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        compiler, sources = (
-            _compiling["find_compiler"]() or _compiling["ZIG"],
-            _compiling["SOURCES"],
-        )
+        compiler = _compiling["find_compiler"]() or _compiling["ZIG"]
+        sources = _compiling["SOURCES"]
         if version == "editable":
             for stale in sources.glob("kernel-*.so"):
                 stale.unlink()

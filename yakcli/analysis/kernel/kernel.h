@@ -1,7 +1,8 @@
 /* The arrays that the kernel works on. They describe dice and a card, and no particular game.
  *
  * Python builds them, and checks every shape and index before a call, so nothing here does.
- * tables.py has the same fields in the same order, and says what each entry means.
+ * tables.py defines the terms (keep, outcome, state, ending, effect, condition, offer, draw) and
+ * says what each array holds. Each struct here has a ctypes twin with the same fields.
  */
 #include <stddef.h>
 #include <stdint.h>
@@ -24,7 +25,8 @@ struct tables {
 
     /* The card states, and what an ending does to them. */
     int64_t boxes, key_boxes, need_shift, effects, conditions;
-    const int32_t *effect_box, *effect_flags, *next_need, *effect_bonus, *condition_boxes, *condition_bonus;
+    const int32_t *effect_box, *effect_flags, *next_need, *effect_bonus;
+    const int32_t *condition_boxes, *condition_bonus;
 };
 
 /* By outcome, the keeps that may be thrown from, in the engine's order. */
@@ -50,7 +52,7 @@ static inline int64_t chosen_keep(const struct holds *h, int64_t outcome, int64_
     return h->keeps[h->starts[outcome + 1] - choice];
 }
 
-/* Where the starts of an outcome's offers, and of the next one's, are. */
+/* Point to the start and the end of an outcome's offers, as two indices into t->offers. */
 static inline const int32_t *offer_range(const struct tables *t, int64_t throw, int64_t outcome) {
     return t->offer_starts + (throw == 0 ? 0 : t->outcomes) + outcome;
 }
@@ -59,18 +61,19 @@ static inline int64_t low_bits(int64_t value, int64_t count) {
     return value & ((INT64_C(1) << count) - 1);
 }
 
-/* Where a state's row of next_need and step_bonus starts. */
+/* Where a state's row of next_need and effect_bonus starts. */
 static inline int64_t effect_row(const struct tables *t, int64_t state) {
     return (state >> t->need_shift << t->key_boxes | low_bits(state, t->key_boxes)) * t->effects;
 }
 
-static inline int64_t state_after(const struct tables *t, int64_t state, int64_t row, int64_t effect) {
+static inline int64_t state_after(const struct tables *t, int64_t state, int64_t row,
+                                  int64_t effect) {
     int64_t rest = low_bits(state, t->need_shift) & ~(int64_t)t->effect_box[effect];
     int64_t need = t->next_need[row + effect];
     return need << t->need_shift | rest | t->effect_flags[effect];
 }
 
-/* By gate: the boxes that it lets this state fill, and what it pays on top. */
+/* By condition: the boxes that it lets this state fill, and what it pays on top. */
 static inline const int32_t *condition_boxes(const struct tables *t, int64_t state) {
     return t->condition_boxes + low_bits(state, t->boxes) * t->conditions;
 }
@@ -79,8 +82,8 @@ static inline const int32_t *condition_bonus(const struct tables *t, int64_t sta
     return t->condition_bonus + (state >> t->boxes) * t->conditions;
 }
 
-static inline int may_fill(const struct tables *t, const int32_t *boxes_by_condition, int64_t ending) {
-    return (boxes_by_condition[t->ending_condition[ending]] & t->effect_box[t->ending_effect[ending]]) != 0;
+static inline int may_fill(const struct tables *t, const int32_t *allowed, int64_t ending) {
+    return (allowed[t->ending_condition[ending]] & t->effect_box[t->ending_effect[ending]]) != 0;
 }
 
 static inline int is_legal(const struct tables *t, int64_t state, int64_t ending) {
@@ -89,6 +92,7 @@ static inline int is_legal(const struct tables *t, int64_t state, int64_t ending
 
 /* The points of an ending, with every bonus. */
 static inline int32_t gain(const struct tables *t, int64_t state, int64_t ending) {
-    return t->ending_points[ending] + t->effect_bonus[effect_row(t, state) + t->ending_effect[ending]] +
+    return t->ending_points[ending] +
+           t->effect_bonus[effect_row(t, state) + t->ending_effect[ending]] +
            condition_bonus(t, state)[t->ending_condition[ending]];
 }

@@ -1,4 +1,8 @@
-"""Loading and calling the compiled kernel, in one thread or several."""
+"""Loading and calling the compiled kernel.
+
+The library for the processor's best instruction set is loaded with ctypes. Long work is cut into
+short blocks that Python threads run, so that progress reports and Ctrl-C work between calls.
+"""
 
 import ctypes
 import os
@@ -17,11 +21,12 @@ from yakcli.analysis.kernel.compiling import INSTRUCTION_SETS, SOURCES, library_
 from yakcli.core.errors import BadInput, MachineFault
 from yakcli.core.text import listed, printable, quoted
 
-# The compiled kernel is loaded here, for the best instruction set that the processor has.
-
-folder: Path = SOURCES  # The checks point this at a build with sanitizers.
+folder: Path = SOURCES  # The tests can point this at a build with sanitizers.
 
 Argument = int | float | NDArray[Any] | ctypes.Structure | None
+
+Block = TypeVar("Block")
+Result = TypeVar("Result")
 
 
 @cache
@@ -37,11 +42,12 @@ def _load(instruction_set: str) -> ctypes.CDLL:
 
 @cache
 def usable_instruction_sets() -> list[str]:
+    """List the instruction sets that this processor supports, the best last."""
     return list(INSTRUCTION_SETS)[: 1 + _load("baseline").extra_instruction_sets()]
 
 
 def instruction_set() -> str:
-    """Return the one in use: that of $YAK_KERNEL, or else the best."""
+    """Return the instruction set in use: $YAK_KERNEL, or else the best supported one."""
     usable = usable_instruction_sets()
     chosen = os.environ.get("YAK_KERNEL") or usable[-1]
     if chosen not in usable:
@@ -50,7 +56,7 @@ def instruction_set() -> str:
 
 
 def call(name: str, *arguments: Argument) -> int:
-    """Call a C function, without the GIL. Its arrays must have been checked."""
+    """Call a C function, releasing the GIL. The caller must `check` its arrays first."""
     function = getattr(_load(instruction_set()), name)
     function.restype = ctypes.c_int64
     result: int = function(*map(_to_ctypes, arguments))
@@ -93,16 +99,16 @@ def pointers(*names: str) -> list[tuple[str, Any]]:
 def check(
     name: str,
     array: NDArray[Any],
-    kind: type[np.generic],
+    dtype: type[np.generic],
     shape: tuple[int, ...],
     bounds: range | None = None,
     is_written: bool = False,
 ) -> None:
-    """Refuse an array that C could not safely use. That is a bug in the caller, not bad input."""
-    if not isinstance(array, np.ndarray) or array.dtype != kind or array.shape != shape:
-        raise ValueError(f"{name} must be an array of {kind.__name__} with the shape {shape}")
+    """Raise ValueError if C could not safely use an array, which is a bug in the caller."""
+    if not isinstance(array, np.ndarray) or array.dtype != dtype or array.shape != shape:
+        raise ValueError(f"{name} must be an array of {dtype.__name__} with the shape {shape}")
     if not (array.flags.c_contiguous and array.flags.aligned):
-        raise ValueError(f"{name} must lie aligned and in one piece")
+        raise ValueError(f"{name} must be aligned and contiguous")
     if is_written and not array.flags.writeable:
         raise ValueError(f"{name} must be writable")
     if bounds is None or not array.size:
@@ -111,15 +117,9 @@ def check(
         raise ValueError(f"{name} must be from {bounds.start} to {bounds.stop - 1}")
 
 
-# Blocks of work are shared among threads here, so progress and Ctrl-C stay in Python.
-
-Block = TypeVar("Block")
-Result = TypeVar("Result")
-
-
-def slices(count: int, most: int) -> list[slice]:
-    """Cut a range into near-equal parts of at most `most`, whatever the number of threads is."""
-    parts = -(-count // most)
+def slices(count: int, max_size: int) -> list[slice]:
+    """Cut a range into near-equal parts, which do not depend on the number of threads."""
+    parts = -(-count // max_size)
     return [slice(count * part // parts, count * (part + 1) // parts) for part in range(parts)]
 
 
@@ -142,6 +142,7 @@ def in_threads(work: Callable[[Block], Result], blocks: Iterable[Block]) -> Iter
 
 
 def run_all(work: Callable[[Block], object], blocks: Iterable[Block]) -> None:
+    """Run `work` on every block, in threads, and discard the results."""
     deque(in_threads(work, blocks), maxlen=0)
 
 

@@ -1,4 +1,4 @@
-/* One turn of many games, with just the dice that the seeded generator gives the engine. */
+/* Playing one turn of many games, with the same dice as the engine's seeded generator. */
 #include <string.h>
 
 #include "dice.h"
@@ -16,7 +16,7 @@ struct games {
     int32_t *after, *totals;
 };
 
-/* The draw picks evenly among the boxes that its gate allows. */
+/* The draw picks evenly among the boxes that its condition allows. */
 static inline int64_t drawn_ending(const struct tables *t, int64_t state, uint64_t bits) {
     uint32_t boxes = (uint32_t)condition_boxes(t, state)[t->draw_condition];
     uint64_t skip = boxes ? bits % (uint64_t)__builtin_popcount(boxes) : 0;
@@ -43,11 +43,12 @@ struct tile {
 };
 
 #define STAGE static inline void
-#define EACH_GAME _Pragma("GCC unroll 4") for (int64_t index = 0, count = tile->count; index < count; index++)
+#define EACH_GAME \
+    _Pragma("GCC unroll 4") for (int64_t index = 0, count = tile->count; index < count; index++)
 
 /* Throw, and start to fetch the choice for the outcome from a row of the choices. */
 STAGE throw_dice(const struct tables *t, const struct throw_results *l, const uint64_t *keys,
-                uint64_t offset, const uint8_t *row, struct tile *tile) {
+                 uint64_t offset, const uint8_t *row, struct tile *tile) {
     uint64_t bits[TILE];
     for (int64_t index = 0; index < tile->count; index++) bits[index] = mix(keys[index] + offset);
     EACH_GAME {
@@ -64,8 +65,9 @@ STAGE hold_dice(const struct throw_results *l, const uint8_t *row, struct tile *
     }
 }
 
-/* Find each game's ending, were it to end after this throw. With no offer, that is t->endings. */
-STAGE take_offers(const struct tables *t, int64_t throw, const uint8_t *choices, struct tile *tile) {
+/* Find each game's ending, if it ends after this throw. With no offer, that is t->endings. */
+STAGE take_offers(const struct tables *t, int64_t throw, const uint8_t *choices,
+                  struct tile *tile) {
     const int32_t *starts = offer_range(t, throw, 0);
     const uint8_t *row = choices + ending_row(t, throw);
     EACH_GAME {
@@ -77,7 +79,7 @@ STAGE take_offers(const struct tables *t, int64_t throw, const uint8_t *choices,
 }
 
 STAGE end_turns(const struct tables *t, const struct games *g, int64_t first, uint64_t offset,
-               struct tile *tile) {
+                struct tile *tile) {
     int64_t draws = 0, drawing[TILE];
     EACH_GAME {
         drawing[draws] = first + index;
@@ -94,9 +96,10 @@ STAGE end_turns(const struct tables *t, const struct games *g, int64_t first, ui
  *
  * A game that ends its turn early holds all of its dice instead. Later throws then choose the same
  * ending again, unless it was one that only the first throw offers. */
-EXPORT int64_t play_by_choices(const struct tables *restrict t, const struct throw_results *restrict l,
-                            const struct offsets *o, const struct games *restrict g,
-                            const int32_t *rows, const uint8_t *choices) {
+EXPORT int64_t play_by_choices(const struct tables *restrict t,
+                               const struct throw_results *restrict l, const struct offsets *o,
+                               const struct games *restrict g, const int32_t *rows,
+                               const uint8_t *choices) {
     struct tile tile, opening = {0};
     for (int64_t first = 0; first < g->count; first += TILE) {
         tile.count = g->count - first < TILE ? g->count - first : TILE;
@@ -113,7 +116,8 @@ EXPORT int64_t play_by_choices(const struct tables *restrict t, const struct thr
         if (t->first_throw_differs) {
             take_offers(t, 0, choices, &opening);
             for (int64_t index = 0; index < tile.count; index++)
-                if (!choices[tile.own[index] + opening.outcomes[index]]) tile.endings[index] = opening.endings[index];
+                if (!choices[tile.own[index] + opening.outcomes[index]])
+                    tile.endings[index] = opening.endings[index];
         }
         end_turns(t, g, first, o->draw, &tile);
     }
@@ -124,15 +128,17 @@ EXPORT int64_t play_by_choices(const struct tables *restrict t, const struct thr
 static inline int64_t count_legal(const struct tables *t, int64_t state, const int32_t *offers,
                                   int64_t count) {
     int64_t legal = 0;
-    for (int64_t index = 0; index < count; index++) legal += is_legal(t, state, t->offers[offers[0] + index]);
+    for (int64_t index = 0; index < count; index++)
+        legal += is_legal(t, state, t->offers[offers[0] + index]);
     return legal;
 }
 
-/* Play a turn a decision at a time, by the choices or, with none, at random. `notes` gets, by game
- * and throw, the move's place among the legal ones where there are several. */
-EXPORT int64_t play_and_record(const struct tables *t, const struct holds *h, const struct throw_results *l,
-                             const struct offsets *o, const struct games *g, const int32_t *rows,
-                             const uint8_t *choices, int16_t *decisions) {
+/* Play a turn a decision at a time, by the choices or, with none, at random. `decisions` gets, by
+ * game and throw, the move's index among the legal ones, or -1 if there is only one. */
+EXPORT int64_t play_and_record(const struct tables *t, const struct holds *h,
+                               const struct throw_results *l, const struct offsets *o,
+                               const struct games *g, const int32_t *rows, const uint8_t *choices,
+                               int16_t *decisions) {
     for (int64_t game = 0; game < g->count; game++) {
         int64_t state = g->states[game], keep = 0;
         if (choices && !rows[state]) continue;

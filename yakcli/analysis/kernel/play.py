@@ -1,4 +1,8 @@
-"""Batch play: one turn of many games at once."""
+"""Batch play: many games advanced together, with the dice that the engine would throw.
+
+`TurnPlayer` plays one turn of each game, at random or by a `Policy`, which caches best moves. For a
+card with few states, `LookupPlayer` is faster: it precomputes the result of every choice.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -11,13 +15,14 @@ from yakcli.analysis.kernel.library import CStruct, call, check, integers, point
 from yakcli.analysis.kernel.points import choose_moves
 from yakcli.analysis.kernel.tables import Bytes, Floats, Holds, Ints, Shorts, Tables
 
-# One turn of many games is played here, by a table of best moves or at random.
-
 Words = NDArray[np.uint64]
 
 GAMES_PER_BLOCK = 2**16
 _MAX_THROW_RESULTS = 2_000_000
-_CHOICES_PER_BLOCK = 2**20  # Of the table of choices.
+_CHOICES_PER_BLOCK = 2**20
+
+_MAX_LOOKUP_ROWS = 2**15  # ROW_BITS in lookup_play.c.
+_MAX_LOOKUP_BYTES = 32 * 2**20  # Larger tables would not stay in the processor's cache.
 
 
 class ThrowResultsStruct(CStruct):
@@ -45,16 +50,16 @@ class LookupTablesStruct(CStruct):
 
 
 class Games(Struct, frozen=True):
-    """Each array has an entry for each game."""
+    """A batch of games. Each array has an entry for each game."""
 
-    keys: Words  # With an offset, a key gives a random word.
+    keys: Words  # Mixing a key with an offset gives a random 64-bit word.
     bot_keys: Words  # The same, for the choices of a random player.
     states: Ints
     totals: Ints
 
 
 class Offsets(Struct, frozen=True):
-    """These place a turn's random words in the generator."""
+    """The offsets in the seeded generator of one turn's random words."""
 
     dice: list[int]  # By throw.
     choices: list[int]  # By throw.
@@ -62,77 +67,81 @@ class Offsets(Struct, frozen=True):
 
 
 class Policy:
-    """A policy keeps the best moves of the states met so far, in bounded memory."""
+    """A cache of the best moves from card states, in bounded memory."""
 
     def __init__(self, holds: Holds, future: Floats | None, tie: float, max_bytes: int) -> None:
         tables = holds.tables
         self.holds, self._future, self._tie = holds, future, tie
-        self._cells = tables.choice_count
-        self._room = min(tables.slots, max(1, max_bytes // self._cells))
-        # Only `_learn` writes these two, so a row that is named has been filled by the kernel.
-        self._choices = np.zeros((1 + self._room, tables.choice_count), np.uint8)
+        self._row_size = tables.choice_count
+        self._capacity = min(tables.slots, max(1, max_bytes // self._row_size))
+        # Only `_add` writes these two, so every row in `_rows` has been filled by the kernel.
+        self._choices = np.zeros((1 + self._capacity, tables.choice_count), np.uint8)
         self._rows = np.zeros(tables.slots, np.int32)  # By state: its row, or 0 for none.
-        self._known: list[Ints] = []
+        self._states: list[Ints] = []
         self._used = 0
-        self.knows_all = False  # If so, it no longer changes, and threads can share it.
+        self.is_complete = False  # If so, it no longer changes, and threads can share it.
         # One batch never comes back to a state, and fresh memory is slow to touch. So until a
         # second batch is likely, each turn writes over the rows of the last.
-        self.remembers = False
+        self.keeps_rows = False
 
-    def learn_all(self, states: Ints) -> None:
-        """Learn every state that a game can be in, if they fit, so that no turn has to look."""
-        if len(states) <= self._room - self._used:
-            self._learn(states)
-            self.knows_all = True
+    def add_all(self, states: Ints) -> None:
+        """Add every reachable state if they all fit, so that no turn has to add any."""
+        if len(states) <= self._capacity - self._used:
+            self._add(states)
+            self.is_complete = True
 
-    def whole(self) -> tuple[Ints, Ints, Bytes]:
+    def contents(self) -> tuple[Ints, Ints, Bytes]:
         """Return the states in the order of their rows, the row of each slot, and the choices."""
-        return np.concatenate(self._known), self._rows, self._choices
+        return np.concatenate(self._states), self._rows, self._choices
 
     def passes(self, states: Ints) -> Iterator[tuple[Ints, Bytes]]:
-        """Yield the rows and the choices, as often as it takes for each state to be in one."""
-        if not self.knows_all:
-            if not self.remembers:
-                self._forget()
+        """Yield the row of each slot and the choices, loaded for these states.
+
+        If the states do not all fit, this yields several times, with each state loaded once.
+        """
+        if not self.is_complete:
+            if not self.keeps_rows:
+                self._clear()
             wanted = _distinct(states, len(self._rows))
             new = wanted[self._rows[wanted] == 0]
-            if self._used + len(new) > self._room:
-                for part in slices(len(wanted), self._room):
-                    self._forget()
-                    self._learn(wanted[part])
+            if self._used + len(new) > self._capacity:
+                for part in slices(len(wanted), self._capacity):
+                    self._clear()
+                    self._add(wanted[part])
                     yield self._rows, self._choices
                 return
-            self._learn(new)
+            self._add(new)
         yield self._rows, self._choices
 
-    def _forget(self) -> None:
-        for states in self._known:
+    def _clear(self) -> None:
+        for states in self._states:
             self._rows[states] = 0
-        self._known, self._used = [], 0
+        self._states, self._used = [], 0
 
-    def _learn(self, states: Ints) -> None:
+    def _add(self, states: Ints) -> None:
         free = self._choices[1 + self._used :]
 
         def work(block: slice) -> None:
             choose_moves(self.holds, states[block], self._future, self._tie, free[block])
 
-        run_all(work, slices(len(states), max(8, _CHOICES_PER_BLOCK // self._cells)))
+        run_all(work, slices(len(states), max(8, _CHOICES_PER_BLOCK // self._row_size)))
         self._rows[states] = np.arange(len(states)) + self._used + 1
-        self._known += [states] * bool(len(states))
+        if len(states):
+            self._states.append(states)
         self._used += len(states)
 
 
 def _distinct(states: Ints, slots: int) -> Ints:
-    if slots < 8 * len(states):  # Marking is then quicker than sorting.
-        is_met = np.zeros(slots, np.bool_)
-        is_met[states] = True
-        return np.flatnonzero(is_met).astype(np.int32)
+    if slots < 8 * len(states):  # A flag for each slot is then faster than sorting.
+        is_present = np.zeros(slots, np.bool_)
+        is_present[states] = True
+        return np.flatnonzero(is_present).astype(np.int32)
     ordered = np.sort(states)
     return np.compress(np.diff(ordered, prepend=-1) != 0, ordered)
 
 
 class TurnPlayer:
-    """A dealer plays turns under one set of tables."""
+    """A player of one turn of many games at once."""
 
     def __init__(self, holds: Holds) -> None:
         held = holds.keeps_by_choice()
@@ -147,8 +156,8 @@ class TurnPlayer:
     ) -> NDArray[np.int16] | None:
         """Advance the games' states and totals by a turn. With no policy, play at random.
 
-        If asked to record, return by game and throw each decision's place among the legal moves,
-        or -1 where there was none.
+        With `record`, return for each game and throw the index of the chosen move among the legal
+        ones, or -1 where there was no choice.
         """
         tables, count = self.holds.tables, len(games.states)
         tables.check_states(games.states)
@@ -188,34 +197,33 @@ class TurnPlayer:
 
 
 def _throw_results(tables: Tables) -> tuple[Words, Shorts]:
-    """Table what each keep becomes with the next few dice, which are digits of a random word.
+    """Tabulate what each keep becomes when dice are added, for `struct throw_results`.
 
-    Return the first two arrays of `struct landings` in play.c.
+    The new dice are the digits of a random word, so one remainder picks the result of several dice.
+    Where that table would be too large, a keep gets the results of one die.
     """
     smaller, sides = tables.larger.shape
     by_keep = [np.array([keep], np.uint16) for keep in range(tables.keeps)]
     size = tables.keeps
     for keep in reversed(range(smaller)):
-        later = [by_keep[each] for each in tables.larger[keep]]
+        later = [by_keep[larger] for larger in tables.larger[keep]]
         span = len(later[0])
-        if all(len(each) == span for each in later) and size + span * sides <= _MAX_THROW_RESULTS:
+        if (
+            all(len(results) == span for results in later)
+            and size + span * sides <= _MAX_THROW_RESULTS
+        ):
             by_keep[keep] = np.stack(later, axis=1).ravel()
         else:
             by_keep[keep] = tables.larger[keep]
         size += len(by_keep[keep])
-    spans = np.array([len(each) for each in by_keep], np.uint64)
+    spans = np.array([len(results) for results in by_keep], np.uint64)
     starts, reciprocals = 2 * (np.cumsum(spans) - spans), np.uint64(2**64 - 1) // spans
-    twice_over = np.concatenate([each for each in by_keep for _ in range(2)])
-    return np.stack([starts, spans, reciprocals], axis=1), twice_over
-
-
-# A playbook writes out the best moves of a card with few states, which makes play faster still.
-
-_MAX_LOOKUP_ROWS = 2**15  # ROW_BITS in playbook.c.
-_MAX_LOOKUP_BYTES = 32 * 2**20  # A larger one would not stay in the processor's cache.
+    doubled = np.concatenate([results for results in by_keep for _ in range(2)])
+    return np.stack([starts, spans, reciprocals], axis=1), doubled
 
 
 def fits_lookup_tables(tables: Tables, states: int) -> bool:
+    """Tell whether `LookupPlayer` can play a card with so many states."""
     size = states * tables.outcomes * (2 * tables.throws + 2)
     return (
         states < _MAX_LOOKUP_ROWS and size <= _MAX_LOOKUP_BYTES and not tables.first_throw_differs
@@ -223,13 +231,15 @@ def fits_lookup_tables(tables: Tables, states: int) -> bool:
 
 
 class LookupPlayer:
+    """A player of whole cards, from tables with the result of every choice of a policy."""
+
     def __init__(self, turn_player: TurnPlayer, policy: Policy) -> None:
-        """Write out a policy that knows every state."""
+        """Build the tables from a policy that holds every state."""
         self._turn_player = turn_player
         self._tables = tables = policy.holds.tables
-        states, self._rows, choices = policy.whole()
+        states, self._rows, choices = policy.contents()
         if turn_player.holds is not policy.holds or not fits_lookup_tables(tables, len(states)):
-            raise ValueError("the policy must be a small one, for the dealer's holds")
+            raise ValueError("the policy must be small, and for the same holds as the player")
         rows = 1 + len(states)
         self._struct = LookupTablesStruct(
             rows=rows,

@@ -1,4 +1,4 @@
-/* Best play for points: the lanes are card states, in float64. */
+/* Solving for expected points, in float64. Each SIMD lane holds one card state. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,16 +7,17 @@
 
 typedef uint64_t bytes __attribute__((vector_size(VECTOR_BYTES)));
 
-/* Room to work in: by keep twice, by ending, by outcome twice, by step, and by gate twice. */
+/* Scratch space. `keeps` and `best` are by keep, `endings` by ending, `ends` and `chosen` by
+ * outcome, `ahead` by effect, and `bonus` and `boxes` by condition. */
 struct work {
     vector *keeps, *best, *endings, *ends, *ahead, *bonus;
     mask *boxes, *chosen;
-    uint16_t *active, *active_end; /* The endings to weigh. The others stay illegal. */
+    uint16_t *active, *active_end; /* The endings to evaluate. The others stay illegal. */
 };
 
 static int allocate(const struct tables *t, struct work *w) {
     int64_t vectors = 2 * t->keeps + t->endings + 2 * t->outcomes + t->effects + 2 * t->conditions;
-    vectors += t->endings / 8 + 1; /* For `live`. */
+    vectors += t->endings / 8 + 1; /* For `active`. */
     w->best = aligned_alloc(sizeof(vector), (size_t)vectors * sizeof(vector));
     if (!w->best) return 0;
     memset(w->best, 0, (size_t)vectors * sizeof(vector));
@@ -32,10 +33,11 @@ static int allocate(const struct tables *t, struct work *w) {
     return 1;
 }
 
-/* Each ending's points, bonuses and future. Lanes past the last state repeat it. */
+/* Sum each ending's points, bonuses and future value. Spare lanes repeat the last state. */
 static void evaluate_endings(const struct tables *tables, const int32_t *states, int64_t count,
-                          const double *future, const struct work *w) {
-    const struct tables copy = *tables, *t = &copy; /* No store can change it, so none reloads it. */
+                             const double *future, const struct work *w) {
+    /* A local copy cannot be aliased, so the compiler does not reload it after each store. */
+    const struct tables copy = *tables, *t = &copy;
     int64_t state[LANES], row[LANES], any_open = 0;
     for (int64_t lane = 0; lane < LANES; lane++) {
         any_open |= state[lane] = states[lane < count ? lane : count - 1];
@@ -46,7 +48,7 @@ static void evaluate_endings(const struct tables *tables, const int32_t *states,
         }
     }
     for (int64_t effect = 0; effect < t->effects; effect++) {
-        if (!(any_open & t->effect_box[effect])) continue; /* The gates bar it in every lane. */
+        if (!(any_open & t->effect_box[effect])) continue; /* Illegal in every lane. */
         double *ahead = (double *)(w->ahead + effect);
         for (int64_t lane = 0; lane < LANES; lane++) {
             /* A full box reads state 0 instead, which no other thread is writing. */
@@ -56,18 +58,21 @@ static void evaluate_endings(const struct tables *tables, const int32_t *states,
         }
     }
     for (const uint16_t *active = w->active, *end = w->active_end; active < end; active++) {
-        int64_t ending = *active, effect = t->ending_effect[ending], condition = t->ending_condition[ending];
+        int64_t ending = *active, effect = t->ending_effect[ending];
+        int64_t condition = t->ending_condition[ending];
         vector value = w->ahead[effect] + (double)t->ending_points[ending] + w->bonus[condition];
-        w->endings[ending] = choose((w->boxes[condition] & t->effect_box[effect]) != 0, value, ILLEGAL);
+        mask is_allowed = (w->boxes[condition] & t->effect_box[effect]) != 0;
+        w->endings[ending] = choose(is_allowed, value, ILLEGAL);
     }
 }
 
-/* Find the boxes that some of these states may fill, and weigh no ending that fills another. */
+/* Find the boxes that some of these states may fill, and deactivate the endings of other boxes. */
 static void narrow_endings(const struct tables *t, const int32_t *states, int64_t count,
                            int32_t *boxes, struct work *w) {
     memset(boxes, 0, (size_t)t->conditions * sizeof *boxes);
     for (int64_t index = 0; index < count; index++)
-        for (int64_t condition = 0; condition < t->conditions; condition++) boxes[condition] |= condition_boxes(t, states[index])[condition];
+        for (int64_t condition = 0; condition < t->conditions; condition++)
+            boxes[condition] |= condition_boxes(t, states[index])[condition];
     w->active_end = w->active;
     for (int64_t ending = 0; ending < t->endings; ending++) {
         int is_active = may_fill(t, boxes, ending);
@@ -77,8 +82,8 @@ static void narrow_endings(const struct tables *t, const int32_t *states, int64_
     }
 }
 
-/* Work out future[state] for each of the states, from that of the states after them.
- * It is quickest when neighbours have the same open boxes, so that a group needs few of the offers. */
+/* Compute future[state] for each of the states, from that of the states after them.
+ * It is fastest when neighbouring states have the same open boxes, since fewer offers are legal. */
 EXPORT int64_t solve_states(const struct tables *t, const int32_t *states, int64_t count,
                             double *future) {
     enum { GROUP = 256 };
@@ -91,7 +96,8 @@ EXPORT int64_t solve_states(const struct tables *t, const int32_t *states, int64
     narrow.offer_starts = starts, narrow.offers = offers;
     for (int64_t index = 0; is_allocated && index < count; index += LANES) {
         if (index % GROUP == 0) {
-            narrow_endings(t, states + index, count - index < GROUP ? count - index : GROUP, boxes, &w);
+            narrow_endings(t, states + index, count - index < GROUP ? count - index : GROUP, boxes,
+                           &w);
             keep_legal_offers(t, w.endings, starts, offers);
         }
         evaluate_endings(t, states + index, count - index, future, &w);
@@ -103,7 +109,7 @@ EXPORT int64_t solve_states(const struct tables *t, const int32_t *states, int64
     return is_allocated ? 0 : -1;
 }
 
-/* Count the listed worths from the first that reaches the floor to the end; 0 if none does. */
+/* Count the listed values from the first that reaches the floor to the end; 0 if none does. */
 static inline mask count_from_first(const vector *values, const uint16_t *list, const uint16_t *end,
                                     vector floor) {
     vector best = ILLEGAL;
@@ -116,13 +122,14 @@ static inline mask count_from_first(const vector *values, const uint16_t *list, 
     return list < end ? count - (greater(best, values[*list]) >= floor) : count;
 }
 
-/* Write a row of each lane's choices. Eight outcomes' bytes are packed into a lane, to leave at once. */
+/* Write a row of each lane's choices. The bytes of eight outcomes are packed into one store. */
 static void store(const struct tables *t, const mask *chosen, uint8_t *row, int64_t count) {
     int64_t outcome = 0, outcomes = t->outcomes, stride = choice_count(t);
     if (count > LANES) count = LANES;
     for (; __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && outcome + 8 <= outcomes; outcome += 8) {
         bytes packed = {0};
-        for (int index = 0; index < 8; index++) packed |= (bytes)chosen[outcome + index] << 8 * index;
+        for (int index = 0; index < 8; index++)
+            packed |= (bytes)chosen[outcome + index] << 8 * index;
         for (int64_t lane = 0; lane < count; lane++)
             memcpy(row + lane * stride + outcome, (uint64_t *)&packed + lane, 8);
     }
@@ -131,21 +138,22 @@ static void store(const struct tables *t, const mask *chosen, uint8_t *row, int6
             row[lane * stride + outcome] = (uint8_t)chosen[outcome][lane];
 }
 
-/* Write the choice of offer after a throw, and leave the worth of ending there in w->ends. */
+/* Write the choice of offer after a throw, and leave the value of ending there in w->ends. */
 static void choose_offers(const struct tables *t, const struct work *w, int64_t throw, double tie,
                           uint8_t *choices, int64_t count) {
     vector draw = draw_value(t, w->endings);
     for (int64_t outcome = 0; outcome < t->outcomes; outcome++) {
         const int32_t *range = offer_range(t, throw, outcome);
         vector best = best_offer(t, w->endings, throw, outcome);
-        mask rest = count_from_first(w->endings, t->offers + range[0], t->offers + range[1], best - tie);
+        mask rest =
+            count_from_first(w->endings, t->offers + range[0], t->offers + range[1], best - tie);
         w->chosen[outcome] = (range[1] - range[0] + 1 - rest) & (best > ILLEGAL) & (rest > 0);
         w->ends[outcome] = choose(best > ILLEGAL, best, draw);
     }
     store(t, w->chosen, choices + ending_row(t, throw), count);
 }
 
-/* Write each state's choices: the first move within `tie` of the best, and an ending before a hold.
+/* Write each state's choices: the first move within `tie` of the best, endings before holds.
  * With no future, only this turn's points count. */
 EXPORT int64_t choose_moves(const struct tables *t, const struct holds *h, const int32_t *states,
                             int64_t count, const double *future, double tie, uint8_t *choices) {
@@ -157,14 +165,16 @@ EXPORT int64_t choose_moves(const struct tables *t, const struct holds *h, const
         choose_offers(t, &w, t->throws - 1, tie, choices, count - index);
         memcpy(w.best + first_outcome(t), w.ends, outcome_bytes);
         for (int64_t throw = t->throws - 2; throw >= 0; throw--) {
-            if (throw == 0 && t->first_throw_differs) choose_offers(t, &w, 0, tie, choices, count - index);
+            if (throw == 0 && t->first_throw_differs)
+                choose_offers(t, &w, 0, tie, choices, count - index);
             mean_over_throws(t, w.best);
             memcpy(w.keeps, w.best, (size_t)t->keeps * sizeof(vector));
             best_keep_within(t, w.best);
             for (int64_t outcome = 0; outcome < t->outcomes; outcome++) {
                 const uint16_t *list = h->keeps + h->starts[outcome];
                 const uint16_t *end = h->keeps + h->starts[outcome + 1];
-                if (end - list > UINT8_MAX) list++; /* A byte has no room for holding all of 8 dice. */
+                /* A byte has no room for holding all of 8 dice. */
+                if (end - list > UINT8_MAX) list++;
                 vector floor = w.best[first_outcome(t) + outcome] - tie;
                 mask goes_on = w.ends[outcome] < floor;
                 w.chosen[outcome] = count_from_first(w.keeps, list, end, floor) & goes_on;

@@ -1,4 +1,8 @@
-"""Best play for points: the worth of card states, and the best move from each."""
+"""Solving for expected points: the value of each card state, and the best moves from it.
+
+`future` holds, for each state, the expected points still to come with best play. Each SIMD lane
+solves one state's turn.
+"""
 
 import numpy as np
 
@@ -7,9 +11,9 @@ from yakcli.analysis.kernel.tables import Bytes, Floats, Holds, Ints, Tables
 
 
 def solve_states(tables: Tables, states: Ints, future: Floats) -> None:
-    """Write the states' worths into `future`, which has a worth for each slot.
+    """Compute the values of some states, and write them into `future`.
 
-    The states that a turn leads to must be in it already, so solve those with fewer boxes first.
+    It must already hold every state that they lead to, so solve states with fewer open boxes first.
     """
     tables.check_states(states)
     check("future", future, np.float64, (tables.slots,), is_written=True)
@@ -19,9 +23,10 @@ def solve_states(tables: Tables, states: Ints, future: Floats) -> None:
 def choose_moves(
     holds: Holds, states: Ints, future: Floats | None, tie: float, choices: Bytes
 ) -> None:
-    """Write each state's best moves into its row of `choices`.
+    """Write each state's best moves into its row of `choices`, in the layout of kernel.h.
 
-    The best is the first within `tie` of the best. With no future, only this turn's points count.
+    The first move within `tie` of the best is chosen. With no `future`, only this turn's points
+    count.
     """
     tables = holds.tables
     tables.check_states(states)

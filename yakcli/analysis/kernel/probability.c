@@ -1,4 +1,5 @@
-/* Best play for a chance, in float32. The lanes are a card's lead, over a rival or over a target. */
+/* Solving for the probability of a win or a target, in float32. Each SIMD lane holds one lead: the
+ * player's total minus the rival's, or minus the target. probability.py describes the rows. */
 #include <stdlib.h>
 
 #define REAL float
@@ -12,15 +13,16 @@ struct rows {
     float *chances;
 };
 
-/* Each of the mover's states meets each of `rivals` others. */
+/* The turns to solve: each of the mover's states against each of the rival's `rivals` states. */
 struct turns {
     int64_t count, rivals;
     const int32_t *states;
-    const int32_t *next;  /* By state and step. Its rows in `after` begin at this times `rivals`. */
+    const int32_t *next;  /* By state and effect. Times `rivals`, its first row in `after`. */
     const int64_t *first; /* By state: its row in `before` against the first rival. */
     int64_t stride, flip; /* With `flip`, `before` is written as the rival sees it. */
 };
 
+/* A legal ending, with its points and the first of the rows that it leads to. */
 struct ending_lookup {
     int64_t ending, gain, row;
 };
@@ -31,12 +33,14 @@ static inline vector read_row(const struct rows *r, int64_t row, int64_t lead, m
     int64_t width = r->starts[row + 1] - r->starts[row], index = lead - r->lowest[row];
     index = index < -LANES ? -LANES : index > width ? width : index;
     vector chances = *(const unaligned *)(r->chances + r->starts[row] + index);
-    return choose(lanes < (lane_int)-index, all(0), choose(lanes < (lane_int)(width - index), chances, all(1)));
+    return choose(lanes < (lane_int)-index, all(0),
+                  choose(lanes < (lane_int)(width - index), chances, all(1)));
 }
 
-static void solve_row(const struct tables *t, const struct rows *after, const struct ending_lookup *lookups,
-                      int64_t count, int64_t rival, const struct rows *before, int64_t row,
-                      int64_t flip, float certain, vector *keeps) {
+static void solve_row(const struct tables *t, const struct rows *after,
+                      const struct ending_lookup *lookups, int64_t count, int64_t rival,
+                      const struct rows *before, int64_t row, int64_t flip, float certain,
+                      vector *keeps) {
     vector *endings = keeps + t->keeps;
     int64_t width = before->starts[row + 1] - before->starts[row];
     int64_t lowest = flip ? 1 - width - before->lowest[row] : before->lowest[row];
@@ -54,7 +58,7 @@ static void solve_row(const struct tables *t, const struct rows *after, const st
     }
 }
 
-/* Work out the rows before a turn from those after it. */
+/* Compute the rows before a turn from those after it. */
 EXPORT int64_t solve_rows(const struct tables *t, const struct turns *l, const struct rows *after,
                           const struct rows *before) {
     vector *keeps = aligned_alloc(sizeof(vector), (size_t)(t->keeps + t->endings) * sizeof(vector));
@@ -64,7 +68,8 @@ EXPORT int64_t solve_rows(const struct tables *t, const struct turns *l, const s
     int64_t is_allocated = keeps && lookups && starts && offers;
     struct tables legal = *t;
     legal.offer_starts = starts, legal.offers = offers;
-    float certain = 0; /* What rounding makes of a sure thing, so that it can be made exactly 1. */
+    /* What rounding turns a probability of 1 into. Results that high are stored as 1. */
+    float certain = 0;
     for (int64_t index = 0; is_allocated && index < l->count; index++) {
         vector *endings = keeps + t->keeps;
         if (index == 0) {
@@ -77,12 +82,13 @@ EXPORT int64_t solve_rows(const struct tables *t, const struct turns *l, const s
             endings[ending] = is_legal(t, state, ending) ? all(0) : ILLEGAL;
             if (!is_legal(t, state, ending)) continue;
             int64_t next = l->next[index * t->effects + t->ending_effect[ending]];
-            lookups[count++] = (struct ending_lookup){ending, gain(t, state, ending), next * l->rivals};
+            lookups[count++] =
+                (struct ending_lookup){ending, gain(t, state, ending), next * l->rivals};
         }
         keep_legal_offers(t, endings, starts, offers); /* All the lanes are of this state. */
         for (int64_t rival = 0; rival < l->rivals; rival++)
-            solve_row(&legal, after, lookups, count, rival, before, l->first[index] + rival * l->stride,
-                      l->flip, certain, keeps);
+            solve_row(&legal, after, lookups, count, rival, before,
+                      l->first[index] + rival * l->stride, l->flip, certain, keeps);
     }
     free(keeps), free(lookups), free(starts), free(offers);
     return is_allocated ? 0 : -1;

@@ -1,4 +1,9 @@
-"""Best play for a chance. The lanes are a card's lead, over a rival or over a target."""
+"""Solving for the probability of a win, or of reaching a target.
+
+The probability depends on the cards' states and on the lead: a player's total minus the rival's, or
+minus the target. A row holds one position's probabilities for a range of leads. `solve_rows`
+computes the rows before a turn from those after it, with one lead in each SIMD lane.
+"""
 
 from collections.abc import Callable
 
@@ -17,7 +22,7 @@ from yakcli.analysis.kernel.library import (
 )
 from yakcli.analysis.kernel.tables import Ints, Tables
 
-_MARGIN = 16  # The widest vector.
+_MARGIN = 16  # C may read this many floats, the widest vector, past either end of the rows.
 _WORK_PER_BLOCK = 2**27  # Lanes x keeps x throws, which is some tens of milliseconds.
 
 
@@ -38,38 +43,38 @@ class TurnsStruct(CStruct):
 
 
 class Rows:
-    """A row has a chance for each lead from its `lowest` up. Below those it is 0, and above, 1."""
+    """Rows of probabilities, each for the leads from its `lowest` up: 0 below and 1 above."""
 
     def __init__(self, lowest: Ints, widths: Ints) -> None:
         check("lowest", lowest, np.int32, (len(lowest),), range(-(2**24), 2**24))
         check("widths", widths, np.int32, lowest.shape, range(2**24))
         self.lowest = lowest  # (rows,)
-        self.starts = np.zeros(len(widths) + 1, np.int64)  # (rows + 1,): places in `chances`.
+        self.starts = np.zeros(len(widths) + 1, np.int64)  # (rows + 1,): offsets into `chances`.
         np.cumsum(widths, out=self.starts[1:])
         self.starts.flags.writeable = False
-        room = np.zeros(self.starts[-1] + 2 * _MARGIN, np.float32)
-        self.chances = room[_MARGIN:-_MARGIN]
-        self.struct = RowsStruct(lowest=lowest, starts=self.starts, chances=room[_MARGIN:])
+        padded = np.zeros(self.starts[-1] + 2 * _MARGIN, np.float32)
+        self.chances = padded[_MARGIN:-_MARGIN]
+        self.struct = RowsStruct(lowest=lowest, starts=self.starts, chances=padded[_MARGIN:])
 
 
 class Turns(Struct, frozen=True):
-    """Each of the mover's states meets each of so many `rivals`, which are their card's states."""
+    """The turns to solve: each of the mover's `states` against each of the rival's states."""
 
     states: Ints  # (states,)
-    next: Ints  # (states, steps): the step's rows after the turn begin at this times `rivals`.
-    first: NDArray[np.int64]  # (states,): the row before the turn, against the first rival.
-    rivals: int = 1
-    stride: int = 1  # From that row to the one against the next rival.
+    next: Ints  # (states, effects): the effect's rows after the turn start at this times `rivals`.
+    first: NDArray[np.int64]  # (states,): the row before the turn, against the first rival state.
+    rivals: int = 1  # The number of states of the rival's card.
+    stride: int = 1  # From that row to the one against the next rival state.
     flip: bool = False  # Whether the rows before the turn are written as the rival sees them.
 
 
 def solve_rows(
     tables: Tables, turns: Turns, after: Rows, before: Rows, advance: Callable[[int], None]
 ) -> None:
-    """Work out rows before a turn from those after it, telling `advance` of each block's lanes."""
+    """Fill the rows `before` a turn, calling `advance` with the entries that each block fills."""
     count, rivals, stride = len(turns.states), turns.rivals, turns.stride
     if rivals < 1 or stride < 1:
-        raise ValueError("there must be rivals, and a stride")
+        raise ValueError("rivals and stride must be positive")
     tables.check_states(turns.states)
     shape = count, len(tables.effect_box)
     check("next", turns.next, np.int32, shape, range(len(after.lowest) // rivals))
@@ -77,7 +82,7 @@ def solve_rows(
         "first", turns.first, np.int64, (count,), range(len(before.lowest) - (rivals - 1) * stride)
     )
     rows = turns.first[:, None] + np.arange(rivals) * stride
-    lanes = (before.starts[rows + 1] - before.starts[rows]).sum(axis=1)
+    entries = (before.starts[rows + 1] - before.starts[rows]).sum(axis=1)
 
     def work(block: slice) -> int:
         struct = TurnsStruct(
@@ -90,8 +95,8 @@ def solve_rows(
             flip=int(turns.flip),
         )
         call("solve_rows", tables.struct, struct, after.struct, before.struct)
-        return int(lanes[block].sum())
+        return int(entries[block].sum())
 
-    work_per_state = max(1, int(lanes.max())) * tables.keeps * tables.throws
+    work_per_state = max(1, int(entries.max())) * tables.keeps * tables.throws
     for done in in_threads(work, slices(count, max(1, _WORK_PER_BLOCK // work_per_state))):
         advance(done)

@@ -1,13 +1,19 @@
-"""The tables describe dice and a card to the kernel. They are checked once, and then frozen.
+"""The arrays that describe dice and a card to the kernel, checked once and then read-only.
 
-A keep is a set of dice that stays on the table. Keeps are numbered by size, so keep 0 is empty and
-the outcomes, which keep every die, come last.
+The kernel and the solvers use these terms:
 
-A state is a whole number. Its lowest `boxes` bits say which boxes are open, the bits above those
-are flags, and from `need_shift` up it holds a counter, its need.
-
-An ending is one way to end a turn. It has points, a step that says what becomes of the state, and
-a gate that says when it is legal. If an outcome offers no legal ending, one is drawn.
+- A keep is a sorted set of dice that stays on the table. Keeps are numbered by size, so keep 0 is
+  empty.
+- An outcome is a keep of all the dice: the result of a throw. Outcomes are the last keeps.
+- A state is the part of a card that affects its future, as an integer. The lowest `boxes` bits say
+  which boxes are open, the bits above those are flags, and the bits from `need_shift` up hold the
+  need: a counter of what the card's bonus still requires. States index arrays of `slots` entries.
+- An ending is one way to end a turn, such as 12 points in Fours. It has points, an effect and a
+  condition.
+- An effect is what an ending does to the state. Many endings share one.
+- A condition says in which states an ending is legal, which is how jokers are expressed.
+- An offer is an ending that an outcome allows, in the states where its condition holds.
+- The draw is the random choice of a box to cross, when an outcome has no legal offer.
 """
 
 from functools import cached_property
@@ -50,7 +56,7 @@ class HoldsStruct(CStruct):
 
 
 class Lists(Struct, frozen=True):
-    """Many short lists lie end to end. List i is items[starts[i]:starts[i + 1]]."""
+    """Many short lists, concatenated. List i is items[starts[i]:starts[i + 1]]."""
 
     starts: Ints
     items: Shorts
@@ -65,8 +71,10 @@ class Lists(Struct, frozen=True):
 
 
 class Tables(Struct, frozen=True, kw_only=True, dict=True, eq=False):
+    """The dice, the endings and the state transitions of one card. Comments give arrays' shapes."""
+
     throws: int
-    larger: Shorts  # (keeps that are no outcome, sides): the keep with one more die of that face.
+    larger: Shorts  # (keeps - outcomes, sides): the keep with one more die of that face.
     outcome_chances: Floats  # (outcomes,): the chance of each when all the dice are thrown.
 
     ending_effect: Ints  # (endings,)
@@ -76,16 +84,15 @@ class Tables(Struct, frozen=True, kw_only=True, dict=True, eq=False):
     drawn_endings: Ints  # (boxes,): the draw picks evenly among those of these that are legal.
 
     boxes: int
-    key_boxes: int  # A step depends on a key: the need, and below it this many lowest boxes.
+    # An effect depends on a key: the state's need, and this many of its lowest bits.
+    key_boxes: int
     need_shift: int
-    effect_box: Ints  # (steps,): the bit of the box that the step fills.
-    effect_flags: Ints  # (steps,): the flags that it sets.
-    next_need: Ints  # (keys, steps): the need after the step.
-    effect_bonus: Ints  # (keys, steps): the points that the step pays.
-    condition_boxes: (
-        Ints  # (sets of open boxes, gates): the boxes that the gate lets an ending fill.
-    )
-    condition_bonus: Ints  # (states >> boxes, gates): the points that the gate pays.
+    effect_box: Ints  # (effects,): the bit of the box that the effect fills.
+    effect_flags: Ints  # (effects,): the flags that it sets.
+    next_need: Ints  # (keys, effects): the need after the effect.
+    effect_bonus: Ints  # (keys, effects): the points that the effect pays.
+    condition_boxes: Ints  # (sets of open boxes, conditions): the boxes that may be filled.
+    condition_bonus: Ints  # (states >> boxes, conditions): the points that the condition pays.
 
     @property
     def outcomes(self) -> int:
@@ -101,6 +108,7 @@ class Tables(Struct, frozen=True, kw_only=True, dict=True, eq=False):
 
     @cached_property
     def first_throw_differs(self) -> bool:
+        """Whether the first throw has other offers than later throws."""
         first, later = np.split(self.offers.items, self.offers.starts[[self.outcomes, -1]])[:2]
         lengths = np.diff(self.offers.starts).reshape(2, -1)
         return self.throws > 1 and not (np.array_equal(first, later) and np.array_equal(*lengths))
@@ -112,14 +120,18 @@ class Tables(Struct, frozen=True, kw_only=True, dict=True, eq=False):
 
     @property
     def slots(self) -> int:
-        """The number that all states are below."""
+        """The length of an array that is indexed by state."""
         return len(self.next_need) >> self.key_boxes << self.need_shift
 
     def check_states(self, states: Ints) -> None:
         check("states", states, np.int32, (len(states),), range(self.slots))
 
     def follow(self, states: Ints) -> tuple[NDArray[np.bool_], Ints, Ints, Ints]:
-        """Say by state and step if it may be legal, the next state, and the least and most gain."""
+        """Apply every effect to every state.
+
+        Return four arrays by state and effect: whether it can be legal, the next state, and the
+        least and the most points that it gains.
+        """
         open_, needs = states % (1 << self.boxes), states >> self.need_shift
         keys = needs << self.key_boxes | states % (1 << self.key_boxes)
         usable = np.bitwise_or.reduce(self.condition_boxes[open_], axis=1)
@@ -131,14 +143,18 @@ class Tables(Struct, frozen=True, kw_only=True, dict=True, eq=False):
 
     @cached_property
     def _effect_points(self) -> Ints:
-        """The least and then the most points of each step's endings, in the shape (2, steps)."""
+        """The least and the most points of each effect's endings, in the shape (2, effects)."""
         by_effect = [
-            self.ending_points[self.ending_effect == at] for at in range(len(self.effect_box))
+            self.ending_points[self.ending_effect == effect]
+            for effect in range(len(self.effect_box))
         ]
         return np.array([list(map(extreme, by_effect)) for extreme in (min, max)], np.int32)
 
     def __post_init__(self) -> None:
-        _require(0 <= self.key_boxes <= self.boxes <= self.need_shift < 31, "the bits do not nest")
+        _require(
+            0 <= self.key_boxes <= self.boxes <= self.need_shift < 31,
+            "a state's bit fields must not overlap",
+        )
         _require(self.throws > 0 and 0 < self.slots < 2**31, "there must be throws and states")
         self._check_dice()
         self._check_steps()
@@ -168,7 +184,8 @@ class Tables(Struct, frozen=True, kw_only=True, dict=True, eq=False):
         boxes = self.effect_box[self.ending_effect[self.drawn_endings]]
         _require((boxes == 1 << np.arange(self.boxes)).all(), "draws must fill the boxes in order")
         _require(
-            len(set(self.ending_condition[self.drawn_endings])) == 1, "draws must share one gate"
+            len(set(self.ending_condition[self.drawn_endings])) == 1,
+            "draws must share one condition",
         )
         _require(self.endings <= MAX_ENDINGS, "there are too many endings")
         _require(len(self.offers.items), "some outcome must offer an ending")
@@ -199,10 +216,12 @@ class Tables(Struct, frozen=True, kw_only=True, dict=True, eq=False):
             (self.slots >> self.boxes, conditions),
             _POINTS,
         )
-        _require(not (self.effect_flags % box_sets).any(), "a step must not open a box")
-        _require((np.bitwise_count(self.effect_box) == 1).all(), "a step must fill one box")
+        _require(not (self.effect_flags % box_sets).any(), "an effect must not open a box")
+        _require((np.bitwise_count(self.effect_box) == 1).all(), "an effect must fill one box")
         is_full = ~np.arange(box_sets, dtype=np.int32)[:, None]
-        _require(not (self.condition_boxes & is_full).any(), "a gate must not offer a full box")
+        _require(
+            not (self.condition_boxes & is_full).any(), "a condition must not offer a full box"
+        )
 
     @cached_property
     def struct(self) -> TablesStruct:
@@ -244,9 +263,9 @@ class Tables(Struct, frozen=True, kw_only=True, dict=True, eq=False):
 
 
 class Holds:
-    """By outcome, these are the keeps to throw from, in the order of the legal moves.
+    """The keeps that may be held from each outcome, in the order of the legal moves.
 
-    The kernel takes them to come after the endings, and the draw to stand in for those.
+    In that order they come after the endings, or after the draw if there is no legal ending.
     """
 
     def __init__(self, tables: Tables, keeps: Lists) -> None:
@@ -256,10 +275,10 @@ class Holds:
         self._keeps = keeps
 
     def keeps_by_choice(self) -> Shorts:
-        """Return the keep of each outcome and choice of hold. To end the turn keeps every die."""
+        """Return the keep for each outcome and choice. Choice 0 keeps all dice."""
         starts, tables = self._keeps.starts, self.tables
-        places = starts[1:, None] - np.arange(1, np.diff(starts).max() + 1)
-        held = self._keeps.items[np.maximum(places, 0)]
+        indices = starts[1:, None] - np.arange(1, np.diff(starts).max() + 1)
+        held = self._keeps.items[np.maximum(indices, 0)]
         every_die = np.arange(len(tables.larger), tables.keeps, dtype=np.uint16)
         return np.column_stack([every_die, held])
 

@@ -1,6 +1,7 @@
-/* One turn, solved for a vector of lanes at once. Define REAL as double or float first.
+/* The solver for one turn, on SIMD vectors. Define REAL as double or float before including it.
  *
- * A lane is whatever the caller says it is: a card state, the points still needed, or a lead.
+ * Given the value of each ending, it works back through the throws to the value of the turn. Each
+ * lane of a vector is a separate problem: a card state in points.c, or a lead in probability.c.
  * Lanes never mix, and every sum has one order, so results do not depend on the vectors' width.
  */
 #include <math.h>
@@ -45,7 +46,7 @@ static inline vector greater(vector a, vector b) {
 #endif
 }
 
-/* The best of the worths that a list names. Two running maxima hide each other's latency. */
+/* The best of the values that a list names. Two running maxima hide each other's latency. */
 static inline vector best_of(const vector *values, const uint16_t *list, const uint16_t *end) {
     vector even = ILLEGAL, odd = ILLEGAL;
     for (; end - list > 3; list += 4) {
@@ -73,16 +74,18 @@ static inline void keep_legal_offers(const struct tables *t, const vector *endin
     const uint16_t *offers = t->offers;
     starts[0] = 0;
     for (int64_t list = 0, count = 0; list < 2 * t->outcomes; starts[++list] = (int32_t)count) {
-        if (list < t->outcomes && t->throws > 1 && !t->first_throw_differs) continue; /* Unread. */
+        /* The first throw's lists are then never read. */
+        if (list < t->outcomes && t->throws > 1 && !t->first_throw_differs) continue;
 #pragma GCC unroll 4
-        for (int64_t index = t->offer_starts[list], end = t->offer_starts[list + 1]; index < end; index++) {
+        for (int64_t index = t->offer_starts[list], end = t->offer_starts[list + 1]; index < end;
+             index++) {
             kept[count] = offers[index];
             count += endings[offers[index]][0] > -INFINITY;
         }
     }
 }
 
-/* The worth of the draw: the mean over those of its endings that are legal. */
+/* The value of the draw: the mean over those of its endings that are legal. */
 static inline vector draw_value(const struct tables *t, const vector *endings) {
     vector sum = {0}, count = {0};
     for (int64_t draw = 0; draw < t->boxes; draw++) {
@@ -93,7 +96,7 @@ static inline vector draw_value(const struct tables *t, const vector *endings) {
     return sum / greater(count, all(1));
 }
 
-/* Given the outcomes' worths, a keep is worth the mean of the keeps that are one die larger. */
+/* Given the outcomes' values, set each keep to the mean of the keeps that are one die larger. */
 UNROLLED void mean_over_faces(const struct tables *t, vector *keeps, int64_t sides) {
     const uint16_t *larger = t->larger;
     for (int64_t keep = first_outcome(t) - 1; keep >= 0; keep--) {
@@ -109,7 +112,7 @@ static inline void mean_over_throws(const struct tables *t, vector *keeps) {
     else mean_over_faces(t, keeps, t->sides);
 }
 
-/* Each set of dice becomes worth the best keep within it: itself, or the best of a smaller set. */
+/* Set each keep to the best value within it: its own, or the best of a keep one die smaller. */
 UNROLLED void best_over_faces(const struct tables *t, vector *keeps, int64_t sides) {
     const uint16_t *larger = t->larger, *end = larger + first_outcome(t) * sides;
     for (const vector *keep = keeps; larger < end; keep++, larger += sides) {
@@ -127,7 +130,7 @@ static inline void best_keep_within(const struct tables *t, vector *keeps) {
     else best_over_faces(t, keeps, t->sides);
 }
 
-/* The worth of a turn with best play, from that of each ending. `keeps` is room to work in. */
+/* The value of a turn with best play, from that of each ending. `keeps` is scratch space. */
 static inline vector turn_value(const struct tables *t, const vector *endings, vector *keeps) {
     vector *outcomes = keeps + first_outcome(t), draw = draw_value(t, endings), sum = {0};
     for (int64_t outcome = 0; outcome < t->outcomes; outcome++) {

@@ -1,1 +1,5 @@
-"""The coach of scorecard games. Only building a table or playing a batch imports NumPy."""
+"""The coach of scorecard games. NumPy is imported only to build a table or play a batch.
+
+Start with turn.py, which solves one turn, and best_play.py, which holds each card state's value.
+points.py, target.py and win.py rank moves for the three goals.
+"""

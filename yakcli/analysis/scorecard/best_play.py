@@ -1,4 +1,7 @@
-"""The table of best play gives the points still to come from each state of a card."""
+"""The table of best play: the expected points still to come from each state of a card.
+
+The table is solved once, by tables.py, and cached on disk. Reading it needs no NumPy.
+"""
 
 from __future__ import annotations
 
@@ -17,6 +20,8 @@ if TYPE_CHECKING:
 
 
 class BestPlay:
+    """The table of best play for one round. Get it from `best_play_of`, which shares it."""
+
     def __init__(self, scoring: Scoring) -> None:
         self.scoring, self.index = scoring, StateIndex(scoring)
         # Many of a turn's endings lead to the same state.
@@ -30,7 +35,7 @@ class BestPlay:
 
     @cached_property
     def table(self) -> CachedTable:
-        """The table has a float64 for each slot."""
+        """The cached table, with a float64 for each slot."""
         require_solvable(self.scoring)
         return CachedTable("best-play", self.index.subject, self.scoring.rules.name, self._solve)
 
@@ -40,10 +45,12 @@ class BestPlay:
         return solve_points(self.transitions, f"Solving {self.scoring.rules.name}", progress).data
 
     def _to_come(self, state: CardState) -> float:
+        """Return the expected points still to come from a state at the start of a turn."""
         points: float = unpack("d", self.table.part(8 * self.index.slot(state), 8))[0]
         return points
 
     def value_after(self, state: CardState, gain: int) -> float:
+        """Return the expected value of ending a turn in a state, with `gain` points scored."""
         return gain + self.to_come(state)
 
 

@@ -1,4 +1,13 @@
-"""Exact solvers for two players: endgames, and one whole round."""
+"""Exact win probabilities for two players, by working back from the end of the game.
+
+A duel is two cards played against each other, from some position to the end. Its state is both
+cards' states and the lead, which is one total minus the other. A layer holds the positions after a
+given number of turns, from the viewpoint of the player who has just moved. It has only the
+reachable card states, and for each pair of them only the window of leads that are reachable and
+still undecided.
+
+`SolvedDuel` solves an endgame in memory. `WholeDuel` solves a whole round, and caches it on disk.
+"""
 
 import os
 import shutil
@@ -35,24 +44,23 @@ from yakcli.core.text import pastable, printable
 from yakcli.engine import files
 from yakcli.games.scorecard.scoring import Scoring
 
-# A duel is two cards played against each other, solved exactly from some position to the end.
-#
-# Its state is both cards and the lead. A layer holds the positions after so many turns, as the
-# player who has just moved sees them. It has only the cards that can follow the first ones,
-# and only
-# the leads that can be reached and are still undecided.
+MAX_CARD_STATES = 20_000
+MAX_STATES = 2 * 10**10
+MAX_KEPT_BYTES = 10**9
+SMALL_DUEL_STATES = 4 * 10**7  # A duel this small is solved whenever a player needs it.
+_WORK_PER_SECOND = 6e9  # States x keeps x throws on one core, with AVX-512.
 
 
 class CardTree:
-    """These are the states that can follow one, by the number of turns that lead to them.
+    """The card states that can follow `root`, grouped by depth: the number of turns played.
 
-    Each list has an array for each such depth, with an entry for each state there.
+    Each list has an array for each depth, with an entry for each state at that depth.
     """
 
     def __init__(self, tables: Tables, root: int) -> None:
         self.turns = (root % (1 << tables.boxes)).bit_count()
         self.states = [np.array([root], np.int32)]
-        self.next: list[Ints] = []  # Also by step: the place of the next state in its array.
+        self.next: list[Ints] = []  # Also by effect: the next state's index in its array.
         self.min_gained, self.max_gained = [np.zeros(1, np.int32)], [np.zeros(1, np.int32)]
         gains = []
         for _ in range(self.turns):
@@ -60,39 +68,42 @@ class CardTree:
             states = np.unique(after[is_legal])
             self.next.append((np.searchsorted(states, after) * is_legal).astype(np.int32))
             low, high = np.full(len(states), 2**30, np.int32), np.zeros(len(states), np.int32)
-            places = self.next[-1][is_legal]
-            np.minimum.at(low, places, (self.min_gained[-1][:, None] + least)[is_legal])
-            np.maximum.at(high, places, (self.max_gained[-1][:, None] + most)[is_legal])
+            indices = self.next[-1][is_legal]
+            np.minimum.at(low, indices, (self.min_gained[-1][:, None] + least)[is_legal])
+            np.maximum.at(high, indices, (self.max_gained[-1][:, None] + most)[is_legal])
             self.states.append(states)
             self.min_gained.append(low)
             self.max_gained.append(high)
             gains.append((is_legal, most))
         self.max_to_come = [np.zeros(len(self.states[-1]), np.int32)]
-        for places, (is_legal, most) in zip(self.next[::-1], gains[::-1], strict=True):
-            later = (most + self.max_to_come[0][places]) * is_legal
+        for indices, (is_legal, most) in zip(self.next[::-1], gains[::-1], strict=True):
+            later = (most + self.max_to_come[0][indices]) * is_legal
             self.max_to_come.insert(0, later.max(axis=1))
-        self._places: dict[int, dict[int, int]] = {}
+        self._indices: dict[int, dict[int, int]] = {}
 
-    def place(self, depth: int, state: int) -> int | None:
-        if depth not in self._places:
-            self._places[depth] = {s: at for at, s in enumerate(self.states[depth].tolist())}
-        return self._places[depth].get(state)
+    def index_of(self, depth: int, state: int) -> int | None:
+        if depth not in self._indices:
+            self._indices[depth] = {
+                slot: index for index, slot in enumerate(self.states[depth].tolist())
+            }
+        return self._indices[depth].get(state)
 
 
 class Duel:
-    """Player 0 is to move with the `lead`. They take turns, and a full card sits its turns out."""
+    """The layers of a duel. Player 0 moves first, with the `lead`. A full card skips its turns."""
 
     def __init__(self, tables: Tables, states: tuple[int, int], lead: int, tie: float) -> None:
-        """`tie` is the share of the win for ending level."""
+        """Lay out the duel. `tie` is the share of the win that a tied game gives."""
         self._tables, self._lead, self._tie = tables, lead, tie
         self._trees = [CardTree(tables, state) for state in states]
         by_player = ([player] * tree.turns for player, tree in enumerate(self._trees))
         self._movers = [
-            each for pair in zip_longest(*by_player) for each in pair if each is not None
+            player for pair in zip_longest(*by_player) for player in pair if player is not None
         ]
         self.last_layer = len(self._movers)
 
     def _viewpoint(self, layer: int) -> int:
+        """Return the player whose probabilities a layer holds."""
         return self._movers[max(0, layer - 1)]
 
     def _sides(self, layer: int, player: int) -> tuple[CardTree, int, CardTree, int]:
@@ -105,10 +116,8 @@ class Duel:
         player = self._viewpoint(layer)
         own, depth, rival, rival_depth = self._sides(layer, player)
         lead = -self._lead if player else self._lead
-        lost_below, won_from = (
-            -own.max_to_come[depth][:, None],
-            rival.max_to_come[rival_depth] + 1,
-        )
+        lost_below = -own.max_to_come[depth][:, None]
+        won_from = rival.max_to_come[rival_depth] + 1
         low = lead + own.min_gained[depth][:, None] - rival.max_gained[rival_depth]
         high = lead + own.max_gained[depth][:, None] - rival.min_gained[rival_depth] + 1
         low = np.minimum(np.maximum(low, lost_below), won_from)
@@ -116,46 +125,53 @@ class Duel:
         return low.ravel(), (high - low).ravel()
 
     def solve_layer(self, layer: int, after: Rows | None, advance: Callable[[int], None]) -> Rows:
-        """Work a layer out from the one after it. The last one needs none."""
+        """Compute a layer from the one after it, which is None for the last layer."""
         rows = Rows(*self.windows(layer))
         if after is None:
-            rows.chances[:] = self._tie  # Only a level game is undecided at the end.
+            rows.chances[:] = self._tie  # Only a tied game is undecided at the end.
             return rows
         mover = self._movers[layer]
         own, depth, rival, rival_depth = self._sides(layer, mover)
         states, rivals = own.states[depth], len(rival.states[rival_depth])
-        flip, places = mover != self._viewpoint(layer), np.arange(len(states))
-        first, stride = (places, len(states)) if flip else (places * rivals, 1)
-        turns = Turns(states, own.next[depth], first, rivals, stride, flip)
+        flip, indices = mover != self._viewpoint(layer), np.arange(len(states))
+        first, stride = (indices, len(states)) if flip else (indices * rivals, 1)
+        turns = Turns(
+            states=states,
+            next=own.next[depth],
+            first=first,
+            rivals=rivals,
+            stride=stride,
+            flip=flip,
+        )
         solve_rows(self._tables, turns, after, rows, advance)
         return rows
 
     def layer_of(self, own: int, rival: int, lead: int) -> int | None:
-        """Return the layer of a position, as its mover sees it, or None if the duel lacks it."""
+        """Return the layer of a position, given from the mover's side, or None if unreachable."""
         full = 1 << self._tables.boxes
         layer = self.last_layer - (own % full).bit_count() - (rival % full).bit_count()
         if not 0 <= layer < self.last_layer:
             return None
         mover = self._movers[layer]
         tree, depth, rivals, rival_depth = self._sides(layer, mover)
-        at, rival_at = tree.place(depth, own), rivals.place(rival_depth, rival)
-        if at is None or rival_at is None:
+        index, rival_index = tree.index_of(depth, own), rivals.index_of(rival_depth, rival)
+        if index is None or rival_index is None:
             return None
         gained = lead - (-self._lead if mover else self._lead)
-        least = tree.min_gained[depth][at] - rivals.max_gained[rival_depth][rival_at]
-        most = tree.max_gained[depth][at] - rivals.min_gained[rival_depth][rival_at]
+        least = tree.min_gained[depth][index] - rivals.max_gained[rival_depth][rival_index]
+        most = tree.max_gained[depth][index] - rivals.min_gained[rival_depth][rival_index]
         return layer if least <= gained <= most else None
 
     def row_of(self, layer: int, own: int, rival: int) -> int:
-        """Return the row of the player who has just moved, to a state that can follow."""
+        """Return the row of a reachable position, given from the side that has just moved."""
         tree, depth, rivals, rival_depth = self._sides(layer, self._viewpoint(layer))
-        at, rival_at = tree.place(depth, own), rivals.place(rival_depth, rival)
-        assert at is not None and rival_at is not None
-        return at * len(rivals.states[rival_depth]) + rival_at
+        index, rival_index = tree.index_of(depth, own), rivals.index_of(rival_depth, rival)
+        assert index is not None and rival_index is not None
+        return index * len(rivals.states[rival_depth]) + rival_index
 
 
 class SolvedDuel:
-    """A solved duel keeps its layers in memory, from the one after the first turn."""
+    """A duel with every layer after the first turn solved and held in memory."""
 
     def __init__(self, duel: Duel) -> None:
         self.duel, self._layers = duel, {}
@@ -166,27 +182,20 @@ class SolvedDuel:
     def chance(self, layer: int, own: int, rival: int, lead: int) -> float:
         """Return the chance of the player who has just moved."""
         rows, row = self._layers[layer], self.duel.row_of(layer, own, rival)
-        at, start = lead - rows.lowest.item(row), rows.starts.item(row)
-        if not 0 <= at < rows.starts.item(row + 1) - start:
-            return float(at >= 0)
-        return float(rows.chances.item(start + at))
-
-
-# The whole duel is one round of two perfect players, solved from two fresh cards.
-#
-# It needs only two layers in memory at a time. Each finished layer is saved, so that a solve can go
-# on after it was stopped. Only the opening's layers are kept, as float32 one after another:
-# the rest
-# is solved again when a game gets there.
-
-MAX_CARD_STATES = 20_000
-MAX_STATES = 2 * 10**10
-MAX_KEPT_BYTES = 10**9
-SMALL_DUEL_STATES = 4 * 10**7  # A duel of so few states is solved unasked.
-_WORK_PER_SECOND = 6e9  # States x keeps x throws on one core, with AVX-512.
+        index, start = lead - rows.lowest.item(row), rows.starts.item(row)
+        if not 0 <= index < rows.starts.item(row + 1) - start:
+            return float(index >= 0)
+        return float(rows.chances.item(start + index))
 
 
 class WholeDuel:
+    """One round between two perfect players, solved from two empty cards.
+
+    Only two layers are in memory at a time. Each finished layer is saved as a checkpoint, so that a
+    stopped solve can resume. The final table keeps only the early layers, concatenated as float32.
+    Later positions are solved again as endgames when a game reaches them.
+    """
+
     def __init__(self, scoring: Scoring) -> None:
         require_solvable(scoring)
         self._best_play, self._name = best_play_of(scoring), scoring.rules.name
@@ -205,10 +214,10 @@ class WholeDuel:
         fresh = self._best_play.index.slot(self._best_play.scoring.fresh)
         return Duel(transitions.tables, (fresh, fresh), 0, 0.5)
 
-    def _too_large(self, size: str, most: int) -> BadInput:
+    def _too_large(self, size: str, limit: int) -> BadInput:
         return BadInput(
             f"a whole duel of {self._name} is too large to solve: it has {size}, and the limit is "
-            f"{most:,}",
+            f"{limit:,}",
             "Use fewer tricks, or the bot winner",
         )
 
@@ -223,7 +232,7 @@ class WholeDuel:
 
     @cached_property
     def _kept_starts(self) -> list[int]:
-        """The place in the table where each kept layer starts, and then its end."""
+        """The offset in the table at which each kept layer starts, and then its end."""
         starts = [0]
         for layer in range(self.duel.last_layer + 1):
             end = starts[-1] + int(self.duel.windows(layer)[1].sum())
@@ -233,10 +242,11 @@ class WholeDuel:
         return starts
 
     def keeps(self, layer: int) -> bool:
+        """Tell whether the cached table holds a layer."""
         return layer + 1 < len(self._kept_starts)
 
     def prepare(self, progress: Progress) -> None:
-        """Make the table ready to read. Only a short card is solved for that."""
+        """Load the table. If it is missing, solve a small duel and refuse a large one."""
         self._table.prepare(progress)
 
     def solve(self, announce: Callable[[str], None], progress: Progress) -> DuelSolution:
@@ -247,7 +257,7 @@ class WholeDuel:
         return DuelSolution(self._read(0), sum(self._sizes))
 
     def _costs(self) -> str:
-        """Say what the solve will take, or refuse it if the machine plainly lacks that."""
+        """Describe the cost of the solve, or refuse it if the machine lacks the memory or disk."""
         tables, folder = self._best_play.transitions.tables, cache_folder()
         two_layers = 4 * max(map(sum, zip(self._sizes, self._sizes[1:], strict=False)))
         memory, kept = two_layers + 6 * 10**8, 4 * self._kept_starts[-1]
@@ -261,8 +271,8 @@ class WholeDuel:
         )
         with files.failing_to("write to", printable(folder)):
             os.makedirs(folder, exist_ok=True)
-            saved = [each for each in stored_tables() if each.kind == CHECKPOINT]
-            free = shutil.disk_usage(folder).free + sum(each.bytes for each in saved)
+            saved = [table for table in stored_tables() if table.kind == CHECKPOINT]
+            free = shutil.disk_usage(folder).free + sum(table.bytes for table in saved)
         if memory > psutil.virtual_memory().total:
             raise MachineFault(costs, "This machine has less memory than that")
         if disk > free:
@@ -296,6 +306,7 @@ class WholeDuel:
         return table.data
 
     def _last_finished(self) -> tuple[int, Rows | None]:
+        """Return the layer to resume from and its rows, which are None without a checkpoint."""
         for layer in range(self.duel.last_layer + 1):
             if os.path.exists(self._checkpoint(layer)[1]):
                 rows = Rows(*self.duel.windows(layer))
@@ -307,7 +318,7 @@ class WholeDuel:
         return key_and_path(CHECKPOINT, (self._subject, layer))
 
     def _save(self, layer: int, chances: NDArray[np.float32]) -> None:
-        key, path = self._checkpoint(layer)  # One that is torn fails its checksums.
+        key, path = self._checkpoint(layer)  # A partial file fails its checksums.
         with files.failing_to("write", printable(path)), open(path, "wb") as file:
             write_table(file, key, self._name, chances.view(np.uint8).data)
 
@@ -331,15 +342,19 @@ class WholeDuel:
         lowest, widths = self.duel.windows(layer)
         return lowest, np.append(0, np.cumsum(widths)) + self._kept_starts[layer]
 
-    def _read(self, place: int) -> float:
-        chance: float = unpack("f", self._table.part(4 * place, 4))[0]
+    def _read(self, offset: int) -> float:
+        chance: float = unpack("f", self._table.part(4 * offset, 4))[0]
         return chance
 
     def chance(self, layer: int, own: int, rival: int, lead: int) -> float:
         """Return the chance of the player who has just moved, in a layer that is kept."""
         (lowest, starts), row = self._layout(layer), self.duel.row_of(layer, own, rival)
-        at, start = lead - lowest.item(row), starts.item(row)
-        return self._read(start + at) if 0 <= at < starts.item(row + 1) - start else float(at >= 0)
+        index, start = lead - lowest.item(row), starts.item(row)
+        return (
+            self._read(start + index)
+            if 0 <= index < starts.item(row + 1) - start
+            else float(index >= 0)
+        )
 
 
 whole_duel_of = lru_cache(maxsize=2)(WholeDuel)

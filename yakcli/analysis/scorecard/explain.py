@@ -1,4 +1,9 @@
-"""The odds of each trick, and the explanation of a hint."""
+"""The odds of each trick, and the explanation of a hint.
+
+A trick's odds are the chance to achieve it this turn, if every throw is spent on it. A hold is
+explained by the tricks that it keeps safe and aims at, and a box by its points now and its cost
+later.
+"""
 
 from collections import defaultdict
 
@@ -14,10 +19,12 @@ from yakcli.games.scorecard.position import Score, ScorecardPosition
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
 from yakcli.games.scorecard.scoring import Offer
 
-# The odds of a trick are the chance to achieve it this turn, with every throw spent on it.
+_MAX_AIMS = 3
+_MIN_CHANCE_TO_MENTION = 0.05
 
 
 def odds(ruleset: ScorecardRuleset, position: ScorecardPosition, progress: Progress) -> TrickOdds:
+    """Return the odds of each open trick, with the best move towards it."""
     scoring, rolls = position.scoring, position.rolls()
     require_solvable_turn(scoring)
     trick_chances = TrickChances(position)
@@ -36,7 +43,7 @@ def odds(ruleset: ScorecardRuleset, position: ScorecardPosition, progress: Progr
 
 
 class TrickChances:
-    """What the throws left in a position can achieve, if all are spent on one trick."""
+    """The chances that the remaining throws give, if all are spent on one trick."""
 
     def __init__(self, position: ScorecardPosition) -> None:
         self._position, scoring = position, position.scoring
@@ -63,25 +70,23 @@ class TrickChances:
         ]
 
 
-# The reason for a move: what a hold keeps safe and aims at, or what a box costs later.
-
-_MAX_AIMS = 3
-_MIN_CHANCE_TO_MENTION = 0.05
-
-
 def explain(position: ScorecardPosition, move: Move, turn: TurnValues) -> str:
-    """`turn` is solved for the player's goal. The cost of a box is in points whatever that is."""
+    """Say in a sentence what a move aims at or costs.
+
+    `turn` is solved for the player's goal, but the cost of a box is always in points.
+    """
     if isinstance(move, Roll):
         return _explain_roll(position, move, turn.endings_after(position, move))
     if not isinstance(move, Score):
-        hope = ", and throwing again is worth no more" if position.rolls_left else ""
-        return f"These dice achieve no open trick{hope}."
-    words = f"{'Scoring' if move.points else 'Crossing'} {move.trick} {_describe_gain_and_cost(position, move)}"
+        no_better_roll = ", and throwing again is worth no more" if position.rolls_left else ""
+        return f"These dice achieve no open trick{no_better_roll}."
+    verb = "Scoring" if move.points else "Crossing"
+    words = f"{verb} {move.trick} {_describe_gain_and_cost(position, move)}"
     others = [score for score in position.scores() if score != move]
     if not others:
         return f"{words}."
-    ranking = ranked(others, [turn.of_move(position, score) for score in others])
-    other = others[[each.loss for each in ranking].index(0)]
+    ranking = ranked(others, [turn.value_of_move(position, score) for score in others])
+    other = others[[ranked_move.loss for ranked_move in ranking].index(0)]
     return f"{words}; the next best box, {other.trick}, {_describe_gain_and_cost(position, other)}."
 
 
@@ -112,16 +117,14 @@ def _only_adds_pips(position: ScorecardPosition, aim: Score) -> bool:
 
 
 def _explain_roll(position: ScorecardPosition, roll: Roll, endings: dict[Offer, float]) -> str:
-    doing = f"Holding {joined(roll.hold)}" if roll.hold else "Throwing all the dice"
+    action = f"Holding {joined(roll.hold)}" if roll.hold else "Throwing all the dice"
     if not any(points for _, points in endings):
-        return f"{doing} ends in a cross, whatever falls."
+        return f"{action} ends in a cross, whatever falls."
     trick_chances = TrickChances(position)
     safe = trick_chances.safe_tricks(roll)
-    words = (
-        f"{doing} keeps {listed(_notable_tricks(position, roll, safe))} safe, and"
-        if safe
-        else doing
-    )
+    words = action
+    if safe:
+        words += f" keeps {listed(_notable_tricks(position, roll, safe))} safe, and"
     # Before the first throw nothing is scored yet, so even a safe trick counts as a gain.
     wanted = [aim for aim in aims(position, endings) if aim.points or aim.trick not in safe]
     if wanted:
@@ -156,7 +159,7 @@ def _describe_aim(aim: Score, roll: Roll, trick_chances: TrickChances, is_first:
 
 
 def _describe_gain_and_cost(position: ScorecardPosition, score: Score) -> str:
-    """The cost is what the box and its turn would still have brought, with any bonus."""
+    """Describe the points that a box gives now, and the expected points that it costs later."""
     before, after = position.card, position.card_after(score, NO_CHANCE)
     to_come, gain = best_play_of(position.scoring).to_come, after.total - before.total
     cost = to_come(before.state) - to_come(after.state)

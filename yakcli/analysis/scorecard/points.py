@@ -1,4 +1,7 @@
-"""Play for points: ranking moves, luck, and the solution of a card."""
+"""Play for expected points: ranking moves, measuring luck, and solving a card.
+
+Moves are ranked by solving the turn (turn.py) against the table of best play (best_play.py).
+"""
 
 from functools import lru_cache
 from math import fsum
@@ -25,11 +28,9 @@ from yakcli.games.scorecard.position import Score, ScorecardPosition
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
 from yakcli.games.scorecard.scoring import CardState, Scoring
 
-# The evaluators for points. Each solves the turn against its own future.
-
 
 class PointsEvaluator:
-    """After this turn, the card is worth what best play makes of it."""
+    """The evaluator for expected points, which assumes best play after this turn."""
 
     measure = "the expected points still to come on this card"
 
@@ -63,17 +64,17 @@ class PointsEvaluator:
         if not isinstance(move, Score):
             return best.trick if best.points else None
         # A wrong box loses points now, or what that box would bring later. Name the larger part.
-        loss = turn.of_move(position, best) - turn.of_move(position, move)
+        loss = turn.value_of_move(position, best) - turn.value_of_move(position, move)
         return best.trick if best.points - move.points >= loss / 2 else move.trick
 
     def explain_for_chance(self, position: ScorecardPosition, move: Move, turn: TurnValues) -> str:
-        """Where the chance is settled, the move is chosen for points, and so explained."""
-        is_settled = not 1e-9 < turn.of_move(position, move) < 1 - 1e-9
+        """Explain a move that plays for a probability, or by points if that is already 0 or 1."""
+        is_settled = not 1e-9 < turn.value_of_move(position, move) < 1 - 1e-9
         return explain(position, move, self.turn(position) if is_settled else turn)
 
 
 class ThisTurnEvaluator:
-    """After this turn, the card is worth nothing."""
+    """The greedy evaluator, which counts only this turn's points."""
 
     measure = "the expected points of this turn"
 
@@ -82,7 +83,7 @@ class ThisTurnEvaluator:
         self._turn = lru_cache(maxsize=256)(TurnValues)
 
     def prepare(self, progress: Progress) -> None:
-        """One turn needs no table."""
+        """Do nothing, since one turn needs no table."""
 
     def rank(self, position: ScorecardPosition) -> list[RankedMove]:
         return self._turn(position.scoring, position.card.state, _value_of_gain).rank(position)
@@ -97,12 +98,10 @@ def _value_of_gain(state: CardState, gain: int) -> float:
     return float(gain)
 
 
-# Luck is what each throw and each cross gave, less what it could be expected to give.
-
-
 def luck(ruleset: ScorecardRuleset, game: Game[ScorecardPosition]) -> list[LuckBreakdown]:
+    """Sum each player's luck: the value after each throw or cross, less its expected value."""
     evaluator = PointsEvaluator(ruleset)
-    by_round = [best_play_of(each).to_come(each.fresh) for each in ruleset.scorings]
+    by_round = [best_play_of(scoring).to_come(scoring.fresh) for scoring in ruleset.scorings]
     breakdowns = [LuckBreakdown(fsum(by_round), 0.0, 0.0) for _ in game.names]
     for _, step in game.plays():
         if (seat := game.seat_now(step.before, step.seat)) is None:
@@ -111,40 +110,40 @@ def luck(ruleset: ScorecardRuleset, game: Game[ScorecardPosition]) -> list[LuckB
         turn = evaluator.turn(position)
         if step.move.is_from_pad:
             card = position.card_after(step.move, step.chance)
-            gain, graded = (
-                card.total - position.card.total,
-                grade_move(evaluator, position, step.move),
-            )
-            given = best_play_of(position.scoring).value_after(card.state, gain)
-            given += graded.loss if graded else 0.0
-            breakdowns[seat].unexplained += given - turn.of_position(position)
+            gain = card.total - position.card.total
+            graded = grade_move(evaluator, position, step.move)
+            value = best_play_of(position.scoring).value_after(card.state, gain)
+            value += graded.loss if graded else 0.0
+            breakdowns[seat].unexplained += value - turn.value_of_position(position)
             continue
         if step.chance.cross is not None:
-            given = turn.of_filling(position.scoring.index[step.chance.cross], 0)
+            value = turn.value_of_box(position.scoring.index[step.chance.cross], 0)
         elif step.chance.dice is not None:
-            given = best_of(turn.rank(position.after(step.move, step.chance))).worth
+            value = best_of(turn.rank(position.after(step.move, step.chance))).worth
         else:
             continue
-        breakdowns[seat].luck += given - turn.of_move(position, step.move)
-    now = game.position
-    for seat, (breakdown, card) in enumerate(zip(breakdowns, now.cards, strict=True)):
-        best_play = best_play_of(ruleset.scoring_in(now.round_of(card)))
-        is_moving = seat == now.seat
-        rest = best_of(evaluator.rank(now)).worth if is_moving else best_play.to_come(card.state)
-        breakdown.to_come = rest + fsum(by_round[now.round_of(card) :])
+        breakdowns[seat].luck += value - turn.value_of_move(position, step.move)
+    current = game.position
+    for seat, (breakdown, card) in enumerate(zip(breakdowns, current.cards, strict=True)):
+        best_play = best_play_of(ruleset.scoring_in(current.round_of(card)))
+        is_moving = seat == current.seat
+        rest = (
+            best_of(evaluator.rank(current)).worth if is_moving else best_play.to_come(card.state)
+        )
+        breakdown.to_come = rest + fsum(by_round[current.round_of(card) :])
     return breakdowns
 
 
-# The solution of a card says what best play scores, and how that is distributed.
-
-
 class _StoredOutcomes(Struct):
+    """The cached distribution of a card, as `follow_best_play` returns it."""
+
     scores: list[float]
     bonus_chance: float
     tricks: list[float]
 
 
 def solve(ruleset: ScorecardRuleset, even_if_slow: bool, progress: Progress) -> CardSolution:
+    """Return each round's expected points, and the distribution if it is quick or asked for."""
     _prepare_tables(ruleset, progress)
     by_round = [best_play_of(scoring).to_come(scoring.fresh) for scoring in ruleset.scorings]
     is_wanted = even_if_slow or has_quick_distribution(ruleset.scoring)
@@ -174,11 +173,15 @@ def total_chances(
     chances = np.ones(1)
     for scoring in ruleset.scorings:
         weights = _outcomes(best_play_of(scoring), progress).scores.weights
-        chances = np.convolve(chances, [weights.get(n, 0.0) for n in range(max(weights) + 1)])
+        chances = np.convolve(
+            chances, [weights.get(total, 0.0) for total in range(max(weights) + 1)]
+        )
     return expected, chances.tolist()
 
 
 def _outcomes(best_play: BestPlay, progress: Progress) -> CardOutcomes:
+    """Load or compute the distribution of one card's total under best play."""
+
     def build(progress: Progress) -> memoryview:
         from yakcli.analysis.scorecard.solvers import follow_best_play
 

@@ -1,4 +1,8 @@
-"""Many scorecard games are played at once, a seat, a round and a turn at a time."""
+"""Fast simulation of many scorecard games in the C kernel.
+
+The simulated bots ignore their rivals, so each seat is played separately, a turn at a time for all
+games. The dice and the moves are the same as the engine gives for the same seeds.
+"""
 
 from collections.abc import Sequence
 from functools import cache, cached_property
@@ -32,11 +36,11 @@ from yakcli.games.scorecard.ruleset import ScorecardRuleset
 from yakcli.games.scorecard.scoring import Scoring
 
 MAX_POLICY_BYTES = 192 * 2**20
-_FEW_STATES = 2**14  # With this few, learning all of them beats looking for new ones each turn.
+_FEW_STATES = 2**14  # With this few, it is faster to solve them all in advance.
 
 
 class _CardPlay(Struct, dict=True):
-    """This is all that it takes to play one round's card in one way."""
+    """Everything needed to play one round's card with one strategy."""
 
     turn_player: TurnPlayer
     policy: Policy | None  # None plays at random.
@@ -46,12 +50,14 @@ class _CardPlay(Struct, dict=True):
     @cached_property
     def lookup_player(self) -> LookupPlayer | None:
         policy = self.policy
-        if policy and policy.knows_all and fits_lookup_tables(policy.holds.tables, self.states):
+        if policy and policy.is_complete and fits_lookup_tables(policy.holds.tables, self.states):
             return LookupPlayer(self.turn_player, policy)
         return None
 
 
 class ScorecardSimulator:
+    """The scorecard implementation of `Simulator`."""
+
     def __init__(self, ruleset: ScorecardRuleset) -> None:
         self._ruleset, self._rules = ruleset, ruleset.rules
         self._card_play = cache(self._new_card_play)
@@ -73,7 +79,7 @@ class ScorecardSimulator:
     ) -> SeatResults:
         rules = self._rules
         cards = [self._card_play(scoring, player.play) for scoring in self._ruleset.scorings]
-        # A playbook keeps no notes. To bound memory, only the card of the last rounds has one.
+        # A lookup player cannot record. To bound memory, only the last round's card has one.
         lookups = [
             card.lookup_player if card is cards[-1] and not record else None for card in cards
         ]
@@ -82,7 +88,8 @@ class ScorecardSimulator:
 
         def play_games(block: slice, progress: Progress) -> SeatResults:
             keys, decisions = keys_of(seeds[block]), []
-            games = Games(keys, bot_keys[block], *np.zeros((2, len(keys)), np.int32))
+            states, totals = np.zeros((2, len(keys)), np.int32)
+            games = Games(keys=keys, bot_keys=bot_keys[block], states=states, totals=totals)
             for round_, (card, lookup) in enumerate(zip(cards, lookups, strict=True), 1):
                 turns = [
                     _offsets(rng.counter(round_, seat, turn, 0), rules.throws)
@@ -97,13 +104,13 @@ class ScorecardSimulator:
                         card.turn_player.play_turn(games, card.policy, offsets, record)
                     )
                     progress("Playing", len(decisions), rules.rounds * len(rules.order))
-            recorded = [each for each in decisions if each is not None]
+            recorded = [turn for turn in decisions if turn is not None]
             return SeatResults(games.totals, _choices(np.hstack(recorded)) if record else [])
 
-        if any(card.policy and not card.policy.knows_all for card in cards):
+        if any(card.policy and not card.policy.is_complete for card in cards):
             results = play_games(slice(None), progress)  # A state is solved once for all its games.
             for policy in filter(None, (card.policy for card in cards)):
-                policy.remembers = True
+                policy.keeps_rows = True
             return results
         blocks, parts = slices(len(seeds), GAMES_PER_BLOCK), []
         for part in in_threads(lambda block: play_games(block, silent), blocks):
@@ -116,18 +123,23 @@ class ScorecardSimulator:
         best_play, cards = best_play_of(scoring), len(set(self._ruleset.scorings))
         turn_player = TurnPlayer(best_play.transitions.holds)
         fresh, states = best_play.index.slot(scoring.fresh), best_play.transitions.state_count
-        return _CardPlay(turn_player, _policy(best_play, play, cards), fresh, states)
+        return _CardPlay(
+            turn_player=turn_player,
+            policy=_policy(best_play, play, cards),
+            fresh_state=fresh,
+            states=states,
+        )
 
 
 def _choices(decisions: NDArray[np.int16]) -> list[list[int]]:
-    """Take notes by game and throw, and return each game's without the gaps."""
+    """Turn an array of decisions by game and throw into a list for each game, dropping the -1s."""
     is_choice = decisions >= 0
     choices, ends = decisions[is_choice].tolist(), is_choice.sum(axis=1).cumsum().tolist()
     return [choices[start:end] for start, end in pairwise([0, *ends])]
 
 
 def _policy(best_play: BestPlay, play: SoloPlay, cards: int) -> Policy | None:
-    """Make the policy of one of so many different cards, which share the memory."""
+    """Make the policy of one card. `cards` different cards share the memory limit."""
     future: Floats | None
     match play:
         case AtRandom():
@@ -142,12 +154,12 @@ def _policy(best_play: BestPlay, play: SoloPlay, cards: int) -> Policy | None:
     policy = Policy(transitions.holds, future, TIE, MAX_POLICY_BYTES // cards)
     if transitions.state_count <= _FEW_STATES:
         layers = map(transitions.states_with, range(1, best_play.index.tricks + 1))
-        policy.learn_all(np.concatenate(list(layers)))
+        policy.add_all(np.concatenate(list(layers)))
     return policy
 
 
 def _offsets(counter: int, throws: int) -> Offsets:
-    """Place the random words of the turn that begins at this counter, as the engine does."""
+    """Return the generator's offsets for the turn that begins at this counter."""
     return Offsets(
         dice=[rng.offset(rng.DICE, counter + thrown) for thrown in range(throws)],
         choices=[rng.offset(rng.BOT, counter + thrown + 1) for thrown in range(throws)],

@@ -1,4 +1,9 @@
-"""The number of states of a card, and the limits on what is solved."""
+"""The numbering of a card's states, and the limits on what is solved.
+
+A slot is a state's index in the coach's tables. The work of a solve is estimated from the number of
+slots, of keeps (ways to hold dice) and of throws. That decides which solves are quick, which state
+their cost first, and which are refused.
+"""
 
 from collections.abc import Mapping
 from math import comb
@@ -11,33 +16,6 @@ from yakcli.analysis.progress import Progress, announce_if_long
 from yakcli.core.errors import BadInput
 from yakcli.games.scorecard.rules import most_points
 from yakcli.games.scorecard.scoring import CardState, Scoring
-
-# Each state of a card has a slot, a whole number, in the coach's tables.
-
-
-class StateIndex:
-    """From its lowest bits up, a slot holds the open tricks, `extra_earned` and the `need`."""
-
-    def __init__(self, scoring: Scoring) -> None:
-        self._scoring = scoring
-        self.tricks = len(scoring.names)
-        self.extra_bit = 1 << self.tricks if scoring.rules.extra_bonus else 0
-        self.need_shift = self.tricks + bool(self.extra_bit)
-        self.needs = scoring.fresh.need + 1
-        self.slots = self.needs << self.need_shift
-
-    def slot(self, state: CardState) -> int:
-        return state.need << self.need_shift | self.extra_bit * state.extra_earned | state.open
-
-    @property
-    def subject(self) -> object:
-        """The rules that a table depends on, which leaves out names and the number of rounds."""
-        rules = self._scoring.rules
-        bare = msgspec.structs.replace(rules, format=1, name="", rounds=1, order=(), tricks={})
-        return bare, self._scoring.tricks
-
-
-# The size of a card's tables: which are quick, which state their cost, and which are refused.
 
 MAX_KEEPS = 60_000
 MAX_SLOTS = 2**27  # At 8 bytes each.
@@ -53,6 +31,29 @@ _QUICK_DISTRIBUTION = 10**8
 _POINTS_SPEED = 2e9
 _DISTRIBUTIONS_SPEED = 4e8
 _TARGETS_SPEED = 2.5e9
+
+
+class StateIndex:
+    """The slots of states. From the lowest bit: the open tricks, `extra_earned`, then `need`."""
+
+    def __init__(self, scoring: Scoring) -> None:
+        self._scoring = scoring
+        self.tricks = len(scoring.names)
+        self.extra_bit = 1 << self.tricks if scoring.rules.extra_bonus else 0
+        self.need_shift = self.tricks + bool(self.extra_bit)
+        self.needs = scoring.fresh.need + 1
+        self.slots = self.needs << self.need_shift
+
+    def slot(self, state: CardState) -> int:
+        extra = self.extra_bit if state.extra_earned else 0
+        return state.need << self.need_shift | extra | state.open
+
+    @property
+    def subject(self) -> object:
+        """The cache key of a table: the rules, without names or the number of rounds."""
+        rules = self._scoring.rules
+        bare = msgspec.structs.replace(rules, format=1, name="", rounds=1, order=(), tricks={})
+        return bare, self._scoring.tricks
 
 
 def _keeps(scoring: Scoring) -> int:
@@ -94,7 +95,7 @@ def seconds_for_targets(scoring: Scoring, chances: int) -> float:
 
 
 def max_card_total(scoring: Scoring) -> int:
-    """Return a total that no card passes."""
+    """Return an upper bound on a card's total."""
     rules = scoring.rules
     tricks = sum(most_points(rules, trick) + rules.extra_bonus for trick in scoring.tricks)
     return tricks + (rules.bonus.points if rules.bonus else 0)
@@ -105,7 +106,7 @@ def has_quick_tables(scoring: Scoring) -> bool:
 
 
 def is_small_duel(scoring: Scoring, own: CardState, rival: CardState) -> bool:
-    """Tell whether the rest of a duel is solved exactly. That goes by the tricks that are open."""
+    """Tell whether so few tricks are open that the rest of a duel can be solved exactly."""
     turns, rival_turns = own.open.bit_count(), rival.open.bit_count()
     if not rival_turns:
         return turns == 1 or _states_after(scoring, turns) * _keeps(scoring) <= _QUICK_TABLES
@@ -119,7 +120,7 @@ def _states_after(scoring: Scoring, open_tricks: int) -> int:
     """Estimate how many states can follow one with so many open tricks."""
     sets = open_tricks + 1 if scoring.is_in_order else 1 << open_tricks
     left_tricks = min(open_tricks, scoring.bonus.trick_count)
-    # A left total branches with each left trick, and a bonus for all of them hardly does.
+    # A bonus for a total adds states with each left trick. A bonus for all of them adds few.
     needs = 1 if scoring.bonus.needs_all else min(StateIndex(scoring).needs, 1 + left_tricks)
     return sets * needs
 

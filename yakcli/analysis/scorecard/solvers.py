@@ -1,4 +1,10 @@
-"""Solvers for distributions and targets. They are apart to defer the import of NumPy."""
+"""The builders of the tables for distributions and targets.
+
+They are apart from their readers (points.py, win.py and target.py) to defer the import of NumPy.
+Distributions come from following best play, forward from a state or back from the full card.
+Targets are solved like expected points, but with a probability for each number of points still
+needed.
+"""
 
 from collections.abc import Sequence
 
@@ -20,10 +26,13 @@ from yakcli.analysis.scorecard.tables import Transitions
 from yakcli.core.errors import BadInput
 from yakcli.games.scorecard.scoring import CardState
 
-# The exact distribution of a card's total comes from following best play from a fresh card.
-
 MAX_SLOTS = 2**24
 MAX_TOTALS = 400_000_000  # Over one turn's states, at 8 bytes each.
+
+_MAX_FOLLOWED_SLOTS = 2**21  # Each turn that is followed scans all the slots.
+
+MAX_CHANCES = 400_000_000  # In one round's table, at 4 bytes each.
+_STATES_AT_ONCE = 2**16
 
 
 def follow_best_play(
@@ -57,11 +66,6 @@ def _too_large(size: str) -> BadInput:
     return BadInput(f"the distribution is too large: {size}", "yak simulate estimates it")
 
 
-# The table of outlooks is worked out here, back from the full card.
-
-_MAX_FOLLOWED_SLOTS = 2**21  # Each turn that is followed scans all the slots.
-
-
 def follow_to_end(best_play: BestPlay, state: CardState, max_totals: int) -> list[float] | None:
     """Return the chance of each number of points to come, or None if a turn has too many totals."""
     if best_play.index.slots > _MAX_FOLLOWED_SLOTS:
@@ -80,44 +84,42 @@ def follow_to_end(best_play: BestPlay, state: CardState, max_totals: int) -> lis
 def solve_remaining_points(
     best_play: BestPlay, max_exact: int, max_followed: int, progress: Progress
 ) -> NDArray[np.float32]:
-    """Return the contents of an Outlook's table."""
+    """Build the table that `RemainingPoints` in win.py describes."""
     future, transitions = np.frombuffer(best_play.table.whole(progress)), best_play.transitions
-    tables, listed, width = transitions.tables, [transitions.states_with(0)], 1
+    tables, exact_layers, width = transitions.tables, [transitions.states_with(0)], 1
     most = np.zeros(tables.slots, np.int32)  # By slot: the most points to come.
     for open_tricks in range(1, tables.boxes + 1):
         layer = transitions.states_with(open_tricks)
-        count = sum(map(len, listed)) + len(layer)
+        count = sum(map(len, exact_layers)) + len(layer)
         if count * width > max_exact:
             break
         is_legal, after, _, gain = tables.follow(layer)
         most[layer] = ((gain + most[after]) * is_legal).max(axis=1)
         if count * (wider := max(width, int(most[layer].max()) + 1)) > max_exact:
             break
-        listed, width = [*listed, layer], wider
-    exact = np.concatenate(listed)
+        exact_layers, width = [*exact_layers, layer], wider
+    exact = np.concatenate(exact_layers)
     distributions = BackwardDistributions(transitions.holds, future, TIE, exact, width)
     done = WorkDone(
-        progress, f"Weighing the cards of {best_play.scoring.rules.name}", transitions.state_count
+        progress,
+        f"Computing the distributions of {best_play.scoring.rules.name}",
+        transitions.state_count,
     )
     for open_tricks in range(1, tables.boxes + 1):
         distributions.add_layer(
-            transitions.states_with(open_tricks), open_tricks < len(listed), done.advance
+            transitions.states_with(open_tricks), open_tricks < len(exact_layers), done.advance
         )
     distributions.moments[exact, 0], distributions.moments[exact, 1] = -width, np.arange(len(exact))
-    has_curves = len(listed) <= tables.boxes
-    is_quick = has_curves and bool(follow_to_end(best_play, best_play.scoring.fresh, max_followed))
+    has_estimates = len(exact_layers) <= tables.boxes
+    is_quick = has_estimates and bool(
+        follow_to_end(best_play, best_play.scoring.fresh, max_followed)
+    )
     flag = np.array([is_quick], np.float32)
     return np.concatenate([distributions.moments.ravel(), flag, distributions.totals.ravel()])
 
 
-# The solver for targets is that for points, with the points still needed as its lanes.
-
-MAX_CHANCES = 400_000_000  # In one round's table, at 4 bytes each.
-_STATES_AT_ONCE = 2**16
-
-
 def max_to_come(transitions: Transitions) -> Ints:
-    """Return by slot a number of points that the rest of the card cannot pass."""
+    """Return for each slot an upper bound on the points still to come."""
     tables = transitions.tables
     most = np.zeros(tables.slots, np.int32)
     for open_tricks in range(1, tables.boxes + 1):
@@ -128,31 +130,31 @@ def max_to_come(transitions: Transitions) -> Ints:
     return most
 
 
-def _widths(transitions: Transitions, to_come: Ints, later: int, most: int) -> Ints:
+def _widths(transitions: Transitions, to_come: Ints, later: int, max_need: int) -> Ints:
     """Return by slot the length of its row, if later rounds can bring up to `later` points."""
     widths = np.zeros(transitions.tables.slots, np.int32)
     for count in range(transitions.tables.boxes + 1):
         layer = transitions.states_with(count)
-        widths[layer] = np.minimum(to_come[layer] + later, most)
+        widths[layer] = np.minimum(to_come[layer] + later, max_need)
     return widths
 
 
-def table_sizes(rounds: Sequence[BestPlay], most: int) -> list[int]:
+def table_sizes(rounds: Sequence[BestPlay], max_need: int) -> list[int]:
     """Return at most how many chances each round's table has. The last round comes first.
 
     Raises:
         BadInput: If any of the tables would be too large.
     """
-    if not most:
+    if not max_need:
         return [0] * len(rounds)
     sizes, later, to_come = [], 0, {}
     for best_play in rounds:
         transitions, scoring = best_play.transitions, best_play.scoring
-        # Few cards have rows so short, and this spares the largest ones the count below.
-        _check_size(scoring.rules.name, transitions.state_count * most // 8)
+        # This low estimate refuses the largest cards without the slow count below.
+        _check_size(scoring.rules.name, transitions.state_count * max_need // 8)
         if best_play not in to_come:
             to_come[best_play] = max_to_come(transitions)
-        widths = _widths(transitions, to_come[best_play], later, most)
+        widths = _widths(transitions, to_come[best_play], later, max_need)
         sizes.append(int(widths.sum()))
         _check_size(scoring.rules.name, sizes[-1])
         later = int(widths[best_play.index.slot(scoring.fresh)])
@@ -160,23 +162,28 @@ def table_sizes(rounds: Sequence[BestPlay], most: int) -> list[int]:
 
 
 def solve_targets(
-    best_play: BestPlay, most: int, afterwards: Sequence[float], progress: Progress
+    best_play: BestPlay, max_need: int, afterwards: Sequence[float], progress: Progress
 ) -> NDArray[np.uint32]:
-    """Return a TargetTable's contents. `afterwards` are later rounds' chances for needs from 1."""
+    """Build the table that `TargetTable` in target.py describes.
+
+    `afterwards` has the chance that the later rounds give at least 1, 2, 3, ... points.
+    """
     transitions, name = best_play.transitions, best_play.scoring.rules.name
     tables, later = transitions.tables, np.trim_zeros(np.array(afterwards, np.float32), "b")
     layers = [transitions.states_with(count) for count in range(tables.boxes + 1)]
-    to_come = max_to_come(transitions) if most else np.zeros(tables.slots, np.int32)
-    widths = _widths(transitions, to_come, len(later), most)
+    to_come = max_to_come(transitions) if max_need else np.zeros(tables.slots, np.int32)
+    widths = _widths(transitions, to_come, len(later), max_need)
     rows = Rows(-widths, widths)  # A need of n is a lead of -n.
     for state in layers[0]:
         rows.chances[rows.starts[state] : rows.starts[state + 1]] = later[::-1]
-    label, filled = f"Solving {name} for targets up to {most}", int(widths[layers[0]].sum())
+    label, filled = f"Solving {name} for targets up to {max_need}", int(widths[layers[0]].sum())
     counter = WorkDone(progress, label, len(rows.chances), filled)
-    for layer in layers[1:] if most else ():
+    for layer in layers[1:] if max_need else ():
         for block in slices(len(layer), _STATES_AT_ONCE):
             states = layer[block]
-            turns = Turns(states, tables.follow(states)[1], states.astype(np.int64))
+            turns = Turns(
+                states=states, next=tables.follow(states)[1], first=states.astype(np.int64)
+            )
             solve_rows(tables, turns, rows, rows, counter.advance)
     return np.concatenate([rows.starts.astype(np.uint32), rows.chances.view(np.uint32)])
 

@@ -1,4 +1,8 @@
-"""Compiling a card's rules into the kernel's tables, and solving them for points."""
+"""Compiling a card's rules into the kernel's tables, and solving them for expected points.
+
+Every entry comes from a call to the engine's `Scoring`, so no rule is written twice.
+kernel/tables.py defines the terms, and says what each array means.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
@@ -18,28 +22,26 @@ from yakcli.games.scorecard import trick_sets
 from yakcli.games.scorecard.position import keeps_of
 from yakcli.games.scorecard.scoring import Scoring
 
-# The rules of a card are compiled here, once, into the kernel's tables.
-#
-# Every entry is the engine's answer, so no rule is stated again. For a state, a throw and an
-# outcome, the tables give the legal endings, their points and the next state. kernel/tables.py says
-# what each array means.
+_WORK_PER_BLOCK = 2**22  # States x keeps x throws, which is a few milliseconds.
 
 
 class Condition(NamedTuple):
-    """Dice of one `Joker.face_of` may fill the same tricks, either plainly or as a joker."""
+    """What decides where dice may be scored: their `Joker.face_of`, and if they are a joker."""
 
     face: int
     as_joker: bool
 
 
 class Ending(NamedTuple):
+    """One way to end a turn."""
+
     trick: int
     points: int
     condition: Condition
 
 
 class Effect(NamedTuple):
-    """A step is an ending, less whatever makes no difference to the next state."""
+    """The part of an ending that affects the next state."""
 
     trick: int
     left_points: int
@@ -50,11 +52,15 @@ _ORDINARY = Condition(0, False)
 
 
 class Transitions:
+    """One card's rules as the kernel's `tables`, and the states that play can reach."""
+
     def __init__(self, scoring: Scoring) -> None:
         self._scoring, self._index = scoring, StateIndex(scoring)
         self._graph = keep_graph(scoring.rules.dice, scoring.rules.sides)
         outcomes = self._graph.outcomes
-        kinds = {kind: [self._offers(d, kind) for d in outcomes] for kind in scoring.throw_kinds}
+        kinds = {
+            kind: [self._offers(dice, kind) for dice in outcomes] for kind in scoring.throw_kinds
+        }
         offers = kinds[True] + kinds.get(False, kinds[True])
         crosses = [Ending(trick, 0, _ORDINARY) for trick in range(self._index.tricks)]
         self.endings = list(dict.fromkeys(chain(crosses, *offers)))
@@ -64,7 +70,9 @@ class Transitions:
         effects = list(dict.fromkeys(map(self._effect, self.endings)))
         conditions = list(dict.fromkeys(ending.condition for ending in self.endings))
         next_need, effect_bonus, self._left_states = self._bonus_tables(effects)
-        self._earning_boxes = sum({trick_sets.only(s.trick) for s in effects if s.earns_extra})
+        self._earning_boxes = sum(
+            {trick_sets.only(effect.trick) for effect in effects if effect.earns_extra}
+        )
         self.tables = Tables(
             throws=scoring.rules.throws,
             larger=np.array(self._graph.larger, np.uint16),
@@ -72,13 +80,15 @@ class Transitions:
             ending_effect=_ints(effects.index(self._effect(ending)) for ending in self.endings),
             ending_condition=_ints(conditions.index(ending.condition) for ending in self.endings),
             ending_points=_ints(ending.points for ending in self.endings),
-            offers=_lists([[numbers[ending] for ending in each] for each in offers]),
+            offers=_lists([[numbers[ending] for ending in offered] for offered in offers]),
             drawn_endings=_ints(numbers[cross] for cross in crosses),
             boxes=self._index.tricks,
             key_boxes=scoring.bonus.trick_count,
             need_shift=self._index.need_shift,
             effect_box=_ints(trick_sets.only(effect.trick) for effect in effects),
-            effect_flags=_ints(self._index.extra_bit * effect.earns_extra for effect in effects),
+            effect_flags=_ints(
+                self._index.extra_bit if effect.earns_extra else 0 for effect in effects
+            ),
             next_need=next_need,
             effect_bonus=effect_bonus,
             condition_boxes=self._condition_boxes(conditions),
@@ -98,15 +108,17 @@ class Transitions:
     def _effect(self, ending: Ending) -> Effect:
         trick, points, _ = ending
         counts_left = trick < self._scoring.bonus.trick_count
-        return Effect(trick, points * counts_left, self._scoring.joker.earns_extra(trick, points))
+        return Effect(
+            trick, points if counts_left else 0, self._scoring.joker.earns_extra(trick, points)
+        )
 
     def _bonus_tables(self, effects: Sequence[Effect]) -> tuple[Ints, Ints, Ints]:
-        """Return next_need, step_bonus, and the slots of the left columns that play can reach."""
+        """Return next_need, effect_bonus, and the reachable states of the left column."""
         bonus, index = self._scoring.bonus, self._index
         left = bonus.trick_count
         next_need = np.arange(index.needs, dtype=np.int32).repeat(len(effects) << left)
         effect_bonus = np.zeros_like(next_need)
-        # By open left tricks: the needs that they can have. Filling one only makes a lower number.
+        # The possible needs for each set of open left tricks. Filling a trick gives a lower set.
         needs: list[set[int]] = [{0} for _ in range(1 << left)]
         needs[-1].add(bonus.first_need)
         for open_ in reversed(range(1 << left)):
@@ -120,7 +132,9 @@ class Transitions:
                     next_need[rows + number], effect_bonus[rows + number] = after, paid
                     needs[still_open].update(after)
         slots = _ints(
-            n << index.need_shift | open_ for open_, each in enumerate(needs) for n in sorted(each)
+            need << index.need_shift | open_
+            for open_, possible in enumerate(needs)
+            for need in sorted(possible)
         )
         return next_need.reshape(-1, len(effects)), effect_bonus.reshape(-1, len(effects)), slots
 
@@ -138,7 +152,8 @@ class Transitions:
     def _condition_bonus(self, conditions: Sequence[Condition]) -> Ints:
         extra_bonus, is_earned = self._scoring.joker.extra_bonus, (False, True)
         by_flag = [
-            [extra_bonus(condition.face, each) for condition in conditions] for each in is_earned
+            [extra_bonus(condition.face, earned) for condition in conditions]
+            for earned in is_earned
         ]
         flags = 2 if self._index.extra_bit else 1
         return np.array(by_flag[:flags] * self._index.needs, np.int32)
@@ -147,7 +162,9 @@ class Transitions:
     def holds(self) -> Holds:
         """Each outcome's keeps, in the order of the engine's rolls."""
         index, outcomes = self._graph.index, self._graph.outcomes
-        return Holds(self.tables, _lists([[index[keep] for keep in keeps_of(d)] for d in outcomes]))
+        return Holds(
+            self.tables, _lists([[index[keep] for keep in keeps_of(dice)] for dice in outcomes])
+        )
 
     @cached_property
     def _other_states(self) -> Ints:
@@ -162,10 +179,12 @@ class Transitions:
         return len(self._left_states) * len(self._other_states)
 
     def states_with(self, open_tricks: int) -> Ints:
-        """Return the slots of the states with so many open tricks. Those of one set adjoin."""
+        """Return the states with so many open tricks, grouped by their set of open tricks."""
         every_trick = trick_sets.first(self._index.tricks)
         left, others = self._left_states, self._other_states
-        left_counts, other_counts = (np.bitwise_count(x & every_trick) for x in (left, others))
+        left_counts, other_counts = (
+            np.bitwise_count(slots & every_trick) for slots in (left, others)
+        )
         parts = [
             left[left_counts == count] | others[other_counts == open_tricks - count, None]
             for count in range(open_tricks + 1)
@@ -182,13 +201,8 @@ def _lists(lists: Sequence[Sequence[int]]) -> Lists:
     return Lists(starts, np.fromiter(chain.from_iterable(lists), np.uint16))
 
 
-# The solver works back from the full card, a layer at a time by the number of open tricks.
-
-_WORK_PER_BLOCK = 2**22  # States x keeps x throws, which is a few milliseconds.
-
-
 def solve_points(transitions: Transitions, label: str, progress: Progress) -> Floats:
-    """Return by slot the points still to come with best play."""
+    """Return the expected points to come for each slot, working back from the full card."""
     tables, done = transitions.tables, 0
     future = np.zeros(tables.slots)
 

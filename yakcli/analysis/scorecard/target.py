@@ -1,4 +1,8 @@
-"""A target is a final total to reach. Its table has the best chance for each state and need."""
+"""Play for a target: the best chance of reaching a given final total.
+
+Here a need is the number of points still lacking. Each round has a table with the best chance for
+every card state and need, solved back from the last round and cached on disk.
+"""
 
 from functools import lru_cache
 from itertools import accumulate
@@ -22,22 +26,22 @@ from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
 from yakcli.games.scorecard.scoring import CardState, Scoring
 
-_STEP = 64  # A table serves all targets up to a multiple of this.
+_TARGET_ROUNDING = 64  # A table serves all targets up to a multiple of this.
 
 
 class TargetTable:
-    """This is the table of the first of some rounds, for needs of up to `most` in all of them.
+    """The table of the first of `rounds`, for needs of up to `max_need` over all of them.
 
-    It holds where each slot's row starts, as uint32, and then the rows, as float32. A row has
-    the chances for needs from its length down to 1.
+    It holds the offset of each slot's row, as uint32, and then the rows, as float32. A row has the
+    chances for needs from its length down to 1.
     """
 
-    def __init__(self, rounds: list[Scoring], most: int) -> None:
+    def __init__(self, rounds: list[Scoring], max_need: int) -> None:
         require_solvable(rounds[0])
-        self.scoring, self._max_need = rounds[0], most
+        self.scoring, self._max_need = rounds[0], max_need
         self._best_play = best_play_of(rounds[0])
-        self.later = TargetTable(rounds[1:], most) if rounds[1:] else None
-        subject = most, [best_play_of(scoring).index.subject for scoring in rounds]
+        self.later = TargetTable(rounds[1:], max_need) if rounds[1:] else None
+        subject = max_need, [best_play_of(scoring).index.subject for scoring in rounds]
         self.stored = CachedTable("target", subject, rounds[0].rules.name, self._solve)
 
     def _solve(self, progress: Progress) -> memoryview:
@@ -100,15 +104,19 @@ def _require_memory(work: str, memory: int) -> None:
 
 
 def _max_need(ruleset: ScorecardRuleset, total: int) -> int:
-    """Return the need that a table must serve. A total that is out of reach needs none."""
+    """Return the largest need that a table must cover, which is 0 for an impossible total."""
     return total if total <= sum(map(max_card_total, ruleset.scorings)) else 0
 
 
 def _table_for(ruleset: ScorecardRuleset, total: int) -> TargetTable:
-    return TargetTable(ruleset.scorings, -(-_max_need(ruleset, total) // _STEP) * _STEP)
+    return TargetTable(
+        ruleset.scorings, -(-_max_need(ruleset, total) // _TARGET_ROUNDING) * _TARGET_ROUNDING
+    )
 
 
 class TargetEvaluator:
+    """The evaluator for the chance of reaching a final total."""
+
     is_quick = False
 
     def __init__(self, ruleset: ScorecardRuleset, total: int) -> None:
@@ -132,14 +140,16 @@ class TargetEvaluator:
 
     def rank(self, position: ScorecardPosition) -> list[RankedMove]:
         by_points, turn = self._points.rank(position), self._turn_of(position)
-        return ranked_by_chance(by_points, [turn.of_move(position, e.move) for e in by_points])
+        return ranked_by_chance(
+            by_points, [turn.value_of_move(position, ranked_move.move) for ranked_move in by_points]
+        )
 
     def explain(self, position: ScorecardPosition, move: Move) -> str:
         return self._points.explain_for_chance(position, move, self._turn_of(position))
 
     def chances(self, position: ScorecardPosition) -> list[float]:
         return [
-            min(1.0, self._turn_of(position).of_position(position))
+            min(1.0, self._turn_of(position).value_of_position(position))
             if seat == position.seat
             else self._tables[position.round_of(card) - 1].chance(
                 card.state, self._total - card.total
@@ -154,13 +164,17 @@ class TargetEvaluator:
 def solve_target(
     ruleset: ScorecardRuleset, total: int, every_total: bool, progress: Progress
 ) -> TargetSolution:
-    most = _max_need(ruleset, total)
-    best = [] if every_total else _table_for(ruleset, most).fresh_chances(progress)
+    """Compare play for a target with play for points.
+
+    With `every_total`, the best chances cover all likely totals, even those above `total`.
+    """
+    max_need = _max_need(ruleset, total)
+    best = [] if every_total else _table_for(ruleset, max_need).fresh_chances(progress)
     expected, chances = total_chances(ruleset, progress)
-    at_least = chances and [min(1.0, each) for each in accumulate(reversed(chances))][::-1]
-    if at_least:  # The sums of the chances may be a hair under 1.
-        at_least = [each / at_least[0] for each in at_least]
+    at_least = chances and [min(1.0, chance) for chance in accumulate(reversed(chances))][::-1]
+    if at_least:  # The sums of the chances may round to slightly under 1.
+        at_least = [chance / at_least[0] for chance in at_least]
     if every_total:
-        likely = sum(each > 1e-3 for each in at_least) if at_least else round(1.6 * expected)
-        best = _table_for(ruleset, max(most, likely - 1)).fresh_chances(progress)
+        likely = sum(chance > 1e-3 for chance in at_least) if at_least else round(1.6 * expected)
+        best = _table_for(ruleset, max(max_need, likely - 1)).fresh_chances(progress)
     return TargetSolution(total, expected, best, at_least)

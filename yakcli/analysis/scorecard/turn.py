@@ -1,4 +1,11 @@
-"""The solver for one turn. It is plain Python, so that a hint needs no NumPy."""
+"""The solver for one turn, in plain Python so that a hint needs no NumPy.
+
+A keep is a sorted tuple of the faces that stay on the table, and an outcome is a keep of all the
+dice. Given the value of ending the turn on each outcome, two steps are repeated for each throw:
+
+- The value of throwing from a keep is the mean over the keeps that are one die larger.
+- The value of an outcome before that throw is the best value among the keeps within it.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -13,14 +20,17 @@ from yakcli.core.moves import Move, Roll
 from yakcli.games.scorecard.position import Score, ScorecardPosition, keeps_of
 from yakcli.games.scorecard.scoring import CardState, Offer, Scoring
 
-# Sets of alike dice, and one turn's values over them in plain Python.
-#
-# A keep is a sorted tuple of faces, and an outcome is a keep of all the dice. Throwing from a
-# keep is worth the mean of the keeps one die larger. The best keep within some dice is the better
-# of all of them, and the best within each set one die smaller.
+# The value of ending the turn in a state, given the points scored in the turn.
+ValueAfter = Callable[[CardState, int], float]
+_Ending = tuple[float, Offer]  # A way to score some dice, after its value.
 
 
 class KeepGraph:
+    """All the keeps of some dice, each linked to those that are one die larger.
+
+    Methods take a keep as its index in `keeps`, and an outcome as its index in `outcomes`.
+    """
+
     def __init__(self, dice: int, sides: int) -> None:
         faces = range(1, sides + 1)
         by_size = [list(combinations_with_replacement(faces, size)) for size in range(dice + 1)]
@@ -95,25 +105,18 @@ class KeepGraph:
 keep_graph = lru_cache(maxsize=4)(KeepGraph)
 
 
-# One turn is solved here in plain Python, so that a hint from a cached table starts quickly.
-
-# What it is worth to end the turn in a state, having gained so many points in it.
-ValueAfter = Callable[[CardState, int], float]
-_Ending = tuple[float, Offer]  # A way to score some dice, after its value.
-
-
 _NO_ENDING: _Ending = (-inf, (0, 0))
 
 
 class TurnValues:
-    """These are the worths of a turn's moves from one state, for any goal."""
+    """The values of a turn's moves from one card state. `value_after` sets the goal."""
 
     def __init__(self, scoring: Scoring, state: CardState, value_after: ValueAfter) -> None:
         self._scoring, self._state, self._value_after = scoring, state, value_after
         self._graph = keep_graph(scoring.rules.dice, scoring.rules.sides)
-        self._fillings: dict[tuple[int, int, int], float] = {}
-        crosses = [self.of_filling(trick, 0) for trick in scoring.crossable(state.open)]
-        self._of_passing = sum(crosses) / len(crosses)
+        self._box_values: dict[tuple[int, int, int], float] = {}
+        crosses = [self.value_of_box(trick, 0) for trick in scoring.crossable(state.open)]
+        self._pass_value = sum(crosses) / len(crosses)
         self._keeps: list[list[float]] = []  # The value of each keep with 1, 2, ... throws left.
         self._best_endings: dict[bool, list[_Ending]] = {}
 
@@ -132,16 +135,17 @@ class TurnValues:
             levels = self._keeps = [*levels, graph.average_over_throw(outcomes)]
         return levels[throws_left - 1]
 
-    def of_filling(self, trick: int, points: int, extra: int = 0) -> float:
+    def value_of_box(self, trick: int, points: int, extra: int = 0) -> float:
+        """Return the value of ending the turn with these points in a box, and any extra bonus."""
         key = trick, points, extra
-        if (value := self._fillings.get(key)) is None:
+        if (value := self._box_values.get(key)) is None:
             state, bonus = self._scoring.fill(self._state, trick, points)
-            value = self._fillings[key] = self._value_after(state, points + bonus + extra)
+            value = self._box_values[key] = self._value_after(state, points + bonus + extra)
         return value
 
     def _ending_values(self, on_first_throw: bool) -> list[float]:
         """Return the value of ending the turn on each outcome."""
-        passing = self._of_passing
+        passing = self._pass_value
         return [passing if value == -inf else value for value, _ in self._endings(on_first_throw)]
 
     def _endings(self, on_first_throw: bool) -> list[_Ending]:
@@ -151,7 +155,7 @@ class TurnValues:
             usable = set(self._scoring.crossable(self._state.open))
             offers = (offer for offer in outcomes_by_offer if offer[0] in usable)
             best = [_NO_ENDING] * len(self._graph.outcomes)
-            for ending in sorted((self.of_filling(*offer), offer) for offer in offers):
+            for ending in sorted((self.value_of_box(*offer), offer) for offer in offers):
                 for outcome in outcomes_by_offer[ending[1]]:
                     best[outcome] = ending  # A better ending comes later, and replaces it.
             for outcome in jokers:
@@ -162,19 +166,19 @@ class TurnValues:
     def _best_ending(self, dice: Dice, on_first_throw: bool) -> _Ending:
         extra = self._scoring.extra_bonus(dice, self._state)
         offers = self._scoring.options(dice, self._state.open, on_first_throw)
-        endings = [(self.of_filling(*offer, extra), offer) for offer in offers]
+        endings = [(self.value_of_box(*offer, extra), offer) for offer in offers]
         return max(endings, default=_NO_ENDING)
 
-    def of_move(self, position: ScorecardPosition, move: Move) -> float:
+    def value_of_move(self, position: ScorecardPosition, move: Move) -> float:
         if isinstance(move, Roll):
             return self._keep_values(position.rolls_left)[self._graph.index[move.hold or ()]]
         if isinstance(move, Score):
             extra = self._scoring.extra_bonus(position.dice, self._state)
-            return self.of_filling(self._scoring.index[move.trick], move.points, extra)
-        return self._of_passing
+            return self.value_of_box(self._scoring.index[move.trick], move.points, extra)
+        return self._pass_value
 
-    def of_position(self, position: ScorecardPosition) -> float:
-        return max(self.of_move(position, move) for move in position.legal_moves())
+    def value_of_position(self, position: ScorecardPosition) -> float:
+        return max(self.value_of_move(position, move) for move in position.legal_moves())
 
     def endings_after(self, position: ScorecardPosition, roll: Roll) -> dict[Offer, float]:
         """Return the chance of each way that best play ends the turn. A cross has 0 points."""
@@ -205,7 +209,7 @@ class TurnValues:
         values = [
             keeps[index[move.hold or ()]]
             if isinstance(move, Roll)
-            else self.of_move(position, move)
+            else self.value_of_move(position, move)
             for move in moves
         ]
         return ranked(moves, values)

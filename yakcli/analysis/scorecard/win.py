@@ -1,4 +1,10 @@
-"""The probability of winning a scorecard game, exact or estimated."""
+"""The probability of winning a scorecard game, exact or estimated.
+
+Endgames, and perfect play, use the exact duel of duel.py. Elsewhere this turn is solved against an
+estimate, which assumes that every card is played for points afterwards and compares the
+distributions of the final totals. That is the method of Pawlewicz (2011), with whole distributions
+in place of his two moments.
+"""
 
 from __future__ import annotations
 
@@ -28,28 +34,31 @@ if TYPE_CHECKING:
     from yakcli.analysis.scorecard.duel import SolvedDuel, WholeDuel
 
 
-# A card's outlook is the chance of each number of points still to come, playing for points.
-#
-# It is exact for the states with the fewest open tricks, as far as the table has room. For the rest
-# it is a curve with the exact mean, variance and skew. A curve is a poor fit where play can take
-# only a few courses, since a few totals then hold all the chance. Such a card is quick to follow
-# to its end, so it gets exact outlooks on demand.
-
 MAX_EXACT_CHANCES = 16_000_000
 MAX_FOLLOWED_TOTALS = 500_000  # Over the states of one turn, in following a card to its end.
 
+Rounds = tuple[Scoring, ...]  # The round of a card, and those after it.
+
+Cards = tuple[Scorecard, ...]
+
 
 class RemainingPoints:
-    """The outlooks of one card's states.
+    """The distribution of the points still to come from each state, under play for points.
+
+    It is exact for the states with the fewest open tricks, as far as the table has room. For the
+    rest it is a gamma curve with the exact mean, variance and skew. A curve fits badly if only a
+    few totals are possible, but such a card is quick to follow to its end, so its exact
+    distributions are computed on demand.
 
     The table is of float32. Each slot has its variance and third moment. Then comes a 1 if the card
     is quick to follow, or else a 0, and then the exact rows. A slot with such a row has, in place
-    of its moments, minus the row's length and its number.
+    of its moments, minus the row's length and the row's number.
     """
 
     def __init__(self, scoring: Scoring) -> None:
         self._best_play = best_play_of(scoring)
         subject = self._best_play.index.subject, MAX_EXACT_CHANCES, MAX_FOLLOWED_TOTALS
+        # "outlook" is this table's name in the cache.
         self.table = CachedTable("outlook", subject, scoring.rules.name, self._build)
         self.of = lru_cache(maxsize=1024)(self._of)
 
@@ -66,7 +75,7 @@ class RemainingPoints:
         return [chance / whole for chance in chances]
 
     def _followed(self, state: CardState) -> list[float] | None:
-        """Return a state's exact outlook if the card is quick to follow from there."""
+        """Return a state's exact distribution if the card is quick to follow from there."""
         if not unpack("f", self.table.part(8 * self._best_play.index.slots, 4))[0]:
             return None
         from yakcli.analysis.scorecard.solvers import follow_to_end
@@ -98,14 +107,8 @@ def _shifted_gamma(mean: float, variance: float, third: float) -> list[float]:
 remaining_points_of = lru_cache(maxsize=MOST_ROUNDS)(RemainingPoints)
 
 
-# The chance to win is estimated as if every card were played for points after this turn.
-#
-# The method is that of Pawlewicz (2011), with whole distributions where he has two moments.
-
-Rounds = tuple[Scoring, ...]  # The round of a card, and those after it.
-
-
 def convolve(one: Sequence[float], other: Sequence[float]) -> Sequence[float]:
+    """Return the distribution of the sum of two independent totals."""
     if len(other) == 1:
         return one
     import numpy as np
@@ -124,7 +127,7 @@ def _later_rounds(rounds: Rounds) -> Sequence[float]:
 
 
 def estimator(rounds: Rounds, total: int, rivals: Sequence[tuple[Scorecard, Rounds]]) -> ValueAfter:
-    """Return the chance to win after a turn that starts with this total, by its state and gain."""
+    """Return a function from the state and the points after this turn to the chance to win."""
     later = rounds[1:]
     remaining, afterwards = remaining_points_of(rounds[0]), _later_rounds(later)
     finals = [
@@ -133,15 +136,15 @@ def estimator(rounds: Rounds, total: int, rivals: Sequence[tuple[Scorecard, Roun
     ]
     lowest = max(start for start, _ in finals)
     shares = _shares(finals, lowest)
-    if later:  # Now by the total at the end of this round.
-        spread = len(afterwards) - 1
-        padded = [*shares, *[1.0] * spread]
-        shares, lowest = convolve(padded, afterwards[::-1])[: len(padded)], lowest - spread
+    if later:  # Index the shares by the total at the end of this round instead.
+        extra = len(afterwards) - 1
+        padded = [*shares, *[1.0] * extra]
+        shares, lowest = convolve(padded, afterwards[::-1])[: len(padded)], lowest - extra
 
     def chance(state: CardState, gain: int) -> float:
-        chances, at = remaining.of(state), total + gain - lowest
-        chances = chances[max(0, -at) :]
-        within = shares[max(0, at) :]
+        chances, offset = remaining.of(state), total + gain - lowest
+        chances = chances[max(0, -offset) :]
+        within = shares[max(0, offset) :]
         return sum(map(mul, chances, within)) + sum(chances[len(within) :])
 
     return chance
@@ -150,25 +153,22 @@ def estimator(rounds: Rounds, total: int, rivals: Sequence[tuple[Scorecard, Roun
 def _shares(finals: Sequence[tuple[int, Sequence[float]]], lowest: int) -> Sequence[float]:
     """Return the share of the win for each final total from `lowest`, until it is 1."""
     length = max(start + len(chances) for start, chances in finals) - lowest
-    # By how many rivals end level: the chance of that, with all the others below.
+    # By how many rivals tie: the chance of that, with all the others below.
     by_ties = [[1.0] * length]
     for start, chances in finals:
         skip = lowest - start
-        level = [*chances[skip:], *[0.0] * length][:length]
-        below = list(accumulate(level, initial=sum(chances[:skip])))
-        beaten = [*([*map(mul, each, below)] for each in by_ties), [0.0] * length]
-        tied = [[0.0] * length, *([*map(mul, each, level)] for each in by_ties)]
+        equal = [*chances[skip:], *[0.0] * length][:length]
+        below = list(accumulate(equal, initial=sum(chances[:skip])))
+        beaten = [*([*map(mul, row, below)] for row in by_ties), [0.0] * length]
+        tied = [[0.0] * length, *([*map(mul, row, equal)] for row in by_ties)]
         by_ties = [[*map(float.__add__, *pair)] for pair in zip(beaten, tied, strict=True)]
     weights = [1 / (ties + 1) for ties in range(len(by_ties))]
     return [sum(map(mul, column, weights)) for column in zip(*by_ties, strict=True)]
 
 
-# The evaluator for the win solves this turn against an exact duel, or else against an estimate.
-
-Cards = tuple[Scorecard, ...]
-
-
 class WinEvaluator:
+    """The evaluator for the chance to win. With `is_perfect`, it uses the whole duel."""
+
     measure = "the chance to win"
 
     def __init__(self, ruleset: ScorecardRuleset, is_perfect: bool) -> None:
@@ -190,14 +190,14 @@ class WinEvaluator:
                 raise BadInput("perfect play is of one round", "for several, use the bot winner")
             self._whole_duel.prepare(progress)
         scorings = self._ruleset.scorings
-        distributions = (
-            {} if self._is_perfect else {each: remaining_points_of(each).table for each in scorings}
+        remaining = (
+            {}
+            if self._is_perfect
+            else {scoring: remaining_points_of(scoring).table for scoring in scorings}
         )
-        for_points = {each: best_play_of(each).table for each in scorings}
-        announce_tables(
-            progress, for_points, distributions
-        )  # One notice covers both kinds of table.
-        for table in (*for_points.values(), *distributions.values()):
+        for_points = {scoring: best_play_of(scoring).table for scoring in scorings}
+        announce_tables(progress, for_points, remaining)  # One notice covers both kinds of table.
+        for table in (*for_points.values(), *remaining.values()):
             table.prepare(progress)
 
     def is_exact(self, position: ScorecardPosition) -> bool:
@@ -221,7 +221,9 @@ class WinEvaluator:
         if len(position.cards) == 1:  # With nobody to beat, every move wins.
             return ranked_by_chance(by_points, [1.0] * len(by_points))
         turn = self._turn_of(position)
-        return ranked_by_chance(by_points, [turn.of_move(position, e.move) for e in by_points])
+        return ranked_by_chance(
+            by_points, [turn.value_of_move(position, ranked_move.move) for ranked_move in by_points]
+        )
 
     def explain(self, position: ScorecardPosition, move: Move) -> str:
         if len(position.cards) == 1:
@@ -231,15 +233,12 @@ class WinEvaluator:
     def chances(self, position: ScorecardPosition) -> list[float]:
         if position.over or len(position.cards) == 1:
             return shares_of_the_win(position.totals)
-        own = min(1.0, self._turn_of(position).of_position(position))
+        own = min(1.0, self._turn_of(position).value_of_position(position))
         # The others divide the rest as they would if the mover were out of the way.
         others = _rivals(position, position.mover)
         weights = [1.0]
-        if (
-            len(others) > 1
-            and not any(card.state.open for card in others)
-            and self.is_exact(position)
-        ):
+        have_finished = not any(card.state.open for card in others)
+        if len(others) > 1 and have_finished and self.is_exact(position):
             weights = shares_of_the_win([card.total for card in others])
         elif len(others) > 1:
             weights = [
@@ -270,19 +269,21 @@ class WinEvaluator:
         return TurnValues(scoring, card.state, self._estimator(round_, card, rivals))
 
     def _estimator(self, round_: int, card: Scorecard, rivals: Cards) -> ValueAfter:
-        """`round_` is the mover's. Cards are past it while the mover catches up."""
+        """Return the estimator. `round_` is the mover's, and the other cards may be further on."""
         scorings = tuple(self._ruleset.scorings)
-        own, *theirs = (scorings[max(round_ - 1, len(each.rounds)) :] for each in (card, *rivals))
+        own, *theirs = (
+            scorings[max(round_ - 1, len(player_card.rounds)) :] for player_card in (card, *rivals)
+        )
         return estimator(own, card.total, [*zip(rivals, theirs, strict=True)])
 
     def _exact_value_after(self, scoring: Scoring, card: Scorecard, rivals: Cards) -> ValueAfter:
-        """Only the leader counts among several rivals, for they have all finished."""
+        """Return the exact chances. Several rivals have all finished, so only the best counts."""
         from yakcli.analysis.scorecard.duel import Duel, SolvedDuel
 
         best_play, best = best_play_of(scoring), max(rival.total for rival in rivals)
         slot, lead = best_play.index.slot, card.total - best
         own, rival = slot(card.state), slot(rivals[0].state)
-        tie = 1 / (1 + sum(each.total == best for each in rivals))
+        tie = 1 / (1 + sum(other.total == best for other in rivals))
         source: WholeDuel | SolvedDuel | None = None
         if self._is_perfect:
             layer = self._whole_duel.duel.layer_of(own, rival, lead)
@@ -293,7 +294,7 @@ class WinEvaluator:
         if source is None and (last := self._solved) and last[1] == tie:
             source = last[0] if last[0].duel.layer_of(own, rival, lead) is not None else None
         if source is None:
-            self._solved = None  # Its memory is needed.
+            self._solved = None  # Free the old endgame before solving the new one.
             source = SolvedDuel(Duel(best_play.transitions.tables, (own, rival), lead, tie))
             self._solved = source, tie
         chance, after = source.chance, (source.duel.layer_of(own, rival, lead) or 0) + 1

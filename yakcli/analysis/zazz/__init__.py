@@ -1,1 +1,1 @@
-"""The coach of ZAZZ. It weighs one throw at a time, as only cards leave anything to decide."""
+"""The coach of ZAZZ. Only cards involve a decision, so it evaluates one throw at a time."""

@@ -1,4 +1,7 @@
-"""Play for points in ZAZZ: a throw's distribution, ranking cards, and luck."""
+"""Play for expected points in ZAZZ: a throw's distribution, ranking cards, and luck.
+
+No throw affects the score of a later one, so a move's value is the expected score of this throw.
+"""
 
 from functools import cached_property
 from typing import assert_never
@@ -16,8 +19,6 @@ from yakcli.games.zazz.cards import PadThrow, rerolled_by
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.ruleset import ZazzRuleset
 
-# The solution of ZAZZ is the distribution of one throw's score.
-
 _SUBJECTS = {
     "none": "one throw",
     "draw": "one throw and any card from a full deck",
@@ -26,16 +27,16 @@ _SUBJECTS = {
 
 
 def solve(ruleset: ZazzRuleset, even_if_slow: bool, progress: Progress) -> ThrowSolution:
+    """Return the distribution of one throw's score."""
     from yakcli.analysis.zazz.throws import throw_chances
 
     scores = Distribution(throw_chances(ruleset, progress).tolist())
     return ThrowSolution(_SUBJECTS[ruleset.rules.cards.mode], scores)
 
 
-# The evaluator of ZAZZ weighs a card by the score that it is expected to leave the throw with.
-
-
 class ThrowEvaluator:
+    """The evaluator that ranks the ways to play a card by the expected score of the throw."""
+
     def __init__(self, ruleset: ZazzRuleset) -> None:
         self._ruleset = ruleset
         self.measure = "the expected score of this throw"
@@ -67,7 +68,7 @@ class ThrowEvaluator:
             return f"A throw scores {self.mean_throw:.1f} on average."
         now = position.throws.points(position.dice)
         if not (reroll := rerolled_by(move)):
-            means = [each.worth for each in self.rank(position) if each.move != move]
+            means = [option.worth for option in self.rank(position) if option.move != move]
             best = (min if position.combat else max)(means)
             return (
                 f"The throw stands at {now}, and the best re-roll makes it {best:.1f} on average."
@@ -89,10 +90,8 @@ def evaluator(ruleset: ZazzRuleset, goal: PointsGoal) -> Evaluator[ZazzPosition]
     assert_never(goal)
 
 
-# Luck in ZAZZ is all that a player's own choices do not explain, the others' cards included.
-
-
 def luck(ruleset: ZazzRuleset, game: Game[ZazzPosition]) -> list[LuckBreakdown]:
+    """Sum each player's luck: all that their own choices do not explain, including attacks."""
     evaluator = ThrowEvaluator(ruleset)
     breakdowns = [LuckBreakdown(0.0, total, 0.0) for total in game.position.totals]
     for _, step in game.plays():

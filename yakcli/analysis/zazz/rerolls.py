@@ -1,4 +1,7 @@
-"""The expected score of a re-roll, and the limit on the number of throws."""
+"""The expected score of a re-roll, in plain Python so that a hint needs no NumPy.
+
+It is the mean over every way that the dice can fall, so rules with too many throws are refused.
+"""
 
 from functools import lru_cache
 from itertools import product
@@ -7,8 +10,6 @@ from yakcli.core.dice import Dice
 from yakcli.core.errors import BadInput
 from yakcli.games.zazz.rules import ZazzRules
 from yakcli.games.zazz.scoring import Throws, faces_of, throw_count
-
-# The coach goes through every throw, so there is a limit on how many there may be.
 
 MAX_THROWS = 2_000_000
 
@@ -25,10 +26,9 @@ def require_solvable(rules: ZazzRules) -> None:
         )
 
 
-# The expected score of a throw once some of its dice are thrown again, in plain Python.
-
-
 class Rerolls:
+    """The scores of a throw after some of its dice, given by name, are thrown again."""
+
     def __init__(self, throws: Throws) -> None:
         self._throws = throws
         self._faces = [faces_of(die) for die in throws.rules.dice.values()]
@@ -45,7 +45,7 @@ class Rerolls:
         return [int(self._mean(shown)) for shown in product(*ways)]
 
     def _compute_mean(self, shown: tuple[Dice, ...]) -> float:
-        """`shown` has each die's faces, or nothing for one still to be thrown."""
+        """Return the mean score. `shown` has each die's faces, or () for one still to be thrown."""
         if () not in shown:
             return float(self._throws.points(sum(shown, ())))
         die = shown.index(())

@@ -1,4 +1,8 @@
-"""Many races without cards are played at once. They leave no seat anything to decide."""
+"""Fast simulation of ZAZZ without cards, with NumPy.
+
+Such games have no decisions, so each throw is a lookup in the table of scores, with the dice that
+the engine gives for the same seed.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -19,6 +23,8 @@ from yakcli.games.zazz.scoring import faces_from_bits, faces_of
 
 
 class RaceSimulator:
+    """The ZAZZ implementation of `Simulator`."""
+
     def __init__(self, ruleset: ZazzRuleset) -> None:
         self._ruleset = ruleset
 
@@ -47,18 +53,21 @@ class RaceSimulator:
                 totals[seat, playing] += self._throw(keys[playing], counter)
                 if rules.finish == "first" or seat == len(seats) - 1:
                     playing = playing[totals[:, playing].max(axis=0) < rules.target]
-        no_choices: list[list[int]] = [[]] * (len(seeds) * record)
-        return Batch({at: SeatResults(each, no_choices) for at, each in enumerate(totals)}, turns)
+        no_choices: list[list[int]] = [[]] * len(seeds) if record else []
+        return Batch(
+            {seat: SeatResults(seat_totals, no_choices) for seat, seat_totals in enumerate(totals)},
+            turns,
+        )
 
     def _throw(self, keys: NDArray[np.uint64], counter: int) -> NDArray[np.int32]:
         shown = []
-        for at, faces in enumerate(self._faces_by_die):
-            bits = words(keys, rng.DICE, counter + die_step(at, reroll=False))
+        for index, faces in enumerate(self._faces_by_die):
+            bits = words(keys, rng.DICE, counter + die_step(index, reroll=False))
             shown.append(faces[remainder(bits, len(faces))])
         return np.asarray(self._points[tuple(shown)])
 
 
 def _faces_by_remainder(die: Die) -> NDArray[np.int64]:
     """Return, for each remainder of the random bits, the index in `faces_of` of what it shows."""
-    index = {shown: at for at, shown in enumerate(faces_of(die))}
+    index = {shown: index for index, shown in enumerate(faces_of(die))}
     return np.array([index[faces_from_bits(die, n)] for n in range(perm(die.sides, die.shows))])

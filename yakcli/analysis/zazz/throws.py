@@ -1,4 +1,7 @@
-"""The table of throws holds the engine's score of each, and gives the chance of each score."""
+"""The cached table of every throw's score, and the distribution of a throw.
+
+The table has an axis for each die, so the expected score of a re-roll is a mean along some axes.
+"""
 
 from itertools import product
 
@@ -17,7 +20,7 @@ from yakcli.games.zazz.scoring import faces_of
 
 
 def throw_table(ruleset: ZazzRuleset, progress: Progress) -> NDArray[np.int32]:
-    """Return each throw's points, with an axis for each die that is indexed as `faces_of` it."""
+    """Return each throw's points. Each die is an axis, in the order of its `faces_of`."""
     rules = ruleset.rules
     require_solvable(rules)
     faces = [faces_of(die) for die in rules.dice.values()]
@@ -32,7 +35,7 @@ def throw_table(ruleset: ZazzRuleset, progress: Progress) -> NDArray[np.int32]:
 
     subject = rules.dice, rules.high, rules.blast_off, rules.sets
     table = CachedTable("throws", subject, rules.name, build).whole(progress)
-    return np.frombuffer(table, np.int32).reshape([len(each) for each in faces])
+    return np.frombuffer(table, np.int32).reshape([len(die_faces) for die_faces in faces])
 
 
 def axes_of(ruleset: ZazzRuleset, move: Move) -> tuple[int, ...]:
@@ -44,13 +47,13 @@ def after_reroll(
     ruleset: ZazzRuleset, points: NDArray[np.int32], dice: Dice, move: Move
 ) -> NDArray[np.int32]:
     """List the score of every throw that a move can make of these dice, each as likely."""
-    place = [
+    index = [
         slice(None)
         if name in rerolled_by(move)
         else faces_of(ruleset.rules.dice[name]).index(dice[span])
         for name, span in ruleset.throws.spans.items()
     ]
-    return np.ravel(points[tuple(place)])
+    return np.ravel(points[tuple(index)])
 
 
 def throw_chances(ruleset: ZazzRuleset, progress: Progress) -> NDArray[np.float64]:
@@ -61,9 +64,10 @@ def throw_chances(ruleset: ZazzRuleset, progress: Progress) -> NDArray[np.float6
 
 
 def combat_statistics(ruleset: ZazzRuleset) -> tuple[NDArray[np.float64], float]:
-    """Return by score the chance of a throw in combat, and the points that a card takes off one.
+    """Return a throw's distribution in combat, and the mean points that a card takes off one.
 
-    As many throws are taken to meet a card as draw one, and it is played wherever it pays.
+    This assumes that throws are attacked as often as cards are drawn, and only when that lowers
+    their expected score.
     """
     points, cards = throw_table(ruleset, silent), ruleset.rules.cards
     chances = _with_cards(ruleset, points, -1)
@@ -72,12 +76,14 @@ def combat_statistics(ruleset: ZazzRuleset) -> tuple[NDArray[np.float64], float]
 
 
 def _with_cards(ruleset: ZazzRuleset, points: NDArray[np.int32], sign: int) -> NDArray[np.float64]:
-    """Return each score's chance when cards are played to raise `sign` times the points."""
+    """Return each score's chance when cards are played to maximise `sign` times the points."""
     cards, kinds = ruleset.rules.cards, ruleset.kinds.values()
     drawn, deck = cards.die_marked / cards.die_sides, sum(kind.copies for kind in kinds)
     weights = np.full(points.shape, 1 - drawn)
     for kind in kinds:
-        options = [axes_of(ruleset, play) for play in kind.plays] + [()] * (kind.may or sign < 0)
+        options = [axes_of(ruleset, play) for play in kind.plays]
+        if kind.may or sign < 0:  # An attacker may always pass.
+            options.append(())
         weights += drawn * kind.copies / deck * _after_card(sign * points, options)
     return _by_score(points, weights)
 
@@ -87,7 +93,10 @@ def _by_score(points: NDArray[np.int32], weights: NDArray[np.float64]) -> NDArra
 
 
 def _after_card(values: NDArray[np.int32], options: list[tuple[int, ...]]) -> NDArray[np.float64]:
-    """Return, in the shape of `worths`, how often a throw is final for each time it is first."""
+    """Return each throw's relative frequency after the best of the `options` is played.
+
+    Each option is the axes to throw again. Before the card, every throw has the frequency 1.
+    """
     means = [values.mean(axis=axes, keepdims=True) for axes in options]
     best = np.full(values.shape, -np.inf)
     for mean in means:

@@ -1,7 +1,8 @@
-"""The evaluator for the win weighs a card by each seat's chance after each score of the throw.
+"""The evaluator for the chance to win ZAZZ.
 
-Without cards, and in a short race with drawn cards, those chances are exact. Otherwise the rest of
-the game is estimated as a race of throws on which cards are played for points.
+A move's value is the mean of the chances to win after each score that it can give. Without cards,
+and in a short race with drawn cards, those chances are exact. Otherwise the rest of the game is
+estimated as a race in which cards are played for points.
 """
 
 from collections.abc import Sequence
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.ranking import RankedMove, best_of, ranked_by_chance
 from yakcli.analysis.zazz.points import ThrowEvaluator
-from yakcli.analysis.zazz.race import Floats, Search, is_short, outcome, race_chances
+from yakcli.analysis.zazz.race import Floats, RaceSearch, final_chances, is_searchable, race_chances
 from yakcli.analysis.zazz.rerolls import is_solvable
 from yakcli.analysis.zazz.throws import after_reroll, combat_statistics, throw_chances, throw_table
 from yakcli.core.moves import PASS, Move
@@ -22,12 +23,12 @@ from yakcli.games.zazz.cards import PlayCard, without
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.ruleset import ZazzRuleset
 
-_MIN_UNCERTAINTY = (
-    1e-9  # An estimate is never sure, so a sure win or a sure loss always stands apart.
-)
+_MIN_UNCERTAINTY = 1e-9  # Keeps estimates off 0 and 1, so that certain results rank apart.
 
 
 class WinEvaluator:
+    """The ZAZZ implementation of `ChanceEvaluator`."""
+
     measure = "the chance to win"
 
     def __init__(self, ruleset: ZazzRuleset) -> None:
@@ -46,12 +47,12 @@ class WinEvaluator:
         return throw_table(self._ruleset, silent)
 
     @cached_property
-    def _search(self) -> Search:
-        return Search(self._ruleset, self._points)
+    def _search(self) -> RaceSearch:
+        return RaceSearch(self._ruleset, self._points)
 
     @cached_property
     def _later_play(self) -> tuple[Floats, float]:
-        """The chance of each score of a later throw, and the points that a held card is worth."""
+        """The distribution of a later throw, and a held card's value in points."""
         if self._rules.cards.mode == "combat":
             return combat_statistics(self._ruleset)
         return throw_chances(self._ruleset, silent), 0.0
@@ -61,13 +62,13 @@ class WinEvaluator:
             return False
         if position.over or not self._ruleset.kinds or len(position.totals) == 1:
             return True
-        return is_short(position, self._points)
+        return is_searchable(position, self._points)
 
     def rank(self, position: ZazzPosition) -> list[RankedMove]:
         by_points, position = self._by_points.rank(position), self._caught_up(position)
         if not position.dice:
             return ranked_by_chance(by_points, [self.chances(position)[position.mover]])
-        chances = [self._after(position, each.move)[position.mover] for each in by_points]
+        chances = [self._after(position, option.move)[position.mover] for option in by_points]
         return ranked_by_chance(by_points, [float(chance) for chance in chances])
 
     def explain(self, position: ZazzPosition, move: Move) -> str:
@@ -81,8 +82,9 @@ class WinEvaluator:
         return self._both_chances(position)[len(position.totals) :]
 
     def _both_chances(self, position: ZazzPosition) -> list[float]:
+        """Return each seat's share of the win, and then each seat's chance to win or tie."""
         if position.over or len(position.totals) == 1:
-            return outcome(position.totals)
+            return final_chances(position.totals)
         position = self._caught_up(position)
         if position.dice and position.combat:
             chances = self._with_any_card(position)
@@ -98,7 +100,7 @@ class WinEvaluator:
         return [min(1.0, float(chance)) for chance in chances]
 
     def _caught_up(self, position: ZazzPosition) -> ZazzPosition:
-        """Credit a late-comer with mean throws for the turns missed, since a race is in order."""
+        """Credit a player who joined late with a mean throw for each turn missed."""
         if not position.uneven_turns:
             return position
         totals, furthest = list(position.totals), max(position.uneven_turns)
@@ -109,19 +111,19 @@ class WinEvaluator:
         return replace(position, totals=tuple(totals), uneven_turns=())
 
     def _with_any_card(self, position: ZazzPosition) -> Floats:
-        """The table cannot see an attacker's hand, so it is taken for any one card of the deck."""
+        """Return the mean chances over the deck's cards, since an attacker's hand is secret."""
         kinds, size = self._ruleset.kinds, len(position.hands[position.mover])
         chances = np.zeros(2 * len(position.totals))
         for card, kind in kinds.items():
             hands = list(position.hands)
             hands[position.mover] = (card,) * size
-            supposed = replace(position, hands=tuple(hands))
-            options = [self._after(supposed, move) for move in (*kind.plays, PASS)]
-            chances += kind.copies * max(options, key=lambda each: each[position.mover])
+            assumed = replace(position, hands=tuple(hands))
+            options = [self._after(assumed, move) for move in (*kind.plays, PASS)]
+            chances += kind.copies * max(options, key=lambda option: option[position.mover])
         return chances / sum(kind.copies for kind in kinds.values())
 
     def _after(self, position: ZazzPosition, move: Move) -> Floats:
-        """Return each seat's chance after a decision. Later attackers are taken to pass."""
+        """Return each seat's chance after a decision, assuming that later attackers pass."""
         if position.combat and isinstance(move, PlayCard):
             hands = list(position.hands)
             hands[position.mover] = without(hands[position.mover], move.card)
@@ -143,16 +145,18 @@ class WinEvaluator:
     ) -> Floats:
         position = replace(self._ruleset.start(len(totals)), totals=totals, thrower=thrower)
         ends = [position.with_score(score) for score in range(self._points.max() + 1)]
-        chances = np.array([outcome(end.totals) for end in ends])
-        if scores := [at for at in np.unique(self._points).tolist() if not ends[at].over]:
-            raced = self._race(np.array([ends[at].totals for at in scores]), ends[0].thrower, held)
+        chances = np.array([final_chances(end.totals) for end in ends])
+        if scores := [score for score in np.unique(self._points).tolist() if not ends[score].over]:
+            raced = self._race(
+                np.array([ends[score].totals for score in scores]), ends[0].thrower, held
+            )
             chances[scores] = raced * (1 - _MIN_UNCERTAINTY * len(totals)) + _MIN_UNCERTAINTY
         return chances
 
     def _race(self, totals: NDArray[np.int64], thrower: int, held: Sequence[int]) -> Floats:
         throw, card_value = self._later_play
-        against = (sum(held) - np.array(held)) / max(1, len(held) - 1)  # The cards that each faces.
+        against = (sum(held) - np.array(held)) / max(1, len(held) - 1)  # Attacks on each seat.
         setbacks = np.rint(card_value * against).astype(int)
         needs = self._rules.target - totals
-        needs += setbacks * (needs > 0)
+        needs += np.where(needs > 0, setbacks, 0)
         return race_chances(needs, thrower, throw, self._rules.finish == "round")
