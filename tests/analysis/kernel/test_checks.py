@@ -11,8 +11,7 @@ from yakcli.analysis.kernel import distribution
 from yakcli.analysis.kernel.compiling import SOURCES
 from yakcli.analysis.kernel.library import CStruct
 from yakcli.analysis.kernel.play import Games, LookupPlayer, Offsets, Policy, TurnPlayer
-from yakcli.analysis.kernel.points import choose_moves, solve_states
-from yakcli.analysis.kernel.probability import Rows, Turns, solve_rows
+from yakcli.analysis.kernel.solve import Rows, Turns, choose_moves, solve_rows, solve_states
 from yakcli.analysis.kernel.tables import Holds, Lists, Tables
 from yakcli.analysis.scorecard.tables import Transitions
 from yakcli.games.rules_file import load_ruleset

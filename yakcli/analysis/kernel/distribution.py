@@ -20,7 +20,7 @@ from yakcli.analysis.kernel.library import (
     run_all,
     slices,
 )
-from yakcli.analysis.kernel.points import choose_moves
+from yakcli.analysis.kernel.solve import choose_moves
 from yakcli.analysis.kernel.tables import Floats, Holds, Ints, Tables
 
 _CHOICES_PER_BLOCK = 2**21

@@ -12,7 +12,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from yakcli.analysis.kernel.library import CStruct, call, check, integers, pointers, run_all, slices
-from yakcli.analysis.kernel.points import choose_moves
+from yakcli.analysis.kernel.solve import choose_moves
 from yakcli.analysis.kernel.tables import Bytes, Floats, Holds, Ints, Shorts, Tables
 
 Words = NDArray[np.uint64]

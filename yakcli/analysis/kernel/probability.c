@@ -1,5 +1,5 @@
 /* Solving for the probability of a win or a target, in float32. Each SIMD lane holds one lead: the
- * player's total minus the rival's, or minus the target. probability.py describes the rows. */
+ * player's total minus the rival's, or minus the target. solve.py describes the rows. */
 #include <stdlib.h>
 
 #define REAL float

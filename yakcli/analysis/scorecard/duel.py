@@ -34,7 +34,7 @@ from yakcli.analysis.cache import (
     write_table,
 )
 from yakcli.analysis.coach import DuelSolution
-from yakcli.analysis.kernel.probability import Rows, Turns, solve_rows
+from yakcli.analysis.kernel.solve import Rows, Turns, solve_rows
 from yakcli.analysis.kernel.tables import Ints, Tables
 from yakcli.analysis.progress import Progress, WorkDone
 from yakcli.analysis.scorecard.best_play import best_play_of

@@ -17,7 +17,7 @@ from yakcli.analysis.kernel.distribution import (
     TooManyTotals,
 )
 from yakcli.analysis.kernel.library import slices
-from yakcli.analysis.kernel.probability import Rows, Turns, solve_rows
+from yakcli.analysis.kernel.solve import Rows, Turns, solve_rows
 from yakcli.analysis.kernel.tables import Ints
 from yakcli.analysis.progress import Progress, WorkDone
 from yakcli.analysis.ranking import TIE

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from yakcli.analysis.kernel.library import in_threads, slices
-from yakcli.analysis.kernel.points import solve_states
+from yakcli.analysis.kernel.solve import solve_states
 from yakcli.analysis.kernel.tables import MAX_ENDINGS, Floats, Holds, Ints, Lists, Tables
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.scorecard.size import StateIndex, too_large

@@ -1,7 +1,10 @@
-"""Solving for the probability of a win, or of reaching a target.
+"""Solving turns for expected points (points.c) or for a probability (probability.c).
 
-The probability depends on the cards' states and on the lead: a player's total minus the rival's, or
-minus the target. A row holds one position's probabilities for a range of leads. `solve_rows`
+For points, `future` holds each state's expected points still to come with best play. Each SIMD lane
+solves one state's turn.
+
+The probability of a win or a target also depends on the lead: a player's total minus the rival's,
+or minus the target. A row holds one position's probabilities for a range of leads. `solve_rows`
 computes the rows before a turn from those after it, with one lead in each SIMD lane.
 """
 
@@ -20,10 +23,46 @@ from yakcli.analysis.kernel.library import (
     pointers,
     slices,
 )
-from yakcli.analysis.kernel.tables import Ints, Tables
+from yakcli.analysis.kernel.tables import Bytes, Floats, Holds, Ints, Tables
 
 _MARGIN = 16  # C may read this many floats, the widest vector, past either end of the rows.
 _WORK_PER_BLOCK = 2**27  # Lanes x keeps x throws, which is some tens of milliseconds.
+
+
+def solve_states(tables: Tables, states: Ints, future: Floats) -> None:
+    """Compute the values of some states, and write them into `future`.
+
+    It must already hold every state that they lead to, so solve states with fewer open boxes first.
+    """
+    tables.check_states(states)
+    check("future", future, np.float64, (tables.slots,), is_written=True)
+    call("solve_states", tables.struct, states, len(states), future)
+
+
+def choose_moves(
+    holds: Holds, states: Ints, future: Floats | None, tie: float, choices: Bytes
+) -> None:
+    """Write each state's best moves into its row of `choices`, in the layout of kernel.h.
+
+    The first move within `tie` of the best is chosen. With no `future`, only this turn's points
+    count.
+    """
+    tables = holds.tables
+    tables.check_states(states)
+    if future is not None:
+        check("future", future, np.float64, (tables.slots,))
+    shape = len(states), tables.choice_count
+    check("choices", choices, np.uint8, shape, is_written=True)
+    call(
+        "choose_moves",
+        tables.struct,
+        holds.struct,
+        states,
+        len(states),
+        future,
+        float(tie),
+        choices,
+    )
 
 
 class RowsStruct(CStruct):
