@@ -1,4 +1,7 @@
-"""The coach of scorecard games."""
+"""The coach of scorecard games, which passes each question to a module beside this one.
+
+Modules that may need NumPy are imported only when their question is asked.
+"""
 
 from typing import Any, assert_never
 
@@ -28,6 +31,8 @@ from yakcli.games.scorecard.ruleset import ScorecardRuleset
 
 
 class ScorecardCoach(Coach[ScorecardPosition]):
+    """The scorecard implementation of `Coach`."""
+
     ruleset: ScorecardRuleset
 
     def points_evaluator(self, goal: PointsGoal) -> Evaluator[ScorecardPosition]:

@@ -142,11 +142,11 @@ class _StoredOutcomes(Struct):
     tricks: list[float]
 
 
-def solve(ruleset: ScorecardRuleset, even_if_slow: bool, progress: Progress) -> CardSolution:
+def solve(ruleset: ScorecardRuleset, distribution: bool, progress: Progress) -> CardSolution:
     """Return each round's expected points, and the distribution if it is quick or asked for."""
     _prepare_tables(ruleset, progress)
     by_round = [best_play_of(scoring).to_come(scoring.fresh) for scoring in ruleset.scorings]
-    is_wanted = even_if_slow or has_quick_distribution(ruleset.scoring)
+    is_wanted = distribution or has_quick_distribution(ruleset.scoring)
     outcomes = _outcomes(best_play_of(ruleset.scoring), progress) if is_wanted else None
     return CardSolution(by_round, outcomes)
 

@@ -1,4 +1,7 @@
-"""Building a scorecard position from options, or from what a bot was sent."""
+"""Building a scorecard position from options such as --card, or from what a bot was sent.
+
+Both come from outside the engine, so a card that no game can reach is refused.
+"""
 
 import re
 from collections.abc import Callable
@@ -20,17 +23,16 @@ from yakcli.games.scorecard.ruleset import ScorecardPlayer, ScorecardRuleset, Sc
 from yakcli.games.scorecard.scoring import Scorecard, Scoring, blank_card
 from yakcli.games.scorecard.text import find_trick
 
-# A scorecard position is built here from the options that describe it.
-
 
 def position_from(
     ruleset: ScorecardRuleset, spec: PositionSpec, warn: Callable[[str], None]
 ) -> ScorecardPosition:
+    """Build the position that the options describe."""
     rules, scoring = ruleset.rules, ruleset.scoring_in(spec.round or 1)
     require_solvable_turn(scoring)
     if spec.totals is not None:
         raise BadInput(f"--totals is for a race to a target, and {rules.name} has none")
-    filled = _typed_card(scoring, spec.card or "")
+    filled = _parse_card(scoring, spec.card or "")
     boxes = _boxes(scoring, spec.open, dict(filled))
     if None not in boxes:
         raise BadInput("no trick is open, so there is no move to make")
@@ -54,6 +56,7 @@ def position_from(
 
 
 def spec_of(position: ScorecardPosition) -> PositionSpec:
+    """Return the options that describe a position to `position_from`."""
     boxes = zip(position.scoring.names, position.card.boxes, strict=True)
     card = ",".join(f"{name}={points or 'x'}" for name, points in boxes if points is not None)
     return PositionSpec(
@@ -74,9 +77,9 @@ def _rival(scoring: Scoring, spec: PositionSpec, own_total: int) -> tuple[Scorec
     return (Scorecard(boxes, scoring.state_of(boxes), total=own_total - (spec.lead or 0)),)
 
 
-def _typed_card(scoring: Scoring, text: str) -> dict[str, int]:
+def _parse_card(scoring: Scoring, text: str) -> dict[str, int]:
     filled: dict[str, int] = {}
-    for name, points in (_filled(scoring, item) for item in text.split(",") if item.strip()):
+    for name, points in (_parse_box(scoring, item) for item in text.split(",") if item.strip()):
         if filled.setdefault(name, points) != points:
             raise BadInput(f"--card gives {name} both {filled[name]} and {points}")
     return filled
@@ -85,42 +88,46 @@ def _typed_card(scoring: Scoring, text: str) -> dict[str, int]:
 def _check_reachable(
     scoring: Scoring, filled: dict[str, int], open_: int, warn: Callable[[str], None]
 ) -> None:
+    """Refuse a card that no game can produce."""
     rolls = keep_graph(scoring.rules.dice, scoring.rules.sides).outcomes
     open_tricks = trick_sets.members(open_)
     if scoring.is_in_order and open_tricks != tuple(range(open_tricks[0], len(scoring.names))):
         first = scoring.names[open_tricks[0]]
         raise BadInput(f"this card is filled in order, so no trick after the open {first} is full")
     by_index = {scoring.index[name]: points for name, points in filled.items()}
-    stuck = unreachable_boxes(scoring, rolls, by_index, open_)
-    for trick, points in stuck.items():
+    unreachable = unreachable_boxes(scoring, rolls, by_index, open_)
+    for trick, points in unreachable.items():
         name = scoring.names[trick]
         if points:
             raise BadInput(f"no game scores {points} in {name} with these tricks still open")
         if unreachable_boxes(scoring, rolls, {trick: 0}, 0):
             raise BadInput(f"every roll scores in {name}, so it cannot be crossed or hold 0")
-    if stuck:  # Scripts may rely on an answer here: the first manual's own example is one.
-        crossed = listed(scoring.names[trick] for trick in stuck)
-        warn(f"no game crosses {crossed} with these tricks open, for every roll achieves one")
+    if unreachable:  # Only a warning, because scripts may rely on getting an answer.
+        crossed = listed(scoring.names[trick] for trick in unreachable)
+        warn(f"no game crosses {crossed} with these tricks open, since every roll achieves one")
 
 
 def _boxes(
     scoring: Scoring, open_text: str | None, filled: dict[str, int]
 ) -> tuple[int | None, ...]:
+    """Return the points in each box, or None if it is open, from --open and the filled boxes."""
     if open_text is not None and open_text.strip().lower() != "all":
         is_finished = open_text.strip().lower() == "none" and "none" not in scoring.names
         names = [] if is_finished else open_text.split(",")
         open_ = {find_trick(scoring.rules, name) for name in names}
         if both := open_ & filled.keys():
             raise BadInput(f"{min(both)} cannot be both open and filled")
-        # The points of the other tricks are unknown. A bonus for all left tricks is taken to be
-        # alive; toward a left total they count nothing, and they earn no extra bonus.
-        alive = bool(scoring.rules.bonus and scoring.rules.bonus.needs == "all")
+        # The points in the other boxes are unknown. Assume that a bonus for all left tricks is
+        # still possible, and that those boxes add nothing to a left total and earn no extra bonus.
+        can_earn_bonus = bool(scoring.rules.bonus and scoring.rules.bonus.needs == "all")
         for name in scoring.rules.tricks.keys() - open_:
-            filled.setdefault(name, int(alive and scoring.rules.tricks[name].column == "left"))
+            is_left = scoring.rules.tricks[name].column == "left"
+            filled.setdefault(name, 1 if can_earn_bonus and is_left else 0)
     return tuple(filled.get(name) for name in scoring.rules.order)
 
 
-def _filled(scoring: Scoring, item: str) -> tuple[str, int]:
+def _parse_box(scoring: Scoring, item: str) -> tuple[str, int]:
+    """Parse one TRICK=POINTS item of --card."""
     found = re.fullmatch(r"(.+)=\s*([xX]|[0-9]{1,5})\s*", item)
     if not found:
         raise BadInput(f"--card takes TRICK=POINTS or TRICK=x, as in ones=3, not {quoted(item)}")
@@ -140,20 +147,18 @@ def _possible_points(scoring: Scoring) -> list[list[int]]:
     return scoring.possible_points(keep_graph(scoring.rules.dice, scoring.rules.sides).outcomes)
 
 
-# A scorecard position is built here from what a bot was sent.
-
-
 def position_sent(
     ruleset: ScorecardRuleset, players: list[ScorecardPlayer], turn: ScorecardTurn
 ) -> ScorecardPosition:
-    rules, mover = ruleset.rules, seat_named([each.name for each in players], turn.player)
+    """Rebuild a position from the players and the turn that a bot was sent."""
+    rules, mover = ruleset.rules, seat_named([player.name for player in players], turn.player)
     require_solvable_turn(ruleset.scoring)
     cards = tuple(_card(ruleset, player) for player in players)
     if None not in cards[mover].boxes:
         raise BadInput("the player to move has no open trick")
     dice = ruleset.read_roll(joined(turn.dice, ",")) if turn.dice else ()
-    fewest, most = (0, rules.throws - 1) if dice else (rules.throws, rules.throws)
-    require_within("rolls_left", turn.rolls_left, fewest, most)
+    min_left, max_left = (0, rules.throws - 1) if dice else (rules.throws, rules.throws)
+    require_within("rolls_left", turn.rolls_left, min_left, max_left)
     turns = [card.turns for card in cards]
     rounds_done, filled = divmod(turns[mover], len(rules.order))
     return ScorecardPosition(

@@ -1,4 +1,7 @@
-"""The coach of ZAZZ."""
+"""The coach of ZAZZ, which passes each question to a module beside this one.
+
+Modules that need NumPy are imported only when their question is asked.
+"""
 
 from typing import Any, NoReturn, assert_never
 
@@ -17,7 +20,7 @@ from yakcli.analysis.families import chance_evaluator_for
 from yakcli.analysis.goals import ChanceGoal, PointsGoal, Target, Win
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import ChanceEvaluator, Evaluator
-from yakcli.analysis.zazz.points import evaluator, luck, solve
+from yakcli.analysis.zazz.points import ThrowEvaluator, luck, solve
 from yakcli.analysis.zazz.positions import position_from, position_sent, spec_of
 from yakcli.analysis.zazz.rerolls import is_solvable
 from yakcli.core.errors import BadInput
@@ -27,10 +30,12 @@ from yakcli.games.zazz.ruleset import ZazzRuleset
 
 
 class ZazzCoach(Coach[ZazzPosition]):
+    """The ZAZZ implementation of `Coach`."""
+
     ruleset: ZazzRuleset
 
     def points_evaluator(self, goal: PointsGoal) -> Evaluator[ZazzPosition]:
-        return evaluator(self.ruleset, goal)
+        return ThrowEvaluator(self.ruleset)  # No throw affects a later one, so the goals agree.
 
     def chance_evaluator(self, goal: ChanceGoal) -> ChanceEvaluator[ZazzPosition]:
         from yakcli.analysis.zazz.win import WinEvaluator
@@ -70,7 +75,7 @@ class ZazzCoach(Coach[ZazzPosition]):
         return luck(self.ruleset, game)
 
     def solve(self, *, distribution: bool, progress: Progress) -> ThrowSolution:
-        return solve(self.ruleset, distribution, progress)
+        return solve(self.ruleset, progress)
 
     def solve_target(self, total: int, *, every_total: bool, progress: Progress) -> TargetSolution:
         self._refuse_target()

@@ -4,13 +4,11 @@ No throw affects the score of a later one, so a move's value is the expected sco
 """
 
 from functools import cached_property
-from typing import assert_never
 
 from yakcli.analysis.coach import LuckBreakdown, ThrowSolution
 from yakcli.analysis.distribution import Distribution
-from yakcli.analysis.goals import Points, PointsGoal, PointsThisTurn
 from yakcli.analysis.progress import Progress, silent
-from yakcli.analysis.ranking import Evaluator, RankedMove, loss_of, ranked
+from yakcli.analysis.ranking import RankedMove, loss_of, ranked
 from yakcli.analysis.zazz.rerolls import Rerolls, require_solvable
 from yakcli.core.moves import Move
 from yakcli.core.text import listed, whole_percent
@@ -26,7 +24,7 @@ _SUBJECTS = {
 }
 
 
-def solve(ruleset: ZazzRuleset, even_if_slow: bool, progress: Progress) -> ThrowSolution:
+def solve(ruleset: ZazzRuleset, progress: Progress) -> ThrowSolution:
     """Return the distribution of one throw's score."""
     from yakcli.analysis.zazz.throws import throw_chances
 
@@ -54,7 +52,7 @@ class ThrowEvaluator:
 
     @cached_property
     def mean_throw(self) -> float:
-        return solve(self._ruleset, True, silent).scores.mean
+        return solve(self._ruleset, silent).scores.mean
 
     def rank(self, position: ZazzPosition) -> list[RankedMove]:
         moves = position.legal_moves()
@@ -81,13 +79,6 @@ class ThrowEvaluator:
             f"{sum(scores) / len(scores):.1f} on average, and {verb} it "
             f"{whole_percent(changed / len(scores))} of the time."
         )
-
-
-def evaluator(ruleset: ZazzRuleset, goal: PointsGoal) -> Evaluator[ZazzPosition]:
-    match goal:
-        case Points() | PointsThisTurn():  # No throw affects a later one.
-            return ThrowEvaluator(ruleset)
-    assert_never(goal)
 
 
 def luck(ruleset: ZazzRuleset, game: Game[ZazzPosition]) -> list[LuckBreakdown]:

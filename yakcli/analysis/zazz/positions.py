@@ -1,4 +1,7 @@
-"""Building a ZAZZ position from options, or from what a bot was sent."""
+"""Building a ZAZZ position from options such as --totals, or from what a bot was sent.
+
+Both come from outside the engine, so the totals, dice and cards are checked against the rules.
+"""
 
 from collections.abc import Callable
 
@@ -13,12 +16,11 @@ from yakcli.games.zazz.parsing import card_named
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.ruleset import ZazzPlayer, ZazzRuleset, ZazzTurn
 
-# A ZAZZ position is built here from the options that describe it.
-
 
 def position_from(
     ruleset: ZazzRuleset, spec: PositionSpec, warn: Callable[[str], None]
 ) -> ZazzPosition:
+    """Build the position that the options describe."""
     rules = ruleset.rules
     if spec.open is not None or spec.rolls_left is not None or spec.no_bonus:
         raise BadInput(f"--open, --rolls-left and --no-bonus have no meaning in {rules.name}")
@@ -48,6 +50,7 @@ def position_from(
 
 
 def spec_of(position: ZazzPosition) -> PositionSpec:
+    """Return the options that describe a decision to `position_from`."""
     return PositionSpec(dice=position.throws.spell(position.dice), card=",".join(position.playable))
 
 
@@ -60,17 +63,16 @@ def _totals(typed: str, target: int) -> tuple[int, ...]:
     return tuple(map(int, words))
 
 
-# A ZAZZ position is built here from what a bot was sent.
-
-
 def position_sent(ruleset: ZazzRuleset, players: list[ZazzPlayer], turn: ZazzTurn) -> ZazzPosition:
-    start, names = ruleset.start(len(players)), [each.name for each in players]
+    """Rebuild a position from the players and the turn that a bot was sent."""
+    start, names = ruleset.start(len(players)), [player.name for player in players]
     mover, thrower = seat_named(names, turn.player), seat_named(names, turn.thrower)
+    max_hand = len(start.deck) if start.combat else 0
     for seat, player in enumerate(players):
-        may_be_home = ruleset.rules.finish == "round" and seat < thrower
-        highest = limits.TOTAL if may_be_home else ruleset.rules.target - 1
+        may_have_finished = ruleset.rules.finish == "round" and seat < thrower
+        highest = limits.TOTAL if may_have_finished else ruleset.rules.target - 1
         require_within("a total", player.total, 0, highest)
-        require_within("hand_size", player.hand_size or 0, 0, len(start.deck) * start.combat)
+        require_within("hand_size", player.hand_size or 0, 0, max_hand)
     card, hand = (None, players[mover].hand or ()) if start.combat else (turn.card, ())
     deck = _rest_of(start.deck, (card,) if card else hand)
     if turn.dice and not (card or hand):
@@ -79,7 +81,7 @@ def position_sent(ruleset: ZazzRuleset, players: list[ZazzPlayer], turn: ZazzTur
         raise BadInput(f"the dice cannot show {quoted(joined(turn.dice))}")
     if (mover != thrower) != bool(turn.dice and start.combat):
         raise BadInput("its turn has the wrong player to move")
-    # The coach looks only at the size of another's hand, so any card can stand for those in it.
+    # The coach uses only the size of other players' hands, so any card can fill them.
     hands = [start.deck[:1] * (player.hand_size or 0) for player in players]
     hands[mover] = tuple(sorted(hand))
     return replace(
@@ -96,6 +98,7 @@ def position_sent(ruleset: ZazzRuleset, players: list[ZazzPlayer], turn: ZazzTur
 
 
 def _rest_of(deck: Pile, seen: Pile) -> Pile:
+    """Return the deck without the cards that were seen."""
     for card in seen:
         if card not in deck:
             raise BadInput(f"the deck has too few of the card {quoted(card)}")
