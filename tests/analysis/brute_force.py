@@ -6,10 +6,21 @@ from itertools import product
 from msgspec.structs import replace
 
 from yakcli.core.moves import PASS, Chance
+from yakcli.games.families import build_ruleset
+
+
+def small_card():
+    """Return rules that are small enough to search in a moment."""
+    tricks = {
+        "ones": {"face": 1, "points": "matching", "count": 1, "column": "left"},
+        "pair": {"groups": [2], "points": 7},
+    }
+    rules = {"family": "scorecard", "dice": 2, "sides": 3, "throws": 3}
+    return build_ruleset({**rules, "tricks": tricks})
 
 
 def chances(position, move):
-    """Everything that can come of a scorecard move, each as likely as the others."""
+    """List the equally likely results of a scorecard move."""
     rules = position.scoring.rules
     if move.verb == "roll":
         throws = product(range(1, rules.sides + 1), repeat=rules.dice - len(move.hold or ()))
@@ -27,7 +38,7 @@ class ChanceSearch:
     def __init__(self, result):
         self.result, self.seen = result, {}
 
-    def worth(self, position):
+    def value(self, position):
         if position.over:
             return self.result(position.totals)
         cards = tuple((card.state, card.total) for card in position.cards)
@@ -40,5 +51,5 @@ class ChanceSearch:
 
     def of_move(self, position, move):
         every = Counter(chances(position, move))
-        after = (count * self.worth(position.after(move, each)) for each, count in every.items())
+        after = (count * self.value(position.after(move, each)) for each, count in every.items())
         return sum(after) / every.total()

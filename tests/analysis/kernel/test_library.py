@@ -12,6 +12,7 @@ from yakcli.analysis.kernel import library
 from yakcli.core.errors import MachineFault
 
 
+@pytest.mark.slow
 def test_moves_eval_and_cached_hints_never_load_it(yak):
     def loads(command):
         result = shell(f"YAK_CACHE=cache PYTHONPROFILEIMPORTTIME=1 yak {command}")

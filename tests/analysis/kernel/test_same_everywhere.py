@@ -39,7 +39,11 @@ def everything(rules, changes):
 
 @pytest.mark.parametrize(
     ("rules", "changes"),
-    [("yakzee", []), ("yahtzee", SMALL_YAHTZEE), ("yakzee", ["sides=7", "throws=2"])],
+    [
+        ("yakzee", []),
+        pytest.param("yahtzee", SMALL_YAHTZEE, marks=pytest.mark.slow),
+        pytest.param("yakzee", ["sides=7", "throws=2"], marks=pytest.mark.slow),
+    ],
 )
 def test_every_instruction_set_and_number_of_threads(rules, changes, monkeypatch):
     monkeypatch.setenv("YAK_CACHE_MB", "0")

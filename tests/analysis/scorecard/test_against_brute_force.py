@@ -2,11 +2,12 @@
 
 from collections import Counter
 
+import pytest
 from hypothesis import given, settings
 from msgspec.structs import replace
 from pytest import approx
 
-from tests.analysis.brute_force import chances
+from tests.analysis.brute_force import chances, small_card
 from tests.generated import small_rulesets
 from yakcli.analysis.families import coach_of, evaluator_for
 from yakcli.analysis.goals import Points
@@ -21,33 +22,43 @@ def search(position, seen):
     if position.over:
         return {position.totals[0]: 1.0}, []
     if position not in seen:
-        spreads = []
+        distributions = []
         for move in position.legal_moves():
-            spread, every = Counter(), Counter(chances(position, move))
+            distribution, every = Counter(), Counter(chances(position, move))
             for chance, ways in every.items():
                 weight = ways / every.total()
                 for total, share in search(position.after(move, chance), seen)[0].items():
-                    spread[total] += share * weight
-            spreads.append(spread)
-        means = [sum(total * share for total, share in each.items()) for each in spreads]
-        best = next(at for at, mean in enumerate(means) if mean >= max(means) - 1e-9)
-        seen[position] = spreads[best], means
+                    distribution[total] += share * weight
+            distributions.append(distribution)
+        means = [sum(total * share for total, share in each.items()) for each in distributions]
+        best = next(index for index, mean in enumerate(means) if mean >= max(means) - 1e-9)
+        seen[position] = distributions[best], means
     return seen[position]
 
 
-@given(small_rulesets())
-@settings(max_examples=100)
-def test_the_solver_agrees_with_a_search(ruleset):
+def assert_agrees_with_a_search(ruleset):
     seen, evaluator = {}, evaluator_for(ruleset, Points())
-    spread, (mean,) = search(ruleset.start(1), seen)
+    distribution, (mean,) = search(ruleset.start(1), seen)
     solution = coach_of(ruleset).solve(distribution=True, progress=silent)
     assert solution.expected == approx(mean, abs=1e-10)
-    assert solution.outcomes.scores.weights == approx(dict(spread), abs=1e-12)
+    assert solution.outcomes.scores.weights == approx(dict(distribution), abs=1e-12)
     for position, (_, means) in list(seen.items())[::7]:
         values = [position.totals[0] + each.worth for each in evaluator.rank(position)]
         assert values == approx(means, abs=1e-10)
 
 
+def test_the_solver_agrees_with_a_search_of_one_small_card():
+    assert_agrees_with_a_search(small_card())
+
+
+@pytest.mark.slow
+@given(small_rulesets())
+@settings(max_examples=100)
+def test_the_solver_agrees_with_a_search(ruleset):
+    assert_agrees_with_a_search(ruleset)
+
+
+@pytest.mark.slow
 @given(small_rulesets(most_rounds=2).filter(lambda ruleset: ruleset.rules.rounds == 2))
 @settings(max_examples=25)
 def test_so_does_a_later_round(ruleset):

@@ -30,13 +30,15 @@ def assert_same_games(ruleset, count):
         while not game.over:
             seat, moves = game.position.seat, game.position.legal_moves()
             move = choose(BOTS[seat], game, seat)
-            choices[seat] += [moves.index(move)] * (len(moves) > 1)
+            if len(moves) > 1:
+                choices[seat].append(moves.index(move))
             game = game.apply(move)
         for batch in (quick, recorded):
             assert tuple(batch[seat].totals[number] for seat in range(4)) == game.position.totals
         assert [recorded[seat].choices[number] for seat in range(4)] == choices
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "changes", "count"),
     [
@@ -51,10 +53,15 @@ def test_the_batch_plays_the_engines_games(rules, changes, count):
     assert_same_games(load_ruleset(rules, changes), count)
 
 
+@pytest.mark.slow
 @given(small_rulesets(most_rounds=3))
 @settings(max_examples=40)
 def test_so_it_does_under_made_up_rules(ruleset):
     assert_same_games(ruleset, 25)
+
+
+def test_so_it_does_for_a_few_games():
+    assert_same_games(load_ruleset("yakzee"), 4)
 
 
 def test_so_it_does_when_its_memory_is_full(monkeypatch):

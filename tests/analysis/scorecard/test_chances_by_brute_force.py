@@ -2,11 +2,12 @@
 
 from random import Random
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from tests.analysis.brute_force import ChanceSearch
+from tests.analysis.brute_force import ChanceSearch, small_card
 from tests.generated import small_rulesets
 from tests.helpers import play_out
 from yakcli.analysis.families import chance_evaluator_for, coach_of
@@ -30,48 +31,60 @@ def random_game(ruleset, players, seed):
 
 def assert_ranks_agree(search, evaluator, every):
     for position, values in list(search.seen.values())[::every]:
-        own = [1 - worth for worth in values] if position.mover else values
+        own = [1 - value for value in values] if position.mover else values
         assert [each.worth for each in evaluator.rank(position)] == approx(own, abs=CLOSE)
 
 
-@given(small_rulesets(), st.floats(0.5, 1.6))
-@settings(max_examples=40)
-def test_a_target(ruleset, height):
+def assert_target_agrees(ruleset, height):
     coach = coach_of(ruleset)
     solved = coach.solve(distribution=True, progress=silent)
     total = round(height * solved.expected)
     search = ChanceSearch(lambda totals: float(totals[0] >= total))
     solution = coach.solve_target(total, every_total=False, progress=silent)
-    assert solution.chance == approx(search.worth(ruleset.start(1)), abs=CLOSE)
+    assert solution.chance == approx(search.value(ruleset.start(1)), abs=CLOSE)
     for_points = sum(p for score, p in solved.outcomes.scores.weights.items() if score >= total)
     assert solution.chance_for_points == approx(for_points, abs=CLOSE)
     assert_ranks_agree(search, chance_evaluator_for(ruleset, Target(total)), 11)
 
 
+def test_a_target_on_one_small_card():
+    assert_target_agrees(small_card(), 1.2)
+
+
+@pytest.mark.slow
+@given(small_rulesets(), st.floats(0.5, 1.6))
+@settings(max_examples=40)
+def test_a_target(ruleset, height):
+    assert_target_agrees(ruleset, height)
+
+
+@pytest.mark.slow
 @given(small_rulesets(most_rounds=2).filter(lambda r: r.rules.rounds == 2), st.integers(10, 40))
 @settings(max_examples=8)
 def test_a_target_over_two_rounds(ruleset, total):
     search = ChanceSearch(lambda totals: float(totals[0] >= total))
-    search.worth(ruleset.start(1))
+    search.value(ruleset.start(1))
     assert_ranks_agree(search, chance_evaluator_for(ruleset, Target(total)), 29)
 
 
+@pytest.mark.slow
 @given(small_rulesets().filter(lambda ruleset: len(ruleset.rules.order) == 2))
 @settings(max_examples=15)
 def test_a_whole_duel(ruleset):
     search = ChanceSearch(share_of(0))
     solution = coach_of(ruleset).solve_duel(print, silent)
-    assert solution.first_seat == approx(search.worth(ruleset.start(2)), abs=CLOSE)
+    assert solution.first_seat == approx(search.value(ruleset.start(2)), abs=CLOSE)
     assert_ranks_agree(search, chance_evaluator_for(ruleset, Win(is_perfect=True)), 13)
 
 
+@pytest.mark.slow
 @given(small_rulesets(most_rounds=2), st.integers(0, 99))
 @settings(max_examples=30)
 def test_the_last_two_turns_each(ruleset, seed):
     positions = [game.position for game in random_game(ruleset, 2, seed)]
     turns = [p for p in positions if not p.over and not p.dice]
     search, evaluator = ChanceSearch(share_of(0)), chance_evaluator_for(ruleset, Win())
-    first = search.worth(turns[-4])
+    first = search.value(turns[-4])
     assert evaluator.is_exact(turns[-4])
     assert evaluator.chances(turns[-4]) == approx([first, 1 - first], abs=CLOSE)
     assert_ranks_agree(search, evaluator, 17)
@@ -85,11 +98,12 @@ def test_the_last_turn_of_three_players(ruleset, seed):
     evaluator = chance_evaluator_for(ruleset, Win())
     assert (evaluator.is_exact(before), evaluator.is_exact(last)) == (False, True)
     # The search has every seat but the first want the least.
-    own = -ChanceSearch(lambda totals: -share_of(2)(totals)).worth(last)
+    own = -ChanceSearch(lambda totals: -share_of(2)(totals)).value(last)
     assert evaluator.chances(last)[2] == approx(own, abs=CLOSE)
     assert sum(evaluator.chances(last)) == approx(1)
 
 
+@pytest.mark.slow
 @given(small_rulesets(), st.integers(0, 99))
 @settings(max_examples=25)
 def test_the_start_and_luck_and_loss_come_to_the_result(ruleset, seed):

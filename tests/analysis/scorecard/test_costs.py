@@ -40,8 +40,8 @@ def empty_cache_and_two_cores(tmp_path, monkeypatch):
 def prepare(rules, goal, progress):
     ruleset = start(*rules).ruleset
     coach = coach_of(ruleset)
-    make = coach.evaluator if goal == Points() else coach.chance_evaluator
-    make(ruleset, goal).prepare(progress)
+    make = coach.points_evaluator if goal == Points() else coach.chance_evaluator
+    make(goal).prepare(progress)
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,7 @@ def turns_of(game):
         game = game.apply(best_of(evaluator_for(game.ruleset, Points()).rank(game.position)).move)
 
 
+@pytest.mark.slow
 def test_it_is_within_a_point_of_the_exact_chance(monkeypatch):
     ruleset = start().ruleset
     positions = [p for seed in range(20) for p in [*turns_of(start(players="AB", seed=seed))][-10:]]
@@ -63,7 +64,7 @@ def test_totals_that_are_almost_certain_to_be_equal_give_equal_chances(points, p
     assert chances == approx([1 / len(players)] * len(players), abs=1e-6)
 
 
-def test_a_card_with_few_courses_has_its_exact_outlook():
+def test_a_card_with_few_possible_totals_has_its_exact_distribution():
     scoring = nearly_certain(1000, "A").ruleset.scoring
     possible = {
         total: p for total, p in enumerate(remaining_points_of(scoring).of(scoring.fresh)) if p

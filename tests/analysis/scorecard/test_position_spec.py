@@ -49,6 +49,7 @@ def test_a_cross_beside_an_open_chance_is_answered_with_a_warning(yak):
     assert "no game crosses run" in yak("hint --dice 23455 --card ones=3,run=x").err
 
 
+@pytest.mark.slow
 @given(small_rulesets())
 @settings(max_examples=30)
 def test_the_verdict_is_that_of_playing_every_game(ruleset):

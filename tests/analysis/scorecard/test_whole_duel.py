@@ -24,7 +24,10 @@ def options(changes):
     return " ".join(f"--set {change}" for change in changes)
 
 
-@pytest.mark.parametrize(("changes", "first"), [(FOUR_TRICKS, 0.495211038), (FEWER, 0.4967631)])
+@pytest.mark.parametrize(
+    ("changes", "first"),
+    [(FOUR_TRICKS, 0.495211038), pytest.param(FEWER, 0.4967631, marks=pytest.mark.slow)],
+)
 def test_the_second_seat_has_the_edge(yak, changes, first):
     wins = yak(f"solve --players 2 {options(changes)} --json").json["wins"]
     assert wins == approx([first, 1 - first], abs=1e-6)

@@ -54,7 +54,7 @@ def test_an_attacker_minimises(yak):
     )
 
 
-@pytest.mark.parametrize("finish", ["first", "round"])
+@pytest.mark.parametrize("finish", ["first", pytest.param("round", marks=pytest.mark.slow)])
 def test_chances_to_win_agree_with_a_search(finish):
     game = start("zazz", *SMALL_ZAZZ, "target=14", f"finish={finish}", players="ABC")
     game = play(game, "roll -d 123 1 2")

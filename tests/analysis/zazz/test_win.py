@@ -17,16 +17,21 @@ from yakcli.games.zazz.cards import rerolled_by
 STATE = "totals", "thrower", "mover", "deck", "discards", "dice", "card"
 
 
-@pytest.mark.parametrize("finish", ["first", "round"])
+@pytest.mark.parametrize("finish", ["first", pytest.param("round", marks=pytest.mark.slow)])
 def test_a_short_race_with_cards_agrees_with_a_search(finish):
     deck = ['replace=["cards.deck"]', "cards.deck={may-d6=1, must-1=1}"]
     game = start("zazz-cards", *SMALL_ZAZZ, *deck, "target=6", f"finish={finish}", players="AB")
-    spans, decisions = game.position.throws.spans, []
+    spans, decisions, means = game.position.throws.spans, [], {}
 
     def of_move(position, move):
         fixed = [span for name, span in spans.items() if name not in rerolled_by(move)]
-        results = [dice for dice in THROWS if all(dice[s] == position.dice[s] for s in fixed)]
-        return fmean(first_seat(position.after(move, Chance(dice))) for dice in results)
+        held = tuple(position.dice[span] for span in fixed)
+        # The dice that are thrown again make no difference, so many positions share a mean.
+        key = move, held, *(getattr(position, name) for name in STATE if name != "dice")
+        if key not in means:
+            results = [dice for dice in THROWS if tuple(dice[span] for span in fixed) == held]
+            means[key] = fmean(first_seat(position.after(move, Chance(dice))) for dice in results)
+        return means[key]
 
     def first_seat(position):
         first, second = position.totals
@@ -49,7 +54,7 @@ def test_a_short_race_with_cards_agrees_with_a_search(finish):
     assert evaluator.is_exact(game.position)
     assert evaluator.chances(game.position) == approx([first, 1 - first])
     for position, values in decisions[::23]:
-        own = [1 - worth for worth in values] if position.mover else values
+        own = [1 - value for value in values] if position.mover else values
         assert [each.worth for each in evaluator.rank(position)] == approx(own)
 
 
