@@ -9,7 +9,7 @@ import yakcli
 
 def test_the_public_names():
     assert [getattr(yakcli, name).__name__ for name in yakcli.__all__] == [
-        *("BadFile", "BadInput", "Game", "Hint", "IllegalMove", "Roll", "YakError"),
+        *("BadFile", "BadInput", "Game", "Hint", "IllegalMove", "Roll", "YakError", "YakWarning"),
         *("hint", "load", "new_game", "score_roll"),
     ]
     assert not hasattr(yakcli, "nothing")

@@ -6,6 +6,10 @@ The names in `__all__` are the public API. Every submodule is internal.
 from typing import TYPE_CHECKING
 
 __version__ = "1.1.0"
+_MODULES = {
+    "core.errors": ["BadFile", "BadInput", "IllegalMove", "YakError", "YakWarning"],
+    "api.game": ["Game", "Hint", "Roll", "hint", "load", "new_game", "score_roll"],
+}
 __all__ = [
     "BadFile",
     "BadInput",
@@ -14,6 +18,7 @@ __all__ = [
     "IllegalMove",
     "Roll",
     "YakError",
+    "YakWarning",
     "hint",
     "load",
     "new_game",
@@ -21,18 +26,18 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from yakcli.api import Game, Hint, Roll, hint, load, new_game, score_roll
-    from yakcli.core.errors import BadFile, BadInput, IllegalMove, YakError
+    from yakcli.api.game import Game, Hint, Roll, hint, load, new_game, score_roll
+    from yakcli.core.errors import BadFile, BadInput, IllegalMove, YakError, YakWarning
 else:
 
     def __getattr__(name: str) -> object:
-        """Loaded on first use, so that the command does not pay for the API."""
-        if name not in __all__:
-            raise AttributeError(f"module 'yakcli' has no attribute {name!r}")
-        from yakcli import api
-        from yakcli.core import errors
+        """Import a public name on first use, so that `import yakcli` stays cheap."""
+        from importlib import import_module
 
-        return getattr(errors, name, None) or getattr(api, name)
+        for module, names in _MODULES.items():
+            if name in names:
+                return getattr(import_module(f"yakcli.{module}"), name)
+        raise AttributeError(f"module 'yakcli' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]

@@ -2,15 +2,17 @@
 
 import os
 import sys
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import typer
 from typer._click.exceptions import ClickException, UsageError
 
-from yakcli.cli.output import complain
+from yakcli.cli.output import complain, warn
 from yakcli.cli.process import OUTPUT
 from yakcli.cli.registry import root_command
-from yakcli.core.errors import BadFile, MachineFault, Signalled, YakError, machine_fault
+from yakcli.core.errors import BadFile, MachineFault, Signalled, YakError, YakWarning, machine_fault
 
 CLOSED_PIPE = 141
 
@@ -18,7 +20,8 @@ CLOSED_PIPE = 141
 def run(arguments: Sequence[str]) -> int:
     try:
         try:
-            return _dispatch(list(arguments))
+            with _printing_warnings():
+                return _dispatch(list(arguments))
         finally:
             sys.stdout.flush()
     except YakError as error:
@@ -42,6 +45,15 @@ def run(arguments: Sequence[str]) -> int:
         if error.filename is None:
             return _refuse(machine_fault(error) or MachineFault(f"the system failed: {why}"))
         return _refuse(machine_fault(error) or BadFile(f"{error.filename}: {why}"))
+
+
+@contextmanager
+def _printing_warnings() -> Iterator[None]:
+    """Print the library's warnings as yak's own, each time that they come."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", YakWarning)
+        warnings.showwarning = lambda message, *_, **__: warn(str(message))
+        yield
 
 
 def _refuse(error: YakError) -> int:

@@ -50,6 +50,10 @@ class MachineFault(YakError):
     exit_code = 5
 
 
+class YakWarning(UserWarning):
+    """Input was accepted, but probably did not do what was meant."""
+
+
 class Signalled(KeyboardInterrupt):
     """A signal such as SIGTERM has come, and ends the command the way that Ctrl-C does."""
 

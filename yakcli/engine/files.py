@@ -38,6 +38,28 @@ def write_all(file: BinaryIO, data: bytes) -> None:
 
 
 @contextmanager
+def lock(path: str, *, wait: bool = True, remove: bool = False) -> Iterator[None]:
+    """Hold an exclusive lock on a lock file, which is created if it is missing.
+
+    The file holds no data, since an SMB share refuses I/O on a locked file through any other
+    descriptor. Without `wait`, raise BlockingIOError if another process has the lock.
+    """
+    while True:
+        with open(path, "ab") as file:
+            fcntl.flock(file, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
+            # The last holder may have removed the file that we waited for.
+            if not (exists(path) and os.path.samestat(os.fstat(file.fileno()), os.stat(path))):
+                continue
+            try:
+                yield
+            finally:
+                if remove:
+                    with suppress(OSError):
+                        os.unlink(path)
+            return
+
+
+@contextmanager
 def locked(path: str) -> Iterator[BinaryIO]:
     """Yield the file that is at `path` now, open for reading, with no other writer."""
     while True:

@@ -3,10 +3,11 @@
 import os
 import re
 import tomllib
-from collections.abc import Callable, MutableMapping, Sequence
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 
 from yakcli.core import limits
@@ -131,13 +132,14 @@ def list_rulesets(nearby: Path = Path()) -> list[Listing]:
 
 
 def load_ruleset(
-    source: str | None = None,
+    source: str | Mapping[str, Any] | None = None,
     settings: Sequence[str] = (),
     warn: Callable[[str], None] | None = None,
 ) -> Ruleset:
-    """Return the ruleset with this name or path, after these KEY=VALUE changes."""
+    """Return the ruleset with this name, path or keys, after these KEY=VALUE changes."""
     source = DEFAULT if source is None else source
-    where = f"rules {printable(source)}" + (" with --set" if settings else "")
+    where = f"rules {printable(source)}" if isinstance(source, str) else "rules"
+    where += " with --set" if settings else ""
     try:
         root, *changes = _layers(source, settings)
         for change in changes:
@@ -171,9 +173,12 @@ def rules_toml(source: str | None = None, settings: Sequence[str] = ()) -> str:
     return text
 
 
-def _layers(source: str, settings: Sequence[str]) -> list[_Layer]:
-    path = _locate(source, Path())
-    layers = [_read(path)]
+def _layers(source: str | Mapping[str, Any], settings: Sequence[str]) -> list[_Layer]:
+    if isinstance(source, str):
+        path = _locate(source, Path())
+        layers = [_read(path)]
+    else:  # Keys are read like a file house.toml in the working folder.
+        path, layers = Path("house"), [_Layer(_as_toml_data(source))]
     layers[0].data.setdefault("name", printable(path.stem)[: limits.NAME_LENGTH])
     while (parent := layers[0].data.pop("extends", None)) is not None:
         if not isinstance(parent, str):
@@ -188,6 +193,14 @@ def _layers(source: str, settings: Sequence[str]) -> list[_Layer]:
     if "replace" in layers[0].data:
         raise BadInput("replace has a meaning only beside extends")
     return layers + [_setting(setting) for setting in settings]
+
+
+def _as_toml_data(keys: Mapping[str, Any]) -> dict[str, Any]:
+    """Copy the caller's keys, with lists for tuples and strings for numbers as keys."""
+    try:
+        return msgspec.json.decode(msgspec.json.encode(dict(keys)), type=dict[str, Any])
+    except (TypeError, RecursionError) as error:
+        raise BadInput(f"they must be plain data: {error}") from None
 
 
 def _locate(source: str, folder: Path) -> Path:
