@@ -26,7 +26,7 @@ from yakcli.cli.process import ending_cleanly
 from yakcli.core.errors import BadInput
 from yakcli.core.text import pastable, printable
 from yakcli.engine import files
-from yakcli.views.listings import check_report, list_report
+from yakcli.views.bots import check_report, list_report
 
 
 def list_(as_json: Json = False, as_csv: Csv = False) -> None:
