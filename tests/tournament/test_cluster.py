@@ -54,7 +54,7 @@ def other_yakcli(kind):
             "raise ModuleNotFoundError(\"No module named 'yakcli'\", name='yakcli')"
         )
     elif kind == "older":
-        (package / "tournament/source_digest.py").unlink()
+        (package / "tournament/cluster.py").unlink()
     else:
         with (package / "core/rng.py").open("a") as source:
             source.write("# The version is the same.\n")

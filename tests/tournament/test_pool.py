@@ -18,7 +18,7 @@ from yakcli.tournament.pools import local_pool
 def test_the_pool_closes_while_its_workers_are_in_mid_write():
     script = """
 import time
-from yakcli.tournament.pool import local_pool
+from yakcli.tournament.pools import local_pool
 with local_pool(2) as pool:
     next(pool.map(bytes, [50_000_000] * 9))
     time.sleep(0.02)

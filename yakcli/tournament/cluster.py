@@ -2,29 +2,47 @@
 
 import logging
 import pickle
+import threading
 import time
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+from hashlib import sha256
 from importlib import import_module
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 from uuid import uuid4
 
+import yakcli
 from yakcli.analysis.jobs import in_one_thread
 from yakcli.bots.children import Patience
 from yakcli.bots.launch import do_without_if_absent
 from yakcli.core.errors import BadInput, MachineFault, YakError
 from yakcli.core.text import printable, quoted
 from yakcli.tournament.pools import CHUNKS_A_JOB, AnyChunk, Pool, Result
-from yakcli.tournament.remote import other_build, sealed
-from yakcli.tournament.source_digest import BUILD
 
 SECONDS_FOR_A_WORKER = 120
 SECONDS_FOR_AN_ANSWER = 30
-_BUILD_NAME = "yakcli.tournament.source_digest:BUILD"
+_BUILD_NAME = "yakcli.tournament.cluster:BUILD"
+
+_preparing = threading.Lock()
+_prepared: Counter[str] = Counter()  # For each run, how many preparations this worker has made.
+
+
+def _source_digest() -> str:
+    """Digest the Python and the C, but not an editor's hidden files."""
+    root, digest = Path(yakcli.__file__).parent, sha256()
+    for path in sorted([*root.rglob("[!.]*.py"), *root.rglob("[!.]*.[ch]")]):
+        digest.update(path.relative_to(root).as_posix().encode())
+        digest.update(sha256(path.read_bytes()).digest())
+    return digest.hexdigest()[:12]
+
+
+# The source can change, and the results with it, while the version stays the same.
+BUILD = f"{yakcli.__version__} (source {_source_digest()})"
 
 
 class _SchedulerLost(Exception):
@@ -173,3 +191,38 @@ def cluster_pool(address: str, bots_folder: str, warn: Callable[[str], None]) ->
 def _close(client: Any) -> None:
     with suppress(OSError):  # A scheduler that does not answer has been reported already.
         client.close(timeout=5)
+
+
+def other_build(machine: str, theirs: str, ours: str) -> BadInput:
+    return BadInput(
+        f"{machine} has {theirs}, but this yak is {ours}",
+        "Install the same yakcli there, and restart it",
+    )
+
+
+def sealed(
+    run: str, preparations: Sequence[Callable[[], None]], work: Callable[[], object]
+) -> bytes:
+    """Return bytes that do the work when they are unpickled, and unpickle to its result.
+
+    Dask can wait for ever on a task that it cannot unpickle. With `pickle.loads` as the task, a
+    worker that lacks yakcli fails in the ordinary way.
+    """
+    task = pickle.dumps((run, preparations, work))
+
+    class Call:
+        def __reduce__(self) -> tuple[Any, ...]:
+            return _perform, (BUILD, task)
+
+    return pickle.dumps(Call())
+
+
+def _perform(build: str, task: bytes) -> object:
+    if build != BUILD:
+        raise other_build("a worker", f"yakcli {BUILD}", build)
+    run, preparations, work = pickle.loads(task)
+    with _preparing:
+        for prepare in preparations[_prepared[run] :]:
+            prepare()
+            _prepared[run] += 1
+    return work()
