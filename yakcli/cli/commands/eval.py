@@ -87,8 +87,8 @@ def eval_(
             raise BadInput(
                 "no dice were given", "Try: yak eval 1 1 5 3 1, or yak eval --input FILE"
             )
-        wanted = [column.strip() for column in columns.split(",")] if columns else []
-        _score_stream("-" if source is None else source, ruleset, wanted, writer)
+        dice_columns = [column.strip() for column in columns.split(",")] if columns else []
+        _score_stream("-" if source is None else source, ruleset, dice_columns, writer)
         return
     if source is not None:
         raise BadInput("give dice or --input, not both")
@@ -100,11 +100,11 @@ def eval_(
                 f"to score a file of rolls: yak eval --input {pastable(dice[0])}"
             ) from None
         raise
-    worth = score(roll)
-    if name and name not in dict(worth.parts):
+    result = score(roll)
+    if name and name not in dict(result.parts):
         complain(ruleset.require_tricks().why_missed(name, roll))
     if form == "text" and not (name or points):
-        print(listing(worth))
+        print(listing(result))
     else:
         write_bytes(writer.line(roll).encode())
 
@@ -118,7 +118,10 @@ def _open(source: str) -> AbstractContextManager[BufferedIOBase]:
         raise BadInput(f"cannot read {printable(source)}: {error.strerror}") from None
 
 
-def _score_stream(source: str, ruleset: Ruleset, wanted: list[str], writer: RollWriter) -> None:
+def _score_stream(
+    source: str, ruleset: Ruleset, dice_columns: list[str], writer: RollWriter
+) -> None:
+    """Score a file or a pipe. Output is buffered until the next read or error."""
     pending: list[str] = []
 
     def flush() -> None:
@@ -126,18 +129,18 @@ def _score_stream(source: str, ruleset: Ruleset, wanted: list[str], writer: Roll
         sys.stdout.buffer.flush()
         pending.clear()
 
-    def report(message: str) -> None:
+    def flush_and_report(message: str) -> None:
         flush()
         complain(message)
 
     with _open(source) as file:
-        rows = read_rolls(file, ruleset, columns=wanted, warn=warn, before_waiting=flush)
-        all_good = writer.write_all(rows, pending.append, report)
+        rows = read_rolls(file, ruleset, columns=dice_columns, warn=warn, before_waiting=flush)
+        all_scored = writer.write_all(rows, pending.append, flush_and_report)
     flush()
-    if all_good and not writer.has_scored:
+    if all_scored and not writer.has_scored:
         warn("the input holds no rolls")
     if writer.dropped:
         keys = listed(map(quoted, sorted(writer.dropped)))
         warn(f"the first roll set the columns, which leaves out {keys}; --json keeps every key")
-    if not all_good:
+    if not all_scored:
         raise typer.Exit(BadInput.exit_code)
