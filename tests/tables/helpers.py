@@ -1,4 +1,4 @@
-"""What the tests of files of rolls share."""
+"""Helpers for the tests of files of rolls."""
 
 import json
 import tracemalloc
@@ -18,7 +18,7 @@ def records(result):
 
 
 def reads(yak, data, others=None, options=""):
-    """The file must give ROLLS, with these values others them, and no error."""
+    """Check that the file gives ROLLS, with these other values and no error."""
     result = score(yak, data, f"--json {options}")
     assert (result.code, result.err) == (0, "")
     assert [record["dice"] for record in records(result)] == ROLLS
@@ -26,7 +26,7 @@ def reads(yak, data, others=None, options=""):
 
 
 def reports_errors(yak, data, errors, rolls=ROLLS, options=""):
-    """The file must give these errors, one a line, and these rolls all the same."""
+    """Check that the file gives these errors, one per line, and still these rolls."""
     result = score(yak, data, f"--json {options}")
     assert (result.code, [record["dice"] for record in records(result)]) == (2, rolls)
     for line, error in zip(result.err.splitlines(), errors, strict=True):

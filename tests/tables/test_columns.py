@@ -19,14 +19,14 @@ SIX = "Die 1,Die 2,Die 3,Die 4,Die 5,Die 6\n"
         "1;2;3;4;5;6",
     ],
 )
-def test_six_dice_columns_are_refused_with_both_ways_out(yak, data):
+def test_six_dice_columns_are_refused_with_both_fixes(yak, data):
     result = score(yak, data)
     assert (result.code, result.out) == (2, "")
     for words in ("six dice given, five needed", "--set dice=6", "--columns"):
         assert words in result.err
 
 
-def test_both_ways_out_work(yak):
+def test_both_fixes_work(yak):
     for option, count in (("--set dice=6", 6), ("--columns 1,2,3,4,5", 5)):
         result = score(yak, SIX + "1,2,3,4,5,6", f"--json {option}")
         assert (result.code, records(result)[0]["dice"]) == (0, [1, 2, 3, 4, 5, 6][:count])

@@ -25,11 +25,11 @@ def test_an_array_of_rolls(yak, items, others, indent):
     reads(yak, text, others)
     reads(yak, f"```json{text}\n```\n", others)
     reads(yak, text.encode("utf-16"), others)
-    whole, in_drips = (
+    whole, byte_by_byte = (
         list(read_rolls(stream(text.encode()), load_ruleset("yakzee", ()), warn=print))
         for stream in (io.BytesIO, OneByteAtATime)
     )
-    assert in_drips == whole
+    assert byte_by_byte == whole
 
 
 @pytest.mark.parametrize(
@@ -72,11 +72,12 @@ def test_an_empty_array_holds_no_rolls(yak):
     ],
     ids=lambda value: str(value)[:30],
 )
-def test_faults_in_an_array(yak, data, errors):
+def test_errors_in_an_array(yak, data, errors):
     reports_errors(yak, data, errors)
 
 
 @pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.slow
 def test_a_large_array_is_streamed(yak, indent):
     data = json.dumps([{"dice": [6] * 5, "note": "x" * 5000}] * 2000, indent=indent)
     assert peak_megabytes(yak, data, "50\n" * 2000) < 3

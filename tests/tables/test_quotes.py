@@ -25,7 +25,11 @@ from tests.tables.helpers import reads, reports_errors
         ('"dice,note\n11531,a\n23456,b', [1]),
         ('who,"wurf\nAl,11531\nBo,23456', [1]),
         ('Al,66666,"oops\nBo,11531,b"\nCy,23456,c', [1]),
-        ('dice,note\n66666,"oops\n' + "\n" * 200_000 + "11531,b\n23456,c", [2]),
+        pytest.param(
+            'dice,note\n66666,"oops\n' + "\n" * 200_000 + "11531,b\n23456,c",
+            [2],
+            marks=pytest.mark.slow,
+        ),
     ],
     ids=lambda value: str(value)[:40],
 )
@@ -53,6 +57,7 @@ def test_true_quotes_are_read(yak, data, heading, first):
     reads(yak, data, [{heading: first}, {heading: "Bob"}])
 
 
+@pytest.mark.slow
 @given(st.lists(st.text('ab",;\n', max_size=8), min_size=4, max_size=4), st.sampled_from(",;\t"))
 def test_whatever_the_csv_module_writes_is_read(yak, notes, delimiter):
     rows = [["x", "dice", "y"], [notes[0], 11531, notes[1]], [notes[2], 23456, notes[3]]]

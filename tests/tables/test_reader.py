@@ -111,6 +111,7 @@ def test_long_lines_are_not_kept(yak):
 
 
 @pytest.mark.parametrize("blank", ["\n", ",,,\n", '"",""\n'])
+@pytest.mark.slow
 def test_leading_blank_rows_are_not_kept(yak, blank):
     data = blank * 100_000 + "Friday\n" + blank * 100_000 + "who,dice\nAnn,66666\n"
     assert peak_megabytes(yak, data, "50\n") < 3
@@ -157,5 +158,5 @@ def test_a_usual_heading_needs_no_warning(yak, heading):
     reads(yak, f"{heading},wurf\nAl,11531\nAl,23456", [{heading: "Al"}] * 2)
 
 
-def test_a_line_at_odds_with_itself_gets_one_true_complaint(yak):
+def test_a_line_that_contradicts_itself_gets_one_error(yak):
     reports_errors(yak, "ann 5d6 (1, 6, 6, 6, 6, 6)", ["states five dice and lists six"], [])
