@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Sequence
+from json import detect_encoding
 from typing import Any
 
 import msgspec
@@ -10,7 +11,7 @@ from msgspec import Struct
 from yakcli.core import limits
 from yakcli.core.errors import BadFile, YakError
 from yakcli.core.family import Ruleset, Seat
-from yakcli.core.text import encoding_of, listed, printable, quoted
+from yakcli.core.text import listed, printable, quoted
 from yakcli.engine.game import Edit, Game, Setup, Step, start
 from yakcli.engine.log import Amend, Entry, Replayer, entry
 from yakcli.games.families import NEWEST_FORMAT, build_ruleset, ruleset_from
@@ -136,7 +137,7 @@ def _number(text: str) -> float:
 def decode_json(data: bytes) -> Any:
     """Decode JSON as any editor may have saved it."""
     try:
-        return msgspec.json.Decoder(float_hook=_number).decode(data.decode(encoding_of(data)))
+        return msgspec.json.Decoder(float_hook=_number).decode(data.decode(detect_encoding(data)))
     except UnicodeError:
         raise BadFile("it is not UTF-8 text") from None
     except RecursionError:

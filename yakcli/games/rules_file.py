@@ -4,6 +4,7 @@ import os
 import re
 import tomllib
 from collections.abc import Callable, Mapping, MutableMapping, Sequence
+from json import detect_encoding
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from msgspec import Struct
 from yakcli.core import limits
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset
-from yakcli.core.text import encoding_of, printable, quoted, suggestion
+from yakcli.core.text import printable, quoted, suggestion
 from yakcli.games.families import build_ruleset
 
 # A ruleset's name leads to a file: a bundled one, one nearby, or one in the user's folder.
@@ -71,7 +72,7 @@ def read_toml(path: Path) -> tuple[dict[str, Any], str]:
     if len(raw) > limits.RULES_BYTES:
         raise BadInput("the file is over the limit of 1 MiB")
     try:
-        text = raw.decode(encoding_of(raw))
+        text = raw.decode(detect_encoding(raw))
     except UnicodeDecodeError:
         raise BadInput("the file is not UTF-8 text", "save it as UTF-8") from None
     text = text.replace("\r\n", "\n").replace("\r", "\n")
