@@ -17,7 +17,7 @@ from yakcli.core.family import (
     Tricks,
 )
 from yakcli.core.moves import Chance, Move, MoveRequest
-from yakcli.games.scorecard.amending import ScorecardPad
+from yakcli.games.scorecard.pad import ScorecardPad
 from yakcli.games.scorecard.parsing import parse_move
 from yakcli.games.scorecard.position import Score, ScorecardPosition
 from yakcli.games.scorecard.rules import (
