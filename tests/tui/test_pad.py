@@ -6,10 +6,10 @@ from tests.helpers import RULESETS, start
 from tests.terminal import Terminal
 from yakcli.analysis.goals import Win
 from yakcli.engine.store import GameInMemory
+from yakcli.lessons.tutor import Tutor
 from yakcli.service import GameService
 from yakcli.tui.keyboard import keys_in
 from yakcli.tui.session import Session
-from yakcli.tui.tutor import Tutor
 from yakcli.views.terminal import RenderOptions
 
 

@@ -15,9 +15,9 @@ from yakcli.core.moves import InputWarning, MoveRequest
 from yakcli.engine.game import Game
 from yakcli.engine.store import GameFile
 from yakcli.games.grammar import EDIT_VERBS, NotAMove, parse_request
+from yakcli.lessons.tutor import Tutor
 from yakcli.service import Change, GameService
 from yakcli.tables.lines import TOO_LONG, TOO_LONG_MESSAGE, read_lines
-from yakcli.tui.tutor import Tutor
 from yakcli.views.report import print_paragraphs
 
 # Play, replay and practice go by keys at a terminal, and otherwise line by line.

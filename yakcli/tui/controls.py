@@ -11,8 +11,8 @@ from yakcli.core.errors import BadInput, IllegalMove, YakError
 from yakcli.core.moves import NO_CHANCE, PASS, Chance, Move, MoveRequest, Pass, Roll, parse_points
 from yakcli.core.text import counted, joined
 from yakcli.engine.game import Game
+from yakcli.lessons.tutor import Tutor
 from yakcli.tui.screen import ARROWS, Keys, edited, key_line, neighbour, typing_line
-from yakcli.tui.tutor import Tutor
 from yakcli.views.board import view_of
 from yakcli.views.terminal import RenderOptions, clipped
 

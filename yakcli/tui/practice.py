@@ -10,10 +10,10 @@ from yakcli.core.errors import BadInput, YakError
 from yakcli.core.moves import Move
 from yakcli.core.text import points_lost
 from yakcli.history.drills import Drill
+from yakcli.lessons.tutor import Tutor
 from yakcli.tui import screen
 from yakcli.tui.controls import ThrowControls
 from yakcli.tui.keyboard import as_command
-from yakcli.tui.tutor import Tutor
 from yakcli.views.board import view_of
 from yakcli.views.terminal import GOOD, HELD, RenderOptions
 

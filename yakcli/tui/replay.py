@@ -11,10 +11,10 @@ from yakcli.core.errors import BadInput, IllegalMove, YakError
 from yakcli.core.moves import NO_CHANCE, PASS, Roll
 from yakcli.core.text import joined
 from yakcli.engine.game import Game, Step
+from yakcli.lessons.tutor import Tutor
 from yakcli.tui import screen
 from yakcli.tui.keyboard import as_command
 from yakcli.tui.screen import Prompt, edited
-from yakcli.tui.tutor import Tutor
 from yakcli.views.terminal import GOOD, HELD, QUIET, RenderOptions
 
 

@@ -17,12 +17,12 @@ from yakcli.core.errors import BadFile, YakError
 from yakcli.core.moves import Chance, InputWarning, Move, MoveRequest
 from yakcli.engine.game import Edit, Game, Step, new_game
 from yakcli.games.grammar import EDIT_VERBS, parse_request
+from yakcli.lessons.tutor import Tutor
 from yakcli.service import PLAYER_USAGE, Change, ChangedElsewhere, GameService
 from yakcli.tui import screen
 from yakcli.tui.controls import PadControls, ThrowControls
 from yakcli.tui.keyboard import as_command
 from yakcli.tui.screen import Prompt, edited
-from yakcli.tui.tutor import Tutor
 from yakcli.views.terminal import GOOD, HELD, RenderOptions
 
 # The chances to win are worked out in the background, so that no key waits for them.

@@ -41,10 +41,10 @@ from yakcli.games.grammar import parse_request
 from yakcli.history import drills
 from yakcli.history.index import GameFolder
 from yakcli.history.store import history_path
+from yakcli.lessons.tutor import Tutor
 from yakcli.service import GameService, set_up
 from yakcli.tui.practice import Practice, PracticeScreen
 from yakcli.tui.replay import Replay, ReplayScreen
-from yakcli.tui.tutor import Tutor
 from yakcli.views.board import board
 from yakcli.views.report import print_paragraphs
 from yakcli.views.terminal import open_console, print_lines, render_options
