@@ -1,9 +1,13 @@
+"""The settings and fixtures that all tests share."""
+
+import gc
 import os
 import signal
 import sysconfig
 from pathlib import Path
 
 import pytest
+import typer.main
 from hypothesis import HealthCheck, settings
 
 from tests.helpers import Yak
@@ -14,9 +18,17 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_finish():
+    """Stop the garbage collector from scanning the collected tests again and again."""
+    gc.freeze()
+
+
 @pytest.fixture(scope="session", autouse=True)
 def default_signals():
-    """Children inherit what nohup or a script's & ignores or blocks, but never a handler."""
+    """Give child processes the default signal handling, even under nohup or a script's `&`.
+
+    A child inherits ignored and blocked signals, but a handler is reset to the default.
+    """
     for name in ("HUP", "INT", "QUIT", "TERM", "TSTP", "TTIN", "TTOU", "ALRM", "WINCH"):
         number = getattr(signal, f"SIG{name}")
         if signal.getsignal(number) == signal.SIG_IGN:
@@ -26,13 +38,20 @@ def default_signals():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def environment(tmp_path_factory):
-    """A user's environment: buffered output, no stray settings, and a cache of the tests' own."""
+def environment(tmp_path_factory, pytestconfig):
+    """Set up a user's environment: buffered output and none of the developer's own settings.
+
+    All workers share one solver cache, whose lock lets only one of them build each table. A test
+    that needs an empty cache, or that clears it, must set its own YAK_CACHE.
+    """
+    run_folder = tmp_path_factory.getbasetemp()
+    if hasattr(pytestconfig, "workerinput"):  # Each xdist worker has a subfolder.
+        run_folder = run_folder.parent
     unwanted = "YAK_FILE PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE NO_COLOR FORCE_COLOR COLUMNS"
     with pytest.MonkeyPatch.context() as patch:
         for name in [*unwanted.split(), "LINES", "YAK_CACHE_MB", "YAK_KERNEL"]:
             patch.delenv(name, raising=False)
-        patch.setenv("YAK_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("YAK_CACHE", str(run_folder / "solver-cache"))
         patch.setenv("YAK_RULES_DIR", str(tmp_path_factory.mktemp("rules")))
         patch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
         if folder := os.environ.get("YAK_TESTS_KERNEL"):  # A build with sanitizers.
@@ -42,14 +61,40 @@ def environment(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_disk_sync():
+    """Skip fsync in this process, since it is slow and matters only after a power failure."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os, "fsync", lambda descriptor: None)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cached_commands():
+    """Have Typer build each command once, rather than on every call of the `yak` fixture."""
+    build, commands = typer.main.get_command, {}
+
+    def get_command(app):
+        entries = filter(None, [app.registered_callback, *app.registered_commands])
+        key = tuple((entry.name, entry.help, entry.callback.__code__) for entry in entries)
+        if key not in commands:
+            commands[key] = build(app)
+        return commands[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(typer.main, "get_command", get_command)
+        yield
+
+
 @pytest.fixture(autouse=True)
-def in_a_fresh_folder(tmp_path, tmp_path_factory, monkeypatch):
+def in_a_fresh_folder(tmp_path, monkeypatch):
+    """Run each test in an empty folder, with an empty history outside that folder."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("YAK_HISTORY", str(tmp_path_factory.mktemp("history") / "games"))
+    monkeypatch.setenv("YAK_HISTORY", f"{tmp_path}.history")
 
 
 @pytest.fixture
 def yak(monkeypatch):
-    """Runs commands in this process, on the game in g.json."""
+    """Return a runner of commands in this process, on the game in g.json."""
     monkeypatch.setenv("YAK_FILE", "g.json")
     return Yak()

@@ -1,3 +1,6 @@
+"""Helpers that run commands, play games and set up property tests."""
+
+import inspect
 import io
 import json
 import os
@@ -10,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from unittest.mock import patch
 
+import hypothesis
 import pytest
 
 from yakcli.cli.app import run
@@ -25,6 +29,8 @@ RULESETS = ["yakzee", "maxi-yatzy", "yacht", *FIRST_RULESETS[1:]]
 
 @dataclass
 class Result:
+    """The exit code and output of a command."""
+
     code: int
     out: str
     err: str
@@ -35,7 +41,10 @@ class Result:
 
 
 class Yak:
+    """A runner of `yak` commands in this process."""
+
     def attempt(self, command, stdin=b""):
+        """Run a command that may fail, given as a string or as a list of arguments."""
         arguments = shlex.split(command) if isinstance(command, str) else command
         out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8") for _ in range(2))
         given = io.TextIOWrapper(io.BytesIO(stdin), "utf-8")
@@ -52,7 +61,7 @@ class Yak:
         return result
 
     def refuses(self, command, code, *causes):
-        """The command must fail with this code and these words, and change nothing."""
+        """Check that a command fails with this exit code and these words, and changes nothing."""
         saved = Path("g.json")
         before = saved.exists() and saved.read_bytes()
         result = self.attempt(command)
@@ -65,6 +74,7 @@ class Yak:
 
     @property
     def game(self):
+        """The JSON of the saved game."""
         return json.loads(Path("g.json").read_text())
 
 
@@ -81,17 +91,19 @@ def shell(script, **options):
 
 
 def start(rules="yakzee", *settings, players=("Ann",), seed=1):
+    """Start a game in the engine, with no file."""
     return new_game(load_ruleset(rules, settings), [Seat(name) for name in players], seed)
 
 
 def play(game, *moves):
+    """Return the game after these typed moves."""
     for move in moves:
         game = game.play(parse_request(move))
     return game
 
 
 def play_out(game, random):
-    """Every position of a game of random legal moves."""
+    """Play random legal moves to the end, and yield the game at every position."""
     yield game
     while not game.over:
         game = play(game, random.choice(game.position.legal_moves()).text)
@@ -99,16 +111,39 @@ def play_out(game, random):
 
 
 def wait_for(condition, seconds=60):
+    """Poll `condition` until it returns a true value, and return that value."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.02)
+        assert time.monotonic() < deadline, f"timed out after {seconds} s"
+        time.sleep(0.01)
     return value
 
 
 def need(*programs):
-    """Skip for want of a program, except in CI, where every test must run."""
+    """Skip the test if a program is missing, or fail it in CI, where every test must run."""
     for program in programs:
         if not shutil.which(program):
-            lacking = pytest.fail if os.environ.get("YAK_TESTS_MUST_RUN") else pytest.skip
-            lacking(f"{program} is not installed")
+            stop = pytest.fail if os.environ.get("YAK_TESTS_MUST_RUN") else pytest.skip
+            stop(f"{program} is not installed")
+
+
+def property_test(*, quick, slow, **strategies):
+    """Decorate a test like Hypothesis's `given`, but make a quick case and a slow case of it.
+
+    `quick` and `slow` are their numbers of examples.
+    """
+
+    def decorate(check):
+        @pytest.mark.parametrize("examples", [quick, pytest.param(slow, marks=pytest.mark.slow)])
+        def test(examples, **arguments):
+            run_examples = hypothesis.given(**strategies)(check)
+            hypothesis.settings(max_examples=examples)(run_examples)(**arguments)
+
+        # pytest reads the signature to find which fixtures and parameters to pass.
+        names = [name for name in inspect.signature(check).parameters if name not in strategies]
+        test.__signature__ = inspect.Signature(
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY) for name in ["examples", *names]
+        )
+        return test
+
+    return decorate

@@ -10,13 +10,16 @@ import time
 
 import pyte
 
-_TAKE_TERMINAL = (
+# Makes standard input the controlling terminal, and then runs the command.
+_LAUNCHER = (
     "import fcntl, os, sys, termios; fcntl.ioctl(0, termios.TIOCSCTTY, 0); "
     "os.execvp(sys.argv[1], sys.argv[1:])"
 )
 
 
 class Terminal:
+    """A command running in a pseudo-terminal. `variables` are added to its environment."""
+
     def __init__(self, *command, columns=80, lines=24, **variables):
         self.ours, self.theirs = os.openpty()
         termios.tcsetwinsize(self.theirs, (lines, columns))
@@ -26,7 +29,7 @@ class Terminal:
         self._stream = pyte.ByteStream(self.screen)
         self.raw = b""
         self.process = subprocess.Popen(
-            [sys.executable, "-c", _TAKE_TERMINAL, *command],
+            [sys.executable, "-S", "-c", _LAUNCHER, *command],
             **dict.fromkeys(("stdin", "stdout", "stderr"), self.theirs),
             env={**os.environ, "LC_ALL": "C.UTF-8", **variables},
             start_new_session=True,
@@ -49,6 +52,7 @@ class Terminal:
         os.write(self.ours, keys.encode())
 
     def _read(self):
+        """Read until the output pauses, so that a screen is not checked half drawn."""
         with contextlib.suppress(OSError):
             while select.select([self.ours], [], [], 0.02)[0]:
                 data = os.read(self.ours, 65536)
@@ -56,23 +60,27 @@ class Terminal:
                 self._stream.feed(data)
 
     def until(self, condition):
+        """Read output until `condition` returns true."""
         deadline = time.monotonic() + 60
         while True:
             self._read()
             if condition():
                 return
-            assert time.monotonic() < deadline, f"waited in vain at this screen:\n{self.text}"
+            assert time.monotonic() < deadline, f"timed out at this screen:\n{self.text}"
 
     def expect(self, *words):
+        """Wait until all these words are on the screen."""
         self.until(lambda: all(word in self.text for word in words))
 
     def finish(self):
+        """Wait for the command to end, and return its exit code."""
         self.until(lambda: self.process.poll() is not None)
         self._read()
         return self.process.returncode
 
 
 def at_terminal(script, **options):
+    """Run a shell script to its end, and return its terminal, with the exit code as `code`."""
     with Terminal("bash", "-c", script, **options) as terminal:
         terminal.code = terminal.finish()
     return terminal
