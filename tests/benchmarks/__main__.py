@@ -1,4 +1,4 @@
-"""Run with: python -m tests.benchmarks [GROUP]...
+"""The benchmarks. Usage: python -m tests.benchmarks [GROUP]...
 
 Prints each figure beside its target, as a table for docs/performance.md.
 """
@@ -13,7 +13,16 @@ import tempfile
 from pathlib import Path
 
 from tests.benchmarks.history import history
-from tests.benchmarks.timing import YAK, empty_cache, inside, medians, process, ratio, whole, yak
+from tests.benchmarks.timing import (
+    YAK,
+    empty_cache,
+    medians,
+    process,
+    ratio,
+    time_statement,
+    whole,
+    yak,
+)
 from tests.benchmarks.tournaments import tournaments
 from tests.benchmarks.winning import calibration, duel, goals
 
@@ -28,7 +37,7 @@ YAHTZEE = "-r yahtzee --set joker=free"
 
 
 def saved_game(name, options, turns):
-    """Work that makes one move in a game which is so many turns old."""
+    """Save a game of so many turns, and return a function that makes a task of a move in it."""
     yak(f"new A B --seed 1 -f {name} {options}")()
     for _ in range(turns):
         yak(f"auto -f {name}")()
@@ -46,7 +55,7 @@ def moves():
     empty, table, as_json, board, cards_json, cards_board, show, hint, late = medians(
         61,
         *(process(sys.executable, script) for script in ("empty.py", "table.py")),
-        *(each(move) for each in (game, cards) for move in ("roll --json", "roll")),
+        *(task_for(move) for task_for in (game, cards) for move in ("roll --json", "roll")),
         *(game("show"), game("hint"), long("undo --json")),
     )
     yield "A move as JSON, to an empty Typer app", "at most 1.1", ratio(as_json, empty)
@@ -91,7 +100,7 @@ def rolls():
 
 
 def coach():
-    ours, peer = medians(9, yak(f"solve {YAHTZEE}", empty_cache), inside(PEER, PEER_SOLVE))
+    ours, peer = medians(9, yak(f"solve {YAHTZEE}", empty_cache), time_statement(PEER, PEER_SOLVE))
     yield (
         "Solve Yahtzee, cold: the peer's time to ours",
         "at least 12, under 200 MB",
@@ -100,7 +109,7 @@ def coach():
     ours, peer = medians(
         9,
         yak(f"simulate {YAHTZEE} --games 1000000 --seed 1"),
-        inside(f"{PEER}\n{PEER_SOLVE}", "solver.simulate(20_000, seed=1)"),
+        time_statement(f"{PEER}\n{PEER_SOLVE}", "solver.simulate(20_000, seed=1)"),
     )
     rates = 10**6 / ours.seconds, 20_000 / peer.seconds
     yield (
@@ -114,7 +123,7 @@ def coach():
         "from yakcli.games.rules_file import load_ruleset"
     )
     (solve,) = medians(
-        9, inside(setup, "best_play_of(load_ruleset().scoring).table.whole()", empty_cache)
+        9, time_statement(setup, "best_play_of(load_ruleset().scoring).table.whole()", empty_cache)
     )
     yield "Solve Yakzee, cold, in process", "about 0.2 s", f"{solve.seconds:.2f} s"
     few, many = medians(3, *(yak(f"simulate --games {n} --seed 1") for n in (2 * 10**6, 2 * 10**7)))
@@ -133,8 +142,8 @@ def large():
     yield "Solve Maxi Yatzy, cold, once", "about 60 s, under 2 GB", whole(cost)
 
 
-USUAL = moves, loading, rolls, coach, large, tournaments, goals
-GROUPS = {group.__name__: group for group in (*USUAL, history, calibration, duel)}
+DEFAULT_GROUPS = moves, loading, rolls, coach, large, tournaments, goals
+GROUPS = {group.__name__: group for group in (*DEFAULT_GROUPS, history, calibration, duel)}
 
 if __name__ == "__main__":
     for name in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED", "YAK_FILE"):
@@ -144,6 +153,6 @@ if __name__ == "__main__":
         os.environ.update(YAK_CACHE="cache", YAK_HISTORY="off")
         os.environ["PATH"] = os.path.dirname(YAK) + os.pathsep + os.environ["PATH"]
         print("| Work | Target | Measured |\n| --- | --- | --- |")
-        for name in sys.argv[1:] or [group.__name__ for group in USUAL]:
+        for name in sys.argv[1:] or [group.__name__ for group in DEFAULT_GROUPS]:
             for row in GROUPS[name]():
                 print("|", " | ".join(row), "|", flush=True)

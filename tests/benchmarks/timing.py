@@ -1,4 +1,7 @@
-"""Interleaved runs and their medians."""
+"""Timing of interleaved runs.
+
+A task is a function that takes no arguments, does some work and returns its `Cost`.
+"""
 
 import os
 import shutil
@@ -14,14 +17,16 @@ YAK = os.path.join(sysconfig.get_path("scripts"), "yak")
 
 @dataclass
 class Cost:
+    """The elapsed time and peak memory of one run."""
+
     seconds: float
     megabytes: float = 0
 
 
 def process(*command, before=None):
-    """Work that runs a command and takes its time and peak memory."""
+    """Return a task that calls `before`, untimed, and then measures a command."""
 
-    def work():
+    def task():
         if before:
             before()
         started = time.perf_counter()
@@ -32,10 +37,11 @@ def process(*command, before=None):
         assert child.returncode == 0, command
         return Cost(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 
-    return work
+    return task
 
 
 def yak(arguments, before=None):
+    """Return a task that measures a yak command."""
     return process(YAK, *arguments.split(), before=before)
 
 
@@ -44,30 +50,32 @@ def empty_cache():
 
 
 def whole(cost):
+    """Format a cost's time and memory."""
     return f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB"
 
 
 def ratio(cost, base):
+    """Format the ratio of two times, followed by the times themselves."""
     ms = f"{cost.seconds * 1000:.0f} ms to {base.seconds * 1000:.0f} ms"
     return f"{cost.seconds / base.seconds:.2f} ({ms})"
 
 
-def inside(setup, statement, before=None):
-    """Work that times one statement in a fresh Python."""
+def time_statement(setup, statement, before=None):
+    """Return a task that times one statement in a new Python process."""
     script = f"import time\n{setup}\nt = time.perf_counter()\n{statement}\n"
     script += "print(time.perf_counter() - t)"
 
-    def work():
+    def task():
         if before:
             before()
         return Cost(float(subprocess.check_output([sys.executable, "-c", script])))
 
-    return work
+    return task
 
 
-def medians(runs, *works):
-    """Each work's median cost. They take turns, so that noise falls on all alike."""
-    rounds = [[work() for work in works] for _ in range(runs)]
+def medians(runs, *tasks):
+    """Return each task's median cost. The tasks take turns, so noise affects them equally."""
+    rounds = [[task() for task in tasks] for _ in range(runs)]
     return [
         Cost(
             statistics.median(cost.seconds for cost in costs),

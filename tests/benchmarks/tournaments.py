@@ -1,10 +1,12 @@
+"""Benchmarks of tournaments and of the bot protocol."""
+
 import json
 import os
 import shutil
 import subprocess
 from pathlib import Path
 
-from tests.benchmarks.timing import inside, medians, whole, yak
+from tests.benchmarks.timing import medians, time_statement, whole, yak
 
 ECHO = """import subprocess, sys
 echo = [sys.executable, "-c", "import sys\\nfor line in sys.stdin: print('pass', flush=True)"]
@@ -14,7 +16,7 @@ PING = """for _ in range(20_000):
 
 NO_GAME = """from yakcli.bots.entrants import read_entrants
 from yakcli.bots.process import BotProcess, Conditions
-bots = [BotProcess(each, Conditions(b"{}", 2, 5)) for each in read_entrants(["first.py"] * 2)]
+bots = [BotProcess(entrant, Conditions(b"{}", 2, 5)) for entrant in read_entrants(["first.py"] * 2)]
 line = open("position.json", "rb").read()
 for bot in bots: bot.ask(line)"""
 ASK = "for _ in range(10_000):\n    for bot in bots: bot.ask(line)"
@@ -43,7 +45,9 @@ def tournaments():
     first_throw = "yak new A B --seed 1 | yak roll | yak moves --json"
     Path("position.json").write_bytes(subprocess.check_output(first_throw, shell=True))
     league = tournament("a=first.py b=first.py --games 3000 --jobs 1", "bots")
-    bots, pipe, asking = medians(5, league, inside(ECHO, PING), inside(NO_GAME, ASK))
+    bots, pipe, asking = medians(
+        5, league, time_statement(ECHO, PING), time_statement(NO_GAME, ASK)
+    )
     with open("bots/results.jsonl") as log:
         decisions = sum(len(choices) for line in log for choices in json.loads(line)["choices"])
     ours, bare = decisions / bots.seconds, 20_000 / pipe.seconds

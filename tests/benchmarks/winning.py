@@ -1,4 +1,4 @@
-"""How fast, and how well, yak plays for a total or for the win."""
+"""Benchmarks of the speed and accuracy of playing for a target score or for the win."""
 
 import json
 import shutil
@@ -23,7 +23,8 @@ from yakcli.games.rules_file import load_ruleset
 
 YAHTZEE = "-r yahtzee --set joker=free"
 # Published by arclabs561/games: the best chance of each total, and the chance when playing for
-# points. Equal moves for points can spread differently, so the second is checked less closely.
+# points. Moves of equal expected value can have different distributions, so the second figure
+# has a wider tolerance.
 YAHTZEE_CHANCES = {
     200: (0.910804604013, 0.863583607526),
     250: (0.54188691983, 0.483683126705),
@@ -49,8 +50,8 @@ def goals():
     yak("new A B --seed 1 -f goal.json --force")()
     for _ in range(24):
         hint = "hint --goal win -f goal.json"
-        for costs, work in ((cold, yak(hint, empty_cache)), (warm, yak(hint))):
-            costs.append(work().seconds)
+        for costs, task in ((cold, yak(hint, empty_cache)), (warm, yak(hint))):
+            costs.append(task().seconds)
         yak("auto -f goal.json")()
     slowest = f"{max(cold):.2f} s; {max(warm):.2f} s"
     yield "`hint --goal win`, the slowest of a game's 24 turns", "3 s cold; 0.5 s warm", slowest
@@ -73,7 +74,7 @@ def calibration():
 
 
 def _forecasts(ruleset, players, games):
-    """Yield estimates at the start of some turns of games of `optimal`, with what came of them."""
+    """Yield (estimated chance, actual result) for a sample of turns in games of `optimal`."""
     evaluator, random = chance_evaluator_for(ruleset, Win()), Random(1)
     seats = [Seat(name) for name in "ABCD"[:players]]
     seeds = np.array([random.getrandbits(48) for _ in range(games)], np.uint64)
@@ -99,15 +100,15 @@ def duel():
     first = answer("solve --players 2")["wins"][0]
     found = f"{whole(cost)}, {kept / 1e9:.2f} GB kept; the first seat has {first:.7f}"
     yield "`solve --players 2`, Yakzee, once", "15 min, under 10 GB, 1 GB kept", found
-    yield from judged_by_the_duel()
+    yield from compare_with_perfect_play()
 
 
-def judged_by_the_duel(games=40):
-    """At each decision of games of perfect play, weigh what the other bots would have done."""
+def compare_with_perfect_play(games=40):
+    """At each decision of perfect play, measure the loss of the other bots' moves."""
     ruleset = load_ruleset()
-    perfect, winner = (chance_evaluator_for(ruleset, Win(each)) for each in (True, False))
+    perfect, winner = (chance_evaluator_for(ruleset, Win(flag)) for flag in (True, False))
     bots = {"winner": winner, "optimal": evaluator_for(ruleset, Points())}
-    losses, errors, thoughts = dict.fromkeys(bots, 0.0), [], []
+    losses, errors, slowest_times = dict.fromkeys(bots, 0.0), [], []
     for seed in range(games):
         game, seconds = new_game(ruleset, [Seat("A"), Seat("B")], seed), []
         while not game.over:
@@ -119,9 +120,10 @@ def judged_by_the_duel(games=40):
             if not winner.is_exact(position):
                 errors.append(abs(winner.chances(position)[0] - perfect.chances(position)[0]))
             game = game.apply(best_of(ranking).move)
-        thoughts.append(sorted(seconds)[-2:])
-    otherwise, once = map(max, zip(*thoughts, strict=True))
-    yield "The longest thought of `perfect`", "5 s once a game", f"{once:.1f} s; {otherwise:.2f} s"
+        slowest_times.append(sorted(seconds)[-2:])
+    second_slowest, slowest = map(max, zip(*slowest_times, strict=True))
+    times = f"{slowest:.1f} s; {second_slowest:.2f} s"
+    yield "The longest thought of `perfect`", "5 s once a game", times
     given_up = f"{100 * losses['winner']:.3f} to {100 * losses['optimal']:.3f} points a game"
     yield "The chance that `winner` gives up, to `optimal`", "at most a fifth", given_up
     yield "The estimate's mean error in Yakzee", "1 point", f"{100 * fmean(errors):.2f} points"
