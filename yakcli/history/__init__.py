@@ -1,1 +1,1 @@
-"""The history keeps finished games, and makes statistics and drills of them."""
+"""The history of finished games, and the statistics and drills made from it."""

@@ -1,16 +1,16 @@
-"""A drill is a decision in which a plausible move is clearly wrong.
+"""Drills: decisions in which a plausible move is clearly wrong.
 
-The plausible move is one that the player once made, or else the one that is best for this turn.
+The plausible move is one that the player once made, or else the one that is best for this turn
+alone.
 """
 
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
 from yakcli.analysis.families import evaluator_for
 from yakcli.analysis.goals import Points, PointsThisTurn
@@ -25,124 +25,137 @@ from yakcli.engine.game import Game, new_game
 from yakcli.history.index import GameFolder, KeptGame, label_of, variant_of
 from yakcli.history.store import game_tag
 
-CLEAR_LOSS = 2.0  # Points.
-_RECENT_GAMES, _MOST_BARREN_GAMES = 100, 200
-_SEATS = Seat("Ann"), Seat("Bob")  # Some decisions are about a rival's throw.
+CLEAR_LOSS = 2.0  # A move that loses this many points is clearly wrong.
+_RECENT_GAMES = 100  # How many of a player's games are searched for mistakes.
+_MAX_GAMES_WITHOUT_DRILL = 200  # The search of seeded games gives up after so many in a row.
+_SEATS = Seat("Ann"), Seat("Bob")  # Some decisions are about an opponent's throw.
 
 
 class Drill(Struct, frozen=True):
-    name: str  # It stands for the drill in the record.
+    """A position to decide in."""
+
+    key: str  # In the practice log: a seed, or a game's tag and a move's number.
     game: Game
-    source: str = ""  # Words for where one of the player's own mistakes was made.
+    source: str = ""  # For a player's own mistake, the game that it was made in.
 
 
-class Record(Struct):
-    """The record has the player's own mistakes that are mended, and the drills that they missed."""
+class _LogEntry(Struct):
+    """How one player has done in the drills of one ruleset."""
 
-    mended: list[str] = []
-    missed: list[int] = []  # The seeds of their games.
+    corrected: list[str] = field(default=[], name="mended")  # The keys of their own mistakes.
+    missed: list[int] = []  # The seeds of the drills to ask again.
 
 
-class Notebook:
-    """The notebook keeps each player's record beside the history. Losing it loses no game."""
+class PracticeLog:
+    """A player's past answers, saved in the history's file `.practice`.
+
+    Errors in reading or writing that file are ignored, since losing it loses no game.
+    """
 
     def __init__(self, folder: str | None, player: str | None, ruleset: Ruleset) -> None:
-        self._path = folder and os.path.join(folder, ".practice")
+        self._path = os.path.join(folder, ".practice") if folder else None
         self._key = f"{player or ''}: {label_of(ruleset.rules.name, variant_of(ruleset))}"
-        self.record = self._read().get(self._key, Record())
+        self._ruleset = ruleset
+        self._entry = self._read().get(self._key, _LogEntry())
 
-    def _read(self) -> dict[str, Record]:
-        with (
-            suppress(OSError, ValueError, msgspec.DecodeError),
-            open(self._path or "", "rb") as file,
-        ):
-            return msgspec.json.decode(file.read(), type=dict[str, Record])
+    def due_drills(self, mistakes: Iterator[Drill]) -> Iterator[Drill]:
+        """Yield the uncorrected mistakes, then the drills that were missed, and then new ones."""
+        yield from (drill for drill in mistakes if drill.key not in self._entry.corrected)
+        for seed in self._entry.missed:
+            if drill := _seeded_drill(self._ruleset, seed):
+                yield drill
+        yield from seeded_drills(self._ruleset, rng.fresh_seed())
+
+    def record(self, drill: Drill, is_right: bool) -> None:
+        """Save the first answer to a drill."""
+        entry = self._entry
+        if not drill.source:
+            entry.missed = [seed for seed in entry.missed if seed != int(drill.key)]
+            if not is_right:
+                entry.missed.append(int(drill.key))
+        elif is_right:
+            entry.corrected.append(drill.key)
+        if self._path:
+            with suppress(OSError):
+                os.makedirs(os.path.dirname(self._path), exist_ok=True)
+                files.write(self._path, msgspec.json.encode(self._read() | {self._key: entry}))
+
+    def _read(self) -> dict[str, _LogEntry]:
+        if self._path:
+            with suppress(OSError, ValueError, msgspec.DecodeError), open(self._path, "rb") as file:
+                return msgspec.json.decode(file.read(), type=dict[str, _LogEntry])
         return {}
 
-    def note(self, drill: Drill, is_right: bool) -> None:
-        record = self.record
-        if drill.source:
-            record.mended += [drill.name] * is_right
-        else:
-            others = [seed for seed in record.missed if seed != int(drill.name)]
-            record.missed = others + [int(drill.name)] * (not is_right)
-        with suppress(OSError):
-            if self._path:
-                os.makedirs(os.path.dirname(self._path), exist_ok=True)
-                files.write(self._path, msgspec.json.encode(self._read() | {self._key: record}))
 
-
-def usual_player(games: Sequence[KeptGame], asked: str | None) -> str | None:
-    """Return the player who was asked for, or else the person with the most games."""
-    people = Counter(p.name for each in games for p in each.summary.players if not p.is_bot)
-    if asked is not None and asked not in people:
+def choose_player(games: Sequence[KeptGame], name: str | None) -> str | None:
+    """Return the named player, who must have a game, or else the person with the most games."""
+    people = Counter(
+        player.name for kept in games for player in kept.summary.players if not player.is_bot
+    )
+    if name is not None and name not in people:
         known = f"the history knows {listed(sorted(people)[:16])}" if people else ""
-        raise BadInput(f"no game of {quoted(asked)} is kept", known)
-    return asked or max(people, key=people.__getitem__, default=None)
+        raise BadInput(f"no game of {quoted(name)} is kept", known)
+    return name or max(people, key=people.__getitem__, default=None)
 
 
-def games_of(games: Sequence[KeptGame], player: str | None) -> list[KeptGame]:
-    return [each for each in games if player in [p.name for p in each.summary.players]]
+def games_of(games: Sequence[KeptGame], name: str | None) -> list[KeptGame]:
+    """Return the games that a player took part in."""
+    return [kept for kept in games if any(player.name == name for player in kept.summary.players)]
 
 
 def own_mistakes(
     folder: GameFolder, games: Sequence[KeptGame], player: str | None, ruleset: Ruleset
 ) -> Iterator[Drill]:
-    """Yield those of the latest game first, and the costliest of a game first."""
+    """Yield the mistakes in a player's games: the latest game first, and its costliest first."""
     rules, evaluator = (ruleset.rules.name, variant_of(ruleset)), evaluator_for(ruleset, Points())
-    own = [e for e in games_of(games, player) if (e.summary.rules, e.summary.variant) == rules]
-    for kept in own[::-1][:_RECENT_GAMES]:
-        game, found = folder.load(kept), []
+    matching = [kept for kept in games if (kept.summary.rules, kept.summary.variant) == rules]
+    for kept in reversed(matching[-_RECENT_GAMES:]):
+        game, mistakes = folder.load(kept), []
         source = f"{player}'s game of {kept.local_date.date()}"
         for number, step in game.plays():
-            is_own = game.seat_now(step.before, step.seat) == game.names.index(player or "")
-            graded = grade_move(evaluator, step.before.position, step.move) if is_own else None
+            if game.seat_now(step.before, step.seat) != game.names.index(player or ""):
+                continue
+            graded = grade_move(evaluator, step.before.position, step.move)
             if graded and graded.loss >= CLEAR_LOSS:
-                then = Game(step.before.setup, graded.position)
-                found.append(
-                    (-graded.loss, number, Drill(f"{game_tag(game)}:{number}", then, source))
-                )
-        yield from (drill for *_, drill in sorted(found))
-
-
-def seeded_drill(ruleset: Ruleset, seed: int) -> Drill | None:
-    """Return a drill from the game that best play makes of a seed, if it has one."""
-    evaluator = evaluator_for(ruleset, Points())
-    game, traps = new_game(ruleset, _SEATS, seed), []
-    while not game.over:
-        if _has_a_trap(ruleset, game.position):
-            traps.append(Game(game.setup, game.position))
-        game = game.apply(best_of(evaluator.rank(game.position)).move)
-    # Most traps are of the box, so half of the drills look for one of the hold.
-    holds = [each for each in traps if isinstance(each.position.legal_moves()[-1], Roll)]
-    bits = rng.word(seed, rng.TOSS, 0)
-    traps = (holds if bits % 2 else []) or traps
-    return Drill(str(seed), traps[bits // 2 % len(traps)]) if traps else None
-
-
-def _has_a_trap(ruleset: Ruleset, position: Position) -> bool:
-    if len(position.legal_moves()) < 2:
-        return False
-    ranking = evaluator_for(ruleset, Points()).rank(position)
-    for_this_turn = evaluator_for(ruleset, PointsThisTurn()).rank(position)
-    if for_this_turn == ranking:  # No turn bears on a later one, so the runner-up is the lure.
-        return sorted(each.loss for each in ranking)[1] >= CLEAR_LOSS
-    return loss_of(ranking, best_of(for_this_turn).move) >= CLEAR_LOSS
+                before = Game(step.before.setup, graded.position)
+                drill = Drill(f"{game_tag(game)}:{number}", before, source)
+                mistakes.append((-graded.loss, number, drill))
+        yield from (drill for *_, drill in sorted(mistakes))
 
 
 def seeded_drills(ruleset: Ruleset, seed: int) -> Iterator[Drill]:
-    number = barren = 0
-    while barren < _MOST_BARREN_GAMES:
-        drill = seeded_drill(ruleset, rng.nth_seed(seed, number))
-        number, barren = number + 1, 0 if drill else barren + 1
+    """Yield drills from the games of a seed, for as long as the rules offer any."""
+    number = games_without_drill = 0
+    while games_without_drill < _MAX_GAMES_WITHOUT_DRILL:
+        drill = _seeded_drill(ruleset, rng.nth_seed(seed, number))
+        number += 1
+        games_without_drill = 0 if drill else games_without_drill + 1
         if drill:
             yield drill
 
 
-def due_drills(
-    ruleset: Ruleset, mistakes: Iterator[Drill], record: Record, count: int
-) -> list[Drill]:
-    """Take the player's own mistakes, then the drills that they missed, and then new ones."""
-    unmended = (drill for drill in mistakes if drill.name not in record.mended)
-    missed = filter(None, (seeded_drill(ruleset, seed) for seed in record.missed))
-    return list(islice(chain(unmended, missed, seeded_drills(ruleset, rng.fresh_seed())), count))
+def _seeded_drill(ruleset: Ruleset, seed: int) -> Drill | None:
+    """Play a seed's game with the best moves, and make a drill of one of its traps, if any."""
+    evaluator = evaluator_for(ruleset, Points())
+    game, traps = new_game(ruleset, _SEATS, seed), []
+    while not game.over:
+        if _is_trap(ruleset, game.position):
+            traps.append(Game(game.setup, game.position))
+        game = game.apply(best_of(evaluator.rank(game.position)).move)
+    # Most traps are about which box to fill, so half of the drills prefer one about a hold.
+    holds = [trap for trap in traps if isinstance(trap.position.legal_moves()[-1], Roll)]
+    bits = rng.word(seed, rng.TOSS, 0)
+    if holds and bits % 2:
+        traps = holds
+    return Drill(str(seed), traps[bits // 2 % len(traps)]) if traps else None
+
+
+def _is_trap(ruleset: Ruleset, position: Position) -> bool:
+    """Tell whether the move that is best for this turn is clearly wrong for the game."""
+    if len(position.legal_moves()) < 2:
+        return False
+    ranking = evaluator_for(ruleset, Points()).rank(position)
+    for_this_turn = evaluator_for(ruleset, PointsThisTurn()).rank(position)
+    if for_this_turn == ranking:  # Turns are independent, so take the second-best move instead.
+        return sorted(ranked.loss for ranked in ranking)[1] >= CLEAR_LOSS
+    return loss_of(ranking, best_of(for_this_turn).move) >= CLEAR_LOSS

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from msgspec import Struct, field
 
 from yakcli.analysis.losses import Losses
-from yakcli.analysis.progress import Progress, silent
-from yakcli.core.text import pastable, printable
+from yakcli.analysis.progress import Progress
+from yakcli.core.text import printable
 from yakcli.engine.endings import Endings, distinct_games, endings_of
 from yakcli.history.index import (
     GameFolder,
@@ -18,6 +18,7 @@ from yakcli.history.index import (
     Summary,
     finished_game,
     grade,
+    label_of,
     summarise,
     variant_of,
 )
@@ -95,16 +96,16 @@ class _Sums(Struct):
     points: int = 0
     best: int | None = None
     bonuses: int = 0
-    most_bonuses: int = 0
+    max_bonuses: int = 0
     streak: int = 0
     losses: Losses = field(default_factory=Losses)
     course: Course = field(default_factory=Course)
 
     def add(self, player: PlayerSummary, is_charted: bool) -> None:
         self.games += 1
-        self.wins += player.share
+        self.wins += player.win_share
         self.bonuses += player.bonuses
-        self.most_bonuses += player.most_bonuses
+        self.max_bonuses += player.max_bonuses
         if player.total is not None:
             self.scored += 1
             self.points += player.total
@@ -138,16 +139,16 @@ class _Table:
                 self._find_records(result, player, sums)
         for one, other in permutations(players, 2):
             if self._only in (None, one.name.casefold()):
-                own, theirs = (one.share, one.total or 0), (other.share, other.total or 0)
+                own, theirs = (one.win_share, one.total or 0), (other.win_share, other.total or 0)
                 self.meetings[one.name, other.name][(own <= theirs) + (own < theirs)] += 1
 
     def _find_records(self, result: Result, player: PlayerSummary, sums: _Sums) -> None:
         rivals = [each.total or 0 for each in result.summary.players if each is not player]
         if rivals:
-            sums.streak = sums.streak + 1 if player.share == 1 else 0
+            sums.streak = sums.streak + 1 if player.win_share == 1 else 0
         if player.total is not None:
             self._claim("highest total", player.total, result, player)
-            if player.share == 1:
+            if player.win_share == 1:
                 self._claim("widest win", player.total - max(rivals), result, player)
         if sums.streak > 1:
             self._claim("most wins in a row", sums.streak, result, player)
@@ -172,8 +173,8 @@ def gather(results: Iterable[Result], only: str | None = None) -> Stats:
         if rules not in tables:
             tables[rules] = _Table(rules, only)
         tables[rules].add(result)
-        if summary.awaits_grades and summary.label not in stats.awaiting_grades:
-            stats.awaiting_grades.append(summary.label)
+        if summary.needs_grading and label_of(*rules) not in stats.awaiting_grades:
+            stats.awaiting_grades.append(label_of(*rules))
     for rules, table in sorted(tables.items()):
         names = sorted(table.sums, key=lambda name: (-table.sums[name].wins, name))
         stats.players += [_player(name, rules, table.sums[name]) for name in names]
@@ -193,7 +194,7 @@ def _player(name: str, rules: _Rules, sums: _Sums) -> PlayerStats:
         wins=int(wins) if wins == int(wins) else wins,
         mean=sums.points / sums.scored if sums.scored else None,
         best=sums.best,
-        bonus_rate=sums.bonuses / sums.most_bonuses if sums.most_bonuses else None,
+        bonus_rate=sums.bonuses / sums.max_bonuses if sums.max_bonuses else None,
         graded=losses.games,
         loss=losses.a_game,
         trend=_slope(sums.course.losses),
@@ -243,9 +244,9 @@ def results_from(
 
 
 def _file(path: str) -> _Found:
-    game = finished_game(read_file(path), pastable(path))
+    game = finished_game(read_file(path), path)
     summary = summarise(game)
-    grade(summary, game, silent)
+    grade(summary, game)
     return _Found(endings_of(game), Result(summary, printable(path)))
 
 
@@ -270,7 +271,7 @@ def _tournament(path: str, sample: int, progress: Progress) -> Iterator[Result]:
             graded.update(record.players)
             game = replay(ruleset, record)
             summary = summarise(game)
-            grade(summary, game, silent)
+            grade(summary, game)
         else:
             share, totals = 1 / len(record.winners), record.totals
             players = [

@@ -2,9 +2,10 @@
 
 Nothing here deletes a game. A kept game is replaced only by a version that was made from it (see
 `engine/endings.py`), and the replaced file moves to the subfolder `removed`.
+
+A game's last move imports this module, so listing and grading are apart, in `index.py`.
 """
 
-import fcntl
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -53,6 +54,8 @@ class Receipt(NamedTuple):
 
 
 class _Version(NamedTuple):
+    """One file in the history, as a version of its game."""
+
     name: str
     date: datetime
     endings: Endings
@@ -91,11 +94,12 @@ def game_tag(game: Game) -> str:
 
 
 def is_game_name(name: str) -> bool:
+    """Tell whether a file of this name should hold a game."""
     return name.lower().endswith(".json") and not name.startswith(".")
 
 
 def date_in(name: str) -> datetime | None:
-    """Return the date in a file name that a history gave, or None for any other name."""
+    """Return the date in the name of a history's file, or None for any other name."""
     if found := _DATED_NAME.fullmatch(name):
         with suppress(ValueError):
             return datetime.fromisoformat(found[1])
@@ -108,6 +112,7 @@ def date_of(name: str, changed_ns: int) -> datetime:
 
 
 def read_file(path: str) -> bytes:
+    """Read a game file, stopping just past the largest size allowed."""
     with files.failing_to("read", pastable(path)), open(path, "rb") as file:
         return file.read(limits.GAME_BYTES + 1)
 
@@ -134,13 +139,13 @@ class History:
         if not may_add and not os.path.isdir(self.path):
             return Receipt(Outcome.NOT_KEPT)
         with self._locked():
-            return self._keep(game, None, None, may_add, may_add_beside)
+            return self._keep(game, may_add=may_add, may_add_beside=may_add_beside)
 
     def has(self, game: Game) -> bool:
         """Tell whether the history has a finished game, or an older version of it."""
         endings = endings_of(game)
         with files.failing_to("read the history", self.name):
-            return any(continues(endings, each.endings) for each in self._same_setup(game))
+            return any(continues(endings, version.endings) for version in self._same_setup(game))
 
     def remove(self, names: Sequence[str]) -> list[str]:
         """Move files to the subfolder `removed`, and return their new paths."""
@@ -159,63 +164,69 @@ class History:
     def _keep(
         self,
         game: Game,
-        date: datetime | None,
-        default_date: datetime | None,
+        date: datetime | None = None,
+        default_date: datetime | None = None,
+        *,
         may_add: bool,
         may_add_beside: bool,
     ) -> Receipt:
+        """Add, replace, redate or leave out a game, by the table in docs/history.md."""
         endings, kept = endings_of(game), self._same_setup(game)
-        newer = [each for each in kept if continues(each.endings, endings)]
-        if any(each.endings != endings for each in newer):
+        newer = [version for version in kept if continues(version.endings, endings)]
+        if any(version.endings != endings for version in newer):
             return Receipt(Outcome.OUTDATED)
-        older = [each for each in kept if continues(endings, each.endings)]
+        older = [version for version in kept if continues(endings, version.endings)]
         if older and not newer:
-            older.sort(key=lambda each: len(each.endings), reverse=True)
+            older.sort(key=lambda version: len(version.endings), reverse=True)
             # Another copy of the replaced game was hidden behind it, and must not count now.
-            copies = [e for e in current_versions(kept) if e.endings[-1] == older[0].endings[-1]]
-            older += [e for e in kept if e not in older and _leads_to_any(e, copies)]
+            copies = _copies_of(older[0].endings, kept)
+            older += [
+                version
+                for version in kept
+                if version not in older and _leads_to_any(version, copies)
+            ]
             return Receipt(Outcome.REPLACED, self._replace(older, game, date or older[0].date))
-        if same := [each for each in current_versions(kept) if each.endings[-1] == endings[-1]]:
+        if same := _copies_of(endings, kept):
             return Receipt(self._redate(same, game, date))
-        has_sibling = any(each.endings[0] == endings[0] for each in kept)
-        if has_sibling and not may_add_beside:
+        has_other_version = any(version.endings[0] == endings[0] for version in kept)
+        if has_other_version and not may_add_beside:
             return Receipt(Outcome.CONFLICTING)
         if not may_add:
             return Receipt(Outcome.NOT_KEPT)
         name = self._free_name(game, date or default_date or datetime.now(UTC))
-        files.create(self._at(name), write_game(game))
-        return Receipt(Outcome.ADDED_BESIDE if has_sibling else Outcome.ADDED)
+        files.create(self._path_of(name), write_game(game))
+        return Receipt(Outcome.ADDED_BESIDE if has_other_version else Outcome.ADDED)
 
     def _replace(self, older: Sequence[_Version], game: Game, date: datetime) -> str:
         """Keep a game in place of its older versions, and return the first one's backup."""
         # The new file comes first, so that a crash leaves the game listed.
         written = self._free_name(game, date)
-        files.create(self._at(written), write_game(game))
-        backups = [self._move_to_removed(each.name) for each in older]
-        if not os.path.lexists(wanted := self._at(_file_name(game, date))):
-            os.replace(self._at(written), wanted)
+        files.create(self._path_of(written), write_game(game))
+        backups = [self._move_to_removed(version.name) for version in older]
+        if not os.path.lexists(wanted := self._path_of(_file_name(game, date))):
+            os.replace(self._path_of(written), wanted)
         return backups[0]
 
     def _redate(self, copies: Sequence[_Version], game: Game, date: datetime | None) -> Outcome:
-        if date is None or all(each.date == date for each in copies):
+        if date is None or all(version.date == date for version in copies):
             return Outcome.ALREADY_KEPT
-        for each in copies:
-            os.replace(self._at(each.name), self._at(self._free_name(game, date)))
+        for version in copies:
+            os.replace(self._path_of(version.name), self._path_of(self._free_name(game, date)))
         return Outcome.REDATED
 
     def _free_name(self, game: Game, date: datetime) -> str:
-        """Return an unused file name. Games of one tag and date go a microsecond apart."""
+        """Return an unused file name. Games with one tag and date go a microsecond apart."""
         names = (_file_name(game, date + timedelta(microseconds=step)) for step in count())
-        return next(name for name in names if not os.path.lexists(self._at(name)))
+        return next(name for name in names if not os.path.lexists(self._path_of(name)))
 
     def _move_to_removed(self, name: str) -> str:
         path = self._free_backup_path(name)
-        os.replace(self._at(name), path)
+        os.replace(self._path_of(name), path)
         return path
 
     def _free_backup_path(self, name: str) -> str:
-        os.makedirs(self._at(REMOVED), exist_ok=True)
-        path = os.path.join(self._at(REMOVED), name)
+        os.makedirs(self._path_of(REMOVED), exist_ok=True)
+        path = os.path.join(self._path_of(REMOVED), name)
         stem, extension = os.path.splitext(path)
         numbers = count(2)
         while os.path.lexists(path):
@@ -225,8 +236,8 @@ class History:
     def _same_setup(self, game: Game) -> list[_Version]:
         """Read the kept games that may be versions of this one.
 
-        A game's last move waits for this, so it replays few files. A name that the history gave
-        has the setup's digest, and a file of any other name must have the game's seed.
+        A game's last move waits for this, so it replays few files. A dated name has the setup's
+        digest, and a file of any other name must have the game's seed.
         """
         setup_digest, seed = game_tag(game).partition("-")[0], game.opening.setup.seed
         versions = []
@@ -234,7 +245,7 @@ class History:
             dated = _DATED_NAME.fullmatch(name)
             if not is_game_name(name) or (dated and dated[2] != setup_digest):
                 continue
-            path = self._at(name)
+            path = self._path_of(name)
             with suppress(BadFile):  # The listing reports a damaged file.
                 data = read_file(path) if os.path.isfile(path) else b""
                 if _seed_in(data) == seed and (kept := read_one_of_many(data)).over:
@@ -242,19 +253,24 @@ class History:
                     versions.append(_Version(name, date, endings_of(kept)))
         return versions
 
-    def _at(self, name: str) -> str:
+    def _path_of(self, name: str) -> str:
         return os.path.join(self.path, name)
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
         with files.failing_to("write to the history", self.name):
             os.makedirs(self.path, exist_ok=True)
-            with open(self._at(".lock"), "ab") as lock:
-                fcntl.flock(lock, fcntl.LOCK_EX)
+            with files.lock(self._path_of(".lock")):
                 yield
 
 
+def _copies_of(endings: Endings, kept: Sequence[_Version]) -> list[_Version]:
+    """Return the current versions that hold the same finished game, however they came to it."""
+    return [version for version in current_versions(kept) if version.endings[-1] == endings[-1]]
+
+
 def _leads_to_any(version: _Version, others: Sequence[_Version]) -> bool:
+    """Tell whether any of the others is this version, or was made from it."""
     return any(continues(other.endings, version.endings) for other in others)
 
 

@@ -47,7 +47,7 @@ def history_report(games: Sequence[KeptGame], folder: str, most: int | None) -> 
 def _listed(number: int, kept: KeptGame) -> _Listed:
     summary, date = kept.summary, kept.local_date.isoformat(timespec="seconds")
     players = [_Player(each.name, each.total) for each in summary.players]
-    winners = [each.name for each in summary.players if each.share]
+    winners = [each.name for each in summary.players if each.win_share]
     return _Listed(
         number, date, summary.rules, summary.variant, players, winners, printable(kept.name)
     )
@@ -60,11 +60,16 @@ def _history_text(listed: list[_Listed], games: Sequence[KeptGame], most: int) -
             "yak history add FILE"
         ]
     rows: Rows = [("#", "date", "rules", "players, the winner first")]
-    for each, kept in zip(listed[-most:], games[-most:], strict=True):
+    for each in listed[-most:]:
         ranked = sorted(each.players, key=lambda player: -(player.total or 0))
         players = ", ".join(f"{player.name} {player.total}" for player in ranked)
         rows.append(
-            (str(each.number), each.date[:16].replace("T", " "), kept.summary.label, players)
+            (
+                str(each.number),
+                each.date[:16].replace("T", " "),
+                label_of(each.rules, each.variant),
+                players,
+            )
         )
     rest = f"These are the last {most} of {len(games):,} games. For all of them, add --all."
     return [rows, *[rest] * (most < len(games))]

@@ -270,7 +270,7 @@ def practice(
     folder = GameFolder(path or "", warn)
     with progress_bar() as progress:
         games = folder.games(progress) if path else []
-        player = drills.usual_player(games, player)
+        player = drills.choose_player(games, player)
         own = [each for each in drills.games_of(games, player) if each.summary.has_decisions]
         if own and seed is None and rules is None and not settings:
             ruleset = folder.load(own[-1]).ruleset
@@ -279,15 +279,15 @@ def practice(
         if not ruleset.has_decisions:
             raise BadInput(f"{ruleset.rules.name} leaves nothing to decide, and so to practise")
         evaluator_for(ruleset, Points()).prepare(progress)
-        notebook = drills.Notebook(path, player, ruleset)
+        notebook = drills.PracticeLog(path, player, ruleset)
         if seed is None:
-            mistakes = drills.own_mistakes(folder, games, player, ruleset)
-            due = drills.due_drills(ruleset, mistakes, notebook.record, count)
+            mistakes = drills.own_mistakes(folder, drills.games_of(games, player), player, ruleset)
+            due = list(islice(notebook.due_drills(mistakes), count))
         else:
             due = list(islice(drills.seeded_drills(ruleset, limits.check_seed(seed)), count))
     if not due:
         raise BadInput(f"no decision of {ruleset.rules.name} was found that could go clearly wrong")
-    session = Practice(due, notebook.note)
+    session = Practice(due, notebook.record)
     code = _practice_by_keys(session) if has_keys() else _practice_by_lines(session)
     print(session.score)
     raise typer.Exit(code)
