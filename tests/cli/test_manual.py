@@ -1,4 +1,4 @@
-"""The README, the manual, the man pages and the help say what is so."""
+"""Checks that the README, the manual, the man pages and the help match the program."""
 
 import re
 import subprocess
@@ -14,14 +14,22 @@ from tests.terminal import at_terminal
 from yakcli import __version__
 from yakcli.cli.registry import root_command
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+README = ROOT / "README.md"
+PAGES = [README, *sorted(ROOT.glob("docs/*.md"))]
 EXAMPLE = re.compile(r"(?ms)^```(sh|sh refused|sh stderr|sh terminal|python|toml|text)\n(.*?)^```")
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if EXAMPLE.search(page.read_text())], ids=lambda page: page.name
+    "page",
+    [
+        pytest.param(page, id=page.name, marks=() if page == README else pytest.mark.slow)
+        for page in PAGES
+        if EXAMPLE.search(page.read_text())
+    ],
 )
-def test_examples(page):
+def test_examples(page, monkeypatch, tmp_path_factory):
+    if "yak cache clear" in page.read_text():  # Other tests are using the shared cache.
+        monkeypatch.setenv("YAK_CACHE", str(tmp_path_factory.mktemp("cache")))
     if "jq " in page.read_text():
         need("jq")
     output, python = "", ""
@@ -47,15 +55,15 @@ def test_examples(page):
     subprocess.run([sys.executable, "-c", python], check=True)
 
 
-def test_links_lead_somewhere_and_the_readme_lists_every_page():
+def test_links_exist_and_the_readme_lists_every_page():
     for page in PAGES:
         for link in re.findall(r"\]\(([^)#]+)\)", page.read_text()):
             assert (page.parent / link).exists(), f"{page.name}: {link}"
-    assert all(f"docs/{page.name}" in PAGES[0].read_text() for page in PAGES[1:])
+    assert all(f"docs/{page.name}" in README.read_text() for page in PAGES[1:])
 
 
 def test_generated_files_are_fresh(tmp_path):
-    """If this fails: python docs/generate.py"""
+    """If this fails, run `python docs/generate.py`."""
     subprocess.run([sys.executable, ROOT / "docs/generate.py", tmp_path], check=True)
 
     def contents(root):
@@ -64,7 +72,8 @@ def test_generated_files_are_fresh(tmp_path):
 
     assert contents(ROOT) == contents(tmp_path)
     words = [
-        re.findall(r">([^<]+)</text>", (r / "docs/board.svg").read_text()) for r in (ROOT, tmp_path)
+        re.findall(r">([^<]+)</text>", (root / "docs/board.svg").read_text())
+        for root in (ROOT, tmp_path)
     ]
     assert words[0] == words[1]
 
@@ -76,15 +85,18 @@ def test_man_pages_are_clean():
 
 
 def commands(command=None, words=()):
+    """List every command that is not a group, with the words that invoke it."""
     command = command or root_command()
     if not isinstance(command, TyperGroup):
         return [(words, command)]
     context = Context(command)
-    names = command.list_commands(context)
-    return [c for n in names for c in commands(command.get_command(context, n), (*words, n))]
+    found = []
+    for name in command.list_commands(context):
+        found += commands(command.get_command(context, name), (*words, name))
+    return found
 
 
-@pytest.mark.parametrize(("words", "command"), commands(), ids=lambda each: str(each))
+@pytest.mark.parametrize(("words", "command"), commands(), ids=str)
 def test_every_command_has_help_examples_and_a_page(yak, words, command):
     text = yak([*words, "--help"]).out
     assert f"yak {' '.join(words)}" in text.partition("Examples:")[2]

@@ -1,4 +1,4 @@
-"""What must hold for any game, tried on every bundled one."""
+"""Properties that any game must have, checked on every bundled ruleset."""
 
 import json
 import os
@@ -7,20 +7,20 @@ from pathlib import Path
 
 import msgspec
 import pytest
-from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.helpers import RULESETS, play, play_out, start
+from tests.helpers import RULESETS, play, play_out, property_test, start
 from yakcli.core import limits
 from yakcli.engine.bot_position import position_json
 from yakcli.engine.document import read_game, write_game
 
-pytestmark = pytest.mark.parametrize("rules", RULESETS)
-games = given(seed=st.integers(0, limits.SEED), seats=st.integers(1, 4), picks=st.integers())
+every_ruleset = pytest.mark.parametrize("rules", RULESETS)
+GAMES = {"seed": st.integers(0, limits.SEED), "seats": st.integers(1, 4), "picks": st.integers()}
+QUICK_PLAYTHROUGHS = {"yakzee", "zazz", "zazz-cards"}
 
 
-@games
-@settings(max_examples=25)
+@every_ruleset
+@property_test(quick=3, slow=25, **GAMES)
 def test_random_play_ends_and_survives_saving(rules, seed, seats, picks):
     chooser = random.Random(picks)
     history = list(play_out(start(rules, players="ABCD"[:seats], seed=seed), chooser))
@@ -33,8 +33,8 @@ def test_random_play_ends_and_survives_saving(rules, seed, seats, picks):
         assert loaded.position.legal_moves() == game.position.legal_moves()
 
 
-@games
-@settings(max_examples=25)
+@every_ruleset
+@property_test(quick=3, slow=25, **GAMES)
 def test_undo_then_redo_gives_the_same_game(rules, seed, seats, picks):
     chooser = random.Random(picks)
     *_, end = play_out(start(rules, players="ABCD"[:seats], seed=seed), chooser)
@@ -43,20 +43,29 @@ def test_undo_then_redo_gives_the_same_game(rules, seed, seats, picks):
     assert write_game(play(end.undo(count), *moves[-count:])) == write_game(end)
 
 
-@games
-@settings(max_examples=5)
-def test_every_listed_move_reads_as_itself_and_no_secret_is_sent(rules, seed, seats, picks):
+@every_ruleset
+@property_test(quick=2, slow=5, **GAMES)
+def test_every_listed_move_parses_to_itself_and_no_secret_is_sent(rules, seed, seats, picks):
     for game in play_out(start(rules, players="ABCD"[:seats], seed=seed), random.Random(picks)):
         for move in game.position.legal_moves():
             assert play(game, move.text).last.move == move
         sent = json.loads(msgspec.json.encode(position_json(game, game.position.legal_moves())))
         assert list(sent) == ["protocol", "rules", "rules_checksum", "players", "turn", "moves"]
-        others = [p for seat, p in enumerate(sent["players"]) if seat != game.position.seat]
+        others = [
+            player for seat, player in enumerate(sent["players"]) if seat != game.position.seat
+        ]
         assert not any("hand" in player for player in others)
 
 
+@pytest.mark.parametrize(
+    "rules",
+    [
+        pytest.param(rules, marks=() if rules in QUICK_PLAYTHROUGHS else pytest.mark.slow)
+        for rules in RULESETS
+    ],
+)
 def test_golden_playthrough(rules, yak):
-    """Set YAK_REWRITE_GOLDEN=1 to write these anew, and then read the difference."""
+    """Set YAK_REWRITE_GOLDEN=1 to rewrite the expected files, and then review the diff."""
     chooser, boards = random.Random(3), []
     yak(f"new Ann Bob -r {rules} --seed 63")
     while moves := yak.attempt("moves --json").json["moves"]:

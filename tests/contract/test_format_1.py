@@ -13,7 +13,7 @@ FIXTURES = ROOT / "tests/fixtures/format-1"
 
 
 @pytest.mark.parametrize("path", sorted(FIXTURES.glob("[yz]*.json")), ids=lambda path: path.stem)
-def test_a_game_opens_whole_and_plays_on(yak, path):
+def test_a_game_loads_unchanged_and_can_be_continued(yak, path):
     shutil.copy(path, "g.json")
     result = yak("show --json")
     assert (contains(result.json, json.loads(path.read_text())), result.err) == (True, "")
@@ -30,7 +30,7 @@ def test_a_rules_file_means_the_same(yak, name):
     assert contains(yak(["rules", str(FIXTURES / f"{name}.toml"), "--json"]).json, stored)
 
 
-@pytest.mark.parametrize("name", ["league", "combat"])
+@pytest.mark.parametrize("name", [pytest.param("league", marks=pytest.mark.slow), "combat"])
 def test_a_tournament_reports_replays_and_resumes(yak, name):
     shutil.copytree(FIXTURES / name, "t")
     stored = json.loads((FIXTURES / f"report-{name}.json").read_text())

@@ -1,6 +1,6 @@
 """Files of format 2, which every later version must open. They are never regenerated.
 
-`answers/` has what version 1.1.0 said of each.
+`answers/` holds version 1.1.0's output for each file.
 """
 
 import json
@@ -17,7 +17,7 @@ FIXTURES = ROOT / "tests/fixtures/format-2"
 
 
 @pytest.fixture(autouse=True)
-def copied(tmp_path):
+def copy_fixtures(tmp_path):
     shutil.copytree(FIXTURES, tmp_path, dirs_exist_ok=True)
 
 
@@ -26,7 +26,7 @@ def answer(name):
 
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in FIXTURES.glob("games/*.json")))
-def test_a_game_opens_whole_and_plays_on(yak, name):
+def test_a_game_loads_unchanged_and_can_be_continued(yak, name):
     stored = json.loads(Path(shutil.copy(f"games/{name}.json", "g.json")).read_text())
     undone = stored.pop("undone_moves", None)
     result = yak("show --json")
@@ -43,7 +43,7 @@ def test_a_rules_file_means_the_same(yak, name):
 
 
 @pytest.mark.parametrize("has_index", [True, False])
-def test_a_history_is_whole_and_knows_its_games_again(yak, monkeypatch, has_index):
+def test_a_history_is_complete_and_recognizes_its_games(yak, monkeypatch, has_index):
     monkeypatch.setenv("YAK_HISTORY", "history")
     if not has_index:
         Path("history/.index").unlink()
@@ -53,19 +53,21 @@ def test_a_history_is_whole_and_knows_its_games_again(yak, monkeypatch, has_inde
     assert contains(yak("stats --json").json, answer("stats"))
 
 
-def test_practice_goes_on_from_where_it_was(yak, monkeypatch):
+def test_practice_resumes_from_its_saved_progress(yak, monkeypatch):
     def first_drill(options):
         return yak(f"practice --count 1 {options}", stdin=b"quit\n").out
 
     monkeypatch.setenv("YAK_HISTORY", "history")
-    asked = "--player Ann -r rules/house.toml", "--player Ann -r yakzee"
-    unmended, missed = map(first_drill, asked)
-    assert first_drill(asked[1]) == missed  # Any other drill would come from a fresh seed.
+    selections = "--player Ann -r rules/house.toml", "--player Ann -r yakzee"
+    uncorrected, missed = map(first_drill, selections)
+    assert first_drill(selections[1]) == missed  # Any other drill would come from a fresh seed.
     Path("history/.practice").unlink()
-    assert first_drill(asked[0]) != unmended
+    assert first_drill(selections[0]) != uncorrected
 
 
-@pytest.mark.parametrize("name", ["league", "timeouts", "gauntlet", "sprt"])
+@pytest.mark.parametrize(
+    "name", [pytest.param("league", marks=pytest.mark.slow), "timeouts", "gauntlet", "sprt"]
+)
 def test_a_tournament_reports_replays_and_resumes(yak, name):
     stored, log = answer(f"report-{name}"), log_of(name)
     assert contains(yak(f"tournament report {name} --json").json, stored)

@@ -11,6 +11,11 @@ from tests.contract.record_release import ENVIRONMENT
 from tests.helpers import ROOT
 
 RECORDINGS = sorted(ROOT.glob("tests/fixtures/release-*/*.jsonl"))
+# A sample of both releases and both families. The other recordings are slow tests.
+QUICK = {
+    "release-1.0.0": {"zazz"},
+    "release-1.1.0": {"yakzee", "history", "lessons", "library", "maxi-yatzy", "pad"},
+}
 CATALOGUES = ["rules --json", "rules --csv", "bot list --json", "bot list --csv"]
 
 
@@ -38,7 +43,13 @@ def as_recorded():
     time.tzset()
 
 
-@pytest.mark.parametrize("path", RECORDINGS, ids=lambda path: f"{path.parent.name}-{path.stem}")
+def as_case(path):
+    release = path.parent.name
+    marks = () if path.stem in QUICK.get(release, ()) else pytest.mark.slow
+    return pytest.param(path, id=f"{release}-{path.stem}", marks=marks)
+
+
+@pytest.mark.parametrize("path", [as_case(path) for path in RECORDINGS])
 def test_the_answers_of_a_release(yak, as_recorded, capsys, path):
     for number, line in enumerate(map(json.loads, path.read_text().splitlines()), 1):
         if "write" in line:
