@@ -1,8 +1,10 @@
-"""Records what a released yak answers: python -m tests.contract.record_release YAK FOLDER
+"""A recorder of a released yak's output.
+
+Usage: python -m tests.contract.record_release YAK FOLDER [SESSION]...
 
 Each file of the folder is one session in an empty directory. Each of its lines is a command, a
 Python snippet, or a file that is written or read. A recording is made once, from the release
-itself, and test_release.py replays it ever after. Names after FOLDER pick sessions.
+itself, and test_release.py replays it against every later version.
 """
 
 import json
@@ -59,6 +61,8 @@ GENERAL = [
 
 
 class Session:
+    """A recording of commands that run in one folder."""
+
     def __init__(self, yak, folder):
         self.yak, self.folder, self.lines = yak, folder, []
 
@@ -89,7 +93,7 @@ class Session:
         Path(self.folder, name).write_text(text)
         self.lines.append({"write": name, "text": text})
 
-    def ask_both(self, command, stdin=""):
+    def ask_json_and_csv(self, command, stdin=""):
         for form in ("--json", "--csv"):
             self.ask(f"{command} {form}", stdin)
 
@@ -106,14 +110,14 @@ def play(session, rules, seed):
             break
         if number in (1, 15) or (len(moves) > 1 and rules.startswith("zazz")):
             session.ask("hint --move")
-            session.ask_both("hint")
+            session.ask_json_and_csv("hint")
         if number == 1 and not rules.startswith("zazz"):
             session.ask("hold --at 1 2 4 --json")
             session.ask("release --at 2 --json")
         move = chooser.choice(moves[:4] if number % 3 == 0 else moves)
         session.ask(f"{move} --json", keep_output=number < 3)
     for question in QUESTIONS:
-        session.ask_both(question)
+        session.ask_json_and_csv(question)
     for command in ("show", "undo 2", "auto --bot greedy", "auto --bot random"):
         session.ask(f"{command} --json")
     session.ask("auto --to-end --json", keep_output=False)
@@ -126,12 +130,12 @@ def play(session, rules, seed):
 
 
 def ruleset(session, rules):
-    session.ask_both(f"rules {rules}")
+    session.ask_json_and_csv(f"rules {rules}")
     rolls = ROLLS["zazz" if rules.startswith("zazz") else "scorecard"]
-    session.ask_both(f"eval -r {rules} {rolls[0]}")
+    session.ask_json_and_csv(f"eval -r {rules} {rolls[0]}")
     session.ask(f"eval -r {rules} --points {rolls[1]}")
-    table = "who,dice\n" + "".join(f"P{at},{roll}\n" for at, roll in enumerate([*rolls, "9"]))
-    session.ask_both(f"eval -r {rules} -i -", table)
+    table = "who,dice\n" + "".join(f"P{index},{roll}\n" for index, roll in enumerate([*rolls, "9"]))
+    session.ask_json_and_csv(f"eval -r {rules} -i -", table)
     session.ask(f"solve -r {rules} --json")
     if rules not in ("yahtzee", "yatzy", "yacht"):  # Their distributions are slow.
         session.ask(f"solve -r {rules} --csv")
@@ -165,7 +169,7 @@ def general(session, _):
 def record(yak, target, names):
     target.mkdir(exist_ok=True)
     listed = subprocess.run([yak, "rules", "--json"], capture_output=True, timeout=60).stdout
-    scripts = {each["name"]: ruleset for each in json.loads(listed)} | {"general": general}
+    scripts = {entry["name"]: ruleset for entry in json.loads(listed)} | {"general": general}
     scripts |= SCRIPTS
     for name in names or scripts:
         with tempfile.TemporaryDirectory() as folder:

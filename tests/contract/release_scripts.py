@@ -1,4 +1,4 @@
-"""The sessions of a release's recording that each cover one feature. See record_release.py.
+"""Scripts for record_release.py, each of which records one feature.
 
 Text for people may change, so only exit codes, JSON, CSV and files are recorded.
 """
@@ -41,7 +41,7 @@ def ask_json(session, *commands):
         session.ask(f"{command} --json")
 
 
-def ask_code(session, *commands, stdin=""):
+def ask_exit_code(session, *commands, stdin=""):
     for command in commands:
         session.ask(command, stdin, keep_output=False)
 
@@ -59,7 +59,7 @@ def pad(session, _):
     )
     session.read("g.json")
     for question in ("log", "review", "odds"):
-        session.ask_both(question)
+        session.ask_json_and_csv(question)
     ask_json(session, "auto --to-end", "amend Robert chance 5", "player rename Cy Di", "review")
     ask_json(session, "new Ann Bob --rounds 2 --seed 2 --force", "score x", "pass --dice 12346")
     ask_json(session, "score run 40", "auto --to-end", "amend Ann run x --round 1", "log")
@@ -83,12 +83,12 @@ def goals(session, _):
         "solve -r short.toml --distribution",
         "solve -r zazz --players 2",
     ):
-        session.ask_both(question)
-    ask_code(session, "hint --goal never --dice 12345", "solve --goal win", "hint --perfect")
+        session.ask_json_and_csv(question)
+    ask_exit_code(session, "hint --goal never --dice 12345", "solve --goal win", "hint --perfect")
     for rules, bot in (("short.toml", "perfect"), ("yakzee", "winner"), ("zazz-combat", "winner")):
         ask_json(session, f"new Ann bot:{bot} -r {rules} --seed 9 --force", "auto", "roll")
         ask_json(session, "hint --goal win", "odds", "auto --bot greedy --to-end")
-        session.ask_both("review --goal win")
+        session.ask_json_and_csv("review --goal win")
     ask_json(session, "new Ann Bob -r short.toml --seed 4 --force", "roll", "hint --perfect")
     session.ask("hint -f - -r short.toml --json", session.ask("moves --json"))
     ask_json(session, "hint --goal 45", "auto --bot random --to-end", "review --goal 45")
@@ -99,21 +99,21 @@ def goals(session, _):
 def house_rules(session, _):
     for name, text in (("short", SHORT), ("house", HOUSE), ("forced", FORCED)):
         session.write(f"{name}.toml", text)
-        session.ask_both(f"rules {name}")
+        session.ask_json_and_csv(f"rules {name}")
         ask_json(session, f"solve -r {name}", f"simulate -r {name} --games 500 --seed 2")
         ask_json(session, f"new Ann bot:random -r {name} --seed 8 --force", "roll", "hint", "odds")
         ask_json(session, "auto --to-end", "review")
     ask_json(session, "eval -r house --round 2 --first-throw 13566", "eval -r house 44412")
     ask_json(session, "hint -r house --round 2 --dice 13566", "new -r house --seed 1 --force")
     ask_json(session, "score straight --dice 12346 --first-throw", "score triple 5")
-    ask_code(session, "rules house --toml", "cache", "cache --json", "cache --csv", "cache no")
-    ask_code(session, "schema game", "schema position", "schema rules", "completion bash")
+    ask_exit_code(session, "rules house --toml", "cache", "cache --json", "cache --csv", "cache no")
+    ask_exit_code(session, "schema game", "schema position", "schema rules", "completion bash")
 
 
 def maxi_yatzy(session, rules):
     """Leave out the coach, which takes over a minute to solve these rules."""
-    session.ask_both(f"rules {rules}")
-    session.ask_both(f"eval -r {rules} 223355")
+    session.ask_json_and_csv(f"rules {rules}")
+    session.ask_json_and_csv(f"eval -r {rules} 223355")
     ask_json(session, f"new Ann bot:random -r {rules} --seed 5", "roll", "moves")
     ask_json(session, "auto --bot random --to-end", "log")
 
@@ -121,29 +121,31 @@ def maxi_yatzy(session, rules):
 def history(session, _):
     games = ["Ann Bob", "Ann Bob", "Bob Ann bot:greedy", "Ann", "Ann Bob -r zazz"]
     for day, players in enumerate([*games, "Ann Bob -r zazz --set target=99"], 1):
-        ask_code(session, f"new {players} --seed {day} --force", "history add")
-        ask_code(session, "auto --bot greedy --to-end", f"history add --date 2026-03-0{day}")
-    ask_code(session, "history add g.json", "history add gone.json", "history add --date soon")
+        ask_exit_code(session, f"new {players} --seed {day} --force", "history add")
+        ask_exit_code(session, "auto --bot greedy --to-end", f"history add --date 2026-03-0{day}")
+    ask_exit_code(session, "history add g.json", "history add gone.json", "history add --date soon")
     for question in ("history", "history list --all", "stats", "stats --player ann -r yakzee"):
-        session.ask_both(question)
+        session.ask_json_and_csv(question)
     ask_json(session, "history show 2", "history show 9", "stats g.json", "stats --player Eve")
     ask_json(session, "player rename Bob Rob", "amend Ann 1 12", "stats -r zazz")
-    ask_code(session, "history remove 1", "history remove 0")
+    ask_exit_code(session, "history remove 1", "history remove 0")
     session.ask("history --csv")
 
 
 def lessons(session, _):
     lines = "roll --dice 66612\nscore chance\nbest\ngo\nhint\nundo\nredo\namend Ann chance 9\n"
-    ask_code(session, "play Ann bot:greedy --tutor --seed 4", stdin=lines)
+    ask_exit_code(session, "play Ann bot:greedy --tutor --seed 4", stdin=lines)
     session.read("g.json")
-    ask_code(session, "play --pad", stdin="player add Cy\nscore sixes 18\nscore run 7\nnothing\n")
+    ask_exit_code(
+        session, "play --pad", stdin="player add Cy\nscore sixes 18\nscore run 7\nnothing\n"
+    )
     session.read("g.json")
-    ask_code(session, "auto --bot random --to-end", "replay --at 17 --out again.json")
+    ask_exit_code(session, "auto --bot random --to-end", "replay --at 17 --out again.json")
     session.read("again.json")
-    ask_code(session, "replay --at 0", "replay --at 3 --out again.json", "replay --goal win")
-    ask_code(session, "replay", stdin="next 3\nback\nmistake\ngo 9\nplay ninth.json\nend\n")
+    ask_exit_code(session, "replay --at 0", "replay --at 3 --out again.json", "replay --goal win")
+    ask_exit_code(session, "replay", stdin="next 3\nback\nmistake\ngo 9\nplay ninth.json\nend\n")
     session.read("ninth.json")
-    ask_code(session, "practice --seed 7 --count 2", "practice -r zazz", stdin="quit\n")
+    ask_exit_code(session, "practice --seed 7 --count 2", "practice -r zazz", stdin="quit\n")
 
 
 def league(session, _):
@@ -166,14 +168,14 @@ def league(session, _):
         session.read(f"{name}/results.jsonl")
     session.ask("tournament report t --losses --csv")
     ask_json(session, "stats t --sample 3", "bot check first.py -r short.toml")
-    ask_code(session, "tournament report t --html t.html")
+    ask_exit_code(session, "tournament report t --html t.html")
     session.write("first.py", LAST_MOVE_BOT)
     resume = "tournament resume t --games 16 --jobs 1"
     ask_json(session, resume, f"{resume} --allow-changes")
 
 
 def library(session, _):
-    ask_code(session, "new Ann Bob --seed 2", "roll --dice 66612")
+    ask_exit_code(session, "new Ann Bob --seed 2", "roll --dice 66612")
     position = session.ask("moves --json")
     thrown = "yakcli.new_game(['Ann', 'bot:greedy'], seed=7).apply('roll')"
     for expression in (

@@ -1,4 +1,4 @@
-"""Each limit, just under and just over. That of a bot's answer is with the bad bots."""
+"""Each limit, just under and just over. The limit on a bot's answer is tested in tests/bots."""
 
 import json
 from pathlib import Path
@@ -9,7 +9,7 @@ SAVED = Path("g.json")
 
 
 @pytest.mark.parametrize(
-    ("template", "most", "cause"),
+    ("template", "limit", "cause"),
     [
         (lambda n: " ".join(f"P{seat}" for seat in range(n)), 16, "1 to 16 players"),
         (lambda n: f"--rounds {n}", 20, "from 1 to 20"),
@@ -26,9 +26,9 @@ SAVED = Path("g.json")
         (lambda n: f"-r zazz-cards --set cards.deck.may-1={n - 45}", 500, "at most 500"),
     ],
 )
-def test_setups(yak, template, most, cause):
-    yak.refuses(f"new {template(most + 1)}", 2, cause)
-    assert yak(f"new {template(most)}", "roll --json").json["log"]
+def test_setups(yak, template, limit, cause):
+    yak.refuses(f"new {template(limit + 1)}", 2, cause)
+    assert yak(f"new {template(limit)}", "roll --json").json["log"]
 
 
 def test_the_shortest_name(yak):
