@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from tests.helpers import shell
-from tests.terminal import at_terminal
 
 
 def assert_one_line(result, code, cause):
@@ -21,18 +20,10 @@ def patched(patch, command):
     return f"{sys.executable} patched.py {command}"
 
 
-@pytest.mark.parametrize("kilobytes", [45_000, 80_000, 120_000, 160_000, 200_000])
-def test_too_little_memory(kilobytes):
-    large = "-r yatzy --set bonus.needs=100 --set 'tricks.more={any=true,points=1}'"
-    result = shell(f"ulimit -v {kilobytes}; YAK_CACHE=cold yak solve {large} --distribution")
-    assert_one_line(result, 5, "out of memory")
-
-
-def test_no_thread_left():
-    refusal = "def start(self): raise RuntimeError('can\\'t start new thread')"
-    patch = f"import threading\n{refusal}\nthreading.Thread.start = start"
-    terminal = at_terminal(patched(patch, "solve"), columns=200)
-    assert (terminal.code, terminal.text.startswith("yak: no more threads")) == (5, True)
+@pytest.mark.parametrize("allocate", ["bytes(2**60)", "mmap.mmap(-1, 2**60)"])
+def test_too_little_memory(allocate):
+    patch = f"import mmap, yakcli.engine.store as s; s.read_game = lambda *_: {allocate}"
+    assert_one_line(shell(patched(patch, "show -f -")), 5, "out of memory")
 
 
 @pytest.mark.parametrize("command", ["roll", "rules ours.toml", "eval -i ours.toml"])

@@ -20,7 +20,7 @@ from yakcli.bots import RULES_VARIABLE, host
 from yakcli.bots.children import SECONDS_TO_END, Patience, exit_status, how_it_ended, signals_held
 from yakcli.bots.descendants import kill_descendants
 from yakcli.bots.entrants import Entrant
-from yakcli.core.errors import SHORTAGE_ERRNOS, MachineFault, machine_fault, users_environment
+from yakcli.core.errors import MachineFault, machine_fault
 from yakcli.core.text import pastable, printable
 
 _SECONDS_FOR_HOST = 60
@@ -135,15 +135,11 @@ class Launch:
                 stdout=PIPE,
                 stderr=PIPE,
                 cwd=self._folder,
-                env={
-                    **users_environment(),
-                    **entrant.environment,
-                    RULES_VARIABLE: self._rules_file,
-                },
+                env={**os.environ, **entrant.environment, RULES_VARIABLE: self._rules_file},
                 start_new_session=True,
             )
         except OSError as error:
-            is_shortage = error.errno == errno.EAGAIN or error.errno in SHORTAGE_ERRNOS
+            is_shortage = error.errno == errno.EAGAIN or machine_fault(error)
             if prefix or is_shortage or error.filename != entrant.command[0]:
                 raise
             _folder_identity(self._folder)  # The program may have gone with its folder.
@@ -252,7 +248,7 @@ def _explain(error: OSError | RuntimeError) -> str:
     if shortage := machine_fault(error):
         return str(shortage)
     if not isinstance(error, OSError):
-        return str(error)
+        return "no more threads can be started. Close other programs, or raise ulimit -u or -v"
     if error.errno == errno.EAGAIN:
         return "no more processes can be started. Close other programs, or raise ulimit -u"
     if error.filename:

@@ -8,12 +8,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from yakcli.core.errors import Signalled, spare_threads
+from yakcli.core.errors import Signalled
 
 # The `yak` process sets itself up here, before any command runs.
 
 OUTPUT = "standard output"
-_ROOM_FOR_NUMPY = 128 * 2**20
 _NARROWEST, _WIDEST = 10, 9999
 
 
@@ -32,28 +31,12 @@ class _Output(io.FileIO):
         return written
 
 
-class _RoomForNumpy:
-    """This import hook finds nothing, but fails if NumPy would not fit in memory.
-
-    NumPy's linear algebra library would otherwise end the process itself, with exit code 1.
-    """
-
-    @staticmethod
-    def find_spec(name: str, *_: object) -> None:
-        if name == "numpy":
-            import mmap
-
-            mmap.mmap(-1, _ROOM_FOR_NUMPY, mmap.MAP_PRIVATE).close()
-
-
 def prepare_process() -> None:
     _prepare_streams()
     for name in ("COLUMNS", "LINES"):
         size = os.environ.get(name, "")
         if not (size.isascii() and size.isdigit() and _NARROWEST <= int(size[:9]) <= _WIDEST):
             os.environ.pop(name, None)  # Rich would draw nothing at all in 0 columns.
-    spare_threads()
-    sys.meta_path.insert(0, _RoomForNumpy)
 
 
 def _prepare_streams() -> None:

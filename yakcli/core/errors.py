@@ -3,7 +3,12 @@
 import errno
 import os
 
-# These errors are the ways in which a request fails, each with its exit code.
+# The message and the hint for each errno that means that the machine ran out of something.
+_SHORTAGES = {
+    errno.ENOMEM: ("the machine is out of memory", "Close other programs, or raise ulimit -v"),
+    errno.EMFILE: ("no more files can be opened", "Raise ulimit -n"),
+    errno.ENFILE: ("the machine has too many open files", "Close other programs"),
+}
 
 
 class YakError(Exception):
@@ -61,57 +66,20 @@ class Signalled(KeyboardInterrupt):
         self.exit_code = 128 + number
 
 
-# This module tells a machine that has run short from a fault of yak's or of the user's.
-
-_OUT_OF_MEMORY = "the machine is out of memory", "Close other programs, or raise ulimit -v"
-_SHORTAGES = {
-    errno.ENOMEM: _OUT_OF_MEMORY,
-    errno.EMFILE: ("no more files can be opened", "Raise ulimit -n"),
-    errno.ENFILE: ("the machine has too many open files", "Close other programs"),
-}
-SHORTAGE_ERRNOS = frozenset(_SHORTAGES)
-_NO_THREAD = "no more threads can be started", "Close other programs, or raise ulimit -u or -v"
-# Python has no types for these, only its own words or the system's.
-_WORDS = {
-    "can't start new thread": _NO_THREAD,
-    "failed to map segment": _OUT_OF_MEMORY,
-    "cannot map zero-fill pages": _OUT_OF_MEMORY,
-    **{os.strerror(number): _SHORTAGES[number] for number in (errno.ENOMEM, errno.EMFILE)},
-}
-
-
-# NumPy's linear algebra library starts a thread for each core, and ends the process if it cannot.
-# yak has no work for them. The odd spelling of 1 tells this setting from a user's own.
-_ONE_THREAD = "OPENBLAS_NUM_THREADS", "01"
-
-
-def spare_threads() -> None:
-    os.environ.setdefault(*_ONE_THREAD)
-
-
-def users_environment() -> dict[str, str]:
-    """Return the environment without what `spare_threads` added, for the user's own programs."""
-    return dict(item for item in os.environ.items() if item != _ONE_THREAD)
-
-
 def machine_fault(error: BaseException | None) -> MachineFault | None:
-    """Return the shortage or the lost working folder behind an error, if there is one."""
+    """Return the system failure that caused an error, or None if it had another cause.
+
+    The whole chain of causes is searched, since a full table of open files, for example, is first
+    reported as a problem with the file that was being opened.
+    """
     while error is not None:
-        if message := _cause_of(error):
-            return MachineFault(*message)
+        if isinstance(error, MemoryError):
+            return MachineFault(*_SHORTAGES[errno.ENOMEM])
+        if isinstance(error, OSError) and error.errno in _SHORTAGES:
+            return MachineFault(*_SHORTAGES[error.errno])
+        if isinstance(error, FileNotFoundError) and _is_working_folder_gone(error):
+            return MachineFault("the working folder no longer exists", "Change to another with cd")
         error = error.__cause__ or error.__context__
-    return None
-
-
-def _cause_of(error: BaseException) -> tuple[str, str] | None:
-    if isinstance(error, MemoryError):
-        return _OUT_OF_MEMORY
-    if isinstance(error, FileNotFoundError) and _is_working_folder_gone(error):
-        return "the working folder no longer exists", "Change to another with cd"
-    if isinstance(error, OSError) and error.errno:
-        return _SHORTAGES.get(error.errno)
-    if isinstance(error, RuntimeError | ImportError | OSError):
-        return next((message for words, message in _WORDS.items() if words in str(error)), None)
     return None
 
 
