@@ -1,6 +1,7 @@
-import fcntl
+from pathlib import Path
 
 from yakcli.analysis.scorecard import tables as solver
+from yakcli.engine import files
 
 
 def movers(yak):
@@ -47,12 +48,13 @@ def test_tables_are_never_built_under_the_lock(yak, monkeypatch):
     yak("new Ann bot:optimal", "roll")
     solve, built = solver.solve_points, []
 
-    def solve_if_unlocked(*arguments):
-        with open("g.json") as file:
-            built.append(fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB))
+    def solve_and_list_locks(*arguments):
+        built.append(list(Path().glob(".yak-*.lock")))
         return solve(*arguments)
 
-    monkeypatch.setattr(solver, "solve_points", solve_if_unlocked)
+    monkeypatch.setattr(solver, "solve_points", solve_and_list_locks)
     monkeypatch.setenv("YAK_CACHE", "empty")
     yak("score chance")
-    assert (len(built), movers(yak)[-1]) == (1, "optimal")
+    assert (built, movers(yak)[-1]) == ([[]], "optimal")
+    with files.locked("g.json"):  # The pattern does find a lock that is held.
+        assert list(Path().glob(".yak-*.lock"))

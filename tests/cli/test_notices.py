@@ -1,6 +1,5 @@
 """Which game a command takes in a real shell, and what a person is told of it."""
 
-import fcntl
 import json
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import pytest
 
 from tests.helpers import shell
 from tests.terminal import Terminal, at_terminal
+from yakcli.engine import files
 
 MINE = Path("g.json")  # The yak fixture exports this as YAK_FILE.
 
@@ -95,9 +95,8 @@ def test_a_wait_for_input_is_explained():
 
 
 def test_a_wait_for_a_lock_is_explained(mine):
-    with MINE.open() as other, Terminal("bash", "-c", "read; yak roll", columns=250) as terminal:
-        fcntl.flock(other, fcntl.LOCK_EX)
-        terminal.send("\n")
-        terminal.expect("waiting for another program", "g.json")
-        fcntl.flock(other, fcntl.LOCK_UN)
+    with Terminal("bash", "-c", "read; yak roll", columns=250) as terminal:
+        with files.locked(str(MINE)):
+            terminal.send("\n")
+            terminal.expect("waiting for another program", "g.json")
         assert (terminal.finish(), "Mine threw" in terminal.text) == (0, True)

@@ -79,8 +79,10 @@ def test_what_is_not_a_file_is_left_alone(yak):
 
 def test_moves_made_at_once_are_all_kept(yak):
     yak("new -r zazz --set target=10000")
-    assert shell("seq 24 | xargs -P 12 -I{} yak roll --json >/dev/null").code == 0
-    assert len(yak.game["log"]) == 24
+    Path("link.json").symlink_to(SAVED)
+    names = "g.json link.json " * 12
+    assert shell(f"echo {names} | xargs -n 1 -P 12 yak roll --json -f >/dev/null").code == 0
+    assert (len(yak.game["log"]), sorted(os.listdir())) == (24, ["g.json", "link.json"])
 
 
 def test_of_games_started_at_once_only_one_is_saved(yak):

@@ -1,6 +1,5 @@
 """The on-disk cache of solved tables. A failure here only ever costs time."""
 
-import fcntl
 import os
 import re
 import time
@@ -17,6 +16,7 @@ from msgspec import Struct
 from yakcli.analysis.progress import Progress, silent
 from yakcli.core.errors import BadInput
 from yakcli.core.text import quoted
+from yakcli.engine import files
 
 # A table file is a line of JSON and then the table, in blocks that each have a checksum.
 #
@@ -213,14 +213,14 @@ class CachedTable:
         if self._source is None:
             self._source = self._open()
         if self._source is None:
-            with _staging(self._path, progress) as staged:
+            with _build_lock(self._path, progress) as can_store:
                 # Another yak may have built it while this one waited.
-                self._source = self._open() or self._build_into(staged, progress)
+                self._source = self._open() or self._build_and_store(can_store, progress)
         return self._source
 
     def _replace(self, progress: Progress) -> memoryview:
-        with _staging(self._path, progress) as staged:
-            self._source = self._build_into(staged, progress)
+        with _build_lock(self._path, progress) as can_store:
+            self._source = self._build_and_store(can_store, progress)
         return self._source
 
     def _open(self) -> TableFile | None:
@@ -232,54 +232,35 @@ class CachedTable:
             os.utime(self._path)  # The time of its last use.
         return table
 
-    def _build_into(self, staged: BinaryIO | None, progress: Progress) -> memoryview:
+    def _build_and_store(self, can_store: bool, progress: Progress) -> memoryview:
         limit = limit_bytes()
         table = self._build(progress).cast("B")
-        if staged and len(table) < limit:
-            with suppress(OSError):
-                staged.truncate(0)
-                write_table(staged, self.key, self._rules, table)
-                os.replace(staged.name, self._path)
-                shrink_to(limit)
+        if can_store and len(table) < limit:
+            temporary = f"{self._path}.part"
+            try:
+                with suppress(OSError):
+                    with open(temporary, "wb") as file:
+                        write_table(file, self.key, self._rules, table)
+                    os.replace(temporary, self._path)
+                    shrink_to(limit)
+            finally:
+                with suppress(OSError):
+                    os.unlink(temporary)
         return table
 
 
 @contextmanager
-def _staging(path: str, progress: Progress) -> Iterator[BinaryIO | None]:
-    """Hold the file that a table is written in, whose lock lets one yak at a time build it."""
-    try:
-        os.makedirs(os.path.dirname(path), exist_ok=True)
-        file = _locked(f"{path}.part", progress)
-    except OSError:
-        file = None
-    try:
-        yield file
-    finally:
-        if file:
-            _discard(file)
-
-
-def _locked(path: str, progress: Progress) -> BinaryIO:
-    while True:
-        file = open(path, "ab")  # noqa: SIM115
-        with ExitStack() as closing:
-            closing.enter_context(file)
-            with suppress(BlockingIOError):
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                if _is_in_place(file):  # Its last holder may have renamed or removed it.
-                    closing.pop_all()
-                    return file
-        progress("Waiting for another yak to build the same table", 0, 1)
-        time.sleep(0.02)
-
-
-def _is_in_place(file: BinaryIO) -> bool:
-    with suppress(FileNotFoundError):
-        return os.path.samestat(os.fstat(file.fileno()), os.stat(file.name))
-    return False
-
-
-def _discard(file: BinaryIO) -> None:
-    with suppress(OSError), file:
-        if _is_in_place(file):
-            os.unlink(file.name)
+def _build_lock(path: str, progress: Progress) -> Iterator[bool]:
+    """Let one process at a time build a table. Yield False if the cache cannot be written."""
+    with ExitStack() as stack:
+        is_locked = False
+        with suppress(OSError):
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            while not is_locked:
+                try:
+                    stack.enter_context(files.lock(f"{path}.lock", wait=False, remove=True))
+                    is_locked = True
+                except BlockingIOError:
+                    progress("Waiting for another yak to build the same table", 0, 1)
+                    time.sleep(0.02)
+        yield is_locked

@@ -45,7 +45,7 @@ def lock(path: str, *, wait: bool = True, remove: bool = False) -> Iterator[None
     descriptor. Without `wait`, raise BlockingIOError if another process has the lock.
     """
     while True:
-        with open(path, "ab") as file:
+        with _open_lock_file(path) as file:
             fcntl.flock(file, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
             # The last holder may have removed the file that we waited for.
             if not (exists(path) and os.path.samestat(os.fstat(file.fileno()), os.stat(path))):
@@ -59,18 +59,22 @@ def lock(path: str, *, wait: bool = True, remove: bool = False) -> Iterator[None
             return
 
 
+def _open_lock_file(path: str) -> BinaryIO:
+    try:
+        return open(path, "ab")  # NFS locks only files that are open for writing.
+    except PermissionError:  # In a shared folder, another user may have created it.
+        return open(os.open(path, os.O_RDONLY | os.O_CREAT, 0o666), "rb")
+
+
 @contextmanager
 def locked(path: str) -> Iterator[BinaryIO]:
-    """Yield the file that is at `path` now, open for reading, with no other writer."""
-    while True:
-        if not stat.S_ISREG(os.stat(path).st_mode):
-            raise OSError(errno.EINVAL, "it is not an ordinary file")
-        with open(path, "r+b") as file:  # Opened for writing, to respect a read-only file.
-            fcntl.flock(file, fcntl.LOCK_EX)
-            # A save replaces the file, so the lock that we waited for may be on the old one.
-            if os.path.samestat(os.fstat(file.fileno()), os.stat(path)):
-                yield file
-                return
+    """Open a file for reading, and keep other writers out until the block ends."""
+    if not stat.S_ISREG(os.stat(path).st_mode):
+        raise OSError(errno.EINVAL, "it is not an ordinary file")
+    lock_file = _hidden_sibling(os.path.realpath(path), ".lock")
+    # The file is opened for writing too, so that a read-only file is refused.
+    with lock(lock_file, remove=True), open(path, "r+b") as file:
+        yield file
 
 
 def replace(path: str, data: bytes, like: BinaryIO) -> None:
@@ -99,10 +103,18 @@ def create(path: str, data: bytes) -> None:
             os.replace(staged, path)
 
 
+def _hidden_sibling(path: str, suffix: str) -> str:
+    """Return the path of a hidden file that belongs to the given one.
+
+    A checksum keeps the name short. It ignores case, as some file systems do.
+    """
+    folder, name = os.path.split(path)
+    return os.path.join(folder, f".yak-{zlib.crc32(os.fsencode(name.casefold())):08x}{suffix}")
+
+
 @contextmanager
 def _staged(path: str, data: bytes, tag: str, like: os.stat_result | None) -> Iterator[str]:
-    folder, name = os.path.split(path)
-    staged = os.path.join(folder, f".yak-{zlib.crc32(os.fsencode(name)):08x}{tag}.tmp")
+    staged = _hidden_sibling(path, f"{tag}.tmp")
     with suppress(FileNotFoundError):
         os.unlink(staged)
     try:
@@ -122,7 +134,7 @@ def _staged(path: str, data: bytes, tag: str, like: os.stat_result | None) -> It
         with suppress(OSError):
             os.unlink(staged)
     with suppress(OSError):  # Not every file system can sync a folder.
-        descriptor = os.open(folder or ".", os.O_RDONLY)
+        descriptor = os.open(os.path.dirname(path) or ".", os.O_RDONLY)
         try:
             os.fsync(descriptor)
         finally:
