@@ -10,12 +10,12 @@ from rich.console import Console
 from rich.terminal_theme import MONOKAI
 from rich.text import Text
 from roff import Page, bold, escape, references
-from typer._click import Context
-from typer.core import TyperGroup, TyperOption
+from typer import Context
+from typer.core import TyperGroup
 
 from yakcli.bots.seated import finish_turn
 from yakcli.cli.commands.setup import SCRIPTS
-from yakcli.cli.registry import arguments_of, root_command, summary
+from yakcli.cli.registry import arguments_of, options_of, root_command, subcommands, summary
 from yakcli.core.family import Seat
 from yakcli.engine.game import new_game
 from yakcli.games.grammar import parse_request
@@ -88,12 +88,7 @@ def exit_codes():
 def command_pages(command, words):
     """The page of a command, and then those of the commands under it."""
     page, context = Page("-".join(words), 1, summary(command)), Context(command)
-    is_group = isinstance(command, TyperGroup)
-    below = (
-        [command.get_command(context, n) for n in command.list_commands(context)]
-        if is_group
-        else []
-    )
+    below = subcommands(command)
     page.heading("Synopsis")
     page.paragraph(
         f"{bold(' '.join(words))} {escape(' '.join(command.collect_usage_pieces(context)))}"
@@ -104,8 +99,7 @@ def command_pages(command, words):
     options = {
         ", ".join(each.opts) + ("" if each.is_flag else f" {each.metavar}"): each.help
         + (f" By default {each.default}." if each.default not in (None, False) else "")
-        for each in command.params
-        if isinstance(each, TyperOption)
+        for each in options_of(command)
     }
     examples = command.epilog or "\n".join(each.epilog.splitlines()[0] for each in below)
     sections = {

@@ -6,12 +6,9 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-import typer
-from typer._click.exceptions import ClickException, UsageError
-
 from yakcli.cli.output import complain, warn
 from yakcli.cli.process import OUTPUT
-from yakcli.cli.registry import root_command
+from yakcli.cli.registry import run_command
 from yakcli.core.errors import BadFile, MachineFault, Signalled, YakError, YakWarning, machine_fault
 
 CLOSED_PIPE = 141
@@ -26,12 +23,6 @@ def run(arguments: Sequence[str]) -> int:
             sys.stdout.flush()
     except YakError as error:
         return _refuse(error)
-    except ClickException as error:
-        context = error.ctx if isinstance(error, UsageError) else None
-        complain(
-            f"{error.format_message()}\nSee: {context.command_path if context else 'yak'} --help"
-        )
-        return YakError.exit_code
     except Signalled as signalled:
         return signalled.exit_code
     except BrokenPipeError:
@@ -69,13 +60,7 @@ def _dispatch(arguments: list[str]) -> int:
 
         complete(*arguments[1:])
         return 0
-    root = root_command()
-    try:
-        with root.make_context("yak", arguments) as context:
-            root.invoke(context)
-    except typer.Exit as stop:
-        return stop.exit_code
-    return 0
+    return run_command(arguments)
 
 
 def _discard_output() -> None:

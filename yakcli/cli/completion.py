@@ -8,13 +8,20 @@ from typing import Any, Literal, get_args, get_origin
 
 import msgspec
 from msgspec import Struct
-from typer._click import Command, Context, Parameter
-from typer.core import TyperGroup, TyperOption
+from typer import Context
+from typer.core import TyperArgument, TyperGroup, TyperOption
 
 from yakcli.bots.seated import SEAT_PREFIX
 from yakcli.bots.strategies import summaries
 from yakcli.cli.current_game import named_file
-from yakcli.cli.registry import arguments_of, root_command, summary
+from yakcli.cli.registry import (
+    Command,
+    arguments_of,
+    options_of,
+    root_command,
+    subcommands,
+    summary,
+)
 from yakcli.core.errors import YakError
 from yakcli.core.moves import MoveRequest
 from yakcli.core.text import joined, printable
@@ -121,7 +128,7 @@ class _Line:
         self.command: Command = root_command()
         self.values: dict[str, str] = {}  # By an option's last name.
         self.arguments: list[str] = []
-        self.awaiting: Parameter | None = None
+        self.awaiting: TyperOption | None = None
         self.input = next((each.value for each in words if each.redirection == "<"), None)
         for word in (each.value for each in words if not each.redirection):
             flag, equals, value = word.partition("=")
@@ -141,7 +148,7 @@ class _Line:
                 self.arguments.append(word)
 
     def _option(self, flag: str) -> TyperOption | None:
-        options = (each for each in self.command.params if isinstance(each, TyperOption))
+        options = options_of(self.command)
         return next((option for option in options if flag in option.opts), None)
 
     def offers(self, word: str) -> tuple[str, Offers]:
@@ -152,13 +159,12 @@ class _Line:
             paths, offers = self._values(option, value)
             return paths, {f"{flag}={each}": about for each, about in offers.items()}
         if word.startswith("-"):
-            options = [each for each in self.command.params if isinstance(each, TyperOption)]
+            options = options_of(self.command)
             flags = {each.opts[-1]: (each.help or "").partition(". ")[0] for each in options}
             return "words", {**flags, "--help": "Explain this command."}
         if isinstance(self.command, TyperGroup):
-            group, context = self.command, Context(self.command)
-            commands = (group.get_command(context, name) for name in group.list_commands(context))
-            return "words", {each.name or "": summary(each) for each in commands if each}
+            commands = subcommands(self.command)
+            return "words", {command.name or "": summary(command) for command in commands}
         arguments = arguments_of(self.command)
         if self.command.name == AMEND.name:
             return "words", self._amend_words()
@@ -168,7 +174,7 @@ class _Line:
             return self._values(arguments[-1], word)
         return "words", {}
 
-    def _values(self, parameter: Parameter, word: str) -> tuple[str, Offers]:
+    def _values(self, parameter: TyperOption | TyperArgument, word: str) -> tuple[str, Offers]:
         kind = (parameter.metavar or "").split()[0].strip("[].")
         offers = dict.fromkeys(getattr(parameter.type, "choices", ()), "")
         if kind == "RULES":

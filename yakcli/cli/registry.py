@@ -1,56 +1,79 @@
-"""The registry lists the commands. Only the one that is run is imported and built.
+"""The table of commands, and their construction with Typer.
 
-A command's docstring is the one source of its help and its man page: a summary line,
-paragraphs, and then "Examples:" with one command a line.
+Only the command that is run is imported and built. Its docstring is the source of both its help and
+its man page: a summary line, paragraphs, and then "Examples:" with one command a line.
+
+This is the only module that uses Typer's private names.
 """
 
 import inspect
 import os
 import textwrap
+from collections.abc import Mapping
 from importlib import import_module
 from typing import Annotated, Any
 
 import typer
-from typer._click import Command, Context, HelpFormatter
-from typer.core import TyperArgument, TyperCommand, TyperGroup
+from msgspec import Struct
+from typer._click import Command as Command
+from typer._click import Context, HelpFormatter
+from typer._click.exceptions import ClickException, UsageError
+from typer.core import TyperArgument, TyperCommand, TyperGroup, TyperOption
 
 from yakcli import __version__
 from yakcli.cli.output import warn
 from yakcli.core.errors import BadInput
 from yakcli.core.text import pastable, quoted, suggestion
-from yakcli.games.grammar import AMEND, MOVE_VERBS
+from yakcli.games.grammar import MOVE_VERBS, VERBS
 
-# The module in commands/ that defines each command, as a function of the same name.
-MODULES = {
-    **dict.fromkeys([*MOVE_VERBS, "amend", "undo", "redo", "auto"], "moves"),
-    **dict.fromkeys(["new", "show", "log", "moves"], "game"),
-    **dict.fromkeys(["play", "replay", "practice"], "play"),
-    **dict.fromkeys(["hint", "odds", "review", "solve", "simulate"], "coach"),
-    **dict.fromkeys(["rules", "cache", "completion", "schema"], "setup"),
-    "eval": "eval",
-    "stats": "history",
+
+class Group(Struct, frozen=True):
+    """A command with subcommands, which are functions in the module of the group's name."""
+
+    summary: str
+    commands: tuple[str, ...]
+    default: str | None = None  # The subcommand to run when none is named.
+
+
+# The commands under each heading of the help. Each is a group, or else names the module in
+# commands/ that has a function of the command's name.
+SECTIONS: Mapping[str, Mapping[str, str | Group]] = {
+    "Play": {
+        "play": "play",
+        "new": "game",
+        **dict.fromkeys([*MOVE_VERBS, "undo", "redo", "auto"], "moves"),
+    },
+    "Correct": {
+        "amend": "moves",
+        "player": Group("Add, drop and rename players in mid-game.", ("add", "drop", "rename")),
+    },
+    "View": {"show": "game", "log": "game", "moves": "game", "eval": "eval", "rules": "setup"},
+    "Study": {
+        "hint": "coach",
+        "odds": "coach",
+        "review": "coach",
+        "replay": "play",
+        "practice": "play",
+        "solve": "coach",
+        "simulate": "coach",
+    },
+    "History": {
+        "history": Group(
+            "List, add, show and remove finished games.",
+            ("list", "add", "show", "remove"),
+            default="list",
+        ),
+        "stats": "history",
+    },
+    "Compete": {
+        "tournament": Group(
+            "Run, change and report tournaments of bots.",
+            ("run", "resume", "add", "drop", "report", "game"),
+        ),
+        "bot": Group("List, check and start writing bots.", ("list", "check", "new")),
+    },
+    "Set up": {"cache": "setup", "completion": "setup", "schema": "setup"},
 }
-# The commands under each heading of the help.
-SECTIONS = {
-    "Play": ["play", "new", *MOVE_VERBS, "undo", "redo", "auto"],
-    "Mend": ["amend", "player"],
-    "Look": ["show", "log", "moves", "eval", "rules"],
-    "Study": ["hint", "odds", "review", "replay", "practice", "solve", "simulate"],
-    "Recall": ["history", "stats"],
-    "Compete": ["tournament", "bot"],
-    "Set up": ["cache", "completion", "schema"],
-}
-# A group has a summary, and its file defines a function for each of its commands.
-GROUPS = {
-    "tournament": (
-        "Run, change and report tournaments of bots.",
-        ["run", "resume", "add", "drop", "report", "game"],
-    ),
-    "player": ("Add, drop and rename players in mid-game.", ["add", "drop", "rename"]),
-    "history": ("List, add, show and remove finished games.", ["list", "add", "show", "remove"]),
-    "bot": ("List, check and start writing bots.", ["list", "check", "new"]),
-}
-_PLAIN = {"history": "list"}  # What a group does when none of its commands is named.
 SUMMARY = "Play, score and study the dice games Yakzee and ZAZZ."
 FIRST_EXAMPLES = """\
 yak play Ann bot:optimal  # a whole game, a key a move
@@ -83,7 +106,7 @@ class _Command(TyperCommand):
                 joined[-1] += f" {word}"
             else:
                 joined.append(word)
-        if not ctx.resilient_parsing and any("-f" in each.opts for each in self.params):
+        if not ctx.resilient_parsing and any("-f" in param.opts for param in self.params):
             self._warn_of_stray_file(ctx, joined)
         return super().parse_args(ctx, joined)
 
@@ -108,27 +131,24 @@ class _Command(TyperCommand):
 
 class _Group(TyperGroup):
     sections = SECTIONS
-    file: str | None = None  # The file of all its commands. At the top, each has its own.
+    default: str | None = None
 
     def parse_args(self, ctx: Context, args: list[str]) -> list[str]:
-        is_plain = not args or (args[0].startswith("-") and args[0] not in ctx.help_option_names)
-        return super().parse_args(
-            ctx, [_PLAIN[self.file], *args] if is_plain and self.file in _PLAIN else args
+        has_no_command = not args or (
+            args[0].startswith("-") and args[0] not in ctx.help_option_names
         )
+        if has_no_command and self.default:
+            args = [self.default, *args]
+        return super().parse_args(ctx, args)
 
     def list_commands(self, ctx: Context) -> list[str]:
         return [name for section in self.sections.values() for name in section]
 
     def get_command(self, ctx: Context, cmd_name: str) -> Command | None:
-        return self._build(cmd_name) if cmd_name in self.list_commands(ctx) else None
-
-    def _build(self, name: str) -> Command:
-        if self.file or name not in GROUPS:
-            return _command(self.file or MODULES[name], name)
-        about, commands = GROUPS[name]
-        group = _Group(name=name, help=about, invoke_without_command=True, rich_markup_mode=None)
-        group.sections, group.file = {"Commands": commands}, name
-        return group
+        for section in self.sections.values():
+            if cmd_name in section:
+                return _build(cmd_name, section[cmd_name])
+        return None
 
     def resolve_command(
         self, ctx: Context, args: list[str]
@@ -146,7 +166,9 @@ class _Group(TyperGroup):
         width = max(map(len, self.list_commands(ctx)))
         for heading, section in self.sections.items():
             with formatter.section(heading):
-                rows = [(n.ljust(width), summary(self._build(n))) for n in section]
+                rows = [
+                    (name.ljust(width), summary(_build(name, section[name]))) for name in section
+                ]
                 formatter.write_dl(rows)
 
     def format_epilog(self, ctx: Context, formatter: HelpFormatter) -> None:
@@ -164,23 +186,23 @@ def _short_help() -> str:
     )
 
 
-def arguments_of(command: Command) -> list[TyperArgument]:
-    return [each for each in command.params if isinstance(each, TyperArgument)]
+def _build(name: str, source: str | Group) -> Command:
+    if isinstance(source, str):
+        return _build_command(name, source)
+    group = _Group(
+        name=name, help=source.summary, invoke_without_command=True, rich_markup_mode=None
+    )
+    group.sections = {"Commands": dict.fromkeys(source.commands, name)}
+    group.default = source.default
+    return group
 
 
-def summary(command: Command) -> str:
-    return (command.help or "").partition("\n")[0].removesuffix(".")
-
-
-def _in_python(name: str) -> str:
-    """Return a command's name in Python, with an underscore if Python has taken the name."""
-    return f"{name}_" if name in ("list", "eval") else name
-
-
-def _command(file: str, name: str) -> Command:
-    module = import_module(f"{__package__}.commands.{file}")
-    verb = {**MOVE_VERBS, AMEND.name: AMEND}.get(name) if file == "moves" else None
-    function = module.command_for(verb) if verb else getattr(module, _in_python(name))
+def _build_command(name: str, module_name: str) -> Command:
+    module = import_module(f"{__package__}.commands.{module_name}")
+    # A function is named list_ or eval_ so that it does not hide a built-in.
+    function = getattr(module, f"{name}_", None) or getattr(module, name, None)
+    if function is None:
+        function = module.command_for(VERBS[name])
     text, _, examples = (inspect.getdoc(function) or "").partition("\n\nExamples:\n")
     app = typer.Typer(add_completion=False, rich_markup_mode=None)
     app.command(name, cls=_Command, help=text, epilog=inspect.cleandoc("\n" + examples))(function)
@@ -212,3 +234,37 @@ def root_command() -> Command:
         context_settings=_SETTINGS,
     )(_options)
     return typer.main.get_command(app)
+
+
+def run_command(arguments: list[str]) -> int:
+    """Parse a command line and run it. Return the exit code, or raise BadInput for bad usage."""
+    root = root_command()
+    try:
+        with root.make_context("yak", arguments) as context:
+            root.invoke(context)
+    except typer.Exit as stop:
+        return stop.exit_code
+    except ClickException as error:
+        command = error.ctx.command_path if isinstance(error, UsageError) and error.ctx else "yak"
+        raise BadInput(f"{error.format_message()}\nSee: {command} --help") from None
+    return 0
+
+
+def subcommands(command: Command) -> list[Command]:
+    """Build all the commands of a group. Any other command has none."""
+    if not isinstance(command, _Group):
+        return []
+    sections = command.sections.values()
+    return [_build(name, source) for section in sections for name, source in section.items()]
+
+
+def arguments_of(command: Command) -> list[TyperArgument]:
+    return [param for param in command.params if isinstance(param, TyperArgument)]
+
+
+def options_of(command: Command) -> list[TyperOption]:
+    return [param for param in command.params if isinstance(param, TyperOption)]
+
+
+def summary(command: Command) -> str:
+    return (command.help or "").partition("\n")[0].removesuffix(".")
