@@ -24,19 +24,21 @@ def small_rulesets(draw, most_rounds=1):
     pairs = st.fixed_dictionaries({"groups": st.just([2]), "exactly": exactly})
     pattern = faces | pairs | st.sampled_from([{"run": 2}, {"run": [1, sides]}, {"any": True}])
     either = st.fixed_dictionaries({"either": st.lists(pattern, min_size=2, max_size=2)})
-    worth = st.fixed_dictionaries(
+    points = st.fixed_dictionaries(
         {
             "points": st.sampled_from(["sum", "matching", 1, 7, [7, 2]]),
             "plus": st.sampled_from([0, 0, 3]),
             "first_throw": st.sampled_from([0, 0, 4]),
         }
     )
-    tricks = {"alike": {"groups": [dice], **draw(worth)}}
+    tricks = {"alike": {"groups": [dice], **draw(points)}}
     for name, column in [("a", "left"), ("b", "left"), ("c", "right")][: draw(st.integers(1, 3))]:
-        tricks[name] = {**draw(pattern | either), "column": column, **draw(worth)}
+        tricks[name] = {**draw(pattern | either), "column": column, **draw(points)}
     left = [trick for trick in tricks.values() if trick.get("column") == "left"]
-    most = sum({"1": 1, "7": 7}.get(str(t["points"]), dice) + t["plus"] for t in left)
-    needs = st.just("all") | st.integers(1, most)
+    maximum = sum(
+        {"1": 1, "7": 7}.get(str(trick["points"]), dice) + trick["plus"] for trick in left
+    )
+    needs = st.just("all") | st.integers(1, maximum)
     return build_ruleset(
         {
             "family": "scorecard",
@@ -54,31 +56,31 @@ def small_rulesets(draw, most_rounds=1):
     )
 
 
-def any_change(game, chance):
-    seat, kind = chance.randrange(len(game.names)), chance.random()
+def random_change(game, generator):
+    seat, kind = generator.randrange(len(game.names)), generator.random()
     columns = game.ruleset.score_columns if "zazz" not in game.ruleset.rules.name else [""]
-    points, trick = str(chance.choice([0, 3, 6, 8, 12, 20, 25])), chance.choice(columns)
+    points, trick = str(generator.choice([0, 3, 6, 8, 12, 20, 25])), generator.choice(columns)
     if kind < 0.45:
         game.require_in_progress()
-        return game.apply(chance.choice(game.position.legal_moves()))
+        return game.apply(generator.choice(game.position.legal_moves()))
     if kind < 0.7:
-        dice = "".join(chance.choices("1266", k=5))
-        return play(game, f"score {trick} {chance.choice([points, f'--dice {dice}'])}")
+        dice = "".join(generator.choices("1266", k=5))
+        return play(game, f"score {trick} {generator.choice([points, f'--dice {dice}'])}")
     if kind < 0.82:
-        line = chance.choice([each[2] for each in turns_of(game, seat)] or ["1"])
-        change = chance.choice(
+        line = generator.choice([turn[2] for turn in turns_of(game, seat)] or ["1"])
+        change = generator.choice(
             [{"points": points}, {"to": trick}, {"options": {"--dice": "66612"}}]
         )
         return amend(game, Amendment(game.names[seat], line, **change))
     changes = [
-        lambda: game.undo(chance.randint(1, 2)),
+        lambda: game.undo(generator.randint(1, 2)),
         game.redo,
         game.redo,
-        lambda: players.add_player(game, Seat(chance.choice("ABCD"))),
+        lambda: players.add_player(game, Seat(generator.choice("ABCD"))),
         lambda: players.drop_player(game, seat),
-        lambda: players.rename_player(game, seat, chance.choice("ABCD")),
+        lambda: players.rename_player(game, seat, generator.choice("ABCD")),
     ]
-    return chance.choice(changes)()
+    return generator.choice(changes)()
 
 
 MIXED = [
@@ -90,8 +92,8 @@ MIXED = [
 
 
 def mixed_games(rules, seed, changes):
-    game, chance = start(*rules, players="AB", seed=seed), random.Random(seed)
+    game, generator = start(*rules, players="AB", seed=seed), random.Random(seed)
     for _ in range(changes):
         with suppress(BadInput, IllegalMove):
-            game = any_change(game, chance)
+            game = random_change(game, generator)
             yield game

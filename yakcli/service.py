@@ -22,12 +22,14 @@ from yakcli.engine.store import GameStore
 if TYPE_CHECKING:
     from yakcli.analysis.progress import Progress
 
-    Watch = Callable[[], AbstractContextManager[Progress]]  # It shows long work, as a bar does.
+    ShowProgress = Callable[
+        [], AbstractContextManager[Progress]
+    ]  # It shows long work, as a bar does.
 
 PLAYER_USAGE = 'add NAME, drop NAME, or rename OLD NEW, with "quotes" round an OLD of two words'
 
 # This is told of a change to or from a finished game, and whether a bot stood in. It returns news.
-Keeper = Callable[[Game, Game, bool], str]
+Recorder = Callable[[Game, Game, bool], str]
 
 
 class Change(Struct, frozen=True):
@@ -53,7 +55,7 @@ def set_up(ruleset: Ruleset, names: Sequence[str], seed: int | None) -> Game:
     return new_game(ruleset, seats_for(names), seed)
 
 
-def unwatched() -> AbstractContextManager[Progress]:
+def _no_progress() -> AbstractContextManager[Progress]:
     from yakcli.analysis.progress import silent
 
     return nullcontext(silent)
@@ -63,9 +65,9 @@ class GameService:
     """A service works on the game in one store. Seated bots answer every move that it makes."""
 
     def __init__(
-        self, store: GameStore, watch: Watch = unwatched, keeper: Keeper | None = None
+        self, store: GameStore, watch: ShowProgress = _no_progress, keeper: Recorder | None = None
     ) -> None:
-        self.store, self._watch, self._keeper = store, watch, keeper
+        self.store, self._show_progress, self._record = store, watch, keeper
         self.shown: Game | None = None  # If this is set, no other game is changed.
 
     def load(self) -> Game:
@@ -90,9 +92,9 @@ class GameService:
             case "amend", _:
                 return self._amend(request)
             case "undo", words:
-                return self.undo(_count(request.verb, words))
+                return self.undo(_parse_count(request.verb, words))
             case "redo", words:
-                return self.redo(_count(request.verb, words))
+                return self.redo(_parse_count(request.verb, words))
             case "player", ("add", *name) if name:
                 return self.add_player(" ".join(name))
             case "player", ("drop", *name) if name:
@@ -160,9 +162,9 @@ class GameService:
 
         return self._move(finish, bot)
 
-    def _move(self, move: Callable[[Game], Game], *stand_ins: str) -> Change:
-        self._prepare_bots(self.load(), *stand_ins)  # This can be slow, so it holds no lock.
-        return self._change(lambda game: _let_bots_move(move(game)), bool(stand_ins))
+    def _move(self, move: Callable[[Game], Game], *substitutes: str) -> Change:
+        self._prepare_bots(self.load(), *substitutes)  # This can be slow, so it holds no lock.
+        return self._change(lambda game: _let_bots_move(move(game)), bool(substitutes))
 
     def _change(self, change: Callable[[Game], Game], by_bot: bool = False) -> Change:
         def checked(game: Game) -> Game:
@@ -172,19 +174,19 @@ class GameService:
 
         self.load()  # A missing or damaged game is best named before its lock is waited for.
         before, after = self.store.update(checked)
-        if self._keeper and (before.over or after.over):
-            return Change(before, after, self._keeper(before, after, by_bot))
+        if self._record and (before.over or after.over):
+            return Change(before, after, self._record(before, after, by_bot))
         return Change(before, after)
 
-    def _prepare_bots(self, game: Game, *stand_ins: str) -> None:
-        if stand_ins or _has_bots(game):
+    def _prepare_bots(self, game: Game, *substitutes: str) -> None:
+        if substitutes or _has_bots(game):
             from yakcli.bots import seated
 
-            with self._watch() as progress:
-                seated.prepare(game.ruleset, [*stand_ins, *seated.seated_bots(game)], progress)
+            with self._show_progress() as progress:
+                seated.prepare(game.ruleset, [*substitutes, *seated.seated_bots(game)], progress)
 
 
-def _count(verb: str, words: Sequence[str]) -> int:
+def _parse_count(verb: str, words: Sequence[str]) -> int:
     if (count := parse_points(" ".join(words) or "1")) is None:
         raise BadInput(f"{verb} takes a number of moves, as in: {verb} 2")
     return count

@@ -51,12 +51,12 @@ def test_it_plays_with_its_own_verb(run):
     result = run("yak new Ann bot:random -r taking -f g.json; yak take 2 -f g.json")
     assert ("Ann chose take 2" in result.out, "Next: yak take" in result.out) == (True, True)
     game = run("yak new A B -r taking | yak take 2 | yak take 2 | yak take 1").json
-    assert (game["winners"], [each["total"] for each in game["players"]]) == (["A"], [3, 2])
+    assert (game["winners"], [player["total"] for player in game["players"]]) == (["A"], [3, 2])
 
 
 def test_it_plays_a_tournament(run):
     report = run("yak tournament run random random -r taking --games 6 -j 1 --out t --json").json
-    assert [(each["games"], each["forfeits"]) for each in report["standings"]] == [(6, 0)] * 2
+    assert [(player["games"], player["forfeits"]) for player in report["standings"]] == [(6, 0)] * 2
 
 
 @pytest.mark.slow

@@ -16,8 +16,10 @@ from yakcli.engine.game import Edit
 
 def cards(yak):
     return {
-        each["name"]: {box: points for box, points in each["card"].items() if points is not None}
-        for each in yak.game["players"]
+        player["name"]: {
+            box: points for box, points in player["card"].items() if points is not None
+        }
+        for player in yak.game["players"]
     }
 
 
@@ -71,7 +73,7 @@ def test_refusals_change_nothing(yak):
 def test_in_zazz_an_entry_goes_by_its_turn(yak):
     yak("new Ann Bob -r zazz --set target=50", "score 20", "score 8", "score 12", "score 10")
     yak("amend Ann 1 24")
-    assert [each["total"] for each in yak.game["players"]] == [36, 18]
+    assert [player["total"] for player in yak.game["players"]] == [36, 18]
     yak.refuses("amend Ann 2 30", 3, "number 4 of the log", "the game is over")
     yak.refuses("amend Ann sixes 30", 2, "number of the turn")
 
@@ -103,7 +105,7 @@ def test_and_whole_rounds_too_once_the_turn_under_way_is_over():
 def test_players_by_command(yak):
     yak("new Ann Bob", "score sixes 18", "player rename Ann 'Ann Lee'", "player add bot:greedy")
     yak("player drop bob", "amend 'Ann Lee' sixes 24")
-    assert [(each["name"], each.get("bot")) for each in yak.game["players"]] == [
+    assert [(player["name"], player.get("bot")) for player in yak.game["players"]] == [
         ("Ann Lee", None),
         ("greedy", "greedy"),
     ]
@@ -137,5 +139,7 @@ def test_any_sequence_loads_back_to_the_same_game(rules, seed):
 def test_a_game_ends_when_someone_joins_during_a_late_comers_first_turn(yak, rounds):
     yak(f"new Ann Bob --seed 1 --rounds {rounds}", *["auto --bot greedy"] * 6)
     yak("player add Cy", "roll", "player add Di", "auto --bot greedy --to-end")
-    endings = [each["player"] for each in yak.game["log"] if each["move"][:4] in ("scor", "pass")]
+    endings = [
+        entry["player"] for entry in yak.game["log"] if entry["move"][:4] in ("scor", "pass")
+    ]
     assert [endings.count(name) for name in ("Ann", "Bob", "Cy", "Di")] == [12 * rounds] * 4

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from tests.generated import MIXED, any_change
+from tests.generated import MIXED, random_change
 from tests.helpers import play, start
 from yakcli.core.errors import BadFile, BadInput, IllegalMove
 from yakcli.core.family import Seat
@@ -25,16 +25,16 @@ def reloaded(game):
 
 def described(numbered):
     return [
-        (number, step.before.setup, step.before.position, step.move, step.chance, step.narrate())
+        (number, step.before.setup, step.before.position, step.move, step.generator, step.narrate())
         for number, step in numbered
     ]
 
 
 def changed_game(rules, seed, changes=400):
-    game, chance = start(*rules, players="AB", seed=seed), random.Random(seed)
+    game, generator = start(*rules, players="AB", seed=seed), random.Random(seed)
     for _ in range(changes):
         with suppress(BadInput, IllegalMove):
-            game = any_change(game, chance)
+            game = random_change(game, generator)
     return game
 
 
@@ -46,7 +46,7 @@ def test_a_loaded_game_has_the_same_steps_as_the_game_that_was_played(rules, see
     assert loaded.position == game.position
     assert write_game(loaded, with_undone=True) == write_game(game, with_undone=True)
     assert described(enumerate(loaded.steps())) == described(enumerate(game.steps()))
-    assert described(loaded.standing_steps()) == described(game.standing_steps())
+    assert described(loaded.amended_steps()) == described(game.amended_steps())
     for ours, theirs in zip(loaded.steps(), game.steps(), strict=True):
         if ours.corrected:
             assert described(ours.corrected()) == described(theirs.corrected())

@@ -11,7 +11,7 @@ def rules_file(text, name="ours.toml"):
 
 
 def test_the_list_has_every_bundled_ruleset(yak):
-    assert [each["name"] for each in yak("rules --json").json] == RULESETS
+    assert [listing["name"] for listing in yak("rules --json").json] == RULESETS
 
 
 @pytest.mark.parametrize("name", RULESETS)

@@ -36,7 +36,7 @@ def test_the_default_folder_is_the_platforms():
 
 
 def test_the_list_and_tab_have_just_the_names_that_work(yak):
-    listed = {each.pop("name"): each for each in yak("rules --json").json}
+    listed = {listing.pop("name"): listing for listing in yak("rules --json").json}
     assert list(listed) == [*RULESETS, "both", "child", "broken", "club"]
     assert listed["club"] == {"summary": "Fridays at the \\u202eclub", "file": "mine/club.toml"}
     assert (listed["both"]["file"], listed["zazz"]["file"]) == ("both.toml", None)

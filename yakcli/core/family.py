@@ -145,8 +145,8 @@ class UnusedFlag(Struct, frozen=True):
 
     message: str
     # The trick that was still open and would have had to be scored first, if that is the reason.
-    awaited: str | None = None
-    awaited_points: int | None = None  # What that trick scores, unless it depends on the dice.
+    prerequisite: str | None = None
+    prerequisite_points: int | None = None  # What that trick scores, unless it depends on the dice.
 
 
 class Pad(ABC, Generic[P]):

@@ -48,10 +48,14 @@ class Amendment(Struct, frozen=True):
         return shlex.join(["amend", *words])
 
 
-def amend(game: Game, asked: Amendment) -> Game:
-    pad, seat = game.ruleset.require_pad(), seat_of(game, asked.player)
-    line, round_ = _find_line(pad, asked.line), asked.round or game.position.turn[0]
-    if asked.points is None and asked.to is None and not asked.options.keys() - {"--first-throw"}:
+def amend(game: Game, amendment: Amendment) -> Game:
+    pad, seat = game.ruleset.require_pad(), seat_of(game, amendment.player)
+    line, round_ = _find_line(pad, amendment.line), amendment.round or game.position.turn[0]
+    if (
+        amendment.points is None
+        and amendment.to is None
+        and not amendment.options.keys() - {"--first-throw"}
+    ):
         raise BadInput("say what the entry should be: give its points, --dice or --to")
     by_round = {
         step.before.position.turn[0]: (number, step)
@@ -65,9 +69,9 @@ def amend(game: Game, asked: Amendment) -> Game:
             f"For an earlier round, add --round {max(by_round)}" if by_round else "",
         )
     number, step = by_round[round_]
-    new_line = line if asked.to is None else game.ruleset.require_tricks().find(asked.to)
-    words = (new_line,) if asked.points is None else (new_line, asked.points)
-    request = pad.replacement(step.played, MoveRequest("score", words, asked.options))
+    new_line = line if amendment.to is None else game.ruleset.require_tricks().find(amendment.to)
+    words = (new_line,) if amendment.points is None else (new_line, amendment.points)
+    request = pad.replacement(step.played, MoveRequest("score", words, amendment.options))
     return replace_turn(game, seat, number, request)
 
 
@@ -83,39 +87,39 @@ def _find_line(pad: Pad, typed: str) -> str:
     raise BadInput(f"{quoted(last_word)} is not points", "give a whole number, or x")
 
 
-def amendment_warnings(amended: Game, asked: Amendment) -> list[InputWarning]:
+def amendment_warnings(amended: Game, amendment: Amendment) -> list[InputWarning]:
     """Warn of the flags that had no effect in an amendment that was just made."""
-    flags = MoveRequest("score", options=asked.options)
+    flags = MoveRequest("score", options=amendment.options)
     if not flags.switches:
         return []
-    entries = _entries(amended, seat_of(amended, asked.player), asked.round)
-    step = entries[amended.ruleset.require_pad().find_line(asked.to or asked.line)]
+    entries = _entries_by_line(amended, seat_of(amended, amendment.player), amendment.round)
+    step = entries[amended.ruleset.require_pad().find_line(amendment.to or amendment.line)]
     return flag_warnings(amended, step, flags)
 
 
 def flag_warnings(game: Game, step: Step, request: MoveRequest) -> list[InputWarning]:
     """Warn of the request's flags that had no effect on a step of the game."""
     unused = game.ruleset.require_pad().unused_flags(step.played, request)
-    return [_with_remedy(game, step, flag) for flag in unused]
+    return [_warning_with_fix(game, step, flag) for flag in unused]
 
 
-def _entries(game: Game, seat: int, round_: int | None) -> dict[str, Step]:
+def _entries_by_line(game: Game, seat: int, round_: int | None) -> dict[str, Step]:
     """Return a player's entries by their line, in the given round or else the present one."""
     wanted = round_ or game.position.turn[0]
     turns = turns_of(game, seat)
     return {line: step for _, step, line in turns if step.before.position.turn[0] == wanted}
 
 
-def _with_remedy(game: Game, step: Step, flag: UnusedFlag) -> InputWarning:
+def _warning_with_fix(game: Game, step: Step, flag: UnusedFlag) -> InputWarning:
     """Add the commands that swap an entry with the trick that had to come before it.
 
     Amendments are tried first, since the rules or later entries may forbid them.
     """
     seat = game.seat_now(step.before, step.seat)
-    if flag.awaited is None or seat is None:
+    if flag.prerequisite is None or seat is None:
         return InputWarning(flag.message)
-    name, awaited, round_ = game.names[seat], flag.awaited, step.before.position.turn[0]
-    entries = _entries(game, seat, round_)
+    name, prerequisite, round_ = game.names[seat], flag.prerequisite, step.before.position.turn[0]
+    entries = _entries_by_line(game, seat, round_)
     box, points = step.move.arguments[0], _points(step)
 
     def move(line: str, points: object, to: str, extra: bool = False) -> Amendment:
@@ -123,35 +127,35 @@ def _with_remedy(game: Game, step: Step, flag: UnusedFlag) -> InputWarning:
         typed = None if points is None else str(points)
         return Amendment(name, line, typed, to, earlier_round, {"--extra": ""} if extra else {})
 
-    if awaited not in entries:
-        first = move(box, flag.awaited_points, awaited)
-        if flag.awaited_points and not _tried(game, [first]):
+    if prerequisite not in entries:
+        first = move(box, flag.prerequisite_points, prerequisite)
+        if flag.prerequisite_points and not _try_amendments(game, [first]):
             return InputWarning(flag.message)
         return InputWarning(
-            f"{flag.message}. If {name} scored {awaited} first, swap the two, with the second "
+            f"{flag.message}. If {name} scored {prerequisite} first, swap the two, with the second "
             f"command as {name}'s next turn:",
             (first.command, f"score {box} {points} --extra"),
         )
-    if not _points(entries[awaited]):
+    if not _points(entries[prerequisite]):
         return InputWarning(f"{flag.message}, and it is crossed")
     # Two filled boxes can only be swapped by way of an open one. It holds a cross for the moment,
     # or a low sum if it is a box like Chance, which cannot be crossed.
     for spare in (line for line in game.ruleset.score_columns if line not in entries):
         for placeholder in ("x", len(game.ruleset.dice_names) + 1):
             swap = [
-                move(awaited, placeholder, spare),
-                move(box, _points(entries[awaited]), awaited),
+                move(prerequisite, placeholder, spare),
+                move(box, _points(entries[prerequisite]), prerequisite),
                 move(spare, points, box, extra=True),
             ]
-            swapped = _tried(game, swap)
+            swapped = _try_amendments(game, swap)
             if swapped and swapped.position.totals[seat] > game.position.totals[seat]:
                 return InputWarning(
-                    f"{flag.message}. If {name} scored {awaited} first, swap the two:",
-                    tuple(each.command for each in swap),
+                    f"{flag.message}. If {name} scored {prerequisite} first, swap the two:",
+                    tuple(amendment.command for amendment in swap),
                 )
     return InputWarning(
-        f"{flag.message}. If {name} scored {awaited} first, go back with yak undo until {box} is "
-        f"open, and enter {awaited} before it"
+        f"{flag.message}. If {name} scored {prerequisite} first, go back with yak undo until {box} is "
+        f"open, and enter {prerequisite} before it"
     )
 
 
@@ -159,10 +163,10 @@ def _points(step: Step) -> int:
     return step.move.to_json().points or 0
 
 
-def _tried(game: Game, amendments: list[Amendment]) -> Game | None:
+def _try_amendments(game: Game, amendments: list[Amendment]) -> Game | None:
     """Return the game after some amendments, or None if one is refused."""
     with suppress(BadInput, IllegalMove):
-        for each in amendments:
-            game = amend(game, each)
+        for amendment in amendments:
+            game = amend(game, amendment)
         return game
     return None

@@ -24,21 +24,21 @@ def rules_checksum(ruleset: Ruleset) -> str:
 
 def position_json(game: Game, moves: Sequence[Move]) -> dict[str, Any]:
     """It never holds the seed, or another's hand."""
-    return _with_moves(game, [move.to_json() for move in moves])
+    return _document(game, [move.to_json() for move in moves])
 
 
 def position_line(game: Game, moves: Sequence[Move]) -> bytes:
     """Encode the same JSON, faster: a bot is sent the same few hundred moves again and again."""
-    listed = msgspec.Raw(b"[%b]" % b",".join(map(_encoded, moves)))
-    return msgspec.json.encode(_with_moves(game, listed)) + b"\n"
+    listed = msgspec.Raw(b"[%b]" % b",".join(map(_encode_move, moves)))
+    return msgspec.json.encode(_document(game, listed)) + b"\n"
 
 
 @lru_cache(maxsize=4096)
-def _encoded(move: Move) -> bytes:
+def _encode_move(move: Move) -> bytes:
     return msgspec.json.encode(move.to_json())
 
 
-def _with_moves(game: Game, moves: object) -> dict[str, Any]:
+def _document(game: Game, moves: object) -> dict[str, Any]:
     position, seats, ruleset = game.position, game.setup.seats, game.setup.ruleset
     return {
         "protocol": PROTOCOL,

@@ -16,7 +16,7 @@ from yakcli.engine.game import Edit, Game, Setup, Step, start
 from yakcli.engine.log import Amend, Entry, Replayer, entry
 from yakcli.games.families import NEWEST_FORMAT, build_ruleset, ruleset_from
 
-_DERIVED = ("players", "turn", "over", "winners")
+_DERIVED_KEYS = ("players", "turn", "over", "winners")
 UNDONE_KEY = "undone_moves"
 OPENING_KEY = "opening_players"
 
@@ -70,17 +70,17 @@ def _checksum(game: Game) -> str:
     return f"{zlib.crc32(msgspec.json.encode(_entries(game.steps()))):08x}"
 
 
-def _derived(game: Game) -> dict[str, Any]:
+def _derived_json(game: Game) -> dict[str, Any]:
     seats = game.setup.seats
     players = game.ruleset.players_json(game.position, seats, secrets=True)
     turn = game.ruleset.turn_json(game.position, seats)
-    return dict(zip(_DERIVED, (players, turn, game.over, game.winners), strict=True))
+    return dict(zip(_DERIVED_KEYS, (players, turn, game.over, game.winners), strict=True))
 
 
-def oldest_format(of_rules: int, built_in_bots: Sequence[str | None]) -> int:
+def oldest_format(rules_format: int, built_in_bots: Sequence[str | None]) -> int:
     """Version 1.0 cannot play a bot that came later, so it must see such a file as too new."""
     is_known = set(built_in_bots) <= {None, "random", "greedy", "optimal"}
-    return of_rules if is_known else max(of_rules, 2)
+    return rules_format if is_known else max(rules_format, 2)
 
 
 def _format_of(game: Game, steps: Sequence[Step]) -> int:
@@ -105,7 +105,7 @@ def write_game(game: Game, with_undone: bool = False) -> bytes:
         "format": _format_of(game, steps),
         "rules": setup.ruleset.rules,
         "seed": setup.seed,
-        **_derived(game),
+        **_derived_json(game),
         **setup.notes,
         **({OPENING_KEY: list(map(_seat_json, setup.seats))} if _players_change(steps) else {}),
         "log": _entries(steps),
@@ -128,7 +128,7 @@ def one_line(value: object) -> bytes:
     return msgspec.json.format(msgspec.json.encode(value), indent=0)
 
 
-def _number(text: str) -> float:
+def _parse_float(text: str) -> float:
     """Read a JSON float, as an int if it is whole: jq may write 1e+15, and other tools 6.0."""
     value = float(text)
     return int(value) if value.is_integer() and abs(value) <= limits.SEED else value
@@ -137,7 +137,9 @@ def _number(text: str) -> float:
 def decode_json(data: bytes) -> Any:
     """Decode JSON as any editor may have saved it."""
     try:
-        return msgspec.json.Decoder(float_hook=_number).decode(data.decode(detect_encoding(data)))
+        return msgspec.json.Decoder(float_hook=_parse_float).decode(
+            data.decode(detect_encoding(data))
+        )
     except UnicodeError:
         raise BadFile("it is not UTF-8 text") from None
     except RecursionError:
@@ -195,12 +197,12 @@ def read_game(
     check_format(document, "game")
     try:
         saved = msgspec.convert(document, _Saved)
-        if any(each.move.startswith("player ") for each in saved.log):
+        if any(logged.move.startswith("player ") for logged in saved.log):
             saved.players = msgspec.convert(document, _Opening).opening_players
             del document[OPENING_KEY]
     except msgspec.ValidationError as error:
         raise BadFile(f"it is not a whole yak game: {printable(str(error))}") from None
-    known = ("format", *_Saved.__struct_fields__, *_DERIVED)
+    known = ("format", *_Saved.__struct_fields__, *_DERIVED_KEYS)
     notes = {key: value for key, value in document.items() if key not in known}
     undone = _take_undone(notes)
     if limits.is_too_deep([notes, saved.rules]):
@@ -210,8 +212,8 @@ def read_game(
     except YakError as error:
         raise BadFile(f"its setup is damaged: {error.message}", error.hint) from None
     game = _replay(game, saved.log)
-    derived = msgspec.json.decode(msgspec.json.encode(_derived(game)))
-    if wrong := [key for key in _DERIVED if not _agrees(document.get(key), derived[key])]:
+    derived = msgspec.json.decode(msgspec.json.encode(_derived_json(game)))
+    if wrong := [key for key in _DERIVED_KEYS if not _agrees(document.get(key), derived[key])]:
         warn(f"the log does not agree with {listed(map(quoted, wrong))}; the log counts")
     if undone and undone.after == _checksum(game):
         try:

@@ -48,7 +48,7 @@ def encode_setup(game: Game) -> bytes:
 
 def endings_of(game: Game) -> Endings:
     """Return the game's endings, oldest first. A finished game's own ending is the last."""
-    note, digest = _note_in(game), sha256(encode_setup(game))
+    note, digest = _read_note(game), sha256(encode_setup(game))
     endings = list(note.endings) if note and note.setup == digest.hexdigest()[:_DIGITS] else []
     for step in game.steps():
         if step.before.over:
@@ -67,28 +67,30 @@ def continues(newer: Endings, older: Endings) -> bool:
 
 def current_versions(versions: Sequence[V]) -> list[V]:
     """Leave out each version from which another one in the list was made."""
-    outdated = {each.endings[:size] for each in versions for size in range(1, len(each.endings))}
-    return [each for each in versions if each.endings not in outdated]
+    outdated = {
+        version.endings[:size] for version in versions for size in range(1, len(version.endings))
+    }
+    return [version for version in versions if version.endings not in outdated]
 
 
 def distinct_games(versions: Sequence[V]) -> list[V]:
     """Return the current versions, with only the first of those that hold the same game."""
     first: dict[str, V] = {}
-    for each in current_versions(versions):
-        first.setdefault(each.endings[-1], each)
+    for version in current_versions(versions):
+        first.setdefault(version.endings[-1], version)
     return list(first.values())
 
 
 def note_undone_endings(before: Game, after: Game) -> Game:
     """Return the game after an undo, with a note of any ending that the undo took back."""
     endings = endings_of(before)
-    if continues(endings_of(after), endings) or _note_in(after) is None:
+    if continues(endings_of(after), endings) or _read_note(after) is None:
         return after
     note = {"setup": sha256(encode_setup(after)).hexdigest()[:_DIGITS], "endings": list(endings)}
     return with_notes(after, {**after.setup.notes, ENDINGS_NOTE: note})
 
 
-def _note_in(game: Game) -> _Note | None:
+def _read_note(game: Game) -> _Note | None:
     """Return the game's note, which may be empty, or None if the user has a key of that name."""
     try:
         return msgspec.convert(game.setup.notes.get(ENDINGS_NOTE, {}), _Note)

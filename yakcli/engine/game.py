@@ -48,7 +48,7 @@ class Step(Struct, Generic[P], frozen=True, eq=False):
     move: Move
     chance: Chance
     # After an amendment: returns the steps that count in place of all before it.
-    corrected: Callable[[], list[Numbered[P]]] | None = None
+    corrected: Callable[[], list[NumberedStep[P]]] | None = None
 
     @property
     def player(self) -> Seat:
@@ -72,7 +72,7 @@ class Step(Struct, Generic[P], frozen=True, eq=False):
         return f"{self.player.name} {words}"
 
 
-Numbered = tuple[int, Step[P]]  # A step with its number in the log, from 1.
+NumberedStep = tuple[int, Step[P]]  # A step with its number in the log, from 1.
 
 
 class Game(Generic[P]):
@@ -130,7 +130,7 @@ class Game(Generic[P]):
         """Return the game before its first move, with the players that it had then."""
         return self.steps()[0].before if self.last else self
 
-    def standing_steps(self) -> list[Numbered[P]]:
+    def amended_steps(self) -> list[NumberedStep[P]]:
         """Return the log as its amendments leave it, and without them."""
         steps = list(enumerate(self.steps(), 1))
         for number, step in reversed(steps):
@@ -138,9 +138,9 @@ class Game(Generic[P]):
                 return [*step.corrected(), *steps[number:]]
         return steps
 
-    def plays(self) -> list[Numbered[P]]:
+    def plays(self) -> list[NumberedStep[P]]:
         """Return the moves that stand, without the edits."""
-        return [each for each in self.standing_steps() if not isinstance(each[1].move, Edit)]
+        return [each for each in self.amended_steps() if not isinstance(each[1].move, Edit)]
 
     def seat_now(self, earlier: Game[P], seat: int) -> int | None:
         """Return the present seat of whoever sat there earlier, or None if they have left."""
@@ -207,14 +207,14 @@ def by_people(steps: Sequence[Step[P]]) -> list[Step[P]]:
     return [step for step in steps if not step.player.bot or isinstance(step.move, Edit)]
 
 
-def _check_count(count: int, most: int, verb: str) -> None:
+def _check_count(count: int, available: int, verb: str) -> None:
     if count < 1:
         raise BadInput(f"the number of moves to {verb} must be 1 or more")
-    if not most:
+    if not available:
         why = "A file keeps its undone moves until another move is made" if verb == "redo" else ""
         raise IllegalMove(f"there is no move to {verb}", why)
-    if count > most:
-        raise IllegalMove(f"only {counted(most, 'move')} can be {verb}ne")
+    if count > available:
+        raise IllegalMove(f"only {counted(available, 'move')} can be {verb}ne")
 
 
 def check_seats(seats: Sequence[Seat]) -> None:

@@ -14,7 +14,7 @@ from yakcli.core.family import Pad, Seat
 from yakcli.core.moves import NO_CHANCE, Chance, MoveRequest
 from yakcli.core.text import quoted
 from yakcli.engine import players
-from yakcli.engine.game import BRANCH_NOTE, ENDINGS_NOTE, Edit, Game, Numbered, Step, start
+from yakcli.engine.game import BRANCH_NOTE, ENDINGS_NOTE, Edit, Game, NumberedStep, Step, start
 from yakcli.games.grammar import parse_request
 
 
@@ -90,7 +90,7 @@ def replace_turn(game: Game, seat: int, number: int, request: MoveRequest) -> Ga
         raise IllegalMove(
             f"entry {number} ends no turn of {game.names[seat]} that can be so amended"
         )
-    steps = game.standing_steps()
+    steps = game.amended_steps()
     last = [each[0] for each in steps].index(number)
     first = max(at for at in range(last + 1) if not steps[at][1].before.position.dice)
     try:  # The turn keeps its throws if they fit the new entry.
@@ -102,7 +102,7 @@ def replace_turn(game: Game, seat: int, number: int, request: MoveRequest) -> Ga
     new, old = _last_step(amended), steps[last][1]
     corrected = [*kept, (number, new)]
     for each in later:
-        amended = _again(amended, each)
+        amended = _replay_step(amended, each)
         corrected.append((each[0], _last_step(amended)))
     edit = _amendment(game.setup.seats[seat], number, old, new)
     return Game(amended.setup, amended.position, Step(game, seat, edit, NO_CHANCE, corrected.copy))
@@ -110,10 +110,10 @@ def replace_turn(game: Game, seat: int, number: int, request: MoveRequest) -> Ga
 
 def _amendment(player: Seat, number: int, old: Step, new: Step) -> Amend:
     told = (step.narrate().removeprefix(f"{step.player.name} ") for step in (new, old))
-    return Amend(player, "{} (amended; it was: {})".format(*told), number, _as_request(new))
+    return Amend(player, "{} (amended; it was: {})".format(*told), number, _request_text(new))
 
 
-def _as_request(step: Step) -> str:
+def _request_text(step: Step) -> str:
     """Return text that makes this step again. A pass alone would not name its cross."""
     return step.move.text if step.chance.cross is None else f"score {step.chance.cross} x"
 
@@ -123,7 +123,7 @@ def _last_step(game: Game) -> Step:
     return game.last
 
 
-def _again(game: Game, numbered: Numbered) -> Game:
+def _replay_step(game: Game, numbered: NumberedStep) -> Game:
     number, step = numbered
     try:
         return replay(game, entry(step, step.chance))
@@ -167,7 +167,7 @@ class Replayer:
             steps = list(enumerate(added, self._length - len(added) + 1))
         else:
             self._sheets.clear()
-            steps = self.game.standing_steps()
+            steps = self.game.amended_steps()
         for number, step in steps:
             if not isinstance(step.move, Edit):
                 position = step.before.position
@@ -221,18 +221,18 @@ def _replace_on_sheet(
     try:
         new = _last_step(old.before.play(request))
     except IllegalMove:
-        begun = max(n for n in moves if n <= number and not moves[n].before.position.dice)
-        first = moves[begun].before
+        start_number = max(n for n in moves if n <= number and not moves[n].before.position.dice)
+        first = moves[start_number].before
         # A change of players within the turn would move to after it, and could change who is next.
         if first.setup is not old.before.setup:
             return None
-        changes = {n: None for n in moves if begun <= n < number}
+        changes = {n: None for n in moves if start_number <= n < number}
         new = _last_step(first.play(request))
     changes[number] = new
     for later, step in moves.items():
         if later > number:
             before = Game(step.before.setup, pad.carry_over(step.before.position, new.played))
-            new = changes[later] = _last_step(_again(before, (later, step)))
+            new = changes[later] = _last_step(_replay_step(before, (later, step)))
     return changes
 
 
@@ -242,24 +242,24 @@ class _SheetCorrection:
     def __init__(self, before: Game, changes: _Changes) -> None:
         self._before, self._changes = before, changes
 
-    def __call__(self) -> list[Numbered]:
+    def __call__(self) -> list[NumberedStep]:
         return self._steps
 
     @cached_property
-    def _steps(self) -> list[Numbered]:
-        standing: dict[int, Step] = {}
+    def _steps(self) -> list[NumberedStep]:
+        effective: dict[int, Step] = {}
         for number, step in enumerate(self._before.steps(), 1):
             if isinstance(step.corrected, _SheetCorrection):
-                _apply_changes(standing, step.corrected._changes)
+                _apply_changes(effective, step.corrected._changes)
             elif step.corrected:
-                standing = dict(step.corrected())
+                effective = dict(step.corrected())
             else:
-                standing[number] = step
-        _apply_changes(standing, self._changes)
+                effective[number] = step
+        _apply_changes(effective, self._changes)
         game, steps = self._before.opening, []
-        for number, step in standing.items():
+        for number, step in effective.items():
             if isinstance(step.move, Edit):
-                game = _again(game, (number, step))
+                game = _replay_step(game, (number, step))
             else:
                 game = game.apply(step.move, step.chance)
             steps.append((number, _last_step(game)))

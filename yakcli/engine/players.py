@@ -35,7 +35,7 @@ def add_player(game: Game, player: Seat) -> Game:
     person = len(setup.seats) + setup.departures
     seated = replace(setup, seats=(*setup.seats, player), people=(*_people(setup), person))
     position = game.position.with_late_seat()
-    return _edited(game, len(setup.seats), AddPlayer(player, "joined"), seated, position)
+    return _apply_edit(game, len(setup.seats), AddPlayer(player, "joined"), seated, position)
 
 
 def drop_player(game: Game, seat: int) -> Game:
@@ -54,20 +54,20 @@ def drop_player(game: Game, seat: int) -> Game:
         seed=rng.nth_seed(setup.seed, 0),
     )
     edit = DropPlayer(setup.seats[seat], "left")
-    return _edited(game, seat, edit, left, game.position.without_seat(seat))
+    return _apply_edit(game, seat, edit, left, game.position.without_seat(seat))
 
 
 def rename_player(game: Game, seat: int, name: str) -> Game:
     seats = list(game.setup.seats)
     edit = RenamePlayer(seats[seat], f"is now called {name}", name)
     seats[seat] = replace(seats[seat], name=name)
-    return _edited(game, seat, edit, replace(game.setup, seats=tuple(seats)), game.position)
+    return _apply_edit(game, seat, edit, replace(game.setup, seats=tuple(seats)), game.position)
 
 
 def _people(setup: Setup) -> tuple[int, ...]:
     return tuple(map(setup.person_in, range(len(setup.seats))))
 
 
-def _edited(game: Game, seat: int, edit: Edit, setup: Setup, position: Position) -> Game:
+def _apply_edit(game: Game, seat: int, edit: Edit, setup: Setup, position: Position) -> Game:
     check_seats(setup.seats)
     return Game(setup, position, Step(game, seat, edit, NO_CHANCE))

@@ -13,14 +13,14 @@ from yakcli.games.families import FAMILIES, ruleset_class
 
 Subject = Literal["game", "position", "rules"]
 
-_ABOUT = {
+_DESCRIPTIONS = {
     "game": "A saved game: its setup, its log, and what follows from them.",
     "position": "What the player to move may know, as yak moves --json prints it.",
     "rules": "A whole ruleset, with no extends.",
 }
 
 
-def _shape(subject: Subject, family: str) -> Any:
+def _document_type(subject: Subject, family: str) -> Any:
     types = ruleset_class(family)
     if subject == "rules":
         return types.rules_type
@@ -39,11 +39,13 @@ def _shape(subject: Subject, family: str) -> Any:
 
 
 def json_schema(subject: Subject) -> dict[str, Any]:
-    shapes, definitions = msgspec.json.schema_components([_shape(subject, f) for f in FAMILIES])
+    shapes, definitions = msgspec.json.schema_components(
+        [_document_type(subject, family) for family in FAMILIES]
+    )
     document = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"yak {subject}",
-        "description": _ABOUT[subject],
+        "description": _DESCRIPTIONS[subject],
         "anyOf": shapes,
         "$defs": definitions,
     }

@@ -68,9 +68,9 @@ def build_ruleset(data: dict[str, Any]) -> Ruleset:
     try:
         rules = msgspec.convert(data, ruleset_type.rules_type)
     except msgspec.ValidationError:
-        from yakcli.games.validation_errors import explain_refusal
+        from yakcli.games.validation_errors import explain_invalid
 
-        raise explain_refusal(data, ruleset_type.rules_type) from None
+        raise explain_invalid(data, ruleset_type.rules_type) from None
     try:
         check_names([rules.name])
     except BadInput as error:

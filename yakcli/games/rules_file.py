@@ -28,7 +28,7 @@ def preset_names() -> list[str]:
     return sorted(names, key=lambda name: (name != DEFAULT, name))
 
 
-def users_folder() -> Path:
+def user_rules_folder() -> Path:
     if chosen := os.environ.get("YAK_RULES_DIR"):
         return Path(chosen)
     from platformdirs import user_config_dir
@@ -36,25 +36,25 @@ def users_folder() -> Path:
     return Path(user_config_dir("yakcli"))
 
 
-def find_file(source: str, nearby: Path) -> Path | None:
+def find_file(source: str, base_folder: Path) -> Path | None:
     """Return the file that a name or a path means, where paths start from `nearby`."""
     if source.lower() in preset_names():
         return PRESETS / f"{source.lower()}.toml"
     if "\0" in source or not source:
         return None
-    if source.endswith(".toml") or os.sep in source or os.path.isfile(nearby / source):
-        return nearby / source
-    if os.path.isfile(path := nearby / f"{source}.toml"):
+    if source.endswith(".toml") or os.sep in source or os.path.isfile(base_folder / source):
+        return base_folder / source
+    if os.path.isfile(path := base_folder / f"{source}.toml"):
         return path
-    return path if os.path.isfile(path := users_folder() / f"{source}.toml") else None
+    return path if os.path.isfile(path := user_rules_folder() / f"{source}.toml") else None
 
 
-def named_files(nearby: Path) -> dict[str, Path]:
+def named_files(base_folder: Path) -> dict[str, Path]:
     """List every name that leads to a .toml file, in the order in which they are searched."""
     files = {name: PRESETS / f"{name}.toml" for name in preset_names()}
-    for folder in (nearby, users_folder()):
+    for folder in (base_folder, user_rules_folder()):
         for path in sorted(folder.glob("[!.]*.toml")):
-            if os.path.isfile(path) and find_file(path.stem, nearby) == path:
+            if os.path.isfile(path) and find_file(path.stem, base_folder) == path:
                 files[path.stem] = path
     return files
 
@@ -97,7 +97,7 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 # A rules file is bundled or a user's TOML, with `extends` and `--set`. It is only ever data.
 
-_LONGEST_CHAIN = 8  # Of files that extend each other.
+_MAX_EXTENDS_DEPTH = 8  # Of files that extend each other.
 
 
 class _Layer(Struct):
@@ -115,18 +115,18 @@ class Listing(Struct):
     file: str | None  # None for a bundled one.
 
 
-def list_rulesets(nearby: Path = Path()) -> list[Listing]:
+def list_rulesets(base_folder: Path = Path()) -> list[Listing]:
     listings = []
-    for name, path in named_files(nearby).items():
+    for name, path in named_files(base_folder).items():
         try:
-            layer = _read(path)
+            layer = _read_layer(path)
         except BadInput as error:
             is_rules, summary = False, f"(It cannot be read: {error.message})"
         else:
             is_rules = "extends" in layer.data or "family" in layer.data
             first_line = layer.text.partition("\n")[0]
             summary = first_line.lstrip("# ")[:100] if first_line.startswith("#") else ""
-        if is_rules or path.parent != nearby:  # Other programs have .toml files too.
+        if is_rules or path.parent != base_folder:  # Other programs have .toml files too.
             file = None if path.parent == PRESETS else printable(str(path))
             listings.append(Listing(printable(name), printable(summary), file))
     return listings
@@ -142,9 +142,9 @@ def load_ruleset(
     where = f"rules {printable(source)}" if isinstance(source, str) else "rules"
     where += " with --set" if settings else ""
     try:
-        root, *changes = _layers(source, settings)
+        root, *changes = _read_layers(source, settings)
         for change in changes:
-            _apply(root.data, change.data)
+            _apply_layer(root.data, change.data)
         ruleset = build_ruleset(root.data)
         ruleset.require_an_end()
     except BadInput as error:
@@ -160,10 +160,10 @@ def rules_toml(source: str | None = None, settings: Sequence[str] = ()) -> str:
     import tomlkit
 
     version = load_ruleset(source, settings).rules.format
-    root, *changes = _layers(DEFAULT if source is None else source, settings)
+    root, *changes = _read_layers(DEFAULT if source is None else source, settings)
     document = tomlkit.parse(root.text)
     for change in changes:
-        _apply(document, change.data)
+        _apply_layer(document, change.data)
     if document.get("format", 1) != version:
         document["format"] = version
     document.pop("name", None)  # So that a copy is named after its own file.
@@ -174,26 +174,28 @@ def rules_toml(source: str | None = None, settings: Sequence[str] = ()) -> str:
     return text
 
 
-def _layers(source: str | Mapping[str, Any], settings: Sequence[str]) -> list[_Layer]:
+def _read_layers(source: str | Mapping[str, Any], settings: Sequence[str]) -> list[_Layer]:
     if isinstance(source, str):
-        path = _locate(source, Path())
-        layers = [_read(path)]
+        path = _require_file(source, Path())
+        layers = [_read_layer(path)]
     else:  # Keys are read like a file house.toml in the working folder.
         path, layers = Path("house"), [_Layer(_as_toml_data(source))]
     layers[0].data.setdefault("name", printable(path.stem)[: limits.NAME_LENGTH])
     while (parent := layers[0].data.pop("extends", None)) is not None:
         if not isinstance(parent, str):
             raise BadInput('extends must be the name of a ruleset, as in extends = "yakzee"')
-        if len(layers) == _LONGEST_CHAIN:
-            raise BadInput(f"extends goes round in a circle, or over {_LONGEST_CHAIN} files deep")
+        if len(layers) == _MAX_EXTENDS_DEPTH:
+            raise BadInput(
+                f"extends goes round in a circle, or over {_MAX_EXTENDS_DEPTH} files deep"
+            )
         try:
-            path = _locate(parent, path.parent)
-            layers.insert(0, _read(path))
+            path = _require_file(parent, path.parent)
+            layers.insert(0, _read_layer(path))
         except BadInput as error:
             raise BadInput(f"extends {quoted(parent)}: {error.message}", error.hint) from None
     if "replace" in layers[0].data:
         raise BadInput("replace has a meaning only beside extends")
-    return layers + [_setting(setting) for setting in settings]
+    return layers + [_parse_setting(setting) for setting in settings]
 
 
 def _as_toml_data(keys: Mapping[str, Any]) -> dict[str, Any]:
@@ -204,18 +206,18 @@ def _as_toml_data(keys: Mapping[str, Any]) -> dict[str, Any]:
         raise BadInput(f"they must be plain data: {error}") from None
 
 
-def _locate(source: str, folder: Path) -> Path:
+def _require_file(source: str, folder: Path) -> Path:
     if path := find_file(source, folder):
         return path
     names = [listing.name for listing in list_rulesets(folder)]
     raise BadInput("no such ruleset or .toml file", suggestion(source, names))
 
 
-def _read(path: Path) -> _Layer:
+def _read_layer(path: Path) -> _Layer:
     return _Layer(*read_toml(path))
 
 
-def _setting(setting: str) -> _Layer:
+def _parse_setting(setting: str) -> _Layer:
     key, equals, text = (part.strip() for part in setting.partition("="))
     parts = key.split(".")
     if not equals or not all(parts) or len(parts) > limits.NESTING:
@@ -231,7 +233,7 @@ def _setting(setting: str) -> _Layer:
     return _Layer(value)
 
 
-def _apply(base: MutableMapping[str, Any], change: dict[str, Any]) -> None:
+def _apply_layer(base: MutableMapping[str, Any], change: dict[str, Any]) -> None:
     replaced = change.pop("replace", [])
     if not isinstance(replaced, list) or not all(isinstance(path, str) for path in replaced):
         raise BadInput('replace must be a list of tables, as in replace = ["cards.deck"]')

@@ -49,17 +49,17 @@ def house():
         ("best", "14566", 15),
     ],
 )
-def test_eval(yak, trick, asked, points):
-    assert yak(f"eval -r house.toml --trick {trick} {asked}").out == f"{points}\n"
+def test_eval(yak, trick, arguments, points):
+    assert yak(f"eval -r house.toml --trick {trick} {arguments}").out == f"{points}\n"
 
 
 def test_the_first_throw_pays_only_when_it_is_scored_at_once(yak):
     yak("new A B -r house.toml", "roll -d 12345", "hold 12", "score large-straight")
     yak("roll -d 12345", "roll --hold all", "score large-straight")
     assert [player["card"]["large-straight"] for player in yak.game["players"]] == [45, 40]
-    asked = "hint -r house.toml --dice 12345 --open large-straight --json"
-    assert yak(asked).json["moves"][0]["to_come"] == 45
-    assert yak(f"{asked} --rolls-left 1").json["moves"][0]["to_come"] == 40
+    arguments = "hint -r house.toml --dice 12345 --open large-straight --json"
+    assert yak(arguments).json["moves"][0]["to_come"] == 45
+    assert yak(f"{arguments} --rolls-left 1").json["moves"][0]["to_come"] == 40
 
 
 def test_points_go_by_round(yak):
@@ -85,7 +85,7 @@ def test_a_card_filled_in_order_with_the_pass(yak):
     yak("new --set fill=in-order", "roll -d 66666", "pass", "roll -d 22245")
     yak.refuses("pass", 3, "the next trick")
     assert yak.game["players"][0]["crossed"] == ["ones"]
-    assert [each["trick"] for each in yak("odds --json").json["tricks"]] == ["twos"]
+    assert [row["trick"] for row in yak("odds --json").json["tricks"]] == ["twos"]
 
 
 def test_the_explanation_and_the_schema_know_them(yak):

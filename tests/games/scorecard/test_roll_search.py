@@ -27,14 +27,14 @@ def test_every_card_takes_the_points_that_brute_force_finds(ruleset):
     for open_ in range(1, scoring.fresh.open + 1):
         can_pass = any(not scoring.options(dice, open_, False) for dice in rolls)
         assert pad.can_pass(scoring, open_) == (can_pass and not is_cross_chosen(scoring.rules))
-        for at, trick in enumerate(scoring.tricks):
+        for index, trick in enumerate(scoring.tricks):
             expected = {
-                points_for(trick, dice, False, kind)
+                points_for(trick, dice, False, is_first)
                 for dice in ordinary
-                for kind in scoring.throw_kinds
-                if at in scoring.crossable(open_)
+                for is_first in scoring.throw_kinds
+                if index in scoring.crossable(open_)
             }
-            assert pad.ordinary_points(scoring, open_, at) == expected
+            assert pad.ordinary_points(scoring, open_, index) == expected
 
 
 @st.composite
@@ -58,11 +58,11 @@ def searches(draw):
 def test_any_patterns_have_the_totals_that_brute_force_finds(search):
     patterns, rolls = search
     listed = every_roll(rolls.dice, rolls.sides)
-    listed = [dice for dice in listed if max(map(dice.count, dice)) <= rolls.most_alike]
-    for worth in ("sum", "matching"):
-        trick = Trick(either=patterns, points=worth)
+    listed = [dice for dice in listed if max(map(dice.count, dice)) <= rolls.max_alike]
+    for points in ("sum", "matching"):
+        trick = Trick(either=patterns, points=points)
         expected = {points_for(trick, dice, False, False) for dice in listed}
-        assert possible_totals(patterns, rolls, worth == "matching") == expected - {0}
+        assert possible_totals(patterns, rolls, points == "matching") == expected - {0}
         assert can_miss(patterns, rolls) == (0 in expected)
 
 

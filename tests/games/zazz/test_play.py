@@ -36,9 +36,9 @@ def test_plain_zazz_has_one_move(yak, move):
 
 
 @pytest.mark.parametrize(("rules", "forces"), [("zazz-cards", "may must"), ("zazz-combat", "must")])
-def test_deck_make_up(rules, forces):
+def test_deck_make_up(rules, prefixes):
     endings = ["d4", "d6", "d8", "d12", "d20", "1", "2", "3"]
-    expected = {f"{force}-{ending}": 3 for force in forces.split() for ending in endings}
+    expected = {f"{prefix}-{ending}": 3 for prefix in prefixes.split() for ending in endings}
     deck = start(rules).position.deck
     assert Counter(deck) == expected
     assert len(deck) == {"zazz-cards": 48, "zazz-combat": 24}[rules]
@@ -48,7 +48,7 @@ def test_deck_make_up(rules, forces):
 def test_every_card_is_accounted_for_through_reshuffles(rules):
     game = start(rules, "target=2000", "cards.die_marked=8", players="ABC")
     whole, reshuffles, left = Counter(game.position.deck), 0, 99
-    for now in (each.position for each in play_out(game, random.Random(1))):
+    for now in (state.position for state in play_out(game, random.Random(1))):
         drawn = [now.card] if now.card else []
         assert Counter([*now.deck, *now.discards, *drawn, *sum(now.hands, ())]) == whole
         reshuffles += len(now.deck) > left

@@ -20,9 +20,9 @@ from yakcli.games.rules_file import load_ruleset
 )
 def test_zazz_throws(yak, dice, in_1963, modern):
     for rules, points in (("zazz-1963", in_1963), ("zazz", modern)):
-        worth = yak(f"eval -r {rules} --json {dice}").json
-        assert worth["points"] == points == sum(part["points"] for part in worth["parts"])
-        assert worth["blast_off"] == (points == 100)
+        score = yak(f"eval -r {rules} --json {dice}").json
+        assert score["points"] == points == sum(part["points"] for part in score["parts"])
+        assert score["blast_off"] == (points == 100)
 
 
 @pytest.mark.parametrize(
@@ -31,6 +31,10 @@ def test_zazz_throws(yak, dice, in_1963, modern):
 def test_zazz_over_all_throws(name, figures):
     rules = load_ruleset(name)
     others = list(product(*(range(1, sides + 1) for sides in (6, 8, 12, 20))))
-    worths = [rules.score_roll(d4 + rest) for d4 in combinations(range(1, 5), 3) for rest in others]
-    points = [worth.points for worth in worths]
-    assert (sum(points), sum(w.json["blast_off"] for w in worths), points.count(0)) == figures
+    scores = [rules.score_roll(d4 + rest) for d4 in combinations(range(1, 5), 3) for rest in others]
+    points = [score.points for score in scores]
+    assert (
+        sum(points),
+        sum(score.json["blast_off"] for score in scores),
+        points.count(0),
+    ) == figures

@@ -36,21 +36,23 @@ def test_a_saved_game_of_one_still_opens_but_no_bot_is_let_loose_on_it(yak):
 def test_the_verdicts_are_those_of_trying_every_throw(data):
     shapes = [(2, 1), (3, 1), (3, 2), (4, 3), (5, 1)]
     shapes = data.draw(st.lists(st.sampled_from(shapes), min_size=1, max_size=3))
-    dice = {f"d{at}": {"sides": sides, "shows": shows} for at, (sides, shows) in enumerate(shapes)}
+    dice = {
+        f"d{index}": {"sides": sides, "shows": shows} for index, (sides, shows) in enumerate(shapes)
+    }
     rules = {"family": "zazz", "target": 9, "dice": dice}
     if shapes[0][1] == 1 and data.draw(st.booleans()):
         rules["high"] = {"die": "d0", "scores_from": data.draw(st.integers(0, 6))}
     if data.draw(st.booleans()):
         rules["blast_off"] = {key: data.draw(st.integers(0, 5)) for key in ("points", "up_to")}
     ruleset = build_ruleset(rules)
-    falls = (combinations(range(1, sides + 1), shows) for sides, shows in shapes)
-    worths = [ruleset.score_roll(sum(throw, ())) for throw in product(*falls)]
-    if any(worth.points for worth in worths):
+    outcomes = (combinations(range(1, sides + 1), shows) for sides, shows in shapes)
+    scores = [ruleset.score_roll(sum(throw, ())) for throw in product(*outcomes)]
+    if any(score.points for score in scores):
         ruleset.require_an_end()
     else:
         with pytest.raises(BadInput):
             ruleset.require_an_end()
-    idle = dict(ruleset.unused_rules(load_ruleset("zazz").rules))
-    kinds = {part.kind for worth in worths for part in worth.json["parts"]}
-    assert ("blast_off" in idle) == ("blast_off" in rules and "blast_off" not in kinds)
-    assert ("high.scores_from" in idle) == ("high" in rules and "high" not in kinds)
+    unused = dict(ruleset.unused_rules(load_ruleset("zazz").rules))
+    kinds = {part.kind for score in scores for part in score.json["parts"]}
+    assert ("blast_off" in unused) == ("blast_off" in rules and "blast_off" not in kinds)
+    assert ("high.scores_from" in unused) == ("high" in rules and "high" not in kinds)

@@ -96,20 +96,22 @@ def _with_card(position: ScorecardPosition, seat: int, card: Scorecard) -> Score
 
 
 def _unused_extra(position: ScorecardPosition, move: Move) -> UnusedFlag:
-    scoring, lead = position.scoring, "--extra had no effect"
+    scoring, prefix = position.scoring, "--extra had no effect"
     alike = all_alike_trick(scoring.rules)
     if not alike or not scoring.rules.extra_bonus:
-        return UnusedFlag(f"{lead}: {scoring.rules.name} has no extra bonus. Leave it out")
+        return UnusedFlag(f"{prefix}: {scoring.rules.name} has no extra bonus. Leave it out")
     dice = move.dice if isinstance(move, PadScore) else position.dice
     if not isinstance(move, Score) or (dice and not scoring.joker.face_of(dice)):
-        return UnusedFlag(f"{lead}: the bonus is for dice that are all alike, in a box you name")
+        return UnusedFlag(f"{prefix}: the bonus is for dice that are all alike, in a box you name")
     if move.trick == alike:
-        return UnusedFlag(f"{lead}: the first {alike} earns no bonus. Give it with each later one")
+        return UnusedFlag(
+            f"{prefix}: the first {alike} earns no bonus. Give it with each later one"
+        )
     if position.card.boxes[scoring.index[alike]] == 0:
-        return UnusedFlag(f"{lead}: {alike} is crossed. If it was scored, amend that entry")
+        return UnusedFlag(f"{prefix}: {alike} is crossed. If it was scored, amend that entry")
     trick = scoring.rules.tricks[alike]
     points = trick.points + trick.plus if isinstance(trick.points, int) else None
-    return UnusedFlag(f"{lead}: the bonus is paid only after {alike} is scored", alike, points)
+    return UnusedFlag(f"{prefix}: the bonus is paid only after {alike} is scored", alike, points)
 
 
 def _why_first_throw_was_not_paid(position: ScorecardPosition, move: Move) -> str | None:
@@ -138,7 +140,7 @@ class Rolls(NamedTuple):
 
     dice: int
     sides: int
-    most_alike: int
+    max_alike: int
 
 
 class _Match(NamedTuple):
@@ -146,16 +148,16 @@ class _Match(NamedTuple):
 
     needs: tuple[tuple[int, int], ...]  # Each is a face, and how many dice must show it.
     exactly: bool = False
-    counts_spares: bool = False  # Whether further dice of the face add to the total.
+    counts_surplus: bool = False  # Whether further dice of the face add to the total.
 
 
 _COMPLETE = _Match(())
 _Matches = frozenset[tuple[_Match, int]]  # Each with the best total of the dice matched so far.
 
 
-def _ways_to_make(pattern: Pattern, sides: int) -> Iterator[_Match]:
+def _initial_matches_of(pattern: Pattern, sides: int) -> Iterator[_Match]:
     if pattern.face:
-        yield _Match(((pattern.face, pattern.count),), pattern.exactly, counts_spares=True)
+        yield _Match(((pattern.face, pattern.count),), pattern.exactly, counts_surplus=True)
     elif pattern.groups:
         yield _Match(tuple((_ANY_FACE, size) for size in sorted(pattern.groups)), pattern.exactly)
     elif isinstance(pattern.run, int):
@@ -167,18 +169,18 @@ def _ways_to_make(pattern: Pattern, sides: int) -> Iterator[_Match]:
         yield _COMPLETE
 
 
-def _start(patterns: tuple[Pattern, ...], sides: int) -> _Matches:
-    return frozenset((match, 0) for each in patterns for match in _ways_to_make(each, sides))
+def _initial_matches(patterns: tuple[Pattern, ...], sides: int) -> _Matches:
+    return frozenset((match, 0) for each in patterns for match in _initial_matches_of(each, sides))
 
 
 @lru_cache(maxsize=16384)
 def _continuations(match: _Match, face: int, shown: int, left: int) -> list[tuple[_Match, int]]:
     """List what a match can become when `shown` dice show a face, with the total that it gains."""
     found = [] if any(wanted == face for wanted, _ in match.needs) else [(match, 0)]
-    for at, (wanted, count) in enumerate(match.needs):
+    for index, (wanted, count) in enumerate(match.needs):
         if wanted in (face, _ANY_FACE) and (shown == count if match.exactly else shown >= count):
-            needs = match.needs[:at] + match.needs[at + 1 :]
-            gain = face * (shown if match.counts_spares else count)
+            needs = match.needs[:index] + match.needs[index + 1 :]
+            gain = face * (shown if match.counts_surplus else count)
             found.append((match._replace(needs=needs) if needs else _COMPLETE, gain))
     return [each for each in found if _dice_needed(each[0]) <= left]
 
@@ -199,7 +201,7 @@ def _advance(matches: _Matches, face: int, shown: int, left: int, keeps_totals: 
         (match, total)
         for match, total in totals.items()
         if keeps_totals
-        and total + (face - 1) * (left if match.counts_spares else _dice_needed(match)) > best
+        and total + (face - 1) * (left if match.counts_surplus else _dice_needed(match)) > best
     ]
     return frozenset([(_COMPLETE, best), *could_beat_it])
 
@@ -219,12 +221,12 @@ def possible_totals(patterns: tuple[Pattern, ...], rolls: Rolls, matching: bool)
             return sum(1 << total for match, total in matches if match == _COMPLETE)
         bits = 0
         if face and matches:
-            for shown in range(min(left, rolls.most_alike) + 1):
+            for shown in range(min(left, rolls.max_alike) + 1):
                 after = _advance(matches, face, shown, left - shown, matching)
                 bits |= search(face - 1, left - shown, after) << (0 if matching else face * shown)
         return bits
 
-    bits = search(rolls.sides, rolls.dice, _start(patterns, rolls.sides))
+    bits = search(rolls.sides, rolls.dice, _initial_matches(patterns, rolls.sides))
     return frozenset(total for total in range(bits.bit_length()) if bits >> total & 1)
 
 
@@ -234,14 +236,14 @@ def can_miss(patterns: tuple[Pattern, ...], rolls: Rolls) -> bool:
 
     @cache
     def search(face: int, left: int, matches: _Matches) -> bool:
-        if (_COMPLETE, 0) in matches or left > face * rolls.most_alike:
+        if (_COMPLETE, 0) in matches or left > face * rolls.max_alike:
             return False
         return not left or any(
             search(face - 1, left - shown, _advance(matches, face, shown, left - shown, False))
-            for shown in range(min(left, rolls.most_alike), -1, -1)
+            for shown in range(min(left, rolls.max_alike), -1, -1)
         )
 
-    return search(rolls.sides, rolls.dice, _start(patterns, rolls.sides))
+    return search(rolls.sides, rolls.dice, _initial_matches(patterns, rolls.sides))
 
 
 # A pad takes a turn's points without its dice. This module says which points a box can take.
@@ -265,10 +267,12 @@ def ordinary_points(scoring: Scoring, open_: TrickSet, trick: int) -> set[int]:
     if not trick_sets.has(scoring.usable(0, open_)[0], trick):
         return set()
     box, rolls = scoring.tricks[trick], _ordinary_rolls(scoring)
-    worth = box.worth_in(1)
+    points_rule = box.points_in(1)
     points = {
-        (worth if isinstance(worth, int) else total) + box.plus + box.first_throw * is_first
-        for total in possible_totals(box.patterns, rolls, worth == "matching")
+        (points_rule if isinstance(points_rule, int) else total)
+        + box.plus
+        + box.first_throw * is_first
+        for total in possible_totals(box.patterns, rolls, points_rule == "matching")
         for is_first in scoring.throw_kinds
     }
     return points | {0} if can_miss(box.patterns, rolls) else points
@@ -293,7 +297,7 @@ def can_pass(scoring: Scoring, open_: TrickSet) -> bool:
     """Tell whether some roll achieves no open trick, and so takes the random cross."""
     if is_cross_chosen(scoring.rules):
         return False
-    tricks = [scoring.tricks[at] for at in scoring.crossable(open_)]
+    tricks = [scoring.tricks[index] for index in scoring.crossable(open_)]
     patterns = tuple(pattern for trick in tricks for pattern in trick.patterns)
     return can_miss(patterns, _ordinary_rolls(scoring)) or any(
         not scoring.options((face,) * scoring.rules.dice, open_, False)

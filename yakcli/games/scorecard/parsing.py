@@ -27,7 +27,7 @@ from yakcli.games.scorecard.text import find_trick, why_missed
 # A request to end a turn becomes a legal move here, from the dice on the table or from a pad.
 
 
-def ways_out(position: ScorecardPosition) -> str:
+def _legal_moves_hint(position: ScorecardPosition) -> str:
     ranked = sorted(position.scores(), key=lambda score: -score.points)
     if scores := [f"{score.trick} {score.points}" for score in ranked if score.points]:
         return f"You can score: {', '.join(scores)}"
@@ -38,15 +38,15 @@ def ways_out(position: ScorecardPosition) -> str:
     return f"{lack} achieved: {again}take the cross with yak pass"
 
 
-def need_dice(position: ScorecardPosition, verb: str, from_pad: str = "") -> None:
+def _require_dice(position: ScorecardPosition, verb: str, from_pad: str = "") -> None:
     if not position.dice:
-        or_else = f", or enter a turn of real dice with: yak {from_pad}" if from_pad else ""
+        alternative = f", or enter a turn of real dice with: yak {from_pad}" if from_pad else ""
         raise IllegalMove(
-            f"you cannot {verb} before the first throw", f"Start with: yak roll{or_else}"
+            f"you cannot {verb} before the first throw", f"Start with: yak roll{alternative}"
         )
 
 
-def trick_and_points(
+def _parse_trick_and_points(
     rules: ScorecardRules, words: tuple[str, ...], expects_points: bool
 ) -> tuple[str, int | None]:
     """Read TRICK or TRICK POINTS. Words can be both, where there are a pair and a pair-2."""
@@ -63,28 +63,34 @@ def trick_and_points(
     return find_trick(rules, readings[0 if is_dice else 1][0]), None  # This names the fault.
 
 
-def parse_score(position: ScorecardPosition, request: MoveRequest) -> tuple[Move, Chance]:
+def _parse_score(position: ScorecardPosition, request: MoveRequest) -> tuple[Move, Chance]:
     rules, is_from_pad = position.scoring.rules, not position.dice
     if request.words in (("x",), ("X",)) and (is_from_pad or "x" not in rules.tricks):
-        is_blind = is_from_pad and request.dice is None
-        return _blind_pass(position) if is_blind else parse_pass(position, request), NO_CHANCE
-    name, points = trick_and_points(rules, request.words, is_from_pad and request.dice is None)
+        has_no_dice = is_from_pad and request.dice is None
+        return _pass_without_dice(position) if has_no_dice else _parse_pass(
+            position, request
+        ), NO_CHANCE
+    name, points = _parse_trick_and_points(
+        rules, request.words, is_from_pad and request.dice is None
+    )
     if is_from_pad and request.dice is None:
         if points is None:
-            need_dice(position, "score", f"score {name} POINTS")
-        return _from_points(position, name, points or 0, request), NO_CHANCE
-    thrown = _at_final_dice(position, request)
+            _require_dice(position, "score", f"score {name} POINTS")
+        return _score_from_points(position, name, points or 0, request), NO_CHANCE
+    thrown = _final_position(position, request)
     if not (thrown.scores() or points) and (is_from_pad or points == 0):
-        _need_usable(thrown, name, 0)  # The table has drawn its own cross.
+        _require_usable(thrown, name, 0)  # The table has drawn its own cross.
         return (
             (PadScore(name, 0, thrown.dice), NO_CHANCE)
             if is_from_pad
             else (PASS, Chance(cross=name))
         )
-    score = _score(thrown, name)
+    score = _find_score(thrown, name)
     if points not in (None, score.points):
         dice = joined(thrown.dice)
-        raise IllegalMove(f"{dice} scores {score.points} in {name}, not {points}", ways_out(thrown))
+        raise IllegalMove(
+            f"{dice} scores {score.points} in {name}, not {points}", _legal_moves_hint(thrown)
+        )
     all_alike = bool(position.scoring.joker.face_of(thrown.dice))
     if request.has("--extra") and not all_alike:
         raise IllegalMove(f"{joined(thrown.dice)} can earn no extra bonus", "leave out --extra")
@@ -95,7 +101,7 @@ def parse_score(position: ScorecardPosition, request: MoveRequest) -> tuple[Move
     return score, NO_CHANCE
 
 
-def _at_final_dice(position: ScorecardPosition, request: MoveRequest) -> ScorecardPosition:
+def _final_position(position: ScorecardPosition, request: MoveRequest) -> ScorecardPosition:
     """Return the position in which the turn ends: with the dice on the table, or as typed."""
     rules = position.scoring.rules
     dice: Dice = position.dice if request.dice is None else read_faces(request.dice, rules.sides)
@@ -113,44 +119,46 @@ def _at_final_dice(position: ScorecardPosition, request: MoveRequest) -> Scoreca
     return position
 
 
-def _need_usable(position: ScorecardPosition, name: str, face: int) -> None:
+def _require_usable(position: ScorecardPosition, name: str, face: int) -> None:
     """Refuse a box that dice of this `Joker.face_of` may not fill, whatever they achieve."""
     scoring = position.scoring
     filled = position.card.boxes[scoring.index[name]]
     usable, _ = scoring.usable(face, position.card.state.open)
     if trick_sets.has(usable, scoring.index[name]):
         return
-    names = listed((scoring.names[at] for at in trick_sets.members(usable)), "or")
+    names = listed((scoring.names[trick] for trick in trick_sets.members(usable)), "or")
     if filled is not None:
         why = f"{name} is already " + (f"scored, with {filled}" if filled else "crossed")
     elif scoring.is_in_order:
         why = f"this card is filled in order, and {names} is next"
     else:
         why = f"the joker rule sends these dice to {names}"
-    raise IllegalMove(why, ways_out(position) if position.dice else "")
+    raise IllegalMove(why, _legal_moves_hint(position) if position.dice else "")
 
 
-def _score(position: ScorecardPosition, name: str) -> Score:
+def _find_score(position: ScorecardPosition, name: str) -> Score:
     for score in position.scores():
         if score.trick == name:
             return score
-    _need_usable(position, name, position.scoring.joker.face_of(position.dice))
-    raise IllegalMove(why_missed(position.scoring.rules, name, position.dice), ways_out(position))
+    _require_usable(position, name, position.scoring.joker.face_of(position.dice))
+    raise IllegalMove(
+        why_missed(position.scoring.rules, name, position.dice), _legal_moves_hint(position)
+    )
 
 
-def _from_points(
+def _score_from_points(
     position: ScorecardPosition, name: str, points: int, request: MoveRequest
 ) -> PadScore:
     scoring = position.scoring
     box = scoring, position.card.state.open, scoring.index[name]
-    _need_usable(position, name, 0)
+    _require_usable(position, name, 0)
     if request.has("--first-throw"):
         raise BadInput("--first-throw goes with --dice", "points should include what it adds")
     if not request.has("--extra") and points in pad.ordinary_points(*box):
         return PadScore(name, points)
     if points in pad.alike_points(*box):  # No other dice give these points, or the player says so.
         return PadScore(name, points, all_alike=True, claims_alike=request.has("--extra"))
-    _refuse_for_the_joker(position, name, points)
+    _check_joker_rule(position, name, points)
     possible = pad.possible_points(*box)
     if points in possible:
         raise IllegalMove(
@@ -165,16 +173,16 @@ def _from_points(
     raise IllegalMove(f"no roll scores {points} in {name}", hint)
 
 
-def _refuse_for_the_joker(position: ScorecardPosition, name: str, points: int) -> None:
+def _check_joker_rule(position: ScorecardPosition, name: str, points: int) -> None:
     """If only dice that are all alike can be meant, say where the joker rule sends those."""
     scoring, trick = position.scoring, position.scoring.index[name]
     for face in range(1, scoring.rules.sides + 1) if scoring.joker.is_in_play else ():
         dice = (face,) * scoring.rules.dice
         if points and points == scoring.points(dice, False, False)[trick]:
-            _need_usable(position.with_final_dice(dice), name, face)
+            _require_usable(position.with_final_dice(dice), name, face)
 
 
-def _blind_pass(position: ScorecardPosition) -> PadPass:
+def _pass_without_dice(position: ScorecardPosition) -> PadPass:
     if is_cross_chosen(position.scoring.rules):
         raise IllegalMove("in this game you choose the trick to cross", "as in: yak score TRICK x")
     if not pad.can_pass(position.scoring, position.card.state.open):
@@ -185,10 +193,10 @@ def _blind_pass(position: ScorecardPosition) -> PadPass:
     return PadPass()
 
 
-def parse_pass(position: ScorecardPosition, request: MoveRequest) -> Move:
+def _parse_pass(position: ScorecardPosition, request: MoveRequest) -> Move:
     if request.dice is None:
-        need_dice(position, "pass")
-    thrown = _at_final_dice(position, request)
+        _require_dice(position, "pass")
+    thrown = _final_position(position, request)
     if not thrown.scores():
         return PASS if position.dice else PadPass(thrown.dice)
     if is_cross_chosen(position.scoring.rules):
@@ -196,7 +204,7 @@ def parse_pass(position: ScorecardPosition, request: MoveRequest) -> Move:
     else:
         which = "the next" if position.scoring.is_in_order else "an open"
         why = f"you cannot pass while the dice achieve {which} trick"
-    raise IllegalMove(why, ways_out(thrown))
+    raise IllegalMove(why, _legal_moves_hint(thrown))
 
 
 # A request for a move becomes a legal move here, or is refused with the reason.
@@ -204,49 +212,49 @@ def parse_pass(position: ScorecardPosition, request: MoveRequest) -> Move:
 
 def parse_move(position: ScorecardPosition, request: MoveRequest) -> tuple[Move, Chance]:
     if request.verb == "roll":
-        move = _roll(position, request.options.get("--hold"))
-        real = None if request.dice is None else _real_dice(position, move, request.dice)
+        move = _parse_roll(position, request.options.get("--hold"))
+        real = None if request.dice is None else _read_real_dice(position, move, request.dice)
         return move, Chance(real)
     if request.verb == "score":
-        return parse_score(position, request)
+        return _parse_score(position, request)
     if request.verb == "pass":
-        return parse_pass(position, request), NO_CHANCE
-    return _mark(position, request), NO_CHANCE
+        return _parse_pass(position, request), NO_CHANCE
+    return _parse_mark(position, request), NO_CHANCE
 
 
-def _need_throw(position: ScorecardPosition) -> None:
+def _require_throw_left(position: ScorecardPosition) -> None:
     if not position.rolls_left:
         throws = counted(position.thrown, "throw")
-        raise IllegalMove(f"no throws are left: a turn has {throws}", ways_out(position))
+        raise IllegalMove(f"no throws are left: a turn has {throws}", _legal_moves_hint(position))
 
 
-def _lacking(verb: str, faces: Dice, dice: Dice, where: str) -> IllegalMove:
+def _missing_faces_error(verb: str, faces: Dice, dice: Dice, where: str) -> IllegalMove:
     face = next(face for face in faces if faces.count(face) > dice.count(face))
     have = dice.count(face)
     lack = f"only {counted(have, str(face))}" if have else f"no {face}"
     return IllegalMove(f"cannot {verb} {joined(faces)}: {where} {joined(dice)}, with {lack}")
 
 
-def _typed_faces(position: ScorecardPosition, typed: str, every: Dice) -> Dice:
-    faces = {"none": (), "all": every}.get(typed.strip().lower())
+def _read_held_faces(position: ScorecardPosition, typed: str, all_faces: Dice) -> Dice:
+    faces = {"none": (), "all": all_faces}.get(typed.strip().lower())
     return tuple(
         sorted(read_faces(typed, position.scoring.rules.sides) if faces is None else faces)
     )
 
 
-def _roll(position: ScorecardPosition, hold: str | None) -> Roll:
-    _need_throw(position)
+def _parse_roll(position: ScorecardPosition, hold: str | None) -> Roll:
+    _require_throw_left(position)
     keep = position.held_faces
     if hold is not None:
-        keep = _typed_faces(position, hold, position.dice)
+        keep = _read_held_faces(position, hold, position.dice)
     if keep:
-        need_dice(position, "hold")
+        _require_dice(position, "hold")
         if find_held_first(keep, position.dice, position.held) is None:
-            raise _lacking("hold", keep, position.dice, "the dice are")
+            raise _missing_faces_error("hold", keep, position.dice, "the dice are")
     return Roll(keep) if position.dice else ROLL
 
 
-def _real_dice(position: ScorecardPosition, roll: Roll, typed: str) -> Dice:
+def _read_real_dice(position: ScorecardPosition, roll: Roll, typed: str) -> Dice:
     """Read real dice, which are the thrown ones or all of them."""
     count, keep = position.scoring.rules.dice, roll.hold or ()
     dice = read_faces(typed, position.scoring.rules.sides)
@@ -261,30 +269,30 @@ def _real_dice(position: ScorecardPosition, roll: Roll, typed: str) -> Dice:
             f"{joined(dice)} does not include the held {joined(keep)}",
             "Give the thrown dice alone, or change the hold with --hold",
         )
-    return position.with_thrown(roll, [dice[p] for p in other_positions(kept, count)])
+    return position.with_thrown(roll, [dice[index] for index in other_positions(kept, count)])
 
 
-def _mark(position: ScorecardPosition, request: MoveRequest) -> Mark:
+def _parse_mark(position: ScorecardPosition, request: MoveRequest) -> Mark:
     kind = Hold if request.verb == "hold" else Release
     verb, dice, held = request.verb, position.dice, position.held
     if not request.words and (verb == "hold" or request.has("--at")):
         example = "--at 1 3" if request.has("--at") else "6 6"
         raise BadInput(f"say which dice to {verb}, as in: yak {verb} {example}")
-    need_dice(position, verb)
-    _need_throw(position)
+    _require_dice(position, verb)
+    _require_throw_left(position)
     if not request.words:
         return kind((), by_position=False, held=())
     if request.has("--at"):
         chosen = _read_positions(" ".join(request.words), len(dice))
-        numbers = tuple(p + 1 for p in chosen)
-        if verb == "release" and (free := [p + 1 for p in chosen if p not in held]):
+        numbers = tuple(index + 1 for index in chosen)
+        if verb == "release" and (free := [index + 1 for index in chosen if index not in held]):
             raise IllegalMove(f"the die at position {free[0]} is not held")
     else:
-        every = dice if verb == "hold" else position.held_faces
-        faces = _typed_faces(position, " ".join(request.words), every)
+        all_faces = dice if verb == "hold" else position.held_faces
+        faces = _read_held_faces(position, " ".join(request.words), all_faces)
         if not faces:
             raise BadInput(f"that is no dice to {verb}", "To let go of all held dice: yak release")
-        chosen, numbers = _faces(position, verb, faces), faces
+        chosen, numbers = _find_faces(position, verb, faces), faces
     marked = {*held, *chosen} if verb == "hold" else set(held) - set(chosen)
     return kind(numbers, request.has("--at"), tuple(sorted(marked)))
 
@@ -298,16 +306,16 @@ def _read_positions(typed: str, count: int) -> Positions:
     return tuple(sorted(int(number) - 1 for number in numbers))
 
 
-def _faces(position: ScorecardPosition, verb: str, faces: Dice) -> Positions:
+def _find_faces(position: ScorecardPosition, verb: str, faces: Dice) -> Positions:
     dice, held = position.dice, position.held
     if verb == "release":
         if not held:
             raise IllegalMove("no dice are held")
         if found := find_positions(faces, dice, held[::-1]):
             return found
-        raise _lacking(verb, faces, position.held_faces, "you hold")
+        raise _missing_faces_error(verb, faces, position.held_faces, "you hold")
     # Faces are read as further dice if they can be, and otherwise as restating the held ones.
-    further = find_positions(faces, dice, other_positions(held, len(dice)))
-    if found := further or find_held_first(faces, dice, held):
+    unheld = find_positions(faces, dice, other_positions(held, len(dice)))
+    if found := unheld or find_held_first(faces, dice, held):
         return found
-    raise _lacking(verb, faces, dice, "the dice are")
+    raise _missing_faces_error(verb, faces, dice, "the dice are")

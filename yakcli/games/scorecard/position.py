@@ -204,14 +204,16 @@ class ScorecardPosition(Position, frozen=True):
         """Return the dice after a roll. Thrown ones fill the free places from the left."""
         if not roll.hold:
             return tuple(thrown)
-        staying, landing = self.staying(roll), iter(thrown)
+        staying, new_faces = self.staying(roll), iter(thrown)
         positions = range(self.scoring.rules.dice)
-        return tuple([self.dice[p] if p in staying else next(landing) for p in positions])
+        return tuple(
+            [self.dice[index] if index in staying else next(new_faces) for index in positions]
+        )
 
     def resolve_chance(self, move: Move, given: Chance, seed: int) -> Chance:
         rules = self.scoring.rules
         if isinstance(move, Pass):
-            tricks = [rules.order[at] for at in self.scoring.crossable(self.card.state.open)]
+            tricks = [rules.order[trick] for trick in self.scoring.crossable(self.card.state.open)]
             return Chance(cross=draw_cross(tricks, given.cross, seed, self.turn))
         if not isinstance(move, Roll):
             return NO_CHANCE
@@ -240,16 +242,16 @@ class ScorecardPosition(Position, frozen=True):
         if self.is_catching_up:
             return self._next_turn(cards)
         if self.mover + 1 < len(cards):
-            moment = self.mover + 1, self.round, self.number
+            turn = self.mover + 1, self.round, self.number
         elif self.number < len(self.scoring.names):
-            moment = 0, self.round, self.number + 1
+            turn = 0, self.round, self.number + 1
         else:
             return self._next_turn(cards)
         # If someone joins during a late-comer's first turn, the seats go on in plain order, which
         # saved logs depend on. Those who were ahead then fill their cards first.
-        if not cards[moment[0]].state.open:
+        if not cards[turn[0]].state.open:
             return self._next_turn(cards)
-        return ScorecardPosition(self.scoring, tuple(cards), *moment)
+        return ScorecardPosition(self.scoring, tuple(cards), *turn)
 
     def card_after(self, move: Move, chance: Chance) -> Scorecard:
         """Return the mover's card after a score or a pass."""
@@ -279,9 +281,9 @@ class ScorecardPosition(Position, frozen=True):
                 cards[seat] = replace(next_card, total=card.total, rounds=ended)
         if done == rounds:
             return ScorecardPosition(self.scoring, tuple(cards), round=rounds, over=True)
-        moment = next_seat(turns), done + 1, filled + 1
+        turn = next_seat(turns), done + 1, filled + 1
         is_uneven = not is_in_step(turns)
-        return ScorecardPosition(scoring, tuple(cards), *moment, is_catching_up=is_uneven)
+        return ScorecardPosition(scoring, tuple(cards), *turn, is_catching_up=is_uneven)
 
     def with_late_seat(self) -> "ScorecardPosition":
         cards = (*self.cards, blank_card(self.scoring.of_round(1)))

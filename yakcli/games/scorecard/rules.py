@@ -13,16 +13,16 @@ from yakcli.core.text import counted, nearest, quoted, squashed
 
 # These types are the keys of a scorecard game's rules file.
 
-MOST_DICE = 8
+MAX_DICE = 8
 MOST_ROUNDS = 20
-Count = Annotated[int, Meta(ge=1, le=MOST_DICE)]
+Count = Annotated[int, Meta(ge=1, le=MAX_DICE)]
 Face = Annotated[int, Meta(ge=1, le=20)]
-Points = Annotated[int, Meta(ge=0, le=1000)]
-SomePoints = Annotated[int, Meta(ge=1, le=1000)]
+PointValue = Annotated[int, Meta(ge=0, le=1000)]
+PositivePointValue = Annotated[int, Meta(ge=1, le=1000)]
 
 
-Groups = tuple[Annotated[int, Meta(ge=2, le=MOST_DICE)], ...]
-Worth = int | Literal["sum", "matching"]
+Groups = tuple[Annotated[int, Meta(ge=2, le=MAX_DICE)], ...]
+PointsRule = int | Literal["sum", "matching"]
 
 
 class Pattern(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -49,9 +49,9 @@ class Trick(
     any: bool = False
     exactly: bool = False
     either: tuple[Pattern, ...] | None = None
-    points: SomePoints | Literal["sum", "matching"] | tuple[SomePoints, ...]
-    plus: Points = 0
-    first_throw: Points = 0
+    points: PositivePointValue | Literal["sum", "matching"] | tuple[PositivePointValue, ...]
+    plus: PointValue = 0
+    first_throw: PointValue = 0
 
     @property
     def own_pattern(self) -> Pattern:
@@ -61,7 +61,7 @@ class Trick(
     def patterns(self) -> tuple[Pattern, ...]:
         return self.either or (self.own_pattern,)
 
-    def worth_in(self, round_: int) -> Worth:
+    def points_in(self, round_: int) -> PointsRule:
         """Return the points of a round. The last of a list serves any later rounds."""
         return self.points[:round_][-1] if isinstance(self.points, tuple) else self.points
 
@@ -69,8 +69,8 @@ class Trick(
 class Bonus(Struct, frozen=True, forbid_unknown_fields=True):
     """The bonus is paid for scoring all the left tricks, or for reaching a left total."""
 
-    points: Points
-    needs: SomePoints | Literal["all"]
+    points: PointValue
+    needs: PositivePointValue | Literal["all"]
 
 
 class ScorecardRules(Rules, frozen=True, kw_only=True):
@@ -84,15 +84,17 @@ class ScorecardRules(Rules, frozen=True, kw_only=True):
     cross: Literal["random", "choose"] = "random"
     fill: Literal["any", "in-order"] | UnsetType = UNSET  # Format 1 lacks it, so "any" is unset.
     joker: Literal["none", "free", "forced"] = "none"
-    extra_bonus: Points = 0
+    extra_bonus: PointValue = 0
     bonus: Bonus | None = None
     order: tuple[str, ...] = ()
     tricks: dict[str, Trick]
 
 
-def in_round(rules: ScorecardRules, round_: int) -> ScorecardRules:
+def rules_of_round(rules: ScorecardRules, round_: int) -> ScorecardRules:
     """Return the rules of one round, in which no trick has a list of points."""
-    tricks = {name: replace(t, points=t.worth_in(round_)) for name, t in rules.tricks.items()}
+    tricks = {
+        name: replace(trick, points=trick.points_in(round_)) for name, trick in rules.tricks.items()
+    }
     return replace(rules, tricks=tricks)
 
 
@@ -100,10 +102,10 @@ def most_points(rules: ScorecardRules, trick: Trick) -> int:
     """Return a number that no roll passes in the trick, in any round."""
     if isinstance(trick.points, str):
         face = trick.face if trick.face and trick.points == "matching" else rules.sides
-        most = rules.dice * face
+        maximum = rules.dice * face
     else:
-        most = trick.points if isinstance(trick.points, int) else max(trick.points)
-    return most + trick.plus + trick.first_throw
+        maximum = trick.points if isinstance(trick.points, int) else max(trick.points)
+    return maximum + trick.plus + trick.first_throw
 
 
 def all_alike_trick(rules: ScorecardRules) -> str | None:
@@ -116,15 +118,15 @@ def all_alike_trick(rules: ScorecardRules) -> str | None:
 
 # Rules that fit their types may still be unplayable. These checks name the key at fault.
 
-MOST_TRICKS = 32
-MOST_ALTERNATIVES = 16
+MAX_TRICKS = 32
+MAX_ALTERNATIVES = 16
 
 
-def checked(rules: ScorecardRules) -> ScorecardRules:
+def validate_rules(rules: ScorecardRules) -> ScorecardRules:
     """Return the rules with their tricks in card order, and in the oldest format that has them."""
     names = list(rules.tricks)
-    if not 1 <= len(names) <= MOST_TRICKS:
-        raise BadInput(f"tricks: a card has 1 to {MOST_TRICKS} tricks, not {len(names)}")
+    if not 1 <= len(names) <= MAX_TRICKS:
+        raise BadInput(f"tricks: a card has 1 to {MAX_TRICKS} tricks, not {len(names)}")
     for name in names:
         _check_name(name, names)
         _check_trick(rules, name)
@@ -148,12 +150,12 @@ def _needs_format_2(trick: Trick) -> bool:
 def _check_name(name: str, names: list[str]) -> None:
     if not re.fullmatch(r"[^\W_][\w-]{0,29}", name):
         raise BadInput(f"tricks: {quoted(name)} must be 1 to 30 letters, digits and hyphens")
-    twin = next(other for other in names if squashed(other) == squashed(name))
-    if twin != name:
-        raise BadInput(f"tricks.{name} cannot be told from tricks.{twin} when typed")
+    duplicate = next(other for other in names if squashed(other) == squashed(name))
+    if duplicate != name:
+        raise BadInput(f"tricks.{name} cannot be told from tricks.{duplicate} when typed")
 
 
-def _kinds(pattern: Pattern) -> list[str]:
+def _pattern_keys(pattern: Pattern) -> list[str]:
     return [key for key in ("face", "groups", "run", "any") if getattr(pattern, key)]
 
 
@@ -162,24 +164,24 @@ def _check_trick(rules: ScorecardRules, name: str) -> None:
     if isinstance(trick.points, tuple) and not 1 <= len(trick.points) <= MOST_ROUNDS:
         raise BadInput(f"{path}.points: a list has a number for each of 1 to {MOST_ROUNDS} rounds")
     if trick.either is None:
-        if not _kinds(trick.own_pattern):
+        if not _pattern_keys(trick.own_pattern):
             guess = nearest(name, set(rules.tricks) - {name})
             hint = f"did you mean tricks.{guess}?" if guess else ""
             raise BadInput(f"{path} needs a pattern: face, groups, run, either or any = true", hint)
         _check_pattern(rules, trick.own_pattern, path)
         return
-    if beside := _kinds(trick.own_pattern):
-        raise _two_patterns(path, beside[0], "either")
+    if own_keys := _pattern_keys(trick.own_pattern):
+        raise _two_patterns_error(path, own_keys[0], "either")
     if trick.own_pattern != Pattern():
         key = "exactly" if trick.exactly else "count"
         raise BadInput(f"{path}.{key} belongs inside one of the patterns of either")
-    if not 1 <= len(trick.either) <= MOST_ALTERNATIVES:
-        raise BadInput(f"{path}.either must list 1 to {MOST_ALTERNATIVES} patterns")
+    if not 1 <= len(trick.either) <= MAX_ALTERNATIVES:
+        raise BadInput(f"{path}.either must list 1 to {MAX_ALTERNATIVES} patterns")
     for number, pattern in enumerate(trick.either, 1):
         _check_pattern(rules, pattern, f"{path}.either.{number}")
 
 
-def _two_patterns(path: str, one: str, other: str) -> BadInput:
+def _two_patterns_error(path: str, one: str, other: str) -> BadInput:
     return BadInput(
         f"{path} has both {one} and {other}",
         f"a trick has one pattern, and {one} = false removes one that it inherits",
@@ -187,16 +189,16 @@ def _two_patterns(path: str, one: str, other: str) -> BadInput:
 
 
 def _check_pattern(rules: ScorecardRules, pattern: Pattern, path: str) -> None:
-    kinds = _kinds(pattern)
-    if not kinds:
+    keys = _pattern_keys(pattern)
+    if not keys:
         raise BadInput(f"{path} needs a pattern: face, groups, run or any = true")
-    if len(kinds) > 1:
-        raise _two_patterns(path, *kinds[:2])
+    if len(keys) > 1:
+        raise _two_patterns_error(path, *keys[:2])
     if pattern.count > 1 and not pattern.face:
         raise BadInput(f"{path}.count goes with face", "for any face, use groups")
     if pattern.exactly and not (pattern.face or pattern.groups):
         raise BadInput(f"{path}.exactly goes with groups or face")
-    key, dice, faces = kinds[0], pattern.count, pattern.face or 1
+    key, dice, faces = keys[0], pattern.count, pattern.face or 1
     if pattern.groups:
         dice, faces = sum(pattern.groups), len(pattern.groups)
         if pattern.exactly and dice < rules.dice:  # The other dice need a face of their own.
@@ -209,7 +211,7 @@ def _check_pattern(rules: ScorecardRules, pattern: Pattern, path: str) -> None:
         dice, faces = len(pattern.run), max(pattern.run)
     if dice > rules.dice:
         raise BadInput(
-            f"{path}.{'count' if pattern.face else kinds[0]}: no roll can achieve it, "
+            f"{path}.{'count' if pattern.face else keys[0]}: no roll can achieve it, "
             f"for it takes {counted(dice, 'die')} and dice = {rules.dice}"
         )
     if faces > rules.sides:
@@ -225,6 +227,6 @@ def _check_bonus(rules: ScorecardRules) -> None:
     left = [trick for trick in rules.tricks.values() if trick.column == "left"]
     if not left:
         raise BadInput('bonus: no trick has column = "left", so it could never be paid')
-    most = sum(most_points(rules, trick) for trick in left)
-    if rules.bonus.needs != "all" and rules.bonus.needs > most:
-        raise BadInput(f"bonus.needs: the left column cannot total more than {most}")
+    maximum = sum(most_points(rules, trick) for trick in left)
+    if rules.bonus.needs != "all" and rules.bonus.needs > maximum:
+        raise BadInput(f"bonus.needs: the left column cannot total more than {maximum}")

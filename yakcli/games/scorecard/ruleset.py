@@ -21,11 +21,11 @@ from yakcli.games.scorecard.pad import ScorecardPad
 from yakcli.games.scorecard.parsing import parse_move
 from yakcli.games.scorecard.position import Score, ScorecardPosition
 from yakcli.games.scorecard.rules import (
-    MOST_DICE,
+    MAX_DICE,
     ScorecardRules,
     Trick,
-    checked,
     most_points,
+    validate_rules,
 )
 from yakcli.games.scorecard.scoring import Scorecard, Scoring, blank_card, points_for
 from yakcli.games.scorecard.text import explain, find_trick, narrate, why_missed, why_no_first_throw
@@ -55,7 +55,7 @@ class ScorecardTurn(Struct):
 
 
 @lru_cache(maxsize=limits.PLAYERS)  # A card stays as it is through the other players' turns.
-def _player(tricks: tuple[str, ...], seat: Seat, card: Scorecard) -> ScorecardPlayer:
+def _player_json(tricks: tuple[str, ...], seat: Seat, card: Scorecard) -> ScorecardPlayer:
     boxes = dict(zip(tricks, card.boxes, strict=True))
     crossed = [name for name, points in boxes.items() if points == 0]
     bonuses = card.bonus, card.extra_bonus
@@ -93,7 +93,7 @@ class ScorecardRuleset(Ruleset[ScorecardPosition]):
     default_preset = "yakzee"
 
     def __init__(self, rules: ScorecardRules) -> None:
-        super().__init__(rules := checked(rules))
+        super().__init__(rules := validate_rules(rules))
         self.scoring = Scoring(rules)
         has_choice_of_box = len(rules.order) > 1 and not self.scoring.is_in_order
         self.has_decisions = rules.throws > 1 or has_choice_of_box
@@ -126,7 +126,7 @@ class ScorecardRuleset(Ruleset[ScorecardPosition]):
         self, position: ScorecardPosition, seats: Sequence[Seat], secrets: bool
     ) -> list[ScorecardPlayer]:
         pairs = zip(seats, position.cards, strict=True)
-        return [_player(position.scoring.names, seat, card) for seat, card in pairs]
+        return [_player_json(position.scoring.names, seat, card) for seat, card in pairs]
 
     def turn_json(self, position: ScorecardPosition, seats: Sequence[Seat]) -> ScorecardTurn | None:
         if position.over:
@@ -137,15 +137,15 @@ class ScorecardRuleset(Ruleset[ScorecardPosition]):
             number=position.number,
             rolls_left=position.rolls_left,
             dice=position.dice,
-            held=[position.dice[at] for at in position.held],
-            held_at=[at + 1 for at in position.held],
+            held=[position.dice[index] for index in position.held],
+            held_at=[index + 1 for index in position.held],
         )
 
     def read_roll(self, typed: str) -> Dice:
         dice = read_faces(typed, self.rules.sides)
         if len(dice) != self.rules.dice:
             # Any more are likelier two rolls than a game.
-            more = len(dice) == self.rules.dice + 1 <= MOST_DICE
+            more = len(dice) == self.rules.dice + 1 <= MAX_DICE
             advice = f"to play with more, add --set dice={len(dice)}" if more else ""
             raise WrongDice(wrong_count(len(dice), self.rules.dice), advice)
         return dice
@@ -156,7 +156,7 @@ class ScorecardRuleset(Ruleset[ScorecardPosition]):
         achieved = [pair for pair in zip(self.rules.order, points, strict=True) if pair[1]]
         achieved.sort(key=lambda pair: -pair[1])
         json = {"dice": dice, "scores": dict(achieved)}
-        return RollScore(json, max(points), achieved, [each or None for each in points])
+        return RollScore(json, max(points), achieved, [score or None for score in points])
 
     def unused_rules(self, default: ScorecardRules) -> Iterator[tuple[str, str]]:
         rules, scoring = self.rules, self.scoring
@@ -174,13 +174,13 @@ class ScorecardRuleset(Ruleset[ScorecardPosition]):
         ):
             yield "joker", "dice that are all alike achieve every such trick anyway"
         if rules.bonus and rules.bonus.points and rules.bonus.needs != "all":
-            most = sum(
+            maximum = sum(
                 _best_score(rules, trick)
                 for trick in rules.tricks.values()
                 if trick.column == "left"
             )
-            if most < rules.bonus.needs:
-                yield "bonus", f"the left column cannot total more than {most}"
+            if maximum < rules.bonus.needs:
+                yield "bonus", f"the left column cannot total more than {maximum}"
 
 
 def _best_score(rules: ScorecardRules, trick: Trick) -> int:

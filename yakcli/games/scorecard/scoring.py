@@ -17,8 +17,8 @@ from yakcli.games.scorecard.rules import (
     ScorecardRules,
     Trick,
     all_alike_trick,
-    in_round,
     most_points,
+    rules_of_round,
 )
 from yakcli.games.scorecard.trick_sets import TrickSet
 
@@ -33,8 +33,14 @@ def points_for(trick: Trick, dice: Dice, as_joker: bool, on_first_throw: bool) -
         matching = sum(dice)
     if not matching:
         return 0
-    worth = trick.worth_in(1)
-    points = matching if worth == "matching" else sum(dice) if worth == "sum" else worth
+    points_rule = trick.points_in(1)
+    points = (
+        matching
+        if points_rule == "matching"
+        else sum(dice)
+        if points_rule == "sum"
+        else points_rule
+    )
     return points + trick.plus + trick.first_throw * on_first_throw
 
 
@@ -98,8 +104,10 @@ class LeftBonus:
         self.first_need = 1 if needs == "all" else needs
         self.trick_count = len(left) if needs else 0  # The card's first tricks bear on the bonus.
         self._boxes = trick_sets.first(self.trick_count)
-        most = [most_points(rules, trick) for trick in left]
-        self._most_in = cache(lambda boxes: sum(most[at] for at in trick_sets.members(boxes)))
+        maxima = [most_points(rules, trick) for trick in left]
+        self._max_points_in = cache(
+            lambda boxes: sum(maxima[index] for index in trick_sets.members(boxes))
+        )
 
     def after(self, need: int, still_open: TrickSet, trick: int, points: int) -> tuple[int, int]:
         """Return the need once a trick is filled, and the bonus that this pays."""
@@ -110,7 +118,7 @@ class LeftBonus:
             is_won, is_lost = points and not still_open, not points
         else:
             need -= points
-            is_won, is_lost = need <= 0, need > self._most_in(still_open)
+            is_won, is_lost = need <= 0, need > self._max_points_in(still_open)
         return 0 if is_won or is_lost else need, self._points if is_won else 0
 
 
@@ -124,7 +132,9 @@ class Joker:
         self._alike_box = 0 if alike is None else trick_sets.only(rules.order.index(alike))
         left = [trick for trick in rules.tricks.values() if trick.column == "left"]
         self._left_boxes = trick_sets.first(len(left))
-        self._own_box = {left[at].face: trick_sets.only(at) for at in reversed(range(len(left)))}
+        self._own_box = {
+            left[index].face: trick_sets.only(index) for index in reversed(range(len(left)))
+        }
 
     @property
     def is_in_play(self) -> bool:
@@ -171,7 +181,7 @@ class Scoring:
         self, whole_game: ScorecardRules, round_: int = 1, first: "Scoring | None" = None
     ) -> None:
         self._whole_game, self._round, self._first = whole_game, round_, first or self
-        self.rules = rules = in_round(whole_game, round_)
+        self.rules = rules = rules_of_round(whole_game, round_)
         self.is_in_order = rules.fill == "in-order"
         self._first_throw_pays = any(trick.first_throw for trick in rules.tricks.values())
         self.names = rules.order
@@ -186,8 +196,8 @@ class Scoring:
     @cached_property
     def next_round(self) -> "Scoring":
         """Return the next round's scoring, which is this one once no trick's points change."""
-        worths = [trick.points for trick in self._whole_game.tricks.values()]
-        if any(isinstance(each, tuple) and len(each) > self._round for each in worths):
+        points_rules = [trick.points for trick in self._whole_game.tricks.values()]
+        if any(isinstance(points, tuple) and len(points) > self._round for points in points_rules):
             return Scoring(self._whole_game, self._round + 1, self._first)
         return self
 

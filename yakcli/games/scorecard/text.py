@@ -16,15 +16,15 @@ def shorthand(trick: Trick) -> str | None:
     return f"{trick.count}x{trick.face}" if trick.count > 1 else None
 
 
-def _nicknames(name: str, trick: Trick) -> list[str | None]:
-    nicknames = [shorthand(trick)]
+def _aliases(name: str, trick: Trick) -> list[str | None]:
+    aliases = [shorthand(trick)]
     if trick.face:
-        nicknames += [f"{trick.face}", f"{trick.face}s", "aces" if trick.face == 1 else None]
+        aliases += [f"{trick.face}", f"{trick.face}s", "aces" if trick.face == 1 else None]
     if trick.groups and len(trick.groups) == 1:
-        nicknames += [f"{trick.groups[0]}{tail}" for tail in ("k", "oak", "kind", "ofakind")]
+        aliases += [f"{trick.groups[0]}{tail}" for tail in ("k", "oak", "kind", "ofakind")]
     if len(words := name.replace("_", "-").split("-")) > 1:
-        nicknames.append(squashed("".join(word[:1] for word in words)))
-    return nicknames
+        aliases.append(squashed("".join(word[:1] for word in words)))
+    return aliases
 
 
 def find_trick(rules: ScorecardRules, typed: str) -> str:
@@ -34,7 +34,7 @@ def find_trick(rules: ScorecardRules, typed: str) -> str:
     if not typed.strip():
         raise BadInput(f"name a trick: {listed(rules.order, 'or')}")
     found = [name for name in rules.order if squashed(name) == key] or [
-        name for name, trick in rules.tricks.items() if key in _nicknames(name, trick)
+        name for name, trick in rules.tricks.items() if key in _aliases(name, trick)
     ]
     if len(found) == 1:
         return found[0]
@@ -52,10 +52,10 @@ def find_trick(rules: ScorecardRules, typed: str) -> str:
 
 
 def needs(trick: Trick) -> str:
-    return ", or ".join(map(_pattern_needs, trick.patterns))
+    return ", or ".join(map(_describe_pattern, trick.patterns))
 
 
-def _pattern_needs(pattern: Pattern) -> str:
+def _describe_pattern(pattern: Pattern) -> str:
     exactly = "exactly " * pattern.exactly
     if pattern.face:
         return exactly + counted(pattern.count, str(pattern.face))
@@ -74,7 +74,7 @@ def why_missed(rules: ScorecardRules, name: str, dice: Dice) -> str:
     return f"{name} needs {needs(trick)}; you have {have}"
 
 
-def _worth(trick: Trick) -> str:
+def _describe_points(trick: Trick) -> str:
     if isinstance(trick.points, tuple):
         words = f"{joined(trick.points, ', ')} by round"
     else:
@@ -88,7 +88,7 @@ def _worth(trick: Trick) -> str:
 def explain(rules: ScorecardRules) -> list[str | Rows]:
     table: Rows = [("trick", "column", "needs at least", "points")]
     for name, trick in rules.tricks.items():
-        table.append((name, trick.column, needs(trick), _worth(trick)))
+        table.append((name, trick.column, needs(trick), _describe_points(trick)))
     turn = f"A turn is one throw of {counted(rules.dice, 'die')} of {rules.sides} sides."
     if rules.throws > 1:
         turn = turn.replace("one throw", f"up to {counted(rules.throws, 'throw')}")

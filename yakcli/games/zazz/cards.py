@@ -7,7 +7,7 @@ from msgspec import Struct
 from yakcli.core.errors import BadInput
 from yakcli.core.moves import Move, MoveJson
 from yakcli.core.text import counted, listed, quoted, suggestion
-from yakcli.games.zazz.rules import MOST_CARDS, ZazzRules
+from yakcli.games.zazz.rules import MAX_CARDS, ZazzRules
 
 # ZAZZ has two moves beside Roll and Pass: playing a card, and a throw from the pad.
 
@@ -63,9 +63,11 @@ def kinds_in_play(rules: ZazzRules) -> dict[str, CardKind]:
     mode, deck = rules.cards.mode, rules.cards.deck
     if mode == "none":
         return {}
-    if sum(deck.values()) > MOST_CARDS:
-        raise BadInput(f"cards.deck: a deck has at most {MOST_CARDS} cards")
-    kinds = {name: _kind(name, deck[name], rules.order) for name in sorted(deck) if deck[name]}
+    if sum(deck.values()) > MAX_CARDS:
+        raise BadInput(f"cards.deck: a deck has at most {MAX_CARDS} cards")
+    kinds = {
+        name: _parse_card(name, deck[name], rules.order) for name in sorted(deck) if deck[name]
+    }
     if mode == "combat":
         kinds = {name: kind for name, kind in kinds.items() if not kind.may}
     if not kinds:
@@ -73,22 +75,22 @@ def kinds_in_play(rules: ZazzRules) -> dict[str, CardKind]:
     return kinds
 
 
-def _kind(name: str, copies: int, dice: tuple[str, ...]) -> CardKind:
-    force, *what = name.split("-")
-    may = force == "may"
-    if force in ("may", "must"):
-        if len(what) == 1 and what[0] in map(str, range(1, len(dice) + 1)):
+def _parse_card(name: str, copies: int, dice: tuple[str, ...]) -> CardKind:
+    prefix, *parts = name.split("-")
+    may = prefix == "may"
+    if prefix in ("may", "must"):
+        if len(parts) == 1 and parts[0] in map(str, range(1, len(dice) + 1)):
             plays = tuple(
                 PlayCard(name, chosen, is_chosen=True)
-                for chosen in combinations(dice, int(what[0]))
+                for chosen in combinations(dice, int(parts[0]))
             )
-            return CardKind(may, copies, f"any {counted(int(what[0]), 'die')}", plays)
-        named = tuple(die for die in dice if die in what)
-        if what and len(named) == len(what):
+            return CardKind(may, copies, f"any {counted(int(parts[0]), 'die')}", plays)
+        named = tuple(die for die in dice if die in parts)
+        if parts and len(named) == len(parts):
             play = PlayCard(name, named, is_chosen=False)
             return CardKind(may, copies, f"the {listed(named)}", (play,))
     endings = [*dice, *range(1, len(dice) + 1)]
-    valid = [f"{force}-{ending}" for force in ("may", "must") for ending in endings]
+    valid = [f"{prefix}-{ending}" for prefix in ("may", "must") for ending in endings]
     raise BadInput(
         f"cards.deck: {quoted(name)} is not may- or must- with dice or a number of dice",
         suggestion(name, valid),
@@ -100,5 +102,5 @@ def added(pile: Pile, card: str) -> Pile:
 
 
 def without(pile: Pile, card: str) -> Pile:
-    at = pile.index(card)
-    return pile[:at] + pile[at + 1 :]
+    index = pile.index(card)
+    return pile[:index] + pile[index + 1 :]

@@ -17,33 +17,37 @@ from yakcli.games.zazz.position import ZazzPosition
 def parse_move(position: ZazzPosition, request: MoveRequest) -> tuple[Move, Chance]:
     name = position.throws.rules.name
     if request.has("--hold"):
-        raise IllegalMove(f"no dice are held in {name}: a turn is one throw", _next(position))
+        raise IllegalMove(
+            f"no dice are held in {name}: a turn is one throw", _legal_moves_hint(position)
+        )
     points = parse_points(" ".join(request.words)) if request.verb == "score" else None
     if request.verb == "score" and points is None and (request.words or request.dice is None):
-        raise IllegalMove(f"{name} has no tricks: a throw scores by itself", _next(position))
+        raise IllegalMove(
+            f"{name} has no tricks: a throw scores by itself", _legal_moves_hint(position)
+        )
     if request.verb in ("roll", "score"):
         if position.dice:
-            raise IllegalMove("the last throw still awaits a card", _next(position))
+            raise IllegalMove("the last throw still awaits a card", _legal_moves_hint(position))
         if points is not None:
-            return _from_pad(position, points, request), NO_CHANCE
-        return ROLL, NO_CHANCE if request.dice is None else _real_throw(position, request.dice)
+            return _pad_throw(position, points, request), NO_CHANCE
+        return ROLL, NO_CHANCE if request.dice is None else _read_real_throw(position, request.dice)
     if not position.dice:
         why = "no throw awaits a card" if position.kinds else f"{name} is played without cards"
-        raise IllegalMove(why, _next(position))
+        raise IllegalMove(why, _legal_moves_hint(position))
     if request.verb == "pass":
         if request.dice is not None:
             raise BadInput("a pass throws no dice", "leave out --dice")
         if PASS not in position.legal_moves():
-            raise IllegalMove(f"{position.card} must be played", _next(position))
+            raise IllegalMove(f"{position.card} must be played", _legal_moves_hint(position))
         return PASS, NO_CHANCE
-    play = _play(position, request.words)
+    play = _parse_play(position, request.words)
     if request.dice is None:
         return play, NO_CHANCE
-    named = [word for word in _words(request.words) if word in position.throws.spans]
-    return play, Chance(_real_reroll(position, named or play.reroll, request.dice))
+    named = [word for word in _split_words(request.words) if word in position.throws.spans]
+    return play, Chance(_read_real_reroll(position, named or play.reroll, request.dice))
 
 
-def _from_pad(position: ZazzPosition, points: int, request: MoveRequest) -> PadThrow:
+def _pad_throw(position: ZazzPosition, points: int, request: MoveRequest) -> PadThrow:
     from yakcli.games.zazz.scoring import check_points
 
     if request.dice is not None or request.has("--extra") or request.has("--first-throw"):
@@ -52,11 +56,11 @@ def _from_pad(position: ZazzPosition, points: int, request: MoveRequest) -> PadT
     return PadThrow(points)
 
 
-def _words(typed: tuple[str, ...]) -> list[str]:
+def _split_words(typed: tuple[str, ...]) -> list[str]:
     return " ".join(typed).lower().replace(",", " ").split()
 
 
-def _next(position: ZazzPosition) -> str:
+def _legal_moves_hint(position: ZazzPosition) -> str:
     if not position.dice:
         return "Throw with: yak roll, or enter a real throw's points with: yak score POINTS"
     return "Go on with: yak card" + (", or yak pass" if PASS in position.legal_moves() else "")
@@ -69,22 +73,22 @@ def card_named(position: ZazzPosition, typed: str) -> str:
     return card
 
 
-def card_mark(typed: str) -> re.Match[str] | None:
+def find_card_suffix(typed: str) -> re.Match[str] | None:
     """Find what ends a throw: `card` if the card die shows it, or `card=NAME` for a real deck."""
     return re.search(r"(?i)\b(?:zazz )?card\b(?:[\s=:]+([\w-]+))?\W*$", typed)
 
 
-def _real_throw(position: ZazzPosition, typed: str) -> Chance:
-    mark = card_mark(typed)
-    if mark and not position.kinds:
+def _read_real_throw(position: ZazzPosition, typed: str) -> Chance:
+    suffix = find_card_suffix(typed)
+    if suffix and not position.kinds:
         raise BadInput(f"{position.throws.rules.name} has no card die", "leave out the word card")
     throws = position.throws
-    faces = throws.read(typed[: mark.start()] if mark else typed, throws.rules.order)
-    card = card_named(position, mark[1]) if mark and mark[1] else None
-    return Chance(throws.with_faces((), faces), None, bool(mark), card)
+    faces = throws.read(typed[: suffix.start()] if suffix else typed, throws.rules.order)
+    card = card_named(position, suffix[1]) if suffix and suffix[1] else None
+    return Chance(throws.with_faces((), faces), None, bool(suffix), card)
 
 
-def _real_reroll(position: ZazzPosition, rerolled: Sequence[str], typed: str) -> Dice:
+def _read_real_reroll(position: ZazzPosition, rerolled: Sequence[str], typed: str) -> Dice:
     """Read real dice, which are the re-rolled ones in their typed order, or the whole throw."""
     throws = position.throws
     try:
@@ -97,9 +101,9 @@ def _real_reroll(position: ZazzPosition, rerolled: Sequence[str], typed: str) ->
     return throws.with_faces(position.dice, faces)
 
 
-def _play(position: ZazzPosition, typed: tuple[str, ...]) -> PlayCard:
+def _parse_play(position: ZazzPosition, typed: tuple[str, ...]) -> PlayCard:
     order = position.throws.rules.order
-    words = _words(typed)
+    words = _split_words(typed)
     if words and words[0] not in order:
         card = card_named(position, words.pop(0))
         if card not in position.playable:

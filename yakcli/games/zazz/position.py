@@ -85,7 +85,7 @@ class ZazzPosition(Position, frozen=True):
         thrown = rerolled_by(move) or rules.order
         dice = given.dice
         if dice is None:
-            dice = self._seeded(thrown, seed)
+            dice = self._seeded_dice(thrown, seed)
         else:
             self._check_throw(thrown, dice)
         if isinstance(move, PlayCard) or not self.kinds:
@@ -96,12 +96,12 @@ class ZazzPosition(Position, frozen=True):
             card_die = face < rules.cards.die_marked
         return Chance(dice, None, card_die, self._draw(given.card, seed) if card_die else None)
 
-    def _seeded(self, thrown: Sequence[str], seed: int) -> Dice:
+    def _seeded_dice(self, thrown: Sequence[str], seed: int) -> Dice:
         faces, first = {}, rng.counter(*self.turn, 0)
         for index, (name, die) in enumerate(self.throws.rules.dice.items()):
             if name in thrown:
-                where = first + die_step(index, reroll=bool(self.dice))
-                faces[name] = faces_from_bits(die, rng.word(seed, rng.DICE, where))
+                counter = first + die_step(index, reroll=bool(self.dice))
+                faces[name] = faces_from_bits(die, rng.word(seed, rng.DICE, counter))
         return self.throws.with_faces(self.dice, faces)
 
     def _check_throw(self, thrown: Sequence[str], dice: Dice) -> None:
@@ -123,37 +123,41 @@ class ZazzPosition(Position, frozen=True):
         if isinstance(move, PadThrow):
             return self.with_score(move.points)
         if not self.dice:
-            return replace(self, dice=chance.dice)._dealt(chance.card)
+            return replace(self, dice=chance.dice)._after_draw(chance.card)
         if self.card:
             spent = self
         elif isinstance(move, PlayCard):
             hands = self._with_hand(without(self.hands[self.mover], move.card))
             spent = replace(self, hands=hands, discards=added(self.discards, move.card))
         else:
-            return self._offered()
-        return spent._scored(chance.dice or self.dice, move if isinstance(move, PlayCard) else None)
+            return self._after_offer()
+        return spent._after_scoring(
+            chance.dice or self.dice, move if isinstance(move, PlayCard) else None
+        )
 
     def _with_hand(self, hand: Pile) -> tuple[Pile, ...]:
         return (*self.hands[: self.mover], hand, *self.hands[self.mover + 1 :])
 
-    def _dealt(self, card: str | None) -> "ZazzPosition":
+    def _after_draw(self, card: str | None) -> "ZazzPosition":
         if card is None:
-            return self._offered()
+            return self._after_offer()
         deck, discards = (self.deck, self.discards) if self.deck else (self.discards, ())
         drawn = replace(self, deck=without(deck, card), discards=discards)
         if not self.combat:
             return replace(drawn, card=card)
-        return replace(drawn, hands=self._with_hand(added(self.hands[self.mover], card)))._offered()
+        return replace(
+            drawn, hands=self._with_hand(added(self.hands[self.mover], card))
+        )._after_offer()
 
-    def _offered(self) -> "ZazzPosition":
+    def _after_offer(self) -> "ZazzPosition":
         """Offer the throw to the next other player who holds a card, or else score it."""
         seat = self.mover
         while (seat := (seat + 1) % len(self.totals)) != self.thrower:
             if self.hands[seat]:
                 return replace(self, mover=seat)
-        return self._scored(self.dice, None)
+        return self._after_scoring(self.dice, None)
 
-    def _scored(self, dice: Dice, play: PlayCard | None) -> "ZazzPosition":
+    def _after_scoring(self, dice: Dice, play: PlayCard | None) -> "ZazzPosition":
         throw = ScoredThrow(self.thrower, self.dice, dice, play, self.mover)
         return self.with_score(self.throws.points(dice), throw)
 
@@ -200,14 +204,14 @@ class ZazzPosition(Position, frozen=True):
     def without_seat(self, seat: int) -> "ZazzPosition":
         """Its cards are discarded. So is a throw of its own that awaits a card."""
         if self.dice and self.thrower != seat == self.mover:
-            return self._offered().without_seat(seat)
+            return self._after_offer().without_seat(seat)
         totals, turns, hands = list(self.totals), self._turns, list(self.hands)
         del totals[seat], turns[seat]
         discards = tuple(sorted(self.discards + hands.pop(seat)))
         left = replace(self, totals=tuple(totals), hands=tuple(hands), discards=discards, last=None)
         if not self.dice or seat == self.thrower:
             return left._next_turn(totals, turns, None)
-        thrower, mover = (each - (seat < each) for each in (self.thrower, self.mover))
+        thrower, mover = (other - (seat < other) for other in (self.thrower, self.mover))
         uneven = tuple(turns) if self.uneven_turns else ()
         return replace(left, thrower=thrower, mover=mover, uneven_turns=uneven)
 

@@ -10,11 +10,11 @@ from yakcli.core.errors import BadInput
 from yakcli.core.family import Rules, check_order
 from yakcli.core.text import quoted, suggestion
 
-MOST_DICE = 8
-MOST_CARDS = 500
+MAX_DICE = 8
+MAX_CARDS = 500
 Sides = Annotated[int, Meta(ge=2, le=100)]
 Threshold = Annotated[int, Meta(ge=0, le=101)]
-Points = Annotated[int, Meta(ge=0, le=1000)]
+PointValue = Annotated[int, Meta(ge=0, le=1000)]
 
 
 class Die(Struct, frozen=True, forbid_unknown_fields=True):
@@ -34,7 +34,7 @@ class High(Struct, frozen=True, forbid_unknown_fields=True):
 class BlastOff(Struct, frozen=True, forbid_unknown_fields=True):
     """What a throw with no match scores, when the high die is at most `up_to`."""
 
-    points: Points
+    points: PointValue
     up_to: Threshold = 100
 
 
@@ -42,7 +42,7 @@ class Sets(Struct, frozen=True, forbid_unknown_fields=True):
     """A set counts as at most `largest` dice. `bonus` goes by that size."""
 
     largest: Annotated[int, Meta(ge=2, le=8)] = 8
-    bonus: dict[str, Points] = {}
+    bonus: dict[str, PointValue] = {}
 
 
 class Cards(Struct, frozen=True, forbid_unknown_fields=True):
@@ -51,7 +51,7 @@ class Cards(Struct, frozen=True, forbid_unknown_fields=True):
     mode: Literal["none", "draw", "combat"] = "none"
     die_sides: Sides = 10
     die_marked: Annotated[int, Meta(ge=1, le=100)] = 3
-    deck: dict[str, Annotated[int, Meta(ge=0, le=MOST_CARDS)]] = {}
+    deck: dict[str, Annotated[int, Meta(ge=0, le=MAX_CARDS)]] = {}
 
 
 class ZazzRules(Rules, frozen=True, kw_only=True):
@@ -68,10 +68,10 @@ class ZazzRules(Rules, frozen=True, kw_only=True):
     cards: Cards = Cards()
 
 
-def checked(rules: ZazzRules) -> ZazzRules:
+def validate_rules(rules: ZazzRules) -> ZazzRules:
     """Return the rules with their dice in order, or refuse and name the key."""
-    if not 1 <= len(rules.dice) <= MOST_DICE:
-        raise BadInput(f"dice: a throw has 1 to {MOST_DICE} dice, not {len(rules.dice)}")
+    if not 1 <= len(rules.dice) <= MAX_DICE:
+        raise BadInput(f"dice: a throw has 1 to {MAX_DICE} dice, not {len(rules.dice)}")
     for name, die in rules.dice.items():
         if not re.fullmatch(r"[a-z][a-z0-9]{0,7}", name) or name in ("card", "may", "must"):
             raise BadInput(
@@ -86,8 +86,8 @@ def checked(rules: ZazzRules) -> ZazzRules:
         if rules.dice[name].shows > 1:
             raise BadInput(f"high.die must show one face, and {name} shows several")
     for size in rules.sets.bonus:
-        if size not in map(str, range(2, MOST_DICE + 1)):
-            raise BadInput(f"sets.bonus: {quoted(size)} must be a set's size, 2 to {MOST_DICE}")
+        if size not in map(str, range(2, MAX_DICE + 1)):
+            raise BadInput(f"sets.bonus: {quoted(size)} must be a set's size, 2 to {MAX_DICE}")
     if rules.cards.die_marked > rules.cards.die_sides:
         raise BadInput("cards.die_marked cannot be more than cards.die_sides")
     order = check_order(rules.order, list(rules.dice), "dice")

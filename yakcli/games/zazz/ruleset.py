@@ -11,9 +11,9 @@ from yakcli.core.family import Pad, PlayedMove, RollScore, Rows, Ruleset, Seat, 
 from yakcli.core.moves import Chance, Move, MoveRequest, parse_points
 from yakcli.core.text import counted
 from yakcli.games.zazz.cards import Pile, kinds_in_play
-from yakcli.games.zazz.parsing import card_mark, parse_move
+from yakcli.games.zazz.parsing import find_card_suffix, parse_move
 from yakcli.games.zazz.position import ZazzPosition
-from yakcli.games.zazz.rules import BlastOff, ZazzRules, checked
+from yakcli.games.zazz.rules import BlastOff, ZazzRules, validate_rules
 from yakcli.games.zazz.scoring import Throws
 from yakcli.games.zazz.text import explain, narrate
 
@@ -78,9 +78,9 @@ class ZazzPad(Pad[ZazzPosition]):
         totals = list(position.totals)
         totals[seat] += _points_gained(new) - _points_gained(old)
         moves_cards = old.position.dice or old.chance.card
-        may_move_the_end = max(totals[seat], position.totals[seat]) >= self._ruleset.rules.target
+        may_change_the_end = max(totals[seat], position.totals[seat]) >= self._ruleset.rules.target
         may_be_on_the_board = position.number <= old.position.number + 1
-        if moves_cards or may_move_the_end or may_be_on_the_board:
+        if moves_cards or may_change_the_end or may_be_on_the_board:
             return None
         return replace(position, totals=tuple(totals))
 
@@ -99,7 +99,7 @@ class ZazzRuleset(Ruleset[ZazzPosition]):
     score_columns = ("points", "blast_off")
 
     def __init__(self, rules: ZazzRules) -> None:
-        super().__init__(rules := checked(rules))
+        super().__init__(rules := validate_rules(rules))
         self.throws = Throws(rules)
         self.kinds = kinds_in_play(rules)
         self.has_decisions = any(
@@ -146,8 +146,8 @@ class ZazzRuleset(Ruleset[ZazzPosition]):
         return ZazzTurn(*names, position.number, position.dice, position.card, *piles)
 
     def read_roll(self, typed: str) -> Dice:
-        if self.kinds and (mark := card_mark(typed)):
-            typed = typed[: mark.start()]  # The card die scores nothing.
+        if self.kinds and (suffix := find_card_suffix(typed)):
+            typed = typed[: suffix.start()]  # The card die scores nothing.
         return self.throws.with_faces((), self.throws.read(typed, self.rules.order))
 
     def score_roll(self, dice: Dice, round_: int = 1, on_first_throw: bool = False) -> RollScore:

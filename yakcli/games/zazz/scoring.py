@@ -144,24 +144,24 @@ class Throws:
             dice = [self.rules.dice[name] for name in names]
             by_face = [die.sides for die in dice for _ in range(die.shows)]
             check_stated(text, [die.sides for die in dice], by_face)
-        typed, at = {}, 0
+        typed, index = {}, 0
         for name in names:
-            die, start = self.rules.dice[name], at
+            die, start = self.rules.dice[name], index
             if (
                 die.shows > 1
-                and at < len(groups)
-                and len(groups[at]) == die.shows
+                and index < len(groups)
+                and len(groups[index]) == die.shows
                 and die.sides < 10
             ):
-                typed[name], at = (die, *groups[at]), at + 1
+                typed[name], index = (die, *groups[index]), index + 1
             else:
-                at += die.shows
-                typed[name] = die, *groups[start:at]
-        if at != len(groups):
-            raise self._miscounted(len(groups), names)
+                index += die.shows
+                typed[name] = die, *groups[start:index]
+        if index != len(groups):
+            raise self._wrong_count_error(len(groups), names)
         return {name: _read_die(name, *each) for name, each in typed.items()}
 
-    def _miscounted(self, given: int, names: Sequence[str]) -> WrongDice:
+    def _wrong_count_error(self, given: int, names: Sequence[str]) -> WrongDice:
         dice = self.rules.dice
         example = " ".join(
             joined(faces_from_bits(dice[name], 7 * len(name)), ",") for name in names
@@ -177,11 +177,11 @@ class Throws:
 
 # A pad takes a throw's points without its dice. This module says which points can be.
 
-_MOST_THROWS = 250_000  # Dice that can fall in more ways are not searched.
-_MOST_POINTS = 9999
+_MAX_SEARCHED_THROWS = 250_000  # Dice that can fall in more ways are not searched.
+_MAX_UNCHECKED_POINTS = 9999
 
 
-def _scores(throws: Throws) -> Iterator[int]:
+def _all_scores(throws: Throws) -> Iterator[int]:
     """Yield the score of every throw, in a scattered order, so that the usual ones come soon."""
     dice = [faces_of(die) for die in throws.rules.dice.values()]
     count = prod(map(len, dice))
@@ -190,23 +190,23 @@ def _scores(throws: Throws) -> Iterator[int]:
         rest = number * stride
         throw: list[int] = []
         for faces in dice:
-            rest, at = divmod(rest, len(faces))
-            throw += faces[at]
+            rest, index = divmod(rest, len(faces))
+            throw += faces[index]
         yield throws.points(tuple(throw))
 
 
 @lru_cache(maxsize=1)
-def _search(throws: Throws) -> tuple[set[int], Iterator[int]]:
+def _score_search(throws: Throws) -> tuple[set[int], Iterator[int]]:
     """Return the scores found so far, and the rest of the search."""
-    return set(), _scores(throws)
+    return set(), _all_scores(throws)
 
 
 def check_points(throws: Throws, points: int) -> None:
-    if throw_count(throws.rules) > _MOST_THROWS:
-        if points > _MOST_POINTS:
+    if throw_count(throws.rules) > _MAX_SEARCHED_THROWS:
+        if points > _MAX_UNCHECKED_POINTS:
             raise IllegalMove(f"no throw scores {points}")
         return
-    found, rest = _search(throws)
+    found, rest = _score_search(throws)
     while points not in found:
         if (score := next(rest, None)) is None:
             raise IllegalMove(f"no throw scores {points}", nearest_points(points, found))

@@ -32,8 +32,8 @@ def _explain_score(rules: ZazzRules) -> list[str]:
         pair for pair in rules.sets.bonus.items() if int(pair[0]) <= rules.sets.largest
     )
     if bonuses:
-        each = listed(f"{points} for {spelt(int(size))} of a kind" for size, points in bonuses)
-        lines.append(f"Each set earns one bonus, that of the largest size it reaches: {each}.")
+        amounts = listed(f"{points} for {spelt(int(size))} of a kind" for size, points in bonuses)
+        lines.append(f"Each set earns one bonus, that of the largest size it reaches: {amounts}.")
     if rules.high:
         lines.append(
             f"The {rules.high.die} also scores when it is {rules.high.scores_from} or more."
