@@ -1,4 +1,7 @@
-"""Interactive play, by keys at a terminal or line by line."""
+"""Play, replay and practice: by keys at a terminal, and otherwise line by line.
+
+Only the functions that go by keys import `tui/`.
+"""
 
 import os
 import sys
@@ -6,29 +9,49 @@ from collections.abc import Callable, Sequence
 from io import BufferedIOBase
 from typing import cast
 
+from msgspec.structs import replace
+from rich.text import Text
+
 from yakcli.analysis.ranking import GradedMove
 from yakcli.cli.current_game import say_if_kept, service_for
 from yakcli.cli.output import complain, print_board, progress_bar, warn
 from yakcli.cli.process import ending_cleanly
 from yakcli.core.errors import BadInput, IllegalMove
-from yakcli.core.moves import InputWarning, MoveRequest
+from yakcli.core.moves import InputWarning, MoveRequest, parse_points
+from yakcli.core.text import pastable, quoted
 from yakcli.engine.game import Game
 from yakcli.engine.store import GameFile
 from yakcli.games.grammar import EDIT_VERBS, NotAMove, parse_request
+from yakcli.lessons.practice import Practice
+from yakcli.lessons.replay import Replay
 from yakcli.lessons.tutor import Tutor
 from yakcli.service import Change, GameService
 from yakcli.tables.lines import TOO_LONG, TOO_LONG_MESSAGE, read_lines
+from yakcli.views.board import board
 from yakcli.views.report import print_paragraphs
+from yakcli.views.terminal import (
+    GOOD,
+    HELD,
+    QUIET,
+    open_console,
+    print_lines,
+    render_options,
+    wrapped,
+)
 
-# Play, replay and practice go by keys at a terminal, and otherwise line by line.
+_PLAY_USAGE = (
+    "A line can also be hint, undo, redo, amend or player. For the pad, type: score sixes 18"
+)
+_REPLAY_USAGE = "next [N], back [N], mistake, go N, start, end, play FILE or quit"
 
 
 def has_keys() -> bool:
+    """Tell whether there is a terminal for a full-screen mode."""
     return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
 
 
-def obey_lines(obey: Callable[[str], bool]) -> int:
-    """Pass on each line until `obey` says to stop. Return the exit code of the last refusal."""
+def handle_lines(handle: Callable[[str], bool]) -> int:
+    """Pass each line of input to `handle` until it returns False. Return the last error's code."""
     code = 0
     lines = read_lines(cast(BufferedIOBase, sys.stdin.buffer), sys.stdout.flush)
     sys.stdout.flush()
@@ -36,17 +59,12 @@ def obey_lines(obey: Callable[[str], bool]) -> int:
         try:
             if line == TOO_LONG:
                 raise BadInput(TOO_LONG_MESSAGE)
-            if line in ("q", "quit") or (line and not line.startswith("#") and not obey(line)):
+            if line in ("q", "quit") or (line and not line.startswith("#") and not handle(line)):
                 break
         except (BadInput, IllegalMove) as error:
             complain(f"line {number}: {error}")
             code = error.exit_code
     return code
-
-
-# A game in a file is played here until the player stops, by keys or by lines.
-
-_LINES = "A line can also be hint, undo, redo, amend or player. For the pad, type: score sixes 18"
 
 
 def play_by_keys(
@@ -55,16 +73,17 @@ def play_by_keys(
     news: str,
     tutor: Tutor,
     is_pad: bool,
-    doubts: Sequence[InputWarning] = (),
+    input_warnings: Sequence[InputWarning] = (),
 ) -> None:
+    """Play the game in a file until the player quits. `file` is the -f option, as it was typed."""
     from yakcli.tui.keyboard import run
     from yakcli.tui.session import BackgroundChances, Session
 
-    warnings: list[str] = []  # The screen would wipe them at once.
+    warnings: list[str] = []  # These are printed on leaving, since the screen would erase them.
     service, chances = service_for(place, warnings.append), BackgroundChances()
     game = service.load()
     session = Session(service, game, "" if game.last else news, chances, tutor, is_pad)
-    session.warn(doubts)
+    session.warn(input_warnings)
     while not session.is_done:
         with ending_cleanly():
             run(session, chances.take_news)
@@ -81,7 +100,7 @@ def play_by_keys(
 
 
 def _review_and_ask_to_go_on(game: Game) -> bool:
-    """The review is printed off the game's screen, since it may need scrolling."""
+    """Print the review outside the game's screen, where it can scroll, and wait for an answer."""
     from yakcli.analysis.review import review_game
     from yakcli.views.review import review_text
     from yakcli.views.text import print_blocks
@@ -96,17 +115,21 @@ def _review_and_ask_to_go_on(game: Game) -> bool:
 
 
 class LinePlayer:
+    """The line-by-line mode of `yak play`."""
+
     def __init__(self, service: GameService, tutor: Tutor) -> None:
         self._service, self._tutor = service, tutor
-        self._doubt: tuple[Game, MoveRequest, GradedMove] | None = None  # A move held back.
+        self._held_move: tuple[Game, MoveRequest, GradedMove] | None = None  # By the tutor.
 
     def play(self) -> int:
-        return obey_lines(self._obey)
+        return handle_lines(self._handle)
 
-    def _obey(self, line: str) -> bool:
-        change = self._answer(line) if line in ("go", "best", "again", "hint") else self._move(line)
+    def _handle(self, line: str) -> bool:
+        change = (
+            self._ask_tutor(line) if line in ("go", "best", "again", "hint") else self._move(line)
+        )
         if change:
-            self._doubt = None
+            self._held_move = None
             print()
             print_board(change.after, None, None if change.undone else change.before, suggest=False)
             for warning in change.warnings:
@@ -118,33 +141,131 @@ class LinePlayer:
         try:
             request, game = parse_request(line), self._service.load()
         except NotAMove as error:
-            raise BadInput(error.brief, _LINES) from None
+            raise BadInput(error.brief, _PLAY_USAGE) from None
         if request.verb in EDIT_VERBS:
             return self._service.play(request)
         move, _ = game.parse_move(request)
         if not (graded := self._tutor.objection(game, move)):
             return self._service.play(request)
-        self._doubt = game, request, graded
+        self._held_move = game, request, graded
         _say(
-            f"Tutor: {move.text} {self._tutor.cost(graded)}, and is not played yet. Type another "
-            "move to think again, best to see the best move, or go to go on."
+            f"Tutor: {move.text} {self._tutor.describe_loss(graded)}, and is not played yet. "
+            "Type another move to think again, best to see the best move, or go to go on."
         )
         return None
 
-    def _answer(self, word: str) -> Change | None:
+    def _ask_tutor(self, word: str) -> Change | None:
         if word == "hint":
-            _say(self._tutor.hint(self._service.load(), minds_the_win=True)[1])
+            _say(self._tutor.hint(self._service.load(), mention_win=True)[1])
             return None
-        if not self._doubt or self._doubt[0] is not self._service.load():
+        if not self._held_move or self._held_move[0] is not self._service.load():
             raise IllegalMove("no move is waiting for the tutor")
-        game, request, graded = self._doubt
+        game, request, graded = self._held_move
         if word == "best":
-            _say(self._tutor.best(game, graded))
+            _say(self._tutor.describe_best(game, graded))
         elif word == "again":
-            self._doubt = None
+            self._held_move = None
         return self._service.play(request) if word == "go" else None
 
 
 def _say(words: str) -> None:
     print()
     print_paragraphs([words])
+
+
+def replay_by_keys(replay: Replay) -> None:
+    """Show a replay, and then play on from it if the player asks to."""
+    from yakcli.tui.keyboard import run
+    from yakcli.tui.replay import ReplayScreen
+
+    screen = ReplayScreen(replay)
+    with ending_cleanly():
+        run(screen)
+    if screen.new_file:
+        place = GameFile(screen.new_file, warn)
+        news = f"The game is in {place.name}."
+        play_by_keys(place, screen.new_file, news, replay.tutor, is_pad=False)
+
+
+def replay_by_lines(replay: Replay) -> int:
+    """Print the move at the cursor, and then follow a command a line. Return the exit code."""
+
+    def handle(line: str) -> bool:
+        verb, _, rest = line.partition(" ")
+        number = parse_points(rest.strip() or "1")
+        if verb == "play" and rest:
+            save_branch(replay, rest.strip())
+            return True
+        if verb in ("next", "n") and number:
+            replay.advance(number)
+        elif verb in ("back", "b") and number:
+            replay.advance(-number)
+        elif verb == "go" and rest and number:
+            replay.go_to(number)
+        elif line in ("start", "end"):
+            replay.advance(sys.maxsize if line == "end" else -sys.maxsize)
+        elif line in ("mistake", "m"):
+            replay.go_to_mistake(1)
+        else:
+            raise BadInput(f"{quoted(line)} means nothing in a replay", f"give {_REPLAY_USAGE}")
+        print()
+        print_replay(replay)
+        return True
+
+    print_replay(replay)
+    return handle_lines(handle)
+
+
+def print_replay(replay: Replay) -> None:
+    """Print the board, the move and the grade at a replay's cursor."""
+    console = open_console()
+    render = render_options(console)
+    if replay.move:
+        render = replace(render, one_band=True, selected=replay.move, hand=replay.shows_hand)
+    lines = [*board(replay.displayed, render), Text()]
+    lines += wrapped(replay.describe_move(), render.width)
+    if verdict := replay.describe_grade():
+        style = QUIET
+        if replay.grade:
+            style = HELD if replay.grade.is_mistake else GOOD
+        lines += wrapped(verdict, render.width, style)
+    print_lines(console, lines)
+
+
+def save_branch(replay: Replay, path: str) -> None:
+    """Save the game at a replay's cursor, and say how to play on."""
+    replay.save_branch(path)
+    print(f"Saved. To play on: yak play -f {pastable(path)}")
+
+
+def practice_by_keys(practice: Practice) -> None:
+    from yakcli.tui.keyboard import run
+    from yakcli.tui.practice import PracticeScreen
+
+    with ending_cleanly():
+        run(PracticeScreen(practice))
+
+
+def practice_by_lines(practice: Practice) -> int:
+    """Print each drill and read its answer from a line. Return the exit code."""
+
+    def ask() -> bool:
+        if practice.drill:
+            print_board(practice.drill.game, None, hand=True, suggest=False)
+            _say(practice.question)
+        return bool(practice.drill)
+
+    def answer(line: str) -> bool:
+        assert practice.drill
+        request = parse_request(line)
+        if request.verb == "hold" and not request.has("--at"):
+            # As an answer, to hold dice means to throw the others.
+            request = MoveRequest("roll", options={"--hold": " ".join(request.words)})
+        move, _ = practice.drill.game.parse_move(request)
+        _, comment = practice.answer(move)
+        print_paragraphs([comment])
+        print()
+        return ask()
+
+    ask()
+    return handle_lines(answer)

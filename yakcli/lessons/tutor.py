@@ -1,74 +1,113 @@
-"""The tutor speaks up before a costly move is played, and words hints and grades."""
+"""The tutor, which objects to costly moves and puts hints and grades into words."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 
 from msgspec import Struct
 
 from yakcli.analysis.families import evaluator_for
 from yakcli.analysis.goals import ChanceGoal, Goal, Points, Win
 from yakcli.analysis.hints import better_to_win, rank_moves, why
-from yakcli.analysis.ranking import Evaluator, GradedMove, grade_move
+from yakcli.analysis.progress import Progress, silent
+from yakcli.analysis.ranking import Evaluator, GradedMove, best_of, grade_move
 from yakcli.core.family import Position
-from yakcli.core.moves import Move
-from yakcli.core.text import percent, points_lost
+from yakcli.core.moves import Move, MoveRequest, Roll
+from yakcli.core.text import counted, joined, percent, points_lost
 from yakcli.engine.game import Game
 from yakcli.views.board import view_of
 from yakcli.views.hints import better_words
-from yakcli.views.progress import progress_bar
 
 
 class Tutor(Struct, frozen=True):
-    goal: Goal = Points()
-    threshold: float | None = None  # In points, or in percent of chance. With None it keeps quiet.
+    """An adviser that judges moves by one goal."""
 
-    def _goal_in(self, game: Game) -> Goal:
-        """Return the goal, or points while there is nobody to beat."""
-        return Points() if isinstance(self.goal, Win) and len(game.names) == 1 else self.goal
+    goal: Goal = Points()
+    # The largest loss that it lets pass, in points or in percent of chance. None allows any.
+    threshold: float | None = None
+    # This is entered around work that may be long, and gives the callback for its progress.
+    show_progress: Callable[[], AbstractContextManager[Progress]] = lambda: nullcontext(silent)
 
     def evaluator(self, game: Game) -> Evaluator[Position]:
+        """Return a prepared evaluator, or refuse a goal that the game's rules cannot have."""
         evaluator = evaluator_for(game.ruleset, self._goal_in(game))
-        with progress_bar() as progress:
+        with self.show_progress() as progress:
             evaluator.prepare(progress)
         return evaluator
 
     def grade(self, game: Game, move: Move) -> GradedMove | None:
+        """Grade a move, or return None if it was no decision."""
         return grade_move(self.evaluator(game), game.position, move)
 
     def objection(self, game: Game, move: Move) -> GradedMove | None:
-        """Return the grade of a move that loses more than the threshold."""
+        """Return the grade of a move if it loses more than the threshold."""
         if self.threshold is None or not (graded := self.grade(game, move)):
             return None
         return graded if graded.loss > self.threshold * graded.unit else None
 
-    def cost(self, graded: GradedMove) -> str:
-        """Say what a move loses, without giving the best one away."""
+    def describe_loss(self, graded: GradedMove) -> str:
+        """Say what a move loses, without revealing the best one."""
         if graded.unit == 1:
             return f"loses {points_lost(graded.loss)} points"
-        what = "to win" if isinstance(self.goal, Win) else "to reach the total"
-        return f"loses {percent(graded.loss)} of the chance {what}"
+        purpose = "to win" if isinstance(self.goal, Win) else "to reach the total"
+        return f"loses {percent(graded.loss)} of the chance {purpose}"
 
-    def best(self, game: Game, graded: GradedMove) -> str:
+    def describe_best(self, game: Game, graded: GradedMove) -> str:
+        """Name the move that was best in place of a graded one, and give the reason."""
         reason = why(game.ruleset, graded.position, self._goal_in(game), graded.best)
         return f"Best: {view_of(game).describe(graded.position, graded.best)}. {reason}"
 
-    def hint(self, game: Game, minds_the_win: bool) -> tuple[Move, str]:
-        """Return the best move, and a hint that names it with the next best and the reason."""
+    def hint(self, game: Game, mention_win: bool) -> tuple[Move, str]:
+        """Return the best move, and a hint that names it, the next best and the reason.
+
+        With `mention_win`, a hint for points also says if another move is better for winning.
+        """
         game.require_in_progress()
         ruleset, position, goal = game.ruleset, game.position, self._goal_in(game)
-        with progress_bar() as progress:
+        with self.show_progress() as progress:
             best, *others = rank_moves(ruleset, position, goal, progress).moves
             better = None
-            if minds_the_win and goal == Points():
+            if mention_win and goal == Points():
                 better = better_to_win(ruleset, position, best.move, progress)
 
-        def words(move: Move) -> str:
+        def describe(move: Move) -> str:
             return view_of(game).describe(position, move)
 
         def cost(loss: float) -> str:
-            shown = percent(loss) if isinstance(goal, ChanceGoal) else points_lost(loss)
-            return f"loses {shown}" if loss else "as good"
+            amount = percent(loss) if isinstance(goal, ChanceGoal) else points_lost(loss)
+            return f"loses {amount}" if loss else "as good"
 
-        worse = ", ".join(f"{words(each.move)} ({cost(each.loss)})" for each in others[:2])
-        text = f"Best: {words(best.move)}." + (f" Then: {worse}." if others else "")
         if better:
-            to_win = better_words(better, words(better.best.move))
-            text = f"Best for points: {words(best.move)}. {to_win}"
+            to_win = better_words(better, describe(better.best.move))
+            text = f"Best for points: {describe(best.move)}. {to_win}"
+        elif others:
+            rest = ", ".join(f"{describe(other.move)} ({cost(other.loss)})" for other in others[:2])
+            text = f"Best: {describe(best.move)}. Then: {rest}."
+        else:
+            text = f"Best: {describe(best.move)}."
         return best.move, f"{text} {why(ruleset, position, goal, best.move)}"
+
+    def hint_for_dice(self, game: Game, dice: str) -> tuple[Move | None, str]:
+        """Advise on dice typed on the pad, for each throw of the turn that they may come from.
+
+        Return the best move after the last throw, if there is a decision, and the advice.
+        """
+        thrown = game.play(MoveRequest("roll", options={"--dice": dice}))
+        evaluator, view = self.evaluator(game), view_of(game)
+        best, advice = None, []
+        while thrown.position.dice and thrown.position.turn == game.position.turn:
+            position = thrown.position
+            best = best_of(evaluator.rank(position)).move
+            advice.append(view.describe(position, best))
+            if not any(isinstance(move, Roll) for move in position.legal_moves()):
+                break
+            same_dice = {"--hold": "all", "--dice": joined(position.dice)}
+            thrown = thrown.play(MoveRequest("roll", options=same_dice))
+        sentences = [
+            f"With {counted(len(advice) - throw, 'throw')} left: {move}."
+            for throw, move in enumerate(advice, 1)
+        ]
+        return best, " ".join(sentences) or "There is nothing to decide."
+
+    def _goal_in(self, game: Game) -> Goal:
+        """Return the goal, or points while there is nobody to beat."""
+        return Points() if isinstance(self.goal, Win) and len(game.names) == 1 else self.goal

@@ -1,1 +1,1 @@
-"""One-key play on one screen."""
+"""The full-screen modes, which take one key at a time. Their logic is in `lessons/`."""

@@ -6,21 +6,22 @@ from contextlib import suppress
 from msgspec.structs import replace
 from rich.text import Text
 
-from yakcli.analysis.ranking import best_of
 from yakcli.core.errors import BadInput, IllegalMove, YakError
 from yakcli.core.moves import NO_CHANCE, PASS, Chance, Move, MoveRequest, Pass, Roll, parse_points
-from yakcli.core.text import counted, joined
 from yakcli.engine.game import Game
 from yakcli.lessons.tutor import Tutor
 from yakcli.tui.screen import ARROWS, Keys, edited, key_line, neighbour, typing_line
 from yakcli.views.board import view_of
 from yakcli.views.terminal import RenderOptions, clipped
 
-# These are the keys of a turn whose dice yak throws.
+_MAX_DIGITS = 3  # Of points. More are dice.
+# A cross, or points or dice with at most one mark: e (extra bonus), f (first throw) or h (hint).
+_ENTRY = re.compile(r"(x|[0-9][0-9 ]*)(?:(?<=[0-9])([efh]))? *")
+_MARKS = {"e": {"--extra": ""}, "f": {"--first-throw": ""}}
 
 
 class ThrowControls:
-    """Controls belong to one position. A key may give a move, which the caller then makes."""
+    """The keys of one position, with yak's dice. A key may give a move for the caller to make."""
 
     def __init__(self, game: Game) -> None:
         self._game, self._view, self._position = game, view_of(game), game.position
@@ -39,7 +40,7 @@ class ThrowControls:
 
     @property
     def _selected(self) -> Move | None:
-        """What Enter plays: the move that the screen has led to, and never a cross unasked."""
+        """The move that Enter plays. An avoidable cross must be chosen with the arrows first."""
         position, last, best = self._position, self._game.last, self._most_points
         if self._chosen or best is None:
             return self._chosen
@@ -71,8 +72,8 @@ class ThrowControls:
     def choose(self, move: Move) -> None:
         self._chosen = move
 
-    def hint(self, tutor: Tutor, minds_the_win: bool) -> str:
-        self._chosen, text = tutor.hint(self._game, minds_the_win)
+    def hint(self, tutor: Tutor, mention_win: bool) -> str:
+        self._chosen, text = tutor.hint(self._game, mention_win)
         return text
 
     def shown(self, render: RenderOptions) -> RenderOptions:
@@ -86,23 +87,19 @@ class ThrowControls:
 
     def keys(self) -> Keys:
         dice = self._position.dice
-        keys = [("space", "throw")] * self._can_throw
-        keys += [(f"1-{len(dice)}", "hold")] * (self._can_throw and bool(dice))
-        has_choice = bool(self._menu) and len(self._position.legal_moves()) > 1
-        return keys + [("arrows", "choose")] * has_choice
-
-
-# These are the keys of a turn that was thrown with real dice: type it, and choose its box.
-
-_MOST_DIGITS = 3  # Of points. More are dice.
-# A cross, or points or dice with at most one mark: e (extra bonus), f (first throw) or h (hint).
-_ENTRY = re.compile(r"(x|[0-9][0-9 ]*)(?:(?<=[0-9])([efh]))? *")
-
-
-_MARKS = {"e": {"--extra": ""}, "f": {"--first-throw": ""}}
+        keys = []
+        if self._can_throw:
+            keys.append(("space", "throw"))
+            if dice:
+                keys.append((f"1-{len(dice)}", "hold"))
+        if self._menu and len(self._position.legal_moves()) > 1:
+            keys.append(("arrows", "choose"))
+        return keys
 
 
 class PadControls:
+    """The keys of a turn that was thrown with real dice: type it, and choose its box."""
+
     def __init__(self, game: Game) -> None:
         self._game, self._view = game, view_of(game)
         self.text = ""  # All that is typed.
@@ -112,7 +109,7 @@ class PadControls:
 
     @property
     def _is_dice(self) -> bool:
-        return " " in self._typed or len(self._typed) > _MOST_DIGITS
+        return " " in self._typed or len(self._typed) > _MAX_DIGITS
 
     @property
     def flags(self) -> MoveRequest:
@@ -175,31 +172,15 @@ class PadControls:
             if (behind := self._game.position.final_decision(move)) and behind[1] == ending:
                 self._chosen = move
 
-    def hint(self, tutor: Tutor, minds_the_win: bool) -> str:
-        """Nobody has said which throw the dice are of, so this advises on each."""
+    def hint(self, tutor: Tutor, mention_win: bool) -> str:
+        """Advise on the typed dice, and select the best box for them."""
         self._game.require_in_progress()
         if not self._is_dice:
             raise BadInput("type the dice first, and then h gives a hint")
-        game, evaluator = (
-            self._game.play(MoveRequest("roll", options={"--dice": self._typed})),
-            tutor.evaluator(self._game),
-        )
-        throws: list[tuple[Game, Move]] = []
-        while game.position.dice and game.position.turn == self._game.position.turn:
-            throws.append((game, best_of(evaluator.rank(game.position)).move))
-            if not any(isinstance(move, Roll) for move in game.position.legal_moves()):
-                break
-            game = game.play(
-                MoveRequest("roll", options={"--hold": "all", "--dice": joined(game.position.dice)})
-            )
-        if not throws:
-            return "There is nothing to decide."
-        self.choose(throws[-1][1])
-        advice = [self._view.describe(then.position, move) for then, move in throws]
-        lefts = (counted(left, "throw") for left in reversed(range(len(throws))))
-        return " ".join(
-            f"With {left} left: {move}." for left, move in zip(lefts, advice, strict=True)
-        )
+        best, advice = tutor.hint_for_dice(self._game, self._typed)
+        if best:
+            self.choose(best)
+        return advice
 
     def shown(self, render: RenderOptions) -> RenderOptions:
         return replace(render, one_band=True, selected=self._chosen, pad=tuple(self._options))
@@ -222,7 +203,8 @@ class PadControls:
             return [*keys, ("Esc", "clear")]
         if self._game.over:
             return []
-        return [("0-9", "points or dice"), *[("x", "cross")] * bool(self._game.ruleset.tricks)]
+        keys = [("0-9", "points or dice")]
+        return [*keys, ("x", "cross")] if self._game.ruleset.tricks else keys
 
 
 def _points(move: Move) -> int:

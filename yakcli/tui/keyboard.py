@@ -17,8 +17,6 @@ from rich.text import Text
 
 from yakcli.views.terminal import RenderOptions, open_console, render_options
 
-# A terminal that gives one key at a time, and is always put back as it was.
-
 _NAMES = {
     **{
         f"\x1b{lead}{end}": name
@@ -62,6 +60,8 @@ def as_command(key: str) -> str:
 
 
 class Keyboard:
+    """A terminal that gives one key at a time, and is restored on exit."""
+
     def __init__(self, console: Console) -> None:
         self._console, self._input = console, sys.stdin.fileno()
 
@@ -113,9 +113,6 @@ class Keyboard:
                 yield "redraw" if key == _SUSPEND else key
 
 
-# The loop draws a screen, and hands each key to it.
-
-
 class Screen(Protocol):
     is_done: bool
 
@@ -125,6 +122,7 @@ class Screen(Protocol):
 
 
 def run(screen: Screen, has_news: Callable[[], bool] = lambda: False) -> None:
+    """Draw a screen and hand each key to it, until it is done."""
     console = open_console()
     with Keyboard(console) as keyboard:
         keyboard.draw(screen.lines(render_options(console), console.height))

@@ -1,4 +1,4 @@
-"""The layout that all screens share, and a prompt for a line of text."""
+"""The layout that all screens share (a board, a message and keys), and a text prompt."""
 
 from collections.abc import Sequence
 
@@ -12,9 +12,8 @@ from yakcli.engine.game import Game, Step
 from yakcli.views.board import board, events
 from yakcli.views.terminal import ACCENT, QUIET, RenderOptions, clipped, flowed, to_left, wrapped
 
-# The screens of play, replay and practice share their layout: a board, a message, and keys.
-
 ARROWS = "up", "down", "left", "right"
+_MAX_TEXT_LENGTH = 200
 Keys = list[tuple[str, str]]  # Each with what it does.
 
 
@@ -87,15 +86,10 @@ def game_screen(
     return [*lines, *told, *gap, *footer][-height:]
 
 
-# A prompt takes a line of text at the foot of a screen.
-
-_LONGEST = 200
-
-
 def edited(text: str, key: str) -> str:
     if key == "backspace":
         return text[:-1]
-    return (text + key)[:_LONGEST] if len(key) == 1 and printable(key) == key else text
+    return (text + key)[:_MAX_TEXT_LENGTH] if len(key) == 1 and printable(key) == key else text
 
 
 def typing_line(lead: str, text: str, width: int) -> Text:
@@ -104,6 +98,8 @@ def typing_line(lead: str, text: str, width: int) -> Text:
 
 
 class Prompt:
+    """A line of text that is being typed at the foot of a screen."""
+
     def __init__(self, lead: str, advice: str, text: str = "") -> None:
         self.lead, self.advice, self.text = lead, advice, text
 

@@ -1,4 +1,4 @@
-"""A session of full-screen play."""
+"""The screen of `yak play`."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -15,8 +15,9 @@ from yakcli.analysis.progress import silent
 from yakcli.analysis.ranking import GradedMove
 from yakcli.core.errors import BadFile, YakError
 from yakcli.core.moves import Chance, InputWarning, Move, MoveRequest
-from yakcli.engine.game import Edit, Game, Step, new_game
+from yakcli.engine.game import Edit, Game, Step
 from yakcli.games.grammar import EDIT_VERBS, parse_request
+from yakcli.lessons.play import rematch_of
 from yakcli.lessons.tutor import Tutor
 from yakcli.service import PLAYER_USAGE, Change, ChangedElsewhere, GameService
 from yakcli.tui import screen
@@ -24,45 +25,6 @@ from yakcli.tui.controls import PadControls, ThrowControls
 from yakcli.tui.keyboard import as_command
 from yakcli.tui.screen import Prompt, edited
 from yakcli.views.terminal import GOOD, HELD, RenderOptions
-
-# The chances to win are worked out in the background, so that no key waits for them.
-
-
-class BackgroundChances:
-    def __init__(self) -> None:
-        self._asked: Game | None = None
-        self._queue: SimpleQueue[Game] = SimpleQueue()
-        self._answer: tuple[Game, WinChances | None] | None = None
-        self._has_news = False
-
-    def take_news(self) -> bool:
-        """Tell whether an answer has come since this was last asked."""
-        had_news = self._has_news
-        if had_news:
-            self._has_news = False
-        return had_news
-
-    def of(self, game: Game) -> WinChances | None:
-        """Return the game's chances if they are ready, and otherwise ask for them."""
-        if self._asked is None:
-            Thread(target=self._work, daemon=True).start()
-        if game is not self._asked:
-            self._asked = game
-            self._queue.put(game)
-        answer = self._answer
-        return answer[1] if answer and answer[0] is game else None
-
-    def _work(self) -> None:
-        while True:
-            game, chances = self._queue.get(), None
-            if self._queue.empty():  # Otherwise the player has already moved on.
-                # Whatever goes wrong here, the game goes on, and yak odds says what it is.
-                with suppress(Exception), limited_to(1):
-                    chances = win_chances(game.ruleset, game.position, silent)
-                self._answer, self._has_news = (game, chances), True
-
-
-# A session of one-key play makes the moves that the keys give, and says what happened.
 
 _THROW_KEYS = [
     ("space", "throw the dice that are not held"),
@@ -106,8 +68,44 @@ def _amend_usage(game: Game) -> str:
     return "PLAYER TRICK POINTS, as in Ann sixes 24; or --to TRICK or --dice DICE for the points"
 
 
-class _Doubt(Struct):
-    """The tutor has held this move back."""
+class BackgroundChances:
+    """The chances to win, computed in a thread so that no key waits for them."""
+
+    def __init__(self) -> None:
+        self._asked: Game | None = None
+        self._queue: SimpleQueue[Game] = SimpleQueue()
+        self._answer: tuple[Game, WinChances | None] | None = None
+        self._has_news = False
+
+    def take_news(self) -> bool:
+        """Tell whether an answer has come since this was last asked."""
+        had_news = self._has_news
+        if had_news:
+            self._has_news = False
+        return had_news
+
+    def of(self, game: Game) -> WinChances | None:
+        """Return the game's chances if they are ready, and otherwise ask for them."""
+        if self._asked is None:
+            Thread(target=self._work, daemon=True).start()
+        if game is not self._asked:
+            self._asked = game
+            self._queue.put(game)
+        answer = self._answer
+        return answer[1] if answer and answer[0] is game else None
+
+    def _work(self) -> None:
+        while True:
+            game, chances = self._queue.get(), None
+            if self._queue.empty():  # Otherwise the player has already moved on.
+                # Whatever goes wrong here, the game goes on, and yak odds says what it is.
+                with suppress(Exception), limited_to(1):
+                    chances = win_chances(game.ruleset, game.position, silent)
+                self._answer, self._has_news = (game, chances), True
+
+
+class _HeldMove(Struct):
+    """A move that the tutor has held back."""
 
     move: Move
     chance: Chance
@@ -116,6 +114,8 @@ class _Doubt(Struct):
 
 
 class Session:
+    """A screen that makes the moves that the keys give, and says what happened."""
+
     def __init__(
         self,
         service: GameService,
@@ -130,7 +130,7 @@ class Session:
         self._message, self._style = message, ""
         self._chances, self._shows_chances = chances, True
         self._prompt: Prompt | None = None
-        self._doubt: _Doubt | None = None
+        self._held_move: _HeldMove | None = None
         self._helping = self.is_done = self.wants_review = False
         self.news = ""  # What last became of the game in the history.
         self.warnings: list[InputWarning] = []  # All that were shown, to print on leaving.
@@ -158,8 +158,8 @@ class Session:
                 self.is_done = True
             elif self._helping or key == "?":
                 self._helping = not self._helping
-            elif self._doubt:
-                self._settle(self._doubt, key)
+            elif self._held_move:
+                self._settle(self._held_move, key)
             else:
                 self._act(key)
         except BadFile:
@@ -169,7 +169,7 @@ class Session:
 
     def _is_for_pad(self, pad: PadControls, key: str) -> bool:
         """Tell whether a key goes to the pad's entry. Once anything is typed, every letter does."""
-        if self._doubt or key in ("?", "ctrl-d") or (self._helping and len(key) > 1):
+        if self._held_move or key in ("?", "ctrl-d") or (self._helping and len(key) > 1):
             return False
         letter = key.lower()
         return bool(pad.text) or letter not in _COMMANDS or letter in _CONFIRMED
@@ -205,10 +205,9 @@ class Session:
         elif key == "r" and self.game.over:
             self.is_done = self.wants_review = True
         elif key == "n" and self.game.over:
-            opening = new_game(self.game.ruleset, self.game.setup.seats)
-            (rematch, backup), self.news = self._service.start(opening), ""
+            (rematch, backup), self.news = self._service.start(rematch_of(self.game)), ""
             self._show(rematch, rematch.steps())
-            self._message, self._style = f"The last game is now {backup}." * bool(backup), ""
+            self._message, self._style = f"The last game is now {backup}." if backup else "", ""
         elif meant := self._controls.press(key):
             self._make(*meant)
 
@@ -225,19 +224,19 @@ class Session:
 
     def _make(self, move: Move, chance: Chance, request: MoveRequest | None = None) -> None:
         if graded := self._tutor.objection(self.game, move):
-            self._doubt = _Doubt(move, chance, graded, request)
+            self._held_move = _HeldMove(move, chance, graded, request)
         else:
             self._change(lambda: self._service.apply(move, chance, request))
 
-    def _settle(self, doubt: _Doubt, key: str) -> None:
+    def _settle(self, held: _HeldMove, key: str) -> None:
         """Enter and space do nothing here, since they may be pressed out of habit."""
         if key in ("g", "b", "t", "escape"):
-            self._doubt = None
+            self._held_move = None
         if key == "g":
-            self._change(lambda: self._service.apply(doubt.move, doubt.chance, doubt.request))
+            self._change(lambda: self._service.apply(held.move, held.chance, held.request))
         elif key == "b":
-            self._message, self._style = self._tutor.best(self.game, doubt.graded), GOOD
-            self._controls.choose(doubt.graded.best)
+            self._message, self._style = self._tutor.describe_best(self.game, held.graded), GOOD
+            self._controls.choose(held.graded.best)
 
     def _change(self, ask: Callable[[], Change | None]) -> bool:
         self._service.shown = self.game
@@ -263,8 +262,8 @@ class Session:
             return screen.help_screen([*(_PAD_KEYS if self._is_pad else _THROW_KEYS), *_OTHER_KEYS])
         render = self._controls.shown(render)
         message, style = self._message, self._style
-        if self._doubt:
-            message, style = f"That {self._tutor.cost(self._doubt.graded)}.", HELD
+        if self._held_move:
+            message, style = f"That {self._tutor.describe_loss(self._held_move.graded)}.", HELD
         elif not message:
             message, style = self._prompt.advice if self._prompt else self.news, ""
         told, chances = screen.said(message, render, style), self._chances_line(render)
@@ -284,7 +283,7 @@ class Session:
     def _footer(self, render: RenderOptions) -> list[Text]:
         if self._prompt:
             return self._prompt.footer(render)
-        if self._doubt:
+        if self._held_move:
             keys = [("t", "think again"), ("b", "see the best move"), ("g", "go on")]
             return [Text(), *screen.key_line(keys, render)]
         keys = self._controls.keys()
@@ -292,7 +291,10 @@ class Session:
             keys.append(("?", "help"))
             return [*self._controls.enter_line(render), *screen.key_line(keys, render)]
         keys += [("r", "review"), ("n", "rematch")] if self.game.over else [("h", "hint")]
-        keys += [("w", "chances")] * (self._has_chances and not self._is_pad)
-        keys += [("u", "undo"), *[("a", "amend"), ("p", "players")] * self._is_pad]
+        if self._has_chances and not self._is_pad:
+            keys.append(("w", "chances"))
+        keys.append(("u", "undo"))
+        if self._is_pad:
+            keys += [("a", "amend"), ("p", "players")]
         keys += [("?", "help"), ("q", "quit")]
         return [*self._controls.enter_line(render), *screen.key_line(keys, render)]

@@ -3,20 +3,15 @@
 import os
 import sys
 from contextlib import suppress
-from itertools import islice
 from typing import Annotated
 
 import typer
-from rich.text import Text
 from typer import Option
 
-from yakcli.analysis.families import evaluator_for
-from yakcli.analysis.goals import Points, parse_goal, require_rivals
-from yakcli.bots.seated import name_warnings
+from yakcli.analysis.goals import parse_goal, require_rivals
+from yakcli.cli import interactive
 from yakcli.cli.current_game import find_game, name_the_file, service_for, where_it_is
-from yakcli.cli.interactive import LinePlayer, has_keys, obey_lines, play_by_keys
 from yakcli.cli.options import (
-    SOLO_PLAYER,
     File,
     Force,
     GoalOption,
@@ -25,33 +20,16 @@ from yakcli.cli.options import (
     RulesName,
     Seed,
     SetOption,
-    ruleset_of,
 )
 from yakcli.cli.output import print_board, progress_bar, warn
-from yakcli.cli.process import ending_cleanly
-from yakcli.core import limits
 from yakcli.core.errors import BadInput
-from yakcli.core.moves import MoveRequest, parse_points
-from yakcli.core.text import pastable, quoted
-from yakcli.engine import store
-from yakcli.engine.game import Edit, Game, by_people, new_game
-from yakcli.engine.log import branch
 from yakcli.engine.store import GameFile, GamePipe
-from yakcli.games.grammar import parse_request
-from yakcli.history import drills
-from yakcli.history.index import GameFolder
-from yakcli.history.store import history_path
+from yakcli.lessons.play import resume_or_start
+from yakcli.lessons.practice import start_practice
+from yakcli.lessons.replay import Replay
 from yakcli.lessons.tutor import Tutor
-from yakcli.service import GameService, set_up
-from yakcli.tui.practice import Practice, PracticeScreen
-from yakcli.tui.replay import Replay, ReplayScreen
-from yakcli.views.board import board
-from yakcli.views.report import print_paragraphs
-from yakcli.views.terminal import open_console, print_lines, render_options
 
-# The command `yak play`.
-
-_THRESHOLD = 1.0
+_DEFAULT_THRESHOLD = 1.0
 
 
 def play(
@@ -91,51 +69,34 @@ def play(
     """
     if threshold is not None and not threshold >= 0:
         raise BadInput("--threshold must be 0 or more")
-    coach = Tutor(parse_goal(goal), _THRESHOLD if tutor and threshold is None else threshold)
+    if tutor and threshold is None:
+        threshold = _DEFAULT_THRESHOLD
+    adviser = Tutor(parse_goal(goal), threshold, progress_bar)
     place = find_game(file, None)
-    if isinstance(place, store.GamePipe):
+    if isinstance(place, GamePipe):
         raise BadInput("yak play keeps its game in a file: name one with -f FILE")
+    if rounds is not None:
+        settings = [*(settings or ()), f"rounds={rounds}"]
     service = service_for(place)
-    game = service.load() if place.exists() and not force else None
-    backup, is_asked = None, players or rules or settings or (seed, rounds) != (None, None)
-    if game is None or is_asked:
-        opening = set_up(ruleset_of(rules, settings, rounds), players or [SOLO_PLAYER], seed)
-    else:
-        opening = new_game(game.ruleset, game.setup.seats) if game.over else game
-    is_resumed = game is not None and not game.over and _is_same_game(game, opening, seed)
-    pad = pad or bool(game and (is_resumed or not is_asked) and _was_on_the_pad(game))
-    require_rivals(coach.goal, len(opening.names))
-    if goal is not None or coach.threshold is not None:
-        coach.evaluator(opening)  # This refuses a goal that the rules cannot have.
-    if game is None or not is_resumed:
-        game, backup = service.start(opening, force)
-    news = where_it_is(place, backup)
-    doubts = name_warnings(opening.setup.seats) if players and not is_resumed else []
-    if has_keys():
-        play_by_keys(place, file, news, coach, pad, doubts)
-    else:
-        for doubt in doubts:
-            warn(doubt.text())
-        print_board(game, file, news=news, suggest=False)
-        raise typer.Exit(0 if game.over else LinePlayer(service, coach).play())
-
-
-def _is_same_game(game: Game, asked: Game, seed: int | None) -> bool:
-    """The command that started a game also resumes it."""
-    first, theirs = game.opening.setup, asked.setup
-    same_table = theirs.seats in (first.seats, game.setup.seats)
-    return same_table and first.ruleset.rules == theirs.ruleset.rules and seed in (None, first.seed)
-
-
-def _was_on_the_pad(game: Game) -> bool:
-    """Go by the log, since an amendment can make a pad's entry of any turn."""
-    moves = [step.move for step in by_people(game.steps()) if not isinstance(step.move, Edit)]
-    return bool(moves) and moves[-1].is_from_pad
-
-
-# The command `yak replay`.
-
-_LINES = "next [N], back [N], mistake, go N, start, end, play FILE or quit"
+    start = resume_or_start(
+        service,
+        adviser,
+        players=players or (),
+        rules=rules,
+        settings=settings or (),
+        seed=seed,
+        force=force,
+        prepare_tutor=goal is not None or threshold is not None,
+    )
+    news = where_it_is(place, start.backup)
+    if interactive.has_keys():
+        interactive.play_by_keys(place, file, news, adviser, pad or start.is_pad, start.warnings)
+        return
+    for warning in start.warnings:
+        warn(warning.text())
+    print_board(start.game, file, news=news, suggest=False)
+    if not start.game.over:
+        raise typer.Exit(interactive.LinePlayer(service, adviser).play())
 
 
 def replay(
@@ -164,82 +125,27 @@ def replay(
     """
     place = find_game(file, sys.stdin)
     name_the_file(place)
-    game, tutor = place.load(), Tutor(parse_goal(goal))
+    game, tutor = place.load(), Tutor(parse_goal(goal), show_progress=progress_bar)
     require_rivals(tutor.goal, len(game.names))
-    frames = Replay(game, tutor)
-    frames.go_to(1 if at is None else at)
+    cursor = Replay(game, tutor)
+    cursor.go_to(1 if at is None else at)
     if out is not None:
-        _save_and_say(frames.shown, out)
+        interactive.save_branch(cursor, out)
         return
-    tutor.evaluator(game)
+    tutor.evaluator(game)  # Any long solve or refusal comes before the first move is shown.
     if isinstance(place, GamePipe) and sys.stdout.isatty():
-        _take_keys_from_the_terminal()
-    if has_keys():
-        _by_keys(frames, tutor)
-        return
-    _print(frames)
-    if isinstance(place, GameFile):
-        raise typer.Exit(obey_lines(lambda line: _obey(frames, line)))
-    while at is None and not frames.is_at_end:
-        _obey(frames, "next")
-
-
-def _take_keys_from_the_terminal() -> None:
-    with suppress(OSError):
-        os.dup2(os.open("/dev/tty", os.O_RDONLY), sys.stdin.fileno())
-
-
-def _by_keys(frames: Replay, tutor: Tutor) -> None:
-    from yakcli.tui.keyboard import run
-
-    screen = ReplayScreen(frames, _save)
-    with ending_cleanly():
-        run(screen)
-    if screen.new_file:
-        place = GameFile(screen.new_file, warn)
-        play_by_keys(place, screen.new_file, f"The game is in {place.name}.", tutor, is_pad=False)
-
-
-def _obey(frames: Replay, line: str) -> bool:
-    verb, _, rest = line.partition(" ")
-    number = parse_points(rest.strip() or "1") or None
-    if verb == "play" and rest:
-        _save_and_say(frames.shown, rest.strip())
-        return True
-    if verb in ("next", "n", "back", "b") and number is not None:
-        frames.step(number if verb[0] == "n" else -number)
-    elif verb == "go" and rest and number is not None:
-        frames.go_to(number)
-    elif line in ("start", "end"):
-        frames.step(sys.maxsize if line == "end" else -sys.maxsize)
-    elif line in ("mistake", "m"):
-        frames.find_mistake(1)
+        with suppress(OSError):  # The game used up standard input, so keys come from the terminal.
+            os.dup2(os.open("/dev/tty", os.O_RDONLY), sys.stdin.fileno())
+    if interactive.has_keys():
+        interactive.replay_by_keys(cursor)
+    elif isinstance(place, GameFile):
+        raise typer.Exit(interactive.replay_by_lines(cursor))
     else:
-        raise BadInput(f"{quoted(line)} means nothing in a replay", f"give {_LINES}")
-    print()
-    _print(frames)
-    return True
-
-
-def _print(frames: Replay) -> None:
-    console = open_console()
-    render = frames.render(render_options(console))
-    print_lines(console, [*board(frames.drawn, render), Text(), *frames.commentary(render)])
-
-
-def _save(game: Game, path: str) -> None:
-    game.require_in_progress()
-    if path in ("", "-") or os.path.lexists(path):
-        raise BadInput(f"{quoted(path)} is not free", "name a new file to play on in")
-    GameService(GameFile(path, warn), progress_bar).start(branch(game))
-
-
-def _save_and_say(game: Game, path: str) -> None:
-    _save(game, path)
-    print(f"Saved. To play on: yak play -f {pastable(path)}")
-
-
-# The command `yak practice`.
+        interactive.print_replay(cursor)
+        while at is None and not cursor.is_at_end:
+            cursor.advance(1)
+            print()
+            interactive.print_replay(cursor)
 
 
 def practice(
@@ -266,59 +172,14 @@ def practice(
         yak practice
         yak practice --seed 7 --count 20 -r yahtzee
     """
-    path = history_path()
-    folder = GameFolder(path or "", warn)
     with progress_bar() as progress:
-        games = folder.games(progress) if path else []
-        player = drills.choose_player(games, player)
-        own = [each for each in drills.games_of(games, player) if each.summary.has_decisions]
-        if own and seed is None and rules is None and not settings:
-            ruleset = folder.load(own[-1]).ruleset
-        else:
-            ruleset = ruleset_of(rules, settings)
-        if not ruleset.has_decisions:
-            raise BadInput(f"{ruleset.rules.name} leaves nothing to decide, and so to practise")
-        evaluator_for(ruleset, Points()).prepare(progress)
-        notebook = drills.PracticeLog(path, player, ruleset)
-        if seed is None:
-            mistakes = drills.own_mistakes(folder, drills.games_of(games, player), player, ruleset)
-            due = list(islice(notebook.due_drills(mistakes), count))
-        else:
-            due = list(islice(drills.seeded_drills(ruleset, limits.check_seed(seed)), count))
-    if not due:
-        raise BadInput(f"no decision of {ruleset.rules.name} was found that could go clearly wrong")
-    session = Practice(due, notebook.record)
-    code = _practice_by_keys(session) if has_keys() else _practice_by_lines(session)
+        session = start_practice(
+            count, seed=seed, player=player, rules=rules, settings=settings or (), progress=progress
+        )
+    code = 0
+    if interactive.has_keys():
+        interactive.practice_by_keys(session)
+    else:
+        code = interactive.practice_by_lines(session)
     print(session.score)
     raise typer.Exit(code)
-
-
-def _practice_by_keys(session: Practice) -> int:
-    from yakcli.tui.keyboard import run
-
-    with ending_cleanly():
-        run(PracticeScreen(session))
-    return 0
-
-
-def _practice_by_lines(session: Practice) -> int:
-    def ask() -> bool:
-        if session.drill:
-            print_board(session.drill.game, None, hand=True, suggest=False)
-            print()
-            print_paragraphs([session.question])
-        return bool(session.drill)
-
-    def answer(line: str) -> bool:
-        assert session.drill
-        request = parse_request(line)
-        if request.verb == "hold" and not request.has(
-            "--at"
-        ):  # To hold dice is to throw the others.
-            request = MoveRequest("roll", options={"--hold": " ".join(request.words)})
-        print_paragraphs([session.answer(session.drill.game.parse_move(request)[0])[1]])
-        print()
-        return ask()
-
-    ask()
-    return obey_lines(answer)

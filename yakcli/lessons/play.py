@@ -1,0 +1,87 @@
+"""The start of interactive play: resuming the stored game, or starting a new one."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from yakcli.analysis.goals import require_rivals
+from yakcli.api.arguments import as_ruleset
+from yakcli.bots.seated import name_warnings
+from yakcli.core.moves import InputWarning
+from yakcli.engine.game import Edit, Game, by_people, new_game
+from yakcli.lessons.tutor import Tutor
+from yakcli.service import GameService, set_up
+
+_SOLO_PLAYER = "Player"
+
+
+class Start(NamedTuple):
+    """The game to play, which is already saved."""
+
+    game: Game
+    is_pad: bool  # Whether its players were last using the pad.
+    backup: str | None = None  # The new name of the game that it replaced.
+    warnings: Sequence[InputWarning] = ()
+
+
+def resume_or_start(
+    service: GameService,
+    tutor: Tutor,
+    *,
+    players: Sequence[str] = (),
+    rules: str | None = None,
+    settings: Sequence[str] = (),
+    seed: int | None = None,
+    force: bool = False,
+    prepare_tutor: bool = False,
+) -> Start:
+    """Resume the stored game if it is unfinished and fits the options, or else start one.
+
+    The options are those of `yak play`. With none, a finished game is followed by a rematch.
+    `prepare_tutor` does the tutor's long work at once, rather than at the first hint.
+    """
+    stored = service.load() if service.store.exists() and not force else None
+    if stored is None or players or rules or settings or seed is not None:
+        wanted = set_up(as_ruleset(rules, settings), players or [_SOLO_PLAYER], seed)
+        is_rematch = False
+    else:
+        is_rematch = stored.over
+        wanted = rematch_of(stored) if is_rematch else stored
+
+    # A goal that the game cannot have is refused before the file is touched.
+    require_rivals(tutor.goal, len(wanted.names))
+    if prepare_tutor:
+        tutor.evaluator(wanted)
+
+    if stored and not stored.over and _is_same_game(stored, wanted, seed):
+        return Start(stored, is_pad=_was_on_the_pad(stored))
+    game, backup = service.start(wanted, force)
+    return Start(
+        game,
+        is_pad=stored is not None and is_rematch and _was_on_the_pad(stored),
+        backup=backup,
+        warnings=name_warnings(wanted.setup.seats) if players else (),
+    )
+
+
+def rematch_of(game: Game) -> Game:
+    """Return a new game with the same rules and players."""
+    return new_game(game.ruleset, game.setup.seats)
+
+
+def _is_same_game(stored: Game, wanted: Game, seed: int | None) -> bool:
+    """Tell whether a game has the wanted setup, so that the command that started it resumes it."""
+    opening = stored.opening.setup
+    return (
+        wanted.setup.seats in (opening.seats, stored.setup.seats)
+        and wanted.ruleset.rules == opening.ruleset.rules
+        and seed in (None, opening.seed)
+    )
+
+
+def _was_on_the_pad(game: Game) -> bool:
+    """Tell whether a person's last move was typed on the pad.
+
+    This reads the log, since an amendment can turn any move that stands into a pad entry.
+    """
+    moves = [step.move for step in by_people(game.steps()) if not isinstance(step.move, Edit)]
+    return bool(moves) and moves[-1].is_from_pad
