@@ -26,7 +26,7 @@ def house():
 
 
 @pytest.mark.parametrize(
-    ("trick", "asked", "points"),
+    ("trick", "arguments", "points"),
     [
         ("full-house", "22333", 25),
         ("full-house", "44444", 25),
