@@ -1,6 +1,6 @@
-"""The service starts, changes, finishes and saves games, for the commands, the TUI and the API.
+"""Starting, changing, finishing and saving games, for the commands, the TUI and the library.
 
-Bots and rules files are imported where they are needed, so a move among people pays for neither.
+Bots and amendments are imported only where they are needed, to keep a plain move fast.
 """
 
 from __future__ import annotations
@@ -22,20 +22,21 @@ from yakcli.engine.store import GameStore
 if TYPE_CHECKING:
     from yakcli.analysis.progress import Progress
 
-    ShowProgress = Callable[
-        [], AbstractContextManager[Progress]
-    ]  # It shows long work, as a bar does.
+    ShowProgress = Callable[[], AbstractContextManager[Progress]]  # Such as a progress bar.
 
-PLAYER_USAGE = 'add NAME, drop NAME, or rename OLD NEW, with "quotes" round an OLD of two words'
+PLAYER_USAGE = 'add NAME, drop NAME, or rename OLD NEW, with "quotes" around an OLD of two words'
 
-# This is told of a change to or from a finished game, and whether a bot stood in. It returns news.
+# Records a change to or from a finished game in the history, and returns a message for the user.
+# It takes the games before and after, and whether a bot played for a person.
 Recorder = Callable[[Game, Game, bool], str]
 
 
 class Change(Struct, frozen=True):
+    """A game before and after a move or an edit, with the messages for the user."""
+
     before: Game
     after: Game
-    news: str = ""  # What became of it in the history.
+    news: str = ""  # The recorder's message.
     warnings: Sequence[InputWarning] = ()
 
     @property
@@ -45,11 +46,11 @@ class Change(Struct, frozen=True):
 
 
 class ChangedElsewhere(IllegalMove):
-    """The stored game is no longer the one that the player was looking at."""
+    """The error for a stored game that is no longer the one that the player was looking at."""
 
 
 def set_up(ruleset: Ruleset, names: Sequence[str], seed: int | None) -> Game:
-    """Make a game in which nobody has moved. bot:NAME among the names seats a bot."""
+    """Create a game in which nobody has moved. A name of the form bot:NAME seats a bot."""
     from yakcli.bots.seated import seats_for
 
     return new_game(ruleset, seats_for(names), seed)
@@ -62,25 +63,28 @@ def _no_progress() -> AbstractContextManager[Progress]:
 
 
 class GameService:
-    """A service works on the game in one store. Seated bots answer every move that it makes."""
+    """The operations on the game in one store. After each move, any seated bots make theirs."""
 
     def __init__(
-        self, store: GameStore, watch: ShowProgress = _no_progress, keeper: Recorder | None = None
+        self,
+        store: GameStore,
+        show_progress: ShowProgress = _no_progress,
+        record: Recorder | None = None,
     ) -> None:
-        self.store, self._show_progress, self._record = store, watch, keeper
-        self.shown: Game | None = None  # If this is set, no other game is changed.
+        self.store, self._show_progress, self._record = store, show_progress, record
+        self.shown: Game | None = None  # If set, a change fails unless this is the stored game.
 
     def load(self) -> Game:
         return self.store.load()
 
     def start(self, opening: Game, force: bool = False) -> tuple[Game, str | None]:
-        """Store a new game. Return it, and the name of the backup if a file made way for it."""
+        """Store a new game. Return it, and the name of the backup of any file that it replaced."""
         self._prepare_bots(opening)
         game = _let_bots_move(opening)
         return game, self.store.create(game, force)
 
     def save(self, game: Game) -> None:
-        """Store this game in place of any other. What is not a game is never replaced."""
+        """Store this game in place of any other. A file that is not a game is never replaced."""
         if self.store.exists():
             self.store.update(lambda _: game)
         else:
@@ -108,7 +112,7 @@ class GameService:
     def apply(
         self, move: Move, given: Chance = NO_CHANCE, request: MoveRequest | None = None
     ) -> Change:
-        """Make a legal move of the game that is `shown`. `request` is how it was asked for."""
+        """Make a legal move of the game that is `shown`. Warn of unused flags in `request`."""
         change = self._move(lambda game: game.apply(move, given))
         return _with_flag_warnings(change, request) if request else change
 
@@ -148,12 +152,13 @@ class GameService:
         return replace(change, warnings=name_warnings(change.after.setup.seats, seat))
 
     def finish_turn(self, bot: str) -> Change:
+        """Let a bot play the rest of the current turn."""
         from yakcli.bots.seated import finish_turn
 
         return self._move(lambda game: finish_turn(game, bot), bot)
 
     def finish_game(self, bot: str) -> Change:
-        """Let a bot stand in for every person until the game is over."""
+        """Let a bot play for every person until the game is over."""
         from yakcli.bots.seated import play_seated
 
         def finish(game: Game) -> Game:
@@ -163,16 +168,19 @@ class GameService:
         return self._move(finish, bot)
 
     def _move(self, move: Callable[[Game], Game], *substitutes: str) -> Change:
+        """Make a change and let the bots move. `substitutes` are other bots that it needs."""
         self._prepare_bots(self.load(), *substitutes)  # This can be slow, so it holds no lock.
         return self._change(lambda game: _let_bots_move(move(game)), bool(substitutes))
 
     def _change(self, change: Callable[[Game], Game], by_bot: bool = False) -> Change:
         def checked(game: Game) -> Game:
             if self.shown and game is not self.shown:
-                raise ChangedElsewhere("the game was changed elsewhere, and here is how it stands")
+                raise ChangedElsewhere(
+                    "the game was changed elsewhere, and this is its current state"
+                )
             return change(game)
 
-        self.load()  # A missing or damaged game is best named before its lock is waited for.
+        self.load()  # A missing or damaged game is reported without waiting for its lock.
         before, after = self.store.update(checked)
         if self._record and (before.over or after.over):
             return Change(before, after, self._record(before, after, by_bot))

@@ -15,7 +15,7 @@ def test_the_list_has_every_bundled_ruleset(yak):
 
 
 @pytest.mark.parametrize("name", RULESETS)
-def test_a_printed_file_is_whole_and_plays_the_same(yak, name):
+def test_a_printed_file_is_complete_and_plays_the_same(yak, name):
     text = yak(f"rules {name} --toml").out
     assert "extends" not in text
     ours = yak(f"rules {rules_file(text)} --json").json
@@ -79,7 +79,7 @@ def test_a_file_saved_on_windows(yak, encoding):
         ("yakzee", "dice = ", ["not valid TOML", "line 2"]),
         ("yahtzee", "dice = 6", ["extra_bonus needs", "groups = [6]"]),
         ("yakze", "", ["extends 'yakze'", "did you mean yakzee?"]),
-        ("ours.toml", "", ["circle"]),
+        ("ours.toml", "", ["circular"]),
         ("zazz", "dice.d4.shows = 4", ["dice.d4.shows"]),
         ("zazz", "dice.d20 = false", ["high.die", "d20"]),
         ("zazz", "sets.bonus.three = 1", ["sets.bonus", "'three'"]),
@@ -94,7 +94,7 @@ def test_a_file_saved_on_windows(yak, encoding):
         ),
     ],
 )
-def test_faults_name_their_key(yak, base, change, causes):
+def test_errors_name_their_key(yak, base, change, causes):
     rules_file(f'extends = "{base}"\n{change}')
     yak.refuses("new -r ours.toml", 2, "ours.toml", *causes)
 
@@ -109,5 +109,5 @@ def test_faults_name_their_key(yak, base, change, causes):
         ("-r zazz --rounds 2", "unknown key 'rounds'"),
     ],
 )
-def test_faults_in_options(yak, options, cause):
+def test_errors_in_options(yak, options, cause):
     yak.refuses(f"new {options}", 2, cause)

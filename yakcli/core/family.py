@@ -77,7 +77,7 @@ class Position(Struct, frozen=True):
 
     @property
     def rng_counter(self) -> int:
-        """This moment's counter in the seeded generator. Each decision needs its own."""
+        """This position's counter in the seeded generator. Each decision needs its own."""
         return rng.counter(*self.turn, 0)
 
     def final_decision(self, move: Move) -> tuple[Self, Move] | None:
@@ -89,6 +89,7 @@ class Position(Struct, frozen=True):
         raise IllegalMove("nobody can join this game once it has started")
 
     def without_seat(self, seat: int) -> Self:
+        """Remove the seat of a player who leaves."""
         raise IllegalMove("nobody can leave this game once it has started")
 
     def public(self, chance: Chance) -> Chance:
@@ -146,7 +147,7 @@ class UnusedFlag(Struct, frozen=True):
     message: str
     # The trick that was still open and would have had to be scored first, if that is the reason.
     prerequisite: str | None = None
-    prerequisite_points: int | None = None  # What that trick scores, unless it depends on the dice.
+    prerequisite_points: int | None = None  # Its points, unless they depend on the dice.
 
 
 class Pad(ABC, Generic[P]):
@@ -204,12 +205,16 @@ class RollScore(Struct, frozen=True):
 
 
 class PlayerJson(Struct, omit_defaults=True):
+    """A player's name and total, and the built-in bot that plays the seat, if any."""
+
     name: str
     total: int
     bot: str | None = None
 
 
 class TurnJson(Struct):
+    """The current turn: the player to move, the turn's number from 1, and the dice."""
+
     player: str
     number: int
     dice: Dice
@@ -255,6 +260,7 @@ class Ruleset(ABC, Generic[P]):
         return [PlayerJson(seat.name, total, seat.bot) for seat, total in pairs]
 
     def turn_json(self, position: P, seats: Sequence[Seat]) -> Struct | None:
+        """Describe the current turn, or return None once the game is over."""
         if position.seat is None:
             return None
         return TurnJson(seats[position.seat].name, position.turn[2], position.dice)
@@ -272,6 +278,7 @@ class Ruleset(ABC, Generic[P]):
         """Refuse rules under which no game ends. A saved game of such rules still opens."""
 
     def read_roll(self, typed: str) -> Dice:
+        """Parse one roll, for `yak eval`."""
         raise BadInput(f"{self.rules.name} does not score single rolls")
 
     def score_roll(self, dice: Dice, round_: int = 1, on_first_throw: bool = False) -> RollScore:

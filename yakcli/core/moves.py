@@ -67,7 +67,7 @@ class InputWarning(Struct, frozen=True):
     """A warning about input that was accepted, but probably did not do what was meant."""
 
     message: str
-    commands: tuple[str, ...] = ()  # What would do it, each without the leading "yak".
+    commands: tuple[str, ...] = ()  # Commands that fix it, without the leading "yak".
 
     def text(self, file: str | None = None) -> str:
         """Return the message with one command a line, each naming the game's file if given."""
@@ -79,7 +79,11 @@ class InputWarning(Struct, frozen=True):
 
 
 class MoveJson(Struct, frozen=True, omit_defaults=True):
-    """A legal move. `move` is its command line, in the one spelling that yak prints."""
+    """A legal move. `move` is its command line, without the leading "yak".
+
+    A score also has its `points`, a roll the faces that it will `hold`, and a ZAZZ card its `card`
+    and the dice to `reroll`.
+    """
 
     move: str
     points: int | None = None
@@ -125,7 +129,7 @@ class Roll(Move, frozen=True):
 
 
 class Pass(Move, frozen=True):
-    """Doing nothing: taking the random cross, or playing no card."""
+    """A pass: taking the random cross, or playing no card."""
 
     verb = "pass"
 

@@ -1,8 +1,8 @@
-"""The generator makes seeded chance a function of where in the game it falls.
+"""A counter-based random generator: each number depends only on a seed, a stream and a counter.
 
-Nothing here has state, so results do not depend on order or on workers, two bots can be
-dealt the same luck, and NumPy can replay the engine. Tournament logs store seeds, not dice:
-what these functions return is part of format 1 and must never change.
+Nothing here has state, so results do not depend on order or on workers, two bots can be dealt the
+same luck, and NumPy can replay the engine. Tournament logs store seeds, not dice: what these
+functions return is part of format 1 and must never change.
 
 The mixing function and its constants are those of SplitMix64 (Steele, Lea and Flood, 2014).
 """
@@ -16,22 +16,24 @@ GOLDEN = 0x9E3779B97F4A7C15
 MIX_STEPS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
 LAST_SHIFT = 31
 
-# Separate streams, so that no kind of chance disturbs another.
+# Separate streams, so that each use of randomness is independent of the others.
 DICE, CROSS, CARD_DIE, CARD, BOT, SEEDS, TOSS = range(1, 8)
 
 
 def mix(value: int) -> int:
+    """Scramble 64 bits with SplitMix64's output function."""
     for shift, factor in MIX_STEPS:
         value = (value ^ value >> shift) * factor & MASK
     return value ^ value >> LAST_SHIFT
 
 
 def counter(round_: int, seat: int, turn: int, step: int) -> int:
-    """Pack a game's moment into one number: 8 bits of round, 8 of seat, 28 of turn, 16 of step."""
+    """Pack a moment of a game into a number: 8 bits of round, 8 of seat, 28 of turn, 16 of step."""
     return round_ << 52 | seat << 44 | turn << 16 | step
 
 
 def offset(stream: int, where: int) -> int:
+    """Return how far SplitMix64's state advances to reach a stream's counter `where`."""
     return (stream << 60 | where) * GOLDEN & MASK
 
 
@@ -41,7 +43,7 @@ def word(seed: int, stream: int, where: int) -> int:
 
 
 def row_of_dice(bits: int, count: int, sides: int) -> list[int]:
-    """Return the first `count` dice of the row that the bits stand for."""
+    """Return `count` dice: the lowest digits of `bits` in base `sides`, each plus 1."""
     row = []
     for _ in range(count):
         bits, face = divmod(bits, sides)
@@ -60,4 +62,5 @@ def salt(entrant: int) -> int:
 
 
 def fresh_seed() -> int:
+    """Return a random seed from the operating system."""
     return int.from_bytes(os.urandom(8)) & limits.SEED

@@ -1,1 +1,1 @@
-"""The engine keeps a game as its setup plus its log, in JSON documents, files and pipes."""
+"""The engine: a game as its setup and its log, and the JSON, files and pipes that store it."""

@@ -1,4 +1,7 @@
-"""An amendment corrects or moves an earlier entry of the pad, and keeps all that came after it."""
+"""Amendments, which correct or move an earlier entry of the pad and keep all later turns.
+
+The warnings about unused flags are here too, since they suggest amendments.
+"""
 
 import shlex
 from contextlib import suppress
@@ -35,11 +38,11 @@ class Amendment(Struct, frozen=True):
         round_ = parse_points(typed_round or "")
         if typed_round is not None and not round_:
             raise BadInput("--round takes the number of a round")
-        return cls(player, " ".join(words), points, to, round_, options)
+        return cls(player, " ".join(words), points=points, to=to, round=round_, options=options)
 
     @property
     def command(self) -> str:
-        """The `yak amend` command for a move of an entry to another box, without the "yak"."""
+        """The `yak amend` command that moves an entry to another box, without the "yak"."""
         entry = [self.player, self.line, self.points or "POINTS"]
         options = ["--to", self.to or self.line, *self.options]
         if self.round:
@@ -49,6 +52,7 @@ class Amendment(Struct, frozen=True):
 
 
 def amend(game: Game, amendment: Amendment) -> Game:
+    """Return the game with an amendment applied."""
     pad, seat = game.ruleset.require_pad(), seat_of(game, amendment.player)
     line, round_ = _find_line(pad, amendment.line), amendment.round or game.position.turn[0]
     if (
@@ -64,9 +68,11 @@ def amend(game: Game, amendment: Amendment) -> Game:
     }
     if round_ not in by_round:
         what = f"turn {line}" if line.isdigit() else line
+        message = f"{game.names[seat]} has no entry for {what}"
+        if not by_round:
+            raise IllegalMove(message)
         raise IllegalMove(
-            f"{game.names[seat]} has no entry for {what}" + f" in round {round_}" * bool(by_round),
-            f"For an earlier round, add --round {max(by_round)}" if by_round else "",
+            f"{message} in round {round_}", f"For an earlier round, add --round {max(by_round)}"
         )
     number, step = by_round[round_]
     new_line = line if amendment.to is None else game.ruleset.require_tricks().find(amendment.to)
@@ -104,7 +110,7 @@ def flag_warnings(game: Game, step: Step, request: MoveRequest) -> list[InputWar
 
 
 def _entries_by_line(game: Game, seat: int, round_: int | None) -> dict[str, Step]:
-    """Return a player's entries by their line, in the given round or else the present one."""
+    """Return a player's entries by their line, in the given round or else the current one."""
     wanted = round_ or game.position.turn[0]
     turns = turns_of(game, seat)
     return {line: step for _, step, line in turns if step.before.position.turn[0] == wanted}
@@ -125,7 +131,8 @@ def _warning_with_fix(game: Game, step: Step, flag: UnusedFlag) -> InputWarning:
     def move(line: str, points: object, to: str, extra: bool = False) -> Amendment:
         earlier_round = None if round_ == game.position.turn[0] else round_
         typed = None if points is None else str(points)
-        return Amendment(name, line, typed, to, earlier_round, {"--extra": ""} if extra else {})
+        options = {"--extra": ""} if extra else {}
+        return Amendment(name, line, points=typed, to=to, round=earlier_round, options=options)
 
     if prerequisite not in entries:
         first = move(box, flag.prerequisite_points, prerequisite)
@@ -138,7 +145,7 @@ def _warning_with_fix(game: Game, step: Step, flag: UnusedFlag) -> InputWarning:
         )
     if not _points(entries[prerequisite]):
         return InputWarning(f"{flag.message}, and it is crossed")
-    # Two filled boxes can only be swapped by way of an open one. It holds a cross for the moment,
+    # Two filled boxes can only be swapped through an open one. That temporarily holds a cross,
     # or a low sum if it is a box like Chance, which cannot be crossed.
     for spare in (line for line in game.ruleset.score_columns if line not in entries):
         for placeholder in ("x", len(game.ruleset.dice_names) + 1):
@@ -154,8 +161,8 @@ def _warning_with_fix(game: Game, step: Step, flag: UnusedFlag) -> InputWarning:
                     tuple(amendment.command for amendment in swap),
                 )
     return InputWarning(
-        f"{flag.message}. If {name} scored {prerequisite} first, go back with yak undo until {box} is "
-        f"open, and enter {prerequisite} before it"
+        f"{flag.message}. If {name} scored {prerequisite} first, go back with yak undo until "
+        f"{box} is open, and enter {prerequisite} before it"
     )
 
 

@@ -1,4 +1,7 @@
-"""The JSON of a position as a bot is sent it."""
+"""The JSON that a bot is sent for a position.
+
+It has only what the player to move may know: never the seed, or another player's hand.
+"""
 
 import zlib
 from collections.abc import Sequence
@@ -11,24 +14,22 @@ from yakcli.core.family import Ruleset
 from yakcli.core.moves import Move
 from yakcli.engine.game import Game
 
-# A position is sent to a bot as JSON, and has only what the player to move may know.
-
 PROTOCOL = 1
 
 
 @lru_cache(maxsize=8)
 def rules_checksum(ruleset: Ruleset) -> str:
-    """Tell apart rulesets of one name, such as those that --set makes."""
+    """Return a checksum that distinguishes rulesets of one name, such as those from --set."""
     return f"{zlib.crc32(msgspec.json.encode(ruleset.rules)):08x}"
 
 
 def position_json(game: Game, moves: Sequence[Move]) -> dict[str, Any]:
-    """It never holds the seed, or another's hand."""
+    """Return the position with its legal moves, ready to encode."""
     return _document(game, [move.to_json() for move in moves])
 
 
 def position_line(game: Game, moves: Sequence[Move]) -> bytes:
-    """Encode the same JSON, faster: a bot is sent the same few hundred moves again and again."""
+    """Encode `position_json` as one line. Moves recur often, so their JSON is cached."""
     listed = msgspec.Raw(b"[%b]" % b",".join(map(_encode_move, moves)))
     return msgspec.json.encode(_document(game, listed)) + b"\n"
 

@@ -1,4 +1,4 @@
-"""A document is a game as JSON. Reading it replays the log, so a load checks the whole file."""
+"""Reading and writing a game as JSON. Reading replays the log, so it checks the whole file."""
 
 import zlib
 from collections.abc import Callable, Sequence
@@ -22,7 +22,7 @@ OPENING_KEY = "opening_players"
 
 
 class OnlyAPosition(BadFile):
-    """What was read as a game is a position, as a bot is sent it."""
+    """The error for input that is a bot's position rather than a whole game."""
 
     def __init__(self, document: dict[str, Any]) -> None:
         super().__init__(
@@ -32,19 +32,15 @@ class OnlyAPosition(BadFile):
         self.document = document
 
 
-def _is_a_position(document: Any) -> bool:
-    return isinstance(document, dict) and "protocol" in document and "format" not in document
-
-
 class Undone(Struct):
-    """Redo can put these undone moves back, while the game's log has the checksum `after`."""
+    """The moves that `redo` can put back. They apply only if the log has the checksum `after`."""
 
     after: str
     log: list[Entry]
 
 
 class _Saved(Struct):
-    """A game is rebuilt from these saved keys. All else in the file is derived."""
+    """The keys that a game is rebuilt from. The other keys are derived from them, or are notes."""
 
     rules: dict[str, Any]
     seed: int
@@ -53,9 +49,88 @@ class _Saved(Struct):
 
 
 class _Opening(Struct):
-    """Once players have changed, `players` is derived too, and this key has the first ones."""
+    """The original players. Once players have changed, the `players` key is a derived one."""
 
     opening_players: tuple[Seat, ...]
+
+
+def write_game(game: Game, with_undone: bool = False) -> bytes:
+    """Encode a game with a line for each key, player and move, so it is easy to read and diff."""
+    steps = game.steps()
+    setup = steps[0].before.setup if steps else game.setup
+    document = {
+        "format": _format_of(game, steps),
+        "rules": setup.ruleset.rules,
+        "seed": setup.seed,
+        **_derived_json(game),
+        **setup.notes,
+    }
+    if _players_change(steps):
+        document[OPENING_KEY] = list(map(_seat_json, setup.seats))
+    document["log"] = _entries(steps)
+    if with_undone and game.undone:
+        document.setdefault(UNDONE_KEY, Undone(_checksum(game), _entries(game.undone)))
+    lines = []
+    for key, value in document.items():
+        text = one_line(value)
+        if key in ("players", "log") and value:
+            text = b"[\n    %b\n  ]" % b",\n    ".join(map(one_line, value))
+        lines.append(b"  %b: %b" % (one_line(key), text))
+    data = b"{\n%b\n}\n" % b",\n".join(lines)
+    if len(data) > limits.GAME_BYTES:
+        raise BadFile("the game would pass the limit of 16 MiB, so it was not saved")
+    return data
+
+
+def read_game(
+    data: bytes,
+    warn: Callable[[str], None],
+    build: Callable[[dict[str, Any]], Ruleset] = build_ruleset,
+) -> Game:
+    """Decode a game and replay its log, or raise `BadFile`. `build` makes its ruleset."""
+    if len(data) > limits.GAME_BYTES:
+        raise BadFile("it is over the limit of 16 MiB")
+    if not data.strip():
+        raise BadFile("it is empty")
+    document = decode_json(data)
+    if _is_a_position(document):
+        raise OnlyAPosition(document)
+    check_format(document, "game")
+    try:
+        saved = msgspec.convert(document, _Saved)
+        if any(logged.move.startswith("player ") for logged in saved.log):
+            saved.players = msgspec.convert(document, _Opening).opening_players
+            del document[OPENING_KEY]
+    except msgspec.ValidationError as error:
+        raise BadFile(f"it is not a complete yak game: {printable(str(error))}") from None
+    known = ("format", *_Saved.__struct_fields__, *_DERIVED_KEYS)
+    notes = {key: value for key, value in document.items() if key not in known}
+    undone = _take_undone(notes)
+    if limits.is_too_deep([notes, saved.rules]):
+        raise BadFile("it is nested too deeply")
+    try:
+        game = start(Setup(build(saved.rules), saved.seed, saved.players, notes))
+    except YakError as error:
+        raise BadFile(f"its setup is damaged: {error.message}", error.hint) from None
+    game = _replay(game, saved.log)
+    derived = msgspec.json.decode(msgspec.json.encode(_derived_json(game)))
+    if wrong := [key for key in _DERIVED_KEYS if not _agrees(document.get(key), derived[key])]:
+        warn(f"the log does not agree with {listed(map(quoted, wrong))}; using the log")
+    if undone and undone.after == _checksum(game):
+        try:
+            return game.rewound_from(_replay(game, undone.log))
+        except BadFile:
+            warn("its undone moves break the rules, so they cannot be redone")
+    return game
+
+
+def read_one_of_many(data: bytes) -> Game:
+    """Read a game without warnings, and let it share its ruleset with others of the same rules."""
+    return read_game(data, lambda _: None, lambda rules: ruleset_from(msgspec.json.encode(rules)))
+
+
+def _is_a_position(document: Any) -> bool:
+    return isinstance(document, dict) and "protocol" in document and "format" not in document
 
 
 def _entries(steps: Sequence[Step]) -> list[Entry]:
@@ -63,9 +138,9 @@ def _entries(steps: Sequence[Step]) -> list[Entry]:
 
 
 def _checksum(game: Game) -> str:
-    """Return the log's checksum, which exposes stale undone moves.
+    """Return the log's checksum, which detects outdated undone moves.
 
-    Version 1.0 keeps keys that it does not know, so it can move on and leave them behind.
+    Version 1.0 keeps keys that it does not know, so it can add moves without removing them.
     """
     return f"{zlib.crc32(msgspec.json.encode(_entries(game.steps()))):08x}"
 
@@ -78,7 +153,7 @@ def _derived_json(game: Game) -> dict[str, Any]:
 
 
 def oldest_format(rules_format: int, built_in_bots: Sequence[str | None]) -> int:
-    """Version 1.0 cannot play a bot that came later, so it must see such a file as too new."""
+    """Return the format for these rules and bots. Bots that version 1.0 lacks need format 2."""
     is_known = set(built_in_bots) <= {None, "random", "greedy", "optimal"}
     return rules_format if is_known else max(rules_format, 2)
 
@@ -97,33 +172,6 @@ def _seat_json(seat: Seat) -> dict[str, str]:
     return {"name": seat.name, "bot": seat.bot} if seat.bot else {"name": seat.name}
 
 
-def write_game(game: Game, with_undone: bool = False) -> bytes:
-    """Write a game with a line for each key, player and move, to be easy to read and to diff."""
-    steps = game.steps()
-    setup = steps[0].before.setup if steps else game.setup
-    document = {
-        "format": _format_of(game, steps),
-        "rules": setup.ruleset.rules,
-        "seed": setup.seed,
-        **_derived_json(game),
-        **setup.notes,
-        **({OPENING_KEY: list(map(_seat_json, setup.seats))} if _players_change(steps) else {}),
-        "log": _entries(steps),
-    }
-    if with_undone and game.undone:
-        document.setdefault(UNDONE_KEY, Undone(_checksum(game), _entries(game.undone)))
-    lines = []
-    for key, value in document.items():
-        text = one_line(value)
-        if key in ("players", "log") and value:
-            text = b"[\n    %b\n  ]" % b",\n    ".join(map(one_line, value))
-        lines.append(b"  %b: %b" % (one_line(key), text))
-    data = b"{\n%b\n}\n" % b",\n".join(lines)
-    if len(data) > limits.GAME_BYTES:
-        raise BadFile("the game would pass the limit of 16 MiB, so it was not saved")
-    return data
-
-
 def one_line(value: object) -> bytes:
     return msgspec.json.format(msgspec.json.encode(value), indent=0)
 
@@ -135,7 +183,7 @@ def _parse_float(text: str) -> float:
 
 
 def decode_json(data: bytes) -> Any:
-    """Decode JSON as any editor may have saved it."""
+    """Decode JSON in any Unicode encoding, or raise `BadFile`."""
     try:
         return msgspec.json.Decoder(float_hook=_parse_float).decode(
             data.decode(detect_encoding(data))
@@ -151,6 +199,7 @@ def decode_json(data: bytes) -> Any:
 
 
 def check_format(document: Any, kind: str) -> None:
+    """Refuse a document whose format is missing or too new. `kind` names it in the error."""
     version = document.get("format") if isinstance(document, dict) else None
     if type(version) is not int or version < 1:
         raise BadFile(f"it is JSON, but not a yak {kind} (it has no valid format key)")
@@ -161,7 +210,7 @@ def check_format(document: Any, kind: str) -> None:
 
 
 def looks_like_a_game(data: bytes) -> bool:
-    """Tell whether data is meant as one game, be it whole, cut short or too new."""
+    """Tell whether data is meant to be one game, even if it is truncated or too new."""
     try:
         document = decode_json(data)
     except BadFile:
@@ -175,52 +224,6 @@ def looks_like_a_position(data: bytes) -> bool:
         return _is_a_position(decode_json(data))
     except BadFile:
         return False
-
-
-def read_one_of_many(data: bytes) -> Game:
-    """Read a game without warnings, and let it share its ruleset with others of the same rules."""
-    return read_game(data, lambda _: None, lambda rules: ruleset_from(msgspec.json.encode(rules)))
-
-
-def read_game(
-    data: bytes,
-    warn: Callable[[str], None],
-    build: Callable[[dict[str, Any]], Ruleset] = build_ruleset,
-) -> Game:
-    if len(data) > limits.GAME_BYTES:
-        raise BadFile("it is over the limit of 16 MiB")
-    if not data.strip():
-        raise BadFile("it is empty")
-    document = decode_json(data)
-    if _is_a_position(document):
-        raise OnlyAPosition(document)
-    check_format(document, "game")
-    try:
-        saved = msgspec.convert(document, _Saved)
-        if any(logged.move.startswith("player ") for logged in saved.log):
-            saved.players = msgspec.convert(document, _Opening).opening_players
-            del document[OPENING_KEY]
-    except msgspec.ValidationError as error:
-        raise BadFile(f"it is not a whole yak game: {printable(str(error))}") from None
-    known = ("format", *_Saved.__struct_fields__, *_DERIVED_KEYS)
-    notes = {key: value for key, value in document.items() if key not in known}
-    undone = _take_undone(notes)
-    if limits.is_too_deep([notes, saved.rules]):
-        raise BadFile("it is nested too deeply")
-    try:
-        game = start(Setup(build(saved.rules), saved.seed, saved.players, notes))
-    except YakError as error:
-        raise BadFile(f"its setup is damaged: {error.message}", error.hint) from None
-    game = _replay(game, saved.log)
-    derived = msgspec.json.decode(msgspec.json.encode(_derived_json(game)))
-    if wrong := [key for key in _DERIVED_KEYS if not _agrees(document.get(key), derived[key])]:
-        warn(f"the log does not agree with {listed(map(quoted, wrong))}; the log counts")
-    if undone and undone.after == _checksum(game):
-        try:
-            return game.rewound_from(_replay(game, undone.log))
-        except BadFile:
-            warn("its undone moves break the rules, so they cannot be redone")
-    return game
 
 
 def _take_undone(notes: dict[str, Any]) -> Undone | None:

@@ -21,7 +21,7 @@ from yakcli.engine.game import BRANCH_NOTE, ENDINGS_NOTE, Game
 from yakcli.engine.log import entry, with_notes
 
 Endings = tuple[str, ...]
-_DIGITS = 16
+_DIGITS = 16  # The length of a digest, in hexadecimal.
 
 
 class _HasEndings(Protocol):
@@ -56,12 +56,12 @@ def endings_of(game: Game) -> Endings:
         digest.update(msgspec.json.encode(entry(step, step.chance)))
     if game.over:
         endings.append(digest.hexdigest()[:_DIGITS])
-    # An undo followed by a redo is no new version.
+    # An undo followed by a redo is not a new version.
     return tuple(ending for ending, _ in groupby(endings))
 
 
 def continues(newer: Endings, older: Endings) -> bool:
-    """Tell whether one version of a game is another one, or was made from it."""
+    """Tell whether `newer` is the same version as `older`, or was made from it."""
     return newer[: len(older)] == older
 
 

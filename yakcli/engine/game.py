@@ -1,4 +1,4 @@
-"""A game is its setup plus its log. A move makes a new game and changes nothing."""
+"""A game as its setup and its log. Games are immutable, so a move returns a new one."""
 
 from __future__ import annotations
 
@@ -14,40 +14,41 @@ from yakcli.core.moves import NO_CHANCE, Chance, Move, MoveRequest
 from yakcli.core.text import check_names, counted, listed
 from yakcli.games.families import FAMILIES
 
-BRANCH_NOTE = "played_on_from"  # This note marks a game that was played on from another.
-ENDINGS_NOTE = "earlier_endings"  # This note lists the endings of a game file that were undone.
+BRANCH_NOTE = "played_on_from"  # The note that marks a game as a branch of another.
+ENDINGS_NOTE = "earlier_endings"  # The note that lists endings that were undone.
 
 
 class Setup(Struct, Generic[P], frozen=True):
-    """A game's setup is all that is fixed before its first move."""
+    """The rules, the seed and the players of a game."""
 
     ruleset: Ruleset[P]
     seed: int
     seats: tuple[Seat, ...]
-    notes: dict[str, Any] = {}  # Keys that someone added to the file, which a save keeps.
-    # By seat, once players have come or gone: a number for the person, which never changes.
+    notes: dict[str, Any] = {}  # Extra top-level keys of the file, which a save keeps.
+    # A permanent ID for the person in each seat. Until a player joins or leaves, it is empty.
     people: tuple[int, ...] = ()
-    departures: int = 0  # How many players have left. Their numbers are never used again.
+    departures: int = 0  # How many players have left. Their IDs are never reused.
 
     def person_in(self, seat: int) -> int:
+        """Return the ID of the person in a seat."""
         return self.people[seat] if self.people else seat
 
 
 class Edit(Move, frozen=True):
-    """An edit is an entry of the log that changes the game from outside its rules."""
+    """A log entry that changes a game from outside its rules: an amendment or a player change."""
 
-    player: Seat  # Whom it concerns.
+    player: Seat  # The player that it affects.
     news: str  # What it did, in words that follow their name.
 
 
 class Step(Struct, Generic[P], frozen=True, eq=False):
-    """A step is one entry of the log, with the game that it was played in."""
+    """One entry of the log, with the game that it was played in."""
 
     before: Game[P]
     seat: int
     move: Move
     chance: Chance
-    # After an amendment: returns the steps that count in place of all before it.
+    # For an amendment: a function that returns all earlier steps, with the amendment applied.
     corrected: Callable[[], list[NumberedStep[P]]] | None = None
 
     @property
@@ -76,7 +77,7 @@ NumberedStep = tuple[int, Step[P]]  # A step with its number in the log, from 1.
 
 
 class Game(Generic[P]):
-    """A game has its present position, and reaches back through `last` to all earlier ones."""
+    """A game's current position, linked through its `last` step to all earlier ones."""
 
     __slots__ = ("furthest", "last", "position", "setup")
 
@@ -90,7 +91,7 @@ class Game(Generic[P]):
         self.setup = setup
         self.position = position
         self.last = last
-        self.furthest = furthest  # The game before the undos that `redo` can put back.
+        self.furthest = furthest  # After an undo: the latest game that `redo` can reach.
 
     @property
     def ruleset(self) -> Ruleset[P]:
@@ -112,10 +113,12 @@ class Game(Generic[P]):
 
     @property
     def verdict(self) -> str:
-        """Return the words that say how a finished game ended."""
+        """The result of a finished game, as in "Ann won with 210"."""
         winners, best = self.winners, max(self.position.totals)
+        if len(winners) > 1:
+            return f"{listed(winners)} shared the win with {best}"
         verb = "scored" if len(self.names) == 1 else "won with"
-        return f"{listed(winners)} {'shared the win with' if winners[1:] else verb} {best}"
+        return f"{listed(winners)} {verb} {best}"
 
     def steps(self, since: Game[P] | None = None) -> list[Step[P]]:
         """Return the log, or its part after an earlier game."""
@@ -127,11 +130,11 @@ class Game(Generic[P]):
 
     @property
     def opening(self) -> Game[P]:
-        """Return the game before its first move, with the players that it had then."""
+        """The game before its first move, with the players that it had then."""
         return self.steps()[0].before if self.last else self
 
     def amended_steps(self) -> list[NumberedStep[P]]:
-        """Return the log as its amendments leave it, and without them."""
+        """Return the log with its amendments applied, and without the amendments themselves."""
         steps = list(enumerate(self.steps(), 1))
         for number, step in reversed(steps):
             if step.corrected:
@@ -139,13 +142,19 @@ class Game(Generic[P]):
         return steps
 
     def plays(self) -> list[NumberedStep[P]]:
-        """Return the moves that stand, without the edits."""
-        return [each for each in self.amended_steps() if not isinstance(each[1].move, Edit)]
+        """Return the moves of `amended_steps`, without the changes of players."""
+        return [
+            (number, step)
+            for number, step in self.amended_steps()
+            if not isinstance(step.move, Edit)
+        ]
 
     def seat_now(self, earlier: Game[P], seat: int) -> int | None:
-        """Return the present seat of whoever sat there earlier, or None if they have left."""
+        """Return the current seat of a player of an earlier game, or None if they have left."""
         person, people = earlier.setup.person_in(seat), self.setup.people
-        return person if not people else people.index(person) if person in people else None
+        if not people:
+            return person
+        return people.index(person) if person in people else None
 
     def require_in_progress(self) -> None:
         if self.over:
@@ -153,7 +162,7 @@ class Game(Generic[P]):
 
     @property
     def mover(self) -> int:
-        """Return the seat that must move, in a game that is in progress."""
+        """The seat that must move. If the game is over, this raises `IllegalMove`."""
         seat = self.position.seat
         if seat is None:
             self.require_in_progress()
@@ -186,7 +195,7 @@ class Game(Generic[P]):
 
     @property
     def undone(self) -> list[Step[P]]:
-        """Return the moves that were taken back since the last one was made."""
+        """The moves that `redo` can put back."""
         return self.furthest.steps(self) if self.furthest else []
 
     def redo(self, count: int = 1) -> Game[P]:
@@ -199,6 +208,7 @@ class Game(Generic[P]):
         return steps[count].before.rewound_from(self.furthest)
 
     def rewound_from(self, furthest: Game[P] | None) -> Game[P]:
+        """Return this game, with the moves up to `furthest` available to `redo`."""
         return Game(self.setup, self.position, self.last, furthest)
 
 

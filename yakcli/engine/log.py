@@ -1,10 +1,9 @@
-"""The log has an entry for each step of a game. Replaying an entry checks it against the rules."""
+"""A game's log: writing its entries, and replaying them to check them against the rules."""
 
 from collections import defaultdict
 from functools import cached_property
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -17,9 +16,17 @@ from yakcli.engine import players
 from yakcli.engine.game import BRANCH_NOTE, ENDINGS_NOTE, Edit, Game, NumberedStep, Step, start
 from yakcli.games.grammar import parse_request
 
+_Changes = dict[int, Step | None]  # By an entry's number: its new step, or None to drop it.
+
 
 class Entry(Struct, omit_defaults=True):
-    """A move, with what chance gave. An edit has the later keys instead."""
+    """One entry of a game's log: a move or an edit.
+
+    A move has its random outcome: the `dice` after a throw, the `cross` of a pass,
+    whether the `card_die` showed ZAZZ CARD, and the `card` drawn. "player add" may have a `bot`,
+    and "player rename" has a `new_name`. "amend" has the number of the entry that it `replaces`,
+    from 1, and the `replacement` move.
+    """
 
     player: str
     move: str
@@ -27,21 +34,31 @@ class Entry(Struct, omit_defaults=True):
     cross: str | None = None
     card_die: bool = False
     card: str | None = None
-    bot: str | None = None  # Of a player who is added.
+    bot: str | None = None  # For `player add`.
     new_name: str | None = None
     replaces: int | None = None  # The number of the entry that ended the amended turn.
     replacement: str | None = None
 
 
 class Amend(Edit, frozen=True):
+    """The edit that replaces the move that ended an earlier turn."""
+
     verb = "amend"
     replaces: int
     replacement: str
 
 
 def entry(step: Step, chance: Chance) -> Entry:
+    """Return the log entry of a step. `chance` is the step's own, or its public part."""
     move = step.move
-    logged = Entry(step.player.name, move.text, *msgspec.structs.astuple(chance))
+    logged = Entry(
+        step.player.name,
+        move.text,
+        dice=chance.dice,
+        cross=chance.cross,
+        card_die=chance.card_die,
+        card=chance.card,
+    )
     if isinstance(move, players.AddPlayer):
         logged.bot = move.player.bot
     elif isinstance(move, players.RenamePlayer):
@@ -52,6 +69,7 @@ def entry(step: Step, chance: Chance) -> Entry:
 
 
 def replay(game: Game, logged: Entry) -> Game:
+    """Check an entry against the rules, and return the game after it."""
     if logged.move == players.AddPlayer.verb:
         return players.add_player(game, Seat(logged.player, logged.bot))
     if logged.move == players.DropPlayer.verb:
@@ -60,10 +78,8 @@ def replay(game: Game, logged: Entry) -> Game:
         seat = players.seat_of(game, logged.player)
         return players.rename_player(game, seat, logged.new_name or "")
     if logged.move == Amend.verb:
-        seat, request = (
-            players.seat_of(game, logged.player),
-            parse_request(logged.replacement or ""),
-        )
+        seat = players.seat_of(game, logged.player)
+        request = parse_request(logged.replacement or "")
         return replace_turn(game, seat, logged.replaces or 0, request)
     mover = game.setup.seats[game.mover].name
     if logged.player != mover:
@@ -85,36 +101,38 @@ def turns_of(game: Game, seat: int) -> list[tuple[int, Step, str]]:
 
 
 def replace_turn(game: Game, seat: int, number: int, request: MoveRequest) -> Game:
-    """End the turn that this entry ended in another way, and play all later steps again."""
-    if request.verb != "score" or number not in [each[0] for each in turns_of(game, seat)]:
+    """Replace entry `number`, which ended a turn, and replay all later steps."""
+    turn_ends = [end for end, _, _ in turns_of(game, seat)]
+    if request.verb != "score" or number not in turn_ends:
         raise IllegalMove(
-            f"entry {number} ends no turn of {game.names[seat]} that can be so amended"
+            f"entry {number} ends no turn of {game.names[seat]} that can be amended this way"
         )
     steps = game.amended_steps()
-    last = [each[0] for each in steps].index(number)
-    first = max(at for at in range(last + 1) if not steps[at][1].before.position.dice)
+    last = [step_number for step_number, _ in steps].index(number)
+    first = max(index for index in range(last + 1) if not steps[index][1].before.position.dice)
     try:  # The turn keeps its throws if they fit the new entry.
         kept, later, amended = steps[:last], steps[last + 1 :], steps[last][1].before.play(request)
     except IllegalMove:
-        edits = [each for each in steps[first:last] if isinstance(each[1].move, Edit)]
+        edits = [pair for pair in steps[first:last] if isinstance(pair[1].move, Edit)]
         kept, later = steps[:first], [*edits, *steps[last + 1 :]]
         amended = steps[first][1].before.play(request)
     new, old = _last_step(amended), steps[last][1]
     corrected = [*kept, (number, new)]
-    for each in later:
-        amended = _replay_step(amended, each)
-        corrected.append((each[0], _last_step(amended)))
+    for later_number, step in later:
+        amended = _replay_step(amended, later_number, step)
+        corrected.append((later_number, _last_step(amended)))
     edit = _amendment(game.setup.seats[seat], number, old, new)
     return Game(amended.setup, amended.position, Step(game, seat, edit, NO_CHANCE, corrected.copy))
 
 
 def _amendment(player: Seat, number: int, old: Step, new: Step) -> Amend:
-    told = (step.narrate().removeprefix(f"{step.player.name} ") for step in (new, old))
-    return Amend(player, "{} (amended; it was: {})".format(*told), number, _request_text(new))
+    now, was = (step.narrate().removeprefix(f"{step.player.name} ") for step in (new, old))
+    news = f"{now} (amended; it was: {was})"
+    return Amend(player, news, replaces=number, replacement=_request_text(new))
 
 
 def _request_text(step: Step) -> str:
-    """Return text that makes this step again. A pass alone would not name its cross."""
+    """Return a move that repeats this step. A plain pass would not name its cross."""
     return step.move.text if step.chance.cross is None else f"score {step.chance.cross} x"
 
 
@@ -123,34 +141,34 @@ def _last_step(game: Game) -> Step:
     return game.last
 
 
-def _replay_step(game: Game, numbered: NumberedStep) -> Game:
-    number, step = numbered
+def _replay_step(game: Game, number: int, step: Step) -> Game:
+    """Replay a step that comes after an amended one."""
     try:
         return replay(game, entry(step, step.chance))
     except YakError as error:
         raise IllegalMove(
             f"that would make a later move illegal: number {number} of the log, "
-            f"{step.player.name}'s {quoted(step.move.text)}, for {error.message}",
+            f"{step.player.name}'s {quoted(step.move.text)}, because {error.message}",
             "Amend that one first, or undo it. To swap two boxes, amend the points of each",
         ) from None
 
 
 class Replayer:
-    """A game that is being rebuilt from its log, entry by entry.
+    """A fast way to rebuild a game from its log.
 
     Each entry gives the same game as `replay` does. But `replay` plays all later steps again for
-    every amendment, which is quadratic over a log. This plays only the later moves on the
-    amended sheet (see `Pad`), and leaves the rest until someone asks for it.
+    every amendment, which takes quadratic time over a log. This replays only the later moves on the
+    amended sheet (see `Pad`), and computes the other steps when they are needed.
     """
 
     def __init__(self, game: Game) -> None:
         self.game = game
         self._length = len(game.steps())
-        # By person and sheet, and then by number: the moves that stand. In their positions, only
-        # their own sheet is kept up to date.
+        # The amended moves by (person, sheet) and then by number. In each move's position, only
+        # its own sheet is kept up to date.
         self._sheets: dict[tuple[int, int], dict[int, Step]] = defaultdict(dict)
         self._sheet_of: dict[int, tuple[int, int]] = {}  # By a move's number.
-        self._indexed: Game | None = None  # The game whose moves those are.
+        self._indexed: Game | None = None  # The game that these two describe.
 
     def replay(self, logged: Entry) -> None:
         """Check the next entry against the rules, and add it to the game."""
@@ -200,9 +218,6 @@ class Replayer:
         return Game(game.setup, position, step)
 
 
-_Changes = dict[int, Step | None]  # By number: the step that replaces an entry, or None to drop it.
-
-
 def _apply_changes(steps: dict[int, Step], changes: _Changes) -> None:
     for number, step in changes.items():
         if step:
@@ -223,7 +238,7 @@ def _replace_on_sheet(
     except IllegalMove:
         start_number = max(n for n in moves if n <= number and not moves[n].before.position.dice)
         first = moves[start_number].before
-        # A change of players within the turn would move to after it, and could change who is next.
+        # A change of players within the turn would be moved after it, and might change who is next.
         if first.setup is not old.before.setup:
             return None
         changes = {n: None for n in moves if start_number <= n < number}
@@ -232,12 +247,12 @@ def _replace_on_sheet(
     for later, step in moves.items():
         if later > number:
             before = Game(step.before.setup, pad.carry_over(step.before.position, new.played))
-            new = changes[later] = _last_step(_replay_step(before, (later, step)))
+            new = changes[later] = _last_step(_replay_step(before, later, step))
     return changes
 
 
 class _SheetCorrection:
-    """The steps that stand after an amendment of one sheet, played when they are first needed."""
+    """The amended steps after a change to one sheet, computed when they are first needed."""
 
     def __init__(self, before: Game, changes: _Changes) -> None:
         self._before, self._changes = before, changes
@@ -259,7 +274,7 @@ class _SheetCorrection:
         game, steps = self._before.opening, []
         for number, step in effective.items():
             if isinstance(step.move, Edit):
-                game = _replay_step(game, (number, step))
+                game = _replay_step(game, number, step)
             else:
                 game = game.apply(step.move, step.chance)
             steps.append((number, _last_step(game)))
@@ -278,6 +293,6 @@ def with_notes(game: Game, notes: dict[str, Any]) -> Game:
 
 
 def branch(game: Game) -> Game:
-    """Copy a game to play on from. A note tells the copy apart, so that a history keeps both."""
+    """Copy a game to continue it differently. A note marks the copy, so a history keeps both."""
     notes = {key: value for key, value in game.setup.notes.items() if key != ENDINGS_NOTE}
     return with_notes(game.rewound_from(None), {**notes, BRANCH_NOTE: len(game.steps())})

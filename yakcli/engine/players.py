@@ -1,4 +1,4 @@
-"""Players join, leave and change their names in mid-game. Each change is an entry of the log."""
+"""Adding, dropping and renaming players during a game. Each change is an entry of the log."""
 
 from msgspec.structs import replace
 
@@ -24,6 +24,7 @@ class RenamePlayer(Edit, frozen=True):
 
 
 def seat_of(game: Game, typed: str) -> int:
+    """Return the seat of the player with this name."""
     if (name := name_meant(typed, game.names)) is None:
         raise BadInput(f"nobody here is {quoted(typed)}", f"the players are {listed(game.names)}")
     return game.names.index(name)
@@ -50,7 +51,7 @@ def drop_player(game: Game, seat: int) -> Game:
         seats=setup.seats[:seat] + setup.seats[seat + 1 :],
         people=people[:seat] + people[seat + 1 :],
         departures=setup.departures + 1,
-        # Dice go by seat, so whoever moves up one would get the dice that were just thrown there.
+        # Dice depend on the seat, so with the old seed a player who moves up would repeat a throw.
         seed=rng.nth_seed(setup.seed, 0),
     )
     edit = DropPlayer(setup.seats[seat], "left")

@@ -1,4 +1,4 @@
-"""The JSON Schema of what yak prints is made here, from the types that it prints."""
+"""JSON Schemas for `yak schema`, generated from the types that yak encodes."""
 
 from typing import Annotated, Any, Literal
 
@@ -21,6 +21,7 @@ _DESCRIPTIONS = {
 
 
 def _document_type(subject: Subject, family: str) -> Any:
+    """Build the struct type of one family's game, position or rules."""
     types = ruleset_class(family)
     if subject == "rules":
         return types.rules_type

@@ -1,1 +1,1 @@
-"""This package has the rules: a folder for each family, the bundled rulesets, and rules files."""
+"""The rules of the games: a package for each family, the bundled presets, and rules files."""

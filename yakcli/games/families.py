@@ -42,6 +42,7 @@ FAMILIES = {
 
 
 def import_class(path: str) -> Any:
+    """Import a class that is given as MODULE:NAME."""
     module, _, name = path.partition(":")
     return getattr(import_module(module), name)
 

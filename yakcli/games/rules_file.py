@@ -1,4 +1,8 @@
-"""Rules files: finding them, reading them, and applying `extends` and `--set`."""
+"""Rules files: finding them, reading them, and applying `extends` and `--set`.
+
+A ruleset is built from layers: a base file, the files that extend it, and then each `--set`. A
+rules file is only data, and is never executed.
+"""
 
 import os
 import re
@@ -17,13 +21,91 @@ from yakcli.core.family import Ruleset
 from yakcli.core.text import printable, quoted, suggestion
 from yakcli.games.families import build_ruleset
 
-# A ruleset's name leads to a file: a bundled one, one nearby, or one in the user's folder.
-
 DEFAULT = "yakzee"
 PRESETS = Path(__file__).with_name("presets")
+_MAX_EXTENDS_DEPTH = 8
+
+
+class _Layer(Struct):
+    """The keys of one file or one `--set`, and the file's text."""
+
+    data: dict[str, Any]
+    text: str = ""
+
+
+class Listing(Struct):
+    """A ruleset that `-r` finds by name. Its summary is the comment on its file's first line."""
+
+    name: str
+    summary: str
+    file: str | None  # None for a bundled one.
+
+
+def load_ruleset(
+    source: str | Mapping[str, Any] | None = None,
+    settings: Sequence[str] = (),
+    warn: Callable[[str], None] | None = None,
+) -> Ruleset:
+    """Load a ruleset from a name, a path or a mapping, and apply KEY=VALUE settings to it.
+
+    `warn` is called for each house rule that can have no effect.
+    """
+    source = DEFAULT if source is None else source
+    where = f"rules {printable(source)}" if isinstance(source, str) else "rules"
+    where += " with --set" if settings else ""
+    try:
+        root, *changes = _read_layers(source, settings)
+        for change in changes:
+            _apply_layer(root.data, change.data)
+        ruleset = build_ruleset(root.data)
+        ruleset.require_an_end()
+    except BadInput as error:
+        raise BadInput(f"{where}: {error.message}", error.hint) from None
+    if warn and ruleset.default_preset and (settings or source not in preset_names()):
+        for key, why in ruleset.unused_rules(load_ruleset(ruleset.default_preset).rules):
+            warn(f"{where}: {key} can have no effect, because {why}")
+    return ruleset
+
+
+def rules_toml(source: str | None = None, settings: Sequence[str] = ()) -> str:
+    """Return a complete rules file for editing, with the comments of its base file."""
+    import tomlkit
+
+    version = load_ruleset(source, settings).rules.format
+    root, *changes = _read_layers(DEFAULT if source is None else source, settings)
+    document = tomlkit.parse(root.text)
+    for change in changes:
+        _apply_layer(document, change.data)
+    if document.get("format", 1) != version:
+        document["format"] = version
+    document.pop("name", None)  # So that a copy is named after its own file.
+    text = tomlkit.dumps(document)
+    title = next((layer.text for layer in reversed(changes) if layer.text.startswith("#")), None)
+    if title and text.startswith("#"):
+        return title.partition("\n")[0] + "\n" + text.partition("\n")[2]
+    return text
+
+
+def list_rulesets(base_folder: Path = Path()) -> list[Listing]:
+    """List the bundled rulesets, and those in `base_folder` and the user's rules folder."""
+    listings = []
+    for name, path in named_files(base_folder).items():
+        try:
+            layer = _read_layer(path)
+        except BadInput as error:
+            is_rules, summary = False, f"(It cannot be read: {error.message})"
+        else:
+            is_rules = "extends" in layer.data or "family" in layer.data
+            first_line = layer.text.partition("\n")[0]
+            summary = first_line.lstrip("# ")[:100] if first_line.startswith("#") else ""
+        if is_rules or path.parent != base_folder:  # Other programs have .toml files too.
+            file = None if path.parent == PRESETS else printable(str(path))
+            listings.append(Listing(printable(name), printable(summary), file))
+    return listings
 
 
 def preset_names() -> list[str]:
+    """List the bundled rulesets, with the default first."""
     names = (path.stem for path in PRESETS.glob("*.toml"))
     return sorted(names, key=lambda name: (name != DEFAULT, name))
 
@@ -37,7 +119,7 @@ def user_rules_folder() -> Path:
 
 
 def find_file(source: str, base_folder: Path) -> Path | None:
-    """Return the file that a name or a path means, where paths start from `nearby`."""
+    """Find the file for a path, or for a name: a preset, in `base_folder`, or the user's own."""
     if source.lower() in preset_names():
         return PRESETS / f"{source.lower()}.toml"
     if "\0" in source or not source:
@@ -50,7 +132,7 @@ def find_file(source: str, base_folder: Path) -> Path | None:
 
 
 def named_files(base_folder: Path) -> dict[str, Path]:
-    """List every name that leads to a .toml file, in the order in which they are searched."""
+    """Map each name that `find_file` accepts to its .toml file, in search order."""
     files = {name: PRESETS / f"{name}.toml" for name in preset_names()}
     for folder in (base_folder, user_rules_folder()):
         for path in sorted(folder.glob("[!.]*.toml")):
@@ -59,11 +141,8 @@ def named_files(base_folder: Path) -> dict[str, Path]:
     return files
 
 
-# A TOML file is read here as any editor may have saved it, within limits.
-
-
 def read_toml(path: Path) -> tuple[dict[str, Any], str]:
-    """Return a file's data and its text."""
+    """Return a file's data and its text. Accept any Unicode encoding and line ending."""
     try:
         with path.open("rb") as file:
             raw = file.read(limits.RULES_BYTES + 1)
@@ -85,7 +164,7 @@ def parse_toml(text: str) -> dict[str, Any]:
     if any(len(re.findall(r"\.\s*[\w\"'-]", line)) > 100 for line in text.split("\n")):
         raise too_deep
     try:
-        data = tomllib.loads(text + "\n")  # So that a fault at the very end has a line number.
+        data = tomllib.loads(text + "\n")  # So that an error at the very end has a line number.
     except RecursionError:
         raise too_deep from None
     except ValueError as error:
@@ -95,106 +174,26 @@ def parse_toml(text: str) -> dict[str, Any]:
     return data
 
 
-# A rules file is bundled or a user's TOML, with `extends` and `--set`. It is only ever data.
-
-_MAX_EXTENDS_DEPTH = 8  # Of files that extend each other.
-
-
-class _Layer(Struct):
-    """A layer is one file, or one `--set`."""
-
-    data: dict[str, Any]
-    text: str = ""
-
-
-class Listing(Struct):
-    """A ruleset that `-r` finds by name is listed with the comment that opens its file."""
-
-    name: str
-    summary: str
-    file: str | None  # None for a bundled one.
-
-
-def list_rulesets(base_folder: Path = Path()) -> list[Listing]:
-    listings = []
-    for name, path in named_files(base_folder).items():
-        try:
-            layer = _read_layer(path)
-        except BadInput as error:
-            is_rules, summary = False, f"(It cannot be read: {error.message})"
-        else:
-            is_rules = "extends" in layer.data or "family" in layer.data
-            first_line = layer.text.partition("\n")[0]
-            summary = first_line.lstrip("# ")[:100] if first_line.startswith("#") else ""
-        if is_rules or path.parent != base_folder:  # Other programs have .toml files too.
-            file = None if path.parent == PRESETS else printable(str(path))
-            listings.append(Listing(printable(name), printable(summary), file))
-    return listings
-
-
-def load_ruleset(
-    source: str | Mapping[str, Any] | None = None,
-    settings: Sequence[str] = (),
-    warn: Callable[[str], None] | None = None,
-) -> Ruleset:
-    """Return the ruleset with this name, path or keys, after these KEY=VALUE changes."""
-    source = DEFAULT if source is None else source
-    where = f"rules {printable(source)}" if isinstance(source, str) else "rules"
-    where += " with --set" if settings else ""
-    try:
-        root, *changes = _read_layers(source, settings)
-        for change in changes:
-            _apply_layer(root.data, change.data)
-        ruleset = build_ruleset(root.data)
-        ruleset.require_an_end()
-    except BadInput as error:
-        raise BadInput(f"{where}: {error.message}", error.hint) from None
-    if warn and ruleset.default_preset and (settings or source not in preset_names()):
-        for key, why in ruleset.unused_rules(load_ruleset(ruleset.default_preset).rules):
-            warn(f"{where}: {key} can have no effect, for {why}")
-    return ruleset
-
-
-def rules_toml(source: str | None = None, settings: Sequence[str] = ()) -> str:
-    """Write a whole rules file to start from, with the comments of the file that it rests on."""
-    import tomlkit
-
-    version = load_ruleset(source, settings).rules.format
-    root, *changes = _read_layers(DEFAULT if source is None else source, settings)
-    document = tomlkit.parse(root.text)
-    for change in changes:
-        _apply_layer(document, change.data)
-    if document.get("format", 1) != version:
-        document["format"] = version
-    document.pop("name", None)  # So that a copy is named after its own file.
-    text = tomlkit.dumps(document)
-    title = next((c.text for c in reversed(changes) if c.text.startswith("#")), None)
-    if title and text.startswith("#"):
-        return title.partition("\n")[0] + "\n" + text.partition("\n")[2]
-    return text
-
-
 def _read_layers(source: str | Mapping[str, Any], settings: Sequence[str]) -> list[_Layer]:
+    """Return the layers in the order in which they apply, starting with the base file."""
     if isinstance(source, str):
         path = _require_file(source, Path())
         layers = [_read_layer(path)]
-    else:  # Keys are read like a file house.toml in the working folder.
+    else:  # Keys are read like a file house.toml in the current folder.
         path, layers = Path("house"), [_Layer(_as_toml_data(source))]
     layers[0].data.setdefault("name", printable(path.stem)[: limits.NAME_LENGTH])
     while (parent := layers[0].data.pop("extends", None)) is not None:
         if not isinstance(parent, str):
             raise BadInput('extends must be the name of a ruleset, as in extends = "yakzee"')
         if len(layers) == _MAX_EXTENDS_DEPTH:
-            raise BadInput(
-                f"extends goes round in a circle, or over {_MAX_EXTENDS_DEPTH} files deep"
-            )
+            raise BadInput(f"extends is circular, or over {_MAX_EXTENDS_DEPTH} files deep")
         try:
             path = _require_file(parent, path.parent)
             layers.insert(0, _read_layer(path))
         except BadInput as error:
             raise BadInput(f"extends {quoted(parent)}: {error.message}", error.hint) from None
     if "replace" in layers[0].data:
-        raise BadInput("replace has a meaning only beside extends")
+        raise BadInput("replace can be used only with extends")
     return layers + [_parse_setting(setting) for setting in settings]
 
 
@@ -218,6 +217,7 @@ def _read_layer(path: Path) -> _Layer:
 
 
 def _parse_setting(setting: str) -> _Layer:
+    """Parse the KEY=VALUE of a `--set`. Dots in the key make nested tables."""
     key, equals, text = (part.strip() for part in setting.partition("="))
     parts = key.split(".")
     if not equals or not all(parts) or len(parts) > limits.NESTING:
@@ -234,6 +234,7 @@ def _parse_setting(setting: str) -> _Layer:
 
 
 def _apply_layer(base: MutableMapping[str, Any], change: dict[str, Any]) -> None:
+    """Empty the tables that `change` lists under `replace`, and then merge it into `base`."""
     replaced = change.pop("replace", [])
     if not isinstance(replaced, list) or not all(isinstance(path, str) for path in replaced):
         raise BadInput('replace must be a list of tables, as in replace = ["cards.deck"]')

@@ -1,4 +1,8 @@
-"""This module finds the key at fault in rules that did not fit their type."""
+"""Error messages for rules that do not match their types, in the words of a rules file.
+
+msgspec's own messages suggest no spelling and list no choices. A command imports this module only
+after validation has failed.
+"""
 
 from types import UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
@@ -10,7 +14,7 @@ from yakcli.core.text import listed, nearest, printable, quoted, suggestion
 
 
 def explain_invalid(value: Any, type_: Any, path: str = "") -> BadInput:
-    """Say what is wrong with a value that `msgspec.convert` refused."""
+    """Say what is wrong with a value that `msgspec.convert` refused. `path` is its dotted key."""
     members = _union_members(type_)
     for member in members:
         if isinstance(value, dict) and _is_struct(member):
@@ -23,8 +27,8 @@ def explain_invalid(value: Any, type_: Any, path: str = "") -> BadInput:
             for number, item in enumerate(value, 1):
                 if _is_struct(inner := get_args(member)[0]) and not _is_valid(item, inner):
                     return explain_invalid(item, inner, _join(path, str(number)))
-    choices = [c for member in members if get_origin(member) is Literal for c in get_args(member)]
-    choices = [choice for choice in choices if isinstance(choice, str)]
+    literals = [member for member in members if get_origin(member) is Literal]
+    choices = [item for literal in literals for item in get_args(literal) if isinstance(item, str)]
     guess = nearest(value, choices) if isinstance(value, str) else None
     wanted = listed(map(_describe, members), "or")
     hint = f"did you mean {guess}?" if guess else ""
@@ -32,6 +36,7 @@ def explain_invalid(value: Any, type_: Any, path: str = "") -> BadInput:
 
 
 def _explain_table(table: dict[str, Any], struct: Any, path: str) -> BadInput:
+    """Find the key of a table that is unknown, invalid or missing."""
     fields = {field.name: field for field in msgspec.structs.fields(struct)}
     for key, item in table.items():
         if key not in fields:
@@ -39,7 +44,7 @@ def _explain_table(table: dict[str, Any], struct: Any, path: str) -> BadInput:
             return BadInput(f"unknown key {quoted(_join(path, key))}", suggestion(key, known))
         if not _is_valid(item, fields[key].type):
             return explain_invalid(item, fields[key].type, _join(path, key))
-    missing = next(f for f in fields.values() if f.required and f.name not in table)
+    missing = next(field for field in fields.values() if field.required and field.name not in table)
     wanted = listed(map(_describe, _union_members(missing.type)), "or")
     return BadInput(f"{_join(path, missing.name)} is missing", f"it must be {wanted}")
 
@@ -57,6 +62,7 @@ def _is_valid(value: Any, type_: Any) -> bool:
 
 
 def _union_members(type_: Any) -> list[Any]:
+    """List the types that a rules file may give for a union, or for a single type."""
     members = get_args(type_) if get_origin(type_) in (Union, UnionType) else (type_,)
     return [member for member in members if member not in (type(None), msgspec.UnsetType)]
 

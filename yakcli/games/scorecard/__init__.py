@@ -31,7 +31,7 @@ VERBS = (
     ),
     Verb(
         "release",
-        "Let go of some held dice, or of all.",
+        "Release some held dice, or all of them.",
         examples=("yak release", "yak release 6", "yak release --at 3"),
         arguments="[FACES]...",
         arguments_help="The dice, as in 6 6 or 66.",
@@ -54,7 +54,7 @@ VERBS = (
         options=(
             FINAL_DICE,
             Option("--extra", "With points: the dice were all alike, for the extra bonus."),
-            Option("--first-throw", "With --dice: they fell in the turn's first throw."),
+            Option("--first-throw", "With --dice: they were the turn's first throw."),
         ),
     ),
     Verb(

@@ -1,4 +1,10 @@
-"""The points that a box can hold, for checking entries that come without dice."""
+"""The score pad of a scorecard game: amending entries, and the points that a box can hold.
+
+An entry may give points without dice, so yak checks that some roll scores them. Eight dice of 20
+sides have over two million distinct rolls, too many to list. Instead, a memoized search decides how
+many dice show each face, from the highest down. Its state is only the number of dice left and the
+partial matches of the patterns, so there are few states.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
@@ -18,9 +24,32 @@ from yakcli.games.scorecard.text import find_trick, why_no_first_throw
 from yakcli.games.scorecard.trick_sets import TrickSet
 
 Played = PlayedMove[ScorecardPosition]
+_ANY_FACE = 0
+
+
+class Rolls(NamedTuple):
+    """The rolls to search: all those in which no face shows more than `max_alike` times."""
+
+    dice: int
+    sides: int
+    max_alike: int
+
+
+class _Match(NamedTuple):
+    """A partial match of a pattern. It is complete once `needs` is empty."""
+
+    needs: tuple[tuple[int, int], ...]  # Each is a face, and how many dice must show it.
+    exactly: bool = False
+    counts_surplus: bool = False  # Whether further dice of the face add to the total.
+
+
+_COMPLETE = _Match(())
+_Matches = frozenset[tuple[_Match, int]]  # Each with the best total of the dice matched so far.
 
 
 class ScorecardPad(Pad[ScorecardPosition]):
+    """The scorecard implementation of `Pad`. A line is a trick, and a sheet is a round's card."""
+
     def __init__(self, rules: ScorecardRules) -> None:
         self._rules = rules
 
@@ -40,7 +69,7 @@ class ScorecardPad(Pad[ScorecardPosition]):
         if dice:
             options["--dice"] = joined(dice)
             options.pop("--first-throw", None)
-            if move.first_throw if isinstance(move, PadScore) else position.thrown == 1:
+            if _is_first_throw(position, move):
                 options["--first-throw"] = ""
             return MoveRequest(
                 "score", (trick,) if isinstance(move, Score) else (trick, "x"), options
@@ -51,7 +80,7 @@ class ScorecardPad(Pad[ScorecardPosition]):
         return MoveRequest("score", (trick, str(points)), options)
 
     def unused_flags(self, played: Played, request: MoveRequest) -> list[UnusedFlag]:
-        """Explain each flag whose bonus was not paid. One that was only needless is no mistake."""
+        """Explain each flag whose bonus was not paid. A flag that was only redundant is fine."""
         position, move = played.position, played.move
         unused = []
         is_extra_paid = self._card_after(played).extra_bonus > position.card.extra_bonus
@@ -76,8 +105,8 @@ class ScorecardPad(Pad[ScorecardPosition]):
         rounds = list(current.rounds)
         if round_ <= len(rounds):
             rounds[round_ - 1] += change
-        is_on_the_table = round_ == min(len(rounds) + 1, self._rules.rounds)
-        shown = card if is_on_the_table else current
+        is_current_round = round_ == min(len(rounds) + 1, self._rules.rounds)
+        shown = card if is_current_round else current
         corrected = replace(shown, total=current.total + change, rounds=tuple(rounds))
         return _with_card(position, seat, corrected)
 
@@ -85,6 +114,10 @@ class ScorecardPad(Pad[ScorecardPosition]):
         if self.line_filled_by(played):
             return played.position.card_after(played.move, played.chance)
         return played.position.card
+
+
+def _is_first_throw(position: ScorecardPosition, move: Move) -> bool:
+    return move.first_throw if isinstance(move, PadScore) else position.thrown == 1
 
 
 def _round_total(card: Scorecard) -> int:
@@ -120,90 +153,89 @@ def _why_first_throw_was_not_paid(position: ScorecardPosition, move: Move) -> st
         return "a cross scores nothing on any throw. Leave it out"
     if not rules.tricks[move.trick].first_throw:
         return why_no_first_throw(rules, move.trick)
-    is_first = move.first_throw if isinstance(move, PadScore) else position.thrown == 1
-    if is_first or rules.throws == 1:
+    if _is_first_throw(position, move) or rules.throws == 1:
         return None
     return "it goes with the dice. Amend the entry with both --dice and --first-throw"
 
 
-# A search for what patterns can score, without listing the rolls.
-#
-# Eight dice of 20 sides fall in over two million ways. The search decides how many dice show each
-# face, from the highest down, and remembers only the dice that are left and the matches under way.
-# Few such states differ, so each is visited once.
+def ordinary_points(scoring: Scoring, open_: TrickSet, trick: int) -> set[int]:
+    """Return the points that rolls can score in a box, except rolls under the joker rules.
 
-_ANY_FACE = 0
-
-
-class Rolls(NamedTuple):
-    """The rolls to search: all those in which no face shows more than `most_alike` times."""
-
-    dice: int
-    sides: int
-    max_alike: int
-
-
-class _Match(NamedTuple):
-    """A way to make a pattern, which is complete once it needs nothing."""
-
-    needs: tuple[tuple[int, int], ...]  # Each is a face, and how many dice must show it.
-    exactly: bool = False
-    counts_surplus: bool = False  # Whether further dice of the face add to the total.
+    A miss scores 0. If crosses are random, the players are trusted to have drawn this one.
+    """
+    if not trick_sets.has(scoring.usable(0, open_)[0], trick):
+        return set()
+    box, rolls = scoring.tricks[trick], _ordinary_rolls(scoring)
+    points_rule = box.points_in(1)
+    points = {
+        (points_rule if isinstance(points_rule, int) else total)
+        + box.plus
+        + (box.first_throw if is_first else 0)
+        for total in possible_totals(box.patterns, rolls, points_rule == "matching")
+        for is_first in scoring.throw_kinds
+    }
+    return points | {0} if can_miss(box.patterns, rolls) else points
 
 
-_COMPLETE = _Match(())
-_Matches = frozenset[tuple[_Match, int]]  # Each with the best total of the dice matched so far.
+def alike_points(scoring: Scoring, open_: TrickSet, trick: int) -> set[int]:
+    """Return the points that dice that are all alike can score in a box, under the joker rules."""
+    return {
+        points
+        for face in _joker_faces(scoring)
+        for kind in scoring.throw_kinds
+        for box, points in scoring.options((face,) * scoring.rules.dice, open_, kind)
+        if box == trick
+    }
 
 
-def _initial_matches_of(pattern: Pattern, sides: int) -> Iterator[_Match]:
-    if pattern.face:
-        yield _Match(((pattern.face, pattern.count),), pattern.exactly, counts_surplus=True)
-    elif pattern.groups:
-        yield _Match(tuple((_ANY_FACE, size) for size in sorted(pattern.groups)), pattern.exactly)
-    elif isinstance(pattern.run, int):
-        for low in range(1, sides - pattern.run + 2):
-            yield _Match(tuple((face, 1) for face in range(low, low + pattern.run)))
-    elif pattern.run:
-        yield _Match(tuple((face, 1) for face in pattern.run))
-    else:
-        yield _COMPLETE
+def possible_points(scoring: Scoring, open_: TrickSet, trick: int) -> set[int]:
+    return ordinary_points(scoring, open_, trick) | alike_points(scoring, open_, trick)
 
 
-def _initial_matches(patterns: tuple[Pattern, ...], sides: int) -> _Matches:
-    return frozenset((match, 0) for each in patterns for match in _initial_matches_of(each, sides))
+def can_pass(scoring: Scoring, open_: TrickSet) -> bool:
+    """Tell whether some roll achieves no open trick, and so takes the random cross."""
+    if is_cross_chosen(scoring.rules):
+        return False
+    tricks = [scoring.tricks[index] for index in scoring.crossable(open_)]
+    patterns = tuple(pattern for trick in tricks for pattern in trick.patterns)
+    return can_miss(patterns, _ordinary_rolls(scoring)) or any(
+        not scoring.options((face,) * scoring.rules.dice, open_, False)
+        for face in _joker_faces(scoring)
+    )
 
 
-@lru_cache(maxsize=16384)
-def _continuations(match: _Match, face: int, shown: int, left: int) -> list[tuple[_Match, int]]:
-    """List what a match can become when `shown` dice show a face, with the total that it gains."""
-    found = [] if any(wanted == face for wanted, _ in match.needs) else [(match, 0)]
-    for index, (wanted, count) in enumerate(match.needs):
-        if wanted in (face, _ANY_FACE) and (shown == count if match.exactly else shown >= count):
-            needs = match.needs[:index] + match.needs[index + 1 :]
-            gain = face * (shown if match.counts_surplus else count)
-            found.append((match._replace(needs=needs) if needs else _COMPLETE, gain))
-    return [each for each in found if _dice_needed(each[0]) <= left]
+def unreachable_boxes(
+    scoring: Scoring, rolls: Sequence[Dice], filled: dict[int, int], open_: int
+) -> dict[int, int]:
+    """Find the filled boxes whose points no order of turns can give, while `open_` stays open.
+
+    Filling a box never makes another harder to fill, with one exception: once the box for all dice
+    alike is filled, a forced joker restricts the choice. So that box is tried last.
+    """
+    alike = all_alike_trick(scoring.rules)
+    remaining = dict(sorted(filled.items(), key=lambda box: scoring.names[box[0]] == alike))
+    while True:
+        still_open = open_ | sum(trick_sets.only(trick) for trick in remaining)
+        ready = (box for box in remaining.items() if _can_fill(scoring, rolls, box, still_open))
+        if (box := next(ready, None)) is None:
+            return remaining
+        del remaining[box[0]]
 
 
-def _dice_needed(match: _Match) -> int:
-    return sum(count for _, count in match.needs)
+def _can_fill(scoring: Scoring, rolls: Sequence[Dice], box: tuple[int, int], open_: int) -> bool:
+    is_crossable = not box[1] and box[0] in scoring.crossable(open_)
+    offers = (scoring.options(dice, open_, kind) for kind in scoring.throw_kinds for dice in rolls)
+    return any(box in options or (is_crossable and not options) for options in offers)
 
 
-def _advance(matches: _Matches, face: int, shown: int, left: int, keeps_totals: bool) -> _Matches:
-    """Return the matches that still matter once `shown` dice show a face and `left` remain."""
-    totals: dict[_Match, int] = {}
-    for match, total in matches:
-        for after, gain in _continuations(match, face, shown, left):
-            totals[after] = max(totals.get(after, 0), total + gain) if keeps_totals else 0
-    if (best := totals.get(_COMPLETE)) is None:
-        return frozenset(totals.items())
-    could_beat_it = [
-        (match, total)
-        for match, total in totals.items()
-        if keeps_totals
-        and total + (face - 1) * (left if match.counts_surplus else _dice_needed(match)) > best
-    ]
-    return frozenset([(_COMPLETE, best), *could_beat_it])
+def _ordinary_rolls(scoring: Scoring) -> Rolls:
+    """Return all rolls, except those with all dice alike if the joker rules apply to them."""
+    dice = scoring.rules.dice
+    return Rolls(dice, scoring.rules.sides, dice - 1 if scoring.joker.is_in_play else dice)
+
+
+def _joker_faces(scoring: Scoring) -> range:
+    return range(1, scoring.rules.sides + 1) if scoring.joker.is_in_play else range(0)
 
 
 @lru_cache(maxsize=256)
@@ -216,7 +248,7 @@ def possible_totals(patterns: tuple[Pattern, ...], rolls: Rolls, matching: bool)
 
     @cache
     def search(face: int, left: int, matches: _Matches) -> int:
-        """Return a set of bits: the matching totals, or else the sums of the dice that are left."""
+        """Return a bit mask of the matching totals, or else of the sums of the remaining dice."""
         if not left:
             return sum(1 << total for match, total in matches if match == _COMPLETE)
         bits = 0
@@ -246,87 +278,54 @@ def can_miss(patterns: tuple[Pattern, ...], rolls: Rolls) -> bool:
     return search(rolls.sides, rolls.dice, _initial_matches(patterns, rolls.sides))
 
 
-# A pad takes a turn's points without its dice. This module says which points a box can take.
+def _initial_matches_of(pattern: Pattern, sides: int) -> Iterator[_Match]:
+    if pattern.face:
+        yield _Match(((pattern.face, pattern.count),), pattern.exactly, counts_surplus=True)
+    elif pattern.groups:
+        yield _Match(tuple((_ANY_FACE, size) for size in sorted(pattern.groups)), pattern.exactly)
+    elif isinstance(pattern.run, int):
+        for low in range(1, sides - pattern.run + 2):
+            yield _Match(tuple((face, 1) for face in range(low, low + pattern.run)))
+    elif pattern.run:
+        yield _Match(tuple((face, 1) for face in pattern.run))
+    else:
+        yield _COMPLETE
 
 
-def _ordinary_rolls(scoring: Scoring) -> Rolls:
-    """Return all rolls but those that the joker rules know."""
-    dice = scoring.rules.dice
-    return Rolls(dice, scoring.rules.sides, dice - 1 if scoring.joker.is_in_play else dice)
-
-
-def _joker_faces(scoring: Scoring) -> range:
-    return range(1, scoring.rules.sides + 1) if scoring.joker.is_in_play else range(0)
-
-
-def ordinary_points(scoring: Scoring, open_: TrickSet, trick: int) -> set[int]:
-    """Return what rolls put in a box, apart from those that the joker rules know.
-
-    A miss is a cross. Where crosses fall at random, the table is trusted to have drawn this one.
-    """
-    if not trick_sets.has(scoring.usable(0, open_)[0], trick):
-        return set()
-    box, rolls = scoring.tricks[trick], _ordinary_rolls(scoring)
-    points_rule = box.points_in(1)
-    points = {
-        (points_rule if isinstance(points_rule, int) else total)
-        + box.plus
-        + box.first_throw * is_first
-        for total in possible_totals(box.patterns, rolls, points_rule == "matching")
-        for is_first in scoring.throw_kinds
-    }
-    return points | {0} if can_miss(box.patterns, rolls) else points
-
-
-def alike_points(scoring: Scoring, open_: TrickSet, trick: int) -> set[int]:
-    """Return what dice that are all alike put in a box, where the joker rules know such dice."""
-    return {
-        points
-        for face in _joker_faces(scoring)
-        for kind in scoring.throw_kinds
-        for box, points in scoring.options((face,) * scoring.rules.dice, open_, kind)
-        if box == trick
-    }
-
-
-def possible_points(scoring: Scoring, open_: TrickSet, trick: int) -> set[int]:
-    return ordinary_points(scoring, open_, trick) | alike_points(scoring, open_, trick)
-
-
-def can_pass(scoring: Scoring, open_: TrickSet) -> bool:
-    """Tell whether some roll achieves no open trick, and so takes the random cross."""
-    if is_cross_chosen(scoring.rules):
-        return False
-    tricks = [scoring.tricks[index] for index in scoring.crossable(open_)]
-    patterns = tuple(pattern for trick in tricks for pattern in trick.patterns)
-    return can_miss(patterns, _ordinary_rolls(scoring)) or any(
-        not scoring.options((face,) * scoring.rules.dice, open_, False)
-        for face in _joker_faces(scoring)
+def _initial_matches(patterns: tuple[Pattern, ...], sides: int) -> _Matches:
+    return frozenset(
+        (match, 0) for pattern in patterns for match in _initial_matches_of(pattern, sides)
     )
 
 
-# This module tells whether some game leads to a card that someone typed.
+@lru_cache(maxsize=16384)
+def _continuations(match: _Match, face: int, shown: int, left: int) -> list[tuple[_Match, int]]:
+    """List what a match can become when `shown` dice show a face, with the total that it gains."""
+    found = [] if any(wanted == face for wanted, _ in match.needs) else [(match, 0)]
+    for index, (wanted, count) in enumerate(match.needs):
+        if wanted in (face, _ANY_FACE) and (shown == count if match.exactly else shown >= count):
+            needs = match.needs[:index] + match.needs[index + 1 :]
+            gain = face * (shown if match.counts_surplus else count)
+            found.append((match._replace(needs=needs) if needs else _COMPLETE, gain))
+    return [(after, gain) for after, gain in found if _dice_needed(after) <= left]
 
 
-def unreachable_boxes(
-    scoring: Scoring, rolls: Sequence[Dice], filled: dict[int, int], open_: int
-) -> dict[int, int]:
-    """Find the filled boxes that no order of turns gives their points while `open_` stays open.
-
-    Filling a box only ever makes the others easier to fill, except for that of all dice alike,
-    which can force a joker's hand. So that box is taken as late as it can be.
-    """
-    alike = all_alike_trick(scoring.rules)
-    waiting = dict(sorted(filled.items(), key=lambda box: scoring.names[box[0]] == alike))
-    while True:
-        now = open_ | sum(trick_sets.only(trick) for trick in waiting)
-        ready = (box for box in waiting.items() if _can_fill(scoring, rolls, box, now))
-        if (box := next(ready, None)) is None:
-            return waiting
-        del waiting[box[0]]
+def _dice_needed(match: _Match) -> int:
+    return sum(count for _, count in match.needs)
 
 
-def _can_fill(scoring: Scoring, rolls: Sequence[Dice], box: tuple[int, int], open_: int) -> bool:
-    is_crossable = not box[1] and box[0] in scoring.crossable(open_)
-    offers = (scoring.options(dice, open_, kind) for kind in scoring.throw_kinds for dice in rolls)
-    return any(box in options or (is_crossable and not options) for options in offers)
+def _advance(matches: _Matches, face: int, shown: int, left: int, keeps_totals: bool) -> _Matches:
+    """Advance the matches when `shown` dice show a face, and drop those that cannot be best."""
+    totals: dict[_Match, int] = {}
+    for match, total in matches:
+        for after, gain in _continuations(match, face, shown, left):
+            totals[after] = max(totals.get(after, 0), total + gain) if keeps_totals else 0
+    if (best := totals.get(_COMPLETE)) is None:
+        return frozenset(totals.items())
+    could_beat_it = [
+        (match, total)
+        for match, total in totals.items()
+        if keeps_totals
+        and total + (face - 1) * (left if match.counts_surplus else _dice_needed(match)) > best
+    ]
+    return frozenset([(_COMPLETE, best), *could_beat_it])

@@ -1,6 +1,7 @@
 """Parsing of typed moves into the legal moves of a scorecard game."""
 
 import re
+from contextlib import suppress
 
 from yakcli.core.dice import Dice, read_faces, read_numbers, wrong_count
 from yakcli.core.errors import BadInput, IllegalMove
@@ -24,10 +25,22 @@ from yakcli.games.scorecard.rules import ScorecardRules
 from yakcli.games.scorecard.scoring import is_cross_chosen
 from yakcli.games.scorecard.text import find_trick, why_missed
 
-# A request to end a turn becomes a legal move here, from the dice on the table or from a pad.
+
+def parse_move(position: ScorecardPosition, request: MoveRequest) -> tuple[Move, Chance]:
+    """Return the legal move that a request means, or raise an error that says why there is none."""
+    if request.verb == "roll":
+        move = _parse_roll(position, request.options.get("--hold"))
+        real = None if request.dice is None else _read_real_dice(position, move, request.dice)
+        return move, Chance(real)
+    if request.verb == "score":
+        return _parse_score(position, request)
+    if request.verb == "pass":
+        return _parse_pass(position, request), NO_CHANCE
+    return _parse_mark(position, request), NO_CHANCE
 
 
 def _legal_moves_hint(position: ScorecardPosition) -> str:
+    """Say how the player can end the turn, as the hint of an error."""
     ranked = sorted(position.scores(), key=lambda score: -score.points)
     if scores := [f"{score.trick} {score.points}" for score in ranked if score.points]:
         return f"You can score: {', '.join(scores)}"
@@ -49,18 +62,22 @@ def _require_dice(position: ScorecardPosition, verb: str, from_pad: str = "") ->
 def _parse_trick_and_points(
     rules: ScorecardRules, words: tuple[str, ...], expects_points: bool
 ) -> tuple[str, int | None]:
-    """Read TRICK or TRICK POINTS. Words can be both, where there are a pair and a pair-2."""
-    *first, last = " ".join(words).split() or [""]
-    readings = [(" ".join(words), None), (" ".join(first), parse_points(last))]
-    if not first or readings[1][1] is None:
-        return find_trick(rules, readings[0][0]), None
-    for name, points in readings[:: -1 if expects_points else 1]:
-        try:
+    """Read TRICK or TRICK POINTS.
+
+    "pair 2" is ambiguous if the rules have both a pair and a pair-2. `expects_points` decides.
+    """
+    text = " ".join(words)
+    *first, last = text.split() or [""]
+    last_points = parse_points(last)
+    if not first or last_points is None:
+        return find_trick(rules, text), None
+    readings = [(text, None), (" ".join(first), last_points)]
+    for name, points in reversed(readings) if expects_points else readings:
+        with suppress(BadInput):
             return find_trick(rules, name), points
-        except BadInput:
-            continue
+    # Neither reading names a trick, so raise the error of the more likely one.
     is_dice = all(word.isdigit() for word in first) and len(first) > 1
-    return find_trick(rules, readings[0 if is_dice else 1][0]), None  # This names the fault.
+    return find_trick(rules, text if is_dice else " ".join(first)), None
 
 
 def _parse_score(position: ScorecardPosition, request: MoveRequest) -> tuple[Move, Chance]:
@@ -79,12 +96,10 @@ def _parse_score(position: ScorecardPosition, request: MoveRequest) -> tuple[Mov
         return _score_from_points(position, name, points or 0, request), NO_CHANCE
     thrown = _final_position(position, request)
     if not (thrown.scores() or points) and (is_from_pad or points == 0):
-        _require_usable(thrown, name, 0)  # The table has drawn its own cross.
-        return (
-            (PadScore(name, 0, thrown.dice), NO_CHANCE)
-            if is_from_pad
-            else (PASS, Chance(cross=name))
-        )
+        _require_usable(thrown, name, 0)  # The players drew the cross themselves.
+        if is_from_pad:
+            return PadScore(name, 0, thrown.dice), NO_CHANCE
+        return PASS, Chance(cross=name)
     score = _find_score(thrown, name)
     if points not in (None, score.points):
         dice = joined(thrown.dice)
@@ -96,7 +111,11 @@ def _parse_score(position: ScorecardPosition, request: MoveRequest) -> tuple[Mov
         raise IllegalMove(f"{joined(thrown.dice)} can earn no extra bonus", "leave out --extra")
     if is_from_pad:
         score = PadScore(
-            name, score.points, thrown.dice, all_alike, False, request.has("--first-throw")
+            trick=name,
+            points=score.points,
+            dice=thrown.dice,
+            all_alike=all_alike,
+            first_throw=request.has("--first-throw"),
         )
     return score, NO_CHANCE
 
@@ -120,7 +139,7 @@ def _final_position(position: ScorecardPosition, request: MoveRequest) -> Scorec
 
 
 def _require_usable(position: ScorecardPosition, name: str, face: int) -> None:
-    """Refuse a box that dice of this `Joker.face_of` may not fill, whatever they achieve."""
+    """Refuse a box that the turn may not fill. `face` is `Joker.face_of` the dice."""
     scoring = position.scoring
     filled = position.card.boxes[scoring.index[name]]
     usable, _ = scoring.usable(face, position.card.state.open)
@@ -149,17 +168,19 @@ def _find_score(position: ScorecardPosition, name: str) -> Score:
 def _score_from_points(
     position: ScorecardPosition, name: str, points: int, request: MoveRequest
 ) -> PadScore:
+    """Check an entry that has points but no dice."""
     scoring = position.scoring
-    box = scoring, position.card.state.open, scoring.index[name]
+    open_, trick = position.card.state.open, scoring.index[name]
     _require_usable(position, name, 0)
     if request.has("--first-throw"):
         raise BadInput("--first-throw goes with --dice", "points should include what it adds")
-    if not request.has("--extra") and points in pad.ordinary_points(*box):
+    if not request.has("--extra") and points in pad.ordinary_points(scoring, open_, trick):
         return PadScore(name, points)
-    if points in pad.alike_points(*box):  # No other dice give these points, or the player says so.
+    if points in pad.alike_points(scoring, open_, trick):
+        # Either no other dice give these points, or the player gave --extra.
         return PadScore(name, points, all_alike=True, claims_alike=request.has("--extra"))
     _check_joker_rule(position, name, points)
-    possible = pad.possible_points(*box)
+    possible = pad.possible_points(scoring, open_, trick)
     if points in possible:
         raise IllegalMove(
             f"no dice that could earn an extra bonus score {points} in {name} now",
@@ -174,7 +195,7 @@ def _score_from_points(
 
 
 def _check_joker_rule(position: ScorecardPosition, name: str, points: int) -> None:
-    """If only dice that are all alike can be meant, say where the joker rule sends those."""
+    """Raise an error if these points need all dice alike, which the joker sends elsewhere."""
     scoring, trick = position.scoring, position.scoring.index[name]
     for face in range(1, scoring.rules.sides + 1) if scoring.joker.is_in_play else ():
         dice = (face,) * scoring.rules.dice
@@ -207,21 +228,6 @@ def _parse_pass(position: ScorecardPosition, request: MoveRequest) -> Move:
     raise IllegalMove(why, _legal_moves_hint(thrown))
 
 
-# A request for a move becomes a legal move here, or is refused with the reason.
-
-
-def parse_move(position: ScorecardPosition, request: MoveRequest) -> tuple[Move, Chance]:
-    if request.verb == "roll":
-        move = _parse_roll(position, request.options.get("--hold"))
-        real = None if request.dice is None else _read_real_dice(position, move, request.dice)
-        return move, Chance(real)
-    if request.verb == "score":
-        return _parse_score(position, request)
-    if request.verb == "pass":
-        return _parse_pass(position, request), NO_CHANCE
-    return _parse_mark(position, request), NO_CHANCE
-
-
 def _require_throw_left(position: ScorecardPosition) -> None:
     if not position.rolls_left:
         throws = counted(position.thrown, "throw")
@@ -236,10 +242,11 @@ def _missing_faces_error(verb: str, faces: Dice, dice: Dice, where: str) -> Ille
 
 
 def _read_held_faces(position: ScorecardPosition, typed: str, all_faces: Dice) -> Dice:
+    """Read faces, or the word "none" or "all"."""
     faces = {"none": (), "all": all_faces}.get(typed.strip().lower())
-    return tuple(
-        sorted(read_faces(typed, position.scoring.rules.sides) if faces is None else faces)
-    )
+    if faces is None:
+        faces = read_faces(typed, position.scoring.rules.sides)
+    return tuple(sorted(faces))
 
 
 def _parse_roll(position: ScorecardPosition, hold: str | None) -> Roll:
@@ -255,7 +262,7 @@ def _parse_roll(position: ScorecardPosition, hold: str | None) -> Roll:
 
 
 def _read_real_dice(position: ScorecardPosition, roll: Roll, typed: str) -> Dice:
-    """Read real dice, which are the thrown ones or all of them."""
+    """Read real dice: either only the thrown ones, or all of them."""
     count, keep = position.scoring.rules.dice, roll.hold or ()
     dice = read_faces(typed, position.scoring.rules.sides)
     if len(dice) == count - len(keep):
@@ -291,7 +298,7 @@ def _parse_mark(position: ScorecardPosition, request: MoveRequest) -> Mark:
         all_faces = dice if verb == "hold" else position.held_faces
         faces = _read_held_faces(position, " ".join(request.words), all_faces)
         if not faces:
-            raise BadInput(f"that is no dice to {verb}", "To let go of all held dice: yak release")
+            raise BadInput(f"no dice were given to {verb}", "To release all held dice: yak release")
         chosen, numbers = _find_faces(position, verb, faces), faces
     marked = {*held, *chosen} if verb == "hold" else set(held) - set(chosen)
     return kind(numbers, request.has("--at"), tuple(sorted(marked)))
@@ -307,6 +314,7 @@ def _read_positions(typed: str, count: int) -> Positions:
 
 
 def _find_faces(position: ScorecardPosition, verb: str, faces: Dice) -> Positions:
+    """Return the indexes of the dice to hold or to release."""
     dice, held = position.dice, position.held
     if verb == "release":
         if not held:
@@ -314,7 +322,7 @@ def _find_faces(position: ScorecardPosition, verb: str, faces: Dice) -> Position
         if found := find_positions(faces, dice, held[::-1]):
             return found
         raise _missing_faces_error(verb, faces, position.held_faces, "you hold")
-    # Faces are read as further dice if they can be, and otherwise as restating the held ones.
+    # Faces mean unheld dice if there are enough of those, and otherwise include the held ones.
     unheld = find_positions(faces, dice, other_positions(held, len(dice)))
     if found := unheld or find_held_first(faces, dice, held):
         return found

@@ -1,9 +1,8 @@
 """The moves and positions of a scorecard game."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations
-from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -15,13 +14,11 @@ from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, MoveJson, Pas
 from yakcli.core.text import joined
 from yakcli.games.scorecard.scoring import Scorecard, Scoring, blank_card, draw_cross
 
-# A scorecard game has these moves beside Roll and Pass, and lists them in one order.
-
-T = TypeVar("T")
+Positions = tuple[int, ...]  # Indexes of dice, from 0. Players count them from 1.
 
 
 class Score(Move, frozen=True):
-    """A score ends the turn by filling a trick's box. With 0 points, it crosses the trick."""
+    """A move that ends the turn by filling a trick's box. With 0 points, it is a cross."""
 
     verb = "score"
     trick: str
@@ -36,23 +33,26 @@ class Score(Move, frozen=True):
 
 
 class PadScore(Score, frozen=True):
-    """This is a whole turn as a pad has it: its box, with its points or its final dice."""
+    """A whole turn entered on the pad: its trick, with its points or its final dice."""
 
     is_from_pad = True
     dice: Dice = ()
-    all_alike: bool = False  # Whether the dice were, where that can earn the extra bonus.
-    claims_alike: bool = False  # Whether the player said so, since the points alone may not.
+    all_alike: bool = False  # Whether the dice were all alike, if the rules reward that.
+    claims_alike: bool = False  # Whether the player gave --extra to say so.
     first_throw: bool = False
 
     @property
     def arguments(self) -> tuple[str, ...]:
-        what = ("--dice", joined(self.dice, ",")) if self.dice else (str(self.points or "x"),)
-        flags = ["--extra"] * self.claims_alike + ["--first-throw"] * self.first_throw
-        return self.trick, *what, *flags
+        words = ["--dice", joined(self.dice, ",")] if self.dice else [str(self.points or "x")]
+        if self.claims_alike:
+            words.append("--extra")
+        if self.first_throw:
+            words.append("--first-throw")
+        return self.trick, *words
 
 
 class PadPass(Pass, frozen=True):
-    """This is a whole turn from the pad that achieved nothing, and yak draws its cross."""
+    """A whole turn entered on the pad that achieved nothing, so yak draws its cross."""
 
     is_from_pad = True
     dice: Dice = ()
@@ -63,16 +63,17 @@ class PadPass(Pass, frozen=True):
 
 
 class Mark(Move, frozen=True):
-    """A mark changes which dice are held. `numbers` are faces, or positions from 1."""
+    """A change to which dice are held. `numbers` are faces, or positions from 1."""
 
     only_marks = True
     numbers: tuple[int, ...]
     by_position: bool
-    held: tuple[int, ...]  # The places of all the dice that are then held, from 0.
+    held: Positions  # All the dice that are held after the move.
 
     @property
     def arguments(self) -> tuple[str, ...]:
-        return (*["--at"] * self.by_position, *map(str, self.numbers))
+        numbers = tuple(map(str, self.numbers))
+        return ("--at", *numbers) if self.by_position else numbers
 
 
 class Hold(Mark, frozen=True):
@@ -83,18 +84,8 @@ class Release(Mark, frozen=True):
     verb = "release"
 
 
-def in_move_order(scores: Iterable[T], passes: Iterable[T], rolls: Iterable[T]) -> list[T]:
-    """Join the kinds of move in their one order. Tournament logs and ties both depend on it."""
-    return [*scores, *passes, *rolls]
-
-
-# Holds keep dice on the table. Their places count from 0 here, and from 1 for players.
-
-Positions = tuple[int, ...]
-
-
 def keeps_of(dice: Dice) -> list[Dice]:
-    """List every way to keep some of sorted dice: the most dice first, then the lowest faces."""
+    """List the distinct subsets of sorted dice: the largest first, then by lowest faces."""
     sizes = range(len(dice), -1, -1)
     return [keep for size in sizes for keep in sorted(set(combinations(dice, size)))]
 
@@ -105,7 +96,7 @@ def rolls_from(dice: Dice) -> tuple[Roll, ...]:
 
 
 def find_positions(faces: Dice, dice: Dice, among: Positions) -> Positions | None:
-    """Return the places of the faces, earlier ones of `among` first, or None if one is lacking."""
+    """Find the faces at the indexes in `among`, earliest first. Return None if one is missing."""
     wanted, found = list(faces), []
     for position in among:
         if dice[position] in wanted:
@@ -118,22 +109,21 @@ def other_positions(held: Positions, count: int) -> Positions:
     return tuple([position for position in range(count) if position not in held])
 
 
+@lru_cache(maxsize=1024)  # One roll asks several times, to parse, check and apply it.
 def find_held_first(faces: Dice, dice: Dice, held: Positions) -> Positions | None:
+    """Find the faces among all the dice, preferring those that are already held."""
     return find_positions(faces, dice, held + other_positions(held, len(dice)))
 
 
-# A position is a scorecard game between two moves, and each move leads to the next one.
-
-
 class ScorecardPosition(Position, frozen=True):
-    """In a position, `mover` is in turn `number` of a `round`, and has made `thrown` throws."""
+    """The state of a scorecard game between two moves."""
 
     scoring: Scoring
     cards: tuple[Scorecard, ...]
-    mover: int = 0
+    mover: int = 0  # The seat to move.
     round: int = 1
-    number: int = 1
-    thrown: int = 0
+    number: int = 1  # Of the turn, within the round.
+    thrown: int = 0  # The throws made in this turn.
     dice: Dice = ()
     held: Positions = ()
     over: bool = False
@@ -183,9 +173,11 @@ class ScorecardPosition(Position, frozen=True):
 
     def legal_moves(self) -> Sequence[Move]:
         scores = self.scores()
-        return in_move_order(scores, [PASS] if self.dice and not scores else [], self.rolls())
+        passes = [PASS] if self.dice and not scores else []
+        return [*scores, *passes, *self.rolls()]  # Tournament logs and ties depend on this order.
 
     def with_final_dice(self, dice: Dice, on_first_throw: bool = False) -> "ScorecardPosition":
+        """Return the position as if the turn had ended with these dice."""
         return replace(self, dice=dice, thrown=1 if on_first_throw else self.scoring.rules.throws)
 
     def final_decision(self, move: Move) -> "tuple[ScorecardPosition, Move] | None":
@@ -197,11 +189,11 @@ class ScorecardPosition(Position, frozen=True):
         return thrown, Score(move.trick, move.points) if thrown.scores() else PASS
 
     def staying(self, roll: Roll) -> Positions:
-        """Return the places of the dice that a roll holds."""
+        """Return the indexes of the dice that a roll holds."""
         return (roll.hold and find_held_first(roll.hold, self.dice, self.held)) or ()
 
     def with_thrown(self, roll: Roll, thrown: Sequence[int]) -> Dice:
-        """Return the dice after a roll. Thrown ones fill the free places from the left."""
+        """Return the dice after a roll. The new faces replace the unheld dice from the left."""
         if not roll.hold:
             return tuple(thrown)
         staying, new_faces = self.staying(roll), iter(thrown)
@@ -242,16 +234,16 @@ class ScorecardPosition(Position, frozen=True):
         if self.is_catching_up:
             return self._next_turn(cards)
         if self.mover + 1 < len(cards):
-            turn = self.mover + 1, self.round, self.number
+            mover, number = self.mover + 1, self.number
         elif self.number < len(self.scoring.names):
-            turn = 0, self.round, self.number + 1
+            mover, number = 0, self.number + 1
         else:
             return self._next_turn(cards)
         # If someone joins during a late-comer's first turn, the seats go on in plain order, which
         # saved logs depend on. Those who were ahead then fill their cards first.
-        if not cards[turn[0]].state.open:
+        if not cards[mover].state.open:
             return self._next_turn(cards)
-        return ScorecardPosition(self.scoring, tuple(cards), *turn)
+        return ScorecardPosition(self.scoring, tuple(cards), mover, self.round, number)
 
     def card_after(self, move: Move, chance: Chance) -> Scorecard:
         """Return the mover's card after a score or a pass."""
@@ -265,25 +257,30 @@ class ScorecardPosition(Position, frozen=True):
         return self.card.filled(scoring, scoring.index[chance.cross or ""], 0)
 
     def round_of(self, card: Scorecard) -> int:
-        """Return the round of a card, which is past the mover's while the mover catches up."""
+        """Return a card's round, which can be later than that of a mover who is catching up."""
         return min(max(self.round, len(card.rounds) + 1), self.scoring.rules.rounds)
 
     def _next_turn(self, cards: list[Scorecard]) -> "ScorecardPosition":
-        """Find who moves next, in any order of seats, and end the round if that is due."""
+        """Start the turn of the seat that has had the fewest, and a new round if one is due."""
         tricks, rounds = len(self.scoring.names), self.scoring.rules.rounds
         turns = [card.turns for card in cards]
-        done, filled = divmod(min(turns), tricks)
-        scoring = self.scoring.of_round(done + 1)
+        rounds_done, filled = divmod(min(turns), tricks)
+        scoring = self.scoring.of_round(rounds_done + 1)
         for seat, card in enumerate(cards):
-            if len(card.rounds) < done:
-                ended = (*card.rounds, card.total - sum(card.rounds))
-                next_card = card if done == rounds else blank_card(scoring)
-                cards[seat] = replace(next_card, total=card.total, rounds=ended)
-        if done == rounds:
+            if len(card.rounds) < rounds_done:
+                round_totals = (*card.rounds, card.total - sum(card.rounds))
+                next_card = card if rounds_done == rounds else blank_card(scoring)
+                cards[seat] = replace(next_card, total=card.total, rounds=round_totals)
+        if rounds_done == rounds:
             return ScorecardPosition(self.scoring, tuple(cards), round=rounds, over=True)
-        turn = next_seat(turns), done + 1, filled + 1
-        is_uneven = not is_in_step(turns)
-        return ScorecardPosition(scoring, tuple(cards), *turn, is_catching_up=is_uneven)
+        return ScorecardPosition(
+            scoring,
+            tuple(cards),
+            mover=next_seat(turns),
+            round=rounds_done + 1,
+            number=filled + 1,
+            is_catching_up=not is_in_step(turns),
+        )
 
     def with_late_seat(self) -> "ScorecardPosition":
         cards = (*self.cards, blank_card(self.scoring.of_round(1)))
@@ -294,5 +291,6 @@ class ScorecardPosition(Position, frozen=True):
     def without_seat(self, seat: int) -> "ScorecardPosition":
         cards = self.cards[:seat] + self.cards[seat + 1 :]
         if self.dice and seat != self.mover:
-            return replace(self, cards=cards, mover=self.mover - (seat < self.mover))
+            mover = self.mover - 1 if seat < self.mover else self.mover
+            return replace(self, cards=cards, mover=mover)
         return self._next_turn(list(cards))

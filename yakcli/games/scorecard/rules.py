@@ -11,35 +11,44 @@ from yakcli.core.errors import BadInput
 from yakcli.core.family import Rules, check_order
 from yakcli.core.text import counted, nearest, quoted, squashed
 
-# These types are the keys of a scorecard game's rules file.
-
 MAX_DICE = 8
 MOST_ROUNDS = 20
+MAX_TRICKS = 32
+MAX_ALTERNATIVES = 16
+
 Count = Annotated[int, Meta(ge=1, le=MAX_DICE)]
 Face = Annotated[int, Meta(ge=1, le=20)]
 PointValue = Annotated[int, Meta(ge=0, le=1000)]
 PositivePointValue = Annotated[int, Meta(ge=1, le=1000)]
-
-
 Groups = tuple[Annotated[int, Meta(ge=2, le=MAX_DICE)], ...]
-PointsRule = int | Literal["sum", "matching"]
+PointsRule = int | Literal["sum", "matching"]  # Fixed points, all the dice, or those that match.
 
 
 class Pattern(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
-    """A pattern is one of `face` with `count`, `groups`, `run` or `any`."""
+    """A combination that dice can show. It has one of `face`, `groups`, `run` and `any`.
+
+    `face` needs at least `count` dice of that face. `groups` needs groups of equal dice of these
+    sizes, each with a different face. `run` needs this many faces in a row, or these faces. `any`
+    accepts every roll. With `exactly`, no more dice may show those faces.
+    """
 
     face: Face | None = None
     count: Count = 1
     groups: Groups | None = None
     run: Count | tuple[Face, ...] | None = None
     any: bool = False
-    exactly: bool = False  # Whether a face may show only as often as the pattern asks.
+    exactly: bool = False
 
 
 class Trick(
     Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True, dict=True
 ):
-    """A trick has the keys of one pattern, or several patterns under `either`, and its points."""
+    """A box of the card: the keys of one pattern, or several under `either`, and its points.
+
+    `points` is a number, "sum" for all the dice, "matching" for the dice of the pattern, or a list
+    with a number for each round. `plus` is added whenever the trick is achieved, and `first_throw`
+    if it is also scored on the turn's first throw.
+    """
 
     column: Literal["left", "right"] = "right"
     face: Face | None = None
@@ -55,6 +64,7 @@ class Trick(
 
     @property
     def own_pattern(self) -> Pattern:
+        """The pattern of the trick's own keys, which is empty if it uses `either`."""
         return Pattern(**{key: getattr(self, key) for key in Pattern.__struct_fields__})
 
     @cached_property
@@ -62,19 +72,19 @@ class Trick(
         return self.either or (self.own_pattern,)
 
     def points_in(self, round_: int) -> PointsRule:
-        """Return the points of a round. The last of a list serves any later rounds."""
+        """Return a round's points. The last number of a list also applies to later rounds."""
         return self.points[:round_][-1] if isinstance(self.points, tuple) else self.points
 
 
 class Bonus(Struct, frozen=True, forbid_unknown_fields=True):
-    """The bonus is paid for scoring all the left tricks, or for reaching a left total."""
+    """The left column's bonus. `needs` is a left total, or "all" to score every left trick."""
 
     points: PointValue
     needs: PositivePointValue | Literal["all"]
 
 
 class ScorecardRules(Rules, frozen=True, kw_only=True):
-    """A game of throws, holds and a card of tricks."""
+    """The rules of a scorecard game: throws, holds and a card of tricks."""
 
     family: Literal["scorecard"]
     dice: Count = 5
@@ -82,7 +92,7 @@ class ScorecardRules(Rules, frozen=True, kw_only=True):
     throws: Annotated[int, Meta(ge=1, le=10)] = 3
     rounds: Annotated[int, Meta(ge=1, le=MOST_ROUNDS)] = 1
     cross: Literal["random", "choose"] = "random"
-    fill: Literal["any", "in-order"] | UnsetType = UNSET  # Format 1 lacks it, so "any" is unset.
+    fill: Literal["any", "in-order"] | UnsetType = UNSET  # Unset for "any", as in format 1.
     joker: Literal["none", "free", "forced"] = "none"
     extra_bonus: PointValue = 0
     bonus: Bonus | None = None
@@ -99,7 +109,7 @@ def rules_of_round(rules: ScorecardRules, round_: int) -> ScorecardRules:
 
 
 def most_points(rules: ScorecardRules, trick: Trick) -> int:
-    """Return a number that no roll passes in the trick, in any round."""
+    """Return an upper bound on a trick's points, for any roll and round."""
     if isinstance(trick.points, str):
         face = trick.face if trick.face and trick.points == "matching" else rules.sides
         maximum = rules.dice * face
@@ -109,21 +119,19 @@ def most_points(rules: ScorecardRules, trick: Trick) -> int:
 
 
 def all_alike_trick(rules: ScorecardRules) -> str | None:
-    """Return the trick that the joker and the extra bonus follow."""
+    """Find the right-column trick for all dice alike, which enables the joker and extra bonus."""
     for name in rules.order:
         if rules.tricks[name].groups == (rules.dice,) and rules.tricks[name].column == "right":
             return name
     return None
 
 
-# Rules that fit their types may still be unplayable. These checks name the key at fault.
-
-MAX_TRICKS = 32
-MAX_ALTERNATIVES = 16
-
-
 def validate_rules(rules: ScorecardRules) -> ScorecardRules:
-    """Return the rules with their tricks in card order, and in the oldest format that has them."""
+    """Refuse rules that match their types but cannot be played, and name the wrong key.
+
+    Return the rules with their tricks in card order, and with the oldest format that can express
+    them.
+    """
     names = list(rules.tricks)
     if not 1 <= len(names) <= MAX_TRICKS:
         raise BadInput(f"tricks: a card has 1 to {MAX_TRICKS} tricks, not {len(names)}")
@@ -152,7 +160,7 @@ def _check_name(name: str, names: list[str]) -> None:
         raise BadInput(f"tricks: {quoted(name)} must be 1 to 30 letters, digits and hyphens")
     duplicate = next(other for other in names if squashed(other) == squashed(name))
     if duplicate != name:
-        raise BadInput(f"tricks.{name} cannot be told from tricks.{duplicate} when typed")
+        raise BadInput(f"tricks.{name} and tricks.{duplicate} differ only in case or punctuation")
 
 
 def _pattern_keys(pattern: Pattern) -> list[str]:
@@ -198,11 +206,14 @@ def _check_pattern(rules: ScorecardRules, pattern: Pattern, path: str) -> None:
         raise BadInput(f"{path}.count goes with face", "for any face, use groups")
     if pattern.exactly and not (pattern.face or pattern.groups):
         raise BadInput(f"{path}.exactly goes with groups or face")
+    # Count the dice and the sides that the pattern needs.
     key, dice, faces = keys[0], pattern.count, pattern.face or 1
     if pattern.groups:
         dice, faces = sum(pattern.groups), len(pattern.groups)
         if pattern.exactly and dice < rules.dice:  # The other dice need a face of their own.
-            key, faces = "exactly" if faces == rules.sides else key, faces + 1
+            if faces == rules.sides:
+                key = "exactly"
+            faces += 1
     elif isinstance(pattern.run, int):
         dice = faces = pattern.run
     elif pattern.run:
@@ -212,12 +223,12 @@ def _check_pattern(rules: ScorecardRules, pattern: Pattern, path: str) -> None:
     if dice > rules.dice:
         raise BadInput(
             f"{path}.{'count' if pattern.face else keys[0]}: no roll can achieve it, "
-            f"for it takes {counted(dice, 'die')} and dice = {rules.dice}"
+            f"since it takes {counted(dice, 'die')} and dice = {rules.dice}"
         )
     if faces > rules.sides:
         raise BadInput(
             f"{path}.{key}: no roll can achieve it, "
-            f"for it takes dice of {faces} sides and sides = {rules.sides}"
+            f"since it takes dice of {faces} sides and sides = {rules.sides}"
         )
 
 

@@ -8,14 +8,7 @@ from msgspec import Struct
 
 from yakcli.core import limits
 from yakcli.core.dice import Dice, WrongDice, read_faces, wrong_count
-from yakcli.core.family import (
-    PlayedMove,
-    RollScore,
-    Rows,
-    Ruleset,
-    Seat,
-    Tricks,
-)
+from yakcli.core.family import PlayedMove, RollScore, Rows, Ruleset, Seat, Tricks
 from yakcli.core.moves import Chance, Move, MoveRequest
 from yakcli.games.scorecard.pad import ScorecardPad
 from yakcli.games.scorecard.parsing import parse_move
@@ -32,7 +25,12 @@ from yakcli.games.scorecard.text import explain, find_trick, narrate, why_missed
 
 
 class ScorecardPlayer(Struct, omit_defaults=True):
-    """`total` is over all rounds; the card and its bonuses are this round's."""
+    """A player of a scorecard game.
+
+    `card` has each trick's points in this round: 0 if it is crossed, and null if it is open. The
+    bonuses are this round's too. `total` covers all rounds, and `rounds` has the totals of the
+    finished ones.
+    """
 
     name: str
     total: int
@@ -45,6 +43,8 @@ class ScorecardPlayer(Struct, omit_defaults=True):
 
 
 class ScorecardTurn(Struct):
+    """The current turn. `held` has the held faces, and `held_at` their positions from 1."""
+
     player: str
     round: int
     number: int
@@ -58,8 +58,16 @@ class ScorecardTurn(Struct):
 def _player_json(tricks: tuple[str, ...], seat: Seat, card: Scorecard) -> ScorecardPlayer:
     boxes = dict(zip(tricks, card.boxes, strict=True))
     crossed = [name for name, points in boxes.items() if points == 0]
-    bonuses = card.bonus, card.extra_bonus
-    return ScorecardPlayer(seat.name, card.total, boxes, crossed, *bonuses, card.rounds, seat.bot)
+    return ScorecardPlayer(
+        name=seat.name,
+        total=card.total,
+        card=boxes,
+        crossed=crossed,
+        bonus=card.bonus,
+        extra_bonus=card.extra_bonus,
+        rounds=card.rounds,
+        bot=seat.bot,
+    )
 
 
 class ScorecardTricks(Tricks[ScorecardPosition]):
@@ -93,7 +101,8 @@ class ScorecardRuleset(Ruleset[ScorecardPosition]):
     default_preset = "yakzee"
 
     def __init__(self, rules: ScorecardRules) -> None:
-        super().__init__(rules := validate_rules(rules))
+        rules = validate_rules(rules)
+        super().__init__(rules)
         self.scoring = Scoring(rules)
         has_choice_of_box = len(rules.order) > 1 and not self.scoring.is_in_order
         self.has_decisions = rules.throws > 1 or has_choice_of_box
@@ -107,7 +116,7 @@ class ScorecardRuleset(Ruleset[ScorecardPosition]):
 
     @property
     def scorings(self) -> list[Scoring]:
-        """Return the scoring of each round of the game."""
+        """The scoring of each round of the game."""
         return [self.scoring_in(round_) for round_ in range(1, self.rules.rounds + 1)]
 
     def start(self, players: int) -> ScorecardPosition:
@@ -144,9 +153,9 @@ class ScorecardRuleset(Ruleset[ScorecardPosition]):
     def read_roll(self, typed: str) -> Dice:
         dice = read_faces(typed, self.rules.sides)
         if len(dice) != self.rules.dice:
-            # Any more are likelier two rolls than a game.
-            more = len(dice) == self.rules.dice + 1 <= MAX_DICE
-            advice = f"to play with more, add --set dice={len(dice)}" if more else ""
+            # One die too many suggests other rules. More than that is probably two rolls.
+            is_one_more = len(dice) == self.rules.dice + 1 <= MAX_DICE
+            advice = f"to play with more, add --set dice={len(dice)}" if is_one_more else ""
             raise WrongDice(wrong_count(len(dice), self.rules.dice), advice)
         return dice
 
@@ -162,17 +171,15 @@ class ScorecardRuleset(Ruleset[ScorecardPosition]):
         rules, scoring = self.rules, self.scoring
         all_alike = [(face,) * rules.dice for face in range(1, rules.sides + 1)]
         if len(rules.tricks) == 1:
-            for key, is_on in (
-                ("joker", rules.joker != "none"),
-                ("extra_bonus", rules.extra_bonus),
-            ):
-                if is_on:
-                    yield key, "the card ends with its only trick"
+            if rules.joker != "none":
+                yield "joker", "the card has only one trick"
+            if rules.extra_bonus:
+                yield "extra_bonus", "the card has only one trick"
         elif rules.joker == "free" and all(
             scoring.points(dice, True, True) == scoring.points(dice, False, True)
             for dice in all_alike
         ):
-            yield "joker", "dice that are all alike achieve every such trick anyway"
+            yield "joker", "dice that are all alike achieve the same tricks without it"
         if rules.bonus and rules.bonus.points and rules.bonus.needs != "all":
             maximum = sum(
                 _best_score(rules, trick)
@@ -184,7 +191,7 @@ class ScorecardRuleset(Ruleset[ScorecardPosition]):
 
 
 def _best_score(rules: ScorecardRules, trick: Trick) -> int:
-    """Return a trick's best score: with the faces that it names, and otherwise the highest."""
+    """Return a trick's best score, trying only the faces that it names and the highest ones."""
     if not isinstance(trick.points, str):
         return most_points(rules, trick)
     rolls: list[Dice] = []

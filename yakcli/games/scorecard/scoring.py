@@ -1,4 +1,9 @@
-"""Scoring on a card: patterns, crosses, the bonus and the joker."""
+"""Scoring on a card: patterns, crosses, the bonus and the joker.
+
+A cross fills a trick with 0 points. Either the player chooses it, or it is random. With the random
+cross, only an achieved trick can be scored. A player whose dice achieve none passes, and one of the
+tricks that the turn could have used is crossed, each with equal probability.
+"""
 
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
@@ -22,11 +27,11 @@ from yakcli.games.scorecard.rules import (
 )
 from yakcli.games.scorecard.trick_sets import TrickSet
 
-# Patterns say whether dice achieve a trick, and what they score in it.
+Offer = tuple[int, int]  # A trick, and the points that some dice would score in it.
 
 
 def points_for(trick: Trick, dice: Dice, as_joker: bool, on_first_throw: bool) -> int:
-    """Return 0 when the dice miss the trick. A joker stands for any groups and any run."""
+    """Return a trick's points, or 0 if the dice miss it. A joker achieves any groups or run."""
     patterns = trick.patterns
     matching = max([_matching_total(pattern, dice) for pattern in patterns])
     if not matching and as_joker and not all(pattern.face for pattern in patterns):
@@ -34,14 +39,13 @@ def points_for(trick: Trick, dice: Dice, as_joker: bool, on_first_throw: bool) -
     if not matching:
         return 0
     points_rule = trick.points_in(1)
-    points = (
-        matching
-        if points_rule == "matching"
-        else sum(dice)
-        if points_rule == "sum"
-        else points_rule
-    )
-    return points + trick.plus + trick.first_throw * on_first_throw
+    if points_rule == "matching":
+        points = matching
+    elif points_rule == "sum":
+        points = sum(dice)
+    else:
+        points = points_rule
+    return points + trick.plus + (trick.first_throw if on_first_throw else 0)
 
 
 def _matching_total(pattern: Pattern, dice: Dice) -> int:
@@ -67,12 +71,6 @@ def _matching_total(pattern: Pattern, dice: Dice) -> int:
     return sum(dice)
 
 
-# A cross gives a trick up for 0 points. The player chooses it, or it falls at random.
-#
-# Under the random cross, only an achieved trick can be scored. A player whose dice achieve none
-# passes, and the cross falls on one of the tricks that the turn could have used, each as likely.
-
-
 def is_cross_chosen(rules: ScorecardRules) -> bool:
     """Tell whether a trick that the dice miss may be scored, for 0."""
     return rules.cross == "choose"
@@ -81,7 +79,7 @@ def is_cross_chosen(rules: ScorecardRules) -> bool:
 def draw_cross(
     tricks: Sequence[str], given: str | None, seed: int, turn: tuple[int, int, int]
 ) -> str:
-    """Return the trick that a pass crosses: the one that was logged, or else the seed's pick."""
+    """Return the trick that a pass crosses: the given one, or else one drawn from the seed."""
     if given is None:
         bits = rng.word(seed, rng.CROSS, rng.counter(*turn, 0))
         return tricks[bits % len(tricks)]
@@ -90,11 +88,12 @@ def draw_cross(
     return given
 
 
-# The left column pays a bonus for reaching a total, or for scoring all of its tricks.
-
-
 class LeftBonus:
-    """A card's `need` is the left points that it lacks, 1 for "all tricks", or 0 if none is due."""
+    """The left column's bonus, for reaching a total or for scoring all of its tricks.
+
+    A card's `need` is the number of left points that it still lacks. If the bonus needs all tricks,
+    it is 1. It is 0 once the bonus is paid or out of reach.
+    """
 
     def __init__(self, rules: ScorecardRules) -> None:
         left = [trick for trick in rules.tricks.values() if trick.column == "left"]
@@ -102,7 +101,7 @@ class LeftBonus:
         needs = rules.bonus.needs if rules.bonus and self._points else 0
         self.needs_all = needs == "all"
         self.first_need = 1 if needs == "all" else needs
-        self.trick_count = len(left) if needs else 0  # The card's first tricks bear on the bonus.
+        self.trick_count = len(left) if needs else 0  # These come first on the card.
         self._boxes = trick_sets.first(self.trick_count)
         maxima = [most_points(rules, trick) for trick in left]
         self._max_points_in = cache(
@@ -110,7 +109,7 @@ class LeftBonus:
         )
 
     def after(self, need: int, still_open: TrickSet, trick: int, points: int) -> tuple[int, int]:
-        """Return the need once a trick is filled, and the bonus that this pays."""
+        """Return the card's `need` after a trick is filled, and the bonus that this pays."""
         if not need or trick >= self.trick_count:
             return need, 0
         still_open &= self._boxes
@@ -122,36 +121,38 @@ class LeftBonus:
         return 0 if is_won or is_lost else need, self._points if is_won else 0
 
 
-# Dice that are all alike can be a joker, and can earn the extra bonus, once their box is full.
-
-
 class Joker:
+    """The joker and the extra bonus, for dice that are all alike once their trick is filled."""
+
     def __init__(self, rules: ScorecardRules) -> None:
         self._rules = rules
         alike = all_alike_trick(rules) if rules.joker != "none" or rules.extra_bonus else None
         self._alike_box = 0 if alike is None else trick_sets.only(rules.order.index(alike))
         left = [trick for trick in rules.tricks.values() if trick.column == "left"]
         self._left_boxes = trick_sets.first(len(left))
+        # The first left trick of each face.
         self._own_box = {
             left[index].face: trick_sets.only(index) for index in reversed(range(len(left)))
         }
 
     @property
     def is_in_play(self) -> bool:
+        """Whether the rules have a joker or an extra bonus."""
         return bool(self._alike_box)
 
     def face_of(self, dice: Dice) -> int:
-        """Return the face of dice that are all alike where that matters, and otherwise 0."""
+        """Return the face if the dice are all alike and `is_in_play` holds, and otherwise 0."""
         return dice[0] if self._alike_box and dice.count(dice[0]) == len(dice) else 0
 
     def usable(self, face: int, open_: TrickSet) -> tuple[TrickSet, bool]:
-        """Return the tricks that dice of this `face_of` may fill, and if they do so as a joker."""
+        """Return the tricks that dice may fill, and whether they are a joker. See `face_of`."""
         if not face or self._rules.joker == "none" or open_ & self._alike_box:
             return open_, False
         own_box = open_ & self._own_box.get(face, 0)
         if self._rules.joker == "free":
             return open_, not own_box
-        return own_box or open_ & ~self._left_boxes or open_, not own_box
+        right_boxes = trick_sets.without(open_, self._left_boxes)
+        return own_box or right_boxes or open_, not own_box
 
     def earns_extra(self, trick: int, points: int) -> bool:
         """Tell whether this entry makes later dice that are all alike earn the extra bonus."""
@@ -161,13 +162,8 @@ class Joker:
         return self._rules.extra_bonus if face and is_earned else 0
 
 
-# Scoring says what a roll may be scored as, and what that does to a card.
-
-Offer = tuple[int, int]  # A trick, and the points that some dice would score in it.
-
-
 class CardState(Struct, frozen=True):
-    """A card's state is all of it that bears on the points still to come."""
+    """The part of a card that affects its future points."""
 
     open: TrickSet
     need: int  # What the left bonus still needs, as LeftBonus counts it.
@@ -175,7 +171,10 @@ class CardState(Struct, frozen=True):
 
 
 class Scoring:
-    """A scoring is of one round. Tricks go by their index, and a cross is a trick with 0 points."""
+    """The scoring of one round: what a roll may be scored as, and how that changes a card.
+
+    Tricks are identified by their index on the card. `fresh` is the state of a blank card.
+    """
 
     def __init__(
         self, whole_game: ScorecardRules, round_: int = 1, first: "Scoring | None" = None
@@ -195,7 +194,7 @@ class Scoring:
 
     @cached_property
     def next_round(self) -> "Scoring":
-        """Return the next round's scoring, which is this one once no trick's points change."""
+        """The next round's scoring. It is this object if no trick's points change."""
         points_rules = [trick.points for trick in self._whole_game.tricks.values()]
         if any(isinstance(points, tuple) and len(points) > self._round for points in points_rules):
             return Scoring(self._whole_game, self._round + 1, self._first)
@@ -221,7 +220,7 @@ class Scoring:
 
     @property
     def throw_kinds(self) -> tuple[bool, ...]:
-        """List the values that `on_first_throw` can have in a turn, where it makes a difference."""
+        """The values of `on_first_throw` that a turn can have and that score differently."""
         return (True, False) if self._first_throw_pays and self.rules.throws > 1 else (True,)
 
     def usable(self, face: int, open_: TrickSet) -> tuple[TrickSet, bool]:
@@ -234,16 +233,17 @@ class Scoring:
         return self.joker.usable(face, open_)
 
     def crossable(self, open_: TrickSet) -> tuple[int, ...]:
+        """List the tricks that a pass may cross."""
         return trick_sets.members(self.usable(0, open_)[0])
 
     def options(self, dice: Dice, open_: TrickSet, on_first_throw: bool) -> list[Offer]:
-        """List what sorted dice may be scored as, in card order. With none, the player passes."""
+        """List what sorted dice may be scored as, in card order. If nothing, the player passes."""
         usable, as_joker = self.usable(self.joker.face_of(dice), open_)
         offers = self.offers(dice, as_joker, on_first_throw)
         return [offer for offer in offers if trick_sets.has(usable, offer[0])]
 
     def possible_points(self, rolls: Sequence[Dice]) -> list[list[int]]:
-        """List by trick all that a cross or one of these rolls can put in its box, ascending."""
+        """For each trick, list in ascending order the points from a cross or from these rolls."""
         scores = [
             self.points(dice, as_joker, on_first_throw)
             for dice in rolls
@@ -270,11 +270,10 @@ class Scoring:
         return state
 
 
-# A card is one player's scorecard, with the totals of the rounds before it.
-
-
 class Scorecard(Struct, frozen=True):
-    boxes: tuple[int | None, ...]  # By trick: its points, 0 for a cross, or None while it is open.
+    """One player's card in the current round, and the totals of earlier rounds."""
+
+    boxes: tuple[int | None, ...]  # Each trick's points: 0 if crossed, None if open.
     state: CardState
     bonus: int = 0
     extra_bonus: int = 0
@@ -283,14 +282,21 @@ class Scorecard(Struct, frozen=True):
 
     @property
     def turns(self) -> int:
-        """Return the number of turns that its player has had, over all rounds."""
+        """The number of turns that the player has had, over all rounds."""
         return len(self.boxes) * (len(self.rounds) + 1) - self.boxes.count(None)
 
     def filled(self, scoring: Scoring, trick: int, points: int, extra: int = 0) -> "Scorecard":
+        """Return the card with a trick filled, and with an extra bonus of `extra`."""
         state, paid = scoring.fill(self.state, trick, points)
         boxes = (*self.boxes[:trick], points, *self.boxes[trick + 1 :])
-        bonuses = self.bonus + paid, self.extra_bonus + extra
-        return Scorecard(boxes, state, *bonuses, self.total + points + paid + extra, self.rounds)
+        return Scorecard(
+            boxes=boxes,
+            state=state,
+            bonus=self.bonus + paid,
+            extra_bonus=self.extra_bonus + extra,
+            total=self.total + points + paid + extra,
+            rounds=self.rounds,
+        )
 
 
 def blank_card(scoring: Scoring) -> Scorecard:

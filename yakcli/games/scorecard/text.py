@@ -8,8 +8,6 @@ from yakcli.core.text import counted, joined, listed, quoted, spelt, squashed, s
 from yakcli.games.scorecard.position import Mark, PadScore, Score, ScorecardPosition
 from yakcli.games.scorecard.rules import Pattern, ScorecardRules, Trick, all_alike_trick
 
-# This module words tricks (how they are typed, and what they need) and the rules as a whole.
-
 
 def shorthand(trick: Trick) -> str | None:
     """Return the short form of a trick that needs several of one face, as in 3x6."""
@@ -17,6 +15,7 @@ def shorthand(trick: Trick) -> str | None:
 
 
 def _aliases(name: str, trick: Trick) -> list[str | None]:
+    """List the other ways to type a trick, such as 6s, 3k and fh."""
     aliases = [shorthand(trick)]
     if trick.face:
         aliases += [f"{trick.face}", f"{trick.face}s", "aces" if trick.face == 1 else None]
@@ -28,6 +27,7 @@ def _aliases(name: str, trick: Trick) -> list[str | None]:
 
 
 def find_trick(rules: ScorecardRules, typed: str) -> str:
+    """Return a trick's name, from its name in any case and punctuation or from an alias."""
     if typed in rules.tricks:
         return typed
     key = squashed(typed.replace("×", "x"))
@@ -51,12 +51,12 @@ def find_trick(rules: ScorecardRules, typed: str) -> str:
     raise BadInput(f"there is no trick {quoted(typed)}", suggestion(typed, rules.order))
 
 
-def needs(trick: Trick) -> str:
+def _describe_patterns(trick: Trick) -> str:
     return ", or ".join(map(_describe_pattern, trick.patterns))
 
 
 def _describe_pattern(pattern: Pattern) -> str:
-    exactly = "exactly " * pattern.exactly
+    exactly = "exactly " if pattern.exactly else ""
     if pattern.face:
         return exactly + counted(pattern.count, str(pattern.face))
     if pattern.groups:
@@ -71,24 +71,26 @@ def why_missed(rules: ScorecardRules, name: str, dice: Dice) -> str:
     trick, have = rules.tricks[name], joined(sorted(dice))
     if trick.face:
         have = spelt(dice.count(trick.face)).replace("no", "none")
-    return f"{name} needs {needs(trick)}; you have {have}"
+    return f"{name} needs {_describe_patterns(trick)}; you have {have}"
 
 
 def _describe_points(trick: Trick) -> str:
     if isinstance(trick.points, tuple):
         words = f"{joined(trick.points, ', ')} by round"
     else:
-        words = {"sum": "all the dice", "matching": "those dice"}.get(
-            str(trick.points), str(trick.points)
-        )
-    words += f" + {trick.plus}" * bool(trick.plus)
-    return words + f", + {trick.first_throw} on the first throw" * bool(trick.first_throw)
+        words = str(trick.points)
+        words = {"sum": "all the dice", "matching": "those dice"}.get(words, words)
+    if trick.plus:
+        words += f" + {trick.plus}"
+    if trick.first_throw:
+        words += f", + {trick.first_throw} on the first throw"
+    return words
 
 
 def explain(rules: ScorecardRules) -> list[str | Rows]:
     table: Rows = [("trick", "column", "needs at least", "points")]
     for name, trick in rules.tricks.items():
-        table.append((name, trick.column, needs(trick), _describe_points(trick)))
+        table.append((name, trick.column, _describe_patterns(trick), _describe_points(trick)))
     turn = f"A turn is one throw of {counted(rules.dice, 'die')} of {rules.sides} sides."
     if rules.throws > 1:
         turn = turn.replace("one throw", f"up to {counted(rules.throws, 'throw')}")
@@ -138,9 +140,6 @@ def _explain_bonuses(rules: ScorecardRules) -> list[str]:
             "too, they are a joker that achieves any groups or run."
         )
     return lines
-
-
-# Narration tells a move of a scorecard game in words.
 
 
 def narrate(position: ScorecardPosition, move: Move, chance: Chance) -> str:

@@ -1,4 +1,4 @@
-"""A set of tricks is a whole number with a bit for each trick, in card order from the lowest."""
+"""Sets of tricks as bit masks. Bit 0 is the card's first trick."""
 
 from functools import lru_cache
 
@@ -6,6 +6,7 @@ TrickSet = int
 
 
 def only(trick: int) -> TrickSet:
+    """Return the set of one trick."""
     return 1 << trick
 
 
@@ -19,7 +20,7 @@ def has(tricks: TrickSet, trick: int) -> bool:
 
 
 def lowest(tricks: TrickSet) -> TrickSet:
-    """Return the set of just that trick which comes first on the card."""
+    """Return the set of only the member that comes first on the card."""
     return tricks & -tricks
 
 
@@ -29,4 +30,5 @@ def without(tricks: TrickSet, others: TrickSet) -> TrickSet:
 
 @lru_cache(maxsize=8192)
 def members(tricks: TrickSet) -> tuple[int, ...]:
+    """List the indexes of the tricks in a set."""
     return tuple(trick for trick in range(tricks.bit_length()) if has(tricks, trick))

@@ -1,4 +1,7 @@
-"""ZAZZ cards, and the moves that play them."""
+"""ZAZZ cards, and the moves of ZAZZ other than `Roll` and `Pass`.
+
+A card's name says what it does: may-d4, must-2, must-d4-d6.
+"""
 
 from itertools import combinations
 
@@ -9,11 +12,11 @@ from yakcli.core.moves import Move, MoveJson
 from yakcli.core.text import counted, listed, quoted, suggestion
 from yakcli.games.zazz.rules import MAX_CARDS, ZazzRules
 
-# ZAZZ has two moves beside Roll and Pass: playing a card, and a throw from the pad.
+Pile = tuple[str, ...]  # Always sorted: cards are drawn at random, so a pile has no order.
 
 
 class PlayCard(Move, frozen=True):
-    """Playing a card throws the dice in `reroll` again, and then the throw is scored."""
+    """A move that plays a card. The dice in `reroll` are thrown again, and the throw is scored."""
 
     verb = "card"
     card: str
@@ -29,7 +32,7 @@ class PlayCard(Move, frozen=True):
 
 
 class PadThrow(Move, frozen=True):
-    """This is a whole turn as a pad has it: the points that it scored, after any card."""
+    """A whole turn entered on the pad: the points that it scored, after any card."""
 
     verb = "score"
     is_from_pad = True
@@ -44,17 +47,12 @@ def rerolled_by(move: Move) -> tuple[str, ...]:
     return move.reroll if isinstance(move, PlayCard) else ()
 
 
-# The deck holds the cards. A card's name says what it does: may-d4, must-2, must-d4-d6.
-
-Pile = tuple[str, ...]  # Always sorted: cards are drawn at random, so a pile has no order.
-
-
 class CardKind(Struct, frozen=True):
-    """All copies of a card share its ways to be played. A MAY card can be declined."""
+    """The cards of one name: how many there are, and the ways to play one."""
 
-    may: bool
+    may: bool  # A MAY card can be declined, and a MUST card cannot.
     copies: int
-    effect: str
+    effect: str  # What it re-rolls, in words.
     plays: tuple[PlayCard, ...]
 
 
@@ -71,7 +69,8 @@ def kinds_in_play(rules: ZazzRules) -> dict[str, CardKind]:
     if mode == "combat":
         kinds = {name: kind for name, kind in kinds.items() if not kind.may}
     if not kinds:
-        raise BadInput(f"cards.deck has no {'must- ' * (mode == 'combat')}card to play {mode} with")
+        card = "must- card" if mode == "combat" else "card"
+        raise BadInput(f"cards.deck has no {card} to play {mode} with")
     return kinds
 
 

@@ -1,6 +1,6 @@
-"""A request for a move becomes a legal move here, or is refused with the reason.
+"""Parsing of typed moves into the legal moves of a ZAZZ game.
 
-No refusal names a card of a secret hand, since others may be looking at the terminal.
+No error names a card in a secret hand, since other players may be looking at the terminal.
 """
 
 import re
@@ -12,9 +12,11 @@ from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, MoveRequest, 
 from yakcli.core.text import quoted, suggestion
 from yakcli.games.zazz.cards import PadThrow, PlayCard
 from yakcli.games.zazz.position import ZazzPosition
+from yakcli.games.zazz.scoring import check_points
 
 
 def parse_move(position: ZazzPosition, request: MoveRequest) -> tuple[Move, Chance]:
+    """Return the legal move that a request means, or raise an error that says why there is none."""
     name = position.throws.rules.name
     if request.has("--hold"):
         raise IllegalMove(
@@ -48,8 +50,6 @@ def parse_move(position: ZazzPosition, request: MoveRequest) -> tuple[Move, Chan
 
 
 def _pad_throw(position: ZazzPosition, points: int, request: MoveRequest) -> PadThrow:
-    from yakcli.games.zazz.scoring import check_points
-
     if request.dice is not None or request.has("--extra") or request.has("--first-throw"):
         raise BadInput("give a throw's points alone, or its dice alone")
     check_points(position.throws, points)
@@ -74,7 +74,7 @@ def card_named(position: ZazzPosition, typed: str) -> str:
 
 
 def find_card_suffix(typed: str) -> re.Match[str] | None:
-    """Find what ends a throw: `card` if the card die shows it, or `card=NAME` for a real deck."""
+    """Find `card` (the card die shows it) or `card=NAME` (a real deck) at the end of a throw."""
     return re.search(r"(?i)\b(?:zazz )?card\b(?:[\s=:]+([\w-]+))?\W*$", typed)
 
 
@@ -85,11 +85,11 @@ def _read_real_throw(position: ZazzPosition, typed: str) -> Chance:
     throws = position.throws
     faces = throws.read(typed[: suffix.start()] if suffix else typed, throws.rules.order)
     card = card_named(position, suffix[1]) if suffix and suffix[1] else None
-    return Chance(throws.with_faces((), faces), None, bool(suffix), card)
+    return Chance(dice=throws.with_faces((), faces), card_die=bool(suffix), card=card)
 
 
 def _read_real_reroll(position: ZazzPosition, rerolled: Sequence[str], typed: str) -> Dice:
-    """Read real dice, which are the re-rolled ones in their typed order, or the whole throw."""
+    """Read real dice: either the re-rolled ones in the order given, or the whole throw."""
     throws = position.throws
     try:
         faces = throws.read(typed, rerolled)

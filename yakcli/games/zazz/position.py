@@ -1,4 +1,4 @@
-"""A position is a game of ZAZZ between two moves, and each move leads to the next one."""
+"""The positions of a ZAZZ game."""
 
 from collections.abc import Sequence
 
@@ -16,22 +16,22 @@ from yakcli.games.zazz.scoring import Throws, faces_from_bits
 
 
 class ScoredThrow(Struct, frozen=True):
-    """A scored throw had the dice `before`, and has `dice` after any card of `player`."""
+    """A throw that was scored, with its dice `before` any card and its final `dice`."""
 
     thrower: int
     before: Dice
     dice: Dice
     play: PlayCard | None
-    player: int
+    player: int  # The seat that made the last decision about a card.
 
 
 def die_step(index: int, reroll: bool) -> int:
-    """Return a die's own step in the generator, so that a card cannot shift another's luck."""
-    return index + 16 * reroll
+    """Return a die's own step in the generator, so that re-rolling it affects no other die."""
+    return index + 16 if reroll else index
 
 
 class ZazzPosition(Position, frozen=True):
-    """In a position, `mover` must throw, or else decide about a card on the throw of `thrower`."""
+    """The state of a ZAZZ game between two moves."""
 
     throws: Throws
     kinds: dict[str, CardKind]
@@ -39,14 +39,14 @@ class ZazzPosition(Position, frozen=True):
     hands: tuple[Pile, ...]
     deck: Pile
     discards: Pile = ()
-    thrower: int = 0
-    mover: int = 0
-    number: int = 1
+    thrower: int = 0  # The seat whose turn it is.
+    mover: int = 0  # The seat to move. In combat, another player may have to decide on a card.
+    number: int = 1  # Of the turn.
     dice: Dice = ()  # A throw that awaits a card.
     card: str | None = None  # Drawn, and to be used on this throw.
     last: ScoredThrow | None = None
     over: bool = False
-    uneven_turns: tuple[int, ...] = ()  # By seat, its throws, while one who came late is behind.
+    uneven_turns: tuple[int, ...] = ()  # Each seat's turns, while a late-comer catches up.
     is_deck_known: bool = True  # A bot is told only how many cards are left.
 
     @property
@@ -67,7 +67,7 @@ class ZazzPosition(Position, frozen=True):
 
     @property
     def playable(self) -> list[str]:
-        """Return the kinds of card that the player to move can play now."""
+        """The kinds of card that the player to move can play now."""
         if self.card:
             return [self.card]
         return sorted(set(self.hands[self.mover])) if self.dice else []
@@ -94,7 +94,9 @@ class ZazzPosition(Position, frozen=True):
         if given.dice is None:
             face = rng.word(seed, rng.CARD_DIE, self.rng_counter) % rules.cards.die_sides
             card_die = face < rules.cards.die_marked
-        return Chance(dice, None, card_die, self._draw(given.card, seed) if card_die else None)
+        return Chance(
+            dice, card_die=card_die, card=self._draw(given.card, seed) if card_die else None
+        )
 
     def _seeded_dice(self, thrown: Sequence[str], seed: int) -> Dice:
         faces, first = {}, rng.counter(*self.turn, 0)
@@ -112,6 +114,7 @@ class ZazzPosition(Position, frozen=True):
                 raise IllegalMove(f"the card does not re-roll the {name}, so it cannot change")
 
     def _draw(self, named: str | None, seed: int) -> str | None:
+        """Return the named card or a random one, or None if all cards are in players' hands."""
         pile = self.deck or self.discards
         if named is not None and named not in pile:
             raise IllegalMove(f"no {quoted(named)} is left in the deck")
@@ -139,6 +142,7 @@ class ZazzPosition(Position, frozen=True):
         return (*self.hands[: self.mover], hand, *self.hands[self.mover + 1 :])
 
     def _after_draw(self, card: str | None) -> "ZazzPosition":
+        """Move a drawn card from the deck into play, or in combat into the mover's hand."""
         if card is None:
             return self._after_offer()
         deck, discards = (self.deck, self.discards) if self.deck else (self.discards, ())
@@ -162,7 +166,7 @@ class ZazzPosition(Position, frozen=True):
         return self.with_score(self.throws.points(dice), throw)
 
     def with_score(self, points: int, throw: ScoredThrow | None = None) -> "ZazzPosition":
-        """Return the position once this turn has scored so much, and any drawn card is spent."""
+        """Return the position after this turn scores `points`. Any drawn card is discarded."""
         totals, turns = list(self.totals), self._turns
         totals[self.thrower] += points
         turns[self.thrower] += 1
@@ -170,10 +174,11 @@ class ZazzPosition(Position, frozen=True):
 
     @property
     def _turns(self) -> list[int]:
-        """Return the number of throws that each seat has scored."""
+        """The number of throws that each seat has scored."""
         if self.uneven_turns:
             return list(self.uneven_turns)
-        return [self.number] * self.thrower + [self.number - 1] * (len(self.totals) - self.thrower)
+        seats = range(len(self.totals))
+        return [self.number if seat < self.thrower else self.number - 1 for seat in seats]
 
     def _next_turn(
         self, totals: list[int], turns: list[int], last: ScoredThrow | None
@@ -202,7 +207,7 @@ class ZazzPosition(Position, frozen=True):
         return seated._next_turn(totals, turns, self.last)
 
     def without_seat(self, seat: int) -> "ZazzPosition":
-        """Its cards are discarded. So is a throw of its own that awaits a card."""
+        """Remove a seat, and discard its cards and any throw of its own that awaits a card."""
         if self.dice and self.thrower != seat == self.mover:
             return self._after_offer().without_seat(seat)
         totals, turns, hands = list(self.totals), self._turns, list(self.hands)
@@ -211,7 +216,9 @@ class ZazzPosition(Position, frozen=True):
         left = replace(self, totals=tuple(totals), hands=tuple(hands), discards=discards, last=None)
         if not self.dice or seat == self.thrower:
             return left._next_turn(totals, turns, None)
-        thrower, mover = (other - (seat < other) for other in (self.thrower, self.mover))
+        thrower, mover = (
+            other - 1 if seat < other else other for other in (self.thrower, self.mover)
+        )
         uneven = tuple(turns) if self.uneven_turns else ()
         return replace(left, thrower=thrower, mover=mover, uneven_turns=uneven)
 

@@ -1,4 +1,4 @@
-"""These types are the keys of a ZAZZ rules file, and these checks make sure it is playable."""
+"""The keys of a ZAZZ rules file, and their validation."""
 
 import re
 from typing import Annotated, Literal
@@ -18,35 +18,44 @@ PointValue = Annotated[int, Meta(ge=0, le=1000)]
 
 
 class Die(Struct, frozen=True, forbid_unknown_fields=True):
-    """`shows` is how many different faces count in each throw."""
+    """A die with `sides` faces, of which `shows` different ones count in each throw."""
 
     sides: Sides
     shows: Annotated[int, Meta(ge=1, le=4)] = 1
 
 
 class High(Struct, frozen=True, forbid_unknown_fields=True):
-    """The die that scores by itself when it is high."""
+    """The high die, which adds its own face to the score when that is `scores_from` or more."""
 
     die: str
     scores_from: Threshold
 
 
 class BlastOff(Struct, frozen=True, forbid_unknown_fields=True):
-    """What a throw with no match scores, when the high die is at most `up_to`."""
+    """The points for a throw with no match, when the high die is at most `up_to`."""
 
     points: PointValue
     up_to: Threshold = 100
 
 
 class Sets(Struct, frozen=True, forbid_unknown_fields=True):
-    """A set counts as at most `largest` dice. `bonus` goes by that size."""
+    """The scoring of sets, which are two or more equal numbers.
+
+    A set counts as at most `largest` dice. It earns the `bonus` of the largest listed size that it
+    reaches.
+    """
 
     largest: Annotated[int, Meta(ge=2, le=8)] = 8
     bonus: dict[str, PointValue] = {}
 
 
 class Cards(Struct, frozen=True, forbid_unknown_fields=True):
-    """The card die says ZAZZ CARD on `die_marked` of its faces. The deck gives copies by card."""
+    """The cards, and the die that decides when one is drawn.
+
+    That die says ZAZZ CARD on `die_marked` of its `die_sides` faces. `deck` has the number of
+    copies of each card. With the `mode` "draw", a card applies to the player's own throw. With
+    "combat", it is kept to play on another player's.
+    """
 
     mode: Literal["none", "draw", "combat"] = "none"
     die_sides: Sides = 10
@@ -55,7 +64,7 @@ class Cards(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class ZazzRules(Rules, frozen=True, kw_only=True):
-    """A race to a target, one throw of mixed dice a turn."""
+    """The rules of a ZAZZ game: a race to a target, with one throw of mixed dice a turn."""
 
     family: Literal["zazz"]
     target: Annotated[int, Meta(ge=1, le=10_000)]
@@ -69,13 +78,13 @@ class ZazzRules(Rules, frozen=True, kw_only=True):
 
 
 def validate_rules(rules: ZazzRules) -> ZazzRules:
-    """Return the rules with their dice in order, or refuse and name the key."""
+    """Return the rules with their dice in order, or raise an error that names the wrong key."""
     if not 1 <= len(rules.dice) <= MAX_DICE:
         raise BadInput(f"dice: a throw has 1 to {MAX_DICE} dice, not {len(rules.dice)}")
     for name, die in rules.dice.items():
         if not re.fullmatch(r"[a-z][a-z0-9]{0,7}", name) or name in ("card", "may", "must"):
             raise BadInput(
-                f"dice: {quoted(name)} must be up to 8 small letters and digits, such as d6 or red"
+                f"dice: {quoted(name)} must be up to 8 lowercase letters and digits, like d6 or red"
             )
         if die.shows >= die.sides:
             raise BadInput(f"dice.{name}.shows must be fewer than its {die.sides} sides")

@@ -21,7 +21,7 @@ Played = PlayedMove[ZazzPosition]
 
 
 class ZazzPlayer(Struct, omit_defaults=True):
-    """`hand_size` and `hand` belong to combat, where a bot is sent only its own hand."""
+    """A ZAZZ player. Only combat has `hand_size` and `hand`, and a bot sees only its own hand."""
 
     name: str
     total: int
@@ -31,7 +31,12 @@ class ZazzPlayer(Struct, omit_defaults=True):
 
 
 class ZazzTurn(Struct):
-    """`player` must move, on the throw of `thrower`. `deck` and `discards` count cards."""
+    """The current turn of a ZAZZ game.
+
+    `player` must move, and `thrower` is the player whose turn it is. `dice` is empty unless a throw
+    awaits a card, and `card` is the one that was drawn for it. `deck` and `discards` are numbers of
+    cards.
+    """
 
     player: str
     thrower: str
@@ -43,7 +48,7 @@ class ZazzTurn(Struct):
 
 
 class ZazzPad(Pad[ZazzPosition]):
-    """The pad of ZAZZ. A line is a turn's number, and each turn is a sheet of its own."""
+    """The ZAZZ implementation of `Pad`. A line is a turn's number, and each turn is a sheet."""
 
     def __init__(self, ruleset: "ZazzRuleset") -> None:
         self._ruleset, self._name = ruleset, ruleset.rules.name
@@ -79,8 +84,8 @@ class ZazzPad(Pad[ZazzPosition]):
         totals[seat] += _points_gained(new) - _points_gained(old)
         moves_cards = old.position.dice or old.chance.card
         may_change_the_end = max(totals[seat], position.totals[seat]) >= self._ruleset.rules.target
-        may_be_on_the_board = position.number <= old.position.number + 1
-        if moves_cards or may_change_the_end or may_be_on_the_board:
+        may_be_last_throw = position.number <= old.position.number + 1
+        if moves_cards or may_change_the_end or may_be_last_throw:
             return None
         return replace(position, totals=tuple(totals))
 
@@ -99,7 +104,8 @@ class ZazzRuleset(Ruleset[ZazzPosition]):
     score_columns = ("points", "blast_off")
 
     def __init__(self, rules: ZazzRules) -> None:
-        super().__init__(rules := validate_rules(rules))
+        rules = validate_rules(rules)
+        super().__init__(rules)
         self.throws = Throws(rules)
         self.kinds = kinds_in_play(rules)
         self.has_decisions = any(
@@ -141,9 +147,15 @@ class ZazzRuleset(Ruleset[ZazzPosition]):
     def turn_json(self, position: ZazzPosition, seats: Sequence[Seat]) -> ZazzTurn | None:
         if position.over:
             return None
-        names = seats[position.mover].name, seats[position.thrower].name
-        piles = len(position.deck), len(position.discards)
-        return ZazzTurn(*names, position.number, position.dice, position.card, *piles)
+        return ZazzTurn(
+            player=seats[position.mover].name,
+            thrower=seats[position.thrower].name,
+            number=position.number,
+            dice=position.dice,
+            card=position.card,
+            deck=len(position.deck),
+            discards=len(position.discards),
+        )
 
     def read_roll(self, typed: str) -> Dice:
         if self.kinds and (suffix := find_card_suffix(typed)):
@@ -180,8 +192,8 @@ class ZazzRuleset(Ruleset[ZazzPosition]):
             yield "high.scores_from", "every throw is a blast off"
         if blast_off and not _can_blast_off(rules):
             yield "blast_off", "every throw has a match, or a high die over up_to"
-        unset = (default.blast_off and default.blast_off.up_to, BlastOff(points=0).up_to)
-        if blast_off and not high and blast_off.up_to not in unset:
+        inherited = (default.blast_off and default.blast_off.up_to, BlastOff(points=0).up_to)
+        if blast_off and not high and blast_off.up_to not in inherited:
             yield "blast_off.up_to", "there is no high die"
         if rules.cards.mode == "none" and rules.cards.deck and rules.cards != default.cards:
             yield "cards", 'cards.mode is "none"'
@@ -192,7 +204,7 @@ class ZazzRuleset(Ruleset[ZazzPosition]):
 
 
 def _can_blast_off(rules: ZazzRules) -> bool:
-    """Tell whether all faces can differ. The dice with the fewest numbers pick theirs first."""
+    """Tell whether all faces can differ, by giving the smallest dice their faces first."""
     highest = {name: die.sides for name, die in rules.dice.items()}
     if rules.high and rules.blast_off:
         highest[rules.high.die] = min(highest[rules.high.die], rules.blast_off.up_to)

@@ -1,4 +1,8 @@
-"""Throws of ZAZZ dice: how they fall, how they are typed and what they score."""
+"""Throws of ZAZZ dice: their outcomes, how they are typed, and what they score.
+
+A throw is a flat tuple of numbers, in the order of the dice. A die that shows several faces has
+them in ascending order.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -13,15 +17,13 @@ from yakcli.core.errors import BadInput, IllegalMove
 from yakcli.core.text import counted, joined, listed, nearest_points, quoted, spelt, suggestion
 from yakcli.games.zazz.rules import Die, ZazzRules
 
-# This module says how the dice of a throw fall, how they are typed, and what they score.
-#
-# A throw is a flat tuple of numbers, die after die; a die that shows several has them ascending.
-
 BLAST_OFF = "BLAST OFF"
+_MAX_SEARCHED_THROWS = 250_000  # With more possible throws, a pad's points are not checked.
+_MAX_UNCHECKED_POINTS = 9999
 
 
 class Part(Struct, frozen=True):
-    """A part is one term in the sum that a throw scores."""
+    """One term of the sum that a throw scores."""
 
     kind: str  # match, bonus, high or blast_off
     label: str
@@ -29,11 +31,12 @@ class Part(Struct, frozen=True):
 
 
 def faces_of(die: Die) -> list[Dice]:
-    """List all the ways for a die to fall, each as likely."""
+    """List a die's outcomes, which are equally likely."""
     return list(combinations(range(1, die.sides + 1), die.shows))
 
 
 def throw_count(rules: ZazzRules) -> int:
+    """Return the number of possible throws."""
     return prod(comb(die.sides, die.shows) for die in rules.dice.values())
 
 
@@ -50,7 +53,7 @@ def faces_from_bits(die: Die, bits: int) -> Dice:
 
 @lru_cache(maxsize=1024)
 def _read_die(name: str, die: Die, *numbers: str) -> Dice:
-    faces = tuple(sorted({read_face(each, die.sides) for each in numbers}))
+    faces = tuple(sorted({read_face(number, die.sides) for number in numbers}))
     if len(faces) < len(numbers):
         raise BadInput(
             f"the {name}'s {counted(len(numbers), 'face')} all differ, "
@@ -60,6 +63,8 @@ def _read_die(name: str, die: Die, *numbers: str) -> Dice:
 
 
 class Throws:
+    """The parsing and scoring of a ruleset's throws. `spans` has each die's slice of a throw."""
+
     def __init__(self, rules: ZazzRules) -> None:
         self.rules = rules
         ends = list(accumulate(die.shows for die in rules.dice.values()))
@@ -73,6 +78,7 @@ class Throws:
         self._bonus = list(accumulate(range(9), lambda last, size: bonuses.get(size, last)))
 
     def parts(self, dice: Dice) -> list[Part]:
+        """List the terms of a throw's score."""
         rules, parts = self.rules, []
         for number in sorted(set(dice)):
             size = min(dice.count(number), rules.sets.largest)
@@ -92,7 +98,7 @@ class Throws:
 
     @property
     def can_score(self) -> bool:
-        """Tell whether any throw scores. Two dice can always match, and a match always scores."""
+        """Whether any throw scores. Two dice can always match, and a match always scores."""
         die, *others = self.rules.dice.values()
         return bool(others) or any(
             self.points(faces_from_bits(die, bits)) for bits in range(die.sides)
@@ -105,6 +111,7 @@ class Throws:
         )
 
     def spell(self, dice: Dice) -> str:
+        """Format a throw as it is typed, as in "1,3,4 6 3 8 14"."""
         return " ".join(joined(dice[span], ",") for span in self.spans.values())
 
     def is_possible(self, dice: Dice) -> bool:
@@ -144,22 +151,23 @@ class Throws:
             dice = [self.rules.dice[name] for name in names]
             by_face = [die.sides for die in dice for _ in range(die.shows)]
             check_stated(text, [die.sides for die in dice], by_face)
-        typed, index = {}, 0
+        typed: dict[str, Sequence[str]] = {}
+        index = 0
         for name in names:
-            die, start = self.rules.dice[name], index
-            if (
-                die.shows > 1
-                and index < len(groups)
-                and len(groups[index]) == die.shows
-                and die.sides < 10
-            ):
-                typed[name], index = (die, *groups[index]), index + 1
+            die = self.rules.dice[name]
+            group = groups[index] if index < len(groups) else ""
+            if die.shows > 1 and len(group) == die.shows and die.sides < 10:
+                typed[name] = group  # One digit a face, as in 134.
+                index += 1
             else:
+                typed[name] = groups[index : index + die.shows]
                 index += die.shows
-                typed[name] = die, *groups[start:index]
         if index != len(groups):
             raise self._wrong_count_error(len(groups), names)
-        return {name: _read_die(name, *each) for name, each in typed.items()}
+        return {
+            name: _read_die(name, self.rules.dice[name], *numbers)
+            for name, numbers in typed.items()
+        }
 
     def _wrong_count_error(self, given: int, names: Sequence[str]) -> WrongDice:
         dice = self.rules.dice
@@ -175,16 +183,11 @@ class Throws:
         )
 
 
-# A pad takes a throw's points without its dice. This module says which points can be.
-
-_MAX_SEARCHED_THROWS = 250_000  # Dice that can fall in more ways are not searched.
-_MAX_UNCHECKED_POINTS = 9999
-
-
 def _all_scores(throws: Throws) -> Iterator[int]:
-    """Yield the score of every throw, in a scattered order, so that the usual ones come soon."""
+    """Yield the score of every throw, in a scattered order, so that common scores come early."""
     dice = [faces_of(die) for die in throws.rules.dice.values()]
     count = prod(map(len, dice))
+    # A stride that is coprime to the count visits every throw once.
     stride = next(step for step in range(int(count * 0.618), 2 * count) if gcd(step, count) == 1)
     for number in range(count):
         rest = number * stride
@@ -202,6 +205,7 @@ def _score_search(throws: Throws) -> tuple[set[int], Iterator[int]]:
 
 
 def check_points(throws: Throws, points: int) -> None:
+    """Refuse points from the pad that no throw scores."""
     if throw_count(throws.rules) > _MAX_SEARCHED_THROWS:
         if points > _MAX_UNCHECKED_POINTS:
             raise IllegalMove(f"no throw scores {points}")

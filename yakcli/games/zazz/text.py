@@ -8,8 +8,6 @@ from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.rules import ZazzRules
 from yakcli.games.zazz.scoring import BLAST_OFF
 
-# This module puts the rules of a ZAZZ game into words.
-
 
 def explain(rules: ZazzRules, kinds: dict[str, CardKind]) -> list[str | Rows]:
     dice: Rows = [("die", "sides", "faces that count")]
@@ -67,10 +65,8 @@ def _explain_cards(rules: ZazzRules, kinds: dict[str, CardKind]) -> list[str | R
     ]
 
 
-# Narration tells a move of ZAZZ in words that give no secret card away.
-
-
 def narrate(position: ZazzPosition, move: Move, chance: Chance) -> str:
+    """Describe a move without revealing any secret card."""
     if isinstance(move, PadThrow):
         return f"scored {move.points}"
     spelling = position.throws.spell(chance.dice or position.dice)
