@@ -1,4 +1,4 @@
-"""Made-up test data: small scorecard rulesets, and games with every kind of entry."""
+"""Generated test data: small scorecard rulesets, and games with every kind of entry."""
 
 import random
 from contextlib import suppress

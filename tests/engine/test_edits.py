@@ -70,7 +70,7 @@ def test_refusals_change_nothing(yak):
     yak.refuses("player drop Ann", 3, "last player")
 
 
-def test_in_zazz_an_entry_goes_by_its_turn(yak):
+def test_in_zazz_an_entry_is_named_by_its_turn(yak):
     yak("new Ann Bob -r zazz --set target=50", "score 20", "score 8", "score 12", "score 10")
     yak("amend Ann 1 24")
     assert [player["total"] for player in yak.game["players"]] == [36, 18]
@@ -94,7 +94,7 @@ def test_a_late_comer_takes_the_missed_turns_next(rules):
     assert movers(players.drop_player(game, 1), 2)[0] == "AA"
 
 
-def test_and_whole_rounds_too_once_the_turn_under_way_is_over():
+def test_a_late_comer_takes_missed_rounds_after_the_current_turn():
     game = play(movers(start("yakzee", "rounds=2", players="AB"), 26)[1], "roll")
     names, game = movers(players.add_player(game, Seat("C")), 1 + 13 + 32)
     assert names == "A" + "C" * 13 + "BC" + "ABC" * 10
@@ -121,9 +121,7 @@ def test_whoever_moves_up_a_seat_gets_dice_of_their_own():
     assert play(players.drop_player(game, 0), "roll").position.dice != game.position.dice
 
 
-@given(st.sampled_from(MIXED), st.integers(0, 10**6))
-@settings(max_examples=40)
-def test_any_sequence_loads_back_to_the_same_game(rules, seed):
+def assert_games_load_back(rules, seed):
     for number, game in enumerate(mixed_games(rules, seed, 160)):
         if number % 12:
             continue
@@ -132,7 +130,19 @@ def test_any_sequence_loads_back_to_the_same_game(rules, seed):
         assert write_game(loaded, with_undone=True) == data
         assert (loaded.setup.seed, loaded.position.turn) == (game.setup.seed, game.position.turn)
         is_new = any(s.move.is_from_pad or isinstance(s.move, Edit) for s in game.steps())
-        assert json.loads(data)["format"] == 1 + is_new
+        assert json.loads(data)["format"] == (2 if is_new else 1)
+
+
+@pytest.mark.parametrize("rules", MIXED)
+def test_a_sequence_of_changes_loads_back_to_the_same_game(rules):
+    assert_games_load_back(rules, seed=1)
+
+
+@pytest.mark.slow
+@given(st.sampled_from(MIXED), st.integers(0, 10**6))
+@settings(max_examples=40)
+def test_any_sequence_loads_back_to_the_same_game(rules, seed):
+    assert_games_load_back(rules, seed)
 
 
 @pytest.mark.parametrize("rounds", [1, 2])

@@ -20,21 +20,21 @@ def test_real_dice_come_back_a_move_at_a_time(yak):
     yak.refuses("redo", 3, "no move to redo")
 
 
-def test_the_bots_moves_come_back_with_the_persons(yak):
+def test_the_bots_moves_come_back_with_the_persons_move(yak):
     whole = yak("new Ann bot:random", *TURN, "roll --json").json
     yak("undo 2", "redo")
     assert yak.game["log"] == whole["log"][:-1]
     assert len(whole["log"]) > len(TURN) + 2
 
 
-def test_another_move_ends_it(yak):
+def test_another_move_leaves_nothing_to_redo(yak):
     yak("new", *TURN, "undo 2", "roll -d 111")
     yak.refuses("redo", 3, "until another move is made")
     assert "undone_moves" not in yak.game
     assert yak("undo", "redo --json").json["turn"]["dice"] == [6, 1, 6, 1, 1]
 
 
-def test_counts(yak):
+def test_a_wrong_count_is_refused(yak):
     yak("new", *TURN, "undo 2")
     yak.refuses("redo 3", 3, "only two moves can be redone")
     yak.refuses("redo 0", 2, "1 or more")
@@ -47,13 +47,13 @@ def test_a_program_that_keeps_the_key_and_moves_on_leaves_nothing_to_redo(yak):
     yak.refuses("redo", 3, "no move to redo")
 
 
-def test_it_survives_other_tools_and_stays_format_1(yak):
+def test_undone_moves_survive_other_tools_in_format_1(yak):
     yak("new", *TURN, "undo 4")
     SAVED.write_text(json.dumps(yak.game, sort_keys=True))
     assert (yak.game["format"], yak("redo 4 --json").json["players"][0]["total"]) == (1, 18)
 
 
-def test_damaged_undone_moves_do_not_cost_the_game(yak):
+def test_damaged_undone_moves_do_not_stop_the_game_from_loading(yak):
     yak("new", *TURN, "undo")
     SAVED.write_text(SAVED.read_text().replace("score sixes", "score run"))
     result = yak("show --json")

@@ -1,4 +1,4 @@
-"""Loading gives the games that the amendments gave, with work that is linear in the log."""
+"""Loading an amended game: the same result as playing it, in linear time."""
 
 import json
 import random
@@ -25,7 +25,7 @@ def reloaded(game):
 
 def described(numbered):
     return [
-        (number, step.before.setup, step.before.position, step.move, step.generator, step.narrate())
+        (number, step.before.setup, step.before.position, step.move, step.chance, step.narrate())
         for number, step in numbered
     ]
 
@@ -39,7 +39,9 @@ def changed_game(rules, seed, changes=400):
 
 
 @pytest.mark.parametrize("rules", [*MIXED, ("yakzee", "rounds=4", "cross=choose", *SHORT_CARD)])
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 5))]
+)
 def test_a_loaded_game_has_the_same_steps_as_the_game_that_was_played(rules, seed):
     game = changed_game(rules, seed)
     loaded = reloaded(game)
@@ -62,7 +64,7 @@ def chance_only(rounds):
     return game
 
 
-def test_each_amendment_costs_a_load_only_the_moves_on_its_card(monkeypatch):
+def test_loading_an_amendment_replays_only_the_moves_on_its_card(monkeypatch):
     game = chance_only(rounds=20)
     for points in range(6, 26):
         game = amend(game, Amendment("A", "chance", str(points), round=1 if points % 2 else 19))
@@ -78,7 +80,7 @@ def test_each_amendment_costs_a_load_only_the_moves_on_its_card(monkeypatch):
     assert len(moves) == 2 * 160 + 20 * 2
 
 
-def test_an_amendment_costs_a_load_of_zazz_only_one_move(monkeypatch):
+def test_loading_a_zazz_amendment_replays_only_one_move(monkeypatch):
     game = play(start("zazz", "target=1000", players="AB"), *["score 20", "roll"] * 20)
     for points in range(10, 30, 2):
         game = amend(game, Amendment("AB"[points % 4 // 2], "1", str(points)))

@@ -1,4 +1,4 @@
-"""Whole turns are entered from a table with real dice."""
+"""The pad: entering whole turns that were played with real dice."""
 
 from itertools import combinations_with_replacement, product
 
@@ -44,12 +44,18 @@ def test_the_pad_takes_just_the_points_that_some_roll_gives(rules):
 
 
 @pytest.mark.parametrize("rules", ["zazz", "zazz-1963"])
-def test_and_so_it_does_in_zazz(rules):
+@pytest.mark.slow
+def test_the_zazz_pad_takes_just_the_points_that_some_throw_gives(rules):
     game = start(rules)
     throws = product(*map(faces_of, game.ruleset.rules.dice.values()))
     given = {game.ruleset.score_roll(sum(throw, ())).points for throw in throws}
     assert {n for n in range(max(given) + 9) if accepts(game, f"score {n}")} == given
     assert play(game, f"score {max(given)}").position.totals == (max(given),)
+
+
+def test_the_zazz_pad_refuses_points_that_no_throw_gives():
+    game = start("zazz", "dice.d8=false", "dice.d12=false")
+    assert (accepts(game, "score 20"), accepts(game, "score 1")) == (True, False)
 
 
 def test_refusals_name_the_cause(yak):

@@ -22,7 +22,7 @@ from tests.helpers import RULESETS
         ("yatzy --set tricks.two-pairs.column=left --set bonus.needs=128", "bonus"),
     ],
 )
-def test_an_idle_rule_is_warned_of(yak, options, key):
+def test_an_unused_rule_gets_a_warning(yak, options, key):
     (warning,) = yak(f"new -r {options}").err.splitlines()
     assert f": {key} can have no effect" in warning
     assert yak("roll").err == ""
@@ -37,6 +37,6 @@ def test_an_idle_rule_is_warned_of(yak, options, key):
         *RULESETS,
     ],
 )
-def test_other_rules_and_their_whole_copies_are_not(yak, options):
+def test_other_rules_and_their_printed_copies_get_no_warning(yak, options):
     Path("copy.toml").write_text(yak(f"rules {options} --toml").out)
     assert yak(f"rules {options}").err == yak("rules copy.toml").err == ""

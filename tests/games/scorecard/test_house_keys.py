@@ -57,6 +57,10 @@ def test_the_first_throw_pays_only_when_it_is_scored_at_once(yak):
     yak("new A B -r house.toml", "roll -d 12345", "hold 12", "score large-straight")
     yak("roll -d 12345", "roll --hold all", "score large-straight")
     assert [player["card"]["large-straight"] for player in yak.game["players"]] == [45, 40]
+
+
+@pytest.mark.slow
+def test_hints_count_the_first_throw(yak):
     arguments = "hint -r house.toml --dice 12345 --open large-straight --json"
     assert yak(arguments).json["moves"][0]["to_come"] == 45
     assert yak(f"{arguments} --rolls-left 1").json["moves"][0]["to_come"] == 40
@@ -88,7 +92,7 @@ def test_a_card_filled_in_order_with_the_pass(yak):
     assert [row["trick"] for row in yak("odds --json").json["tricks"]] == ["twos"]
 
 
-def test_the_explanation_and_the_schema_know_them(yak):
+def test_the_explanation_and_the_schema_cover_the_new_keys(yak):
     text = " ".join(yak("rules house.toml --set fill=in-order").out.split())
     for words in ["or five alike", "exactly four alike", "all the dice + 30", "in order"]:
         assert words in text
@@ -111,7 +115,7 @@ def test_the_explanation_and_the_schema_know_them(yak):
         ("format=2", 1),
     ],
 )
-def test_only_what_uses_one_is_format_2(yak, change, version):
+def test_only_rules_that_use_a_new_key_are_format_2(yak, change, version):
     game = yak(f"new --seed 1 --set '{change}' --json").json
     yak(f"tournament run greedy random --games 2 --jobs 1 --out t --set '{change}'")
     settings = json.loads(Path("t/tournament.json").read_text())

@@ -1,4 +1,4 @@
-"""The pad's search gives what a listing of every roll gives."""
+"""The pad's search for possible points, checked against brute force."""
 
 from itertools import combinations_with_replacement
 
@@ -53,6 +53,7 @@ def searches(draw):
     return tuple(patterns), Rolls(dice, sides, dice - draw(st.integers(0, 1)))
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(searches())
 def test_any_patterns_have_the_totals_that_brute_force_finds(search):

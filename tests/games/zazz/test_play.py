@@ -35,7 +35,9 @@ def test_plain_zazz_has_one_move(yak, move):
     yak.refuses(move, 3, "yak roll")
 
 
-@pytest.mark.parametrize(("rules", "prefixes"), [("zazz-cards", "may must"), ("zazz-combat", "must")])
+@pytest.mark.parametrize(
+    ("rules", "prefixes"), [("zazz-cards", "may must"), ("zazz-combat", "must")]
+)
 def test_deck_make_up(rules, prefixes):
     endings = ["d4", "d6", "d8", "d12", "d20", "1", "2", "3"]
     expected = {f"{prefix}-{ending}": 3 for prefix in prefixes.split() for ending in endings}

@@ -28,6 +28,7 @@ def test_zazz_throws(yak, dice, in_1963, modern):
 @pytest.mark.parametrize(
     ("name", "figures"), [("zazz-1963", (1048428, 1728, 288)), ("zazz", (1077558, 2016, 0))]
 )
+@pytest.mark.slow
 def test_zazz_over_all_throws(name, figures):
     rules = load_ruleset(name)
     others = list(product(*(range(1, sides + 1) for sides in (6, 8, 12, 20))))

@@ -16,13 +16,13 @@ ENDLESS = """family="zazz"\ntarget=50\ndice.d12={sides=12}
 high={die="d12",scores_from=7}\nblast_off={points=0}"""
 
 
-def test_a_race_in_which_every_throw_is_a_worthless_blast_off(yak):
+def test_a_race_in_which_every_throw_is_a_blast_off_for_0_is_refused(yak):
     Path("r.toml").write_text(ENDLESS)
     yak.refuses("simulate -r r.toml", 2, "no throw scores")
     assert yak("simulate -r r.toml --set blast_off.up_to=11 --games 9 --json").json["mean"] == 60
 
 
-def test_a_saved_game_of_one_still_opens_but_no_bot_is_let_loose_on_it(yak):
+def test_a_saved_endless_race_opens_but_no_bot_may_finish_it(yak):
     Path("r.toml").write_text(ENDLESS)
     game = yak("new -r r.toml --set blast_off.points=1 --json").json
     game["rules"]["blast_off"]["points"] = 0
@@ -31,9 +31,10 @@ def test_a_saved_game_of_one_still_opens_but_no_bot_is_let_loose_on_it(yak):
     yak.refuses("auto --to-end", 2, "no throw scores")
 
 
+@pytest.mark.slow
 @given(st.data())
 @settings(max_examples=300)
-def test_the_verdicts_are_those_of_trying_every_throw(data):
+def test_the_checks_agree_with_trying_every_throw(data):
     shapes = [(2, 1), (3, 1), (3, 2), (4, 3), (5, 1)]
     shapes = data.draw(st.lists(st.sampled_from(shapes), min_size=1, max_size=3))
     dice = {
