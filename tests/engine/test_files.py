@@ -132,5 +132,6 @@ def test_a_move_that_prints_json_imports_nothing_heavy(yak):
     yak("new")
     imports = shell("PYTHONPROFILEIMPORTTIME=1 yak roll --json").err
     assert "yakcli.engine.store" in imports
-    for heavy in (" rich", "numpy", "tomllib", "analysis", "tournament", "yakcli.bots", "zazz."):
+    libraries = " rich", "numpy", "tomllib", " typer"
+    for heavy in (*libraries, "analysis", "tournament", "yakcli.bots", "zazz."):
         assert heavy not in imports

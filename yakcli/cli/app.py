@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from yakcli.cli.output import complain, warn
 from yakcli.cli.process import OUTPUT
-from yakcli.cli.registry import run_command
+from yakcli.cli.quick_move import parse_move_command
 from yakcli.core.errors import BadFile, MachineFault, Signalled, YakError, YakWarning, machine_fault
 
 CLOSED_PIPE = 141
@@ -60,6 +60,13 @@ def _dispatch(arguments: list[str]) -> int:
 
         complete(*arguments[1:])
         return 0
+    if move := parse_move_command(arguments):
+        from yakcli.cli.current_game import change_game
+
+        change_game(move.file, move.as_json, lambda service: service.play(move.request))
+        return 0
+    from yakcli.cli.registry import run_command
+
     return run_command(arguments)
 
 

@@ -22,6 +22,7 @@ from typer.core import TyperArgument, TyperCommand, TyperGroup, TyperOption
 
 from yakcli import __version__
 from yakcli.cli.output import warn
+from yakcli.cli.quick_move import GAME_SUFFIXES, join_dice
 from yakcli.core.errors import BadInput
 from yakcli.core.text import pastable, quoted, suggestion
 from yakcli.games.grammar import MOVE_VERBS, VERBS
@@ -80,7 +81,6 @@ yak play Ann bot:optimal  # a whole game, a key a move
 yak play --pad Ann Bob    # keep score for real dice
 yak new Ann Bob           # then: yak roll, yak hold 6 6, yak score sixes
 yak eval 1-1-5-3-1        # what is this roll worth?"""
-_GAME_SUFFIXES = (".json", ".json.bak")
 _SETTINGS: dict[str, Any] = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 
 
@@ -92,20 +92,7 @@ def _write_examples(examples: str | None, formatter: HelpFormatter) -> None:
 
 class _Command(TyperCommand):
     def parse_args(self, ctx: Context, args: list[str]) -> list[str]:
-        """Parse the arguments so that dice need no quotes: --dice 1 1 5 3 1 is one value."""
-        joined: list[str] = []
-        takes_words = bool(arguments_of(self))
-        for word in args:
-            follows_dice = joined[-2:-1] in (["-d"], ["--dice"], ["--hold"])
-            is_dice = not takes_words or word[:1].isdigit() or "=" in word
-            if (
-                follows_dice
-                and is_dice
-                and not (word.startswith("-") or word.endswith(_GAME_SUFFIXES))
-            ):
-                joined[-1] += f" {word}"
-            else:
-                joined.append(word)
+        joined = join_dice(args, takes_words=bool(arguments_of(self)))
         if not ctx.resilient_parsing and any("-f" in param.opts for param in self.params):
             self._warn_of_stray_file(ctx, joined)
         return super().parse_args(ctx, joined)
@@ -118,7 +105,7 @@ class _Command(TyperCommand):
             value = values.get(argument.name or "") or ()
             words += [value] if isinstance(value, str) else value
         for word in () if values.get("file") else words:
-            if word.endswith(_GAME_SUFFIXES) or (word in surplus and os.path.isfile(word)):
+            if word.endswith(GAME_SUFFIXES) or (word in surplus and os.path.isfile(word)):
                 option = f"-f {pastable(word)}"
                 warn(f"{quoted(word)} is not read as the game's file; for that, give {option}")
 
