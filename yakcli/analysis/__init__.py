@@ -1,1 +1,1 @@
-"""Exact advice, odds, review and batch simulation, all worked out from a ruleset's data."""
+"""Hints, odds, reviews and batch simulation, all computed from a ruleset's data."""

@@ -1,5 +1,13 @@
-"""The on-disk cache of solved tables. A failure here only ever costs time."""
+"""The on-disk cache of solved tables.
 
+A table's file is a line of JSON and then the table, in blocks that each have a checksum. A hint
+needs only a few numbers from a table that may be very large, so it reads and checks only their
+blocks. The folder has a size limit, and the least recently used tables are deleted first.
+
+A table that is damaged or cannot be stored is built again, so a failure here only costs time.
+"""
+
+import math
 import os
 import re
 import time
@@ -18,18 +26,18 @@ from yakcli.core.errors import BadInput
 from yakcli.core.text import quoted
 from yakcli.engine import files
 
-# A table file is a line of JSON and then the table, in blocks that each have a checksum.
-#
-# A hint needs a few numbers of a table that may be very large, so it reads and checks only their
-# blocks.
-
-BLOCK = 2**17  # Bytes.
-_MOST_BLOCKS = 2048  # That are kept in memory.
-_LONGEST_HEADER = 2**20
+BLOCK_BYTES = 2**17
+DEFAULT_MEGABYTES = 4000
+# The kind of table from which an interrupted solve resumes. Only clearing the cache deletes these.
+CHECKPOINT = "duel-layer"
+_VERSION = 2  # Raise it when a table's layout or meaning changes.
+_MAX_BLOCKS_IN_MEMORY = 2048
+_MAX_HEADER_LENGTH = 2**20
+_TABLE_NAME = r"([a-z-]+)-[0-9a-f]{24}\.table"  # Other files in the folder are left alone.
 
 
 class Damaged(Exception):
-    """The file is not the table that it should be."""
+    """A file that does not hold the expected table."""
 
 
 class Header(Struct):
@@ -39,30 +47,33 @@ class Header(Struct):
 
 
 def _checksum(key: bytes, number: int, block: bytes | memoryview) -> int:
-    """The sum covers the key and the place too, so that another table's block does not pass."""
+    """Sum a block with its key and number, so that a misplaced block fails the check."""
     return zlib.crc32(block, zlib.crc32(key + number.to_bytes(8)))
 
 
 def write_table(file: BinaryIO, key: bytes, rules: str, table: memoryview) -> None:
-    starts = range(0, len(table), BLOCK)
-    sums = [_checksum(key, at // BLOCK, table[at : at + BLOCK]) for at in starts]
-    file.writelines((msgspec.json.encode(Header(rules, len(table), sums)), b"\n", table))
+    checksums = [
+        _checksum(key, number, table[start : start + BLOCK_BYTES])
+        for number, start in enumerate(range(0, len(table), BLOCK_BYTES))
+    ]
+    header = Header(rules=rules, size=len(table), checksums=checksums)
+    file.writelines((msgspec.json.encode(header), b"\n", table))
     file.flush()
 
 
 def read_header(file: BinaryIO) -> Header:
     try:
-        header = msgspec.json.decode(file.readline(_LONGEST_HEADER), type=Header)
+        header = msgspec.json.decode(file.readline(_MAX_HEADER_LENGTH), type=Header)
     except (msgspec.DecodeError, ValueError):
         raise Damaged from None
     size = os.fstat(file.fileno()).st_size - file.tell()
-    if (header.size, len(header.checksums)) != (size, -(-size // BLOCK)):
+    if header.size != size or len(header.checksums) != math.ceil(size / BLOCK_BYTES):
         raise Damaged
     return header
 
 
 class TableFile:
-    """The file stays open, so it can still be read after the cache has dropped it."""
+    """An open table file, which can still be read after the cache has deleted it."""
 
     def __init__(self, path: str, key: bytes) -> None:
         file = open(path, "rb")  # noqa: SIM115
@@ -72,36 +83,30 @@ class TableFile:
         self._blocks = {0: self._read_block(0)} if self._header.size else {}
 
     def _read_block(self, number: int) -> bytes:
-        block = os.pread(self._descriptor, BLOCK, self._start + number * BLOCK)
-        if [_checksum(self._key, number, block)] != self._header.checksums[number : number + 1]:
+        block = os.pread(self._descriptor, BLOCK_BYTES, self._start + number * BLOCK_BYTES)
+        checksums = self._header.checksums
+        if number >= len(checksums) or _checksum(self._key, number, block) != checksums[number]:
             raise Damaged
         return block
 
     def part(self, start: int, size: int) -> bytes:
-        numbers = range(start // BLOCK, (start + size - 1) // BLOCK + 1)
-        if len(self._blocks) >= _MOST_BLOCKS:
+        numbers = range(start // BLOCK_BYTES, (start + size - 1) // BLOCK_BYTES + 1)
+        if len(self._blocks) >= _MAX_BLOCKS_IN_MEMORY:
             self._blocks = {}
-        blocks = self._blocks  # Another thread may start them afresh.
+        blocks = self._blocks  # Another thread may replace the attribute.
         for number in numbers:
             if number not in blocks:
                 blocks[number] = self._read_block(number)
         data = b"".join([blocks[number] for number in numbers])
-        return data[start % BLOCK : start % BLOCK + size]
+        return data[start % BLOCK_BYTES : start % BLOCK_BYTES + size]
 
     def whole(self, into: memoryview | None = None) -> memoryview:
         table = memoryview(bytearray(self._header.size)) if into is None else into
         if len(table) != self._header.size:
             raise Damaged
         for number in range(len(self._header.checksums)):
-            table[number * BLOCK : (number + 1) * BLOCK] = self._read_block(number)
+            table[number * BLOCK_BYTES : (number + 1) * BLOCK_BYTES] = self._read_block(number)
         return table
-
-
-# The cache's folder has a limit on its size, and drops the tables that were used longest ago.
-
-DEFAULT_MEGABYTES = 4000
-CHECKPOINT = "duel-layer"  # A stopped solve goes on from these, so only clearing drops them.
-_TABLE_NAME = r"([a-z-]+)-[0-9a-f]{24}\.table"  # The folder may hold other things, not ours.
 
 
 class StoredTable(Struct):
@@ -133,10 +138,16 @@ def stored_tables() -> list[StoredTable]:
     for name in os.listdir(cache_folder()) if os.path.isdir(cache_folder()) else ():
         path = os.path.join(cache_folder(), name)
         if (found := re.fullmatch(_TABLE_NAME, name)) and os.path.isfile(path):
-            with suppress(FileNotFoundError):  # Another yak has just dropped it.
+            with suppress(FileNotFoundError):  # Another yak has just deleted it.
                 status = os.stat(path)
                 tables.append(
-                    StoredTable(found[1], _rules_of(path), status.st_size, status.st_mtime, path)
+                    StoredTable(
+                        kind=found[1],
+                        rules=_rules_of(path),
+                        bytes=status.st_size,
+                        last_used=status.st_mtime,
+                        path=path,
+                    )
                 )
     return sorted(tables, key=lambda table: -table.last_used)
 
@@ -147,21 +158,16 @@ def _rules_of(path: str) -> str | None:
     return None
 
 
-def shrink_to(most_bytes: int) -> list[StoredTable]:
-    """Drop tables until the rest fit, and return those that were dropped."""
-    tables, dropped = stored_tables(), []
-    if most_bytes:
+def shrink_to(max_bytes: int) -> list[StoredTable]:
+    """Delete tables until the rest fit, and return the deleted ones. 0 clears the cache."""
+    tables, deleted = stored_tables(), []
+    if max_bytes:
         tables = [table for table in tables if table.kind != CHECKPOINT]
-    while tables and (not most_bytes or sum(table.bytes for table in tables) > most_bytes):
-        dropped.append(tables.pop())
+    while tables and (not max_bytes or sum(table.bytes for table in tables) > max_bytes):
+        deleted.append(tables.pop())
         with suppress(FileNotFoundError):
-            os.unlink(dropped[-1].path)
-    return dropped
-
-
-# Tables are kept between runs. Whatever goes wrong with them costs only time.
-
-_VERSION = 2  # Raise it when a table's layout or meaning changes.
+            os.unlink(deleted[-1].path)
+    return deleted
 
 
 def key_and_path(kind: str, subject: object) -> tuple[bytes, str]:
@@ -170,9 +176,9 @@ def key_and_path(kind: str, subject: object) -> tuple[bytes, str]:
 
 
 class CachedTable:
-    """A table is read from the cache or else built, when it is first needed.
+    """A table that is read from the cache, or else built, when it is first needed.
 
-    `subject` is all that it depends on, and `rules` is the name to list it under.
+    `subject` is everything that it depends on, and `rules` is the name to list it under.
     """
 
     def __init__(
@@ -183,33 +189,33 @@ class CachedTable:
         self._source: TableFile | memoryview | None = None
 
     def prepare(self, progress: Progress) -> None:
-        self._find(progress)
+        self._load(progress)
 
     def whole(self, progress: Progress = silent) -> memoryview:
         """Return the table's bytes."""
-        source = self._find(progress)
+        source = self._load(progress)
         if isinstance(source, TableFile):
             try:
                 source = self._source = source.whole()
             except (Damaged, OSError):
-                source = self._replace(progress)
+                source = self._rebuild(progress)
         return source
 
     def part(self, start: int, size: int) -> bytes:
         """Return some of the table's bytes, without reading the rest."""
-        source = self._find(silent)
+        source = self._load(silent)
         if isinstance(source, TableFile):
             try:
                 return source.part(start, size)
             except (Damaged, OSError):
-                source = self._replace(silent)
+                source = self._rebuild(silent)
         return bytes(source[start : start + size])
 
     def is_stored(self) -> bool:
         self._source = self._source or self._open()
         return self._source is not None
 
-    def _find(self, progress: Progress) -> TableFile | memoryview:
+    def _load(self, progress: Progress) -> TableFile | memoryview:
         if self._source is None:
             self._source = self._open()
         if self._source is None:
@@ -218,7 +224,7 @@ class CachedTable:
                 self._source = self._open() or self._build_and_store(can_store, progress)
         return self._source
 
-    def _replace(self, progress: Progress) -> memoryview:
+    def _rebuild(self, progress: Progress) -> memoryview:
         with _build_lock(self._path, progress) as can_store:
             self._source = self._build_and_store(can_store, progress)
         return self._source

@@ -1,1 +1,1 @@
-"""The core is what every game shares: errors, chance, dice and moves. It does no I/O."""
+"""What every game shares: errors, random numbers, dice and moves. Nothing here does I/O."""

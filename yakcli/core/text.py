@@ -1,6 +1,5 @@
-"""This module words messages, and makes users' text safe to print."""
+"""Helpers for wording messages, checking names, and printing users' text safely."""
 
-import codecs
 import re
 from collections.abc import Iterable, Sequence
 
@@ -13,18 +12,19 @@ _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight"
 
 
 def printable(text: str) -> str:
-    """Return the text with anything that could steer a terminal spelt out."""
+    """Return the text with its control characters escaped, so that it is safe in a terminal."""
     if text.isprintable():
         return text
     return re.sub(_CONTROL, lambda found: ascii(found[0])[1:-1], text)
 
 
 def quoted(text: str) -> str:
+    """Quote a user's text for a message, escaped and cut to 60 characters."""
     return f"'{printable(text if len(text) <= 60 else text[:57] + '...')}'"
 
 
 def pastable(path: str) -> str:
-    """Return a path as it could be pasted into a shell."""
+    """Quote a path so that it can be pasted into a shell."""
     from shlex import quote
 
     return printable(quote(f"./{path}" if path.startswith("-") else path))
@@ -39,11 +39,15 @@ def pastable_names(names: Sequence[str]) -> str:
 
 
 def spelt(number: int) -> str:
+    """Spell out a number up to ten. Zero is "no"."""
     return _NUMBERS[number] if 0 <= number < len(_NUMBERS) else str(number)
 
 
 def noun_for(number: float, noun: str) -> str:
-    return noun if number == 1 else "dice" if noun == "die" else noun + "s"
+    """Return the singular or the plural of a noun, to suit a number."""
+    if number == 1:
+        return noun
+    return "dice" if noun == "die" else noun + "s"
 
 
 def counted(number: int, noun: str) -> str:
@@ -56,7 +60,7 @@ def percent(chance: float, decimals: int = 2) -> str:
     step = 10 ** -(decimals + 2)
     if 0 < chance <= step / 2:
         return f"<{step:.{decimals}%}"
-    # The chances of a certain event's outcomes can add up to a hair under 1.
+    # Rounding errors can leave the probability of a certain event just under 1.
     if 1 - step / 2 <= chance < 1 - 1e-12:
         return f">{1 - step:.{decimals}%}"
     return f"{chance:z.{decimals}%}"
@@ -67,12 +71,13 @@ def whole_percent(chance: float) -> str:
 
 
 def points_lost(loss: float, decimals: int = 2) -> str:
-    """Format a loss so that only no loss at all shows as zero."""
+    """Format a loss so that a tiny one does not show as zero."""
     step = 10**-decimals
     return f"<{step:.{decimals}f}" if 0 < loss < step / 2 else f"{loss:z.{decimals}f}"
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:
+    """Join items as in "a, b and c"."""
     words = [str(item) for item in items]
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
@@ -82,11 +87,12 @@ def joined(items: Iterable[object], between: str = " ") -> str:
 
 
 def squashed(name: str) -> str:
-    """Return what is left of a name once case and punctuation are ignored."""
+    """Reduce a name to lower-case letters and digits, for comparing."""
     return "".join(filter(str.isalnum, name.casefold()))
 
 
 def nearest(word: str, choices: Iterable[str]) -> str | None:
+    """Return the choice that is spelt most like the word, if any is close."""
     from difflib import get_close_matches
 
     return next(iter(get_close_matches(word[:60].lower(), list(choices), n=1)), None)
@@ -100,10 +106,12 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
 
 
 def nearest_points(wanted: int, possible: Iterable[int]) -> str:
-    """Name the possible points on either side of some that are not."""
+    """Name the possible scores just below and above an impossible one."""
     ordered = sorted(possible)
-    sides = [p for p in ordered if p < wanted][-1:] + [p for p in ordered if p > wanted][:1]
-    return f"the nearest {'are' if sides[1:] else 'is'} {listed(sides)}"
+    below = [points for points in ordered if points < wanted]
+    above = [points for points in ordered if points > wanted]
+    neighbours = below[-1:] + above[:1]
+    return f"the nearest {'are' if len(neighbours) > 1 else 'is'} {listed(neighbours)}"
 
 
 def distinct(names: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
@@ -119,11 +127,11 @@ def distinct(names: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
 
 
 def name_meant(typed: str, names: Sequence[str]) -> str | None:
-    """Find a name among some. Case matters only where it tells two apart."""
+    """Find a typed name in a list, ignoring case unless that is ambiguous."""
     if typed in names:
         return typed
-    alike = [name for name in names if name.casefold() == typed.casefold()]
-    return alike[0] if len(alike) == 1 else None
+    matches = [name for name in names if name.casefold() == typed.casefold()]
+    return matches[0] if len(matches) == 1 else None
 
 
 def check_names(names: Sequence[str]) -> None:
@@ -134,25 +142,11 @@ def check_names(names: Sequence[str]) -> None:
             raise BadInput(f"a name has 1 to {limits.NAME_LENGTH} characters, not {quoted(name)}")
         if printable(name) != name:
             raise BadInput(f"the name {quoted(name)} holds a control character")
-        look = name.strip()
-        if not look.isascii():
+        normalized = name.strip()
+        if not normalized.isascii():
             from unicodedata import normalize
 
-            look = normalize("NFC", look)
-        if look in seen:
+            normalized = normalize("NFC", normalized)
+        if normalized in seen:
             raise BadInput(f"the name {quoted(name)} is given twice", "names must differ")
-        seen.add(look)
-
-
-def encoding_of(start: bytes) -> str:
-    """Return the encoding that a file's first bytes show, as editors and spreadsheets save it."""
-    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if start.startswith(codecs.BOM_UTF8):
-        return "utf-8-sig"
-    zeros = [byte == 0 for byte in start[:4]]
-    if zeros == [False, True, False, True]:
-        return "utf-16-le"
-    return "utf-16-be" if zeros == [True, False, True, False] else "utf-8"
+        seen.add(normalized)

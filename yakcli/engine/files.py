@@ -1,4 +1,4 @@
-"""This module makes locked, atomic and durable changes to a file."""
+"""File locks, and atomic writes that are synced to disk."""
 
 import errno
 import fcntl
@@ -14,6 +14,7 @@ from yakcli.core.errors import BadFile
 
 @contextmanager
 def failing_to(verb: str, name: str) -> Iterator[None]:
+    """Turn an OSError in the block into BadFile("cannot VERB NAME: ...")."""
     try:
         yield
     except OSError as error:
@@ -21,7 +22,7 @@ def failing_to(verb: str, name: str) -> Iterator[None]:
 
 
 def exists(path: str) -> bool:
-    """Tell whether a file exists. A file that cannot be reached is an error, and not missing."""
+    """Tell whether a file exists. Raise OSError if that cannot be found out."""
     try:
         os.stat(path)
     except FileNotFoundError:
@@ -42,7 +43,8 @@ def lock(path: str, *, wait: bool = True, remove: bool = False) -> Iterator[None
     """Hold an exclusive lock on a lock file, which is created if it is missing.
 
     The file holds no data, since an SMB share refuses I/O on a locked file through any other
-    descriptor. Without `wait`, raise BlockingIOError if another process has the lock.
+    descriptor. Without `wait`, raise BlockingIOError if another process has the lock. With
+    `remove`, delete the file afterwards.
     """
     while True:
         with _open_lock_file(path) as file:
@@ -78,29 +80,29 @@ def locked(path: str) -> Iterator[BinaryIO]:
 
 
 def replace(path: str, data: bytes, like: BinaryIO) -> None:
-    """Replace a file with the mode and owner of the locked one. A crash leaves old or new."""
-    # The lock allows one fixed name, so the next save clears what a killed one left.
-    with _staged(path, data, "", os.fstat(like.fileno())) as staged:
-        os.replace(staged, path)
+    """Replace a file atomically. It gets the mode and owner of `like`, which must be locked."""
+    # The lock makes a fixed temporary name safe, and the next save removes any leftover.
+    with _temporary_file(path, data, "", os.fstat(like.fileno())) as temporary:
+        os.replace(temporary, path)
 
 
 def write(path: str, data: bytes) -> None:
-    """Make or replace a whole file that needs no lock of its own."""
-    with _staged(path, data, f"-{os.getpid()}", None) as staged:
-        os.replace(staged, path)
+    """Create or replace a file atomically, without a lock."""
+    with _temporary_file(path, data, f"-{os.getpid()}", None) as temporary:
+        os.replace(temporary, path)
 
 
 def create(path: str, data: bytes) -> None:
-    """Make a whole new file, or raise FileExistsError."""
-    with _staged(path, data, f"-{os.getpid()}", None) as staged:
+    """Create a file atomically, or raise FileExistsError."""
+    with _temporary_file(path, data, f"-{os.getpid()}", None) as temporary:
         try:
-            os.link(staged, path)
+            os.link(temporary, path)
         except FileExistsError:
             raise
         except OSError:  # Some file systems have no hard links.
             if os.path.lexists(path):
                 raise FileExistsError(errno.EEXIST, "File exists") from None
-            os.replace(staged, path)
+            os.replace(temporary, path)
 
 
 def _hidden_sibling(path: str, suffix: str) -> str:
@@ -113,15 +115,16 @@ def _hidden_sibling(path: str, suffix: str) -> str:
 
 
 @contextmanager
-def _staged(path: str, data: bytes, tag: str, like: os.stat_result | None) -> Iterator[str]:
-    staged = _hidden_sibling(path, f"{tag}.tmp")
+def _temporary_file(path: str, data: bytes, tag: str, like: os.stat_result | None) -> Iterator[str]:
+    """Write data to a temporary file beside `path`, and yield its name for the caller to move."""
+    temporary = _hidden_sibling(path, f"{tag}.tmp")
     with suppress(FileNotFoundError):
-        os.unlink(staged)
+        os.unlink(temporary)
     try:
         mode = 0o600 if like else 0o666
-        with open(os.open(staged, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+        with open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
             if like:
-                for owner in (-1, like.st_uid):  # Often only the group may be given away.
+                for owner in (-1, like.st_uid):  # Often only the group can be changed.
                     with suppress(OSError):
                         os.fchown(file.fileno(), owner, like.st_gid)
                 with suppress(OSError):
@@ -129,10 +132,10 @@ def _staged(path: str, data: bytes, tag: str, like: os.stat_result | None) -> It
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        yield staged
+        yield temporary
     finally:
         with suppress(OSError):
-            os.unlink(staged)
+            os.unlink(temporary)
     with suppress(OSError):  # Not every file system can sync a folder.
         descriptor = os.open(os.path.dirname(path) or ".", os.O_RDONLY)
         try:

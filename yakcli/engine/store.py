@@ -1,4 +1,4 @@
-"""A store is where a game is kept: a file that is updated in place, a pipe, or memory."""
+"""Game stores: a file that is updated in place, a pipe, or memory."""
 
 import os
 import re
@@ -18,22 +18,27 @@ DEFAULT_FILE = "yak.json"
 ONLY_AT_A_TERMINAL = f"yak new writes {DEFAULT_FILE} by itself only at a terminal"
 
 Warn = Callable[[str], None]
-Waiting = Callable[[str], AbstractContextManager[object]]  # Told what a wait may be for.
+# Wraps a call that may block. Its argument describes what is being waited for.
+Waiting = Callable[[str], AbstractContextManager[object]]
 
 
 class GameStore(Protocol):
+    """A place where one game is kept."""
+
     def exists(self) -> bool: ...
 
     def load(self) -> Game: ...
 
     def update(self, change: Callable[[Game], Game]) -> tuple[Game, Game]:
-        """Change the game with no other writer, and return it as it was and as it is."""
+        """Change the game while other writers wait. Return the old game and the new one."""
 
     def create(self, game: Game, force: bool) -> str | None:
-        """Store a new game. If a file made way for it, return the name of its backup."""
+        """Store a new game. If it replaces a file, return the name of the backup."""
 
 
 class GameInMemory:
+    """A store that saves nothing."""
+
     def __init__(self, game: Game | None = None) -> None:
         self._game = game
 
@@ -55,12 +60,14 @@ class GameInMemory:
 
 
 class GameFile:
+    """A game in a JSON file."""
+
     def __init__(self, path: str, warn: Warn, waiting: Waiting = nullcontext) -> None:
         self.path = path
         self.name = pastable(path)
         self.overrules_pipe = False  # Whether $YAK_FILE named it, though there was a pipe.
         self._warn, self._waiting = warn, waiting
-        self._known: tuple[bytes, Game] | None = None  # So that the same bytes are replayed once.
+        self._cached: tuple[bytes, Game] | None = None  # Saves parsing the same bytes twice.
 
     def exists(self) -> bool:
         return os.path.exists(self.path)
@@ -69,26 +76,26 @@ class GameFile:
         return self._parse(self._read())
 
     def update(self, change: Callable[[Game], Game]) -> tuple[Game, Game]:
-        with files.failing_to("save", self.name), ExitStack() as held:
-            file = self._lock(held)
+        with files.failing_to("save", self.name), ExitStack() as stack:
+            file = self._lock(stack)
             before = self._parse(file.read(limits.GAME_BYTES + 1))
             after = change(before)
             if after.furthest is (before.furthest or before):  # The change is an undo or a redo.
                 from yakcli.engine.endings import note_undone_endings
 
                 after = note_undone_endings(before, after)
-            files.replace(os.path.realpath(self.path), self._written(after), like=file)
+            files.replace(os.path.realpath(self.path), self._serialize(after), like=file)
         return before, after
 
     def create(self, game: Game, force: bool) -> str | None:
-        data = self._written(game)
-        with files.failing_to("save", self.name), ExitStack() as held:
+        data = self._serialize(game)
+        with files.failing_to("save", self.name), ExitStack() as stack:
             target = os.path.realpath(self.path)
             with suppress(FileExistsError):
                 if not self.exists():
                     files.create(target, data)
                     return None
-            file = self._lock(held)
+            file = self._lock(stack)
             old = file.read(-1 if force else limits.GAME_BYTES + 1)
             if not force:
                 self._check_finished(old)
@@ -96,9 +103,9 @@ class GameFile:
             files.replace(target, data, like=file)
         return f"{self.name}.bak"
 
-    def _lock(self, held: ExitStack) -> BinaryIO:
-        with self._waiting(f"another program to let go of its lock on {self.name}"):
-            return held.enter_context(files.locked(self.path))
+    def _lock(self, stack: ExitStack) -> BinaryIO:
+        with self._waiting(f"another program to release its lock on {self.name}"):
+            return stack.enter_context(files.locked(self.path))
 
     def _check_finished(self, old: bytes) -> None:
         try:
@@ -124,23 +131,23 @@ class GameFile:
         )
 
     def _parse(self, data: bytes) -> Game:
-        if self._known is None or self._known[0] != data:
+        if self._cached is None or self._cached[0] != data:
             try:
                 game = read_game(data, lambda message: self._warn(f"{self.name}: {message}"))
             except OnlyAPosition:
                 raise
             except BadFile as error:
                 raise BadFile(f"cannot open {self.name}: {error.message}", error.hint) from None
-            self._known = data, game
-        return self._known[1]
+            self._cached = data, game
+        return self._cached[1]
 
-    def _written(self, game: Game) -> bytes:
-        self._known = write_game(game, with_undone=True), game
-        return self._known[0]
+    def _serialize(self, game: Game) -> bytes:
+        self._cached = write_game(game, with_undone=True), game
+        return self._cached[0]
 
 
 class GamePipe(GameInMemory):
-    """A pipe holds a filter's game, from standard input. The caller prints the new game."""
+    """A game that is read from standard input. The caller prints the changed game."""
 
     def __init__(self, warn: Warn, waiting: Waiting = nullcontext) -> None:
         super().__init__()
