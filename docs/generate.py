@@ -1,4 +1,4 @@
-"""Writes man/, completions/ and docs/board.svg: python docs/generate.py [FOLDER]"""
+"""The generator of man/, completions/ and docs/board.svg: python docs/generate.py [FOLDER]"""
 
 import html
 import io
@@ -36,7 +36,7 @@ MANUAL = {
     "yak-rules-file.5": "rules-files.md",
     "yak-formats.5": "formats.md",
 }
-# Each entry belongs to the commands that have one of its options or arguments, or to all.
+# An entry is shown for the commands that have one of its options or arguments. None means all.
 GAME, FOLDER, BOTS = {"--file"}, {"DIR"}, {"BOT", "[BOT]..."}
 ENVIRONMENT = [
     (
@@ -75,9 +75,10 @@ SEE_ALSO = [
 
 
 def relevant(entries, command):
-    has = {name for each in command.params for name in (*each.opts, each.metavar)}
-    every = isinstance(command, TyperGroup)
-    return {tag: text for needs, tag, text in entries if every or needs is None or needs & has}
+    """Select the entries that apply to a command. A group gets all of them."""
+    names = {name for param in command.params for name in (*param.opts, param.metavar)}
+    is_group = isinstance(command, TyperGroup)
+    return {tag: text for needs, tag, text in entries if is_group or needs is None or needs & names}
 
 
 def exit_codes():
@@ -86,9 +87,9 @@ def exit_codes():
 
 
 def command_pages(command, words):
-    """The page of a command, and then those of the commands under it."""
+    """Yield the page of a command, and then those of the commands under it."""
     page, context = Page("-".join(words), 1, summary(command)), Context(command)
-    below = subcommands(command)
+    children = subcommands(command)
     page.heading("Synopsis")
     page.paragraph(
         f"{bold(' '.join(words))} {escape(' '.join(command.collect_usage_pieces(context)))}"
@@ -97,14 +98,16 @@ def command_pages(command, words):
     for paragraph in command.help.split("\n\n"):
         page.paragraph(escape(" ".join(paragraph.split())))
     options = {
-        ", ".join(each.opts) + ("" if each.is_flag else f" {each.metavar}"): each.help
-        + (f" By default {each.default}." if each.default not in (None, False) else "")
-        for each in options_of(command)
+        ", ".join(option.opts) + ("" if option.is_flag else f" {option.metavar}"): option.help
+        + (f" By default {option.default}." if option.default not in (None, False) else "")
+        for option in options_of(command)
     }
-    examples = command.epilog or "\n".join(each.epilog.splitlines()[0] for each in below)
+    examples = command.epilog or "\n".join(child.epilog.splitlines()[0] for child in children)
     sections = {
-        "Commands": {f"{'-'.join(words)}-{each.name}(1)": summary(each) + "." for each in below},
-        "Arguments": {each.metavar: each.help for each in arguments_of(command)},
+        "Commands": {
+            f"{'-'.join(words)}-{child.name}(1)": summary(child) + "." for child in children
+        },
+        "Arguments": {argument.metavar: argument.help for argument in arguments_of(command)},
         "Options": {**options, "-h, --help": "Explain the command and exit."},
         "Exit status": exit_codes(),
         "Environment": relevant(ENVIRONMENT, command),
@@ -121,8 +124,8 @@ def command_pages(command, words):
     others = ["-".join(words[:-1]) + ".1", *relevant(SEE_ALSO, command)]
     page.paragraph(references(others if words[1:] else MANUAL))
     yield page
-    for each in below:
-        yield from command_pages(each, [*words, each.name])
+    for child in children:
+        yield from command_pages(child, [*words, child.name])
 
 
 def manual_pages():
@@ -136,7 +139,7 @@ def manual_pages():
 
 
 def picture():
-    """The real board, in the middle of a seeded game."""
+    """Draw the real board as SVG, in the middle of a seeded game."""
     game = new_game(load_ruleset(), [Seat(name) for name in ("Ann", "Bob", "Cy")], seed=28)
     for _ in range(21):
         game = finish_turn(game, "optimal")
@@ -157,7 +160,7 @@ def picture():
 
 
 def _by_word(run):
-    """Each word at its own place, since some viewers drop the spaces that would align it."""
+    """Position each word separately, since some viewers drop the spaces that would align it."""
     style, x, y, text = run.groups()
     return "".join(
         f'<text {style} x="{float(x) + word.start() * CELL:.1f}" {y} '

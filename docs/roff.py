@@ -6,25 +6,27 @@ import textwrap
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-DATE = "2026-12-25"  # Of the release, so that generating again changes nothing.
+DATE = "2026-12-25"  # The release date, so that generating again changes nothing.
 
 
 def escape(text):
     marks = {"\\": r"\e", "-": r"\-", "'": r"\(aq", "`": r"\(ga", '"': r"\(dq", "^": r"\(ha"}
     marks["~"] = r"\(ti"
-    return "".join(marks.get(c, c if c.isascii() else rf"\[u{ord(c):04X}]") for c in text)
+    return "".join(
+        marks.get(char, char if char.isascii() else rf"\[u{ord(char):04X}]") for char in text
+    )
 
 
 def bold(text):
     return rf"\fB{escape(text)}\fR"
 
 
-def _safe(lines):
+def _escape_dots(lines):
     return [r"\&" + line if line.startswith(".") else line for line in lines]
 
 
 def filled(roff):
-    return _safe(textwrap.wrap(roff, 78, break_long_words=False, break_on_hyphens=False))
+    return _escape_dots(textwrap.wrap(roff, 78, break_long_words=False, break_on_hyphens=False))
 
 
 class Page:
@@ -50,10 +52,10 @@ class Page:
 
     def code(self, text):
         self._break()
-        self.lines += [".RS 2", ".nf", *_safe(map(escape, text.splitlines())), ".fi", ".RE"]
+        self.lines += [".RS 2", ".nf", *_escape_dots(map(escape, text.splitlines())), ".fi", ".RE"]
 
     def markdown(self, text):
-        """All of a page but its title."""
+        """Add a Markdown page, without its title."""
         self.heading("Description")
         for node in SyntaxTreeNode(MarkdownIt().enable("table").parse(text)).children[1:]:
             if node.type == "heading":

@@ -1,16 +1,16 @@
-"""The command line is a layer of thin Typer commands over the engine."""
+"""The command line: thin commands that parse options, call the library and print."""
 
 import gc
 import sys
 
 from yakcli.core.errors import machine_fault
 
-BUG = 70
-INTERRUPTED = 130
+EXIT_BUG = 70
+EXIT_INTERRUPTED = 130
 
 
 def main() -> None:
-    # A move makes next to no garbage, and looking for it would slow its start.
+    # A move creates almost no garbage, and collections would slow its imports.
     gc.set_threshold(100_000)
     try:
         from yakcli.cli.app import run
@@ -19,12 +19,12 @@ def main() -> None:
         prepare_process()
         code = run(sys.argv[1:])
     except KeyboardInterrupt:  # Caught out here, since imports are most of a move's time.
-        code = INTERRUPTED
-    except Exception as error:  # Python would exit with 1, which to yak is a plain no.
-        if fault := machine_fault(error):
-            print(f"yak: {fault}", file=sys.stderr)
+        code = EXIT_INTERRUPTED
+    except Exception as error:  # Python would exit with 1, which yak uses for the answer "no".
+        if failure := machine_fault(error):
+            print(f"yak: {failure}", file=sys.stderr)
         else:
             sys.excepthook(type(error), error, error.__traceback__)
-        code = fault.exit_code if fault else BUG
-    gc.freeze()
+        code = failure.exit_code if failure else EXIT_BUG
+    gc.freeze()  # This skips a full collection at exit.
     sys.exit(code)

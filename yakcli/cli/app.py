@@ -1,4 +1,4 @@
-"""This module is the `yak` command, and the one place where errors become exit codes."""
+"""Running a command line, and turning its errors into messages and exit codes."""
 
 import os
 import sys
@@ -11,10 +11,11 @@ from yakcli.cli.process import OUTPUT
 from yakcli.cli.quick_move import parse_move_command
 from yakcli.core.errors import BadFile, MachineFault, Signalled, YakError, YakWarning, machine_fault
 
-CLOSED_PIPE = 141
+EXIT_CLOSED_PIPE = 141
 
 
 def run(arguments: Sequence[str]) -> int:
+    """Run a command line, and return its exit code."""
     try:
         try:
             with _printing_warnings():
@@ -22,34 +23,35 @@ def run(arguments: Sequence[str]) -> int:
         finally:
             sys.stdout.flush()
     except YakError as error:
-        return _refuse(error)
+        return _report(error)
     except Signalled as signalled:
         return signalled.exit_code
     except BrokenPipeError:
         _discard_output()
-        return CLOSED_PIPE
+        return EXIT_CLOSED_PIPE
     except OSError as error:
-        why = error.strerror or error
+        reason = error.strerror or error
         if error.filename == OUTPUT:
             _discard_output()
-            return _refuse(BadFile(f"cannot write the output: {why}"))
+            return _report(BadFile(f"cannot write the output: {reason}"))
         if error.filename is None:
-            return _refuse(machine_fault(error) or MachineFault(f"the system failed: {why}"))
-        return _refuse(machine_fault(error) or BadFile(f"{error.filename}: {why}"))
+            return _report(machine_fault(error) or MachineFault(f"the system failed: {reason}"))
+        return _report(machine_fault(error) or BadFile(f"{error.filename}: {reason}"))
 
 
 @contextmanager
 def _printing_warnings() -> Iterator[None]:
-    """Print the library's warnings as yak's own, each time that they come."""
+    """Print the library's warnings in yak's format, including repeated ones."""
     with warnings.catch_warnings():
         warnings.simplefilter("always", YakWarning)
         warnings.showwarning = lambda message, *_, **__: warn(str(message))
         yield
 
 
-def _refuse(error: YakError) -> int:
-    # A shortage may have been taken for a fault of the file or the bot that met it.
-    error = error if isinstance(error, MachineFault) else machine_fault(error) or error
+def _report(error: YakError) -> int:
+    """Print an error, or the system failure that caused it, and return the exit code."""
+    if not isinstance(error, MachineFault):
+        error = machine_fault(error) or error
     complain(str(error))
     return error.exit_code
 
@@ -71,5 +73,5 @@ def _dispatch(arguments: list[str]) -> int:
 
 
 def _discard_output() -> None:
-    """Discard buffered output, which Python would flush again at exit, and complain."""
+    """Discard buffered output, which Python would fail to flush again at exit."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,4 +1,9 @@
-"""Shell completion."""
+"""Shell completion.
+
+The scripts in shells/ call `yak __complete` and show its output. The first line says whether
+"files" or "folders" should be completed too, or only "words". Each later line is a candidate, with
+a tab before any description. A parameter's metavar decides which candidates it gets.
+"""
 
 import os
 import re
@@ -32,9 +37,13 @@ from yakcli.engine.players import seat_of
 from yakcli.games import rules_file
 from yakcli.games.grammar import AMEND, MOVE_VERBS
 
-# This module splits an unfinished command line into words as a shell would, but runs nothing.
+Candidates = dict[str, str]  # Each with its description.
 
-# The cursor may stand inside any of these, so each may lack its end.
+_PATHS = dict.fromkeys(("FILE", "FILE.py", "RULES", "BOT", "SOURCE"), "files")
+_PATHS |= dict.fromkeys(("DIR", "FOLDER"), "folders")
+_RUNS_A_COMMAND = "$(", "${(", "`"
+
+# The pieces of a shell command line. The cursor may be inside one, so each may be unclosed.
 _PIECE = re.compile(
     r"""
       (?P<space>\s+)
@@ -54,13 +63,17 @@ _SPECIAL = {
 
 
 class Word(Struct):
+    """A word of a shell command line."""
+
     typed: str = ""  # Without its quotes and backslashes.
     value: str = ""  # The same, with the values of its variables.
-    redirection: str = ""  # The operator before it, such as 2>, if it is the file of one.
+    redirection: str = (
+        ""  # The operator before it, such as 2>, if it is the target of a redirection.
+    )
 
 
 def split(line: str) -> list[Word]:
-    """Return a line's words. The last is the one at the cursor, and may be empty."""
+    """Split a line as a shell would, but run nothing. The last word is at the cursor."""
     words = []
     word, has_begun = Word(), False
     for piece in _PIECE.finditer(line):
@@ -72,7 +85,7 @@ def split(line: str) -> list[Word]:
                 word, has_begun = Word(), False
             if kind == "redirection":
                 word.redirection = text
-        elif piece[0] != "\\\n":  # Which only continues the line.
+        elif piece[0] != "\\\n":  # A backslash and a newline only continue the line.
             special = _SPECIAL.get(kind)
             word.typed += special.sub(_unescaped, text) if special else text
             word.value += special.sub(_expanded, text) if special else text
@@ -89,56 +102,51 @@ def _expanded(found: re.Match[str]) -> str:
     return os.environ.get(name, "") if name else _unescaped(found)
 
 
-# Tab's offers are made here. The shells' scripts call `yak __complete`, and show its output.
-#
-# It prints a line a word, with a tab before any description, after a first line that says
-# whether files or folders belong here too. Values are told apart by their metavars.
-
-Offers = dict[str, str]
-_PATHS = dict.fromkeys(("FILE", "FILE.py", "RULES", "BOT", "SOURCE"), "files")
-_PATHS |= dict.fromkeys(("DIR", "FOLDER"), "folders")
-_RUNS_A_COMMAND = "$(", "${(", "`"
-
-
 def complete(shell: str, *given: str) -> None:
-    """Print the offers for what was typed after `yak`, which comes with its quotes still in.
+    """Print the candidates for the words typed after `yak`, which still have their quotes.
 
-    bash gives the whole line instead, and then the end of it that an offer will replace.
+    bash gives the whole line instead, and then the end of it that a candidate will replace.
     """
     with suppress(YakError, OSError, ValueError):
         if shell == "bash":
             line, replaced = given[:2]
-            words, kept = split(line)[1:], len(split(line.removesuffix(replaced))[-1].typed)
+            words, prefix_length = (
+                split(line)[1:],
+                len(split(line.removesuffix(replaced))[-1].typed),
+            )
         else:
-            words, kept = split(" ".join(given)), 0
+            words, prefix_length = split(" ".join(given)), 0
         *earlier, last = words
         if any(sign in last.typed for sign in _RUNS_A_COMMAND):
-            return  # Asked for paths, a shell may run it to find their folder.
-        paths, offers = ("files", {}) if last.redirection else _Line(earlier).offers(last.typed)
+            return  # A shell that is told to complete paths might run the command.
+        paths, candidates = (
+            ("files", {}) if last.redirection else _Line(earlier).candidates(last.typed)
+        )
         print(paths)
-        for word, about in offers.items():
+        for word, description in candidates.items():
             if word.startswith(last.typed):
-                print(printable(word[kept:]), *[printable(about)] * bool(about), sep="\t")
+                suffix = f"\t{printable(description)}" if description else ""
+                print(printable(word[prefix_length:]) + suffix)
 
 
 class _Line:
-    """A line is the words before the cursor."""
+    """The parsed words before the cursor."""
 
     def __init__(self, words: list[Word]) -> None:
         self.command: Command = root_command()
         self.values: dict[str, str] = {}  # By an option's last name.
         self.arguments: list[str] = []
-        self.awaiting: TyperOption | None = None
-        self.input = next((each.value for each in words if each.redirection == "<"), None)
-        for word in (each.value for each in words if not each.redirection):
+        self.open_option: TyperOption | None = None
+        self.input = next((word.value for word in words if word.redirection == "<"), None)
+        for word in (word.value for word in words if not word.redirection):
             flag, equals, value = word.partition("=")
-            if len(word) > 2 and word[0] == "-" != word[1]:  # As in -fgame.json.
+            if len(word) > 2 and word[0] == "-" and word[1] != "-":  # As in -fgame.json.
                 flag, equals, value = word[:2], "=", word[2:]
-            if self.awaiting:
-                self.values[self.awaiting.opts[-1]], self.awaiting = word, None
+            if self.open_option:
+                self.values[self.open_option.opts[-1]], self.open_option = word, None
             elif option := self._option(flag):
                 self.values[option.opts[-1]] = value
-                self.awaiting = None if option.is_flag or equals else option
+                self.open_option = None if option.is_flag or equals else option
             elif isinstance(self.command, TyperGroup):
                 command = self.command.get_command(Context(self.command), word)
                 if command is None:
@@ -151,16 +159,18 @@ class _Line:
         options = options_of(self.command)
         return next((option for option in options if flag in option.opts), None)
 
-    def offers(self, word: str) -> tuple[str, Offers]:
+    def candidates(self, word: str) -> tuple[str, Candidates]:
         flag, equals, value = word.partition("=")
-        if self.awaiting:
-            return self._values(self.awaiting, word)
+        if self.open_option:
+            return self._values(self.open_option, word)
         if equals and (option := self._option(flag)):
-            paths, offers = self._values(option, value)
-            return paths, {f"{flag}={each}": about for each, about in offers.items()}
+            paths, candidates = self._values(option, value)
+            return paths, {
+                f"{flag}={name}": description for name, description in candidates.items()
+            }
         if word.startswith("-"):
             options = options_of(self.command)
-            flags = {each.opts[-1]: (each.help or "").partition(". ")[0] for each in options}
+            flags = {option.opts[-1]: (option.help or "").partition(". ")[0] for option in options}
             return "words", {**flags, "--help": "Explain this command."}
         if isinstance(self.command, TyperGroup):
             commands = subcommands(self.command)
@@ -174,40 +184,44 @@ class _Line:
             return self._values(arguments[-1], word)
         return "words", {}
 
-    def _values(self, parameter: TyperOption | TyperArgument, word: str) -> tuple[str, Offers]:
+    def _values(self, parameter: TyperOption | TyperArgument, word: str) -> tuple[str, Candidates]:
         kind = (parameter.metavar or "").split()[0].strip("[].")
-        offers = dict.fromkeys(getattr(parameter.type, "choices", ()), "")
+        candidates = dict.fromkeys(getattr(parameter.type, "choices", ()), "")
         if kind == "RULES":
-            offers = {each.name: each.summary for each in rules_file.list_rulesets()}
+            candidates = {preset.name: preset.summary for preset in rules_file.list_rulesets()}
         elif kind in ("BOT", "NAME"):
             name = "".join(word.rpartition("=")[:2])
-            offers = {name + bot: about for bot, about in summaries().items()}
+            candidates = {name + bot: description for bot, description in summaries().items()}
             if self.command.name == "add" and not name:
-                offers |= self._entrants()
+                candidates |= self._entrants()
         elif kind == "GOAL":
-            offers = {"points": "the most expected points", "win": "the best chance to win"}
+            candidates = {"points": "the most expected points", "win": "the best chance to win"}
         elif kind == "PLAYER":
-            offers = {SEAT_PREFIX + name: about for name, about in summaries().items()}
+            candidates = {
+                SEAT_PREFIX + name: description for name, description in summaries().items()
+            }
         elif kind == "KEY=VALUE":
             settings = dict(_settings(rules_file.load_ruleset(self.values.get("--rules")).rules))
-            offers = {
-                key: about for key, about in settings.items() if key.endswith("=") != ("=" in word)
+            candidates = {
+                key: description
+                for key, description in settings.items()
+                if key.endswith("=") != ("=" in word)
             }
         elif isinstance(parameter, TyperOption) and kind in ("TRICK", "TRICKS"):
             ruleset = rules_file.load_ruleset(self.values.get("--rules"))
             earlier = "".join(word.rpartition(",")[:2])
-            offers = {earlier + name: "" for name in ruleset.require_tricks().names}
+            candidates = {earlier + name: "" for name in ruleset.require_tricks().names}
         elif kind == "ENTRANT" and self.command.name != "run":
-            offers = self._entrants()
+            candidates = self._entrants()
         elif kind == "WHO":
-            offers = dict.fromkeys(self._game().names, "")
+            candidates = dict.fromkeys(self._game().names, "")
         elif kind == "BOX":
-            offers = dict.fromkeys(self._game().ruleset.require_tricks().names, "")
+            candidates = dict.fromkeys(self._game().ruleset.require_tricks().names, "")
         elif self.command.name in MOVE_VERBS and kind not in ("FILE", "DICE"):
-            offers = self._from_game(self._game())
-        return _PATHS.get(kind, "words"), offers
+            candidates = self._from_game(self._game())
+        return _PATHS.get(kind, "words"), candidates
 
-    def _amend_words(self) -> Offers:
+    def _amend_words(self) -> Candidates:
         game = self._game()
         match self.arguments:
             case []:
@@ -216,7 +230,7 @@ class _Line:
                 return {line: "" for *_, line in turns_of(game, seat_of(game, player))}
         return {}
 
-    def _entrants(self) -> Offers:
+    def _entrants(self) -> Candidates:
         from yakcli.tournament.folder import Folder
 
         with suppress(YakError, IndexError):
@@ -227,11 +241,11 @@ class _Line:
     def _game(self) -> Game:
         named = named_file(self.values.get("--file", self.input))
         path = os.path.expanduser(named or store.DEFAULT_FILE)
-        if not os.path.isfile(path):  # Nor a pipe, which would hang the shell.
+        if not os.path.isfile(path):  # Reading a pipe would hang the shell.
             raise ValueError(path)
         return store.GameFile(path, lambda _: None).load()
 
-    def _from_game(self, game: Game) -> Offers:
+    def _from_game(self, game: Game) -> Candidates:
         from yakcli.views.board import view_of
 
         typed = MoveRequest(self.command.name or "", tuple(self.arguments), self.values)
@@ -239,11 +253,14 @@ class _Line:
 
 
 def _settings(table: Any, path: str = "") -> Iterator[tuple[str, str]]:
-    """Offer each KEY= with its present value, and each KEY=VALUE where values can be listed."""
+    """Yield each KEY= with its current value, and each KEY=VALUE where values can be listed."""
     if isinstance(table, dict):
         items = [(key, value, None) for key, value in table.items()]
     else:
-        items = [(f.name, getattr(table, f.name), f.type) for f in msgspec.structs.fields(table)]
+        items = [
+            (field.name, getattr(table, field.name), field.type)
+            for field in msgspec.structs.fields(table)
+        ]
     for key, value, kind in items:
         if value is msgspec.UNSET:  # Its default is the first of its choices.
             value = get_args(get_args(kind)[0])[0]

@@ -1,4 +1,7 @@
-"""Finding, loading and changing the game that a command works on."""
+"""Finding, loading and changing the game that a command works on.
+
+Where the choice of game may surprise a person, a notice on standard error explains it.
+"""
 
 import os
 import stat
@@ -17,92 +20,10 @@ from yakcli.engine.game import Game, by_people
 from yakcli.engine.store import DEFAULT_FILE, ONLY_AT_A_TERMINAL, GameFile, GamePipe
 from yakcli.service import Change, GameService
 
-# A notice tells a person where their game went, when that may surprise them.
-#
-# These lines go to standard error. Except for news of the history, they need it to be a terminal.
-
-_PATIENCE = 2.0  # Seconds. Most pipelines deliver their game sooner.
+_WAIT_NOTICE_SECONDS = 2.0  # Most pipelines deliver their game sooner.
 
 
-def _tell(message: str) -> None:
-    if sys.stderr.isatty():
-        complain(message)
-
-
-@contextmanager
-def waiting(wanted: str) -> Iterator[None]:
-    if not sys.stderr.isatty():
-        yield
-        return
-    import signal
-
-    def say_so(*_: object) -> None:
-        complain(f"waiting for {wanted}. Ctrl-C stops")
-
-    before = signal.signal(signal.SIGALRM, say_so)
-    signal.setitimer(signal.ITIMER_REAL, _PATIENCE)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, before)
-
-
-def way_back(before: Game, after: Game) -> str:
-    """Return the command that takes a change back."""
-    made = len(by_people(after.steps())) - len(by_people(before.steps()))
-    return f"yak {'undo' if made > 0 else 'redo'} {abs(made)}"
-
-
-def name_the_file(store: GameFile | GamePipe, way_back: str = "") -> None:
-    if isinstance(store, GameFile) and store.overrules_pipe:
-        back = f" To take this change back: {way_back} -f {store.name}" if way_back else ""
-        _tell(f"$YAK_FILE is set, so this used {store.name}; for the pipe, give -f -.{back}")
-
-
-def say_if_unsaved(store: GameFile | GamePipe) -> None:
-    if isinstance(store, GamePipe) and sys.stdout.isatty():
-        _tell("this game came from standard input, so nothing is saved. To save moves: -f FILE")
-
-
-def say_if_kept(news: str) -> None:
-    """Report a change to the history. Scripts get this line too, since it can name a backup."""
-    if news:
-        sys.stdout.flush()
-        print(news, file=sys.stderr)
-
-
-def _has_older_game() -> bool:
-    """Tell whether yak.json holds a game. An empty one may be awaiting this command's output."""
-    return os.path.isfile(DEFAULT_FILE) and os.path.getsize(DEFAULT_FILE) > 0
-
-
-def where_it_is(store: GameFile | GamePipe, backup: str | None) -> str:
-    """Return the news above a new game's board."""
-    if isinstance(store, GamePipe):
-        return ""
-    return f"The game is in {store.name}." + (f" The old one is {backup}." if backup else "")
-
-
-def after_new(store: GameFile | GamePipe, file: str | None, backup: str | None) -> None:
-    if isinstance(store, GameFile):
-        if store.overrules_pipe:
-            back = f"mv -- {backup} {store.name}" if backup else f"rm -- {store.name}"
-            _tell(
-                f"$YAK_FILE is set, so the new game is in {store.name}; to print it instead, "
-                f"give -f -. To take this change back: {back}"
-            )
-    elif file is None and _has_older_game():
-        _tell(
-            f"the new game is printed and not saved, so a plain yak roll still moves in the older "
-            f"{DEFAULT_FILE}. To save it, add -f FILE"
-        )
-
-
-# A command finds its game here: in a file that is named or implied, or in a pipe.
-
-
-def _kind_of(stream: IO[Any] | None) -> int:
+def _file_type(stream: IO[Any] | None) -> int:
     try:
         return stat.S_IFMT(os.fstat(stream.fileno()).st_mode) if stream else 0
     except (OSError, ValueError):
@@ -111,11 +32,11 @@ def _kind_of(stream: IO[Any] | None) -> int:
 
 def is_piped(stream: IO[Any] | None) -> bool:
     """Tell whether a stream is a pipe or a redirected file, rather than a terminal or /dev/null."""
-    return _kind_of(stream) in (stat.S_IFIFO, stat.S_IFSOCK, stat.S_IFREG)
+    return _file_type(stream) in (stat.S_IFIFO, stat.S_IFSOCK, stat.S_IFREG)
 
 
 def _input_is_a_game() -> bool:
-    """Look without moving the file's offset, since it may be the list of a shell's loop."""
+    """Check standard input without moving its offset, since a shell loop may be reading it."""
     with files.failing_to("read", "standard input"):
         descriptor = sys.stdin.fileno()
         if b"{" not in os.pread(descriptor, 4096, 0):  # So that a long list is not read whole.
@@ -133,12 +54,14 @@ def named_file(option: str | None) -> str | None:
 def find_game(option: str | None, stream: IO[Any] | None) -> GameFile | GamePipe:
     """Return the game's store. `stream` is the one that would carry a filter's game."""
     path, piped = named_file(option), is_piped(stream)
-    redirected = stream is sys.stdin and _kind_of(stream) == stat.S_IFREG
+    redirected = stream is sys.stdin and _file_type(stream) == stat.S_IFREG
     if path == "-" or (path is None and piped):
         return GamePipe(warn, waiting)
     if option is None and redirected and _input_is_a_game():
         return GamePipe(warn, waiting)
-    if path is None and not any(s.isatty() for s in (sys.stdin, sys.stdout, sys.stderr)):
+    if path is None and not any(
+        standard.isatty() for standard in (sys.stdin, sys.stdout, sys.stderr)
+    ):
         raise BadFile(
             "no game file is named, and this is not a terminal",
             "Name it with -f FILE or YAK_FILE.\nStart a game with: yak new -f FILE "
@@ -155,11 +78,34 @@ def load_game(option: str | None) -> Game:
     return store.load()
 
 
-# Updates of the history after a change to a game file. A failed update never fails the move.
+def change_game(
+    file: str | None, as_json: bool, make_change: Callable[[GameService], Change]
+) -> None:
+    """Find the game, change it in place or as a filter, and print the result."""
+    store = find_game(file, sys.stdin)
+    try:
+        change = make_change(service_for(store))
+    except YakError:
+        name_the_file(store)
+        raise
+    name_the_file(store, _undo_command(change.before, change.after))
+    for warning in change.warnings:
+        warn(warning.text(file))
+    if change.undone:
+        first, *later = change.undone
+        others = f" and {counted(len(later), 'later move')}" if later else ""
+        print_game(change.after, store, file, as_json, None, f"Undid {first.move.text}{others}.")
+    else:
+        print_game(change.after, store, file, as_json, change.before)
+    _notify_if_unsaved(store)
+    say_if_kept(change.news)
 
 
 def service_for(store: GameFile | GamePipe, warn: Callable[[str], None] = warn) -> GameService:
-    """Return the service for a command's game. A game in a pipe never touches the history."""
+    """Return the service for a command's game. A game in a pipe never touches the history.
+
+    A failure to update the history is a warning, and never fails the move.
+    """
     if isinstance(store, GamePipe):
         return GameService(store, progress_bar)
 
@@ -177,9 +123,9 @@ def service_for(store: GameFile | GamePipe, warn: Callable[[str], None] = warn) 
 
 
 def _update_history(file: GameFile, before: Game, after: Game, by_person: bool) -> str:
-    """Return the message for the player, if any.
+    """Update the history after a change, and return any message for the player.
 
-    Only a person adds a game, but anyone may correct one that is kept.
+    Only a person at a terminal adds a game, but a script may correct one that is already there.
     """
     from yakcli.history.store import History, Outcome, history_path
 
@@ -208,25 +154,80 @@ def _update_history(file: GameFile, before: Game, after: Game, by_person: bool) 
     return messages.get(outcome, "")
 
 
-# Every command that changes a game goes through here, in place or as a filter.
+def _notify(message: str) -> None:
+    """Print a notice, but only to a terminal."""
+    if sys.stderr.isatty():
+        complain(message)
 
 
-def change_game(file: str | None, as_json: bool, ask: Callable[[GameService], Change]) -> None:
-    """Find the game, ask the service for the change, and print the result."""
-    store = find_game(file, sys.stdin)
+@contextmanager
+def waiting(wanted: str) -> Iterator[None]:
+    """Say at a terminal what yak is waiting for, if the block takes long."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    import signal
+
+    def notify(*_: object) -> None:
+        complain(f"waiting for {wanted}. Ctrl-C stops")
+
+    before = signal.signal(signal.SIGALRM, notify)
+    signal.setitimer(signal.ITIMER_REAL, _WAIT_NOTICE_SECONDS)
     try:
-        change = ask(service_for(store))
-    except YakError:
-        name_the_file(store)
-        raise
-    name_the_file(store, way_back(change.before, change.after))
-    for warning in change.warnings:
-        warn(warning.text(file))
-    if change.undone:
-        first, *later = change.undone
-        others = f" and {counted(len(later), 'later move')}" if later else ""
-        print_game(change.after, store, file, as_json, None, f"Undid {first.move.text}{others}.")
-    else:
-        print_game(change.after, store, file, as_json, change.before)
-    say_if_unsaved(store)
-    say_if_kept(change.news)
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)
+
+
+def _undo_command(before: Game, after: Game) -> str:
+    """Return the command that takes a change back."""
+    made = len(by_people(after.steps())) - len(by_people(before.steps()))
+    return f"yak {'undo' if made > 0 else 'redo'} {abs(made)}"
+
+
+def name_the_file(store: GameFile | GamePipe, undo_command: str = "") -> None:
+    """Say which file was used, if $YAK_FILE took priority over a pipe."""
+    if isinstance(store, GameFile) and store.overrules_pipe:
+        back = f" To take this change back: {undo_command} -f {store.name}" if undo_command else ""
+        _notify(f"$YAK_FILE is set, so this used {store.name}; for the pipe, give -f -.{back}")
+
+
+def _notify_if_unsaved(store: GameFile | GamePipe) -> None:
+    if isinstance(store, GamePipe) and sys.stdout.isatty():
+        _notify("this game came from standard input, so nothing is saved. To save moves: -f FILE")
+
+
+def say_if_kept(news: str) -> None:
+    """Report a change to the history. Scripts get this line too, since it can name a backup."""
+    if news:
+        sys.stdout.flush()
+        print(news, file=sys.stderr)
+
+
+def _has_older_game() -> bool:
+    """Tell whether yak.json holds a game. An empty one may be awaiting this command's output."""
+    return os.path.isfile(DEFAULT_FILE) and os.path.getsize(DEFAULT_FILE) > 0
+
+
+def where_it_is(store: GameFile | GamePipe, backup: str | None) -> str:
+    """Return the line to print above a new game's board."""
+    if isinstance(store, GamePipe):
+        return ""
+    return f"The game is in {store.name}." + (f" The old one is {backup}." if backup else "")
+
+
+def after_new(store: GameFile | GamePipe, file: str | None, backup: str | None) -> None:
+    """Say where a new game went, if that may not be where the user expects."""
+    if isinstance(store, GameFile):
+        if store.overrules_pipe:
+            back = f"mv -- {backup} {store.name}" if backup else f"rm -- {store.name}"
+            _notify(
+                f"$YAK_FILE is set, so the new game is in {store.name}; to print it instead, "
+                f"give -f -. To take this change back: {back}"
+            )
+    elif file is None and _has_older_game():
+        _notify(
+            f"the new game is printed and not saved, so a plain yak roll still moves in the older "
+            f"{DEFAULT_FILE}. To save it, add -f FILE"
+        )

@@ -1,4 +1,4 @@
-"""Several commands share these options."""
+"""Options and arguments that several commands share."""
 
 from typing import Annotated, Literal
 
@@ -84,15 +84,20 @@ def ruleset_of(rules: str | None, settings: list[str] | None, rounds: int | None
     # Imported late: a move reads its rules from the game, and needs no TOML.
     from yakcli.games.rules_file import load_ruleset
 
-    changes = [*(settings or ()), *[f"rounds={rounds}"] * (rounds is not None)]
+    changes = list(settings or ())
+    if rounds is not None:
+        changes.append(f"rounds={rounds}")
     return load_ruleset(rules, changes, warn)
 
 
 def form_of(as_json: bool, as_csv: bool) -> Literal["text", "json", "csv"]:
     at_most_one(json=as_json, csv=as_csv)
-    return "json" if as_json else "csv" if as_csv else "text"
+    if as_json:
+        return "json"
+    return "csv" if as_csv else "text"
 
 
 def at_most_one(**given: object) -> None:
+    """Refuse options that exclude each other. Each keyword is an option's name."""
     if len(flags := [f"--{name}" for name, value in given.items() if value]) > 1:
         raise BadInput(f"{flags[0]} and {flags[1]} cannot be used together")

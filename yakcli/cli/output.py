@@ -1,4 +1,7 @@
-"""Results go to standard output, and all else to standard error."""
+"""Printing: results to standard output, and everything else to standard error.
+
+Views are imported late, since they need Rich and a move that prints JSON does not.
+"""
 
 from __future__ import annotations
 
@@ -80,7 +83,8 @@ def print_board(
     lines = wrapped(news, render.width) if news else []
     lines += board.events(game.steps(since) if since else [], render)
     flag = f"-f {pastable(file)}" if file and file != "-" else ""
-    lines += [Text()] * bool(lines)
+    if lines:
+        lines.append(Text())
     lines += board.board(game, render)
     if suggest:
         lines += [Text(), *board.next_commands(game, render, flag)]
@@ -95,7 +99,7 @@ def print_game(
     since: Game | None,
     news: str = "",
 ) -> None:
-    """Print what a move does: the board for a person, and JSON for a program."""
+    """Print the game after a move: the board for a person, and JSON for a program."""
     if as_json or (isinstance(store, GamePipe) and not sys.stdout.isatty()):
         write_bytes(write_game(game))
     else:

@@ -10,18 +10,16 @@ from typing import Any
 
 from yakcli.core.errors import Signalled
 
-# The `yak` process sets itself up here, before any command runs.
-
 OUTPUT = "standard output"
-_NARROWEST, _WIDEST = 10, 9999
+_MIN_SIZE, _MAX_SIZE = 10, 9999
 
 
 class _Output(io.FileIO):
-    """Standard output names itself in its errors, so that no others are blamed on it."""
+    """Standard output whose errors have a `filename`, to tell them from other OSErrors."""
 
     def write(self, data: Any) -> int:
         try:
-            while (written := super().write(data)) is None:  # Someone left it non-blocking.
+            while (written := super().write(data)) is None:  # The descriptor is non-blocking.
                 import select
 
                 select.select([], [self], [])
@@ -32,19 +30,20 @@ class _Output(io.FileIO):
 
 
 def prepare_process() -> None:
+    """Set up the standard streams, and ignore an impossible terminal size."""
     _prepare_streams()
     for name in ("COLUMNS", "LINES"):
         size = os.environ.get(name, "")
-        if not (size.isascii() and size.isdigit() and _NARROWEST <= int(size[:9]) <= _WIDEST):
+        if not (size.isascii() and size.isdigit() and _MIN_SIZE <= int(size[:9]) <= _MAX_SIZE):
             os.environ.pop(name, None)  # Rich would draw nothing at all in 0 columns.
 
 
 def _prepare_streams() -> None:
-    """Stand in for closed streams, and let no name crash a terminal that cannot show it."""
+    """Replace closed streams with /dev/null, and print "?" for what cannot be encoded."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
-            nothing = os.open(os.devnull, os.O_RDWR)
-            setattr(sys, name, open(nothing, mode, closefd=False))  # noqa: SIM115
+            devnull = os.open(os.devnull, os.O_RDWR)
+            setattr(sys, name, open(devnull, mode, closefd=False))  # noqa: SIM115
     raw = _Output(sys.stdout.fileno(), "w", closefd=False)
     by_line = raw.isatty() or bool(os.environ.get("PYTHONUNBUFFERED"))
     sys.stdout = io.TextIOWrapper(
@@ -52,17 +51,20 @@ def _prepare_streams() -> None:
     )
 
 
-# Some signals end a long command as Ctrl-C does, so that it cleans up on its way out.
-
-
 @contextmanager
 def ending_cleanly() -> Iterator[None]:
+    """Raise Signalled on a terminating signal, so that a long command cleans up as on Ctrl-C."""
+
     def stop(number: int, frame: object) -> None:
         raise Signalled(number)
 
-    # One that is ignored stays so, as under nohup.
+    # An ignored signal stays ignored, as under nohup.
     numbers = signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT
-    before = {n: signal.signal(n, stop) for n in numbers if signal.getsignal(n) != signal.SIG_IGN}
+    before = {
+        number: signal.signal(number, stop)
+        for number in numbers
+        if signal.getsignal(number) != signal.SIG_IGN
+    }
     try:
         yield
     finally:

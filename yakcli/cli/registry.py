@@ -77,10 +77,10 @@ SECTIONS: Mapping[str, Mapping[str, str | Group]] = {
 }
 SUMMARY = "Play, score and study the dice games Yakzee and ZAZZ."
 FIRST_EXAMPLES = """\
-yak play Ann bot:optimal  # a whole game, a key a move
+yak play Ann bot:optimal  # a whole game, one key per move
 yak play --pad Ann Bob    # keep score for real dice
 yak new Ann Bob           # then: yak roll, yak hold 6 6, yak score sixes
-yak eval 1-1-5-3-1        # what is this roll worth?"""
+yak eval 1-1-5-3-1        # what does this roll score?"""
 _SETTINGS: dict[str, Any] = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 
 
@@ -98,13 +98,15 @@ class _Command(TyperCommand):
         return super().parse_args(ctx, joined)
 
     def _warn_of_stray_file(self, ctx: Context, args: list[str]) -> None:
-        """Suggest -f for an argument that looks like a game's file, whatever comes of it."""
+        """Suggest -f for an argument that looks like a game's file."""
         values, surplus, _ = self.make_parser(ctx).parse_args(args.copy())
+        if values.get("file"):
+            return
         words = list(surplus)
         for argument in arguments_of(self):
             value = values.get(argument.name or "") or ()
             words += [value] if isinstance(value, str) else value
-        for word in () if values.get("file") else words:
+        for word in words:
             if word.endswith(GAME_SUFFIXES) or (word in surplus and os.path.isfile(word)):
                 option = f"-f {pastable(word)}"
                 warn(f"{quoted(word)} is not read as the game's file; for that, give {option}")

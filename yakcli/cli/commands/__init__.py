@@ -1,1 +1,1 @@
-"""Each command, or group of commands, has a file here that is named for it."""
+"""The commands. `SECTIONS` in cli/registry.py says which module defines each one."""

@@ -7,11 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from yakcli.cli.current_game import change_game
-from yakcli.cli.options import (
-    Bot,
-    File,
-    Json,
-)
+from yakcli.cli.options import Bot, File, Json
 from yakcli.core import moves
 from yakcli.core.moves import MoveRequest, Verb
 from yakcli.service import GameService
@@ -64,8 +60,8 @@ def undo(
 ) -> None:
     """Take back moves.
 
-    The same move then gives the same dice. Only people's moves are counted: those of seated bots
-    go back with them. In a file, yak redo puts them back.
+    The same move then gives the same dice. Only people's moves are counted, and those of seated
+    bots are undone too. In a file, yak redo puts them back.
 
     Examples:
         yak undo
@@ -79,7 +75,7 @@ def redo(
     file: File = None,
     as_json: Json = False,
 ) -> None:
-    """Put back moves that undo took from a file.
+    """Put back moves that were undone in a file.
 
     They come back with the dice that they had, real dice too. The file keeps them until another
     move is made. Moves are counted as undo counts them.

@@ -13,7 +13,7 @@ def add(
     file: File = None,
     as_json: Json = False,
 ) -> None:
-    """Seat a late-comer.
+    """Add a player to a game in progress.
 
     They take the last seat. Once any turn under way is over, they play the turns that they missed.
 
@@ -42,7 +42,7 @@ def rename(
 ) -> None:
     """Change a player's name.
 
-    It works in a finished game too, and the history follows.
+    It works in a finished game too, and the history is updated.
 
     Examples:
         yak player rename Player Ann
