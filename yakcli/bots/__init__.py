@@ -1,3 +1,3 @@
-"""This package has the built-in players, bot processes and the compliance check."""
+"""Built-in bots, users' bots as processes, and the check of a bot."""
 
-RULES_VARIABLE = "YAK_RULES"  # It gives a bot the path of its whole ruleset, as JSON.
+RULES_VARIABLE = "YAK_RULES"  # The path of a JSON file with a bot's whole ruleset.

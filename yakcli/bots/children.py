@@ -1,4 +1,4 @@
-"""Timeouts, signals and exit statuses of child processes."""
+"""Timeouts, signals and exit statuses of child processes: bots and workers."""
 
 import signal
 import subprocess
@@ -6,19 +6,21 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-# Patience is a time limit that stands still while yak is suspended, as by Ctrl-Z.
-
+SECONDS_TO_END = 5  # How long to wait for a killed process.
 _STEP = 0.05  # Seconds. A suspension of any length counts as one step at most.
 
 
 class Patience:
-    """Patience is a number of seconds, which one wait or several may use up."""
+    """A timeout that excludes time spent suspended (Ctrl-Z). Several waits may share one."""
 
     def __init__(self, seconds: float) -> None:
         self.seconds, self.used = seconds, 0.0
 
     def wait(self, happens_within: Callable[[float], object]) -> bool:
-        """Say whether something happens in time. It is looked for even if no time is left."""
+        """Poll until `happens_within(seconds)` is true, and return whether that was in time.
+
+        It is called at least once, even if no time is left.
+        """
         while True:
             step, started = min(_STEP, max(0, self.seconds - self.used)), time.monotonic()
             happened = happens_within(step)
@@ -27,17 +29,12 @@ class Patience:
                 return bool(happened)
 
 
-# Bots, their guards and the pool's workers are all child processes, and share this code.
-
-SECONDS_TO_END = 5
-
-
 @contextmanager
 def signals_held(*numbers: int) -> Iterator[None]:
     """Block Ctrl-Z and these signals, here and in any process that is started meanwhile.
 
-    A child that is stopped before it runs its program leaves its parent unable to stop or go on,
-    and the shell would never give its prompt back.
+    If a child is stopped between fork and exec, its parent can neither stop nor continue, and
+    the shell never shows its prompt again.
     """
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTSTP, *numbers])
     try:
@@ -46,13 +43,15 @@ def signals_held(*numbers: int) -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def exit_status(process: subprocess.Popen[bytes], patience: Patience) -> int | None:
+def exit_status(process: subprocess.Popen[bytes], deadline: Patience) -> int | None:
+    """Wait for a process, and return its exit status, or None if it is still running."""
+
     def exits_within(seconds: float) -> bool:
         with suppress(subprocess.TimeoutExpired):
             process.wait(seconds)
         return process.returncode is not None
 
-    return process.returncode if patience.wait(exits_within) else None
+    return process.returncode if deadline.wait(exits_within) else None
 
 
 def how_it_ended(status: int) -> str:

@@ -1,6 +1,6 @@
-"""This program kills all that a bot has started.
+"""Killing every process that a bot has started.
 
-Usage: python -m yakcli.bots.descendants RULES_FILE [PID]
+The watchdog of launch.py runs this as: python -m yakcli.bots.descendants RULES_FILE [PID]
 """
 
 import os
@@ -15,29 +15,29 @@ from yakcli.bots import RULES_VARIABLE
 
 
 def kill_descendants(
-    leader: int | None, rules_file: str, strangers: Set[int] = frozenset()
+    leader: int | None, rules_file: str, older_pids: Set[int] = frozenset()
 ) -> None:
-    """Kill the bot's session, whatever inherited its own rules file, and the children of both.
+    """Kill the bot's session, every process with its $YAK_RULES, and the children of both.
 
-    `strangers` ran before the bot did, and passing over them saves most of the search.
+    `leader` is the bot's pid. `older_pids` existed before it, so skipping them saves time.
     """
     tried: set[int] = set()
     # A process may start another between being found and being killed.
-    while found := _descendants(leader, rules_file, strangers) - tried:
+    while found := _descendants(leader, rules_file, older_pids) - tried:
         tried |= found
         for pid in found:
             with suppress(ProcessLookupError, PermissionError):
                 os.kill(pid, signal.SIGKILL)
 
 
-def _descendants(leader: int | None, rules_file: str, strangers: Set[int]) -> set[int]:
+def _descendants(leader: int | None, rules_file: str, older_pids: Set[int]) -> set[int]:
     descendants: set[int] = set()
     parents: dict[int, int] = {}
     for pid in filter(None, psutil.pids()):  # To getsid and kill, 0 means the caller.
         with suppress(psutil.Error, ProcessLookupError, PermissionError):
             if os.getsid(pid) == leader:
                 descendants.add(pid)
-            elif pid not in strangers:
+            elif pid not in older_pids:
                 process = psutil.Process(pid)
                 parents[pid] = process.ppid()
                 if process.environ().get(RULES_VARIABLE) == rules_file:

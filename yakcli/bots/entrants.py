@@ -1,4 +1,7 @@
-"""Entrants: bots as a command line or a roster names them."""
+"""Entrants: bots as a command line or a roster names them.
+
+A roster is a TOML file with each bot's name, command, folder and environment.
+"""
 
 import os
 import re
@@ -21,27 +24,34 @@ from yakcli.core.errors import BadInput
 from yakcli.core.text import check_names, distinct, pastable, printable, quoted, suggestion
 from yakcli.games.rules_file import read_toml
 
-# An entrant is a bot as it is named on the command line.
+_EXAMPLE = 'Give each bot a table [[bots]], with name = "ann" and command = "ann.py"'
+# The keys of a roster's entry, each with its type and a description of that type.
+_KEYS: dict[str, tuple[Any, str]] = {
+    "name": (str, "text"),
+    "command": (str | list[str], "text, or a list of words"),
+    "folder": (str, "text"),
+    "environment": (dict[str, str | int], 'a table of texts, as in { DEBUG = "true" }'),
+}
 
 
 class Entrant(Struct, frozen=True, omit_defaults=True):
-    """An entrant's `command` is a built-in's name, a Python file, or a program with arguments."""
+    """A named bot. `command` is a built-in's name, a Python file, or a program and arguments."""
 
     name: str
     kind: Literal["builtin", "python", "command"]
     command: tuple[str, ...]
-    folder: str = ""  # Where it runs, from the tournament's directory.
+    folder: str = ""  # Where it runs, relative to the tournament's directory.
     environment: dict[str, str] = {}
-    digests: dict[str, str] = {}  # Of the files that its command named when it was entered.
+    digests: dict[str, str] = {}  # Hashes of its command's files when it was entered.
 
     @property
     def built_in(self) -> str | None:
-        """Return the name of the entrant's strategy, or None for a bot that is a process."""
+        """The name of the entrant's strategy, or None for a bot that is a process."""
         return self.command[0] if self.kind == "builtin" else None
 
     @property
     def solo(self) -> SoloPlay | None:
-        """Return the way in which a batch can play this seat apart from the others, if any."""
+        """How a batch can play this seat independently of the others, if it can."""
         return strategy_named(self.built_in).solo if self.built_in else None
 
     def folder_in(self, directory: str | None) -> str | None:
@@ -60,81 +70,72 @@ def read_entrants(specs: Sequence[str]) -> list[Entrant]:
     given = [_split_name(spec) for spec in specs]
     chosen = [name for name, _ in given if name]
     check_names(chosen)
-    entrants = [read_command(name, what) for name, what in given]
-    unnamed = [each.name for each, (name, _) in zip(entrants, given, strict=True) if not name]
+    entrants = [read_command(name, command) for name, command in given]
+    unnamed = [entrant.name for entrant, (name, _) in zip(entrants, given, strict=True) if not name]
     numbered = iter(distinct(unnamed, taken=chosen))
     return [
-        Entrant(name or next(numbered), each.kind, each.command)
-        for each, (name, _) in zip(entrants, given, strict=True)
+        replace(entrant, name=name or next(numbered))
+        for entrant, (name, _) in zip(entrants, given, strict=True)
     ]
 
 
 def _split_name(spec: str) -> tuple[str, str]:
     """Split off NAME=, unless the equals sign belongs to a path or a command's argument."""
-    at = spec.find("=", 1)
-    if at < 0 or os.path.isfile(spec):
+    equals = spec.find("=", 1)
+    if equals < 0 or os.path.isfile(spec):
         return "", spec
-    name, what = spec[:at], spec[at + 1 :]
+    name, command = spec[:equals], spec[equals + 1 :]
     first, *others = name.split() or [""]
     if others and (shutil.which(first) or os.path.isfile(first)):
         return "", spec
     # A program that is not here may be mistyped, quoted, or only on a cluster's workers.
     has_option = any(word.startswith("-") and word.strip("-") for word in others)
-    is_bot = what.removeprefix(SEAT_PREFIX) in NAMES or os.path.isfile(what)
+    is_bot = command.removeprefix(SEAT_PREFIX) in NAMES or os.path.isfile(command)
     is_path = os.sep in first or first.startswith(("'", '"'))
     if has_option and (is_path or not is_bot):
         return "", spec
-    return name, what
+    return name, command
 
 
-def read_command(name: str, what: str, folder: str = "") -> Entrant:
-    """Read a bot that runs in a folder. `name` is for errors, and the entrant gets its own."""
-    if what in NAMES or what.startswith(SEAT_PREFIX):
-        bot = what.removeprefix(SEAT_PREFIX)
+def read_command(name: str, command: str, folder: str = "") -> Entrant:
+    """Read a bot that runs in a folder. It is named after its command; `name` is for errors."""
+    if command in NAMES or command.startswith(SEAT_PREFIX):
+        bot = command.removeprefix(SEAT_PREFIX)
         strategy_named(bot)
         return Entrant(bot, "builtin", (bot,))
     try:
-        words = (what,) if os.path.isfile(os.path.join(folder, what)) else tuple(shlex.split(what))
+        words = (
+            (command,)
+            if os.path.isfile(os.path.join(folder, command))
+            else tuple(shlex.split(command))
+        )
     except ValueError as error:
-        raise BadInput(f"cannot split the command {quoted(what)}: {error}") from None
+        raise BadInput(f"cannot split the command {quoted(command)}: {error}") from None
     if not words or not words[0]:
-        raise BadInput(f"no bot is given{f' for {quoted(name)}' * bool(name)}")
-    if any("\ud800" <= letter <= "\udfff" for letter in what):
-        raise BadInput(f"the command {quoted(what)} is not UTF-8 text")
+        raise BadInput(f"no bot is given for {quoted(name)}" if name else "no bot is given")
+    if any("\ud800" <= letter <= "\udfff" for letter in command):
+        raise BadInput(f"the command {quoted(command)} is not UTF-8 text")
     script = next((word for word in words[1:] if os.path.isfile(word)), words[0])
     stem = printable(Path(script).stem).strip()[: limits.NAME_LENGTH] or "bot"
     is_python = len(words) == 1 and words[0].endswith(".py")
     return Entrant(stem, "python" if is_python else "command", words)
 
 
-# A roster is a TOML file of entrants: each one's name, command, folder and environment.
-
-_EXAMPLE = 'Give each bot a table [[bots]], with name = "ann" and command = "ann.py"'
-
-
-_KEYS: dict[str, tuple[Any, str]] = {  # Each with its type, and the words for that.
-    "name": (str, "text"),
-    "command": (str | list[str], "text, or a list of words"),
-    "folder": (str, "text"),
-    "environment": (dict[str, str | int], 'a table of texts, as in { DEBUG = "true" }'),
-}
-
-
 def read_roster(path: str) -> list[Entrant]:
-    """Read every entry, and name all the faulty ones at once. Their folders are absolute."""
+    """Read every entry, with absolute folders. Report all the invalid ones in one error."""
     entrants: list[Entrant] = []
-    faults = []
+    errors = []
     for number, entry in enumerate(_entries(path), 1):
         name = entry.get("name") if isinstance(entry, dict) else None
         try:
-            entrant = _entrant(entry, os.path.dirname(os.path.abspath(path)))
-            check_names([*(each.name for each in entrants), entrant.name])
+            entrant = _read_entry(entry, os.path.dirname(os.path.abspath(path)))
+            check_names([*(earlier.name for earlier in entrants), entrant.name])
             entrants.append(entrant)
         except BadInput as error:
             which = f"entry {number}" + (f", {quoted(name)}" if isinstance(name, str) else "")
-            faults.append(f"{pastable(path)}, {which}: {error}")
-    if faults:
-        raise BadInput("\n".join(faults))
+            errors.append(f"{pastable(path)}, {which}: {error}")
+    if errors:
+        raise BadInput("\n".join(errors))
     return entrants
 
 
@@ -147,8 +148,8 @@ def _entries(path: str) -> list[Any]:
         raise BadInput(f"{pastable(path)}: a roster has no key {quoted(min(unknown))}", _EXAMPLE)
     entries: list[Any] = []
     for listed in document.values():
-        # Tables may also go by name, as in [bots.ann].
-        if isinstance(listed, dict) and all(isinstance(e, dict) for e in listed.values()):
+        # Tables may also be keyed by name, as in [bots.ann].
+        if isinstance(listed, dict) and all(isinstance(row, dict) for row in listed.values()):
             listed = [{"name": name, **entry} for name, entry in listed.items()]
         entries += listed if isinstance(listed, list) else [listed]
     if not entries:
@@ -156,7 +157,7 @@ def _entries(path: str) -> list[Any]:
     return entries
 
 
-def _entrant(table: Any, beside: str) -> Entrant:
+def _read_entry(table: Any, roster_folder: str) -> Entrant:
     if not isinstance(table, dict):
         raise BadInput("it should be a table", _EXAMPLE)
     for key, value in table.items():
@@ -178,7 +179,7 @@ def _entrant(table: Any, beside: str) -> Entrant:
     for name in environment:
         if not name or "=" in name or name == RULES_VARIABLE:
             raise BadInput(f"its environment cannot set {quoted(name)}")
-    folder = os.path.normpath(os.path.join(beside, os.path.expanduser(folder)))
+    folder = os.path.normpath(os.path.join(roster_folder, os.path.expanduser(folder)))
     if not os.path.isdir(folder):
         raise BadInput(f"there is no folder {pastable(folder)}")
     entrant = replace(read_command(table["name"], command, folder), name=table["name"])

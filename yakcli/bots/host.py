@@ -1,4 +1,4 @@
-"""The host runs a FILE.py bot as a process: python -m yakcli.bots.host FILE.py"""
+"""The host, a program that runs a FILE.py bot: python -m yakcli.bots.host FILE.py"""
 
 import importlib.util
 import os

@@ -1,4 +1,4 @@
-"""A launch is one run of a bot's program, from its start to the end of all that it started."""
+"""Starting a bot's program, and cleaning up after it and every process that it starts."""
 
 import errno
 import os
@@ -26,9 +26,9 @@ from yakcli.core.text import pastable, printable
 _SECONDS_FOR_HOST = 60
 _SECONDS_TO_DRAIN = 0.5
 
-# Each bot has a guard that waits on a pipe from us. If we end without cleaning up, even by
-# kill -9, the pipe closes and the guard does it. The trap needs no new process.
-_GUARD = """
+# Each bot has a watchdog, a shell that waits on a pipe from yak. If yak ends without cleaning up,
+# even by kill -9, the pipe closes and the watchdog cleans up. Its trap needs no new process.
+_WATCHDOG = """
 trap '[ -n "$bot" ] && kill -s KILL -- "-$bot"; exec rm -f "$0"' EXIT
 read -r bot; read -r _
 "$1" -P -m yakcli.bots.descendants "$0" $bot
@@ -37,22 +37,24 @@ read -r bot; read -r _
 
 # These choose which line of a crash to quote. Interpreters often end with a stack or a version.
 _ERROR_LINE = re.compile(r"(?!\s).*(Error|Exception|error:|panic)")
-_PLACE_LINE = re.compile(r'\s*File "(.+)", line (\d+)|(?:file://)?(/.+):(\d+)$')  # Python, Node.js
+_LOCATION_LINE = re.compile(
+    r'\s*File "(.+)", line (\d+)|(?:file://)?(/.+):(\d+)$'
+)  # Python, Node.js
 
-_never_here: set[str | None] = set()
+_absent_folders: set[str | None] = set()  # Bots' folders that this cluster worker never had.
 
 
 def do_without_if_absent(folder: str) -> None:
-    """Let a cluster's worker that lacks the bots' folder as it joins a run use its own."""
+    """Have a cluster worker run bots in its working folder if it does not have `folder`."""
     if os.path.isdir(folder):
-        _never_here.discard(folder)
+        _absent_folders.discard(folder)
     else:
-        _never_here.add(folder)
+        _absent_folders.add(folder)
 
 
 def folder_here(folder: str | None) -> str | None:
     """Return where this process runs bots that belong in `folder`. None is its working folder."""
-    return None if folder in _never_here else folder
+    return None if folder in _absent_folders else folder
 
 
 def working_folder() -> str:
@@ -63,47 +65,51 @@ def working_folder() -> str:
 
 
 def _folder_identity(folder: str | None) -> tuple[int, int]:
-    """Return what tells the bots' folder from a new one of the same name."""
+    """Return a folder's device and inode, which tell it from a new one of the same name."""
     folder = folder or working_folder()
     try:
         found = os.stat(folder)
     except OSError as error:
-        why = f"cannot use the bots' folder {pastable(folder)}: {error.strerror}"
-        raise MachineFault(why) from None
+        reason = f"cannot use the bots' folder {pastable(folder)}: {error.strerror}"
+        raise MachineFault(reason) from None
     return found.st_dev, found.st_ino
 
 
 class CannotRun(Exception):
-    """The system refuses the bot's program itself, as when there is no such file."""
+    """A bot's program that the system will not run, as when there is no such file."""
 
     def __init__(self, error: OSError) -> None:
         self.error = error
 
 
 class Launch:
-    """A launch starts the program at once, or raises CannotRun or MachineFault."""
+    """One run of a bot's program.
+
+    Creating it starts the program, or raises CannotRun or MachineFault. `on_stderr` is called from
+    another thread with whatever the program writes to standard error.
+    """
 
     def __init__(
-        self, entrant: Entrant, rules: bytes, folder: str | None, keep: Callable[[bytes], None]
+        self, entrant: Entrant, rules: bytes, folder: str | None, on_stderr: Callable[[bytes], None]
     ) -> None:
         self._name, self._folder = entrant.name, entrant.folder_in(folder_here(folder))
         self._folder_identity = self._folder and _folder_identity(self._folder)
         self._stderr_tail = b""
-        self._trouble: str | None = None
+        self._drain_error: str | None = None
         self._is_ready = entrant.kind != "python"
         with ExitStack() as cleanup:
             try:
                 self._write_rules(rules, cleanup)
                 with signals_held():
-                    self._start_guard(cleanup)
+                    self._start_watchdog(cleanup)
                     self._start_program(entrant, cleanup)
-                self._start_draining(keep)
+                self._start_draining(on_stderr)
             except (OSError, RuntimeError) as error:  # The second is a thread that cannot start.
-                raise self._not_started(_explain(error)) from None
+                raise self._start_failure(_explain(error)) from None
             self._cleanup = cleanup.pop_all()
 
-    def _not_started(self, why: str) -> MachineFault:
-        return MachineFault(f"could not start the bot {self._name}: {why}")
+    def _start_failure(self, reason: str) -> MachineFault:
+        return MachineFault(f"could not start the bot {self._name}: {reason}")
 
     def _write_rules(self, rules: bytes, cleanup: ExitStack) -> None:
         descriptor, self._rules_file = tempfile.mkstemp(prefix="yak-", suffix=".json")
@@ -111,21 +117,21 @@ class Launch:
         with open(descriptor, "wb") as file:
             file.write(rules)
 
-    def _start_guard(self, cleanup: ExitStack) -> None:
-        # It shares our stdout, so whoever reads that to its end has waited for the guard too.
-        self._guard = subprocess.Popen(
-            ["/bin/sh", "-c", _GUARD, self._rules_file, sys.executable],
+    def _start_watchdog(self, cleanup: ExitStack) -> None:
+        # It shares our stdout, so whoever reads that to its end has waited for the watchdog too.
+        self._watchdog = subprocess.Popen(
+            ["/bin/sh", "-c", _WATCHDOG, self._rules_file, sys.executable],
             bufsize=0,
             stdin=PIPE,
             stderr=DEVNULL,
             start_new_session=True,
         )
-        self._to_guard = cast(IO[bytes], self._guard.stdin)
-        cleanup.callback(exit_status, self._guard, Patience(SECONDS_TO_END))
-        cleanup.callback(self._to_guard.close)
+        self._to_watchdog = cast(IO[bytes], self._watchdog.stdin)
+        cleanup.callback(exit_status, self._watchdog, Patience(SECONDS_TO_END))
+        cleanup.callback(self._to_watchdog.close)
 
     def _start_program(self, entrant: Entrant, cleanup: ExitStack) -> None:
-        self._strangers = set(psutil.pids())
+        self._older_pids = set(psutil.pids())
         prefix = [sys.executable, "-P", "-m", host.__name__] if entrant.kind == "python" else []
         try:
             self._process = subprocess.Popen(
@@ -147,66 +153,68 @@ class Launch:
         self.input = cleanup.enter_context(cast(IO[bytes], self._process.stdin))
         self.output = cleanup.enter_context(cast(IO[bytes], self._process.stdout))
         cleanup.callback(self._kill_all)
-        self._to_guard.write(b"%d\n" % self._process.pid)
+        self._to_watchdog.write(b"%d\n" % self._process.pid)
 
-    def _start_draining(self, keep: Callable[[bytes], None]) -> None:
+    def _start_draining(self, on_stderr: Callable[[bytes], None]) -> None:
         def drain() -> None:
             with cast(IO[bytes], self._process.stderr) as stream:
                 try:
                     while data := stream.read(65536):
-                        keep(data)
+                        on_stderr(data)
                         self._stderr_tail = (self._stderr_tail + data)[-4096:]
                 except MemoryError:
-                    self._trouble = "yak ran out of memory"
+                    self._drain_error = "yak ran out of memory"
 
         self._drain = threading.Thread(target=drain, daemon=True)
         self._drain.start()
 
     def await_host(self) -> None:
-        """Wait until any host is ready. Only yak's code has run, so no failure is the bot's."""
+        """Wait for a FILE.py's host. Only yak's code has run, so a failure is not the bot's."""
         if self._is_ready:
             return
-        readable, patience, said = select.poll(), Patience(_SECONDS_FOR_HOST), b""
+        readable, deadline, received = select.poll(), Patience(_SECONDS_FOR_HOST), b""
         readable.register(self.output, select.POLLIN)
-        while not said.endswith(host.READY):
-            if not patience.wait(lambda seconds: readable.poll(seconds * 1000)):
-                raise self._not_started(f"Python did not start in {patience.seconds} s")
+        while not received.endswith(host.READY):
+            if not deadline.wait(lambda seconds: readable.poll(seconds * 1000)):
+                raise self._start_failure(f"Python did not start in {deadline.seconds} s")
             if not (data := self.output.read(4096)):
                 Patience(_SECONDS_TO_DRAIN).wait(self._drains_within)
                 ending = how_it_ended(self.exit_status(Patience(SECONDS_TO_END)) or 0)
-                raise self._not_started(f"Python {ending} ({self.error_summary or 'in silence'})")
-            said += data
+                raise self._start_failure(f"Python {ending} ({self.error_summary or 'no message'})")
+            received += data
         self._is_ready = True
 
     @property
     def error_summary(self) -> str:
-        """The line of standard error that names the error, or else the last, with its place."""
+        """The line of standard error that names the error, or else the last, with its location."""
         lines = self._stderr_tail.decode(errors="replace").strip().splitlines()[-30:]
-        named = [at for at, line in enumerate(lines) if _ERROR_LINE.match(line)]
+        named = [index for index, line in enumerate(lines) if _ERROR_LINE.match(line)]
         if not named:
             return printable(lines[-1].strip()[:300]) if lines else ""
         summary = lines[named[-1]].strip()[:300]
-        if places := [found for line in lines[: named[-1]] if (found := _PLACE_LINE.match(line))]:
-            path, number = filter(None, places[-1].groups())
+        if locations := [
+            found for line in lines[: named[-1]] if (found := _LOCATION_LINE.match(line))
+        ]:
+            path, number = filter(None, locations[-1].groups())
             summary += f" ({os.path.basename(path)}, line {number})"
         return printable(summary)
 
-    def exit_status(self, patience: Patience) -> int | None:
-        return exit_status(self._process, patience)
+    def exit_status(self, deadline: Patience) -> int | None:
+        return exit_status(self._process, deadline)
 
-    def hang_up(self, patience: Patience) -> int | None:
+    def close_and_wait(self, deadline: Patience) -> int | None:
         """End the program's input, and let it finish by itself."""
         self.input.close()
-        return self.exit_status(patience)
+        return self.exit_status(deadline)
 
     def kill(self) -> None:
         with suppress(OSError):
             os.killpg(self._process.pid, signal.SIGKILL)
 
     def _kill_all(self) -> None:
-        with suppress(OSError, MemoryError):  # Then the guard has its turn.
-            kill_descendants(self._process.pid, self._rules_file, self._strangers)
-            self._guard.kill()
+        with suppress(OSError, MemoryError):  # On failure, the watchdog does it instead.
+            kill_descendants(self._process.pid, self._rules_file, self._older_pids)
+            self._watchdog.kill()
         self.kill()
         self.exit_status(Patience(SECONDS_TO_END))
 
@@ -216,21 +224,21 @@ class Launch:
         Patience(_SECONDS_TO_DRAIN).wait(self._drains_within)
 
     def end_after_failure(self) -> None:
-        """End a program that has failed, and raise MachineFault if yak saw another cause.
+        """End a program that has failed, and raise MachineFault if the system was the cause.
 
-        What the program printed, and how it ended, are never evidence: any bot could then stop a
-        whole tournament.
+        What the program printed and how it ended are ignored, or else any bot could stop a whole
+        tournament.
         """
         if self.output.closed:  # It has been ended already.
             return
         try:
-            mishap = self._mishap()
+            missing = self._find_missing_file()
         finally:
             self.end()
-        if why := mishap or self._trouble:
-            raise MachineFault(f"the bot {self._name} could not go on: {why}")
+        if reason := missing or self._drain_error:
+            raise MachineFault(f"the bot {self._name} could not go on: {reason}")
 
-    def _mishap(self) -> str | None:
+    def _find_missing_file(self) -> str | None:
         identity = _folder_identity(self._folder)
         if self._folder and identity != self._folder_identity:
             return f"its folder {pastable(self._folder)} was replaced"

@@ -1,4 +1,4 @@
-"""A position that a bot was sent is read back here, so that the coach can rank its moves."""
+"""Reading back a position that a bot was sent, so that the coach can rank its moves."""
 
 import os
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ from yakcli.engine.document import decode_json
 from yakcli.games.families import ruleset_from
 
 
-class _Sent(Struct):
+class _BotPosition(Struct):
     protocol: int
     rules: str
     players: Annotated[list[dict[str, Any]], Meta(min_length=1, max_length=limits.PLAYERS)]
@@ -28,16 +28,16 @@ class _Sent(Struct):
 
 
 def read_position(document: object, given: Ruleset | None) -> tuple[Ruleset, Position, list[str]]:
-    """Return the rules, the position and the players' names. Its `moves` are worked out anew."""
+    """Return the rules, the position and the players' names. The given `moves` are ignored."""
     try:
-        sent = msgspec.convert(document, _Sent)
+        sent = msgspec.convert(document, _BotPosition)
         if sent.protocol != PROTOCOL:
             raise BadInput(f"this position is of protocol {sent.protocol}", "upgrade yakcli")
         if sent.turn is None:
             raise IllegalMove("the game is over")
         ruleset = _ruleset_of(sent, given)
         players: list[Any] = [
-            msgspec.convert(each, ruleset.player_json_type) for each in sent.players
+            msgspec.convert(player, ruleset.player_json_type) for player in sent.players
         ]
         turn = msgspec.convert(sent.turn, ruleset.turn_json_type)
     except msgspec.ValidationError as error:
@@ -49,7 +49,7 @@ def read_position(document: object, given: Ruleset | None) -> tuple[Ruleset, Pos
         raise BadInput(f"no game has this position: {error.message}", error.hint) from None
 
 
-def _ruleset_of(sent: _Sent, given: Ruleset | None) -> Ruleset:
+def _ruleset_of(sent: _BotPosition, given: Ruleset | None) -> Ruleset:
     for ruleset in [_shared(given)] if given else _likely_rulesets(sent.rules):
         if sent.rules_checksum == rules_checksum(ruleset):
             return ruleset

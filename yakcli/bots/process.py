@@ -1,4 +1,7 @@
-"""A bot's process takes one line and gives one line, and has no way to hold up the runner."""
+"""The line protocol with a bot's process, and the check that bots can start.
+
+Every wait has a deadline, so no bot can block the runner.
+"""
 
 import os
 import select
@@ -18,14 +21,14 @@ from yakcli.core.text import nearest, pastable, quoted
 
 CAUSES = ("timeout", "crash", "closed-pipe", "flood", "illegal-move")
 MOST_STDERR = 2**20
-_MOST_SECONDS = 86_400
-_GRACE = 0.5  # Seconds for a bot to be seen to exit.
-# The least that a bot might do: start a child process, read a line and answer it.
+_MAX_SECONDS = 86_400
+_GRACE = 0.5  # Seconds to wait for a bot that may be exiting.
+# A minimal bot, which starts a child process, reads a line and answers it.
 _PROBE = Entrant("probe", "command", ("/bin/sh", "-c", "(read -r _; echo ok); read -r _"), "/")
 
 
 class Conditions(Struct, frozen=True):
-    """Conditions are what bots play under. A first answer has `startup` on top of `timeout`."""
+    """What bots play under: rules and time limits. A first answer gets `startup` extra."""
 
     rules: bytes
     timeout: float
@@ -33,14 +36,14 @@ class Conditions(Struct, frozen=True):
     directory: str | None = None
 
     def __post_init__(self) -> None:
-        if not 0 < self.timeout <= _MOST_SECONDS:
-            raise BadInput(f"--timeout must be over 0 and at most {_MOST_SECONDS} seconds")
-        if not 0 <= self.startup <= _MOST_SECONDS:
-            raise BadInput(f"--startup must be from 0 to {_MOST_SECONDS} seconds")
+        if not 0 < self.timeout <= _MAX_SECONDS:
+            raise BadInput(f"--timeout must be over 0 and at most {_MAX_SECONDS} seconds")
+        if not 0 <= self.startup <= _MAX_SECONDS:
+            raise BadInput(f"--startup must be from 0 to {_MAX_SECONDS} seconds")
 
 
 class BotFault(Exception):
-    """A bot's fault is the reason why it forfeits a game."""
+    """A bot's failure, for which it forfeits a game. `cause` is one of CAUSES."""
 
     def __init__(self, cause: str, detail: str, is_unplayed: bool = False) -> None:
         super().__init__(detail)
@@ -48,7 +51,7 @@ class BotFault(Exception):
 
 
 class BotProcess:
-    """A bot's process starts when it is first asked, and again after `stop`."""
+    """A bot's process, which starts on the first `ask`, and again after `stop`."""
 
     def __init__(self, entrant: Entrant, conditions: Conditions) -> None:
         self.entrant, self.conditions = entrant, conditions
@@ -62,13 +65,13 @@ class BotProcess:
     def __exit__(self, error: object, *_: object) -> None:
         with closing(self):
             if error is None and self._launch:
-                self._launch.hang_up(Patience(_GRACE))
+                self._launch.close_and_wait(Patience(_GRACE))
 
     def start(self) -> Launch:
         """Start the program, or raise CannotRun or MachineFault."""
         rules, directory = self.conditions.rules, self.conditions.directory
         self._launch = launch = Launch(self.entrant, rules, directory, self._keep_stderr)
-        self._is_fresh = True
+        self._is_first_answer = True
         os.set_blocking(launch.input.fileno(), False)
         self._readable, self._writable = select.poll(), select.poll()
         self._readable.register(launch.output, select.POLLIN)
@@ -114,72 +117,73 @@ class BotProcess:
             launch.end()
 
     def stop(self) -> None:
-        """End a bot that has failed, and raise MachineFault if that was not its own fault."""
+        """End a bot that has failed, and raise MachineFault if the system was the cause."""
         launch, self._launch = self._launch, None
         if launch:
             launch.end_after_failure()
 
     def ask(self, line: bytes) -> str:
+        """Send a line and return the answer, or raise BotFault or MachineFault."""
         if (launch := self._launch) is None:
             try:
                 launch = self.start()
-            except CannotRun as refusal:  # It passed the start check, so something has changed.
-                why = f"{quoted(self.entrant.command[0])}: {refusal.error.strerror}"
+            except CannotRun as failure:  # It passed the start check, so something has changed.
+                reason = f"{quoted(self.entrant.command[0])}: {failure.error.strerror}"
                 raise MachineFault(
-                    f"the bot {self.entrant.name} can no longer be run: {why}"
+                    f"the bot {self.entrant.name} can no longer be run: {reason}"
                 ) from None
-        if self._is_fresh:
+        if self._is_first_answer:
             launch.await_host()
         elif self._readable.poll(0):
-            raise _flooded(_receive(launch))
-        allowance = self.conditions.timeout + self.conditions.startup * self._is_fresh
-        patience, self._is_fresh = Patience(allowance), False
-        self._send(launch, line, patience)
+            raise _flood_error(_receive(launch))
+        limit = self.conditions.timeout + (self.conditions.startup if self._is_first_answer else 0)
+        deadline, self._is_first_answer = Patience(limit), False
+        self._send(launch, line, deadline)
         answer = b""
         while b"\n" not in answer and len(answer) <= limits.LINE_BYTES:
-            if not patience.wait(lambda seconds: self._readable.poll(seconds * 1000)):
-                raise _late(
+            if not deadline.wait(lambda seconds: self._readable.poll(seconds * 1000)):
+                raise _timeout_error(
                     launch,
-                    f"it gave no answer in {allowance:g} s; "
+                    f"it gave no answer in {limit:g} s; "
                     "a bot must end its answer with a newline, and flush its output",
                 )
             answer += _receive(launch)
-        self.seconds_taken = patience.used
+        self.seconds_taken = deadline.used
         answer, _, extra = answer.partition(b"\n")
         if len(answer) > limits.LINE_BYTES:
             raise BotFault("flood", "its answer was over the limit of 64 KiB")
         if extra:
-            raise _flooded(extra)
+            raise _flood_error(extra)
         return answer.decode(errors="replace").strip()
 
-    def _send(self, launch: Launch, line: bytes, patience: Patience) -> None:
+    def _send(self, launch: Launch, line: bytes, deadline: Patience) -> None:
         while line:
             try:
                 line = line[os.write(launch.input.fileno(), line) :]
             except BrokenPipeError:
-                raise _gone(launch, "input") from None
+                raise _closed_pipe_error(launch, "input") from None
             except BlockingIOError:
-                if not patience.wait(lambda seconds: self._writable.poll(seconds * 1000)):
-                    raise _late(launch, "it stopped reading its input") from None
+                if not deadline.wait(lambda seconds: self._writable.poll(seconds * 1000)):
+                    raise _timeout_error(launch, "it stopped reading its input") from None
 
 
 def _receive(launch: Launch) -> bytes:
     if data := os.read(launch.output.fileno(), limits.LINE_BYTES):
         return data
-    raise _gone(launch, "output")
+    raise _closed_pipe_error(launch, "output")
 
 
-def _flooded(extra: bytes) -> BotFault:
+def _flood_error(extra: bytes) -> BotFault:
     text = quoted(extra[:80].decode(errors="replace").partition("\n")[0])
     return BotFault("flood", f"it wrote more than one line, {text}; send other text to stderr")
 
 
-def _late(launch: Launch, detail: str) -> BotFault:
+def _timeout_error(launch: Launch, detail: str) -> BotFault:
     is_running = launch.exit_status(Patience(0)) is None
-    return BotFault("timeout", detail) if is_running else _gone(launch, "output")
+    return BotFault("timeout", detail) if is_running else _closed_pipe_error(launch, "output")
 
 
-def _gone(launch: Launch, pipe: str) -> BotFault:
+def _closed_pipe_error(launch: Launch, pipe: str) -> BotFault:
     status = launch.exit_status(Patience(_GRACE))
     if status is None:
         return BotFault("closed-pipe", f"it closed its {pipe}; a bot must keep both pipes open")
@@ -188,41 +192,45 @@ def _gone(launch: Launch, pipe: str) -> BotFault:
 
 def _exit_report(launch: Launch, status: int) -> str:
     launch.end_after_failure()
-    advice = "" if status else "; a bot must keep running, and answer line after line"
-    return f"it {how_it_ended(status)}" + (
-        f": {launch.error_summary}" if launch.error_summary else advice
-    )
+    report = f"it {how_it_ended(status)}"
+    if launch.error_summary:
+        return f"{report}: {launch.error_summary}"
+    if status == 0:
+        return f"{report}; a bot must keep running, and answer line after line"
+    return report
 
 
 def check_start(entrants: Sequence[Entrant], conditions: Conditions) -> None:
     """Refuse all the bots that cannot be run, or that exit before they are asked anything."""
-    bots = [BotProcess(each, conditions) for each in entrants if not each.built_in]
+    bots = [BotProcess(entrant, conditions) for entrant in entrants if not entrant.built_in]
     if bots:
         _check_limits(conditions)
     launches: dict[BotProcess, Launch] = {}
-    faults: dict[BotProcess, str] = {}
+    errors: dict[BotProcess, str] = {}
     with ExitStack() as running:
         for bot in bots:
             running.callback(bot.close)
             try:
                 launches[bot] = bot.start()
                 launches[bot].await_host()
-            except CannotRun as refusal:
-                faults[bot] = _why_not(bot, refusal.error)
+            except CannotRun as failure:
+                errors[bot] = _explain_cannot_run(bot, failure.error)
         grace = Patience(_GRACE)
         for bot, launch in launches.items():
-            if fault := _start_fault(bot, launch, grace):
-                faults[bot] = fault
-                bot.stop()  # This raises the machine's fault instead, if there is one.
+            if problem := _start_problem(bot, launch, grace):
+                errors[bot] = problem
+                bot.stop()  # This raises MachineFault if the system was the cause.
                 if log := bot.save_stderr():
-                    faults[bot] += f". Its standard error is in {pastable(log)}"
-    lines = [f"the bot {b.entrant.name} cannot start: {faults[b]}" for b in bots if b in faults]
+                    errors[bot] += f". Its standard error is in {pastable(log)}"
+    lines = [
+        f"the bot {bot.entrant.name} cannot start: {errors[bot]}" for bot in bots if bot in errors
+    ]
     if lines:
         raise BadInput("\n".join(lines))
 
 
 def _check_limits(conditions: Conditions) -> None:
-    """Run a trivial bot of yak's own, whose failure cannot be any entrant's fault."""
+    """Run a trivial bot of yak's own, whose failure cannot be blamed on any entrant."""
     try:
         with closing(BotProcess(_PROBE, conditions)) as probe:
             probe.ask(b"\n")
@@ -234,26 +242,26 @@ def _check_limits(conditions: Conditions) -> None:
         raise MachineFault(f"not even a trivial bot of yak's own can run: {error}") from None
 
 
-def _start_fault(bot: BotProcess, launch: Launch, grace: Patience) -> str | None:
+def _start_problem(bot: BotProcess, launch: Launch, grace: Patience) -> str | None:
     if bot.entrant.kind != "python":
         status = launch.exit_status(grace)
         return None if status is None else _exit_report(launch, status)
-    allowance = bot.conditions.timeout + bot.conditions.startup
+    limit = bot.conditions.timeout + bot.conditions.startup
     # With no input, its host loads it and exits with 0.
-    if (status := launch.hang_up(Patience(allowance))) is None:
-        return f"it did not load in {allowance:g} s; see --startup"
+    if (status := launch.close_and_wait(Patience(limit))) is None:
+        return f"it did not load in {limit:g} s; see --startup"
     return _exit_report(launch, status) if status else None
 
 
-def _why_not(bot: BotProcess, error: OSError) -> str:
+def _explain_cannot_run(bot: BotProcess, error: OSError) -> str:
     program = bot.entrant.command[0]
-    why = f"{quoted(program)}: {error.strerror}"
+    reason = f"{quoted(program)}: {error.strerror}"
     if program.endswith(".toml"):
-        return f"{why}; a roster needs --roster before it"
+        return f"{reason}; a roster needs --roster before it"
     if path := bot.entrant.files_in(bot.conditions.directory).get(program):
         return f"{quoted(program)} cannot be run; {_how_to_run(program, path)}"
     guess = nearest(program, NAMES)
-    return f"{why}; did you mean {guess}?" if guess else why
+    return f"{reason}; did you mean {guess}?" if guess else reason
 
 
 def _how_to_run(program: str, path: str) -> str:

@@ -1,4 +1,4 @@
-"""The referee plays or replays one game between bots."""
+"""The referee, which plays or replays one game between bots."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
@@ -14,7 +14,8 @@ from yakcli.engine.bot_position import position_line
 from yakcli.engine.game import Game
 from yakcli.games.grammar import parse_request
 
-Driver = Callable[[Game, Sequence[Move]], int]  # Picks one of the legal moves, or raises BotFault.
+# A driver plays one seat. It returns the index of a legal move, or raises BotFault.
+Driver = Callable[[Game, Sequence[Move]], int]
 
 
 class Forfeit(Struct, frozen=True, omit_defaults=True):
@@ -27,8 +28,8 @@ class Forfeit(Struct, frozen=True, omit_defaults=True):
 def referee(game: Game, drivers: Sequence[Driver]) -> tuple[Game, list[list[int]], list[Forfeit]]:
     """Play a game, and return it as it ended, each seat's choices, and the forfeits.
 
-    A game stops when only one seat has not forfeited. Until then, a seat that has takes its
-    first legal move.
+    A game stops early when all seats but one have forfeited. Until then, a seat that has forfeited
+    takes its first legal move.
     """
     choices: list[list[int]] = [[] for _ in drivers]
     forfeits: dict[int, Forfeit] = {}
@@ -38,9 +39,12 @@ def referee(game: Game, drivers: Sequence[Driver]) -> tuple[Game, list[list[int]
             try:
                 choice = drivers[seat](game, moves)
                 choices[seat].append(choice)
-            except BotFault as fault:
+            except BotFault as error:
                 forfeits[seat] = Forfeit(
-                    game.names[seat], fault.cause, str(fault), fault.is_unplayed
+                    player=game.names[seat],
+                    cause=error.cause,
+                    detail=str(error),
+                    unplayed=error.is_unplayed,
                 )
                 if len(forfeits) >= len(drivers) - 1:
                     break
@@ -62,9 +66,11 @@ def scripted(choices: Iterable[int]) -> Driver:
 
 
 def given_up(timeouts: int) -> Driver:
+    """Return a driver that forfeits at once, for a bot that keeps timing out."""
+
     def drive(game: Game, moves: Sequence[Move]) -> int:
-        why = f"it was not asked, having timed out in {timeouts} games in a row"
-        raise BotFault("timeout", why, is_unplayed=True)
+        reason = f"it was not asked, having timed out in {timeouts} games in a row"
+        raise BotFault("timeout", reason, is_unplayed=True)
 
     return drive
 
@@ -96,11 +102,11 @@ def _index_of(answer: str, game: Game, moves: Sequence[Move]) -> int:
     try:
         typed = parse_request(answer)
         if typed.dice is not None:
-            why = "a bot cannot choose its dice"
+            reason = "a bot cannot choose its dice"
         elif (move := game.parse_move(typed)[0]) in moves:
             return moves.index(move)
         else:
-            why = "a bot holds dice with roll --hold"
+            reason = "a bot holds dice with roll --hold"
     except YakError as error:
-        why = error.message if error.hint.startswith("choose from") else error.brief
-    raise BotFault("illegal-move", f"it answered {quoted(answer)}: {why}")
+        reason = error.message if error.hint.startswith("choose from") else error.brief
+    raise BotFault("illegal-move", f"it answered {quoted(answer)}: {reason}")

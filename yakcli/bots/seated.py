@@ -1,4 +1,4 @@
-"""Built-in bots take seats in ordinary games, and stand in for people."""
+"""Built-in bots as players in ordinary games, or as stand-ins for people."""
 
 from collections.abc import Iterable, Sequence
 
@@ -24,15 +24,15 @@ def seats_for(players: Sequence[str], taken: Sequence[str] = ()) -> list[Seat]:
 
 
 def name_warnings(seats: Sequence[Seat], named: int | None = None) -> list[InputWarning]:
-    """Warn of names that are probably slips: that of one seat, or else those of a new game."""
+    """Warn of names that are probably mistakes: that of seat `named`, or else all of them."""
     if named is None:
-        doubts = [_doubt_about(seat, seats[:at]) for at, seat in enumerate(seats)]
+        problems = [_name_problem(seat, seats[:index]) for index, seat in enumerate(seats)]
     else:
-        doubts = [_doubt_about(seats[named], [seat for seat in seats if seat != seats[named]])]
-    return [InputWarning(doubt) for doubt in doubts if doubt]
+        problems = [_name_problem(seats[named], [seat for seat in seats if seat != seats[named]])]
+    return [InputWarning(problem) for problem in problems if problem]
 
 
-def _doubt_about(seat: Seat, others: Sequence[Seat]) -> str | None:
+def _name_problem(seat: Seat, others: Sequence[Seat]) -> str | None:
     name, plain = quoted(seat.name), _without_case_and_spaces(seat.name)
     if not seat.bot and (bot := plain.removeprefix(SEAT_PREFIX)) in NAMES:
         return f"{name} is a person here; to play against the bot, seat {SEAT_PREFIX}{bot}"
@@ -81,6 +81,7 @@ def play_seated(game: Game, stand_in: str | None = None) -> Game:
 
 
 def finish_turn(game: Game, bot: str) -> Game:
+    """Let a bot play the rest of the current turn."""
     mover = game.mover, game.position.turn
     while (game.position.seat, game.position.turn) == mover:
         game = game.apply(choose(bot, game))

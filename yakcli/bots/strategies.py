@@ -16,24 +16,24 @@ from yakcli.core.moves import Move
 from yakcli.core.text import quoted, suggestion
 from yakcli.engine.game import Game
 
-# A strategy is the way in which a built-in bot picks its moves.
 
-
-def _need_nothing(ruleset: Ruleset, progress: Progress) -> None:
+def _prepare_nothing(ruleset: Ruleset, progress: Progress) -> None:
     pass
 
 
 class Strategy(Struct, frozen=True, kw_only=True):
+    """How a built-in bot picks its moves."""
+
     summary: str  # What it plays, for `yak bot list`.
-    # It is asked only when several moves are legal. The number tells a tournament's entrants apart.
+    # Called only when several moves are legal. The number tells a tournament's entrants apart.
     choose: Callable[[Game, int], Move]
-    prepare: Callable[[Ruleset, Progress], None] = _need_nothing  # Slow work, done beforehand.
-    # How a batch plays its seat apart from the others. With None, the engine plays each move.
+    prepare: Callable[[Ruleset, Progress], None] = _prepare_nothing  # Slow work, done beforehand.
+    # How a batch plays its seat independently. With None, the engine plays each move.
     solo: SoloPlay | None = None
 
 
 def playing_for(goal: Goal, summary: str, solo: SoloPlay | None) -> Strategy:
-    """Make the strategy that takes the best move for a goal, and the first of equals."""
+    """Make the strategy that takes the best move for a goal, or the first of several that tie."""
     return Strategy(
         summary=summary,
         choose=lambda game, _: best_of(evaluator_for(game.ruleset, goal).rank(game.position)).move,
@@ -42,45 +42,22 @@ def playing_for(goal: Goal, summary: str, solo: SoloPlay | None) -> Strategy:
     )
 
 
-# The bot `random` takes any legal move, as the game's seed decides.
-
-
-def _choose(game: Game, entrant: int) -> Move:
+def _choose_at_random(game: Game, entrant: int) -> Move:
+    """Take any legal move, as the game's seed decides."""
     moves, seed = game.position.legal_moves(), game.setup.seed + rng.salt(entrant)
     return moves[rng.word(seed, rng.BOT, game.position.rng_counter) % len(moves)]
 
 
-_RANDOM = Strategy(summary="any legal move", choose=_choose, solo=AtRandom())
-
-
-# The bot `greedy` looks no further than the end of its turn.
-
-_GREEDY = playing_for(PointsThisTurn(), "the most expected points this turn", PointsThisTurn())
-
-
-# The bot `optimal` plays the coach's hint for points.
-
-_OPTIMAL = playing_for(Points(), "the most expected points on the card", Points())
-
-
-# The bot `winner` plays the coach's hint for the win, which looks at the other players.
-
-_WINNER = playing_for(Win(), "the best chance to win, exact in the endgame", solo=None)
-
-
-# The bot `perfect` plays a scorecard game of two without error, by the whole duel's table.
-
-_PERFECT = playing_for(Win(is_perfect=True), "the exact best chance in a solved duel", solo=None)
-
-
-# The registry is the one list of the built-in bots.
-
 _STRATEGIES = {
-    "random": _RANDOM,
-    "greedy": _GREEDY,
-    "optimal": _OPTIMAL,
-    "winner": _WINNER,
-    "perfect": _PERFECT,
+    "random": Strategy(summary="any legal move", choose=_choose_at_random, solo=AtRandom()),
+    "greedy": playing_for(
+        PointsThisTurn(), "the most expected points this turn", solo=PointsThisTurn()
+    ),
+    "optimal": playing_for(Points(), "the most expected points on the card", solo=Points()),
+    "winner": playing_for(Win(), "the best chance to win, exact in the endgame", solo=None),
+    "perfect": playing_for(
+        Win(is_perfect=True), "the exact best chance in a solved duel", solo=None
+    ),
 }
 NAMES = list(_STRATEGIES)
 
