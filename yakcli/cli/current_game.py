@@ -59,9 +59,7 @@ def find_game(option: str | None, stream: IO[Any] | None) -> GameFile | GamePipe
         return GamePipe(warn, waiting)
     if option is None and redirected and _input_is_a_game():
         return GamePipe(warn, waiting)
-    if path is None and not any(
-        standard.isatty() for standard in (sys.stdin, sys.stdout, sys.stderr)
-    ):
+    if path is None and not (sys.stdin.isatty() or sys.stdout.isatty() or sys.stderr.isatty()):
         raise BadFile(
             "no game file is named, and this is not a terminal",
             "Name it with -f FILE or YAK_FILE.\nStart a game with: yak new -f FILE "
