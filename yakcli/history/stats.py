@@ -1,4 +1,7 @@
-"""Statistics of finished games."""
+"""Statistics of finished games, for each player and ruleset.
+
+`read_games` finds the games in folders, files and tournaments, and `compute_stats` sums them up.
+"""
 
 import os
 from collections import Counter, defaultdict
@@ -10,8 +13,10 @@ from msgspec import Struct, field
 
 from yakcli.analysis.losses import Losses
 from yakcli.analysis.progress import Progress
+from yakcli.core.result import Result
 from yakcli.core.text import printable
 from yakcli.engine.endings import Endings, distinct_games, endings_of
+from yakcli.engine.game import Game
 from yakcli.history.index import (
     GameFolder,
     PlayerSummary,
@@ -22,27 +27,21 @@ from yakcli.history.index import (
     summarise,
     variant_of,
 )
-from yakcli.history.store import history_path, read_file, require_history
+from yakcli.history.store import history_path, read_file, require_history_path
 
-# Statistics are summed game by game, apart for each ruleset.
-
-_FEWEST_FOR_A_TREND = 3
-
-
-class Result(Struct):
-    """A result is a summary, with where its game can be found."""
-
-    summary: Summary
-    game: str  # As in "game 12", or a file's name.
-    date: str | None = None
+_MIN_GAMES_FOR_TREND = 3
+_MAX_SERIES_LENGTH = 20_000  # This bounds the memory that a tournament's totals take.
+_AHEAD, _LEVEL, _BEHIND = range(3)  # Indexes into the counts of one pair of players.
 
 
-class PlayerStats(Struct):
+class PlayerStats(Result, frozen=True):
+    """One player's figures under one ruleset. Losses are mean points per graded game."""
+
     name: str
     rules: str
     variant: str
     games: int
-    wins: float  # A win that k players share counts 1/k. A solitaire game has none.
+    wins: float  # A win that k players share counts 1/k. A solitaire game has no winner.
     mean: float | None
     best: int | None
     bonus_rate: float | None
@@ -54,7 +53,9 @@ class PlayerStats(Struct):
     loss_by_given_up: dict[str, float]
 
 
-class Meeting(Struct):
+class HeadToHead(Result, frozen=True):
+    """How often a player finished ahead of, level with and behind an opponent."""
+
     name: str
     opponent: str
     rules: str
@@ -64,7 +65,9 @@ class Meeting(Struct):
     losses: int
 
 
-class Record(Struct):
+class Record(Result, frozen=True):
+    """A record such as the highest total, with who set it and where."""
+
     record: str
     rules: str
     variant: str
@@ -74,211 +77,279 @@ class Record(Struct):
     date: str | None
 
 
-class Course(Struct):
-    """A course is how one player's games went, in order."""
+class Series(Result, frozen=True):
+    """One player's totals, and their losses in the graded games, in the order of the games."""
 
-    totals: list[int] = field(default_factory=list)
-    losses: list[float] = field(default_factory=list)
-
-
-class Stats(Struct):
-    players: list[PlayerStats]
-    head_to_head: list[Meeting]
-    records: list[Record]
-    courses: list[Course]  # Of each of the players.
-    awaiting_grades: list[str]  # The rulesets whose games could not be graded yet.
+    name: str
+    rules: str
+    variant: str
+    totals: tuple[int, ...]
+    losses: tuple[float, ...]
 
 
-class _Sums(Struct):
-    games: int = 0
-    wins: float = 0
-    scored: int = 0
-    points: int = 0
-    best: int | None = None
-    bonuses: int = 0
-    max_bonuses: int = 0
-    streak: int = 0
-    losses: Losses = field(default_factory=Losses)
-    course: Course = field(default_factory=Course)
+class Stats(Result, frozen=True):
+    """The result of `yak stats`."""
 
-    def add(self, player: PlayerSummary, is_charted: bool) -> None:
-        self.games += 1
-        self.wins += player.win_share
-        self.bonuses += player.bonuses
-        self.max_bonuses += player.max_bonuses
-        if player.total is not None:
-            self.scored += 1
-            self.points += player.total
-            self.best = max(self.best or 0, player.total)
-            if is_charted:
-                self.course.totals.append(player.total)
-        if player.losses:
-            self.losses.add(player.losses)
-            self.course.losses.append(player.losses.total)
+    players: tuple[PlayerStats, ...]
+    head_to_head: tuple[HeadToHead, ...]
+    records: tuple[Record, ...]
+    series: tuple[Series, ...]  # In the order of `players`.
+    ungraded_rules: tuple[str, ...]  # Their games are graded once `yak solve` has solved them.
 
 
-_MOST_CHARTED = 20_000  # Games of a player, which bounds the memory that a tournament takes.
-_Rules = tuple[str, str]
+class CountedGame(Struct):
+    """A game's summary, with where the game can be found."""
+
+    summary: Summary
+    location: str  # As in "game 12", or a file's name.
+    date: str | None = None
 
 
-class _Table:
-    """A table has the sums of all who played by one ruleset."""
+class _Version(NamedTuple):
+    """A game with the endings that tell whether another source has a newer version of it."""
 
-    def __init__(self, rules: _Rules, only: str | None) -> None:
-        self.rules, self._only = rules, only and only.casefold()
-        self.sums: dict[str, _Sums] = defaultdict(_Sums)
-        self.meetings: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0, 0, 0])
-        self.records: dict[str, tuple[float, Record]] = {}
-
-    def add(self, result: Result) -> None:
-        players = result.summary.players
-        for player in players:
-            if self._only in (None, player.name.casefold()):
-                sums = self.sums[player.name]
-                sums.add(player, sums.games < _MOST_CHARTED)
-                self._find_records(result, player, sums)
-        for one, other in permutations(players, 2):
-            if self._only in (None, one.name.casefold()):
-                own, theirs = (one.win_share, one.total or 0), (other.win_share, other.total or 0)
-                self.meetings[one.name, other.name][(own <= theirs) + (own < theirs)] += 1
-
-    def _find_records(self, result: Result, player: PlayerSummary, sums: _Sums) -> None:
-        rivals = [each.total or 0 for each in result.summary.players if each is not player]
-        if rivals:
-            sums.streak = sums.streak + 1 if player.win_share == 1 else 0
-        if player.total is not None:
-            self._claim("highest total", player.total, result, player)
-            if player.win_share == 1:
-                self._claim("widest win", player.total - max(rivals), result, player)
-        if sums.streak > 1:
-            self._claim("most wins in a row", sums.streak, result, player)
-        if player.losses and not player.is_bot:
-            self._claim("lowest loss", player.losses.total, result, player, sign=-1)
-
-    def _claim(
-        self, record: str, value: float, result: Result, player: PlayerSummary, sign: int = 1
-    ) -> None:
-        if record not in self.records or sign * value > self.records[record][0]:
-            holder = Record(record, *self.rules, player.name, value, result.game, result.date)
-            self.records[record] = sign * value, holder
-
-
-def gather(results: Iterable[Result], only: str | None = None) -> Stats:
-    """Sum the results, of everyone or of `only` one player."""
-    tables: dict[_Rules, _Table] = {}
-    stats = Stats([], [], [], [], [])
-    for result in results:
-        summary = result.summary
-        rules = summary.rules, summary.variant
-        if rules not in tables:
-            tables[rules] = _Table(rules, only)
-        tables[rules].add(result)
-        if summary.needs_grading and label_of(*rules) not in stats.awaiting_grades:
-            stats.awaiting_grades.append(label_of(*rules))
-    for rules, table in sorted(tables.items()):
-        names = sorted(table.sums, key=lambda name: (-table.sums[name].wins, name))
-        stats.players += [_player(name, rules, table.sums[name]) for name in names]
-        stats.courses += [table.sums[name].course for name in names]
-        pairs = sorted(table.meetings, key=lambda pair: (names.index(pair[0]), pair[1]))
-        stats.head_to_head += [Meeting(*pair, *rules, *table.meetings[pair]) for pair in pairs]
-        stats.records += [record for _, (_, record) in sorted(table.records.items())]
-    return stats
-
-
-def _player(name: str, rules: _Rules, sums: _Sums) -> PlayerStats:
-    losses, wins = sums.losses, round(sums.wins, 9)
-    return PlayerStats(
-        name,
-        *rules,
-        games=sums.games,
-        wins=int(wins) if wins == int(wins) else wins,
-        mean=sums.points / sums.scored if sums.scored else None,
-        best=sums.best,
-        bonus_rate=sums.bonuses / sums.max_bonuses if sums.max_bonuses else None,
-        graded=losses.games,
-        loss=losses.a_game,
-        trend=_slope(sums.course.losses),
-        loss_by_kind=losses.each_a_game(losses.by_kind),
-        loss_by_trick=losses.each_a_game(losses.by_trick),
-        loss_by_given_up=losses.each_a_game(losses.by_given_up),
-    )
-
-
-def _slope(values: Sequence[float]) -> float | None:
-    count = len(values)
-    if count < _FEWEST_FOR_A_TREND:
-        return None
-    moment = sum((at - (count - 1) / 2) * value for at, value in enumerate(values))
-    return moment / (count * (count**2 - 1) / 12)
-
-
-# Statistics come from the history, or from game files, folders of them and tournaments.
-
-
-class _Found(NamedTuple):
     endings: Endings
-    result: Result
+    game: CountedGame
 
 
-def results_from(
-    sources: Sequence[str], sample: int, warn: Callable[[str], None], progress: Progress
-) -> Iterator[Result]:
-    """Yield each game once, in its newest version.
+def read_games(
+    sources: Sequence[str | Game], sample: int, warn: Callable[[str], None], progress: Progress
+) -> Iterator[CountedGame]:
+    """Yield each game of the sources once, in its newest version. No source means the history.
 
-    Of a tournament, `sample` games of each bot are graded.
+    In a tournament, `sample` games of each bot are graded.
     """
-    paths = {os.path.realpath(each): each for each in sources or [require_history().path]}.values()
-    found = {
-        path: list(_folder(path, warn, progress))
-        if os.path.isdir(path) or not sources
-        else [_file(path)]
-        for path in paths
-        if not os.path.isfile(os.path.join(path, "tournament.json"))
+    # A key is a real path, so that a source that is named twice is read once, or else a number.
+    by_key = {
+        os.path.realpath(source) if isinstance(source, str) else number: source
+        for number, source in enumerate(sources or [require_history_path()], 1)
     }
-    counted = {id(each) for each in distinct_games(list(chain.from_iterable(found.values())))}
-    for path in paths:
-        if path in found:
-            yield from (each.result for each in found[path] if id(each) in counted)
+    versions: dict[str | int, list[_Version]] = {}
+    for key, source in by_key.items():
+        if not isinstance(source, str):
+            versions[key] = [_version_of(source, f"game {key}")]
+        elif os.path.isfile(os.path.join(source, "tournament.json")):
+            continue  # Its games may be too many to hold, so they are read as they are yielded.
+        elif os.path.isdir(source) or not sources:
+            versions[key] = list(_read_folder(source, warn, progress))
         else:
-            yield from _tournament(path, sample, progress)
+            game = finished_game(read_file(source), source)
+            versions[key] = [_version_of(game, printable(source))]
+    newest = set(map(id, distinct_games(list(chain.from_iterable(versions.values())))))
+    for key, source in by_key.items():
+        if key in versions:
+            yield from (version.game for version in versions[key] if id(version) in newest)
+        else:
+            yield from _read_tournament(str(source), sample, progress)
 
 
-def _file(path: str) -> _Found:
-    game = finished_game(read_file(path), path)
+def _version_of(game: Game, location: str) -> _Version:
+    return _Version(endings_of(game), CountedGame(_graded_summary(game), location))
+
+
+def _graded_summary(game: Game) -> Summary:
     summary = summarise(game)
     grade(summary, game)
-    return _Found(endings_of(game), Result(summary, printable(path)))
+    return summary
 
 
-def _folder(path: str, warn: Callable[[str], None], progress: Progress) -> Iterator[_Found]:
+def _read_folder(path: str, warn: Callable[[str], None], progress: Progress) -> Iterator[_Version]:
     is_history = os.path.realpath(path) == os.path.realpath(history_path() or os.devnull)
-    games = GameFolder(path, warn, is_history).games(progress, graded=True)
+    games = GameFolder(path, warn, saves_index=is_history).games(progress, graded=True)
     for number, kept in enumerate(games, 1):
-        where = f"game {number}" if is_history else printable(kept.name)
-        yield _Found(kept.endings, Result(kept.summary, where, kept.local_date.date().isoformat()))
+        location = f"game {number}" if is_history else printable(kept.name)
+        date = kept.local_date.date().isoformat()
+        yield _Version(kept.endings, CountedGame(kept.summary, location, date))
 
 
-def _tournament(path: str, sample: int, progress: Progress) -> Iterator[Result]:
+def _read_tournament(path: str, sample: int, progress: Progress) -> Iterator[CountedGame]:
+    # Imported here, so that the other sources do not pay for it.
     from yakcli.games.families import build_ruleset
     from yakcli.tournament.folder import Folder
     from yakcli.tournament.records import replay
 
     folder = Folder(path)
     ruleset = build_ruleset(folder.settings().rules)
-    rules, graded = (ruleset.rules.name, variant_of(ruleset)), Counter[str]()
+    variant, graded = variant_of(ruleset), Counter[str]()
     for record in folder.standing_games(progress):
         if not record.forfeits and min(graded[name] for name in record.players) < sample:
             graded.update(record.players)
-            game = replay(ruleset, record)
-            summary = summarise(game)
-            grade(summary, game)
+            summary = _graded_summary(replay(ruleset, record))
         else:
-            share, totals = 1 / len(record.winners), record.totals
             players = [
                 PlayerSummary(
-                    name, None if record.forfeits else total, share * (name in record.winners)
+                    name=name,
+                    total=None if record.forfeits else total,
+                    win_share=1 / len(record.winners) if name in record.winners else 0.0,
                 )
-                for name, total in zip(record.players, totals, strict=True)
+                for name, total in zip(record.players, record.totals, strict=True)
             ]
-            summary = Summary(*rules, players)
-        yield Result(summary, f"game {record.game}")
+            summary = Summary(ruleset.rules.name, variant, players)
+        yield CountedGame(summary, f"game {record.game}")
+
+
+def compute_stats(games: Iterable[CountedGame], player: str | None = None) -> Stats:
+    """Sum up games, for everyone or for one player, whose name may be in any case."""
+    by_rules: dict[tuple[str, str], _RulesetSums] = {}
+    ungraded: dict[str, None] = {}  # An ordered set.
+    for game in games:
+        key = game.summary.rules, game.summary.variant
+        if key not in by_rules:
+            by_rules[key] = _RulesetSums(*key, only=player)
+        by_rules[key].add(game)
+        if game.summary.needs_grading:
+            ungraded[label_of(*key)] = None
+    rulesets = [by_rules[key] for key in sorted(by_rules)]
+    return Stats(
+        players=tuple(row for sums in rulesets for row in sums.players()),
+        head_to_head=tuple(row for sums in rulesets for row in sums.head_to_head()),
+        records=tuple(row for sums in rulesets for row in sums.records()),
+        series=tuple(row for sums in rulesets for row in sums.series()),
+        ungraded_rules=tuple(ungraded),
+    )
+
+
+class _PlayerSums(Struct):
+    """The running sums of one player under one ruleset."""
+
+    games: int = 0
+    wins: float = 0
+    games_with_total: int = 0
+    points: int = 0
+    best: int | None = None
+    bonuses: int = 0
+    max_bonuses: int = 0
+    streak: int = 0  # Wins in a row, up to the latest game.
+    losses: Losses = field(default_factory=Losses)
+    total_series: list[int] = []
+    loss_series: list[float] = []
+
+    def add(self, player: PlayerSummary) -> None:
+        self.games += 1
+        self.wins += player.win_share
+        self.bonuses += player.bonuses
+        self.max_bonuses += player.max_bonuses
+        if player.total is not None:
+            self.games_with_total += 1
+            self.points += player.total
+            self.best = max(self.best or 0, player.total)
+            if self.games <= _MAX_SERIES_LENGTH:
+                self.total_series.append(player.total)
+        if player.losses:
+            self.losses.add(player.losses)
+            self.loss_series.append(player.losses.total)
+
+
+class _RulesetSums:
+    """The running sums of everyone who played by one ruleset, or of `only` one of them."""
+
+    def __init__(self, rules: str, variant: str, only: str | None) -> None:
+        self._rules, self._variant, self._only = rules, variant, only and only.casefold()
+        self._players: dict[str, _PlayerSums] = defaultdict(_PlayerSums)
+        self._pairs: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0, 0, 0])
+        self._records: dict[str, Record] = {}
+
+    def add(self, game: CountedGame) -> None:
+        players = game.summary.players
+        for player in players:
+            if self._only in (None, player.name.casefold()):
+                sums = self._players[player.name]
+                sums.add(player)
+                self._update_records(game, player, sums)
+        for player, opponent in permutations(players, 2):
+            if self._only in (None, player.name.casefold()):
+                own = player.win_share, player.total or 0
+                theirs = opponent.win_share, opponent.total or 0
+                place = _AHEAD if own > theirs else _LEVEL if own == theirs else _BEHIND
+                self._pairs[player.name, opponent.name][place] += 1
+
+    def players(self) -> Iterator[PlayerStats]:
+        for name in self._ranked_names():
+            sums = self._players[name]
+            losses, wins = sums.losses, round(sums.wins, 9)
+            yield PlayerStats(
+                name=name,
+                rules=self._rules,
+                variant=self._variant,
+                games=sums.games,
+                wins=int(wins) if wins == int(wins) else wins,
+                mean=sums.points / sums.games_with_total if sums.games_with_total else None,
+                best=sums.best,
+                bonus_rate=sums.bonuses / sums.max_bonuses if sums.max_bonuses else None,
+                graded=losses.games,
+                loss=losses.a_game,
+                trend=_slope(sums.loss_series),
+                loss_by_kind=losses.each_a_game(losses.by_kind),
+                loss_by_trick=losses.each_a_game(losses.by_trick),
+                loss_by_given_up=losses.each_a_game(losses.by_given_up),
+            )
+
+    def head_to_head(self) -> Iterator[HeadToHead]:
+        rank = {name: index for index, name in enumerate(self._ranked_names())}
+        for name, opponent in sorted(self._pairs, key=lambda pair: (rank[pair[0]], pair[1])):
+            counts = self._pairs[name, opponent]
+            yield HeadToHead(
+                name=name,
+                opponent=opponent,
+                rules=self._rules,
+                variant=self._variant,
+                wins=counts[_AHEAD],
+                draws=counts[_LEVEL],
+                losses=counts[_BEHIND],
+            )
+
+    def records(self) -> list[Record]:
+        return [self._records[title] for title in sorted(self._records)]
+
+    def series(self) -> Iterator[Series]:
+        for name in self._ranked_names():
+            sums = self._players[name]
+            totals, losses = tuple(sums.total_series), tuple(sums.loss_series)
+            yield Series(name, self._rules, self._variant, totals=totals, losses=losses)
+
+    def _ranked_names(self) -> list[str]:
+        return sorted(self._players, key=lambda name: (-self._players[name].wins, name))
+
+    def _update_records(self, game: CountedGame, player: PlayerSummary, sums: _PlayerSums) -> None:
+        rival_totals = [rival.total or 0 for rival in game.summary.players if rival is not player]
+        has_won = player.win_share == 1
+        if rival_totals:
+            sums.streak = sums.streak + 1 if has_won else 0
+        if player.total is not None:
+            self._try_record("highest total", player.total, game, player)
+            if has_won:
+                self._try_record("widest win", player.total - max(rival_totals), game, player)
+        if sums.streak > 1:
+            self._try_record("most wins in a row", sums.streak, game, player)
+        if player.losses and not player.is_bot:
+            self._try_record("lowest loss", player.losses.total, game, player, lowest=True)
+
+    def _try_record(
+        self,
+        title: str,
+        value: float,
+        game: CountedGame,
+        player: PlayerSummary,
+        lowest: bool = False,
+    ) -> None:
+        """Set a record, unless the standing one is at least as good."""
+        old = self._records.get(title)
+        if old is None or (value < old.value if lowest else value > old.value):
+            self._records[title] = Record(
+                record=title,
+                rules=self._rules,
+                variant=self._variant,
+                name=player.name,
+                value=value,
+                game=game.location,
+                date=game.date,
+            )
+
+
+def _slope(values: Sequence[float]) -> float | None:
+    """Return the least-squares slope of values against their indexes."""
+    count = len(values)
+    if count < _MIN_GAMES_FOR_TREND:
+        return None
+    moment = sum((index - (count - 1) / 2) * value for index, value in enumerate(values))
+    return moment / (count * (count**2 - 1) / 12)

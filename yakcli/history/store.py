@@ -71,10 +71,11 @@ def history_path() -> str | None:
     return os.path.join(user_data_dir("yakcli"), "history")
 
 
-def require_history() -> "History":
+def require_history_path() -> str:
+    """Return the history's folder, or raise BadInput if it is turned off."""
     if (path := history_path()) is None:
         raise BadInput("history is turned off (YAK_HISTORY=off)", "unset it, or name a folder")
-    return History(path)
+    return path
 
 
 def game_tag(game: Game) -> str:

@@ -1,42 +1,39 @@
 """The commands of `yak history`, and `yak stats`."""
 
 import os
-from datetime import UTC, datetime
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
+from yakcli.api import history as api
 from yakcli.cli.current_game import load_game
 from yakcli.cli.options import Csv, Json, Plot, form_of
-from yakcli.cli.output import complain, print_any_game, print_report, progress_bar, warn
+from yakcli.cli.output import complain, print_any_game, print_report, progress_bar
 from yakcli.core.errors import BadFile, BadInput
-from yakcli.core.text import pastable, quoted
-from yakcli.engine.game import Game
-from yakcli.history.index import GameFolder, KeptGame
-from yakcli.history.stats import gather, results_from
-from yakcli.history.store import Outcome, date_in, require_history
+from yakcli.core.text import pastable
 from yakcli.views.history import history_report, stats_report, trend_charts
 from yakcli.views.plots import check_plot, plot_trends
 
-# The commands of `yak history`.
+if TYPE_CHECKING:
+    from yakcli.api.game import Game
 
 Number = Annotated[int, Argument(metavar="N", help="The game's number in yak history.")]
-_LATEST = 20
+_LATEST = 20  # How many games are listed without --all.
 _OUTCOMES = {
-    Outcome.ADDED: "is kept",
-    Outcome.ADDED_BESIDE: "is kept, beside a version of it with other changes. "
+    "added": "is kept",
+    "added_beside": "is kept, beside a version of it with other changes. "
     "To drop one of them: yak history remove N",
-    Outcome.REPLACED: "replaces an older version, which is now",
-    Outcome.REDATED: "was kept already, and now has the new date",
-    Outcome.ALREADY_KEPT: "was kept already",
-    Outcome.OUTDATED: "is left out, since the history has a later version of it. "
+    "replaced": "replaces an older version, which is now",
+    "redated": "was kept already, and now has the new date",
+    "already_kept": "was kept already",
+    "outdated": "is left out, since the history has a later version of it. "
     "To go back to this one, first remove that with: yak history remove N",
 }
 
 
 def list_(
-    every: Annotated[bool, Option("--all", help=f"List more than the last {_LATEST}.")] = False,
+    show_all: Annotated[bool, Option("--all", help=f"List more than the last {_LATEST}.")] = False,
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:
@@ -49,10 +46,10 @@ def list_(
         yak history
         yak history list --csv > games.csv
     """
-    form, folder = form_of(as_json, as_csv), GameFolder(require_history().path, warn)
+    form = form_of(as_json, as_csv)
     with progress_bar() as progress:
-        games = folder.games(progress)
-    print_report(history_report(games, folder.path, None if every else _LATEST), form)
+        listing = api.History().list(progress=progress)
+    print_report(history_report(listing, None if show_all else _LATEST), form)
 
 
 def add(
@@ -60,7 +57,7 @@ def add(
         list[str] | None,
         Argument(
             metavar="[FILE]...",
-            help="Finished games, or - for a pipe. By default the present game.",
+            help="Finished games, or - for a pipe. By default the current game.",
             show_default=False,
         ),
     ] = None,
@@ -78,23 +75,32 @@ def add(
         yak history add game.json
         yak new | yak auto --to-end | yak history add
     """
-    history, day, code = require_history(), None if date is None else _day(date), 0
+    history, code = api.History(), 0
+    played = None if date is None else api.as_date(date)
     paths: list[str | None] = [*files] if files else [None]
     report = []  # Printed at the end, so that a closed pipe cannot leave games out.
     for path in paths:
-        own_date = date_in(os.path.basename(path or ""))
         name = "the game" if path in (None, "-") else pastable(path or "")
         try:
-            outcome, backup = history.add(_finished(path, name), day, default_date=own_date)
+            added = history.add(_game_to_add(path), date=played)
         except BadFile as error:
             complain(str(error))
             code = error.exit_code
         else:
-            line = f"{name} {_OUTCOMES[outcome]}"
-            report.append(f"{line} {pastable(backup)}" if backup else line)
+            line = f"{name} {_OUTCOMES[added.outcome]}"
+            report.append(f"{line} {pastable(added.backup)}" if added.backup else line)
     for line in report:
         print(line)
     raise typer.Exit(code)
+
+
+def _game_to_add(path: str | None) -> "Game | str":
+    """Return an ordinary file's path, since its name may hold a date, and read any other game."""
+    if path and path != "-" and os.path.isfile(path):
+        return path
+    from yakcli.api.game import Game
+
+    return Game(load_game(path))
 
 
 def show(number: Number, as_json: Json = False) -> None:
@@ -106,52 +112,22 @@ def show(number: Number, as_json: Json = False) -> None:
         yak history show 3
         yak history show 3 | yak review
     """
-    folder, kept = _find(number)
-    print_any_game(folder.load(kept), as_json)
+    with progress_bar() as progress:
+        game = api.History().show(number, progress=progress)
+    print_any_game(game._game, as_json)
 
 
 def remove(number: Number) -> None:
     """Take a game out of the history.
 
-    Its file moves to the history's folder named removed, and later games move up a number.
+    Its file moves to the history's subfolder removed, and later games move up a number.
 
     Examples:
         yak history remove 3
     """
-    folder, kept = _find(number)
-    place = require_history().remove(folder.files_of(kept))[0]
-    print(f"Game {number} is removed. To put it back: yak history add {pastable(place)}")
-
-
-def _day(typed: str) -> datetime:
-    try:
-        day = datetime.fromisoformat(typed).astimezone(UTC)
-    except (ValueError, OverflowError, OSError):
-        day = None
-    if day is None or day.year < 1900:
-        raise BadInput(f"{quoted(typed)} is not a date", "give one such as 2026-03-14")
-    return day
-
-
-def _finished(path: str | None, name: str) -> Game:
-    game = load_game(path)
-    if not game.over:
-        raise BadFile(f"{name} is not finished, so it is not kept")
-    return game
-
-
-def _find(number: int) -> tuple[GameFolder, KeptGame]:
-    folder = GameFolder(require_history().path, warn)
     with progress_bar() as progress:
-        games = folder.games(progress)
-    if not 1 <= number <= len(games):
-        raise BadInput(
-            f"there is no game {number}: the history has {len(games):,}, numbered from 1"
-        )
-    return folder, games[number - 1]
-
-
-# The command `yak stats`.
+        path = api.History().remove(number, progress=progress)
+    print(f"Game {number} is removed. To put it back: yak history add {pastable(path)}")
 
 
 def stats(
@@ -176,7 +152,7 @@ def stats(
 ) -> None:
     """Sum up finished games, for each player and ruleset.
 
-    It gives games, wins, mean, best, bonus rate, and the loss a game against best play with its
+    It gives games, wins, mean, best, bonus rate, and the loss per game against best play with its
     trend; then head to head, records, and where the losses come from. Different rules are never
     averaged together. A game of the history is graded the first time that it is counted.
 
@@ -188,15 +164,12 @@ def stats(
     form = form_of(as_json, as_csv)
     check_plot(plot)
     with progress_bar() as progress:
-        results = results_from(sources or (), sample, warn, progress)
-        found = gather((each for each in results if rules in (None, each.summary.rules)), player)
-    if player is not None and not found.players:
-        raise BadInput(
-            f"no game of {quoted(player)} is there to count", "yak stats lists the players"
+        result = api.stats(
+            *(sources or ()), player=player, rules=rules, sample=sample, progress=progress
         )
     if plot:
-        charts = [(label, chart) for label, each in trend_charts(found) for chart in each]
+        charts = [(label, chart) for label, group in trend_charts(result) for chart in group]
         if not charts:
             raise BadInput("there are no finished games to plot")
         plot_trends(plot, charts)
-    print_report(stats_report(found), form)
+    print_report(stats_report(result), form)
