@@ -15,17 +15,17 @@ GAMES = 10_000
 
 
 def fill(folder):
-    ruleset, chance, history = load_ruleset(), random.Random(1), History(folder)
+    ruleset, rng, history = load_ruleset(), random.Random(1), History(folder)
     for seed in range(GAMES):
-        names = chance.sample(["Ann", "Bob", "Cy", "Di", "Eve"], 2)
+        names = rng.sample(["Ann", "Bob", "Cy", "Di", "Eve"], 2)
         game = new_game(ruleset, [Seat(name) for name in names], seed)
         while not game.over:
-            game = game.apply(chance.choice(game.position.legal_moves()))
+            game = game.apply(rng.choice(game.position.legal_moves()))
         history.add(game, datetime(2020, 1, 1, tzinfo=UTC) + timedelta(hours=seed))
 
 
 def last_move(folder):
-    """Work that finishes a game at a terminal, where it is kept."""
+    """Return a function that times a game's last move at a terminal, where the game is kept."""
     timed = f"TIMEFORMAT=%R; time YAK_HISTORY={folder} yak score 20 -f last.json"
 
     def work():

@@ -73,17 +73,19 @@ def finished_prefixes(past, game):
     return [each for each in games if content(each) in past]
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 8))]
+)
 def test_the_history_follows_the_model(yak, seed):
-    chance, model, folder = random.Random(seed), Model(), Path(os.environ["YAK_HISTORY"])
+    rng, model, folder = random.Random(seed), Model(), Path(os.environ["YAK_HISTORY"])
     for name in FILES:
         yak(f"{NEW} 1 -f {name}")
         model.pasts[name] = ()
     for _ in range(70):
-        name, other = chance.sample(FILES, 2)
-        points = chance.choice([20, 30, 30])
+        name, other = rng.sample(FILES, 2)
+        points = rng.choice([20, 30, 30])
         game = json.loads(Path(name).read_text())
-        action = chance.choice(["edit"] * 4 + ["add"] * 3 + ["copy", "copy", "pipe", "rare"])
+        action = rng.choice(["edit"] * 4 + ["add"] * 3 + ["copy", "copy", "pipe", "rare"])
         if action == "copy":
             shutil.copy(name, other)
             model.pasts[other] = model.pasts[name]
@@ -91,19 +93,19 @@ def test_the_history_follows_the_model(yak, seed):
             change(yak, model, name, f"score {points}")
         elif action == "edit":
             edits = ["undo", "undo 2", f"amend Ann 1 {points}", "player rename Bob Bob"]
-            change(yak, model, name, chance.choice(edits))
+            change(yak, model, name, rng.choice(edits))
         elif action == "add":
             yak(f"history add {name}")
             model.offer(model.pasts[name], may_add=True)
         elif action == "pipe":
             for command in ("undo", "player rename Ann Eve"):
                 yak(f"{command} -f -", stdin=Path(name).read_bytes())
-        elif model.kept and chance.random() < 0.5:
+        elif model.kept and rng.random() < 0.5:
             gone = content(yak("history show 1").json)
             yak("history remove 1")
             model.kept = {past for past in model.kept if past[-1] != gone}
         else:
-            yak(f"{NEW} {chance.randint(1, 2)} -f {name}")
+            yak(f"{NEW} {rng.randint(1, 2)} -f {name}")
             model.pasts[name] = ()
         files = [folder / each["file"] for each in yak("history --json").json["games"]]
         listed = [content(json.loads(path.read_text())) for path in files]

@@ -93,6 +93,7 @@ def test_an_unwritable_history_warns_and_off_is_off(yak, monkeypatch):
     assert not Path("off").exists()
 
 
+@pytest.mark.slow
 def test_games_that_finish_at_once_are_all_kept_once(yak):
     for seed in range(4):
         finish(yak, seed)
@@ -101,13 +102,20 @@ def test_games_that_finish_at_once_are_all_kept_once(yak):
     assert len(list(Path(os.environ["YAK_HISTORY"]).glob("*.json"))) == len(kept(yak)) == 4
 
 
+def finish_race(yak):
+    """Play the game of ALMOST to its end in this process, which is quicker than a shell."""
+    yak("new Ann Bob -r zazz --set target=30 --seed 1", "score 20", "score 8", "score 12")
+
+
 def removed(folder):
     games = (json.loads(path.read_text()) for path in folder.glob("removed/*"))
     return sorted([player["total"] for player in game["players"]] for game in games)
 
 
 def test_an_older_copy_undoes_no_amendment(yak, folder):
-    shell(f"{ALMOST} yak score 12; cp g.json old.json; cp g.json other.json")
+    finish_race(yak)
+    shutil.copy("g.json", "old.json")
+    shutil.copy("g.json", "other.json")
     backup = yak("history add", "amend Bob 1 10").err.partition("The old one is in ")[2].strip()
     assert Path(backup).read_text() == Path("old.json").read_text()
     assert "yak history add other.json" in yak("player rename Bob Rob -f other.json").err
@@ -119,7 +127,9 @@ def test_an_older_copy_undoes_no_amendment(yak, folder):
 
 
 def test_undoing_an_amendment_is_newer_than_the_amendment(yak, folder):
-    shell(f"{ALMOST} yak score 12; yak history add; yak amend Bob 1 10; cp g.json amended.json")
+    finish_race(yak)
+    yak("history add", "amend Bob 1 10")
+    shutil.copy("g.json", "amended.json")
     yak("undo", "history add amended.json")
     assert kept(yak) == [[32, 8]]
     shutil.copy("g.json", "undone.json")
@@ -127,6 +137,7 @@ def test_undoing_an_amendment_is_newer_than_the_amendment(yak, folder):
     assert (kept(yak), removed(folder)) == ([[32, 10]], [[32, 8], [32, 8], [32, 10]])
 
 
+@pytest.mark.slow
 def test_a_what_if_in_a_pipe_leaves_the_history_alone(yak, folder):
     shell("yak new Ann --seed 1 -f - | yak auto --to-end -f - | yak history add -")
     before = {path: path.read_bytes() for path in folder.glob("*.json*")}
@@ -160,7 +171,8 @@ def test_games_that_open_alike_are_all_kept_even_on_one_date(yak):
 def test_a_copy_of_the_history_merges_with_a_game_that_was_finished_again(
     yak, folder, monkeypatch, by_copying
 ):
-    shell(f"{ALMOST} yak score 12; yak history add")
+    finish_race(yak)
+    yak("history add")
     shutil.copytree(folder, "copy")
     yak("undo 3", "score 10", "score 30")
     for target, source in ((folder, Path("copy")), (Path("copy"), folder)):
@@ -177,7 +189,9 @@ def test_a_copy_of_the_history_merges_with_a_game_that_was_finished_again(
 
 
 def test_an_amendment_finds_a_kept_file_of_any_name(yak, folder):
-    shell(f"{ALMOST} yak score 12; mkdir {folder}; cp g.json {folder}/Friday.json")
+    finish_race(yak)
+    folder.mkdir()
+    shutil.copy("g.json", folder / "Friday.json")
     os.utime(folder / "Friday.json", (1.6e9, 1.6e9))
     date = yak("history --json").json["games"][0]["date"]
     assert "removed/Friday.json" in yak("amend Bob 1 10").err
@@ -185,7 +199,8 @@ def test_an_amendment_finds_a_kept_file_of_any_name(yak, folder):
 
 
 def test_a_kept_file_that_is_changed_in_place_is_backed_up(yak, folder):
-    shell(f"{ALMOST} yak score 12; yak history add")
+    finish_race(yak)
+    yak("history add")
     (path,) = folder.glob("*.json")
     yak(f"amend Bob 1 10 -f {path}")
     assert (kept(yak), removed(folder)) == ([[32, 10]], [[32, 8]])
@@ -194,7 +209,9 @@ def test_a_kept_file_that_is_changed_in_place_is_backed_up(yak, folder):
 
 
 def test_a_game_that_two_copies_arrived_at_is_replaced_in_both(yak):
-    shell(f"{ALMOST} yak score 12; yak history add; cp g.json b.json")
+    finish_race(yak)
+    yak("history add")
+    shutil.copy("g.json", "b.json")
     yak("amend Bob 1 10", "player rename Ann Anna -f b.json", "history add b.json")
     yak("undo -f b.json", "amend Bob 1 10 -f b.json")
     assert kept(yak) == [[32, 10]]
@@ -225,6 +242,7 @@ def test_a_date_applies_to_a_game_that_is_kept_already(yak):
     assert game["date"].startswith("2020-02-03")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("zone", ["EAST-14", "WEST+12"])
 def test_dates_at_the_ends_of_the_calendar_are_listed_in_any_zone(yak, folder, zone):
     finish(yak, 1)

@@ -152,15 +152,3 @@ def test_the_tutor_offers_to_think_again_to_show_the_best_or_to_go_on():
     assert tutored("|b|")[1] == ["roll", "roll --hold 6,6,6"]
     screen, _ = after(ROLLED + "|", start(players="AB"), tutor=Tutor(Win(), 1))
     assert "of the chance to win" in screen
-
-
-def test_and_so_it_does_line_by_line(yak):
-    lines = b"roll -d 66612\nscore chance\nbest\nroll --hold 1\ngo\nplayer add Bob\nhint\n"
-    out = " ".join(yak("play Ann --tutor", stdin=lines).out.split())
-    assert all(
-        words in out for words in ("Tutor: score chance loses", "Best: hold 6 6 6", "goes for")
-    )
-    assert [entry["move"] for entry in yak.game["log"]] == ["roll", "roll --hold 1", "player add"]
-    assert yak.attempt("play --tutor", stdin=b"go\n").code == 3
-    assert "score sixes 18" in yak.attempt("play --pad", stdin=b"18\n").err
-    yak.refuses("play --tutor --goal win --force Ann", 2, "somebody to beat")

@@ -35,7 +35,14 @@ def assert_restored(terminal):
     assert not terminal.screen.cursor.hidden
 
 
-@pytest.mark.parametrize("rules", ["yakzee", "zazz-cards", "zazz-combat"])
+@pytest.mark.parametrize(
+    "rules",
+    [
+        pytest.param("yakzee", marks=pytest.mark.slow),
+        "zazz-cards",
+        pytest.param("zazz-combat", marks=pytest.mark.slow),
+    ],
+)
 def test_a_game_to_its_end_and_its_review(rules):
     with Terminal("yak", "play", "Ann", "bot:greedy", "-r", rules, "--seed", "3") as terminal:
         terminal.expect("Ann to move", "q quit")

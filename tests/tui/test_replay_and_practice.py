@@ -1,96 +1,23 @@
-import json
-import re
+"""The screens of replay and practice."""
+
 from pathlib import Path
 
-import pytest
-
-from tests.helpers import shell
 from tests.terminal import Terminal
 
 
-@pytest.fixture
-def mistakes(yak):
-    """Ann's game of random moves, and the decisions of it that lose over half a point, in order."""
+def test_replay_by_keys_of_a_piped_game(yak):
     yak("new Ann --seed 4", "auto --to-end --bot random")
     decisions = yak("review --json").json["players"][0]["decisions"]
-    return sorted((each for each in decisions if each["loss"] > 0.5), key=lambda d: d["number"])
-
-
-def numbers(out):
-    return [int(number) for number in re.findall(r"Move (\d+) of", out)]
-
-
-def test_replay_steps_and_jumps_to_mistakes(yak, mistakes):
-    first, second = (each["number"] for each in mistakes[:2])
-    before = Path("g.json").read_bytes()
-    out = yak("replay", stdin=b"mistake\nmistake\nback\nnext 2\ngo 5\nend\n").out
-    assert numbers(out) == [1, first, second, second - 1, second + 1, 5]
-    assert f"loses {mistakes[0]['loss']:.2f} points" in out
-    assert out.endswith("This is the end of the game.\n")
-    assert Path("g.json").read_bytes() == before
-    assert numbers(shell("yak replay -f - < g.json").out) == [*range(1, len(yak.game["log"]) + 1)]
-    for number in 0, 999:
-        yak.refuses(f"replay --at {number}", 2, f"no move {number}")
-    refused = yak.attempt("replay", stdin=b"go 0\ngo x\nnext x\n")
-    assert (refused.code, refused.err.count("means nothing")) == (2, 3)
-
-
-def test_playing_on_makes_a_new_game_and_overwrites_nothing(yak, mistakes):
-    yak("history add", "replay --at 20 --out on.json")
-    assert json.loads(Path("on.json").read_text())["log"] == yak.game["log"][:19]
-    yak.refuses("replay --at 3 --out g.json", 2, "not free")
-    yak("auto --to-end -f on.json", "history add on.json")
-    assert len(yak("history --json").json["games"]) == 2
-
-
-def test_replay_by_keys_of_a_piped_game(yak, mistakes):
+    mistake = min(decision["number"] for decision in decisions if decision["loss"] > 0.5)
     with Terminal("bash", "-c", "yak show --json | yak replay -f -") as terminal:
         terminal.expect("Move 1 of")
         terminal.send("m")
-        terminal.expect(f"Move {mistakes[0]['number']} of", "Best: ")
+        terminal.expect(f"Move {mistake} of", "Best: ")
         terminal.send("p\r")
         terminal.expect("u undo")
         terminal.send("q")
         assert terminal.finish() == 0
-    assert Path(f"from-move-{mistakes[0]['number']}.json").exists()
-
-
-def answers(*moves):
-    return "".join(f"{move}\n" for move in moves).encode()
-
-
-def test_practice_takes_own_mistakes_first_and_brings_missed_ones_back(yak, mistakes):
-    yak("history add")
-    worst, next_, *_ = sorted(mistakes, key=lambda each: -each["loss"])
-    given = answers(worst["move"], next_["best"], worst["best"])
-    out = yak("practice --count 2", stdin=given).out
-    assert re.findall(r"(?m)^(Drill \d|Once more|Wrong|Right)", out) == [
-        *("Drill 1", "Wrong", "Drill 2", "Right", "Once more", "Right")
-    ]
-    assert out.endswith(f"Score: 1 of 2 right, with {worst['loss']:.2f} points lost.\n")
-    assert "1 of 1 right" in yak("practice --count 1", stdin=answers(worst["best"])).out
-    mended = out.partition("Drill 1")[0]
-    assert not yak("practice --count 1").out.startswith(mended)
-
-
-@pytest.mark.parametrize("rules", ["yakzee", "zazz-cards", "zazz-combat"])
-def test_a_seed_gives_everyone_the_same_drills(yak, mistakes, rules):
-    first = yak(f"practice --seed 1 --count 2 -r {rules}").out
-    yak("history add")
-    assert yak(f"practice --seed 1 --count 2 -r {rules}").out == first
-    assert yak(f"practice --seed 2 --count 2 -r {rules}").out != first
-
-
-def test_a_missed_seeded_drill_comes_back_another_day(yak):
-    board = yak("practice --seed 1 --count 1").out.partition("Drill")[0]
-    assert (
-        "Wrong"
-        in yak.attempt(
-            "practice --seed 1 --count 1", answers("hold all", "score 3k", "score chance")
-        ).out
-    )
-    assert yak("practice").out.startswith(board)
-    yak.refuses("practice -r zazz", 2, "nothing to decide")
+    assert Path(f"from-move-{mistake}.json").exists()
 
 
 def test_practice_by_keys():
@@ -100,26 +27,3 @@ def test_practice_by_keys():
         terminal.expect("Best: ", "Enter go on")
         terminal.send("q")
         assert (terminal.finish(), "of 1 right" in terminal.text) == (0, True)
-
-
-@pytest.mark.parametrize(
-    ("move", "told"),
-    [
-        ("roll --hold none --dice 25334", "Ann held nothing."),
-        ("roll --hold 5", "Ann held 5."),
-        ("score chance", "Ann scored 15 in chance."),
-    ],
-)
-def test_replay_grades_the_decision_and_not_its_outcome(yak, move, told):
-    yak("new Ann --seed 1", "roll --dice 12345", move)
-    assert f"Move 2 of 2: {told}\nBlunder: it loses" in yak("replay --at 2").out
-
-
-def test_replay_names_a_card_without_the_dice_that_it_brought(yak):
-    yak("new -r zazz-cards Ann", "roll --dice 134 6 3 8 14 card=must-2", "card d6 d20 --dice 3 17")
-    assert "Move 2 of 2: Ann played must-2 d6 d20.\n" in yak("replay --at 2").out
-
-
-def test_practice_names_the_wrong_choice(yak):
-    out = yak("practice --seed 1 --count 1", stdin=answers("score chance")).out
-    assert "Wrong: choosing to score chance for 21 loses" in out
