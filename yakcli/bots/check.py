@@ -1,11 +1,11 @@
-"""The compliance check plays a few real games with a bot, and says what to fix."""
+"""The check that a bot follows the protocol, made by playing a few games with it."""
 
 import shlex
 import time
 from collections.abc import Sequence
 from functools import partial
 
-from msgspec import Struct
+from msgspec.structs import replace
 
 from yakcli.analysis.families import coach_of
 from yakcli.analysis.losses import BotLosses, LossFinder, can_grade_unasked, whole_decisions
@@ -18,14 +18,18 @@ from yakcli.bots.referee import built_in, external, referee
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset, Seat
 from yakcli.core.moves import Move
+from yakcli.core.result import Result
 from yakcli.engine.bot_position import position_json
 from yakcli.engine.game import Game, new_game
 
 GAMES = 20
 
 
-class Verdict(Struct):
+class BotCheck(Result, frozen=True):
+    """The outcome of `yak bot check`. If `ok` is False, `cause` and `problem` say why."""
+
     name: str
+    rules: str
     ok: bool = False
     games: int = 0
     decisions: int = 0
@@ -34,7 +38,9 @@ class Verdict(Struct):
     problem: str | None = None
     position: object = None  # The one that it failed on.
     stderr: str = ""
-    stderr_log: str | None = None  # The path of all of it, if the bot failed in a game.
+    stderr_log: str | None = (
+        None  # The path of the whole text, if the bot failed in a game.
+    )
     against_best_play: BotLosses | None = None  # Left out if it would need a long solve.
 
 
@@ -44,51 +50,64 @@ def check(
     rules_options: Sequence[str],
     conditions: Conditions,
     progress: Progress,
-) -> Verdict:
-    """`rules_options` are the words of a command line that give the ruleset."""
-    verdict, games = Verdict(entrant.name), []
+) -> BotCheck:
+    """Play a bot against `random` until it fails or has played enough games.
+
+    `rules_options` are the words of a command line that give the ruleset.
+    """
+    result = BotCheck(name=entrant.name, rules=ruleset.rules.name)
     try:
         check_start([entrant], conditions)
     except BadInput as error:
-        verdict.cause, verdict.problem = "start", str(error)
-        return verdict
+        return replace(result, cause="start", problem=str(error))
+    games: list[Game] = []
+    asked: list[Game] = []  # The game as it stood at each of the bot's decisions.
+    seconds: list[float] = []  # The time that each answer took.
     with BotProcess(entrant, conditions) as bot:
         ask = external(bot)
         if entrant.built_in:
             seated.prepare(ruleset, [entrant.built_in], progress)
             ask = built_in(entrant.built_in, 0)
-        asked: Game | None = None
 
         def timed(game: Game, moves: Sequence[Move]) -> int:
-            nonlocal asked
-            asked, started = game, time.monotonic()
+            asked.append(game)
+            started = time.monotonic()
             choice = ask(game, moves)
-            if verdict.decisions:
-                taken = time.monotonic() - started if entrant.built_in else bot.seconds_taken
-                verdict.slowest = max(verdict.slowest, taken)
-            verdict.decisions += 1
+            seconds.append(time.monotonic() - started if entrant.built_in else bot.seconds_taken)
             return choice
 
         lineup = [(Seat("bot"), timed), (Seat("random"), built_in("random", 1))]
-        while verdict.games < GAMES and not verdict.cause:
-            seats, drivers = zip(*lineup[:: -1 if verdict.games % 2 else 1], strict=True)
-            game, _, forfeits = referee(new_game(ruleset, seats, verdict.games), drivers)
+        for seed in range(GAMES):
+            seats, drivers = zip(*lineup, strict=True)
+            game, _, forfeits = referee(new_game(ruleset, seats, seed), drivers)
             games.append(game)
-            verdict.games += 1
-            progress("Checking", verdict.games, GAMES)
-            if forfeits and asked:
-                verdict.cause, verdict.problem = forfeits[0].cause, forfeits[0].detail
-                verdict.position = position_json(asked, asked.position.legal_moves())
-    verdict.ok, verdict.stderr = not verdict.cause, bot.stderr[-2000:].decode(errors="replace")
-    if not verdict.ok:
-        verdict.stderr_log = bot.save_stderr()
-    elif can_grade_unasked(ruleset):
-        finder = LossFinder(entrant.name)
-        for number, game in enumerate(games, 1):
-            decisions = whole_decisions(game, progress)[game.names.index("bot")]
-            finder.add(decisions or [], number, partial(_hint_command, game, rules_options))
-        verdict.against_best_play = finder.result()
-    return verdict
+            progress("Checking", len(games), GAMES)
+            if forfeits:
+                break
+            lineup.reverse()
+    result = replace(
+        result,
+        ok=not forfeits,
+        games=len(games),
+        decisions=len(seconds),
+        slowest=max(seconds[1:], default=0.0),
+        stderr=bot.stderr[-2000:].decode(errors="replace"),
+    )
+    if forfeits:
+        return replace(
+            result,
+            cause=forfeits[0].cause,
+            problem=forfeits[0].detail,
+            position=position_json(asked[-1], asked[-1].position.legal_moves()),
+            stderr_log=bot.save_stderr(),
+        )
+    if not can_grade_unasked(ruleset):
+        return result
+    finder = LossFinder(entrant.name)
+    for number, game in enumerate(games, 1):
+        decisions = whole_decisions(game, progress)[game.names.index("bot")]
+        finder.add(decisions or [], number, partial(_hint_command, game, rules_options))
+    return replace(result, against_best_play=finder.result())
 
 
 def _hint_command(game: Game, rules_options: Sequence[str], decision: Decision) -> str:

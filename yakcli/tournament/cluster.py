@@ -1,6 +1,5 @@
 """A Dask cluster can take the place of the local pool, with the `cluster` extra."""
 
-import logging
 import pickle
 import threading
 import time
@@ -166,7 +165,6 @@ def cluster_pool(address: str, bots_folder: str, warn: Callable[[str], None]) ->
         raise BadInput(
             "--scheduler needs Dask", "In the clone, run: pip install '.[cluster]'"
         ) from None
-    logging.disable()  # Dask logs tracebacks for faults that are reported below.
     try:
         client = distributed.Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:

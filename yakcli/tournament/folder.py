@@ -41,6 +41,7 @@ class Folder:
         self._settings, self._results = self.path / "tournament.json", self.path / "results.jsonl"
         self._log = ResultsLog(self._results)
         self._checkpoint = Checkpoint(self.path / "checkpoint", self._log)
+        self._last: tuple[Tally, object] | None = None  # With the files' stamp at that time.
 
     def stderr_log(self, entrant: int, name: str) -> Path:
         safe = re.sub(r"[^\w-]", "_", name)
@@ -76,11 +77,30 @@ class Folder:
             raise BadFile(f"cannot open {name}: {error}") from None
         return msgspec.structs.replace(settings, rules=rules)
 
-    def tally(self, effort: int = QUICK) -> Tally:
+    def tally(self, *, refresh: bool = True) -> Tally:
+        """Return the tally of the log, which is read again only if the folder has changed.
+
+        Without `refresh`, return the last tally even then.
+        """
+        stamp = self._stamp()
+        if self._last is None or (refresh and self._last[1] != stamp):
+            self._last = self.read_tally(QUICK), stamp
+        return self._last[0]
+
+    def _stamp(self) -> object:
+        """Return a value that changes whenever the settings or the log do."""
+        try:
+            found = self._settings.stat(), self._results.stat()
+        except OSError:
+            return object()  # It equals no other stamp.
+        return [(stat.st_ino, stat.st_size, stat.st_mtime_ns) for stat in found]
+
+    def read_tally(self, replay_moves: int) -> Tally:
+        """Read and check the log. `replay_moves` is the budget of the spot check."""
         while True:
             tally = Tally(self.settings())
             try:
-                for _ in self._log.counted(tally, effort, self._checkpoint.restore(tally)):
+                for _ in self._log.counted(tally, replay_moves, self._checkpoint.restore(tally)):
                     pass
             except BadFile:
                 if self.settings() == tally.settings:  # Otherwise a runner has just changed them.
@@ -125,10 +145,11 @@ class Folder:
             except BlockingIOError:
                 raise BadFile(f"another yak is running the tournament in {self.name}") from None
             # The check is thorough, since the games of two runs, once mixed, stay so.
-            log = LogWriter(self, file, self.tally(THOROUGH))
+            log = LogWriter(self, file, self.read_tally(THOROUGH))
             file.truncate(self._log.end.size)
             log.change(within_the_log(log.tally.settings, log.tally.logged))
             yield log
+            self._last = log.tally, self._stamp()
 
     def note_appended(self, data: bytes, tally: Tally) -> None:
         self._log.end = self._log.end.after(data)
@@ -159,7 +180,7 @@ class LogWriter:
         """Store new settings before any game is played by them, so that a kill loses nothing."""
         if settings != self.tally.settings:
             self._folder.save(settings)
-            self.tally = self._folder.tally(effort=0)
+            self.tally = self._folder.read_tally(replay_moves=0)
         self._folder.note_appended(b"", self.tally)  # The checkpoint may be stale, or missing.
 
     def append(self, lines: list[bytes]) -> None:

@@ -35,12 +35,12 @@ def is_quick(settings: TournamentSettings) -> bool:
     return is_small and all(_is_batched(settings))
 
 
-def get_ready(settings: TournamentSettings, pool: Pool, progress: Progress) -> None:
+def prepare(settings: TournamentSettings, pool: Pool, progress: Progress) -> None:
     """Fail now, wherever the games will be played, if a bot cannot play."""
-    pool.on_each_machine(partial(_get_ready, settings, silent if pool.is_remote else progress))
+    pool.on_each_machine(partial(_prepare_here, settings, silent if pool.is_remote else progress))
 
 
-def _get_ready(settings: TournamentSettings, progress: Progress) -> None:
+def _prepare_here(settings: TournamentSettings, progress: Progress) -> None:
     conditions = settings.conditions()
     check_start(settings.field, conditions)
     built_in = [bot.built_in for bot in settings.field if bot.built_in]

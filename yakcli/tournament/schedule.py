@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from yakcli.analysis.rng_arrays import Words, seeds_at
 from yakcli.core import rng
+from yakcli.core.result import Result
 from yakcli.tournament.settings import Phase, TournamentSettings
 
 # Matches say who meets whom, in which seats, with which dice. The settings fix it all.
@@ -256,11 +257,13 @@ def games_of(turns: Sequence[Turn]) -> tuple[Numbers, Numbers]:
 # A knockout's bracket gives one match at a time, and each sends one bot on.
 
 
-class Knockout(Struct):
+class KnockoutMatch(Result, frozen=True):
+    """The result of one match of a knockout."""
+
     stage: int
-    players: list[str]
-    points: list[float]
-    totals: list[int]
+    players: tuple[str, ...]
+    points: tuple[float, ...]
+    totals: tuple[int, ...]
     winner: str
     decided_by: str
 
@@ -269,7 +272,7 @@ class Bracket:
     def __init__(self, settings: TournamentSettings) -> None:
         self._settings, self._field = settings, list(range(len(settings.bots)))
         self._stage, self._lineups = 1, knockout_lineups(self._field, settings.seats)
-        self.results: list[Knockout] = []
+        self.results: list[KnockoutMatch] = []
         self.stages = [1] * len(self._field)  # By entrant, the last one that it reached.
 
     def next_match(self) -> Matches | None:
@@ -286,10 +289,16 @@ class Bracket:
         is_tied = points.count(max(points)) > 1
         decided_by = "a seeded toss" if leaders[1:] else "total points" if is_tied else "games"
         toss = rng.word(self._settings.seed, rng.TOSS, len(self.results) + 1)
-        winner, players = leaders[toss % len(leaders)], [names[bot] for bot in lineup]
-        self.results.append(
-            Knockout(self._stage, players, [*points], [*totals], names[winner], decided_by)
+        winner = leaders[toss % len(leaders)]
+        result = KnockoutMatch(
+            stage=self._stage,
+            players=tuple(names[bot] for bot in lineup),
+            points=tuple(points),
+            totals=tuple(totals),
+            winner=names[winner],
+            decided_by=decided_by,
         )
+        self.results.append(result)
         self._field = [bot for bot in self._field if bot == winner or bot not in lineup]
         self.stages[winner] += 1
         if not self._lineups and len(self._field) > 1:

@@ -22,6 +22,8 @@ MOST_BOTS = 64
 MOST_MATCHES = 100_000
 MOST_GAMES = 10**9  # In a match.
 
+Pairing = Literal["round-robin", "gauntlet", "knockout"]
+
 
 class Phase(Struct, frozen=True, omit_defaults=True):
     """A phase lasts from the start, or from a change to the tournament, until the next change."""
@@ -37,7 +39,7 @@ class TournamentSettings(Struct, frozen=True, kw_only=True):
     bots: tuple[Entrant, ...]  # All that were ever entered, each as it is now.
     games: int  # Asked for in each match, before rounding up to whole deals.
     seed: int
-    pairing: Literal["round-robin", "gauntlet", "knockout"]
+    pairing: Pairing
     seats: int
     fresh_dice: bool
     sprt: tuple[float, float] | None

@@ -2,22 +2,21 @@
 
 from functools import partial
 
-from msgspec import Struct
-
 from yakcli.analysis.losses import BotLosses, LossFinder, whole_decisions
 from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.review import Decision
+from yakcli.core.result import Result
 from yakcli.games.families import build_ruleset
 from yakcli.tournament.folder import Folder
 from yakcli.tournament.ratings import BOUND, Method, fit
 from yakcli.tournament.records import GameRecord, replay
-from yakcli.tournament.schedule import Knockout, games_planned
+from yakcli.tournament.schedule import KnockoutMatch, games_planned
 from yakcli.tournament.tally import NotableGame, Tally
 
-# The standings are a tournament's report, made from the tally of its log.
 
+class Standing(Result, frozen=True):
+    """One bot's row of the standings. `elo_error` is half the 95% interval."""
 
-class Standing(Struct):
     name: str
     games: int
     wins: int
@@ -32,7 +31,9 @@ class Standing(Struct):
     unplayed: int  # Of its forfeits, those that it was not asked to play, after timeouts in a row.
 
 
-class Meeting(Struct):
+class HeadToHead(Result, frozen=True):
+    """How often one bot finished above, level with and below another."""
+
     name: str
     opponent: str
     wins: int
@@ -40,8 +41,8 @@ class Meeting(Struct):
     losses: int
 
 
-class Lead(Struct):
-    """A lead sets the highest rating against the next."""
+class Lead(Result, frozen=True):
+    """The highest rating, compared with the next."""
 
     name: str
     over: str
@@ -50,7 +51,9 @@ class Lead(Struct):
     beyond_chance: bool
 
 
-class Sprt(Struct):
+class Sprt(Result, frozen=True):
+    """The state of a sequential test. It is decided once `llr` passes ±`bound`."""
+
     elo0: float
     elo1: float
     llr: float
@@ -59,7 +62,9 @@ class Sprt(Struct):
     test: Method
 
 
-class TournamentReport(Struct):
+class TournamentReport(Result, frozen=True):
+    """A tournament's standings, and all else that `yak tournament report` prints."""
+
     rules: str
     seed: int
     pairing: str
@@ -67,20 +72,20 @@ class TournamentReport(Struct):
     games: int
     games_planned: int
     complete: bool
-    standings: list[Standing]
-    head_to_head: list[Meeting]
+    standings: tuple[Standing, ...]
+    head_to_head: tuple[HeadToHead, ...]
     lead: Lead | None
     sprt: Sprt | None
-    knockout: list[Knockout]
+    knockout: tuple[KnockoutMatch, ...]
     verdict: str
     anchor: str | None
     games_logged: int  # With those of bots that were dropped or replaced.
-    notable_games: list[NotableGame]
-    against_best_play: list[BotLosses] | None = None  # Only when it is asked for.
+    notable_games: tuple[NotableGame, ...]
+    against_best_play: tuple[BotLosses, ...] | None = None  # Only when it is asked for.
 
 
-def report(tally: Tally, anchor: str | None = None) -> TournamentReport:
-    """With an anchor that has a rating, each rating and its interval are of the lead over it."""
+def build_report(tally: Tally, anchor: str | None = None) -> TournamentReport:
+    """Report on a tally. Ratings and intervals are relative to the anchor, if it has a rating."""
     settings, names, evidence = tally.settings, tally.names, tally.evidence()
     ratings, field = fit(evidence), [names.index(bot.name) for bot in settings.field]
     rated = list(filter(evidence.is_rated, field))
@@ -100,7 +105,7 @@ def report(tally: Tally, anchor: str | None = None) -> TournamentReport:
         gap, error = round(elo[first] - elo[second], 6), round(ratings.error(first, second), 6)
         lead = Lead(names[first], names[second], gap, error, gap > error)
     meetings = [
-        Meeting(names[one], names[other], *tally.scores.meetings[one, other].tolist())
+        HeadToHead(names[one], names[other], *tally.scores.meetings[one, other].tolist())
         for one in order
         for other in order
         if tally.scores.meetings[one, other].any()
@@ -114,15 +119,15 @@ def report(tally: Tally, anchor: str | None = None) -> TournamentReport:
         games=tally.games,
         games_planned=games_planned(settings),
         complete=tally.is_complete,
-        standings=standings,
-        head_to_head=meetings,
+        standings=tuple(standings),
+        head_to_head=tuple(meetings),
         lead=lead,
         sprt=sprt,
-        knockout=tally.bracket.results if tally.bracket else [],
+        knockout=tuple(bracket.results) if bracket else (),
         verdict=_sprt_verdict(sprt, names) if sprt else _verdict(lead),
         anchor=None if zero is None else anchor,
         games_logged=tally.logged,
-        notable_games=list(tally.scores.notable.values()),
+        notable_games=tuple(tally.scores.notable.values()),
     )
 
 
@@ -178,10 +183,10 @@ def _sprt_verdict(sprt: Sprt, names: list[str]) -> str:
     return f"The SPRT is decided: {lead} less than {sprt.elo1:g} Elo, beyond chance {figures}."
 
 
-# Why a bot loses is found by grading a sample of its games against best play.
-
-
-def tournament_losses(folder: Folder, sample: int, progress: Progress) -> dict[str, BotLosses]:
+def grade_bots(
+    folder: Folder, report: TournamentReport, sample: int, progress: Progress
+) -> tuple[BotLosses, ...]:
+    """Grade each bot's first `sample` games against best play, in the order of the standings."""
     settings = folder.settings()
     ruleset = build_ruleset(settings.rules)
     finders = {bot.name: LossFinder(bot.name) for bot in settings.field}
@@ -196,7 +201,8 @@ def tournament_losses(folder: Folder, sample: int, progress: Progress) -> dict[s
         progress("Grading", done := done + len(wanted), most)
         if done == most:
             break
-    return {name: finder.result() for name, finder in finders.items() if finder.games}
+    in_order = (finders.get(bot.name) for bot in report.standings)
+    return tuple(finder.result() for finder in in_order if finder and finder.games)
 
 
 def _finishers(record: GameRecord) -> list[str]:

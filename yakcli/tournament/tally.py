@@ -10,6 +10,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from yakcli.core.errors import BadFile
+from yakcli.core.result import Result
 from yakcli.tournament.ratings import Evidence, MatchStats, SequentialTest
 from yakcli.tournament.records import (
     GameRecord,
@@ -31,7 +32,9 @@ class Forfeits(Struct):
     first: str | None = None
 
 
-class NotableGame(Struct):
+class NotableGame(Result, frozen=True):
+    """The game with the highest total or the widest win, as `what` says."""
+
     what: str
     value: int
     game: int

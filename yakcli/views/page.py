@@ -10,7 +10,7 @@ from jinja2 import Environment, StrictUndefined
 from msgspec import Struct
 
 from yakcli.analysis.distribution import Distribution
-from yakcli.analysis.losses import BotLosses
+from yakcli.api.tournament import ReportContext
 from yakcli.core.errors import BadInput
 from yakcli.core.text import points_lost, printable
 from yakcli.engine import files
@@ -56,12 +56,8 @@ def write_page(path: str, page: str) -> None:
         files.write(os.path.realpath(path), page.encode(errors="replace"))
 
 
-def league_page(
-    report: TournamentReport,
-    totals: Mapping[str, Counter[int]],
-    losses: Sequence[BotLosses],
-    folder: str,
-) -> str:
+def league_page(report: TournamentReport, context: ReportContext) -> str:
+    totals = context.totals
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
@@ -77,8 +73,8 @@ def league_page(
         meetings={(each.name, each.opponent): each for each in report.head_to_head},
         score_scale=score_scale,
         histograms=histograms,
-        losses=losses,
-        command=lambda game: game_command(folder, game),
+        losses=context.losses,
+        command=lambda game: game_command(context.folder, game),
     )
 
 

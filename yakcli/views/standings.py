@@ -1,13 +1,15 @@
 """This view is the report of `yak tournament`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from yakcli.analysis.losses import BotLosses
+from yakcli.api.tournament import ReportContext
 from yakcli.bots.process import CAUSES
 from yakcli.core.family import Rows
 from yakcli.core.text import listed, noun_for, pastable, points_lost, printable, whole_percent
 from yakcli.tournament.chunks import MOST_TIMEOUTS
 from yakcli.tournament.standings import Standing, TournamentReport
+from yakcli.views.plots import plot_ratings
 from yakcli.views.report import Block, Report, Unwrapped, figure
 from yakcli.views.review import loss_blocks, loss_interval
 
@@ -15,10 +17,7 @@ _WIDEST_GRID = 8  # Bots; the head-to-head of more is a list.
 _LONGEST_LIST = 50  # Pairs of bots. More would push the standings off the screen.
 
 
-def standings_report(
-    report: TournamentReport, folder: str, has_decisions: bool, logs: Mapping[str, str]
-) -> Report:
-    """Build the report. `logs` has the path of each bot's standard error, if it wrote any."""
+def standings_report(report: TournamentReport, context: ReportContext) -> Report:
     columns = "name", "games", "wins", "draws", "losses", "forfeits", "mean", "elo", "elo_error"
     causes = (f"forfeits_{cause.replace('-', '_')}" for cause in CAUSES)
     graded = {each.name: each.loss for each in report.against_best_play or ()}
@@ -30,14 +29,24 @@ def standings_report(
         ]
         for each in report.standings
     ]
-    text = _text(report, folder, logs)
-    if not has_decisions:
-        text += [f"{report.rules} leaves nothing to decide."] * (report.against_best_play == [])
+    text = _text(report, context)
+    if not context.has_decisions:
+        if report.against_best_play is not None:
+            text.append(f"{report.rules} leaves nothing to decide.")
     elif report.against_best_play is None:
-        text.append(Unwrapped(f"Why a bot loses: yak tournament report {folder} --losses"))
+        text.append(Unwrapped(f"Why a bot loses: yak tournament report {context.folder} --losses"))
     else:
         text += _losses(report.against_best_play)
     return Report(report, [[*columns, *causes, "unplayed", "loss"], *rows], text)
+
+
+def plot_standings(path: str, report: TournamentReport) -> None:
+    rated = [
+        (bot.name, bot.elo or 0, bot.elo_error)
+        for bot in report.standings
+        if bot.elo_error is not None
+    ]
+    plot_ratings(path, f"{report.rules}: {report.games:,} games", rated)
 
 
 def title(report: TournamentReport) -> str:
@@ -61,7 +70,7 @@ def how_far(report: TournamentReport) -> str:
     return f"Only {report.games:,} of {report.games_planned:,} games are played ({share})."
 
 
-def _text(report: TournamentReport, folder: str, logs: Mapping[str, str]) -> list[Block]:
+def _text(report: TournamentReport, context: ReportContext) -> list[Block]:
     rows: Rows = [
         ("#", "bot", "games", "wins", "draws", "losses", "forfeits", "mean", "Elo", "95%")
     ]
@@ -81,12 +90,12 @@ def _text(report: TournamentReport, folder: str, logs: Mapping[str, str]) -> lis
     for each in report.standings:
         if each.forfeits:
             blocks.append(forfeit_words(each))
-            if each.name in logs:
-                blocks.append(Unwrapped(f"Its standard error is in {pastable(logs[each.name])}"))
+            if log := context.stderr_logs.get(each.name):
+                blocks.append(Unwrapped(f"Its standard error is in {pastable(log)}"))
     blocks.append(verdict(report))
     if not report.complete:
         blocks.append(f"{how_far(report)} Unless it is still running, finish with:")
-        blocks.append(Unwrapped(f"yak tournament resume {folder}"))
+        blocks.append(Unwrapped(f"yak tournament resume {context.folder}"))
     return blocks
 
 

@@ -4,23 +4,11 @@ import os
 from pathlib import Path
 from typing import Annotated
 
-import msgspec
 import typer
 from typer import Argument
 
-from yakcli.bots.strategies import summaries
-from yakcli.cli.options import (
-    STARTUP,
-    TIMEOUT,
-    Csv,
-    Json,
-    RulesName,
-    SetOption,
-    Startup,
-    Timeout,
-    form_of,
-    ruleset_of,
-)
+from yakcli.api.bots import STARTUP, TIMEOUT, check_bot, list_bots
+from yakcli.cli.options import Csv, Json, RulesName, SetOption, Startup, Timeout, form_of
 from yakcli.cli.output import print_report, progress_bar
 from yakcli.cli.process import ending_cleanly
 from yakcli.core.errors import BadInput
@@ -32,12 +20,12 @@ from yakcli.views.bots import check_report, list_report
 def list_(as_json: Json = False, as_csv: Csv = False) -> None:
     """List the built-in bots.
 
-    Of moves that are worth the same, greedy and optimal take the first in yak moves.
+    Among equally good moves, greedy and optimal take the first that yak moves lists.
 
     Examples:
         yak bot list
     """
-    print_report(list_report(summaries()), form_of(as_json, as_csv))
+    print_report(list_report(list_bots()), form_of(as_json, as_csv))
 
 
 def check(
@@ -48,28 +36,27 @@ def check(
     settings: SetOption = None,
     as_json: Json = False,
 ) -> None:
-    """Test that a bot keeps to the protocol, and say where it loses points.
+    """Test that a bot follows the protocol, and say where it loses points.
 
     It plays 20 games under tournament conditions, and grades them against best play. If the bot
-    fails, this says what to fix, shows the position, and exits with 1. A fault of the machine is
-    not the bot's, and exits with 5.
+    fails, this says what to fix, shows the position, and exits with 1. If the machine fails
+    instead, it exits with 5.
 
     Examples:
         yak bot check mine.py
         yak bot check 'jq -r --unbuffered .moves[0].move' -r zazz-cards
     """
-    from yakcli.bots import check as checking
-    from yakcli.bots.entrants import read_entrants
-    from yakcli.bots.process import Conditions
-
-    ruleset, (entrant,) = ruleset_of(rules, settings), read_entrants([bot])
-    conditions = Conditions(msgspec.json.encode(ruleset.rules), timeout, startup)
-    options = ["-r", rules] if rules else []
-    options += [word for setting in settings or () for word in ("--set", setting)]
     with ending_cleanly(), progress_bar() as progress:
-        verdict = checking.check(entrant, ruleset, options, conditions, progress)
-    print_report(check_report(verdict, ruleset.rules.name), "json" if as_json else "text")
-    if not verdict.ok:
+        result = check_bot(
+            bot,
+            timeout=timeout,
+            startup=startup,
+            rules=rules,
+            settings=settings or (),
+            progress=progress,
+        )
+    print_report(check_report(result), "json" if as_json else "text")
+    if not result.ok:
         raise typer.Exit(1)
 
 
@@ -86,7 +73,7 @@ def new(path: Annotated[str, Argument(metavar="FILE.py", help="The file to write
     with files.failing_to("write", printable(path)):
         files.create(path, (Path(__file__).parents[2] / "bots" / "starter.py.txt").read_bytes())
         mode = os.stat(path).st_mode
-        os.chmod(path, mode | mode >> 2 & 0o111)
+        os.chmod(path, mode | mode >> 2 & 0o111)  # Whoever may read it may run it.
     name = pastable(path)
     print(f"Wrote {name}. Edit its choose function, and then:")
     print(f"  yak bot check {name}\n  yak tournament run {name} greedy --games 1000 --out league")

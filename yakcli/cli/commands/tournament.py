@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Literal
 
-import msgspec
+from msgspec import Struct
 from typer import Argument, Option
 
 from yakcli.analysis.losses import SAMPLE
+from yakcli.analysis.progress import Progress
+from yakcli.api.bots import STARTUP, TIMEOUT
 from yakcli.cli.options import (
-    STARTUP,
-    TIMEOUT,
     Csv,
     Jobs,
     Json,
@@ -21,18 +23,17 @@ from yakcli.cli.options import (
     Startup,
     Timeout,
     form_of,
-    ruleset_of,
 )
-from yakcli.cli.output import complain, print_any_game
+from yakcli.cli.output import print_any_game, print_report, progress_bar, warn
+from yakcli.cli.process import ending_cleanly
 from yakcli.core.errors import BadInput
-from yakcli.core.rng import fresh_seed
-from yakcli.core.text import listed, quoted
+from yakcli.core.text import quoted
 
-if TYPE_CHECKING:
-    from yakcli.tournament.settings import TournamentSettings
+if TYPE_CHECKING:  # These are imported late, so that help and completion do not import NumPy.
+    from yakcli.api.tournament import Tournament
+    from yakcli.views.report import Form
 
-
-# These are the options of `yak tournament`.
+_GUESSABLE_SEEDS = 2**32  # A random seed is below this once in two million tournaments.
 
 Directory = Annotated[str, Argument(metavar="DIR", help="The tournament's folder.")]
 Bots = Annotated[
@@ -76,19 +77,6 @@ Anchor = Annotated[
 Html = Annotated[str | None, Option(metavar="FILE", help="Also write one self-contained web page.")]
 
 
-def two_numbers(text: str) -> tuple[float, float]:
-    try:
-        low, high = map(float, text.split(","))
-    except ValueError:
-        raise BadInput(
-            f"--sprt takes two Elo differences, as in 0,10, not {quoted(text)}"
-        ) from None
-    return low, high
-
-
-# The commands of `yak tournament`.
-
-
 def run(
     games: Annotated[int, Option(metavar="N", help="How many games for each pairing.")],
     out: Annotated[str, Option(metavar="DIR", help="A folder for the settings and results.")],
@@ -124,32 +112,30 @@ def run(
         yak tournament run --roster class.toml --games 200 --out class --html class.html
         yak tournament run new=mine.py old=./old.sh --games 20000 --sprt 0,20 --out test
     """
-    from yakcli.cli.league import Output, Venue, start
-    from yakcli.tournament.folder import Folder
-    from yakcli.tournament.league import first_entrants
-    from yakcli.tournament.schedule import in_oldest_order
-    from yakcli.tournament.settings import Phase, TournamentSettings, checked
+    from yakcli.api.tournament import Tournament
 
-    output = Output(form_of(as_json, as_csv), anchor, html, plot, folder_to_come=out)
-    ruleset, folder = ruleset_of(rules, settings), Folder(out)
-    entrants, directory = first_entrants(bots or [], roster, out)
-    names = tuple(each.name for each in entrants)
-    plan = TournamentSettings(
-        bots=entrants,
-        games=games,
-        seed=fresh_seed() if seed is None else seed,
-        pairing=pairing,
-        seats=seats,
-        fresh_dice=fresh_dice or not ruleset.has_decisions,
-        sprt=None if sprt is None else two_numbers(sprt),
-        timeout=timeout,
-        startup=startup,
-        directory=directory,
-        phases=(Phase(0, games, names, by_match=pairing == "knockout"),),
-        rules=msgspec.to_builtins(ruleset.rules),
-    )
-    plan = output.suited_to(in_oldest_order(checked(plan)))
-    output.print(start(folder, plan, Venue(jobs, scheduler)), folder)
+    output = Output(form_of(as_json, as_csv), html, plot, new_folder=out)
+    with _playing(scheduler) as progress:
+        tournament = Tournament.run(
+            out,
+            bots or (),
+            games=games,
+            seed=seed,
+            roster=roster,
+            pairing=pairing,
+            seats=seats,
+            fresh_dice=fresh_dice,
+            sprt=None if sprt is None else _parse_sprt(sprt),
+            timeout=timeout,
+            startup=startup,
+            rules=rules,
+            settings=settings or (),
+            jobs=jobs,
+            scheduler=scheduler,
+            anchor=anchor,
+            progress=progress,
+        )
+    output.print(tournament)
 
 
 def resume(
@@ -177,19 +163,18 @@ def resume(
         yak tournament resume league
         yak tournament resume league --games 2000
     """
-    from yakcli.cli.league import Output, Venue, go_on, say_if_rounded
-    from yakcli.tournament.folder import Folder
-    from yakcli.tournament.settings import with_more_games
-
-    def change(settings: TournamentSettings, logged: int) -> TournamentSettings:
-        if games is not None:
-            settings = with_more_games(settings, logged, games)
-            say_if_rounded(settings)
-        return output.suited_to(settings)
-
-    output, folder = Output(form_of(as_json, as_csv), anchor, html, plot), Folder(directory)
-    venue = Venue(jobs, scheduler, bots_folder, allow_changes)
-    output.print(go_on(folder, change, venue), folder)
+    output = Output(form_of(as_json, as_csv), html, plot)
+    with _playing(scheduler) as progress:
+        tournament = _open(directory).resume(
+            games=games,
+            directory=bots_folder,
+            allow_changes=allow_changes,
+            jobs=jobs,
+            scheduler=scheduler,
+            anchor=anchor,
+            progress=progress,
+        )
+    output.print(tournament)
 
 
 def add(
@@ -217,25 +202,19 @@ def add(
         yak tournament add league ann=ann-2.py
         yak tournament add class --roster class.toml
     """
-    from yakcli.cli.league import Output, Venue, go_on
-    from yakcli.tournament.folder import Folder
-    from yakcli.tournament.league import late_entrants
-    from yakcli.tournament.settings import with_bots
-
-    def change(settings: TournamentSettings, logged: int) -> TournamentSettings:
-        entrants = late_entrants(settings, bots or [], roster, folder, bots_folder, complain)
-        changed = output.suited_to(with_bots(settings, logged, entrants))
-        if not entrants:
-            complain("the roster has no new bot, and none that has changed")
-        if known := [bot.name for bot in entrants if bot.name in settings.phases[-1].field]:
-            complain(f"replacing {listed(known)}, whose earlier games will leave the standings")
-        return changed
-
-    if not bots and roster is None:
-        raise BadInput("name the bots to add, or give --roster")
-    output, folder = Output(form_of(as_json, as_csv), anchor, html, plot), Folder(directory)
-    venue = Venue(jobs, scheduler, bots_folder, allow_changes)
-    output.print(go_on(folder, change, venue), folder)
+    output = Output(form_of(as_json, as_csv), html, plot)
+    with _playing(scheduler) as progress:
+        tournament = _open(directory).add(
+            bots or (),
+            roster=roster,
+            directory=bots_folder,
+            allow_changes=allow_changes,
+            jobs=jobs,
+            scheduler=scheduler,
+            anchor=anchor,
+            progress=progress,
+        )
+    output.print(tournament)
 
 
 def drop(
@@ -253,14 +232,8 @@ def drop(
     Examples:
         yak tournament drop league random
     """
-    from yakcli.cli.league import Output
-    from yakcli.tournament.folder import Folder
-    from yakcli.tournament.settings import without_bots
-
-    output, folder = Output(form_of(as_json, as_csv), anchor, html), Folder(directory)
-    with folder.appending() as log:
-        log.change(output.suited_to(without_bots(log.tally.settings, log.tally.logged, names)))
-    output.print(log.tally, folder)
+    output = Output(form_of(as_json, as_csv), html)
+    output.print(_open(directory).drop(names, anchor=anchor))
 
 
 def report(
@@ -288,14 +261,10 @@ def report(
         yak tournament report league --anchor greedy --html league.html
         yak tournament report league --csv > league.csv
     """
-    from yakcli.cli.league import Output
-    from yakcli.tournament.folder import Folder
-
-    has_losses = losses or (sample is not None and html is None)
-    output = Output(form_of(as_json, as_csv), anchor, html, plot, has_losses, sample or SAMPLE)
-    folder = Folder(directory)
-    output.suited_to(folder.settings())
-    output.print(folder.tally(), folder)
+    output = Output(form_of(as_json, as_csv), html, plot)
+    # With --html, --sample alone only sizes the page's sample.
+    losses = losses or (sample is not None and html is None)
+    output.print(_open(directory), anchor, losses, sample or SAMPLE)
 
 
 def game(
@@ -312,9 +281,77 @@ def game(
         yak tournament game league 7 | yak review
         yak tournament game league 7 > seventh.json
     """
-    from yakcli.tournament.folder import Folder
+    print_any_game(_open(directory).game(number)._game, as_json)
 
-    played, record = Folder(directory).game(number)
-    for forfeit in record.forfeits:
-        complain(f"{forfeit.player} forfeited this game: {forfeit.detail}")
-    print_any_game(played, as_json)
+
+class Output(Struct):
+    """The forms in which a command gives the standings. The paths are checked before any work."""
+
+    form: Form
+    html: str | None
+    plot: str | None = None
+    new_folder: str | None = None  # The files may go in it, although it does not exist yet.
+
+    def __post_init__(self) -> None:
+        from yakcli.views.plots import check_plot
+
+        check_plot(self.plot, self.new_folder)
+        if self.html is not None:
+            from yakcli.views.page import check_page
+
+            check_page(self.html, self.new_folder)
+
+    def print(
+        self,
+        tournament: Tournament,
+        anchor: str | None = None,
+        losses: bool = False,
+        sample: int = SAMPLE,
+    ) -> None:
+        from yakcli.api.tournament import report_context
+        from yakcli.views.standings import plot_standings, standings_report
+
+        with progress_bar() as progress:
+            report = tournament.report(
+                anchor=anchor, sample=sample if losses else None, progress=progress
+            )
+            context = report_context(tournament, report, sample if self.html else None, progress)
+        if self.html:
+            from yakcli.views.page import league_page, write_page
+
+            if report.seed < _GUESSABLE_SEEDS:
+                warn(
+                    "this tournament's seed is small enough to be found from the page's results, "
+                    "and it gives every deal. Start a contest without --seed"
+                )
+            write_page(self.html, league_page(report, context))
+        if self.plot:
+            plot_standings(self.plot, report)
+        # This comes last, since a closed pipe ends the command.
+        print_report(standings_report(report, context), self.form)
+
+
+def _open(directory: str) -> Tournament:
+    from yakcli.api.tournament import Tournament
+
+    return Tournament(directory)
+
+
+@contextmanager
+def _playing(scheduler: str | None) -> Iterator[Progress]:
+    if scheduler is not None:
+        import logging
+
+        logging.disable()  # Dask logs tracebacks for failures that yak reports in one line.
+    with ending_cleanly(), progress_bar() as progress:
+        yield progress
+
+
+def _parse_sprt(text: str) -> tuple[float, float]:
+    try:
+        low, high = map(float, text.split(","))
+    except ValueError:
+        raise BadInput(
+            f"--sprt takes two Elo differences, as in 0,10, not {quoted(text)}"
+        ) from None
+    return low, high
