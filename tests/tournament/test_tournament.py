@@ -14,6 +14,7 @@ import pytest
 from tests.bots.helpers import command, log_of
 from tests.helpers import RULESETS, shell, wait_for
 from tests.terminal import at_terminal
+from yakcli.tournament.folder import Folder
 
 RUN = "tournament run --out t --seed 1 --jobs 1 --json"
 
@@ -144,10 +145,24 @@ def test_a_folder_is_never_overwritten_or_shared(yak):
     yak(f"{RUN} random random --games 2")
     before = log_of("t")
     yak.refuses(f"{RUN} greedy random --games 2", 4, "already holds", "resume t")
-    with open("t/results.jsonl") as other_runner:
-        fcntl.flock(other_runner, fcntl.LOCK_EX)
+    with Folder("t").appending():
+        yak.refuses("tournament resume t", 4, "another yak is running")
+        assert yak("tournament report t --json").json["complete"]
+    with open("t/results.jsonl") as runner_of_version_1_1:
+        fcntl.flock(runner_of_version_1_1, fcntl.LOCK_EX)
         yak.refuses("tournament resume t", 4, "another yak is running")
     assert log_of("t") == before
+    assert sorted(os.listdir("t")) == ["results.jsonl", "tournament.json"]
+
+
+def test_a_read_only_folder_can_be_reported(yak):
+    report = yak(f"{RUN} random random --games 2").json
+    for path in *Path("t").iterdir(), Path("t"):
+        path.chmod(0o555)
+    modified = os.stat("t").st_mtime_ns
+    assert yak("tournament game t 1", "tournament report t --json").json == report
+    assert os.stat("t").st_mtime_ns == modified  # Root could write there in spite of the mode.
+    Path("t").chmod(0o755)
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,9 @@
 """A tournament's folder holds its settings, the append-only results log, and the bots' stderr."""
 
-import fcntl
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import compress
 from pathlib import Path
 from typing import BinaryIO
@@ -137,19 +136,27 @@ class Folder:
     def appending(self) -> Iterator["LogWriter"]:
         """Yield the log to add to, with its games so far, for one runner at a time."""
         self.settings()
-        with files.failing_to("write to", self.name):
-            file = self._results.open("ab", buffering=0)
-        with file:
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise BadFile(f"another yak is running the tournament in {self.name}") from None
-            # The check is thorough, since the games of two runs, once mixed, stay so.
+        with ExitStack() as stack:
+            with files.failing_to("write to", self.name):
+                self._lock(stack)
+                file = stack.enter_context(self._results.open("ab", buffering=0))
+            # The check is thorough, since the games of two runs cannot be separated once mixed.
             log = LogWriter(self, file, self.read_tally(THOROUGH))
             file.truncate(self._log.end.size)
             log.change(within_the_log(log.tally.settings, log.tally.logged))
             yield log
             self._last = log.tally, self._stamp()
+
+    def _lock(self, stack: ExitStack) -> None:
+        """Lock the folder until the stack closes, or refuse if another runner has it."""
+        try:
+            stack.enter_context(files.lock(str(self.path / ".lock"), wait=False, remove=True))
+            # Versions up to 1.1 lock the log itself. That lock is only tested, since holding it
+            # would stop every reader on an SMB share.
+            with files.lock(str(self._results), wait=False):
+                pass
+        except BlockingIOError:
+            raise BadFile(f"another yak is running the tournament in {self.name}") from None
 
     def note_appended(self, data: bytes, tally: Tally) -> None:
         self._log.end = self._log.end.after(data)
