@@ -177,8 +177,8 @@ class ZazzPosition(Position, frozen=True):
         """The number of throws that each seat has scored."""
         if self.uneven_turns:
             return list(self.uneven_turns)
-        seats = range(len(self.totals))
-        return [self.number if seat < self.thrower else self.number - 1 for seat in seats]
+        yet_to_score = len(self.totals) - self.thrower
+        return [self.number] * self.thrower + [self.number - 1] * yet_to_score
 
     def _next_turn(
         self, totals: list[int], turns: list[int], last: ScoredThrow | None
