@@ -145,10 +145,11 @@ class Launch:
                 start_new_session=True,
             )
         except OSError as error:
-            is_shortage = error.errno == errno.EAGAIN or machine_fault(error)
-            if prefix or is_shortage or error.filename != entrant.command[0]:
+            if prefix or error.filename != entrant.command[0]:
                 raise
             _folder_identity(self._folder)  # The program may have gone with its folder.
+            if error.errno == errno.EAGAIN or machine_fault(error):
+                raise
             raise CannotRun(error) from None
         self.input = cleanup.enter_context(cast(IO[bytes], self._process.stdin))
         self.output = cleanup.enter_context(cast(IO[bytes], self._process.stdout))
