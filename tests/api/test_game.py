@@ -1,3 +1,4 @@
+import json
 import pickle
 from pathlib import Path
 
@@ -5,6 +6,12 @@ import numpy
 import pytest
 
 import yakcli
+
+SMALL_RULES = {
+    "family": "scorecard",
+    "tricks": {"chance": {"any": True, "points": "sum"}, "run": {"run": 4, "points": 30}},
+}
+BY_ROUND = ["rounds=2", "tricks.run.points=[40, 60]", "tricks.run.first_throw=5"]
 
 
 def test_the_public_names():
@@ -42,3 +49,114 @@ def test_a_game_takes_a_numpy_seed_and_can_go_to_another_process():
         pickle.loads(pickle.dumps(game)).to_dict()
         == yakcli.new_game(seed=3).apply("roll").to_dict()
     )
+
+
+@pytest.mark.parametrize("rules", ["yakzee", "zazz-combat"])
+def test_position_and_log_equal_their_commands(yak, rules):
+    game = yakcli.new_game(["Ann", "Bob"], rules=rules, seed=3)
+    yak(f"new Ann Bob -r {rules} --seed 3")
+    for _ in range(4):
+        game = game.auto("random")
+        assert game.to_dict() == yak("auto --bot random --json").json
+    assert game.position() == yak("moves --json").json
+    assert [entry.to_dict() for entry in game.log()] == yak("log --json").json
+    finished = game.auto("random", to_end=True)
+    assert finished.to_dict() == yak("auto --bot random --to-end --json").json
+    assert finished.position() == yak.attempt("moves --json").json
+
+
+def test_redo_puts_back_real_dice():
+    game = yakcli.new_game(seed=1).apply("roll --dice 66612").apply("score sixes")
+    assert game.undo(2).redo().dice == (6, 6, 6, 1, 2)
+    assert game.undo(2).redo(2).to_dict() == game.to_dict()
+    with pytest.raises(yakcli.IllegalMove, match="no move to redo"):
+        game.redo()
+
+
+@pytest.mark.parametrize("goal", ["points", "win", 30])
+def test_hints_equal_the_command(yak, goal):
+    game = yakcli.new_game(["Ann", "Bob"], rules=SMALL_RULES, seed=2).apply("roll")
+    game.save("g.json")
+    hints, printed = game.hint(goal=goal), yak(f"hint --goal {goal} --json").json
+    assert hints.to_dict() == printed
+    assert (hints.why, hints.exact) == (printed["why"], printed.get("exact", True))
+    assert hints[0].to_come == printed["moves"][0]["to_come" if goal == "points" else "chance"]
+    assert yakcli.hint(game, goal=goal) == hints
+    assert yakcli.hint(game.position(), goal=goal, rules=SMALL_RULES) == hints
+    assert game.apply(hints[0]).to_dict() == game.apply(hints[0].move).to_dict()
+
+
+@pytest.mark.parametrize(
+    ("keywords", "options"),
+    [
+        (
+            {"dice": [6, 6, 6, 6, 1], "rolls_left": 1, "open": ["chance", "run"], "no_bonus": True},
+            "--dice 66661 --rolls-left 1 --open chance,run --no-bonus",
+        ),
+        ({"dice": "23455", "card": {"ones": 3, "chance": 22}}, "-d 23455 --card ones=3,chance=22"),
+        (
+            {"dice": "66655", "open": "chance", "rival": [], "lead": -29, "goal": "win"},
+            "-d 66655 --open chance --rival none --lead -29 --goal win",
+        ),
+        (
+            {"rules": "zazz-cards", "dice": "134 6 3 8 14", "card": "may-2", "totals": [5, 9]},
+            "-r zazz-cards -d '134 6 3 8 14' --card may-2 --totals 5,9",
+        ),
+    ],
+)
+def test_hints_for_a_typed_position(yak, keywords, options):
+    assert yakcli.hint(**keywords).to_dict() == yak(f"hint {options} --json").json
+
+
+def test_hints_and_rolls_are_plain_enough_to_pickle_and_dump():
+    hints, roll = yakcli.hint(dice="66612"), yakcli.score_roll("66612")
+    for result in hints, roll:
+        copy = pickle.loads(pickle.dumps(result))
+        assert (copy, copy.to_dict()) == (result, result.to_dict())
+    assert json.loads(json.dumps(hints))[0][0] == "roll --hold 6,6,6"
+    assert repr(roll).startswith("Roll(dice=(6, 6, 6, 1, 2), points=")
+
+
+@pytest.mark.parametrize(
+    ("dice", "keywords", "options"),
+    [
+        ("22333", {}, ""),
+        ("134 6 3 8 14", {"rules": "zazz"}, "-r zazz"),
+        ("23456", {"settings": BY_ROUND, "round": 2}, "--round 2"),
+        ("23456", {"settings": BY_ROUND, "first_throw": True}, "--first-throw"),
+    ],
+)
+def test_a_scored_roll_equals_the_command(yak, dice, keywords, options):
+    options += "".join(f" --set '{setting}'" for setting in keywords.get("settings", ()))
+    roll = yakcli.score_roll(dice, **keywords)
+    assert roll.to_dict() == yak(f"eval {dice} {options} --json").json
+    if "settings" in keywords:
+        assert roll.points > yakcli.score_roll(dice, settings=BY_ROUND).points
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "cause"),
+    [
+        (lambda game: game.apply(3), TypeError, "move must be a string or a Hint"),
+        (lambda game: game.undo("1"), TypeError, "count must be"),
+        (lambda game: game.auto(None), TypeError, "bot must be"),
+        (lambda game: game.auto("best"), yakcli.BadInput, "no built-in bot"),
+        (lambda game: game.save(None), TypeError, "path must be"),
+        (lambda game: game.hint(goal="glory"), yakcli.BadInput, "not a goal"),
+        (lambda game: game.hint(progress=True), TypeError, "progress must be"),
+        (lambda game: yakcli.hint(game, dice="11111"), yakcli.BadInput, "its own rules"),
+        (lambda game: yakcli.hint(game, rules="yatzy"), yakcli.BadInput, "its own rules"),
+        (lambda game: yakcli.hint(), TypeError, "needs a position"),
+        (lambda game: yakcli.hint(7), TypeError, "position must be"),
+        (lambda game: yakcli.hint(die="11111"), TypeError, "'die'"),
+        (lambda game: yakcli.hint(dice=11111), TypeError, "dice must be"),
+        (lambda game: yakcli.hint(dice="11111", lead=10**9), yakcli.BadInput, "lead must be"),
+        (lambda game: yakcli.new_game([1]), TypeError, "each of players"),
+        (lambda game: yakcli.new_game(seed="7"), TypeError, "seed must be"),
+        (lambda game: yakcli.new_game(rules=7), TypeError, "rules must be"),
+        (lambda game: yakcli.score_roll("11111", round=0), yakcli.BadInput, "round must be"),
+    ],
+)
+def test_a_wrong_argument_is_named(call, error, cause):
+    with pytest.raises(error, match=cause):
+        call(yakcli.new_game(seed=1))

@@ -1,4 +1,4 @@
-"""The interface of a family's coach, and the results that it gives."""
+"""The interface of a family's coach, and the types that it takes."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, NoReturn, Protocol
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from yakcli.analysis.distribution import Distribution
+from yakcli.analysis.answers import DuelSolution, Odds, Solution, TargetSolution
 from yakcli.analysis.goals import ChanceGoal, PointsGoal
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import ChanceEvaluator, Evaluator
@@ -22,19 +22,20 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 
-# A batch is many games played at once, with just the dice and moves that the engine would give.
+Warn = Callable[[str], None]
 
 
 class AtRandom(Struct, frozen=True):
-    """Each legal move is as likely as another."""
+    """Play in which all legal moves are equally likely."""
 
 
-SoloPlay = PointsGoal | AtRandom  # The ways to play a seat that take no notice of the other seats.
+SoloPlay = PointsGoal | AtRandom  # The ways to play a seat that ignore the other seats.
 
 
 class BatchSeat(Struct, frozen=True):
     play: SoloPlay
-    entrant: int | NDArray[np.uint64] = 0  # Of all games, or of each. It picks random choices.
+    # The bot's number, which seeds its random choices: one for all games, or one for each.
+    entrant: int | NDArray[np.uint64] = 0
 
 
 class SeatResults(Struct):
@@ -43,6 +44,8 @@ class SeatResults(Struct):
 
 
 class Batch(Struct):
+    """Many games played at once, with the same dice and moves that the engine would give."""
+
     seats: dict[int, SeatResults]  # A seat that the batch could not play is left out.
     turns: int  # Of the first seat, summed over the games.
 
@@ -55,14 +58,11 @@ class Simulator(Protocol):
         record: bool,
         progress: Progress,
     ) -> Batch:
-        """Play a game from each seed. A seat given as None cannot be played apart."""
-
-
-# A position can be typed on the command line, or handed over by a bot, in place of a game.
+        """Play a game from each seed. A seat is None if its play depends on the others."""
 
 
 class PositionSpec(Struct, frozen=True):
-    """Each field is an option as it was typed. A family refuses those that it has no use for."""
+    """A position as command-line options. A family refuses the options that it does not use."""
 
     dice: str | None = None
     rolls_left: int | None = None
@@ -78,8 +78,11 @@ class PositionSpec(Struct, frozen=True):
         """Return the words of a command line that give this position."""
         words = []
         for field, value in asdict(self).items():
-            if value is not None and value is not False:
-                words += ["--" + field.replace("_", "-"), *[str(value)] * (value is not True)]
+            flag = "--" + field.replace("_", "-")
+            if value is True:
+                words.append(flag)
+            elif value is not None and value is not False:
+                words += [flag, str(value)]
         return words
 
 
@@ -94,81 +97,13 @@ def require_within(key: str, value: int, low: int, high: int) -> None:
         raise BadInput(f"{key} must be from {low:,} to {high:,}")
 
 
-# The answers that a family's coach gives to `yak odds`, `yak solve` and `yak review`.
-
-
-class TrickChance(Struct):
-    """A trick is achieved this turn with this `chance` if it is chased, starting with `move`."""
-
-    trick: str
-    chance: float
-    move: str | None
-
-
-class TrickOdds(Struct):
-    tricks: list[TrickChance]
-
-
-class RaceOdds(Struct):
-    subject: str  # The words for the throw that is meant.
-    throw: Distribution
-    wins: list[float]  # By seat. A shared win counts in full.
-    has_cards: bool
-
-
-class CardOutcomes(Struct):
-    """Best play of one card ends with these chances."""
-
-    scores: Distribution
-    bonus_chance: float | None  # None where the rules have no bonus.
-    tricks: dict[str, float]  # The chance that each is scored, and not crossed.
-
-
-class CardSolution(Struct):
-    by_round: list[float]  # The expected score of each round's card.
-    outcomes: CardOutcomes | None  # Of the first card. None if they are slow, and not asked for.
-
-    @property
-    def expected(self) -> float:
-        return self.by_round[0]
-
-
-class ThrowSolution(Struct):
-    subject: str  # The words for the throw that is meant.
-    scores: Distribution
-
-
-class TargetSolution(Struct):
-    """By total from 0 up, these are the chances to reach it. They may stop after `total`."""
-
-    total: int
-    expected: float  # The mean total when playing for points.
-    best: list[float]
-    for_points: list[float] | None  # None where the distribution is too large to work out.
-
-    @property
-    def chance(self) -> float:
-        return self.best[self.total] if self.total < len(self.best) else 0.0
-
-    @property
-    def chance_for_points(self) -> float | None:
-        if self.for_points is None:
-            return None
-        return self.for_points[self.total] if self.total < len(self.for_points) else 0.0
-
-
-class DuelSolution(Struct):
-    first_seat: float  # Its share of the wins when both play perfectly.
-    states: int
-
-
 class WinChances(Struct):
     chances: list[float]  # By seat.
     is_exact: bool
 
 
 class LuckBreakdown(Struct):
-    """For each player, total + to_come = expected + luck - loss + unexplained."""
+    """A player's terms in: total + to_come = expected + luck - loss + unexplained."""
 
     expected: float
     luck: float
@@ -176,18 +111,11 @@ class LuckBreakdown(Struct):
     unexplained: float = 0.0
 
 
-Odds = TrickOdds | RaceOdds
-Solution = CardSolution | ThrowSolution
-
-
-Warn = Callable[[str], None]
-
-
 class Coach(Generic[P]):
-    """All that can be worked out about one ruleset. By default, nothing can.
+    """The analysis of one ruleset. Each method refuses, unless a family overrides it.
 
-    A family's subclass imports its solvers where they are used, so that a command pays only for
-    its own.
+    A family's subclass imports its solvers where they are used, so that a command loads only
+    those that it needs.
     """
 
     def __init__(self, ruleset: Ruleset[P]) -> None:
@@ -223,6 +151,7 @@ class Coach(Generic[P]):
         self._refuse("read a bot's position")
 
     def odds(self, position: P, progress: Progress) -> Odds:
+        """Return the family's own odds. The caller adds the players' names and chances."""
         self._refuse("work out odds")
 
     def luck(self, game: Game[P]) -> list[LuckBreakdown]:
@@ -242,5 +171,5 @@ class Coach(Generic[P]):
         self._refuse("find best play")
 
     def simulator(self) -> Simulator | None:
-        """Return a player of many games at once, or None if only the engine can play."""
+        """Return a simulator of batches, or None if only the engine can play these rules."""
         return None

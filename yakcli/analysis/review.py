@@ -2,22 +2,21 @@
 
 from collections.abc import Sequence
 
-from msgspec import Struct
-
 from yakcli.analysis.families import chance_evaluator_for, coach_of, evaluator_for
 from yakcli.analysis.goals import ChanceGoal, Points, Win, require_rivals
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import Evaluator, GradedMove, Kind, TrickEvaluator, grade_move
 from yakcli.core.family import Position
 from yakcli.core.moves import NO_CHANCE
+from yakcli.core.result import Result
 from yakcli.engine.game import Game, Step
-
-# A review sets each decision of a game beside the best one, and tells luck from skill.
 
 Grades = dict[int, GradedMove | None]  # By the move's number in the log.
 
 
-class Decision(Struct):
+class Decision(Result, frozen=True):
+    """A move that was played, compared with the best one."""
+
     number: int  # In the log.
     round: int
     turn: int
@@ -27,130 +26,105 @@ class Decision(Struct):
     loss: float
     grade: str
     kind: Kind
-    trick: str | None  # The one that its turn went to.
+    trick: str | None  # The trick in which the turn was scored.
     given_up: str | None  # The trick that a mistake gave up, in a review for points.
 
 
-class PlayerReview(Struct):
+class PlayerReview(Result, frozen=True):
+    """A player's points, where total + to_come = expected + luck - loss + unexplained."""
+
     name: str
     total: int
     expected: float
     luck: float
     loss: float
     to_come: float
-    decisions: list[Decision]
-    unexplained: float  # What turns from the pad gave, where luck and skill cannot be told apart.
+    decisions: tuple[Decision, ...]  # The costliest first.
+    unexplained: float  # From turns on the pad, where luck and skill cannot be told apart.
     ungraded_turns: int
-    partly_graded_turns: int  # Their final dice are known, and so the choice of box.
+    partly_graded_turns: int  # Only their final dice are known, so only the box is graded.
 
 
-def grade_game(game: Game, evaluator: Evaluator[Position]) -> Grades:
-    return {n: grade_move(evaluator, step.before.position, step.move) for n, step in game.plays()}
+class Review(Result, frozen=True):
+    """A review for points."""
+
+    players: tuple[PlayerReview, ...]
 
 
-def decisions_of(
-    game: Game, grades: Grades, evaluator: Evaluator[Position]
-) -> list[list[Decision]]:
-    """List the decisions of each present player, the costliest first."""
-    plays = game.plays()
-    lines = {_turn_of(s): s.line for _, s in plays}
-    decisions: list[list[Decision]] = [[] for _ in game.names]
-    for number, step in plays:
-        graded, seat = grades.get(number), game.seat_now(step.before, step.seat)
-        # Even a loss would give a secret card away.
-        if graded and seat is not None and not game.position.secrets(seat):
-            (round_, _, turn), line = step.before.position.turn, lines[_turn_of(step)]
-            made = graded.position.dice, graded.move.text, graded.best.text
-            verdict = graded.loss, graded.grade, graded.kind
-            trick = line if game.ruleset.tricks else None
-            given_up = None
-            if graded.loss and isinstance(evaluator, TrickEvaluator):
-                given_up = evaluator.given_up(graded.position, graded.move, graded.best)
-            decisions[seat].append(Decision(number, round_, turn, *made, *verdict, trick, given_up))
-    return [sorted(made, key=lambda decision: -decision.loss) for made in decisions]
-
-
-def _turn_of(step: Step) -> tuple[int, int, int]:
-    round_, seat, number = step.before.position.turn
-    return round_, step.before.setup.person_in(seat), number
-
-
-def pad_turns(game: Game) -> list[tuple[int, int]]:
-    """Count by seat the turns from the pad that have no dice, and those that have."""
-    counts = [[0, 0] for _ in game.names]
-    for _, step in game.plays() if game.ruleset.has_decisions else ():
-        if step.move.is_from_pad and (seat := game.seat_now(step.before, step.seat)) is not None:
-            counts[seat][step.before.position.final_decision(step.move) is not None] += 1
-    return [(without, with_dice) for without, with_dice in counts]
-
-
-def loss_in(decisions: Sequence[Decision]) -> float:
-    return sum((decision.loss for decision in decisions), 0.0)
-
-
-def review_game(game: Game, progress: Progress) -> list[PlayerReview]:
-    evaluator = evaluator_for(game.ruleset, Points())
-    evaluator.prepare(progress)
-    breakdowns = coach_of(game.ruleset).luck(game)
-    decisions = decisions_of(game, grade_game(game, evaluator), evaluator)
-    by_seat = game.names, game.position.totals, breakdowns, decisions
-    return [
-        PlayerReview(
-            name, total, b.expected, b.luck, loss_in(made), b.to_come, made, b.unexplained, *counts
-        )
-        for name, total, b, made, counts in zip(*by_seat, pad_turns(game), strict=True)
-    ]
-
-
-# A review for a chance says how each throw and each decision moved a player's chance.
-
-
-class PlayerChances(Struct):
-    """Luck and loss are in the player's own chance, from their own throws and decisions."""
+class PlayerChances(Result, frozen=True):
+    """A player's chance, and how their own throws (luck) and decisions (loss) changed it."""
 
     name: str
     total: int
-    expected: float  # The chance at the start, which is 0 for one who came late.
+    expected: float  # The chance at the start, which is 0 for a player who joined late.
     luck: float
     loss: float
-    chance: float  # The chance now, which is the result once the game is over.
-    decisions: list[Decision]
+    chance: float  # The current chance, which is the result once the game is over.
+    decisions: tuple[Decision, ...]
     ungraded_turns: int
     partly_graded_turns: int
 
 
-class Moment(Struct):
-    number: int  # How many moves of the log are made.
-    chances: list[float]  # By seat.
+class Moment(Result, frozen=True):
+    """Each seat's chance after the first `number` moves of the log."""
+
+    number: int
+    chances: tuple[float, ...]
 
 
-class LosingMove(Struct):
-    """The move that lost the game is the costliest one of a player who did not win."""
+class LosingMove(Result, frozen=True):
+    """The costliest decision of any player who did not win."""
 
     player: str
     decision: Decision
 
 
-class ChanceReview(Struct):
-    players: list[PlayerChances]
+class ChanceReview(Result, frozen=True):
+    """A review for the chance to win, or to reach a total."""
+
+    players: tuple[PlayerChances, ...]
     exact: bool  # Whether no figure is an estimate.
-    history: list[Moment]  # At the start, and after each turn.
+    history: tuple[Moment, ...]  # At the start, and after each turn.
     losing_move: LosingMove | None
-    measure: str
+    measure: str  # What the chances are of, in words.
+
+
+def review_game(game: Game, progress: Progress) -> list[PlayerReview]:
+    """Review a game for points."""
+    evaluator = evaluator_for(game.ruleset, Points())
+    evaluator.prepare(progress)
+    breakdowns = coach_of(game.ruleset).luck(game)
+    decisions = decisions_of(game, grade_game(game, evaluator), evaluator)
+    return [
+        PlayerReview(
+            name=game.names[seat],
+            total=game.position.totals[seat],
+            expected=breakdowns[seat].expected,
+            luck=breakdowns[seat].luck,
+            loss=loss_in(decisions[seat]),
+            to_come=breakdowns[seat].to_come,
+            decisions=tuple(decisions[seat]),
+            unexplained=breakdowns[seat].unexplained,
+            ungraded_turns=without_dice,
+            partly_graded_turns=with_dice,
+        )
+        for seat, (without_dice, with_dice) in enumerate(pad_turns(game))
+    ]
 
 
 def review_chances(game: Game, goal: ChanceGoal, progress: Progress) -> ChanceReview:
+    """Review how each throw and each decision changed the players' chances."""
     require_rivals(goal, len(game.names))
     evaluator, steps = chance_evaluator_for(game.ruleset, goal), game.plays()
     evaluator.prepare(progress)
 
-    def by_present_seat(then: Game, position: Position) -> list[float]:
-        seats = (game.seat_now(then, seat) for seat in range(len(then.names)))
+    def by_current_seat(earlier: Game, position: Position) -> tuple[float, ...]:
+        seats = (game.seat_now(earlier, seat) for seat in range(len(earlier.names)))
         chances = dict(zip(seats, evaluator.chances(position), strict=True))
-        return [chances.get(seat, 0.0) for seat in range(len(game.names))]
+        return tuple(chances.get(seat, 0.0) for seat in range(len(game.names)))
 
     opening = steps[0][1].before if steps else game
-    history = [Moment(0, by_present_seat(opening, opening.position))]
+    history = [Moment(0, by_current_seat(opening, opening.position))]
     luck, grades = [0.0] * len(game.names), {}
     is_exact = evaluator.is_exact(opening.position)
     for done, (number, step) in enumerate(steps, 1):
@@ -160,30 +134,92 @@ def review_chances(game: Game, goal: ChanceGoal, progress: Progress) -> ChanceRe
         before, seat = step.before.position, game.seat_now(step.before, step.seat)
         grades[number] = grade_move(evaluator, before, step.move)
         ranking, after = evaluator.rank(before), before.after(step.move, step.chance)
-        now = by_present_seat(step.before, after)
+        chances = by_current_seat(step.before, after)
         is_exact = is_exact and evaluator.is_exact(after)
         if seat is not None and step.move.is_from_pad:
             if not game.ruleset.has_decisions:  # Then the throws that nobody typed were all luck.
-                luck[seat] += now[seat] - by_present_seat(step.before, before)[seat]
+                luck[seat] += chances[seat] - by_current_seat(step.before, before)[seat]
         elif seat is not None and step.chance != NO_CHANCE:
-            luck[seat] += now[seat] - next(e.worth for e in ranking if e.move == step.move)
+            played = next(option for option in ranking if option.move == step.move)
+            luck[seat] += chances[seat] - played.worth
         if after.turn != before.turn or after.seat is None or done == len(steps):
-            history.append(Moment(number, now))
-    by_seat = zip(
-        game.names,
-        game.position.totals,
-        history[0].chances,
-        luck,
-        evaluator.chances(game.position),
-        decisions_of(game, grades, evaluator),
-        pad_turns(game),
-        strict=True,
+            history.append(Moment(number, chances))
+    decisions, final = decisions_of(game, grades, evaluator), evaluator.chances(game.position)
+    players = tuple(
+        PlayerChances(
+            name=game.names[seat],
+            total=game.position.totals[seat],
+            expected=history[0].chances[seat],
+            luck=luck[seat],
+            loss=loss_in(decisions[seat]),
+            chance=final[seat],
+            decisions=tuple(decisions[seat]),
+            ungraded_turns=without_dice,
+            partly_graded_turns=with_dice,
+        )
+        for seat, (without_dice, with_dice) in enumerate(pad_turns(game))
     )
-    players = [
-        PlayerChances(name, total, start, own_luck, loss_in(made), chance, made, *counts)
-        for name, total, start, own_luck, chance, made, counts in by_seat
-    ]
-    losers = [p for p in players if game.over and isinstance(goal, Win) and p.chance < 1 and p.loss]
+    losing_move = _losing_move(players) if game.over and isinstance(goal, Win) else None
+    return ChanceReview(players, is_exact, tuple(history), losing_move, evaluator.measure)
+
+
+def _losing_move(players: Sequence[PlayerChances]) -> LosingMove | None:
+    losers = [player for player in players if player.chance < 1 and player.loss]
     loser = max(losers, key=lambda player: player.decisions[0].loss, default=None)
-    losing_move = LosingMove(loser.name, loser.decisions[0]) if loser else None
-    return ChanceReview(players, is_exact, history, losing_move, evaluator.measure)
+    return LosingMove(loser.name, loser.decisions[0]) if loser else None
+
+
+def grade_game(game: Game, evaluator: Evaluator[Position]) -> Grades:
+    return {n: grade_move(evaluator, step.before.position, step.move) for n, step in game.plays()}
+
+
+def decisions_of(
+    game: Game, grades: Grades, evaluator: Evaluator[Position]
+) -> list[list[Decision]]:
+    """List the decisions of each current player, the costliest first."""
+    plays = game.plays()
+    lines = {_turn_of(step): step.line for _, step in plays}
+    decisions: list[list[Decision]] = [[] for _ in game.names]
+    for number, step in plays:
+        graded, seat = grades.get(number), game.seat_now(step.before, step.seat)
+        # A player with secret cards is skipped, since even a loss would give a card away.
+        if not graded or seat is None or game.position.secrets(seat):
+            continue
+        given_up = None
+        if graded.loss and isinstance(evaluator, TrickEvaluator):
+            given_up = evaluator.given_up(graded.position, graded.move, graded.best)
+        round_, _, turn = step.before.position.turn
+        decision = Decision(
+            number=number,
+            round=round_,
+            turn=turn,
+            dice=graded.position.dice,
+            move=graded.move.text,
+            best=graded.best.text,
+            loss=graded.loss,
+            grade=graded.grade,
+            kind=graded.kind,
+            trick=lines[_turn_of(step)] if game.ruleset.tricks else None,
+            given_up=given_up,
+        )
+        decisions[seat].append(decision)
+    return [sorted(made, key=lambda decision: -decision.loss) for made in decisions]
+
+
+def _turn_of(step: Step) -> tuple[int, int, int]:
+    round_, seat, number = step.before.position.turn
+    return round_, step.before.setup.person_in(seat), number
+
+
+def pad_turns(game: Game) -> list[tuple[int, int]]:
+    """Count each seat's turns from the pad: those without dice, and those with them."""
+    counts = [[0, 0] for _ in game.names]
+    for _, step in game.plays() if game.ruleset.has_decisions else ():
+        if step.move.is_from_pad and (seat := game.seat_now(step.before, step.seat)) is not None:
+            has_dice = step.before.position.final_decision(step.move) is not None
+            counts[seat][1 if has_dice else 0] += 1
+    return [(without_dice, with_dice) for without_dice, with_dice in counts]
+
+
+def loss_in(decisions: Sequence[Decision]) -> float:
+    return sum((decision.loss for decision in decisions), 0.0)

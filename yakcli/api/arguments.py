@@ -6,9 +6,9 @@ import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from yakcli.analysis.progress import Progress, silent
 from yakcli.core.errors import BadInput, YakWarning
 from yakcli.core.family import Ruleset
-from yakcli.games.rules_file import load_ruleset
 
 Path = str | os.PathLike[str]
 Rules = Path | Mapping[str, Any]  # A ruleset's name, a rules file, or that file's keys.
@@ -49,9 +49,27 @@ def as_strings(name: str, values: Sequence[str]) -> list[str]:
     return strings
 
 
-def as_ruleset(rules: Rules | None, settings: Sequence[str] = ()) -> Ruleset:
-    """Load rules, with `settings` as KEY=VALUE. None stands for the default game."""
+def as_string(name: str, value: str) -> str:
+    if not isinstance(value, str):
+        raise wrong_type(name, "a string", value)
+    return value
+
+
+def as_progress(progress: Progress | None) -> Progress:
+    if progress is not None and not callable(progress):
+        raise wrong_type("progress", "a function", progress)
+    return progress or silent
+
+
+def as_rules_source(rules: Rules | None) -> str | Mapping[str, Any] | None:
     if rules is not None and not isinstance(rules, str | os.PathLike | Mapping):
         raise wrong_type("rules", "a name, a path or a dict", rules)
-    source = os.fspath(rules) if isinstance(rules, os.PathLike) else rules
-    return load_ruleset(source, as_strings("settings", settings), warn)
+    return os.fspath(rules) if isinstance(rules, os.PathLike) else rules
+
+
+def as_ruleset(rules: Rules | None, settings: Sequence[str] = ()) -> Ruleset:
+    """Load rules, with `settings` as KEY=VALUE. None stands for the default game."""
+    # Imported late: a saved game has its own rules, and needs no TOML.
+    from yakcli.games.rules_file import load_ruleset
+
+    return load_ruleset(as_rules_source(rules), as_strings("settings", settings), warn)

@@ -1,48 +1,117 @@
-"""The Python API, for scripts that outgrow the shell."""
+"""Games, their hints, and the scores of single rolls."""
 
-import operator
-import os
-import warnings
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple, Unpack
 
 import msgspec
 
-from yakcli.analysis.goals import Goal, Points, parse_goal
-from yakcli.analysis.hints import rank_moves
-from yakcli.analysis.progress import silent
-from yakcli.bots.positions import read_position
+from yakcli.analysis import hints
+from yakcli.analysis.goals import Goal, parse_goal
+from yakcli.analysis.progress import Progress
+from yakcli.api.arguments import (
+    Path,
+    Rules,
+    as_int,
+    as_path,
+    as_progress,
+    as_ruleset,
+    as_string,
+    as_strings,
+    warn,
+    wrong_type,
+)
+from yakcli.api.positions import BotPosition, TypedPosition, as_round, as_text, find_position
 from yakcli.bots.seated import name_warnings, seated_bots
-from yakcli.core.errors import BadInput
 from yakcli.core.family import Position, Ruleset
-from yakcli.core.moves import InputWarning
-from yakcli.core.text import joined
+from yakcli.core.result import Result
 from yakcli.engine import game as engine
-from yakcli.engine.document import decode_json, read_game, write_game
+from yakcli.engine.bot_position import position_line
+from yakcli.engine.document import read_game, write_game
+from yakcli.engine.log import Entry, entry
 from yakcli.engine.store import GameFile, GameInMemory
 from yakcli.games.grammar import parse_request
-from yakcli.games.rules_file import DEFAULT, load_ruleset
 from yakcli.service import GameService, set_up
 
-Path = str | os.PathLike[str]
+
+class LogEntry(Result, Entry, frozen=True, omit_defaults=True):  # type: ignore[misc]
+    """A move or an edit of the log, with the dice or card that everyone saw."""
 
 
 class Hint(NamedTuple):
+    """A legal move, its expected points, and what it loses against the best move.
+
+    If the goal is the win or a total, `to_come` and `loss` are chances from 0 to 1.
+    """
+
     move: str
     to_come: float
     loss: float
 
 
-class Roll(NamedTuple):
-    """`parts` are the achieved tricks, best first, or the terms of a ZAZZ throw's sum."""
+class Hints(list[Hint]):
+    """A hint for each legal move, best first. `exact` is False if they are estimates."""
 
+    def __init__(
+        self, ruleset: Ruleset, position: Position, goal: Goal, progress: Progress
+    ) -> None:
+        self._ruleset, self._position, self._goal = ruleset, position, goal
+        ranking = hints.rank_moves(ruleset, position, goal, progress)
+        super().__init__(
+            Hint(ranked.move.text, ranked.worth, ranked.loss) for ranked in ranking.moves
+        )
+        self._moves = ranking.moves
+        self.exact = ranking.is_exact
+        self.measure = ranking.measure  # What `to_come` means, in words.
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Keep the answers and drop the ruleset, which cannot be pickled."""
+        return {
+            "_moves": self._moves,
+            "exact": self.exact,
+            "measure": self.measure,
+            "why": self.why,
+        }
+
+    @cached_property
+    def why(self) -> str:
+        """A sentence on why the best move is best. It is computed on first use."""
+        return hints.why(self._ruleset, self._position, self._goal, self._moves[0].move)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return what `yak hint --json` prints. There, `to_come` is in points for every goal."""
+        moves = []
+        for ranked in self._moves:
+            move = {"move": ranked.move.text, "to_come": ranked.worth, "loss": ranked.loss}
+            if ranked.by_points:
+                move |= {"to_come": ranked.by_points.worth, "chance": ranked.worth}
+            moves.append(move)
+        if self._moves[0].by_points:
+            return {"moves": moves, "exact": self.exact, "why": self.why}
+        return {"moves": moves, "why": self.why}
+
+
+class _RollFields(NamedTuple):
     dice: tuple[int, ...]
     points: int
     parts: list[tuple[str, int]]
 
 
+class Roll(_RollFields):
+    """A scored roll. `parts` are its tricks, best first, or the terms of a ZAZZ throw's sum."""
+
+    _json: dict[str, Any] | None = None  # Set by `score_roll`, since it differs by family.
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return what `yak eval --json` prints."""
+        encoded = msgspec.json.encode(self._json or self._asdict())
+        return msgspec.json.decode(encoded, type=dict[str, Any])
+
+
 class Game:
-    """One moment of a game, from `new_game` or `load`. It never changes: a move gives a new one."""
+    """An immutable game, from `new_game` or `load`. Each move returns a new one."""
 
     def __init__(self, game: engine.Game) -> None:
         self._game = game
@@ -54,11 +123,11 @@ class Game:
         return write_game(self._game)
 
     def __setstate__(self, state: bytes) -> None:
-        self._game = read_game(state, warnings.warn)
+        self._game = read_game(state, warn)
 
     @property
     def player(self) -> str | None:
-        """Who must move; None once the game is over."""
+        """The player who must move, or None once the game is over."""
         return None if self.over else self._game.names[self._game.mover]
 
     @property
@@ -82,98 +151,184 @@ class Game:
         return GameService(GameInMemory(self._game))
 
     def moves(self) -> list[str]:
+        """List the legal moves, as `yak moves` does."""
         return [move.text for move in self._game.position.legal_moves()]
 
-    def apply(self, move: str) -> "Game":
-        """The game after this move, and after any seated bots have answered it."""
-        change = self._service.play(parse_request(move))
-        _warn_caller(change.warnings)
+    def position(self) -> dict[str, Any]:
+        """Return the position that a bot is sent, as `yak moves --json` prints it."""
+        line = position_line(self._game, self._game.position.legal_moves())
+        return msgspec.json.decode(line, type=dict[str, Any])
+
+    def log(self) -> tuple[LogEntry, ...]:
+        """List the moves so far, as `yak log` does. A secret card is named only once played."""
+        game = self._game
+        entries = (entry(step, game.position.public(step.chance)) for step in game.steps())
+        return tuple(LogEntry(**msgspec.structs.asdict(logged)) for logged in entries)
+
+    def apply(self, move: str | Hint) -> Game:
+        """Return the game after a move, and after any seated bots have answered it.
+
+        `move` is a `Hint`, or a command without its "yak", such as "roll --hold 6,6". Raise
+        `BadInput` if it cannot be read, and `IllegalMove` if the rules forbid it now.
+        """
+        if not isinstance(move, str | Hint):
+            raise wrong_type("move", "a string or a Hint", move)
+        change = self._service.play(parse_request(move.move if isinstance(move, Hint) else move))
+        for warning in change.warnings:
+            warn(warning.text())
         return Game(change.after)
 
-    def undo(self, count: int = 1) -> "Game":
-        return Game(self._service.undo(count).after)
+    def auto(self, bot: str = "optimal", *, to_end: bool = False) -> Game:
+        """Let a built-in bot finish this turn or, with `to_end`, the game, as `yak auto` does."""
+        finish = self._service.finish_game if to_end else self._service.finish_turn
+        return Game(finish(as_string("bot", bot)).after)
 
-    def hint(self) -> list[Hint]:
-        """Every legal move, best first."""
-        self._game.require_in_progress()
-        return _hints(self._game.ruleset, self._game.position, Points())
+    def undo(self, count: int = 1) -> Game:
+        """Take back people's moves, and the seated bots' moves that followed."""
+        return Game(self._service.undo(as_int("count", count)).after)
+
+    def redo(self, count: int = 1) -> Game:
+        """Put back moves that `undo` took, with the dice that they had."""
+        return Game(self._service.redo(as_int("count", count)).after)
+
+    def hint(
+        self,
+        *,
+        goal: str | int | None = None,
+        perfect: bool = False,
+        progress: Progress | None = None,
+    ) -> Hints:
+        """Rank the legal moves, best first. The arguments are those of `yakcli.hint`."""
+        return hint(self, goal=goal, perfect=perfect, progress=progress)
 
     def to_dict(self) -> dict[str, Any]:
-        """The game as `yak show --json` gives it."""
+        """Return what `yak show --json` prints."""
         return msgspec.json.decode(write_game(self._game), type=dict[str, Any])
 
     def save(self, path: Path) -> None:
-        """Write a new file or replace a saved game, atomically. Any other file is refused."""
-        GameService(_file(path)).save(self._game)
+        """Write a new file or replace a saved game, atomically. Raise `BadFile` for other files."""
+        GameService(GameFile(as_path("path", path), warn)).save(self._game)
 
 
 def new_game(
     players: Sequence[str] = ("Player",),
     *,
-    rules: Path = DEFAULT,
+    rules: Rules | None = None,
     settings: Sequence[str] = (),
     seed: int | None = None,
 ) -> Game:
-    """Start a game, as `yak new` does. `settings` are KEY=VALUE, as for --set."""
-    seed = None if seed is None else int(operator.index(seed))  # NumPy's integers too.
-    opening = set_up(_ruleset(rules, settings), _several(players, "players"), seed)
-    _warn_caller(name_warnings(opening.setup.seats))
+    """Start a game, as `yak new` does.
+
+    Args:
+        players: Names in seat order. "bot:NAME" seats a built-in bot.
+        rules: A ruleset's name, a rules file, or a dict of its keys. By default Yakzee.
+        settings: Changes to the rules, each as "KEY=VALUE".
+        seed: The same seed gives the same dice. By default a random one.
+
+    Raises:
+        BadInput: A name, the rules or the seed is not valid.
+
+    Example:
+        game = new_game(["Ann", "bot:greedy"], seed=7).apply("roll")
+    """
+    seed = None if seed is None else as_int("seed", seed)
+    opening = set_up(as_ruleset(rules, settings), as_strings("players", players), seed)
+    for warning in name_warnings(opening.setup.seats):
+        warn(warning.text())
     return Game(GameService(GameInMemory()).start(opening)[0])
 
 
 def load(path: Path) -> Game:
-    game = _file(path).load()
+    """Open a saved game, as in `load("yak.json")`. Raise `BadFile` if it is missing or damaged."""
+    game = GameFile(as_path("path", path), warn).load()
     seated_bots(game)  # Refuses a bot that this version does not have.
     return Game(game)
 
 
 def score_roll(
-    dice: str | Sequence[int], *, rules: Path = DEFAULT, settings: Sequence[str] = ()
+    dice: str | Sequence[int],
+    *,
+    rules: Rules | None = None,
+    settings: Sequence[str] = (),
+    round: int = 1,
+    first_throw: bool = False,
 ) -> Roll:
-    """Score one roll, as `yak eval` does."""
-    ruleset = _ruleset(rules, settings)
-    roll = ruleset.read_roll(dice if isinstance(dice, str) else joined(dice))
-    worth = ruleset.score_roll(roll)
-    return Roll(roll, worth.points, worth.parts)
+    """Score one roll, as `yak eval` does.
+
+    Args:
+        dice: The faces, as a list or as text.
+        rules, settings: As for `new_game`.
+        round: The round, for rules whose points go by round.
+        first_throw: Whether to add any points for a turn's first throw.
+
+    Raises:
+        BadInput: The dice do not fit the rules.
+
+    Example:
+        score_roll([2, 3, 4, 5, 6]).parts == [("run", 40), ("chance", 20)]
+    """
+    ruleset = as_ruleset(rules, settings)
+    faces = ruleset.read_roll(as_text("dice", dice, " "))
+    score = ruleset.score_roll(faces, as_round(round), first_throw)
+    roll = Roll(faces, score.points, score.parts)
+    roll._json = score.json
+    return roll
 
 
 def hint(
-    position: Mapping[str, Any] | str | bytes,
+    position: Game | BotPosition | None = None,
     *,
     goal: str | int | None = None,
-    rules: Path | None = None,
+    perfect: bool = False,
+    rules: Rules | None = None,
     settings: Sequence[str] = (),
-) -> list[Hint]:
-    """Rank the moves of a position that a bot was sent, best first, as `yak hint` does.
+    progress: Progress | None = None,
+    **typed: Unpack[TypedPosition],
+) -> Hints:
+    """Rank the legal moves, best first, as `yak hint` does.
 
-    A bot in a tournament never needs `rules` or `settings`.
+    Args:
+        position: A game, or the position that a bot was sent, as a dict or as JSON.
+        goal: "points" (the default), "win", or a final total to reach.
+        perfect: Whether to play to win by the table of `solve(players=2)`.
+        rules, settings: As for `new_game`. A game, and a bot in a tournament, need neither.
+        progress: A function `(label, done, total)` that is called during long work. A `total`
+            of -1 means that the label is a notice, such as what the work will cost.
+        **typed: In place of `position`, the command's options `dice`, `rolls_left`, `open`,
+            `card`, `no_bonus`, `rival`, `lead`, `totals` and `round`. Lists can be Python lists,
+            and `card` a dict.
+
+    Raises:
+        BadInput: The position or the goal is not valid, or the rules are too large to solve.
+        IllegalMove: The game is over.
+
+    Example:
+        hint(dice=[6, 6, 6, 6, 1], rolls_left=1, open=["chance", "run"])[0].move
     """
-    text = position.encode(errors="replace") if isinstance(position, str) else position
-    document = decode_json(text) if isinstance(text, bytes) else text
-    given = _ruleset(rules or DEFAULT, settings) if rules or settings else None
-    aim = parse_goal(None if goal is None else str(goal), False)
-    return _hints(*read_position(document, given)[:2], aim)
+    if position is None and not typed:
+        raise TypeError("hint() needs a position, or keywords such as dice that describe one")
+    parsed_goal = as_goal(goal, perfect)
+    ruleset, found, _ = find_position(as_source("position", position), typed, rules, settings)
+    return Hints(ruleset, found, parsed_goal, as_progress(progress))
 
 
-def _hints(ruleset: Ruleset, position: Position, goal: Goal) -> list[Hint]:
-    ranking = rank_moves(ruleset, position, goal, silent)
-    return [Hint(each.move.text, each.worth, each.loss) for each in ranking.moves]
+def better_to_win(for_points: Hints, progress: Progress) -> hints.BetterToWin | None:
+    """Return the move that wins noticeably more often than the best for points, if any."""
+    best = for_points._moves[0].move
+    return hints.better_to_win(for_points._ruleset, for_points._position, best, progress)
 
 
-def _warn_caller(found: Sequence[InputWarning]) -> None:
-    for warning in found:
-        warnings.warn(warning.text(), stacklevel=3)
+def as_goal(goal: str | int | None, perfect: bool = False) -> Goal:
+    return parse_goal(None if goal is None else str(goal), bool(perfect))
 
 
-def _several(texts: Sequence[str], what: str) -> Sequence[str]:
-    if isinstance(texts, str):
-        raise BadInput(f"{what} must be a list, as in [{texts!r}]")
-    return texts
+def as_game(name: str, game: Game) -> engine.Game:
+    if not isinstance(game, Game):
+        raise wrong_type(name, "a Game", game)
+    return game._game
 
 
-def _ruleset(rules: Path, settings: Sequence[str]) -> Ruleset:
-    return load_ruleset(os.fspath(rules), _several(settings, "settings"), warnings.warn)
-
-
-def _file(path: Path) -> GameFile:
-    return GameFile(os.fspath(path), lambda message: warnings.warn(message, stacklevel=2))
+def as_source(name: str, value: Game | BotPosition | None) -> engine.Game | BotPosition | None:
+    if not isinstance(value, Game | Mapping | str | bytes | None):
+        raise wrong_type(name, "a Game, or a bot's position as a dict or JSON", value)
+    return value._game if isinstance(value, Game) else value

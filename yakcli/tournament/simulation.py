@@ -1,4 +1,4 @@
-"""A simulation is many solitaire games of one built-in bot."""
+"""Simulations: many solitaire games of one built-in bot. This module imports NumPy."""
 
 from functools import partial
 
@@ -8,6 +8,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from yakcli.analysis import jobs
+from yakcli.analysis.answers import summary_fields
 from yakcli.analysis.coach import BatchSeat
 from yakcli.analysis.distribution import Distribution
 from yakcli.analysis.families import simulator_for
@@ -17,33 +18,42 @@ from yakcli.bots import seated
 from yakcli.bots.strategies import strategy_named
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset, Seat
+from yakcli.core.result import Result
 from yakcli.engine.game import new_game
 from yakcli.games.families import ruleset_from
 from yakcli.tournament.pools import local_pool
 
-MOST_GAMES = 10**12
-_BATCHED, _STEPPED = 2**20, 200  # Games in a chunk.
+MAX_GAMES = 10**12
+# The games in one chunk of work, when a simulator plays them and when the engine does.
+_SIMULATOR_CHUNK, _ENGINE_CHUNK = 2**20, 200
 
 
-class Simulation(Struct):
+class ScoreCount(Result, frozen=True):
+    score: int
+    games: int
+
+
+class Simulation(Result, frozen=True):
+    """The final totals of many solitaire games."""
+
     rules: str
     bot: str
     seed: int
     games: int
-    totals: Distribution
+    mean: float
+    standard_error: float | None  # Of the mean. None for a single game.
     turns: float  # The mean number in a game.
+    sd: float
+    median: int
+    percentiles: dict[int, int]
+    histogram: tuple[ScoreCount, ...]
 
-    @property
-    def standard_error(self) -> float | None:
-        """Return the standard error of the mean total, which one game does not have."""
-        return self.totals.sd / (self.games - 1) ** 0.5 if self.games > 1 else None
 
-
-class _Games(Struct, frozen=True):
+class _Chunk(Struct, frozen=True):
     rules: bytes
     bot: str
     seed: int
-    numbers: range
+    numbers: range  # Of its games, within the simulation.
 
 
 def cards_need_rivals(ruleset: Ruleset) -> bool:
@@ -54,8 +64,8 @@ def cards_need_rivals(ruleset: Ruleset) -> bool:
 
 def simulate(ruleset: Ruleset, bot: str, games: int, seed: int, progress: Progress) -> Simulation:
     """Play the games. Only whole numbers are summed, so their order makes no difference."""
-    if not 1 <= games <= MOST_GAMES:
-        raise BadInput(f"--games must be from 1 to {MOST_GAMES:,}")
+    if not 1 <= games <= MAX_GAMES:
+        raise BadInput(f"--games must be from 1 to {MAX_GAMES:,}")
     rules = msgspec.json.encode(ruleset.rules)
     ruleset = ruleset_from(rules)
     seated.prepare(ruleset, [bot], progress)
@@ -67,35 +77,45 @@ def simulate(ruleset: Ruleset, bot: str, games: int, seed: int, progress: Progre
         progress(label, played + min(size, games - played) * done // total, games)
 
     # A batch shares its work among threads, and a few games are not worth starting a process.
-    size = _BATCHED if is_batched else _STEPPED
+    size = _SIMULATOR_CHUNK if is_batched else _ENGINE_CHUNK
     processes = 1 if is_batched or games <= size else jobs.count()
     with local_pool(processes) as pool:
         chunks = (
-            _Games(rules, bot, seed, range(games)[at:][:size]) for at in range(0, games, size)
+            _Chunk(rules, bot, seed, range(games)[start:][:size]) for start in range(0, games, size)
         )
         work = partial(_play, progress=within_chunk if processes == 1 else silent)
-        for more, more_turns in pool.map(work, chunks):
-            counts = np.pad(counts, (0, max(0, len(more) - len(counts))))
-            counts[: len(more)] += more
-            turns += more_turns
+        for chunk_counts, chunk_turns in pool.map(work, chunks):
+            counts = np.pad(counts, (0, max(0, len(chunk_counts) - len(counts))))
+            counts[: len(chunk_counts)] += chunk_counts
+            turns += chunk_turns
             progress("Playing", int(counts.sum()), games)
     totals = Distribution(counts.tolist())
-    return Simulation(ruleset.rules.name, bot, seed, games, totals, turns / games)
+    return Simulation(
+        rules=ruleset.rules.name,
+        bot=bot,
+        seed=seed,
+        games=games,
+        mean=totals.mean,
+        standard_error=totals.sd / (games - 1) ** 0.5 if games > 1 else None,
+        turns=turns / games,
+        histogram=tuple(ScoreCount(score, int(count)) for score, count in totals.weights.items()),
+        **summary_fields(totals),
+    )
 
 
-def _play(games: _Games, progress: Progress) -> tuple[NDArray[np.intp], int]:
+def _play(chunk: _Chunk, progress: Progress) -> tuple[NDArray[np.intp], int]:
     """Return the number of games by final total, and the number of turns in all.
 
     The array has shape (highest total + 1,), and entry t counts the games that ended on t.
     """
-    ruleset, seeds = ruleset_from(games.rules), nth_seeds(games.seed, games.numbers)
-    solo, simulator = strategy_named(games.bot).solo, simulator_for(ruleset)
+    ruleset, seeds = ruleset_from(chunk.rules), nth_seeds(chunk.seed, chunk.numbers)
+    solo, simulator = strategy_named(chunk.bot).solo, simulator_for(ruleset)
     if solo and simulator:
         batch = simulator.play([BatchSeat(solo)], seeds, False, progress)
         return np.bincount(batch.seats[0].totals), batch.turns
     totals, turns = [], 0
     for seed in seeds.tolist():
-        game = seated.play_seated(new_game(ruleset, [Seat(games.bot, games.bot)], seed))
+        game = seated.play_seated(new_game(ruleset, [Seat(chunk.bot, chunk.bot)], seed))
         totals.append(game.position.totals[0])
         turns += len({step.before.position.turn for step in game.steps()})
     return np.bincount(totals), turns

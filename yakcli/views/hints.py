@@ -1,134 +1,77 @@
 """The reports of `yak hint` and `yak odds`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from yakcli.analysis.coach import Odds, RaceOdds, TrickOdds, WinChances
-from yakcli.analysis.hints import BetterToWin, Ranking
+from yakcli.analysis.answers import Odds, distribution_of
+from yakcli.analysis.hints import BetterToWin
+from yakcli.api.game import Hints
 from yakcli.core.family import Rows
 from yakcli.core.text import percent, points_lost
-from yakcli.views.report import Block, Report, Unwrapped, how_sure
-from yakcli.views.solve import summary_json, weights_csv, weights_json
-
-# The report of `yak hint`.
+from yakcli.views.report import Block, Report, Unwrapped
+from yakcli.views.solve import distribution_csv
 
 
-def hint_report(ranking: Ranking, why: str, better: BetterToWin | None) -> Report:
-    if ranking.moves[0].by_points:
-        return _for_a_chance(ranking, why)
-    return _for_points(ranking, why, better)
+def hint_report(hints: Hints, better: BetterToWin | None) -> Report:
+    result = hints.to_dict()
+    moves = result["moves"]
+    table: Rows
+    if "chance" in moves[0]:
+        csv = [(*moves[0], "exact"), *((*move.values(), int(hints.exact)) for move in moves)]
+        table = [("move", "chance", "loss", "to come")]
+        for move in moves:
+            loss = percent(move["loss"]) if move["loss"] else ""
+            table.append((move["move"], percent(move["chance"]), loss, f"{move['to_come']:.2f}"))
+        legend = (
+            f"Chance is {hints.measure}, and is {_exactness(hints.exact)}. "
+            "Points to come decide between equals."
+        )
+    else:
+        csv = [("move", "to_come", "loss"), *hints]
+        table = [("move", "to come", "loss")]
+        for hint in hints:
+            loss = points_lost(hint.loss) if hint.loss else ""
+            table.append((hint.move, f"{hint.to_come:.2f}", loss))
+        legend = f"To come is {hints.measure}."
+    text: list[Block] = [table, legend, hints.why, Unwrapped(f"Best: yak {hints[0].move}")]
+    if better:
+        text.append(f"{better_words(better, better.best.move.text)} See: yak hint --goal win")
+    return Report(result, csv, text)
 
 
 def better_words(better: BetterToWin, move: str) -> str:
-    """Say what the best move to win gains, given the words for that move."""
+    """Say how much the best move to win gains, given a description of that move."""
     chances = f"{percent(better.best.worth)} against {percent(better.for_points.worth)}"
-    return f"To win, {move} is better: {chances} ({how_sure(better.is_exact)})."
+    return f"To win, {move} is better: {chances} ({_exactness(better.is_exact)})."
 
 
-def _for_a_chance(ranking: Ranking, why: str) -> Report:
-    keys = "move", "to_come", "loss", "chance"
-    rows = [
-        (each.move.text, (each.by_points or each).worth, each.loss, each.worth)
-        for each in ranking.moves
-    ]
-    table: Rows = [("move", "chance", "loss", "to come")]
-    for move, to_come, loss, chance in rows:
-        table.append((move, percent(chance), percent(loss) if loss else "", f"{to_come:.2f}"))
-    about = f"Chance is {ranking.measure}, and is {how_sure(ranking.is_exact)}."
-    return Report(
-        json={
-            "moves": [dict(zip(keys, row, strict=True)) for row in rows],
-            "exact": ranking.is_exact,
-            "why": why,
-        },
-        csv=[(*keys, "exact"), *((*row, int(ranking.is_exact)) for row in rows)],
-        text=[
-            table,
-            f"{about} Points to come decide between equals.",
-            why,
-            Unwrapped(f"Best: yak {rows[0][0]}"),
-        ],
-    )
-
-
-def _for_points(ranking: Ranking, why: str, better: BetterToWin | None) -> Report:
-    keys = "move", "to_come", "loss"
-    rows = [(each.move.text, each.worth, each.loss) for each in ranking.moves]
-    table: Rows = [("move", "to come", "loss")]
-    for move, worth, loss in rows:
-        table.append((move, f"{worth:.2f}", points_lost(loss) if loss else ""))
-    note = (
-        [better_words(better, better.best.move.text) + " See: yak hint --goal win"]
-        if better
-        else []
-    )
-    return Report(
-        json={"moves": [dict(zip(keys, row, strict=True)) for row in rows], "why": why},
-        csv=[keys, *rows],
-        text=[
-            table,
-            f"To come is {ranking.measure}.",
-            why,
-            Unwrapped(f"Best: yak {rows[0][0]}"),
-            *note,
-        ],
-    )
-
-
-# The report of `yak odds`.
-
-
-def odds_report(
-    odds: Odds, chances: WinChances | None, rules: str, names: Sequence[str], totals: Sequence[int]
-) -> Report:
-    """`chances` are None where they were not worked out."""
-    by_seat = chances.chances if chances else [None] * len(names)
-    players: list[dict[str, object]] = [
-        {"name": name, "total": total, "chance": chance}
-        for name, total, chance in zip(names, totals, by_seat, strict=True)
-    ]
-    standing = {"players": players, "exact": bool(chances and chances.is_exact)}
+def odds_report(odds: Odds) -> Report:
+    """Report whichever parts the odds have. The CSV holds only one of them."""
+    players = odds.players or ()
+    csv: list[Sequence[object]] = [("name", "total", "win", "chance")]
+    csv += [(player.name, player.total, player.win, player.chance) for player in players]
     text: list[Block] = []
+    if odds.tricks:
+        heading = "trick", "chance", "move"
+        csv = [heading, *((trick.trick, trick.chance, trick.move) for trick in odds.tricks)]
+        rows = [(trick.trick, percent(trick.chance), trick.move or "") for trick in odds.tricks]
+        title = f"{odds.rules}: the chance to achieve each open trick this turn, if it is chased."
+        text += [title, [heading, *rows]]
+    if odds.distribution:
+        title = f"{odds.rules}: the score of {odds.subject}."
+        figures = f"Mean {odds.expected:.2f}, sd {odds.sd:.2f}."
+        text += [f"{title} {figures}", distribution_of(odds.distribution)]
+        if odds.has_cards:
+            csv = distribution_csv(odds.distribution)
+    chances: Rows = [
+        (player.name, str(player.total), percent(player.chance))
+        for player in players
+        if player.chance is not None
+    ]
     if chances:
-        rows = zip(names, map(str, totals), map(percent, chances.chances), strict=True)
-        table: Rows = [("player", "total", "chance to win"), *rows]
-        text = [table, "These chances are " + ("exact." if chances.is_exact else "an estimate.")]
-    if isinstance(odds, TrickOdds):
-        return _tricks(odds, rules, standing if len(names) > 1 else {}, text)
-    for player, win in zip(players, odds.wins, strict=True):
-        player["win"] = win
-    return _race(odds, rules, standing, players, text)
+        text.append([("player", "total", "chance to win"), *chances])
+        text.append(f"These chances are {_exactness(bool(odds.exact))}.")
+    return Report(odds, csv, text)
 
 
-def _tricks(
-    odds: TrickOdds, rules: str, standing: Mapping[str, object], text: list[Block]
-) -> Report:
-    heading = "trick", "chance", "move"
-    table: Rows = [heading, *((e.trick, percent(e.chance), e.move or "") for e in odds.tricks)]
-    about = f"{rules}: the chance to achieve each open trick this turn, if it is chased."
-    return Report(
-        json={"tricks": odds.tricks, **standing},
-        csv=[heading, *((each.trick, each.chance, each.move) for each in odds.tricks)],
-        text=[about, table, *text],
-    )
-
-
-def _race(
-    odds: RaceOdds,
-    rules: str,
-    standing: Mapping[str, object],
-    players: list[dict[str, object]],
-    text: list[Block],
-) -> Report:
-    throw, keys = odds.throw, ("name", "total", "win", "chance")
-    json = {
-        "expected": throw.mean,
-        **summary_json(throw),
-        "distribution": weights_json(throw, "chance"),
-        **standing,
-    }
-    seats = [keys, *([player[key] for key in keys] for player in players)]
-    about = f"{rules}: the score of {odds.subject}. Mean {throw.mean:.2f}, sd {throw.sd:.2f}."
-    # With cards, the CSV has always been of the throw.
-    return Report(
-        json, weights_csv(throw, "chance") if odds.has_cards else seats, [about, throw, *text]
-    )
+def _exactness(is_exact: bool) -> str:
+    return "exact" if is_exact else "an estimate"

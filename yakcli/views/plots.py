@@ -9,14 +9,14 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from yakcli.analysis.coach import TargetSolution
+from yakcli.analysis.answers import TargetSolution
 from yakcli.analysis.distribution import Distribution
-from yakcli.analysis.review import Moment
+from yakcli.analysis.review import ChanceReview
 from yakcli.core.errors import BadFile, BadInput
 from yakcli.core.text import percent, printable
 from yakcli.views.report import TrendChart, in_runs
 
-_INK, _OTHER_INK = "#2a6f97", "#d9822b"
+_BLUE, _ORANGE = "#2a6f97", "#d9822b"
 _MOST_POINTS = 60  # Of a line. Beyond that, a point is the mean of a run of games.
 
 
@@ -87,7 +87,7 @@ def plot_distribution(path: str, title: str, distribution: Distribution) -> None
     shares = [100 * distribution.weights.get(score, 0) / distribution.whole for score in scores]
     with _chart(path, title, 4.5) as axes:
         edges = [score - 0.5 for score in range(scores.start, scores.stop + 1)]
-        axes.stairs(shares, edges, fill=True, color=_INK)
+        axes.stairs(shares, edges, fill=True, color=_BLUE)
         axes.axvline(
             distribution.mean, color="black", linewidth=1, label=f"mean {distribution.mean:.2f}"
         )
@@ -100,33 +100,34 @@ def plot_ratings(path: str, title: str, ratings: Sequence[tuple[str, float, floa
     with _chart(path, title, 1.6 + 0.4 * len(ratings)) as axes:
         axes.axvline(0, color="lightgrey", linewidth=1)
         for place, (_, elo, error) in enumerate(ratings):
-            axes.errorbar(elo, place, xerr=error, fmt="o", color=_INK, capsize=4)
+            axes.errorbar(elo, place, xerr=error, fmt="o", color=_BLUE, capsize=4)
         axes.set_yticks(range(len(ratings)), [name for name, _, _ in ratings])
         axes.set(xlabel="Elo, with its 95% interval", ylim=(len(ratings) + 0.1, -1))
 
 
-def plot_targets(path: str, title: str, solution: TargetSolution) -> None:
-    curves = {"playing for that total": solution.best, "playing for points": solution.for_points}
-    with _chart(path, title, 4.5) as axes:
-        for (label, chances), colour in zip(curves.items(), (_INK, _OTHER_INK), strict=True):
-            if chances:
-                percents = [100 * each for each in chances[: len(solution.best)]]
-                axes.plot(percents, color=colour, label=label)
-        if solution.total < len(solution.best):
-            label = f"{solution.total}: {percent(solution.chance)}"
-            axes.plot(solution.total, 100 * solution.chance, "o", color="black", label=label)
+def plot_targets(path: str, solution: TargetSolution) -> None:
+    best, for_points = solution.curve or (), solution.curve_for_points or ()
+    with _chart(path, f"The chance to reach a total in {solution.rules}", 4.5) as axes:
+        axes.plot([100 * chance for chance in best], color=_BLUE, label="playing for that total")
+        if for_points:
+            percents = [100 * chance for chance in for_points[: len(best)]]
+            axes.plot(percents, color=_ORANGE, label="playing for points")
+        if solution.goal < len(best):
+            label = f"{solution.goal}: {percent(solution.chance)}"
+            axes.plot(solution.goal, 100 * solution.chance, "o", color="black", label=label)
         axes.set(xlabel="final total", ylabel="chance of at least that (%)")
         axes.legend(frameon=False)
 
 
-def plot_chances(path: str, title: str, names: Sequence[str], history: Sequence[Moment]) -> None:
-    with _chart(path, title, 4.5) as axes:
-        moves, lines = [moment.number for moment in history], []
+def plot_chances(path: str, review: ChanceReview) -> None:
+    names = [player.name for player in review.players]
+    with _chart(path, review.measure.capitalize(), 4.5) as axes:
+        moves, lines = [moment.number for moment in review.history], []
         for seat in range(len(names)):
-            percents = [100 * moment.chances[seat] for moment in history]
+            percents = [100 * moment.chances[seat] for moment in review.history]
             lines += axes.plot(moves, percents, "-" if seat < 10 else "--", marker=".")
         axes.set(xlabel="moves made", ylabel="chance (%)", ylim=(-2, 102))
-        # Labels that are given outright may start with an underscore.
+        # Passed explicitly, since an automatic legend skips names that start with an underscore.
         axes.legend(lines, names, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
 
 

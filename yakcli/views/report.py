@@ -50,10 +50,6 @@ def figure(value: float | None, form: str) -> str:
     return "-" if value is None else format(value, form)
 
 
-def how_sure(is_exact: bool) -> str:
-    return "exact" if is_exact else "an estimate"
-
-
 def in_runs(values: Sequence[float], most: int) -> list[tuple[float, float]]:
     """Cut many games' values into at most so many runs. Return each one's middle game and mean."""
     count = min(most, len(values))

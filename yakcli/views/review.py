@@ -1,134 +1,122 @@
 """The report of `yak review`, and descriptions of losses."""
 
 from collections.abc import Callable, Sequence
-from itertools import compress
 
 from msgspec.structs import astuple, replace
 
 from yakcli.analysis.losses import BotLosses, CostlyMove
 from yakcli.analysis.ranking import KINDS
-from yakcli.analysis.review import ChanceReview, Decision, PlayerChances, PlayerReview
+from yakcli.analysis.review import ChanceReview, Decision, PlayerChances, PlayerReview, Review
 from yakcli.core.family import Rows
 from yakcli.core.text import counted, joined, listed, percent, points_lost, printable
 from yakcli.views.report import Block, ChanceChart, Report, Unwrapped
 
-# The report of `yak review`.
+_MAX_CHANCE_DECISIONS = 5  # Shown for each player, in the text of a review for a chance.
+_MAX_TRICKS_NAMED = 3
+_MIN_LOSS_NAMED = 0.05  # In points a game.
 
-_MOST_FOR_A_CHANCE = 5  # Decisions of each player, in the text.
+_Players = Sequence[PlayerReview | PlayerChances]
 
 
-def review_report(players: Sequence[PlayerReview]) -> Report:
-    return Report({"players": players}, _csv(players), review_text(players))
+def review_report(review: Review) -> Report:
+    return Report(review, _csv(review.players), review_text(review.players))
+
+
+def review_text(players: Sequence[PlayerReview], most: int | None = None) -> list[Block]:
+    """Show at most `most` decisions of each player, and the sums last, to stay on the screen."""
+    columns = {
+        "player": [player.name for player in players],
+        "total": [str(player.total) for player in players],
+        "expected": [f"{player.expected:.2f}" for player in players],
+        "luck": [f"{player.luck:+z.2f}" for player in players],
+        "loss": [points_lost(player.loss) for player in players],
+    }
+    if ungraded := _ungraded(players):
+        columns["unexplained"] = [f"{player.unexplained:+z.2f}" for player in players]
+    if any(player.to_come for player in players):
+        columns["to come"] = [f"{player.to_come:z.2f}" for player in players]
+    sums: Rows = [tuple(columns), *zip(*columns.values(), strict=True)]
+    return [*_decisions(players, points_lost, most), sums, *ungraded]
 
 
 def chance_review_report(review: ChanceReview) -> Report:
     players = review.players
     sums: Rows = [("player", "total", "at the start", "luck", "loss", "now")]
-    for each in players:
-        figures = (
-            percent(each.expected),
-            f"{each.luck:+z.2%}",
-            percent(each.loss),
-            percent(each.chance),
-        )
-        sums.append((each.name, str(each.total), *figures))
-    chart = ChanceChart([each.name for each in players], [each.chances for each in review.history])
-    sure = "They are exact." if review.exact else "They are estimates, except in an exact endgame."
-    text = [*_decisions(players, percent, _MOST_FOR_A_CHANCE), chart, sums]
-    text += [f"The figures are {review.measure}. {sure}", *_ungraded(players)]
+    for player in players:
+        start, loss, now = map(percent, (player.expected, player.loss, player.chance))
+        sums.append((player.name, str(player.total), start, f"{player.luck:+z.2%}", loss, now))
+    names = [player.name for player in players]
+    chart = ChanceChart(names, [moment.chances for moment in review.history])
+    exactness = "exact" if review.exact else "estimates, except in an exact endgame"
+    text = [*_decisions(players, percent, _MAX_CHANCE_DECISIONS), chart, sums]
+    text += [f"The figures are {review.measure}. They are {exactness}.", *_ungraded(players)]
     if losing := review.losing_move:
-        made = losing.decision
+        decision = losing.decision
         text.append(
-            f"The move that did most to lose the game: {losing.player}'s {made.move} with "
-            f"{joined(made.dice)}, move {made.number} of the log. {made.best} was better by "
-            f"{percent(made.loss)}."
+            f"The move that did most to lose the game: {losing.player}'s {decision.move} with "
+            f"{joined(decision.dice)}, move {decision.number} of the log. {decision.best} was "
+            f"better by {percent(decision.loss)}."
         )
-    json = {key: getattr(review, key) for key in ("players", "exact", "history", "losing_move")}
-    return Report(json, _csv(players), text)
+    return Report(review, _csv(players), text)
 
 
-def _csv(players: Sequence[PlayerReview | PlayerChances]) -> list[Sequence[object]]:
+def _csv(players: _Players) -> list[Sequence[object]]:
     rows = [
-        (p.name, *astuple(replace(d, dice=joined(d.dice)))) for p in players for d in p.decisions
+        (player.name, *astuple(replace(decision, dice=joined(decision.dice))))
+        for player in players
+        for decision in player.decisions
     ]
     return [("player", *Decision.__struct_fields__), *rows]
 
 
 def _decisions(
-    players: Sequence[PlayerReview | PlayerChances], shown: Callable[[float], str], most: int | None
+    players: _Players, format_loss: Callable[[float], str], limit: int | None
 ) -> list[Block]:
     blocks: list[Block] = []
-    rounds = any(decision.round > 1 for player in players for decision in player.decisions)
+    has_rounds = any(decision.round > 1 for player in players for decision in player.decisions)
     for player in players:
         rows: Rows = [("turn", "dice", "played", "best", "loss", "grade")]
-        for each in player.decisions[:most]:
-            turn = f"{each.round}.{each.turn}" if rounds else str(each.turn)
-            best, loss = (each.best, shown(each.loss)) if each.loss else ("", "")
-            rows.append((turn, joined(each.dice), each.move, best, loss, each.grade))
-        if player.decisions and (player.loss or not most):
-            made = counted(len(player.decisions), "decision")
-            is_cut = most and most < len(player.decisions)
-            which = f"the {most} costliest" if is_cut else "the costliest first"
-            blocks += [Unwrapped(f"{player.name}: {made}, {which}", "bold"), rows]
+        for decision in player.decisions[:limit]:
+            turn = f"{decision.round}.{decision.turn}" if has_rounds else str(decision.turn)
+            best, loss = (decision.best, format_loss(decision.loss)) if decision.loss else ("", "")
+            rows.append((turn, joined(decision.dice), decision.move, best, loss, decision.grade))
+        if player.decisions and (player.loss or not limit):
+            count = counted(len(player.decisions), "decision")
+            is_cut = limit and limit < len(player.decisions)
+            which = f"the {limit} costliest" if is_cut else "the costliest first"
+            blocks += [Unwrapped(f"{player.name}: {count}, {which}", "bold"), rows]
     return blocks
 
 
-def review_text(players: Sequence[PlayerReview], most: int | None = None) -> list[Block]:
-    """The decisions come first, so that the sums are what stays on the screen."""
-    blocks = _decisions(players, points_lost, most)
-    sums: Rows = [("player", "total", "expected", "luck", "loss", "unexplained", "to come")]
-    sums += [
-        (
-            p.name,
-            str(p.total),
-            f"{p.expected:.2f}",
-            f"{p.luck:+z.2f}",
-            points_lost(p.loss),
-            f"{p.unexplained:+z.2f}",
-            f"{p.to_come:z.2f}",
-        )
-        for p in players
-    ]
-    is_shown = [*[True] * 5, bool(_ungraded(players)), any(p.to_come for p in players)]
-    return [*blocks, [tuple(compress(row, is_shown)) for row in sums], *_ungraded(players)]
-
-
-def _ungraded(players: Sequence[PlayerReview | PlayerChances]) -> list[str]:
-    """Say how much could not be graded, if anything."""
-    counts = {
-        "Not graded, for no dice were typed": [p.ungraded_turns for p in players],
-        "Graded only on the choice of box, for just the final dice were typed": [
-            p.partly_graded_turns for p in players
+def _ungraded(players: _Players) -> list[str]:
+    """Say how many turns could not be graded, if any."""
+    counts_by_reason = {
+        "Not graded, since no dice were typed": [player.ungraded_turns for player in players],
+        "Graded only on the choice of box, since just the final dice were typed": [
+            player.partly_graded_turns for player in players
         ],
     }
     lines = []
-    for why, turns in counts.items():
-        whose = [
-            f"{counted(n, 'turn')} of {p.name}" for p, n in zip(players, turns, strict=True) if n
-        ]
-        lines += [f"{why}: {listed(whose)}."] * bool(whose)
+    for reason, counts in counts_by_reason.items():
+        pairs = zip(players, counts, strict=True)
+        if turns := [f"{counted(n, 'turn')} of {player.name}" for player, n in pairs if n]:
+            lines.append(f"{reason}: {listed(turns)}.")
     return lines
 
 
-# These words say where a player's or a bot's losses come from.
-
-_MOST_TRICKS = 3
-_WORTH_NAMING = 0.05
-
-
 def loss_words(name: str, by_kind: dict[str, float], by_given_up: dict[str, float]) -> str:
-    """Take mean losses a game, the costliest first. Return nothing if there are none to name."""
+    """Describe mean losses a game, given the costliest first. Return "" if all are tiny."""
     kinds = [
-        f"{loss:.1f} by {KINDS[kind]}" for kind, loss in by_kind.items() if loss >= _WORTH_NAMING
+        f"{loss:.1f} by {KINDS[kind]}" for kind, loss in by_kind.items() if loss >= _MIN_LOSS_NAMED
     ]
     if not kinds:
         return ""
     tricks = [
-        f"{trick} ({loss:.1f})" for trick, loss in by_given_up.items() if loss >= _WORTH_NAMING
+        f"{trick} ({loss:.1f})" for trick, loss in by_given_up.items() if loss >= _MIN_LOSS_NAMED
     ]
     words = f"In a game, {name} loses {listed(kinds)}."
     if tricks:
-        words += f" The costliest mistakes give up {listed(tricks[:_MOST_TRICKS])}."
+        words += f" The costliest mistakes give up {listed(tricks[:_MAX_TRICKS_NAMED])}."
     return words
 
 

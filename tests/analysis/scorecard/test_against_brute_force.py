@@ -41,7 +41,8 @@ def assert_agrees_with_a_search(ruleset):
     distribution, (mean,) = search(ruleset.start(1), seen)
     solution = coach_of(ruleset).solve(distribution=True, progress=silent)
     assert solution.expected == approx(mean, abs=1e-10)
-    assert solution.outcomes.scores.weights == approx(dict(distribution), abs=1e-12)
+    chances = {item.score: item.chance for item in solution.distribution}
+    assert chances == approx(dict(distribution), abs=1e-12)
     for position, (_, means) in list(seen.items())[::7]:
         values = [position.totals[0] + each.worth for each in evaluator.rank(position)]
         assert values == approx(means, abs=1e-10)
@@ -67,5 +68,6 @@ def test_so_does_a_later_round(ruleset):
         game = game.apply(game.position.legal_moves()[0])
     (mean,) = search(game.position, {})[1]
     to_come = approx(mean - game.position.totals[0], abs=1e-10)
-    assert coach_of(ruleset).solve(distribution=False, progress=silent).by_round[1] == to_come
+    solution = coach_of(ruleset).solve(distribution=False, progress=silent)
+    assert (solution.by_round[1] if solution.by_round else solution.expected) == to_come
     assert evaluator_for(ruleset, Points()).rank(game.position)[0].worth == to_come

@@ -42,7 +42,7 @@ def assert_target_agrees(ruleset, height):
     search = ChanceSearch(lambda totals: float(totals[0] >= total))
     solution = coach.solve_target(total, every_total=False, progress=silent)
     assert solution.chance == approx(search.value(ruleset.start(1)), abs=CLOSE)
-    for_points = sum(p for score, p in solved.outcomes.scores.weights.items() if score >= total)
+    for_points = sum(item.chance for item in solved.distribution if item.score >= total)
     assert solution.chance_for_points == approx(for_points, abs=CLOSE)
     assert_ranks_agree(search, chance_evaluator_for(ruleset, Target(total)), 11)
 
@@ -73,7 +73,7 @@ def test_a_target_over_two_rounds(ruleset, total):
 def test_a_whole_duel(ruleset):
     search = ChanceSearch(share_of(0))
     solution = coach_of(ruleset).solve_duel(print, silent)
-    assert solution.first_seat == approx(search.value(ruleset.start(2)), abs=CLOSE)
+    assert solution.wins[0] == approx(search.value(ruleset.start(2)), abs=CLOSE)
     assert_ranks_agree(search, chance_evaluator_for(ruleset, Win(is_perfect=True)), 13)
 
 

@@ -39,7 +39,7 @@ def test_card_advice_agrees_with_a_search():
             values.append(fmean(position.after(move, Chance(r)).totals[0] for r in results))
         assert [each.worth for each in evaluator.rank(position)] == approx(values)
         means.append(0.3 * max(values) + 0.7 * first.after(ROLL, Chance(dice)).totals[0])
-    assert coach_of(game.ruleset).solve(distribution=True, progress=silent).scores.mean == approx(
+    assert coach_of(game.ruleset).solve(distribution=True, progress=silent).expected == approx(
         fmean(means)
     )
 
@@ -74,4 +74,5 @@ def test_chances_to_win_agree_with_a_search(finish):
             ]
         return seen[key]
 
-    assert coach_of(game.ruleset).odds(game.position, silent).wins == approx(wins(game.position))
+    players = coach_of(game.ruleset).odds(game.position, silent).players
+    assert [player.win for player in players] == approx(wins(game.position))

@@ -5,15 +5,12 @@ Modules that may need NumPy are imported only when their question is asked.
 
 from typing import Any, assert_never
 
+from yakcli.analysis.answers import DuelSolution, Odds, Solution, TargetSolution
 from yakcli.analysis.coach import (
-    CardSolution,
     Coach,
-    DuelSolution,
     LuckBreakdown,
     PositionSpec,
     Simulator,
-    TargetSolution,
-    TrickOdds,
     Warn,
 )
 from yakcli.analysis.families import chance_evaluator_for
@@ -74,13 +71,13 @@ class ScorecardCoach(Coach[ScorecardPosition]):
     def position_sent(self, players: list[Any], turn: Any) -> ScorecardPosition:
         return position_sent(self.ruleset, players, turn)
 
-    def odds(self, position: ScorecardPosition, progress: Progress) -> TrickOdds:
+    def odds(self, position: ScorecardPosition, progress: Progress) -> Odds:
         return odds(self.ruleset, position, progress)
 
     def luck(self, game: Game[ScorecardPosition]) -> list[LuckBreakdown]:
         return luck(self.ruleset, game)
 
-    def solve(self, *, distribution: bool, progress: Progress) -> CardSolution:
+    def solve(self, *, distribution: bool, progress: Progress) -> Solution:
         return solve(self.ruleset, distribution, progress)
 
     def solve_target(self, total: int, *, every_total: bool, progress: Progress) -> TargetSolution:

@@ -22,6 +22,7 @@ import psutil
 from numpy.typing import NDArray
 
 from yakcli.analysis import jobs
+from yakcli.analysis.answers import DuelSolution
 from yakcli.analysis.cache import (
     CHECKPOINT,
     CachedTable,
@@ -33,7 +34,6 @@ from yakcli.analysis.cache import (
     stored_tables,
     write_table,
 )
-from yakcli.analysis.coach import DuelSolution
 from yakcli.analysis.kernel.solve import Rows, Turns, solve_rows
 from yakcli.analysis.kernel.tables import Ints, Tables
 from yakcli.analysis.progress import Progress, WorkDone
@@ -254,7 +254,10 @@ class WholeDuel:
             announce(self._costs())
         self._is_requested = True
         self._table.prepare(progress)
-        return DuelSolution(self._read(0), sum(self._sizes))
+        first_seat = self._read(0)
+        return DuelSolution(
+            rules=self._name, wins=(first_seat, 1 - first_seat), states=sum(self._sizes)
+        )
 
     def _costs(self) -> str:
         """Describe the cost of the solve, or refuse it if the machine lacks the memory or disk."""

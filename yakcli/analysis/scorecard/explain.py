@@ -7,7 +7,7 @@ later.
 
 from collections import defaultdict
 
-from yakcli.analysis.coach import TrickChance, TrickOdds
+from yakcli.analysis.answers import Odds, TrickChance
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import best_of, ranked
 from yakcli.analysis.scorecard.best_play import best_play_of
@@ -23,7 +23,7 @@ _MAX_AIMS = 3
 _MIN_CHANCE_TO_MENTION = 0.05
 
 
-def odds(ruleset: ScorecardRuleset, position: ScorecardPosition, progress: Progress) -> TrickOdds:
+def odds(ruleset: ScorecardRuleset, position: ScorecardPosition, progress: Progress) -> Odds:
     """Return the odds of each open trick, with the best move towards it."""
     scoring, rolls = position.scoring, position.rolls()
     require_solvable_turn(scoring)
@@ -39,7 +39,7 @@ def odds(ruleset: ScorecardRuleset, position: ScorecardPosition, progress: Progr
         else:
             best = best_of(ranked(rolls, list(trick_chances.chances(name).values())))
             chances.append(TrickChance(name, best.worth, best.move.text))
-    return TrickOdds(chances)
+    return Odds(rules=ruleset.rules.name, tricks=tuple(chances))
 
 
 class TrickChances:

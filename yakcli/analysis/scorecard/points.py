@@ -9,8 +9,9 @@ from math import fsum
 import msgspec
 from msgspec import Struct
 
+from yakcli.analysis.answers import Solution, score_chances, summary_fields
 from yakcli.analysis.cache import CachedTable
-from yakcli.analysis.coach import CardOutcomes, CardSolution, LuckBreakdown
+from yakcli.analysis.coach import LuckBreakdown
 from yakcli.analysis.distribution import Distribution
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import RankedMove, best_of, grade_move
@@ -142,13 +143,32 @@ class _StoredOutcomes(Struct):
     tricks: list[float]
 
 
-def solve(ruleset: ScorecardRuleset, distribution: bool, progress: Progress) -> CardSolution:
+def solve(ruleset: ScorecardRuleset, distribution: bool, progress: Progress) -> Solution:
     """Return each round's expected points, and the distribution if it is quick or asked for."""
+    by_round = _expected_by_round(ruleset, progress)
+    rounds_differ = len(set(by_round)) > 1
+    solution = Solution(
+        rules=ruleset.rules.name,
+        subject="the first round's card" if rounds_differ else "one card",
+        expected=by_round[0],
+        by_round=by_round if rounds_differ else msgspec.UNSET,
+    )
+    if not (distribution or has_quick_distribution(ruleset.scoring)):
+        return solution
+    outcomes = _outcomes(best_play_of(ruleset.scoring), progress)
+    scores = Distribution(outcomes.scores)
+    return msgspec.structs.replace(
+        solution,
+        bonus_chance=outcomes.bonus_chance if ruleset.scoring.fresh.need else None,
+        tricks=dict(zip(ruleset.scoring.names, outcomes.tricks, strict=True)),
+        distribution=score_chances(scores),
+        **summary_fields(scores),
+    )
+
+
+def _expected_by_round(ruleset: ScorecardRuleset, progress: Progress) -> tuple[float, ...]:
     _prepare_tables(ruleset, progress)
-    by_round = [best_play_of(scoring).to_come(scoring.fresh) for scoring in ruleset.scorings]
-    is_wanted = distribution or has_quick_distribution(ruleset.scoring)
-    outcomes = _outcomes(best_play_of(ruleset.scoring), progress) if is_wanted else None
-    return CardSolution(by_round, outcomes)
+    return tuple(best_play_of(scoring).to_come(scoring.fresh) for scoring in ruleset.scorings)
 
 
 def _prepare_tables(ruleset: ScorecardRuleset, progress: Progress) -> None:
@@ -167,19 +187,19 @@ def total_chances(
 
     from yakcli.analysis.scorecard.solvers import MAX_SLOTS
 
-    expected = sum(solve(ruleset, False, progress).by_round)
+    expected = sum(_expected_by_round(ruleset, progress))
     if best_play_of(ruleset.scoring).index.slots > MAX_SLOTS:
         return expected, None
     chances = np.ones(1)
     for scoring in ruleset.scorings:
-        weights = _outcomes(best_play_of(scoring), progress).scores.weights
+        weights = Distribution(_outcomes(best_play_of(scoring), progress).scores).weights
         chances = np.convolve(
             chances, [weights.get(total, 0.0) for total in range(max(weights) + 1)]
         )
     return expected, chances.tolist()
 
 
-def _outcomes(best_play: BestPlay, progress: Progress) -> CardOutcomes:
+def _outcomes(best_play: BestPlay, progress: Progress) -> _StoredOutcomes:
     """Load or compute the distribution of one card's total under best play."""
 
     def build(progress: Progress) -> memoryview:
@@ -191,9 +211,4 @@ def _outcomes(best_play: BestPlay, progress: Progress) -> CardOutcomes:
 
     scoring = best_play.scoring
     table = CachedTable("distribution", best_play.index.subject, scoring.rules.name, build)
-    found = msgspec.json.decode(table.whole(progress), type=_StoredOutcomes)
-    return CardOutcomes(
-        Distribution(found.scores),
-        found.bonus_chance if scoring.fresh.need else None,
-        dict(zip(scoring.names, found.tricks, strict=True)),
-    )
+    return msgspec.json.decode(table.whole(progress), type=_StoredOutcomes)

@@ -8,8 +8,10 @@ from functools import lru_cache
 from itertools import accumulate
 from struct import unpack
 
+from msgspec import UNSET
+
+from yakcli.analysis.answers import TargetSolution
 from yakcli.analysis.cache import CachedTable
-from yakcli.analysis.coach import TargetSolution
 from yakcli.analysis.progress import Progress, announce_if_long, part_of
 from yakcli.analysis.ranking import RankedMove, ranked_by_chance
 from yakcli.analysis.scorecard.best_play import best_play_of
@@ -177,4 +179,16 @@ def solve_target(
     if every_total:
         likely = sum(chance > 1e-3 for chance in at_least) if at_least else round(1.6 * expected)
         best = _table_for(ruleset, max(max_need, likely - 1)).fresh_chances(progress)
-    return TargetSolution(total, expected, best, at_least)
+    return TargetSolution(
+        rules=ruleset.rules.name,
+        goal=total,
+        chance=_chance_of(total, best),
+        chance_for_points=None if at_least is None else _chance_of(total, at_least),
+        expected=expected,
+        curve=tuple(best) if every_total else UNSET,
+        curve_for_points=tuple(at_least) if every_total and at_least else UNSET,
+    )
+
+
+def _chance_of(total: int, by_total: list[float]) -> float:
+    return by_total[total] if total < len(by_total) else 0.0

@@ -5,15 +5,20 @@ Modules that need NumPy are imported only when their question is asked.
 
 from typing import Any, NoReturn, assert_never
 
+from yakcli.analysis.answers import (
+    DuelSolution,
+    Odds,
+    PlayerOdds,
+    Solution,
+    TargetSolution,
+    distribution_of,
+    summary_fields,
+)
 from yakcli.analysis.coach import (
     Coach,
-    DuelSolution,
     LuckBreakdown,
     PositionSpec,
-    RaceOdds,
     Simulator,
-    TargetSolution,
-    ThrowSolution,
     Warn,
 )
 from yakcli.analysis.families import chance_evaluator_for
@@ -62,19 +67,28 @@ class ZazzCoach(Coach[ZazzPosition]):
     def position_sent(self, players: list[Any], turn: Any) -> ZazzPosition:
         return position_sent(self.ruleset, players, turn)
 
-    def odds(self, position: ZazzPosition, progress: Progress) -> RaceOdds:
+    def odds(self, position: ZazzPosition, progress: Progress) -> Odds:
         """Return a throw's distribution, and each seat's chance to win."""
         from yakcli.analysis.zazz.win import WinEvaluator
 
         self.ruleset.require_an_end()
         throw = self.solve(distribution=True, progress=progress)
         wins = WinEvaluator(self.ruleset).wins_in_full(position)
-        return RaceOdds(throw.subject, throw.scores, wins, has_cards=bool(self.ruleset.kinds))
+        by_seat = zip(position.totals, wins, strict=True)
+        return Odds(
+            rules=throw.rules,
+            subject=throw.subject,
+            expected=throw.expected,
+            distribution=throw.distribution or (),
+            has_cards=bool(self.ruleset.kinds),
+            players=tuple(PlayerOdds("", total, win=win) for total, win in by_seat),
+            **summary_fields(distribution_of(throw.distribution or ())),
+        )
 
     def luck(self, game: Game[ZazzPosition]) -> list[LuckBreakdown]:
         return luck(self.ruleset, game)
 
-    def solve(self, *, distribution: bool, progress: Progress) -> ThrowSolution:
+    def solve(self, *, distribution: bool, progress: Progress) -> Solution:
         return solve(self.ruleset, progress)
 
     def solve_target(self, total: int, *, every_total: bool, progress: Progress) -> TargetSolution:

@@ -5,7 +5,8 @@ No throw affects the score of a later one, so a move's value is the expected sco
 
 from functools import cached_property
 
-from yakcli.analysis.coach import LuckBreakdown, ThrowSolution
+from yakcli.analysis.answers import Solution, score_chances, summary_fields
+from yakcli.analysis.coach import LuckBreakdown
 from yakcli.analysis.distribution import Distribution
 from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.ranking import RankedMove, loss_of, ranked
@@ -24,12 +25,18 @@ _SUBJECTS = {
 }
 
 
-def solve(ruleset: ZazzRuleset, progress: Progress) -> ThrowSolution:
+def solve(ruleset: ZazzRuleset, progress: Progress) -> Solution:
     """Return the distribution of one throw's score."""
     from yakcli.analysis.zazz.throws import throw_chances
 
     scores = Distribution(throw_chances(ruleset, progress).tolist())
-    return ThrowSolution(_SUBJECTS[ruleset.rules.cards.mode], scores)
+    return Solution(
+        rules=ruleset.rules.name,
+        subject=_SUBJECTS[ruleset.rules.cards.mode],
+        expected=scores.mean,
+        distribution=score_chances(scores),
+        **summary_fields(scores),
+    )
 
 
 class ThrowEvaluator:
@@ -52,7 +59,7 @@ class ThrowEvaluator:
 
     @cached_property
     def mean_throw(self) -> float:
-        return solve(self._ruleset, silent).scores.mean
+        return solve(self._ruleset, silent).expected
 
     def rank(self, position: ZazzPosition) -> list[RankedMove]:
         moves = position.legal_moves()

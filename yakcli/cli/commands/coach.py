@@ -4,12 +4,13 @@ from typing import Annotated
 
 from typer import Option
 
-from yakcli.analysis.coach import PositionSpec, RaceOdds
-from yakcli.analysis.families import coach_of
-from yakcli.analysis.goals import ChanceGoal, Points, Target, Win, parse_goal
-from yakcli.analysis.hints import better_to_win, rank_moves, why, win_chances
-from yakcli.analysis.jobs import limited_to
-from yakcli.analysis.review import review_chances, review_game
+from yakcli.analysis.answers import DuelSolution, TargetSolution, distribution_of
+from yakcli.analysis.goals import ChanceGoal, parse_goal
+from yakcli.analysis.review import ChanceReview
+from yakcli.api import coach
+from yakcli.api.game import Game, better_to_win
+from yakcli.api.game import hint as rank_moves
+from yakcli.api.positions import GAME_AND_OPTIONS, MAX_LEAD, BotPosition, TypedPosition
 from yakcli.cli.current_game import load_game
 from yakcli.cli.options import (
     Bot,
@@ -26,22 +27,23 @@ from yakcli.cli.options import (
     SetOption,
     at_most_one,
     form_of,
-    ruleset_of,
 )
-from yakcli.cli.output import complain, print_report, progress_bar, warn
+from yakcli.cli.output import print_report, progress_bar
 from yakcli.cli.process import ending_cleanly
 from yakcli.core.errors import BadInput
-from yakcli.core.family import Position, Ruleset
-from yakcli.core.rng import fresh_seed
 from yakcli.engine.document import OnlyAPosition
 from yakcli.views.hints import hint_report, odds_report
 from yakcli.views.plots import check_plot, plot_chances, plot_distribution, plot_targets
 from yakcli.views.review import chance_review_report, review_report
-from yakcli.views.solve import duel_report, scores_of, solve_report, solve_title, target_report
-
-# `yak hint` and `yak odds` ask about the game, a typed position, or one that a bot was sent.
-
-_ITS_OWN = "a game has its own rules and position: give -f, or else type them"
+from yakcli.views.solve import (
+    duel_report,
+    simulate_report,
+    simulate_title,
+    simulated_totals,
+    solve_report,
+    solve_title,
+    target_report,
+)
 
 DiceOption = Annotated[
     str | None, Option("-d", "--dice", metavar="DICE", help="Ask about these dice, with no game.")
@@ -66,40 +68,13 @@ Rival = Annotated[
 Lead = Annotated[
     int | None,
     Option(
-        metavar="N", min=-100_000, max=100_000, help="The lead over that rival; -20 is 20 behind."
+        metavar="N", min=-MAX_LEAD, max=MAX_LEAD, help="The lead over that rival; -20 is 20 behind."
     ),
 ]
 Totals = Annotated[
     str | None,
     Option(metavar="A,B,...", help="In ZAZZ, the seats' totals, the first seat to throw."),
 ]
-
-
-def position_in_question(
-    typed: PositionSpec, rules: str | None, settings: list[str] | None, file: str | None
-) -> tuple[Ruleset, Position, list[str]]:
-    """Return the position that was typed, or else the one that is read, and the players' names."""
-    has_rules = rules is not None or bool(settings)
-    if file is None and (typed != PositionSpec() or has_rules):
-        ruleset = ruleset_of(rules, settings)
-        position = coach_of(ruleset).position_from(typed, warn)
-        return ruleset, position, [f"seat {seat + 1}" for seat in range(len(position.totals))]
-    if typed != PositionSpec():
-        raise BadInput(_ITS_OWN)
-    try:
-        game = load_game(file)
-    except OnlyAPosition as found:
-        from yakcli.bots.positions import read_position
-
-        return read_position(found.document, ruleset_of(rules, settings) if has_rules else None)
-    if has_rules:
-        raise BadInput(_ITS_OWN)
-    game.require_in_progress()
-    return game.ruleset, game.position, game.names
-
-
-# The command `yak hint`.
-
 NoBonus = Annotated[bool, Option("--no-bonus", help="The bonus can no longer be won.")]
 
 
@@ -122,7 +97,7 @@ def hint(
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:
-    """Rank every legal move by its worth, and say why the best is best.
+    """Rank every legal move by its expected value, and say why the best is best.
 
     By default it maximises expected points, and says so if another move is noticeably better for
     winning. --goal win ranks by the chance to win, and --goal N by the chance of a final total of
@@ -143,27 +118,41 @@ def hint(
         yak hint -r zazz-cards --dice '134 6 3 8 14' --card may-2
     """
     at_most_one(move=move, json=as_json, csv=as_csv)
-    typed = PositionSpec(dice, rolls_left, open_, card, no_bonus, totals, round_, rival, lead)
-    aim = parse_goal(goal, perfect)
-    is_typed = any(each is not None for each in (dice, open_, card, rival, totals))
+    is_typed = any(option is not None for option in (dice, open_, card, rival, totals))
     if (no_bonus or round_ or ((rules or settings) and file is None)) and not is_typed:
         raise BadInput(
             "-r, --set, --round and --no-bonus describe a typed position",
             "give its --dice too, or a bot's position with -f",
         )
-    ruleset, position, _ = position_in_question(typed, rules, settings, file)
+    parse_goal(goal, perfect)  # Refuse a bad goal before waiting for a game.
+    typed = TypedPosition(
+        dice=dice,
+        rolls_left=rolls_left,
+        open=open_,
+        card=card,
+        no_bonus=no_bonus,
+        rival=rival,
+        lead=lead,
+        totals=totals,
+        round=round_,
+    )
+    source = _read_source(file, typed, has_rules=rules is not None or bool(settings))
     with progress_bar() as progress:
-        ranking, better = rank_moves(ruleset, position, aim, progress), None
-        if goal is None and aim == Points() and not (move or as_json or as_csv):
-            better = better_to_win(ruleset, position, ranking.moves[0].move, progress)
+        hints = rank_moves(
+            source,
+            goal=goal,
+            perfect=perfect,
+            rules=rules,
+            settings=settings or (),
+            progress=progress,
+            **typed,
+        )
+        is_plain = goal is None and not (perfect or move or as_json or as_csv)
+        better = better_to_win(hints, progress) if is_plain else None
     if move:
-        print(ranking.moves[0].move.text)
+        print(hints[0].move)
     else:
-        reason = why(ruleset, position, aim, ranking.moves[0].move)
-        print_report(hint_report(ranking, reason, better), form_of(as_json, as_csv))
-
-
-# The command `yak odds`.
+        print_report(hint_report(hints, better), form_of(as_json, as_csv))
 
 
 def odds(
@@ -192,20 +181,41 @@ def odds(
         yak odds -r zazz --totals 180,200
     """
     form = form_of(as_json, as_csv)
-    typed = PositionSpec(dice, rolls_left, open_, card, totals=totals, rival=rival, lead=lead)
-    ruleset, position, names = position_in_question(typed, rules, settings, file)
+    typed = TypedPosition(
+        dice=dice,
+        rolls_left=rolls_left,
+        open=open_,
+        card=card,
+        rival=rival,
+        lead=lead,
+        totals=totals,
+    )
+    source = _read_source(file, typed, has_rules=rules is not None or bool(settings))
     with progress_bar() as progress:
-        found = coach_of(ruleset).odds(position, progress)
-        chances = None
-        if isinstance(found, RaceOdds) or (len(names) > 1 and form != "csv"):
-            try:
-                chances = win_chances(ruleset, position, progress)
-            except BadInput as error:  # The odds of the tricks need no table.
-                warn(f"the chances to win are left out: {error.message}")
-    print_report(odds_report(found, chances, ruleset.rules.name, names, position.totals), form)
+        result = coach.odds(
+            source,
+            rules=rules,
+            settings=settings or (),
+            chances=not as_csv,
+            progress=progress,
+            **typed,
+        )
+    print_report(odds_report(result), form)
 
 
-# The command `yak review`.
+def _read_source(
+    file: str | None, typed: TypedPosition, has_rules: bool
+) -> Game | BotPosition | None:
+    """Read the game or the bot's position. Return None if the options describe a position."""
+    is_typed = any(value is not None and value is not False for value in typed.values())
+    if file is None and (is_typed or has_rules):
+        return None
+    if is_typed:
+        raise BadInput(GAME_AND_OPTIONS)
+    try:
+        return Game(load_game(file))
+    except OnlyAPosition as found:
+        return found.document
 
 
 def review(
@@ -235,23 +245,19 @@ def review(
         yak review --json | jq '.players[] | {name, luck, loss}'
     """
     form = form_of(as_json, as_csv)
-    aim = parse_goal(goal, perfect)
-    if plot is not None and not isinstance(aim, ChanceGoal):
+    is_for_chance = isinstance(parse_goal(goal, perfect), ChanceGoal)
+    if plot is not None and not is_for_chance:
         raise BadInput("--plot draws the players' chances", "give --goal win or --goal N")
     check_plot(plot)
-    game = load_game(file)
+    game = Game(load_game(file))
     with progress_bar() as progress:
-        if isinstance(aim, ChanceGoal):
-            found = review_chances(game, aim, progress)
-            if plot:
-                plot_chances(plot, found.measure.capitalize(), game.names, found.history)
-            report = chance_review_report(found)
-        else:
-            report = review_report(review_game(game, progress))
-    print_report(report, form)
-
-
-# The command `yak solve`.
+        result = coach.review(game, goal=goal, perfect=perfect, progress=progress)
+    if isinstance(result, ChanceReview):
+        if plot:
+            plot_chances(plot, result)
+        print_report(chance_review_report(result), form)
+    else:
+        print_report(review_report(result), form)
 
 
 def solve(
@@ -272,12 +278,12 @@ def solve(
     """Work out best play exactly.
 
     Gives the expected score of one card (in ZAZZ, of one throw) and its exact distribution. Where
-    the distribution would take over a few seconds, it waits for --distribution, --csv or --plot,
-    and sd is null in the JSON. Tables are kept in the cache folder.
+    the distribution would take over a few seconds, it needs --distribution, --csv or --plot;
+    without them, sd is null in the JSON. Tables are kept in the cache folder.
 
     --goal N gives the best chance of a final total of at least N, and that of playing for points.
     --players 2 solves one round of two perfect players, for the bot perfect. For Yakzee that takes
-    minutes and gigabytes, which it states first; if it is stopped, it goes on when run again.
+    minutes and gigabytes, which it states first; if it is stopped, it resumes when run again.
 
     Examples:
         yak solve
@@ -288,33 +294,27 @@ def solve(
     """
     form = form_of(as_json, as_csv)
     check_plot(plot)
-    ruleset, aim = ruleset_of(rules, settings), parse_goal(goal)
-    coach, name = coach_of(ruleset), ruleset.rules.name
-    if players == 2 and (plot or distribution or (goal is not None and aim != Win())):
-        raise BadInput(
-            "--players 2 solves for the win", "it takes no other goal, --plot or --distribution"
+    with progress_bar() as progress:
+        result = coach.solve(
+            rules=rules,
+            settings=settings or (),
+            goal=goal,
+            players=players,
+            distribution=distribution or bool(plot) or (as_csv and players == 1),
+            curves=bool(plot),
+            jobs=jobs,
+            progress=progress,
         )
-    if players == 1 and aim == Win():
-        raise BadInput("--goal win needs somebody to beat", "add --players 2")
-    with limited_to(jobs), progress_bar() as progress:
-        if players == 2:
-            report = duel_report(coach.solve_duel(complain, progress), name)
-        elif isinstance(aim, Target):
-            found = coach.solve_target(aim.total, every_total=plot is not None, progress=progress)
-            if plot:
-                plot_targets(plot, f"The chance to reach a total in {name}", found)
-            report = target_report(found, name)
-        else:
-            solution = coach.solve(
-                distribution=distribution or as_csv or plot is not None, progress=progress
-            )
-            if plot and (scores := scores_of(solution)):
-                plot_distribution(plot, solve_title(solution, name), scores)
-            report = solve_report(solution, name)
-    print_report(report, form)
-
-
-# The command `yak simulate`.
+    if isinstance(result, DuelSolution):
+        print_report(duel_report(result), form)
+    elif isinstance(result, TargetSolution):
+        if plot:
+            plot_targets(plot, result)
+        print_report(target_report(result), form)
+    else:
+        if plot and result.distribution:
+            plot_distribution(plot, solve_title(result), distribution_of(result.distribution))
+        print_report(solve_report(result), form)
 
 
 def simulate(
@@ -338,19 +338,18 @@ def simulate(
         yak simulate --games 1000000 --seed 1
         yak simulate --bot greedy -r ours.toml --json
     """
-    from yakcli.tournament import simulation
-    from yakcli.views.solve import simulate_report, simulate_title
-
     form = form_of(as_json, as_csv)
     check_plot(plot)
-    ruleset, seed = ruleset_of(rules, settings), fresh_seed() if seed is None else seed
-    with ending_cleanly(), limited_to(jobs), progress_bar() as progress:
-        run = simulation.simulate(ruleset, bot, games, seed, progress)
-    if simulation.cards_need_rivals(ruleset):
-        warn(
-            "no card was played, because these games are solitaire and combat cards need a rival; "
-            "to compare bots with cards, use yak tournament run"
+    with ending_cleanly(), progress_bar() as progress:
+        run = coach.simulate(
+            bot,
+            rules=rules,
+            settings=settings or (),
+            games=games,
+            seed=seed,
+            jobs=jobs,
+            progress=progress,
         )
     if plot:
-        plot_distribution(plot, simulate_title(run), run.totals)
+        plot_distribution(plot, simulate_title(run), simulated_totals(run))
     print_report(simulate_report(run), form)

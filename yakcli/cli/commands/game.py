@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from yakcli.api.game import Game
 from yakcli.bots.seated import name_warnings
 from yakcli.cli.current_game import after_new, find_game, load_game, name_the_file, where_it_is
 from yakcli.cli.options import (
@@ -35,8 +36,6 @@ from yakcli.engine.document import write_game
 from yakcli.service import GameService, set_up
 from yakcli.views.moves import log_report, moves_report
 
-# The command `yak new`.
-
 
 def new(
     players: Players = None,
@@ -59,16 +58,13 @@ def new(
         yak new -r zazz --set target=500 -f race.json Ann Bob
         yak new --seed 7 | yak roll | yak show
     """
-    place = find_game(file, sys.stdout)
+    store = find_game(file, sys.stdout)
     opening = set_up(ruleset_of(rules, settings, rounds), players or [SOLO_PLAYER], seed)
-    game, backup = GameService(place, progress_bar).start(opening, force)
+    game, backup = GameService(store, progress_bar).start(opening, force)
     for warning in name_warnings(opening.setup.seats):
         warn(warning.text())
-    after_new(place, file, backup)
-    print_game(game, place, file, as_json, opening, where_it_is(place, backup))
-
-
-# The command `yak show`.
+    after_new(store, file, backup)
+    print_game(game, store, file, as_json, opening, where_it_is(store, backup))
 
 
 def show(
@@ -87,16 +83,13 @@ def show(
         yak show
         yak show --json | jq .turn.dice
     """
-    place = find_game(file, sys.stdin)
-    name_the_file(place)
-    game = place.load()
+    store = find_game(file, sys.stdin)
+    name_the_file(store)
+    game = store.load()
     if as_json:
         write_bytes(write_game(game))
     else:
-        print_board(game, file, hand=hand, suggest=can_go_on(place))
-
-
-# The command `yak log`.
+        print_board(game, file, hand=hand, suggest=can_go_on(store))
 
 
 def log(file: File = None, as_json: Json = False, as_csv: Csv = False) -> None:
@@ -109,10 +102,8 @@ def log(file: File = None, as_json: Json = False, as_csv: Csv = False) -> None:
         yak log --csv > moves.csv
     """
     form = form_of(as_json, as_csv)
-    print_report(log_report(load_game(file)), form)
-
-
-# The command `yak moves`.
+    game = load_game(file)
+    print_report(log_report(Game(game).log(), game.steps()), form)
 
 
 def moves(
@@ -133,8 +124,8 @@ def moves(
         while yak moves -q -f g.json; do yak $(yak moves -f g.json | head -1) -f g.json; done
     """
     form = form_of(as_json, as_csv)
-    game = load_game(file)
+    game = Game(load_game(file))
     if not quiet:
-        print_report(moves_report(game), form)
+        print_report(moves_report(game.position()), form)
     if game.over:
         raise typer.Exit(1)

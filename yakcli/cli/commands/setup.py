@@ -6,14 +6,14 @@ from typing import Annotated, Literal
 import msgspec
 from typer import Argument, Option
 
-from yakcli.analysis.cache import cache_folder, limit_bytes, shrink_to, stored_tables
-from yakcli.cli.options import Csv, Json, RulesName, SetOption, at_most_one, form_of, ruleset_of
+from yakcli.api import listings
+from yakcli.cli.options import Csv, Json, RulesName, SetOption, at_most_one, form_of
 from yakcli.cli.output import print_report, write_bytes
 from yakcli.core.errors import BadInput
-from yakcli.engine.schema import Subject, json_schema
+from yakcli.engine.schema import Subject
 from yakcli.views.listings import cache_report, catalogue_report, ruleset_report
 
-# The command `yak rules`.
+SCRIPTS = {"bash": "yak.bash", "zsh": "_yak", "fish": "yak.fish"}
 
 
 def rules(
@@ -23,7 +23,7 @@ def rules(
     toml: Annotated[
         bool, Option("--toml", help="Print its rules file, to start your own from.")
     ] = False,
-    flagged: RulesName = None,
+    rules_option: RulesName = None,
     settings: SetOption = None,
     as_json: Json = False,
     as_csv: Csv = False,
@@ -38,21 +38,17 @@ def rules(
         yak rules zazz-1963
         yak rules yakzee --toml > ours.toml
     """
-    from yakcli.games.rules_file import list_rulesets, rules_toml
-
     at_most_one(json=as_json, csv=as_csv, toml=toml)
-    if name is not None and flagged is not None:
+    if name is not None and rules_option is not None:
         raise BadInput("name the rules once, with or without -r")
-    source = flagged if name is None else name
+    source = rules_option if name is None else name
     if toml:
-        write_bytes(rules_toml(source, settings or ()).encode())
+        write_bytes(listings.rules_toml(source, settings=settings or ()).encode())
     elif source is None and not settings:
-        print_report(catalogue_report(list_rulesets()), form_of(as_json, as_csv))
+        print_report(catalogue_report(listings.list_rules()), form_of(as_json, as_csv))
     else:
-        print_report(ruleset_report(ruleset_of(source, settings)), form_of(as_json, as_csv))
-
-
-# The command `yak cache`.
+        description = listings.describe_rules(source, settings=settings or ())
+        print_report(ruleset_report(description), form_of(as_json, as_csv))
 
 
 def cache(
@@ -72,15 +68,8 @@ def cache(
         yak cache
         yak cache clear
     """
-    form, limit = form_of(as_json, as_csv), limit_bytes()
-    clear = clear or action == "clear"
-    tables = shrink_to(0) if clear else stored_tables()
-    print_report(cache_report(tables, cache_folder(), limit, clear), form)
-
-
-# The command `yak completion`.
-
-SCRIPTS = {"bash": "yak.bash", "zsh": "_yak", "fish": "yak.fish"}
+    form = form_of(as_json, as_csv)
+    print_report(cache_report(listings.cache(clear=clear or action == "clear")), form)
 
 
 def completion(
@@ -90,7 +79,7 @@ def completion(
 ) -> None:
     """Print a shell's completion script.
 
-    Tab then knows the game: the tricks that can be scored, the dice on the table, and the cards.
+    Tab then offers the tricks that can be scored, the dice on the table, and the cards.
     Some installers link these scripts by themselves.
 
     Examples:
@@ -99,9 +88,6 @@ def completion(
         yak completion fish > ~/.config/fish/completions/yak.fish
     """
     write_bytes((Path(__file__).parents[1] / "shells" / SCRIPTS[shell]).read_bytes())
-
-
-# The command `yak schema`.
 
 
 def schema(
@@ -118,4 +104,4 @@ def schema(
     Examples:
         yak schema game > game.schema.json
     """
-    write_bytes(msgspec.json.format(msgspec.json.encode(json_schema(subject))) + b"\n")
+    write_bytes(msgspec.json.format(msgspec.json.encode(listings.schema(subject))) + b"\n")

@@ -1,0 +1,200 @@
+"""The coach's answers: odds, reviews, best play and simulations."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
+
+from msgspec.structs import replace
+
+from yakcli.analysis.answers import DuelSolution, Odds, PlayerOdds, Solution, TargetSolution
+from yakcli.analysis.families import coach_of
+from yakcli.analysis.goals import ChanceGoal, Target, Win
+from yakcli.analysis.hints import win_chances
+from yakcli.analysis.jobs import limited_to
+from yakcli.analysis.progress import NOTICE, Progress
+from yakcli.analysis.review import ChanceReview, Review, review_chances, review_game
+from yakcli.api.arguments import Rules, as_int, as_progress, as_ruleset, warn, wrong_type
+from yakcli.api.game import Game, as_game, as_goal, as_source
+from yakcli.api.positions import BotPosition, TypedPosition, find_position
+from yakcli.bots.strategies import strategy_named
+from yakcli.core.errors import BadInput
+from yakcli.core.limits import check_seed
+from yakcli.core.rng import fresh_seed
+
+if TYPE_CHECKING:
+    from yakcli.tournament.simulation import Simulation
+
+
+def odds(
+    game: Game | BotPosition | None = None,
+    *,
+    rules: Rules | None = None,
+    settings: Sequence[str] = (),
+    chances: bool = True,
+    progress: Progress | None = None,
+    **typed: Unpack[TypedPosition],
+) -> Odds:
+    """Give the odds of the open tricks or of a throw, and of winning, as `yak odds` does.
+
+    Args:
+        game: A game, or the position that a bot was sent.
+        chances: False leaves out a scorecard game's chances to win, which can be slow.
+        rules, settings, progress, **typed: As for `hint`.
+
+    Raises:
+        BadInput: The position is not valid, or the rules are too large.
+        IllegalMove: The game is over.
+
+    Example:
+        odds(rules="zazz", totals=[180, 200]).players[0].chance
+    """
+    ruleset, position, names = find_position(as_source("game", game), typed, rules, settings)
+    progress = as_progress(progress)
+    result = coach_of(ruleset).odds(position, progress)
+    if not result.players and (len(names) == 1 or not chances):
+        return result
+    players = result.players or map(PlayerOdds, names, position.totals)
+    by_seat: Sequence[float | None]
+    try:
+        found = win_chances(ruleset, position, progress)
+        by_seat, is_exact = found.chances, found.is_exact
+    except BadInput as error:  # The rules are too large to solve, which the other odds survive.
+        warn(f"the chances to win are left out: {error.message}")
+        by_seat, is_exact = [None] * len(names), False
+    named = tuple(
+        replace(player, name=name, chance=chance)
+        for player, name, chance in zip(players, names, by_seat, strict=True)
+    )
+    return replace(result, players=named, exact=is_exact)
+
+
+@overload
+def review(game: Game, *, goal: None = None, progress: Progress | None = None) -> Review: ...
+@overload
+def review(
+    game: Game,
+    *,
+    goal: str | int | None = None,
+    perfect: bool = False,
+    progress: Progress | None = None,
+) -> Review | ChanceReview: ...
+def review(
+    game: Game,
+    *,
+    goal: str | int | None = None,
+    perfect: bool = False,
+    progress: Progress | None = None,
+) -> Review | ChanceReview:
+    """Grade each decision of a game, and tell luck from skill, as `yak review` does.
+
+    Args:
+        game: A game, finished or not.
+        goal, perfect, progress: As for `hint`. The win or a total gives a `ChanceReview`.
+
+    Raises:
+        BadInput: The goal does not fit the game, or the rules are too large to solve.
+
+    Example:
+        review(new_game(seed=7).auto("greedy", to_end=True)).players[0].loss
+    """
+    played, parsed_goal = as_game("game", game), as_goal(goal, perfect)
+    if isinstance(parsed_goal, ChanceGoal):
+        return review_chances(played, parsed_goal, as_progress(progress))
+    return Review(tuple(review_game(played, as_progress(progress))))
+
+
+@overload
+def solve(*, goal: None = None, players: Literal[1] = 1, **options: Any) -> Solution: ...
+@overload
+def solve(*, goal: int, players: Literal[1] = 1, **options: Any) -> TargetSolution: ...
+@overload
+def solve(*, players: Literal[2], **options: Any) -> DuelSolution: ...
+@overload
+def solve(**options: Any) -> Solution | TargetSolution | DuelSolution: ...
+def solve(  # type: ignore[misc]
+    *,
+    rules: Rules | None = None,
+    settings: Sequence[str] = (),
+    goal: str | int | None = None,
+    players: int = 1,
+    distribution: bool = False,
+    curves: bool = False,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> Solution | TargetSolution | DuelSolution:
+    """Compute best play exactly, as `yak solve` does.
+
+    Args:
+        rules, settings: As for `new_game`.
+        goal: "points" (the default), or a final total, which gives a `TargetSolution`.
+        players: 2 solves one round of two perfect players, and gives a `DuelSolution`.
+        distribution: Whether to compute the distribution of the score even where that is slow.
+        curves: With a total as the goal, whether to give the chances of all likely totals too.
+        jobs: How many cores to use. By default all.
+        progress: As for `hint`.
+
+    Raises:
+        BadInput: The goal does not fit the rules or the players, or the rules are too large.
+
+    Example:
+        solve(settings=["cross=choose"]).expected - solve().expected
+    """
+    coach, parsed_goal = coach_of(as_ruleset(rules, settings)), as_goal(goal)
+    if as_int("players", players) not in (1, 2):
+        raise BadInput("players must be 1 or 2")
+    if players == 2 and (distribution or (goal is not None and parsed_goal != Win())):
+        raise BadInput(
+            "--players 2 solves for the win", "it takes no other goal, --plot or --distribution"
+        )
+    if players == 1 and parsed_goal == Win():
+        raise BadInput("--goal win needs somebody to beat", "add --players 2")
+    report = as_progress(progress)
+    with limited_to(None if jobs is None else as_int("jobs", jobs)):
+        if players == 2:
+            return coach.solve_duel(lambda cost: report(cost, 0, NOTICE), report)
+        if isinstance(parsed_goal, Target):
+            return coach.solve_target(parsed_goal.total, every_total=curves, progress=report)
+        return coach.solve(distribution=distribution, progress=report)
+
+
+def simulate(
+    *bots: str,
+    rules: Rules | None = None,
+    settings: Sequence[str] = (),
+    games: int = 10_000,
+    seed: int | None = None,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> Simulation:
+    """Play many solitaire games with a built-in bot, as `yak simulate` does.
+
+    Args:
+        *bots: Names of built-in bots. The result describes the last, by default "optimal".
+        rules, settings, seed: As for `new_game`.
+        games: How many games to play.
+        jobs, progress: As for `solve`. The result does not depend on `jobs`.
+
+    Raises:
+        BadInput: A bot is unknown, a number is out of range, or the rules are too large.
+
+    Example:
+        simulate("greedy", games=100_000, seed=1).mean
+    """
+    from yakcli.tournament import simulation  # It imports NumPy.
+
+    for bot in bots:
+        if not isinstance(bot, str):
+            raise wrong_type("each of bots", "a built-in bot's name", bot)
+        strategy_named(bot)
+    ruleset, games = as_ruleset(rules, settings), as_int("games", games)
+    seed = fresh_seed() if seed is None else check_seed(as_int("seed", seed))
+    with limited_to(None if jobs is None else as_int("jobs", jobs)):
+        bot = bots[-1] if bots else "optimal"
+        result = simulation.simulate(ruleset, bot, games, seed, as_progress(progress))
+    if simulation.cards_need_rivals(ruleset):
+        warn(
+            "no card was played, because these games are solitaire and combat cards need a rival; "
+            "to compare bots with cards, use yak tournament run"
+        )
+    return result

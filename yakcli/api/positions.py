@@ -1,0 +1,101 @@
+"""The positions that `hint` and `odds` answer for: a game's, a bot's, or a typed one."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypedDict
+
+from yakcli.analysis.coach import PositionSpec, require_within
+from yakcli.analysis.families import coach_of
+from yakcli.api.arguments import Rules, as_int, as_ruleset, as_strings, warn, wrong_type
+from yakcli.core.errors import BadInput
+from yakcli.core.family import Position, Ruleset
+from yakcli.core.text import joined
+from yakcli.engine.document import decode_json
+from yakcli.engine.game import Game
+
+MAX_LEAD = 100_000
+MAX_ROUND = 99
+GAME_AND_OPTIONS = "a game has its own rules and position: give the game, or else type them"
+
+BotPosition = Mapping[str, Any] | str | bytes  # What a bot is sent, as a dict or as JSON.
+
+
+class TypedPosition(TypedDict, total=False):
+    """The keywords that describe a position. Each also takes the text of its command's option."""
+
+    dice: str | Sequence[int] | None
+    rolls_left: int | None
+    open: str | Sequence[str] | None
+    card: str | Mapping[str, int | str] | Sequence[str] | None
+    no_bonus: bool
+    rival: str | Sequence[str] | None
+    lead: int | None
+    totals: str | Sequence[int] | None
+    round: int | None
+
+
+def find_position(
+    source: Game | BotPosition | None,
+    typed: TypedPosition,
+    rules: Rules | None,
+    settings: Sequence[str],
+) -> tuple[Ruleset, Position, list[str]]:
+    """Return the rules, the position and the players' names. With no source, read `typed`."""
+    spec = _as_spec(typed)
+    if source is None:
+        ruleset = as_ruleset(rules, settings)
+        position = coach_of(ruleset).position_from(spec, warn)
+        return ruleset, position, [f"seat {seat + 1}" for seat in range(len(position.totals))]
+    has_rules = rules is not None or bool(settings)
+    if spec != PositionSpec() or (has_rules and isinstance(source, Game)):
+        raise BadInput(GAME_AND_OPTIONS)
+    if isinstance(source, Game):
+        source.require_in_progress()
+        return source.ruleset, source.position, source.names
+    from yakcli.bots.positions import read_position
+
+    text = source.encode(errors="replace") if isinstance(source, str) else source
+    document = decode_json(text) if isinstance(text, bytes) else text
+    return read_position(document, as_ruleset(rules, settings) if has_rules else None)
+
+
+def _as_spec(typed: Mapping[str, Any]) -> PositionSpec:
+    """Turn keywords into the options that they are named after."""
+    options: dict[str, Any] = {}
+    for name, value in typed.items():
+        if name not in PositionSpec.__struct_fields__:
+            raise TypeError(f"unexpected keyword argument {name!r}")
+        if value is not None:
+            options[name] = _as_option(name, value)
+    return PositionSpec(**options)
+
+
+def _as_option(name: str, value: Any) -> str | int:
+    match name:
+        case "no_bonus":
+            return bool(value)
+        case "rolls_left":
+            return as_int(name, value)
+        case "lead":
+            require_within(name, lead := as_int(name, value), -MAX_LEAD, MAX_LEAD)
+            return lead
+        case "round":
+            return as_round(value)
+        case "dice":
+            return as_text(name, value, " ")
+        case "card" if isinstance(value, Mapping):
+            return ",".join(f"{trick}={points}" for trick, points in value.items())
+        case "open" | "rival" if not isinstance(value, str):
+            return ",".join(as_strings(name, value)) or "none"
+    return as_text(name, value, ",")
+
+
+def as_round(value: int) -> int:
+    require_within("round", number := as_int("round", value), 1, MAX_ROUND)
+    return number
+
+
+def as_text(name: str, value: str | Iterable[object], separator: str) -> str:
+    """Return an option's text, from that text or from a list of its items."""
+    if not isinstance(value, Iterable):
+        raise wrong_type(name, "a string or a list", value)
+    return value if isinstance(value, str) else joined(value, separator)
