@@ -85,7 +85,7 @@ def test_game_equals_the_command(yak):
 def test_the_log_is_read_again_only_once_it_has_changed(yak, monkeypatch):
     tournament = run()
     with monkeypatch.context() as patch:
-        patch.delattr("yakcli.tournament.log.ResultsLog.counted")
+        patch.delattr("yakcli.tournament.log.ResultsLog.read_into")
         assert tournament.report().games == 18
     yak("tournament resume t --games 8")
     assert tournament.report().games == 24

@@ -11,7 +11,7 @@ REPORT = "tournament report t --json --html page.html --sample 1"
 
 @pytest.fixture
 def league(yak, monkeypatch):
-    monkeypatch.setattr("yakcli.tournament.log.GAMES_APART", 50)
+    monkeypatch.setattr("yakcli.tournament.log.CHECKPOINT_INTERVAL", 50)
     bad = command("move = 'dance' if count == 70 else move")
     yak(f"tournament run greedy random {bad} --games 42 --seed 1 --jobs 1 --out t")
 

@@ -148,11 +148,11 @@ def test_a_worker_with_another_yakcli_or_none_never_plays(dask):
 def test_a_cluster_is_not_waited_for_without_end(dask, yak, monkeypatch):
     address, scheduler = start_scheduler(dask)
     monkeypatch.setattr("logging.disable", lambda: None)
-    monkeypatch.setattr(cluster_module, "SECONDS_FOR_A_WORKER", 0.2)
+    monkeypatch.setattr(cluster_module, "WORKER_TIMEOUT", 0.2)
     run = f"tournament run greedy random --games 2 --out t --scheduler {address}"
     yak.refuses(run, 5, "no worker joined")
 
-    monkeypatch.setattr(cluster_module, "SECONDS_FOR_AN_ANSWER", 1)
+    monkeypatch.setattr(cluster_module, "ANSWER_TIMEOUT", 1)
     monkeypatch.setattr(
         "yakcli.api.tournament.warn", lambda _: scheduler.send_signal(signal.SIGSTOP)
     )

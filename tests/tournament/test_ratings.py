@@ -3,7 +3,7 @@ from math import isfinite, log10
 import numpy as np
 import pytest
 
-from yakcli.tournament.ratings import Evidence, MatchStats, fit
+from yakcli.tournament.ratings import MatchStats, RatingStats, fit
 
 
 def match(results, lineup=(0, 1), entrants=2):
@@ -13,9 +13,9 @@ def match(results, lineup=(0, 1), entrants=2):
 
 
 def ratings_of(deals):
-    evidence = Evidence(2)
-    evidence.add(deals)
-    return fit(evidence)
+    rating_stats = RatingStats(2)
+    rating_stats.add(deals)
+    return fit(rating_stats)
 
 
 def test_elo_is_the_log_odds_and_its_error_comes_from_deals():
@@ -29,10 +29,10 @@ def test_three_bots_worked_by_hand():
     # With the imagined deal, each match has 30 games. Strengths of 4:2:1 expect the first bot of
     # each to take 20, 20 and 24 points. They take 21, 21 and 23, which leaves every bot's total as
     # expected, so those strengths are the fit although no single match agrees with them.
-    evidence = Evidence(3)
+    rating_stats = RatingStats(3)
     for lineup, won in ((0, 1), 10), ((1, 2), 10), ((0, 2), 11):
-        evidence.add(match([2] * won + [0] * (14 - won), lineup, entrants=3))
-    ratings = fit(evidence)
+        rating_stats.add(match([2] * won + [0] * (14 - won), lineup, entrants=3))
+    ratings = fit(rating_stats)
     assert list(ratings.elo) == pytest.approx([120.412, 0, -120.412], abs=0.001)  # 400 log10(2).
     # The slopes 30p(1 - p) are 20/3, 20/3 and 4.8. So a point moves the lead of 0 over 2 by
     # 1 / (20/3 + 2 * 4.8) = 15/244 in the first two matches, and by twice that in the third.

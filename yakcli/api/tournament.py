@@ -33,13 +33,13 @@ from yakcli.games.families import ruleset_from
 from yakcli.tournament import league, runner
 from yakcli.tournament.folder import Folder
 from yakcli.tournament.pools import Pool, local_pool
-from yakcli.tournament.schedule import in_oldest_order, in_whole_deals
+from yakcli.tournament.schedule import in_whole_deals, with_oldest_format
 from yakcli.tournament.settings import (
     Pairing,
     Phase,
     TournamentSettings,
-    checked,
     require_in_field,
+    validated,
     with_bots,
     with_more_games,
     without_bots,
@@ -149,7 +149,7 @@ class Tournament:
             phases=(Phase(after=0, games=games, field=names, by_match=pairing == "knockout"),),
             rules=msgspec.to_builtins(ruleset.rules),
         )
-        plan = in_oldest_order(checked(plan))
+        plan = with_oldest_format(validated(plan))
         _check_anchor(plan, anchor)
         destination.check_free()
         _warn_if_rounded(plan)

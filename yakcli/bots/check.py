@@ -38,9 +38,7 @@ class BotCheck(Result, frozen=True):
     problem: str | None = None
     position: object = None  # The one that it failed on.
     stderr: str = ""
-    stderr_log: str | None = (
-        None  # The path of the whole text, if the bot failed in a game.
-    )
+    stderr_log: str | None = None  # The path of the whole text, if the bot failed in a game.
     against_best_play: BotLosses | None = None  # Left out if it would need a long solve.
 
 

@@ -1,1 +1,1 @@
-"""The arena plays many games, in simulations and tournaments."""
+"""Playing many games: simulations and tournaments."""

@@ -1,4 +1,7 @@
-"""A Dask cluster can take the place of the local pool, with the `cluster` extra."""
+"""A pool on a Dask cluster, which needs the `cluster` extra.
+
+Every machine must have the same build of yakcli: the same version, and the same source.
+"""
 
 import pickle
 import threading
@@ -21,18 +24,18 @@ from yakcli.bots.children import Patience
 from yakcli.bots.launch import do_without_if_absent
 from yakcli.core.errors import BadInput, MachineFault, YakError
 from yakcli.core.text import printable, quoted
-from yakcli.tournament.pools import CHUNKS_A_JOB, AnyChunk, Pool, Result
+from yakcli.tournament.pools import CHUNKS_PER_JOB, AnyChunk, Pool, Result
 
-SECONDS_FOR_A_WORKER = 120
-SECONDS_FOR_AN_ANSWER = 30
-_BUILD_NAME = "yakcli.tournament.cluster:BUILD"
+WORKER_TIMEOUT = 120  # Seconds to wait while the cluster has no worker.
+ANSWER_TIMEOUT = 30  # Seconds.
+_BUILD_NAME = "yakcli.tournament.cluster:BUILD"  # Other machines look their own up by this name.
 
 _preparing = threading.Lock()
 _prepared: Counter[str] = Counter()  # For each run, how many preparations this worker has made.
 
 
 def _source_digest() -> str:
-    """Digest the Python and the C, but not an editor's hidden files."""
+    """Hash the Python and C files, except hidden ones such as an editor's."""
     root, digest = Path(yakcli.__file__).parent, sha256()
     for path in sorted([*root.rglob("[!.]*.py"), *root.rglob("[!.]*.[ch]")]):
         digest.update(path.relative_to(root).as_posix().encode())
@@ -45,7 +48,7 @@ BUILD = f"{yakcli.__version__} (source {_source_digest()})"
 
 
 class _SchedulerLost(Exception):
-    """The scheduler has gone, or does not answer."""
+    """A lost connection to the scheduler."""
 
 
 class _ClusterPool(Pool):
@@ -55,19 +58,19 @@ class _ClusterPool(Pool):
         self._client, self._closing, self._warn = client, closing, warn
         self._run = uuid4().hex
         self._preparations: list[Callable[[], None]] = []
-        self._workers: dict[str, int] = {}  # Each with its number of threads.
+        self._workers: dict[str, int] = {}  # Each one's number of threads.
         self._check_scheduler()
         self._watch_workers()
 
     def on_each_machine(self, work: Callable[[], None]) -> None:
-        """Have every worker do this now, and any late one before its first chunk."""
+        """Run this on every worker now, and on any later one before its first chunk."""
         self._preparations.append(work)
-        # Another worker may step in, or the death of one would leave its task waiting for ever.
+        # Other workers are allowed, since the task of one that died would wait for ever.
         submit = partial(self._submit, bool, allow_other_workers=True)
         for future in [submit(workers=[worker]) for worker in self._workers]:
             self._result(future)
 
-    def when_closing(self, work: Callable[[], None]) -> None:
+    def on_close(self, work: Callable[[], None]) -> None:
         def tell_workers() -> None:
             with suppress(Exception):  # The cluster may be what failed.
                 self._client.run(work, on_error="ignore", callback_timeout=5)
@@ -80,13 +83,13 @@ class _ClusterPool(Pool):
         pending: deque[Any] = deque()
         for chunk in chunks:
             pending.append(self._submit(partial(in_one_thread, work, chunk)))
-            while len(pending) > CHUNKS_A_JOB * sum(self._workers.values()):
+            while len(pending) > CHUNKS_PER_JOB * sum(self._workers.values()):
                 yield self._result(pending.popleft())
         while pending:
             yield self._result(pending.popleft())
 
     def _submit(self, work: Callable[[], object], **where: object) -> Any:
-        task = sealed(self._run, self._preparations, work)
+        task = _pack_task(self._run, self._preparations, work)
         return self._client.submit(pickle.loads, task, pure=False, **where)
 
     def _result(self, future: Any) -> Any:
@@ -94,16 +97,16 @@ class _ClusterPool(Pool):
             with suppress(TimeoutError):
                 future.exception(timeout=1)
             status = future.status
-            self._watch_workers()  # This comes first, since it can name a worker that is unfit.
+            self._watch_workers()  # First, since it can name a worker with the wrong build.
             if status in ("error", "cancelled"):
                 return future.result()
             if status == "finished":
                 with suppress(TimeoutError):  # The worker that holds the result may have died.
-                    return future.result(timeout=SECONDS_FOR_AN_ANSWER)
+                    return future.result(timeout=ANSWER_TIMEOUT)
 
     def _check_scheduler(self) -> None:
         try:
-            build = _ask(self._client.sync, self._build_of_scheduler)
+            build = _call_cluster(self._client.sync, self._build_of_scheduler)
         except ImportError as error:
             build = error
         _check_build("the scheduler", build)
@@ -115,11 +118,11 @@ class _ClusterPool(Pool):
         """Check the workers that are new, and wait for one if there is none."""
         known = self._workers
         if not self._find_workers():
-            self._warn(f"the cluster has no workers; waiting up to {SECONDS_FOR_A_WORKER} s")
-            if not Patience(SECONDS_FOR_A_WORKER).wait(self._find_workers):
-                raise MachineFault(f"no worker joined the cluster in {SECONDS_FOR_A_WORKER} s")
+            self._warn(f"the cluster has no workers; waiting up to {WORKER_TIMEOUT} s")
+            if not Patience(WORKER_TIMEOUT).wait(self._find_workers):
+                raise MachineFault(f"no worker joined the cluster in {WORKER_TIMEOUT} s")
         if new := [worker for worker in self._workers if worker not in known]:
-            builds = _ask(
+            builds = _call_cluster(
                 self._client.run, resolve_name, _BUILD_NAME, workers=new, on_error="return"
             )
             for worker, build in builds.items():
@@ -131,18 +134,18 @@ class _ClusterPool(Pool):
         if self._client.status != "running":
             raise _SchedulerLost
         try:
-            self._workers = _ask(self._client.nthreads)
+            self._workers = _call_cluster(self._client.nthreads)
         except OSError:
             raise _SchedulerLost from None
         return bool(self._workers)
 
 
-def _ask(call: Callable[..., Any], *arguments: object, **options: object) -> Any:
-    """Call the cluster with a time limit. It gets two tries, since Ctrl-Z may use up the first."""
+def _call_cluster(call: Callable[..., Any], *arguments: object, **options: object) -> Any:
+    """Call the cluster with a timeout. Try twice, since Ctrl-Z may use up the first."""
     for _ in range(2):
         with suppress(TimeoutError):
-            return call(*arguments, callback_timeout=SECONDS_FOR_AN_ANSWER, **options)
-    raise MachineFault(f"the cluster gave no answer in {2 * SECONDS_FOR_AN_ANSWER} s")
+            return call(*arguments, callback_timeout=ANSWER_TIMEOUT, **options)
+    raise MachineFault(f"the cluster gave no answer in {2 * ANSWER_TIMEOUT} s")
 
 
 def _check_build(machine: str, build: object) -> None:
@@ -154,11 +157,12 @@ def _check_build(machine: str, build: object) -> None:
         theirs = "no yakcli"
     else:
         theirs = "an older or damaged yakcli"
-    raise other_build(machine, theirs, BUILD)
+    raise _wrong_build(machine, theirs, BUILD)
 
 
 @contextmanager
 def cluster_pool(address: str, bots_folder: str, warn: Callable[[str], None]) -> Iterator[Pool]:
+    """Connect to a scheduler, and turn any failure of the cluster into a YakError."""
     try:
         distributed = import_module("distributed")
     except ImportError:
@@ -191,14 +195,14 @@ def _close(client: Any) -> None:
         client.close(timeout=5)
 
 
-def other_build(machine: str, theirs: str, ours: str) -> BadInput:
+def _wrong_build(machine: str, theirs: str, ours: str) -> BadInput:
     return BadInput(
         f"{machine} has {theirs}, but this yak is {ours}",
         "Install the same yakcli there, and restart it",
     )
 
 
-def sealed(
+def _pack_task(
     run: str, preparations: Sequence[Callable[[], None]], work: Callable[[], object]
 ) -> bytes:
     """Return bytes that do the work when they are unpickled, and unpickle to its result.
@@ -210,14 +214,15 @@ def sealed(
 
     class Call:
         def __reduce__(self) -> tuple[Any, ...]:
-            return _perform, (BUILD, task)
+            return _run_task, (BUILD, task)
 
     return pickle.dumps(Call())
 
 
-def _perform(build: str, task: bytes) -> object:
+def _run_task(build: str, task: bytes) -> object:
+    """On a worker, check the build, make any outstanding preparations, and do the work."""
     if build != BUILD:
-        raise other_build("a worker", f"yakcli {BUILD}", build)
+        raise _wrong_build("a worker", f"yakcli {BUILD}", build)
     run, preparations, work = pickle.loads(task)
     with _preparing:
         for prepare in preparations[_prepared[run] :]:

@@ -1,4 +1,4 @@
-"""A tournament's folder holds its settings, the append-only results log, and the bots' stderr."""
+"""A tournament's folder: its settings, the append-only results log, and the bots' stderr."""
 
 import os
 import re
@@ -19,20 +19,29 @@ from yakcli.engine import files
 from yakcli.engine.game import Game
 from yakcli.games.families import build_ruleset
 from yakcli.tournament.log import Block, Checkpoint, ResultsLog
-from yakcli.tournament.records import DECODER, QUICK, THOROUGH, GameRecord, OtherRun, replay
+from yakcli.tournament.records import (
+    DECODER,
+    QUICK_CHECK,
+    THOROUGH_CHECK,
+    ForeignRecord,
+    GameRecord,
+    replay,
+)
 from yakcli.tournament.schedule import games_planned
 from yakcli.tournament.settings import (
     TournamentSettings,
+    clamp_phases,
     read_settings,
-    within_the_log,
     write_settings,
 )
 from yakcli.tournament.tally import Tally
 
-_GAMES_AHEAD = 10_000
+_LOOK_AHEAD_GAMES = 10_000  # How far past a requested game the log is checked.
 
 
 class Folder:
+    """The files of one tournament. `name` is its path as a word of a command line."""
+
     def __init__(self, path: str) -> None:
         if not path:
             raise BadInput("the tournament's folder needs a name")
@@ -47,12 +56,13 @@ class Folder:
         return self.path / "stderr" / f"{entrant + 1}-{safe}.log"
 
     def check_free(self) -> None:
+        """Refuse a folder that already holds a tournament."""
         if os.path.lexists(self._settings) or (
             self._results.exists() and self._results.stat().st_size
         ):
             raise BadFile(
                 f"{self.name} already holds a tournament",
-                f"Choose another --out, or go on with: yak tournament resume {self.name}",
+                f"Choose another --out, or continue with: yak tournament resume {self.name}",
             )
 
     def create(self, settings: TournamentSettings) -> None:
@@ -64,8 +74,8 @@ class Folder:
     def settings(self) -> TournamentSettings:
         name = printable(str(self._settings))
         with files.failing_to("read", name):
-            is_there = files.exists(str(self._settings)) and self._settings.is_file()
-        if not is_there:
+            exists = files.exists(str(self._settings)) and self._settings.is_file()
+        if not exists:
             raise BadFile(f"{self.name} holds no tournament", "Start one with: yak tournament run")
         with files.failing_to("read", name), self._settings.open("rb") as file:
             data = file.read(limits.GAME_BYTES)
@@ -83,7 +93,7 @@ class Folder:
         """
         stamp = self._stamp()
         if self._last is None or (refresh and self._last[1] != stamp):
-            self._last = self.read_tally(QUICK), stamp
+            self._last = self.read_tally(QUICK_CHECK), stamp
         return self._last[0]
 
     def _stamp(self) -> object:
@@ -99,7 +109,7 @@ class Folder:
         while True:
             tally = Tally(self.settings())
             try:
-                for _ in self._log.counted(tally, replay_moves, self._checkpoint.restore(tally)):
+                for _ in self._log.read_into(tally, replay_moves, self._checkpoint.restore(tally)):
                     pass
             except BadFile:
                 if self.settings() == tally.settings:  # Otherwise a runner has just changed them.
@@ -111,39 +121,39 @@ class Folder:
         """Yield the games that count in the standings."""
         tally = Tally(self.settings())
         planned = games_planned(tally.settings)
-        for block in self._log.counted(tally, QUICK):
+        for block in self._log.read_into(tally, QUICK_CHECK):
             progress("Reading", tally.games, planned)
             yield from compress(block.records, block.counts)
 
-    def game(self, wanted: int) -> tuple[Game, GameRecord]:
-        """Return one game of the log, played again from its seed and choices."""
+    def game(self, number: int) -> tuple[Game, GameRecord]:
+        """Return one game of the log, replayed from its seed and choices."""
         tally = Tally(self.settings())
-        blocks = self._log.counted(tally, QUICK)
+        blocks = self._log.read_into(tally, QUICK_CHECK)
         for block in blocks:
-            if block.records and block.records[0].game <= wanted <= block.records[-1].game:
-                at = wanted - block.records[0].game
-                _look_ahead(blocks, wanted + _GAMES_AHEAD)
+            if block.records and block.records[0].game <= number <= block.records[-1].game:
+                index = number - block.records[0].game
+                _look_ahead(blocks, number + _LOOK_AHEAD_GAMES)
                 try:
-                    game = replay(build_ruleset(tally.settings.rules), block.records[at])
+                    game = replay(build_ruleset(tally.settings.rules), block.records[index])
                 except BadFile as error:
-                    raise self._log.refusal(block.lines[at], error) from None
-                return game, block.records[at]
+                    raise self._log.error_at(block.lines[index], error) from None
+                return game, block.records[index]
         raise BadInput(
-            f"there is no game {wanted}: {self.name} holds {tally.logged:,}, numbered from 1"
+            f"there is no game {number}: {self.name} holds {tally.logged:,}, numbered from 1"
         )
 
     @contextmanager
     def appending(self) -> Iterator["LogWriter"]:
-        """Yield the log to add to, with its games so far, for one runner at a time."""
-        self.settings()
+        """Lock the folder, and yield its log for appending."""
+        self.settings()  # This refuses a folder with no tournament before anything is created.
         with ExitStack() as stack:
             with files.failing_to("write to", self.name):
                 self._lock(stack)
                 file = stack.enter_context(self._results.open("ab", buffering=0))
             # The check is thorough, since the games of two runs cannot be separated once mixed.
-            log = LogWriter(self, file, self.read_tally(THOROUGH))
-            file.truncate(self._log.end.size)
-            log.change(within_the_log(log.tally.settings, log.tally.logged))
+            log = LogWriter(self, file, self.read_tally(THOROUGH_CHECK))
+            file.truncate(self._log.end.size)  # A kill may have left a partial line.
+            log.change(clamp_phases(log.tally.settings, log.tally.logged))
             yield log
             self._last = log.tally, self._stamp()
 
@@ -159,8 +169,9 @@ class Folder:
             raise BadFile(f"another yak is running the tournament in {self.name}") from None
 
     def note_appended(self, data: bytes, tally: Tally) -> None:
+        """Move the end of the log past new lines, and save a checkpoint if one is due."""
         self._log.end = self._log.end.after(data)
-        self._checkpoint.keep_if_due(tally)
+        self._checkpoint.save_if_due(tally)
 
     def save(self, settings: TournamentSettings) -> None:
         with files.failing_to("write to", self.name), files.locked(str(self._settings)) as old:
@@ -168,18 +179,20 @@ class Folder:
 
 
 def _look_ahead(blocks: Iterator[Block], until: int) -> None:
-    """Read on a little, since two runs can begin alike. Damage spoils no game before it."""
+    """Check some later games, since two runs can begin alike. Later damage is ignored."""
     try:
         for block in blocks:
             if block.records and block.records[-1].game >= until:
                 return
-    except OtherRun:
+    except ForeignRecord:
         raise
     except BadFile:
         return
 
 
 class LogWriter:
+    """The results log of a locked folder, with the tally of all its games."""
+
     def __init__(self, folder: Folder, file: BinaryIO, tally: Tally) -> None:
         self._folder, self._file, self.tally = folder, file, tally
 
@@ -191,17 +204,17 @@ class LogWriter:
         self._folder.note_appended(b"", self.tally)  # The checkpoint may be stale, or missing.
 
     def append(self, lines: list[bytes]) -> None:
-        """Count and log games, but none after the end that an SPRT finds among them."""
-        taken = self.tally.add(DECODER.decode_lines(b"".join(lines)))
-        if taken.fault and not self.tally.is_complete:
-            raise taken.fault
-        data = b"".join(lines[: len(taken.counts)])
+        """Count and log games, but none after one that decides an SPRT."""
+        accepted = self.tally.add(DECODER.decode_lines(b"".join(lines)))
+        if accepted.error and not self.tally.is_complete:
+            raise accepted.error
+        data = b"".join(lines[: len(accepted.counts)])
         with files.failing_to("write to", self._folder.name):
             files.write_all(self._file, data)
             os.fsync(self._file.fileno())
         self._folder.note_appended(data, self.tally)
 
-    def keep_stderr(self, entrant: int, text: bytes) -> None:
+    def save_stderr(self, entrant: int, text: bytes) -> None:
         path = self._folder.stderr_log(entrant, self.tally.names[entrant])
         with files.failing_to("write to", self._folder.name):
             path.parent.mkdir(exist_ok=True)

@@ -1,4 +1,8 @@
-"""Enrolling bots, and checking their folders and files."""
+"""Entering bots in a tournament, and checking their folders and files.
+
+Bots run in the folder where their tournament was started, which the settings call `directory`.
+A bot's files are hashed when it is entered, so that one name never stands for two bots.
+"""
 
 import os
 from collections.abc import Callable, Sequence
@@ -14,26 +18,81 @@ from yakcli.core.text import check_names, listed, name_meant, pastable
 from yakcli.tournament.folder import Folder
 from yakcli.tournament.settings import TournamentSettings
 
-# A bot's files are noted when it is entered, so that one name never stands for two bots.
+
+def first_entrants(
+    specs: Sequence[str], roster: str | None, out: str
+) -> tuple[tuple[Entrant, ...], str]:
+    """Return the entrants of a new tournament, and the directory that they run from."""
+    bots = [*read_entrants(specs), *([] if roster is None else read_roster(roster))]
+    here = _folder_to_start_in(bots, out)
+    return tuple(_as_stored(bot, here, here) for bot in bots), here
 
 
-def entered(bot: Entrant, directory: str, here: str) -> Entrant:
-    """Return a bot that was named in the folder `here`, as a tournament in `directory` keeps it."""
+def late_entrants(
+    settings: TournamentSettings,
+    specs: Sequence[str],
+    roster: str | None,
+    folder: Folder,
+    moved_to: str | None,
+    warn: Callable[[str], None],
+) -> list[Entrant]:
+    """Return the bots that are named, and those of the roster that are new or have changed."""
+    known = {bot.name: bot for bot in settings.bots}
+    reentered = [name for spec in specs if (name := _known_as(spec, settings.names))]
+    named = read_entrants([spec for spec in specs if not _known_as(spec, settings.names)])
+    in_roster = [] if roster is None else read_roster(roster)
+    directory = folder_to_resume_in(settings, moved_to)
+    here = _folder_to_start_in([*named, *in_roster], str(folder.path))
+    entrants = [_as_stored(bot, directory, here) for bot in named]
+    for bot in entrants:
+        if bot.name not in known and (owners := _owners(bot, settings.field, directory)):
+            warn(f"{bot.name} is a new bot, although it runs a file of {listed(owners)}")
+    for bot in (_as_stored(entry, directory, here) for entry in in_roster):
+        if bot.name in reentered:
+            reentered.remove(bot.name)
+            entrants.append(bot)
+        elif bot.name in known and bot.name not in settings.phases[-1].field:
+            warn(f"{bot.name} was dropped, and stays out unless it is named beside --roster")
+        # Version 1.0 stored no digests, so its bots count as unchanged.
+        elif bot not in settings.field and replace(bot, digests={}) not in settings.field:
+            entrants.append(bot)
+    entrants += [_with_digests(known[name], directory) for name in reentered]
+    check_names([bot.name for bot in entrants])
+    return entrants
+
+
+def _known_as(spec: str, names: Sequence[str]) -> str | None:
+    """Return the entrant that a spec names, if any. A built-in name must match exactly."""
+    return None if spec in NAMES and spec not in names else name_meant(spec, names)
+
+
+def _owners(bot: Entrant, field: Sequence[Entrant], directory: str) -> list[str]:
+    """Return the names of the entrants that run one of this bot's files."""
+
+    def scripts(entrant: Entrant) -> set[str]:
+        files = entrant.files_in(directory)
+        return {os.path.realpath(files[word]) for word in entrant.digests if word in files}
+
+    return [other.name for other in field if scripts(other) & scripts(bot)]
+
+
+def _as_stored(bot: Entrant, directory: str, here: str) -> Entrant:
+    """Return a bot as it is stored. `here` is the working folder in which it was named."""
     if bot.built_in:
         return bot
     folder = bot.folder or here
     if directory and (folder + os.sep).startswith(directory.rstrip(os.sep) + os.sep):
         folder = folder[len(directory) :].lstrip(os.sep)  # So that it moves with the directory.
-    return with_digests(replace(bot, folder=folder), directory)
+    return _with_digests(replace(bot, folder=folder), directory)
 
 
-def with_digests(bot: Entrant, directory: str) -> Entrant:
+def _with_digests(bot: Entrant, directory: str) -> Entrant:
+    """Return a bot with the present digests of the files that its command names."""
     files = bot.files_in(directory)
     if len(files) > 1:
         files.pop(bot.command[0], None)  # That is an interpreter, which may well be upgraded.
-    return replace(
-        bot, digests={w: digest for w, path in files.items() if (digest := _digest(path))}
-    )
+    digests = {word: digest for word, path in files.items() if (digest := _digest(path))}
+    return replace(bot, digests=digests)
 
 
 def _digest(path: str) -> str | None:
@@ -47,7 +106,10 @@ def _digest(path: str) -> str | None:
 def require_unchanged(
     bots: Sequence[Entrant], directory: str, advice: Callable[[Sequence[str]], str]
 ) -> None:
-    """`advice` gets the names of the changed bots. A missing file is left for the start check."""
+    """Refuse bots whose files have changed. A missing file is reported when the bot starts.
+
+    `advice` takes the names of the changed bots, and returns the error's hint.
+    """
     changed = [
         (bot.name, word)
         for bot in bots
@@ -56,19 +118,17 @@ def require_unchanged(
     ]
     if changed:
         files = listed(f"{pastable(word)} of {name}" for name, word in changed)
-        verb = "have" if changed[1:] else "has"
-        raise BadFile(f"{files} {verb} changed since being entered", advice([*dict(changed)]))
-
-
-# Bots run in the folder where their tournament was started.
+        verb = "have" if len(changed) > 1 else "has"
+        names = list(dict.fromkeys(name for name, _ in changed))
+        raise BadFile(f"{files} {verb} changed since being entered", advice(names))
 
 
 def _need_a_folder(bots: Sequence[Entrant]) -> bool:
     return not all(bot.built_in for bot in bots)
 
 
-def folder_to_start_in(bots: Sequence[Entrant], out: str) -> str:
-    """Return the working folder as the settings keep it. It is empty if unfit and not needed."""
+def _folder_to_start_in(bots: Sequence[Entrant], out: str) -> str:
+    """Return the working folder, or "" if it cannot be stored and no bot needs it."""
     try:
         here = working_folder()
     except MachineFault:
@@ -89,13 +149,13 @@ def folder_to_start_in(bots: Sequence[Entrant], out: str) -> str:
 
 
 def folder_to_resume_in(settings: TournamentSettings, chosen: str | None) -> str:
-    """Return the bots' folder. Any other might hold different bots under the same names."""
+    """Return the chosen folder, or else the stored one. Any other might hold different bots."""
     if chosen is not None:
         if not os.path.isdir(chosen):
-            raise BadInput(f"--directory must name a folder, and {pastable(chosen)} is none")
+            raise BadInput(f"--directory must name a folder, and {pastable(chosen)} is not one")
         return os.path.realpath(chosen)
-    within = [bot for bot in settings.field if not os.path.isabs(bot.folder)]
-    if _need_a_folder(within) and not os.path.isdir(settings.directory):
+    relative = [bot for bot in settings.field if not os.path.isabs(bot.folder)]
+    if _need_a_folder(relative) and not os.path.isdir(settings.directory):
         raise BadFile(
             f"the bots' folder {pastable(settings.directory)} has moved or gone",
             "Put it back, or give this command its new place, with --directory FOLDER",
@@ -104,67 +164,10 @@ def folder_to_resume_in(settings: TournamentSettings, chosen: str | None) -> str
 
 
 def require_own_folders(bots: Sequence[Entrant], directory: str) -> None:
+    """Refuse a bot that has a folder of its own, if that folder is missing."""
     for bot in bots:
         if bot.folder and not os.path.isdir(folder := bot.folder_in(directory) or ""):
             raise BadFile(
                 f"the folder {pastable(folder)} of the bot {bot.name} has moved or gone",
-                "Put it back or leave a link there, or else drop the bot or add it anew",
+                "Put it back or leave a link there, or else drop the bot or add it again",
             )
-
-
-# Bots are enrolled from the command line and from a roster, at the start or later.
-
-
-def first_entrants(
-    specs: Sequence[str], roster: str | None, out: str
-) -> tuple[tuple[Entrant, ...], str]:
-    """Return the entrants of a new tournament, and the directory that they run from."""
-    bots = [*read_entrants(specs), *([] if roster is None else read_roster(roster))]
-    here = folder_to_start_in(bots, out)
-    return tuple(entered(bot, here, here) for bot in bots), here
-
-
-def late_entrants(
-    settings: TournamentSettings,
-    specs: Sequence[str],
-    roster: str | None,
-    folder: Folder,
-    moved_to: str | None,
-    say: Callable[[str], None],
-) -> list[Entrant]:
-    """Return the bots that are named, and those of the roster that are new or have changed."""
-    known = {bot.name: bot for bot in settings.bots}
-    again = [name for spec in specs if (name := _known_as(spec, settings.names))]
-    named = read_entrants([spec for spec in specs if not _known_as(spec, settings.names)])
-    in_roster = [] if roster is None else read_roster(roster)
-    directory = folder_to_resume_in(settings, moved_to)
-    here = folder_to_start_in([*named, *in_roster], str(folder.path))
-    entrants = [entered(bot, directory, here) for bot in named]
-    for bot in entrants:
-        if bot.name not in known and (owners := _owners(bot, settings.field, directory)):
-            say(f"{bot.name} is a new bot, although it runs a file of {listed(owners)}")
-    for bot in (entered(each, directory, here) for each in in_roster):
-        if bot.name in again:
-            again.remove(bot.name)
-            entrants.append(bot)
-        elif bot.name in known and bot.name not in settings.phases[-1].field:
-            say(f"{bot.name} was dropped, and stays out unless it is named beside --roster")
-        # Version 1.0 noted no digests, so its bots are taken to be as they were.
-        elif bot not in settings.field and replace(bot, digests={}) not in settings.field:
-            entrants.append(bot)
-    entrants += [with_digests(known[name], directory) for name in again]
-    check_names([bot.name for bot in entrants])
-    return entrants
-
-
-def _known_as(spec: str, names: Sequence[str]) -> str | None:
-    """The name of a built-in bot never stands for an entrant's that only looks like it."""
-    return None if spec in NAMES and spec not in names else name_meant(spec, names)
-
-
-def _owners(bot: Entrant, field: Sequence[Entrant], directory: str) -> list[str]:
-    def scripts(each: Entrant) -> set[str]:
-        files = each.files_in(directory)
-        return {os.path.realpath(files[word]) for word in each.digests if word in files}
-
-    return [other.name for other in field if scripts(other) & scripts(bot)]

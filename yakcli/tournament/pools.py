@@ -1,4 +1,9 @@
-"""A pool does chunks of work here, in processes or on a cluster, and gives results in order."""
+"""Pools, which work on chunks in this process or in others, and yield the results in order.
+
+The process pool is our own, and neither multiprocessing's nor loky's. Their workers share one
+pipe for results, so a worker that is killed in mid-write leaves the pool waiting for ever. Ours
+each have a pipe, and never import the caller's script, which therefore needs no `__main__` guard.
+"""
 
 from __future__ import annotations
 
@@ -25,20 +30,21 @@ if TYPE_CHECKING:  # Work in this process alone does not pay for importing multi
 
 AnyChunk = TypeVar("AnyChunk")
 Result = TypeVar("Result")
-CHUNKS_A_JOB = 2  # How many may be under way or waiting for their turn, which bounds memory.
-_FROM_TERMINAL = signal.SIGINT, signal.SIGHUP, signal.SIGQUIT  # These reach the whole group.
+CHUNKS_PER_JOB = 2  # The most that are running or waiting to be yielded. This bounds memory.
+_FROM_TERMINAL = signal.SIGINT, signal.SIGHUP, signal.SIGQUIT  # The whole group gets these.
 
 
 class Pool:
-    """The plainest pool does all of its work in this process."""
+    """The base pool, which does all of its work in this process."""
 
     is_remote = False
 
     def on_each_machine(self, work: Callable[[], None]) -> None:
+        """Run this once on every machine of the pool."""
         work()
 
-    def when_closing(self, work: Callable[[], None]) -> None:
-        """Have the workers do this at the end, if they outlive the pool. Local ones do not."""
+    def on_close(self, work: Callable[[], None]) -> None:
+        """Run this on the workers at the end, if they outlive the pool. Local ones do not."""
 
     def map(
         self, work: Callable[[AnyChunk], Result], chunks: Iterable[AnyChunk]
@@ -48,46 +54,46 @@ class Pool:
 
 
 class _ProcessPool(Pool):
-    """This pool starts worker processes as it needs them."""
+    """A pool that starts worker processes as it needs them."""
 
     def __init__(self, processes: int) -> None:
         self._jobs = processes
-        self._workers: list[Worker] = []
-        self._busy: dict[Worker, int] = {}  # Each with the number of its chunk.
+        self._workers: list[_Worker] = []
+        self._busy: dict[_Worker, int] = {}  # The number of each one's chunk.
 
     def map(
         self, work: Callable[[AnyChunk], Result], chunks: Iterable[AnyChunk]
     ) -> Iterator[Result]:
         if self._busy:  # An earlier map was left unfinished.
             self.close()
-        numbered, due = enumerate(chunks), 0
+        numbered, next_number = enumerate(chunks), 0
         done: dict[int, Result] = {}
         while True:
-            room = CHUNKS_A_JOB * self._jobs + 1 - len(done) - len(self._busy)
+            room = CHUNKS_PER_JOB * self._jobs + 1 - len(done) - len(self._busy)
             for number, chunk in islice(numbered, min(room, self._jobs - len(self._busy))):
                 worker = self._idle_worker()
                 self._busy[worker] = number
-                worker.give(partial(in_one_thread, work), chunk)
-            if due in done:
-                yield done.pop(due)
-                due += 1
+                worker.submit(partial(in_one_thread, work), chunk)
+            if next_number in done:
+                yield done.pop(next_number)
+                next_number += 1
             elif not self._busy:
                 return
-            for worker in self._finished(block=due not in done):
+            for worker in self._finished(block=next_number not in done):
                 result = worker.result()
                 done[self._busy.pop(worker)] = result
 
-    def _finished(self, block: bool) -> list[Worker]:
+    def _finished(self, block: bool) -> list[_Worker]:
         from multiprocessing.connection import wait
 
         connections = [worker.connection for worker in self._busy]
         ready = wait(connections, None if block and connections else 0)
         return [worker for worker in self._busy if worker.connection in ready]
 
-    def _idle_worker(self) -> Worker:
+    def _idle_worker(self) -> _Worker:
         if len(self._busy) == len(self._workers):
             try:
-                self._workers.append(Worker())
+                self._workers.append(_Worker())
             except OSError as error:
                 raise MachineFault(
                     f"cannot start a worker process: {error.strerror}", "Try fewer --jobs"
@@ -111,14 +117,14 @@ def local_pool(processes: int) -> Iterator[Pool]:
             yield pool
 
 
-class Worker:
-    """A worker does one task at a time. It shares no pipe or lock, so it can always be killed."""
+class _Worker:
+    """A process that does one task at a time. It shares no pipe or lock, so it is safe to kill."""
 
     def __init__(self) -> None:
         from multiprocessing.connection import Pipe
 
         self.connection, theirs = Pipe()
-        with theirs, signals_held(*_FROM_TERMINAL):  # It leaves these to its parent.
+        with theirs, signals_held(*_FROM_TERMINAL):  # Only the parent acts on these.
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "yakcli.tournament.pools", str(theirs.fileno())],
                 stdin=subprocess.DEVNULL,
@@ -127,8 +133,8 @@ class Worker:
                 pass_fds=[theirs.fileno()],
             )
 
-    def give(self, work: Callable[[Any], object], chunk: object) -> None:
-        with suppress(ConnectionError):  # Then `result` says what became of it.
+    def submit(self, work: Callable[[Any], object], chunk: object) -> None:
+        with suppress(ConnectionError):  # Then `result` reports how the worker ended.
             self.connection.send((work, chunk))
 
     def result(self) -> Any:
@@ -137,7 +143,7 @@ class Worker:
             result, error = self.connection.recv()
         except (EOFError, OSError):
             how = how_it_ended(exit_status(self._process, Patience(SECONDS_TO_END)) or 0)
-            raise MachineFault(f"a worker process {how}, perhaps for want of memory") from None
+            raise MachineFault(f"a worker process {how}, perhaps for lack of memory") from None
         if error is None:
             return result
         raise machine_fault(error) or error
@@ -153,14 +159,15 @@ class Worker:
 
 
 def _serve(connection: Connection) -> None:
-    # A handler, unlike a mask or SIG_IGN, does not pass on to the bots that a worker starts.
+    """Run the parent's tasks, as the main function of a worker."""
+    # A handler, unlike a mask or SIG_IGN, is not inherited by the bots that a worker starts.
     for number in _FROM_TERMINAL:
         signal.signal(number, lambda *_: None)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTSTP, *_FROM_TERMINAL])
     tasks: SimpleQueue[bytes] = SimpleQueue()
 
     def listen() -> None:
-        # The connection closes however the parent ends, and the worker follows even in mid-task.
+        # The connection closes however the parent ends, and the worker exits even in mid-task.
         try:
             while True:
                 tasks.put(connection.recv_bytes())

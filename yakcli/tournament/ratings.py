@@ -9,18 +9,22 @@ from numpy.typing import NDArray
 
 from yakcli.analysis.distribution import Z95
 
-# Ratings are Elo figures with their intervals. docs/statistics.md gives the method.
-
 ELO = 400 / log(10)  # Elo points for each unit of log-odds.
-_MATCHES_AT_ONCE = 1024
+_MATCHES_AT_ONCE = 1024  # This bounds memory.
+BOUND = log(0.95 / 0.05)  # Of the sequential test, which allows each kind of error 5%.
+_MIN_DEALS = 20  # Before the test may stop.
+_TOLERANCE = 0.01  # A Newton step of this size leaves the log-likelihood within 1e-8.
+
+Method = Literal["generalised", "normal"]  # Tournaments of format 1 use the normal one.
+Outcomes = dict[float, int]  # How many deals gave the first bot each share of their points.
 
 
 class MatchStats:
-    """These are sums over the deals of some matches. A deal gives points to all of its lineup."""
+    """Sums over the deals of some matches. A deal gives points to each bot in its lineup."""
 
-    def __init__(self, lineups: NDArray[np.int64], games_a_deal: int, entrants: int) -> None:
-        """`lineups` has shape (matches, seats), as `sums` has."""
-        self.lineups, self.games_a_deal, self._entrants = lineups, games_a_deal, entrants
+    def __init__(self, lineups: NDArray[np.int64], games_per_deal: int, entrants: int) -> None:
+        """Start with no deals. `lineups` and `sums` have the shape (matches, seats)."""
+        self.lineups, self.games_per_deal, self._entrants = lineups, games_per_deal, entrants
         self.deals, self.sums = np.zeros(len(lineups)), np.zeros(lineups.shape)
         self.products = np.zeros((entrants, entrants))  # Of two entrants' points, over all deals.
 
@@ -40,6 +44,8 @@ class MatchStats:
 
 
 class Ratings(Struct):
+    """Fitted Elo ratings and their uncertainty."""
+
     elo: NDArray[np.float64]  # Shape (entrants,): each one's rating, with a mean of 0.
     covariance: NDArray[np.float64]  # Shape (entrants, entrants): that of two ratings.
 
@@ -51,8 +57,8 @@ class Ratings(Struct):
         return float(Z95 * max(0, variance) ** 0.5)
 
 
-class Evidence:
-    """Evidence is the sums over any number of matches, and all that the ratings need of them.
+class RatingStats:
+    """The sufficient statistics for the ratings, summed over any number of matches.
 
     `points` has shape (entrants,), and holds each one's points. `met` and `scatter` have shape
     (entrants, entrants). Entry [a, b] of `met` is the games in which both sat, and that of
@@ -64,17 +70,17 @@ class Evidence:
         self.met, self.scatter = np.zeros((2, entrants, entrants))
 
     def add(self, stats: MatchStats) -> None:
-        # Each match has one imagined deal, shared out as a clean win for each entrant. That keeps
-        # sweeps finite, and gives an all-draw match an interval.
+        # Each match has one imagined deal as a prior, shared out as a clean win for each entrant.
+        # That keeps sweeps finite, and gives an all-draw match an interval.
         seats = stats.lineups.shape[1]
-        clean_wins = np.where(np.eye(seats), seats - 1, (seats - 2) / 2) * stats.games_a_deal
+        clean_wins = np.where(np.eye(seats), seats - 1, (seats - 2) / 2) * stats.games_per_deal
         self.scatter += stats.products
         played = np.flatnonzero(stats.deals)
         for rows in np.array_split(played, 1 + len(played) // _MATCHES_AT_ONCE):
             sums = stats.sums[rows] + clean_wins.mean(axis=0)
             deals = stats.deals[rows, None, None] + 1
             np.add.at(self.points, stats.lineups[rows], sums)
-            self.met += stats.by_pair(rows, deals * stats.games_a_deal)
+            self.met += stats.by_pair(rows, deals * stats.games_per_deal)
             means = sums[:, :, None] * sums[:, None, :] / deals
             self.scatter += stats.by_pair(rows, clean_wins.T @ clean_wins / seats - means)
 
@@ -82,9 +88,9 @@ class Evidence:
         return bool(self.met[entrant].any())
 
 
-def fit(evidence: Evidence) -> Ratings:
+def fit(rating_stats: RatingStats) -> Ratings:
     """Fit Bradley-Terry ratings, with a variance that takes each deal as one observation."""
-    points, met, scatter = evidence.points, evidence.met.copy(), evidence.scatter
+    points, met, scatter = rating_stats.points, rating_stats.met.copy(), rating_stats.scatter
     np.fill_diagonal(met, 0)
     strength = np.zeros(len(points))
     for _ in range(500):
@@ -98,22 +104,12 @@ def fit(evidence: Evidence) -> Ratings:
     return Ratings(ELO * strength, ELO**2 * inverse @ scatter @ inverse)
 
 
-# The sequential test weighs one bot's lead over another. docs/statistics.md gives the method.
-
-Method = Literal["generalised", "normal"]  # Tournaments of format 1 use the normal one.
-
-BOUND = log(0.95 / 0.05)  # Each kind of error has a chance of 5%.
-_FEWEST_DEALS = 20
-_CLOSE_ENOUGH = 0.01  # A Newton step of this size leaves the log-likelihood within 1e-8.
-
-Outcomes = dict[float, int]  # How many deals gave the first bot each share of their points.
-
-
 class Hypothesis:
-    """A hypothesis gives the first bot a lead in Elo, and so an expected share of the points.
+    """One hypothesis of the test: the first bot's lead in Elo, and so its expected share of points.
 
     The likeliest distribution with that mean gives each outcome its observed frequency, divided
-    by 1 + tilt * (share - expected). Any chance left over goes to an unseen share of 0 or 1.
+    by 1 + tilt * (share - expected), where the tilt is a Lagrange multiplier. Any probability
+    left over goes to an unseen share of 0 or 1.
     """
 
     def __init__(self, elo: float) -> None:
@@ -121,18 +117,18 @@ class Hypothesis:
         self._tilt = 0.0
         self._outcomes_seen = 0
 
-    def misfit(self, outcomes: Outcomes) -> float:
-        """Return the log-likelihood that the outcomes lose by having to have the expected mean."""
+    def likelihood_loss(self, outcomes: Outcomes) -> float:
+        """Return the log-likelihood that the outcomes lose when their mean is fixed."""
         if len(outcomes) != self._outcomes_seen:  # The last tilt may rule out the new outcome.
             self._tilt, self._outcomes_seen = 0.0, len(outcomes)
         tilt = self._tilt = self._best_tilt(outcomes)
-        misfit = 0.0
+        loss = 0.0
         for share, count in outcomes.items():
-            misfit += count * log1p(tilt * (share - self.expected))
-        return misfit
+            loss += count * log1p(tilt * (share - self.expected))
+        return loss
 
     def _best_tilt(self, outcomes: Outcomes) -> float:
-        """Find the tilt that maximises the misfit, by Newton's method from the last deal's tilt."""
+        """Find the tilt that maximises the loss, by Newton's method from the last deal's tilt."""
         tilt, expected = self._tilt, self.expected
         lowest, highest = -1 / (1 - expected), 1 / expected
         while True:
@@ -144,13 +140,15 @@ class Hypothesis:
             if not slope:
                 return tilt
             size = abs(slope) / sqrt(curvature)
-            # Damped like this, a step never leaves a seen outcome without a positive chance.
+            # Damped like this, a step never leaves a seen outcome without a positive probability.
             tilt += slope / curvature / (1 + size)
-            if size < _CLOSE_ENOUGH or not lowest < tilt < highest:
+            if size < _TOLERANCE or not lowest < tilt < highest:
                 return min(max(tilt, lowest), highest)
 
 
 class SequentialTest:
+    """The sequential probability ratio test (SPRT) of a lead of `elo0` against `elo1`."""
+
     def __init__(self, elo0: float, elo1: float, method: Method) -> None:
         self._low, self._high, self._method = Hypothesis(elo0), Hypothesis(elo1), method
         self._outcomes: Outcomes = {}
@@ -159,14 +157,16 @@ class SequentialTest:
 
     @property
     def is_decided(self) -> bool:
-        return abs(self.llr) >= BOUND and self._deals >= _FEWEST_DEALS
+        return abs(self.llr) >= BOUND and self._deals >= _MIN_DEALS
 
     def add(self, share: float) -> None:
         """Count a deal, by the first bot's share of its points."""
         self._outcomes[share] = self._outcomes.get(share, 0) + 1
         self._deals += 1
         if self._method == "generalised":
-            self.llr = self._low.misfit(self._outcomes) - self._high.misfit(self._outcomes)
+            self.llr = self._low.likelihood_loss(self._outcomes) - self._high.likelihood_loss(
+                self._outcomes
+            )
         else:
             self.llr = self._normal_llr()
 

@@ -1,4 +1,4 @@
-"""The record of one game in the results log, and its replay."""
+"""The records of the results log, and their checks against the schedule and the rules."""
 
 from collections.abc import Callable, Sequence
 from itertools import chain
@@ -12,14 +12,15 @@ from yakcli.core import limits
 from yakcli.core.errors import BadFile, YakError
 from yakcli.core.family import Ruleset, Seat
 from yakcli.engine.game import Game, new_game
-from yakcli.tournament.schedule import Fixtures, Numbers
+from yakcli.tournament.schedule import Numbers, ScheduledGames
 from yakcli.tournament.settings import TournamentSettings
 
-# A record is one line of the results log. It must be the game that the schedule has there.
+# Budgets for a spot check, in moves. Replaying one move takes as long as counting several games.
+QUICK_CHECK, THOROUGH_CHECK = 3000, 50_000
 
 
 class GameRecord(Struct, gc=False):
-    """Lists are in seat order, and numbers count from 1."""
+    """One line of the log. Sequences are in seat order, and numbers count from 1."""
 
     game: int
     match: int
@@ -35,8 +36,8 @@ class GameRecord(Struct, gc=False):
 DECODER = msgspec.json.Decoder(GameRecord)
 
 
-class OtherRun(BadFile):
-    """A record is sound in itself, but this tournament would not have made it."""
+class ForeignRecord(BadFile):
+    """A well-formed record that this tournament would not have produced."""
 
 
 def finishing_ranks(
@@ -54,36 +55,45 @@ def totals_of(records: Sequence[GameRecord], seats: int) -> Numbers:
     return np.fromiter(totals, np.int64, len(records) * seats).reshape(-1, seats)
 
 
-def first_fault(
-    records: Sequence[GameRecord], due: Fixtures, first_game: int, settings: TournamentSettings
+def first_error(
+    records: Sequence[GameRecord],
+    scheduled: ScheduledGames,
+    first_game: int,
+    settings: TournamentSettings,
 ) -> tuple[int, BadFile] | None:
-    """Find the first record that is not the game that is due, and say what is wrong with it."""
-    players = list(zip(*np.array(settings.names, object)[due.seatings.T].tolist(), strict=True))
-    totals, count, seats = [r.totals for r in records], len(records), due.seatings.shape[1]
+    """Find the first record that differs from the schedule, and return its index and error."""
+    players = list(
+        zip(*np.array(settings.names, object)[scheduled.seatings.T].tolist(), strict=True)
+    )
+    totals = [record.totals for record in records]
+    count, seats = len(records), scheduled.seatings.shape[1]
     every_total = list(chain.from_iterable(totals)) or [0]
     are_in_range = min(every_total) >= 0 and max(every_total) <= limits.TOTAL
 
-    def wrong_deal(at: int) -> BadFile:
-        return OtherRun(f"it should be of match {due.matches[at]}, deal {due.deals[at]}")
+    def wrong_deal(index: int) -> BadFile:
+        return ForeignRecord(
+            f"it should be of match {scheduled.matches[index]}, deal {scheduled.deals[index]}"
+        )
 
-    # Whole lists are compared, which is several times as fast as a look at each record.
+    # Whole lists are compared, which is several times as fast as checking each record.
+    # A check has the values found, the values expected, and the error for an index.
     checks: list[tuple[Sequence[object], Sequence[object], Callable[[int], BadFile]]] = [
         (
-            [r.game for r in records],
+            [record.game for record in records],
             [*range(first_game, first_game + count)],
-            lambda at: BadFile(f"it should be game {first_game + at}"),
+            lambda index: BadFile(f"it should be game {first_game + index}"),
         ),
         (
-            [r.players for r in records],
+            [record.players for record in records],
             players,
-            lambda at: OtherRun(f"it should be a game of {', '.join(players[at])}"),
+            lambda index: ForeignRecord(f"it should be a game of {', '.join(players[index])}"),
         ),
-        ([r.match for r in records], due.matches.tolist(), wrong_deal),
-        ([r.deal for r in records], due.deals.tolist(), wrong_deal),
+        ([record.match for record in records], scheduled.matches.tolist(), wrong_deal),
+        ([record.deal for record in records], scheduled.deals.tolist(), wrong_deal),
         (
-            [r.seed for r in records],
-            due.seeds.tolist(),
-            lambda _: OtherRun(f"its dice do not come from the seed {settings.seed}"),
+            [record.seed for record in records],
+            scheduled.seeds.tolist(),
+            lambda _: ForeignRecord(f"its dice do not come from the seed {settings.seed}"),
         ),
         (
             [*map(len, totals)],
@@ -91,30 +101,24 @@ def first_fault(
             lambda _: BadFile("it should have a total for each player"),
         ),
     ]
-    faults = []
-    for found, wanted, fault in checks:
-        if found != wanted:
-            at = next(at for at in range(count) if found[at] != wanted[at])
-            faults.append((at, fault(at)))
-    for at, record in enumerate(() if are_in_range else records):
+    errors = []
+    for found, expected, make_error in checks:
+        if found != expected:
+            index = next(index for index in range(count) if found[index] != expected[index])
+            errors.append((index, make_error(index)))
+    for index, record in enumerate(() if are_in_range else records):
         if not all(0 <= total <= limits.TOTAL for total in record.totals):
-            faults.append((at, BadFile("it has a total that no game can reach")))
-    for at in forfeited(records):
-        if any(forfeit.player not in records[at].players for forfeit in records[at].forfeits):
-            faults.append((at, BadFile("it has a forfeit by a bot that did not play")))
-    return min(faults, key=lambda fault: fault[0], default=None)
+            errors.append((index, BadFile("it has a total that no game can reach")))
+    for index in forfeited(records):
+        if any(forfeit.player not in records[index].players for forfeit in records[index].forfeits):
+            errors.append((index, BadFile("it has a forfeit by a bot that did not play")))
+    return min(errors, key=lambda pair: pair[0], default=None)
 
 
 def forfeited(records: Sequence[GameRecord]) -> list[int]:
-    """Return the places of the records that have a forfeit."""
+    """Return the indexes of the records that have a forfeit."""
     forfeits = [record.forfeits for record in records]
-    return [at for at, each in enumerate(forfeits) if each] if any(forfeits) else []
-
-
-# A replay plays a logged game again, which is the only way to tell what rules it had.
-
-# The effort of a spot check, in moves. Each takes as long as counting several whole games.
-QUICK, THOROUGH = 3000, 50_000
+    return [index for index, found in enumerate(forfeits) if found] if any(forfeits) else []
 
 
 def replay(ruleset: Ruleset, record: GameRecord) -> Game:
@@ -126,18 +130,19 @@ def replay(ruleset: Ruleset, record: GameRecord) -> Game:
         raise BadFile(str(error)) from None
     if len(choices) != len(record.players):
         raise BadFile("it should have a list of choices for each player")
-    game, made, forfeits = referee(opening, [scripted(each) for each in choices])
-    replayed = game.position.totals, made, [each.player for each in forfeits]
-    if replayed != (record.totals, choices, [each.player for each in record.forfeits]):
-        raise OtherRun("its choices do not lead to its result by this tournament's rules")
+    game, made, forfeits = referee(opening, [scripted(script) for script in choices])
+    replayed = game.position.totals, made, [forfeit.player for forfeit in forfeits]
+    if replayed != (record.totals, choices, [forfeit.player for forfeit in record.forfeits]):
+        raise ForeignRecord("its choices do not lead to its result by this tournament's rules")
     return game
 
 
 class SpotCheck:
-    """A spot check replays a sample of a log. All of it would take 500 times a report's time.
+    """A replay of a sample of the log, which is the only way to tell what rules it was played by.
 
-    The first games get `moves` moves. As many again go to later ones: games 2^n, and each that
-    sets a highest total, where rare tricks and bonuses show.
+    Replaying every game would take 500 times as long as a report. The first games get a budget of
+    `moves` moves. The same again goes to later ones: each game whose number is a power of two, and
+    each that sets a new highest total, since rare tricks and bonuses show there.
     """
 
     def __init__(self, ruleset: Ruleset, moves: int) -> None:
@@ -145,21 +150,21 @@ class SpotCheck:
         self._moves_for_first = self._moves_for_later = moves
         self._highest = 0
 
-    def first_fault(
+    def first_error(
         self, records: Sequence[GameRecord], highest: Sequence[int]
     ) -> tuple[int, BadFile] | None:
-        """Check the next records, as many as have their highest totals given."""
-        if not highest or not (
-            self._moves_for_first > 0
-            or max(highest) > self._highest
-            or (records[0].game - 1).bit_length() < (records[0].game + len(highest)).bit_length()
-        ):
+        """Check the next records, for which `highest` gives each game's highest total."""
+        if not highest:
             return None
-        for at, total in enumerate(highest):
+        first, after_last = records[0].game, records[0].game + len(highest)
+        may_have_power_of_two = (first - 1).bit_length() < after_last.bit_length()
+        if not (self._moves_for_first > 0 or max(highest) > self._highest or may_have_power_of_two):
+            return None
+        for index, total in enumerate(highest):
             try:
-                self._check(records[at], total)
+                self._check(records[index], total)
             except BadFile as error:
-                return at, error
+                return index, error
         return None
 
     def _check(self, record: GameRecord, highest: int) -> None:

@@ -1,4 +1,4 @@
-"""The runner plays what is left of a tournament, and logs its games in order."""
+"""The runner, which plays a tournament's remaining games and logs them in order."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -11,32 +11,33 @@ from yakcli.analysis.progress import Progress, silent
 from yakcli.bots import seated
 from yakcli.bots.process import check_start
 from yakcli.games.families import ruleset_from
-from yakcli.tournament.chunks import Chunk, call_off, play_chunk
+from yakcli.tournament.chunks import Chunk, cancel_run, play_chunk
 from yakcli.tournament.folder import LogWriter
 from yakcli.tournament.pools import Pool
-from yakcli.tournament.schedule import Schedule, Turn, chunk_end, games_of, games_planned
+from yakcli.tournament.schedule import Schedule, Segment, chunk_end, games_of, games_planned
 from yakcli.tournament.settings import TournamentSettings
 
-# Games of a chunk that batches play, and that may span matches. They grow, so results come soon.
-FEWEST_BATCHED, MOST_BATCHED = 1000, 8000
-_QUICKER_THAN_A_START = 100_000  # Seats of batched games, against starting worker processes.
+# A chunk of batched games may span matches. The first ones are small, so that results come soon.
+MIN_BATCHED_GAMES, MAX_BATCHED_GAMES = 1000, 8000
+# One process plays this many batched seats in less time than worker processes take to start.
+_MAX_QUICK_SEATS = 100_000
 
 
 def _is_batched(settings: TournamentSettings) -> list[bool]:
-    """Tell by entrant whether batches play its seat."""
+    """Tell for each entrant whether its games can be played in batches."""
     ruleset = ruleset_from(settings.conditions().rules)
     has_batches = bool(simulator_for(ruleset))
     return [has_batches and bool(bot.solo or not ruleset.has_decisions) for bot in settings.bots]
 
 
 def is_quick(settings: TournamentSettings) -> bool:
-    """Tell whether one process plays it all before others could start."""
-    is_small = games_planned(settings) * settings.seats <= _QUICKER_THAN_A_START
+    """Tell whether one process would finish before worker processes could start."""
+    is_small = games_planned(settings) * settings.seats <= _MAX_QUICK_SEATS
     return is_small and all(_is_batched(settings))
 
 
 def prepare(settings: TournamentSettings, pool: Pool, progress: Progress) -> None:
-    """Fail now, wherever the games will be played, if a bot cannot play."""
+    """Get the bots ready on each machine, and fail before any game if one cannot start."""
     pool.on_each_machine(partial(_prepare_here, settings, silent if pool.is_remote else progress))
 
 
@@ -48,32 +49,38 @@ def _prepare_here(settings: TournamentSettings, progress: Progress) -> None:
 
 
 def play_rest(log: LogWriter, settings: TournamentSettings, pool: Pool, progress: Progress) -> None:
-    """`settings` are the log's, but may have the bots in another directory."""
+    """Play the missing games. `settings` are the log's, except perhaps for the directory."""
     run, tally, total = uuid4().hex, log.tally, games_planned(settings)
-    pool.when_closing(partial(call_off, run))
+    pool.on_close(partial(cancel_run, run))
     while not tally.is_complete:  # A knockout has a schedule for each match.
         progress("Playing", tally.games, total)
         for played in pool.map(play_chunk, _chunks(run, settings, tally.schedule)):
             log.append(played.lines[tally.logged - played.games_before :])
             for entrant, text in played.stderr.items():
-                log.keep_stderr(entrant, text)
+                log.save_stderr(entrant, text)
             progress("Playing", tally.games, total)
             if tally.is_complete:
                 return
 
 
 def _chunks(run: str, settings: TournamentSettings, schedule: Schedule) -> Iterator[Chunk]:
+    """Yield the remaining games as chunks, joining consecutive parts that are batched."""
     conditions, matches = settings.conditions(), schedule.matches
     is_batched = np.array(_is_batched(settings))[matches.lineups].min(axis=1)
 
-    def chunk(turns: list[Turn]) -> Chunk:
-        fixtures = matches.fixtures(*games_of(turns))
-        return Chunk(run, conditions, settings.bots, turns[0].games_before, fixtures)
+    def chunk(segments: list[Segment]) -> Chunk:
+        return Chunk(
+            run=run,
+            conditions=conditions,
+            bots=settings.bots,
+            games_before=segments[0].games_before,
+            games=matches.games_at(*games_of(segments)),
+        )
 
-    waiting: list[Turn] = []
+    waiting: list[Segment] = []
     for part in _parts(schedule):
         if waiting:
-            size = min(max(FEWEST_BATCHED, waiting[0].games_before), MOST_BATCHED)
+            size = min(max(MIN_BATCHED_GAMES, waiting[0].games_before), MAX_BATCHED_GAMES)
             has_room = part.games_before - waiting[0].games_before < size
             if not (has_room and is_batched[part.row] and is_batched[waiting[0].row]):
                 yield chunk(waiting)
@@ -83,14 +90,14 @@ def _chunks(run: str, settings: TournamentSettings, schedule: Schedule) -> Itera
         yield chunk(waiting)
 
 
-def _parts(schedule: Schedule) -> Iterator[Turn]:
-    """Cut the rest where bots start afresh. A part that is logged in part is played whole again."""
-    size, logged = schedule.matches.games_a_deal, schedule.games
-    for turn in schedule.rest():
-        start = turn.start
-        while start < turn.stop:
-            stop = min(turn.stop, chunk_end(start // size) * size)
-            before = turn.games_before + start - turn.start
+def _parts(schedule: Schedule) -> Iterator[Segment]:
+    """Split the remaining games wherever bots restart. A partly logged part is replayed whole."""
+    size, logged = schedule.matches.games_per_deal, schedule.games
+    for segment in schedule.rest():
+        start = segment.start
+        while start < segment.stop:
+            stop = min(segment.stop, chunk_end(start // size) * size)
+            before = segment.games_before + start - segment.start
             if before + stop - start > logged:
-                yield Turn(turn.row, start, stop, before)
+                yield Segment(segment.row, start, stop, before)
             start = stop

@@ -1,4 +1,11 @@
-"""Who meets whom, with which dice, and in which order. Logs depend on all three."""
+"""The schedule: who meets whom, with which dice, and in which order.
+
+All of it follows from the settings. Stored logs are checked against it, so it must never change.
+
+A match is the games of one lineup of bots. A deal is the games of a match that share a seed, one
+for each rotation of the seats. Matches advance in passes: in each pass, every match plays a
+segment of its games, so that a run that stops early has played all of them about equally.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, combinations, pairwise
@@ -14,14 +21,15 @@ from yakcli.core import rng
 from yakcli.core.result import Result
 from yakcli.tournament.settings import Phase, TournamentSettings
 
-# Matches say who meets whom, in which seats, with which dice. The settings fix it all.
+# The deals in a chunk. The first chunks are small, so that results come soon.
+_MIN_DEALS, _MAX_DEALS = 10, 200
 
-Lineup = tuple[int, ...]  # Entrants, by their place among the tournament's bots.
+Lineup = tuple[int, ...]  # Entrants, by their index among the tournament's bots.
 Numbers = NDArray[np.int64]
 
 
-class Fixtures(Struct, frozen=True):
-    """Fixtures are some games to play. Each array has a row for each game."""
+class ScheduledGames(Struct, frozen=True):
+    """Games to play. Each array has a row for each game."""
 
     matches: Numbers  # Numbered from 1.
     deals: Numbers  # Numbered from 1 in each match.
@@ -30,9 +38,9 @@ class Fixtures(Struct, frozen=True):
 
 
 class Matches:
-    """These matches have the same number of seats, and numbers that follow each other.
+    """Consecutively numbered matches with the same number of seats.
 
-    A match goes by its row, and one of its games by an index that counts from 0.
+    A match is identified by its row in `lineups`, and one of its games by an index from 0.
     """
 
     def __init__(
@@ -40,12 +48,12 @@ class Matches:
     ) -> None:
         self.lineups = np.fromiter(chain.from_iterable(lineups), np.int64).reshape(-1, seats)
         self.seats, self.first_number, self._seed = seats, first, settings.seed
-        self.games_a_deal = 1 if settings.fresh_dice else seats
+        self.games_per_deal = 1 if settings.fresh_dice else seats
 
     def places(self, indexes: Numbers) -> Numbers:
-        """Return by game and seat the place in its lineup of whoever sits there.
+        """Return, for each game and seat, the place in the lineup of the bot that sits there.
 
-        Seats go round by one each game. Lineups of three or more also change direction, so that
+        Seats rotate by one each game. Lineups of three or more also change direction, so that
         no bot always has the same one on its left.
         """
         laps, shifts = np.divmod(np.arange(2 * self.seats)[:, None], self.seats)
@@ -53,16 +61,17 @@ class Matches:
         cycle = np.where((laps == 1) & (self.seats > 2), self.seats - 1 - places, places)
         return np.asarray(cycle[indexes % len(cycle)])
 
-    def fixtures(self, rows: Numbers, indexes: Numbers) -> Fixtures:
-        numbers, deals = rows + self.first_number, indexes // self.games_a_deal
-        # A deal's place in the tournament's series of seeds has its match above 32 bits.
+    def games_at(self, rows: Numbers, indexes: Numbers) -> ScheduledGames:
+        """Return the games with these indexes in the matches of these rows."""
+        numbers, deals = rows + self.first_number, indexes // self.games_per_deal
+        # A deal's index in the sequence of seeds has the match's number in its upper 32 bits.
         seeds = seeds_at(self._seed, (numbers << 32 | deals).astype(np.uint64))
-        return Fixtures(
-            numbers, deals + 1, seeds, self.lineups[rows[:, None], self.places(indexes)]
-        )
+        seatings = self.lineups[rows[:, None], self.places(indexes)]
+        return ScheduledGames(matches=numbers, deals=deals + 1, seeds=seeds, seatings=seatings)
 
 
 def in_whole_deals(settings: TournamentSettings, games: int, seats: int) -> int:
+    """Round a number of games up to whole deals."""
     return games if settings.fresh_dice else -(-games // seats) * seats
 
 
@@ -72,8 +81,9 @@ def league_matches(settings: TournamentSettings) -> Matches:
     def lineups() -> Iterator[Lineup]:
         known = 0
         for phase in settings.phases:
-            if (count := 1 + max(map(settings.names.index, phase.field))) > known:
-                yield from (each for each in _all_lineups(settings, count) if each[-1] >= known)
+            count = 1 + max(map(settings.names.index, phase.field))
+            if count > known:
+                yield from (bots for bots in _all_lineups(settings, count) if bots[-1] >= known)
                 known = count
 
     return Matches(settings, lineups(), settings.seats)
@@ -93,8 +103,10 @@ def knockout_lineups(field: Sequence[int], seats: int) -> list[Lineup]:
     count = -(-(len(field) - survivors) // (seats - 1))
     lineups: list[list[int]] = [[] for _ in range(count)]
     for rank, entrant in enumerate(field[survivors - count :]):
-        lap, at = divmod(rank, count)
-        lineups[-1 - at if lap % 2 else at].append(entrant)  # So that the first meets the last.
+        lap, table = divmod(rank, count)
+        lineups[-1 - table if lap % 2 else table].append(
+            entrant
+        )  # So that the first meets the last.
     return list(map(tuple, lineups))
 
 
@@ -111,41 +123,40 @@ def games_planned(settings: TournamentSettings) -> int:
     return games
 
 
-# The schedule is the order of the games. The log is checked against it, so it never changes.
-
-_FEWEST_DEALS, _MOST_DEALS = 10, 200  # Of a chunk. Early ones are small, so results come soon.
-
-
-class Turn(Struct, frozen=True):
-    """In its turn, the match in a `row` plays its games from the index `start` up to `stop`."""
+class Segment(Struct, frozen=True):
+    """The games of the match in `row`, from the index `start` up to `stop`."""
 
     row: int
     start: int
     stop: int
     games_before: int  # In the log.
 
+    @property
+    def games_after(self) -> int:
+        return self.games_before + self.stop - self.start
+
 
 def chunk_end(deal: int) -> int:
     """Return where the chunk of a deal ends: at 10, 20, 40 and so on, and then every 200."""
-    end = _FEWEST_DEALS
-    while end <= deal and end < _MOST_DEALS:
+    end = _MIN_DEALS
+    while end <= deal and end < _MAX_DEALS:
         end *= 2
-    return end if deal < end else deal + _MOST_DEALS - (deal - end) % _MOST_DEALS
+    return end if deal < end else deal + _MAX_DEALS - (deal - end) % _MAX_DEALS
 
 
 def _pass_ends(deals: int) -> Iterator[int]:
-    """Yield the deals that all matches have had after each pass. A short rest joins the last."""
+    """Yield how many deals each match has after each pass. A short remainder joins the last."""
     end = 0
-    while (end := chunk_end(end)) <= deals - _FEWEST_DEALS // 2:
+    while (end := chunk_end(end)) <= deals - _MIN_DEALS // 2:
         yield end
     yield deals
 
 
 def _fair_order(lineups: Numbers, bots: int) -> Numbers:
-    """Order all the lineups of bots 0 to n - 1 so that each bot comes round about as often.
+    """Order all the lineups of bots 0 to n - 1 so that the bots appear about equally often.
 
-    Adding one to each bot's number turns a lineup into another. Those that turn into each other
-    come together, and seat every bot equally often.
+    Adding 1 to each bot's number, modulo n, turns a lineup into another. Lineups that are related
+    in this way are put together, since as a group they seat every bot equally often.
     """
     seats = lineups.shape[1]
     shapes = np.stack(
@@ -159,6 +170,7 @@ def _fair_order(lineups: Numbers, bots: int) -> Numbers:
 
 
 def _rows_in_order(settings: TournamentSettings, matches: Matches, phase: Phase) -> Numbers:
+    """Return the rows of a phase's matches, in the order in which they play."""
     is_in = np.isin(settings.names, phase.field)
     rows = np.flatnonzero(is_in[matches.lineups].all(axis=1))
     if phase.by_match:
@@ -168,93 +180,98 @@ def _rows_in_order(settings: TournamentSettings, matches: Matches, phase: Phase)
     return rows[_fair_order(ranks, len(phase.field) - hosts)]
 
 
-def in_oldest_order(settings: TournamentSettings) -> TournamentSettings:
-    """Mark a new tournament as played by match, if it is. Version 1.0 can then open it."""
+def with_oldest_format(settings: TournamentSettings) -> TournamentSettings:
+    """Set `by_match` wherever that leaves the order the same, so that version 1.0 can read it."""
     (phase,) = settings.phases
     if settings.pairing != "knockout":
         matches = league_matches(settings)
         rows = _rows_in_order(settings, matches, phase)
-        deals = in_whole_deals(settings, phase.games, matches.seats) // matches.games_a_deal
+        deals = in_whole_deals(settings, phase.games, matches.seats) // matches.games_per_deal
         if len(rows) > 1 and (next(_pass_ends(deals)) < deals or (np.diff(rows) < 0).any()):
             return settings
     return replace(settings, phases=(replace(phase, by_match=True),))
 
 
 class Schedule:
-    """A schedule goes through the games of some matches, phase by phase."""
+    """A cursor over the games of some matches, in the order of the log, through all phases."""
 
     def __init__(self, settings: TournamentSettings, matches: Matches, games: int = 0) -> None:
         self.matches, self.games = matches, games  # The games are those in the log so far.
-        self._settings, self._later = settings, list(settings.phases)
+        self._settings, self._later_phases = settings, list(settings.phases)
         self._played = np.zeros(len(matches.lineups), np.int64)  # By row, before this phase.
         self._start_phase()
-        self._go_on()
+        self._advance_phases()
 
     def _start_phase(self) -> None:
-        self._phase, self._games_before = self._later.pop(0), self.games
+        self._phase, self._games_before = self._later_phases.pop(0), self.games
         is_replaced = np.isin(self._settings.names, self._phase.replaced)
         self._played[is_replaced[self.matches.lineups].any(axis=1)] = 0
-        self._turns = self._all_turns()
-        self._turn = next(self._turns, None)
+        self._segments = self._all_segments()
+        self._segment = next(self._segments, None)
 
-    def _go_on(self) -> None:
-        while self._later and (self._turn is None or self._later[0].after <= self.games):
+    def _advance_phases(self) -> None:
+        """Start any later phases that are due, recording how far each match has come."""
+        while self._later_phases and (
+            self._segment is None or self._later_phases[0].after <= self.games
+        ):
             played = self._played.copy()
-            for turn in self._all_turns():
-                if turn.games_before >= self.games:
+            for segment in self._all_segments():
+                if segment.games_before >= self.games:
                     break
-                played[turn.row] = min(turn.stop, turn.start + self.games - turn.games_before)
+                played[segment.row] = min(
+                    segment.stop, segment.start + self.games - segment.games_before
+                )
             self._played = played
             self._start_phase()
 
-    def _all_turns(self) -> Iterator[Turn]:
-        """Yield the turns of this phase. In each pass, every match that is behind has one."""
+    def _all_segments(self) -> Iterator[Segment]:
+        """Yield this phase's segments. In each pass, every match that is behind has one."""
         matches, phase, before = self.matches, self._phase, self._games_before
         rows = _rows_in_order(self._settings, matches, phase)
-        played, size = self._played[rows], matches.games_a_deal
+        played, size = self._played[rows], matches.games_per_deal
         deals = in_whole_deals(self._settings, phase.games, matches.seats) // size
         for first, last in pairwise(chain([0], [deals] if phase.by_match else _pass_ends(deals))):
             is_behind, stop = played < last * size, last * size
             for row, done in zip(
                 map(int, rows[is_behind]), map(int, played[is_behind]), strict=True
             ):
-                yield Turn(row, start := max(done, first * size), stop, before)
+                start = max(done, first * size)
+                yield Segment(row, start, stop, before)
                 before += stop - start
 
     @property
     def is_over(self) -> bool:
-        return self._turn is None
+        return self._segment is None
 
-    def rest(self) -> Iterator[Turn]:
-        """Return the turns that are not over now, whatever games are taken later."""
+    def rest(self) -> Iterator[Segment]:
+        """Return the segments that are unfinished now. A later `take` does not affect them."""
         games = self.games
-        return (t for t in self._all_turns() if t.games_before + t.stop - t.start > games)
+        return (segment for segment in self._all_segments() if segment.games_after > games)
 
-    def take(self, most: int) -> tuple[Numbers, Numbers]:
-        """Move on by some games, and return the row and the index of each."""
-        end, taken = self.games + most, []
-        if self._later:
-            end = min(end, self._later[0].after)
-        while (turn := self._turn) and self.games < end:
-            start = turn.start + self.games - turn.games_before
+    def take(self, limit: int) -> tuple[Numbers, Numbers]:
+        """Advance by up to `limit` games, and return the row and the index of each."""
+        end, taken = self.games + limit, []
+        if self._later_phases:
+            end = min(end, self._later_phases[0].after)
+        while (segment := self._segment) and self.games < end:
+            start = segment.start + self.games - segment.games_before
             taken.append(
-                Turn(turn.row, start, min(turn.stop, start + end - self.games), self.games)
+                Segment(segment.row, start, min(segment.stop, start + end - self.games), self.games)
             )
             self.games += taken[-1].stop - start
-            if taken[-1].stop == turn.stop:
-                self._turn = next(self._turns, None)
-        self._go_on()
+            if taken[-1].stop == segment.stop:
+                self._segment = next(self._segments, None)
+        self._advance_phases()
         return games_of(taken)
 
 
-def games_of(turns: Sequence[Turn]) -> tuple[Numbers, Numbers]:
-    """Return the row and the index of each game of some turns."""
-    rows, starts, stops = np.array([(t.row, t.start, t.stop) for t in turns], np.int64).T
+def games_of(segments: Sequence[Segment]) -> tuple[Numbers, Numbers]:
+    """Return the row and the index of each game of some segments."""
+    rows, starts, stops = np.array(
+        [(part.row, part.start, part.stop) for part in segments], np.int64
+    ).T
     counts = stops - starts
     return rows.repeat(counts), np.arange(counts.sum()) + (stops - counts.cumsum()).repeat(counts)
-
-
-# A knockout's bracket gives one match at a time, and each sends one bot on.
 
 
 class KnockoutMatch(Result, frozen=True):
@@ -269,6 +286,8 @@ class KnockoutMatch(Result, frozen=True):
 
 
 class Bracket:
+    """The state of a knockout, whose matches are played one at a time and each have one winner."""
+
     def __init__(self, settings: TournamentSettings) -> None:
         self._settings, self._field = settings, list(range(len(settings.bots)))
         self._stage, self._lineups = 1, knockout_lineups(self._field, settings.seats)
@@ -282,12 +301,17 @@ class Bracket:
         return Matches(self._settings, [lineup], len(lineup), len(self.results) + 1)
 
     def end_match(self, points: Sequence[float], totals: Sequence[int]) -> None:
-        """Take each bot's figures in the order of the lineup."""
+        """Decide the current match from its points and totals, both in the order of the lineup."""
         lineup, names = self._lineups.pop(0), self._settings.names
         figures = list(zip(points, totals, strict=True))
         leaders = [bot for bot, own in zip(lineup, figures, strict=True) if own == max(figures)]
         is_tied = points.count(max(points)) > 1
-        decided_by = "a seeded toss" if leaders[1:] else "total points" if is_tied else "games"
+        if len(leaders) > 1:
+            decided_by = "a seeded toss"
+        elif is_tied:
+            decided_by = "total points"
+        else:
+            decided_by = "games"
         toss = rng.word(self._settings.seed, rng.TOSS, len(self.results) + 1)
         winner = leaders[toss % len(leaders)]
         result = KnockoutMatch(

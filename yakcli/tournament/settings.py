@@ -1,4 +1,7 @@
-"""A tournament's settings, and the changes that a league makes to them."""
+"""A tournament's settings, which are all that is needed to play it or to repeat it.
+
+Adding bots, dropping bots or asking for more games appends a phase, and leaves the log as it is.
+"""
 
 from collections.abc import Sequence
 from math import comb
@@ -16,17 +19,15 @@ from yakcli.core.text import check_names, counted, listed, quoted
 from yakcli.engine.document import check_format, decode_json, oldest_format
 from yakcli.tournament.ratings import Method
 
-# A tournament's settings are all that is needed to play it, and to play it again.
-
-MOST_BOTS = 64
-MOST_MATCHES = 100_000
-MOST_GAMES = 10**9  # In a match.
+MAX_BOTS = 64
+MAX_MATCHES = 100_000
+MAX_GAMES = 10**9  # In a match.
 
 Pairing = Literal["round-robin", "gauntlet", "knockout"]
 
 
 class Phase(Struct, frozen=True, omit_defaults=True):
-    """A phase lasts from the start, or from a change to the tournament, until the next change."""
+    """The part of a tournament from its start, or from a change, until the next change."""
 
     after: int  # The games in the log when it began.
     games: int  # Asked for in each match.
@@ -36,6 +37,8 @@ class Phase(Struct, frozen=True, omit_defaults=True):
 
 
 class TournamentSettings(Struct, frozen=True, kw_only=True):
+    """The contents of tournament.json."""
+
     bots: tuple[Entrant, ...]  # All that were ever entered, each as it is now.
     games: int  # Asked for in each match, before rounding up to whole deals.
     seed: int
@@ -63,10 +66,11 @@ class TournamentSettings(Struct, frozen=True, kw_only=True):
         return Conditions(json.encode(self.rules), self.timeout, self.startup, self.directory)
 
 
-def checked(settings: TournamentSettings) -> TournamentSettings:
+def validated(settings: TournamentSettings) -> TournamentSettings:
+    """Return the settings, or raise BadInput if they are not valid."""
     bots, seats = len(settings.bots), settings.seats
-    if not 2 <= bots <= MOST_BOTS:
-        raise BadInput(f"a tournament has 2 to {MOST_BOTS} bots", "the same one may enter twice")
+    if not 2 <= bots <= MAX_BOTS:
+        raise BadInput(f"a tournament has 2 to {MAX_BOTS} bots", "the same one may enter twice")
     check_names(settings.names)
     for bot in settings.bots:
         if not bot.command or "\0" in "".join((*bot.command, bot.folder, settings.directory)):
@@ -78,17 +82,17 @@ def checked(settings: TournamentSettings) -> TournamentSettings:
     if not 2 <= seats <= min(bots, limits.PLAYERS):
         raise BadInput(f"--seats must be from 2 to {min(bots, limits.PLAYERS)} with {bots} bots")
     matches = {"round-robin": comb(bots, seats), "gauntlet": comb(bots - 1, seats - 1)}
-    if (count := matches.get(settings.pairing, 0)) > MOST_MATCHES:
-        raise BadInput(f"these tables make {count:,} matches, and the limit is {MOST_MATCHES:,}")
-    if not 1 <= settings.games <= MOST_GAMES:
-        raise BadInput(f"--games must be from 1 to {MOST_GAMES:,}")
+    if (count := matches.get(settings.pairing, 0)) > MAX_MATCHES:
+        raise BadInput(f"these tables make {count:,} matches, and the limit is {MAX_MATCHES:,}")
+    if not 1 <= settings.games <= MAX_GAMES:
+        raise BadInput(f"--games must be from 1 to {MAX_GAMES:,}")
     if settings.sprt and bots != 2:
         raise BadInput("--sprt needs a match of just two bots")
     if settings.sprt and not -1000 <= settings.sprt[0] < settings.sprt[1] <= 1000:
         raise BadInput("--sprt takes two Elo differences within 1000 of 0, the lower first: 0,10")
     limits.check_seed(settings.seed)
     _check_phases(settings)
-    settings.conditions()
+    settings.conditions()  # This checks the time limits.
     return settings
 
 
@@ -97,26 +101,25 @@ def _check_phases(settings: TournamentSettings) -> None:
     starts = [phase.after for phase in phases]
     if starts[:1] != [0] or starts != sorted(starts) or phases[-1].games != settings.games:
         raise BadInput("its phases do not lead from the start to its present number of games")
-    if settings.pairing == "knockout" and phases != (
-        Phase(0, settings.games, (*names,), (), True),
-    ):
+    only_phase = Phase(after=0, games=settings.games, field=tuple(names), by_match=True)
+    if settings.pairing == "knockout" and phases != (only_phase,):
         raise BadInput("a knockout has one phase, which is played by match")
     for phase in phases:
         is_known = list(phase.field) == [name for name in names if name in phase.field]
-        is_whole = len(phase.field) >= settings.seats and 1 <= phase.games <= settings.games
+        is_playable = len(phase.field) >= settings.seats and 1 <= phase.games <= settings.games
         has_host = settings.pairing != "gauntlet" or names[0] in phase.field
-        if not (is_known and is_whole and has_host and set(phase.replaced) <= set(phase.field)):
+        if not (is_known and is_playable and has_host and set(phase.replaced) <= set(phase.field)):
             raise BadInput(f"its phase after game {phase.after} does not fit its bots")
 
 
-def _as_in_format_1(games: object, names: Sequence[object]) -> list[dict[str, object]]:
+def _format_1_phases(games: object, names: Sequence[object]) -> list[dict[str, object]]:
     return [{"after": 0, "games": games, "field": tuple(names), "by_match": True}]
 
 
 def write_settings(settings: TournamentSettings) -> bytes:
-    """Return the text of tournament.json, in the oldest format that can say it."""
+    """Return the text of tournament.json, in the oldest format that can express it."""
     document = {"format": 2, **to_builtins(settings)}
-    if is_plain := list(document["phases"]) == _as_in_format_1(settings.games, settings.names):
+    if is_plain := list(document["phases"]) == _format_1_phases(settings.games, settings.names):
         del document["phases"]
     if not settings.sprt:
         del document["sprt_test"]
@@ -128,6 +131,8 @@ def write_settings(settings: TournamentSettings) -> bytes:
 
 
 class _Outline(Struct):
+    """The keys from which a file without phases gets its one phase."""
+
     bots: tuple[Entrant, ...]
     games: int
 
@@ -140,30 +145,29 @@ def read_settings(data: bytes) -> TournamentSettings:
     elif document.get("sprt") and "sprt_test" not in document:
         raise BadFile("it has an sprt, but no sprt_test to name the test")
     outline = convert(document, _Outline)
-    document.setdefault("phases", _as_in_format_1(outline.games, [b.name for b in outline.bots]))
-    return checked(convert(document, TournamentSettings))
-
-
-# A tournament changes by a new phase, which leaves its log as it is.
+    names = [bot.name for bot in outline.bots]
+    document.setdefault("phases", _format_1_phases(outline.games, names))
+    return validated(convert(document, TournamentSettings))
 
 
 def with_more_games(settings: TournamentSettings, logged: int, games: int) -> TournamentSettings:
+    """Extend every match. `logged` is the number of games in the log."""
     if games == settings.games:
         return settings
     _refuse_in_a_knockout(settings, "more games could change who went on")
     if games < settings.games:
         raise BadInput(f"--games cannot be fewer than the {settings.games:,} that it has now")
     first, *later = settings.phases
-    if len(settings.bots) == settings.seats and not later:  # One match has but one order.
-        return checked(replace(settings, games=games, phases=(replace(first, games=games),)))
+    if len(settings.bots) == settings.seats and not later:  # One match has only one order.
+        return validated(replace(settings, games=games, phases=(replace(first, games=games),)))
     return _with_phase(replace(settings, games=games), logged, settings.phases[-1].field)
 
 
 def with_bots(
     settings: TournamentSettings, logged: int, entrants: Sequence[Entrant]
 ) -> TournamentSettings:
-    """A bot with a known name takes that one's place, and with it its seats and its dice."""
-    _refuse_other_bots(settings)
+    """Add bots. One with a known name replaces that bot, and gets its seats and its dice."""
+    _require_changeable_field(settings)
     if not entrants:
         return settings
     bots = {bot.name: bot for bot in (*settings.bots, *entrants)}
@@ -176,7 +180,7 @@ def with_bots(
 def without_bots(
     settings: TournamentSettings, logged: int, names: Sequence[str]
 ) -> TournamentSettings:
-    _refuse_other_bots(settings)
+    _require_changeable_field(settings)
     for name in names:
         require_in_field(settings, name)
     field = [name for name in settings.phases[-1].field if name not in names]
@@ -198,8 +202,8 @@ def require_in_field(settings: TournamentSettings, name: str, prefix: str = "") 
         )
 
 
-def within_the_log(settings: TournamentSettings, logged: int) -> TournamentSettings:
-    """If the log was cut short of a change, make that change now: the earlier bots may be gone."""
+def clamp_phases(settings: TournamentSettings, logged: int) -> TournamentSettings:
+    """Start now any phase that a truncated log does not reach, since earlier bots may be gone."""
     phases = (replace(phase, after=min(phase.after, logged)) for phase in settings.phases)
     return replace(settings, phases=tuple(phases))
 
@@ -207,11 +211,11 @@ def within_the_log(settings: TournamentSettings, logged: int) -> TournamentSetti
 def _with_phase(
     settings: TournamentSettings, logged: int, field: Sequence[str], replaced: Sequence[str] = ()
 ) -> TournamentSettings:
-    phase = Phase(logged, settings.games, tuple(field), tuple(replaced))
-    return checked(replace(settings, phases=(*settings.phases, phase)))
+    phase = Phase(after=logged, games=settings.games, field=tuple(field), replaced=tuple(replaced))
+    return validated(replace(settings, phases=(*settings.phases, phase)))
 
 
-def _refuse_other_bots(settings: TournamentSettings) -> None:
+def _require_changeable_field(settings: TournamentSettings) -> None:
     _refuse_in_a_knockout(settings, "other bots would make another bracket")
     if settings.sprt:
         raise BadInput("an SPRT is a test of the two bots that it began with", "Start a new one")
@@ -219,4 +223,4 @@ def _refuse_other_bots(settings: TournamentSettings) -> None:
 
 def _refuse_in_a_knockout(settings: TournamentSettings, why: str) -> None:
     if settings.pairing == "knockout":
-        raise BadInput(f"a knockout cannot be changed, for {why}", "Start a new one")
+        raise BadInput(f"a knockout cannot be changed, since {why}", "Start a new one")

@@ -1,6 +1,7 @@
 """A tournament's report: standings, ratings and losses against best play."""
 
 from functools import partial
+from itertools import permutations
 
 from yakcli.analysis.losses import BotLosses, LossFinder, whole_decisions
 from yakcli.analysis.progress import Progress, silent
@@ -79,37 +80,43 @@ class TournamentReport(Result, frozen=True):
     knockout: tuple[KnockoutMatch, ...]
     verdict: str
     anchor: str | None
-    games_logged: int  # With those of bots that were dropped or replaced.
+    games_logged: int  # Including those of bots that were dropped or replaced.
     notable_games: tuple[NotableGame, ...]
     against_best_play: tuple[BotLosses, ...] | None = None  # Only when it is asked for.
 
 
 def build_report(tally: Tally, anchor: str | None = None) -> TournamentReport:
     """Report on a tally. Ratings and intervals are relative to the anchor, if it has a rating."""
-    settings, names, evidence = tally.settings, tally.names, tally.evidence()
-    ratings, field = fit(evidence), [names.index(bot.name) for bot in settings.field]
-    rated = list(filter(evidence.is_rated, field))
-    zero = next((entrant for entrant in rated if names[entrant] == anchor), None)
-    leads = ratings.elo - (0 if zero is None else ratings.elo[zero])
+    settings, names, rating_stats = tally.settings, tally.names, tally.rating_stats()
+    ratings, field = fit(rating_stats), [names.index(bot.name) for bot in settings.field]
+    rated = list(filter(rating_stats.is_rated, field))
+    anchored = next((entrant for entrant in rated if names[entrant] == anchor), None)
+    leads = ratings.elo - (0 if anchored is None else ratings.elo[anchored])
     # Rounded so that the last bits of one machine's linear algebra cannot reorder equals.
+    # Adding 0.0 turns -0.0 into 0.0.
     elo = {entrant: round(float(leads[entrant]), 6) + 0.0 for entrant in rated}
     by_elo = sorted(elo, key=lambda entrant: -elo[entrant])
     order = [*by_elo, *(entrant for entrant in field if entrant not in rated)]
     if bracket := tally.bracket:
         order.sort(key=lambda entrant: -bracket.stages[entrant])
-    errors = {entrant: round(ratings.error(entrant, zero), 6) for entrant in rated}
-    standings = [_standing(tally, each, elo.get(each), errors.get(each)) for each in order]
+    errors = {entrant: round(ratings.error(entrant, anchored), 6) for entrant in rated}
+    standings = [_standing(tally, bot, elo.get(bot), errors.get(bot)) for bot in order]
     lead = None
     if by_elo:
         first, second = by_elo[:2]
         gap, error = round(elo[first] - elo[second], 6), round(ratings.error(first, second), 6)
-        lead = Lead(names[first], names[second], gap, error, gap > error)
-    meetings = [
-        HeadToHead(names[one], names[other], *tally.scores.meetings[one, other].tolist())
-        for one in order
-        for other in order
-        if tally.scores.meetings[one, other].any()
-    ]
+        lead = Lead(
+            name=names[first],
+            over=names[second],
+            elo=gap,
+            elo_error=error,
+            beyond_chance=gap > error,
+        )
+    meetings = []
+    for one, other in permutations(order, 2):
+        wins, draws, losses = tally.scores.meetings[one, other].tolist()
+        if wins or draws or losses:
+            meetings.append(HeadToHead(names[one], names[other], wins, draws, losses))
     sprt = _sprt(tally)
     return TournamentReport(
         rules=settings.rules["name"],
@@ -125,7 +132,7 @@ def build_report(tally: Tally, anchor: str | None = None) -> TournamentReport:
         sprt=sprt,
         knockout=tuple(bracket.results) if bracket else (),
         verdict=_sprt_verdict(sprt, names) if sprt else _verdict(lead),
-        anchor=None if zero is None else anchor,
+        anchor=None if anchored is None else anchor,
         games_logged=tally.logged,
         notable_games=tuple(tally.scores.notable.values()),
     )
@@ -156,8 +163,13 @@ def _sprt(tally: Tally) -> Sprt | None:
     settings, test = tally.settings, tally.sprt
     if settings.sprt is None or test is None:
         return None
-    accepted = None if not test.is_decided else "elo1" if test.llr > 0 else "elo0"
-    return Sprt(*settings.sprt, test.llr, BOUND, accepted, settings.sprt_test)
+    accepted = None
+    if test.is_decided:
+        accepted = "elo1" if test.llr > 0 else "elo0"
+    elo0, elo1 = settings.sprt
+    return Sprt(
+        elo0=elo0, elo1=elo1, llr=test.llr, bound=BOUND, accepted=accepted, test=settings.sprt_test
+    )
 
 
 def _verdict(lead: Lead | None) -> str:
@@ -189,24 +201,27 @@ def grade_bots(
     """Grade each bot's first `sample` games against best play, in the order of the standings."""
     settings = folder.settings()
     ruleset = build_ruleset(settings.rules)
+    if not ruleset.has_decisions:
+        return ()
     finders = {bot.name: LossFinder(bot.name) for bot in settings.field}
-    done, most = 0, sample * len(finders)
-    for record in folder.standing_games(silent) if ruleset.has_decisions else ():
+    done, total = 0, sample * len(finders)
+    for record in folder.standing_games(silent):
         if not (wanted := [name for name in _finishers(record) if finders[name].games < sample]):
             continue
         graded = whole_decisions(replay(ruleset, record), progress)
-        command = partial(_command, folder, record.game)
+        command = partial(_decision_command, folder, record.game)
         for name in wanted:
             finders[name].add(graded[record.players.index(name)] or [], record.game, command)
-        progress("Grading", done := done + len(wanted), most)
-        if done == most:
+        done += len(wanted)
+        progress("Grading", done, total)
+        if done == total:
             break
     in_order = (finders.get(bot.name) for bot in report.standings)
     return tuple(finder.result() for finder in in_order if finder and finder.games)
 
 
 def _finishers(record: GameRecord) -> list[str]:
-    """Return the bots that played a game to its end. One that is left alone does not."""
+    """Return the bots that played a game to its end. A game ends early if only one bot is left."""
     out = [forfeit.player for forfeit in record.forfeits]
     left = [name for name in record.players if name not in out]
     return left if len(left) > 1 else []
@@ -217,5 +232,5 @@ def game_command(folder: str, game: int) -> str:
     return f"yak tournament game {folder} {game} | yak replay -f -"
 
 
-def _command(folder: Folder, game: int, decision: Decision) -> str:
+def _decision_command(folder: Folder, game: int, decision: Decision) -> str:
     return f"{game_command(folder.name, game)} --at {decision.number}"

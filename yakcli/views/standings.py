@@ -1,4 +1,4 @@
-"""This view is the report of `yak tournament`."""
+"""A tournament's report as text, CSV and a chart."""
 
 from collections.abc import Sequence
 
@@ -7,27 +7,28 @@ from yakcli.api.tournament import ReportContext
 from yakcli.bots.process import CAUSES
 from yakcli.core.family import Rows
 from yakcli.core.text import listed, noun_for, pastable, points_lost, printable, whole_percent
-from yakcli.tournament.chunks import MOST_TIMEOUTS
+from yakcli.tournament.chunks import MAX_TIMEOUTS
 from yakcli.tournament.standings import Standing, TournamentReport
 from yakcli.views.plots import plot_ratings
 from yakcli.views.report import Block, Report, Unwrapped, figure
 from yakcli.views.review import loss_blocks, loss_interval
 
-_WIDEST_GRID = 8  # Bots; the head-to-head of more is a list.
-_LONGEST_LIST = 50  # Pairs of bots. More would push the standings off the screen.
+_MAX_GRID_BOTS = 8  # With more, the head-to-head is a list.
+_MAX_LISTED_PAIRS = 50  # More would push the standings off the screen.
 
 
 def standings_report(report: TournamentReport, context: ReportContext) -> Report:
     columns = "name", "games", "wins", "draws", "losses", "forfeits", "mean", "elo", "elo_error"
     causes = (f"forfeits_{cause.replace('-', '_')}" for cause in CAUSES)
-    graded = {each.name: each.loss for each in report.against_best_play or ()}
+    graded = {bot.name: bot.loss for bot in report.against_best_play or ()}
     rows = [
         [
-            *(getattr(each, key) for key in columns),
-            *(each.forfeits_by_cause.get(cause, 0) for cause in CAUSES),
-            *(each.unplayed, graded.get(each.name)),
+            *(getattr(bot, key) for key in columns),
+            *(bot.forfeits_by_cause.get(cause, 0) for cause in CAUSES),
+            bot.unplayed,
+            graded.get(bot.name),
         ]
-        for each in report.standings
+        for bot in report.standings
     ]
     text = _text(report, context)
     if not context.has_decisions:
@@ -57,15 +58,15 @@ def title(report: TournamentReport) -> str:
 
 
 def verdict(report: TournamentReport) -> str:
-    words = f"By rating: {report.verdict}" if report.knockout else report.verdict
+    text = f"By rating: {report.verdict}" if report.knockout else report.verdict
     if report.anchor:
-        words += f" Each rating and its interval are of the lead over {report.anchor}."
+        text += f" Each rating and its interval are of the lead over {report.anchor}."
     if old := report.games_logged - report.games:
-        words += f" The log also holds {old:,} {noun_for(old, 'game')} of dropped or replaced bots."
-    return words
+        text += f" The log also holds {old:,} {noun_for(old, 'game')} of dropped or replaced bots."
+    return text
 
 
-def how_far(report: TournamentReport) -> str:
+def progress_text(report: TournamentReport) -> str:
     share = whole_percent(report.games / report.games_planned)
     return f"Only {report.games:,} of {report.games_planned:,} games are played ({share})."
 
@@ -74,35 +75,39 @@ def _text(report: TournamentReport, context: ReportContext) -> list[Block]:
     rows: Rows = [
         ("#", "bot", "games", "wins", "draws", "losses", "forfeits", "mean", "Elo", "95%")
     ]
-    for place, each in enumerate(report.standings, 1):
-        counts = each.games, each.wins, each.draws, each.losses, each.forfeits
-        figures = figure(each.mean, ".1f"), figure(each.elo, "+z.1f")
-        error = "-" if each.elo_error is None else f"+/-{each.elo_error:.1f}"
-        rows.append((str(place), each.name, *map(str, counts), *figures, error))
+    for place, bot in enumerate(report.standings, 1):
+        counts = bot.games, bot.wins, bot.draws, bot.losses, bot.forfeits
+        figures = figure(bot.mean, ".1f"), figure(bot.elo, "+z.1f")
+        error = "-" if bot.elo_error is None else f"+/-{bot.elo_error:.1f}"
+        rows.append((str(place), bot.name, *map(str, counts), *figures, error))
     blocks: list[Block] = [title(report), rows]
-    if len(report.head_to_head) > 2 * _LONGEST_LIST:
+    if len(report.head_to_head) > 2 * _MAX_LISTED_PAIRS:
         blocks.append("For the head-to-head of so many bots, give --html FILE or --json.")
     elif report.head_to_head:
         blocks.append(_head_to_head(report))
     if report.knockout:
         blocks.append(knockout_rows(report))
-        blocks += [f"{report.knockout[-1].winner} wins the knockout."] * report.complete
-    for each in report.standings:
-        if each.forfeits:
-            blocks.append(forfeit_words(each))
-            if log := context.stderr_logs.get(each.name):
+        if report.complete:
+            blocks.append(f"{report.knockout[-1].winner} wins the knockout.")
+    for bot in report.standings:
+        if bot.forfeits:
+            blocks.append(forfeit_text(bot))
+            if log := context.stderr_logs.get(bot.name):
                 blocks.append(Unwrapped(f"Its standard error is in {pastable(log)}"))
     blocks.append(verdict(report))
     if not report.complete:
-        blocks.append(f"{how_far(report)} Unless it is still running, finish with:")
+        blocks.append(f"{progress_text(report)} Unless it is still running, finish with:")
         blocks.append(Unwrapped(f"yak tournament resume {context.folder}"))
     return blocks
 
 
 def _head_to_head(report: TournamentReport) -> Rows:
-    names = [each.name for each in report.standings]
-    cells = {(m.name, m.opponent): f"{m.wins}-{m.draws}-{m.losses}" for m in report.head_to_head}
-    if len(names) > _WIDEST_GRID or len(names) * (max(map(len, cells.values())) + 2) > 60:
+    names = [bot.name for bot in report.standings]
+    cells = {
+        (met.name, met.opponent): f"{met.wins}-{met.draws}-{met.losses}"
+        for met in report.head_to_head
+    }
+    if len(names) > _MAX_GRID_BOTS or len(names) * (max(map(len, cells.values())) + 2) > 60:
         pairs = [pair for pair in cells if names.index(pair[0]) < names.index(pair[1])]
         return [("bot", "against", "won-drew-lost"), *((*pair, cells[pair]) for pair in pairs)]
     rows: Rows = [("won-drew-lost", *(f"v {place + 1}" for place in range(len(names))))]
@@ -113,22 +118,19 @@ def _head_to_head(report: TournamentReport) -> Rows:
 
 def knockout_rows(report: TournamentReport) -> Rows:
     rows: Rows = [("stage", "match", "winner", "decided by")]
-    for each in report.knockout:
-        table = (
-            f"{name} {points:g}" for name, points in zip(each.players, each.points, strict=True)
-        )
-        how = each.decided_by if each.decided_by == "games" else f"a tie, so {each.decided_by}"
-        rows.append((str(each.stage), ", ".join(table), each.winner, how))
+    for match in report.knockout:
+        scores = zip(match.players, match.points, strict=True)
+        table = ", ".join(f"{name} {points:g}" for name, points in scores)
+        how = match.decided_by if match.decided_by == "games" else f"a tie, so {match.decided_by}"
+        rows.append((str(match.stage), table, match.winner, how))
     return rows
 
 
-def forfeit_words(bot: Standing) -> str:
+def forfeit_text(bot: Standing) -> str:
     causes = listed(f"{count:,} by {cause}" for cause, count in bot.forfeits_by_cause.items())
-    unplayed = f", {bot.unplayed:,} of them unplayed after {MOST_TIMEOUTS} timeouts in a row"
-    return printable(
-        f"{bot.name} forfeited {causes}{unplayed * bool(bot.unplayed)}. "
-        f"First in {bot.first_forfeit}"
-    )
+    if bot.unplayed:
+        causes += f", {bot.unplayed:,} of them unplayed after {MAX_TIMEOUTS} timeouts in a row"
+    return printable(f"{bot.name} forfeited {causes}. First in {bot.first_forfeit}")
 
 
 def _losses(bots: Sequence[BotLosses]) -> list[Block]:

@@ -38,7 +38,7 @@ _GUESSABLE_SEEDS = 2**32  # A random seed is below this once in two million tour
 Directory = Annotated[str, Argument(metavar="DIR", help="The tournament's folder.")]
 Bots = Annotated[
     list[str] | None,
-    Argument(metavar="[BOT]...", help="The bots, beside any of a roster.", show_default=False),
+    Argument(metavar="[BOT]...", help="The bots, in addition to a roster's.", show_default=False),
 ]
 Roster = Annotated[
     str | None,
@@ -52,7 +52,7 @@ Pairing = Annotated[
 ]
 FreshDice = Annotated[
     bool,
-    Option("--fresh-dice", help="Deal every game anew. Always so if the rules leave no decisions."),
+    Option("--fresh-dice", help="Give every game new dice. Always on if rules have no decisions."),
 ]
 Sprt = Annotated[
     str | None,
@@ -69,7 +69,7 @@ BotsFolder = Annotated[
     Option("--directory", metavar="FOLDER", help="Run the bots here, if their folder has moved."),
 ]
 AllowChanges = Annotated[
-    bool, Option("--allow-changes", help="Go on even though a bot's file has changed.")
+    bool, Option("--allow-changes", help="Continue even though a bot's file has changed.")
 ]
 Anchor = Annotated[
     str | None, Option(metavar="ENTRANT", help="Give this bot an Elo of 0. By default, the mean.")
@@ -156,7 +156,7 @@ def resume(
     """Finish an interrupted tournament, or extend one.
 
     With deterministic bots, the results are those of a run that was never stopped, and that had
-    so many games from the start. The bots run in the folder where the tournament was started,
+    this many games from the start. The bots run in the folder where the tournament was started,
     unless --directory names another.
 
     Examples:
@@ -191,7 +191,7 @@ def add(
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:
-    """Enter late or mended bots, and play only their games.
+    """Enter late or corrected bots, and play only their games.
 
     A name that is already there is replaced: its old games stay in the log, and leave the
     standings. The name alone enters that bot again, as its files are now. Of a roster, only the
@@ -227,7 +227,7 @@ def drop(
 ) -> None:
     """Take bots out of the standings.
 
-    Their games stay in the log, and count for nobody. No game is played.
+    Their games stay in the log, but do not count. No game is played.
 
     Examples:
         yak tournament drop league random
