@@ -50,12 +50,14 @@ def test_a_cached_hint_needs_no_numpy(yak):
     assert ("analysis.scorecard.turn" in imports, "numpy" in imports) == (True, False)
 
 
+@pytest.mark.slow
 def test_a_long_build_shows_a_bar_that_goes_away():
     terminal = at_terminal("YAK_KERNEL=baseline yak solve -r yatzy --set throws=4 --jobs 1")
     assert b"Solving yatzy" in terminal.raw
     assert terminal.text.startswith("Best play of yatzy")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["hint --dice 11531", "simulate --games 50 --seed 1"])
 def test_damage_deep_in_a_large_table_is_found_when_that_part_is_read(cache, command):
     answer = shell(asked := f"yak {command} -r yahtzee --json")

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
+import pytest
 
 from tests.helpers import Result
 
@@ -25,9 +26,14 @@ for count, line in enumerate(sys.stdin):
 
 
 def command(turn="pass", start="", name="bad"):
-    """A bot process that takes the first move, after doing `turn`."""
+    """Write a bot that takes the first move, after doing `turn`."""
     Path(f"{name}_bot").write_text(_LOOP.format(start=start, turn=turn))
     return shlex.quote(f"{name}={shlex.quote(sys.executable)} -S {name}_bot")
+
+
+def slow(*values):
+    """Mark one case of a parametrized test as slow."""
+    return pytest.param(*values, marks=pytest.mark.slow)
 
 
 def pids():

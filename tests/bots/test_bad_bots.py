@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.bots.helpers import FIRST, command, finished, is_running, log_of, pids, started
+from tests.bots.helpers import FIRST, command, finished, is_running, log_of, pids, slow, started
 from tests.helpers import need, wait_for
 from tests.terminal import Terminal
 from yakcli.bots.entrants import read_entrants
@@ -32,31 +32,35 @@ ANSWER_OF = "move = move.ljust({})"
 
 
 def standing(report, name="bad"):
-    return next(each for each in report["standings"] if each["name"] == name)
+    return next(row for row in report["standings"] if row["name"] == name)
 
 
 @pytest.mark.parametrize(
-    ("fault", "cause", "detail"),
+    ("failure", "cause", "detail"),
     [
-        ("time.sleep(99)", "timeout", "flush its output"),
-        ("print(move); continue", "timeout", "flush its output"),
+        slow("time.sleep(99)", "timeout", "flush its output"),
+        slow("print(move); continue", "timeout", "flush its output"),
         ("1 / 0", "crash", "exited with 1: ZeroDivisionError"),
-        ("os.kill(os.getpid(), 9)", "crash", "signal 9"),
-        ("sys.exit()", "crash", "must keep running"),
-        ("os.close(1); time.sleep(99)", "closed-pipe", "closed its output"),
-        ("os.close(0); print(move, flush=True); time.sleep(99)", "closed-pipe", "closed its input"),
-        ("print('x' * 10**7, end='', flush=True)", "flood", "64 KiB"),
-        (ANSWER_OF.format(2**16 + 1), "flood", "64 KiB"),
+        slow("os.kill(os.getpid(), 9)", "crash", "signal 9"),
+        slow("sys.exit()", "crash", "must keep running"),
+        slow("os.close(1); time.sleep(99)", "closed-pipe", "closed its output"),
+        slow(
+            "os.close(0); print(move, flush=True); time.sleep(99)",
+            "closed-pipe",
+            "closed its input",
+        ),
+        slow("print('x' * 10**7, end='', flush=True)", "flood", "64 KiB"),
+        slow(ANSWER_OF.format(2**16 + 1), "flood", "64 KiB"),
         ("move += '\\n' + move", "flood", "more than one line"),
         ("move = 'score everything'", "illegal-move", "no trick 'everything'"),
-        ("move = ''", "illegal-move", "no move"),
-        ("move = 'roll --dice 66666'", "illegal-move", "cannot choose its dice"),
-        ("move = 'hold --at 1'", "illegal-move", "roll --hold"),
-        ("os.write(1, b'\\xff\\x1b[2J\\n'); continue", "illegal-move", "\\x1b[2J"),
+        slow("move = ''", "illegal-move", "no move"),
+        slow("move = 'roll --dice 66666'", "illegal-move", "cannot choose its dice"),
+        slow("move = 'hold --at 1'", "illegal-move", "roll --hold"),
+        slow("os.write(1, b'\\xff\\x1b[2J\\n'); continue", "illegal-move", "\\x1b[2J"),
     ],
 )
-def test_a_fault_forfeits_one_game_and_the_bot_is_restarted(yak, fault, cause, detail):
-    bot = command(f"if count == 3 and not os.path.exists('once'): open('once', 'w'); {fault}")
+def test_a_failure_forfeits_one_game_and_the_bot_is_restarted(yak, failure, cause, detail):
+    bot = command(f"if count == 3 and not os.path.exists('once'): open('once', 'w'); {failure}")
     bad = standing(yak(f"{RUN} {bot} random --games 4 --timeout 1.5").json)
     assert (bad["games"], bad["forfeits"], bad["forfeits_by_cause"]) == (4, 1, {cause: 1})
     assert detail in bad["first_forfeit"]
@@ -69,14 +73,14 @@ def test_a_fault_forfeits_one_game_and_the_bot_is_restarted(yak, fault, cause, d
 @pytest.mark.parametrize(
     "turn",
     [
-        ANSWER_OF.format(2**16),
-        "move = move.upper() + '\\r'",
-        "count or time.sleep(1.5)",
-        "count or os.write(2, b'score run\\n' * 300_000)",
+        slow(ANSWER_OF.format(2**16)),
+        slow("move = move.upper() + '\\r'"),
+        slow("count or time.sleep(1.5)"),
+        slow("count or os.write(2, b'score run\\n' * 300_000)"),
         "assert 'seed' not in line and json.load(open(os.environ['YAK_RULES']))['dice'] == 5",
     ],
 )
-def test_what_is_no_fault(yak, turn):
+def test_what_is_no_failure(yak, turn):
     assert (
         standing(yak(f"{RUN} {command(turn)} random --games 2 --timeout 1").json)["forfeits"] == 0
     )
@@ -86,9 +90,9 @@ def test_what_is_no_fault(yak, turn):
 
 def test_a_bot_that_stops_reading_cannot_block_the_runner():
     (entrant,) = read_entrants(["sleep 99"])
-    with BotProcess(entrant, Conditions(b"{}", 0.2, 0)) as bot, pytest.raises(BotFault) as fault:
+    with BotProcess(entrant, Conditions(b"{}", 0.2, 0)) as bot, pytest.raises(BotFault) as failure:
         bot.ask(b"x" * 10**6 + b"\n")
-    assert (fault.value.cause, "stopped reading" in str(fault.value)) == ("timeout", True)
+    assert (failure.value.cause, "stopped reading" in str(failure.value)) == ("timeout", True)
 
 
 @pytest.mark.parametrize(
@@ -97,15 +101,15 @@ def test_a_bot_that_stops_reading_cannot_block_the_runner():
         ("./gone", None, "No such file"),
         ("optimul", None, "did you mean optimal?"),
         ("./bot.sh", "#!/bin/sh", "chmod +x"),
-        ("bot.sh", "#!/bin/sh", "chmod +x, and put ./ before it"),
-        ("./bot", "\x7fELF\0", "chmod +x"),
+        slow("bot.sh", "#!/bin/sh", "chmod +x, and put ./ before it"),
+        slow("./bot", "\x7fELF\0", "chmod +x"),
         ("bot.c", "int main() {}", "'bot.c' cannot be run; it is source code"),
-        ("./bot.c", "int main() {}", "compile it"),
-        ("'sh bot.sh'", "echo no database >&2; exit 3", "exited with 3: no database"),
-        ("gone.py", None, "there is no file gone.py"),
+        slow("./bot.c", "int main() {}", "compile it"),
+        slow("'sh bot.sh'", "echo no database >&2; exit 3", "exited with 3: no database"),
+        slow("gone.py", None, "there is no file gone.py"),
         ("bot.py", "\ndef choose(", "SyntaxError: '(' was never closed (bot.py, line 2)"),
-        ("bot.py", "import sys; sys.exit()", "called exit"),
-        ("bot.py", "def chose(position): pass", "no function choose"),
+        slow("bot.py", "import sys; sys.exit()", "called exit"),
+        slow("bot.py", "def chose(position): pass", "no function choose"),
     ],
 )
 def test_a_bot_that_cannot_start_fails_the_run_at_once(yak, bot, text, cause):
@@ -117,29 +121,34 @@ def test_a_bot_that_cannot_start_fails_the_run_at_once(yak, bot, text, cause):
     assert (check.code, cause in check.out) == (1, True)
 
 
+@pytest.mark.slow
 def test_a_syntax_error_in_javascript_is_named_and_logged(yak):
     need("node")
     Path("bot.js").write_text("\nlet = = 1;")
-    said = yak.attempt("bot check 'node bot.js'").out
-    assert "SyntaxError: Unexpected token '=' (bot.js, line 2)" in said
-    assert "let = = 1;" in logged_at(said)
+    output = yak.attempt("bot check 'node bot.js'").out
+    assert "SyntaxError: Unexpected token '=' (bot.js, line 2)" in output
+    assert "let = = 1;" in logged_at(output)
 
 
 def logged_at(message):
     return Path(message.partition("Its standard error is in ")[2].splitlines()[0]).read_text()
 
 
+@pytest.mark.slow
 def test_every_crash_points_to_the_whole_log(yak):
     Path("late.py").write_text("print('hello')\ndef choose(position):\n    1 / 0")
     Path("early.py").write_text("print('hello')\n\n1 / 0")
     for bot in "late.py", "early.py":
         for line in f"bot check {bot}", f"tournament run {bot} random --games 2 --out {bot}.t":
             result = yak.attempt(line)
-            said = result.out + result.err
-            assert f"ZeroDivisionError: division by zero ({bot}, line 3)" in " ".join(said.split())
-            assert logged_at(said).startswith("hello\nTraceback")
+            output = result.out + result.err
+            assert f"ZeroDivisionError: division by zero ({bot}, line 3)" in " ".join(
+                output.split()
+            )
+            assert logged_at(output).startswith("hello\nTraceback")
 
 
+@pytest.mark.slow
 def test_bots_in_python_jq_and_shell(yak):
     need("jq")
     Path("noisy.py").write_text(
@@ -159,7 +168,7 @@ def test_bots_in_python_jq_and_shell(yak):
 def test_the_others_play_on_after_a_forfeit_at_a_larger_table(yak):
     report = yak(f"{RUN} {command('move = 1')} random greedy --seats 3 --games 3").json
     assert (standing(report)["forfeits"], standing(report)["losses"]) == (3, 3)
-    assert sum(each["wins"] for each in report["standings"]) == 3
+    assert sum(row["wins"] for row in report["standings"]) == 3
     assert yak("tournament game t 2").json["over"]
 
 
@@ -172,6 +181,7 @@ def test_a_bot_is_sent_no_hidden_cards(yak):
     assert not any("hand" in other for other in others)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [1, 2])
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGHUP, signal.SIGTERM, signal.SIGKILL])
 def test_all_that_a_bot_started_ends_on_every_way_out(number, jobs, monkeypatch):
@@ -182,16 +192,16 @@ def test_all_that_a_bot_started_ends_on_every_way_out(number, jobs, monkeypatch)
     with started(line) as runner:
         wait_for(Path("bred").exists)
         (os.killpg if number in (signal.SIGINT, signal.SIGHUP) else os.kill)(runner.pid, number)
-        said = finished(runner).err
+        output = finished(runner).err
     wait_for(lambda: not any(map(is_running, pids())) and not os.listdir("temp"), seconds=10)
     if number != signal.SIGKILL:
-        assert (runner.returncode, said) == (
+        assert (runner.returncode, output) == (
             128 + number,
             "yak: stopped. To go on: yak tournament resume t\n",
         )
 
 
-@pytest.mark.parametrize("turn", ["count or breed()", "breed(); time.sleep(99)"])
+@pytest.mark.parametrize("turn", ["count or breed()", slow("breed(); time.sleep(99)")])
 def test_all_that_a_bot_started_ends_with_its_chunk_or_its_forfeit(yak, turn):
     # A bot that exits by itself leaves nothing by which to know its child that hid both ways.
     start = BREED if "sleep" in turn else BREED.replace(", start_new_session=True, env={}", "")
@@ -202,16 +212,22 @@ def test_all_that_a_bot_started_ends_with_its_chunk_or_its_forfeit(yak, turn):
         assert bystander.poll() is None
 
 
-def test_the_starter_bot_passes_the_check_and_a_bad_one_is_told_why(yak):
+@pytest.mark.parametrize("rules", [slow("yakzee"), slow("yatzy"), "zazz-combat"])
+def test_the_starter_bot_passes_the_check(yak, rules):
     yak("bot new mine.py")
     yak.refuses("bot new mine.py", 4, "exists")
-    for rules in ("yakzee", "yatzy", "zazz-combat"):
-        assert yak(f"bot check mine.py -r {rules}").out.startswith("ok: mine made")
+    assert yak(f"bot check mine.py -r {rules}").out.startswith("ok: mine made")
+
+
+@pytest.mark.slow
+def test_the_check_passes_a_good_bot_and_tells_a_bad_one_why(yak):
+    yak("bot new mine.py")
     assert yak("bot check ./mine.py --json").json["ok"]
     result = yak.attempt(f"bot check {command('print(move); continue')} --timeout 0.2 --startup 1")
     assert (result.code, "flush" in result.out, '"protocol":1' in result.out) == (1, True, True)
 
 
+@pytest.mark.slow
 def test_the_progress_bar_shows_while_a_bot_hangs():
     with Terminal(*shlex.split(f"yak {RUN} 'sleep 99' random --games 2 --timeout 99")) as terminal:
         terminal.expect("Playing", "0%")

@@ -1,4 +1,4 @@
-"""The position that a bot is sent can be handed back, to get each move's worth."""
+"""The position that a bot is sent can be handed back, to get each move's expected value."""
 
 import json
 from pathlib import Path
@@ -8,8 +8,8 @@ import pytest
 
 import yakcli
 from tests.analysis.zazz.test_against_brute_force import SMALL_ZAZZ
-from tests.bots.helpers import log_of
-from tests.helpers import FIRST_RULESETS, play_out, shell, start
+from tests.bots.helpers import log_of, slow
+from tests.helpers import play_out, shell, start
 from yakcli.analysis.goals import Points
 from yakcli.analysis.hints import rank_moves
 from yakcli.analysis.progress import silent
@@ -21,7 +21,16 @@ def sent(game):
 
 
 @pytest.mark.parametrize(
-    "rules", [*FIRST_RULESETS, "yacht", "yakzee rounds=2", "zazz-cards finish=round"]
+    "rules",
+    [
+        *map(slow, ["yahtzee", "yatzy", "yacht", "yakzee rounds=2"]),
+        "yakzee",
+        "zazz",
+        "zazz-1963",
+        "zazz-cards",
+        "zazz-combat",
+        "zazz-cards finish=round",
+    ],
 )
 def test_every_position_is_ranked_as_its_game_is(rules):
     name, *changes = rules.split()
@@ -32,7 +41,9 @@ def test_every_position_is_ranked_as_its_game_is(rules):
         assert hints == [(each.move.text, each.worth, each.loss) for each in ranked]
 
 
-@pytest.mark.parametrize("asked", ["hint", "hint --goal win --json", "hint --goal 150", "odds"])
+@pytest.mark.parametrize(
+    "asked", ["hint", "hint --goal win --json", slow("hint --goal 150"), slow("odds")]
+)
 def test_the_commands_answer_as_they_do_for_the_game(yak, asked):
     yak("new Ann Ben --seed 1", "roll", "score chance", "roll")
     Path("position.json").write_text(position := yak("moves --json").out)
@@ -49,6 +60,7 @@ def test_a_redirected_position_overrules_the_named_game(yak):
     assert shell("yak hint --move < position.json").out == best != "roll\n"
 
 
+@pytest.mark.slow
 def test_a_bot_that_asks_for_hints_is_optimal_under_any_rules(yak):
     Path("asks.py").write_text("import yakcli\nchoose = lambda p: yakcli.hint(p)[0].move")
     for out, bot in ("asked", "asks.py"), ("built-in", "optimal"):
@@ -82,7 +94,7 @@ def places(value):
             yield from places(value[key])
 
 
-@pytest.mark.parametrize("rules", ["yakzee", "zazz-cards", "zazz-combat"])
+@pytest.mark.parametrize("rules", [slow("yakzee"), "zazz-cards", slow("zazz-combat")])
 def test_a_damaged_position_is_ranked_or_refused(rules):
     games = play_out(start(rules, players=("Ann", "Ben")), Random(1))
     game = [each for each in games if each.position.dice][2]
@@ -99,7 +111,8 @@ def test_a_damaged_position_is_ranked_or_refused(rules):
 
 
 @pytest.mark.parametrize(
-    "rules", ["", "-r yahtzee", "--set rounds=2", "-r zazz-cards", "-r zazz-combat"]
+    "rules",
+    [slow(""), slow("-r yahtzee"), slow("--set rounds=2"), "-r zazz-cards", slow("-r zazz-combat")],
 )
 def test_the_check_gives_a_command_that_shows_each_costly_move(yak, rules):
     losses = yak(f"bot check random {rules} --json").json["against_best_play"]

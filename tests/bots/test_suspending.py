@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.bots.helpers import finished, log_of, started
+from tests.bots.helpers import finished, log_of, slow, started
 from tests.helpers import wait_for
 
 RUN = "yak tournament run mine.py random --games 2 --out t"
@@ -31,9 +31,9 @@ def choose(position):
     ("line", "on_loading"),
     [
         (f"{RUN} --jobs 1", ""),
-        (f"{RUN} --jobs 2", ""),
-        (f"{RUN} --jobs 1", "pause()"),
-        ("yak bot check mine.py", ""),
+        slow(f"{RUN} --jobs 2", ""),
+        slow(f"{RUN} --jobs 1", "pause()"),
+        slow("yak bot check mine.py", ""),
     ],
 )
 def test_the_time_that_yak_is_suspended_is_not_the_bots(line, on_loading):
@@ -49,6 +49,7 @@ def test_the_time_that_yak_is_suspended_is_not_the_bots(line, on_loading):
     assert not any(each["forfeits"] for each in result.json.get("standings", []))
 
 
+@pytest.mark.slow
 def test_ctrl_z_stops_yak_even_while_it_starts_a_bot():
     # Each echo is an illegal move, so the bot is started over and over.
     with started("yak tournament run cat random --games 100000 --jobs 1 --out t") as runner:

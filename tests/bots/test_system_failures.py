@@ -1,4 +1,4 @@
-"""A fault of the machine stops a run, and is never a forfeit."""
+"""A system failure stops a run, and is never a forfeit."""
 
 import errno
 import itertools
@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.bots.helpers import command, is_running, log_of, pids
+from tests.bots.helpers import command, is_running, log_of, pids, slow
 from tests.helpers import shell
 from yakcli.bots import launch, process
 from yakcli.bots.entrants import Entrant
@@ -28,6 +28,7 @@ def choose(position):
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("damage", "jobs", "why"),
     [
@@ -59,6 +60,7 @@ def test_what_is_removed_in_mid_run(monkeypatch, tmp_path, damage, jobs, why):
     assert [(each["games"], each["forfeits"]) for each in report["standings"]] == [(170, 0)] * 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("limit", "jobs"), [(9, 1), (13, 1), (16, 1), (17, 1), (17, 2), (19, 2)])
 def test_too_few_open_files(limit, jobs):
     Path("a.py").write_text(FIRST_MOVE)
@@ -69,7 +71,7 @@ def test_too_few_open_files(limit, jobs):
 
 
 @pytest.mark.parametrize("line", [f"{RUN} a.py random --games 2 --out t", "bot check a.py"])
-@pytest.mark.parametrize("lacking", ["process", "thread"])
+@pytest.mark.parametrize("lacking", [slow("process"), "thread"])
 def test_each_process_and_thread_that_cannot_start(yak, monkeypatch, line, lacking):
     Path("a.py").write_text(FIRST_MOVE)
     owner, name, error = {
@@ -98,6 +100,7 @@ def test_a_host_that_dies_before_it_loads_the_bot(yak, monkeypatch, tmp_path, li
     yak.refuses(line, 5, "could not start the bot a", "MemoryError")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("limit", "turn"),
     [
@@ -122,7 +125,7 @@ def test_what_a_bot_prints_or_uses_up_is_its_own_failure(limit, turn):
 
 @pytest.mark.parametrize(
     ("script", "code", "why"),
-    [("exit 2", 5, "not even a trivial bot"), ("sleep 99", 2, "too little time for any bot")],
+    [("exit 2", 5, "not even a trivial bot"), slow("sleep 99", 2, "too little time for any bot")],
 )
 def test_limits_that_stop_a_trivial_bot_are_found_before_any_game(
     yak, monkeypatch, script, code, why

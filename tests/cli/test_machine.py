@@ -1,4 +1,4 @@
-"""A machine that runs short, or a strange environment, gets one true line."""
+"""A system failure or an unusual environment gets one accurate line."""
 
 import os
 import subprocess
@@ -7,7 +7,15 @@ from pathlib import Path
 
 import pytest
 
+from tests.bots.helpers import slow
 from tests.helpers import shell
+
+SIZED_COMMANDS = "yak rules; yak new --seed 1 | yak show; yak roll --help"
+
+
+@pytest.fixture(scope="module")
+def output_with_no_size(tmp_path_factory):
+    return shell(SIZED_COMMANDS, cwd=tmp_path_factory.mktemp("no-size"))
 
 
 def assert_one_line(result, code, cause):
@@ -44,7 +52,7 @@ def test_a_working_folder_that_is_gone(command):
     assert_one_line(result, 5, "working folder no longer exists")
 
 
-def test_only_a_fault_of_the_output_is_blamed_on_it():
+def test_only_a_failure_of_the_output_is_blamed_on_it():
     assert_one_line(shell("yak rules > /dev/full"), 4, "cannot write the output: No space")
     assert_one_line(shell("yak eval -i - 0> unreadable"), 5, "the system failed: Bad file")
     assert_one_line(shell("yak show -f - 0> unreadable"), 4, "cannot read standard input")
@@ -70,12 +78,15 @@ def test_an_output_left_non_blocking_gets_everything():
             assert (sum(1 for _ in output), process.wait(60)) == (100_000, 0)
 
 
-@pytest.mark.parametrize("size", ["0", "1", "-3", "", "wide", "²", "9" * 20])
-def test_a_size_that_no_terminal_has_is_ignored(size):
-    script = "yak rules; yak new --seed 1 | yak show; yak roll --help"
-    assert shell(f"export COLUMNS='{size}' LINES='{size}'; {script}") == shell(script)
+@pytest.mark.parametrize(
+    "size", ["0", slow("1"), slow("-3"), slow(""), slow("wide"), slow("²"), slow("9" * 20)]
+)
+def test_a_size_that_no_terminal_has_is_ignored(size, output_with_no_size):
+    script = f"export COLUMNS='{size}' LINES='{size}'; {SIZED_COMMANDS}"
+    assert shell(script) == output_with_no_size
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("given", ["", "OPENBLAS_NUM_THREADS=1"])
 def test_bots_get_the_users_environment_and_not_yaks(given):
     Path("a.sh").write_text('read -r _; echo "[$OPENBLAS_NUM_THREADS]"')

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.bots.helpers import slow
 from tests.helpers import shell
 from tests.terminal import Terminal, at_terminal
 from yakcli.engine import files
@@ -44,7 +45,7 @@ def test_so_does_one_that_cannot_be_read(mine, script, cause):
     assert (result.code, cause in result.err, MINE.read_bytes()) == (4, True, mine)
 
 
-@pytest.mark.parametrize("line", ["a", '{"dice": "11111"}', '{"format": 1}'])
+@pytest.mark.parametrize("line", [slow("a"), slow('{"dice": "11111"}'), '{"format": 1}'])
 def test_the_list_of_a_loop_is_neither_taken_nor_eaten(yak, line):
     yak("new -r zazz --set target=9999")
     Path("list").write_text(f"{line}\n" * 3)
@@ -52,7 +53,9 @@ def test_the_list_of_a_loop_is_neither_taken_nor_eaten(yak, line):
     assert len(yak.game["log"]) == 3
 
 
-@pytest.mark.parametrize("command", ["auto --to-end", "undo", "roll", "new --force"])
+@pytest.mark.parametrize(
+    "command", [slow("auto --to-end"), slow("undo"), "roll", slow("new --force")]
+)
 def test_the_variable_wins_over_a_pipe_and_names_the_way_back(mine, command):
     pipeline = f"cat other.json | yak {command} | cat >/dev/null"
     (notice,) = said(pipeline).strip().splitlines()
@@ -62,7 +65,7 @@ def test_the_variable_wins_over_a_pipe_and_names_the_way_back(mine, command):
     assert shell(pipeline).err == ""
 
 
-@pytest.mark.parametrize("command", ["log", "show", "hint", "score run"])
+@pytest.mark.parametrize("command", ["log", slow("show"), slow("hint"), slow("score run")])
 def test_it_is_named_also_where_nothing_changes(mine, command):
     text = said(f"cat other.json | yak {command}")
     assert ("so this used g.json" in text, "change back" in text) == (True, False)
@@ -74,6 +77,7 @@ def test_a_board_in_a_pipe_is_explained():
     assert (result.code, "is saved" in result.err, "--json" in result.err) == (4, True, True)
 
 
+@pytest.mark.slow
 def test_a_new_game_in_a_pipe_beside_an_older_one():
     assert "yak:" not in said("yak new Old | cat; yak new Old > yak.json")
     assert "still moves in the older yak.json" in said("yak new Ann Bob | tee log")
@@ -86,6 +90,7 @@ def test_a_filter_at_a_terminal_says_that_nothing_is_saved():
     assert "yak:" not in said("yak roll < r.json | yak show")
 
 
+@pytest.mark.slow
 def test_a_wait_for_input_is_explained():
     script = "{ until [ -e go ]; do sleep 0.1; done; yak new Ann; } | yak show"
     with Terminal("bash", "-c", script, columns=250) as terminal:

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.bots.helpers import slow
 from tests.helpers import ROOT, need, shell
 from tests.terminal import Terminal
 
@@ -18,7 +19,7 @@ if PACKAGE.exists():
     SHELLS["bash-completion"] = ["bash", "--norc"], f"source {PACKAGE}; source {SCRIPTS}/yak.bash"
 
 
-@pytest.fixture(params=SHELLS)
+@pytest.fixture(params=[name if name == "bash" else slow(name) for name in SHELLS])
 def terminal(request, tmp_path):
     """A real shell with completion loaded, and with $game set but not exported."""
     command, set_up = SHELLS[request.param]
@@ -50,6 +51,7 @@ def test_tab_in_a_real_shell(yak, terminal):
     assert b"yak:" not in terminal.raw
 
 
+@pytest.mark.slow
 def test_paths_and_variables_in_a_real_shell(yak, terminal):
     yak("new -f other.json", "roll -f other.json -d 66622")
     yak("tournament run 'Mary Ann=random' greedy --games 2 --out league")
@@ -152,6 +154,7 @@ def test_cards_and_their_dice(yak):
     assert offers(yak, "card must-2 d6 d4 ") == offers(yak, "score ") == []
 
 
+@pytest.mark.slow
 def test_it_never_reads_stdin_or_a_pipe():
     os.mkfifo("fifo")
     for file in ("", "-f -", "-f fifo", "-f /dev/stdin"):
