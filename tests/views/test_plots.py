@@ -40,4 +40,4 @@ def test_settings_that_matplotlib_cannot_read():
     Path("matplotlibrc").write_bytes(NOT_UTF_8)
     result = shell("yak solve -r zazz --plot a.svg")
     assert result.code == 4
-    assert result.err == "yak: cannot plot: ./matplotlibrc is not UTF-8.\nMend it, or move it\n"
+    assert result.err == "yak: cannot plot: ./matplotlibrc is not UTF-8.\nFix it, or move it\n"

@@ -1,4 +1,4 @@
-"""The coach of each family. Each is imported on first use, so a command pays for one only."""
+"""Access to a ruleset's coach and evaluators. A family's coach is imported on first use."""
 
 from functools import lru_cache
 

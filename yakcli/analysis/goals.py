@@ -1,4 +1,4 @@
-"""A goal is what a player plays for. Each family's coach has an evaluator for each."""
+"""The goals that a player can play for. A family's coach has an evaluator for each."""
 
 import re
 
@@ -9,23 +9,23 @@ from yakcli.core.text import quoted
 
 
 class Points(Struct, frozen=True):
-    """The goal is the most expected points in the whole game."""
+    """The most expected points in the whole game."""
 
 
 class PointsThisTurn(Struct, frozen=True):
-    """The goal is the most expected points in this turn, whatever that costs later."""
+    """The most expected points in this turn, whatever that costs later."""
 
 
 class Target(Struct, frozen=True):
-    """The goal is the best chance of a final total of at least `total`."""
+    """The best chance of a final total of at least `total`."""
 
     total: int
 
 
 class Win(Struct, frozen=True):
-    """The goal is the best chance to win. Whoever shares a win with k - 1 others gets 1/k of it."""
+    """The best chance to win. A win that k players share counts 1/k."""
 
-    is_perfect: bool = False  # Whether to use the table of the whole duel, and never an estimate.
+    is_perfect: bool = False  # Whether to use the solved two-player table, and never an estimate.
 
 
 PointsGoal = Points | PointsThisTurn

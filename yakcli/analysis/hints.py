@@ -1,4 +1,4 @@
-"""A hint answers: what is each legal move worth, and how does the game stand?"""
+"""Hints: the legal moves ranked for a goal, and the players' chances to win."""
 
 from msgspec import Struct
 
@@ -10,12 +10,12 @@ from yakcli.analysis.ranking import RankedMove
 from yakcli.core.family import Position, Ruleset
 from yakcli.core.moves import Move
 
-NOTICEABLE = 0.005  # The gain in the chance to win that a hint for points mentions.
+MIN_GAIN = 0.005  # The smallest gain in the chance to win that a hint for points mentions.
 
 
 class Ranking(Struct):
     moves: list[RankedMove]  # The best first.
-    measure: str  # What a move's worth means.
+    measure: str  # What a move's value means, in words.
     is_exact: bool
 
 
@@ -31,7 +31,7 @@ def rank_moves(ruleset: Ruleset, position: Position, goal: Goal, progress: Progr
     require_rivals(goal, len(position.totals))
     evaluator = evaluator_for(ruleset, goal)
     evaluator.prepare(progress)
-    moves = sorted(evaluator.rank(position), key=lambda each: each.order)
+    moves = sorted(evaluator.rank(position), key=lambda ranked: ranked.order)
     is_exact = not isinstance(goal, ChanceGoal) or chance_evaluator_for(ruleset, goal).is_exact(
         position
     )
@@ -39,11 +39,12 @@ def rank_moves(ruleset: Ruleset, position: Position, goal: Goal, progress: Progr
 
 
 def why(ruleset: Ruleset, position: Position, goal: Goal, move: Move) -> str:
+    """Explain a move in one sentence."""
     return evaluator_for(ruleset, goal).explain(position, move)
 
 
 def has_quick_chances(ruleset: Ruleset, position: Position) -> bool:
-    """Tell whether the chances to win are worth working out when nobody has asked for them."""
+    """Tell whether the chances to win are quick enough to compute by default."""
     return len(position.totals) > 1 and coach_of(ruleset).has_quick_chances()
 
 
@@ -53,9 +54,9 @@ def better_to_win(
     if len(position.legal_moves()) < 2 or not has_quick_chances(ruleset, position):
         return None
     ranking = rank_moves(ruleset, position, Win(), progress)
-    usual = next(each for each in ranking.moves if each.move == for_points)
-    is_sure = ranking.moves[0].worth == 1 and usual.loss
-    if usual.loss < NOTICEABLE and not is_sure:
+    usual = next(ranked for ranked in ranking.moves if ranked.move == for_points)
+    misses_a_sure_win = ranking.moves[0].worth == 1 and usual.loss
+    if usual.loss < MIN_GAIN and not misses_a_sure_win:
         return None
     return BetterToWin(ranking.moves[0], usual, ranking.is_exact)
 

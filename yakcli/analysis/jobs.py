@@ -1,4 +1,4 @@
-"""The number of jobs is how many threads or processes long work may use."""
+"""The limit on the threads or processes that long work may use (--jobs)."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -10,30 +10,31 @@ from yakcli.core.errors import BadInput
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
-MOST_JOBS = 256
-_chosen: ContextVar[int | None] = ContextVar("jobs", default=None)
+MAX_JOBS = 256
+_limit: ContextVar[int | None] = ContextVar("jobs", default=None)
 
 
 def count() -> int:
-    """Return the number that is in force, which is by default one for each core."""
-    if chosen := _chosen.get():
-        return chosen
+    """Return the current limit, which is by default one job for each core."""
+    if limit := _limit.get():
+        return limit
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, MOST_JOBS)
+    return min(cores or 1, MAX_JOBS)
 
 
 @contextmanager
 def limited_to(jobs: int | None) -> Iterator[int]:
-    if jobs is not None and not 1 <= jobs <= MOST_JOBS:
-        raise BadInput(f"--jobs must be from 1 to {MOST_JOBS}")
-    before = _chosen.set(jobs)
+    """Set the limit within a `with` block, and yield it. None means the default."""
+    if jobs is not None and not 1 <= jobs <= MAX_JOBS:
+        raise BadInput(f"--jobs must be from 1 to {MAX_JOBS}")
+    token = _limit.set(jobs)
     try:
         yield count()
     finally:
-        _chosen.reset(before)
+        _limit.reset(token)
 
 
 def in_one_thread(work: Callable[[Part], Result], part: Part) -> Result:
-    """Do a part of some work that is already shared among the cores, and share it no further."""
+    """Run one part of work that is already parallel, without starting further threads."""
     with limited_to(1):
         return work(part)

@@ -1,4 +1,4 @@
-"""A player's losses against best play are summed here, by the kind of decision and by trick."""
+"""Sums of a player's losses against best play, by the kind of decision and by trick."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -11,38 +11,40 @@ from yakcli.analysis.goals import Points
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.review import Decision, decisions_of, grade_game, loss_in, pad_turns
 from yakcli.core.family import Ruleset
+from yakcli.core.result import Result
 from yakcli.engine.game import Game
 
 SAMPLE = 40  # Games of each bot that are graded, unless another number is asked for.
-_COSTLIEST = 3  # Moves of each bot.
+_COSTLIEST = 3  # How many of each bot's costliest moves are kept.
 
 
 class Losses(Struct, array_like=True):
-    """These are one player's losses, in points, in one game or summed over several."""
+    """One player's losses, in points, in one game or summed over several."""
 
     games: int = 0
     total: float = 0.0
     by_kind: dict[str, float] = field(default_factory=dict)
-    by_trick: dict[str, float] = field(default_factory=dict)  # The one that the turn ended in.
+    by_trick: dict[str, float] = field(default_factory=dict)  # By where the turn was scored.
     by_given_up: dict[str, float] = field(default_factory=dict)
 
-    def add(self, more: "Losses") -> None:
-        self.games += more.games
-        self.total += more.total
+    def add(self, other: "Losses") -> None:
+        self.games += other.games
+        self.total += other.total
         for sums, parts in (
-            (self.by_kind, more.by_kind),
-            (self.by_trick, more.by_trick),
-            (self.by_given_up, more.by_given_up),
+            (self.by_kind, other.by_kind),
+            (self.by_trick, other.by_trick),
+            (self.by_given_up, other.by_given_up),
         ):
             for name, loss in parts.items():
                 sums[name] = sums.get(name, 0.0) + loss
 
     @property
     def a_game(self) -> float | None:
+        """The mean loss per game."""
         return self.total / self.games if self.games else None
 
     def each_a_game(self, sums: dict[str, float]) -> dict[str, float]:
-        """Turn one of the tables of sums into means, the costliest first."""
+        """Turn one of the tables of sums into means per game, the costliest first."""
         return {name: sums[name] / self.games for name in sorted(sums, key=lambda n: -sums[n])}
 
 
@@ -61,11 +63,15 @@ def losses_in(decisions: Sequence[Decision]) -> Losses:
 
 
 def can_grade_unasked(ruleset: Ruleset) -> bool:
+    """Tell whether a game has decisions that are quick enough to grade by default."""
     return ruleset.has_decisions and coach_of(ruleset).grades_quickly()
 
 
 def whole_decisions(game: Game, progress: Progress) -> list[list[Decision] | None]:
-    """Grade each seat's decisions. One with turns from the pad gets None, lest it look better."""
+    """Grade each seat's decisions.
+
+    A seat with turns from the pad gets None, since a partial grade would understate its loss.
+    """
     is_whole = [not any(counts) for counts in pad_turns(game)]
     if not any(is_whole):
         return [None] * len(is_whole)
@@ -75,17 +81,17 @@ def whole_decisions(game: Game, progress: Progress) -> list[list[Decision] | Non
     return [made if whole else None for made, whole in zip(decisions, is_whole, strict=True)]
 
 
-class CostlyMove(Struct):
+class CostlyMove(Result, frozen=True):
     game: int
     dice: tuple[int, ...]
     move: str
     best: str
     loss: float
-    command: str  # It shows the position.
+    command: str  # A command line that shows the position.
 
 
-class BotLosses(Struct):
-    """These are means a game, over the `graded` games."""
+class BotLosses(Result, frozen=True):
+    """A bot's mean losses per game, over the `graded` games."""
 
     name: str
     graded: int
@@ -94,11 +100,11 @@ class BotLosses(Struct):
     loss_by_kind: dict[str, float]
     loss_by_trick: dict[str, float]
     loss_by_given_up: dict[str, float]
-    costliest: list[CostlyMove]
+    costliest: tuple[CostlyMove, ...]
 
 
 class LossFinder:
-    """A finder sums one bot's losses, and keeps its costliest moves."""
+    """An accumulator of one bot's losses and costliest moves."""
 
     def __init__(self, name: str) -> None:
         self._name, self._losses, self._squares = name, Losses(), 0.0
@@ -111,23 +117,27 @@ class LossFinder:
     def add(
         self, decisions: Sequence[Decision], game: int, command: Callable[[Decision], str]
     ) -> None:
-        """Take the decisions of one game, the costliest first."""
+        """Add one game's decisions, which come costliest first."""
         self._losses.add(losses_in(decisions))
         self._squares += loss_in(decisions) ** 2
         for made in decisions[:_COSTLIEST]:
             if made.loss:
                 move = CostlyMove(game, made.dice, made.move, made.best, made.loss, command(made))
                 self._costliest.append(move)
-        self._costliest = sorted(self._costliest, key=lambda each: -each.loss)[:_COSTLIEST]
+        self._costliest = sorted(self._costliest, key=lambda move: -move.loss)[:_COSTLIEST]
 
     def result(self) -> BotLosses:
         losses, games = self._losses, self.games
         mean = losses.total / games
         variance = max(0, self._squares / games - mean**2)
         error = Z95 * (variance / (games - 1)) ** 0.5 if games > 1 else None
-        by_kind, by_trick, by_given_up = map(
-            losses.each_a_game, (losses.by_kind, losses.by_trick, losses.by_given_up)
-        )
         return BotLosses(
-            self._name, games, mean, error, by_kind, by_trick, by_given_up, self._costliest
+            name=self._name,
+            graded=games,
+            loss=mean,
+            loss_error=error,
+            loss_by_kind=losses.each_a_game(losses.by_kind),
+            loss_by_trick=losses.each_a_game(losses.by_trick),
+            loss_by_given_up=losses.each_a_game(losses.by_given_up),
+            costliest=tuple(self._costliest),
         )

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-Progress = Callable[[str, int, int], None]  # What is being done, how much of it, and of how much.
+Progress = Callable[[str, int, int], None]  # A label, the amount done, and the total amount.
 NOTICE = -1  # In place of a total, this marks the label as a message that stays on the screen.
 LONG_SECONDS = 10  # Work that is expected to take this long states its cost first.
 
 
 def silent(label: str, done: int, total: int) -> None:
-    """Report to nobody."""
+    """Ignore a report of progress."""
 
 
 def announce_if_long(progress: Progress, work: str, seconds: float, memory: int) -> None:
@@ -21,12 +21,12 @@ def announce_if_long(progress: Progress, work: str, seconds: float, memory: int)
 
 
 def part_of(progress: Progress, start: int, size: int, whole: int) -> Progress:
-    """Return a progress for one part of some work, which reports on the scale of the whole."""
+    """Return a callback for one part of some work, which reports on the scale of the whole."""
     return lambda label, done, total: progress(label, start + size * done // max(total, 1), whole)
 
 
 class WorkDone:
-    """This adds up the parts of one piece of work, and reports each."""
+    """A running total of work done, which reports each step."""
 
     def __init__(self, progress: Progress, label: str, total: int, done: int = 0) -> None:
         self._progress, self._label, self._total, self._done = progress, label, total, done

@@ -10,15 +10,27 @@ from yakcli.analysis.progress import Progress
 from yakcli.core.family import P, Position
 from yakcli.core.moves import Move, Roll
 
-# An evaluator ranks the legal moves of a position for one goal.
+TIE = 1e-9  # Moves whose values are this close count as equal, and the first of them is taken.
 
-TIE = 1e-9  # Moves whose worths are this close count as equal, and the first of them is taken.
+# Each grade with the largest loss that earns it.
+GRADES = ((0.0, "best"), (0.5, "good"), (2.0, "doubtful"), (5.0, "bad"))
+WORST_GRADE = "blunder"
+
+# The kinds of decision, and a description of a mistake in each.
+Kind = Literal["hold", "stop", "throw-on", "box", "card"]
+KINDS: dict[str, str] = {
+    "hold": "holding the wrong dice",
+    "stop": "stopping too soon",
+    "throw-on": "throwing once too often",
+    "box": "choosing the wrong box",
+    "card": "playing a card badly",
+}
 
 Ranked = TypeVar("Ranked", bound=Position, contravariant=True)
 
 
 class RankedMove(Struct, frozen=True):
-    """A move has its `worth` for the goal, and the `loss` by which it falls short of the best."""
+    """A move, its expected value for a goal, and how far that falls short of the best."""
 
     move: Move
     worth: float
@@ -32,15 +44,17 @@ class RankedMove(Struct, frozen=True):
 
 
 class Evaluator(Protocol[Ranked]):
+    """A ranker of a position's legal moves for one goal."""
+
     @property
     def measure(self) -> str:
-        """The words that say what a move's worth means."""
+        """What a move's value means, in words."""
 
     def prepare(self, progress: Progress) -> None:
         """Do all slow work now, or refuse rules that are too large."""
 
     def rank(self, position: Ranked) -> list[RankedMove]:
-        """Weigh each legal move, in the order of `legal_moves`."""
+        """Value each legal move, in the order of `legal_moves`."""
 
     def explain(self, position: Ranked, move: Move) -> str:
         """Say in a sentence what a move goes for, or what it costs."""
@@ -48,24 +62,24 @@ class Evaluator(Protocol[Ranked]):
 
 @runtime_checkable
 class TrickEvaluator(Protocol[Ranked]):
-    """An evaluator of a game with tricks, which can put a mistake down to one of them."""
+    """An evaluator of a game with tricks, which can name the trick that a mistake cost."""
 
     def given_up(self, position: Ranked, move: Move, best: Move) -> str | None:
         """Return the trick that a move gives up, compared with the best one."""
 
 
 class ChanceEvaluator(Evaluator[Ranked], Protocol[Ranked]):
-    """For such a goal, a move's worth is a chance from 0 to 1."""
+    """An evaluator whose values are chances from 0 to 1."""
 
     @property
     def is_quick(self) -> bool:
-        """Whether `prepare` takes at most a few seconds, so that it may be done unasked."""
+        """Whether `prepare` takes at most a few seconds, so that it may run by default."""
 
     def chances(self, position: Ranked) -> list[float]:
         """Return each seat's chance. It depends on no secret, so everyone may see it."""
 
     def is_exact(self, position: Ranked) -> bool:
-        """Tell exact chances from estimates. That depends on the position alone."""
+        """Tell whether the chances are exact. That depends on the position alone."""
 
 
 def ranked_by_chance(by_points: Sequence[RankedMove], chances: Sequence[float]) -> list[RankedMove]:
@@ -78,49 +92,43 @@ def ranked_by_chance(by_points: Sequence[RankedMove], chances: Sequence[float]) 
     best = max(chances)
     tie = 2e-6 * min(best, 1 - best) + 1e-14
     return [
-        RankedMove(each.move, chance, best - chance if best - chance > tie else 0.0, each)
-        for each, chance in zip(by_points, chances, strict=True)
+        RankedMove(option.move, chance, best - chance if best - chance > tie else 0.0, option)
+        for option, chance in zip(by_points, chances, strict=True)
     ]
 
 
 def shares_of_the_win(totals: Sequence[int]) -> list[float]:
-    return [(total == max(totals)) / totals.count(max(totals)) for total in totals]
+    """Return each seat's share of the win in a finished game."""
+    best = max(totals)
+    return [1 / totals.count(best) if total == best else 0.0 for total in totals]
 
 
 def ranked(
-    moves: Sequence[Move], worths: Sequence[float], minimise: bool = False
+    moves: Sequence[Move], values: Sequence[float], minimise: bool = False
 ) -> list[RankedMove]:
-    best = (min if minimise else max)(worths)
+    """Pair each move with its value and its loss, in the order given."""
+    best = (min if minimise else max)(values)
     return [
-        RankedMove(move, worth, abs(best - worth) if abs(best - worth) > TIE else 0.0)
-        for move, worth in zip(moves, worths, strict=True)
+        RankedMove(move, value, _unless_tied(abs(best - value)))
+        for move, value in zip(moves, values, strict=True)
     ]
 
 
+def _unless_tied(loss: float) -> float:
+    return loss if loss > TIE else 0.0
+
+
 def best_of(ranking: Sequence[RankedMove]) -> RankedMove:
-    return min(ranking, key=lambda each: each.order)
+    return min(ranking, key=lambda option: option.order)
 
 
 def loss_of(ranking: Sequence[RankedMove], move: Move) -> float:
-    return next(each.loss for each in ranking if each.move == move)
-
-
-# A move is graded by what it loses against the best of those that were open to the player.
-
-GRADES = ((0.0, "best"), (0.5, "good"), (2.0, "doubtful"), (5.0, "bad"))  # Up to this loss.
-WORST_GRADE = "blunder"
-
-Kind = Literal["hold", "stop", "throw-on", "box", "card"]
-KINDS: dict[str, str] = {
-    "hold": "holding the wrong dice",
-    "stop": "stopping too soon",
-    "throw-on": "throwing once too often",
-    "box": "choosing the wrong box",
-    "card": "playing a card badly",
-}
+    return next(option.loss for option in ranking if option.move == move)
 
 
 class GradedMove(Struct):
+    """A move that was played, with the ranking of all that were legal."""
+
     position: Position
     move: Move
     ranking: list[RankedMove]
@@ -143,12 +151,12 @@ class GradedMove(Struct):
 
     @property
     def unit(self) -> float:
-        """Return what limits on a loss are counted in: points, or percent of a chance."""
+        """The unit of the limits in `GRADES`: one point, or one percent of a chance."""
         return 0.01 if self.ranking[0].by_points else 1
 
     @property
     def grade(self) -> str:
-        return next((grade for most, grade in GRADES if self.loss <= most * self.unit), WORST_GRADE)
+        return next((name for limit, name in GRADES if self.loss <= limit * self.unit), WORST_GRADE)
 
     @property
     def is_mistake(self) -> bool:
@@ -156,14 +164,14 @@ class GradedMove(Struct):
 
 
 def grade_move(evaluator: Evaluator[P], position: P, move: Move) -> GradedMove | None:
-    """Return None if the move left no choice, or if nobody typed what there was to choose from."""
+    """Grade a move. Return None if it was forced, or came from the pad without its dice."""
     if not move.is_from_pad:
         is_choice = not move.only_marks and len(position.legal_moves()) > 1
         return GradedMove(position, move, evaluator.rank(position)) if is_choice else None
     if (known := position.final_decision(move)) is None:
         return None
-    # Of a turn from the pad, only the choice of box is known.
-    endings = [each for each in evaluator.rank(known[0]) if not isinstance(each.move, Roll)]
-    least = min(each.loss for each in endings)
-    endings = [replace(e, loss=e.loss - least if e.loss - least > TIE else 0.0) for e in endings]
+    # For a turn from the pad, only the choice of box is known.
+    endings = [option for option in evaluator.rank(known[0]) if not isinstance(option.move, Roll)]
+    least = min(option.loss for option in endings)
+    endings = [replace(option, loss=_unless_tied(option.loss - least)) for option in endings]
     return GradedMove(*known, endings) if len(endings) > 1 else None

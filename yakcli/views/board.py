@@ -13,7 +13,7 @@ from yakcli.engine.game import Game, Step
 from yakcli.games.families import FAMILIES, import_class
 from yakcli.views.terminal import ACCENT, QUIET, RenderOptions, flowed, wrapped
 
-_MOST_EVENTS = 32
+_MAX_EVENTS = 32
 
 
 class Choice(Struct, frozen=True):
@@ -37,6 +37,7 @@ class FamilyView(Generic[P]):
         return flowed([f"{name} {total}" for name, total in totals], render.dot, render.width)
 
     def next_commands(self, position: P) -> list[str]:
+        """Return the commands to suggest below the board, without the leading "yak"."""
         return list(dict.fromkeys(move.verb for move in position.legal_moves()))
 
     def menu(self, position: P) -> list[list[Choice]]:
@@ -48,7 +49,7 @@ class FamilyView(Generic[P]):
         return "throw the dice" if isinstance(move, Roll) else move.text
 
     def pad_requests(self, position: P, request: MoveRequest) -> list[MoveRequest]:
-        """List all that a player may mean by a request to score that names no trick."""
+        """List the possible meanings of a request to score that names no trick."""
         return [request]
 
     def entry_priority(self, position: P, move: Move) -> int:
@@ -79,12 +80,12 @@ def board(game: Game, render: RenderOptions) -> list[Text]:
     return [*flowed(heading, render.dot, render.width), Text(), *view.draw(game, render)]
 
 
-def events(steps: Sequence[Step], render: RenderOptions, most: int = _MOST_EVENTS) -> list[Text]:
-    """Tell what happened. Of too many moves, only the last of each turn is told."""
+def events(steps: Sequence[Step], render: RenderOptions, most: int = _MAX_EVENTS) -> list[Text]:
+    """Describe moves. If there are over `most`, describe only the last one of each turn."""
     if len(steps) > most:
         turns = groupby(steps, key=lambda step: step.before.position.turn)
         steps = [list(turn)[-1] for _, turn in turns]
-    lines = [Text("(Earlier moves are in yak log.)", QUIET)] * (len(steps) > most)
+    lines = [Text("(Earlier moves are in yak log.)", QUIET)] if len(steps) > most else []
     for step in steps[-most:]:
         lines += wrapped(f"{step.narrate()}.", render.width)
     return lines

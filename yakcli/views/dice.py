@@ -25,9 +25,11 @@ _FRAMES = {
 
 
 class DieBox(Struct):
+    """One die as it is drawn."""
+
     inside: Sequence[str]
-    caption: str
-    marked: bool = False
+    caption: str  # Written below it.
+    marked: bool = False  # Whether it has a double frame, as a held die does.
     title: str = ""  # Written into its top edge.
 
 
@@ -41,7 +43,7 @@ def draw_face(value: int | None, sides: int, render: RenderOptions) -> list[str]
 
 
 def draw_dice(dice: Sequence[DieBox], render: RenderOptions) -> list[Text]:
-    """Draw the dice side by side above their captions, in as many rows as the width asks."""
+    """Draw the dice side by side above their captions, in as many rows as the width needs."""
     height = len(dice[0].inside) + 3
     lines: list[Text] = []
     for die in dice:

@@ -14,14 +14,14 @@ from yakcli.analysis.distribution import Distribution
 from yakcli.analysis.review import ChanceReview
 from yakcli.core.errors import BadFile, BadInput
 from yakcli.core.text import percent, printable
-from yakcli.views.report import TrendChart, in_runs
+from yakcli.views.report import TrendChart, bucket_means
 
 _BLUE, _ORANGE = "#2a6f97", "#d9822b"
-_MOST_POINTS = 60  # Of a line. Beyond that, a point is the mean of a run of games.
+_MAX_POINTS = 60  # Of a trend line. With more games, each point is the mean of several.
 
 
 def check_plot(path: str | None, folder_to_come: str | None = None) -> None:
-    """Refuse before the work, rather than after it."""
+    """Refuse a plot that cannot be written, before any long work starts."""
     if path is None:
         return
     if Path(path).suffix.lower() not in (".png", ".svg"):
@@ -32,6 +32,7 @@ def check_plot(path: str | None, folder_to_come: str | None = None) -> None:
 
 
 def check_place(path: str, folder_to_come: str | None) -> None:
+    """Refuse a path unless its folder exists, or is the one that the command will create."""
     if os.path.isdir(path):
         raise BadFile(f"cannot write {printable(path)}: it is a folder")
     if not Path(path).parent.is_dir() and Path(path).parent != Path(folder_to_come or "."):
@@ -39,7 +40,7 @@ def check_place(path: str, folder_to_come: str | None) -> None:
 
 
 def _import_matplotlib() -> None:
-    """The import reads the user's settings, and fails or complains at ones that it cannot use."""
+    """Import Matplotlib without the user's settings, which can make the import fail or warn."""
     before, log = dict(os.environ), logging.getLogger("matplotlib")
     level = log.level
     os.environ.update(MPLBACKEND="agg", MATPLOTLIBRC=os.devnull)
@@ -47,8 +48,8 @@ def _import_matplotlib() -> None:
     try:
         with warnings.catch_warnings(action="ignore"):
             import matplotlib.figure  # noqa: F401
-    except UnicodeDecodeError:  # Nothing keeps it from reading the one in the working folder.
-        raise BadFile("cannot plot: ./matplotlibrc is not UTF-8", "Mend it, or move it") from None
+    except UnicodeDecodeError:  # It always reads a matplotlibrc in the working folder.
+        raise BadFile("cannot plot: ./matplotlibrc is not UTF-8", "Fix it, or move it") from None
     finally:
         os.environ.clear()
         os.environ.update(before)
@@ -96,7 +97,7 @@ def plot_distribution(path: str, title: str, distribution: Distribution) -> None
 
 
 def plot_ratings(path: str, title: str, ratings: Sequence[tuple[str, float, float]]) -> None:
-    """Each bot's name, Elo and the half-width of its interval, the best first."""
+    """Draw ratings, given best first as a name, an Elo and half the width of its interval."""
     with _chart(path, title, 1.6 + 0.4 * len(ratings)) as axes:
         axes.axvline(0, color="lightgrey", linewidth=1)
         for place, (_, elo, error) in enumerate(ratings):
@@ -140,7 +141,7 @@ def plot_trends(path: str, charts: Sequence[tuple[str, TrendChart]]) -> None:
         ):
             lines = []
             for name, values in chart.values.items():
-                points = zip(*in_runs(values, _MOST_POINTS), strict=True)
+                points = zip(*bucket_means(values, _MAX_POINTS), strict=True)
                 lines += axes.plot(*points, marker=".", color=f"C{names.index(name)}")
             _titled(axes, f"{label}: {chart.what}").set(
                 xlabel="the player's games", ylabel="points"

@@ -1,4 +1,4 @@
-"""Notices of long work on standard error, and a progress bar once the work proves long."""
+"""Notices of long work on standard error, and a progress bar after a short delay."""
 
 import sys
 import threading
@@ -9,7 +9,7 @@ from typing import Any
 from yakcli.analysis.progress import NOTICE, Progress
 from yakcli.core.text import printable
 
-_PATIENCE = 0.7  # Seconds.
+_BAR_DELAY = 0.7  # Seconds.
 
 
 @contextmanager
@@ -38,7 +38,8 @@ def progress_bar() -> Iterator[Progress]:
         if bar is not None:
             bar.update(bar.task_ids[0], **latest)
 
-    timer = threading.Timer(_PATIENCE, show)  # Work may be long and still have nothing to report.
+    # A timer starts the bar, since work can run for long before its first report.
+    timer = threading.Timer(_BAR_DELAY, show)
     timer.start()
     try:
         yield report
@@ -62,9 +63,10 @@ def _new_bar() -> Any:
     from yakcli.views.terminal import open_console, render_options
 
     console = open_console(sys.stderr)
+    bar = [progress.BarColumn()] if render_options(console).unicode else []
     return progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
-        *[progress.BarColumn()] * render_options(console).unicode,
+        *bar,
         progress.TaskProgressColumn(),
         progress.TimeElapsedColumn(),
         progress.TimeRemainingColumn(),

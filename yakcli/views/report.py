@@ -1,4 +1,8 @@
-"""Reports as JSON, CSV and wrapped text. This module does not import Rich."""
+"""Reports as JSON, CSV and wrapped text.
+
+This module does not import Rich, which takes longer to load than many answers take to compute.
+Tables and charts are in text.py.
+"""
 
 import os
 import re
@@ -14,13 +18,14 @@ from yakcli.analysis.distribution import Distribution
 from yakcli.core.family import Rows
 from yakcli.core.text import printable
 
-# A report is one answer in its three forms: JSON, CSV, and text for people.
-
 Form = Literal["text", "json", "csv"]
+MAX_LINE_WIDTH = 100  # Longer lines are hard to read.
+_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
+_NEEDS_QUOTES = re.compile(r'[,";\n]')
 
 
 class Unwrapped(Struct):
-    """This line is printed whole, however narrow the terminal is."""
+    """A line that is printed whole, however narrow the terminal is."""
 
     text: str
     style: str = ""
@@ -32,7 +37,7 @@ class ChanceChart(Struct):
 
 
 class TrendChart(Struct):
-    what: str
+    what: str  # The name of the figure that is drawn.
     values: Mapping[str, Sequence[float]]  # By player, and then by game.
 
 
@@ -41,29 +46,27 @@ Block = str | Rows | Unwrapped | Distribution | ChanceChart | TrendChart
 
 
 class Report(Struct):
+    """One answer in its three forms: JSON, CSV, and text for people."""
+
     json: object
     csv: Sequence[Sequence[object]]  # The first row is the heading.
     text: Sequence[Block] | str  # A plain string is printed as it is, which needs no Rich.
 
 
 def figure(value: float | None, form: str) -> str:
+    """Format a number, or a dash for None."""
     return "-" if value is None else format(value, form)
 
 
-def in_runs(values: Sequence[float], most: int) -> list[tuple[float, float]]:
-    """Cut many games' values into at most so many runs. Return each one's middle game and mean."""
-    count = min(most, len(values))
-    ends = [len(values) * run // count for run in range(count + 1)]
+def bucket_means(values: Sequence[float], limit: int) -> list[tuple[float, float]]:
+    """Group games into at most `limit` buckets. Return each one's middle game and mean value."""
+    count = min(limit, len(values))
+    ends = [len(values) * bucket // count for bucket in range(count + 1)]
     return [((a + b + 1) / 2, sum(values[a:b]) / (b - a)) for a, b in pairwise(ends)]
 
 
-# This module writes CSV in which users' text stays text.
-
-_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
-_NEEDS_QUOTES = re.compile(r'[,";\n]')
-
-
 def csv_cell(value: object) -> str:
+    """Format a cell so that a spreadsheet reads users' text as text."""
     if not isinstance(value, str):
         return "" if value is None else str(value)
     if value.isalnum():
@@ -78,13 +81,8 @@ def csv_line(cells: Iterable[object]) -> str:
     return ",".join(map(csv_cell, cells)) + "\n"
 
 
-# Paragraphs are wrapped here without Rich, whose import takes longer than many an answer.
-
-WIDEST = 100  # Longer lines are hard to read.
-
-
 def fixed_width(stream: IO[str]) -> int | None:
-    """Piped text should not depend on the window that it was typed in."""
+    """Return 80 for a pipe, whose text should not depend on the window, and otherwise None."""
     return None if stream.isatty() or "COLUMNS" in os.environ else 80
 
 
@@ -93,14 +91,14 @@ def wrap(sentence: str, width: int) -> list[str]:
     first, *words = sentence.split(" ")
     lines = [first]
     for word in words:
-        if _cells(longer := f"{lines[-1]} {word}") > width:
+        if _screen_width(longer := f"{lines[-1]} {word}") > width:
             lines.append(word)
         else:
             lines[-1] = longer
     return lines
 
 
-def _cells(text: str) -> int:
+def _screen_width(text: str) -> int:
     if text.isascii():
         return len(text)
     from rich.cells import cell_len
@@ -109,6 +107,8 @@ def _cells(text: str) -> int:
 
 
 def print_paragraphs(paragraphs: Sequence[str]) -> None:
-    width = min(fixed_width(sys.stdout) or get_terminal_size().columns, WIDEST)
+    width = min(fixed_width(sys.stdout) or get_terminal_size().columns, MAX_LINE_WIDTH)
     for number, paragraph in enumerate(paragraphs):
-        print(*[""] * bool(number), *map(str.rstrip, wrap(paragraph, width)), sep="\n")
+        if number:
+            print()
+        print(*map(str.rstrip, wrap(paragraph, width)), sep="\n")

@@ -1,4 +1,8 @@
-"""The board and the move menus of scorecard games."""
+"""The board and the move menus of scorecard games.
+
+The board has the tricks in two columns (its halves), above the dice. If the players do not fit side
+by side, the card is repeated below for the rest of them. Each such row of players is a band.
+"""
 
 from itertools import zip_longest
 
@@ -25,11 +29,9 @@ from yakcli.views.terminal import (
     to_right,
 )
 
-# The board of a scorecard game has the tricks in two columns, above the dice.
-
-_GUTTER = 3
-_TALLEST = 12  # Rows of a column that leave room for the dice on one screen.
-_NARROWEST, _WIDEST = 6, 11  # Of a player's column, with the space before it.
+_GUTTER = 3  # Spaces between the halves.
+_MAX_COLUMN_ROWS = 12  # More would push the dice off one screen.
+_MIN_CELL_WIDTH, _MAX_CELL_WIDTH = 6, 11  # Of a player's column, with the space before it.
 
 _Cell = tuple[str, str]  # Text and style.
 _Row = tuple[_Cell, list[_Cell]]  # A label, and a cell for each seat.
@@ -42,7 +44,7 @@ class ScorecardView(FamilyView[ScorecardPosition]):
         turn = f"turn {position.number}/{len(rules.order)}"
         if position.scoring.is_in_order:
             turn += f", for {_next_trick(position)}"
-        throws = [f"{left or 'no'} {noun_for(left, 'throw')} left"] * (render.pad is None)
+        throws = [f"{left or 'no'} {noun_for(left, 'throw')} left"] if render.pad is None else []
         return [*rounds, turn, *throws]
 
     def draw(self, game: Game[ScorecardPosition], render: RenderOptions) -> list[Text]:
@@ -55,7 +57,7 @@ class ScorecardView(FamilyView[ScorecardPosition]):
     def next_commands(self, position: ScorecardPosition) -> list[str]:
         if not position.dice:
             return ["roll", "score TRICK POINTS"]
-        throwing = ["hold FACES", *["release"] * bool(position.held), "roll"]
+        throwing = ["hold FACES", "release", "roll"] if position.held else ["hold FACES", "roll"]
         ending = "pass" if PASS in position.legal_moves() else "score TRICK"
         return [*(throwing if position.rolls_left else []), ending, "hint"]
 
@@ -76,7 +78,7 @@ class ScorecardView(FamilyView[ScorecardPosition]):
                 f"score {move.trick} for {move.points}" if move.points else f"cross {move.trick}"
             )
             extra = position.card_after(move, NO_CHANCE).extra_bonus - position.card.extra_bonus
-            return words + f", and {extra} extra" * bool(extra)
+            return f"{words}, and {extra} extra" if extra else words
         if position.scoring.is_in_order:
             return f"pass, and cross {_next_trick(position)}"
         return "pass, and cross a random trick"
@@ -87,10 +89,13 @@ class ScorecardView(FamilyView[ScorecardPosition]):
             replace(request, words=(name, *request.words)) for name, box in boxes if box is None
         ]
         is_cross = request.dice is not None or parse_points(request.words[0]) == 0
-        return [*named, *[replace(request, words=("x",))] * is_cross]
+        return [*named, replace(request, words=("x",))] if is_cross else named
 
     def entry_priority(self, position: ScorecardPosition, move: Move) -> int:
-        """Guess the box: 25 is a full house sooner than a sum, and 12 is three 4s, not four 3s."""
+        """Prefer fixed points, and then three of a face.
+
+        So 25 is offered as a full house before a sum, and 12 as three 4s before four 3s.
+        """
         if not isinstance(move, PadScore) or (move.all_alike and not move.dice):
             return 0
         trick = position.scoring.rules.tricks[move.trick]
@@ -102,7 +107,10 @@ class ScorecardView(FamilyView[ScorecardPosition]):
         if typed.verb == "score":
             if not position.dice:  # The pad takes any open trick.
                 scoring = position.scoring
-                return {scoring.names[at]: "" for at in scoring.crossable(position.card.state.open)}
+                return {
+                    scoring.names[trick]: ""
+                    for trick in scoring.crossable(position.card.state.open)
+                }
             return {score.trick: f"{score.points} points" for score in position.scores()}
         if not (position.dice and position.rolls_left):
             return {}
@@ -114,24 +122,24 @@ class ScorecardView(FamilyView[ScorecardPosition]):
 def _dice(position: ScorecardPosition, render: RenderOptions) -> list[Text]:
     rules, drawn = position.scoring.rules, []
     to_keep = position.staying(render.selected) if isinstance(render.selected, Roll) else ()
-    for at, value in enumerate(position.dice or [None] * rules.dice):
-        held = at in position.held
-        caption = f"{at + 1} held" if held else str(at + 1)
-        title = "keep" if at in to_keep else ""
+    for index, value in enumerate(position.dice or [None] * rules.dice):
+        held = index in position.held
+        caption = f"{index + 1} held" if held else str(index + 1)
+        title = "keep" if index in to_keep else ""
         drawn.append(DieBox(draw_face(value, rules.sides, render), caption, held, title))
     return draw_dice(drawn, render)
 
 
 def _cards(game: Game[ScorecardPosition], render: RenderOptions) -> list[Text]:
-    """Draw everyone's card, in as many bands of players as the width asks."""
+    """Draw everyone's card, in as many bands of players as the width needs."""
     position, seats = game.position, range(len(game.names))
     halves = [half for half in _halves(position, render) if half]
     labels = [max(cell_len(label) for (label, _), _ in half) for half in halves]
     room = (render.width - sum(labels) - _GUTTER) // len(halves)
     widest_cell = max(len(text) for half in halves for _, row in half for text, _ in row)
-    narrowest = max(_NARROWEST, widest_cell + 1)
+    narrowest = max(_MIN_CELL_WIDTH, widest_cell + 1)
     size = max(1, min(len(seats), room // narrowest))
-    width = max(narrowest, min(room // size, _WIDEST, max(map(cell_len, game.names)) + 2))
+    width = max(narrowest, min(room // size, _MAX_CELL_WIDTH, max(map(cell_len, game.names)) + 2))
     headings = [clipped(name, width - 1) for name in game.names]
     numbered = len(set(headings)) < len(headings)
     if numbered:
@@ -163,6 +171,7 @@ def _row(row: _Row | None, label_width: int, band: range, width: int) -> Text:
 
 
 def _halves(position: ScorecardPosition, render: RenderOptions) -> tuple[list[_Row], list[_Row]]:
+    """Return the rows of the left and the right half of the card."""
     scoring, cards = position.scoring, position.cards
     offered = position.scores() if render.pad is None else render.pad
     offers = {move.trick: move.points for move in offered if isinstance(move, Score)}
@@ -188,7 +197,9 @@ def _halves(position: ScorecardPosition, render: RenderOptions) -> tuple[list[_R
     right.append((("total", "bold"), [(str(card.total), "bold") for card in cards]))
     if render.pad is not None and not render.compact:  # One column leaves room for more players.
         return left + right, []
-    if render.compact and len(right) > _TALLEST:  # The right column starts under the left one.
+    if (
+        render.compact and len(right) > _MAX_COLUMN_ROWS
+    ):  # The right column starts under the left one.
         moved = max(0, len(right) - len(left)) // 2
         return left + right[:moved], right[moved:]
     return left, right
@@ -214,13 +225,11 @@ def _totals(game: Game[ScorecardPosition], render: RenderOptions, numbered: bool
     """List the totals with names in full, where the headings had to cut them."""
     items = []
     for seat, (name, total) in enumerate(zip(game.names, game.position.totals, strict=True)):
-        shown = clipped(name, _NARROWEST - 1) if render.compact else name
+        shown = clipped(name, _MIN_CELL_WIDTH - 1) if render.compact else name
         style = ACCENT if seat == game.position.seat else ""
-        items.append(Text(f"{f'{seat + 1}.' * numbered}{shown} {total}", style))
+        number = f"{seat + 1}." if numbered else ""
+        items.append(Text(f"{number}{shown} {total}", style))
     return flowed(items, render.dot, render.width)
-
-
-# The view of scorecard games: their board, and the moves as keys and Tab offer them.
 
 
 def _next_trick(position: ScorecardPosition) -> str:
@@ -228,14 +237,17 @@ def _next_trick(position: ScorecardPosition) -> str:
 
 
 def _dice_to_mark(position: ScorecardPosition, typed: MoveRequest) -> dict[str, str]:
+    """Return the completions of `hold` or `release`: faces, or with --at, places from 1."""
     dice = [
-        (at + 1, face)
-        for at, face in enumerate(position.dice)
-        if (at in position.held) == (typed.verb == "release")
+        (index + 1, face)
+        for index, face in enumerate(position.dice)
+        if (index in position.held) == (typed.verb == "release")
     ]
     if typed.has("--at"):
-        return {str(at): f"shows {face}" for at, face in dice if str(at) not in typed.words}
-    places = {face: [at for at, shown in dice if shown == face] for _, face in dice}
+        return {
+            str(place): f"shows {face}" for place, face in dice if str(place) not in typed.words
+        }
+    places = {face: [place for place, shown in dice if shown == face] for _, face in dice}
     return {
         str(face): f"at {joined(places[face])}"
         for face in sorted(places)

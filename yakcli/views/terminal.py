@@ -1,4 +1,4 @@
-"""This module knows what the terminal can show, and has small pieces of layout."""
+"""The terminal's styles and capabilities, and small helpers for layout."""
 
 import locale
 import os
@@ -21,12 +21,12 @@ QUIET = "dim"
 
 
 class RenderOptions(Struct, frozen=True):
-    """Render options say how to draw a board."""
+    """The options for drawing a board."""
 
     width: int = 80
     unicode: bool = True
-    one_band: bool = False  # Of many players' cards, only the row that has the mover's.
-    compact: bool = False  # As few lines as can be, for one screen.
+    one_band: bool = False  # If the cards need several rows, draw only the mover's row.
+    compact: bool = False  # Use as few lines as possible, to fit one screen.
     selected: Move | None = None  # The move to highlight.
     pad: tuple[Move, ...] | None = None  # For a score pad: the ways to enter what is typed.
     hand: bool = False  # Whether to show the secret cards of the player to move.
@@ -37,7 +37,7 @@ class RenderOptions(Struct, frozen=True):
 
     @property
     def levels(self) -> str:
-        """Return the cells of an upright bar, from empty to full."""
+        """The characters of an upright bar, from empty to full."""
         return " ▁▂▃▄▅▆▇█" if self.unicode else " .-=#"
 
     def bar(self, share: float, width: int) -> Text:
@@ -48,7 +48,7 @@ class RenderOptions(Struct, frozen=True):
 
 class _Console(Console):
     def on_broken_pipe(self) -> NoReturn:
-        raise BrokenPipeError  # Rich would exit with 1, which to yak is a plain no.
+        raise BrokenPipeError  # Rich would exit with 1, which yak reserves for a "no" answer.
 
 
 def open_console(stream: IO[str] | None = None) -> Console:
@@ -85,7 +85,7 @@ def to_right(text: str, width: int) -> str:
 
 
 def flowed(items: Sequence[Text | str], between: str, width: int, lead: str = "") -> list[Text]:
-    """Lay items side by side, going on to a new line between items but never within one."""
+    """Lay items side by side after `lead`, breaking lines only between items."""
     lines = [Text(lead)]
     for index, item in enumerate(items):
         piece = item if isinstance(item, Text) else Text(item)

@@ -1,4 +1,7 @@
-"""The board and the move menus of ZAZZ."""
+"""The board and the move menus of ZAZZ.
+
+The board shows the race to the target, the throw, and how its score adds up.
+"""
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -21,13 +24,13 @@ from yakcli.views.terminal import (
     wrapped,
 )
 
-# The board of ZAZZ shows the race to the target, the throw, and how its score adds up.
-
 
 class ZazzView(FamilyView[ZazzPosition]):
     def status(self, position: ZazzPosition, render: RenderOptions) -> list[str]:
         rules = position.throws.rules
-        race = f"first to {rules.target}" + ", round played out" * (rules.finish == "round")
+        race = f"first to {rules.target}"
+        if rules.finish == "round":
+            race += ", round played out"
         deck = [f"deck {len(position.deck)}"] if position.kinds else []
         return [f"turn {position.number}", race, *deck]
 
@@ -72,7 +75,7 @@ class ZazzView(FamilyView[ZazzPosition]):
 
 def _race(game: Game[ZazzPosition], render: RenderOptions) -> list[Text]:
     position, target = game.position, game.position.throws.rules.target
-    lanes = []
+    rows = []
     name_width = min(max(map(cell_len, game.names)), 10 if render.compact else render.width // 2)
     digits = len(str(max(target, *position.totals)))
     length = max(5, min(40, render.width - name_width - digits - 14))
@@ -80,9 +83,9 @@ def _race(game: Game[ZazzPosition], render: RenderOptions) -> list[Text]:
         style = ACCENT if seat == position.seat or name in game.winners else ""
         held = len(position.hands[seat])
         if render.compact:
-            lanes.append(Text(f"{clipped(name, name_width)} {total}", style))
+            rows.append(Text(f"{clipped(name, name_width)} {total}", style))
             continue
-        lanes.append(
+        rows.append(
             Text.assemble(
                 (to_left(clipped(name, name_width), name_width), style),
                 " ",
@@ -91,7 +94,7 @@ def _race(game: Game[ZazzPosition], render: RenderOptions) -> list[Text]:
                 (f"  {held} {noun_for(held, 'card')}" if held else "", QUIET),
             )
         )
-    return flowed(lanes, render.dot, render.width) if render.compact else lanes
+    return flowed(rows, render.dot, render.width) if render.compact else rows
 
 
 def _throw(game: Game[ZazzPosition], render: RenderOptions) -> list[Text]:
@@ -131,6 +134,3 @@ def _decision(game: Game[ZazzPosition]) -> str:
         return f"{mover} holds {held}, and may play on this throw or pass."
     kind = position.kinds[position.card]
     return f"Card {position.card}: {mover} {'may' if kind.may else 'must'} re-roll {kind.effect}."
-
-
-# The view of ZAZZ: its board, and the moves as keys and Tab offer them.
