@@ -9,8 +9,8 @@ import datetime as dt
 import os
 from typing import TYPE_CHECKING
 
-from yakcli.analysis.progress import Progress, silent
-from yakcli.api.arguments import Path, as_int, as_path, warn, wrong_type
+from yakcli.analysis.progress import Progress
+from yakcli.api.arguments import Path, as_int, as_path, as_progress, as_string, warn, wrong_type
 from yakcli.core.errors import BadFile, BadInput
 from yakcli.core.result import Result
 from yakcli.core.text import pastable, printable, quoted
@@ -98,7 +98,7 @@ class History:
         Raises:
             BadFile: The folder cannot be read.
         """
-        games = GameFolder(self.folder, warn).games(_as_progress(progress))
+        games = GameFolder(self.folder, warn).games(as_progress(progress))
         listed = tuple(_listed_game(number, kept) for number, kept in enumerate(games, 1))
         return HistoryListing(printable(self.folder), listed)
 
@@ -144,7 +144,7 @@ class History:
 
     def _find(self, number: int, progress: Progress | None) -> tuple[GameFolder, KeptGame]:
         number, folder = as_int("number", number), GameFolder(self.folder, warn)
-        games = folder.games(_as_progress(progress))
+        games = folder.games(as_progress(progress))
         if not 1 <= number <= len(games):
             raise BadInput(
                 f"there is no game {number}: the history has {len(games):,}, numbered from 1"
@@ -177,9 +177,8 @@ def stats(
         for player in stats("club", rules="yakzee").players:
             print(player.name, player.mean, player.loss)
     """
-    for name, value in ("player", player), ("rules", rules):
-        if not isinstance(value, str | None):
-            raise wrong_type(name, "a name", value)
+    player = None if player is None else as_string("player", player)
+    rules = None if rules is None else as_string("rules", rules)
     if (sample := as_int("sample", sample)) < 0:
         raise BadInput("sample must be 0 or more")
     checked = [_as_source("each source", source) for source in sources]
@@ -187,7 +186,7 @@ def stats(
         if not isinstance(source, str) and not source.over:
             raise BadFile(f"source {number} is an unfinished game")
 
-    games = read_games(checked, sample, warn, _as_progress(progress))
+    games = read_games(checked, sample, warn, as_progress(progress))
     result = compute_stats((game for game in games if rules in (None, game.summary.rules)), player)
     if player is not None and not result.players:
         raise BadInput(f"there are no games of {quoted(player)}", "yak stats lists the players")
@@ -215,12 +214,6 @@ def _as_source(name: str, value: Game | Path) -> engine.Game | str:
     if not isinstance(value, Game):
         raise wrong_type(name, "a Game or a path", value)
     return value._game
-
-
-def _as_progress(progress: Progress | None) -> Progress:
-    if progress is not None and not callable(progress):
-        raise wrong_type("progress", "a function", progress)
-    return progress or silent
 
 
 def _listed_game(number: int, kept: KeptGame) -> ListedGame:
