@@ -1,4 +1,7 @@
-"""The commands that start and show a game."""
+"""The commands that start and show a game.
+
+Bots and the library are imported where they are used, so that `yak show` does not load the coach.
+"""
 
 import sys
 from typing import Annotated
@@ -6,8 +9,6 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from yakcli.api.game import Game
-from yakcli.bots.seated import name_warnings
 from yakcli.cli.current_game import after_new, find_game, load_game, name_the_file, where_it_is
 from yakcli.cli.options import (
     SOLO_PLAYER,
@@ -34,7 +35,6 @@ from yakcli.cli.output import (
 )
 from yakcli.engine.document import write_game
 from yakcli.service import GameService, set_up
-from yakcli.views.moves import log_report, moves_report
 
 
 def new(
@@ -58,6 +58,8 @@ def new(
         yak new -r zazz --set target=500 -f race.json Ann Bob
         yak new --seed 7 | yak roll | yak show
     """
+    from yakcli.bots.seated import name_warnings
+
     store = find_game(file, sys.stdout)
     opening = set_up(ruleset_of(rules, settings, rounds), players or [SOLO_PLAYER], seed)
     game, backup = GameService(store, progress_bar).start(opening, force)
@@ -101,6 +103,9 @@ def log(file: File = None, as_json: Json = False, as_csv: Csv = False) -> None:
         yak log
         yak log --csv > moves.csv
     """
+    from yakcli.api.game import Game
+    from yakcli.views.moves import log_report
+
     form = form_of(as_json, as_csv)
     game = load_game(file)
     print_report(log_report(Game(game).log(), game.steps()), form)
@@ -123,6 +128,9 @@ def moves(
         yak moves
         while yak moves -q -f g.json; do yak $(yak moves -f g.json | head -1) -f g.json; done
     """
+    from yakcli.api.game import Game
+    from yakcli.views.moves import moves_report
+
     form = form_of(as_json, as_csv)
     game = Game(load_game(file))
     if not quiet:
