@@ -7,7 +7,8 @@ import msgspec
 from msgspec import Struct
 
 _SHORT = reprlib.Repr()
-_SHORT.maxtuple = _SHORT.maxlist = _SHORT.maxdict = 4
+_SHORT.maxtuple = _SHORT.maxlist = 4
+_SHORT.maxdict = 8  # Enough for a result's percentiles.
 _SHORT.maxstring = _SHORT.maxother = 160
 
 
