@@ -20,9 +20,9 @@ from tests.helpers import ROOT
         ("yakzee --set tricks.yakzee.points=sum", 163.5691803825),
         ("yakzee --set cross=choose", 185.699580464),
         ("yahtzee", 254.5877287345),
-        ("yahtzee --set joker=free", 254.589609482),
+        pytest.param("yahtzee --set joker=free", 254.589609482, marks=pytest.mark.slow),
         ("yahtzee --set joker=none --set extra_bonus=0", 245.8707745141),
-        ("yatzy", 248.4399893779),
+        pytest.param("yatzy", 248.4399893779, marks=pytest.mark.slow),
         ("yacht", 191.7608797522),
         ("zazz-1963", 1048428 / 46080),
         ("zazz", 1077558 / 46080),
@@ -32,11 +32,13 @@ def test_best_play(yak, rules, expected):
     assert round(yak(f"solve -r {rules} --json").json["expected"], 10) == round(expected, 10)
 
 
+@pytest.mark.slow
 def test_yatzy_where_four_alike_are_two_pairs(yak):
     either = "tricks.two-pairs={groups=false, either=[{groups=[2,2]}, {groups=[4]}]}"
     assert round(yak(f"solve -r yatzy --set '{either}' --json").json["expected"], 7) == 248.6440589
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["yahtzee", "yatzy"])
 def test_the_slow_distributions_are_those_of_the_first_release(yak, rules):
     released = json.loads((ROOT / f"tests/fixtures/release-1.0.0/solve-{rules}.json").read_text())
@@ -119,7 +121,7 @@ def test_odds_of_tricks(yak):
     assert odds["run"] == {"chance": approx(1 - (2 / 3) ** 2), "move": "roll --hold 2,3,4,5"}
     assert odds["chance"] == {"chance": 1, "move": "score chance"}
     last = yak("odds --dice 23455 --rolls-left 0 --open run --json").json
-    assert last == {"tricks": [{"trick": "run", "chance": 0, "move": None}]}
+    assert last == {"rules": "yakzee", "tricks": [{"trick": "run", "chance": 0, "move": None}]}
 
 
 @pytest.mark.parametrize(("name", "start"), [("a.png", b"\x89PNG"), ("a.svg", b"<?xml")])

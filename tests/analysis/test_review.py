@@ -26,16 +26,18 @@ def assert_the_sums_hold(history):
             assert player.to_come == 0 or not game.over
 
 
-@mark.parametrize("rules", ["yakzee", "yahtzee", "zazz-cards"])
+@mark.parametrize("rules", ["yakzee", pytest.param("yahtzee", marks=mark.slow), "zazz-cards"])
 def test_total_is_expected_plus_luck_less_loss(rules):
     for seed in range(3):
-        game = start(rules, *["rounds=2"] * (rules == "yakzee"), players="AB", seed=seed)
+        changes = ["rounds=2"] if rules == "yakzee" else []
+        game = start(rules, *changes, players="AB", seed=seed)
         assert_the_sums_hold(list(play_out(game, random.Random(seed))))
 
 
+@mark.slow
 @given(small_rulesets(most_rounds=3), st.integers(0, 99))
 @settings(max_examples=40)
-def test_so_it_is_under_made_up_rules(ruleset, seed):
+def test_the_sums_hold_under_generated_rules(ruleset, seed):
     game = new_game(ruleset, [Seat("A"), Seat("B")], seed)
     assert_the_sums_hold(list(play_out(game, random.Random(seed))))
 
@@ -101,7 +103,8 @@ def test_a_review_does_not_show_a_hand(yak):
     assert "card must-d20" in yak("auto --to-end", "review").out
 
 
-def test_nobody_is_blamed_for_throws_that_nobody_typed(yak):
+@mark.parametrize("goal", ["points", pytest.param("win", marks=mark.slow)])
+def test_nobody_is_blamed_for_throws_that_nobody_typed(yak, goal):
     yak("new Ann Bob -r yahtzee", "score ones 0", "score chance --dice 66666", "score sixes 24")
     ann, bob = yak("review --json").json["players"]
     assert (ann["loss"], ann["luck"], ann["decisions"], ann["ungraded_turns"]) == (0, 0, [], 2)
@@ -112,11 +115,10 @@ def test_nobody_is_blamed_for_throws_that_nobody_typed(yak):
         "chance",
     )
     assert (bob["ungraded_turns"], bob["partly_graded_turns"]) == (0, 1)
-    for goal in ("points", "win"):
-        assert "no dice were typed: two turns of Ann." in yak(f"review --goal {goal}").out
+    assert "no dice were typed: two turns of Ann." in yak(f"review --goal {goal}").out
 
 
-@pytest.mark.parametrize("rules", [MIXED[0], MIXED[3]])
+@pytest.mark.parametrize("rules", [MIXED[0], pytest.param(MIXED[3], marks=mark.slow)])
 def test_the_sums_hold_through_pads_amendments_and_changes_of_players(rules):
     *_, game = mixed_games(rules, 5, 150)
     assert {"amend", "player add", "player drop"} <= {step.move.text for step in game.steps()}

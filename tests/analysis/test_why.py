@@ -60,6 +60,7 @@ AIM = re.compile(
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("thrown", [1, 2])
 @pytest.mark.parametrize("rules", ["yakzee", "yahtzee"])
 def test_every_hold_is_explained_in_agreement_with_the_odds(rules, thrown):

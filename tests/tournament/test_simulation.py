@@ -3,6 +3,7 @@ import pytest
 from tests.helpers import RULESETS, shell
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("work", ["--games 600000", "-r zazz-cards --games 450"])
 def test_a_simulation_depends_on_the_seed_alone(work):
     one, two, other = (
@@ -19,11 +20,12 @@ def test_a_simulation_finds_the_exact_mean(yak):
     assert abs(found["mean"] - 172.9022) < 3 * found["standard_error"] < 0.3
 
 
-@pytest.mark.parametrize("rules", RULESETS)
+@pytest.mark.parametrize(
+    "rules",
+    [pytest.param(name, marks=pytest.mark.slow) if "yatzy" in name else name for name in RULESETS],
+)
 def test_every_bot_plays_every_ruleset(yak, rules):
-    if (
-        rules == "maxi-yatzy"
-    ):  # With its bonus it takes half a minute to solve, as the benchmarks do.
+    if rules == "maxi-yatzy":  # With its bonus it takes half a minute, so the benchmarks do that.
         rules += " --set bonus=false"
     game = yak(f"new -r {rules} bot:random bot:greedy bot:optimal --seed 1 --json").json
     assert game["over"]

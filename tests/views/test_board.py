@@ -48,7 +48,14 @@ def test_names_stay_text(yak):
 
 
 @pytest.mark.parametrize(
-    "setting", [{"LC_ALL": "C"}, {"PYTHONIOENCODING": "ascii"}, {"PYTHONIOENCODING": "cp1252"}]
+    "setting",
+    [
+        {"LC_ALL": "C"},
+        *(
+            pytest.param({"PYTHONIOENCODING": name}, marks=pytest.mark.slow)
+            for name in ("ascii", "cp1252")
+        ),
+    ],
 )
 def test_an_ascii_terminal(setting):
     script = (

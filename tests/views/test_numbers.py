@@ -4,7 +4,7 @@ import pytest
 
 from yakcli.core.text import percent, points_lost
 from yakcli.engine.store import GameFile
-from yakcli.tui.tutor import Tutor
+from yakcli.lessons.tutor import Tutor
 
 
 @pytest.mark.parametrize(
@@ -42,5 +42,5 @@ def test_a_certain_event_is_shown_as_certain(yak, command):
 
 def test_the_tutor_calls_an_equal_move_as_good(yak):
     yak("new Ann", "roll --dice 12345")
-    _, text = Tutor().hint(GameFile("g.json", print).load(), minds_the_win=False)
+    _, text = Tutor().hint(GameFile("g.json", print).load(), mention_win=False)
     assert "hold 1 2 3 4 5 and throw (as good), hold 2 3 4 5 and throw (loses " in text

@@ -21,6 +21,7 @@ lines.linewidth: wide
 NOT_UTF_8 = b"# r\xe9glages\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["solve -r zazz", "tournament report t"])
 def test_the_settings_of_the_user_change_nothing(yak, command):
     yak("tournament run greedy random --games 4 --seed 1 --jobs 1 --out t")
@@ -33,6 +34,7 @@ def test_the_settings_of_the_user_change_nothing(yak, command):
     assert Path("a.png").read_bytes() == Path("plain.png").read_bytes()
 
 
+@pytest.mark.slow
 def test_settings_that_matplotlib_cannot_read():
     Path("settings").write_bytes(NOT_UTF_8)
     result = shell("MPLBACKEND=nonsense MATPLOTLIBRC=settings yak solve -r zazz --plot a.svg")

@@ -53,7 +53,14 @@ def test_what_is_refused(yak, command, cause):
     yak.refuses(command, 2, cause)
 
 
-@pytest.mark.parametrize("rules", [each for each in FIRST_RULESETS if each != "yatzy"])
+@pytest.mark.parametrize(
+    "rules",
+    [
+        name if name in ("yakzee", "zazz") else pytest.param(name, marks=pytest.mark.slow)
+        for name in FIRST_RULESETS
+        if name != "yatzy"
+    ],
+)
 def test_odds_and_the_review_of_a_game_that_winner_plays(yak, rules):
     yak(f"new Ann Bob Cy --seed 2 -r {rules}", "auto --bot winner")
     odds = yak("odds --json").json

@@ -4,7 +4,13 @@ from jsonschema import Draft202012Validator
 from tests.helpers import RULESETS
 
 
-@pytest.mark.parametrize("rules", RULESETS)
+@pytest.mark.parametrize(
+    "rules",
+    [
+        name if name in ("yakzee", "zazz-combat") else pytest.param(name, marks=pytest.mark.slow)
+        for name in RULESETS
+    ],
+)
 def test_real_output_fits_and_broken_output_does_not(yak, rules):
     game, position, ruleset = (
         Draft202012Validator(yak(f"schema {subject}").json)
