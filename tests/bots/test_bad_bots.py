@@ -51,7 +51,7 @@ def standing(report, name="bad"):
         ),
         slow("print('x' * 10**7, end='', flush=True)", "flood", "64 KiB"),
         slow(ANSWER_OF.format(2**16 + 1), "flood", "64 KiB"),
-        ("move += '\\n' + move", "flood", "more than one line"),
+        slow("move += '\\n' + move", "flood", "more than one line"),
         ("move = 'score everything'", "illegal-move", "no trick 'everything'"),
         slow("move = ''", "illegal-move", "no move"),
         slow("move = 'roll --dice 66666'", "illegal-move", "cannot choose its dice"),

@@ -42,7 +42,7 @@ def test_every_position_is_ranked_as_its_game_is(rules):
 
 
 @pytest.mark.parametrize(
-    "asked", ["hint", "hint --goal win --json", slow("hint --goal 150"), slow("odds")]
+    "asked", ["hint", slow("hint --goal win --json"), slow("hint --goal 150"), slow("odds")]
 )
 def test_the_commands_answer_as_they_do_for_the_game(yak, asked):
     yak("new Ann Ben --seed 1", "roll", "score chance", "roll")

@@ -137,13 +137,14 @@ def test_limits_that_stop_a_trivial_bot_are_found_before_any_game(
     yak(f"{RUN} greedy random {options}")  # Built-in bots start no process.
 
 
+@pytest.mark.slow
 def test_a_program_that_is_removed_after_the_start_check(yak):
     Path("bot.sh").write_text('#!/bin/sh\nread -r _ && rm "$0"')
     Path("bot.sh").chmod(0o755)
     yak.refuses(f"{RUN} ./bot.sh random --games 2 --out t", 5, "bot.sh was removed")
 
 
-@pytest.mark.parametrize("bot", ["mine.py", "./mine"])
+@pytest.mark.parametrize("bot", [slow("mine.py"), "./mine"])
 def test_the_check_does_not_blame_a_bot_for_a_deleted_folder(bot):
     result = shell(f"mkdir gone; cd gone; rmdir ../gone; yak bot check {bot}")
     assert (result.code, result.out) == (5, "")

@@ -34,7 +34,7 @@ def test_too_little_memory(allocate):
     assert_one_line(shell(patched(patch, "show -f -")), 5, "out of memory")
 
 
-@pytest.mark.parametrize("command", ["roll", "rules ours.toml", "eval -i ours.toml"])
+@pytest.mark.parametrize("command", ["roll", slow("rules ours.toml"), slow("eval -i ours.toml")])
 def test_no_descriptor_left(yak, command):
     yak("new")
     Path("ours.toml").write_text('extends = "zazz"')
@@ -46,7 +46,7 @@ def test_no_descriptor_left(yak, command):
     assert_one_line(shell(patched(patch, command)), 5, "ulimit -n")
 
 
-@pytest.mark.parametrize("command", ["new -f g.json", "roll -f g.json", "bot new a.py"])
+@pytest.mark.parametrize("command", [slow("new -f g.json"), "roll -f g.json", slow("bot new a.py")])
 def test_a_working_folder_that_is_gone(command):
     result = shell(f"mkdir here; cd here; rmdir ../here; yak {command}")
     assert_one_line(result, 5, "working folder no longer exists")

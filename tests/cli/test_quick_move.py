@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.bots.helpers import slow
 from yakcli.cli.quick_move import MoveCommand, parse_move_command
 from yakcli.cli.registry import run_command
 from yakcli.games.grammar import MOVE_VERBS
@@ -13,8 +14,9 @@ WORDS = ["6", "1", "6,6", "d8=3", "sixes", "full house", "g.json", "", "-", "-1"
 FLAGS = ["-f", "--file", "--json", "-fg.json", "--dice=66612", "-d", "--hold", "--unknown"]
 
 
+@pytest.mark.parametrize("count", [600, slow(5000)])
 @pytest.mark.parametrize("verb", MOVE_VERBS)
-def test_it_agrees_with_typer(verb, monkeypatch, capsys):
+def test_it_agrees_with_typer(verb, count, monkeypatch, capsys):
     by_typer = []
 
     def record(file, as_json, change):
@@ -24,7 +26,7 @@ def test_it_agrees_with_typer(verb, monkeypatch, capsys):
     monkeypatch.setattr("yakcli.cli.commands.moves.change_game", record)
     tokens = WORDS + FLAGS + [option.flag for option in MOVE_VERBS[verb].options]
     random = Random(1)
-    lines = {(verb, *random.choices(tokens, k=random.randrange(6))) for _ in range(600)}
+    lines = {(verb, *random.choices(tokens, k=random.randrange(6))) for _ in range(count)}
     by_quick_parser = []
     for line in sorted(lines):
         if move := parse_move_command(list(line)):
