@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from itertools import count
+from pathlib import Path
 
 import pytest
 
@@ -15,6 +16,7 @@ from yakcli.core.errors import MachineFault
 from yakcli.tournament.pools import local_pool
 
 
+@pytest.mark.slow
 def test_the_pool_closes_while_its_workers_are_in_mid_write():
     script = """
 import time
@@ -43,12 +45,12 @@ def test_an_error_in_a_worker_is_raised_in_the_runner():
         list(pool.map(int, ["1", "x"]))
 
 
-def test_a_killed_worker_is_a_fault_of_the_machine():
+def test_a_killed_worker_is_a_machine_failure():
     with local_pool(2) as pool, pytest.raises(MachineFault, match="killed by signal 9"):
         list(pool.map(signal.raise_signal, [signal.SIGKILL]))
 
 
-def test_a_worker_that_cannot_start_is_a_fault_of_the_machine(yak, monkeypatch):
+def test_a_worker_that_cannot_start_is_a_machine_failure(yak, monkeypatch):
     def refuse(*_, **__):
         raise OSError(errno.EAGAIN, os.strerror(errno.EAGAIN))
 
@@ -57,6 +59,15 @@ def test_a_worker_that_cannot_start_is_a_fault_of_the_machine(yak, monkeypatch):
     yak.refuses(stepped, 5, "cannot start a worker", "--jobs")
 
 
-def test_a_shortage_in_a_worker_is_a_fault_of_the_machine():
+def test_a_shortage_in_a_worker_is_a_machine_failure():
+    with local_pool(2) as pool, pytest.raises(MachineFault, match="out of memory"):
+        list(pool.map(exec, ["raise MemoryError"]))
+
+
+def test_a_worker_that_cannot_start_its_thread_is_a_machine_failure(monkeypatch):
+    Path("sitecustomize.py").write_text(
+        "import threading\ndef refuse(_): raise RuntimeError\nthreading.Thread.start = refuse"
+    )
+    monkeypatch.setenv("PYTHONPATH", os.getcwd(), prepend=os.pathsep)
     with local_pool(2) as pool, pytest.raises(MachineFault, match="no more threads"):
-        list(pool.map(exec, ["""raise RuntimeError("can't start new thread")"""]))
+        list(pool.map(abs, [1]))

@@ -175,7 +175,10 @@ def _serve(connection: Connection) -> None:
             os._exit(1)
 
     try:
-        threading.Thread(target=listen, daemon=True).start()
+        try:
+            threading.Thread(target=listen, daemon=True).start()
+        except RuntimeError:
+            raise MachineFault("no more threads can be started", "Try fewer --jobs") from None
         while True:
             work, chunk = pickle.loads(tasks.get())
             connection.send((work(chunk), None))
