@@ -14,7 +14,7 @@ BOT = "choose = lambda position: position['moves'][{}]['move']"
 
 @pytest.fixture
 def moved(yak, monkeypatch):
-    """Plays a tournament, empties its log and moves its starting folder. Returns the old log."""
+    """Play a tournament, empty its log and move its starting folder. Return the old log."""
 
     def play(bots):
         Path("start").mkdir()
@@ -48,6 +48,7 @@ def test_built_in_bots_resume_without_their_folder(yak, moved):
     assert log_of("t") == whole
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("enter", "code", "why"),
     [

@@ -11,6 +11,7 @@ import pytest
 
 from tests.bots.helpers import command, log_of, started
 from tests.helpers import ROOT, shell, wait_for
+from tests.tournament.helpers import slow
 
 RUN = "tournament run --seed 1 --jobs 1 --json"
 FIRST_MOVE = "def choose(position):\n    return position['moves'][0]['move']\n"
@@ -35,13 +36,15 @@ def counts(report):
 @pytest.mark.parametrize(
     "options",
     [
-        "greedy random",
         "greedy random random",
-        "greedy random random --fresh-dice",
-        "greedy random random random --seats 3",
-        "greedy random random random --pairing gauntlet",
-        "greedy random random random --pairing gauntlet --seats 3",
-        "random random --sprt 0,5",
+        *slow(
+            "greedy random",
+            "greedy random random --fresh-dice",
+            "greedy random random random --seats 3",
+            "greedy random random random --pairing gauntlet",
+            "greedy random random random --pairing gauntlet --seats 3",
+            "random random --sprt 0,5",
+        ),
     ],
 )
 def test_extended_equals_one_run(yak, options):
@@ -54,6 +57,7 @@ def test_extended_equals_one_run(yak, options):
     assert (results(report), games("t")) == (results(whole), games("whole"))
 
 
+@pytest.mark.slow
 def test_extended_equals_one_run_on_any_pool():
     run = f"yak {RUN} {command()} greedy random"
     whole = shell(f"{run} --games 30 --out whole").json
@@ -66,8 +70,10 @@ def test_extended_equals_one_run_on_any_pool():
     ("options", "expected"),
     [
         ("", {"greedy": 18, "random": 18, "b": 18, "late": 18}),
-        ("--seats 3", {"greedy": 18, "random": 18, "b": 18, "late": 18}),
-        ("--pairing gauntlet", {"greedy": 18, "random": 6, "b": 6, "late": 6}),
+        *slow(
+            ("--seats 3", {"greedy": 18, "random": 18, "b": 18, "late": 18}),
+            ("--pairing gauntlet", {"greedy": 18, "random": 6, "b": 6, "late": 6}),
+        ),
     ],
 )
 def test_a_late_bot_plays_only_its_own_games(yak, options, expected):
@@ -103,6 +109,7 @@ def test_a_dropped_bot_leaves_the_standings_and_may_come_back(yak):
     assert results(yak("tournament add t random --json").json) == results(whole)
 
 
+@pytest.mark.slow
 def test_a_league_can_change_before_it_is_finished(yak):
     yak(f"{RUN} greedy ann=optimal random gone=random --games 60 --out wanted")
     wanted = yak("tournament drop wanted gone --json").json
@@ -113,6 +120,7 @@ def test_a_league_can_change_before_it_is_finished(yak):
     assert results(yak("tournament resume t --games 60 --json").json) == results(wanted)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("new_games", [0, 1])
 def test_a_kill_during_add_resumes(yak, new_games):
     yak(f"{RUN} greedy random --games 60 --out whole")
@@ -138,6 +146,7 @@ def test_a_kill_during_add_resumes(yak, new_games):
     assert log_of("t") == log_of("whole")
 
 
+@pytest.mark.slow
 def test_a_folder_of_the_first_release_is_extended(yak):
     shutil.copytree(ROOT / "tests/fixtures/format-1/league", "t")
     before = log_of("t")
@@ -152,6 +161,7 @@ def test_a_folder_of_the_first_release_is_extended(yak):
     assert log_of("t").startswith(before)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("bots", "seats"), [(9, 2), (8, 4)])
 def test_a_run_stopped_at_any_time_has_played_every_bot_about_equally(yak, bots, seats):
     yak(f"{RUN} {'random ' * bots} --seats {seats} --games 160 -r zazz --set target=1 --out t")

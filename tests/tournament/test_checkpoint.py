@@ -1,19 +1,34 @@
+import shutil
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
 
 from tests.bots.helpers import command, log_of
+from tests.helpers import Yak
+from tests.tournament.helpers import slow
 from yakcli.tournament.log import DECODER
 
 CHECKPOINT, LOG = Path("t/checkpoint"), Path("t/results.jsonl")
 REPORT = "tournament report t --json --html page.html --sample 1"
 
 
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    """Play one league for all the tests, with frequent checkpoints and a few forfeits."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("yakcli.tournament.log.CHECKPOINT_INTERVAL", 50)
+        folder = tmp_path_factory.mktemp("league")
+        with chdir(folder):
+            bad = command("move = 'dance' if count == 200 else move")
+            run = f"tournament run greedy random {bad} --games 42 --seed 1 --jobs 1 --out t --json"
+            assert any(bot["forfeits"] for bot in Yak()(run).json["standings"])
+        yield folder / "t"
+
+
 @pytest.fixture
-def league(yak, monkeypatch):
-    monkeypatch.setattr("yakcli.tournament.log.CHECKPOINT_INTERVAL", 50)
-    bad = command("move = 'dance' if count == 70 else move")
-    yak(f"tournament run greedy random {bad} --games 42 --seed 1 --jobs 1 --out t")
+def league(played):
+    shutil.copytree(played, "t")
 
 
 def report(yak):
@@ -21,10 +36,11 @@ def report(yak):
 
 
 @pytest.mark.parametrize(
-    "change", ["report t", "add t optimal", "drop t bad", "resume t --games 90"]
+    "change",
+    ["report t", *slow("drop t bad", "add t optimal --jobs 1", "resume t --games 90 --jobs 1")],
 )
 def test_a_checkpoint_changes_nothing_but_what_is_decoded(yak, league, monkeypatch, change):
-    yak(f"tournament {change}" + " --jobs 1" * change.startswith(("add", "resume")))
+    yak(f"tournament {change}")
     decoded = []
 
     class Counting:
@@ -40,6 +56,7 @@ def test_a_checkpoint_changes_nothing_but_what_is_decoded(yak, league, monkeypat
     assert report(yak) == quick
 
 
+@pytest.mark.slow
 def test_a_checkpoint_hides_no_change_to_the_log(yak, league):
     whole = log_of("t")
     LOG.write_bytes(whole.replace(b'{"game":2,', b'{"game":3,'))
@@ -52,7 +69,8 @@ def test_a_checkpoint_hides_no_change_to_the_log(yak, league):
     assert log_of("t") == whole
 
 
-def test_a_damaged_checkpoint_is_passed_over(yak, league):
+@pytest.mark.slow
+def test_a_damaged_checkpoint_is_ignored(yak, league):
     whole, stored = report(yak), CHECKPOINT.read_bytes()
     for damaged in b"", stored[:-9], stored[:200] + b"\xff" + stored[201:]:
         CHECKPOINT.write_bytes(damaged)

@@ -15,11 +15,12 @@ from tests.helpers import ROOT, shell, wait_for
 from yakcli.tournament import cluster as cluster_module
 
 LOCAL = "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0"
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
 def dask(tmp_path, monkeypatch):
-    """Starts a scheduler or a worker, which finds yakcli in `path` if one is given."""
+    """Start a scheduler or a worker, which finds yakcli in `path` if one is given."""
     monkeypatch.setenv("DASK_TEMPORARY_DIRECTORY", str(tmp_path))
     with ExitStack() as running:
 

@@ -8,6 +8,7 @@ import pytest
 
 from tests.bots.helpers import log_of
 from tests.helpers import ROOT
+from tests.tournament.helpers import slow
 
 RUN = "tournament run --seed 1 --jobs 1 --games 4"
 LOG = Path("t/results.jsonl")
@@ -24,16 +25,18 @@ def assert_refused(yak, cause):
     ("ours", "theirs", "cause"),
     [
         ("", "--seed 2", "line 1 shows: its dice do not come from the seed 1"),
-        ("", "-r zazz-cards", "rules"),
         ("", "--set throws=2", "rules"),
-        ("-r zazz", "-r zazz --set target=30", "rules"),
-        ("", "--fresh-dice", "line 2 shows: it should be of match 1, deal 1"),
-        ("--fresh-dice", "", "line 2 shows: it should be of match 1, deal 2"),
-        ("", "--games 6", "line 5 shows: it comes after the tournament's last game"),
-        ("random", "random --games 2", "line 3 shows: it should be a game of greedy, random"),
-        ("random", "random --games 6", "line 5 shows"),
-        ("random", "random --seats 3", "line 1 shows"),
-        ("random", "random --pairing knockout", "line 1 shows"),
+        *slow(
+            ("", "-r zazz-cards", "rules"),
+            ("-r zazz", "-r zazz --set target=30", "rules"),
+            ("", "--fresh-dice", "line 2 shows: it should be of match 1, deal 1"),
+            ("--fresh-dice", "", "line 2 shows: it should be of match 1, deal 2"),
+            ("", "--games 6", "line 5 shows: it comes after the tournament's last game"),
+            ("random", "random --games 2", "line 3 shows: it should be a game of greedy, random"),
+            ("random", "random --games 6", "line 5 shows"),
+            ("random", "random --seats 3", "line 1 shows"),
+            ("random", "random --pairing knockout", "line 1 shows"),
+        ),
     ],
 )
 def test_the_log_of_another_run_is_refused(yak, ours, theirs, cause):
@@ -54,6 +57,7 @@ def test_a_folder_of_the_first_release_is_checked_too(yak, key, value):
     assert_refused(yak, "line")
 
 
+@pytest.mark.slow
 def test_a_rule_that_seldom_counts_shows_in_the_highest_totals(yak):
     run = f"{RUN} random random --games 200 --seed 3"
     yak(f"{run} --out t", f"{run} --set tricks.yakzee.points=500 --out other")

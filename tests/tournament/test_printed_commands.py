@@ -37,6 +37,7 @@ def paste(text):
     return len(commands)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("odd", ["-x", "-Ann's  long name, with spaces"])
 def test_printed_commands_run(yak, odd):
     starter = yak(["bot", "new", "--", f"{odd}.py"]).out

@@ -3,6 +3,8 @@ from math import isfinite, log10
 import numpy as np
 import pytest
 
+from tests.tournament.helpers import slow
+from yakcli.api.tournament import Tournament
 from yakcli.tournament.ratings import MatchStats, RatingStats, fit
 
 
@@ -42,23 +44,26 @@ def test_three_bots_worked_by_hand():
 
 
 @pytest.mark.parametrize("points", [0, 1, 2])
-@pytest.mark.parametrize("deals", [1, 100_000])
+@pytest.mark.parametrize("deals", [1, *slow(100_000)])
 def test_sweeps_and_all_draws_are_finite(points, deals):
     ratings = ratings_of(match([points] * deals))
     assert all(map(isfinite, ratings.elo))
     assert 0 < ratings.error(0, 1) < 1000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    "options", ["random random", "greedy greedy --fresh-dice", "random random random --seats 3"]
+    ("bots", "options"),
+    [(["random"] * 2, {}), (["greedy"] * 2, {"fresh_dice": True}), (["random"] * 3, {"seats": 3})],
 )
-def test_the_interval_of_equal_bots_holds_zero_95_times_in_100(yak, options):
-    small_game = "--set 'replace=[\"tricks\"]' --set bonus=false --set throws=2 --set dice=2 "
-    small_game += "--set 'tricks.chance={any=true, points=\"sum\"}'"
+def test_the_interval_of_equal_bots_holds_zero_95_times_in_100(bots, options):
+    small_game = ['replace=["tricks"]', "bonus=false", "throws=2", "dice=2"]
+    small_game.append('tricks.chance={any=true, points="sum"}')
     held = 0
     for seed in range(400):
-        run = f"tournament run {options} {small_game} --games 120 --jobs 1 --json"
-        standings = yak(f"{run} --seed {seed} --out {seed}").json["standings"]
-        first = min(standings, key=lambda each: each["name"])
-        held += abs(first["elo"]) <= first["elo_error"]
+        tournament = Tournament.run(
+            str(seed), bots, games=120, seed=seed, settings=small_game, jobs=1, **options
+        )
+        first = min(tournament.report().standings, key=lambda bot: bot.name)
+        held += abs(first.elo) <= first.elo_error
     assert 367 <= held <= 393  # 380, give or take three standard deviations.

@@ -72,7 +72,7 @@ def test_add_enters_only_what_is_new_or_changed(yak, roster):
         (ROSTER, "", ["lists no bots"]),
     ],
 )
-def test_a_fault_names_its_entry(yak, roster, old, new, causes):
+def test_an_error_names_its_entry(yak, roster, old, new, causes):
     roster.write_text(ROSTER.replace(old, new))
     yak.refuses(RUN, 2, "class/roster.toml", *causes)
     assert not Path("t").exists()
@@ -86,6 +86,7 @@ def test_every_bot_that_cannot_start_is_listed_at_once(yak, roster):
     assert (result.code, named, Path("t").exists()) == (2, ["Ann", "Ben", "Cy"], False)
 
 
+@pytest.mark.slow
 def test_a_dropped_bot_stays_out_until_it_is_named(yak, roster):
     yak(RUN, "tournament drop t Ben")
     added = yak(ADD)
@@ -93,7 +94,8 @@ def test_a_dropped_bot_stays_out_until_it_is_named(yak, roster):
     assert len(yak(f"{ADD} ben").json["standings"]) == 3
 
 
-def test_a_slip_of_the_hand_is_pointed_out(yak, roster):
+@pytest.mark.slow
+def test_a_likely_mistake_is_pointed_out(yak, roster):
     yak(RUN)
     assert "--roster" in yak.attempt("tournament add t class/roster.toml").err
     assert "a file of Ann and Ben" in yak("tournament add t class/ann/bot.py --jobs 1").err

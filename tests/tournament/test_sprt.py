@@ -12,6 +12,7 @@ import pytest
 from tests.bots.helpers import log_of
 from tests.contract.comparing import contains
 from tests.helpers import ROOT
+from tests.tournament.helpers import slow
 from yakcli.tournament.ratings import SequentialTest
 
 FIXTURES = ROOT / "tests/fixtures/format-1"
@@ -73,6 +74,7 @@ def after(shares, bounds, method="generalised"):
     return test
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("truth", [0, 1])
 @pytest.mark.parametrize(("kind", "bounds"), [CASES[0], *CASES[2:5]])
 def test_it_errs_about_5_times_in_100(kind, bounds, truth):
@@ -81,6 +83,7 @@ def test_it_errs_about_5_times_in_100(kind, bounds, truth):
     assert wrong == 0 if only_level else 25 <= wrong <= 71
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("truth", [0, 1])
 def test_the_normal_one_errs_as_seldom_on_ordinary_deals(truth):
     assert 25 <= errors(two_games, (0, 40), 40 * truth, 1000, "normal") <= 71
@@ -111,7 +114,7 @@ def test_level_deals_count_by_the_chance_of_never_winning_one():
 
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("share", [0, 0.5, 1])
-@pytest.mark.parametrize("deals", [1, 100_000])
+@pytest.mark.parametrize("deals", [1, *slow(100_000)])
 def test_sweeps_and_all_draws_are_finite(method, share, deals):
     assert isfinite(after([share] * deals, (0, 10), method).llr)
 

@@ -14,16 +14,20 @@ import pytest
 from tests.bots.helpers import command, log_of
 from tests.helpers import RULESETS, shell, wait_for
 from tests.terminal import at_terminal
+from tests.tournament.helpers import slow
 from yakcli.tournament.folder import Folder
 
 RUN = "tournament run --out t --seed 1 --jobs 1 --json"
+QUICK = ["yakzee", "zazz"]
 
 
 def games(folder="t"):
     return [json.loads(line) for line in log_of(folder).splitlines()]
 
 
-@pytest.mark.parametrize("rules", RULESETS)
+@pytest.mark.parametrize(
+    "rules", [*QUICK, *slow(*(name for name in RULESETS if name not in QUICK))]
+)
 def test_every_ruleset_and_its_games_replayed(yak, rules):
     report = yak(f"{RUN} greedy random {command(name='first')} -r {rules} --games 2").json
     assert report["fresh_dice"] == (rules in ("zazz", "zazz-1963"))
@@ -95,7 +99,7 @@ def test_a_knockout_of_larger_tables_leaves_one(yak, bots):
 
 
 @pytest.mark.parametrize(
-    ("bots", "accepted"), [("optimal greedy", "elo1"), ("greedy optimal", "elo0")]
+    ("bots", "accepted"), [("optimal greedy", "elo1"), *slow(("greedy optimal", "elo0"))]
 )
 def test_sprt_stops_a_decided_match(yak, bots, accepted):
     report = yak(f"{RUN} {bots} --games 100000 --sprt 0,20").json
@@ -104,6 +108,7 @@ def test_sprt_stops_a_decided_match(yak, bots, accepted):
     assert yak("tournament resume t --json").json == report
 
 
+@pytest.mark.slow
 def test_results_repeat_on_any_pool_and_after_a_kill():
     # This bot keeps state between games, which is the hardest case.
     bot = command("move = position['moves'][count % 2]['move']; time.sleep(0.0005)")
@@ -123,6 +128,7 @@ def test_results_repeat_on_any_pool_and_after_a_kill():
     assert log_of("one") == log_of("two") == log_of("killed")
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_matches(yak):
     def peak(command):
         tracemalloc.start()
@@ -212,6 +218,7 @@ def test_refusals(yak, options, cause):
     assert not Path("t").exists()
 
 
+@pytest.mark.slow
 def test_a_long_name_folds_and_the_figures_do_not():
     terminal = at_terminal(
         f"yak tournament run {'n' * 40}=greedy random --games 2 --seed 1 --out t"
@@ -219,6 +226,7 @@ def test_a_long_name_folds_and_the_figures_do_not():
     assert re.search(r"(?m)^1  n+ +2 +2 +0 +0 +0 +[\d.]+ +\+[\d.]+ +\+/-[\d.]+$", terminal.text)
 
 
+@pytest.mark.slow
 def test_losses_are_those_of_the_reviews_and_each_costly_move_is_shown(yak):
     yak(f"{RUN} optimal greedy --games 6")
     best, greedy = sorted(

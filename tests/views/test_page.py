@@ -85,6 +85,7 @@ def test_a_page_of_a_guessable_seed_comes_with_a_warning(yak):
     assert yak("tournament report t").err == ""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line",
     [
