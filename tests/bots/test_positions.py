@@ -26,10 +26,10 @@ def sent(game):
         *map(slow, ["yahtzee", "yatzy", "yacht", "yakzee rounds=2"]),
         "yakzee",
         "zazz",
-        "zazz-1963",
+        slow("zazz-1963"),
         "zazz-cards",
         "zazz-combat",
-        "zazz-cards finish=round",
+        slow("zazz-cards finish=round"),
     ],
 )
 def test_every_position_is_ranked_as_its_game_is(rules):

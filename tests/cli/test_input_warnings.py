@@ -91,6 +91,7 @@ def test_a_flag_whose_bonus_is_paid_is_silent(yak):
         assert yak(command).err == ""
 
 
+@pytest.mark.slow
 def test_the_line_mode_and_the_pad_warn(yak):
     result = yak("play 2 -r yahtzee", stdin=b"score fours 20 --extra\n")
     assert ("not a number of players" in result.err, len(advice(result))) == (True, 2)

@@ -36,8 +36,8 @@ def test_a_redirected_game_wins_over_the_variable(mine):
     ("script", "cause"),
     [
         ("head -c 300 other.json > cut; yak undo < cut", "cut short"),
-        ("echo '{\"format\": 9}' > new; yak undo < new", "newer"),
-        ("{ yak log; yak undo; } < other.json", "empty"),
+        slow("echo '{\"format\": 9}' > new; yak undo < new", "newer"),
+        slow("{ yak log; yak undo; } < other.json", "empty"),
     ],
 )
 def test_so_does_one_that_cannot_be_read(mine, script, cause):
@@ -84,6 +84,7 @@ def test_a_new_game_in_a_pipe_beside_an_older_one():
     assert shell("yak new Ann Bob | tee log").err == ""
 
 
+@pytest.mark.slow
 def test_a_filter_at_a_terminal_says_that_nothing_is_saved():
     text = said("yak new > r.json; yak roll < r.json")
     assert ("threw" in text, "nothing is saved" in text, "Next:" in text) == (True, True, False)
