@@ -12,8 +12,16 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from yakcli.analysis.progress import Progress, silent
-from yakcli.api.arguments import Path, Rules, as_path, as_ruleset, as_strings, wrong_type
+from yakcli.analysis.progress import Progress
+from yakcli.api.arguments import (
+    Path,
+    Rules,
+    as_path,
+    as_progress,
+    as_ruleset,
+    as_strings,
+    wrong_type,
+)
 from yakcli.bots.strategies import summaries
 from yakcli.core.result import Result
 
@@ -94,9 +102,3 @@ def as_float(name: str, value: object) -> float:
     if not isinstance(value, Real):
         raise wrong_type(name, "a number", value)
     return float(value)
-
-
-def as_progress(progress: Progress | None) -> Progress:
-    if progress is not None and not callable(progress):
-        raise wrong_type("progress", "a function", progress)
-    return progress or silent

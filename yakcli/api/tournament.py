@@ -20,12 +20,13 @@ from yakcli.api.arguments import (
     Rules,
     as_int,
     as_path,
+    as_progress,
     as_ruleset,
     as_strings,
     warn,
     wrong_type,
 )
-from yakcli.api.bots import STARTUP, TIMEOUT, as_float, as_progress
+from yakcli.api.bots import STARTUP, TIMEOUT, as_float
 from yakcli.core.errors import BadInput
 from yakcli.core.rng import fresh_seed
 from yakcli.core.text import listed, pastable, pastable_names
@@ -274,7 +275,8 @@ class Tournament:
         if sample is not None and (sample := as_int("sample", sample)) < 1:
             raise BadInput("sample must be at least 1")
         anchor = self._anchor if anchor is None else anchor
-        _check_anchor(self._folder.settings(), anchor)
+        if anchor is not None:
+            _check_anchor(self._folder.settings(), anchor)
         report = build_report(self._folder.tally(), anchor)
         if anchor != report.anchor:
             warn(f"{anchor} has no rating yet, so the ratings are not anchored")
