@@ -218,9 +218,8 @@ class Schedule:
             for segment in self._all_segments():
                 if segment.games_before >= self.games:
                     break
-                played[segment.row] = min(
-                    segment.stop, segment.start + self.games - segment.games_before
-                )
+                reached = segment.start + self.games - segment.games_before
+                played[segment.row] = min(segment.stop, reached)
             self._played = played
             self._start_phase()
 
@@ -255,11 +254,10 @@ class Schedule:
             end = min(end, self._later_phases[0].after)
         while (segment := self._segment) and self.games < end:
             start = segment.start + self.games - segment.games_before
-            taken.append(
-                Segment(segment.row, start, min(segment.stop, start + end - self.games), self.games)
-            )
-            self.games += taken[-1].stop - start
-            if taken[-1].stop == segment.stop:
+            stop = min(segment.stop, start + end - self.games)
+            taken.append(Segment(segment.row, start, stop, self.games))
+            self.games += stop - start
+            if stop == segment.stop:
                 self._segment = next(self._segments, None)
         self._advance_phases()
         return games_of(taken)
