@@ -86,6 +86,7 @@ def test_a_late_bot_plays_only_its_own_games(yak, options, expected):
     assert yak("tournament report t --json").json == report
 
 
+@pytest.mark.slow
 def test_a_replaced_bot_has_the_standings_that_it_would_have_had_from_the_start(yak):
     wanted = yak(f"{RUN} greedy ann=optimal random --games 30 --out wanted").json
     first = yak(f"{RUN} greedy ann=random random --games 30 --out t", "tournament game t 1").out

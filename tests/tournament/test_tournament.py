@@ -245,6 +245,7 @@ def test_losses_are_those_of_the_reviews_and_each_costly_move_is_shown(yak):
     assert f"loses {costly['loss']:.2f} points" in shell(costly["command"]).out
 
 
+@pytest.mark.slow
 def test_those_who_play_on_after_a_forfeit_are_graded(yak):
     yak(f"{RUN} greedy random {command('move = 0')} --seats 3 --games 6")
     graded = yak("tournament report t --sample 4 --json").json["against_best_play"]
