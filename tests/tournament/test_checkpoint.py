@@ -20,8 +20,9 @@ def played(tmp_path_factory):
         patch.setattr("yakcli.tournament.log.CHECKPOINT_INTERVAL", 50)
         folder = tmp_path_factory.mktemp("league")
         with chdir(folder):
-            bad = command("move = 'dance' if count == 200 else move")
-            run = f"tournament run greedy random {bad} --games 42 --seed 1 --jobs 1 --out t --json"
+            bad = command("move = 'dance' if count == 70 else move")
+            run = f"tournament run greedy random {bad} --games 42 --set throws=2"
+            run += " --seed 1 --jobs 1 --out t --json"
             assert any(bot["forfeits"] for bot in Yak()(run).json["standings"])
         yield folder / "t"
 

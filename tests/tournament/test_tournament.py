@@ -50,6 +50,7 @@ def test_each_deal_has_each_bot_in_each_seat(yak):
     assert len({game["seed"] for game in games("fresh")}) == 5
 
 
+@pytest.mark.slow
 def test_standings_agree_with_the_log(yak):
     report = yak(f"{RUN} optimal greedy random --games 300").json
     assert [each["name"] for each in report["standings"]] == ["optimal", "greedy", "random"]
