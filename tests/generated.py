@@ -15,7 +15,7 @@ from yakcli.games.families import build_ruleset
 
 
 @st.composite
-def small_rulesets(draw, most_rounds=1):
+def small_rulesets(draw, max_rounds=1):
     dice, sides = draw(st.integers(2, 3)), draw(st.integers(2, 3))
     exactly = st.sampled_from([False, False, True])
     faces = st.fixed_dictionaries(
@@ -45,7 +45,7 @@ def small_rulesets(draw, most_rounds=1):
             "dice": dice,
             "sides": sides,
             "throws": draw(st.integers(1, 3)),
-            "rounds": draw(st.integers(1, most_rounds)),
+            "rounds": draw(st.integers(1, max_rounds)),
             "cross": draw(st.sampled_from(["random", "choose"])),
             "fill": draw(st.sampled_from(["any", "any", "in-order"])),
             "joker": draw(st.sampled_from(["none", "free", "forced"])),

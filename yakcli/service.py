@@ -31,7 +31,7 @@ PLAYER_USAGE = 'add NAME, drop NAME, or rename OLD NEW, with "quotes" around an 
 Recorder = Callable[[Game, Game, bool], str]
 
 
-class Change(Struct, frozen=True):
+class GameUpdate(Struct, frozen=True):
     """A game before and after a move or an edit, with the messages for the user."""
 
     before: Game
@@ -90,7 +90,7 @@ class GameService:
         else:
             self.store.create(game, force=False)
 
-    def play(self, request: MoveRequest) -> Change:
+    def play(self, request: MoveRequest) -> GameUpdate:
         """Make a move or an edit, as `parse_request` reads it."""
         match request.verb, request.words:
             case "amend", _:
@@ -111,25 +111,25 @@ class GameService:
 
     def apply(
         self, move: Move, given: Chance = NO_CHANCE, request: MoveRequest | None = None
-    ) -> Change:
+    ) -> GameUpdate:
         """Make a legal move of the game that is `shown`. Warn of unused flags in `request`."""
         change = self._move(lambda game: game.apply(move, given))
         return _with_flag_warnings(change, request) if request else change
 
-    def undo(self, count: int = 1) -> Change:
+    def undo(self, count: int = 1) -> GameUpdate:
         return self._change(lambda game: game.undo(count))
 
-    def redo(self, count: int = 1) -> Change:
+    def redo(self, count: int = 1) -> GameUpdate:
         return self._change(lambda game: game.redo(count))
 
-    def _amend(self, request: MoveRequest) -> Change:
+    def _amend(self, request: MoveRequest) -> GameUpdate:
         from yakcli.engine.amend import Amendment, amend, amendment_warnings
 
         amendment = Amendment.from_request(request)
         change = self._move(lambda game: amend(game, amendment))
         return replace(change, warnings=amendment_warnings(change.after, amendment))
 
-    def add_player(self, player: str) -> Change:
+    def add_player(self, player: str) -> GameUpdate:
         """Seat a late-comer, who may be bot:NAME."""
         from yakcli.bots.seated import name_warnings, seats_for
 
@@ -139,10 +139,10 @@ class GameService:
         change = self._move(add, *filter(None, [seats_for([player])[0].bot]))
         return replace(change, warnings=name_warnings(change.after.setup.seats, -1))
 
-    def drop_player(self, name: str) -> Change:
+    def drop_player(self, name: str) -> GameUpdate:
         return self._move(lambda game: players.drop_player(game, players.seat_of(game, name)))
 
-    def rename_player(self, old: str, new: str) -> Change:
+    def rename_player(self, old: str, new: str) -> GameUpdate:
         from yakcli.bots.seated import name_warnings
 
         change = self._change(
@@ -151,13 +151,13 @@ class GameService:
         seat = players.seat_of(change.before, old)
         return replace(change, warnings=name_warnings(change.after.setup.seats, seat))
 
-    def finish_turn(self, bot: str) -> Change:
+    def finish_turn(self, bot: str) -> GameUpdate:
         """Let a bot play the rest of the current turn."""
         from yakcli.bots.seated import finish_turn
 
         return self._move(lambda game: finish_turn(game, bot), bot)
 
-    def finish_game(self, bot: str) -> Change:
+    def finish_game(self, bot: str) -> GameUpdate:
         """Let a bot play for every person until the game is over."""
         from yakcli.bots.seated import play_seated
 
@@ -167,12 +167,12 @@ class GameService:
 
         return self._move(finish, bot)
 
-    def _move(self, move: Callable[[Game], Game], *substitutes: str) -> Change:
+    def _move(self, move: Callable[[Game], Game], *substitutes: str) -> GameUpdate:
         """Make a change and let the bots move. `substitutes` are other bots that it needs."""
         self._prepare_bots(self.load(), *substitutes)  # This can be slow, so it holds no lock.
         return self._change(lambda game: _let_bots_move(move(game)), bool(substitutes))
 
-    def _change(self, change: Callable[[Game], Game], by_bot: bool = False) -> Change:
+    def _change(self, change: Callable[[Game], Game], by_bot: bool = False) -> GameUpdate:
         def checked(game: Game) -> Game:
             if self.shown and game is not self.shown:
                 raise ChangedElsewhere(
@@ -183,8 +183,8 @@ class GameService:
         self.load()  # A missing or damaged game is reported without waiting for its lock.
         before, after = self.store.update(checked)
         if self._record and (before.over or after.over):
-            return Change(before, after, self._record(before, after, by_bot))
-        return Change(before, after)
+            return GameUpdate(before, after, self._record(before, after, by_bot))
+        return GameUpdate(before, after)
 
     def _prepare_bots(self, game: Game, *substitutes: str) -> None:
         if substitutes or _has_bots(game):
@@ -200,7 +200,7 @@ def _parse_count(verb: str, words: Sequence[str]) -> int:
     return count
 
 
-def _with_flag_warnings(change: Change, request: MoveRequest) -> Change:
+def _with_flag_warnings(change: GameUpdate, request: MoveRequest) -> GameUpdate:
     if request.verb != "score" or not request.switches:
         return change
     from yakcli.engine.amend import flag_warnings

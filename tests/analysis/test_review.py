@@ -35,7 +35,7 @@ def test_total_is_expected_plus_luck_less_loss(rules):
 
 
 @mark.slow
-@given(small_rulesets(most_rounds=3), st.integers(0, 99))
+@given(small_rulesets(max_rounds=3), st.integers(0, 99))
 @settings(max_examples=40)
 def test_the_sums_hold_under_generated_rules(ruleset, seed):
     game = new_game(ruleset, [Seat("A"), Seat("B")], seed)

@@ -9,13 +9,13 @@ from tests.terminal import at_terminal
 from yakcli.core.family import Seat
 from yakcli.engine.game import new_game
 from yakcli.games.rules_file import load_ruleset
-from yakcli.history.store import History
+from yakcli.history.store import HistoryStore
 
 GAMES = 10_000
 
 
 def fill(folder):
-    ruleset, rng, history = load_ruleset(), random.Random(1), History(folder)
+    ruleset, rng, history = load_ruleset(), random.Random(1), HistoryStore(folder)
     for seed in range(GAMES):
         names = rng.sample(["Ann", "Bob", "Cy", "Di", "Eve"], 2)
         game = new_game(ruleset, [Seat(name) for name in names], seed)

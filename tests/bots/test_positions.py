@@ -38,7 +38,7 @@ def test_every_position_is_ranked_as_its_game_is(rules):
     for game in games:
         ranked = rank_moves(game.ruleset, game.position, Points(), silent).moves
         hints = yakcli.hint(sent(game), **{"rules": name, "settings": changes} if changes else {})
-        assert hints == [(each.move.text, each.worth, each.loss) for each in ranked]
+        assert hints == [(each.move.text, each.value, each.loss) for each in ranked]
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,11 @@ from yakcli.engine.bot_position import position_json
 from yakcli.engine.document import read_game, write_game
 
 every_ruleset = pytest.mark.parametrize("rules", RULESETS)
-GAMES = {"seed": st.integers(0, limits.SEED), "seats": st.integers(1, 4), "picks": st.integers()}
+GAMES = {
+    "seed": st.integers(0, limits.MAX_SEED),
+    "seats": st.integers(1, 4),
+    "picks": st.integers(),
+}
 QUICK_PLAYTHROUGHS = {"yakzee", "zazz", "zazz-cards"}
 
 

@@ -18,7 +18,7 @@ import tomlkit
 from hypothesis import strategies as st
 
 from tests.helpers import FIRST_RULESETS, ROOT, RULESETS, Yak, play, play_out, property_test, start
-from yakcli.bots.process import BotFault
+from yakcli.bots.process import BotError
 from yakcli.bots.referee import external
 from yakcli.core.errors import BadInput, YakError
 from yakcli.engine.document import read_game, write_game
@@ -224,7 +224,7 @@ def test_bot_answers(rules, rng, words, text):
         if len(moves := game.position.legal_moves()) > 1:
             try:
                 assert 0 <= external(Bot())(game, moves) < len(moves)
-            except BotFault as error:
+            except BotError as error:
                 assert (error.cause, "\x1b" in str(error)) == ("illegal-move", False)
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.helpers import shell
-from yakcli.core.errors import MachineFault
+from yakcli.core.errors import SystemFailure
 from yakcli.tournament.pools import local_pool
 
 
@@ -46,7 +46,7 @@ def test_an_error_in_a_worker_is_raised_in_the_runner():
 
 
 def test_a_killed_worker_is_a_machine_failure():
-    with local_pool(2) as pool, pytest.raises(MachineFault, match="killed by signal 9"):
+    with local_pool(2) as pool, pytest.raises(SystemFailure, match="killed by signal 9"):
         list(pool.map(signal.raise_signal, [signal.SIGKILL]))
 
 
@@ -60,7 +60,7 @@ def test_a_worker_that_cannot_start_is_a_machine_failure(yak, monkeypatch):
 
 
 def test_a_shortage_in_a_worker_is_a_machine_failure():
-    with local_pool(2) as pool, pytest.raises(MachineFault, match="out of memory"):
+    with local_pool(2) as pool, pytest.raises(SystemFailure, match="out of memory"):
         list(pool.map(exec, ["raise MemoryError"]))
 
 
@@ -69,5 +69,5 @@ def test_a_worker_that_cannot_start_its_thread_is_a_machine_failure(monkeypatch)
         "import threading\ndef refuse(_): raise RuntimeError\nthreading.Thread.start = refuse"
     )
     monkeypatch.setenv("PYTHONPATH", os.getcwd(), prepend=os.pathsep)
-    with local_pool(2) as pool, pytest.raises(MachineFault, match="no more threads"):
+    with local_pool(2) as pool, pytest.raises(SystemFailure, match="no more threads"):
         list(pool.map(abs, [1]))

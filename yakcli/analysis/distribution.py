@@ -15,10 +15,10 @@ class Distribution:
         """Take the weights of the scores 0, 1, 2 and so on, or the counts of some scores."""
         given = sorted(weights.items()) if isinstance(weights, Mapping) else enumerate(weights)
         self.weights: dict[int, float] = {score: weight for score, weight in given if weight}
-        self.whole = fsum(self.weights.values())
+        self.total_weight = fsum(self.weights.values())
         pairs = self.weights.items()
-        self.mean = fsum(score * weight for score, weight in pairs) / self.whole
-        self.sd = sqrt(fsum((score - self.mean) ** 2 * w for score, w in pairs) / self.whole)
+        self.mean = fsum(score * weight for score, weight in pairs) / self.total_weight
+        self.sd = sqrt(fsum((score - self.mean) ** 2 * w for score, w in pairs) / self.total_weight)
         self._cumulative = list(accumulate(self.weights.values()))
 
     def percentile(self, percent: float) -> int:

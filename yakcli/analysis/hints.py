@@ -55,7 +55,7 @@ def better_to_win(
         return None
     ranking = rank_moves(ruleset, position, Win(), progress)
     usual = next(ranked for ranked in ranking.moves if ranked.move == for_points)
-    misses_a_sure_win = ranking.moves[0].worth == 1 and usual.loss
+    misses_a_sure_win = ranking.moves[0].value == 1 and usual.loss
     if usual.loss < MIN_GAIN and not misses_a_sure_win:
         return None
     return BetterToWin(ranking.moves[0], usual, ranking.is_exact)

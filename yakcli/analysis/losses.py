@@ -14,7 +14,7 @@ from yakcli.core.family import Ruleset
 from yakcli.core.result import Result
 from yakcli.engine.game import Game
 
-SAMPLE = 40  # Games of each bot that are graded, unless another number is asked for.
+DEFAULT_GRADED_GAMES = 40  # Games of each bot that are graded, unless another number is asked for.
 _COSTLIEST = 3  # How many of each bot's costliest moves are kept.
 
 
@@ -39,11 +39,11 @@ class Losses(Struct, array_like=True):
                 sums[name] = sums.get(name, 0.0) + loss
 
     @property
-    def a_game(self) -> float | None:
+    def per_game(self) -> float | None:
         """The mean loss per game."""
         return self.total / self.games if self.games else None
 
-    def each_a_game(self, sums: dict[str, float]) -> dict[str, float]:
+    def means_per_game(self, sums: dict[str, float]) -> dict[str, float]:
         """Turn one of the tables of sums into means per game, the costliest first."""
         return {name: sums[name] / self.games for name in sorted(sums, key=lambda n: -sums[n])}
 
@@ -62,12 +62,12 @@ def losses_in(decisions: Sequence[Decision]) -> Losses:
     return Losses(1, loss_in(decisions), dict(by_kind), dict(by_trick), dict(by_given_up))
 
 
-def can_grade_unasked(ruleset: Ruleset) -> bool:
+def can_grade_quickly(ruleset: Ruleset) -> bool:
     """Tell whether a game has decisions that are quick enough to grade by default."""
     return ruleset.has_decisions and coach_of(ruleset).grades_quickly()
 
 
-def whole_decisions(game: Game, progress: Progress) -> list[list[Decision] | None]:
+def fully_graded_decisions(game: Game, progress: Progress) -> list[list[Decision] | None]:
     """Grade each seat's decisions.
 
     A seat with turns from the pad gets None, since a partial grade would understate its loss.
@@ -136,8 +136,8 @@ class LossFinder:
             graded=games,
             loss=mean,
             loss_error=error,
-            loss_by_kind=losses.each_a_game(losses.by_kind),
-            loss_by_trick=losses.each_a_game(losses.by_trick),
-            loss_by_given_up=losses.each_a_game(losses.by_given_up),
+            loss_by_kind=losses.means_per_game(losses.by_kind),
+            loss_by_trick=losses.means_per_game(losses.by_trick),
+            loss_by_given_up=losses.means_per_game(losses.by_given_up),
             costliest=tuple(self._costliest),
         )

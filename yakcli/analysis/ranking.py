@@ -33,7 +33,7 @@ class RankedMove(Struct, frozen=True):
     """A move, its expected value for a goal, and how far that falls short of the best."""
 
     move: Move
-    worth: float
+    value: float
     loss: float
     by_points: "RankedMove | None" = None  # For a chance: the same move, ranked for points.
 

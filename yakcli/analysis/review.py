@@ -141,7 +141,7 @@ def review_chances(game: Game, goal: ChanceGoal, progress: Progress) -> ChanceRe
                 luck[seat] += chances[seat] - by_current_seat(step.before, before)[seat]
         elif seat is not None and step.chance != NO_CHANCE:
             played = next(option for option in ranking if option.move == step.move)
-            luck[seat] += chances[seat] - played.worth
+            luck[seat] += chances[seat] - played.value
         if after.turn != before.turn or after.seat is None or done == len(steps):
             history.append(Moment(number, chances))
     decisions, final = decisions_of(game, grades, evaluator), evaluator.chances(game.position)

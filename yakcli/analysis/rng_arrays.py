@@ -51,5 +51,5 @@ def seeds_at(seed: int, numbers: Words) -> Words:
         block = numbers[first : first + _BLOCK]
         block *= rng.GOLDEN
         block += start
-        _mix_in_place(block)[:] &= np.uint64(limits.SEED)
+        _mix_in_place(block)[:] &= np.uint64(limits.MAX_SEED)
     return numbers

@@ -60,7 +60,7 @@ class Hints(list[Hint]):
         self._ruleset, self._position, self._goal = ruleset, position, goal
         ranking = hints.rank_moves(ruleset, position, goal, progress)
         super().__init__(
-            Hint(ranked.move.text, ranked.worth, ranked.loss) for ranked in ranking.moves
+            Hint(ranked.move.text, ranked.value, ranked.loss) for ranked in ranking.moves
         )
         self._moves = ranking.moves
         self.exact = ranking.is_exact
@@ -84,9 +84,9 @@ class Hints(list[Hint]):
         """Return what `yak hint --json` prints. There, `to_come` is in points for every goal."""
         moves = []
         for ranked in self._moves:
-            move = {"move": ranked.move.text, "to_come": ranked.worth, "loss": ranked.loss}
+            move = {"move": ranked.move.text, "to_come": ranked.value, "loss": ranked.loss}
             if ranked.by_points:
-                move |= {"to_come": ranked.by_points.worth, "chance": ranked.worth}
+                move |= {"to_come": ranked.by_points.value, "chance": ranked.value}
             moves.append(move)
         if self._moves[0].by_points:
             return {"moves": moves, "exact": self.exact, "why": self.why}

@@ -13,7 +13,7 @@ from yakcli.analysis.progress import Progress
 from yakcli.api.arguments import Path, as_int, as_path, as_progress, as_string, warn, wrong_type
 from yakcli.core.errors import BadFile, BadInput
 from yakcli.core.result import Result
-from yakcli.core.text import pastable, printable, quoted
+from yakcli.core.text import printable, quoted, shell_quoted
 from yakcli.engine import game as engine
 from yakcli.engine.store import GameFile
 from yakcli.history import store
@@ -125,11 +125,13 @@ class History:
         played = None if date is None else as_date(date)
         source, name, date_in_name = _as_source("game", game), "the game", None
         if isinstance(source, str):
-            name, date_in_name = pastable(source), store.date_in(os.path.basename(source))
+            name, date_in_name = shell_quoted(source), store.date_in(os.path.basename(source))
             source = GameFile(source, warn).load()
         if not source.over:
             raise BadFile(f"{name} is not finished, so it is not kept")
-        outcome, backup = store.History(self.folder).add(source, played, default_date=date_in_name)
+        outcome, backup = store.HistoryStore(self.folder).add(
+            source, played, default_date=date_in_name
+        )
         return AddedGame(outcome.name.lower(), backup or None)
 
     def remove(self, number: int, *, progress: Progress | None = None) -> str:
@@ -140,7 +142,7 @@ class History:
             BadFile: The folder cannot be written.
         """
         folder, kept = self._find(number, progress)
-        return store.History(self.folder).remove(folder.files_of(kept))[0]
+        return store.HistoryStore(self.folder).remove(folder.files_of(kept))[0]
 
     def _find(self, number: int, progress: Progress | None) -> tuple[GameFolder, KeptGame]:
         number, folder = as_int("number", number), GameFolder(self.folder, warn)

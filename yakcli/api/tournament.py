@@ -13,7 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from yakcli.analysis.jobs import limited_to
-from yakcli.analysis.losses import SAMPLE, BotLosses, can_grade_unasked
+from yakcli.analysis.losses import DEFAULT_GRADED_GAMES, BotLosses, can_grade_quickly
 from yakcli.analysis.progress import NOTICE, Progress
 from yakcli.api.arguments import (
     Path,
@@ -29,7 +29,7 @@ from yakcli.api.arguments import (
 from yakcli.api.bots import STARTUP, TIMEOUT, as_float
 from yakcli.core.errors import BadInput
 from yakcli.core.rng import fresh_seed
-from yakcli.core.text import listed, pastable, pastable_names
+from yakcli.core.text import listed, shell_quoted, shell_quoted_names
 from yakcli.games.families import ruleset_from
 from yakcli.tournament import league, runner
 from yakcli.tournament.folder import Folder
@@ -281,7 +281,7 @@ class Tournament:
         if anchor != report.anchor:
             warn(f"{anchor} has no rating yet, so the ratings are not anchored")
         if losses or sample:
-            graded = grade_bots(self._folder, report, sample or SAMPLE, progress)
+            graded = grade_bots(self._folder, report, sample or DEFAULT_GRADED_GAMES, progress)
             return replace(report, against_best_play=graded)
         return report
 
@@ -334,7 +334,7 @@ class Tournament:
                 return "Put it back, start a new tournament, or give --allow-changes to continue"
             return (
                 "Give --allow-changes to keep its old games, or play them again with: "
-                f"yak tournament add {self._arguments(options)} {pastable_names(changed)}"
+                f"yak tournament add {self._arguments(options)} {shell_quoted_names(changed)}"
             )
 
         directory = league.folder_to_resume_in(settings, options.directory)
@@ -361,7 +361,7 @@ class Tournament:
     def _arguments(self, options: _RunOptions) -> str:
         """Return the words of a command line that locate this tournament and its bots."""
         if options.directory:
-            return f"{self._folder.name} --directory {pastable(options.directory)}"
+            return f"{self._folder.name} --directory {shell_quoted(options.directory)}"
         return self._folder.name
 
 
@@ -386,7 +386,7 @@ def report_context(
     tally = folder.tally(refresh=False)
     ruleset = ruleset_from(tally.settings.conditions().rules)
     losses = report.against_best_play
-    if losses is None and sample and can_grade_unasked(ruleset):
+    if losses is None and sample and can_grade_quickly(ruleset):
         losses = grade_bots(folder, report, sample, progress)
     logs = {name: folder.stderr_log(entrant, name) for entrant, name in enumerate(tally.names)}
     return ReportContext(

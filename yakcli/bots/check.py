@@ -8,7 +8,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from yakcli.analysis.families import coach_of
-from yakcli.analysis.losses import BotLosses, LossFinder, can_grade_unasked, whole_decisions
+from yakcli.analysis.losses import BotLosses, LossFinder, can_grade_quickly, fully_graded_decisions
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.review import Decision
 from yakcli.bots import seated
@@ -99,11 +99,11 @@ def check(
             position=position_json(asked[-1], asked[-1].position.legal_moves()),
             stderr_log=bot.save_stderr(),
         )
-    if not can_grade_unasked(ruleset):
+    if not can_grade_quickly(ruleset):
         return result
     finder = LossFinder(entrant.name)
     for number, game in enumerate(games, 1):
-        decisions = whole_decisions(game, progress)[game.names.index("bot")]
+        decisions = fully_graded_decisions(game, progress)[game.names.index("bot")]
         finder.add(decisions or [], number, partial(_hint_command, game, rules_options))
     return replace(result, against_best_play=finder.result())
 

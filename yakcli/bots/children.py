@@ -10,7 +10,7 @@ SECONDS_TO_END = 5  # How long to wait for a killed process.
 _STEP = 0.05  # Seconds. A suspension of any length counts as one step at most.
 
 
-class Patience:
+class Deadline:
     """A timeout that excludes time spent suspended (Ctrl-Z). Several waits may share one."""
 
     def __init__(self, seconds: float) -> None:
@@ -30,7 +30,7 @@ class Patience:
 
 
 @contextmanager
-def signals_held(*numbers: int) -> Iterator[None]:
+def signals_blocked(*numbers: int) -> Iterator[None]:
     """Block Ctrl-Z and these signals, here and in any process that is started meanwhile.
 
     If a child is stopped between fork and exec, its parent can neither stop nor continue, and
@@ -43,7 +43,7 @@ def signals_held(*numbers: int) -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def exit_status(process: subprocess.Popen[bytes], deadline: Patience) -> int | None:
+def exit_status(process: subprocess.Popen[bytes], deadline: Deadline) -> int | None:
     """Wait for a process, and return its exit status, or None if it is still running."""
 
     def exits_within(seconds: float) -> bool:
@@ -54,5 +54,5 @@ def exit_status(process: subprocess.Popen[bytes], deadline: Patience) -> int | N
     return process.returncode if deadline.wait(exits_within) else None
 
 
-def how_it_ended(status: int) -> str:
+def describe_exit(status: int) -> str:
     return f"was killed by signal {-status}" if status < 0 else f"exited with {status}"

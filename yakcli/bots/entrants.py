@@ -21,7 +21,7 @@ from yakcli.bots.seated import SEAT_PREFIX
 from yakcli.bots.strategies import NAMES, strategy_named
 from yakcli.core import limits
 from yakcli.core.errors import BadInput
-from yakcli.core.text import check_names, distinct, pastable, printable, quoted, suggestion
+from yakcli.core.text import check_names, distinct, printable, quoted, shell_quoted, suggestion
 from yakcli.games.rules_file import read_toml
 
 _EXAMPLE = 'Give each bot a table [[bots]], with name = "ann" and command = "ann.py"'
@@ -116,7 +116,7 @@ def read_command(name: str, command: str, folder: str = "") -> Entrant:
     if any("\ud800" <= letter <= "\udfff" for letter in command):
         raise BadInput(f"the command {quoted(command)} is not UTF-8 text")
     script = next((word for word in words[1:] if os.path.isfile(word)), words[0])
-    stem = printable(Path(script).stem).strip()[: limits.NAME_LENGTH] or "bot"
+    stem = printable(Path(script).stem).strip()[: limits.MAX_NAME_LENGTH] or "bot"
     is_python = len(words) == 1 and words[0].endswith(".py")
     return Entrant(stem, "python" if is_python else "command", words)
 
@@ -133,7 +133,7 @@ def read_roster(path: str) -> list[Entrant]:
             entrants.append(entrant)
         except BadInput as error:
             which = f"entry {number}" + (f", {quoted(name)}" if isinstance(name, str) else "")
-            errors.append(f"{pastable(path)}, {which}: {error}")
+            errors.append(f"{shell_quoted(path)}, {which}: {error}")
     if errors:
         raise BadInput("\n".join(errors))
     return entrants
@@ -143,9 +143,11 @@ def _entries(path: str) -> list[Any]:
     try:
         document = read_toml(Path(path))[0]
     except BadInput as error:
-        raise BadInput(f"the roster {pastable(path)}: {error.message}", error.hint) from None
+        raise BadInput(f"the roster {shell_quoted(path)}: {error.message}", error.hint) from None
     if unknown := document.keys() - {"bots", "bot"}:
-        raise BadInput(f"{pastable(path)}: a roster has no key {quoted(min(unknown))}", _EXAMPLE)
+        raise BadInput(
+            f"{shell_quoted(path)}: a roster has no key {quoted(min(unknown))}", _EXAMPLE
+        )
     entries: list[Any] = []
     for listed in document.values():
         # Tables may also be keyed by name, as in [bots.ann].
@@ -153,7 +155,7 @@ def _entries(path: str) -> list[Any]:
             listed = [{"name": name, **entry} for name, entry in listed.items()]
         entries += listed if isinstance(listed, list) else [listed]
     if not entries:
-        raise BadInput(f"{pastable(path)} lists no bots", _EXAMPLE)
+        raise BadInput(f"{shell_quoted(path)} lists no bots", _EXAMPLE)
     return entries
 
 
@@ -181,6 +183,6 @@ def _read_entry(table: Any, roster_folder: str) -> Entrant:
             raise BadInput(f"its environment cannot set {quoted(name)}")
     folder = os.path.normpath(os.path.join(roster_folder, os.path.expanduser(folder)))
     if not os.path.isdir(folder):
-        raise BadInput(f"there is no folder {pastable(folder)}")
+        raise BadInput(f"there is no folder {shell_quoted(folder)}")
     entrant = replace(read_command(table["name"], command, folder), name=table["name"])
     return entrant if entrant.built_in else replace(entrant, folder=folder, environment=environment)

@@ -17,11 +17,17 @@ from typing import IO, cast
 import psutil
 
 from yakcli.bots import RULES_VARIABLE, host
-from yakcli.bots.children import SECONDS_TO_END, Patience, exit_status, how_it_ended, signals_held
+from yakcli.bots.children import (
+    SECONDS_TO_END,
+    Deadline,
+    describe_exit,
+    exit_status,
+    signals_blocked,
+)
 from yakcli.bots.descendants import kill_descendants
 from yakcli.bots.entrants import Entrant
-from yakcli.core.errors import MachineFault, machine_fault
-from yakcli.core.text import pastable, printable
+from yakcli.core.errors import SystemFailure, as_system_failure
+from yakcli.core.text import printable, shell_quoted
 
 _SECONDS_FOR_HOST = 60
 _SECONDS_TO_DRAIN = 0.5
@@ -44,7 +50,7 @@ _LOCATION_LINE = re.compile(
 _absent_folders: set[str | None] = set()  # Bots' folders that this cluster worker never had.
 
 
-def do_without_if_absent(folder: str) -> None:
+def allow_missing_folder(folder: str) -> None:
     """Have a cluster worker run bots in its working folder if it does not have `folder`."""
     if os.path.isdir(folder):
         _absent_folders.discard(folder)
@@ -61,7 +67,7 @@ def working_folder() -> str:
     try:
         return os.getcwd()
     except FileNotFoundError:
-        raise MachineFault("the working folder has been deleted", "Change to another") from None
+        raise SystemFailure("the working folder has been deleted", "Change to another") from None
 
 
 def _folder_identity(folder: str | None) -> tuple[int, int]:
@@ -70,8 +76,8 @@ def _folder_identity(folder: str | None) -> tuple[int, int]:
     try:
         found = os.stat(folder)
     except OSError as error:
-        reason = f"cannot use the bots' folder {pastable(folder)}: {error.strerror}"
-        raise MachineFault(reason) from None
+        reason = f"cannot use the bots' folder {shell_quoted(folder)}: {error.strerror}"
+        raise SystemFailure(reason) from None
     return found.st_dev, found.st_ino
 
 
@@ -85,7 +91,7 @@ class CannotRun(Exception):
 class Launch:
     """One run of a bot's program.
 
-    Creating it starts the program, or raises CannotRun or MachineFault. `on_stderr` is called from
+    Creating it starts the program, or raises CannotRun or SystemFailure. `on_stderr` is called from
     another thread with whatever the program writes to standard error.
     """
 
@@ -100,7 +106,7 @@ class Launch:
         with ExitStack() as cleanup:
             try:
                 self._write_rules(rules, cleanup)
-                with signals_held():
+                with signals_blocked():
                     self._start_watchdog(cleanup)
                     self._start_program(entrant, cleanup)
                 self._start_draining(on_stderr)
@@ -108,8 +114,8 @@ class Launch:
                 raise self._start_failure(_explain(error)) from None
             self._cleanup = cleanup.pop_all()
 
-    def _start_failure(self, reason: str) -> MachineFault:
-        return MachineFault(f"could not start the bot {self._name}: {reason}")
+    def _start_failure(self, reason: str) -> SystemFailure:
+        return SystemFailure(f"could not start the bot {self._name}: {reason}")
 
     def _write_rules(self, rules: bytes, cleanup: ExitStack) -> None:
         descriptor, self._rules_file = tempfile.mkstemp(prefix="yak-", suffix=".json")
@@ -127,7 +133,7 @@ class Launch:
             start_new_session=True,
         )
         self._to_watchdog = cast(IO[bytes], self._watchdog.stdin)
-        cleanup.callback(exit_status, self._watchdog, Patience(SECONDS_TO_END))
+        cleanup.callback(exit_status, self._watchdog, Deadline(SECONDS_TO_END))
         cleanup.callback(self._to_watchdog.close)
 
     def _start_program(self, entrant: Entrant, cleanup: ExitStack) -> None:
@@ -148,7 +154,7 @@ class Launch:
             if prefix or error.filename != entrant.command[0]:
                 raise
             _folder_identity(self._folder)  # The program may have gone with its folder.
-            if error.errno == errno.EAGAIN or machine_fault(error):
+            if error.errno == errno.EAGAIN or as_system_failure(error):
                 raise
             raise CannotRun(error) from None
         self.input = cleanup.enter_context(cast(IO[bytes], self._process.stdin))
@@ -173,14 +179,14 @@ class Launch:
         """Wait for a FILE.py's host. Only yak's code has run, so a failure is not the bot's."""
         if self._is_ready:
             return
-        readable, deadline, received = select.poll(), Patience(_SECONDS_FOR_HOST), b""
+        readable, deadline, received = select.poll(), Deadline(_SECONDS_FOR_HOST), b""
         readable.register(self.output, select.POLLIN)
         while not received.endswith(host.READY):
             if not deadline.wait(lambda seconds: readable.poll(seconds * 1000)):
                 raise self._start_failure(f"Python did not start in {deadline.seconds} s")
             if not (data := self.output.read(4096)):
-                Patience(_SECONDS_TO_DRAIN).wait(self._drains_within)
-                ending = how_it_ended(self.exit_status(Patience(SECONDS_TO_END)) or 0)
+                Deadline(_SECONDS_TO_DRAIN).wait(self._drains_within)
+                ending = describe_exit(self.exit_status(Deadline(SECONDS_TO_END)) or 0)
                 raise self._start_failure(f"Python {ending} ({self.error_summary or 'no message'})")
             received += data
         self._is_ready = True
@@ -200,10 +206,10 @@ class Launch:
             summary += f" ({os.path.basename(path)}, line {number})"
         return printable(summary)
 
-    def exit_status(self, deadline: Patience) -> int | None:
+    def exit_status(self, deadline: Deadline) -> int | None:
         return exit_status(self._process, deadline)
 
-    def close_and_wait(self, deadline: Patience) -> int | None:
+    def close_and_wait(self, deadline: Deadline) -> int | None:
         """End the program's input, and let it finish by itself."""
         self.input.close()
         return self.exit_status(deadline)
@@ -217,15 +223,15 @@ class Launch:
             kill_descendants(self._process.pid, self._rules_file, self._older_pids)
             self._watchdog.kill()
         self.kill()
-        self.exit_status(Patience(SECONDS_TO_END))
+        self.exit_status(Deadline(SECONDS_TO_END))
 
     def end(self) -> None:
         """Kill what is left, and clean up."""
         self._cleanup.close()
-        Patience(_SECONDS_TO_DRAIN).wait(self._drains_within)
+        Deadline(_SECONDS_TO_DRAIN).wait(self._drains_within)
 
     def end_after_failure(self) -> None:
-        """End a program that has failed, and raise MachineFault if the system was the cause.
+        """End a program that has failed, and raise SystemFailure if the system was the cause.
 
         What the program printed and how it ended are ignored, or else any bot could stop a whole
         tournament.
@@ -237,14 +243,14 @@ class Launch:
         finally:
             self.end()
         if reason := missing or self._drain_error:
-            raise MachineFault(f"the bot {self._name} could not go on: {reason}")
+            raise SystemFailure(f"the bot {self._name} could not go on: {reason}")
 
     def _find_missing_file(self) -> str | None:
         identity = _folder_identity(self._folder)
         if self._folder and identity != self._folder_identity:
-            return f"its folder {pastable(self._folder)} was replaced"
+            return f"its folder {shell_quoted(self._folder)} was replaced"
         if not os.path.exists(self._rules_file):
-            return f"its copy of the rules, {pastable(self._rules_file)}, was removed"
+            return f"its copy of the rules, {shell_quoted(self._rules_file)}, was removed"
         return None
 
     def _drains_within(self, seconds: float) -> bool:
@@ -254,14 +260,14 @@ class Launch:
 
 def _explain(error: OSError | RuntimeError) -> str:
     """Say why one of yak's own system calls failed."""
-    if shortage := machine_fault(error):
+    if shortage := as_system_failure(error):
         return str(shortage)
     if not isinstance(error, OSError):
         return "no more threads can be started. Close other programs, or raise ulimit -u or -v"
     if error.errno == errno.EAGAIN:
         return "no more processes can be started. Close other programs, or raise ulimit -u"
     if error.filename:
-        return f"{pastable(str(error.filename))}: {error.strerror}"
+        return f"{shell_quoted(str(error.filename))}: {error.strerror}"
     return str(error.strerror)
 
 

@@ -22,7 +22,7 @@ from yakcli.games.families import ruleset_from
 class _BotPosition(Struct):
     protocol: int
     rules: str
-    players: Annotated[list[dict[str, Any]], Meta(min_length=1, max_length=limits.PLAYERS)]
+    players: Annotated[list[dict[str, Any]], Meta(min_length=1, max_length=limits.MAX_PLAYERS)]
     turn: dict[str, Any] | None
     rules_checksum: str | None = None
 
@@ -66,7 +66,7 @@ def _likely_rulesets(name: str) -> Iterator[Ruleset]:
     """Yield the rules that a bot was started with, and then those of the position's name."""
     if path := os.environ.get(RULES_VARIABLE):
         with suppress(OSError, BadFile, BadInput), open(path, "rb") as file:
-            if isinstance(decode_json(rules := file.read(limits.RULES_BYTES)), dict):
+            if isinstance(decode_json(rules := file.read(limits.MAX_RULES_BYTES)), dict):
                 yield ruleset_from(rules)
     from yakcli.games.rules_file import load_ruleset
 

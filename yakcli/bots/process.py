@@ -11,16 +11,16 @@ from contextlib import ExitStack, closing
 
 from msgspec import Struct
 
-from yakcli.bots.children import Patience, how_it_ended
+from yakcli.bots.children import Deadline, describe_exit
 from yakcli.bots.entrants import Entrant
 from yakcli.bots.launch import CannotRun, Launch
 from yakcli.bots.strategies import NAMES
 from yakcli.core import limits
-from yakcli.core.errors import BadInput, MachineFault
-from yakcli.core.text import nearest, pastable, quoted
+from yakcli.core.errors import BadInput, SystemFailure
+from yakcli.core.text import nearest, quoted, shell_quoted
 
 CAUSES = ("timeout", "crash", "closed-pipe", "flood", "illegal-move")
-MOST_STDERR = 2**20
+MAX_STDERR_BYTES = 2**20
 _MAX_SECONDS = 86_400
 _GRACE = 0.5  # Seconds to wait for a bot that may be exiting.
 # A minimal bot, which starts a child process, reads a line and answers it.
@@ -42,7 +42,7 @@ class Conditions(Struct, frozen=True):
             raise BadInput(f"--startup must be from 0 to {_MAX_SECONDS} seconds")
 
 
-class BotFault(Exception):
+class BotError(Exception):
     """A bot's failure, for which it forfeits a game. `cause` is one of CAUSES."""
 
     def __init__(self, cause: str, detail: str, is_unplayed: bool = False) -> None:
@@ -55,7 +55,7 @@ class BotProcess:
 
     def __init__(self, entrant: Entrant, conditions: Conditions) -> None:
         self.entrant, self.conditions = entrant, conditions
-        self.stderr = bytearray()  # Its first MOST_STDERR bytes, over all restarts.
+        self.stderr = bytearray()  # Its first MAX_STDERR_BYTES bytes, over all restarts.
         self.seconds_taken = 0.0  # For its last answer.
         self._launch: Launch | None = None
 
@@ -65,10 +65,10 @@ class BotProcess:
     def __exit__(self, error: object, *_: object) -> None:
         with closing(self):
             if error is None and self._launch:
-                self._launch.close_and_wait(Patience(_GRACE))
+                self._launch.close_and_wait(Deadline(_GRACE))
 
     def start(self) -> Launch:
-        """Start the program, or raise CannotRun or MachineFault."""
+        """Start the program, or raise CannotRun or SystemFailure."""
         rules, directory = self.conditions.rules, self.conditions.directory
         self._launch = launch = Launch(self.entrant, rules, directory, self._keep_stderr)
         self._is_first_answer = True
@@ -88,7 +88,7 @@ class BotProcess:
             self._launch.input.close()
 
     def _keep_stderr(self, data: bytes) -> None:
-        self.stderr += data[: MOST_STDERR - len(self.stderr)]
+        self.stderr += data[: MAX_STDERR_BYTES - len(self.stderr)]
 
     def save_stderr(self) -> str | None:
         """Write its standard error to a temporary file, and return the path.
@@ -117,19 +117,19 @@ class BotProcess:
             launch.end()
 
     def stop(self) -> None:
-        """End a bot that has failed, and raise MachineFault if the system was the cause."""
+        """End a bot that has failed, and raise SystemFailure if the system was the cause."""
         launch, self._launch = self._launch, None
         if launch:
             launch.end_after_failure()
 
     def ask(self, line: bytes) -> str:
-        """Send a line and return the answer, or raise BotFault or MachineFault."""
+        """Send a line and return the answer, or raise BotError or SystemFailure."""
         if (launch := self._launch) is None:
             try:
                 launch = self.start()
             except CannotRun as failure:  # It passed the start check, so something has changed.
                 reason = f"{quoted(self.entrant.command[0])}: {failure.error.strerror}"
-                raise MachineFault(
+                raise SystemFailure(
                     f"the bot {self.entrant.name} can no longer be run: {reason}"
                 ) from None
         if self._is_first_answer:
@@ -137,10 +137,10 @@ class BotProcess:
         elif self._readable.poll(0):
             raise _flood_error(_receive(launch))
         limit = self.conditions.timeout + (self.conditions.startup if self._is_first_answer else 0)
-        deadline, self._is_first_answer = Patience(limit), False
+        deadline, self._is_first_answer = Deadline(limit), False
         self._send(launch, line, deadline)
         answer = b""
-        while b"\n" not in answer and len(answer) <= limits.LINE_BYTES:
+        while b"\n" not in answer and len(answer) <= limits.MAX_LINE_BYTES:
             if not deadline.wait(lambda seconds: self._readable.poll(seconds * 1000)):
                 raise _timeout_error(
                     launch,
@@ -150,13 +150,13 @@ class BotProcess:
             answer += _receive(launch)
         self.seconds_taken = deadline.used
         answer, _, extra = answer.partition(b"\n")
-        if len(answer) > limits.LINE_BYTES:
-            raise BotFault("flood", "its answer was over the limit of 64 KiB")
+        if len(answer) > limits.MAX_LINE_BYTES:
+            raise BotError("flood", "its answer was over the limit of 64 KiB")
         if extra:
             raise _flood_error(extra)
         return answer.decode(errors="replace").strip()
 
-    def _send(self, launch: Launch, line: bytes, deadline: Patience) -> None:
+    def _send(self, launch: Launch, line: bytes, deadline: Deadline) -> None:
         while line:
             try:
                 line = line[os.write(launch.input.fileno(), line) :]
@@ -168,31 +168,31 @@ class BotProcess:
 
 
 def _receive(launch: Launch) -> bytes:
-    if data := os.read(launch.output.fileno(), limits.LINE_BYTES):
+    if data := os.read(launch.output.fileno(), limits.MAX_LINE_BYTES):
         return data
     raise _closed_pipe_error(launch, "output")
 
 
-def _flood_error(extra: bytes) -> BotFault:
+def _flood_error(extra: bytes) -> BotError:
     text = quoted(extra[:80].decode(errors="replace").partition("\n")[0])
-    return BotFault("flood", f"it wrote more than one line, {text}; send other text to stderr")
+    return BotError("flood", f"it wrote more than one line, {text}; send other text to stderr")
 
 
-def _timeout_error(launch: Launch, detail: str) -> BotFault:
-    is_running = launch.exit_status(Patience(0)) is None
-    return BotFault("timeout", detail) if is_running else _closed_pipe_error(launch, "output")
+def _timeout_error(launch: Launch, detail: str) -> BotError:
+    is_running = launch.exit_status(Deadline(0)) is None
+    return BotError("timeout", detail) if is_running else _closed_pipe_error(launch, "output")
 
 
-def _closed_pipe_error(launch: Launch, pipe: str) -> BotFault:
-    status = launch.exit_status(Patience(_GRACE))
+def _closed_pipe_error(launch: Launch, pipe: str) -> BotError:
+    status = launch.exit_status(Deadline(_GRACE))
     if status is None:
-        return BotFault("closed-pipe", f"it closed its {pipe}; a bot must keep both pipes open")
-    return BotFault("crash", _exit_report(launch, status))
+        return BotError("closed-pipe", f"it closed its {pipe}; a bot must keep both pipes open")
+    return BotError("crash", _exit_report(launch, status))
 
 
 def _exit_report(launch: Launch, status: int) -> str:
     launch.end_after_failure()
-    report = f"it {how_it_ended(status)}"
+    report = f"it {describe_exit(status)}"
     if launch.error_summary:
         return f"{report}: {launch.error_summary}"
     if status == 0:
@@ -215,13 +215,13 @@ def check_start(entrants: Sequence[Entrant], conditions: Conditions) -> None:
                 launches[bot].await_host()
             except CannotRun as failure:
                 errors[bot] = _explain_cannot_run(bot, failure.error)
-        grace = Patience(_GRACE)
+        grace = Deadline(_GRACE)
         for bot, launch in launches.items():
             if problem := _start_problem(bot, launch, grace):
                 errors[bot] = problem
-                bot.stop()  # This raises MachineFault if the system was the cause.
+                bot.stop()  # This raises SystemFailure if the system was the cause.
                 if log := bot.save_stderr():
-                    errors[bot] += f". Its standard error is in {pastable(log)}"
+                    errors[bot] += f". Its standard error is in {shell_quoted(log)}"
     lines = [
         f"the bot {bot.entrant.name} cannot start: {errors[bot]}" for bot in bots if bot in errors
     ]
@@ -234,21 +234,21 @@ def _check_limits(conditions: Conditions) -> None:
     try:
         with closing(BotProcess(_PROBE, conditions)) as probe:
             probe.ask(b"\n")
-    except (BotFault, MachineFault) as error:
-        if isinstance(error, BotFault) and error.cause == "timeout":
+    except (BotError, SystemFailure) as error:
+        if isinstance(error, BotError) and error.cause == "timeout":
             raise BadInput(
                 "--timeout and --startup leave too little time for any bot to start"
             ) from None
-        raise MachineFault(f"not even a trivial bot of yak's own can run: {error}") from None
+        raise SystemFailure(f"not even a trivial bot of yak's own can run: {error}") from None
 
 
-def _start_problem(bot: BotProcess, launch: Launch, grace: Patience) -> str | None:
+def _start_problem(bot: BotProcess, launch: Launch, grace: Deadline) -> str | None:
     if bot.entrant.kind != "python":
         status = launch.exit_status(grace)
         return None if status is None else _exit_report(launch, status)
     limit = bot.conditions.timeout + bot.conditions.startup
     # With no input, its host loads it and exits with 0.
-    if (status := launch.close_and_wait(Patience(limit))) is None:
+    if (status := launch.close_and_wait(Deadline(limit))) is None:
         return f"it did not load in {limit:g} s; see --startup"
     return _exit_report(launch, status) if status else None
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from yakcli.bots.process import BotFault, BotProcess
+from yakcli.bots.process import BotError, BotProcess
 from yakcli.bots.seated import choose
 from yakcli.core.errors import YakError
 from yakcli.core.moves import Move
@@ -14,7 +14,7 @@ from yakcli.engine.bot_position import position_line
 from yakcli.engine.game import Game
 from yakcli.games.grammar import parse_request
 
-# A driver plays one seat. It returns the index of a legal move, or raises BotFault.
+# A driver plays one seat. It returns the index of a legal move, or raises BotError.
 Driver = Callable[[Game, Sequence[Move]], int]
 
 
@@ -39,7 +39,7 @@ def referee(game: Game, drivers: Sequence[Driver]) -> tuple[Game, list[list[int]
             try:
                 choice = drivers[seat](game, moves)
                 choices[seat].append(choice)
-            except BotFault as error:
+            except BotError as error:
                 forfeits[seat] = Forfeit(
                     player=game.names[seat],
                     cause=error.cause,
@@ -59,7 +59,7 @@ def scripted(choices: Iterable[int]) -> Driver:
     def drive(game: Game, moves: Sequence[Move]) -> int:
         choice = next(remaining, -1)
         if not 0 <= choice < len(moves):
-            raise BotFault("unrecorded", "no legal choice is recorded here")
+            raise BotError("unrecorded", "no legal choice is recorded here")
         return choice
 
     return drive
@@ -70,7 +70,7 @@ def given_up(timeouts: int) -> Driver:
 
     def drive(game: Game, moves: Sequence[Move]) -> int:
         reason = f"it was not asked, having timed out in {timeouts} games in a row"
-        raise BotFault("timeout", reason, is_unplayed=True)
+        raise BotError("timeout", reason, is_unplayed=True)
 
     return drive
 
@@ -83,7 +83,7 @@ def external(bot: BotProcess) -> Driver:
     def drive(game: Game, moves: Sequence[Move]) -> int:
         try:
             return _index_of(bot.ask(position_line(game, moves)), game, moves)
-        except BotFault:
+        except BotError:
             bot.stop()
             raise
 
@@ -109,4 +109,4 @@ def _index_of(answer: str, game: Game, moves: Sequence[Move]) -> int:
             reason = "a bot holds dice with roll --hold"
     except YakError as error:
         reason = error.message if error.hint.startswith("choose from") else error.brief
-    raise BotFault("illegal-move", f"it answered {quoted(answer)}: {reason}")
+    raise BotError("illegal-move", f"it answered {quoted(answer)}: {reason}")

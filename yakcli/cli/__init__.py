@@ -3,7 +3,7 @@
 import gc
 import sys
 
-from yakcli.core.errors import machine_fault
+from yakcli.core.errors import as_system_failure
 
 EXIT_BUG = 70
 EXIT_INTERRUPTED = 130
@@ -21,7 +21,7 @@ def main() -> None:
     except KeyboardInterrupt:  # Caught out here, since imports are most of a move's time.
         code = EXIT_INTERRUPTED
     except Exception as error:  # Python would exit with 1, which yak uses for the answer "no".
-        if failure := machine_fault(error):
+        if failure := as_system_failure(error):
             print(f"yak: {failure}", file=sys.stderr)
         else:
             sys.excepthook(type(error), error, error.__traceback__)

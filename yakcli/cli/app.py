@@ -6,10 +6,17 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from yakcli.cli.output import complain, warn
+from yakcli.cli.output import print_error, warn
 from yakcli.cli.process import OUTPUT
 from yakcli.cli.quick_move import parse_move_command
-from yakcli.core.errors import BadFile, MachineFault, Signalled, YakError, YakWarning, machine_fault
+from yakcli.core.errors import (
+    BadFile,
+    Signalled,
+    SystemFailure,
+    YakError,
+    YakWarning,
+    as_system_failure,
+)
 
 EXIT_CLOSED_PIPE = 141
 
@@ -35,8 +42,10 @@ def run(arguments: Sequence[str]) -> int:
             _discard_output()
             return _report(BadFile(f"cannot write the output: {reason}"))
         if error.filename is None:
-            return _report(machine_fault(error) or MachineFault(f"the system failed: {reason}"))
-        return _report(machine_fault(error) or BadFile(f"{error.filename}: {reason}"))
+            return _report(
+                as_system_failure(error) or SystemFailure(f"the system failed: {reason}")
+            )
+        return _report(as_system_failure(error) or BadFile(f"{error.filename}: {reason}"))
 
 
 @contextmanager
@@ -50,9 +59,9 @@ def _printing_warnings() -> Iterator[None]:
 
 def _report(error: YakError) -> int:
     """Print an error, or the system failure that caused it, and return the exit code."""
-    if not isinstance(error, MachineFault):
-        error = machine_fault(error) or error
-    complain(str(error))
+    if not isinstance(error, SystemFailure):
+        error = as_system_failure(error) or error
+    print_error(str(error))
     return error.exit_code
 
 

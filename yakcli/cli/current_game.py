@@ -10,15 +10,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
-from yakcli.cli.output import complain, print_game, progress_bar, warn
+from yakcli.cli.output import print_error, print_game, progress_bar, warn
 from yakcli.core import limits
 from yakcli.core.errors import BadFile, BadInput, YakError
-from yakcli.core.text import counted, pastable
+from yakcli.core.text import counted, shell_quoted
 from yakcli.engine import files
 from yakcli.engine.document import looks_like_a_game, looks_like_a_position
-from yakcli.engine.game import Game, by_people
+from yakcli.engine.game import Game, undoable_steps
 from yakcli.engine.store import DEFAULT_FILE, ONLY_AT_A_TERMINAL, GameFile, GamePipe
-from yakcli.service import Change, GameService
+from yakcli.service import GameService, GameUpdate
 
 _WAIT_NOTICE_SECONDS = 2.0  # Most pipelines deliver their game sooner.
 
@@ -41,7 +41,7 @@ def _input_is_a_game() -> bool:
         descriptor = sys.stdin.fileno()
         if b"{" not in os.pread(descriptor, 4096, 0):  # So that a long list is not read whole.
             return False
-        data = os.pread(descriptor, limits.GAME_BYTES, 0)
+        data = os.pread(descriptor, limits.MAX_GAME_BYTES, 0)
     return looks_like_a_game(data) or looks_like_a_position(data)
 
 
@@ -72,21 +72,21 @@ def find_game(option: str | None, stream: IO[Any] | None) -> GameFile | GamePipe
 
 def load_game(option: str | None) -> Game:
     store = find_game(option, sys.stdin)
-    name_the_file(store)
+    notify_file_used(store)
     return store.load()
 
 
 def change_game(
-    file: str | None, as_json: bool, make_change: Callable[[GameService], Change]
+    file: str | None, as_json: bool, make_change: Callable[[GameService], GameUpdate]
 ) -> None:
     """Find the game, change it in place or as a filter, and print the result."""
     store = find_game(file, sys.stdin)
     try:
         change = make_change(service_for(store))
     except YakError:
-        name_the_file(store)
+        notify_file_used(store)
         raise
-    name_the_file(store, _undo_command(change.before, change.after))
+    notify_file_used(store, _undo_command(change.before, change.after))
     for warning in change.warnings:
         warn(warning.text(file))
     if change.undone:
@@ -96,7 +96,7 @@ def change_game(
     else:
         print_game(change.after, store, file, as_json, change.before)
     _notify_if_unsaved(store)
-    say_if_kept(change.news)
+    print_history_news(change.news)
 
 
 def service_for(store: GameFile | GamePipe, warn: Callable[[str], None] = warn) -> GameService:
@@ -125,13 +125,13 @@ def _update_history(file: GameFile, before: Game, after: Game, by_person: bool) 
 
     Only a person at a terminal adds a game, but a script may correct one that is already there.
     """
-    from yakcli.history.store import History, Outcome, history_path
+    from yakcli.history.store import HistoryStore, Outcome, history_path
 
     if (path := history_path()) is None:
         return ""
-    history = History(path)
+    history = HistoryStore(path)
     if before.over and (backup := history.back_up(before, file.path)):
-        return f"This file is part of the history. Its old version is in {pastable(backup)}"
+        return f"This file is part of the history. Its old version is in {shell_quoted(backup)}"
     if not after.over:
         if history.has(before):
             return "The history keeps the old result until this game is finished again."
@@ -144,7 +144,7 @@ def _update_history(file: GameFile, before: Game, after: Game, by_person: bool) 
         Outcome.ADDED: "The game is kept in the history. See: yak history, yak stats",
         Outcome.ADDED_BESIDE: "The game is kept in the history, beside another ending of it.",
         Outcome.REPLACED: "The history now has this version of the game. "
-        f"The old one is in {pastable(backup)}",
+        f"The old one is in {shell_quoted(backup)}",
         Outcome.OUTDATED: "The history is unchanged, since it has a newer version of this game.",
         Outcome.CONFLICTING: "The history is unchanged, since this copy and the kept game were "
         f"changed in different ways. To keep both: yak history add {file.name}",
@@ -155,7 +155,7 @@ def _update_history(file: GameFile, before: Game, after: Game, by_person: bool) 
 def _notify(message: str) -> None:
     """Print a notice, but only to a terminal."""
     if sys.stderr.isatty():
-        complain(message)
+        print_error(message)
 
 
 @contextmanager
@@ -167,7 +167,7 @@ def waiting(wanted: str) -> Iterator[None]:
     import signal
 
     def notify(*_: object) -> None:
-        complain(f"waiting for {wanted}. Ctrl-C stops")
+        print_error(f"waiting for {wanted}. Ctrl-C stops")
 
     before = signal.signal(signal.SIGALRM, notify)
     signal.setitimer(signal.ITIMER_REAL, _WAIT_NOTICE_SECONDS)
@@ -180,11 +180,11 @@ def waiting(wanted: str) -> Iterator[None]:
 
 def _undo_command(before: Game, after: Game) -> str:
     """Return the command that takes a change back."""
-    made = len(by_people(after.steps())) - len(by_people(before.steps()))
+    made = len(undoable_steps(after.steps())) - len(undoable_steps(before.steps()))
     return f"yak {'undo' if made > 0 else 'redo'} {abs(made)}"
 
 
-def name_the_file(store: GameFile | GamePipe, undo_command: str = "") -> None:
+def notify_file_used(store: GameFile | GamePipe, undo_command: str = "") -> None:
     """Say which file was used, if $YAK_FILE took priority over a pipe."""
     if isinstance(store, GameFile) and store.overrules_pipe:
         back = f" To take this change back: {undo_command} -f {store.name}" if undo_command else ""
@@ -196,7 +196,7 @@ def _notify_if_unsaved(store: GameFile | GamePipe) -> None:
         _notify("this game came from standard input, so nothing is saved. To save moves: -f FILE")
 
 
-def say_if_kept(news: str) -> None:
+def print_history_news(news: str) -> None:
     """Report a change to the history. Scripts get this line too, since it can name a backup."""
     if news:
         sys.stdout.flush()
@@ -208,7 +208,7 @@ def _has_older_game() -> bool:
     return os.path.isfile(DEFAULT_FILE) and os.path.getsize(DEFAULT_FILE) > 0
 
 
-def where_it_is(store: GameFile | GamePipe, backup: str | None) -> str:
+def describe_location(store: GameFile | GamePipe, backup: str | None) -> str:
     """Return the line to print above a new game's board."""
     if isinstance(store, GamePipe):
         return ""

@@ -13,19 +13,19 @@ from msgspec.structs import replace
 from rich.text import Text
 
 from yakcli.analysis.ranking import GradedMove
-from yakcli.cli.current_game import say_if_kept, service_for
-from yakcli.cli.output import complain, print_board, progress_bar, warn
+from yakcli.cli.current_game import print_history_news, service_for
+from yakcli.cli.output import print_board, print_error, progress_bar, warn
 from yakcli.cli.process import ending_cleanly
 from yakcli.core.errors import BadInput, IllegalMove
 from yakcli.core.moves import InputWarning, MoveRequest, parse_points
-from yakcli.core.text import pastable, quoted
+from yakcli.core.text import quoted, shell_quoted
 from yakcli.engine.game import Game
 from yakcli.engine.store import GameFile
 from yakcli.games.grammar import EDIT_VERBS, NotAMove, parse_request
 from yakcli.lessons.practice import Practice
 from yakcli.lessons.replay import Replay
 from yakcli.lessons.tutor import Tutor
-from yakcli.service import Change, GameService
+from yakcli.service import GameService, GameUpdate
 from yakcli.tables.lines import TOO_LONG, TOO_LONG_MESSAGE, read_lines
 from yakcli.views.board import board
 from yakcli.views.report import print_paragraphs
@@ -62,7 +62,7 @@ def handle_lines(handle: Callable[[str], bool]) -> int:
             if line in ("q", "quit") or (line and not line.startswith("#") and not handle(line)):
                 break
         except (BadInput, IllegalMove) as error:
-            complain(f"line {number}: {error}")
+            print_error(f"line {number}: {error}")
             code = error.exit_code
     return code
 
@@ -88,7 +88,7 @@ def play_by_keys(
         with ending_cleanly():
             run(session, chances.take_news)
         print_board(session.game, file, news=news, suggest=not session.wants_review)
-        say_if_kept(session.news)
+        print_history_news(session.news)
         for warning in dict.fromkeys(warnings):
             warn(warning)
         for shown in session.warnings:
@@ -134,10 +134,10 @@ class LinePlayer:
             print_board(change.after, None, None if change.undone else change.before, suggest=False)
             for warning in change.warnings:
                 warn(warning.text())
-            say_if_kept(change.news)
+            print_history_news(change.news)
         return not (change and change.after.over)
 
-    def _move(self, line: str) -> Change | None:
+    def _move(self, line: str) -> GameUpdate | None:
         try:
             request, game = parse_request(line), self._service.load()
         except NotAMove as error:
@@ -154,7 +154,7 @@ class LinePlayer:
         )
         return None
 
-    def _ask_tutor(self, word: str) -> Change | None:
+    def _ask_tutor(self, word: str) -> GameUpdate | None:
         if word == "hint":
             _say(self._tutor.hint(self._service.load(), mention_win=True)[1])
             return None
@@ -235,7 +235,7 @@ def print_replay(replay: Replay) -> None:
 def save_branch(replay: Replay, path: str) -> None:
     """Save the game at a replay's cursor, and say how to play on."""
     replay.save_branch(path)
-    print(f"Saved. To play on: yak play -f {pastable(path)}")
+    print(f"Saved. To play on: yak play -f {shell_quoted(path)}")
 
 
 def practice_by_keys(practice: Practice) -> None:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from yakcli.core.text import pastable, printable
+from yakcli.core.text import printable, shell_quoted
 from yakcli.engine import files
 from yakcli.engine.document import write_game
 from yakcli.engine.game import Game
@@ -22,13 +22,13 @@ if TYPE_CHECKING:
     from yakcli.views.report import Form, Report
 
 
-def complain(message: str) -> None:
+def print_error(message: str) -> None:
     with suppress(OSError):
         print("yak:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr, flush=True)
 
 
 def warn(message: str) -> None:
-    complain(f"warning: {message}")
+    print_error(f"warning: {message}")
 
 
 def write_bytes(data: bytes) -> None:
@@ -82,7 +82,7 @@ def print_board(
     )
     lines = wrapped(news, render.width) if news else []
     lines += board.events(game.steps(since) if since else [], render)
-    flag = f"-f {pastable(file)}" if file and file != "-" else ""
+    flag = f"-f {shell_quoted(file)}" if file and file != "-" else ""
     if lines:
         lines.append(Text())
     lines += board.board(game, render)
@@ -103,7 +103,7 @@ def print_game(
     if as_json or (isinstance(store, GamePipe) and not sys.stdout.isatty()):
         write_bytes(write_game(game))
     else:
-        print_board(game, file, since, news, suggest=can_go_on(store))
+        print_board(game, file, since, news, suggest=can_continue(store))
 
 
 def print_any_game(game: Game, as_json: bool) -> None:
@@ -114,6 +114,6 @@ def print_any_game(game: Game, as_json: bool) -> None:
         print_board(game, None, suggest=False)
 
 
-def can_go_on(store: GameFile | GamePipe) -> bool:
+def can_continue(store: GameFile | GamePipe) -> bool:
     """Tell whether a next command would find this game. A piped one ends at the terminal."""
     return isinstance(store, GameFile) or not sys.stdout.isatty()

@@ -24,7 +24,7 @@ from yakcli import __version__
 from yakcli.cli.output import warn
 from yakcli.cli.quick_move import GAME_SUFFIXES, join_dice
 from yakcli.core.errors import BadInput
-from yakcli.core.text import pastable, quoted, suggestion
+from yakcli.core.text import quoted, shell_quoted, suggestion
 from yakcli.games.grammar import MOVE_VERBS, VERBS
 
 
@@ -108,7 +108,7 @@ class _Command(TyperCommand):
             words += [value] if isinstance(value, str) else value
         for word in words:
             if word.endswith(GAME_SUFFIXES) or (word in surplus and os.path.isfile(word)):
-                option = f"-f {pastable(word)}"
+                option = f"-f {shell_quoted(word)}"
                 warn(f"{quoted(word)} is not read as the game's file; for that, give {option}")
 
     def collect_usage_pieces(self, ctx: Context) -> list[str]:

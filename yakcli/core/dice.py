@@ -13,7 +13,7 @@ from yakcli.core.text import counted, quoted, spelt
 
 Dice = tuple[int, ...]
 
-LONGEST_CACHED = 100  # Longer texts seldom repeat, and would fill the cache.
+MAX_CACHED_LENGTH = 100  # Longer texts seldom repeat, and would fill the cache.
 
 _SEPARATORS_TO_SPACES = str.maketrans(dict.fromkeys(",;/|+-[]{}()\"'`", " "))
 _LOOKALIKES = {
@@ -39,7 +39,7 @@ class WrongDice(BadInput):
     """An error for dice whose number or kind differs from the rules."""
 
 
-def plain(text: str) -> str:
+def to_ascii(text: str) -> str:
     """Return the text with die glyphs, wide digits and typographic marks in ASCII."""
     if text.isascii():
         return text
@@ -61,7 +61,7 @@ def _digit_groups(text: str) -> list[str] | None:
 
 def read_groups(typed: str) -> list[str]:
     """Return the runs of digits in a roll. Digits are never picked out of other text."""
-    text = plain(typed)
+    text = to_ascii(typed)
     groups = _digit_groups(text)
     if groups is None:
         groups = _bracketed_list(text)
@@ -86,27 +86,27 @@ def _bracketed_list(line: str) -> list[str]:
     raise BadInput(f"{quoted(line)} is not dice: it holds more than digits and separators")
 
 
-def may_state(text: str) -> bool:
+def may_have_notation(text: str) -> bool:
     """Return whether the text could contain dice notation. This is a fast pre-check."""
     return ("d" in text or "D" in text) and re.search(r"(?i)d[\d%f]", text) is not None
 
 
-def is_statement(text: str) -> bool:
+def is_notation(text: str) -> bool:
     """Return whether the text is only dice notation, such as 5d6 or /roll 3d6+2d6."""
     return bool(re.fullmatch(rf"(?i)\s*(?:[!/]\w+ )?(?=\d){_NOTATION}\s*", text))
 
 
-def check_stated(typed: str, *allowed: Sequence[int], listed: int | None = None) -> None:
+def check_notation(typed: str, *allowed: Sequence[int], listed: int | None = None) -> None:
     """Raise `WrongDice` if the line has dice notation that does not match the allowed dice.
 
     Args:
         allowed: One or more sets of dice, each given as the number of sides of every die.
         listed: The number of dice that the line lists, if the caller has counted them.
     """
-    if not may_state(typed):
+    if not may_have_notation(typed):
         return
     # Without the lists of faces, 5d6 (1, 1, 5, 3, 1) + 1d6 (4) is one expression.
-    text = re.sub(r"[\[({][\d\s,]*[\])}]", " ", plain(typed).lower().replace("*", ""))
+    text = re.sub(r"[\[({][\d\s,]*[\])}]", " ", to_ascii(typed).lower().replace("*", ""))
     expressions = [match[0] for match in re.finditer(_NOTATION, text)]
     if not expressions:
         return
@@ -162,12 +162,12 @@ def read_numbers(typed: str, largest: int) -> list[str]:
 
 def read_faces(typed: str, sides: int) -> Dice:
     """Parse any number of dice that all have the same number of sides."""
-    return (_cached_faces if len(typed) <= LONGEST_CACHED else _faces)(typed, sides)
+    return (_cached_faces if len(typed) <= MAX_CACHED_LENGTH else _faces)(typed, sides)
 
 
 def _faces(typed: str, sides: int) -> Dice:
     numbers = read_numbers(typed, sides)
-    check_stated(typed, [sides] * len(numbers), listed=len(numbers))
+    check_notation(typed, [sides] * len(numbers), listed=len(numbers))
     return tuple(read_face(digits, sides) for digits in numbers)
 
 

@@ -52,7 +52,7 @@ class BadFile(YakError):
     _sentence_separator = ".\n"
 
 
-class MachineFault(YakError):
+class SystemFailure(YakError):
     """A failure of the system, such as running out of memory, processes or open files."""
 
     exit_code = 5
@@ -69,7 +69,7 @@ class Signalled(KeyboardInterrupt):
         self.exit_code = 128 + number
 
 
-def machine_fault(error: BaseException | None) -> MachineFault | None:
+def as_system_failure(error: BaseException | None) -> SystemFailure | None:
     """Return the system failure that caused an error, or None if it had another cause.
 
     The whole chain of causes is searched, since a full table of open files, for example, is first
@@ -77,11 +77,11 @@ def machine_fault(error: BaseException | None) -> MachineFault | None:
     """
     while error is not None:
         if isinstance(error, MemoryError):
-            return MachineFault(*_SHORTAGES[errno.ENOMEM])
+            return SystemFailure(*_SHORTAGES[errno.ENOMEM])
         if isinstance(error, OSError) and error.errno in _SHORTAGES:
-            return MachineFault(*_SHORTAGES[error.errno])
+            return SystemFailure(*_SHORTAGES[error.errno])
         if isinstance(error, FileNotFoundError) and _is_working_folder_gone(error):
-            return MachineFault("the working folder no longer exists", "Change to another with cd")
+            return SystemFailure("the working folder no longer exists", "Change to another with cd")
         error = error.__cause__ or error.__context__
     return None
 

@@ -2,26 +2,26 @@
 
 from yakcli.core.errors import BadInput
 
-PLAYERS = 16
-NAME_LENGTH = 40
-SEED = 2**53 - 1  # The largest whole number that jq and JavaScript keep exactly.
-TOTAL = 10**9  # More points than any game can reach.
-GAME_BYTES = 16 * 2**20
-RULES_BYTES = 2**20
-LINE_BYTES = 64 * 2**10
-NESTING = 32
+MAX_PLAYERS = 16
+MAX_NAME_LENGTH = 40
+MAX_SEED = 2**53 - 1  # The largest whole number that jq and JavaScript keep exactly.
+MAX_TOTAL = 10**9  # More points than any game can reach.
+MAX_GAME_BYTES = 16 * 2**20
+MAX_RULES_BYTES = 2**20
+MAX_LINE_BYTES = 64 * 2**10
+MAX_NESTING = 32
 
 
 def check_seed(seed: int) -> int:
-    if not 0 <= seed <= SEED:
-        raise BadInput(f"a seed is a whole number from 0 to 2^53 - 1 ({SEED})")
+    if not 0 <= seed <= MAX_SEED:
+        raise BadInput(f"a seed is a whole number from 0 to 2^53 - 1 ({MAX_SEED})")
     return seed
 
 
 def is_too_deep(value: object) -> bool:
     """Tell whether decoded JSON or TOML has more than `NESTING` levels."""
     level = [value]
-    for _ in range(NESTING):
+    for _ in range(MAX_NESTING):
         containers = [
             item.values() if isinstance(item, dict) else item
             for item in level

@@ -5,7 +5,7 @@ from typing import ClassVar
 from msgspec import Struct
 
 from yakcli.core.dice import Dice
-from yakcli.core.text import joined, pastable
+from yakcli.core.text import joined, shell_quoted
 
 
 class Option(Struct, frozen=True):
@@ -71,7 +71,7 @@ class InputWarning(Struct, frozen=True):
 
     def text(self, file: str | None = None) -> str:
         """Return the message with one command a line, each naming the game's file if given."""
-        option = f" -f {pastable(file)}" if file and file != "-" else ""
+        option = f" -f {shell_quoted(file)}" if file and file != "-" else ""
         parts = (command.partition(" ") for command in self.commands)
         return "\n".join(
             [self.message, *(f"  yak {verb}{option} {rest}" for verb, _, rest in parts)]

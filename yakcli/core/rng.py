@@ -53,14 +53,14 @@ def row_of_dice(bits: int, count: int, sides: int) -> list[int]:
 
 def nth_seed(seed: int, number: int) -> int:
     """Return the seed of one game in a seeded series."""
-    return word(seed, SEEDS, number) & limits.SEED
+    return word(seed, SEEDS, number) & limits.MAX_SEED
 
 
 def salt(entrant: int) -> int:
     """Return the number to add to a seed, so that each entrant has a stream of its own."""
-    return entrant * (limits.SEED + 1)
+    return entrant * (limits.MAX_SEED + 1)
 
 
 def fresh_seed() -> int:
     """Return a random seed from the operating system."""
-    return int.from_bytes(os.urandom(8)) & limits.SEED
+    return int.from_bytes(os.urandom(8)) & limits.MAX_SEED

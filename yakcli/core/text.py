@@ -23,14 +23,14 @@ def quoted(text: str) -> str:
     return f"'{printable(text if len(text) <= 60 else text[:57] + '...')}'"
 
 
-def pastable(path: str) -> str:
+def shell_quoted(path: str) -> str:
     """Quote a path so that it can be pasted into a shell."""
     from shlex import quote
 
     return printable(quote(f"./{path}" if path.startswith("-") else path))
 
 
-def pastable_names(names: Sequence[str]) -> str:
+def shell_quoted_names(names: Sequence[str]) -> str:
     """Return names as a command's last arguments, after -- if one looks like an option."""
     from shlex import join
 
@@ -86,7 +86,7 @@ def joined(items: Iterable[object], between: str = " ") -> str:
     return between.join(map(str, items))
 
 
-def squashed(name: str) -> str:
+def normalize_name(name: str) -> str:
     """Reduce a name to lower-case letters and digits, for comparing."""
     return "".join(filter(str.isalnum, name.casefold()))
 
@@ -121,12 +121,12 @@ def distinct(names: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
         numbered, number = name, 1
         while numbered in (*given, *taken) or (number > 1 and numbered in names):
             number += 1
-            numbered = f"{name[: limits.NAME_LENGTH - 4]}-{number}"
+            numbered = f"{name[: limits.MAX_NAME_LENGTH - 4]}-{number}"
         given.append(numbered)
     return given
 
 
-def name_meant(typed: str, names: Sequence[str]) -> str | None:
+def find_name(typed: str, names: Sequence[str]) -> str | None:
     """Find a typed name in a list, ignoring case unless that is ambiguous."""
     if typed in names:
         return typed
@@ -138,8 +138,10 @@ def check_names(names: Sequence[str]) -> None:
     """Refuse names that could not be printed safely or told apart."""
     seen = set()
     for name in names:
-        if not name.strip() or len(name) > limits.NAME_LENGTH:
-            raise BadInput(f"a name has 1 to {limits.NAME_LENGTH} characters, not {quoted(name)}")
+        if not name.strip() or len(name) > limits.MAX_NAME_LENGTH:
+            raise BadInput(
+                f"a name has 1 to {limits.MAX_NAME_LENGTH} characters, not {quoted(name)}"
+            )
         if printable(name) != name:
             raise BadInput(f"the name {quoted(name)} holds a control character")
         normalized = name.strip()

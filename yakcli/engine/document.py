@@ -77,7 +77,7 @@ def write_game(game: Game, with_undone: bool = False) -> bytes:
             text = b"[\n    %b\n  ]" % b",\n    ".join(map(one_line, value))
         lines.append(b"  %b: %b" % (one_line(key), text))
     data = b"{\n%b\n}\n" % b",\n".join(lines)
-    if len(data) > limits.GAME_BYTES:
+    if len(data) > limits.MAX_GAME_BYTES:
         raise BadFile("the game would pass the limit of 16 MiB, so it was not saved")
     return data
 
@@ -88,7 +88,7 @@ def read_game(
     build: Callable[[dict[str, Any]], Ruleset] = build_ruleset,
 ) -> Game:
     """Decode a game and replay its log, or raise `BadFile`. `build` makes its ruleset."""
-    if len(data) > limits.GAME_BYTES:
+    if len(data) > limits.MAX_GAME_BYTES:
         raise BadFile("it is over the limit of 16 MiB")
     if not data.strip():
         raise BadFile("it is empty")
@@ -179,7 +179,7 @@ def one_line(value: object) -> bytes:
 def _parse_float(text: str) -> float:
     """Read a JSON float, as an int if it is whole: jq may write 1e+15, and other tools 6.0."""
     value = float(text)
-    return int(value) if value.is_integer() and abs(value) <= limits.SEED else value
+    return int(value) if value.is_integer() and abs(value) <= limits.MAX_SEED else value
 
 
 def decode_json(data: bytes) -> Any:

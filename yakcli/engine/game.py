@@ -189,7 +189,7 @@ class Game(Generic[P]):
 
     def undo(self, count: int = 1) -> Game[P]:
         """Take back people's moves, and with them the bots' moves that followed."""
-        steps = by_people(self.steps())
+        steps = undoable_steps(self.steps())
         _check_count(count, len(steps), "undo")
         return steps[-count].before.rewound_from(self.furthest or self)
 
@@ -200,7 +200,7 @@ class Game(Generic[P]):
 
     def redo(self, count: int = 1) -> Game[P]:
         """Put back people's moves with their dice, and the bots' moves that followed."""
-        steps = by_people(self.undone)
+        steps = undoable_steps(self.undone)
         _check_count(count, len(steps), "redo")
         assert self.furthest
         if count == len(steps):
@@ -212,7 +212,7 @@ class Game(Generic[P]):
         return Game(self.setup, self.position, self.last, furthest)
 
 
-def by_people(steps: Sequence[Step[P]]) -> list[Step[P]]:
+def undoable_steps(steps: Sequence[Step[P]]) -> list[Step[P]]:
     """Return the moves that `undo` and `redo` count."""
     return [step for step in steps if not step.player.bot or isinstance(step.move, Edit)]
 
@@ -228,8 +228,8 @@ def _check_count(count: int, available: int, verb: str) -> None:
 
 
 def check_seats(seats: Sequence[Seat]) -> None:
-    if not 1 <= len(seats) <= limits.PLAYERS:
-        raise BadInput(f"a game has 1 to {limits.PLAYERS} players, not {len(seats)}")
+    if not 1 <= len(seats) <= limits.MAX_PLAYERS:
+        raise BadInput(f"a game has 1 to {limits.MAX_PLAYERS} players, not {len(seats)}")
     check_names([seat.name for seat in seats])
 
 

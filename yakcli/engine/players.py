@@ -6,7 +6,7 @@ from yakcli.core import rng
 from yakcli.core.errors import BadInput, IllegalMove
 from yakcli.core.family import Position, Seat
 from yakcli.core.moves import NO_CHANCE
-from yakcli.core.text import listed, name_meant, quoted
+from yakcli.core.text import find_name, listed, quoted
 from yakcli.engine.game import Edit, Game, Setup, Step, check_seats
 
 
@@ -25,7 +25,7 @@ class RenamePlayer(Edit, frozen=True):
 
 def seat_of(game: Game, typed: str) -> int:
     """Return the seat of the player with this name."""
-    if (name := name_meant(typed, game.names)) is None:
+    if (name := find_name(typed, game.names)) is None:
         raise BadInput(f"nobody here is {quoted(typed)}", f"the players are {listed(game.names)}")
     return game.names.index(name)
 

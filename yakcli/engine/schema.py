@@ -25,10 +25,11 @@ def _document_type(subject: Subject, family: str) -> Any:
     types = ruleset_class(family)
     if subject == "rules":
         return types.rules_type
-    players = Annotated[list[types.player_json_type], Meta(min_length=1, max_length=limits.PLAYERS)]  # type: ignore[name-defined]
+    player: Any = types.player_json_type
+    players = Annotated[list[player], Meta(min_length=1, max_length=limits.MAX_PLAYERS)]
     fields: dict[str, Any] = {"players": players, "turn": types.turn_json_type | None}
     if subject == "game":
-        seed = Annotated[int, Meta(ge=0, le=limits.SEED)]
+        seed = Annotated[int, Meta(ge=0, le=limits.MAX_SEED)]
         fields = {"format": Literal[1, 2], "rules": types.rules_type, "seed": seed, **fields}
         fields |= {"over": bool, "winners": list[str], "log": list[Entry]}
     else:

@@ -9,7 +9,7 @@ from typing import BinaryIO, Protocol
 
 from yakcli.core import limits
 from yakcli.core.errors import BadFile
-from yakcli.core.text import pastable
+from yakcli.core.text import shell_quoted
 from yakcli.engine import files
 from yakcli.engine.document import OnlyAPosition, read_game, write_game
 from yakcli.engine.game import Game
@@ -64,7 +64,7 @@ class GameFile:
 
     def __init__(self, path: str, warn: Warn, waiting: Waiting = nullcontext) -> None:
         self.path = path
-        self.name = pastable(path)
+        self.name = shell_quoted(path)
         self.overrules_pipe = False  # Whether $YAK_FILE named it, though there was a pipe.
         self._warn, self._waiting = warn, waiting
         self._cached: tuple[bytes, Game] | None = None  # Saves parsing the same bytes twice.
@@ -78,7 +78,7 @@ class GameFile:
     def update(self, change: Callable[[Game], Game]) -> tuple[Game, Game]:
         with files.failing_to("save", self.name), ExitStack() as stack:
             file = self._lock(stack)
-            before = self._parse(file.read(limits.GAME_BYTES + 1))
+            before = self._parse(file.read(limits.MAX_GAME_BYTES + 1))
             after = change(before)
             if after.furthest is (before.furthest or before):  # The change is an undo or a redo.
                 from yakcli.engine.endings import note_undone_endings
@@ -96,7 +96,7 @@ class GameFile:
                     files.create(target, data)
                     return None
             file = self._lock(stack)
-            old = file.read(-1 if force else limits.GAME_BYTES + 1)
+            old = file.read(-1 if force else limits.MAX_GAME_BYTES + 1)
             if not force:
                 self._check_finished(old)
             files.replace(f"{self.path}.bak", old, like=file)
@@ -124,7 +124,7 @@ class GameFile:
         with files.failing_to("read", self.name), self._waiting(f"a game to come from {self.name}"):
             if files.exists(self.path):
                 with open(self.path, "rb") as file:
-                    return file.read(limits.GAME_BYTES + 1)
+                    return file.read(limits.MAX_GAME_BYTES + 1)
         flag = "" if self.path == DEFAULT_FILE else f" -f {self.name}"
         raise BadFile(
             f"no game at {self.name}", f"Start one with: yak new{flag}\n({ONLY_AT_A_TERMINAL})"
@@ -160,7 +160,7 @@ class GamePipe(GameInMemory):
     def _read(self) -> Game:
         wanted = "a game on standard input; to use a file instead, give -f FILE"
         with files.failing_to("read", "standard input"), self._waiting(wanted):
-            data = sys.stdin.buffer.read(limits.GAME_BYTES + 1)
+            data = sys.stdin.buffer.read(limits.MAX_GAME_BYTES + 1)
         try:
             return read_game(data, self._warn)
         except OnlyAPosition:

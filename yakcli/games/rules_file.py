@@ -145,10 +145,10 @@ def read_toml(path: Path) -> tuple[dict[str, Any], str]:
     """Return a file's data and its text. Accept any Unicode encoding and line ending."""
     try:
         with path.open("rb") as file:
-            raw = file.read(limits.RULES_BYTES + 1)
+            raw = file.read(limits.MAX_RULES_BYTES + 1)
     except OSError as error:
         raise BadInput(f"cannot read the file: {error.strerror}") from None
-    if len(raw) > limits.RULES_BYTES:
+    if len(raw) > limits.MAX_RULES_BYTES:
         raise BadInput("the file is over the limit of 1 MiB")
     try:
         text = raw.decode(detect_encoding(raw))
@@ -181,7 +181,7 @@ def _read_layers(source: str | Mapping[str, Any], settings: Sequence[str]) -> li
         layers = [_read_layer(path)]
     else:  # Keys are read like a file house.toml in the current folder.
         path, layers = Path("house"), [_Layer(_as_toml_data(source))]
-    layers[0].data.setdefault("name", printable(path.stem)[: limits.NAME_LENGTH])
+    layers[0].data.setdefault("name", printable(path.stem)[: limits.MAX_NAME_LENGTH])
     while (parent := layers[0].data.pop("extends", None)) is not None:
         if not isinstance(parent, str):
             raise BadInput('extends must be the name of a ruleset, as in extends = "yakzee"')
@@ -220,7 +220,7 @@ def _parse_setting(setting: str) -> _Layer:
     """Parse the KEY=VALUE of a `--set`. Dots in the key make nested tables."""
     key, equals, text = (part.strip() for part in setting.partition("="))
     parts = key.split(".")
-    if not equals or not all(parts) or len(parts) > limits.NESTING:
+    if not equals or not all(parts) or len(parts) > limits.MAX_NESTING:
         raise BadInput(f"--set takes KEY=VALUE, as in rounds=3, not {quoted(setting)}")
     if key == "extends":
         raise BadInput("extends belongs in a rules file", "choose the ruleset with -r")

@@ -16,11 +16,11 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from yakcli.analysis.losses import Losses, can_grade_unasked, losses_in, whole_decisions
+from yakcli.analysis.losses import Losses, can_grade_quickly, fully_graded_decisions, losses_in
 from yakcli.analysis.progress import Progress, silent
 from yakcli.core.errors import BadFile
 from yakcli.core.family import Ruleset
-from yakcli.core.text import pastable
+from yakcli.core.text import shell_quoted
 from yakcli.engine import files
 from yakcli.engine.document import read_one_of_many
 from yakcli.engine.endings import Endings, continues, current_versions, distinct_games, endings_of
@@ -114,8 +114,10 @@ def summarise(game: Game) -> Summary:
 
 def grade(summary: Summary, game: Game) -> None:
     """Fill in the losses, unless that would take a long solve."""
-    if can_grade_unasked(game.ruleset):
-        for player, decisions in zip(summary.players, whole_decisions(game, silent), strict=True):
+    if can_grade_quickly(game.ruleset):
+        for player, decisions in zip(
+            summary.players, fully_graded_decisions(game, silent), strict=True
+        ):
             player.losses = None if decisions is None else losses_in(decisions)
         summary.needs_grading = False
 
@@ -149,7 +151,7 @@ def _flatten(table: dict[str, Any], path: str = "") -> Iterator[tuple[str, str]]
 
 def finished_game(data: bytes, path: str) -> Game:
     """Decode a game file's bytes, or raise BadFile if they hold no finished game."""
-    name = pastable(path)
+    name = shell_quoted(path)
     try:
         game = read_one_of_many(data)
     except BadFile as error:
@@ -208,7 +210,7 @@ class GameFolder:
 
     def _list(self) -> list[tuple[str, _Stamp]]:
         listed = []
-        with files.failing_to("read", pastable(self.path)):
+        with files.failing_to("read", shell_quoted(self.path)):
             for entry in os.scandir(self.path) if files.exists(self.path) else ():
                 if is_game_name(entry.name) and entry.is_file():
                     with suppress(FileNotFoundError):  # Another yak has just replaced it.

@@ -277,11 +277,11 @@ class _RulesetSums:
                 best=sums.best,
                 bonus_rate=sums.bonuses / sums.max_bonuses if sums.max_bonuses else None,
                 graded=losses.games,
-                loss=losses.a_game,
+                loss=losses.per_game,
                 trend=_slope(sums.loss_series),
-                loss_by_kind=losses.each_a_game(losses.by_kind),
-                loss_by_trick=losses.each_a_game(losses.by_trick),
-                loss_by_given_up=losses.each_a_game(losses.by_given_up),
+                loss_by_kind=losses.means_per_game(losses.by_kind),
+                loss_by_trick=losses.means_per_game(losses.by_trick),
+                loss_by_given_up=losses.means_per_game(losses.by_given_up),
             )
 
     def head_to_head(self) -> Iterator[HeadToHead]:

@@ -20,7 +20,7 @@ import msgspec
 
 from yakcli.core import limits
 from yakcli.core.errors import BadFile, BadInput
-from yakcli.core.text import pastable
+from yakcli.core.text import shell_quoted
 from yakcli.engine import files
 from yakcli.engine.document import decode_json, read_one_of_many, write_game
 from yakcli.engine.endings import Endings, continues, current_versions, encode_setup, endings_of
@@ -114,15 +114,15 @@ def date_of(name: str, changed_ns: int) -> datetime:
 
 def read_file(path: str) -> bytes:
     """Read a game file, stopping just past the largest size allowed."""
-    with files.failing_to("read", pastable(path)), open(path, "rb") as file:
-        return file.read(limits.GAME_BYTES + 1)
+    with files.failing_to("read", shell_quoted(path)), open(path, "rb") as file:
+        return file.read(limits.MAX_GAME_BYTES + 1)
 
 
-class History:
+class HistoryStore:
     """A history folder, open for changes. Use `GameFolder` to list its games."""
 
     def __init__(self, path: str) -> None:
-        self.path, self.name = path, pastable(path)
+        self.path, self.name = path, shell_quoted(path)
 
     def add(
         self, game: Game, date: datetime | None = None, *, default_date: datetime | None = None

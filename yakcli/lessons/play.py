@@ -7,7 +7,7 @@ from yakcli.analysis.goals import require_rivals
 from yakcli.api.arguments import as_ruleset
 from yakcli.bots.seated import name_warnings
 from yakcli.core.moves import InputWarning
-from yakcli.engine.game import Edit, Game, by_people, new_game
+from yakcli.engine.game import Edit, Game, new_game, undoable_steps
 from yakcli.lessons.tutor import Tutor
 from yakcli.service import GameService, set_up
 
@@ -83,5 +83,5 @@ def _was_on_the_pad(game: Game) -> bool:
 
     This reads the log, since an amendment can turn any move that stands into a pad entry.
     """
-    moves = [step.move for step in by_people(game.steps()) if not isinstance(step.move, Edit)]
+    moves = [step.move for step in undoable_steps(game.steps()) if not isinstance(step.move, Edit)]
     return bool(moves) and moves[-1].is_from_pad

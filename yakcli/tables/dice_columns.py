@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from yakcli.core.dice import USUAL_SIDES, WrongDice, is_statement, may_state, plain
+from yakcli.core.dice import USUAL_SIDES, WrongDice, is_notation, may_have_notation, to_ascii
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset
-from yakcli.core.text import joined, quoted, squashed, suggestion
+from yakcli.core.text import joined, normalize_name, quoted, suggestion
 
 Columns = tuple[int, ...]  # Indexes, from 0.
 
@@ -47,12 +47,14 @@ def roll_text(cells: Sequence[str]) -> str:
 
 
 def is_number(cell: str) -> bool:
-    return plain(roll_text([cell])).strip().isdigit()
+    return to_ascii(roll_text([cell])).strip().isdigit()
 
 
 def is_placeholder(cell: str) -> bool:
     """Return whether the cell marks a missing value, as n/a, ? and - do."""
-    return bool(_PLACEHOLDER.fullmatch(squashed(cell)) or re.fullmatch(r"[-–—?]+", cell.strip()))
+    return bool(
+        _PLACEHOLDER.fullmatch(normalize_name(cell)) or re.fullmatch(r"[-–—?]+", cell.strip())
+    )
 
 
 def looks_like_dice(text: str) -> bool:
@@ -67,7 +69,7 @@ def could_be_header(cells: Sequence[str]) -> bool:
     if numbers := [cell for cell in filled if cell.isdigit()]:
         # pandas heads columns 0 to 4. Headings 1 to 5 need a label too, since they are a roll.
         counts = [str(number) for number in range(len(numbers) + 1)]
-        has_label = any(squashed(cell) in (*_LABEL_HEADINGS, "roll") for cell in filled)
+        has_label = any(normalize_name(cell) in (*_LABEL_HEADINGS, "roll") for cell in filled)
         return len(numbers) > 1 and (
             numbers == counts[:-1] or (numbers == counts[1:] and has_label)
         )
@@ -78,17 +80,17 @@ def is_surely_header(cells: Sequence[str], dice: Columns) -> bool:
     """Return whether the cells include a usual heading, or number or letter the dice."""
     for index, cell in enumerate(cells):
         # "Player name" is a heading, but "Player 1" is a label and "bad roll" is a remark.
-        for word in [squashed(cell)] if index in dice else _words(cell)[-1:]:
+        for word in [normalize_name(cell)] if index in dice else _words(cell)[-1:]:
             if word in (*NON_DICE_HEADINGS, *ROLL_HEADINGS) and (word != "no" or index == 0):
                 return True
-    keys = [squashed(cells[index]) for index in dice]
+    keys = [normalize_name(cells[index]) for index in dice]
     are_initials = len(set(keys)) == len(keys) > 1 and all(len(key) == 1 for key in keys)
     return are_initials or bool(counted_columns(keys) or dice_notation(keys))
 
 
 def counted_columns(headings: Sequence[str]) -> Columns:
     """Find a series of headings that starts A, B, C or 1, 2, 3, even if it has too few dice."""
-    keys = list(map(squashed, headings))
+    keys = list(map(normalize_name, headings))
     for prefix, columns in _series(keys).items():
         if [keys[index].removeprefix(prefix) for index in columns[:3]] in (
             list("abc"),
@@ -104,20 +106,22 @@ def counted_columns(headings: Sequence[str]) -> Columns:
 def narrow_by_heading(header: Sequence[str], run: Columns) -> Columns:
     """Drop the columns of a run of numbers that are not headed as dice, as in A, B, C, D, Total."""
     series = tuple(run[index] for index in counted_columns([header[index] for index in run]))
-    possible = tuple(index for index in run if squashed(header[index]) not in NON_DICE_HEADINGS)
+    possible = tuple(
+        index for index in run if normalize_name(header[index]) not in NON_DICE_HEADINGS
+    )
     return series or possible or run
 
 
 def dice_notation(headings: Sequence[str]) -> str:
     """Write headings such as d4, d6 and d8 as d4+d6+d8. Return "" for other headings."""
-    keys = list(map(squashed, headings))
+    keys = list(map(normalize_name, headings))
     are_dice = len(keys) > 1 and all(re.fullmatch(f"d{USUAL_SIDES}", key) for key in keys)
     return "+".join(keys) if are_dice else ""
 
 
 def extra_dice_columns(header: Sequence[str], dice: Columns) -> Columns:
     """Find the columns beyond the chosen ones that are headed as dice, like Die 6 or Extra die."""
-    matches = [re.match(r"(?:die|dice|d)(\d+)", squashed(heading)) for heading in header]
+    matches = [re.match(r"(?:die|dice|d)(\d+)", normalize_name(heading)) for heading in header]
     numbers = {index: match[1] for index, match in enumerate(matches) if match}
     chosen = {numbers[index] for index in dice if index in numbers}
     extra = [index for index, number in numbers.items() if chosen and number not in chosen]
@@ -139,7 +143,7 @@ def _words(heading: str) -> list[str]:
 def _series(header: Sequence[str]) -> dict[str, list[int]]:
     """Group the columns whose headings differ only in a last number or letter, by their prefix."""
     series: dict[str, list[int]] = {}
-    for index, key in enumerate(map(squashed, header)):
+    for index, key in enumerate(map(normalize_name, header)):
         if match := re.fullmatch(r"(\D*)\d\d?|(die|dice|)[a-h]", key):
             series.setdefault(match[1] or match[2] or "", []).append(index)
     return series
@@ -158,7 +162,7 @@ class DiceFinder:
     def __init__(self, ruleset: Ruleset, requested: Sequence[str]) -> None:
         self.ruleset = ruleset
         self.requested = requested
-        self.requested_headings = {squashed(name) for name in requested if not name.isdigit()}
+        self.requested_headings = {normalize_name(name) for name in requested if not name.isdigit()}
 
     def roll_error(self, text: str) -> BadInput | None:
         """Return the reason why the text is not a roll, or None if it is one."""
@@ -183,12 +187,12 @@ class DiceFinder:
 
     def by_request(self, header: Sequence[str]) -> Columns:
         """Find the columns given with --columns. Raise `BadInput` if a heading is missing."""
-        keys, columns = list(map(squashed, header)), []
+        keys, columns = list(map(normalize_name, header)), []
         for name in self.requested:
             if re.fullmatch(r"[1-9][0-9]{0,3}", name):
                 columns.append(int(name) - 1)
-            elif squashed(name) in keys:
-                columns.append(keys.index(squashed(name)))
+            elif normalize_name(name) in keys:
+                columns.append(keys.index(normalize_name(name)))
             else:
                 hint = suggestion(name, header[:20]) if header else ""
                 raise BadInput(f"--columns: there is no column {quoted(name)}", hint)
@@ -196,7 +200,7 @@ class DiceFinder:
 
     def by_heading(self, header: Sequence[str]) -> list[Columns]:
         """List the sets of columns that are headed as dice, best first."""
-        keys, names = list(map(squashed, header)), self.ruleset.dice_names
+        keys, names = list(map(normalize_name, header)), self.ruleset.dice_names
         # A die that shows several faces may have a column for each: d4a, d4b, d4c.
         named = [
             [index for index, key in enumerate(keys) if key == name]
@@ -247,7 +251,7 @@ class DiceFinder:
         others = ["" if index in dice else cell for index, cell in enumerate(row)]
         return self.too_many_in_row(others) is not None or any(
             _LIST_START.search(cell)
-            or (may_state(cell) and isinstance(self.roll_error(cell), WrongDice))
+            or (may_have_notation(cell) and isinstance(self.roll_error(cell), WrongDice))
             for cell in others
         )
 
@@ -257,7 +261,8 @@ class DiceFinder:
             if not 0 <= index < len(row) or not (number := pattern.search(cell := row[index])):
                 continue
             if _LABEL_WORD.search(cell) or (
-                header and (squashed(header[index]) in NON_DICE_HEADINGS or not cell.isdigit())
+                header
+                and (normalize_name(header[index]) in NON_DICE_HEADINGS or not cell.isdigit())
             ):
                 continue
             dice = [row[column] for column in run]
@@ -270,7 +275,7 @@ class DiceFinder:
     def notation_error(self, text: str, others: Iterable[object]) -> BadInput | None:
         """Return an error if a roll does not fit dice notation, such as 5d8, in another cell."""
         for value in others:
-            if isinstance(value, str) and may_state(value) and is_statement(value):
+            if isinstance(value, str) and may_have_notation(value) and is_notation(value):
                 error = self.roll_error(text) or self.roll_error(f"{value} ({self.spaced(text)})")
                 if error:
                     return error

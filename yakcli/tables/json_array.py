@@ -95,7 +95,7 @@ class Cursor:
 
     def _read_more(self) -> bool:
         """Read another piece, unless the stream has ended or the look-ahead is at its limit."""
-        if len(self._text) - self._index > limits.LINE_BYTES:
+        if len(self._text) - self._index > limits.MAX_LINE_BYTES:
             return False
         piece = next(self._pieces, None)
         self._text, self._index = self._text[self._index :] + (piece or ""), 0

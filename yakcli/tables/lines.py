@@ -23,7 +23,7 @@ codecs.register_error("yak-cp1252", _decode_as_cp1252)
 
 def read_start(source: BufferedIOBase) -> bytes:
     """Read enough of a stream to tell its format, without waiting for a second line."""
-    start = source.read1(limits.LINE_BYTES)
+    start = source.read1(limits.MAX_LINE_BYTES)
     while 0 < len(start) < 4 and not start.endswith(b"\n") and (more := source.read1(4)):
         start += more
     return start
@@ -41,7 +41,7 @@ def read_text(
     while chunk:
         yield newline_decoder.decode(chunk)
         before_waiting()
-        chunk = source.read1(limits.LINE_BYTES)
+        chunk = source.read1(limits.MAX_LINE_BYTES)
     yield newline_decoder.decode(b"", final=True)
 
 
@@ -53,13 +53,13 @@ def split_lines(pieces: Iterable[str]) -> Iterator[str]:
         if lines:
             lines[0] = _within_limit(lines[0])  # The others fit in one piece.
         yield from lines
-        unfinished = unfinished[: limits.LINE_BYTES + 1]
+        unfinished = unfinished[: limits.MAX_LINE_BYTES + 1]
     if unfinished:
         yield _within_limit(unfinished)
 
 
 def _within_limit(line: str) -> str:
-    return TOO_LONG if len(line.encode()) > limits.LINE_BYTES else line
+    return TOO_LONG if len(line.encode()) > limits.MAX_LINE_BYTES else line
 
 
 def read_lines(source: BufferedIOBase, before_waiting: Callable[[], object]) -> Iterator[str]:

@@ -33,7 +33,7 @@ UNCLOSED_QUOTE = (
 )
 
 _DELIMITERS = "\t;|,"  # Commas come last, since they also occur within cells.
-_MAX_ROW_LENGTH = 2 * limits.LINE_BYTES  # The csv module's limit for a cell.
+_MAX_ROW_LENGTH = 2 * limits.MAX_LINE_BYTES  # The csv module's limit for a cell.
 _MAX_MULTILINE_CELLS = 20  # In one row.
 _MAX_ALIGNED_LINE_LENGTH = 1000
 

@@ -11,10 +11,10 @@ from typing import Any
 import msgspec
 
 from yakcli.core import limits
-from yakcli.core.dice import WrongDice, may_state, plain
+from yakcli.core.dice import WrongDice, may_have_notation, to_ascii
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset
-from yakcli.core.text import counted, joined, listed, quoted, spelt, squashed
+from yakcli.core.text import counted, joined, listed, normalize_name, quoted, spelt
 from yakcli.tables import dice_columns, reader
 from yakcli.tables.dice_columns import COLUMNS_HINT, ROLL_HEADINGS, Columns, DiceFinder, roll_text
 from yakcli.tables.json_array import Cursor
@@ -126,7 +126,7 @@ def _is_object(line: str) -> bool:
 def _object_row(finder: DiceFinder, number: int, line: str) -> RollRow:
     try:
         record: dict[str, Any] = msgspec.json.decode(line)
-        if line.count("[") + line.count("{") > limits.NESTING and limits.is_too_deep(record):
+        if line.count("[") + line.count("{") > limits.MAX_NESTING and limits.is_too_deep(record):
             raise RecursionError
     except msgspec.DecodeError as error:
         return number, BadInput(f"the line is not valid JSON ({error})"), None
@@ -136,7 +136,7 @@ def _object_row(finder: DiceFinder, number: int, line: str) -> RollRow:
     if key is None:
         return number, BadInput('the object has no "dice" key'), None
     text = _json_roll_text(record.pop(key))
-    mismatch = finder.notation_error(text, record.values()) if may_state(line) else None
+    mismatch = finder.notation_error(text, record.values()) if may_have_notation(line) else None
     return number, mismatch or text, record
 
 
@@ -146,7 +146,7 @@ def _json_roll_text(dice: object) -> str:
 
 
 def _is_roll_heading(text: str) -> bool:
-    return squashed(text) in ROLL_HEADINGS
+    return normalize_name(text) in ROLL_HEADINGS
 
 
 def _is_plain_roll(finder: DiceFinder, line: str) -> bool:
@@ -201,7 +201,7 @@ class _Table:
             others = {name: row[index] for index, name in self._others}
             if self.is_guess and len(self._dice) > 1:
                 error = error or finder.longer_run_error(header, row, self._dice)
-            if may_state(line) and not finder.requested:
+            if may_have_notation(line) and not finder.requested:
                 error = error or finder.notation_error(text, others.values())
             if self._extra or self._notation:
                 error = error or self._heading_error(row, text)
@@ -220,7 +220,9 @@ class _Table:
         # Of the columns headed as dice, the rules need the first few, and the rest are spare.
         self._needed, self._spare = dice, self._extra
         if header and not self._extra and self._finder.too_many_error(["1"] * len(dice)):
-            ordered = sorted(dice, key=lambda index: (len(key := squashed(header[index])), key))
+            ordered = sorted(
+                dice, key=lambda index: (len(key := normalize_name(header[index])), key)
+            )
             count = len(self._finder.ruleset.dice_names)
             self._needed, self._spare = tuple(ordered[:count]), tuple(ordered[count:])
         others: dict[str, int] = {}
@@ -244,7 +246,7 @@ class _Table:
         """Return an error if the row fills a spare dice column but not a needed one."""
         filled = [index for index in self._spare if dice_columns.is_number(row[index])]
         for index in self._needed if filled else ():
-            if not re.search(r"\d", plain(row[index])):
+            if not re.search(r"\d", to_ascii(row[index])):
                 needed, spare = quoted(self.header[index]), quoted(self.header[filled[0]])
                 return BadInput(f"{needed} holds no die, but {spare} does", COLUMNS_HINT)
         return None
@@ -370,7 +372,9 @@ class _LayoutDetector:
         if len(dice) > 1:
             return all(index < len(row) and row[index][:1].isdigit() for index in dice)
         # One word such as "dice" may be part of a title, so the rest must look like headings.
-        others = {squashed(heading) for index, heading in enumerate(header) if index not in dice}
+        others = {
+            normalize_name(heading) for index, heading in enumerate(header) if index not in dice
+        }
         is_header = (
             splitter.has_gaps or finder.requested or others <= dice_columns.NON_DICE_HEADINGS
         )
@@ -438,7 +442,9 @@ class _LayoutDetector:
             and not finder.is_roll(line)
         ):
             return finder.by_heading(header)
-        if finder.requested_headings and finder.requested_headings <= set(map(squashed, header)):
+        if finder.requested_headings and finder.requested_headings <= set(
+            map(normalize_name, header)
+        ):
             return [finder.by_request(header)]
         return []
 

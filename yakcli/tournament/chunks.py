@@ -21,9 +21,9 @@ from yakcli.bots.entrants import Entrant
 from yakcli.bots.launch import folder_here
 from yakcli.bots.process import BotProcess, Conditions
 from yakcli.bots.referee import Forfeit, built_in, external, given_up, referee, scripted
-from yakcli.core.errors import MachineFault
+from yakcli.core.errors import SystemFailure
 from yakcli.core.family import Seat
-from yakcli.core.text import pastable
+from yakcli.core.text import shell_quoted
 from yakcli.engine.game import new_game
 from yakcli.games.families import ruleset_from
 from yakcli.tournament.records import GameRecord, finishing_ranks
@@ -146,10 +146,12 @@ class _Table:
         return game.position.totals, choices, forfeits
 
     def _check_files(self, name: str) -> None:
-        """Raise MachineFault if a bot's script was removed, which must not be a forfeit."""
+        """Raise SystemFailure if a bot's script was removed, which must not be a forfeit."""
         for path in _files[self._chunk.run, name]:
             if not os.path.isfile(path):
-                raise MachineFault(f"the bot {name} could not go on: {pastable(path)} was removed")
+                raise SystemFailure(
+                    f"the bot {name} could not go on: {shell_quoted(path)} was removed"
+                )
 
 
 def _play_batches(chunk: Chunk) -> list[Sequence[_Batched]]:

@@ -20,9 +20,9 @@ from uuid import uuid4
 
 import yakcli
 from yakcli.analysis.jobs import in_one_thread
-from yakcli.bots.children import Patience
-from yakcli.bots.launch import do_without_if_absent
-from yakcli.core.errors import BadInput, MachineFault, YakError
+from yakcli.bots.children import Deadline
+from yakcli.bots.launch import allow_missing_folder
+from yakcli.core.errors import BadInput, SystemFailure, YakError
 from yakcli.core.text import printable, quoted
 from yakcli.tournament.pools import CHUNKS_PER_JOB, AnyChunk, Pool, Result
 
@@ -119,8 +119,8 @@ class _ClusterPool(Pool):
         known = self._workers
         if not self._find_workers():
             self._warn(f"the cluster has no workers; waiting up to {WORKER_TIMEOUT} s")
-            if not Patience(WORKER_TIMEOUT).wait(self._find_workers):
-                raise MachineFault(f"no worker joined the cluster in {WORKER_TIMEOUT} s")
+            if not Deadline(WORKER_TIMEOUT).wait(self._find_workers):
+                raise SystemFailure(f"no worker joined the cluster in {WORKER_TIMEOUT} s")
         if new := [worker for worker in self._workers if worker not in known]:
             builds = _call_cluster(
                 self._client.run, resolve_name, _BUILD_NAME, workers=new, on_error="return"
@@ -145,7 +145,7 @@ def _call_cluster(call: Callable[..., Any], *arguments: object, **options: objec
     for _ in range(2):
         with suppress(TimeoutError):
             return call(*arguments, callback_timeout=ANSWER_TIMEOUT, **options)
-    raise MachineFault(f"the cluster gave no answer in {2 * ANSWER_TIMEOUT} s")
+    raise SystemFailure(f"the cluster gave no answer in {2 * ANSWER_TIMEOUT} s")
 
 
 def _check_build(machine: str, build: object) -> None:
@@ -179,15 +179,15 @@ def cluster_pool(address: str, bots_folder: str, warn: Callable[[str], None]) ->
         closing.callback(_close, client)
         try:
             pool = _ClusterPool(client, closing, warn)
-            pool.on_each_machine(partial(do_without_if_absent, bots_folder))
+            pool.on_each_machine(partial(allow_missing_folder, bots_folder))
             yield pool
         except YakError:
             raise
         except (CancelledError, _SchedulerLost):
-            raise MachineFault(f"the scheduler at {quoted(address)} was lost") from None
+            raise SystemFailure(f"the scheduler at {quoted(address)} was lost") from None
         except Exception as error:  # Dask passes on whatever went wrong, on any machine.
             cause = printable(f"{type(error).__name__}: {error}"[:300])
-            raise MachineFault(f"the cluster failed ({cause})") from None
+            raise SystemFailure(f"the cluster failed ({cause})") from None
 
 
 def _close(client: Any) -> None:

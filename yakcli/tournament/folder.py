@@ -11,10 +11,10 @@ from typing import BinaryIO
 import msgspec
 
 from yakcli.analysis.progress import Progress
-from yakcli.bots.process import MOST_STDERR
+from yakcli.bots.process import MAX_STDERR_BYTES
 from yakcli.core import limits
 from yakcli.core.errors import BadFile, BadInput, YakError
-from yakcli.core.text import pastable, printable
+from yakcli.core.text import printable, shell_quoted
 from yakcli.engine import files
 from yakcli.engine.game import Game
 from yakcli.games.families import build_ruleset
@@ -45,7 +45,7 @@ class Folder:
     def __init__(self, path: str) -> None:
         if not path:
             raise BadInput("the tournament's folder needs a name")
-        self.path, self.name = Path(path), pastable(path)
+        self.path, self.name = Path(path), shell_quoted(path)
         self._settings, self._results = self.path / "tournament.json", self.path / "results.jsonl"
         self._log = ResultsLog(self._results)
         self._checkpoint = Checkpoint(self.path / "checkpoint", self._log)
@@ -78,7 +78,7 @@ class Folder:
         if not exists:
             raise BadFile(f"{self.name} holds no tournament", "Start one with: yak tournament run")
         with files.failing_to("read", name), self._settings.open("rb") as file:
-            data = file.read(limits.GAME_BYTES)
+            data = file.read(limits.MAX_GAME_BYTES)
         try:
             settings = read_settings(data)
             rules = msgspec.to_builtins(build_ruleset(settings.rules).rules)
@@ -219,4 +219,4 @@ class LogWriter:
         with files.failing_to("write to", self._folder.name):
             path.parent.mkdir(exist_ok=True)
             with path.open("ab") as file:
-                file.write(text[: max(0, MOST_STDERR - file.tell())])
+                file.write(text[: max(0, MAX_STDERR_BYTES - file.tell())])

@@ -13,8 +13,8 @@ from msgspec.structs import replace
 from yakcli.bots.entrants import Entrant, read_entrants, read_roster
 from yakcli.bots.launch import working_folder
 from yakcli.bots.strategies import NAMES
-from yakcli.core.errors import BadFile, BadInput, MachineFault
-from yakcli.core.text import check_names, listed, name_meant, pastable
+from yakcli.core.errors import BadFile, BadInput, SystemFailure
+from yakcli.core.text import check_names, find_name, listed, shell_quoted
 from yakcli.tournament.folder import Folder
 from yakcli.tournament.settings import TournamentSettings
 
@@ -63,7 +63,7 @@ def late_entrants(
 
 def _known_as(spec: str, names: Sequence[str]) -> str | None:
     """Return the entrant that a spec names, if any. A built-in name must match exactly."""
-    return None if spec in NAMES and spec not in names else name_meant(spec, names)
+    return None if spec in NAMES and spec not in names else find_name(spec, names)
 
 
 def _owners(bot: Entrant, field: Sequence[Entrant], directory: str) -> list[str]:
@@ -117,7 +117,7 @@ def require_unchanged(
         if word in bot.digests and _digest(path) not in (None, bot.digests[word])
     ]
     if changed:
-        files = listed(f"{pastable(word)} of {name}" for name, word in changed)
+        files = listed(f"{shell_quoted(word)} of {name}" for name, word in changed)
         verb = "have" if len(changed) > 1 else "has"
         names = list(dict.fromkeys(name for name, _ in changed))
         raise BadFile(f"{files} {verb} changed since being entered", advice(names))
@@ -131,7 +131,7 @@ def _folder_to_start_in(bots: Sequence[Entrant], out: str) -> str:
     """Return the working folder, or "" if it cannot be stored and no bot needs it."""
     try:
         here = working_folder()
-    except MachineFault:
+    except SystemFailure:
         if _need_a_folder(bots) or not os.path.isabs(out):
             raise
         return ""
@@ -140,7 +140,7 @@ def _folder_to_start_in(bots: Sequence[Entrant], out: str) -> str:
     except UnicodeEncodeError:
         if _need_a_folder(bots):
             raise BadInput(
-                f"the name of the working folder, {pastable(here)}, is not UTF-8, so the "
+                f"the name of the working folder, {shell_quoted(here)}, is not UTF-8, so the "
                 "tournament cannot record it",
                 "Rename it, or start from another",
             ) from None
@@ -152,12 +152,12 @@ def folder_to_resume_in(settings: TournamentSettings, chosen: str | None) -> str
     """Return the chosen folder, or else the stored one. Any other might hold different bots."""
     if chosen is not None:
         if not os.path.isdir(chosen):
-            raise BadInput(f"--directory must name a folder, and {pastable(chosen)} is not one")
+            raise BadInput(f"--directory must name a folder, and {shell_quoted(chosen)} is not one")
         return os.path.realpath(chosen)
     relative = [bot for bot in settings.field if not os.path.isabs(bot.folder)]
     if _need_a_folder(relative) and not os.path.isdir(settings.directory):
         raise BadFile(
-            f"the bots' folder {pastable(settings.directory)} has moved or gone",
+            f"the bots' folder {shell_quoted(settings.directory)} has moved or gone",
             "Put it back, or give this command its new place, with --directory FOLDER",
         )
     return settings.directory
@@ -168,6 +168,6 @@ def require_own_folders(bots: Sequence[Entrant], directory: str) -> None:
     for bot in bots:
         if bot.folder and not os.path.isdir(folder := bot.folder_in(directory) or ""):
             raise BadFile(
-                f"the folder {pastable(folder)} of the bot {bot.name} has moved or gone",
+                f"the folder {shell_quoted(folder)} of the bot {bot.name} has moved or gone",
                 "Put it back or leave a link there, or else drop the bot or add it again",
             )

@@ -93,9 +93,9 @@ class ResultsLog:
         with files.failing_to("read", self._name), self.path.open("rb") as file:
             file.seek(start.size)
             while data := file.read(BLOCK_BYTES):
-                data += file.readline(limits.GAME_BYTES)
+                data += file.readline(limits.MAX_GAME_BYTES)
                 end = data.rfind(b"\n") + 1
-                if is_unfinished := 0 < len(data) - end < limits.GAME_BYTES:
+                if is_unfinished := 0 < len(data) - end < limits.MAX_GAME_BYTES:
                     data = data[:end]
                 after = self.end.after(data)
                 yield from self._decode(data, range(self.end.lines + 1, after.lines + 1))

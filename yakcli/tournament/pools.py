@@ -22,8 +22,14 @@ from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from yakcli.analysis.jobs import in_one_thread
-from yakcli.bots.children import SECONDS_TO_END, Patience, exit_status, how_it_ended, signals_held
-from yakcli.core.errors import MachineFault, machine_fault
+from yakcli.bots.children import (
+    SECONDS_TO_END,
+    Deadline,
+    describe_exit,
+    exit_status,
+    signals_blocked,
+)
+from yakcli.core.errors import SystemFailure, as_system_failure
 
 if TYPE_CHECKING:  # Work in this process alone does not pay for importing multiprocessing.
     from multiprocessing.connection import Connection
@@ -95,7 +101,7 @@ class _ProcessPool(Pool):
             try:
                 self._workers.append(_Worker())
             except OSError as error:
-                raise MachineFault(
+                raise SystemFailure(
                     f"cannot start a worker process: {error.strerror}", "Try fewer --jobs"
                 ) from None
         return next(worker for worker in self._workers if worker not in self._busy)
@@ -124,7 +130,7 @@ class _Worker:
         from multiprocessing.connection import Pipe
 
         self.connection, theirs = Pipe()
-        with theirs, signals_held(*_FROM_TERMINAL):  # Only the parent acts on these.
+        with theirs, signals_blocked(*_FROM_TERMINAL):  # Only the parent acts on these.
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "yakcli.tournament.pools", str(theirs.fileno())],
                 stdin=subprocess.DEVNULL,
@@ -142,11 +148,11 @@ class _Worker:
         try:
             result, error = self.connection.recv()
         except (EOFError, OSError):
-            how = how_it_ended(exit_status(self._process, Patience(SECONDS_TO_END)) or 0)
-            raise MachineFault(f"a worker process {how}, perhaps for lack of memory") from None
+            how = describe_exit(exit_status(self._process, Deadline(SECONDS_TO_END)) or 0)
+            raise SystemFailure(f"a worker process {how}, perhaps for lack of memory") from None
         if error is None:
             return result
-        raise machine_fault(error) or error
+        raise as_system_failure(error) or error
 
     def kill(self) -> None:
         self._process.kill()
@@ -178,7 +184,7 @@ def _serve(connection: Connection) -> None:
         try:
             threading.Thread(target=listen, daemon=True).start()
         except RuntimeError:
-            raise MachineFault("no more threads can be started", "Try fewer --jobs") from None
+            raise SystemFailure("no more threads can be started", "Try fewer --jobs") from None
         while True:
             work, chunk = pickle.loads(tasks.get())
             connection.send((work(chunk), None))

@@ -68,7 +68,7 @@ def first_error(
     totals = [record.totals for record in records]
     count, seats = len(records), scheduled.seatings.shape[1]
     every_total = list(chain.from_iterable(totals)) or [0]
-    are_in_range = min(every_total) >= 0 and max(every_total) <= limits.TOTAL
+    are_in_range = min(every_total) >= 0 and max(every_total) <= limits.MAX_TOTAL
 
     def wrong_deal(index: int) -> BadFile:
         return ForeignRecord(
@@ -107,7 +107,7 @@ def first_error(
             index = next(index for index in range(count) if found[index] != expected[index])
             errors.append((index, make_error(index)))
     for index, record in enumerate(() if are_in_range else records):
-        if not all(0 <= total <= limits.TOTAL for total in record.totals):
+        if not all(0 <= total <= limits.MAX_TOTAL for total in record.totals):
             errors.append((index, BadFile("it has a total that no game can reach")))
     for index in forfeited(records):
         if any(forfeit.player not in records[index].players for forfeit in records[index].forfeits):

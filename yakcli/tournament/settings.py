@@ -79,8 +79,10 @@ def validated(settings: TournamentSettings) -> TournamentSettings:
             raise BadInput(f"the bot {bot.name} has an environment that could not be set")
         if bot.kind == "builtin":
             strategy_named(bot.command[0])
-    if not 2 <= seats <= min(bots, limits.PLAYERS):
-        raise BadInput(f"--seats must be from 2 to {min(bots, limits.PLAYERS)} with {bots} bots")
+    if not 2 <= seats <= min(bots, limits.MAX_PLAYERS):
+        raise BadInput(
+            f"--seats must be from 2 to {min(bots, limits.MAX_PLAYERS)} with {bots} bots"
+        )
     matches = {"round-robin": comb(bots, seats), "gauntlet": comb(bots - 1, seats - 1)}
     if (count := matches.get(settings.pairing, 0)) > MAX_MATCHES:
         raise BadInput(f"these tables make {count:,} matches, and the limit is {MAX_MATCHES:,}")

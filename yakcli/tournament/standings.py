@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import permutations
 
-from yakcli.analysis.losses import BotLosses, LossFinder, whole_decisions
+from yakcli.analysis.losses import BotLosses, LossFinder, fully_graded_decisions
 from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.review import Decision
 from yakcli.core.result import Result
@@ -208,7 +208,7 @@ def grade_bots(
     for record in folder.standing_games(silent):
         if not (wanted := [name for name in _finishers(record) if finders[name].games < sample]):
             continue
-        graded = whole_decisions(replay(ruleset, record), progress)
+        graded = fully_graded_decisions(replay(ruleset, record), progress)
         command = partial(_decision_command, folder, record.game)
         for name in wanted:
             finders[name].add(graded[record.players.index(name)] or [], record.game, command)

@@ -19,7 +19,7 @@ from yakcli.engine.game import Edit, Game, Step
 from yakcli.games.grammar import EDIT_VERBS, parse_request
 from yakcli.lessons.play import rematch_of
 from yakcli.lessons.tutor import Tutor
-from yakcli.service import PLAYER_USAGE, Change, ChangedElsewhere, GameService
+from yakcli.service import PLAYER_USAGE, ChangedElsewhere, GameService, GameUpdate
 from yakcli.tui import screen
 from yakcli.tui.controls import PadControls, ThrowControls
 from yakcli.tui.keyboard import as_command
@@ -238,7 +238,7 @@ class Session:
             self._message, self._style = self._tutor.describe_best(self.game, held.graded), GOOD
             self._controls.choose(held.graded.best)
 
-    def _change(self, ask: Callable[[], Change | None]) -> bool:
+    def _change(self, ask: Callable[[], GameUpdate | None]) -> bool:
         self._service.shown = self.game
         try:
             change = ask()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from yakcli.core.family import Rows
-from yakcli.core.text import pastable, points_lost, printable
+from yakcli.core.text import points_lost, printable, shell_quoted
 from yakcli.views.report import Report, wrap
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def check_report(check: BotCheck) -> Report:
         if check.stderr:
             lines += ["", "Its stderr ends:", *map(printable, check.stderr.splitlines()[-15:])]
         if check.stderr_log:
-            lines += ["", f"Its standard error is in {pastable(check.stderr_log)}"]
+            lines += ["", f"Its standard error is in {shell_quoted(check.stderr_log)}"]
         if check.position:
             lines += ["", "It was last sent:", msgspec.json.encode(check.position).decode()]
     return Report(check, [], "".join(f"{line}\n" for line in lines))

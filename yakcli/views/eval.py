@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from yakcli.core.dice import LONGEST_CACHED, Dice
+from yakcli.core.dice import MAX_CACHED_LENGTH, Dice
 from yakcli.core.errors import BadInput
 from yakcli.core.family import RollScore, Ruleset
 from yakcli.core.text import joined, printable
@@ -60,7 +60,7 @@ class RollWriter:
                 result = text_cache.get(text)
                 if result is None:
                     result = self._render_cached(self._ruleset.read_roll(text))
-                    if bytes_left > 0 and len(text) <= LONGEST_CACHED:
+                    if bytes_left > 0 and len(text) <= MAX_CACHED_LENGTH:
                         text_cache[text] = result
                         bytes_left -= len(text) + _CACHE_ENTRY_BYTES
             except BadInput as error:

@@ -40,7 +40,7 @@ def hint_report(hints: Hints, better: BetterToWin | None) -> Report:
 
 def better_words(better: BetterToWin, move: str) -> str:
     """Say how much the best move to win gains, given a description of that move."""
-    chances = f"{percent(better.best.worth)} against {percent(better.for_points.worth)}"
+    chances = f"{percent(better.best.value)} against {percent(better.for_points.value)}"
     return f"To win, {move} is better: {chances} ({_exactness(better.is_exact)})."
 
 

@@ -17,7 +17,7 @@ from yakcli.engine import files
 from yakcli.tournament.standings import Standing, TournamentReport, game_command
 from yakcli.views import review as loss_view
 from yakcli.views import standings as standings_view
-from yakcli.views.plots import check_place
+from yakcli.views.plots import check_output_path
 from yakcli.views.report import figure
 
 _MAX_BARS = 40
@@ -47,7 +47,7 @@ def check_page(path: str, new_folder: str | None) -> None:
         raise BadInput(f"--html would replace {printable(path)}, which does not end in .html")
     if path in ("", "-"):
         raise BadInput("--html needs the name of a file")
-    check_place(path, new_folder)
+    check_output_path(path, new_folder)
 
 
 def write_page(path: str, page: str) -> None:

@@ -20,7 +20,7 @@ _BLUE, _ORANGE = "#2a6f97", "#d9822b"
 _MAX_POINTS = 60  # Of a trend line. With more games, each point is the mean of several.
 
 
-def check_plot(path: str | None, folder_to_come: str | None = None) -> None:
+def check_plot(path: str | None, new_folder: str | None = None) -> None:
     """Refuse a plot that cannot be written, before any long work starts."""
     if path is None:
         return
@@ -28,14 +28,14 @@ def check_plot(path: str | None, folder_to_come: str | None = None) -> None:
         raise BadInput(f"--plot takes a file ending in .png or .svg, not {printable(path)}")
     if not find_spec("matplotlib"):
         raise BadInput("--plot needs matplotlib", "In the clone, run: pip install '.[plot]'")
-    check_place(path, folder_to_come)
+    check_output_path(path, new_folder)
 
 
-def check_place(path: str, folder_to_come: str | None) -> None:
+def check_output_path(path: str, new_folder: str | None) -> None:
     """Refuse a path unless its folder exists, or is the one that the command will create."""
     if os.path.isdir(path):
         raise BadFile(f"cannot write {printable(path)}: it is a folder")
-    if not Path(path).parent.is_dir() and Path(path).parent != Path(folder_to_come or "."):
+    if not Path(path).parent.is_dir() and Path(path).parent != Path(new_folder or "."):
         raise BadFile(f"cannot write {printable(path)}: there is no such folder")
 
 
@@ -85,7 +85,9 @@ def _chart(path: str, title: str, height: float) -> Iterator[Any]:
 
 def plot_distribution(path: str, title: str, distribution: Distribution) -> None:
     scores = range(distribution.percentile(0.001), distribution.percentile(99.99) + 1)
-    shares = [100 * distribution.weights.get(score, 0) / distribution.whole for score in scores]
+    shares = [
+        100 * distribution.weights.get(score, 0) / distribution.total_weight for score in scores
+    ]
     with _chart(path, title, 4.5) as axes:
         edges = [score - 0.5 for score in range(scores.start, scores.stop + 1)]
         axes.stairs(shares, edges, fill=True, color=_BLUE)

@@ -121,7 +121,7 @@ class ScorecardView(FamilyView[ScorecardPosition]):
 
 def _dice(position: ScorecardPosition, render: RenderOptions) -> list[Text]:
     rules, drawn = position.scoring.rules, []
-    to_keep = position.staying(render.selected) if isinstance(render.selected, Roll) else ()
+    to_keep = position.held_by(render.selected) if isinstance(render.selected, Roll) else ()
     for index, value in enumerate(position.dice or [None] * rules.dice):
         held = index in position.held
         caption = f"{index + 1} held" if held else str(index + 1)
@@ -218,7 +218,7 @@ def _bonus(position: ScorecardPosition, card: Scorecard) -> _Cell:
     scored = [points for points in card.boxes[: scoring.left_count] if points]
     if scoring.bonus.needs_all:
         return f"{len(scored)}/{scoring.left_count}", QUIET
-    return f"{sum(scored)}/{scoring.fresh.need}", QUIET
+    return f"{sum(scored)}/{scoring.blank_state.need}", QUIET
 
 
 def _totals(game: Game[ScorecardPosition], render: RenderOptions, numbered: bool) -> list[Text]:

@@ -6,7 +6,7 @@ from yakcli.analysis.losses import BotLosses
 from yakcli.api.tournament import ReportContext
 from yakcli.bots.process import CAUSES
 from yakcli.core.family import Rows
-from yakcli.core.text import listed, noun_for, pastable, points_lost, printable, whole_percent
+from yakcli.core.text import listed, noun_for, points_lost, printable, shell_quoted, whole_percent
 from yakcli.tournament.chunks import MAX_TIMEOUTS
 from yakcli.tournament.standings import Standing, TournamentReport
 from yakcli.views.plots import plot_ratings
@@ -93,7 +93,7 @@ def _text(report: TournamentReport, context: ReportContext) -> list[Block]:
         if bot.forfeits:
             blocks.append(forfeit_text(bot))
             if log := context.stderr_logs.get(bot.name):
-                blocks.append(Unwrapped(f"Its standard error is in {pastable(log)}"))
+                blocks.append(Unwrapped(f"Its standard error is in {shell_quoted(log)}"))
     blocks.append(verdict(report))
     if not report.complete:
         blocks.append(f"{progress_text(report)} Unless it is still running, finish with:")

@@ -108,7 +108,7 @@ def histogram(scores: Distribution, render: RenderOptions) -> list[Text]:
     step = next(step for step in _BAR_STEPS if high // step - low // step < _MAX_BARS)
     shares = dict.fromkeys(range(low // step * step, high + 1, step), 0.0)
     for score, weight in scores.weights.items():
-        shares[min(max(score, low), high) // step * step] += weight / scores.whole
+        shares[min(max(score, low), high) // step * step] += weight / scores.total_weight
     labels = [f"{start}-{start + step - 1}" if step > 1 else str(start) for start in shares]
     if len(labels) > 1 and min(scores.weights) < min(shares):
         labels[0] = f"under {min(shares) + step}"

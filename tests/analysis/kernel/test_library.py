@@ -9,7 +9,7 @@ import pytest
 
 from tests.helpers import shell, wait_for
 from yakcli.analysis.kernel import library
-from yakcli.core.errors import MachineFault
+from yakcli.core.errors import SystemFailure
 
 
 @pytest.mark.slow
@@ -39,7 +39,7 @@ def test_an_instruction_set_that_the_machine_lacks_is_refused(yak, monkeypatch):
 
 def test_a_missing_library_asks_for_a_new_install(monkeypatch, tmp_path):
     monkeypatch.setattr(library, "folder", tmp_path)
-    with pytest.raises(MachineFault, match="pip install"):
+    with pytest.raises(SystemFailure, match="pip install"):
         library._load.__wrapped__("baseline")
 
 

@@ -22,7 +22,7 @@ def everything(rules, changes):
     ruleset = load_ruleset(rules, changes)
     best_play = best_play_of(ruleset.scoring)
     tables = best_play.transitions.tables
-    tree = CardTree(tables, best_play.index.slot(ruleset.scoring.fresh))
+    tree = CardTree(tables, best_play.index.slot(ruleset.scoring.blank_state))
     duel, layers = Duel(tables, (int(tree.states[-4][-1]), int(tree.states[-3][0])), 3, 0.5), [None]
     for layer in range(duel.last_layer, -1, -1):
         layers.append(duel.solve_layer(layer, layers[-1], int))

@@ -44,7 +44,7 @@ def assert_agrees_with_a_search(ruleset):
     chances = {item.score: item.chance for item in solution.distribution}
     assert chances == approx(dict(distribution), abs=1e-12)
     for position, (_, means) in list(seen.items())[::7]:
-        values = [position.totals[0] + each.worth for each in evaluator.rank(position)]
+        values = [position.totals[0] + each.value for each in evaluator.rank(position)]
         assert values == approx(means, abs=1e-10)
 
 
@@ -60,7 +60,7 @@ def test_the_solver_agrees_with_a_search(ruleset):
 
 
 @pytest.mark.slow
-@given(small_rulesets(most_rounds=2).filter(lambda ruleset: ruleset.rules.rounds == 2))
+@given(small_rulesets(max_rounds=2).filter(lambda ruleset: ruleset.rules.rounds == 2))
 @settings(max_examples=25)
 def test_so_does_a_later_round(ruleset):
     game = new_game(ruleset, [Seat("Ann")], seed=1)
@@ -70,4 +70,4 @@ def test_so_does_a_later_round(ruleset):
     to_come = approx(mean - game.position.totals[0], abs=1e-10)
     solution = coach_of(ruleset).solve(distribution=False, progress=silent)
     assert (solution.by_round[1] if solution.by_round else solution.expected) == to_come
-    assert evaluator_for(ruleset, Points()).rank(game.position)[0].worth == to_come
+    assert evaluator_for(ruleset, Points()).rank(game.position)[0].value == to_come

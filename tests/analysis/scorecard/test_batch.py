@@ -54,7 +54,7 @@ def test_the_batch_plays_the_engines_games(rules, changes, count):
 
 
 @pytest.mark.slow
-@given(small_rulesets(most_rounds=3))
+@given(small_rulesets(max_rounds=3))
 @settings(max_examples=40)
 def test_so_it_does_under_made_up_rules(ruleset):
     assert_same_games(ruleset, 25)

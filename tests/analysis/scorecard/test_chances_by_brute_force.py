@@ -32,7 +32,7 @@ def random_game(ruleset, players, seed):
 def assert_ranks_agree(search, evaluator, every):
     for position, values in list(search.seen.values())[::every]:
         own = [1 - value for value in values] if position.mover else values
-        assert [each.worth for each in evaluator.rank(position)] == approx(own, abs=CLOSE)
+        assert [each.value for each in evaluator.rank(position)] == approx(own, abs=CLOSE)
 
 
 def assert_target_agrees(ruleset, height):
@@ -59,7 +59,7 @@ def test_a_target(ruleset, height):
 
 
 @pytest.mark.slow
-@given(small_rulesets(most_rounds=2).filter(lambda r: r.rules.rounds == 2), st.integers(10, 40))
+@given(small_rulesets(max_rounds=2).filter(lambda r: r.rules.rounds == 2), st.integers(10, 40))
 @settings(max_examples=8)
 def test_a_target_over_two_rounds(ruleset, total):
     search = ChanceSearch(lambda totals: float(totals[0] >= total))
@@ -78,7 +78,7 @@ def test_a_whole_duel(ruleset):
 
 
 @pytest.mark.slow
-@given(small_rulesets(most_rounds=2), st.integers(0, 99))
+@given(small_rulesets(max_rounds=2), st.integers(0, 99))
 @settings(max_examples=30)
 def test_the_last_two_turns_each(ruleset, seed):
     positions = [game.position for game in random_game(ruleset, 2, seed)]

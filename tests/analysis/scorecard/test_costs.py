@@ -13,7 +13,7 @@ from yakcli.analysis.progress import NOTICE
 from yakcli.analysis.scorecard import solvers as target_solver
 from yakcli.analysis.scorecard.best_play import best_play_of
 from yakcli.analysis.scorecard.win import remaining_points_of
-from yakcli.core.errors import BadInput, MachineFault
+from yakcli.core.errors import BadInput, SystemFailure
 from yakcli.views.progress import progress_bar
 
 
@@ -83,7 +83,7 @@ def test_a_first_round_that_is_too_large_is_refused_before_the_last_is_solved(mo
 
 def test_tables_that_would_not_fit_in_memory_are_refused(monkeypatch):
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=10**9))
-    with pytest.raises(MachineFault, match=r"1\.8 GB of memory"):
+    with pytest.raises(SystemFailure, match=r"1\.8 GB of memory"):
         prepare(("yakzee", "rounds=20"), Target(3500), stop)
 
 

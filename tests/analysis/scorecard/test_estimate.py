@@ -67,6 +67,8 @@ def test_totals_that_are_almost_certain_to_be_equal_give_equal_chances(points, p
 def test_a_card_with_few_possible_totals_has_its_exact_distribution():
     scoring = nearly_certain(1000, "A").ruleset.scoring
     possible = {
-        total: p for total, p in enumerate(remaining_points_of(scoring).of(scoring.fresh)) if p
+        total: p
+        for total, p in enumerate(remaining_points_of(scoring).of(scoring.blank_state))
+        if p
     }
     assert possible == approx({33_000: 2**-12, 36_000: 1 - 2**-12})

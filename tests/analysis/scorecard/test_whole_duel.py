@@ -62,8 +62,8 @@ def test_play_is_the_same_when_only_the_opening_is_kept(monkeypatch):
     assert (opening.keeps(1), opening.keeps(5)) == (True, False)
     perfect = WinEvaluator(game.ruleset, is_perfect=True)
     while not game.over:
-        values = [each.worth for each in perfect.rank(game.position)]
-        assert values == approx([each.worth for each in endgames.rank(game.position)], abs=1e-6)
+        values = [each.value for each in perfect.rank(game.position)]
+        assert values == approx([each.value for each in endgames.rank(game.position)], abs=1e-6)
         game = game.apply(best_of(evaluator_for(game.ruleset, Points()).rank(game.position)).move)
 
 

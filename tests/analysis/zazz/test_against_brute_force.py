@@ -37,7 +37,7 @@ def test_card_advice_agrees_with_a_search():
             ]
             results = [other for other in THROWS if all(other[s] == dice[s] for s in fixed)]
             values.append(fmean(position.after(move, Chance(r)).totals[0] for r in results))
-        assert [each.worth for each in evaluator.rank(position)] == approx(values)
+        assert [each.value for each in evaluator.rank(position)] == approx(values)
         means.append(0.3 * max(values) + 0.7 * first.after(ROLL, Chance(dice)).totals[0])
     assert coach_of(game.ruleset).solve(distribution=True, progress=silent).expected == approx(
         fmean(means)

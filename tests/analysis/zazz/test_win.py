@@ -55,7 +55,7 @@ def test_a_short_race_with_cards_agrees_with_a_search(finish):
     assert evaluator.chances(game.position) == approx([first, 1 - first])
     for position, values in decisions[::23]:
         own = [1 - value for value in values] if position.mover else values
-        assert [each.worth for each in evaluator.rank(position)] == approx(own)
+        assert [each.value for each in evaluator.rank(position)] == approx(own)
 
 
 def test_a_certain_win_is_taken(yak):

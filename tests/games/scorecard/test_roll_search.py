@@ -24,7 +24,7 @@ def test_every_card_takes_the_points_that_brute_force_finds(ruleset):
     scoring = ruleset.scoring
     rolls = every_roll(scoring.rules.dice, scoring.rules.sides)
     ordinary = [dice for dice in rolls if not scoring.joker.face_of(dice)]
-    for open_ in range(1, scoring.fresh.open + 1):
+    for open_ in range(1, scoring.blank_state.open + 1):
         can_pass = any(not scoring.options(dice, open_, False) for dice in rolls)
         assert pad.can_pass(scoring, open_) == (can_pass and not is_cross_chosen(scoring.rules))
         for index, trick in enumerate(scoring.tricks):

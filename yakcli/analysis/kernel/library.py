@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from yakcli.analysis import jobs
 from yakcli.analysis.kernel.compiling import INSTRUCTION_SETS, SOURCES, library_name
-from yakcli.core.errors import BadInput, MachineFault
+from yakcli.core.errors import BadInput, SystemFailure
 from yakcli.core.text import listed, printable, quoted
 
 folder: Path = SOURCES  # The tests can point this at a build with sanitizers.
@@ -34,7 +34,7 @@ def _load(instruction_set: str) -> ctypes.CDLL:
     try:
         return ctypes.CDLL(str(folder / library_name(instruction_set)))
     except OSError as error:
-        raise MachineFault(
+        raise SystemFailure(
             f"the compiled kernel is missing or out of date ({printable(str(error))})",
             "Install yakcli again, as with: pip install .",
         ) from error

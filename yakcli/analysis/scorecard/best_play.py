@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from yakcli.analysis.cache import CachedTable
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.scorecard.size import StateIndex, require_solvable
-from yakcli.games.scorecard.rules import MOST_ROUNDS
+from yakcli.games.scorecard.rules import MAX_ROUNDS
 from yakcli.games.scorecard.scoring import CardState, Scoring
 
 if TYPE_CHECKING:
@@ -54,4 +54,4 @@ class BestPlay:
         return gain + self.to_come(state)
 
 
-best_play_of = lru_cache(maxsize=MOST_ROUNDS)(BestPlay)
+best_play_of = lru_cache(maxsize=MAX_ROUNDS)(BestPlay)

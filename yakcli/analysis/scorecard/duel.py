@@ -39,8 +39,8 @@ from yakcli.analysis.kernel.tables import Ints, Tables
 from yakcli.analysis.progress import Progress, WorkDone
 from yakcli.analysis.scorecard.best_play import best_play_of
 from yakcli.analysis.scorecard.size import require_solvable
-from yakcli.core.errors import BadInput, MachineFault
-from yakcli.core.text import pastable, printable
+from yakcli.core.errors import BadInput, SystemFailure
+from yakcli.core.text import printable, shell_quoted
 from yakcli.engine import files
 from yakcli.games.scorecard.scoring import Scoring
 
@@ -211,7 +211,7 @@ class WholeDuel:
             raise self._too_large(
                 f"{transitions.state_count:,} states of each card", MAX_CARD_STATES
             )
-        fresh = self._best_play.index.slot(self._best_play.scoring.fresh)
+        fresh = self._best_play.index.slot(self._best_play.scoring.blank_state)
         return Duel(transitions.tables, (fresh, fresh), 0, 0.5)
 
     def _too_large(self, size: str, limit: int) -> BadInput:
@@ -277,9 +277,9 @@ class WholeDuel:
             saved = [table for table in stored_tables() if table.kind == CHECKPOINT]
             free = shutil.disk_usage(folder).free + sum(table.bytes for table in saved)
         if memory > psutil.virtual_memory().total:
-            raise MachineFault(costs, "This machine has less memory than that")
+            raise SystemFailure(costs, "This machine has less memory than that")
         if disk > free:
-            raise MachineFault(costs, f"There is less room than that in {printable(folder)}")
+            raise SystemFailure(costs, f"There is less room than that in {printable(folder)}")
         if kept >= limit_bytes():
             raise BadInput(costs, "That is over the cache's limit: raise YAK_CACHE_MB")
         return f"{costs}. If it is stopped, the same command goes on from its last finished layer"
@@ -289,7 +289,7 @@ class WholeDuel:
             raise BadInput(
                 f"perfect play needs the table of the whole duel of {self._name}",
                 "Build it once, with the same rules: "
-                f"yak solve --players 2 -r {pastable(self._name)}",
+                f"yak solve --players 2 -r {shell_quoted(self._name)}",
             )
         layer, rows = self._last_finished()
         label = f"Solving the duel of {self._name}"
@@ -304,7 +304,7 @@ class WholeDuel:
         for kept in range(len(starts) - 1):
             if not self._load(kept, table[starts[kept] : starts[kept + 1]]):
                 self._discard_all()
-                raise MachineFault("a saved layer of the duel was lost", "Solve it again")
+                raise SystemFailure("a saved layer of the duel was lost", "Solve it again")
         self._discard_all()
         return table.data
 

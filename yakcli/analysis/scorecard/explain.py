@@ -38,7 +38,7 @@ def odds(ruleset: ScorecardRuleset, position: ScorecardPosition, progress: Progr
             chances.append(TrickChance(name, 0.0, None))
         else:
             best = best_of(ranked(rolls, list(trick_chances.chances(name).values())))
-            chances.append(TrickChance(name, best.worth, best.move.text))
+            chances.append(TrickChance(name, best.value, best.move.text))
     return Odds(rules=ruleset.rules.name, tricks=tuple(chances))
 
 

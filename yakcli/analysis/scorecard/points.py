@@ -102,7 +102,7 @@ def _value_of_gain(state: CardState, gain: int) -> float:
 def luck(ruleset: ScorecardRuleset, game: Game[ScorecardPosition]) -> list[LuckBreakdown]:
     """Sum each player's luck: the value after each throw or cross, less its expected value."""
     evaluator = PointsEvaluator(ruleset)
-    by_round = [best_play_of(scoring).to_come(scoring.fresh) for scoring in ruleset.scorings]
+    by_round = [best_play_of(scoring).to_come(scoring.blank_state) for scoring in ruleset.scorings]
     breakdowns = [LuckBreakdown(fsum(by_round), 0.0, 0.0) for _ in game.names]
     for _, step in game.plays():
         if (seat := game.seat_now(step.before, step.seat)) is None:
@@ -120,7 +120,7 @@ def luck(ruleset: ScorecardRuleset, game: Game[ScorecardPosition]) -> list[LuckB
         if step.chance.cross is not None:
             value = turn.value_of_box(position.scoring.index[step.chance.cross], 0)
         elif step.chance.dice is not None:
-            value = best_of(turn.rank(position.after(step.move, step.chance))).worth
+            value = best_of(turn.rank(position.after(step.move, step.chance))).value
         else:
             continue
         breakdowns[seat].luck += value - turn.value_of_move(position, step.move)
@@ -129,7 +129,7 @@ def luck(ruleset: ScorecardRuleset, game: Game[ScorecardPosition]) -> list[LuckB
         best_play = best_play_of(ruleset.scoring_in(current.round_of(card)))
         is_moving = seat == current.seat
         rest = (
-            best_of(evaluator.rank(current)).worth if is_moving else best_play.to_come(card.state)
+            best_of(evaluator.rank(current)).value if is_moving else best_play.to_come(card.state)
         )
         breakdown.to_come = rest + fsum(by_round[current.round_of(card) :])
     return breakdowns
@@ -159,7 +159,7 @@ def solve(ruleset: ScorecardRuleset, distribution: bool, progress: Progress) -> 
     scores = Distribution(outcomes.scores)
     return msgspec.structs.replace(
         solution,
-        bonus_chance=outcomes.bonus_chance if ruleset.scoring.fresh.need else None,
+        bonus_chance=outcomes.bonus_chance if ruleset.scoring.blank_state.need else None,
         tricks=dict(zip(ruleset.scoring.names, outcomes.tricks, strict=True)),
         distribution=score_chances(scores),
         **summary_fields(scores),
@@ -168,7 +168,7 @@ def solve(ruleset: ScorecardRuleset, distribution: bool, progress: Progress) -> 
 
 def _expected_by_round(ruleset: ScorecardRuleset, progress: Progress) -> tuple[float, ...]:
     _prepare_tables(ruleset, progress)
-    return tuple(best_play_of(scoring).to_come(scoring.fresh) for scoring in ruleset.scorings)
+    return tuple(best_play_of(scoring).to_come(scoring.blank_state) for scoring in ruleset.scorings)
 
 
 def _prepare_tables(ruleset: ScorecardRuleset, progress: Progress) -> None:

@@ -175,7 +175,7 @@ def position_sent(
 
 def _card(ruleset: ScorecardRuleset, player: ScorecardPlayer) -> Scorecard:
     require_within("the number of finished rounds", len(player.rounds), 0, ruleset.rules.rounds - 1)
-    require_within("a total", player.total, 0, limits.TOTAL)
+    require_within("a total", player.total, 0, limits.MAX_TOTAL)
     scoring = ruleset.scoring_in(len(player.rounds) + 1)
     if player.card.keys() != set(scoring.names):
         raise BadInput(f"a card must have the tricks {listed(scoring.names)}")

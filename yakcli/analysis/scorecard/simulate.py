@@ -122,7 +122,7 @@ class ScorecardSimulator:
     def _new_card_play(self, scoring: Scoring, play: SoloPlay) -> _CardPlay:
         best_play, cards = best_play_of(scoring), len(set(self._ruleset.scorings))
         turn_player = TurnPlayer(best_play.transitions.holds)
-        fresh, states = best_play.index.slot(scoring.fresh), best_play.transitions.state_count
+        fresh, states = best_play.index.slot(scoring.blank_state), best_play.transitions.state_count
         return _CardPlay(
             turn_player=turn_player,
             policy=_policy(best_play, play, cards),

@@ -14,7 +14,7 @@ from yakcli.analysis import jobs
 from yakcli.analysis.cache import CachedTable
 from yakcli.analysis.progress import Progress, announce_if_long
 from yakcli.core.errors import BadInput
-from yakcli.games.scorecard.rules import most_points
+from yakcli.games.scorecard.rules import max_points
 from yakcli.games.scorecard.scoring import CardState, Scoring
 
 MAX_KEEPS = 60_000
@@ -41,7 +41,7 @@ class StateIndex:
         self.tricks = len(scoring.names)
         self.extra_bit = 1 << self.tricks if scoring.rules.extra_bonus else 0
         self.need_shift = self.tricks + bool(self.extra_bit)
-        self.needs = scoring.fresh.need + 1
+        self.needs = scoring.blank_state.need + 1
         self.slots = self.needs << self.need_shift
 
     def slot(self, state: CardState) -> int:
@@ -97,7 +97,7 @@ def seconds_for_targets(scoring: Scoring, chances: int) -> float:
 def max_card_total(scoring: Scoring) -> int:
     """Return an upper bound on a card's total."""
     rules = scoring.rules
-    tricks = sum(most_points(rules, trick) + rules.extra_bonus for trick in scoring.tricks)
+    tricks = sum(max_points(rules, trick) + rules.extra_bonus for trick in scoring.tricks)
     return tricks + (rules.bonus.points if rules.bonus else 0)
 
 
@@ -127,7 +127,7 @@ def _states_after(scoring: Scoring, open_tricks: int) -> int:
 
 def has_quick_distribution(scoring: Scoring) -> bool:
     rules = scoring.rules
-    totals = sum(most_points(rules, trick) + rules.extra_bonus for trick in scoring.tricks)
+    totals = sum(max_points(rules, trick) + rules.extra_bonus for trick in scoring.tricks)
     return StateIndex(scoring).slots * (_keeps(scoring) + 3 * totals) <= _QUICK_DISTRIBUTION
 
 

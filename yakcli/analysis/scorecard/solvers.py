@@ -44,7 +44,7 @@ def follow_best_play(
         raise _too_large(f"{index.slots:,} card states")
     future, transitions = np.frombuffer(best_play.table.whole(progress)), best_play.transitions
     distribution = ForwardDistribution(
-        transitions.holds, future, TIE, index.slot(best_play.scoring.fresh)
+        transitions.holds, future, TIE, index.slot(best_play.scoring.blank_state)
     )
 
     def report(share: float) -> None:
@@ -112,7 +112,7 @@ def solve_remaining_points(
     distributions.moments[exact, 0], distributions.moments[exact, 1] = -width, np.arange(len(exact))
     has_estimates = len(exact_layers) <= tables.boxes
     is_quick = has_estimates and bool(
-        follow_to_end(best_play, best_play.scoring.fresh, max_followed)
+        follow_to_end(best_play, best_play.scoring.blank_state, max_followed)
     )
     flag = np.array([is_quick], np.float32)
     return np.concatenate([distributions.moments.ravel(), flag, distributions.totals.ravel()])
@@ -157,7 +157,7 @@ def table_sizes(rounds: Sequence[BestPlay], max_need: int) -> list[int]:
         widths = _widths(transitions, to_come[best_play], later, max_need)
         sizes.append(int(widths.sum()))
         _check_size(scoring.rules.name, sizes[-1])
-        later = int(widths[best_play.index.slot(scoring.fresh)])
+        later = int(widths[best_play.index.slot(scoring.blank_state)])
     return sizes
 
 

@@ -22,7 +22,7 @@ from yakcli.analysis.scorecard.size import (
     seconds_for_targets,
 )
 from yakcli.analysis.scorecard.turn import TurnValues
-from yakcli.core.errors import MachineFault
+from yakcli.core.errors import SystemFailure
 from yakcli.core.moves import Move
 from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
@@ -92,14 +92,14 @@ class TargetTable:
     def fresh_chances(self, progress: Progress) -> list[float]:
         """Return the chance of each need from 0 up, from a fresh card."""
         self.prepare(progress)
-        return [self.chance(self.scoring.fresh, need) for need in range(self._max_need + 1)]
+        return [self.chance(self.scoring.blank_state, need) for need in range(self._max_need + 1)]
 
 
 def _require_memory(work: str, memory: int) -> None:
     import psutil
 
     if memory > psutil.virtual_memory().total:
-        raise MachineFault(
+        raise SystemFailure(
             f"{work} takes {memory / 1e9:.1f} GB of memory, which is more than this machine has",
             "Use a lower target, or fewer rounds",
         )

@@ -26,7 +26,7 @@ from yakcli.analysis.scorecard.turn import TurnValues, ValueAfter
 from yakcli.core.errors import BadInput
 from yakcli.core.moves import Move
 from yakcli.games.scorecard.position import ScorecardPosition
-from yakcli.games.scorecard.rules import MOST_ROUNDS
+from yakcli.games.scorecard.rules import MAX_ROUNDS
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
 from yakcli.games.scorecard.scoring import CardState, Scorecard, Scoring
 
@@ -104,7 +104,7 @@ def _shifted_gamma(mean: float, variance: float, third: float) -> list[float]:
     return [high - low for low, high in pairwise(edges)]
 
 
-remaining_points_of = lru_cache(maxsize=MOST_ROUNDS)(RemainingPoints)
+remaining_points_of = lru_cache(maxsize=MAX_ROUNDS)(RemainingPoints)
 
 
 def convolve(one: Sequence[float], other: Sequence[float]) -> Sequence[float]:
@@ -122,7 +122,7 @@ def _later_rounds(rounds: Rounds) -> Sequence[float]:
     """Return the chance of each total over some whole cards."""
     chances: Sequence[float] = [1.0]
     for scoring in rounds:
-        chances = convolve(remaining_points_of(scoring).of(scoring.fresh), chances)
+        chances = convolve(remaining_points_of(scoring).of(scoring.blank_state), chances)
     return chances
 
 

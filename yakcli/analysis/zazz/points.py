@@ -73,7 +73,7 @@ class ThrowEvaluator:
             return f"A throw scores {self.mean_throw:.1f} on average."
         now = position.throws.points(position.dice)
         if not (reroll := rerolled_by(move)):
-            means = [option.worth for option in self.rank(position) if option.move != move]
+            means = [option.value for option in self.rank(position) if option.move != move]
             best = (min if position.combat else max)(means)
             return (
                 f"The throw stands at {now}, and the best re-roll makes it {best:.1f} on average."

@@ -56,10 +56,12 @@ def spec_of(position: ZazzPosition) -> PositionSpec:
 
 def _totals(typed: str, target: int) -> tuple[int, ...]:
     words = typed.replace(",", " ").split()
-    if not 1 <= len(words) <= limits.PLAYERS or not all(
+    if not 1 <= len(words) <= limits.MAX_PLAYERS or not all(
         word.isdecimal() and len(word) < 9 and int(word) < target for word in words
     ):
-        raise BadInput(f"--totals takes 1 to {limits.PLAYERS} totals under {target}, as in 40,0")
+        raise BadInput(
+            f"--totals takes 1 to {limits.MAX_PLAYERS} totals under {target}, as in 40,0"
+        )
     return tuple(map(int, words))
 
 
@@ -70,7 +72,7 @@ def position_sent(ruleset: ZazzRuleset, players: list[ZazzPlayer], turn: ZazzTur
     max_hand = len(start.deck) if start.combat else 0
     for seat, player in enumerate(players):
         may_have_finished = ruleset.rules.finish == "round" and seat < thrower
-        highest = limits.TOTAL if may_have_finished else ruleset.rules.target - 1
+        highest = limits.MAX_TOTAL if may_have_finished else ruleset.rules.target - 1
         require_within("a total", player.total, 0, highest)
         require_within("hand_size", player.hand_size or 0, 0, max_hand)
     card, hand = (None, players[mover].hand or ()) if start.combat else (turn.card, ())

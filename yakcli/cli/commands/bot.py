@@ -12,7 +12,7 @@ from yakcli.cli.options import Csv, Json, RulesName, SetOption, Startup, Timeout
 from yakcli.cli.output import print_report, progress_bar
 from yakcli.cli.process import ending_cleanly
 from yakcli.core.errors import BadInput
-from yakcli.core.text import pastable, printable
+from yakcli.core.text import printable, shell_quoted
 from yakcli.engine import files
 from yakcli.views.bots import check_report, list_report
 
@@ -69,11 +69,11 @@ def new(path: Annotated[str, Argument(metavar="FILE.py", help="The file to write
         yak bot new mine.py
     """
     if not path.endswith(".py"):
-        raise BadInput(f"a Python bot's file ends in .py, as in {pastable(path + '.py')}")
+        raise BadInput(f"a Python bot's file ends in .py, as in {shell_quoted(path + '.py')}")
     with files.failing_to("write", printable(path)):
         files.create(path, (Path(__file__).parents[2] / "bots" / "starter.py.txt").read_bytes())
         mode = os.stat(path).st_mode
         os.chmod(path, mode | mode >> 2 & 0o111)  # Whoever may read it may run it.
-    name = pastable(path)
+    name = shell_quoted(path)
     print(f"Wrote {name}. Edit its choose function, and then:")
     print(f"  yak bot check {name}\n  yak tournament run {name} greedy --games 1000 --out league")

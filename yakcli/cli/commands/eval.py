@@ -21,10 +21,10 @@ from yakcli.cli.options import (
     form_of,
     ruleset_of,
 )
-from yakcli.cli.output import complain, warn, write_bytes
+from yakcli.cli.output import print_error, warn, write_bytes
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset
-from yakcli.core.text import listed, pastable, printable, quoted
+from yakcli.core.text import listed, printable, quoted, shell_quoted
 from yakcli.tables.rolls import read_rolls
 from yakcli.views.eval import RollWriter, listing
 
@@ -97,12 +97,12 @@ def eval_(
     except BadInput:
         if os.path.isfile(dice[0]):
             raise BadInput(
-                f"to score a file of rolls: yak eval --input {pastable(dice[0])}"
+                f"to score a file of rolls: yak eval --input {shell_quoted(dice[0])}"
             ) from None
         raise
     result = score(roll)
     if name and name not in dict(result.parts):
-        complain(ruleset.require_tricks().why_missed(name, roll))
+        print_error(ruleset.require_tricks().why_missed(name, roll))
     if form == "text" and not (name or points):
         print(listing(result))
     else:
@@ -131,7 +131,7 @@ def _score_stream(
 
     def flush_and_report(message: str) -> None:
         flush()
-        complain(message)
+        print_error(message)
 
     with _open(source) as file:
         rows = read_rolls(file, ruleset, columns=dice_columns, warn=warn, before_waiting=flush)

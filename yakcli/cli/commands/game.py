@@ -9,7 +9,13 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from yakcli.cli.current_game import after_new, find_game, load_game, name_the_file, where_it_is
+from yakcli.cli.current_game import (
+    after_new,
+    describe_location,
+    find_game,
+    load_game,
+    notify_file_used,
+)
 from yakcli.cli.options import (
     SOLO_PLAYER,
     Csv,
@@ -25,7 +31,7 @@ from yakcli.cli.options import (
     ruleset_of,
 )
 from yakcli.cli.output import (
-    can_go_on,
+    can_continue,
     print_board,
     print_game,
     print_report,
@@ -66,7 +72,7 @@ def new(
     for warning in name_warnings(opening.setup.seats):
         warn(warning.text())
     after_new(store, file, backup)
-    print_game(game, store, file, as_json, opening, where_it_is(store, backup))
+    print_game(game, store, file, as_json, opening, describe_location(store, backup))
 
 
 def show(
@@ -86,12 +92,12 @@ def show(
         yak show --json | jq .turn.dice
     """
     store = find_game(file, sys.stdin)
-    name_the_file(store)
+    notify_file_used(store)
     game = store.load()
     if as_json:
         write_bytes(write_game(game))
     else:
-        print_board(game, file, hand=hand, suggest=can_go_on(store))
+        print_board(game, file, hand=hand, suggest=can_continue(store))
 
 
 def log(file: File = None, as_json: Json = False, as_csv: Csv = False) -> None:

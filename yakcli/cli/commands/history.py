@@ -9,9 +9,9 @@ from typer import Argument, Option
 from yakcli.api import history as api
 from yakcli.cli.current_game import load_game
 from yakcli.cli.options import Csv, Json, Plot, form_of
-from yakcli.cli.output import complain, print_any_game, print_report, progress_bar
+from yakcli.cli.output import print_any_game, print_error, print_report, progress_bar
 from yakcli.core.errors import BadFile, BadInput
-from yakcli.core.text import pastable
+from yakcli.core.text import shell_quoted
 from yakcli.views.history import history_report, stats_report, trend_charts
 from yakcli.views.plots import check_plot, plot_trends
 
@@ -80,15 +80,15 @@ def add(
     paths: list[str | None] = [*files] if files else [None]
     report = []  # Printed at the end, so that a closed pipe cannot leave games out.
     for path in paths:
-        name = "the game" if path in (None, "-") else pastable(path or "")
+        name = "the game" if path in (None, "-") else shell_quoted(path or "")
         try:
             added = history.add(_game_to_add(path), date=played)
         except BadFile as error:
-            complain(str(error))
+            print_error(str(error))
             code = error.exit_code
         else:
             line = f"{name} {_OUTCOMES[added.outcome]}"
-            report.append(f"{line} {pastable(added.backup)}" if added.backup else line)
+            report.append(f"{line} {shell_quoted(added.backup)}" if added.backup else line)
     for line in report:
         print(line)
     raise typer.Exit(code)
@@ -127,7 +127,7 @@ def remove(number: Number) -> None:
     """
     with progress_bar() as progress:
         path = api.History().remove(number, progress=progress)
-    print(f"Game {number} is removed. To put it back: yak history add {pastable(path)}")
+    print(f"Game {number} is removed. To put it back: yak history add {shell_quoted(path)}")
 
 
 def stats(

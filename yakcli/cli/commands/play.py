@@ -10,7 +10,7 @@ from typer import Option
 
 from yakcli.analysis.goals import parse_goal, require_rivals
 from yakcli.cli import interactive
-from yakcli.cli.current_game import find_game, name_the_file, service_for, where_it_is
+from yakcli.cli.current_game import describe_location, find_game, notify_file_used, service_for
 from yakcli.cli.options import (
     File,
     Force,
@@ -88,7 +88,7 @@ def play(
         force=force,
         prepare_tutor=goal is not None or threshold is not None,
     )
-    news = where_it_is(place, start.backup)
+    news = describe_location(place, start.backup)
     if interactive.has_keys():
         interactive.play_by_keys(place, file, news, adviser, pad or start.is_pad, start.warnings)
         return
@@ -124,7 +124,7 @@ def replay(
         yak replay --at 17 --out again.json
     """
     place = find_game(file, sys.stdin)
-    name_the_file(place)
+    notify_file_used(place)
     game, tutor = place.load(), Tutor(parse_goal(goal), show_progress=progress_bar)
     require_rivals(tutor.goal, len(game.names))
     cursor = Replay(game, tutor)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from msgspec import Struct
 from typer import Argument, Option
 
-from yakcli.analysis.losses import SAMPLE
+from yakcli.analysis.losses import DEFAULT_GRADED_GAMES
 from yakcli.analysis.progress import Progress
 from yakcli.api.bots import STARTUP, TIMEOUT
 from yakcli.cli.options import (
@@ -243,7 +243,11 @@ def report(
     ] = False,
     sample: Annotated[
         int | None,
-        Option(metavar="N", min=1, help=f"How many games of each bot to grade ({SAMPLE})."),
+        Option(
+            metavar="N",
+            min=1,
+            help=f"How many games of each bot to grade ({DEFAULT_GRADED_GAMES}).",
+        ),
     ] = None,
     anchor: Anchor = None,
     html: Html = None,
@@ -264,7 +268,7 @@ def report(
     output = Output(form_of(as_json, as_csv), html, plot)
     # With --html, --sample alone only sizes the page's sample.
     losses = losses or (sample is not None and html is None)
-    output.print(_open(directory), anchor, losses, sample or SAMPLE)
+    output.print(_open(directory), anchor, losses, sample or DEFAULT_GRADED_GAMES)
 
 
 def game(
@@ -306,7 +310,7 @@ class Output(Struct):
         tournament: Tournament,
         anchor: str | None = None,
         losses: bool = False,
-        sample: int = SAMPLE,
+        sample: int = DEFAULT_GRADED_GAMES,
     ) -> None:
         from yakcli.api.tournament import report_context
         from yakcli.views.standings import plot_standings, standings_report

@@ -270,7 +270,7 @@ def _read_real_dice(position: ScorecardPosition, roll: Roll, typed: str) -> Dice
     if len(dice) != count:
         or_all = f" (or all {spelt(count)}, with the held {joined(keep)})" if keep else ""
         raise BadInput(wrong_count(len(dice), count - len(keep)) + or_all)
-    kept = find_held_first(keep, dice, position.staying(roll))
+    kept = find_held_first(keep, dice, position.held_by(roll))
     if kept is None:
         raise IllegalMove(
             f"{joined(dice)} does not include the held {joined(keep)}",

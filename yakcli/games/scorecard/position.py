@@ -188,7 +188,7 @@ class ScorecardPosition(Position, frozen=True):
         thrown = self.with_final_dice(move.dice, move.first_throw)
         return thrown, Score(move.trick, move.points) if thrown.scores() else PASS
 
-    def staying(self, roll: Roll) -> Positions:
+    def held_by(self, roll: Roll) -> Positions:
         """Return the indexes of the dice that a roll holds."""
         return (roll.hold and find_held_first(roll.hold, self.dice, self.held)) or ()
 
@@ -196,10 +196,10 @@ class ScorecardPosition(Position, frozen=True):
         """Return the dice after a roll. The new faces replace the unheld dice from the left."""
         if not roll.hold:
             return tuple(thrown)
-        staying, new_faces = self.staying(roll), iter(thrown)
+        held_by, new_faces = self.held_by(roll), iter(thrown)
         positions = range(self.scoring.rules.dice)
         return tuple(
-            [self.dice[index] if index in staying else next(new_faces) for index in positions]
+            [self.dice[index] if index in held_by else next(new_faces) for index in positions]
         )
 
     def resolve_chance(self, move: Move, given: Chance, seed: int) -> Chance:
@@ -221,12 +221,12 @@ class ScorecardPosition(Position, frozen=True):
             raise IllegalMove(wrong_count(len(dice), rules.dice))
         if min(dice) < 1 or max(dice) > rules.sides:
             raise IllegalMove(f"a d{rules.sides} cannot show all of {joined(dice)}")
-        if any(dice[position] != self.dice[position] for position in self.staying(roll)):
+        if any(dice[position] != self.dice[position] for position in self.held_by(roll)):
             raise IllegalMove("a held die has changed")
 
     def after(self, move: Move, chance: Chance) -> "ScorecardPosition":
         if isinstance(move, Roll):
-            return replace(self, dice=chance.dice, held=self.staying(move), thrown=self.thrown + 1)
+            return replace(self, dice=chance.dice, held=self.held_by(move), thrown=self.thrown + 1)
         if isinstance(move, Mark):
             return replace(self, held=move.held)
         cards = list(self.cards)

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Rules, check_order
-from yakcli.core.text import counted, nearest, quoted, squashed
+from yakcli.core.text import counted, nearest, normalize_name, quoted
 
 MAX_DICE = 8
-MOST_ROUNDS = 20
+MAX_ROUNDS = 20
 MAX_TRICKS = 32
 MAX_ALTERNATIVES = 16
 
@@ -90,7 +90,7 @@ class ScorecardRules(Rules, frozen=True, kw_only=True):
     dice: Count = 5
     sides: Annotated[int, Meta(ge=2, le=20)] = 6
     throws: Annotated[int, Meta(ge=1, le=10)] = 3
-    rounds: Annotated[int, Meta(ge=1, le=MOST_ROUNDS)] = 1
+    rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] = 1
     cross: Literal["random", "choose"] = "random"
     fill: Literal["any", "in-order"] | UnsetType = UNSET  # Unset for "any", as in format 1.
     joker: Literal["none", "free", "forced"] = "none"
@@ -108,7 +108,7 @@ def rules_of_round(rules: ScorecardRules, round_: int) -> ScorecardRules:
     return replace(rules, tricks=tricks)
 
 
-def most_points(rules: ScorecardRules, trick: Trick) -> int:
+def max_points(rules: ScorecardRules, trick: Trick) -> int:
     """Return an upper bound on a trick's points, for any roll and round."""
     if isinstance(trick.points, str):
         face = trick.face if trick.face and trick.points == "matching" else rules.sides
@@ -158,7 +158,7 @@ def _needs_format_2(trick: Trick) -> bool:
 def _check_name(name: str, names: list[str]) -> None:
     if not re.fullmatch(r"[^\W_][\w-]{0,29}", name):
         raise BadInput(f"tricks: {quoted(name)} must be 1 to 30 letters, digits and hyphens")
-    duplicate = next(other for other in names if squashed(other) == squashed(name))
+    duplicate = next(other for other in names if normalize_name(other) == normalize_name(name))
     if duplicate != name:
         raise BadInput(f"tricks.{name} and tricks.{duplicate} differ only in case or punctuation")
 
@@ -169,8 +169,8 @@ def _pattern_keys(pattern: Pattern) -> list[str]:
 
 def _check_trick(rules: ScorecardRules, name: str) -> None:
     trick, path = rules.tricks[name], f"tricks.{name}"
-    if isinstance(trick.points, tuple) and not 1 <= len(trick.points) <= MOST_ROUNDS:
-        raise BadInput(f"{path}.points: a list has a number for each of 1 to {MOST_ROUNDS} rounds")
+    if isinstance(trick.points, tuple) and not 1 <= len(trick.points) <= MAX_ROUNDS:
+        raise BadInput(f"{path}.points: a list has a number for each of 1 to {MAX_ROUNDS} rounds")
     if trick.either is None:
         if not _pattern_keys(trick.own_pattern):
             guess = nearest(name, set(rules.tricks) - {name})
@@ -238,6 +238,6 @@ def _check_bonus(rules: ScorecardRules) -> None:
     left = [trick for trick in rules.tricks.values() if trick.column == "left"]
     if not left:
         raise BadInput('bonus: no trick has column = "left", so it could never be paid')
-    maximum = sum(most_points(rules, trick) for trick in left)
+    maximum = sum(max_points(rules, trick) for trick in left)
     if rules.bonus.needs != "all" and rules.bonus.needs > maximum:
         raise BadInput(f"bonus.needs: the left column cannot total more than {maximum}")

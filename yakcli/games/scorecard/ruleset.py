@@ -17,7 +17,7 @@ from yakcli.games.scorecard.rules import (
     MAX_DICE,
     ScorecardRules,
     Trick,
-    most_points,
+    max_points,
     validate_rules,
 )
 from yakcli.games.scorecard.scoring import Scorecard, Scoring, blank_card, points_for
@@ -54,7 +54,7 @@ class ScorecardTurn(Struct):
     held_at: list[int]
 
 
-@lru_cache(maxsize=limits.PLAYERS)  # A card stays as it is through the other players' turns.
+@lru_cache(maxsize=limits.MAX_PLAYERS)  # A card stays as it is through the other players' turns.
 def _player_json(tricks: tuple[str, ...], seat: Seat, card: Scorecard) -> ScorecardPlayer:
     boxes = dict(zip(tricks, card.boxes, strict=True))
     crossed = [name for name, points in boxes.items() if points == 0]
@@ -106,7 +106,7 @@ class ScorecardRuleset(Ruleset[ScorecardPosition]):
         self.scoring = Scoring(rules)
         has_choice_of_box = len(rules.order) > 1 and not self.scoring.is_in_order
         self.has_decisions = rules.throws > 1 or has_choice_of_box
-        self.tricks = ScorecardTricks(rules, has_bonus=bool(self.scoring.fresh.need))
+        self.tricks = ScorecardTricks(rules, has_bonus=bool(self.scoring.blank_state.need))
         self.pad = ScorecardPad(rules)
         self.dice_names = [f"die{index + 1}" for index in range(rules.dice)]
         self.score_columns = rules.order
@@ -193,7 +193,7 @@ class ScorecardRuleset(Ruleset[ScorecardPosition]):
 def _best_score(rules: ScorecardRules, trick: Trick) -> int:
     """Return a trick's best score, trying only the faces that it names and the highest ones."""
     if not isinstance(trick.points, str):
-        return most_points(rules, trick)
+        return max_points(rules, trick)
     rolls: list[Dice] = []
     for pattern in trick.patterns:
         run = pattern.run if isinstance(pattern.run, tuple) else ()

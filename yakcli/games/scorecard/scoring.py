@@ -22,7 +22,7 @@ from yakcli.games.scorecard.rules import (
     ScorecardRules,
     Trick,
     all_alike_trick,
-    most_points,
+    max_points,
     rules_of_round,
 )
 from yakcli.games.scorecard.trick_sets import TrickSet
@@ -103,7 +103,7 @@ class LeftBonus:
         self.first_need = 1 if needs == "all" else needs
         self.trick_count = len(left) if needs else 0  # These come first on the card.
         self._boxes = trick_sets.first(self.trick_count)
-        maxima = [most_points(rules, trick) for trick in left]
+        maxima = [max_points(rules, trick) for trick in left]
         self._max_points_in = cache(
             lambda boxes: sum(maxima[index] for index in trick_sets.members(boxes))
         )
@@ -188,7 +188,9 @@ class Scoring:
         self.index = {name: trick for trick, name in enumerate(rules.order)}
         self.left_count = sum(trick.column == "left" for trick in self.tricks)
         self.bonus, self.joker = LeftBonus(rules), Joker(rules)
-        self.fresh = CardState(trick_sets.first(len(self.names)), self.bonus.first_need, False)
+        self.blank_state = CardState(
+            trick_sets.first(len(self.names)), self.bonus.first_need, False
+        )
         self.points = lru_cache(maxsize=8192)(self._points)
         self.offers = lru_cache(maxsize=8192)(self._offers)
 
@@ -263,7 +265,7 @@ class Scoring:
         return CardState(open_, need, is_earned), paid
 
     def state_of(self, boxes: Sequence[int | None]) -> CardState:
-        state = self.fresh
+        state = self.blank_state
         for trick, points in enumerate(boxes):
             if points is not None:
                 state = self.fill(state, trick, points)[0]
@@ -300,4 +302,4 @@ class Scorecard(Struct, frozen=True):
 
 
 def blank_card(scoring: Scoring) -> Scorecard:
-    return Scorecard((None,) * len(scoring.names), scoring.fresh)
+    return Scorecard((None,) * len(scoring.names), scoring.blank_state)

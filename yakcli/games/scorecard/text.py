@@ -4,7 +4,7 @@ from yakcli.core.dice import Dice, read_faces
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Rows
 from yakcli.core.moves import Chance, Move, Roll
-from yakcli.core.text import counted, joined, listed, quoted, spelt, squashed, suggestion
+from yakcli.core.text import counted, joined, listed, normalize_name, quoted, spelt, suggestion
 from yakcli.games.scorecard.position import Mark, PadScore, Score, ScorecardPosition
 from yakcli.games.scorecard.rules import Pattern, ScorecardRules, Trick, all_alike_trick
 
@@ -22,7 +22,7 @@ def _aliases(name: str, trick: Trick) -> list[str | None]:
     if trick.groups and len(trick.groups) == 1:
         aliases += [f"{trick.groups[0]}{tail}" for tail in ("k", "oak", "kind", "ofakind")]
     if len(words := name.replace("_", "-").split("-")) > 1:
-        aliases.append(squashed("".join(word[:1] for word in words)))
+        aliases.append(normalize_name("".join(word[:1] for word in words)))
     return aliases
 
 
@@ -30,10 +30,10 @@ def find_trick(rules: ScorecardRules, typed: str) -> str:
     """Return a trick's name, from its name in any case and punctuation or from an alias."""
     if typed in rules.tricks:
         return typed
-    key = squashed(typed.replace("×", "x"))
+    key = normalize_name(typed.replace("×", "x"))
     if not typed.strip():
         raise BadInput(f"name a trick: {listed(rules.order, 'or')}")
-    found = [name for name in rules.order if squashed(name) == key] or [
+    found = [name for name in rules.order if normalize_name(name) == key] or [
         name for name, trick in rules.tricks.items() if key in _aliases(name, trick)
     ]
     if len(found) == 1:

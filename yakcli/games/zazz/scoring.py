@@ -12,7 +12,15 @@ from math import comb, gcd, prod
 
 from msgspec import Struct
 
-from yakcli.core.dice import Dice, WrongDice, check_stated, may_state, plain, read_face, read_groups
+from yakcli.core.dice import (
+    Dice,
+    WrongDice,
+    check_notation,
+    may_have_notation,
+    read_face,
+    read_groups,
+    to_ascii,
+)
 from yakcli.core.errors import BadInput, IllegalMove
 from yakcli.core.text import counted, joined, listed, nearest_points, quoted, spelt, suggestion
 from yakcli.games.zazz.rules import Die, ZazzRules
@@ -125,7 +133,7 @@ class Throws:
 
     def read(self, typed: str, names: Sequence[str]) -> dict[str, Dice]:
         """Read the faces of the named dice, typed in order or each as name=faces."""
-        text = plain(typed)
+        text = to_ascii(typed)
         if "=" not in text and ":" not in text:
             return self._read_in_order(text, names)
         before, *pairs = re.split(r"(?i)\b([a-z][a-z0-9]{0,7})[\"']?\s*[=:]", text)
@@ -146,11 +154,11 @@ class Throws:
 
     def _read_in_order(self, text: str, names: Sequence[str]) -> dict[str, Dice]:
         groups = read_groups(text)
-        if may_state(text):
+        if may_have_notation(text):
             # A d4 that shows three faces may be stated as 1d4 or as 3d4.
             dice = [self.rules.dice[name] for name in names]
             by_face = [die.sides for die in dice for _ in range(die.shows)]
-            check_stated(text, [die.sides for die in dice], by_face)
+            check_notation(text, [die.sides for die in dice], by_face)
         typed: dict[str, Sequence[str]] = {}
         index = 0
         for name in names:
