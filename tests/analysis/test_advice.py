@@ -6,7 +6,7 @@ from itertools import combinations_with_replacement
 import pytest
 from msgspec.structs import replace
 
-from yakcli.analysis.families import evaluator_for
+from yakcli.analysis.coach import evaluator_for
 from yakcli.analysis.goals import Points
 from yakcli.analysis.progress import silent
 from yakcli.analysis.ranking import best_of

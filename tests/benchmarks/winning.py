@@ -12,8 +12,7 @@ from statistics import fmean
 import numpy as np
 
 from tests.benchmarks.timing import YAK, empty_cache, medians, whole, yak
-from yakcli.analysis.coach import BatchSeat
-from yakcli.analysis.families import chance_evaluator_for, evaluator_for, simulator_for
+from yakcli.analysis.coach import BatchSeat, chance_evaluator_for, evaluator_for, simulator_for
 from yakcli.analysis.goals import Points, Win
 from yakcli.analysis.progress import silent
 from yakcli.analysis.ranking import best_of, loss_of, shares_of_the_win

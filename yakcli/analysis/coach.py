@@ -1,21 +1,23 @@
-"""The interface of a family's coach, and the types that it takes."""
+"""The base class of a family's coach, and access to a ruleset's coach and evaluators."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Generic, NoReturn, Protocol
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
 from yakcli.analysis.answers import DuelSolution, Odds, Solution, TargetSolution
-from yakcli.analysis.goals import ChanceGoal, PointsGoal
+from yakcli.analysis.goals import ChanceGoal, Goal, PointsGoal
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import ChanceEvaluator, Evaluator
 from yakcli.core.errors import BadInput
-from yakcli.core.family import P, Ruleset
+from yakcli.core.family import P, Position, Ruleset
 from yakcli.core.text import quoted
 from yakcli.engine.game import Game
+from yakcli.games.families import FAMILIES, import_class
 
 if TYPE_CHECKING:
     import numpy as np
@@ -173,3 +175,25 @@ class Coach(Generic[P]):
     def simulator(self) -> Simulator | None:
         """Return a simulator of batches, or None if only the engine can play these rules."""
         return None
+
+
+def coach_of(ruleset: Ruleset) -> Coach[Position]:
+    coach: Coach[Position] = import_class(FAMILIES[ruleset.rules.family].coach)(ruleset)
+    return coach
+
+
+@lru_cache(maxsize=8)
+def evaluator_for(ruleset: Ruleset, goal: Goal) -> Evaluator[Position]:
+    if isinstance(goal, ChanceGoal):
+        return chance_evaluator_for(ruleset, goal)
+    return coach_of(ruleset).points_evaluator(goal)
+
+
+@lru_cache(maxsize=4)
+def chance_evaluator_for(ruleset: Ruleset, goal: ChanceGoal) -> ChanceEvaluator[Position]:
+    return coach_of(ruleset).chance_evaluator(goal)
+
+
+@lru_cache(maxsize=2)
+def simulator_for(ruleset: Ruleset) -> Simulator | None:
+    return coach_of(ruleset).simulator()

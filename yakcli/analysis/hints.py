@@ -2,8 +2,7 @@
 
 from msgspec import Struct
 
-from yakcli.analysis.coach import WinChances
-from yakcli.analysis.families import chance_evaluator_for, coach_of, evaluator_for
+from yakcli.analysis.coach import WinChances, chance_evaluator_for, coach_of, evaluator_for
 from yakcli.analysis.goals import ChanceGoal, Goal, Win, require_rivals
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import RankedMove

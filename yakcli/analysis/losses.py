@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 
 from msgspec import Struct, field
 
+from yakcli.analysis.coach import coach_of, evaluator_for
 from yakcli.analysis.distribution import Z95
-from yakcli.analysis.families import coach_of, evaluator_for
 from yakcli.analysis.goals import Points
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.review import Decision, decisions_of, grade_game, loss_in, pad_turns

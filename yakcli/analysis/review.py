@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from yakcli.analysis.families import chance_evaluator_for, coach_of, evaluator_for
+from yakcli.analysis.coach import chance_evaluator_for, coach_of, evaluator_for
 from yakcli.analysis.goals import ChanceGoal, Points, Win, require_rivals
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import Evaluator, GradedMove, Kind, TrickEvaluator, grade_move

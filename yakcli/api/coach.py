@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 from msgspec.structs import replace
 
 from yakcli.analysis.answers import DuelSolution, Odds, PlayerOdds, Solution, TargetSolution
-from yakcli.analysis.families import coach_of
+from yakcli.analysis.coach import coach_of
 from yakcli.analysis.goals import ChanceGoal, Target, Win
 from yakcli.analysis.hints import win_chances
 from yakcli.analysis.jobs import limited_to

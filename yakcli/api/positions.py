@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypedDict
 
-from yakcli.analysis.coach import PositionSpec, require_within
-from yakcli.analysis.families import coach_of
+from yakcli.analysis.coach import PositionSpec, coach_of, require_within
 from yakcli.api.arguments import Rules, as_int, as_ruleset, as_strings, warn, wrong_type
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Position, Ruleset

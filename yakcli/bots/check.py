@@ -7,7 +7,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from yakcli.analysis.families import coach_of
+from yakcli.analysis.coach import coach_of
 from yakcli.analysis.losses import BotLosses, LossFinder, can_grade_quickly, fully_graded_decisions
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.review import Decision

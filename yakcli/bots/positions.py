@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
-from yakcli.analysis.families import coach_of
+from yakcli.analysis.coach import coach_of
 from yakcli.bots import RULES_VARIABLE
 from yakcli.core import limits
 from yakcli.core.errors import BadFile, BadInput, IllegalMove

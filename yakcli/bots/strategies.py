@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from yakcli.analysis.coach import AtRandom, SoloPlay
-from yakcli.analysis.families import evaluator_for
+from yakcli.analysis.coach import AtRandom, SoloPlay, evaluator_for
 from yakcli.analysis.goals import Goal, Points, PointsThisTurn, Win
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import best_of

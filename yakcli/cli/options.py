@@ -73,7 +73,6 @@ Players = Annotated[
 Seated = Annotated[str, Argument(metavar="WHO", help="The name of a player in the game.")]
 Rounds = Annotated[int | None, Option(metavar="N", help="Play N cards and add them up.")]
 Force = Annotated[bool, Option("--force", help="Replace a file that holds no finished game.")]
-TIMEOUT, STARTUP = 2.0, 5.0
 Timeout = Annotated[float, Option(metavar="S", help="The seconds that a bot has for an answer.")]
 Startup = Annotated[
     float, Option(metavar="S", help="The extra seconds for a bot process's first answer.")

@@ -12,7 +12,7 @@ from contextlib import suppress
 import msgspec
 from msgspec import Struct, field
 
-from yakcli.analysis.families import evaluator_for
+from yakcli.analysis.coach import evaluator_for
 from yakcli.analysis.goals import Points, PointsThisTurn
 from yakcli.analysis.ranking import best_of, grade_move, loss_of
 from yakcli.core import rng

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 from itertools import islice
 
-from yakcli.analysis.families import evaluator_for
+from yakcli.analysis.coach import evaluator_for
 from yakcli.analysis.goals import Points
 from yakcli.analysis.progress import Progress, silent
 from yakcli.api.arguments import as_ruleset, warn

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 
 from msgspec import Struct
 
-from yakcli.analysis.families import evaluator_for
+from yakcli.analysis.coach import evaluator_for
 from yakcli.analysis.goals import ChanceGoal, Goal, Points, Win
 from yakcli.analysis.hints import better_to_win, rank_moves, why
 from yakcli.analysis.progress import Progress, silent

@@ -14,8 +14,7 @@ import msgspec
 import numpy as np
 from msgspec import Raw, Struct
 
-from yakcli.analysis.coach import BatchSeat
-from yakcli.analysis.families import simulator_for
+from yakcli.analysis.coach import BatchSeat, simulator_for
 from yakcli.analysis.progress import silent
 from yakcli.bots.entrants import Entrant
 from yakcli.bots.launch import folder_here

@@ -6,7 +6,7 @@ from uuid import uuid4
 
 import numpy as np
 
-from yakcli.analysis.families import simulator_for
+from yakcli.analysis.coach import simulator_for
 from yakcli.analysis.progress import Progress, silent
 from yakcli.bots import seated
 from yakcli.bots.process import check_start

@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 
 from yakcli.analysis import jobs
 from yakcli.analysis.answers import summary_fields
-from yakcli.analysis.coach import BatchSeat
+from yakcli.analysis.coach import BatchSeat, simulator_for
 from yakcli.analysis.distribution import Distribution
-from yakcli.analysis.families import simulator_for
 from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.rng_arrays import nth_seeds
 from yakcli.bots import seated

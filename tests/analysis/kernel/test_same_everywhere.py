@@ -3,8 +3,7 @@
 import pytest
 
 from yakcli.analysis import jobs
-from yakcli.analysis.coach import AtRandom, BatchSeat
-from yakcli.analysis.families import simulator_for
+from yakcli.analysis.coach import AtRandom, BatchSeat, simulator_for
 from yakcli.analysis.goals import Points, PointsThisTurn
 from yakcli.analysis.kernel import library
 from yakcli.analysis.progress import silent

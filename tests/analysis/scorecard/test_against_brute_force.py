@@ -9,7 +9,7 @@ from pytest import approx
 
 from tests.analysis.brute_force import chances, small_card
 from tests.generated import small_rulesets
-from yakcli.analysis.families import coach_of, evaluator_for
+from yakcli.analysis.coach import coach_of, evaluator_for
 from yakcli.analysis.goals import Points
 from yakcli.analysis.progress import silent
 from yakcli.core.family import Seat

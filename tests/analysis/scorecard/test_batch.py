@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given, settings
 
 from tests.generated import small_rulesets
-from yakcli.analysis.coach import BatchSeat
-from yakcli.analysis.families import simulator_for
+from yakcli.analysis.coach import BatchSeat, simulator_for
 from yakcli.analysis.kernel import play
 from yakcli.analysis.progress import silent
 from yakcli.analysis.rng_arrays import nth_seeds

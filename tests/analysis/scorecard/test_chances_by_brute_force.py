@@ -10,7 +10,7 @@ from pytest import approx
 from tests.analysis.brute_force import ChanceSearch, small_card
 from tests.generated import small_rulesets
 from tests.helpers import play_out
-from yakcli.analysis.families import chance_evaluator_for, coach_of
+from yakcli.analysis.coach import chance_evaluator_for, coach_of
 from yakcli.analysis.goals import Target, Win
 from yakcli.analysis.progress import silent
 from yakcli.analysis.review import review_chances

@@ -7,7 +7,7 @@ import pytest
 
 from tests.helpers import start
 from yakcli.analysis import jobs
-from yakcli.analysis.families import coach_of
+from yakcli.analysis.coach import coach_of
 from yakcli.analysis.goals import Points, Target, Win
 from yakcli.analysis.progress import NOTICE
 from yakcli.analysis.scorecard import solvers as target_solver

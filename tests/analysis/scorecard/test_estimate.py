@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from tests.helpers import start
-from yakcli.analysis.families import chance_evaluator_for, evaluator_for
+from yakcli.analysis.coach import chance_evaluator_for, evaluator_for
 from yakcli.analysis.goals import Points, Win
 from yakcli.analysis.ranking import best_of
 from yakcli.analysis.scorecard import win

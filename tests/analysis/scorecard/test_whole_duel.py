@@ -5,7 +5,7 @@ from pytest import approx
 
 from tests.helpers import start
 from yakcli.analysis.cache import CHECKPOINT, stored_tables
-from yakcli.analysis.families import chance_evaluator_for, evaluator_for
+from yakcli.analysis.coach import chance_evaluator_for, evaluator_for
 from yakcli.analysis.goals import Points, Win
 from yakcli.analysis.progress import silent
 from yakcli.analysis.ranking import best_of

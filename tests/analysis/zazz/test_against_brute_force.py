@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 from tests.helpers import play, start
-from yakcli.analysis.families import coach_of, evaluator_for
+from yakcli.analysis.coach import coach_of, evaluator_for
 from yakcli.analysis.goals import Points
 from yakcli.analysis.progress import silent
 from yakcli.core.moves import ROLL, Chance

@@ -9,7 +9,7 @@ from pytest import approx
 
 from tests.analysis.zazz.test_against_brute_force import SMALL_ZAZZ, THROWS
 from tests.helpers import play_out, start
-from yakcli.analysis.families import chance_evaluator_for
+from yakcli.analysis.coach import chance_evaluator_for
 from yakcli.analysis.goals import Win
 from yakcli.core.moves import ROLL, Chance
 from yakcli.games.zazz.cards import rerolled_by

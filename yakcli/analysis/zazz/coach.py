@@ -20,8 +20,8 @@ from yakcli.analysis.coach import (
     PositionSpec,
     Simulator,
     Warn,
+    chance_evaluator_for,
 )
-from yakcli.analysis.families import chance_evaluator_for
 from yakcli.analysis.goals import ChanceGoal, PointsGoal, Target, Win
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import ChanceEvaluator, Evaluator
