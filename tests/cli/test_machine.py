@@ -9,6 +9,7 @@ import pytest
 
 from tests.bots.helpers import slow
 from tests.helpers import shell
+from tests.terminal import at_terminal
 
 SIZED_COMMANDS = "yak rules; yak new --seed 1 | yak show; yak roll --help"
 
@@ -92,3 +93,10 @@ def test_bots_get_the_users_environment_and_not_yaks(given):
     Path("a.sh").write_text('read -r _; echo "[$OPENBLAS_NUM_THREADS]"')
     run = "yak tournament run 'sh a.sh' random --games 2 --jobs 2 --out t"
     assert f"[{given[-1:]}]" in shell(f"unset OPENBLAS_NUM_THREADS; {given} {run}").out
+
+
+def test_no_thread_left():
+    refusal = "def start(self): raise RuntimeError('can\\'t start new thread')"
+    patch = f"import threading\n{refusal}\nthreading.Thread.start = start"
+    terminal = at_terminal(patched(patch, "solve"), columns=200)
+    assert (terminal.code, terminal.text.startswith("yak: no more threads")) == (5, True)

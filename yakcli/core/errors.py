@@ -80,6 +80,9 @@ def as_system_failure(error: BaseException | None) -> SystemFailure | None:
             return SystemFailure(*_SHORTAGES[errno.ENOMEM])
         if isinstance(error, OSError) and error.errno in _SHORTAGES:
             return SystemFailure(*_SHORTAGES[error.errno])
+        # Python has no type for this failure of pthread_create.
+        if isinstance(error, RuntimeError) and str(error) == "can't start new thread":
+            return SystemFailure("no more threads can be started", "Raise ulimit -u or -v")
         if isinstance(error, FileNotFoundError) and _is_working_folder_gone(error):
             return SystemFailure("the working folder no longer exists", "Change to another with cd")
         error = error.__cause__ or error.__context__
