@@ -1,4 +1,4 @@
-# bash completion for yak. The command itself says what fits, so Tab knows the game.
+# bash completion for yak. The candidates come from yak itself, so they suit the current game.
 
 # Run in a subshell, this exports the variables that the line names, for yak to look up.
 _yak_ask() {

@@ -1,4 +1,4 @@
-# fish completion for yak. The command itself says what fits, so Tab knows the game.
+# fish completion for yak. The candidates come from yak itself, so they suit the current game.
 
 function __yak_ask
     set -l __yak_program (string replace -r '^~' $HOME -- (commandline -opc)[1])

@@ -6,6 +6,7 @@ import numpy
 import pytest
 
 import yakcli
+from tests.helpers import ROOT
 
 SMALL_RULES = {
     "family": "scorecard",
@@ -14,11 +15,13 @@ SMALL_RULES = {
 BY_ROUND = ["rounds=2", "tricks.run.points=[40, 60]", "tricks.run.first_throw=5"]
 
 
-def test_the_public_names():
-    assert [getattr(yakcli, name).__name__ for name in yakcli.__all__] == [
-        *("BadFile", "BadInput", "Game", "Hint", "IllegalMove", "Roll", "YakError", "YakWarning"),
-        *("hint", "load", "new_game", "score_roll"),
-    ]
+def test_the_public_names_load_and_are_in_the_manual():
+    manual = (ROOT / "docs/python.md").read_text()
+    for name in yakcli.__all__:
+        assert getattr(yakcli, name).__name__ == name
+        assert f"`{name}" in manual
+    released = "BadFile BadInput Game Hint IllegalMove Roll YakError hint load new_game score_roll"
+    assert set(released.split()) < set(yakcli.__all__)
     assert not hasattr(yakcli, "nothing")
 
 
