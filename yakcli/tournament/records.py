@@ -1,7 +1,7 @@
 """The records of the results log, and their checks against the schedule and the rules."""
 
-from collections.abc import Callable, Sequence
-from itertools import chain
+from collections.abc import Sequence
+from itertools import count
 
 import msgspec
 import numpy as np
@@ -12,7 +12,7 @@ from yakcli.core import limits
 from yakcli.core.errors import BadFile, YakError
 from yakcli.core.family import Ruleset, Seat
 from yakcli.engine.game import Game, new_game
-from yakcli.tournament.schedule import Numbers, ScheduledGames
+from yakcli.tournament.schedule import ScheduledGames
 from yakcli.tournament.settings import TournamentSettings
 
 # Budgets for a spot check, in moves. Replaying one move takes as long as counting several games.
@@ -50,11 +50,6 @@ def finishing_ranks(
     return [-1 if name in out else total for name, total in zip(players, totals, strict=True)]
 
 
-def totals_of(records: Sequence[GameRecord], seats: int) -> Numbers:
-    totals = chain.from_iterable([record.totals for record in records])
-    return np.fromiter(totals, np.int64, len(records) * seats).reshape(-1, seats)
-
-
 def first_error(
     records: Sequence[GameRecord],
     scheduled: ScheduledGames,
@@ -62,63 +57,26 @@ def first_error(
     settings: TournamentSettings,
 ) -> tuple[int, BadFile] | None:
     """Find the first record that differs from the schedule, and return its index and error."""
-    players = list(
-        zip(*np.array(settings.names, object)[scheduled.seatings.T].tolist(), strict=True)
-    )
-    totals = [record.totals for record in records]
-    count, seats = len(records), scheduled.seatings.shape[1]
-    every_total = list(chain.from_iterable(totals)) or [0]
-    are_in_range = min(every_total) >= 0 and max(every_total) <= limits.MAX_TOTAL
-
-    def wrong_deal(index: int) -> BadFile:
-        return ForeignRecord(
-            f"it should be of match {scheduled.matches[index]}, deal {scheduled.deals[index]}"
-        )
-
-    # Whole lists are compared, which is several times as fast as checking each record.
-    # A check has the values found, the values expected, and the error for an index.
-    checks: list[tuple[Sequence[object], Sequence[object], Callable[[int], BadFile]]] = [
-        (
-            [record.game for record in records],
-            [*range(first_game, first_game + count)],
-            lambda index: BadFile(f"it should be game {first_game + index}"),
-        ),
-        (
-            [record.players for record in records],
-            players,
-            lambda index: ForeignRecord(f"it should be a game of {', '.join(players[index])}"),
-        ),
-        ([record.match for record in records], scheduled.matches.tolist(), wrong_deal),
-        ([record.deal for record in records], scheduled.deals.tolist(), wrong_deal),
-        (
-            [record.seed for record in records],
-            scheduled.seeds.tolist(),
-            lambda _: ForeignRecord(f"its dice do not come from the seed {settings.seed}"),
-        ),
-        (
-            [*map(len, totals)],
-            [seats] * count,
-            lambda _: BadFile("it should have a total for each player"),
-        ),
-    ]
-    errors = []
-    for found, expected, make_error in checks:
-        if found != expected:
-            index = next(index for index in range(count) if found[index] != expected[index])
-            errors.append((index, make_error(index)))
-    for index, record in enumerate(() if are_in_range else records):
-        if not all(0 <= total <= limits.MAX_TOTAL for total in record.totals):
-            errors.append((index, BadFile("it has a total that no game can reach")))
-    for index in forfeited(records):
-        if any(forfeit.player not in records[index].players for forfeit in records[index].forfeits):
-            errors.append((index, BadFile("it has a forfeit by a bot that did not play")))
-    return min(errors, key=lambda pair: pair[0], default=None)
-
-
-def forfeited(records: Sequence[GameRecord]) -> list[int]:
-    """Return the indexes of the records that have a forfeit."""
-    forfeits = [record.forfeits for record in records]
-    return [index for index, found in enumerate(forfeits) if found] if any(forfeits) else []
+    seated = zip(*np.array(settings.names, object)[scheduled.seatings.T].tolist(), strict=True)
+    columns = scheduled.matches.tolist(), scheduled.deals.tolist(), scheduled.seeds.tolist()
+    for index, record, players, match, deal, seed in zip(count(), records, seated, *columns):
+        if record.game != first_game + index:
+            return index, BadFile(f"it should be game {first_game + index}")
+        if record.players != players:
+            return index, ForeignRecord(f"it should be a game of {', '.join(players)}")
+        if record.match != match or record.deal != deal:
+            return index, ForeignRecord(f"it should be of match {match}, deal {deal}")
+        if record.seed != seed:
+            return index, ForeignRecord(f"its dice do not come from the seed {settings.seed}")
+        if len(record.totals) != len(players):
+            return index, BadFile("it should have a total for each player")
+        for total in record.totals:
+            if not 0 <= total <= limits.MAX_TOTAL:
+                return index, BadFile("it has a total that no game can reach")
+        for forfeit in record.forfeits:
+            if forfeit.player not in players:
+                return index, BadFile("it has a forfeit by a bot that did not play")
+    return None
 
 
 def replay(ruleset: Ruleset, record: GameRecord) -> Game:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from copy import deepcopy
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -12,14 +13,7 @@ from numpy.typing import NDArray
 from yakcli.core.errors import BadFile
 from yakcli.core.result import Result
 from yakcli.tournament.ratings import MatchStats, RatingStats, SequentialTest
-from yakcli.tournament.records import (
-    ForeignRecord,
-    GameRecord,
-    finishing_ranks,
-    first_error,
-    forfeited,
-    totals_of,
-)
+from yakcli.tournament.records import ForeignRecord, GameRecord, finishing_ranks, first_error
 from yakcli.tournament.schedule import Bracket, Matches, Numbers, Schedule, league_matches
 from yakcli.tournament.settings import TournamentSettings
 
@@ -218,7 +212,9 @@ class Tally:
         accepted: Accepted,
     ) -> None:
         """Count valid records, and append them to `accepted`."""
-        totals, with_forfeits = totals_of(records, seatings.shape[1]), forfeited(records)
+        every_total = chain.from_iterable([record.totals for record in records])
+        totals = np.fromiter(every_total, np.int64, seatings.size).reshape(seatings.shape)
+        with_forfeits = [index for index, record in enumerate(records) if record.forfeits]
         ranks, is_whole = totals.copy(), np.ones(len(records), bool)
         for index in with_forfeits:
             record = records[index]
