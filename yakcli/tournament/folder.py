@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 import msgspec
+from msgspec.structs import replace
 
 from yakcli.analysis.progress import Progress
 from yakcli.bots.process import MAX_STDERR_BYTES
@@ -18,24 +19,14 @@ from yakcli.core.text import printable, shell_quoted
 from yakcli.engine import files
 from yakcli.engine.game import Game
 from yakcli.games.families import build_ruleset
-from yakcli.tournament.log import Block, Checkpoint, ResultsLog
-from yakcli.tournament.records import (
-    DECODER,
-    QUICK_CHECK,
-    THOROUGH_CHECK,
-    ForeignRecord,
-    GameRecord,
-    replay,
-)
+from yakcli.tournament.log import Block, ResultsLog
+from yakcli.tournament.records import DECODER, ForeignRecord, GameRecord, replay
 from yakcli.tournament.schedule import games_planned
-from yakcli.tournament.settings import (
-    TournamentSettings,
-    clamp_phases,
-    read_settings,
-    write_settings,
-)
+from yakcli.tournament.settings import TournamentSettings, read_settings, write_settings
 from yakcli.tournament.tally import Tally
 
+# How many moves a spot check may replay. One move takes as long as counting several games.
+_MOVES_CHECKED_TO_READ, _MOVES_CHECKED_TO_APPEND = 3000, 50_000
 _LOOK_AHEAD_GAMES = 10_000  # How far past a requested game the log is checked.
 
 
@@ -46,9 +37,8 @@ class Folder:
         if not path:
             raise BadInput("the tournament's folder needs a name")
         self.path, self.name = Path(path), shell_quoted(path)
-        self._settings, self._results = self.path / "tournament.json", self.path / "results.jsonl"
-        self._log = ResultsLog(self._results)
-        self._checkpoint = Checkpoint(self.path / "checkpoint", self._log)
+        self.settings_path = self.path / "tournament.json"
+        self.log = ResultsLog(self.path)
         self._last: tuple[Tally, object] | None = None  # With the files' stamp at that time.
 
     def stderr_log(self, entrant: int, name: str) -> Path:
@@ -57,9 +47,8 @@ class Folder:
 
     def check_free(self) -> None:
         """Refuse a folder that already holds a tournament."""
-        if os.path.lexists(self._settings) or (
-            self._results.exists() and self._results.stat().st_size
-        ):
+        log = self.log.path
+        if os.path.lexists(self.settings_path) or (log.exists() and log.stat().st_size):
             raise BadFile(
                 f"{self.name} already holds a tournament",
                 f"Choose another --out, or continue with: yak tournament resume {self.name}",
@@ -69,22 +58,23 @@ class Folder:
         with files.failing_to("create", self.name):
             self.path.mkdir(parents=True, exist_ok=True)
             self.check_free()
-            files.create(str(self._settings), write_settings(settings))
+            files.create(str(self.settings_path), write_settings(settings))
 
     def settings(self) -> TournamentSettings:
-        name = printable(str(self._settings))
-        with files.failing_to("read", name):
-            exists = files.exists(str(self._settings)) and self._settings.is_file()
-        if not exists:
-            raise BadFile(f"{self.name} holds no tournament", "Start one with: yak tournament run")
-        with files.failing_to("read", name), self._settings.open("rb") as file:
-            data = file.read(limits.MAX_GAME_BYTES)
+        path = self.settings_path
+        with files.failing_to("read", printable(str(path))):
+            if not (files.exists(str(path)) and path.is_file()):
+                raise BadFile(
+                    f"{self.name} holds no tournament", "Start one with: yak tournament run"
+                )
+            with path.open("rb") as file:
+                data = file.read(limits.MAX_GAME_BYTES)
         try:
             settings = read_settings(data)
             rules = msgspec.to_builtins(build_ruleset(settings.rules).rules)
         except (YakError, msgspec.ValidationError) as error:
-            raise BadFile(f"cannot open {name}: {error}") from None
-        return msgspec.structs.replace(settings, rules=rules)
+            raise BadFile(f"cannot open {printable(str(path))}: {error}") from None
+        return replace(settings, rules=rules)
 
     def tally(self, *, refresh: bool = True) -> Tally:
         """Return the tally of the log, which is read again only if the folder has changed.
@@ -93,13 +83,13 @@ class Folder:
         """
         stamp = self._stamp()
         if self._last is None or (refresh and self._last[1] != stamp):
-            self._last = self.read_tally(QUICK_CHECK), stamp
+            self._last = self.read_tally(_MOVES_CHECKED_TO_READ), stamp
         return self._last[0]
 
     def _stamp(self) -> object:
         """Return a value that changes whenever the settings or the log do."""
         try:
-            found = self._settings.stat(), self._results.stat()
+            found = self.settings_path.stat(), self.log.path.stat()
         except OSError:
             return object()  # It equals no other stamp.
         return [(stat.st_ino, stat.st_size, stat.st_mtime_ns) for stat in found]
@@ -108,35 +98,35 @@ class Folder:
         """Read and check the log. `replay_moves` is the budget of the spot check."""
         while True:
             tally = Tally(self.settings())
+            start = self.log.restore_checkpoint(tally)
             try:
-                for _ in self._log.read_into(tally, replay_moves, self._checkpoint.restore(tally)):
-                    pass
+                for _ in self.log.read_into(tally, replay_moves, start):
+                    pass  # Only the tally is needed, not the blocks.
+                return tally
             except BadFile:
                 if self.settings() == tally.settings:  # Otherwise a runner has just changed them.
                     raise
-            else:
-                return tally
 
     def standing_games(self, progress: Progress) -> Iterator[GameRecord]:
         """Yield the games that count in the standings."""
         tally = Tally(self.settings())
         planned = games_planned(tally.settings)
-        for block in self._log.read_into(tally, QUICK_CHECK):
+        for block in self.log.read_into(tally, _MOVES_CHECKED_TO_READ):
             progress("Reading", tally.games, planned)
             yield from compress(block.records, block.counts)
 
     def game(self, number: int) -> tuple[Game, GameRecord]:
         """Return one game of the log, replayed from its seed and choices."""
         tally = Tally(self.settings())
-        blocks = self._log.read_into(tally, QUICK_CHECK)
+        blocks = self.log.read_into(tally, _MOVES_CHECKED_TO_READ)
         for block in blocks:
             if block.records and block.records[0].game <= number <= block.records[-1].game:
                 index = number - block.records[0].game
                 _look_ahead(blocks, number + _LOOK_AHEAD_GAMES)
                 try:
-                    game = replay(build_ruleset(tally.settings.rules), block.records[index])
+                    game = replay(tally.settings.ruleset, block.records[index])
                 except BadFile as error:
-                    raise self._log.error_at(block.lines[index], error) from None
+                    raise self.log.error_at(block.lines[index], error) from None
                 return game, block.records[index]
         raise BadInput(
             f"there is no game {number}: {self.name} holds {tally.logged:,}, numbered from 1"
@@ -149,13 +139,16 @@ class Folder:
         with ExitStack() as stack:
             with files.failing_to("write to", self.name):
                 self._lock(stack)
-                file = stack.enter_context(self._results.open("ab", buffering=0))
+                file = stack.enter_context(self.log.path.open("ab", buffering=0))
             # The check is thorough, since the games of two runs cannot be separated once mixed.
-            log = LogWriter(self, file, self.read_tally(THOROUGH_CHECK))
-            file.truncate(self._log.end.size)  # A kill may have left a partial line.
-            log.change(clamp_phases(log.tally.settings, log.tally.logged))
-            yield log
-            self._last = log.tally, self._stamp()
+            writer = LogWriter(self, file, self.read_tally(_MOVES_CHECKED_TO_APPEND))
+            file.truncate(self.log.end.size)  # A kill may have left a partial line.
+            # A phase that a truncated log does not reach starts now: earlier bots may be gone.
+            settings, logged = writer.tally.settings, writer.tally.logged
+            phases = [replace(phase, after=min(phase.after, logged)) for phase in settings.phases]
+            writer.change(replace(settings, phases=tuple(phases)))
+            yield writer
+            self._last = writer.tally, self._stamp()
 
     def _lock(self, stack: ExitStack) -> None:
         """Lock the folder until the stack closes, or refuse if another runner has it."""
@@ -163,19 +156,10 @@ class Folder:
             stack.enter_context(files.lock(str(self.path / ".lock"), wait=False, remove=True))
             # Versions up to 1.1 lock the log itself. That lock is only tested, since holding it
             # would stop every reader on an SMB share.
-            with files.lock(str(self._results), wait=False):
+            with files.lock(str(self.log.path), wait=False):
                 pass
         except BlockingIOError:
             raise BadFile(f"another yak is running the tournament in {self.name}") from None
-
-    def note_appended(self, data: bytes, tally: Tally) -> None:
-        """Move the end of the log past new lines, and save a checkpoint if one is due."""
-        self._log.end = self._log.end.after(data)
-        self._checkpoint.save_if_due(tally)
-
-    def save(self, settings: TournamentSettings) -> None:
-        with files.failing_to("write to", self.name), files.locked(str(self._settings)) as old:
-            files.replace(os.path.realpath(self._settings), write_settings(settings), like=old)
 
 
 def _look_ahead(blocks: Iterator[Block], until: int) -> None:
@@ -194,14 +178,16 @@ class LogWriter:
     """The results log of a locked folder, with the tally of all its games."""
 
     def __init__(self, folder: Folder, file: BinaryIO, tally: Tally) -> None:
-        self._folder, self._file, self.tally = folder, file, tally
+        self._folder, self._log, self._file, self.tally = folder, folder.log, file, tally
 
     def change(self, settings: TournamentSettings) -> None:
         """Store new settings before any game is played by them, so that a kill loses nothing."""
         if settings != self.tally.settings:
-            self._folder.save(settings)
+            path = str(self._folder.settings_path)
+            with files.failing_to("write to", self._folder.name), files.locked(path) as old:
+                files.replace(os.path.realpath(path), write_settings(settings), like=old)
             self.tally = self._folder.read_tally(replay_moves=0)
-        self._folder.note_appended(b"", self.tally)  # The checkpoint may be stale, or missing.
+        self._log.save_checkpoint_if_due(self.tally)  # It may be stale, or missing.
 
     def append(self, lines: list[bytes]) -> None:
         """Count and log games, but none after one that decides an SPRT."""
@@ -212,7 +198,8 @@ class LogWriter:
         with files.failing_to("write to", self._folder.name):
             files.write_all(self._file, data)
             os.fsync(self._file.fileno())
-        self._folder.note_appended(data, self.tally)
+        self._log.end = self._log.end.after(data)
+        self._log.save_checkpoint_if_due(self.tally)
 
     def save_stderr(self, entrant: int, text: bytes) -> None:
         path = self._folder.stderr_log(entrant, self.tally.names[entrant])

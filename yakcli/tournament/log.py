@@ -17,13 +17,13 @@ from yakcli.core import limits
 from yakcli.core.errors import BadFile
 from yakcli.core.text import printable
 from yakcli.engine import files
-from yakcli.games.families import build_ruleset
 from yakcli.tournament.records import DECODER, ForeignRecord, GameRecord, SpotCheck
 from yakcli.tournament.settings import TournamentSettings, write_settings
 from yakcli.tournament.tally import Tally, TallyState
 
 BLOCK_BYTES = 2**20
 CHECKPOINT_INTERVAL = 20_000  # Games.
+_CHECKSUM_BYTES = 4
 _UNREADABLE = ValueError, RecursionError, msgspec.DecodeError
 
 
@@ -47,24 +47,25 @@ class LogPosition(Struct, frozen=True):
         return LogPosition(self.size + len(data), lines, zlib.crc32(data, self.checksum))
 
 
-class ResultsLog:
-    def __init__(self, path: Path) -> None:
-        self.path, self._name = path, printable(str(path))
-        self.end = LogPosition()  # As last read, without any unfinished last line.
+class _Checkpoint(Struct):
+    place: LogPosition
+    counts: TallyState
 
-    def starts_with(self, position: LogPosition) -> bool:
-        """Tell whether the log still has the bytes that came before a position."""
-        checksum = 0
-        with self.path.open("rb") as file:
-            while data := file.read(min(BLOCK_BYTES, position.size - file.tell())):
-                checksum = zlib.crc32(data, checksum)
-            return (file.tell(), checksum) == (position.size, position.checksum)
+
+class ResultsLog:
+    """The files results.jsonl and checkpoint of a tournament's folder."""
+
+    def __init__(self, folder: Path) -> None:
+        self.path, self._checkpoint_path = folder / "results.jsonl", folder / "checkpoint"
+        self._name = printable(str(self.path))
+        self.end = LogPosition()  # As last read or written, without any unfinished last line.
+        self._checkpoint_games = 0  # In the checkpoint that was last restored or saved.
 
     def read_into(
         self, tally: Tally, replay_moves: int, start: LogPosition | None = None
     ) -> Iterator[Block]:
         """Add the log to a tally and yield its blocks. Raise on reaching an invalid record."""
-        spot_check = SpotCheck(build_ruleset(tally.settings.rules), replay_moves)
+        spot_check = SpotCheck(tally.settings.ruleset, replay_moves)
         for block in self._blocks(start or LogPosition()):
             accepted = tally.add(block.records)
             mismatch = spot_check.first_error(block.records, accepted.highest)
@@ -125,36 +126,38 @@ class ResultsLog:
         if damage:
             raise damage
 
+    def restore_checkpoint(self, tally: Tally) -> LogPosition:
+        """Load the checkpoint into a new tally, and return where to continue reading the log."""
+        position = LogPosition()
+        with suppress(OSError):
+            stored = self._checkpoint_path.read_bytes()
+            checksum, data = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+            if checksum == _checksum(data, tally.settings):
+                checkpoint = msgspec.msgpack.decode(data, type=_Checkpoint)
+                if self._starts_with(checkpoint.place):
+                    tally.restore(checkpoint.counts)
+                    position = checkpoint.place
+        self._checkpoint_games = tally.logged
+        return position
 
-class _Saved(Struct):
-    place: LogPosition
-    counts: TallyState
+    def _starts_with(self, position: LogPosition) -> bool:
+        """Tell whether the log still has the bytes that came before a position."""
+        checksum = 0
+        with self.path.open("rb") as file:
+            while data := file.read(min(BLOCK_BYTES, position.size - file.tell())):
+                checksum = zlib.crc32(data, checksum)
+            return (file.tell(), checksum) == (position.size, position.checksum)
+
+    def save_checkpoint_if_due(self, tally: Tally) -> None:
+        """Save a tally of the whole log, if enough games have passed since the last checkpoint."""
+        is_due = tally.logged - self._checkpoint_games >= CHECKPOINT_INTERVAL
+        if is_due and (state := tally.state()):
+            data = msgspec.msgpack.encode(_Checkpoint(self.end, state))
+            self._checkpoint_games = tally.logged
+            with suppress(OSError):
+                files.write(str(self._checkpoint_path), _checksum(data, tally.settings) + data)
 
 
 def _checksum(data: bytes, settings: TournamentSettings) -> bytes:
-    return zlib.crc32(__version__.encode() + write_settings(settings) + data).to_bytes(4)
-
-
-class Checkpoint:
-    def __init__(self, path: Path, log: ResultsLog) -> None:
-        self._path, self._log = path, log
-        self._games = 0  # In the checkpoint that was last restored or saved.
-
-    def restore(self, tally: Tally) -> LogPosition:
-        """Load the checkpoint into a new tally, and return where to continue reading the log."""
-        position, self._games = LogPosition(), 0
-        with suppress(OSError):
-            stored = self._path.read_bytes()
-            if stored[:4] == _checksum(stored[4:], tally.settings):
-                saved = msgspec.msgpack.decode(stored[4:], type=_Saved)
-                if self._log.starts_with(saved.place):
-                    tally.restore(saved.counts)
-                    position, self._games = saved.place, tally.logged
-        return position
-
-    def save_if_due(self, tally: Tally) -> None:
-        """Save a tally of the whole log, if enough games have passed since the last one."""
-        if tally.logged - self._games >= CHECKPOINT_INTERVAL and (state := tally.state()):
-            data, self._games = msgspec.msgpack.encode(_Saved(self._log.end, state)), tally.logged
-            with suppress(OSError):
-                files.write(str(self._path), _checksum(data, tally.settings) + data)
+    covered = __version__.encode() + write_settings(settings) + data
+    return zlib.crc32(covered).to_bytes(_CHECKSUM_BYTES)

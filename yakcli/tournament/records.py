@@ -15,9 +15,6 @@ from yakcli.engine.game import Game, new_game
 from yakcli.tournament.schedule import ScheduledGames
 from yakcli.tournament.settings import TournamentSettings
 
-# Budgets for a spot check, in moves. Replaying one move takes as long as counting several games.
-QUICK_CHECK, THOROUGH_CHECK = 3000, 50_000
-
 
 class GameRecord(Struct, gc=False):
     """One line of the log. Sequences are in seat order, and numbers count from 1."""

@@ -10,7 +10,6 @@ from yakcli.analysis.coach import simulator_for
 from yakcli.analysis.progress import Progress, silent
 from yakcli.bots import seated
 from yakcli.bots.process import check_start
-from yakcli.games.families import ruleset_from
 from yakcli.tournament.chunks import Chunk, cancel_run, play_chunk
 from yakcli.tournament.folder import LogWriter
 from yakcli.tournament.pools import Pool
@@ -25,7 +24,7 @@ _MAX_QUICK_SEATS = 100_000
 
 def _is_batched(settings: TournamentSettings) -> list[bool]:
     """Tell for each entrant whether its games can be played in batches."""
-    ruleset = ruleset_from(settings.conditions().rules)
+    ruleset = settings.ruleset
     has_batches = bool(simulator_for(ruleset))
     return [has_batches and bool(bot.solo or not ruleset.has_decisions) for bot in settings.bots]
 
@@ -42,10 +41,9 @@ def prepare(settings: TournamentSettings, pool: Pool, progress: Progress) -> Non
 
 
 def _prepare_here(settings: TournamentSettings, progress: Progress) -> None:
-    conditions = settings.conditions()
-    check_start(settings.field, conditions)
+    check_start(settings.field, settings.conditions())
     built_in = [bot.built_in for bot in settings.field if bot.built_in]
-    seated.prepare(ruleset_from(conditions.rules), built_in, progress)
+    seated.prepare(settings.ruleset, built_in, progress)
 
 
 def play_rest(log: LogWriter, settings: TournamentSettings, pool: Pool, progress: Progress) -> None:

@@ -15,8 +15,10 @@ from yakcli.bots.process import Conditions
 from yakcli.bots.strategies import strategy_named
 from yakcli.core import limits
 from yakcli.core.errors import BadFile, BadInput
+from yakcli.core.family import Ruleset
 from yakcli.core.text import check_names, counted, listed, quoted
 from yakcli.engine.document import check_format, decode_json, oldest_format
+from yakcli.games.families import ruleset_from
 from yakcli.tournament.ratings import Method
 
 MAX_BOTS = 64
@@ -62,6 +64,10 @@ class TournamentSettings(Struct, frozen=True, kw_only=True):
         """Return the bots that are in the standings."""
         return [bot for bot in self.bots if bot.name in self.phases[-1].field]
 
+    @property
+    def ruleset(self) -> Ruleset:
+        return ruleset_from(json.encode(self.rules))
+
     def conditions(self) -> Conditions:
         return Conditions(json.encode(self.rules), self.timeout, self.startup, self.directory)
 
@@ -103,8 +109,7 @@ def _check_phases(settings: TournamentSettings) -> None:
     starts = [phase.after for phase in phases]
     if starts[:1] != [0] or starts != sorted(starts) or phases[-1].games != settings.games:
         raise BadInput("its phases do not lead from the start to its present number of games")
-    only_phase = Phase(after=0, games=settings.games, field=tuple(names), by_match=True)
-    if settings.pairing == "knockout" and phases != (only_phase,):
+    if settings.pairing == "knockout" and phases != _format_1_phases(settings.games, settings.bots):
         raise BadInput("a knockout has one phase, which is played by match")
     for phase in phases:
         is_known = list(phase.field) == [name for name in names if name in phase.field]
@@ -114,14 +119,14 @@ def _check_phases(settings: TournamentSettings) -> None:
             raise BadInput(f"its phase after game {phase.after} does not fit its bots")
 
 
-def _format_1_phases(games: object, names: Sequence[object]) -> list[dict[str, object]]:
-    return [{"after": 0, "games": games, "field": tuple(names), "by_match": True}]
+def _format_1_phases(games: int, bots: Sequence[Entrant]) -> tuple[Phase]:
+    return (Phase(after=0, games=games, field=tuple(bot.name for bot in bots), by_match=True),)
 
 
 def write_settings(settings: TournamentSettings) -> bytes:
     """Return the text of tournament.json, in the oldest format that can express it."""
     document = {"format": 2, **to_builtins(settings)}
-    if is_plain := list(document["phases"]) == _format_1_phases(settings.games, settings.names):
+    if is_plain := settings.phases == _format_1_phases(settings.games, settings.bots):
         del document["phases"]
     if not settings.sprt:
         del document["sprt_test"]
@@ -147,8 +152,7 @@ def read_settings(data: bytes) -> TournamentSettings:
     elif document.get("sprt") and "sprt_test" not in document:
         raise BadFile("it has an sprt, but no sprt_test to name the test")
     outline = convert(document, _Outline)
-    names = [bot.name for bot in outline.bots]
-    document.setdefault("phases", _format_1_phases(outline.games, names))
+    document.setdefault("phases", _format_1_phases(outline.games, outline.bots))
     return validated(convert(document, TournamentSettings))
 
 
@@ -202,12 +206,6 @@ def require_in_field(settings: TournamentSettings, name: str, prefix: str = "") 
         raise BadInput(
             f"{prefix}no bot in the standings is {quoted(name)}", f"they are {listed(field)}"
         )
-
-
-def clamp_phases(settings: TournamentSettings, logged: int) -> TournamentSettings:
-    """Start now any phase that a truncated log does not reach, since earlier bots may be gone."""
-    phases = (replace(phase, after=min(phase.after, logged)) for phase in settings.phases)
-    return replace(settings, phases=tuple(phases))
 
 
 def _with_phase(

@@ -7,7 +7,6 @@ from yakcli.analysis.losses import BotLosses, LossFinder, fully_graded_decisions
 from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.review import Decision
 from yakcli.core.result import Result
-from yakcli.games.families import build_ruleset
 from yakcli.tournament.folder import Folder
 from yakcli.tournament.ratings import BOUND, Method, fit
 from yakcli.tournament.records import GameRecord, replay
@@ -200,7 +199,7 @@ def grade_bots(
 ) -> tuple[BotLosses, ...]:
     """Grade each bot's first `sample` games against best play, in the order of the standings."""
     settings = folder.settings()
-    ruleset = build_ruleset(settings.rules)
+    ruleset = settings.ruleset
     if not ruleset.has_decisions:
         return ()
     finders = {bot.name: LossFinder(bot.name) for bot in settings.field}
