@@ -67,9 +67,14 @@ def as_rules_source(rules: Rules | None) -> str | Mapping[str, Any] | None:
     return os.fspath(rules) if isinstance(rules, os.PathLike) else rules
 
 
-def as_ruleset(rules: Rules | None, settings: Sequence[str] = ()) -> Ruleset:
+def as_ruleset(
+    rules: Rules | None, settings: Sequence[str] = (), rounds: int | None = None
+) -> Ruleset:
     """Load rules, with `settings` as KEY=VALUE. None stands for the default game."""
     # Imported late: a saved game has its own rules, and needs no TOML.
     from yakcli.games.rules_file import load_ruleset
 
-    return load_ruleset(as_rules_source(rules), as_strings("settings", settings), warn)
+    changes = as_strings("settings", settings)
+    if rounds is not None:
+        changes.append(f"rounds={as_int('rounds', rounds)}")
+    return load_ruleset(as_rules_source(rules), changes, warn)

@@ -1,13 +1,16 @@
 """Options and arguments that several commands share."""
 
-from typing import Annotated, Literal
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, Signature, signature
+from typing import Annotated, Any, Literal
 
+from msgspec import Struct
+from msgspec.structs import asdict
 from typer import Argument, Option
 
-from yakcli.cli.output import warn
 from yakcli.core import limits
 from yakcli.core.errors import BadInput
-from yakcli.core.family import Ruleset
 
 File = Annotated[
     str | None,
@@ -42,7 +45,7 @@ Bot = Annotated[str, Option(metavar="NAME", help="A built-in bot, from yak bot l
 Jobs = Annotated[
     int | None, Option("-j", "--jobs", metavar="N", help="How many cores to use. By default all.")
 ]
-RoundOption = Annotated[
+Round = Annotated[
     int | None,
     Option("--round", metavar="N", min=1, max=99, help="The round, where points go by round (1)."),
 ]
@@ -61,7 +64,6 @@ Plot = Annotated[
     str | None, Option(metavar="FILE", help="Also draw a chart, as .png or .svg (the plot extra).")
 ]
 
-SOLO_PLAYER = "Player"
 Players = Annotated[
     list[str] | None,
     Argument(
@@ -70,7 +72,6 @@ Players = Annotated[
         show_default=False,
     ),
 ]
-Seated = Annotated[str, Argument(metavar="WHO", help="The name of a player in the game.")]
 Rounds = Annotated[int | None, Option(metavar="N", help="Play N cards and add them up.")]
 Force = Annotated[bool, Option("--force", help="Replace a file that holds no finished game.")]
 Timeout = Annotated[float, Option(metavar="S", help="The seconds that a bot has for an answer.")]
@@ -79,17 +80,49 @@ Startup = Annotated[
 ]
 
 
-def ruleset_of(rules: str | None, settings: list[str] | None, rounds: int | None = None) -> Ruleset:
-    # Imported late: a move reads its rules from the game, and needs no TOML.
-    from yakcli.games.rules_file import load_ruleset
+class Group(Struct):
+    """Options that a command takes as one parameter. See `expand_groups`."""
 
-    changes = list(settings or ())
-    if rounds is not None:
-        changes.append(f"rounds={rounds}")
-    return load_ruleset(rules, changes, warn)
+    def keywords(self) -> dict[str, Any]:
+        """Return the options that have a value, as the library's keyword arguments."""
+        return {name: value for name, value in asdict(self).items() if value is not None}
 
 
-def form_of(as_json: bool, as_csv: bool) -> Literal["text", "json", "csv"]:
+class Rules(Group):
+    rules: RulesName = None
+    settings: SetOption = None
+
+
+def expand_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer the fields of each `Group` parameter, and pass the command the whole group."""
+    groups: dict[str, type[Group]] = {}
+    parameters: list[Parameter] = []
+    for name, parameter in signature(command).parameters.items():
+        if isinstance(parameter.annotation, type) and issubclass(parameter.annotation, Group):
+            groups[name] = parameter.annotation
+            parameters += signature(parameter.annotation).parameters.values()
+        else:
+            parameters.append(parameter)
+
+    @wraps(command)
+    def expanded(**values: Any) -> None:
+        for name, group in groups.items():
+            values[name] = group(**{field: values.pop(field) for field in group.__struct_fields__})
+        command(**values)
+
+    return with_parameters(expanded, parameters)
+
+
+def with_parameters(
+    command: Callable[..., None], parameters: list[Parameter]
+) -> Callable[..., None]:
+    """Give a function that takes `**values` the parameters that Typer is to read."""
+    keywords = [parameter.replace(kind=Parameter.KEYWORD_ONLY) for parameter in parameters]
+    command.__signature__ = Signature(keywords)  # type: ignore[attr-defined]
+    return command
+
+
+def output_format(as_json: bool, as_csv: bool) -> Literal["text", "json", "csv"]:
     at_most_one(json=as_json, csv=as_csv)
     if as_json:
         return "json"

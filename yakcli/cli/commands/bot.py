@@ -8,7 +8,7 @@ import typer
 from typer import Argument
 
 from yakcli.api.bots import STARTUP, TIMEOUT, check_bot, list_bots
-from yakcli.cli.options import Csv, Json, RulesName, SetOption, Startup, Timeout, form_of
+from yakcli.cli.options import Csv, Json, Rules, Startup, Timeout, expand_groups, output_format
 from yakcli.cli.output import print_report, progress_bar
 from yakcli.cli.process import ending_cleanly
 from yakcli.core.errors import BadInput
@@ -25,15 +25,16 @@ def list_(as_json: Json = False, as_csv: Csv = False) -> None:
     Examples:
         yak bot list
     """
-    print_report(list_report(list_bots()), form_of(as_json, as_csv))
+    print_report(list_report(list_bots()), output_format(as_json, as_csv))
 
 
+@expand_groups
 def check(
     bot: Annotated[str, Argument(metavar="BOT", help="A FILE.py or a command.")],
     timeout: Timeout = TIMEOUT,
     startup: Startup = STARTUP,
-    rules: RulesName = None,
-    settings: SetOption = None,
+    *,
+    rules: Rules,
     as_json: Json = False,
 ) -> None:
     """Test that a bot follows the protocol, and say where it loses points.
@@ -48,12 +49,7 @@ def check(
     """
     with ending_cleanly(), progress_bar() as progress:
         result = check_bot(
-            bot,
-            timeout=timeout,
-            startup=startup,
-            rules=rules,
-            settings=settings or (),
-            progress=progress,
+            bot, timeout=timeout, startup=startup, progress=progress, **rules.keywords()
         )
     print_report(check_report(result), "json" if as_json else "text")
     if not result.ok:

@@ -10,50 +10,27 @@ from yakcli.analysis.review import ChanceReview
 from yakcli.api import coach
 from yakcli.api.game import Game, better_to_win
 from yakcli.api.game import hint as rank_moves
-from yakcli.api.positions import GAME_AND_OPTIONS, MAX_LEAD, BotPosition, TypedPosition
+from yakcli.api.positions import GAME_AND_OPTIONS, MAX_LEAD, BotPosition
+from yakcli.cli import options
 from yakcli.cli.current_game import load_game
-from yakcli.cli.options import (
-    Bot,
-    Csv,
-    File,
-    GoalOption,
-    Jobs,
-    Json,
-    Perfect,
-    Plot,
-    RoundOption,
-    RulesName,
-    Seed,
-    SetOption,
-    at_most_one,
-    form_of,
-)
+from yakcli.cli.options import Csv, File, Json, Rules, output_format
 from yakcli.cli.output import print_report, progress_bar
 from yakcli.cli.process import ending_cleanly
 from yakcli.core.errors import BadInput
 from yakcli.engine.document import OnlyAPosition
+from yakcli.views import solve as solve_views
 from yakcli.views.hints import hint_report, odds_report
 from yakcli.views.plots import check_plot, plot_chances, plot_distribution, plot_targets
 from yakcli.views.review import chance_review_report, review_report
-from yakcli.views.solve import (
-    duel_report,
-    simulate_report,
-    simulate_title,
-    simulated_totals,
-    solve_report,
-    solve_title,
-    target_report,
-)
 
-DiceOption = Annotated[
+Dice = Annotated[
     str | None, Option("-d", "--dice", metavar="DICE", help="Ask about these dice, with no game.")
 ]
 RollsLeft = Annotated[int | None, Option(metavar="N", help="The throws left after these dice.")]
-OpenOption = Annotated[
-    str | None,
-    Option("--open", metavar="TRICKS", help="The open tricks, as in chance,run. By default all."),
+Open = Annotated[
+    str | None, Option(metavar="TRICKS", help="The open tricks, as in chance,run. By default all.")
 ]
-CardOption = Annotated[
+Card = Annotated[
     str | None,
     Option(
         "--card",
@@ -63,7 +40,7 @@ CardOption = Annotated[
 ]
 Rival = Annotated[
     str | None,
-    Option("--rival", metavar="TRICKS", help="The open tricks of a rival who moves next, or none."),
+    Option(metavar="TRICKS", help="The open tricks of a rival who moves next, or none."),
 ]
 Lead = Annotated[
     int | None,
@@ -78,21 +55,31 @@ Totals = Annotated[
 NoBonus = Annotated[bool, Option("--no-bonus", help="The bonus can no longer be won.")]
 
 
+class Position(options.Group):
+    """The options that describe a position, in place of a game."""
+
+    dice: Dice = None
+    rolls_left: RollsLeft = None
+    open: Open = None
+    card: Card = None
+    rival: Rival = None
+    lead: Lead = None
+    totals: Totals = None
+
+
+class HintPosition(Position):
+    no_bonus: NoBonus = False
+    round: options.Round = None
+
+
+@options.expand_groups
 def hint(
+    *,
     move: Annotated[bool, Option("--move", help="Print only the best move.")] = False,
-    goal: GoalOption = None,
-    perfect: Perfect = False,
-    dice: DiceOption = None,
-    rolls_left: RollsLeft = None,
-    open_: OpenOption = None,
-    card: CardOption = None,
-    no_bonus: NoBonus = False,
-    rival: Rival = None,
-    lead: Lead = None,
-    totals: Totals = None,
-    round_: RoundOption = None,
-    rules: RulesName = None,
-    settings: SetOption = None,
+    goal: options.GoalOption = None,
+    perfect: options.Perfect = False,
+    position: HintPosition,
+    rules: Rules,
     file: File = None,
     as_json: Json = False,
     as_csv: Csv = False,
@@ -117,57 +104,31 @@ def hint(
         yak hint --goal win --dice 23446 --open chance,run --rival yakzee,sixes --lead -20
         yak hint -r zazz-cards --dice '134 6 3 8 14' --card may-2
     """
-    at_most_one(move=move, json=as_json, csv=as_csv)
-    is_typed = any(option is not None for option in (dice, open_, card, rival, totals))
-    if (no_bonus or round_ or ((rules or settings) and file is None)) and not is_typed:
+    options.at_most_one(move=move, json=as_json, csv=as_csv)
+    has_rules = bool(rules.rules or rules.settings)
+    needs_position = position.no_bonus or position.round or (has_rules and file is None)
+    essentials = position.dice, position.open, position.card, position.rival, position.totals
+    if needs_position and all(option is None for option in essentials):
         raise BadInput(
             "-r, --set, --round and --no-bonus describe a typed position",
             "give its --dice too, or a bot's position with -f",
         )
     parse_goal(goal, perfect)  # Refuse a bad goal before waiting for a game.
-    typed = TypedPosition(
-        dice=dice,
-        rolls_left=rolls_left,
-        open=open_,
-        card=card,
-        no_bonus=no_bonus,
-        rival=rival,
-        lead=lead,
-        totals=totals,
-        round=round_,
-    )
-    source = _read_source(file, typed, has_rules=rules is not None or bool(settings))
+    source = _read_source(file, position, rules)
+    keywords = position.keywords() | rules.keywords()
     with progress_bar() as progress:
-        hints = rank_moves(
-            source,
-            goal=goal,
-            perfect=perfect,
-            rules=rules,
-            settings=settings or (),
-            progress=progress,
-            **typed,
-        )
+        hints = rank_moves(source, goal=goal, perfect=perfect, progress=progress, **keywords)
         is_plain = goal is None and not (perfect or move or as_json or as_csv)
         better = better_to_win(hints, progress) if is_plain else None
     if move:
         print(hints[0].move)
     else:
-        print_report(hint_report(hints, better), form_of(as_json, as_csv))
+        print_report(hint_report(hints, better), output_format(as_json, as_csv))
 
 
+@options.expand_groups
 def odds(
-    dice: DiceOption = None,
-    rolls_left: RollsLeft = None,
-    open_: OpenOption = None,
-    card: CardOption = None,
-    rival: Rival = None,
-    lead: Lead = None,
-    totals: Totals = None,
-    rules: RulesName = None,
-    settings: SetOption = None,
-    file: File = None,
-    as_json: Json = False,
-    as_csv: Csv = False,
+    position: Position, rules: Rules, file: File = None, as_json: Json = False, as_csv: Csv = False
 ) -> None:
     """Give each player's chance to win, and the chance of each open trick.
 
@@ -180,37 +141,20 @@ def odds(
         yak odds --dice 23455
         yak odds -r zazz --totals 180,200
     """
-    form = form_of(as_json, as_csv)
-    typed = TypedPosition(
-        dice=dice,
-        rolls_left=rolls_left,
-        open=open_,
-        card=card,
-        rival=rival,
-        lead=lead,
-        totals=totals,
-    )
-    source = _read_source(file, typed, has_rules=rules is not None or bool(settings))
+    form = output_format(as_json, as_csv)
+    source = _read_source(file, position, rules)
+    keywords = position.keywords() | rules.keywords()
     with progress_bar() as progress:
-        result = coach.odds(
-            source,
-            rules=rules,
-            settings=settings or (),
-            chances=not as_csv,
-            progress=progress,
-            **typed,
-        )
+        result = coach.odds(source, chances=not as_csv, progress=progress, **keywords)
     print_report(odds_report(result), form)
 
 
-def _read_source(
-    file: str | None, typed: TypedPosition, has_rules: bool
-) -> Game | BotPosition | None:
+def _read_source(file: str | None, position: Position, rules: Rules) -> Game | BotPosition | None:
     """Read the game or the bot's position. Return None if the options describe a position."""
-    is_typed = any(value is not None and value is not False for value in typed.values())
-    if file is None and (is_typed or has_rules):
+    has_position = any(value is not False for value in position.keywords().values())
+    if file is None and (has_position or rules.keywords()):
         return None
-    if is_typed:
+    if has_position:
         raise BadInput(GAME_AND_OPTIONS)
     try:
         return Game(load_game(file))
@@ -219,9 +163,9 @@ def _read_source(
 
 
 def review(
-    goal: GoalOption = None,
-    perfect: Perfect = False,
-    plot: Plot = None,
+    goal: options.GoalOption = None,
+    perfect: options.Perfect = False,
+    plot: options.Plot = None,
     file: File = None,
     as_json: Json = False,
     as_csv: Csv = False,
@@ -244,7 +188,7 @@ def review(
         yak review --goal win --plot chances.png
         yak review --json | jq '.players[] | {name, luck, loss}'
     """
-    form = form_of(as_json, as_csv)
+    form = output_format(as_json, as_csv)
     is_for_chance = isinstance(parse_goal(goal, perfect), ChanceGoal)
     if plot is not None and not is_for_chance:
         raise BadInput("--plot draws the players' chances", "give --goal win or --goal N")
@@ -260,18 +204,19 @@ def review(
         print_report(review_report(result), form)
 
 
+@options.expand_groups
 def solve(
-    goal: GoalOption = None,
+    *,
+    goal: options.GoalOption = None,
     players: Annotated[
         int, Option(metavar="N", min=1, max=2, help="With 2, solve the whole duel of one round.")
     ] = 1,
     distribution: Annotated[
         bool, Option("--distribution", help="Work out the distribution even where that is slow.")
     ] = False,
-    jobs: Jobs = None,
-    plot: Plot = None,
-    rules: RulesName = None,
-    settings: SetOption = None,
+    jobs: options.Jobs = None,
+    plot: options.Plot = None,
+    rules: Rules,
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:
@@ -292,12 +237,11 @@ def solve(
         yak solve --players 2
         yak solve --plot yakzee.svg
     """
-    form = form_of(as_json, as_csv)
+    form = output_format(as_json, as_csv)
     check_plot(plot)
     with progress_bar() as progress:
         result = coach.solve(
-            rules=rules,
-            settings=settings or (),
+            **rules.keywords(),
             goal=goal,
             players=players,
             distribution=distribution or bool(plot) or (as_csv and players == 1),
@@ -306,25 +250,28 @@ def solve(
             progress=progress,
         )
     if isinstance(result, DuelSolution):
-        print_report(duel_report(result), form)
+        print_report(solve_views.duel_report(result), form)
     elif isinstance(result, TargetSolution):
         if plot:
             plot_targets(plot, result)
-        print_report(target_report(result), form)
+        print_report(solve_views.target_report(result), form)
     else:
         if plot and result.distribution:
-            plot_distribution(plot, solve_title(result), distribution_of(result.distribution))
-        print_report(solve_report(result), form)
+            plot_distribution(
+                plot, solve_views.solve_title(result), distribution_of(result.distribution)
+            )
+        print_report(solve_views.solve_report(result), form)
 
 
+@options.expand_groups
 def simulate(
+    *,
     games: Annotated[int, Option(metavar="N", help="How many games to play.")] = 10_000,
-    bot: Bot = "optimal",
-    seed: Seed = None,
-    jobs: Jobs = None,
-    plot: Plot = None,
-    rules: RulesName = None,
-    settings: SetOption = None,
+    bot: options.Bot = "optimal",
+    seed: options.Seed = None,
+    jobs: options.Jobs = None,
+    plot: options.Plot = None,
+    rules: Rules,
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:
@@ -338,18 +285,12 @@ def simulate(
         yak simulate --games 1000000 --seed 1
         yak simulate --bot greedy -r ours.toml --json
     """
-    form = form_of(as_json, as_csv)
+    form = output_format(as_json, as_csv)
     check_plot(plot)
     with ending_cleanly(), progress_bar() as progress:
         run = coach.simulate(
-            bot,
-            rules=rules,
-            settings=settings or (),
-            games=games,
-            seed=seed,
-            jobs=jobs,
-            progress=progress,
+            bot, games=games, seed=seed, jobs=jobs, progress=progress, **rules.keywords()
         )
     if plot:
-        plot_distribution(plot, simulate_title(run), simulated_totals(run))
-    print_report(simulate_report(run), form)
+        plot_distribution(plot, solve_views.simulate_title(run), solve_views.simulated_totals(run))
+    print_report(solve_views.simulate_report(run), form)

@@ -10,17 +10,9 @@ from typing import Annotated, cast
 import typer
 from typer import Argument, Option
 
+from yakcli.api.arguments import as_ruleset
 from yakcli.cli.current_game import is_piped
-from yakcli.cli.options import (
-    Csv,
-    Json,
-    RoundOption,
-    RulesName,
-    SetOption,
-    at_most_one,
-    form_of,
-    ruleset_of,
-)
+from yakcli.cli.options import Csv, Json, Round, RulesName, SetOption, at_most_one, output_format
 from yakcli.cli.output import print_error, warn, write_bytes
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset
@@ -48,7 +40,7 @@ def eval_(
         str | None,
         Option(metavar="A,B,...", help="The headings or numbers of a table's dice columns."),
     ] = None,
-    round_: RoundOption = None,
+    round_: Round = None,
     first_throw: Annotated[
         bool, Option("--first-throw", help="Add any points for a turn's first throw.")
     ] = False,
@@ -72,9 +64,9 @@ def eval_(
         yak eval -r zazz 134 6 3 8 14
         yak eval --input rolls.csv --csv
     """
-    form = form_of(as_json, as_csv)
+    form = output_format(as_json, as_csv)
     at_most_one(trick=trick, points=points)
-    ruleset = ruleset_of(rules, settings)
+    ruleset = as_ruleset(rules, settings or ())
     name = None if trick is None else ruleset.require_tricks().find(trick)
     tricks = ruleset.tricks
     why = tricks.why_no_first_throw(name) if tricks else f"{ruleset.rules.name} has no tricks"

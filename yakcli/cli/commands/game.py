@@ -9,54 +9,26 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from yakcli.cli.current_game import (
-    after_new,
-    describe_location,
-    find_game,
-    load_game,
-    notify_file_used,
-)
-from yakcli.cli.options import (
-    SOLO_PLAYER,
-    Csv,
-    File,
-    Force,
-    Json,
-    Players,
-    Rounds,
-    RulesName,
-    Seed,
-    SetOption,
-    form_of,
-    ruleset_of,
-)
-from yakcli.cli.output import (
-    can_continue,
-    print_board,
-    print_game,
-    print_report,
-    progress_bar,
-    warn,
-    write_bytes,
-)
+from yakcli.cli import current_game, options, output
+from yakcli.cli.options import Csv, File, Json, output_format
 from yakcli.engine.document import write_game
 from yakcli.service import GameService, set_up
 
 
 def new(
-    players: Players = None,
-    rules: RulesName = None,
-    settings: SetOption = None,
-    seed: Seed = None,
-    rounds: Rounds = None,
-    force: Force = False,
+    players: options.Players = None,
+    rules: options.RulesName = None,
+    settings: options.SetOption = None,
+    seed: options.Seed = None,
+    rounds: options.Rounds = None,
+    force: options.Force = False,
     file: File = None,
     as_json: Json = False,
 ) -> None:
     """Start a game.
 
-    At a terminal the game is kept in yak.json; into a pipe it is printed as JSON. A file is
-    replaced only if it holds a finished game, or with --force, and is then kept as FILE.bak.
+    At a terminal the game is saved in yak.json. If the output is a pipe, it is printed as JSON. A
+    file is replaced only if it holds a finished game, or with --force, and is kept as FILE.bak.
 
     Examples:
         yak new Ann Bob
@@ -64,15 +36,18 @@ def new(
         yak new -r zazz --set target=500 -f race.json Ann Bob
         yak new --seed 7 | yak roll | yak show
     """
+    from yakcli.api.arguments import as_ruleset
     from yakcli.bots.seated import name_warnings
 
-    store = find_game(file, sys.stdout)
-    opening = set_up(ruleset_of(rules, settings, rounds), players or [SOLO_PLAYER], seed)
-    game, backup = GameService(store, progress_bar).start(opening, force)
-    for warning in name_warnings(opening.setup.seats):
-        warn(warning.text())
-    after_new(store, file, backup)
-    print_game(game, store, file, as_json, opening, describe_location(store, backup))
+    # A new game is written and not read, so it is standard output that may be the pipe.
+    store = current_game.find_game(file, sys.stdout)
+    initial = set_up(as_ruleset(rules, settings or (), rounds), players or ["Player"], seed)
+    game, backup = GameService(store, output.progress_bar).start(initial, force)
+    for warning in name_warnings(initial.setup.seats):
+        output.warn(warning.text())
+    current_game.after_new(store, file, backup)
+    location = current_game.describe_location(store, backup)
+    output.print_game(game, store, file, as_json, since=initial, news=location)
 
 
 def show(
@@ -84,20 +59,20 @@ def show(
 ) -> None:
     """Show the board.
 
-    A number with a plus is what that trick would score now, and x is a cross. With --json this
+    A number such as +12 is what that trick would score now, and x is a cross. With --json this
     prints the whole game, secrets included.
 
     Examples:
         yak show
         yak show --json | jq .turn.dice
     """
-    store = find_game(file, sys.stdin)
-    notify_file_used(store)
+    store = current_game.find_game(file, sys.stdin)
+    current_game.notify_file_used(store)
     game = store.load()
     if as_json:
-        write_bytes(write_game(game))
+        output.write_bytes(write_game(game))
     else:
-        print_board(game, file, hand=hand, suggest=can_continue(store))
+        output.print_board(game, file, hand=hand, suggest=output.can_continue(store))
 
 
 def log(file: File = None, as_json: Json = False, as_csv: Csv = False) -> None:
@@ -112,9 +87,9 @@ def log(file: File = None, as_json: Json = False, as_csv: Csv = False) -> None:
     from yakcli.api.game import Game
     from yakcli.views.moves import log_report
 
-    form = form_of(as_json, as_csv)
-    game = load_game(file)
-    print_report(log_report(Game(game).log(), game.steps()), form)
+    form = output_format(as_json, as_csv)
+    game = current_game.load_game(file)
+    output.print_report(log_report(Game(game).log(), game.steps()), form)
 
 
 def moves(
@@ -125,7 +100,7 @@ def moves(
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:
-    """List the legal moves, one a line.
+    """List the legal moves, one per line.
 
     Each line is a command line for yak. Exits with 1 once the game is over. With --json this
     prints what a bot is sent: all that the player to move may know.
@@ -137,9 +112,9 @@ def moves(
     from yakcli.api.game import Game
     from yakcli.views.moves import moves_report
 
-    form = form_of(as_json, as_csv)
-    game = Game(load_game(file))
+    form = output_format(as_json, as_csv)
+    game = Game(current_game.load_game(file))
     if not quiet:
-        print_report(moves_report(game.position()), form)
+        output.print_report(moves_report(game.position()), form)
     if game.over:
         raise typer.Exit(1)

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from yakcli.api import history as api
 from yakcli.cli.current_game import load_game
-from yakcli.cli.options import Csv, Json, Plot, form_of
+from yakcli.cli.options import Csv, Json, Plot, output_format
 from yakcli.cli.output import print_any_game, print_error, print_report, progress_bar
 from yakcli.core.errors import BadFile, BadInput
 from yakcli.core.text import shell_quoted
@@ -46,7 +46,7 @@ def list_(
         yak history
         yak history list --csv > games.csv
     """
-    form = form_of(as_json, as_csv)
+    form = output_format(as_json, as_csv)
     with progress_bar() as progress:
         listing = api.History().list(progress=progress)
     print_report(history_report(listing, None if show_all else _LATEST), form)
@@ -75,23 +75,23 @@ def add(
         yak history add game.json
         yak new | yak auto --to-end | yak history add
     """
-    history, code = api.History(), 0
+    history, exit_code = api.History(), 0
     played = None if date is None else api.as_date(date)
     paths: list[str | None] = [*files] if files else [None]
-    report = []  # Printed at the end, so that a closed pipe cannot leave games out.
+    lines = []  # Printed at the end, so that a closed pipe cannot leave games out.
     for path in paths:
         name = "the game" if path in (None, "-") else shell_quoted(path or "")
         try:
             added = history.add(_game_to_add(path), date=played)
         except BadFile as error:
             print_error(str(error))
-            code = error.exit_code
+            exit_code = error.exit_code
         else:
             line = f"{name} {_OUTCOMES[added.outcome]}"
-            report.append(f"{line} {shell_quoted(added.backup)}" if added.backup else line)
-    for line in report:
+            lines.append(f"{line} {shell_quoted(added.backup)}" if added.backup else line)
+    for line in lines:
         print(line)
-    raise typer.Exit(code)
+    raise typer.Exit(exit_code)
 
 
 def _game_to_add(path: str | None) -> "Game | str":
@@ -161,7 +161,7 @@ def stats(
         yak stats --player Ann --plot ann.png
         yak stats league --json
     """
-    form = form_of(as_json, as_csv)
+    form = output_format(as_json, as_csv)
     check_plot(plot)
     with progress_bar() as progress:
         result = api.stats(

@@ -1,16 +1,18 @@
 """The commands that change a game. Those of moves and `amend` are built from the grammar."""
 
 from collections.abc import Callable
-from inspect import Parameter, Signature
+from inspect import Parameter
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from yakcli.cli.current_game import change_game
-from yakcli.cli.options import Bot, File, Json
+from yakcli.cli.options import Bot, File, Json, with_parameters
 from yakcli.core import moves
 from yakcli.core.moves import MoveRequest, Verb
 from yakcli.service import GameService
+
+Count = Annotated[int, Argument(metavar="[N]", help="How many moves.")]
 
 
 def command_for(verb: Verb) -> Callable[..., None]:
@@ -39,10 +41,8 @@ def command_for(verb: Verb) -> Callable[..., None]:
         Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
         for name, annotation in types.items()
     ]
-    command.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
-    command.__annotations__ = types
     command.__doc__ = "\n".join([f"{verb.help}\n\nExamples:", *verb.examples])
-    return command
+    return with_parameters(command, parameters)
 
 
 def _annotation(option: moves.Option) -> Any:
@@ -53,11 +53,7 @@ def _annotation(option: moves.Option) -> Any:
     return Annotated[(list[str] if option.repeats else str) | None, declared]
 
 
-def undo(
-    count: Annotated[int, Argument(metavar="[N]", help="How many moves.")] = 1,
-    file: File = None,
-    as_json: Json = False,
-) -> None:
+def undo(count: Count = 1, file: File = None, as_json: Json = False) -> None:
     """Take back moves.
 
     The same move then gives the same dice. Only people's moves are counted, and those of seated
@@ -70,11 +66,7 @@ def undo(
     change_game(file, as_json, lambda service: service.undo(count))
 
 
-def redo(
-    count: Annotated[int, Argument(metavar="[N]", help="How many moves.")] = 1,
-    file: File = None,
-    as_json: Json = False,
-) -> None:
+def redo(count: Count = 1, file: File = None, as_json: Json = False) -> None:
     """Put back moves that were undone in a file.
 
     They come back with the dice that they had, real dice too. The file keeps them until another

@@ -5,7 +5,9 @@ from typing import Annotated
 from typer import Argument
 
 from yakcli.cli.current_game import change_game
-from yakcli.cli.options import File, Json, Seated
+from yakcli.cli.options import File, Json
+
+Seated = Annotated[str, Argument(metavar="WHO", help="The name of a player in the game.")]
 
 
 def add(

@@ -7,7 +7,7 @@ import msgspec
 from typer import Argument, Option
 
 from yakcli.api import listings
-from yakcli.cli.options import Csv, Json, RulesName, SetOption, at_most_one, form_of
+from yakcli.cli.options import Csv, Json, RulesName, SetOption, at_most_one, output_format
 from yakcli.cli.output import print_report, write_bytes
 from yakcli.core.errors import BadInput
 from yakcli.engine.schema import Subject
@@ -45,10 +45,10 @@ def rules(
     if toml:
         write_bytes(listings.rules_toml(source, settings=settings or ()).encode())
     elif source is None and not settings:
-        print_report(catalogue_report(listings.list_rules()), form_of(as_json, as_csv))
+        print_report(catalogue_report(listings.list_rules()), output_format(as_json, as_csv))
     else:
         description = listings.describe_rules(source, settings=settings or ())
-        print_report(ruleset_report(description), form_of(as_json, as_csv))
+        print_report(ruleset_report(description), output_format(as_json, as_csv))
 
 
 def cache(
@@ -68,7 +68,7 @@ def cache(
         yak cache
         yak cache clear
     """
-    form = form_of(as_json, as_csv)
+    form = output_format(as_json, as_csv)
     print_report(cache_report(listings.cache(clear=clear or action == "clear")), form)
 
 
@@ -91,10 +91,7 @@ def completion(
 
 
 def schema(
-    subject: Annotated[
-        Subject,
-        Argument(metavar="SUBJECT", help="game, position or rules."),
-    ],
+    subject: Annotated[Subject, Argument(metavar="SUBJECT", help="game, position or rules.")],
 ) -> None:
     """Print the JSON Schema of a game, a position or a ruleset.
 

@@ -1,41 +1,28 @@
 """The commands of `yak tournament`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from msgspec import Struct
 from typer import Argument, Option
 
 from yakcli.analysis.losses import DEFAULT_GRADED_GAMES
 from yakcli.analysis.progress import Progress
 from yakcli.api.bots import STARTUP, TIMEOUT
-from yakcli.cli.options import (
-    Csv,
-    Jobs,
-    Json,
-    Plot,
-    RulesName,
-    Seed,
-    SetOption,
-    Startup,
-    Timeout,
-    form_of,
-)
+from yakcli.cli import options
+from yakcli.cli.options import Csv, Group, Jobs, Json, Rules, expand_groups, output_format
 from yakcli.cli.output import print_any_game, print_report, progress_bar, warn
 from yakcli.cli.process import ending_cleanly
 from yakcli.core.errors import BadInput
 from yakcli.core.text import quoted
 
-if TYPE_CHECKING:  # These are imported late, so that help and completion do not import NumPy.
+if TYPE_CHECKING:  # It is imported late, so that help and completion do not import NumPy.
     from yakcli.api.tournament import Tournament
-    from yakcli.views.report import Form
 
 _GUESSABLE_SEEDS = 2**32  # A random seed is below this once in two million tournaments.
+_SAMPLE_HELP = f"How many games of each bot to grade ({DEFAULT_GRADED_GAMES})."
 
-Directory = Annotated[str, Argument(metavar="DIR", help="The tournament's folder.")]
+Folder = Annotated[str, Argument(metavar="DIR", help="The tournament's folder.")]
 Bots = Annotated[
     list[str] | None,
     Argument(metavar="[BOT]...", help="The bots, in addition to a roster's.", show_default=False),
@@ -61,6 +48,9 @@ Sprt = Annotated[
         help="Stop once it is decided whether the first of two bots leads by ELO0 or ELO1.",
     ),
 ]
+MoreGames = Annotated[
+    int | None, Option(metavar="N", help="Extend every pairing to this many games.")
+]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster (the cluster extra).")
 ]
@@ -77,27 +67,85 @@ Anchor = Annotated[
 Html = Annotated[str | None, Option(metavar="FILE", help="Also write one self-contained web page.")]
 
 
+class Plan(Group):
+    """The options that a new tournament stores, other than its games and its rules."""
+
+    roster: Roster = None
+    pairing: Pairing = "round-robin"
+    seats: Annotated[int, Option(metavar="N", help="How many bots sit at a table.")] = 2
+    fresh_dice: FreshDice = False
+    sprt: Sprt = None
+    seed: options.Seed = None
+    timeout: options.Timeout = TIMEOUT
+    startup: options.Startup = STARTUP
+
+
+class Continuation(Group):
+    """The options for playing more games of a stored tournament."""
+
+    directory: BotsFolder = None
+    allow_changes: AllowChanges = False
+    jobs: Jobs = None
+    scheduler: Scheduler = None
+
+
+class Output(Group):
+    """The forms in which a command gives the standings."""
+
+    anchor: Anchor = None
+    html: Html = None
+    plot: options.Plot = None
+    as_json: Json = False
+    as_csv: Csv = False
+
+    def check(self, new_folder: str | None = None) -> None:
+        """Refuse bad options before any work. The files may go in a `new_folder`, not yet made."""
+        from yakcli.views.plots import check_plot
+
+        output_format(self.as_json, self.as_csv)
+        check_plot(self.plot, new_folder)
+        if self.html is not None:
+            from yakcli.views.page import check_page
+
+            check_page(self.html, new_folder)
+
+    def print(
+        self, tournament: "Tournament", losses: bool = False, sample: int = DEFAULT_GRADED_GAMES
+    ) -> None:
+        from yakcli.api.tournament import report_context
+        from yakcli.views.standings import plot_standings, standings_report
+
+        with progress_bar() as progress:
+            report = tournament.report(
+                anchor=self.anchor, sample=sample if losses else None, progress=progress
+            )
+            context = report_context(tournament, report, sample if self.html else None, progress)
+        if self.html:
+            from yakcli.views.page import league_page, write_page
+
+            if report.seed < _GUESSABLE_SEEDS:
+                warn(
+                    "this tournament's seed is small enough to be found from the page's results, "
+                    "and it gives every deal. Start a contest without --seed"
+                )
+            write_page(self.html, league_page(report, context))
+        if self.plot:
+            plot_standings(self.plot, report)
+        # This comes last, since a closed pipe ends the command.
+        print_report(standings_report(report, context), output_format(self.as_json, self.as_csv))
+
+
+@expand_groups
 def run(
+    *,
     games: Annotated[int, Option(metavar="N", help="How many games for each pairing.")],
     out: Annotated[str, Option(metavar="DIR", help="A folder for the settings and results.")],
     bots: Bots = None,
-    roster: Roster = None,
-    pairing: Pairing = "round-robin",
-    seats: Annotated[int, Option(metavar="N", help="How many bots sit at a table.")] = 2,
-    fresh_dice: FreshDice = False,
-    sprt: Sprt = None,
-    seed: Seed = None,
-    timeout: Timeout = TIMEOUT,
-    startup: Startup = STARTUP,
+    plan: Plan,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
-    rules: RulesName = None,
-    settings: SetOption = None,
-    anchor: Anchor = None,
-    html: Html = None,
-    plot: Plot = None,
-    as_json: Json = False,
-    as_csv: Csv = False,
+    rules: Rules,
+    output: Output,
 ) -> None:
     """Play bots against each other, and rate them.
 
@@ -114,45 +162,18 @@ def run(
     """
     from yakcli.api.tournament import Tournament
 
-    output = Output(form_of(as_json, as_csv), html, plot, new_folder=out)
+    output.check(new_folder=out)
+    keywords = plan.keywords() | rules.keywords()
+    keywords |= {"games": games, "jobs": jobs, "scheduler": scheduler, "anchor": output.anchor}
+    if plan.sprt is not None:
+        keywords["sprt"] = _parse_sprt(plan.sprt)
     with _playing(scheduler) as progress:
-        tournament = Tournament.run(
-            out,
-            bots or (),
-            games=games,
-            seed=seed,
-            roster=roster,
-            pairing=pairing,
-            seats=seats,
-            fresh_dice=fresh_dice,
-            sprt=None if sprt is None else _parse_sprt(sprt),
-            timeout=timeout,
-            startup=startup,
-            rules=rules,
-            settings=settings or (),
-            jobs=jobs,
-            scheduler=scheduler,
-            anchor=anchor,
-            progress=progress,
-        )
+        tournament = Tournament.run(out, bots or (), progress=progress, **keywords)
     output.print(tournament)
 
 
-def resume(
-    directory: Directory,
-    games: Annotated[
-        int | None, Option(metavar="N", help="Extend every pairing to this many games.")
-    ] = None,
-    bots_folder: BotsFolder = None,
-    allow_changes: AllowChanges = False,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    anchor: Anchor = None,
-    html: Html = None,
-    plot: Plot = None,
-    as_json: Json = False,
-    as_csv: Csv = False,
-) -> None:
+@expand_groups
+def resume(*, folder: Folder, games: MoreGames = None, how: Continuation, output: Output) -> None:
     """Finish an interrupted tournament, or extend one.
 
     With deterministic bots, the results are those of a run that was never stopped, and that had
@@ -163,33 +184,17 @@ def resume(
         yak tournament resume league
         yak tournament resume league --games 2000
     """
-    output = Output(form_of(as_json, as_csv), html, plot)
-    with _playing(scheduler) as progress:
-        tournament = _open(directory).resume(
-            games=games,
-            directory=bots_folder,
-            allow_changes=allow_changes,
-            jobs=jobs,
-            scheduler=scheduler,
-            anchor=anchor,
-            progress=progress,
+    output.check()
+    with _playing(how.scheduler) as progress:
+        tournament = _open(folder).resume(
+            games=games, anchor=output.anchor, progress=progress, **how.keywords()
         )
     output.print(tournament)
 
 
+@expand_groups
 def add(
-    directory: Directory,
-    bots: Bots = None,
-    roster: Roster = None,
-    bots_folder: BotsFolder = None,
-    allow_changes: AllowChanges = False,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    anchor: Anchor = None,
-    html: Html = None,
-    plot: Plot = None,
-    as_json: Json = False,
-    as_csv: Csv = False,
+    *, folder: Folder, bots: Bots = None, roster: Roster = None, how: Continuation, output: Output
 ) -> None:
     """Enter late or corrected bots, and play only their games.
 
@@ -202,23 +207,16 @@ def add(
         yak tournament add league ann=ann-2.py
         yak tournament add class --roster class.toml
     """
-    output = Output(form_of(as_json, as_csv), html, plot)
-    with _playing(scheduler) as progress:
-        tournament = _open(directory).add(
-            bots or (),
-            roster=roster,
-            directory=bots_folder,
-            allow_changes=allow_changes,
-            jobs=jobs,
-            scheduler=scheduler,
-            anchor=anchor,
-            progress=progress,
+    output.check()
+    with _playing(how.scheduler) as progress:
+        tournament = _open(folder).add(
+            bots or (), roster=roster, anchor=output.anchor, progress=progress, **how.keywords()
         )
     output.print(tournament)
 
 
 def drop(
-    directory: Directory,
+    folder: Folder,
     names: Annotated[list[str], Argument(metavar="ENTRANT...", help="The bots' names.")],
     anchor: Anchor = None,
     html: Html = None,
@@ -232,28 +230,20 @@ def drop(
     Examples:
         yak tournament drop league random
     """
-    output = Output(form_of(as_json, as_csv), html)
-    output.print(_open(directory).drop(names, anchor=anchor))
+    output = Output(anchor=anchor, html=html, as_json=as_json, as_csv=as_csv)
+    output.check()
+    output.print(_open(folder).drop(names, anchor=anchor))
 
 
+@expand_groups
 def report(
-    directory: Directory,
+    *,
+    folder: Folder,
     losses: Annotated[
         bool, Option("--losses", help="Also say what each bot loses against best play, and where.")
     ] = False,
-    sample: Annotated[
-        int | None,
-        Option(
-            metavar="N",
-            min=1,
-            help=f"How many games of each bot to grade ({DEFAULT_GRADED_GAMES}).",
-        ),
-    ] = None,
-    anchor: Anchor = None,
-    html: Html = None,
-    plot: Plot = None,
-    as_json: Json = False,
-    as_csv: Csv = False,
+    sample: Annotated[int | None, Option(metavar="N", min=1, help=_SAMPLE_HELP)] = None,
+    output: Output,
 ) -> None:
     """Print a tournament's standings.
 
@@ -265,14 +255,14 @@ def report(
         yak tournament report league --anchor greedy --html league.html
         yak tournament report league --csv > league.csv
     """
-    output = Output(form_of(as_json, as_csv), html, plot)
+    output.check()
     # With --html, --sample alone only sizes the page's sample.
-    losses = losses or (sample is not None and html is None)
-    output.print(_open(directory), anchor, losses, sample or DEFAULT_GRADED_GAMES)
+    losses = losses or (sample is not None and output.html is None)
+    output.print(_open(folder), losses, sample or DEFAULT_GRADED_GAMES)
 
 
 def game(
-    directory: Directory,
+    folder: Folder,
     number: Annotated[int, Argument(metavar="N", help="The game's number, from 1.")],
     as_json: Json = False,
 ) -> None:
@@ -285,60 +275,13 @@ def game(
         yak tournament game league 7 | yak review
         yak tournament game league 7 > seventh.json
     """
-    print_any_game(_open(directory).game(number)._game, as_json)
+    print_any_game(_open(folder).game(number)._game, as_json)
 
 
-class Output(Struct):
-    """The forms in which a command gives the standings. The paths are checked before any work."""
-
-    form: Form
-    html: str | None
-    plot: str | None = None
-    new_folder: str | None = None  # The files may go in it, although it does not exist yet.
-
-    def __post_init__(self) -> None:
-        from yakcli.views.plots import check_plot
-
-        check_plot(self.plot, self.new_folder)
-        if self.html is not None:
-            from yakcli.views.page import check_page
-
-            check_page(self.html, self.new_folder)
-
-    def print(
-        self,
-        tournament: Tournament,
-        anchor: str | None = None,
-        losses: bool = False,
-        sample: int = DEFAULT_GRADED_GAMES,
-    ) -> None:
-        from yakcli.api.tournament import report_context
-        from yakcli.views.standings import plot_standings, standings_report
-
-        with progress_bar() as progress:
-            report = tournament.report(
-                anchor=anchor, sample=sample if losses else None, progress=progress
-            )
-            context = report_context(tournament, report, sample if self.html else None, progress)
-        if self.html:
-            from yakcli.views.page import league_page, write_page
-
-            if report.seed < _GUESSABLE_SEEDS:
-                warn(
-                    "this tournament's seed is small enough to be found from the page's results, "
-                    "and it gives every deal. Start a contest without --seed"
-                )
-            write_page(self.html, league_page(report, context))
-        if self.plot:
-            plot_standings(self.plot, report)
-        # This comes last, since a closed pipe ends the command.
-        print_report(standings_report(report, context), self.form)
-
-
-def _open(directory: str) -> Tournament:
+def _open(folder: str) -> "Tournament":
     from yakcli.api.tournament import Tournament
 
-    return Tournament(directory)
+    return Tournament(folder)
 
 
 @contextmanager
