@@ -5,22 +5,16 @@ The names in `__all__` are the public API. Every submodule is internal.
 
 from typing import TYPE_CHECKING
 
+from yakcli.core.errors import BadFile, BadInput, IllegalMove, SystemFailure, YakError, YakWarning
+
 __version__ = "1.1.0"
-_MODULES = {
-    "core.errors": [
-        "BadFile",
-        "BadInput",
-        "IllegalMove",
-        "SystemFailure",
-        "YakError",
-        "YakWarning",
-    ],
-    "api.game": ["Game", "Hint", "Roll", "hint", "load", "new_game", "score_roll"],
-    "api.coach": ["odds", "review", "simulate", "solve"],
-    "api.history": ["History", "stats"],
-    "api.tournament": ["Tournament"],
-    "api.bots": ["check_bot", "list_bots"],
-    "api.listings": ["cache", "describe_rules", "list_rules", "rules_toml", "schema"],
+_NAMES_BY_MODULE = {
+    "game": ["Game", "Hint", "Roll", "hint", "load", "new_game", "score_roll"],
+    "coach": ["odds", "review", "simulate", "solve"],
+    "history": ["History", "stats"],
+    "tournament": ["Tournament"],
+    "bots": ["check_bot", "list_bots"],
+    "listings": ["cache", "describe_rules", "list_rules", "rules_toml", "schema"],
 }
 __all__ = [
     "BadFile",
@@ -59,23 +53,15 @@ if TYPE_CHECKING:
     from yakcli.api.history import History, stats
     from yakcli.api.listings import cache, describe_rules, list_rules, rules_toml, schema
     from yakcli.api.tournament import Tournament
-    from yakcli.core.errors import (
-        BadFile,
-        BadInput,
-        IllegalMove,
-        SystemFailure,
-        YakError,
-        YakWarning,
-    )
 else:
 
     def __getattr__(name: str) -> object:
         """Import a public name on first use, so that `import yakcli` stays cheap."""
         from importlib import import_module
 
-        for module, names in _MODULES.items():
+        for module, names in _NAMES_BY_MODULE.items():
             if name in names:
-                return getattr(import_module(f"yakcli.{module}"), name)
+                return getattr(import_module(f"yakcli.api.{module}"), name)
         raise AttributeError(f"module 'yakcli' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

@@ -3,13 +3,14 @@
 import operator
 import os
 import warnings
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, SupportsFloat, TypeVar
 
 from yakcli.analysis.progress import Progress, silent
 from yakcli.core.errors import BadInput, YakWarning
 from yakcli.core.family import Ruleset
 
+T = TypeVar("T")
 Path = str | os.PathLike[str]
 Rules = Path | Mapping[str, Any]  # A ruleset's name, a rules file, or that file's keys.
 
@@ -28,6 +29,12 @@ def as_int(name: str, value: Any) -> int:
         return int(operator.index(value))
     except TypeError:
         raise wrong_type(name, "a whole number", value) from None
+
+
+def as_float(name: str, value: object) -> float:
+    if not isinstance(value, SupportsFloat):
+        raise wrong_type(name, "a number", value)
+    return float(value)
 
 
 def as_path(name: str, value: Path) -> str:
@@ -53,6 +60,11 @@ def as_string(name: str, value: str) -> str:
     if not isinstance(value, str):
         raise wrong_type(name, "a string", value)
     return value
+
+
+def optional(convert: Callable[[str, Any], T], name: str, value: object) -> T | None:
+    """Convert an argument that may also be None."""
+    return None if value is None else convert(name, value)
 
 
 def as_progress(progress: Progress | None) -> Progress:

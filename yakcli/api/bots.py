@@ -7,21 +7,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from numbers import Real
 from typing import TYPE_CHECKING
 
 import msgspec
 
 from yakcli.analysis.progress import Progress
-from yakcli.api.arguments import (
-    Path,
-    Rules,
-    as_path,
-    as_progress,
-    as_ruleset,
-    as_strings,
-    wrong_type,
-)
+from yakcli.api import arguments
+from yakcli.api.arguments import Path, Rules, as_float
 from yakcli.bots.strategies import summaries
 from yakcli.core.result import Result
 
@@ -40,11 +32,7 @@ class BuiltInBot(Result, frozen=True):
 
 
 def list_bots() -> tuple[BuiltInBot, ...]:
-    """Return the built-in bots, as `yak bot list` does.
-
-    Example:
-        names = [bot.name for bot in list_bots()]
-    """
+    """Return the built-in bots, as `yak bot list` does."""
     return tuple(BuiltInBot(name, plays) for name, plays in summaries().items())
 
 
@@ -65,10 +53,8 @@ def check_bot(
         bot: A FILE.py, a command or the name of a built-in bot.
         timeout: The seconds that the bot has for an answer.
         startup: The extra seconds for its first answer.
-        rules: A ruleset's name, a rules file or a dict. A dict has no file, so the commands
-            that the result suggests say RULES.toml in its place.
-        settings: Changes to the rules, each as KEY=VALUE.
-        progress: Called with a label, the work done and the total.
+        rules, settings: As for `new_game`. For a dict, suggested commands say RULES.toml.
+        progress: Called as `progress(label, done, total)`.
 
     Raises:
         BadInput: The command, the rules or a time limit is not valid.
@@ -82,23 +68,17 @@ def check_bot(
     from yakcli.bots.entrants import read_entrants
     from yakcli.bots.process import Conditions
 
-    settings = as_strings("settings", settings)
-    ruleset = as_ruleset(rules, settings)
-    (entrant,) = read_entrants([as_path("bot", bot)])
+    settings = arguments.as_strings("settings", settings)
+    ruleset = arguments.as_ruleset(rules, settings)
+    (entrant,) = read_entrants([arguments.as_path("bot", bot)])
     conditions = Conditions(
         rules=msgspec.json.encode(ruleset.rules),
         timeout=as_float("timeout", timeout),
         startup=as_float("startup", startup),
     )
-    options = []
+    cli_arguments = []
     if rules:
-        options += ["-r", "RULES.toml" if isinstance(rules, Mapping) else os.fspath(rules)]
+        cli_arguments += ["-r", "RULES.toml" if isinstance(rules, Mapping) else os.fspath(rules)]
     for setting in settings:
-        options += ["--set", setting]
-    return check(entrant, ruleset, options, conditions, as_progress(progress))
-
-
-def as_float(name: str, value: object) -> float:
-    if not isinstance(value, Real):
-        raise wrong_type(name, "a number", value)
-    return float(value)
+        cli_arguments += ["--set", setting]
+    return check(entrant, ruleset, cli_arguments, conditions, arguments.as_progress(progress))

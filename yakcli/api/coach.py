@@ -14,9 +14,9 @@ from yakcli.analysis.hints import win_chances
 from yakcli.analysis.jobs import limited_to
 from yakcli.analysis.progress import NOTICE, Progress
 from yakcli.analysis.review import ChanceReview, Review, review_chances, review_game
-from yakcli.api.arguments import Rules, as_int, as_progress, as_ruleset, warn, wrong_type
+from yakcli.api.arguments import Rules, as_int, as_progress, as_ruleset, optional, warn, wrong_type
 from yakcli.api.game import Game, as_game, as_goal, as_source
-from yakcli.api.positions import BotPosition, TypedPosition, find_position
+from yakcli.api.positions import BotPosition, PositionOptions, resolve_position
 from yakcli.bots.strategies import strategy_named
 from yakcli.core.errors import BadInput
 from yakcli.core.limits import check_seed
@@ -33,14 +33,14 @@ def odds(
     settings: Sequence[str] = (),
     chances: bool = True,
     progress: Progress | None = None,
-    **typed: Unpack[TypedPosition],
+    **options: Unpack[PositionOptions],
 ) -> Odds:
-    """Give the odds of the open tricks or of a throw, and of winning, as `yak odds` does.
+    """Give the chance of each open trick or ZAZZ score, and of winning, as `yak odds` does.
 
     Args:
         game: A game, or the position that a bot was sent.
         chances: False leaves out a scorecard game's chances to win, which can be slow.
-        rules, settings, progress, **typed: As for `hint`.
+        rules, settings, progress, **options: As for `hint`.
 
     Raises:
         BadInput: The position is not valid, or the rules are too large.
@@ -49,9 +49,10 @@ def odds(
     Example:
         odds(rules="zazz", totals=[180, 200]).players[0].chance
     """
-    ruleset, position, names = find_position(as_source("game", game), typed, rules, settings)
+    ruleset, position, names = resolve_position(as_source("game", game), options, rules, settings)
     progress = as_progress(progress)
     result = coach_of(ruleset).odds(position, progress)
+    # A scorecard's odds come without the players, whose chances need a solve of their own.
     if not result.players and (len(names) == 1 or not chances):
         return result
     players = result.players or map(PlayerOdds, names, position.totals)
@@ -59,7 +60,7 @@ def odds(
     try:
         found = win_chances(ruleset, position, progress)
         by_seat, is_exact = found.chances, found.is_exact
-    except BadInput as error:  # The rules are too large to solve, which the other odds survive.
+    except BadInput as error:  # The rules are too large to solve. The other odds still hold.
         warn(f"the chances to win are left out: {error.message}")
         by_seat, is_exact = [None] * len(names), False
     named = tuple(
@@ -90,7 +91,9 @@ def review(
 
     Args:
         game: A game, finished or not.
-        goal, perfect, progress: As for `hint`. The win or a total gives a `ChanceReview`.
+        goal: "points" (the default). "win" or a final total gives a `ChanceReview`, whose luck and
+            loss are in the chance of reaching that goal.
+        perfect, progress: As for `hint`.
 
     Raises:
         BadInput: The goal does not fit the game, or the rules are too large to solve.
@@ -149,13 +152,13 @@ def solve(  # type: ignore[misc]
         )
     if players == 1 and parsed_goal == Win():
         raise BadInput("--goal win needs somebody to beat", "add --players 2")
-    report = as_progress(progress)
-    with limited_to(None if jobs is None else as_int("jobs", jobs)):
+    progress = as_progress(progress)
+    with limited_to(optional(as_int, "jobs", jobs)):
         if players == 2:
-            return coach.solve_duel(lambda cost: report(cost, 0, NOTICE), report)
+            return coach.solve_duel(lambda notice: progress(notice, 0, NOTICE), progress)
         if isinstance(parsed_goal, Target):
-            return coach.solve_target(parsed_goal.total, every_total=curves, progress=report)
-        return coach.solve(distribution=distribution, progress=report)
+            return coach.solve_target(parsed_goal.total, every_total=curves, progress=progress)
+        return coach.solve(distribution=distribution, progress=progress)
 
 
 def simulate(
@@ -189,7 +192,7 @@ def simulate(
         strategy_named(bot)
     ruleset, games = as_ruleset(rules, settings), as_int("games", games)
     seed = fresh_seed() if seed is None else check_seed(as_int("seed", seed))
-    with limited_to(None if jobs is None else as_int("jobs", jobs)):
+    with limited_to(optional(as_int, "jobs", jobs)):
         bot = bots[-1] if bots else "optimal"
         result = simulation.simulate(ruleset, bot, games, seed, as_progress(progress))
     if simulation.cards_need_rivals(ruleset):

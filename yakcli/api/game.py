@@ -11,19 +11,9 @@ import msgspec
 from yakcli.analysis import hints
 from yakcli.analysis.goals import Goal, parse_goal
 from yakcli.analysis.progress import Progress
-from yakcli.api.arguments import (
-    Path,
-    Rules,
-    as_int,
-    as_path,
-    as_progress,
-    as_ruleset,
-    as_string,
-    as_strings,
-    warn,
-    wrong_type,
-)
-from yakcli.api.positions import BotPosition, TypedPosition, as_round, as_text, find_position
+from yakcli.api import arguments, positions
+from yakcli.api.arguments import Path, Rules, as_int, as_path, as_ruleset, warn, wrong_type
+from yakcli.api.positions import BotPosition, PositionOptions
 from yakcli.bots.seated import name_warnings, seated_bots
 from yakcli.core.family import Position, Ruleset
 from yakcli.core.result import Result
@@ -68,12 +58,7 @@ class Hints(list[Hint]):
 
     def __getstate__(self) -> dict[str, Any]:
         """Keep the answers and drop the ruleset, which cannot be pickled."""
-        return {
-            "_moves": self._moves,
-            "exact": self.exact,
-            "measure": self.measure,
-            "why": self.why,
-        }
+        return {name: getattr(self, name) for name in ("_moves", "exact", "measure", "why")}
 
     @cached_property
     def why(self) -> str:
@@ -181,7 +166,7 @@ class Game:
     def auto(self, bot: str = "optimal", *, to_end: bool = False) -> Game:
         """Let a built-in bot finish this turn or, with `to_end`, the game, as `yak auto` does."""
         finish = self._service.finish_game if to_end else self._service.finish_turn
-        return Game(finish(as_string("bot", bot)).after)
+        return Game(finish(arguments.as_string("bot", bot)).after)
 
     def undo(self, count: int = 1) -> Game:
         """Take back people's moves, and the seated bots' moves that followed."""
@@ -231,11 +216,12 @@ def new_game(
     Example:
         game = new_game(["Ann", "bot:greedy"], seed=7).apply("roll")
     """
-    seed = None if seed is None else as_int("seed", seed)
-    opening = set_up(as_ruleset(rules, settings), as_strings("players", players), seed)
-    for warning in name_warnings(opening.setup.seats):
+    seed = arguments.optional(as_int, "seed", seed)
+    initial = set_up(as_ruleset(rules, settings), arguments.as_strings("players", players), seed)
+    for warning in name_warnings(initial.setup.seats):
         warn(warning.text())
-    return Game(GameService(GameInMemory()).start(opening)[0])
+    game, _ = GameService(GameInMemory()).start(initial)
+    return Game(game)
 
 
 def load(path: Path) -> Game:
@@ -268,8 +254,8 @@ def score_roll(
         score_roll([2, 3, 4, 5, 6]).parts == [("run", 40), ("chance", 20)]
     """
     ruleset = as_ruleset(rules, settings)
-    faces = ruleset.read_roll(as_text("dice", dice, " "))
-    score = ruleset.score_roll(faces, as_round(round), first_throw)
+    faces = ruleset.read_roll(positions.as_text("dice", dice, " "))
+    score = ruleset.score_roll(faces, positions.as_round(round), first_throw)
     roll = Roll(faces, score.points, score.parts)
     roll._json = score.json
     return roll
@@ -283,7 +269,7 @@ def hint(
     rules: Rules | None = None,
     settings: Sequence[str] = (),
     progress: Progress | None = None,
-    **typed: Unpack[TypedPosition],
+    **options: Unpack[PositionOptions],
 ) -> Hints:
     """Rank the legal moves, best first, as `yak hint` does.
 
@@ -294,9 +280,8 @@ def hint(
         rules, settings: As for `new_game`. A game, and a bot in a tournament, need neither.
         progress: A function `(label, done, total)` that is called during long work. A `total`
             of -1 means that the label is a notice, such as what the work will cost.
-        **typed: In place of `position`, the command's options `dice`, `rolls_left`, `open`,
-            `card`, `no_bonus`, `rival`, `lead`, `totals` and `round`. Lists can be Python lists,
-            and `card` a dict.
+        **options: In place of `position`, the command's `dice`, `rolls_left`, `open`, `card`,
+            `no_bonus`, `rival`, `lead`, `totals` and `round`, as text, lists or (`card`) a dict.
 
     Raises:
         BadInput: The position or the goal is not valid, or the rules are too large to solve.
@@ -305,11 +290,12 @@ def hint(
     Example:
         hint(dice=[6, 6, 6, 6, 1], rolls_left=1, open=["chance", "run"])[0].move
     """
-    if position is None and not typed:
+    if position is None and not options:
         raise TypeError("hint() needs a position, or keywords such as dice that describe one")
     parsed_goal = as_goal(goal, perfect)
-    ruleset, found, _ = find_position(as_source("position", position), typed, rules, settings)
-    return Hints(ruleset, found, parsed_goal, as_progress(progress))
+    source = as_source("position", position)
+    ruleset, found, _ = positions.resolve_position(source, options, rules, settings)
+    return Hints(ruleset, found, parsed_goal, arguments.as_progress(progress))
 
 
 def better_to_win(for_points: Hints, progress: Progress) -> hints.BetterToWin | None:

@@ -10,6 +10,7 @@ import os
 from typing import TYPE_CHECKING
 
 from yakcli.analysis.progress import Progress
+from yakcli.api import arguments
 from yakcli.api.arguments import Path, as_int, as_path, as_progress, as_string, warn, wrong_type
 from yakcli.core.errors import BadFile, BadInput
 from yakcli.core.result import Result
@@ -74,6 +75,7 @@ class History:
 
     Raises:
         BadInput: No folder is given, and $YAK_HISTORY is "off".
+        BadFile: From any method, if the folder cannot be read or written.
 
     Example:
         history = History("club")
@@ -90,24 +92,17 @@ class History:
         return f"History({self.folder!r})"
 
     def list(self, *, progress: Progress | None = None) -> HistoryListing:
-        """List the games, numbered from 1. A damaged file is skipped with a warning.
-
-        Args:
-            progress: Called as `progress(label, done, total)` while new files are read.
-
-        Raises:
-            BadFile: The folder cannot be read.
-        """
+        """List the games, numbered from 1. A damaged file is skipped with a warning."""
         games = GameFolder(self.folder, warn).games(as_progress(progress))
-        listed = tuple(_listed_game(number, kept) for number, kept in enumerate(games, 1))
+        listed = tuple(_listed_game(number, entry) for number, entry in enumerate(games, 1))
         return HistoryListing(printable(self.folder), listed)
 
     def show(self, number: int, *, progress: Progress | None = None) -> Game:
         """Return the game that has a number in `list`, or raise BadInput if there is none."""
         from yakcli.api.game import Game
 
-        folder, kept = self._find(number, progress)
-        return Game(folder.load(kept))
+        folder, entry = self._find(number, progress)
+        return Game(folder.load(entry))
 
     def add(self, game: Game | Path, *, date: str | dt.date | None = None) -> AddedGame:
         """Keep a finished game, unless this version or a newer one is kept already.
@@ -120,7 +115,7 @@ class History:
 
         Raises:
             BadInput: `date` is not a date.
-            BadFile: The game is unfinished or cannot be read, or the folder cannot be written.
+            BadFile: The game is unfinished or cannot be read.
         """
         played = None if date is None else as_date(date)
         source, name, date_in_name = _as_source("game", game), "the game", None
@@ -135,14 +130,9 @@ class History:
         return AddedGame(outcome.name.lower(), backup or None)
 
     def remove(self, number: int, *, progress: Progress | None = None) -> str:
-        """Move a game to the subfolder `removed`, and return its new path, which `add` takes.
-
-        Raises:
-            BadInput: No game has this number in `list`.
-            BadFile: The folder cannot be written.
-        """
-        folder, kept = self._find(number, progress)
-        return store.HistoryStore(self.folder).remove(folder.files_of(kept))[0]
+        """Move a game to the subfolder `removed`, and return its new path, which `add` takes."""
+        folder, entry = self._find(number, progress)
+        return store.HistoryStore(self.folder).remove(folder.files_of(entry))[0]
 
     def _find(self, number: int, progress: Progress | None) -> tuple[GameFolder, KeptGame]:
         number, folder = as_int("number", number), GameFolder(self.folder, warn)
@@ -179,8 +169,8 @@ def stats(
         for player in stats("club", rules="yakzee").players:
             print(player.name, player.mean, player.loss)
     """
-    player = None if player is None else as_string("player", player)
-    rules = None if rules is None else as_string("rules", rules)
+    player = arguments.optional(as_string, "player", player)
+    rules = arguments.optional(as_string, "rules", rules)
     if (sample := as_int("sample", sample)) < 0:
         raise BadInput("sample must be 0 or more")
     checked = [_as_source("each source", source) for source in sources]
@@ -218,14 +208,14 @@ def _as_source(name: str, value: Game | Path) -> engine.Game | str:
     return value._game
 
 
-def _listed_game(number: int, kept: KeptGame) -> ListedGame:
-    summary = kept.summary
+def _listed_game(number: int, entry: KeptGame) -> ListedGame:
+    summary = entry.summary
     return ListedGame(
         number=number,
-        date=kept.local_date.isoformat(timespec="seconds"),
+        date=entry.local_date.isoformat(timespec="seconds"),
         rules=summary.rules,
         variant=summary.variant,
         players=tuple(ListedPlayer(player.name, player.total) for player in summary.players),
         winners=tuple(player.name for player in summary.players if player.win_share),
-        file=printable(kept.name),
+        file=printable(entry.name),
     )

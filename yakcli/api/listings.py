@@ -52,11 +52,7 @@ class CacheContents(Result, frozen=True):
 
 
 def list_rules() -> tuple[RulesetSummary, ...]:
-    """List the rulesets that can be named, as `yak rules` does.
-
-    Example:
-        [ruleset.name for ruleset in list_rules()]
-    """
+    """List the rulesets that can be named, as `yak rules` does."""
     from yakcli.games.rules_file import list_rulesets
 
     return tuple(RulesetSummary(found.name, found.summary, found.file) for found in list_rulesets())

@@ -1,4 +1,4 @@
-"""The positions that `hint` and `odds` answer for: a game's, a bot's, or a typed one."""
+"""The positions that `hint` and `odds` answer for: a game's, a bot's, or one given by options."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypedDict
@@ -16,9 +16,10 @@ MAX_ROUND = 99
 GAME_AND_OPTIONS = "a game has its own rules and position: give the game, or else type them"
 
 BotPosition = Mapping[str, Any] | str | bytes  # What a bot is sent, as a dict or as JSON.
+Source = Game | BotPosition
 
 
-class TypedPosition(TypedDict, total=False):
+class PositionOptions(TypedDict, total=False):
     """The keywords that describe a position. Each also takes the text of its command's option."""
 
     dice: str | Sequence[int] | None
@@ -32,14 +33,11 @@ class TypedPosition(TypedDict, total=False):
     round: int | None
 
 
-def find_position(
-    source: Game | BotPosition | None,
-    typed: TypedPosition,
-    rules: Rules | None,
-    settings: Sequence[str],
+def resolve_position(
+    source: Source | None, options: PositionOptions, rules: Rules | None, settings: Sequence[str]
 ) -> tuple[Ruleset, Position, list[str]]:
-    """Return the rules, the position and the players' names. With no source, read `typed`."""
-    spec = _as_spec(typed)
+    """Return the rules, the position and the players' names. With no source, read `options`."""
+    spec = _as_spec(options)
     if source is None:
         ruleset = as_ruleset(rules, settings)
         position = coach_of(ruleset).position_from(spec, warn)
@@ -57,10 +55,10 @@ def find_position(
     return read_position(document, as_ruleset(rules, settings) if has_rules else None)
 
 
-def _as_spec(typed: Mapping[str, Any]) -> PositionSpec:
+def _as_spec(keywords: Mapping[str, Any]) -> PositionSpec:
     """Turn keywords into the options that they are named after."""
     options: dict[str, Any] = {}
-    for name, value in typed.items():
+    for name, value in keywords.items():
         if name not in PositionSpec.__struct_fields__:
             raise TypeError(f"unexpected keyword argument {name!r}")
         if value is not None:

@@ -15,18 +15,9 @@ from msgspec.structs import replace
 from yakcli.analysis.jobs import limited_to
 from yakcli.analysis.losses import DEFAULT_GRADED_GAMES, BotLosses, can_grade_quickly
 from yakcli.analysis.progress import NOTICE, Progress
-from yakcli.api.arguments import (
-    Path,
-    Rules,
-    as_int,
-    as_path,
-    as_progress,
-    as_ruleset,
-    as_strings,
-    warn,
-    wrong_type,
-)
-from yakcli.api.bots import STARTUP, TIMEOUT, as_float
+from yakcli.api import arguments
+from yakcli.api.arguments import Path, Rules, as_float, as_int, as_path, as_strings, optional, warn
+from yakcli.api.bots import STARTUP, TIMEOUT
 from yakcli.core.errors import BadInput
 from yakcli.core.rng import fresh_seed
 from yakcli.core.text import listed, shell_quoted, shell_quoted_names
@@ -58,7 +49,7 @@ class Tournament:
     """A tournament's folder, as the commands of `yak tournament` use it.
 
     `Tournament.run` starts a new one, and `Tournament(folder)` opens one that exists, or raises
-    BadFile. The methods that change it return it, and these arguments mean the same in each:
+    BadFile. The methods that change a tournament return it. They share these arguments:
 
     Args:
         jobs: How many cores to use. By default all.
@@ -110,16 +101,15 @@ class Tournament:
             folder: Where to keep the settings and the results.
             bots: Each is a built-in name, a FILE.py or a command. NAME= in front names it.
             games: How many games each pairing plays.
-            seed: The same seed gives the same dice. By default a random one.
             roster: A TOML file of more bots.
             pairing: "round-robin", "gauntlet" or "knockout".
             seats: How many bots sit at a table.
             fresh_dice: Whether each game has new dice, rather than each deal.
-            sprt: Two Elo differences. Stop once it is decided which is the first bot's lead.
+            sprt: Two Elo differences. A sequential test (SPRT) stops the games once it has
+                decided which of the two is the first bot's lead.
             timeout: The seconds that a bot has for an answer.
             startup: The extra seconds for a bot process's first answer.
-            rules: A ruleset's name, a rules file or a dict.
-            settings: Changes to the rules, each as KEY=VALUE.
+            rules, settings, seed: As for `new_game`.
 
         Raises:
             BadInput: An argument is not valid, or a bot cannot start. Nothing has been stored.
@@ -127,13 +117,13 @@ class Tournament:
             YakError: The machine or the cluster failed. `resume` continues from there.
         """
         path = as_path("folder", folder)
-        options = _RunOptions.parse(jobs, scheduler, progress)
-        ruleset, destination = as_ruleset(rules, settings), Folder(path)
+        options = _RunOptions(jobs, scheduler, progress)
+        ruleset, destination = arguments.as_ruleset(rules, settings), Folder(path)
         if pairing not in get_args(Pairing):
             raise BadInput(f"pairing must be one of {', '.join(get_args(Pairing))}")
         games = as_int("games", games)
         entrants, directory = league.first_entrants(
-            as_strings("bots", bots), _optional_path("roster", roster), path
+            as_strings("bots", bots), optional(as_path, "roster", roster), path
         )
         names = tuple(bot.name for bot in entrants)
         plan = TournamentSettings(
@@ -143,7 +133,7 @@ class Tournament:
             pairing=pairing,
             seats=as_int("seats", seats),
             fresh_dice=bool(fresh_dice) or not ruleset.has_decisions,
-            sprt=None if sprt is None else _as_bounds(sprt),
+            sprt=optional(_as_bounds, "sprt", sprt),
             timeout=as_float("timeout", timeout),
             startup=as_float("startup", startup),
             directory=directory,
@@ -180,7 +170,7 @@ class Tournament:
             games: Extend every pairing to this many games.
 
         Raises:
-            BadInput: A bot cannot start, or the tournament cannot be extended so.
+            BadInput: A bot cannot start, or the tournament cannot be extended to `games`.
             BadFile: The folder is damaged or in use, or a bot's file has changed or moved.
         """
 
@@ -190,7 +180,7 @@ class Tournament:
                 _warn_if_rounded(settings)
             return settings
 
-        options = _RunOptions.parse(jobs, scheduler, progress, directory, allow_changes)
+        options = _RunOptions(jobs, scheduler, progress, directory, allow_changes)
         return self._change_and_play(extend, options, anchor)
 
     def add(
@@ -216,10 +206,10 @@ class Tournament:
             BadInput: A bot cannot start, or this is a knockout or an SPRT.
             BadFile: The folder is damaged or in use, or another bot's file has changed or moved.
         """
-        specs, roster_path = as_strings("bots", bots), _optional_path("roster", roster)
+        specs, roster_path = as_strings("bots", bots), optional(as_path, "roster", roster)
         if not specs and roster_path is None:
             raise BadInput("name the bots to add, or give --roster")
-        options = _RunOptions.parse(jobs, scheduler, progress, directory, allow_changes)
+        options = _RunOptions(jobs, scheduler, progress, directory, allow_changes)
 
         def enter(settings: TournamentSettings, logged: int) -> TournamentSettings:
             entrants = league.late_entrants(
@@ -271,7 +261,7 @@ class Tournament:
             BadInput: The anchor is not in the standings.
             BadFile: The folder is damaged.
         """
-        progress = as_progress(progress)
+        progress = arguments.as_progress(progress)
         if sample is not None and (sample := as_int("sample", sample)) < 1:
             raise BadInput("sample must be at least 1")
         anchor = self._anchor if anchor is None else anchor
@@ -334,7 +324,7 @@ class Tournament:
                 return "Put it back, start a new tournament, or give --allow-changes to continue"
             return (
                 "Give --allow-changes to keep its old games, or play them again with: "
-                f"yak tournament add {self._arguments(options)} {shell_quoted_names(changed)}"
+                f"yak tournament add {self._cli_arguments(options)} {shell_quoted_names(changed)}"
             )
 
         directory = league.folder_to_resume_in(settings, options.directory)
@@ -352,14 +342,14 @@ class Tournament:
             if not is_stored:
                 options.notify(f"stopped, and {self._folder.name} is unchanged")
             elif os.path.isdir(self._folder.path):  # Its removal may be what stopped the run.
-                command = f"yak tournament resume {self._arguments(options)}"
+                command = f"yak tournament resume {self._cli_arguments(options)}"
                 if options.allow_changes:
                     command += " --allow-changes"
                 options.notify(f"stopped. To go on: {command}")
             raise
 
-    def _arguments(self, options: _RunOptions) -> str:
-        """Return the words of a command line that locate this tournament and its bots."""
+    def _cli_arguments(self, options: _RunOptions) -> str:
+        """Return the CLI arguments that locate this tournament and its bots."""
         if options.directory:
             return f"{self._folder.name} --directory {shell_quoted(options.directory)}"
         return self._folder.name
@@ -368,7 +358,7 @@ class Tournament:
 class ReportContext(Struct, frozen=True):
     """What the text and the web page show besides a report. It is internal to yak."""
 
-    folder: str  # As a word of a command line.
+    folder: str  # Shell-quoted.
     has_decisions: bool
     stderr_logs: dict[str, str]  # The path for each bot that wrote to its standard error.
     totals: dict[str, Counter[int]]  # How often each bot had each total.
@@ -398,33 +388,22 @@ def report_context(
     )
 
 
-class _RunOptions(Struct, frozen=True):
+class _RunOptions:
     """The options that hold for one call, and are not stored with the tournament."""
 
-    jobs: int | None
-    scheduler: str | None
-    progress: Progress
-    directory: str | None
-    allow_changes: bool
-
-    @classmethod
-    def parse(
-        cls,
+    def __init__(
+        self,
         jobs: int | None,
         scheduler: str | None,
         progress: Progress | None,
         directory: Path | None = None,
         allow_changes: bool = False,
-    ) -> _RunOptions:
-        if not isinstance(scheduler, str | None):
-            raise wrong_type("scheduler", "an address", scheduler)
-        return cls(
-            jobs=None if jobs is None else as_int("jobs", jobs),
-            scheduler=scheduler,
-            progress=as_progress(progress),
-            directory=_optional_path("directory", directory),
-            allow_changes=allow_changes,
-        )
+    ) -> None:
+        self.jobs = optional(as_int, "jobs", jobs)
+        self.scheduler = optional(arguments.as_string, "scheduler", scheduler)
+        self.progress = arguments.as_progress(progress)
+        self.directory = optional(as_path, "directory", directory)
+        self.allow_changes = allow_changes
 
     def notify(self, message: str) -> None:
         self.progress(message, 0, NOTICE)
@@ -436,32 +415,26 @@ def _open_pool(settings: TournamentSettings, options: _RunOptions) -> Iterator[P
         if options.scheduler is not None:
             from yakcli.tournament.cluster import cluster_pool
 
-            opening = cluster_pool(options.scheduler, settings.directory, warn)
+            new_pool = cluster_pool(options.scheduler, settings.directory, warn)
         elif options.jobs is None and runner.is_quick(settings):
-            opening = local_pool(1)
+            new_pool = local_pool(1)
         else:
-            opening = local_pool(cores)
-        with opening as pool:
+            new_pool = local_pool(cores)
+        with new_pool as pool:
             yield pool
 
 
-def _optional_path(name: str, value: Path | None) -> str | None:
-    return None if value is None else as_path(name, value)
-
-
-def _as_bounds(sprt: Any) -> tuple[float, float]:
+def _as_bounds(name: str, value: Any) -> tuple[float, float]:
     try:
-        low, high = sprt
-        return as_float("sprt", low), as_float("sprt", high)
+        low, high = value
+        return as_float(name, low), as_float(name, high)
     except (TypeError, ValueError):
-        raise TypeError("sprt must be two numbers, as in (0, 10)") from None
+        raise TypeError(f"{name} must be two numbers, as in (0, 10)") from None
 
 
 def _check_anchor(settings: TournamentSettings, anchor: str | None) -> None:
-    if not isinstance(anchor, str | None):
-        raise wrong_type("anchor", "a bot's name", anchor)
     if anchor is not None:
-        require_in_field(settings, anchor, "--anchor: ")
+        require_in_field(settings, arguments.as_string("anchor", anchor), "--anchor: ")
 
 
 def _warn_if_rounded(settings: TournamentSettings) -> None:
