@@ -113,7 +113,7 @@ class Folder:
         planned = games_planned(tally.settings)
         for block in self.log.read_into(tally, _MOVES_CHECKED_TO_READ):
             progress("Reading", tally.games, planned)
-            yield from compress(block.records, block.counts)
+            yield from compress(block.records, block.is_counted)
 
     def game(self, number: int) -> tuple[Game, GameRecord]:
         """Return one game of the log, replayed from its seed and choices."""
@@ -191,10 +191,10 @@ class LogWriter:
 
     def append(self, lines: list[bytes]) -> None:
         """Count and log games, but none after one that decides an SPRT."""
-        accepted = self.tally.add(DECODER.decode_lines(b"".join(lines)))
-        if accepted.error and not self.tally.is_complete:
-            raise accepted.error
-        data = b"".join(lines[: len(accepted.counts)])
+        is_counted, error = self.tally.add(DECODER.decode_lines(b"".join(lines)))
+        if error and not self.tally.is_complete:
+            raise error
+        data = b"".join(lines[: len(is_counted)])
         with files.failing_to("write to", self._folder.name):
             files.write_all(self._file, data)
             os.fsync(self._file.fileno())

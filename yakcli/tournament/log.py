@@ -25,6 +25,7 @@ BLOCK_BYTES = 2**20
 CHECKPOINT_INTERVAL = 20_000  # Games.
 _CHECKSUM_BYTES = 4
 _UNREADABLE = ValueError, RecursionError, msgspec.DecodeError
+_Decoded = tuple[Sequence[int], list[GameRecord]]  # Line numbers, and their records.
 
 
 class Block(Struct):
@@ -32,7 +33,7 @@ class Block(Struct):
 
     lines: Sequence[int]  # The number of each record's line.
     records: list[GameRecord]
-    counts: Sequence[bool] = ()  # Whether each game is in the standings.
+    is_counted: Sequence[bool]  # Whether each game is in the standings.
 
 
 class LogPosition(Struct, frozen=True):
@@ -66,13 +67,14 @@ class ResultsLog:
     ) -> Iterator[Block]:
         """Add the log to a tally and yield its blocks. Raise on reaching an invalid record."""
         spot_check = SpotCheck(tally.settings.ruleset, replay_moves)
-        for block in self._blocks(start or LogPosition()):
-            accepted = tally.add(block.records)
-            mismatch = spot_check.first_error(block.records, accepted.highest)
-            valid, error = mismatch or (len(accepted.counts), accepted.error)
-            yield Block(block.lines[:valid], block.records[:valid], accepted.counts[:valid])
+        for lines, records in self._blocks(start or LogPosition()):
+            is_counted, error = tally.add(records)
+            valid = len(is_counted)
+            if mismatch := spot_check.first_error(records[:valid]):
+                valid, error = mismatch
+            yield Block(lines[:valid], records[:valid], is_counted[:valid])
             if error:
-                raise self.error_at(block.lines[valid], error)
+                raise self.error_at(lines[valid], error)
 
     def error_at(self, line: int, error: Exception) -> BadFile:
         """Return the error to show for a line of the log, with advice."""
@@ -87,7 +89,7 @@ class ResultsLog:
             "Remove that line and all after it, and resume plays those games again",
         )
 
-    def _blocks(self, start: LogPosition) -> Iterator[Block]:
+    def _blocks(self, start: LogPosition) -> Iterator[_Decoded]:
         self.end = start
         if not self.path.exists():
             return
@@ -104,14 +106,14 @@ class ResultsLog:
                 if is_unfinished:  # A runner may be writing the rest of it now.
                     return
 
-    def _decode(self, data: bytes, lines: range) -> Iterator[Block]:
+    def _decode(self, data: bytes, lines: range) -> Iterator[_Decoded]:
         """Decode all the lines at once or, if that fails, one by one to find the bad one."""
         try:
             records = DECODER.decode_lines(data)
         except _UNREADABLE:
             records = []
         if len(records) == len(lines) and data.endswith(b"\n"):
-            yield Block(lines, records)
+            yield lines, records
             return
         numbers, records, damage = [], [], None
         for number, line in enumerate(data.split(b"\n"), lines.start):
@@ -122,7 +124,7 @@ class ResultsLog:
             except _UNREADABLE as error:
                 damage = self.error_at(number, error)
                 break
-        yield Block(numbers, records)
+        yield numbers, records
         if damage:
             raise damage
 

@@ -105,31 +105,21 @@ class SpotCheck:
         self._moves_for_first = self._moves_for_later = moves
         self._highest = 0
 
-    def first_error(
-        self, records: Sequence[GameRecord], highest: Sequence[int]
-    ) -> tuple[int, BadFile] | None:
-        """Check the next records, for which `highest` gives each game's highest total."""
-        if not highest:
-            return None
-        first, after_last = records[0].game, records[0].game + len(highest)
-        may_have_power_of_two = (first - 1).bit_length() < after_last.bit_length()
-        if not (self._moves_for_first > 0 or max(highest) > self._highest or may_have_power_of_two):
-            return None
-        for index, total in enumerate(highest):
+    def first_error(self, records: Sequence[GameRecord]) -> tuple[int, BadFile] | None:
+        """Check the log's next records, and return the index and error of the first bad one."""
+        for index, record in enumerate(records):
+            is_new_highest = False
+            for total in record.totals:
+                if total > self._highest:
+                    self._highest, is_new_highest = total, True
             try:
-                self._check(records[index], total)
+                if self._moves_for_first > 0:
+                    self._moves_for_first -= self._replay(record)
+                elif self._moves_for_later > 0 and (is_new_highest or record.game.bit_count() == 1):
+                    self._moves_for_later -= self._replay(record)
             except BadFile as error:
                 return index, error
         return None
-
-    def _check(self, record: GameRecord, highest: int) -> None:
-        if self._moves_for_first > 0:
-            self._moves_for_first -= self._replay(record)
-        elif self._moves_for_later > 0 and (
-            highest > self._highest or record.game.bit_count() == 1
-        ):
-            self._moves_for_later -= self._replay(record)
-        self._highest = max(self._highest, highest)
 
     def _replay(self, record: GameRecord) -> int:
         """Replay a game, and return its cost: its moves plus one, since a forfeit may have none."""

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from copy import deepcopy
 from itertools import chain
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from msgspec import Struct
@@ -96,14 +96,6 @@ class Scores:
             own.first = own.first or f"game {record.game}: {forfeit.detail}"
 
 
-class Accepted(Struct):
-    """The leading records that a tally accepted. Each list has an entry for each of them."""
-
-    highest: list[int]  # The game's highest total.
-    counts: list[bool]  # Whether it is in the standings.
-    error: BadFile | None = None  # Why the next record was refused, if there is one.
-
-
 class TallyState(Struct):
     """A tally's state as plain data, for a checkpoint."""
 
@@ -152,15 +144,13 @@ class Tally:
         """Return the state, or None for a knockout or an SPRT, where results steer the games."""
         if self.bracket or self.sprt:
             return None
-        arrays, scores = [array.tobytes() for array in self._arrays()], self.scores
-        totals = [dict(counter) for counter in scores.totals]
         return TallyState(
             logged=self.logged,
             games=self.games,
-            arrays=arrays,
-            totals=totals,
-            forfeits=scores.forfeits,
-            notable=scores.notable,
+            arrays=[array.tobytes() for array in self._arrays()],
+            totals=[dict(counter) for counter in self.scores.totals],
+            forfeits=self.scores.forfeits,
+            notable=self.scores.notable,
         )
 
     def restore(self, state: TallyState) -> None:
@@ -177,41 +167,34 @@ class Tally:
         by_match = stats.deals, stats.sums, self._open_deals
         return [*by_match, stats.products, scores.results, scores.meetings]
 
-    def add(self, records: Sequence[GameRecord]) -> Accepted:
-        """Count records up to an invalid one or the end. After an error, add no more."""
-        accepted = Accepted([], [])
-        while (rest := records[len(accepted.counts) :]) and not (
-            accepted.error or self.is_complete
-        ):
+    def add(self, records: Sequence[GameRecord]) -> tuple[list[bool], BadFile | None]:
+        """Accept records up to an invalid one or the end. After an error, add no more.
+
+        Return whether each accepted game is in the standings, and why the next one was refused.
+        """
+        is_counted: list[bool] = []
+        while rest := records[len(is_counted) :]:
+            if self.is_complete:
+                if rest[0].game != self.logged + 1:
+                    return is_counted, BadFile(f"it should be game {self.logged + 1}")
+                return is_counted, ForeignRecord("it comes after the tournament's last game")
             rows, indexes = self.schedule.take(len(rest))
             scheduled = self.schedule.matches.games_at(rows, indexes)
-            error = first_error(rest[: len(rows)], scheduled, self.logged + 1, self.settings)
-            count, accepted.error = error or (len(rows), None)
-            if count:
-                self._count(
-                    rest[:count],
-                    rows[:count],
-                    indexes[:count],
-                    scheduled.seatings[:count],
-                    accepted,
-                )
-            if self.bracket and self.schedule.is_over and not error:
+            mismatch = first_error(rest[: len(rows)], scheduled, self.logged + 1, self.settings)
+            valid, error = mismatch or (len(rows), None)
+            if valid:
+                seatings = scheduled.seatings[:valid]
+                is_counted += self._count(rest[:valid], rows[:valid], indexes[:valid], seatings)
+            if error:
+                return is_counted, error
+            if self.bracket and self.schedule.is_over:
                 self._end_knockout_match(self.bracket)
-        if rest and not accepted.error:
-            is_next = rest[0].game == self.logged + 1
-            ended = ForeignRecord("it comes after the tournament's last game")
-            accepted.error = ended if is_next else BadFile(f"it should be game {self.logged + 1}")
-        return accepted
+        return is_counted, None
 
     def _count(
-        self,
-        records: Sequence[GameRecord],
-        rows: Numbers,
-        indexes: Numbers,
-        seatings: Numbers,
-        accepted: Accepted,
-    ) -> None:
-        """Count valid records, and append them to `accepted`."""
+        self, records: Sequence[GameRecord], rows: Numbers, indexes: Numbers, seatings: Numbers
+    ) -> list[bool]:
+        """Count valid records until any SPRT is decided, and tell which are in the standings."""
         every_total = chain.from_iterable([record.totals for record in records])
         totals = np.fromiter(every_total, np.int64, seatings.size).reshape(seatings.shape)
         with_forfeits = [index for index, record in enumerate(records) if record.forfeits]
@@ -221,8 +204,8 @@ class Tally:
             ranks[index] = finishing_ranks(record.players, record.totals, record.forfeits)
             is_whole[index] = False
         numbers = self.logged + 1 + np.arange(len(records))
-        counts = numbers > self._counts_after[seatings].max(axis=1)
-        kept, length = np.flatnonzero(counts), len(records)
+        is_counted = numbers > self._counts_after[seatings].max(axis=1)
+        kept, length = np.flatnonzero(is_counted), len(records)
         if len(kept):
             used = self._add_deals(rows[kept], indexes[kept], ranks[kept])
             if used < len(kept):  # The SPRT is decided.
@@ -233,11 +216,10 @@ class Tally:
             if self.bracket:
                 self._totals += self._by_lineup(indexes[whole], totals[whole]).sum(axis=0)
         for index in with_forfeits:
-            if index < length and counts[index]:
+            if index < length and is_counted[index]:
                 self.scores.add_forfeits(records[index])
         self.logged, self.games = self.logged + length, self.games + len(kept)
-        accepted.highest += totals[:length].max(axis=1).tolist()
-        accepted.counts += counts[:length].tolist()
+        return cast(list[bool], is_counted[:length].tolist())
 
     def _by_lineup(self, indexes: Numbers, by_seat: Numbers) -> Numbers:
         """Reorder each game's values from seat order to the order of its lineup."""
