@@ -56,3 +56,8 @@ def exit_status(process: subprocess.Popen[bytes], deadline: Deadline) -> int | N
 
 def describe_exit(status: int) -> str:
     return f"was killed by signal {-status}" if status < 0 else f"exited with {status}"
+
+
+def describe_end(process: subprocess.Popen[bytes]) -> str:
+    """Wait for a process that has closed its pipes, and say how it ended."""
+    return describe_exit(exit_status(process, Deadline(SECONDS_TO_END)) or 0)

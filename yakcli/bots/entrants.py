@@ -104,11 +104,8 @@ def read_command(name: str, command: str, folder: str = "") -> Entrant:
         strategy_named(bot)
         return Entrant(bot, "builtin", (bot,))
     try:
-        words = (
-            (command,)
-            if os.path.isfile(os.path.join(folder, command))
-            else tuple(shlex.split(command))
-        )
+        is_file = os.path.isfile(os.path.join(folder, command))
+        words = (command,) if is_file else tuple(shlex.split(command))
     except ValueError as error:
         raise BadInput(f"cannot split the command {quoted(command)}: {error}") from None
     if not words or not words[0]:

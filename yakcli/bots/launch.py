@@ -16,18 +16,12 @@ from typing import IO, cast
 
 import psutil
 
-from yakcli.bots import RULES_VARIABLE, host
-from yakcli.bots.children import (
-    SECONDS_TO_END,
-    Deadline,
-    describe_exit,
-    exit_status,
-    signals_blocked,
-)
+from yakcli.bots import RULES_VARIABLE, children, host
+from yakcli.bots.children import SECONDS_TO_END, Deadline, describe_end, exit_status
 from yakcli.bots.descendants import kill_descendants
 from yakcli.bots.entrants import Entrant
 from yakcli.core.errors import SystemFailure, as_system_failure
-from yakcli.core.text import printable, shell_quoted
+from yakcli.core.text import printable, quoted, shell_quoted
 
 _SECONDS_FOR_HOST = 60
 _SECONDS_TO_DRAIN = 0.5
@@ -43,9 +37,8 @@ read -r bot; read -r _
 
 # These choose which line of a crash to quote. Interpreters often end with a stack or a version.
 _ERROR_LINE = re.compile(r"(?!\s).*(Error|Exception|error:|panic)")
-_LOCATION_LINE = re.compile(
-    r'\s*File "(.+)", line (\d+)|(?:file://)?(/.+):(\d+)$'
-)  # Python, Node.js
+# A file and a line number, as Python and Node.js print them.
+_LOCATION_LINE = re.compile(r'\s*File "(.+)", line (\d+)|(?:file://)?(/.+):(\d+)$')
 
 _absent_folders: set[str | None] = set()  # Bots' folders that this cluster worker never had.
 
@@ -82,10 +75,7 @@ def _folder_identity(folder: str | None) -> tuple[int, int]:
 
 
 class CannotRun(Exception):
-    """A bot's program that the system will not run, as when there is no such file."""
-
-    def __init__(self, error: OSError) -> None:
-        self.error = error
+    """A bot's program that the system will not run. The message names it, and says why."""
 
 
 class Launch:
@@ -102,11 +92,11 @@ class Launch:
         self._folder_identity = self._folder and _folder_identity(self._folder)
         self._stderr_tail = b""
         self._drain_error: str | None = None
-        self._is_ready = entrant.kind != "python"
+        self._has_host = entrant.kind == "python"
         with ExitStack() as cleanup:
             try:
                 self._write_rules(rules, cleanup)
-                with signals_blocked():
+                with children.signals_blocked():
                     self._start_watchdog(cleanup)
                     self._start_program(entrant, cleanup)
                 self._start_draining(on_stderr)
@@ -138,7 +128,7 @@ class Launch:
 
     def _start_program(self, entrant: Entrant, cleanup: ExitStack) -> None:
         self._older_pids = set(psutil.pids())
-        prefix = [sys.executable, "-P", "-m", host.__name__] if entrant.kind == "python" else []
+        prefix = [sys.executable, "-P", "-m", host.__name__] if self._has_host else []
         try:
             self._process = subprocess.Popen(
                 [*prefix, *entrant.command],
@@ -156,11 +146,22 @@ class Launch:
             _folder_identity(self._folder)  # The program may have gone with its folder.
             if error.errno == errno.EAGAIN or as_system_failure(error):
                 raise
-            raise CannotRun(error) from None
+            raise CannotRun(f"{quoted(entrant.command[0])}: {error.strerror}") from None
         self.input = cleanup.enter_context(cast(IO[bytes], self._process.stdin))
         self.output = cleanup.enter_context(cast(IO[bytes], self._process.stdout))
         cleanup.callback(self._kill_all)
         self._to_watchdog.write(b"%d\n" % self._process.pid)
+        os.set_blocking(self.input.fileno(), False)
+        self._readable, self._writable = select.poll(), select.poll()
+        self._readable.register(self.output, select.POLLIN)
+        self._writable.register(self.input, select.POLLOUT)
+
+    def is_readable(self, seconds: float) -> bool:
+        """Wait up to this long for the program's output, and tell whether there is any."""
+        return bool(self._readable.poll(seconds * 1000))
+
+    def is_writable(self, seconds: float) -> bool:
+        return bool(self._writable.poll(seconds * 1000))
 
     def _start_draining(self, on_stderr: Callable[[bytes], None]) -> None:
         def drain() -> None:
@@ -177,19 +178,15 @@ class Launch:
 
     def await_host(self) -> None:
         """Wait for a FILE.py's host. Only yak's code has run, so a failure is not the bot's."""
-        if self._is_ready:
-            return
-        readable, deadline, received = select.poll(), Deadline(_SECONDS_FOR_HOST), b""
-        readable.register(self.output, select.POLLIN)
-        while not received.endswith(host.READY):
-            if not deadline.wait(lambda seconds: readable.poll(seconds * 1000)):
+        deadline, received = Deadline(_SECONDS_FOR_HOST), b""
+        while self._has_host and not received.endswith(host.READY):
+            if not deadline.wait(self.is_readable):
                 raise self._start_failure(f"Python did not start in {deadline.seconds} s")
             if not (data := self.output.read(4096)):
                 Deadline(_SECONDS_TO_DRAIN).wait(self._drains_within)
-                ending = describe_exit(self.exit_status(Deadline(SECONDS_TO_END)) or 0)
-                raise self._start_failure(f"Python {ending} ({self.error_summary or 'no message'})")
+                how = describe_end(self._process)
+                raise self._start_failure(f"Python {how} ({self.error_summary or 'no message'})")
             received += data
-        self._is_ready = True
 
     @property
     def error_summary(self) -> str:
@@ -199,20 +196,13 @@ class Launch:
         if not named:
             return printable(lines[-1].strip()[:300]) if lines else ""
         summary = lines[named[-1]].strip()[:300]
-        if locations := [
-            found for line in lines[: named[-1]] if (found := _LOCATION_LINE.match(line))
-        ]:
+        if locations := list(filter(None, map(_LOCATION_LINE.match, lines[: named[-1]]))):
             path, number = filter(None, locations[-1].groups())
             summary += f" ({os.path.basename(path)}, line {number})"
         return printable(summary)
 
     def exit_status(self, deadline: Deadline) -> int | None:
         return exit_status(self._process, deadline)
-
-    def close_and_wait(self, deadline: Deadline) -> int | None:
-        """End the program's input, and let it finish by itself."""
-        self.input.close()
-        return self.exit_status(deadline)
 
     def kill(self) -> None:
         with suppress(OSError):

@@ -4,7 +4,6 @@ Every wait has a deadline, so no bot can block the runner.
 """
 
 import os
-import select
 import tempfile
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
@@ -65,18 +64,15 @@ class BotProcess:
     def __exit__(self, error: object, *_: object) -> None:
         with closing(self):
             if error is None and self._launch:
-                self._launch.close_and_wait(Deadline(_GRACE))
+                self.end_input()
+                self._launch.exit_status(Deadline(_GRACE))
 
     def start(self) -> Launch:
         """Start the program, or raise CannotRun or SystemFailure."""
         rules, directory = self.conditions.rules, self.conditions.directory
-        self._launch = launch = Launch(self.entrant, rules, directory, self._keep_stderr)
+        self._launch = Launch(self.entrant, rules, directory, self._keep_stderr)
         self._is_first_answer = True
-        os.set_blocking(launch.input.fileno(), False)
-        self._readable, self._writable = select.poll(), select.poll()
-        self._readable.register(launch.output, select.POLLIN)
-        self._writable.register(launch.input, select.POLLOUT)
-        return launch
+        return self._launch
 
     def warm_up(self) -> None:
         """Start a FILE.py's Python before it is needed, so that several can start at once."""
@@ -124,24 +120,21 @@ class BotProcess:
 
     def ask(self, line: bytes) -> str:
         """Send a line and return the answer, or raise BotError or SystemFailure."""
-        if (launch := self._launch) is None:
-            try:
-                launch = self.start()
-            except CannotRun as failure:  # It passed the start check, so something has changed.
-                reason = f"{quoted(self.entrant.command[0])}: {failure.error.strerror}"
-                raise SystemFailure(
-                    f"the bot {self.entrant.name} can no longer be run: {reason}"
-                ) from None
+        try:
+            launch = self._launch or self.start()
+        except CannotRun as error:  # It passed the start check, so something has changed.
+            reason = f"the bot {self.entrant.name} can no longer be run: {error}"
+            raise SystemFailure(reason) from None
         if self._is_first_answer:
             launch.await_host()
-        elif self._readable.poll(0):
+        elif launch.is_readable(0):
             raise _flood_error(_receive(launch))
         limit = self.conditions.timeout + (self.conditions.startup if self._is_first_answer else 0)
         deadline, self._is_first_answer = Deadline(limit), False
-        self._send(launch, line, deadline)
+        _send(launch, line, deadline)
         answer = b""
         while b"\n" not in answer and len(answer) <= limits.MAX_LINE_BYTES:
-            if not deadline.wait(lambda seconds: self._readable.poll(seconds * 1000)):
+            if not deadline.wait(launch.is_readable):
                 raise _timeout_error(
                     launch,
                     f"it gave no answer in {limit:g} s; "
@@ -156,15 +149,16 @@ class BotProcess:
             raise _flood_error(extra)
         return answer.decode(errors="replace").strip()
 
-    def _send(self, launch: Launch, line: bytes, deadline: Deadline) -> None:
-        while line:
-            try:
-                line = line[os.write(launch.input.fileno(), line) :]
-            except BrokenPipeError:
-                raise _closed_pipe_error(launch, "input") from None
-            except BlockingIOError:
-                if not deadline.wait(lambda seconds: self._writable.poll(seconds * 1000)):
-                    raise _timeout_error(launch, "it stopped reading its input") from None
+
+def _send(launch: Launch, line: bytes, deadline: Deadline) -> None:
+    while line:
+        try:
+            line = line[os.write(launch.input.fileno(), line) :]
+        except BrokenPipeError:
+            raise _closed_pipe_error(launch, "input") from None
+        except BlockingIOError:
+            if not deadline.wait(launch.is_writable):
+                raise _timeout_error(launch, "it stopped reading its input") from None
 
 
 def _receive(launch: Launch) -> bytes:
@@ -213,8 +207,8 @@ def check_start(entrants: Sequence[Entrant], conditions: Conditions) -> None:
             try:
                 launches[bot] = bot.start()
                 launches[bot].await_host()
-            except CannotRun as failure:
-                errors[bot] = _explain_cannot_run(bot, failure.error)
+            except CannotRun as error:
+                errors[bot] = _explain_cannot_run(bot, str(error))
         grace = Deadline(_GRACE)
         for bot, launch in launches.items():
             if problem := _start_problem(bot, launch, grace):
@@ -247,15 +241,14 @@ def _start_problem(bot: BotProcess, launch: Launch, grace: Deadline) -> str | No
         status = launch.exit_status(grace)
         return None if status is None else _exit_report(launch, status)
     limit = bot.conditions.timeout + bot.conditions.startup
-    # With no input, its host loads it and exits with 0.
-    if (status := launch.close_and_wait(Deadline(limit))) is None:
+    bot.end_input()  # Its host then loads it and exits with 0.
+    if (status := launch.exit_status(Deadline(limit))) is None:
         return f"it did not load in {limit:g} s; see --startup"
     return _exit_report(launch, status) if status else None
 
 
-def _explain_cannot_run(bot: BotProcess, error: OSError) -> str:
+def _explain_cannot_run(bot: BotProcess, reason: str) -> str:
     program = bot.entrant.command[0]
-    reason = f"{quoted(program)}: {error.strerror}"
     if program.endswith(".toml"):
         return f"{reason}; a roster needs --roster before it"
     if path := bot.entrant.files_in(bot.conditions.directory).get(program):

@@ -65,7 +65,8 @@ def prepare(ruleset: Ruleset, bots: Iterable[str], progress: Progress) -> None:
     """Build whatever tables these bots need."""
     ruleset.require_an_end()
     for strategy in [strategy_named(bot) for bot in dict.fromkeys(bots)]:
-        strategy.prepare(ruleset, progress)
+        if strategy.prepare:
+            strategy.prepare(ruleset, progress)
 
 
 def choose(bot: str, game: Game, entrant: int = 0) -> Move:

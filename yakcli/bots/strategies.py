@@ -16,17 +16,13 @@ from yakcli.core.text import quoted, suggestion
 from yakcli.engine.game import Game
 
 
-def _prepare_nothing(ruleset: Ruleset, progress: Progress) -> None:
-    pass
-
-
 class Strategy(Struct, frozen=True, kw_only=True):
     """How a built-in bot picks its moves."""
 
     summary: str  # What it plays, for `yak bot list`.
     # Called only when several moves are legal. The number tells a tournament's entrants apart.
     choose: Callable[[Game, int], Move]
-    prepare: Callable[[Ruleset, Progress], None] = _prepare_nothing  # Slow work, done beforehand.
+    prepare: Callable[[Ruleset, Progress], None] | None = None  # Slow work, done beforehand.
     # How a batch plays its seat independently. With None, the engine plays each move.
     solo: SoloPlay | None = None
 
@@ -58,7 +54,7 @@ _STRATEGIES = {
         Win(is_perfect=True), "the exact best chance in a solved duel", solo=None
     ),
 }
-NAMES = list(_STRATEGIES)
+NAMES = _STRATEGIES.keys()
 
 
 def strategy_named(name: str) -> Strategy:

@@ -98,9 +98,8 @@ class _Table:
 
     def __init__(self, chunk: Chunk, running: ExitStack) -> None:
         self._chunk, self._ruleset = chunk, ruleset_from(chunk.conditions.rules)
-        bots = {
-            entrant: chunk.bots[entrant] for entrant in set(chunk.games.seatings.ravel().tolist())
-        }
+        entrants = set(chunk.games.seatings.ravel().tolist())
+        bots = {entrant: chunk.bots[entrant] for entrant in entrants}
         self.processes = {
             entrant: running.enter_context(BotProcess(bot, chunk.conditions))
             for entrant, bot in bots.items()

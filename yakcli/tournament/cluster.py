@@ -59,7 +59,11 @@ class _ClusterPool(Pool):
         self._run = uuid4().hex
         self._preparations: list[Callable[[], None]] = []
         self._workers: dict[str, int] = {}  # Each one's number of threads.
-        self._check_scheduler()
+        try:
+            build = _call_cluster(client.sync, self._scheduler_build)
+        except ImportError as error:
+            build = error
+        _check_build("the scheduler", build)
         self._watch_workers()
 
     def on_each_machine(self, work: Callable[[], None]) -> None:
@@ -104,14 +108,7 @@ class _ClusterPool(Pool):
                 with suppress(TimeoutError):  # The worker that holds the result may have died.
                     return future.result(timeout=ANSWER_TIMEOUT)
 
-    def _check_scheduler(self) -> None:
-        try:
-            build = _call_cluster(self._client.sync, self._build_of_scheduler)
-        except ImportError as error:
-            build = error
-        _check_build("the scheduler", build)
-
-    async def _build_of_scheduler(self) -> object:
+    async def _scheduler_build(self) -> object:
         return await self._client.run_on_scheduler(resolve_name, _BUILD_NAME)
 
     def _watch_workers(self) -> None:

@@ -22,13 +22,7 @@ from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from yakcli.analysis.jobs import in_one_thread
-from yakcli.bots.children import (
-    SECONDS_TO_END,
-    Deadline,
-    describe_exit,
-    exit_status,
-    signals_blocked,
-)
+from yakcli.bots.children import SECONDS_TO_END, describe_end, signals_blocked
 from yakcli.core.errors import SystemFailure, as_system_failure
 
 if TYPE_CHECKING:  # Work in this process alone does not pay for importing multiprocessing.
@@ -109,7 +103,7 @@ class _ProcessPool(Pool):
     def close(self) -> None:
         workers, self._workers, self._busy = self._workers, [], {}
         for worker in workers:
-            worker.kill()
+            worker.process.kill()
         for worker in workers:
             worker.end()
 
@@ -131,7 +125,7 @@ class _Worker:
 
         self.connection, theirs = Pipe()
         with theirs, signals_blocked(*_FROM_TERMINAL):  # Only the parent acts on these.
-            self._process = subprocess.Popen(
+            self.process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "yakcli.tournament.pools", str(theirs.fileno())],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,  # Nothing is written, but its bots' guards hold it open.
@@ -148,19 +142,16 @@ class _Worker:
         try:
             result, error = self.connection.recv()
         except (EOFError, OSError):
-            how = describe_exit(exit_status(self._process, Deadline(SECONDS_TO_END)) or 0)
+            how = describe_end(self.process)
             raise SystemFailure(f"a worker process {how}, perhaps for lack of memory") from None
         if error is None:
             return result
         raise as_system_failure(error) or error
 
-    def kill(self) -> None:
-        self._process.kill()
-
     def end(self) -> None:
         """Wait, within a limit, for a killed worker and for the guards that end its bots."""
         with suppress(subprocess.TimeoutExpired):
-            self._process.communicate(timeout=SECONDS_TO_END)
+            self.process.communicate(timeout=SECONDS_TO_END)
         self.connection.close()
 
 

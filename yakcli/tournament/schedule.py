@@ -104,9 +104,8 @@ def knockout_lineups(field: Sequence[int], seats: int) -> list[Lineup]:
     lineups: list[list[int]] = [[] for _ in range(count)]
     for rank, entrant in enumerate(field[survivors - count :]):
         lap, table = divmod(rank, count)
-        lineups[-1 - table if lap % 2 else table].append(
-            entrant
-        )  # So that the first meets the last.
+        # Alternate laps run backwards, so that the first entrant meets the last.
+        lineups[-1 - table if lap % 2 else table].append(entrant)
     return list(map(tuple, lineups))
 
 
@@ -303,10 +302,9 @@ class Bracket:
         lineup, names = self._lineups.pop(0), self._settings.names
         figures = list(zip(points, totals, strict=True))
         leaders = [bot for bot, own in zip(lineup, figures, strict=True) if own == max(figures)]
-        is_tied = points.count(max(points)) > 1
         if len(leaders) > 1:
             decided_by = "a seeded toss"
-        elif is_tied:
+        elif points.count(max(points)) > 1:
             decided_by = "total points"
         else:
             decided_by = "games"

@@ -4,7 +4,6 @@ from functools import partial
 
 import msgspec
 import numpy as np
-from msgspec import Struct
 from numpy.typing import NDArray
 
 from yakcli.analysis import jobs
@@ -48,13 +47,6 @@ class Simulation(Result, frozen=True):
     histogram: tuple[ScoreCount, ...]
 
 
-class _Chunk(Struct, frozen=True):
-    rules: bytes
-    bot: str
-    seed: int
-    numbers: range  # Of its games, within the simulation.
-
-
 def cards_need_rivals(ruleset: Ruleset) -> bool:
     """Tell whether cards are played only on others' throws, so that solitaire plays none."""
     rules = msgspec.to_builtins(ruleset.rules)
@@ -66,7 +58,7 @@ def simulate(ruleset: Ruleset, bot: str, games: int, seed: int, progress: Progre
     if not 1 <= games <= MAX_GAMES:
         raise BadInput(f"--games must be from 1 to {MAX_GAMES:,}")
     rules = msgspec.json.encode(ruleset.rules)
-    ruleset = ruleset_from(rules)
+    ruleset = ruleset_from(rules)  # The copy that _play gets, so that its tables are prepared.
     seated.prepare(ruleset, [bot], progress)
     is_batched = strategy_named(bot).solo and simulator_for(ruleset)
     counts, turns = np.zeros(0, np.int64), 0
@@ -79,10 +71,8 @@ def simulate(ruleset: Ruleset, bot: str, games: int, seed: int, progress: Progre
     size = _SIMULATOR_CHUNK if is_batched else _ENGINE_CHUNK
     processes = 1 if is_batched or games <= size else jobs.count()
     with local_pool(processes) as pool:
-        chunks = (
-            _Chunk(rules, bot, seed, range(games)[start:][:size]) for start in range(0, games, size)
-        )
-        work = partial(_play, progress=within_chunk if processes == 1 else silent)
+        chunks = (range(start, min(start + size, games)) for start in range(0, games, size))
+        work = partial(_play, rules, bot, seed, within_chunk if processes == 1 else silent)
         for chunk_counts, chunk_turns in pool.map(work, chunks):
             counts = np.pad(counts, (0, max(0, len(chunk_counts) - len(counts))))
             counts[: len(chunk_counts)] += chunk_counts
@@ -102,19 +92,18 @@ def simulate(ruleset: Ruleset, bot: str, games: int, seed: int, progress: Progre
     )
 
 
-def _play(chunk: _Chunk, progress: Progress) -> tuple[NDArray[np.intp], int]:
-    """Return the number of games by final total, and the number of turns in all.
-
-    The array has shape (highest total + 1,), and entry t counts the games that ended on t.
-    """
-    ruleset, seeds = ruleset_from(chunk.rules), nth_seeds(chunk.seed, chunk.numbers)
-    solo, simulator = strategy_named(chunk.bot).solo, simulator_for(ruleset)
+def _play(
+    rules: bytes, bot: str, seed: int, progress: Progress, game_numbers: range
+) -> tuple[NDArray[np.intp], int]:
+    """Return an array whose entry t counts the games that ended on t, and the turns in all."""
+    ruleset, seeds = ruleset_from(rules), nth_seeds(seed, game_numbers)
+    solo, simulator = strategy_named(bot).solo, simulator_for(ruleset)
     if solo and simulator:
         batch = simulator.play([BatchSeat(solo)], seeds, False, progress)
         return np.bincount(batch.seats[0].totals), batch.turns
     totals, turns = [], 0
-    for seed in seeds.tolist():
-        game = seated.play_seated(new_game(ruleset, [Seat(chunk.bot, chunk.bot)], seed))
+    for game_seed in seeds.tolist():
+        game = seated.play_seated(new_game(ruleset, [Seat(bot, bot)], game_seed))
         totals.append(game.position.totals[0])
         turns += len({step.before.position.turn for step in game.steps()})
     return np.bincount(totals), turns
