@@ -69,8 +69,15 @@ def test_a_review_equals_the_command(yak, goal):
     game = new_game(["Ann", "Bob"], rules="small", seed=4).auto("random", to_end=True)
     game.save("g.json")
     assert review(game, goal=goal).to_dict() == yak(f"review --goal {goal} --json").json
+    assert review("g.json", goal=goal) == review(game, goal=goal)
 
 
+def test_a_simulation_warns_that_it_plays_only_the_last_bot():
+    with pytest.warns(YakWarning, match="only the last bot, random"):
+        simulate("greedy", "random", rules="small", games=2)
+
+
+@pytest.mark.filterwarnings("ignore:only the last bot")
 @pytest.mark.parametrize("bots", [(), ("greedy",), ("greedy", "random")])
 def test_a_simulation_equals_the_command(yak, bots):
     options, reports = "".join(f" --bot {bot}" for bot in bots), []
@@ -89,10 +96,12 @@ def test_the_library_warns_and_does_not_print(capsys):
     ("call", "error", "cause"),
     [
         (lambda: odds(3), TypeError, "game must be"),
-        (lambda: review("g.json"), TypeError, "game must be a Game"),
+        (lambda: review(3), TypeError, "game must be a Game"),
         (lambda: review(new_game(), goal="win"), BadInput, "somebody to beat"),
         (lambda: solve(players=3), BadInput, "players must be 1 or 2"),
         (lambda: solve(players="2"), TypeError, "players must be"),
+        (lambda: solve(curves=True), BadInput, "curves needs a final total"),
+        (lambda: solve(distribution="no"), TypeError, "distribution must be"),
         (lambda: solve(jobs=0), BadInput, "jobs must be"),
         (lambda: simulate("best", "greedy"), BadInput, "no built-in bot 'best'"),
         (lambda: simulate(["greedy"]), TypeError, "each of bots"),

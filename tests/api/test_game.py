@@ -1,3 +1,4 @@
+import ast
 import json
 import pickle
 from pathlib import Path
@@ -30,14 +31,80 @@ def test_it_plays_the_same_game_as_the_command(yak):
     yak("new Ann bot:greedy --seed 5", "roll")
     assert game.moves() == yak("moves").out.splitlines()
     assert [hint._asdict() for hint in game.hint()] == yak("hint --json").json["moves"]
+    assert [hint.to_dict() for hint in game.hint()] == yak("hint --json").json["moves"]
     assert game.apply("score chance").to_dict() == yak("score chance --json").json
     game.save(Path("g.json"))
     assert yakcli.load("g.json").to_dict() == yak.game == game.to_dict()
 
 
+def test_rounds_equal_the_option(yak):
+    assert yakcli.new_game(seed=1, rounds=2).to_dict() == yak("new --seed 1 --rounds 2 --json").json
+
+
+def test_games_are_equal_by_value():
+    start = yakcli.new_game(seed=1)
+    thrown = start.apply("roll")
+    thrown.save("g.json")
+    assert len({thrown, yakcli.load("g.json"), start, thrown.undo()}) == 2
+    assert start not in (thrown, yakcli.new_game(seed=2), start.to_dict())
+
+
+def test_the_repr_of_a_game_says_where_it_stands():
+    game = yakcli.new_game(["Ann"], rules=SMALL_RULES)
+    assert repr(game).endswith("{'Ann': 0}, Ann to move>")
+    assert repr(game.apply("roll --dice 66123")).endswith("Ann to move, dice (6, 6, 1, 2, 3)>")
+    assert repr(game.auto("random", to_end=True)).endswith("}, over>")
+
+
+def test_a_repr_leaves_out_whole_items():
+    game = yakcli.new_game(["Ann", "Bob"], seed=1).apply("roll --dice 35241")
+    assert "(3, 5, 2, 4, 1)" in repr(game.log()[0])
+    for result in game.hint(), yakcli.review(game.auto("random", to_end=True)):
+        text = repr(result)
+        ast.parse(text)
+        assert text.count("...") == text.count("), ...") > 0
+        assert len(text) < len(str(result.to_dict())) / 4
+
+
+def test_a_round_after_the_last_is_a_warning():
+    with pytest.warns(yakcli.YakWarning, match=r"round is 99, but .* has one round"):
+        yakcli.score_roll("66612", round=99)
+
+
+@pytest.mark.parametrize("ask", [yakcli.hint, yakcli.odds])
+def test_a_position_has_many_forms_and_two_keywords(ask):
+    game = yakcli.new_game(seed=1).apply("roll")
+    game.save("g.json")
+    for source in game, "g.json", Path("g.json"), " " + json.dumps(game.position()):
+        assert ask(source) == ask(game=source) == ask(position=source) == ask(game)
+    with pytest.raises(TypeError, match="not both"):
+        ask(game=game, position=game)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        yakcli.load,
+        yakcli.hint,
+        yakcli.review,
+        yakcli.stats,
+        yakcli.History,
+        yakcli.Tournament,
+        yakcli.describe_rules,
+        yakcli.check_bot,
+        lambda path: yakcli.new_game().save(path),
+        lambda path: yakcli.History().add(path),
+        lambda path: yakcli.Tournament.run(path, ["greedy", "random"], games=2),
+    ],
+)
+def test_a_path_with_a_nul_is_refused(call):
+    with pytest.raises(yakcli.BadInput, match="NUL"):
+        call("a\0b")
+
+
 def test_refusals():
     Path("notes.txt").write_text("keep me")
-    with pytest.raises(yakcli.BadFile, match="not JSON"):
+    with pytest.raises(yakcli.BadFile, match=r"not JSON.*\nOnly a saved game is ever overwritten"):
         yakcli.new_game().save("notes.txt")
     assert Path("notes.txt").read_text() == "keep me"
     with pytest.raises(yakcli.BadInput, match="must be a list"):
@@ -141,6 +208,12 @@ def test_a_scored_roll_equals_the_command(yak, dice, keywords, options):
     ("call", "error", "cause"),
     [
         (lambda game: game.apply(3), TypeError, "move must be a string or a Hint"),
+        (lambda game: yakcli.Game("g.json"), TypeError, "comes from new_game"),
+        (lambda game: yakcli.new_game(settings={"throws": 2}), TypeError, "settings must be"),
+        (lambda game: yakcli.new_game(rounds="2"), TypeError, "rounds must be"),
+        (lambda game: yakcli.hint("missing.json"), yakcli.BadFile, "no game at missing.json"),
+        (lambda game: yakcli.cache(clear="no"), TypeError, "clear must be True or False"),
+        (lambda game: game.auto(to_end="no"), TypeError, "to_end must be True or False"),
         (lambda game: game.undo("1"), TypeError, "count must be"),
         (lambda game: game.auto(None), TypeError, "bot must be"),
         (lambda game: game.auto("best"), yakcli.BadInput, "no built-in bot"),

@@ -6,6 +6,7 @@ import pytest
 
 from yakcli.api.game import load, new_game
 from yakcli.api.history import History, stats
+from yakcli.api.tournament import Tournament
 from yakcli.core.errors import BadFile, BadInput, YakWarning
 
 
@@ -50,11 +51,13 @@ def test_stats_equal_the_command(yak, files, options):
     yak(["history", "add", *files])
     assert stats(**options).to_dict() == yak(["stats", *flags, "--json"]).json
     assert stats(**options).players
+    assert stats(History(), **options) == stats(**options)
 
 
 def test_stats_of_a_tournament_equal_the_command(yak):
     yak("tournament run random greedy --games 6 --seed 1 --out t")
     result = stats(Path("t"), sample=2)
+    assert stats(Tournament("t"), sample=2) == result
     assert result.to_dict() == yak("stats t --sample 2 --json").json
     assert [(player.games, player.graded) for player in result.players] == [(6, 2), (6, 2)]
 

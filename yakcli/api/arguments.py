@@ -37,10 +37,21 @@ def as_float(name: str, value: object) -> float:
     return float(value)
 
 
-def as_path(name: str, value: Path) -> str:
-    if not isinstance(value, str | os.PathLike):
-        raise wrong_type(name, "a path", value)
-    return os.fspath(value)
+def as_flag(name: str, value: object) -> bool:
+    """Return True or False. Other values are refused, since "no" would count as true."""
+    if value not in (True, False):
+        raise wrong_type(name, "True or False", value)
+    return bool(value)
+
+
+def as_path(name: str, value: object, wanted: str = "a path") -> str:
+    """Return a path as text. `wanted` says in the error what the argument may be."""
+    path = os.fspath(value) if isinstance(value, os.PathLike) else value
+    if not isinstance(path, str):
+        raise wrong_type(name, wanted, path)
+    if "\0" in path:
+        raise BadInput(f"{name} must not contain a NUL character")
+    return path
 
 
 def as_strings(name: str, values: Sequence[str]) -> list[str]:
@@ -54,6 +65,12 @@ def as_strings(name: str, values: Sequence[str]) -> list[str]:
         if not isinstance(value, str):
             raise wrong_type(f"each of {name}", "a string", value)
     return strings
+
+
+def as_settings(settings: Sequence[str]) -> list[str]:
+    if isinstance(settings, Mapping) and settings:
+        raise wrong_type("settings", 'a list such as ["throws=2"]', settings)
+    return as_strings("settings", settings)
 
 
 def as_string(name: str, value: str) -> str:
@@ -74,9 +91,9 @@ def as_progress(progress: Progress | None) -> Progress:
 
 
 def as_rules_source(rules: Rules | None) -> str | Mapping[str, Any] | None:
-    if rules is not None and not isinstance(rules, str | os.PathLike | Mapping):
-        raise wrong_type("rules", "a name, a path or a dict", rules)
-    return os.fspath(rules) if isinstance(rules, os.PathLike) else rules
+    if rules is None or isinstance(rules, Mapping):
+        return rules
+    return as_path("rules", rules, "a name, a path or a dict")
 
 
 def as_ruleset(
@@ -86,7 +103,7 @@ def as_ruleset(
     # Imported late: a saved game has its own rules, and needs no TOML.
     from yakcli.games.rules_file import load_ruleset
 
-    changes = as_strings("settings", settings)
+    changes = as_settings(settings)
     if rounds is not None:
         changes.append(f"rounds={as_int('rounds', rounds)}")
     return load_ruleset(as_rules_source(rules), changes, warn)

@@ -68,9 +68,9 @@ def check_bot(
     from yakcli.bots.entrants import read_entrants
     from yakcli.bots.process import Conditions
 
-    settings = arguments.as_strings("settings", settings)
+    settings = arguments.as_settings(settings)
     ruleset = arguments.as_ruleset(rules, settings)
-    (entrant,) = read_entrants([arguments.as_path("bot", bot)])
+    (entrant,) = read_entrants([arguments.as_path("bot", bot, "a name, a command or a path")])
     conditions = Conditions(
         rules=msgspec.json.encode(ruleset.rules),
         timeout=as_float("timeout", timeout),

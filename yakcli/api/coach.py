@@ -14,7 +14,8 @@ from yakcli.analysis.hints import win_chances
 from yakcli.analysis.jobs import limited_to
 from yakcli.analysis.progress import NOTICE, Progress
 from yakcli.analysis.review import ChanceReview, Review, review_chances, review_game
-from yakcli.api.arguments import Rules, as_int, as_progress, as_ruleset, optional, warn, wrong_type
+from yakcli.api import arguments
+from yakcli.api.arguments import Path, Rules, as_flag, as_int, as_progress, as_ruleset, warn
 from yakcli.api.game import Game, as_game, as_goal, as_source
 from yakcli.api.positions import BotPosition, PositionOptions, resolve_position
 from yakcli.bots.strategies import strategy_named
@@ -27,8 +28,9 @@ if TYPE_CHECKING:
 
 
 def odds(
-    game: Game | BotPosition | None = None,
+    game: Game | Path | BotPosition | None = None,
     *,
+    position: Game | Path | BotPosition | None = None,
     rules: Rules | None = None,
     settings: Sequence[str] = (),
     chances: bool = True,
@@ -38,7 +40,7 @@ def odds(
     """Give the chance of each open trick or ZAZZ score, and of winning, as `yak odds` does.
 
     Args:
-        game: A game, or the position that a bot was sent.
+        game, position: One of these: a game, its file, or the position that a bot was sent.
         chances: False leaves out a scorecard game's chances to win, which can be slow.
         rules, settings, progress, **options: As for `hint`.
 
@@ -49,16 +51,16 @@ def odds(
     Example:
         odds(rules="zazz", totals=[180, 200]).players[0].chance
     """
-    ruleset, position, names = resolve_position(as_source("game", game), options, rules, settings)
-    progress = as_progress(progress)
-    result = coach_of(ruleset).odds(position, progress)
+    ruleset, asked, names = resolve_position(as_source(game, position), options, rules, settings)
+    chances, progress = as_flag("chances", chances), as_progress(progress)
+    result = coach_of(ruleset).odds(asked, progress)
     # A scorecard's odds come without the players, whose chances need a solve of their own.
     if not result.players and (len(names) == 1 or not chances):
         return result
-    players = result.players or map(PlayerOdds, names, position.totals)
+    players = result.players or map(PlayerOdds, names, asked.totals)
     by_seat: Sequence[float | None]
     try:
-        found = win_chances(ruleset, position, progress)
+        found = win_chances(ruleset, asked, progress)
         by_seat, is_exact = found.chances, found.is_exact
     except BadInput as error:  # The rules are too large to solve. The other odds still hold.
         warn(f"the chances to win are left out: {error.message}")
@@ -71,17 +73,17 @@ def odds(
 
 
 @overload
-def review(game: Game, *, goal: None = None, progress: Progress | None = None) -> Review: ...
+def review(game: Game | Path, *, goal: None = None, progress: Progress | None = None) -> Review: ...
 @overload
 def review(
-    game: Game,
+    game: Game | Path,
     *,
     goal: str | int | None = None,
     perfect: bool = False,
     progress: Progress | None = None,
 ) -> Review | ChanceReview: ...
 def review(
-    game: Game,
+    game: Game | Path,
     *,
     goal: str | int | None = None,
     perfect: bool = False,
@@ -90,7 +92,7 @@ def review(
     """Grade each decision of a game, and tell luck from skill, as `yak review` does.
 
     Args:
-        game: A game, finished or not.
+        game: A game or its file, finished or not.
         goal: "points" (the default). "win" or a final total gives a `ChanceReview`, whose luck and
             loss are in the chance of reaching that goal.
         perfect, progress: As for `hint`.
@@ -144,6 +146,9 @@ def solve(  # type: ignore[misc]
         solve(settings=["cross=choose"]).expected - solve().expected
     """
     coach, parsed_goal = coach_of(as_ruleset(rules, settings)), as_goal(goal)
+    distribution = as_flag("distribution", distribution)
+    if as_flag("curves", curves) and not isinstance(parsed_goal, Target):
+        raise BadInput("curves needs a final total as the goal, as in goal=200")
     if as_int("players", players) not in (1, 2):
         raise BadInput("players must be 1 or 2")
     if players == 2 and (distribution or (goal is not None and parsed_goal != Win())):
@@ -153,7 +158,7 @@ def solve(  # type: ignore[misc]
     if players == 1 and parsed_goal == Win():
         raise BadInput("--goal win needs somebody to beat", "add --players 2")
     progress = as_progress(progress)
-    with limited_to(optional(as_int, "jobs", jobs)):
+    with limited_to(arguments.optional(as_int, "jobs", jobs)):
         if players == 2:
             return coach.solve_duel(lambda notice: progress(notice, 0, NOTICE), progress)
         if isinstance(parsed_goal, Target):
@@ -173,7 +178,7 @@ def simulate(
     """Play many solitaire games with a built-in bot, as `yak simulate` does.
 
     Args:
-        *bots: Names of built-in bots. The result describes the last, by default "optimal".
+        *bots: Names of built-in bots. Only the last is played, by default "optimal".
         rules, settings, seed: As for `new_game`.
         games: How many games to play.
         jobs, progress: As for `solve`. The result does not depend on `jobs`.
@@ -188,11 +193,13 @@ def simulate(
 
     for bot in bots:
         if not isinstance(bot, str):
-            raise wrong_type("each of bots", "a built-in bot's name", bot)
+            raise arguments.wrong_type("each of bots", "a built-in bot's name", bot)
         strategy_named(bot)
+    if len(bots) > 1:
+        warn(f"only the last bot, {bots[-1]}, is played; to compare bots, simulate each of them")
     ruleset, games = as_ruleset(rules, settings), as_int("games", games)
     seed = fresh_seed() if seed is None else check_seed(as_int("seed", seed))
-    with limited_to(optional(as_int, "jobs", jobs)):
+    with limited_to(arguments.optional(as_int, "jobs", jobs)):
         bot = bots[-1] if bots else "optimal"
         result = simulation.simulate(ruleset, bot, games, seed, as_progress(progress))
     if simulation.cards_need_rivals(ruleset):

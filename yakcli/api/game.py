@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, Unpack
+from typing import Any, NamedTuple, Unpack, cast
 
 import msgspec
 
@@ -15,8 +16,10 @@ from yakcli.api import arguments, positions
 from yakcli.api.arguments import Path, Rules, as_int, as_path, as_ruleset, warn, wrong_type
 from yakcli.api.positions import BotPosition, PositionOptions
 from yakcli.bots.seated import name_warnings, seated_bots
+from yakcli.core.errors import BadFile
 from yakcli.core.family import Position, Ruleset
-from yakcli.core.result import Result
+from yakcli.core.result import Result, short_repr
+from yakcli.core.text import counted
 from yakcli.engine import game as engine
 from yakcli.engine.bot_position import position_line
 from yakcli.engine.document import read_game, write_game
@@ -40,6 +43,10 @@ class Hint(NamedTuple):
     to_come: float
     loss: float
 
+    def to_dict(self) -> dict[str, Any]:
+        """Return the three fields by name."""
+        return self._asdict()
+
 
 class Hints(list[Hint]):
     """A hint for each legal move, best first. `exact` is False if they are estimates."""
@@ -55,6 +62,9 @@ class Hints(list[Hint]):
         self._moves = ranking.moves
         self.exact = ranking.is_exact
         self.measure = ranking.measure  # What `to_come` means, in words.
+
+    def __repr__(self) -> str:
+        return short_repr(self)
 
     def __getstate__(self) -> dict[str, Any]:
         """Keep the answers and drop the ruleset, which cannot be pickled."""
@@ -96,13 +106,26 @@ class Roll(_RollFields):
 
 
 class Game:
-    """An immutable game, from `new_game` or `load`. Each move returns a new one."""
+    """An immutable game, from `new_game` or `load`. Each move returns a new one.
+
+    Two games are equal if their `to_dict()` is: the same rules, players, seed and moves.
+    """
 
     def __init__(self, game: engine.Game) -> None:
+        if not isinstance(game, engine.Game):
+            raise TypeError("a Game comes from new_game() or load(path), not from Game()")
         self._game = game
 
     def __repr__(self) -> str:
-        return f"<Game of {self._game.ruleset.rules.name}: {self.totals}>"
+        status = "over" if self.over else f"{self.player} to move"
+        dice = f", dice {self.dice}" if self.dice and not self.over else ""
+        return f"<Game of {self._game.ruleset.rules.name}: {self.totals}, {status}{dice}>"
+
+    def __eq__(self, other: object) -> bool:
+        return self.to_dict() == other.to_dict() if isinstance(other, Game) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash((self.dice, *self.totals.items()))
 
     def __getstate__(self) -> bytes:
         return write_game(self._game)
@@ -165,6 +188,7 @@ class Game:
 
     def auto(self, bot: str = "optimal", *, to_end: bool = False) -> Game:
         """Let a built-in bot finish this turn or, with `to_end`, the game, as `yak auto` does."""
+        to_end = arguments.as_flag("to_end", to_end)
         finish = self._service.finish_game if to_end else self._service.finish_turn
         return Game(finish(arguments.as_string("bot", bot)).after)
 
@@ -192,7 +216,13 @@ class Game:
 
     def save(self, path: Path) -> None:
         """Write a new file or replace a saved game, atomically. Raise `BadFile` for other files."""
-        GameService(GameFile(as_path("path", path), warn)).save(self._game)
+        file = GameFile(as_path("path", path), warn)
+        if os.path.isfile(file.path):
+            try:
+                file.load()
+            except BadFile as error:
+                raise BadFile(error.message, "Only a saved game is ever overwritten") from None
+        GameService(file).save(self._game)
 
 
 def new_game(
@@ -201,6 +231,7 @@ def new_game(
     rules: Rules | None = None,
     settings: Sequence[str] = (),
     seed: int | None = None,
+    rounds: int | None = None,
 ) -> Game:
     """Start a game, as `yak new` does.
 
@@ -209,6 +240,7 @@ def new_game(
         rules: A ruleset's name, a rules file, or a dict of its keys. By default Yakzee.
         settings: Changes to the rules, each as "KEY=VALUE".
         seed: The same seed gives the same dice. By default a random one.
+        rounds: How many cards to play and add up.
 
     Raises:
         BadInput: A name, the rules or the seed is not valid.
@@ -217,7 +249,8 @@ def new_game(
         game = new_game(["Ann", "bot:greedy"], seed=7).apply("roll")
     """
     seed = arguments.optional(as_int, "seed", seed)
-    initial = set_up(as_ruleset(rules, settings), arguments.as_strings("players", players), seed)
+    ruleset = as_ruleset(rules, settings, rounds)
+    initial = set_up(ruleset, arguments.as_strings("players", players), seed)
     for warning in name_warnings(initial.setup.seats):
         warn(warning.text())
     game, _ = GameService(GameInMemory()).start(initial)
@@ -255,15 +288,19 @@ def score_roll(
     """
     ruleset = as_ruleset(rules, settings)
     faces = ruleset.read_roll(positions.as_text("dice", dice, " "))
-    score = ruleset.score_roll(faces, positions.as_round(round), first_throw)
+    round_, last_round = positions.as_round(round), getattr(ruleset.rules, "rounds", 1)
+    if round_ > last_round:
+        warn(f"round is {round_}, but a game of these rules has {counted(last_round, 'round')}")
+    score = ruleset.score_roll(faces, round_, arguments.as_flag("first_throw", first_throw))
     roll = Roll(faces, score.points, score.parts)
     roll._json = score.json
     return roll
 
 
 def hint(
-    position: Game | BotPosition | None = None,
+    position: Game | Path | BotPosition | None = None,
     *,
+    game: Game | Path | None = None,
     goal: str | int | None = None,
     perfect: bool = False,
     rules: Rules | None = None,
@@ -274,7 +311,8 @@ def hint(
     """Rank the legal moves, best first, as `yak hint` does.
 
     Args:
-        position: A game, or the position that a bot was sent, as a dict or as JSON.
+        position, game: One of these: a game, its file, or the position that a bot was sent, as a
+            dict or as JSON.
         goal: "points" (the default), "win", or a final total to reach.
         perfect: Whether to play to win by the table of `solve(players=2)`.
         rules, settings: As for `new_game`. A game, and a bot in a tournament, need neither.
@@ -290,10 +328,10 @@ def hint(
     Example:
         hint(dice=[6, 6, 6, 6, 1], rolls_left=1, open=["chance", "run"])[0].move
     """
-    if position is None and not options:
+    source = as_source(game, position)
+    if source is None and not options:
         raise TypeError("hint() needs a position, or keywords such as dice that describe one")
     parsed_goal = as_goal(goal, perfect)
-    source = as_source("position", position)
     ruleset, found, _ = positions.resolve_position(source, options, rules, settings)
     return Hints(ruleset, found, parsed_goal, arguments.as_progress(progress))
 
@@ -305,16 +343,24 @@ def better_to_win(for_points: Hints, progress: Progress) -> hints.BetterToWin | 
 
 
 def as_goal(goal: str | int | None, perfect: bool = False) -> Goal:
-    return parse_goal(None if goal is None else str(goal), bool(perfect))
+    return parse_goal(None if goal is None else str(goal), arguments.as_flag("perfect", perfect))
 
 
-def as_game(name: str, game: Game) -> engine.Game:
+def as_game(name: str, game: Game | Path) -> engine.Game:
     if not isinstance(game, Game):
-        raise wrong_type(name, "a Game", game)
+        game = load(as_path(name, game, "a Game or a path"))
     return game._game
 
 
-def as_source(name: str, value: Game | BotPosition | None) -> engine.Game | BotPosition | None:
-    if not isinstance(value, Game | Mapping | str | bytes | None):
-        raise wrong_type(name, "a Game, or a bot's position as a dict or JSON", value)
-    return value._game if isinstance(value, Game) else value
+def as_source(game: Any, position: Any) -> positions.Source | None:
+    """Return what `hint` or `odds` is asked about, which either argument may give."""
+    if game is not None and position is not None:
+        raise TypeError("give game or position, not both")
+    name, value = ("position", position) if game is None else ("game", game)
+    # A position is a JSON object, so any other string is a path.
+    is_json = isinstance(value, str) and value.lstrip("\ufeff \t\r\n").startswith("{")
+    if is_json or isinstance(value, Mapping | bytes | None):
+        return cast(BotPosition | None, value)
+    if not isinstance(value, Game | str | os.PathLike):
+        raise wrong_type(name, "a Game, a path, or a bot's position as a dict or JSON", value)
+    return as_game(name, value)

@@ -91,6 +91,9 @@ class History:
     def __repr__(self) -> str:
         return f"History({self.folder!r})"
 
+    def __fspath__(self) -> str:
+        return self.folder
+
     def list(self, *, progress: Progress | None = None) -> HistoryListing:
         """List the games, numbered from 1. A damaged file is skipped with a warning."""
         games = GameFolder(self.folder, warn).games(as_progress(progress))
@@ -154,8 +157,8 @@ def stats(
     """Sum up finished games for each player and ruleset, as `yak stats` does.
 
     Args:
-        sources: Games, or the paths of game files, folders of them and tournaments. By default
-            the history. A game that several of them hold counts once, in its newest version.
+        sources: Each is a `Game`, a `History`, a `Tournament`, or the path of one. By default the
+            history. A game that several sources hold counts once, in its newest version.
         player: Count only this player.
         rules: Count only the games whose ruleset has this name.
         sample: How many games of each bot to grade in a tournament.
@@ -200,12 +203,10 @@ def as_date(value: str | dt.date) -> dt.datetime:
 
 def _as_source(name: str, value: Game | Path) -> engine.Game | str:
     if isinstance(value, str | os.PathLike):
-        return os.fspath(value)
-    from yakcli.api.game import Game
+        return as_path(name, value)
+    from yakcli.api.game import as_game
 
-    if not isinstance(value, Game):
-        raise wrong_type(name, "a Game or a path", value)
-    return value._game
+    return as_game(name, value)
 
 
 def _listed_game(number: int, entry: KeptGame) -> ListedGame:

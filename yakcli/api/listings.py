@@ -8,7 +8,7 @@ import msgspec
 from msgspec import UNSET, UnsetType
 
 from yakcli.analysis.cache import StoredTable, cache_folder, limit_bytes, shrink_to, stored_tables
-from yakcli.api.arguments import Rules, as_rules_source, as_ruleset, as_string, as_strings
+from yakcli.api.arguments import Rules, as_flag, as_rules_source, as_ruleset, as_settings, as_string
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Rows
 from yakcli.core.result import Result
@@ -90,7 +90,7 @@ def rules_toml(rules: Rules | None = None, *, settings: Sequence[str] = ()) -> s
     source = as_rules_source(rules)
     if source is not None and not isinstance(source, str):
         raise TypeError("rules must be a name or a path, since a dict has no file")
-    return rules_file.rules_toml(source, as_strings("settings", settings))
+    return rules_file.rules_toml(source, as_settings(settings))
 
 
 def cache(*, clear: bool = False) -> CacheContents:
@@ -103,7 +103,7 @@ def cache(*, clear: bool = False) -> CacheContents:
         cache().bytes
     """
     folder, limit = printable(cache_folder()), limit_bytes()
-    if clear:
+    if as_flag("clear", clear):
         removed = tuple(map(_cache_entry, shrink_to(0)))
         return CacheContents(folder, bytes=0, limit=limit, tables=(), removed=removed)
     tables = tuple(map(_cache_entry, stored_tables()))

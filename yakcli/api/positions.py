@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypedDict
 
 from yakcli.analysis.coach import PositionSpec, coach_of, require_within
-from yakcli.api.arguments import Rules, as_int, as_ruleset, as_strings, warn, wrong_type
+from yakcli.api.arguments import Rules, as_flag, as_int, as_ruleset, as_strings, warn, wrong_type
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Position, Ruleset
 from yakcli.core.text import joined
@@ -69,7 +69,7 @@ def _as_spec(keywords: Mapping[str, Any]) -> PositionSpec:
 def _as_option(name: str, value: Any) -> str | int:
     match name:
         case "no_bonus":
-            return bool(value)
+            return as_flag(name, value)
         case "rolls_left":
             return as_int(name, value)
         case "lead":

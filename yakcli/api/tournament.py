@@ -71,7 +71,10 @@ class Tournament:
         self._anchor: str | None = None
 
     def __repr__(self) -> str:
-        return f"Tournament({str(self._folder.path)!r})"
+        return f"Tournament({os.fspath(self)!r})"
+
+    def __fspath__(self) -> str:
+        return str(self._folder.path)
 
     @classmethod
     def run(
@@ -132,7 +135,7 @@ class Tournament:
             seed=fresh_seed() if seed is None else as_int("seed", seed),
             pairing=pairing,
             seats=as_int("seats", seats),
-            fresh_dice=bool(fresh_dice) or not ruleset.has_decisions,
+            fresh_dice=arguments.as_flag("fresh_dice", fresh_dice) or not ruleset.has_decisions,
             sprt=optional(_as_bounds, "sprt", sprt),
             timeout=as_float("timeout", timeout),
             startup=as_float("startup", startup),
@@ -261,7 +264,7 @@ class Tournament:
             BadInput: The anchor is not in the standings.
             BadFile: The folder is damaged.
         """
-        progress = arguments.as_progress(progress)
+        losses, progress = arguments.as_flag("losses", losses), arguments.as_progress(progress)
         if sample is not None and (sample := as_int("sample", sample)) < 1:
             raise BadInput("sample must be at least 1")
         anchor = self._anchor if anchor is None else anchor
@@ -403,7 +406,7 @@ class _RunOptions:
         self.scheduler = optional(arguments.as_string, "scheduler", scheduler)
         self.progress = arguments.as_progress(progress)
         self.directory = optional(as_path, "directory", directory)
-        self.allow_changes = allow_changes
+        self.allow_changes = arguments.as_flag("allow_changes", allow_changes)
 
     def notify(self, message: str) -> None:
         self.progress(message, 0, NOTICE)

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from yakcli.analysis.answers import DuelSolution, TargetSolution, distribution_of
-from yakcli.analysis.goals import ChanceGoal, parse_goal
+from yakcli.analysis.goals import ChanceGoal, Target, parse_goal
 from yakcli.analysis.review import ChanceReview
 from yakcli.api import coach
 from yakcli.api.game import Game, better_to_win
@@ -245,7 +245,7 @@ def solve(
             goal=goal,
             players=players,
             distribution=distribution or bool(plot) or (as_csv and players == 1),
-            curves=bool(plot),
+            curves=bool(plot) and isinstance(parse_goal(goal), Target),
             jobs=jobs,
             progress=progress,
         )
