@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from yakcli.core.family import Ruleset
-from yakcli.core.moves import Move
+from yakcli.core.moves import Move, MoveJson
 from yakcli.engine.game import Game
 
 PROTOCOL = 1
@@ -23,23 +23,13 @@ def rules_checksum(ruleset: Ruleset) -> str:
     return f"{zlib.crc32(msgspec.json.encode(ruleset.rules)):08x}"
 
 
+@lru_cache(maxsize=4096)  # The same moves are legal in many positions.
+def _move_json(move: Move) -> MoveJson:
+    return move.to_json()
+
+
 def position_json(game: Game, moves: Sequence[Move]) -> dict[str, Any]:
     """Return the position with its legal moves, ready to encode."""
-    return _document(game, [move.to_json() for move in moves])
-
-
-def position_line(game: Game, moves: Sequence[Move]) -> bytes:
-    """Encode `position_json` as one line. Moves recur often, so their JSON is cached."""
-    listed = msgspec.Raw(b"[%b]" % b",".join(map(_encode_move, moves)))
-    return msgspec.json.encode(_document(game, listed)) + b"\n"
-
-
-@lru_cache(maxsize=4096)
-def _encode_move(move: Move) -> bytes:
-    return msgspec.json.encode(move.to_json())
-
-
-def _document(game: Game, moves: object) -> dict[str, Any]:
     position, seats, ruleset = game.position, game.setup.seats, game.setup.ruleset
     return {
         "protocol": PROTOCOL,
@@ -47,5 +37,9 @@ def _document(game: Game, moves: object) -> dict[str, Any]:
         "rules_checksum": rules_checksum(ruleset),
         "players": ruleset.players_json(position, seats, secrets=False),
         "turn": ruleset.turn_json(position, seats),
-        "moves": moves,
+        "moves": list(map(_move_json, moves)),
     }
+
+
+def position_line(game: Game, moves: Sequence[Move]) -> bytes:
+    return msgspec.json.encode(position_json(game, moves)) + b"\n"
