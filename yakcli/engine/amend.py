@@ -4,7 +4,7 @@ The warnings about unused flags are here too, since they suggest amendments.
 """
 
 import shlex
-from contextlib import suppress
+from functools import reduce
 
 from msgspec import Struct
 
@@ -52,14 +52,10 @@ class Amendment(Struct, frozen=True):
 
 
 def amend(game: Game, amendment: Amendment) -> Game:
-    """Return the game with an amendment applied."""
     pad, seat = game.ruleset.require_pad(), seat_of(game, amendment.player)
     line, round_ = _find_line(pad, amendment.line), amendment.round or game.position.turn[0]
-    if (
-        amendment.points is None
-        and amendment.to is None
-        and not amendment.options.keys() - {"--first-throw"}
-    ):
+    other_options = amendment.options.keys() - {"--first-throw"}
+    if amendment.points is None and amendment.to is None and not other_options:
         raise BadInput("say what the entry should be: give its points, --dice or --to")
     by_round = {
         step.before.position.turn[0]: (number, step)
@@ -119,7 +115,7 @@ def _entries_by_line(game: Game, seat: int, round_: int | None) -> dict[str, Ste
 def _warning_with_fix(game: Game, step: Step, flag: UnusedFlag) -> InputWarning:
     """Add the commands that swap an entry with the trick that had to come before it.
 
-    Amendments are tried first, since the rules or later entries may forbid them.
+    The commands are tried out first, since the rules or later entries may forbid them.
     """
     seat = game.seat_now(step.before, step.seat)
     if flag.prerequisite is None or seat is None:
@@ -127,42 +123,39 @@ def _warning_with_fix(game: Game, step: Step, flag: UnusedFlag) -> InputWarning:
     name, prerequisite, round_ = game.names[seat], flag.prerequisite, step.before.position.turn[0]
     entries = _entries_by_line(game, seat, round_)
     box, points = step.move.arguments[0], _points(step)
+    lead_in = f"{flag.message}. If {name} scored {prerequisite} first"
 
-    def move(line: str, points: object, to: str, extra: bool = False) -> Amendment:
+    def move_entry(line: str, points: object, to: str, extra: bool = False) -> Amendment:
         earlier_round = None if round_ == game.position.turn[0] else round_
         typed = None if points is None else str(points)
         options = {"--extra": ""} if extra else {}
         return Amendment(name, line, points=typed, to=to, round=earlier_round, options=options)
 
     if prerequisite not in entries:
-        first = move(box, flag.prerequisite_points, prerequisite)
+        first = move_entry(box, flag.prerequisite_points, prerequisite)
         if flag.prerequisite_points and not _try_amendments(game, [first]):
             return InputWarning(flag.message)
         return InputWarning(
-            f"{flag.message}. If {name} scored {prerequisite} first, swap the two, with the second "
-            f"command as {name}'s next turn:",
+            f"{lead_in}, swap the two, with the second command as {name}'s next turn:",
             (first.command, f"score {box} {points} --extra"),
         )
     if not _points(entries[prerequisite]):
         return InputWarning(f"{flag.message}, and it is crossed")
-    # Two filled boxes can only be swapped through an open one. That temporarily holds a cross,
-    # or a low sum if it is a box like Chance, which cannot be crossed.
+    # Two filled boxes can only be swapped through a spare, open box. The spare box holds a cross
+    # meanwhile, or a low sum if it cannot be crossed, like Chance.
     for spare in (line for line in game.ruleset.score_columns if line not in entries):
         for placeholder in ("x", len(game.ruleset.dice_names) + 1):
             swap = [
-                move(prerequisite, placeholder, spare),
-                move(box, _points(entries[prerequisite]), prerequisite),
-                move(spare, points, box, extra=True),
+                move_entry(prerequisite, placeholder, spare),
+                move_entry(box, _points(entries[prerequisite]), prerequisite),
+                move_entry(spare, points, box, extra=True),
             ]
             swapped = _try_amendments(game, swap)
             if swapped and swapped.position.totals[seat] > game.position.totals[seat]:
-                return InputWarning(
-                    f"{flag.message}. If {name} scored {prerequisite} first, swap the two:",
-                    tuple(amendment.command for amendment in swap),
-                )
+                commands = tuple(amendment.command for amendment in swap)
+                return InputWarning(f"{lead_in}, swap the two:", commands)
     return InputWarning(
-        f"{flag.message}. If {name} scored {prerequisite} first, go back with yak undo until "
-        f"{box} is open, and enter {prerequisite} before it"
+        f"{lead_in}, go back with yak undo until {box} is open, and enter {prerequisite} before it"
     )
 
 
@@ -172,8 +165,7 @@ def _points(step: Step) -> int:
 
 def _try_amendments(game: Game, amendments: list[Amendment]) -> Game | None:
     """Return the game after some amendments, or None if one is refused."""
-    with suppress(BadInput, IllegalMove):
-        for amendment in amendments:
-            game = amend(game, amendment)
-        return game
-    return None
+    try:
+        return reduce(amend, amendments, game)
+    except (BadInput, IllegalMove):
+        return None

@@ -17,8 +17,8 @@ from yakcli.engine.log import Amend, Entry, Replayer, entry
 from yakcli.games.families import NEWEST_FORMAT, build_ruleset, ruleset_from
 
 _DERIVED_KEYS = ("players", "turn", "over", "winners")
-UNDONE_KEY = "undone_moves"
-OPENING_KEY = "opening_players"
+_UNDONE_KEY = "undone_moves"
+_OPENING_KEY = "opening_players"
 
 
 class OnlyAPosition(BadFile):
@@ -59,23 +59,26 @@ def write_game(game: Game, with_undone: bool = False) -> bytes:
     steps = game.steps()
     setup = steps[0].before.setup if steps else game.setup
     document = {
-        "format": _format_of(game, steps),
+        "format": _required_format(game, steps),
         "rules": setup.ruleset.rules,
         "seed": setup.seed,
         **_derived_json(game),
         **setup.notes,
     }
-    if _players_change(steps):
-        document[OPENING_KEY] = list(map(_seat_json, setup.seats))
-    document["log"] = _entries(steps)
+    if any(isinstance(step.move, Edit) and not isinstance(step.move, Amend) for step in steps):
+        document[_OPENING_KEY] = [
+            {"name": seat.name, "bot": seat.bot} if seat.bot else {"name": seat.name}
+            for seat in setup.seats
+        ]
+    document["log"] = list(map(entry, steps))
     if with_undone and game.undone:
-        document.setdefault(UNDONE_KEY, Undone(_checksum(game), _entries(game.undone)))
+        document.setdefault(_UNDONE_KEY, Undone(_checksum(game), list(map(entry, game.undone))))
     lines = []
     for key, value in document.items():
-        text = one_line(value)
+        text = _one_line(value)
         if key in ("players", "log") and value:
-            text = b"[\n    %b\n  ]" % b",\n    ".join(map(one_line, value))
-        lines.append(b"  %b: %b" % (one_line(key), text))
+            text = b"[\n    %b\n  ]" % b",\n    ".join(map(_one_line, value))
+        lines.append(b"  %b: %b" % (_one_line(key), text))
     data = b"{\n%b\n}\n" % b",\n".join(lines)
     if len(data) > limits.MAX_GAME_BYTES:
         raise BadFile("the game would pass the limit of 16 MiB, so it was not saved")
@@ -100,7 +103,7 @@ def read_game(
         saved = msgspec.convert(document, _Saved)
         if any(logged.move.startswith("player ") for logged in saved.log):
             saved.players = msgspec.convert(document, _Opening).opening_players
-            del document[OPENING_KEY]
+            del document[_OPENING_KEY]
     except msgspec.ValidationError as error:
         raise BadFile(f"it is not a complete yak game: {printable(str(error))}") from None
     known = ("format", *_Saved.__struct_fields__, *_DERIVED_KEYS)
@@ -133,16 +136,12 @@ def _is_a_position(document: Any) -> bool:
     return isinstance(document, dict) and "protocol" in document and "format" not in document
 
 
-def _entries(steps: Sequence[Step]) -> list[Entry]:
-    return [entry(step, step.chance) for step in steps]
-
-
 def _checksum(game: Game) -> str:
     """Return the log's checksum, which detects outdated undone moves.
 
-    Version 1.0 keeps keys that it does not know, so it can add moves without removing them.
+    Version 1.0 keeps unknown keys, so it can add moves to a file and leave its undone moves in.
     """
-    return f"{zlib.crc32(msgspec.json.encode(_entries(game.steps()))):08x}"
+    return f"{zlib.crc32(msgspec.json.encode(list(map(entry, game.steps())))):08x}"
 
 
 def _derived_json(game: Game) -> dict[str, Any]:
@@ -153,26 +152,18 @@ def _derived_json(game: Game) -> dict[str, Any]:
 
 
 def oldest_format(rules_format: int, built_in_bots: Sequence[str | None]) -> int:
-    """Return the format for these rules and bots. Bots that version 1.0 lacks need format 2."""
-    is_known = set(built_in_bots) <= {None, "random", "greedy", "optimal"}
-    return rules_format if is_known else max(rules_format, 2)
+    """Return the oldest file format for these rules and bots. Bots added after 1.0 need 2."""
+    has_only_old_bots = set(built_in_bots) <= {None, "random", "greedy", "optimal"}
+    return rules_format if has_only_old_bots else max(rules_format, 2)
 
 
-def _format_of(game: Game, steps: Sequence[Step]) -> int:
+def _required_format(game: Game, steps: Sequence[Step]) -> int:
     if any(step.move.is_from_pad or isinstance(step.move, Edit) for step in steps):
         return 2
     return oldest_format(game.ruleset.rules.format, [seat.bot for seat in game.setup.seats])
 
 
-def _players_change(steps: Sequence[Step]) -> bool:
-    return any(isinstance(step.move, Edit) and not isinstance(step.move, Amend) for step in steps)
-
-
-def _seat_json(seat: Seat) -> dict[str, str]:
-    return {"name": seat.name, "bot": seat.bot} if seat.bot else {"name": seat.name}
-
-
-def one_line(value: object) -> bytes:
+def _one_line(value: object) -> bytes:
     return msgspec.json.format(msgspec.json.encode(value), indent=0)
 
 
@@ -228,13 +219,11 @@ def looks_like_a_position(data: bytes) -> bool:
 
 def _take_undone(notes: dict[str, Any]) -> Undone | None:
     """Take the undone moves out of the notes. A value of another shape stays a user's note."""
-    if UNDONE_KEY not in notes:
-        return None
     try:
-        undone = msgspec.convert(notes[UNDONE_KEY], Undone)
+        undone = msgspec.convert(notes.get(_UNDONE_KEY), Undone)
     except msgspec.ValidationError:
         return None
-    del notes[UNDONE_KEY]
+    del notes[_UNDONE_KEY]
     return undone
 
 

@@ -1,9 +1,8 @@
 """The endings of a game, which tell its versions apart.
 
 An ending is a digest of a game's setup and log at a moment when the game was over. A game can
-end several times, since a finished one can be amended, or undone and finished again. Its endings
-in order are its whole ancestry, so one copy is newer than another exactly when its endings
-continue the other's.
+end several times, since a finished game can be amended, or undone and finished again. So copy B of
+a game is newer than copy A exactly when B's list of endings starts with A's.
 
 Amendments only add to the log, so the log itself holds the endings before them. An undo removes
 entries, so a game file lists the endings that it had before the undo in a note.
@@ -21,7 +20,7 @@ from yakcli.engine.game import BRANCH_NOTE, ENDINGS_NOTE, Game
 from yakcli.engine.log import entry, with_notes
 
 Endings = tuple[str, ...]
-_DIGITS = 16  # The length of a digest, in hexadecimal.
+_HEX_DIGITS = 16  # The length of a digest.
 
 
 class _HasEndings(Protocol):
@@ -29,11 +28,11 @@ class _HasEndings(Protocol):
     def endings(self) -> Endings: ...
 
 
-V = TypeVar("V", bound=_HasEndings)
+Version = TypeVar("Version", bound=_HasEndings)
 
 
 class _Note(Struct, forbid_unknown_fields=True):
-    """The value of the note. Version 1.1.0 copies notes into other games, so it names its setup."""
+    """The undone endings, and their setup's digest, as 1.1.0 copies notes into other games."""
 
     setup: str = ""
     endings: Endings = ()
@@ -49,13 +48,13 @@ def encode_setup(game: Game) -> bytes:
 def endings_of(game: Game) -> Endings:
     """Return the game's endings, oldest first. A finished game's own ending is the last."""
     note, digest = _read_note(game), sha256(encode_setup(game))
-    endings = list(note.endings) if note and note.setup == digest.hexdigest()[:_DIGITS] else []
+    endings = list(note.endings) if note and note.setup == digest.hexdigest()[:_HEX_DIGITS] else []
     for step in game.steps():
         if step.before.over:
-            endings.append(digest.hexdigest()[:_DIGITS])
-        digest.update(msgspec.json.encode(entry(step, step.chance)))
+            endings.append(digest.hexdigest()[:_HEX_DIGITS])
+        digest.update(msgspec.json.encode(entry(step)))
     if game.over:
-        endings.append(digest.hexdigest()[:_DIGITS])
+        endings.append(digest.hexdigest()[:_HEX_DIGITS])
     # An undo followed by a redo is not a new version.
     return tuple(ending for ending, _ in groupby(endings))
 
@@ -65,17 +64,17 @@ def continues(newer: Endings, older: Endings) -> bool:
     return newer[: len(older)] == older
 
 
-def current_versions(versions: Sequence[V]) -> list[V]:
-    """Leave out each version from which another one in the list was made."""
+def current_versions(versions: Sequence[Version]) -> list[Version]:
+    """Return the versions that no newer version in the list supersedes."""
     outdated = {
         version.endings[:size] for version in versions for size in range(1, len(version.endings))
     }
     return [version for version in versions if version.endings not in outdated]
 
 
-def distinct_games(versions: Sequence[V]) -> list[V]:
-    """Return the current versions, with only the first of those that hold the same game."""
-    first: dict[str, V] = {}
+def distinct_games(versions: Sequence[Version]) -> list[Version]:
+    """Return the current versions without duplicates, which have the same last ending."""
+    first: dict[str, Version] = {}
     for version in current_versions(versions):
         first.setdefault(version.endings[-1], version)
     return list(first.values())
@@ -86,7 +85,8 @@ def note_undone_endings(before: Game, after: Game) -> Game:
     endings = endings_of(before)
     if continues(endings_of(after), endings) or _read_note(after) is None:
         return after
-    note = {"setup": sha256(encode_setup(after)).hexdigest()[:_DIGITS], "endings": list(endings)}
+    setup = sha256(encode_setup(after)).hexdigest()[:_HEX_DIGITS]
+    note = {"setup": setup, "endings": list(endings)}
     return with_notes(after, {**after.setup.notes, ENDINGS_NOTE: note})
 
 

@@ -81,20 +81,19 @@ def locked(path: str) -> Iterator[BinaryIO]:
 
 def replace(path: str, data: bytes, like: BinaryIO) -> None:
     """Replace a file atomically. It gets the mode and owner of `like`, which must be locked."""
-    # The lock makes a fixed temporary name safe, and the next save removes any leftover.
-    with _temporary_file(path, data, "", os.fstat(like.fileno())) as temporary:
+    with _temporary_file(path, data, like=os.fstat(like.fileno())) as temporary:
         os.replace(temporary, path)
 
 
 def write(path: str, data: bytes) -> None:
     """Create or replace a file atomically, without a lock."""
-    with _temporary_file(path, data, f"-{os.getpid()}", None) as temporary:
+    with _temporary_file(path, data) as temporary:
         os.replace(temporary, path)
 
 
 def create(path: str, data: bytes) -> None:
     """Create a file atomically, or raise FileExistsError."""
-    with _temporary_file(path, data, f"-{os.getpid()}", None) as temporary:
+    with _temporary_file(path, data) as temporary:
         try:
             os.link(temporary, path)
         except FileExistsError:
@@ -115,16 +114,17 @@ def _hidden_sibling(path: str, suffix: str) -> str:
 
 
 @contextmanager
-def _temporary_file(path: str, data: bytes, tag: str, like: os.stat_result | None) -> Iterator[str]:
+def _temporary_file(path: str, data: bytes, like: os.stat_result | None = None) -> Iterator[str]:
     """Write data to a temporary file beside `path`, and yield its name for the caller to move."""
-    temporary = _hidden_sibling(path, f"{tag}.tmp")
+    # `like` is locked, which makes a fixed name safe. The next save then removes any leftover.
+    temporary = _hidden_sibling(path, ".tmp" if like else f"-{os.getpid()}.tmp")
     with suppress(FileNotFoundError):
         os.unlink(temporary)
     try:
         mode = 0o600 if like else 0o666
         with open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
             if like:
-                for owner in (-1, like.st_uid):  # Often only the group can be changed.
+                for owner in (-1, like.st_uid):  # -1 sets only the group, which needs no root.
                     with suppress(OSError):
                         os.fchown(file.fileno(), owner, like.st_gid)
                 with suppress(OSError):

@@ -15,7 +15,7 @@ from yakcli.core.text import check_names, counted, listed
 from yakcli.games.families import FAMILIES
 
 BRANCH_NOTE = "played_on_from"  # The note that marks a game as a branch of another.
-ENDINGS_NOTE = "earlier_endings"  # The note that lists endings that were undone.
+ENDINGS_NOTE = "earlier_endings"  # The note that lists undone endings (see endings.py).
 
 
 class Setup(Struct, Generic[P], frozen=True):
@@ -38,7 +38,7 @@ class Edit(Move, frozen=True):
     """A log entry that changes a game from outside its rules: an amendment or a player change."""
 
     player: Seat  # The player that it affects.
-    news: str  # What it did, in words that follow their name.
+    news: str  # What it did, to follow the player's name, as in "joined".
 
 
 class Step(Struct, Generic[P], frozen=True, eq=False):
@@ -76,22 +76,15 @@ class Step(Struct, Generic[P], frozen=True, eq=False):
 NumberedStep = tuple[int, Step[P]]  # A step with its number in the log, from 1.
 
 
-class Game(Generic[P]):
+class Game(Struct, Generic[P], eq=False):
     """A game's current position, linked through its `last` step to all earlier ones."""
 
-    __slots__ = ("furthest", "last", "position", "setup")
+    setup: Setup[P]
+    position: P
+    last: Step[P] | None = None
+    furthest: Game[P] | None = None  # After an undo: the latest game that `redo` can reach.
 
-    def __init__(
-        self,
-        setup: Setup[P],
-        position: P,
-        last: Step[P] | None = None,
-        furthest: Game[P] | None = None,
-    ) -> None:
-        self.setup = setup
-        self.position = position
-        self.last = last
-        self.furthest = furthest  # After an undo: the latest game that `redo` can reach.
+    __repr__ = object.__repr__  # Showing the fields would recurse through the whole log.
 
     @property
     def ruleset(self) -> Ruleset[P]:
@@ -121,9 +114,10 @@ class Game(Generic[P]):
         return f"{listed(winners)} {verb} {best}"
 
     def steps(self, since: Game[P] | None = None) -> list[Step[P]]:
-        """Return the log, or its part after an earlier game."""
-        steps, game, known = [], self, since.last if since else None
-        while game.last and game.last is not known:
+        """Return the steps of the log, or only those after the earlier game `since`."""
+        steps, game = [], self
+        stop_at = since.last if since else None
+        while game.last and game.last is not stop_at:
             steps.append(game.last)
             game = game.last.before
         return steps[::-1]
@@ -143,11 +137,8 @@ class Game(Generic[P]):
 
     def plays(self) -> list[NumberedStep[P]]:
         """Return the moves of `amended_steps`, without the changes of players."""
-        return [
-            (number, step)
-            for number, step in self.amended_steps()
-            if not isinstance(step.move, Edit)
-        ]
+        steps = self.amended_steps()
+        return [(number, step) for number, step in steps if not isinstance(step.move, Edit)]
 
     def seat_now(self, earlier: Game[P], seat: int) -> int | None:
         """Return the current seat of a player of an earlier game, or None if they have left."""
@@ -213,7 +204,7 @@ class Game(Generic[P]):
 
 
 def undoable_steps(steps: Sequence[Step[P]]) -> list[Step[P]]:
-    """Return the moves that `undo` and `redo` count."""
+    """Return the steps that `undo` and `redo` count, which are all but the bots' moves."""
     return [step for step in steps if not step.player.bot or isinstance(step.move, Edit)]
 
 

@@ -48,9 +48,9 @@ class Amend(Edit, frozen=True):
     replacement: str
 
 
-def entry(step: Step, chance: Chance) -> Entry:
-    """Return the log entry of a step. `chance` is the step's own, or its public part."""
-    move = step.move
+def entry(step: Step, chance: Chance | None = None) -> Entry:
+    """Return the log entry of a step. To hide secrets, pass the public part of its `chance`."""
+    move, chance = step.move, chance or step.chance
     logged = Entry(
         step.player.name,
         move.text,
@@ -108,16 +108,17 @@ def replace_turn(game: Game, seat: int, number: int, request: MoveRequest) -> Ga
             f"entry {number} ends no turn of {game.names[seat]} that can be amended this way"
         )
     steps = game.amended_steps()
-    last = [step_number for step_number, _ in steps].index(number)
-    first = max(index for index in range(last + 1) if not steps[index][1].before.position.dice)
-    try:  # The turn keeps its throws if they fit the new entry.
-        kept, later, amended = steps[:last], steps[last + 1 :], steps[last][1].before.play(request)
-    except IllegalMove:
-        edits = [pair for pair in steps[first:last] if isinstance(pair[1].move, Edit)]
-        kept, later = steps[:first], [*edits, *steps[last + 1 :]]
-        amended = steps[first][1].before.play(request)
-    new, old = _last_step(amended), steps[last][1]
-    corrected = [*kept, (number, new)]
+    end = [step_number for step_number, _ in steps].index(number)
+    old, earlier, later = steps[end][1], steps[:end], steps[end + 1 :]
+    try:
+        amended = old.before.play(request)
+    except IllegalMove:  # The turn's throws do not fit the new entry, so they are dropped.
+        begin = max(index for index in range(end + 1) if not steps[index][1].before.position.dice)
+        edits = [(n, step) for n, step in steps[begin:end] if isinstance(step.move, Edit)]
+        earlier, later = steps[:begin], edits + later
+        amended = steps[begin][1].before.play(request)
+    new = _last_step(amended)
+    corrected = [*earlier, (number, new)]
     for later_number, step in later:
         amended = _replay_step(amended, later_number, step)
         corrected.append((later_number, _last_step(amended)))
@@ -127,13 +128,9 @@ def replace_turn(game: Game, seat: int, number: int, request: MoveRequest) -> Ga
 
 def _amendment(player: Seat, number: int, old: Step, new: Step) -> Amend:
     now, was = (step.narrate().removeprefix(f"{step.player.name} ") for step in (new, old))
-    news = f"{now} (amended; it was: {was})"
-    return Amend(player, news, replaces=number, replacement=_request_text(new))
-
-
-def _request_text(step: Step) -> str:
-    """Return a move that repeats this step. A plain pass would not name its cross."""
-    return step.move.text if step.chance.cross is None else f"score {step.chance.cross} x"
+    # The text of a pass would not say which trick it crossed.
+    text = new.move.text if new.chance.cross is None else f"score {new.chance.cross} x"
+    return Amend(player, f"{now} (amended; it was: {was})", replaces=number, replacement=text)
 
 
 def _last_step(game: Game) -> Step:
@@ -144,7 +141,7 @@ def _last_step(game: Game) -> Step:
 def _replay_step(game: Game, number: int, step: Step) -> Game:
     """Replay a step that comes after an amended one."""
     try:
-        return replay(game, entry(step, step.chance))
+        return replay(game, entry(step))
     except YakError as error:
         raise IllegalMove(
             f"that would make a later move illegal: number {number} of the log, "
@@ -168,7 +165,7 @@ class Replayer:
         # its own sheet is kept up to date.
         self._sheets: dict[tuple[int, int], dict[int, Step]] = defaultdict(dict)
         self._sheet_of: dict[int, tuple[int, int]] = {}  # By a move's number.
-        self._indexed: Game | None = None  # The game that these two describe.
+        self._indexed: Game | None = None  # The game that both indexes are up to date with.
 
     def replay(self, logged: Entry) -> None:
         """Check the next entry against the rules, and add it to the game."""
@@ -229,7 +226,7 @@ def _apply_changes(steps: dict[int, Step], changes: _Changes) -> None:
 def _replace_on_sheet(
     pad: Pad, moves: dict[int, Step], number: int, request: MoveRequest
 ) -> _Changes | None:
-    """Do what `replace_turn` does, to one sheet's moves. Return None if that is not enough."""
+    """Replace a turn within one sheet's moves, or return None if `replace_turn` is needed."""
     if (old := moves.get(number)) is None or not old.line:
         return None
     changes: _Changes = {}
@@ -285,10 +282,10 @@ def with_notes(game: Game, notes: dict[str, Any]) -> Game:
     """Return the same game with other top-level notes. Its undone moves can still be redone."""
     replayer = Replayer(start(replace(game.opening.setup, notes=notes)))
     for step in game.steps():
-        replayer.replay(entry(step, step.chance))
+        replayer.replay(entry(step))
     copy = replayer.game
     for step in game.undone:
-        replayer.replay(entry(step, step.chance))
+        replayer.replay(entry(step))
     return copy if replayer.game is copy else copy.rewound_from(replayer.game)
 
 

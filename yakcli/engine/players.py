@@ -24,7 +24,6 @@ class RenamePlayer(Edit, frozen=True):
 
 
 def seat_of(game: Game, typed: str) -> int:
-    """Return the seat of the player with this name."""
     if (name := find_name(typed, game.names)) is None:
         raise BadInput(f"nobody here is {quoted(typed)}", f"the players are {listed(game.names)}")
     return game.names.index(name)
@@ -34,9 +33,9 @@ def add_player(game: Game, player: Seat) -> Game:
     game.require_in_progress()
     setup = game.setup
     person = len(setup.seats) + setup.departures
-    seated = replace(setup, seats=(*setup.seats, player), people=(*_people(setup), person))
+    new_setup = replace(setup, seats=(*setup.seats, player), people=(*_people(setup), person))
     position = game.position.with_late_seat()
-    return _apply_edit(game, len(setup.seats), AddPlayer(player, "joined"), seated, position)
+    return _apply_edit(game, len(setup.seats), AddPlayer(player, "joined"), new_setup, position)
 
 
 def drop_player(game: Game, seat: int) -> Game:
@@ -46,7 +45,7 @@ def drop_player(game: Game, seat: int) -> Game:
         raise IllegalMove(
             "the last player cannot leave", "Start another game with: yak new --force"
         )
-    left = replace(
+    new_setup = replace(
         setup,
         seats=setup.seats[:seat] + setup.seats[seat + 1 :],
         people=people[:seat] + people[seat + 1 :],
@@ -55,7 +54,7 @@ def drop_player(game: Game, seat: int) -> Game:
         seed=rng.nth_seed(setup.seed, 0),
     )
     edit = DropPlayer(setup.seats[seat], "left")
-    return _apply_edit(game, seat, edit, left, game.position.without_seat(seat))
+    return _apply_edit(game, seat, edit, new_setup, game.position.without_seat(seat))
 
 
 def rename_player(game: Game, seat: int, name: str) -> Game:

@@ -22,33 +22,33 @@ _DESCRIPTIONS = {
 
 def _document_type(subject: Subject, family: str) -> Any:
     """Build the struct type of one family's game, position or rules."""
-    types = ruleset_class(family)
+    ruleset_type = ruleset_class(family)
     if subject == "rules":
-        return types.rules_type
-    player: Any = types.player_json_type
+        return ruleset_type.rules_type
+    player: Any = ruleset_type.player_json_type
     players = Annotated[list[player], Meta(min_length=1, max_length=limits.MAX_PLAYERS)]
-    fields: dict[str, Any] = {"players": players, "turn": types.turn_json_type | None}
+    fields: dict[str, Any] = {"players": players, "turn": ruleset_type.turn_json_type | None}
+    optional: Any
     if subject == "game":
         seed = Annotated[int, Meta(ge=0, le=limits.MAX_SEED)]
-        fields = {"format": Literal[1, 2], "rules": types.rules_type, "seed": seed, **fields}
+        fields = {"format": Literal[1, 2], "rules": ruleset_type.rules_type, "seed": seed, **fields}
         fields |= {"over": bool, "winners": list[str], "log": list[Entry]}
+        optional = "opening_players", list[Seat], []
     else:
         fields = {"protocol": Literal[1], "rules": str, **fields, "moves": list[MoveJson]}
-    optional: Any = ("opening_players", list[Seat], [])
-    if subject == "position":
         optional = "rules_checksum", str, ""
     return msgspec.defstruct(f"{family.title()}{subject.title()}", [*fields.items(), optional])
 
 
 def json_schema(subject: Subject) -> dict[str, Any]:
-    shapes, definitions = msgspec.json.schema_components(
+    schemas, definitions = msgspec.json.schema_components(
         [_document_type(subject, family) for family in FAMILIES]
     )
     document = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"yak {subject}",
         "description": _DESCRIPTIONS[subject],
-        "anyOf": shapes,
+        "anyOf": schemas,
         "$defs": definitions,
     }
     # Programs may refer to a definition by its published name.

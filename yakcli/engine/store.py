@@ -23,7 +23,7 @@ Waiting = Callable[[str], AbstractContextManager[object]]
 
 
 class GameStore(Protocol):
-    """A place where one game is kept."""
+    """A place where one game is stored."""
 
     def exists(self) -> bool: ...
 
@@ -65,7 +65,7 @@ class GameFile:
     def __init__(self, path: str, warn: Warn, waiting: Waiting = nullcontext) -> None:
         self.path = path
         self.name = shell_quoted(path)
-        self.overrules_pipe = False  # Whether $YAK_FILE named it, though there was a pipe.
+        self.overrules_pipe = False  # Whether $YAK_FILE chose this file over piped input.
         self._warn, self._waiting = warn, waiting
         self._cached: tuple[bytes, Game] | None = None  # Saves parsing the same bytes twice.
 
