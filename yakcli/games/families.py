@@ -81,5 +81,5 @@ def build_ruleset(data: dict[str, Any]) -> Ruleset:
 
 @lru_cache(maxsize=8)
 def ruleset_from(rules: bytes) -> Ruleset:
-    """Build rules from JSON once, so that their many games share the coach's tables."""
+    """Build a ruleset from JSON. It is cached, so games of the same rules share solved tables."""
     return build_ruleset(msgspec.json.decode(rules))

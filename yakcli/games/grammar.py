@@ -10,12 +10,11 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from yakcli.core.dice import MAX_CACHED_LENGTH
 from yakcli.core.errors import BadInput
 from yakcli.core.moves import MoveRequest, Option, Verb
 from yakcli.core.text import quoted, suggestion
 from yakcli.games.families import FAMILIES
-
-_MAX_CACHED_LENGTH = 100
 
 
 class NotAMove(BadInput):
@@ -62,20 +61,18 @@ AMEND = Verb(
     ),
 )
 # Edits change a game from outside its rules.
-EDIT_VERBS = _merge(
-    [
-        AMEND,
-        Verb("undo", arguments="[N]"),
-        Verb("redo", arguments="[N]"),
-        Verb("player", arguments="ACTION NAME..."),
-    ]
-)
+EDIT_VERBS = {
+    "amend": AMEND,
+    "undo": Verb("undo", arguments="[N]"),
+    "redo": Verb("redo", arguments="[N]"),
+    "player": Verb("player", arguments="ACTION NAME..."),
+}
 VERBS = MOVE_VERBS | EDIT_VERBS
 
 
 def parse_request(text: str) -> MoveRequest:
     """Read a move or an edit. An option takes all the words up to the next option."""
-    return _parse_cached(text) if len(text) <= _MAX_CACHED_LENGTH else _parse(text)
+    return _parse_cached(text) if len(text) <= MAX_CACHED_LENGTH else _parse(text)
 
 
 def _parse(text: str) -> MoveRequest:
@@ -106,8 +103,8 @@ _parse_cached = lru_cache(maxsize=2048)(_parse)
 def _split(text: str) -> tuple[Verb, list[str]]:
     """Return the verb and the tokens after it.
 
-    Quotes mean nothing in a move, so a bot may print one as a JSON string. In an edit they keep
-    the words of a name together.
+    Quotes in a move are ignored, so a bot may print its move as a JSON string. In an edit, quotes
+    group the words of a name.
     """
     tokens = text.replace('"', " ").replace("'", " ").split()
     start = 1 if tokens[:1] == ["yak"] else 0

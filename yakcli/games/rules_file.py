@@ -10,7 +10,7 @@ import tomllib
 from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from json import detect_encoding
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -26,7 +26,7 @@ PRESETS = Path(__file__).with_name("presets")
 _MAX_EXTENDS_DEPTH = 8
 
 
-class _Layer(Struct):
+class Layer(NamedTuple):
     """The keys of one file or one `--set`, and the file's text."""
 
     data: dict[str, Any]
@@ -54,10 +54,10 @@ def load_ruleset(
     where = f"rules {printable(source)}" if isinstance(source, str) else "rules"
     where += " with --set" if settings else ""
     try:
-        root, *changes = _read_layers(source, settings)
+        base, *changes = _read_layers(source, settings)
         for change in changes:
-            _apply_layer(root.data, change.data)
-        ruleset = build_ruleset(root.data)
+            _apply_layer(base.data, change.data)
+        ruleset = build_ruleset(base.data)
         ruleset.require_an_end()
     except BadInput as error:
         raise BadInput(f"{where}: {error.message}", error.hint) from None
@@ -72,35 +72,39 @@ def rules_toml(source: str | None = None, settings: Sequence[str] = ()) -> str:
     import tomlkit
 
     version = load_ruleset(source, settings).rules.format
-    root, *changes = _read_layers(DEFAULT if source is None else source, settings)
-    document = tomlkit.parse(root.text)
+    base, *changes = _read_layers(DEFAULT if source is None else source, settings)
+    document = tomlkit.parse(base.text)
     for change in changes:
         _apply_layer(document, change.data)
     if document.get("format", 1) != version:
         document["format"] = version
     document.pop("name", None)  # So that a copy is named after its own file.
     text = tomlkit.dumps(document)
-    title = next((layer.text for layer in reversed(changes) if layer.text.startswith("#")), None)
-    if title and text.startswith("#"):
-        return title.partition("\n")[0] + "\n" + text.partition("\n")[2]
+    titles = [layer.text.partition("\n")[0] for layer in changes if layer.text.startswith("#")]
+    if titles and text.startswith("#"):
+        return titles[-1] + "\n" + text.partition("\n")[2]
     return text
 
 
 def list_rulesets(base_folder: Path = Path()) -> list[Listing]:
     """List the bundled rulesets, and those in `base_folder` and the user's rules folder."""
+    paths = [PRESETS / f"{name}.toml" for name in preset_names()]
+    for folder in (base_folder, _user_rules_folder()):
+        paths += sorted(folder.glob("[!.]*.toml"))
     listings = []
-    for name, path in named_files(base_folder).items():
+    for path in dict.fromkeys(paths):
+        if not os.path.isfile(path) or _find_file(path.stem, base_folder) != path:
+            continue  # Its name would find another file.
         try:
-            layer = _read_layer(path)
+            data, text = read_toml(path)
         except BadInput as error:
             is_rules, summary = False, f"(It cannot be read: {error.message})"
         else:
-            is_rules = "extends" in layer.data or "family" in layer.data
-            first_line = layer.text.partition("\n")[0]
-            summary = first_line.lstrip("# ")[:100] if first_line.startswith("#") else ""
+            is_rules = "extends" in data or "family" in data
+            summary = text.partition("\n")[0].lstrip("# ")[:100] if text.startswith("#") else ""
         if is_rules or path.parent != base_folder:  # Other programs have .toml files too.
             file = None if path.parent == PRESETS else printable(str(path))
-            listings.append(Listing(printable(name), printable(summary), file))
+            listings.append(Listing(printable(path.stem), printable(summary), file))
     return listings
 
 
@@ -110,7 +114,7 @@ def preset_names() -> list[str]:
     return sorted(names, key=lambda name: (name != DEFAULT, name))
 
 
-def user_rules_folder() -> Path:
+def _user_rules_folder() -> Path:
     if chosen := os.environ.get("YAK_RULES_DIR"):
         return Path(chosen)
     from platformdirs import user_config_dir
@@ -118,8 +122,8 @@ def user_rules_folder() -> Path:
     return Path(user_config_dir("yakcli"))
 
 
-def find_file(source: str, base_folder: Path) -> Path | None:
-    """Find the file for a path, or for a name: a preset, in `base_folder`, or the user's own."""
+def _find_file(source: str, base_folder: Path) -> Path | None:
+    """Resolve a path or a name. Presets come first, then `base_folder`, then the rules folder."""
     if source.lower() in preset_names():
         return PRESETS / f"{source.lower()}.toml"
     if "\0" in source or not source:
@@ -128,21 +132,11 @@ def find_file(source: str, base_folder: Path) -> Path | None:
         return base_folder / source
     if os.path.isfile(path := base_folder / f"{source}.toml"):
         return path
-    return path if os.path.isfile(path := user_rules_folder() / f"{source}.toml") else None
+    return path if os.path.isfile(path := _user_rules_folder() / f"{source}.toml") else None
 
 
-def named_files(base_folder: Path) -> dict[str, Path]:
-    """Map each name that `find_file` accepts to its .toml file, in search order."""
-    files = {name: PRESETS / f"{name}.toml" for name in preset_names()}
-    for folder in (base_folder, user_rules_folder()):
-        for path in sorted(folder.glob("[!.]*.toml")):
-            if os.path.isfile(path) and find_file(path.stem, base_folder) == path:
-                files[path.stem] = path
-    return files
-
-
-def read_toml(path: Path) -> tuple[dict[str, Any], str]:
-    """Return a file's data and its text. Accept any Unicode encoding and line ending."""
+def read_toml(path: Path) -> Layer:
+    """Read a TOML file in any Unicode encoding and with any line ending."""
     try:
         with path.open("rb") as file:
             raw = file.read(limits.MAX_RULES_BYTES + 1)
@@ -155,10 +149,10 @@ def read_toml(path: Path) -> tuple[dict[str, Any], str]:
     except UnicodeDecodeError:
         raise BadInput("the file is not UTF-8 text", "save it as UTF-8") from None
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return parse_toml(text), text
+    return Layer(_parse_toml(text), text)
 
 
-def parse_toml(text: str) -> dict[str, Any]:
+def _parse_toml(text: str) -> dict[str, Any]:
     too_deep = BadInput("it is nested too deeply")
     # The parser takes quadratic time over a key of very many parts.
     if any(len(re.findall(r"\.\s*[\w\"'-]", line)) > 100 for line in text.split("\n")):
@@ -174,13 +168,13 @@ def parse_toml(text: str) -> dict[str, Any]:
     return data
 
 
-def _read_layers(source: str | Mapping[str, Any], settings: Sequence[str]) -> list[_Layer]:
+def _read_layers(source: str | Mapping[str, Any], settings: Sequence[str]) -> list[Layer]:
     """Return the layers in the order in which they apply, starting with the base file."""
     if isinstance(source, str):
         path = _require_file(source, Path())
-        layers = [_read_layer(path)]
-    else:  # Keys are read like a file house.toml in the current folder.
-        path, layers = Path("house"), [_Layer(_as_toml_data(source))]
+        layers = [read_toml(path)]
+    else:  # A mapping is read as if it were the file house.toml in the current folder.
+        path, layers = Path("house"), [Layer(_as_toml_data(source))]
     layers[0].data.setdefault("name", printable(path.stem)[: limits.MAX_NAME_LENGTH])
     while (parent := layers[0].data.pop("extends", None)) is not None:
         if not isinstance(parent, str):
@@ -189,7 +183,7 @@ def _read_layers(source: str | Mapping[str, Any], settings: Sequence[str]) -> li
             raise BadInput(f"extends is circular, or over {_MAX_EXTENDS_DEPTH} files deep")
         try:
             path = _require_file(parent, path.parent)
-            layers.insert(0, _read_layer(path))
+            layers.insert(0, read_toml(path))
         except BadInput as error:
             raise BadInput(f"extends {quoted(parent)}: {error.message}", error.hint) from None
     if "replace" in layers[0].data:
@@ -198,7 +192,7 @@ def _read_layers(source: str | Mapping[str, Any], settings: Sequence[str]) -> li
 
 
 def _as_toml_data(keys: Mapping[str, Any]) -> dict[str, Any]:
-    """Copy the caller's keys, with lists for tuples and strings for numbers as keys."""
+    """Copy a mapping as TOML would give it: tuples become lists, and all keys become strings."""
     try:
         return msgspec.json.decode(msgspec.json.encode(dict(keys)), type=dict[str, Any])
     except (TypeError, RecursionError) as error:
@@ -206,17 +200,13 @@ def _as_toml_data(keys: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _require_file(source: str, folder: Path) -> Path:
-    if path := find_file(source, folder):
+    if path := _find_file(source, folder):
         return path
     names = [listing.name for listing in list_rulesets(folder)]
     raise BadInput("no such ruleset or .toml file", suggestion(source, names))
 
 
-def _read_layer(path: Path) -> _Layer:
-    return _Layer(*read_toml(path))
-
-
-def _parse_setting(setting: str) -> _Layer:
+def _parse_setting(setting: str) -> Layer:
     """Parse the KEY=VALUE of a `--set`. Dots in the key make nested tables."""
     key, equals, text = (part.strip() for part in setting.partition("="))
     parts = key.split(".")
@@ -225,12 +215,12 @@ def _parse_setting(setting: str) -> _Layer:
     if key == "extends":
         raise BadInput("extends belongs in a rules file", "choose the ruleset with -r")
     try:
-        value = parse_toml(f"value = {text}")["value"]
+        value = _parse_toml(f"value = {text}")["value"]
     except BadInput:
         value = text  # A bare word needs no quotes.
     for part in reversed(parts):
         value = {part: value}
-    return _Layer(value)
+    return Layer(value)
 
 
 def _apply_layer(base: MutableMapping[str, Any], change: dict[str, Any]) -> None:
