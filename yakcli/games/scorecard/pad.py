@@ -6,7 +6,7 @@ many dice show each face, from the highest down. Its state is only the number of
 partial matches of the patterns, so there are few states.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -71,9 +71,8 @@ class ScorecardPad(Pad[ScorecardPosition]):
             options.pop("--first-throw", None)
             if _is_first_throw(position, move):
                 options["--first-throw"] = ""
-            return MoveRequest(
-                "score", (trick,) if isinstance(move, Score) else (trick, "x"), options
-            )
+            words = (trick,) if isinstance(move, Score) else (trick, "x")
+            return MoveRequest("score", words, options)
         if isinstance(move, PadScore) and move.all_alike:
             options["--extra"] = ""
         points = move.points if isinstance(move, Score) else 0
@@ -101,13 +100,13 @@ class ScorecardPad(Pad[ScorecardPosition]):
     ) -> ScorecardPosition:
         card, round_ = self._card_after(new), self.sheet(new.position)
         current = position.cards[seat]
-        change = _round_total(card) - _round_total(self._card_after(old))
+        change = card.round_total - self._card_after(old).round_total
         rounds = list(current.rounds)
         if round_ <= len(rounds):
             rounds[round_ - 1] += change
         is_current_round = round_ == min(len(rounds) + 1, self._rules.rounds)
-        shown = card if is_current_round else current
-        corrected = replace(shown, total=current.total + change, rounds=tuple(rounds))
+        latest = card if is_current_round else current
+        corrected = replace(latest, total=current.total + change, rounds=tuple(rounds))
         return _with_card(position, seat, corrected)
 
     def _card_after(self, played: Played) -> Scorecard:
@@ -118,10 +117,6 @@ class ScorecardPad(Pad[ScorecardPosition]):
 
 def _is_first_throw(position: ScorecardPosition, move: Move) -> bool:
     return move.first_throw if isinstance(move, PadScore) else position.thrown == 1
-
-
-def _round_total(card: Scorecard) -> int:
-    return card.total - sum(card.rounds)
 
 
 def _with_card(position: ScorecardPosition, seat: int, card: Scorecard) -> ScorecardPosition:
@@ -163,7 +158,7 @@ def ordinary_points(scoring: Scoring, open_: TrickSet, trick: int) -> set[int]:
 
     A miss scores 0. If crosses are random, the players are trusted to have drawn this one.
     """
-    if not trick_sets.has(scoring.usable(0, open_)[0], trick):
+    if trick not in scoring.crossable(open_):
         return set()
     box, rolls = scoring.tricks[trick], _ordinary_rolls(scoring)
     points_rule = box.points_in(1)
@@ -181,9 +176,9 @@ def alike_points(scoring: Scoring, open_: TrickSet, trick: int) -> set[int]:
     """Return the points that dice that are all alike can score in a box, under the joker rules."""
     return {
         points
-        for face in _joker_faces(scoring)
-        for kind in scoring.throw_kinds
-        for box, points in scoring.options((face,) * scoring.rules.dice, open_, kind)
+        for dice in scoring.joker.rolls
+        for on_first_throw in scoring.throw_kinds
+        for box, points in scoring.options(dice, open_, on_first_throw)
         if box == trick
     }
 
@@ -199,8 +194,7 @@ def can_pass(scoring: Scoring, open_: TrickSet) -> bool:
     tricks = [scoring.tricks[index] for index in scoring.crossable(open_)]
     patterns = tuple(pattern for trick in tricks for pattern in trick.patterns)
     return can_miss(patterns, _ordinary_rolls(scoring)) or any(
-        not scoring.options((face,) * scoring.rules.dice, open_, False)
-        for face in _joker_faces(scoring)
+        not scoring.options(dice, open_, on_first_throw=False) for dice in scoring.joker.rolls
     )
 
 
@@ -215,27 +209,27 @@ def unreachable_boxes(
     alike = all_alike_trick(scoring.rules)
     remaining = dict(sorted(filled.items(), key=lambda box: scoring.names[box[0]] == alike))
     while True:
-        still_open = open_ | sum(trick_sets.only(trick) for trick in remaining)
-        ready = (box for box in remaining.items() if _can_fill(scoring, rolls, box, still_open))
-        if (box := next(ready, None)) is None:
+        still_open = open_ | sum(map(trick_sets.only, remaining))
+        for trick, points in remaining.items():
+            if _can_fill(scoring, rolls, still_open, trick, points):
+                del remaining[trick]
+                break
+        else:
             return remaining
-        del remaining[box[0]]
 
 
-def _can_fill(scoring: Scoring, rolls: Sequence[Dice], box: tuple[int, int], open_: int) -> bool:
-    is_crossable = not box[1] and box[0] in scoring.crossable(open_)
+def _can_fill(
+    scoring: Scoring, rolls: Sequence[Dice], open_: TrickSet, trick: int, points: int
+) -> bool:
+    is_crossable = not points and trick in scoring.crossable(open_)
     offers = (scoring.options(dice, open_, kind) for kind in scoring.throw_kinds for dice in rolls)
-    return any(box in options or (is_crossable and not options) for options in offers)
+    return any((trick, points) in options or (is_crossable and not options) for options in offers)
 
 
 def _ordinary_rolls(scoring: Scoring) -> Rolls:
     """Return all rolls, except those with all dice alike if the joker rules apply to them."""
     dice = scoring.rules.dice
     return Rolls(dice, scoring.rules.sides, dice - 1 if scoring.joker.is_in_play else dice)
-
-
-def _joker_faces(scoring: Scoring) -> range:
-    return range(1, scoring.rules.sides + 1) if scoring.joker.is_in_play else range(0)
 
 
 @lru_cache(maxsize=256)
@@ -248,7 +242,10 @@ def possible_totals(patterns: tuple[Pattern, ...], rolls: Rolls, matching: bool)
 
     @cache
     def search(face: int, left: int, matches: _Matches) -> int:
-        """Return a bit mask of the matching totals, or else of the sums of the remaining dice."""
+        """Return the possible totals as a bit set, in which a shift adds to every total.
+
+        Without `matching`, a total counts only the `left` dice, which show `face` or less.
+        """
         if not left:
             return sum(1 << total for match, total in matches if match == _COMPLETE)
         bits = 0
@@ -278,24 +275,24 @@ def can_miss(patterns: tuple[Pattern, ...], rolls: Rolls) -> bool:
     return search(rolls.sides, rolls.dice, _initial_matches(patterns, rolls.sides))
 
 
-def _initial_matches_of(pattern: Pattern, sides: int) -> Iterator[_Match]:
-    if pattern.face:
-        yield _Match(((pattern.face, pattern.count),), pattern.exactly, counts_surplus=True)
-    elif pattern.groups:
-        yield _Match(tuple((_ANY_FACE, size) for size in sorted(pattern.groups)), pattern.exactly)
-    elif isinstance(pattern.run, int):
-        for low in range(1, sides - pattern.run + 2):
-            yield _Match(tuple((face, 1) for face in range(low, low + pattern.run)))
-    elif pattern.run:
-        yield _Match(tuple((face, 1) for face in pattern.run))
-    else:
-        yield _COMPLETE
-
-
 def _initial_matches(patterns: tuple[Pattern, ...], sides: int) -> _Matches:
-    return frozenset(
-        (match, 0) for pattern in patterns for match in _initial_matches_of(pattern, sides)
-    )
+    """Return every way to make one of the patterns, with no dice matched yet."""
+    matches = []
+    for pattern in patterns:
+        if pattern.face:
+            needs = ((pattern.face, pattern.count),)
+            matches.append(_Match(needs, pattern.exactly, counts_surplus=True))
+        elif pattern.groups:
+            groups = tuple((_ANY_FACE, size) for size in sorted(pattern.groups))
+            matches.append(_Match(groups, pattern.exactly))
+        elif isinstance(pattern.run, int):
+            for low in range(1, sides - pattern.run + 2):
+                matches.append(_Match(tuple((face, 1) for face in range(low, low + pattern.run))))
+        elif pattern.run:
+            matches.append(_Match(tuple((face, 1) for face in pattern.run)))
+        else:
+            matches.append(_COMPLETE)
+    return frozenset((match, 0) for match in matches)
 
 
 @lru_cache(maxsize=16384)
@@ -314,18 +311,18 @@ def _dice_needed(match: _Match) -> int:
     return sum(count for _, count in match.needs)
 
 
-def _advance(matches: _Matches, face: int, shown: int, left: int, keeps_totals: bool) -> _Matches:
+def _advance(matches: _Matches, face: int, shown: int, left: int, matching: bool) -> _Matches:
     """Advance the matches when `shown` dice show a face, and drop those that cannot be best."""
     totals: dict[_Match, int] = {}
     for match, total in matches:
         for after, gain in _continuations(match, face, shown, left):
-            totals[after] = max(totals.get(after, 0), total + gain) if keeps_totals else 0
+            totals[after] = max(totals.get(after, 0), total + gain) if matching else 0
     if (best := totals.get(_COMPLETE)) is None:
         return frozenset(totals.items())
     could_beat_it = [
         (match, total)
         for match, total in totals.items()
-        if keeps_totals
+        if matching
         and total + (face - 1) * (left if match.counts_surplus else _dice_needed(match)) > best
     ]
     return frozenset([(_COMPLETE, best), *could_beat_it])

@@ -10,16 +10,16 @@ from yakcli.core.text import counted, joined, listed, nearest_points, spelt
 from yakcli.games.scorecard import pad, trick_sets
 from yakcli.games.scorecard.position import (
     Hold,
+    Indexes,
     Mark,
     PadPass,
     PadScore,
-    Positions,
     Release,
     Score,
     ScorecardPosition,
     find_held_first,
-    find_positions,
-    other_positions,
+    find_indexes,
+    other_indexes,
 )
 from yakcli.games.scorecard.rules import ScorecardRules
 from yakcli.games.scorecard.scoring import is_cross_chosen
@@ -36,7 +36,7 @@ def parse_move(position: ScorecardPosition, request: MoveRequest) -> tuple[Move,
         return _parse_score(position, request)
     if request.verb == "pass":
         return _parse_pass(position, request), NO_CHANCE
-    return _parse_mark(position, request), NO_CHANCE
+    return _parse_hold_or_release(position, request), NO_CHANCE
 
 
 def _legal_moves_hint(position: ScorecardPosition) -> str:
@@ -47,8 +47,8 @@ def _legal_moves_hint(position: ScorecardPosition) -> str:
     if ranked:
         return f"You can cross: {', '.join(score.trick for score in ranked)}"
     again = "throw again with yak roll, or " if position.rolls_left else ""
-    lack = "The next trick is not" if position.scoring.is_in_order else "No open trick is"
-    return f"{lack} achieved: {again}take the cross with yak pass"
+    why = "The next trick is not" if position.scoring.is_in_order else "No open trick is"
+    return f"{why} achieved: {again}take the cross with yak pass"
 
 
 def _require_dice(position: ScorecardPosition, verb: str, from_pad: str = "") -> None:
@@ -82,21 +82,18 @@ def _parse_trick_and_points(
 
 def _parse_score(position: ScorecardPosition, request: MoveRequest) -> tuple[Move, Chance]:
     rules, is_from_pad = position.scoring.rules, not position.dice
+    has_no_dice = is_from_pad and request.dice is None
     if request.words in (("x",), ("X",)) and (is_from_pad or "x" not in rules.tricks):
-        has_no_dice = is_from_pad and request.dice is None
-        return _pass_without_dice(position) if has_no_dice else _parse_pass(
-            position, request
-        ), NO_CHANCE
-    name, points = _parse_trick_and_points(
-        rules, request.words, is_from_pad and request.dice is None
-    )
-    if is_from_pad and request.dice is None:
+        move = _pass_without_dice(position) if has_no_dice else _parse_pass(position, request)
+        return move, NO_CHANCE
+    name, points = _parse_trick_and_points(rules, request.words, expects_points=has_no_dice)
+    if has_no_dice:
         if points is None:
-            _require_dice(position, "score", f"score {name} POINTS")
+            _require_dice(position, "score", from_pad=f"score {name} POINTS")
         return _score_from_points(position, name, points or 0, request), NO_CHANCE
     thrown = _final_position(position, request)
     if not (thrown.scores() or points) and (is_from_pad or points == 0):
-        _require_usable(thrown, name, 0)  # The players drew the cross themselves.
+        _require_usable(thrown, name)  # The players drew the cross themselves.
         if is_from_pad:
             return PadScore(name, 0, thrown.dice), NO_CHANCE
         return PASS, Chance(cross=name)
@@ -110,13 +107,8 @@ def _parse_score(position: ScorecardPosition, request: MoveRequest) -> tuple[Mov
     if request.has("--extra") and not all_alike:
         raise IllegalMove(f"{joined(thrown.dice)} can earn no extra bonus", "leave out --extra")
     if is_from_pad:
-        score = PadScore(
-            trick=name,
-            points=score.points,
-            dice=thrown.dice,
-            all_alike=all_alike,
-            first_throw=request.has("--first-throw"),
-        )
+        is_first = request.has("--first-throw")
+        score = PadScore(name, score.points, thrown.dice, all_alike=all_alike, first_throw=is_first)
     return score, NO_CHANCE
 
 
@@ -138,7 +130,7 @@ def _final_position(position: ScorecardPosition, request: MoveRequest) -> Scorec
     return position
 
 
-def _require_usable(position: ScorecardPosition, name: str, face: int) -> None:
+def _require_usable(position: ScorecardPosition, name: str, face: int = 0) -> None:
     """Refuse a box that the turn may not fill. `face` is `Joker.face_of` the dice."""
     scoring = position.scoring
     filled = position.card.boxes[scoring.index[name]]
@@ -171,7 +163,7 @@ def _score_from_points(
     """Check an entry that has points but no dice."""
     scoring = position.scoring
     open_, trick = position.card.state.open, scoring.index[name]
-    _require_usable(position, name, 0)
+    _require_usable(position, name)
     if request.has("--first-throw"):
         raise BadInput("--first-throw goes with --dice", "points should include what it adds")
     if not request.has("--extra") and points in pad.ordinary_points(scoring, open_, trick):
@@ -179,7 +171,9 @@ def _score_from_points(
     if points in pad.alike_points(scoring, open_, trick):
         # Either no other dice give these points, or the player gave --extra.
         return PadScore(name, points, all_alike=True, claims_alike=request.has("--extra"))
-    _check_joker_rule(position, name, points)
+    for dice in scoring.joker.rolls:  # The joker rule may send the dice to another box.
+        if points and points == scoring.points(dice, False, False)[trick]:
+            _require_usable(position.with_final_dice(dice), name, face=dice[0])
     possible = pad.possible_points(scoring, open_, trick)
     if points in possible:
         raise IllegalMove(
@@ -189,18 +183,9 @@ def _score_from_points(
     if not points:
         raise IllegalMove(f"every roll scores in {name}, so it cannot be crossed")
     hint = nearest_points(points, possible) if possible else ""
-    if len(str(points)) == scoring.rules.dice > 3:
+    if scoring.rules.dice > 3 and len(str(points)) == scoring.rules.dice:
         hint = f"if those are the dice, give --dice {points}"
     raise IllegalMove(f"no roll scores {points} in {name}", hint)
-
-
-def _check_joker_rule(position: ScorecardPosition, name: str, points: int) -> None:
-    """Raise an error if these points need all dice alike, which the joker sends elsewhere."""
-    scoring, trick = position.scoring, position.scoring.index[name]
-    for face in range(1, scoring.rules.sides + 1) if scoring.joker.is_in_play else ():
-        dice = (face,) * scoring.rules.dice
-        if points and points == scoring.points(dice, False, False)[trick]:
-            _require_usable(position.with_final_dice(dice), name, face)
 
 
 def _pass_without_dice(position: ScorecardPosition) -> PadPass:
@@ -276,10 +261,10 @@ def _read_real_dice(position: ScorecardPosition, roll: Roll, typed: str) -> Dice
             f"{joined(dice)} does not include the held {joined(keep)}",
             "Give the thrown dice alone, or change the hold with --hold",
         )
-    return position.with_thrown(roll, [dice[index] for index in other_positions(kept, count)])
+    return position.with_thrown(roll, [dice[index] for index in other_indexes(kept, count)])
 
 
-def _parse_mark(position: ScorecardPosition, request: MoveRequest) -> Mark:
+def _parse_hold_or_release(position: ScorecardPosition, request: MoveRequest) -> Mark:
     kind = Hold if request.verb == "hold" else Release
     verb, dice, held = request.verb, position.dice, position.held
     if not request.words and (verb == "hold" or request.has("--at")):
@@ -300,30 +285,30 @@ def _parse_mark(position: ScorecardPosition, request: MoveRequest) -> Mark:
         if not faces:
             raise BadInput(f"no dice were given to {verb}", "To release all held dice: yak release")
         chosen, numbers = _find_faces(position, verb, faces), faces
-    marked = {*held, *chosen} if verb == "hold" else set(held) - set(chosen)
-    return kind(numbers, request.has("--at"), tuple(sorted(marked)))
+    now_held = {*held, *chosen} if verb == "hold" else set(held) - set(chosen)
+    return kind(numbers, by_position=request.has("--at"), held=tuple(sorted(now_held)))
 
 
-def _read_positions(typed: str, count: int) -> Positions:
+def _read_positions(typed: str, count: int) -> Indexes:
     if (ends := re.fullmatch(r"([1-9])-([1-9])", typed)) and int(ends[2]) > int(ends[1]) + 1:
         raise BadInput(f"{typed} could be two dice or a range", "give each position, with spaces")
     numbers = set(read_numbers(typed, count))
-    if wrong := numbers - {str(position + 1) for position in range(count)}:
+    if wrong := numbers - {str(number) for number in range(1, count + 1)}:
         raise BadInput(f"there is no position {min(wrong)[:20]}: positions run from 1 to {count}")
     return tuple(sorted(int(number) - 1 for number in numbers))
 
 
-def _find_faces(position: ScorecardPosition, verb: str, faces: Dice) -> Positions:
+def _find_faces(position: ScorecardPosition, verb: str, faces: Dice) -> Indexes:
     """Return the indexes of the dice to hold or to release."""
     dice, held = position.dice, position.held
     if verb == "release":
         if not held:
             raise IllegalMove("no dice are held")
-        if found := find_positions(faces, dice, held[::-1]):
+        if found := find_indexes(faces, dice, held[::-1]):
             return found
         raise _missing_faces_error(verb, faces, position.held_faces, "you hold")
     # Faces mean unheld dice if there are enough of those, and otherwise include the held ones.
-    unheld = find_positions(faces, dice, other_positions(held, len(dice)))
+    unheld = find_indexes(faces, dice, other_indexes(held, len(dice)))
     if found := unheld or find_held_first(faces, dice, held):
         return found
     raise _missing_faces_error(verb, faces, dice, "the dice are")

@@ -11,10 +11,10 @@ from yakcli.core.dice import Dice, wrong_count
 from yakcli.core.errors import IllegalMove
 from yakcli.core.family import Position, is_in_step, next_seat
 from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, MoveJson, Pass, Roll
-from yakcli.core.text import joined
-from yakcli.games.scorecard.scoring import Scorecard, Scoring, blank_card, draw_cross
+from yakcli.core.text import joined, quoted
+from yakcli.games.scorecard.scoring import Scorecard, Scoring, blank_card
 
-Positions = tuple[int, ...]  # Indexes of dice, from 0. Players count them from 1.
+Indexes = tuple[int, ...]  # Of dice, from 0. Players call them positions, and count from 1.
 
 
 class Score(Move, frozen=True):
@@ -52,7 +52,7 @@ class PadScore(Score, frozen=True):
 
 
 class PadPass(Pass, frozen=True):
-    """A whole turn entered on the pad that achieved nothing, so yak draws its cross."""
+    """A whole turn entered on the pad that achieved no trick, so yak picks one to cross."""
 
     is_from_pad = True
     dice: Dice = ()
@@ -63,12 +63,12 @@ class PadPass(Pass, frozen=True):
 
 
 class Mark(Move, frozen=True):
-    """A change to which dice are held. `numbers` are faces, or positions from 1."""
+    """A hold or a release. `numbers` are faces, or positions from 1."""
 
     only_marks = True
     numbers: tuple[int, ...]
     by_position: bool
-    held: Positions  # All the dice that are held after the move.
+    held: Indexes  # All the dice that are held after the move.
 
     @property
     def arguments(self) -> tuple[str, ...]:
@@ -91,28 +91,28 @@ def keeps_of(dice: Dice) -> list[Dice]:
 
 
 @lru_cache(maxsize=1024)
-def rolls_from(dice: Dice) -> tuple[Roll, ...]:
+def _roll_moves(dice: Dice) -> tuple[Roll, ...]:
     return tuple(map(Roll, keeps_of(dice)))
 
 
-def find_positions(faces: Dice, dice: Dice, among: Positions) -> Positions | None:
+def find_indexes(faces: Dice, dice: Dice, among: Indexes) -> Indexes | None:
     """Find the faces at the indexes in `among`, earliest first. Return None if one is missing."""
     wanted, found = list(faces), []
-    for position in among:
-        if dice[position] in wanted:
-            wanted.remove(dice[position])
-            found.append(position)
+    for index in among:
+        if dice[index] in wanted:
+            wanted.remove(dice[index])
+            found.append(index)
     return None if wanted else tuple(sorted(found))
 
 
-def other_positions(held: Positions, count: int) -> Positions:
-    return tuple([position for position in range(count) if position not in held])
+def other_indexes(held: Indexes, count: int) -> Indexes:
+    return tuple([index for index in range(count) if index not in held])
 
 
 @lru_cache(maxsize=1024)  # One roll asks several times, to parse, check and apply it.
-def find_held_first(faces: Dice, dice: Dice, held: Positions) -> Positions | None:
+def find_held_first(faces: Dice, dice: Dice, held: Indexes) -> Indexes | None:
     """Find the faces among all the dice, preferring those that are already held."""
-    return find_positions(faces, dice, held + other_positions(held, len(dice)))
+    return find_indexes(faces, dice, held + other_indexes(held, len(dice)))
 
 
 class ScorecardPosition(Position, frozen=True):
@@ -125,7 +125,7 @@ class ScorecardPosition(Position, frozen=True):
     number: int = 1  # Of the turn, within the round.
     thrown: int = 0  # The throws made in this turn.
     dice: Dice = ()
-    held: Positions = ()
+    held: Indexes = ()
     over: bool = False
     is_catching_up: bool = False  # Whether someone who came late is still behind the others.
 
@@ -155,21 +155,20 @@ class ScorecardPosition(Position, frozen=True):
 
     @property
     def held_faces(self) -> Dice:
-        return tuple(sorted([self.dice[position] for position in self.held]))
+        return tuple(sorted([self.dice[index] for index in self.held]))
 
     def scores(self) -> list[Score]:
         """List the ways to score the dice now, in card order."""
         if not self.dice:
             return []
-        options = self.scoring.options(
-            tuple(sorted(self.dice)), self.card.state.open, self.thrown == 1
-        )
+        dice = tuple(sorted(self.dice))
+        options = self.scoring.options(dice, self.card.state.open, on_first_throw=self.thrown == 1)
         return [Score(self.scoring.names[trick], points) for trick, points in options]
 
     def rolls(self) -> Sequence[Roll]:
         if not self.dice:
             return () if self.over else (ROLL,)
-        return rolls_from(tuple(sorted(self.dice))) if self.rolls_left else ()
+        return _roll_moves(tuple(sorted(self.dice))) if self.rolls_left else ()
 
     def legal_moves(self) -> Sequence[Move]:
         scores = self.scores()
@@ -188,7 +187,7 @@ class ScorecardPosition(Position, frozen=True):
         thrown = self.with_final_dice(move.dice, move.first_throw)
         return thrown, Score(move.trick, move.points) if thrown.scores() else PASS
 
-    def held_by(self, roll: Roll) -> Positions:
+    def held_by(self, roll: Roll) -> Indexes:
         """Return the indexes of the dice that a roll holds."""
         return (roll.hold and find_held_first(roll.hold, self.dice, self.held)) or ()
 
@@ -196,17 +195,19 @@ class ScorecardPosition(Position, frozen=True):
         """Return the dice after a roll. The new faces replace the unheld dice from the left."""
         if not roll.hold:
             return tuple(thrown)
-        held_by, new_faces = self.held_by(roll), iter(thrown)
-        positions = range(self.scoring.rules.dice)
-        return tuple(
-            [self.dice[index] if index in held_by else next(new_faces) for index in positions]
-        )
+        held, new = self.held_by(roll), iter(thrown)
+        return tuple([face if index in held else next(new) for index, face in enumerate(self.dice)])
 
     def resolve_chance(self, move: Move, given: Chance, seed: int) -> Chance:
         rules = self.scoring.rules
         if isinstance(move, Pass):
             tricks = [rules.order[trick] for trick in self.scoring.crossable(self.card.state.open)]
-            return Chance(cross=draw_cross(tricks, given.cross, seed, self.turn))
+            if given.cross is None:
+                bits = rng.word(seed, rng.CROSS, rng.counter(*self.turn, 0))
+                return Chance(cross=tricks[bits % len(tricks)])
+            if given.cross not in tricks:
+                raise IllegalMove(f"{quoted(given.cross)} is not an open trick to cross")
+            return Chance(cross=given.cross)
         if not isinstance(move, Roll):
             return NO_CHANCE
         if given.dice is not None:
@@ -221,7 +222,7 @@ class ScorecardPosition(Position, frozen=True):
             raise IllegalMove(wrong_count(len(dice), rules.dice))
         if min(dice) < 1 or max(dice) > rules.sides:
             raise IllegalMove(f"a d{rules.sides} cannot show all of {joined(dice)}")
-        if any(dice[position] != self.dice[position] for position in self.held_by(roll)):
+        if any(dice[index] != self.dice[index] for index in self.held_by(roll)):
             raise IllegalMove("a held die has changed")
 
     def after(self, move: Move, chance: Chance) -> "ScorecardPosition":
@@ -247,12 +248,10 @@ class ScorecardPosition(Position, frozen=True):
 
     def card_after(self, move: Move, chance: Chance) -> Scorecard:
         """Return the mover's card after a score or a pass."""
-        scoring = self.scoring
+        scoring, joker = self.scoring, self.scoring.joker
         if isinstance(move, Score):
-            alike = (
-                move.all_alike if isinstance(move, PadScore) else scoring.joker.face_of(self.dice)
-            )
-            extra = scoring.joker.extra_bonus(alike, self.card.state.extra_earned)
+            alike = move.all_alike if isinstance(move, PadScore) else joker.face_of(self.dice)
+            extra = joker.extra_bonus(alike, self.card.state.extra_earned)
             return self.card.filled(scoring, scoring.index[move.trick], move.points, extra)
         return self.card.filled(scoring, scoring.index[chance.cross or ""], 0)
 
@@ -268,7 +267,7 @@ class ScorecardPosition(Position, frozen=True):
         scoring = self.scoring.of_round(rounds_done + 1)
         for seat, card in enumerate(cards):
             if len(card.rounds) < rounds_done:
-                round_totals = (*card.rounds, card.total - sum(card.rounds))
+                round_totals = (*card.rounds, card.round_total)
                 next_card = card if rounds_done == rounds else blank_card(scoring)
                 cards[seat] = replace(next_card, total=card.total, rounds=round_totals)
         if rounds_done == rounds:

@@ -2,26 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import combinations_with_replacement
 
 from msgspec import Struct
 
 from yakcli.core import limits
 from yakcli.core.dice import Dice, WrongDice, read_faces, wrong_count
 from yakcli.core.family import PlayedMove, RollScore, Rows, Ruleset, Seat, Tricks
-from yakcli.core.moves import Chance, Move, MoveRequest
-from yakcli.games.scorecard.pad import ScorecardPad
-from yakcli.games.scorecard.parsing import parse_move
+from yakcli.games.scorecard import parsing, text
+from yakcli.games.scorecard.pad import Rolls, ScorecardPad, possible_totals
 from yakcli.games.scorecard.position import Score, ScorecardPosition
-from yakcli.games.scorecard.rules import (
-    MAX_DICE,
-    ScorecardRules,
-    Trick,
-    max_points,
-    validate_rules,
-)
+from yakcli.games.scorecard.rules import MAX_DICE, ScorecardRules, Trick, max_points, validate_rules
 from yakcli.games.scorecard.scoring import Scorecard, Scoring, blank_card, points_for
-from yakcli.games.scorecard.text import explain, find_trick, narrate, why_missed, why_no_first_throw
 
 
 class ScorecardPlayer(Struct, omit_defaults=True):
@@ -77,13 +68,13 @@ class ScorecardTricks(Tricks[ScorecardPosition]):
         self.max_bonuses = rules.rounds if has_bonus else 0
 
     def find(self, typed: str) -> str:
-        return find_trick(self._rules, typed)
+        return text.find_trick(self._rules, typed)
 
     def why_missed(self, trick: str, dice: Dice) -> str:
-        return why_missed(self._rules, trick, dice)
+        return text.why_missed(self._rules, trick, dice)
 
     def why_no_first_throw(self, trick: str | None) -> str | None:
-        return why_no_first_throw(self._rules, trick)
+        return text.why_no_first_throw(self._rules, trick)
 
     def wins_bonus(self, played: PlayedMove[ScorecardPosition]) -> bool:
         position, move = played.position, played.move
@@ -99,6 +90,8 @@ class ScorecardRuleset(Ruleset[ScorecardPosition]):
     player_json_type = ScorecardPlayer
     turn_json_type = ScorecardTurn
     default_preset = "yakzee"
+    parse_move = staticmethod(parsing.parse_move)
+    narrate = staticmethod(text.narrate)
 
     def __init__(self, rules: ScorecardRules) -> None:
         rules = validate_rules(rules)
@@ -122,14 +115,8 @@ class ScorecardRuleset(Ruleset[ScorecardPosition]):
     def start(self, players: int) -> ScorecardPosition:
         return ScorecardPosition(self.scoring, (blank_card(self.scoring),) * players)
 
-    def parse_move(self, position: ScorecardPosition, request: MoveRequest) -> tuple[Move, Chance]:
-        return parse_move(position, request)
-
-    def narrate(self, position: ScorecardPosition, move: Move, chance: Chance) -> str:
-        return narrate(position, move, chance)
-
     def explain(self) -> list[str | Rows]:
-        return explain(self.rules)
+        return text.explain(self.rules)
 
     def players_json(
         self, position: ScorecardPosition, seats: Sequence[Seat], secrets: bool
@@ -169,7 +156,6 @@ class ScorecardRuleset(Ruleset[ScorecardPosition]):
 
     def unused_rules(self, default: ScorecardRules) -> Iterator[tuple[str, str]]:
         rules, scoring = self.rules, self.scoring
-        all_alike = [(face,) * rules.dice for face in range(1, rules.sides + 1)]
         if len(rules.tricks) == 1:
             if rules.joker != "none":
                 yield "joker", "the card has only one trick"
@@ -177,28 +163,23 @@ class ScorecardRuleset(Ruleset[ScorecardPosition]):
                 yield "extra_bonus", "the card has only one trick"
         elif rules.joker == "free" and all(
             scoring.points(dice, True, True) == scoring.points(dice, False, True)
-            for dice in all_alike
+            for dice in scoring.joker.rolls
         ):
             yield "joker", "dice that are all alike achieve the same tricks without it"
         if rules.bonus and rules.bonus.points and rules.bonus.needs != "all":
-            maximum = sum(
-                _best_score(rules, trick)
-                for trick in rules.tricks.values()
-                if trick.column == "left"
-            )
+            left = rules.order[: scoring.left_count]
+            maximum = sum(_best_score(scoring, rules.tricks[name]) for name in left)
             if maximum < rules.bonus.needs:
                 yield "bonus", f"the left column cannot total more than {maximum}"
 
 
-def _best_score(rules: ScorecardRules, trick: Trick) -> int:
-    """Return a trick's best score, trying only the faces that it names and the highest ones."""
+def _best_score(scoring: Scoring, trick: Trick) -> int:
+    """Return the most that any roll scores in a trick."""
+    rules = scoring.rules
     if not isinstance(trick.points, str):
         return max_points(rules, trick)
-    rolls: list[Dice] = []
-    for pattern in trick.patterns:
-        run = pattern.run if isinstance(pattern.run, tuple) else ()
-        named = (pattern.face,) if pattern.face else run
-        highest = range(rules.sides, 0, -1)[: 2 if named else rules.dice]
-        rolls += combinations_with_replacement({*named, *highest}, rules.dice)
-    has_joker = rules.joker != "none"
-    return max(points_for(trick, dice, has_joker and len(set(dice)) == 1, True) for dice in rolls)
+    rolls = Rolls(rules.dice, rules.sides, max_alike=rules.dice)
+    totals = possible_totals(trick.patterns, rolls, matching=trick.points == "matching")
+    jokers = scoring.joker.rolls if rules.joker != "none" else []
+    joker_scores = [points_for(trick, dice, as_joker=True, on_first_throw=True) for dice in jokers]
+    return max([max(totals) + trick.plus + trick.first_throw, *joker_scores])

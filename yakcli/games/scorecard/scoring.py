@@ -12,10 +12,7 @@ from operator import eq, ge
 
 from msgspec import Struct
 
-from yakcli.core import rng
 from yakcli.core.dice import Dice
-from yakcli.core.errors import IllegalMove
-from yakcli.core.text import quoted
 from yakcli.games.scorecard import trick_sets
 from yakcli.games.scorecard.rules import (
     Pattern,
@@ -31,7 +28,7 @@ Offer = tuple[int, int]  # A trick, and the points that some dice would score in
 
 
 def points_for(trick: Trick, dice: Dice, as_joker: bool, on_first_throw: bool) -> int:
-    """Return a trick's points, or 0 if the dice miss it. A joker achieves any groups or run."""
+    """Return a trick's points, or 0 if the dice miss it. A joker counts as any groups or run."""
     patterns = trick.patterns
     matching = max([_matching_total(pattern, dice) for pattern in patterns])
     if not matching and as_joker and not all(pattern.face for pattern in patterns):
@@ -76,23 +73,12 @@ def is_cross_chosen(rules: ScorecardRules) -> bool:
     return rules.cross == "choose"
 
 
-def draw_cross(
-    tricks: Sequence[str], given: str | None, seed: int, turn: tuple[int, int, int]
-) -> str:
-    """Return the trick that a pass crosses: the given one, or else one drawn from the seed."""
-    if given is None:
-        bits = rng.word(seed, rng.CROSS, rng.counter(*turn, 0))
-        return tricks[bits % len(tricks)]
-    if given not in tricks:
-        raise IllegalMove(f"{quoted(given)} is not an open trick to cross")
-    return given
-
-
 class LeftBonus:
     """The left column's bonus, for reaching a total or for scoring all of its tricks.
 
-    A card's `need` is the number of left points that it still lacks. If the bonus needs all tricks,
-    it is 1. It is 0 once the bonus is paid or out of reach.
+    The left column is the upper section of other games. A card's `need` is the number of points
+    that the column still lacks, or 1 if the bonus needs all of its tricks. The need is 0 once the
+    bonus is paid or out of reach.
     """
 
     def __init__(self, rules: ScorecardRules) -> None:
@@ -118,7 +104,9 @@ class LeftBonus:
         else:
             need -= points
             is_won, is_lost = need <= 0, need > self._max_points_in(still_open)
-        return 0 if is_won or is_lost else need, self._points if is_won else 0
+        if is_won:
+            return 0, self._points
+        return (0 if is_lost else need), 0
 
 
 class Joker:
@@ -130,19 +118,17 @@ class Joker:
         self._alike_box = 0 if alike is None else trick_sets.only(rules.order.index(alike))
         left = [trick for trick in rules.tricks.values() if trick.column == "left"]
         self._left_boxes = trick_sets.first(len(left))
+        self.is_in_play = alike is not None  # Whether the rules have a joker or an extra bonus.
+        faces = range(1, rules.sides + 1) if self.is_in_play else ()
+        self.rolls = [(face,) * rules.dice for face in faces]  # Those that these rules apply to.
         # The first left trick of each face.
         self._own_box = {
             left[index].face: trick_sets.only(index) for index in reversed(range(len(left)))
         }
 
-    @property
-    def is_in_play(self) -> bool:
-        """Whether the rules have a joker or an extra bonus."""
-        return bool(self._alike_box)
-
     def face_of(self, dice: Dice) -> int:
         """Return the face if the dice are all alike and `is_in_play` holds, and otherwise 0."""
-        return dice[0] if self._alike_box and dice.count(dice[0]) == len(dice) else 0
+        return dice[0] if self.is_in_play and dice.count(dice[0]) == len(dice) else 0
 
     def usable(self, face: int, open_: TrickSet) -> tuple[TrickSet, bool]:
         """Return the tricks that dice may fill, and whether they are a joker. See `face_of`."""
@@ -173,24 +159,23 @@ class CardState(Struct, frozen=True):
 class Scoring:
     """The scoring of one round: what a roll may be scored as, and how that changes a card.
 
-    Tricks are identified by their index on the card. `fresh` is the state of a blank card.
+    Tricks are identified by their index on the card.
     """
 
     def __init__(
-        self, whole_game: ScorecardRules, round_: int = 1, first: "Scoring | None" = None
+        self, whole_game: ScorecardRules, round_: int = 1, first_round: "Scoring | None" = None
     ) -> None:
-        self._whole_game, self._round, self._first = whole_game, round_, first or self
+        self._whole_game, self._round, self._first_round = whole_game, round_, first_round or self
         self.rules = rules = rules_of_round(whole_game, round_)
         self.is_in_order = rules.fill == "in-order"
-        self._first_throw_pays = any(trick.first_throw for trick in rules.tricks.values())
+        self._has_first_throw_bonus = any(trick.first_throw for trick in rules.tricks.values())
         self.names = rules.order
         self.tricks = [rules.tricks[name] for name in rules.order]
         self.index = {name: trick for trick, name in enumerate(rules.order)}
         self.left_count = sum(trick.column == "left" for trick in self.tricks)
         self.bonus, self.joker = LeftBonus(rules), Joker(rules)
-        self.blank_state = CardState(
-            trick_sets.first(len(self.names)), self.bonus.first_need, False
-        )
+        all_tricks = trick_sets.first(len(self.names))
+        self.blank_state = CardState(all_tricks, self.bonus.first_need, extra_earned=False)
         self.points = lru_cache(maxsize=8192)(self._points)
         self.offers = lru_cache(maxsize=8192)(self._offers)
 
@@ -199,19 +184,19 @@ class Scoring:
         """The next round's scoring. It is this object if no trick's points change."""
         points_rules = [trick.points for trick in self._whole_game.tricks.values()]
         if any(isinstance(points, tuple) and len(points) > self._round for points in points_rules):
-            return Scoring(self._whole_game, self._round + 1, self._first)
+            return Scoring(self._whole_game, self._round + 1, self._first_round)
         return self
 
     def of_round(self, round_: int) -> "Scoring":
         """Return the scoring of any round of the same game."""
-        scoring = self._first
+        scoring = self._first_round
         for _ in range(round_ - 1):
             scoring = scoring.next_round
         return scoring
 
     def _points(self, dice: Dice, as_joker: bool, on_first_throw: bool) -> tuple[int, ...]:
         """Return the points of sorted dice in each trick."""
-        if on_first_throw and not self._first_throw_pays:
+        if on_first_throw and not self._has_first_throw_bonus:
             return self.points(dice, as_joker, False)
         return tuple([points_for(trick, dice, as_joker, on_first_throw) for trick in self.tricks])
 
@@ -223,7 +208,7 @@ class Scoring:
     @property
     def throw_kinds(self) -> tuple[bool, ...]:
         """The values of `on_first_throw` that a turn can have and that score differently."""
-        return (True, False) if self._first_throw_pays and self.rules.throws > 1 else (True,)
+        return (True, False) if self._has_first_throw_bonus and self.rules.throws > 1 else (True,)
 
     def usable(self, face: int, open_: TrickSet) -> tuple[TrickSet, bool]:
         """Return the tricks that this turn may fill, and whether its dice are a joker.
@@ -286,6 +271,10 @@ class Scorecard(Struct, frozen=True):
     def turns(self) -> int:
         """The number of turns that the player has had, over all rounds."""
         return len(self.boxes) * (len(self.rounds) + 1) - self.boxes.count(None)
+
+    @property
+    def round_total(self) -> int:
+        return self.total - sum(self.rounds)
 
     def filled(self, scoring: Scoring, trick: int, points: int, extra: int = 0) -> "Scorecard":
         """Return the card with a trick filled, and with an extra bonus of `extra`."""

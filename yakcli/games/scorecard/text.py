@@ -14,11 +14,13 @@ def shorthand(trick: Trick) -> str | None:
     return f"{trick.count}x{trick.face}" if trick.count > 1 else None
 
 
-def _aliases(name: str, trick: Trick) -> list[str | None]:
-    """List the other ways to type a trick, such as 6s, 3k and fh."""
-    aliases = [shorthand(trick)]
+def _aliases(name: str, trick: Trick) -> list[str]:
+    """List the other ways to type a trick, such as 3x6, 6s, 3k, 3oak ("of a kind") and fh."""
+    aliases = [short] if (short := shorthand(trick)) else []
     if trick.face:
-        aliases += [f"{trick.face}", f"{trick.face}s", "aces" if trick.face == 1 else None]
+        aliases += [f"{trick.face}", f"{trick.face}s"]
+    if trick.face == 1:
+        aliases.append("aces")
     if trick.groups and len(trick.groups) == 1:
         aliases += [f"{trick.groups[0]}{tail}" for tail in ("k", "oak", "kind", "ofakind")]
     if len(words := name.replace("_", "-").split("-")) > 1:
@@ -70,7 +72,7 @@ def _describe_pattern(pattern: Pattern) -> str:
 def why_missed(rules: ScorecardRules, name: str, dice: Dice) -> str:
     trick, have = rules.tricks[name], joined(sorted(dice))
     if trick.face:
-        have = spelt(dice.count(trick.face)).replace("no", "none")
+        have = spelt(dice.count(trick.face)) if trick.face in dice else "none"
     return f"{name} needs {_describe_patterns(trick)}; you have {have}"
 
 
@@ -91,9 +93,9 @@ def explain(rules: ScorecardRules) -> list[str | Rows]:
     table: Rows = [("trick", "column", "needs at least", "points")]
     for name, trick in rules.tricks.items():
         table.append((name, trick.column, _describe_patterns(trick), _describe_points(trick)))
-    turn = f"A turn is one throw of {counted(rules.dice, 'die')} of {rules.sides} sides."
+    throws = f"up to {counted(rules.throws, 'throw')}" if rules.throws > 1 else "one throw"
+    turn = f"A turn is {throws} of {counted(rules.dice, 'die')} of {rules.sides} sides."
     if rules.throws > 1:
-        turn = turn.replace("one throw", f"up to {counted(rules.throws, 'throw')}")
         turn += " Between throws, hold any dice; they stay held until released."
     cross = {
         "random": "Only a trick that the dice achieve can be scored. If they achieve no open "
@@ -101,10 +103,10 @@ def explain(rules: ScorecardRules) -> list[str | Rows]:
         "choose": "Any open trick may be scored; one that the dice miss is crossed for 0.",
     }[rules.cross]
     if rules.fill == "in-order":
-        how = "pass, and it" if rules.cross == "random" else "it"
+        action = "pass, and " if rules.cross == "random" else ""
         cross = (
             "The card is filled in order: each turn must use the first open trick. "
-            f"If the dice miss it, {how} is crossed for 0."
+            f"If the dice miss it, {action}it is crossed for 0."
         )
     end = "The game ends when every card is full."
     if rules.rounds > 1:
@@ -162,7 +164,7 @@ def narrate(position: ScorecardPosition, move: Move, chance: Chance) -> str:
 
 
 def why_no_first_throw(rules: ScorecardRules, trick: str | None) -> str | None:
-    """Say why a first throw scores like any other, in one trick or in all. Else return None."""
+    """Say why `trick`, or with None the whole card, has no first-throw bonus, or return None."""
     paying = [name for name in rules.order if rules.tricks[name].first_throw]
     if not paying:
         return f"no trick of {rules.name} pays for a first throw. A rules file can set first_throw"
