@@ -79,17 +79,15 @@ def _parse_card(name: str, copies: int, dice: tuple[str, ...]) -> CardKind:
     may = prefix == "may"
     if prefix in ("may", "must"):
         if len(parts) == 1 and parts[0] in map(str, range(1, len(dice) + 1)):
-            plays = tuple(
-                PlayCard(name, chosen, is_chosen=True)
-                for chosen in combinations(dice, int(parts[0]))
-            )
-            return CardKind(may, copies, f"any {counted(int(parts[0]), 'die')}", plays)
+            count = int(parts[0])
+            plays = (PlayCard(name, chosen, is_chosen=True) for chosen in combinations(dice, count))
+            return CardKind(may, copies, f"any {counted(count, 'die')}", tuple(plays))
         named = tuple(die for die in dice if die in parts)
         if parts and len(named) == len(parts):
             play = PlayCard(name, named, is_chosen=False)
             return CardKind(may, copies, f"the {listed(named)}", (play,))
-    endings = [*dice, *range(1, len(dice) + 1)]
-    valid = [f"{prefix}-{ending}" for prefix in ("may", "must") for ending in endings]
+    suffixes = [*dice, *range(1, len(dice) + 1)]
+    valid = [f"{prefix}-{suffix}" for prefix in ("may", "must") for suffix in suffixes]
     raise BadInput(
         f"cards.deck: {quoted(name)} is not may- or must- with dice or a number of dice",
         suggestion(name, valid),

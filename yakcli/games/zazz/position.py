@@ -14,6 +14,8 @@ from yakcli.core.text import joined, quoted
 from yakcli.games.zazz.cards import CardKind, PadThrow, Pile, PlayCard, added, rerolled_by, without
 from yakcli.games.zazz.scoring import Throws, faces_from_bits
 
+_REROLL_OFFSET = 16
+
 
 class ScoredThrow(Struct, frozen=True):
     """A throw that was scored, with its dice `before` any card and its final `dice`."""
@@ -26,8 +28,8 @@ class ScoredThrow(Struct, frozen=True):
 
 
 def die_step(index: int, reroll: bool) -> int:
-    """Return a die's own step in the generator, so that re-rolling it affects no other die."""
-    return index + 16 if reroll else index
+    """Return a die's offset in its turn's random counters, so a re-roll affects no other die."""
+    return index + _REROLL_OFFSET if reroll else index
 
 
 class ZazzPosition(Position, frozen=True):
@@ -94,9 +96,8 @@ class ZazzPosition(Position, frozen=True):
         if given.dice is None:
             face = rng.word(seed, rng.CARD_DIE, self.rng_counter) % rules.cards.die_sides
             card_die = face < rules.cards.die_marked
-        return Chance(
-            dice, card_die=card_die, card=self._draw(given.card, seed) if card_die else None
-        )
+        card = self._draw(given.card, seed) if card_die else None
+        return Chance(dice, card_die=card_die, card=card)
 
     def _seeded_dice(self, thrown: Sequence[str], seed: int) -> Dice:
         faces, first = {}, rng.counter(*self.turn, 0)
@@ -127,16 +128,14 @@ class ZazzPosition(Position, frozen=True):
             return self.with_score(move.points)
         if not self.dice:
             return replace(self, dice=chance.dice)._after_draw(chance.card)
+        play = move if isinstance(move, PlayCard) else None
         if self.card:
-            spent = self
-        elif isinstance(move, PlayCard):
-            hands = self._with_hand(without(self.hands[self.mover], move.card))
-            spent = replace(self, hands=hands, discards=added(self.discards, move.card))
-        else:
-            return self._after_offer()
-        return spent._after_scoring(
-            chance.dice or self.dice, move if isinstance(move, PlayCard) else None
-        )
+            return self._after_scoring(chance.dice or self.dice, play)
+        if play is None:
+            return self._offer_to_next_player()
+        hands = self._with_hand(without(self.hands[self.mover], play.card))
+        discarded = replace(self, hands=hands, discards=added(self.discards, play.card))
+        return discarded._after_scoring(chance.dice or self.dice, play)
 
     def _with_hand(self, hand: Pile) -> tuple[Pile, ...]:
         return (*self.hands[: self.mover], hand, *self.hands[self.mover + 1 :])
@@ -144,16 +143,15 @@ class ZazzPosition(Position, frozen=True):
     def _after_draw(self, card: str | None) -> "ZazzPosition":
         """Move a drawn card from the deck into play, or in combat into the mover's hand."""
         if card is None:
-            return self._after_offer()
+            return self._offer_to_next_player()
         deck, discards = (self.deck, self.discards) if self.deck else (self.discards, ())
         drawn = replace(self, deck=without(deck, card), discards=discards)
         if not self.combat:
             return replace(drawn, card=card)
-        return replace(
-            drawn, hands=self._with_hand(added(self.hands[self.mover], card))
-        )._after_offer()
+        hands = self._with_hand(added(self.hands[self.mover], card))
+        return replace(drawn, hands=hands)._offer_to_next_player()
 
-    def _after_offer(self) -> "ZazzPosition":
+    def _offer_to_next_player(self) -> "ZazzPosition":
         """Offer the throw to the next other player who holds a card, or else score it."""
         seat = self.mover
         while (seat := (seat + 1) % len(self.totals)) != self.thrower:
@@ -167,13 +165,13 @@ class ZazzPosition(Position, frozen=True):
 
     def with_score(self, points: int, throw: ScoredThrow | None = None) -> "ZazzPosition":
         """Return the position after this turn scores `points`. Any drawn card is discarded."""
-        totals, turns = list(self.totals), self._turns
+        totals, turns = list(self.totals), self._turn_counts
         totals[self.thrower] += points
         turns[self.thrower] += 1
         return self._next_turn(totals, turns, throw)
 
     @property
-    def _turns(self) -> list[int]:
+    def _turn_counts(self) -> list[int]:
         """The number of throws that each seat has scored."""
         if self.uneven_turns:
             return list(self.uneven_turns)
@@ -200,7 +198,7 @@ class ZazzPosition(Position, frozen=True):
         )
 
     def with_late_seat(self) -> "ZazzPosition":
-        totals, turns = [*self.totals, 0], [*self._turns, 0]
+        totals, turns = [*self.totals, 0], [*self._turn_counts, 0]
         seated = replace(self, totals=tuple(totals), hands=(*self.hands, ()))
         if self.dice:
             return replace(seated, uneven_turns=tuple(turns) if self.number > 1 else ())
@@ -208,19 +206,18 @@ class ZazzPosition(Position, frozen=True):
 
     def without_seat(self, seat: int) -> "ZazzPosition":
         """Remove a seat, and discard its cards and any throw of its own that awaits a card."""
-        if self.dice and self.thrower != seat == self.mover:
-            return self._after_offer().without_seat(seat)
-        totals, turns, hands = list(self.totals), self._turns, list(self.hands)
+        if self.dice and seat == self.mover and seat != self.thrower:
+            return self._offer_to_next_player().without_seat(seat)
+        totals, turns, hands = list(self.totals), self._turn_counts, list(self.hands)
         del totals[seat], turns[seat]
         discards = tuple(sorted(self.discards + hands.pop(seat)))
-        left = replace(self, totals=tuple(totals), hands=tuple(hands), discards=discards, last=None)
+        rest = replace(self, totals=tuple(totals), hands=tuple(hands), discards=discards, last=None)
         if not self.dice or seat == self.thrower:
-            return left._next_turn(totals, turns, None)
-        thrower, mover = (
-            other - 1 if seat < other else other for other in (self.thrower, self.mover)
-        )
+            return rest._next_turn(totals, turns, None)
+        thrower = self.thrower - 1 if seat < self.thrower else self.thrower
+        mover = self.mover - 1 if seat < self.mover else self.mover
         uneven = tuple(turns) if self.uneven_turns else ()
-        return replace(left, thrower=thrower, mover=mover, uneven_turns=uneven)
+        return replace(rest, thrower=thrower, mover=mover, uneven_turns=uneven)
 
     def public(self, chance: Chance) -> Chance:
         return replace(chance, card=None) if self.combat else chance

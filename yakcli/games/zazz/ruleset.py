@@ -8,14 +8,13 @@ from msgspec.structs import replace
 from yakcli.core.dice import Dice
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Pad, PlayedMove, RollScore, Rows, Ruleset, Seat, UnusedFlag
-from yakcli.core.moves import Chance, Move, MoveRequest, parse_points
+from yakcli.core.moves import MoveRequest, parse_points
 from yakcli.core.text import counted
+from yakcli.games.zazz import parsing, text
 from yakcli.games.zazz.cards import Pile, kinds_in_play
-from yakcli.games.zazz.parsing import find_card_suffix, parse_move
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.rules import BlastOff, ZazzRules, validate_rules
 from yakcli.games.zazz.scoring import Throws
-from yakcli.games.zazz.text import explain, narrate
 
 Played = PlayedMove[ZazzPosition]
 
@@ -102,6 +101,8 @@ class ZazzRuleset(Ruleset[ZazzPosition]):
     turn_json_type = ZazzTurn
     default_preset = "zazz"
     score_columns = ("points", "blast_off")
+    parse_move = staticmethod(parsing.parse_move)
+    narrate = staticmethod(text.narrate)
 
     def __init__(self, rules: ZazzRules) -> None:
         rules = validate_rules(rules)
@@ -119,30 +120,20 @@ class ZazzRuleset(Ruleset[ZazzPosition]):
         deck = tuple(name for name, kind in self.kinds.items() for _ in range(kind.copies))
         return ZazzPosition(self.throws, self.kinds, (0,) * players, ((),) * players, deck)
 
-    def parse_move(self, position: ZazzPosition, request: MoveRequest) -> tuple[Move, Chance]:
-        return parse_move(position, request)
-
-    def narrate(self, position: ZazzPosition, move: Move, chance: Chance) -> str:
-        return narrate(position, move, chance)
-
     def explain(self) -> list[str | Rows]:
-        return explain(self.rules, self.kinds)
+        return text.explain(self.rules, self.kinds)
 
     def players_json(
         self, position: ZazzPosition, seats: Sequence[Seat], secrets: bool
     ) -> list[ZazzPlayer]:
-        return [
-            ZazzPlayer(
-                name=seat.name,
-                total=total,
-                hand_size=len(hand) if position.combat else None,
-                hand=hand if position.combat and (secrets or index == position.seat) else None,
-                bot=seat.bot,
-            )
-            for index, (seat, total, hand) in enumerate(
-                zip(seats, position.totals, position.hands, strict=True)
-            )
-        ]
+        players = []
+        for index, seat in enumerate(seats):
+            player = ZazzPlayer(seat.name, position.totals[index], bot=seat.bot)
+            if position.combat:
+                player.hand_size = len(position.hands[index])
+                player.hand = position.hands[index] if secrets or index == position.seat else None
+            players.append(player)
+        return players
 
     def turn_json(self, position: ZazzPosition, seats: Sequence[Seat]) -> ZazzTurn | None:
         if position.over:
@@ -158,7 +149,7 @@ class ZazzRuleset(Ruleset[ZazzPosition]):
         )
 
     def read_roll(self, typed: str) -> Dice:
-        if self.kinds and (suffix := find_card_suffix(typed)):
+        if self.kinds and (suffix := parsing.find_card_suffix(typed)):
             typed = typed[: suffix.start()]  # The card die scores nothing.
         return self.throws.with_faces((), self.throws.read(typed, self.rules.order))
 

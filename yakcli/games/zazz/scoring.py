@@ -23,7 +23,7 @@ from yakcli.core.dice import (
 )
 from yakcli.core.errors import BadInput, IllegalMove
 from yakcli.core.text import counted, joined, listed, nearest_points, quoted, spelt, suggestion
-from yakcli.games.zazz.rules import Die, ZazzRules
+from yakcli.games.zazz.rules import MAX_DICE, Die, ZazzRules
 
 BLAST_OFF = "BLAST OFF"
 _MAX_SEARCHED_THROWS = 250_000  # With more possible throws, a pad's points are not checked.
@@ -83,7 +83,8 @@ class Throws:
         }
         bonuses = {int(size): points for size, points in rules.sets.bonus.items()}
         # A set takes the bonus of the largest listed size that it reaches.
-        self._bonus = list(accumulate(range(9), lambda last, size: bonuses.get(size, last)))
+        sizes = range(MAX_DICE + 1)
+        self._bonus = list(accumulate(sizes, lambda smaller, size: bonuses.get(size, smaller)))
 
     def parts(self, dice: Dice) -> list[Part]:
         """List the terms of a throw's score."""
@@ -123,13 +124,13 @@ class Throws:
         return " ".join(joined(dice[span], ",") for span in self.spans.values())
 
     def is_possible(self, dice: Dice) -> bool:
-        return len(dice) == self.size and all(
-            shown[0] >= 1
-            and shown[-1] <= self.rules.dice[name].sides
-            and list(shown) == sorted(set(shown))
-            for name, span in self.spans.items()
-            for shown in [dice[span]]
-        )
+        if len(dice) != self.size:
+            return False
+        for name, die in self.rules.dice.items():
+            faces = dice[self.spans[name]]
+            if faces[0] < 1 or faces[-1] > die.sides or list(faces) != sorted(set(faces)):
+                return False
+        return True
 
     def read(self, typed: str, names: Sequence[str]) -> dict[str, Dice]:
         """Read the faces of the named dice, typed in order or each as name=faces."""
@@ -179,9 +180,8 @@ class Throws:
 
     def _wrong_count_error(self, given: int, names: Sequence[str]) -> WrongDice:
         dice = self.rules.dice
-        example = " ".join(
-            joined(faces_from_bits(dice[name], 7 * len(name)), ",") for name in names
-        )
+        arbitrary_faces = (faces_from_bits(dice[name], bits=7 * len(name)) for name in names)
+        example = " ".join(joined(faces, ",") for faces in arbitrary_faces)
         several = [name for name in names if dice[name].shows > 1]
         if several and given == len(names):
             faces = counted(dice[several[0]].shows, "face")
@@ -195,7 +195,7 @@ def _all_scores(throws: Throws) -> Iterator[int]:
     """Yield the score of every throw, in a scattered order, so that common scores come early."""
     dice = [faces_of(die) for die in throws.rules.dice.values()]
     count = prod(map(len, dice))
-    # A stride that is coprime to the count visits every throw once.
+    # A stride coprime to the count visits every throw once. The golden ratio scatters them best.
     stride = next(step for step in range(int(count * 0.618), 2 * count) if gcd(step, count) == 1)
     for number in range(count):
         rest = number * stride

@@ -69,13 +69,13 @@ def narrate(position: ZazzPosition, move: Move, chance: Chance) -> str:
     """Describe a move without revealing any secret card."""
     if isinstance(move, PadThrow):
         return f"scored {move.points}"
-    spelling = position.throws.spell(chance.dice or position.dice)
+    dice = position.throws.spell(chance.dice or position.dice)
     if isinstance(move, PlayCard):
-        words = f"played {joined(move.arguments)}, making it {spelling}"
+        words = f"played {joined(move.arguments)}, making it {dice}"
     elif position.dice:
         words = f"declined {position.card}" if position.card else "passed"
     else:
-        words = f"threw {spelling}"
+        words = f"threw {dice}"
         if chance.card_die:
             card = "a card" if position.combat else chance.card
             words += f" and drew {card}" if chance.card else " with no card left to draw"
