@@ -156,22 +156,24 @@ def read_face(digits: str, sides: int) -> int:
 def read_numbers(typed: str, largest: int) -> list[str]:
     """Return a string of digits for each number, splitting runs such as 11531 into digits."""
     groups = read_groups(typed)
-    all_are_runs = all(len(group) > (1 if largest < 10 else 2) for group in groups)
+    max_digits = 1 if largest < 10 else 2
+    all_are_runs = all(len(group) > max_digits for group in groups)
     return list("".join(groups)) if all_are_runs else groups
 
 
 def read_faces(typed: str, sides: int) -> Dice:
     """Parse any number of dice that all have the same number of sides."""
-    return (_cached_faces if len(typed) <= MAX_CACHED_LENGTH else _faces)(typed, sides)
+    read = _read_faces_cached if len(typed) <= MAX_CACHED_LENGTH else _read_faces
+    return read(typed, sides)
 
 
-def _faces(typed: str, sides: int) -> Dice:
+def _read_faces(typed: str, sides: int) -> Dice:
     numbers = read_numbers(typed, sides)
     check_notation(typed, [sides] * len(numbers), listed=len(numbers))
     return tuple(read_face(digits, sides) for digits in numbers)
 
 
-_cached_faces = lru_cache(maxsize=2048)(_faces)
+_read_faces_cached = lru_cache(maxsize=2048)(_read_faces)
 
 
 def wrong_count(given: int, needed: int) -> str:

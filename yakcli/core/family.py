@@ -59,7 +59,7 @@ class Position(Struct, frozen=True):
 
     @abstractmethod
     def resolve_chance(self, move: Move, given: Chance, seed: int) -> Chance:
-        """Check the chance that was given, and draw the rest from the seed."""
+        """Return a move's random outcome: check what was `given`, and get the rest from `seed`."""
 
     @abstractmethod
     def after(self, move: Move, chance: Chance) -> Self:
@@ -77,11 +77,11 @@ class Position(Struct, frozen=True):
 
     @property
     def rng_counter(self) -> int:
-        """This position's counter in the seeded generator. Each decision needs its own."""
+        """This position's counter in the seeded generator. No two decisions may share one."""
         return rng.counter(*self.turn, 0)
 
     def final_decision(self, move: Move) -> tuple[Self, Move] | None:
-        """Return the position and the move that ended a pad's turn, if its dice were typed."""
+        """For a pad entry with dice, return the position with those dice and the move made."""
         return None
 
     def with_late_seat(self) -> Self:
@@ -126,7 +126,7 @@ class Tricks(ABC, Generic[P]):
 
     @abstractmethod
     def find(self, typed: str) -> str:
-        """Return a trick's own name, from any way of writing it."""
+        """Return the trick that an abbreviation or another spelling means, as in "fh"."""
 
     @abstractmethod
     def why_missed(self, trick: str, dice: Dice) -> str:
@@ -134,7 +134,7 @@ class Tricks(ABC, Generic[P]):
 
     @abstractmethod
     def why_no_first_throw(self, trick: str | None) -> str | None:
-        """Say why a first throw earns nothing extra, in one trick or in all. Else return None."""
+        """Say why `trick`, or with None every trick, has no first-throw bonus, or return None."""
 
     @abstractmethod
     def wins_bonus(self, played: PlayedMove[P]) -> bool:
@@ -163,7 +163,7 @@ class Pad(ABC, Generic[P]):
 
     @abstractmethod
     def find_line(self, typed: str) -> str:
-        """Return a line's own name, from any way of writing it."""
+        """Return the line that an abbreviation or another spelling means."""
 
     @abstractmethod
     def replacement(self, played: PlayedMove[P], request: MoveRequest) -> MoveRequest:
@@ -200,7 +200,7 @@ class RollScore(Struct, frozen=True):
     json: dict[str, Any]
     points: int
     parts: list[tuple[str, int]]
-    cells: list[int | None]  # Under Ruleset.score_columns.
+    cells: list[int | None]  # One for each of Ruleset.score_columns.
     adds_up: bool = False  # Whether the parts are the terms of a sum, rather than choices.
 
 
@@ -231,8 +231,8 @@ class Ruleset(ABC, Generic[P]):
     has_decisions = True
     tricks: Tricks[P] | None = None
     pad: Pad[P] | None = None
-    dice_names: Sequence[str] = ()  # For `yak eval`: the column heading of each die,
-    score_columns: Sequence[str] = ()  # and of each score.
+    dice_names: Sequence[str] = ()  # The heading of each die's column in `yak eval`.
+    score_columns: Sequence[str] = ()  # The heading of each score's column.
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
@@ -251,11 +251,11 @@ class Ruleset(ABC, Generic[P]):
         return moves[text], NO_CHANCE
 
     def narrate(self, position: P, move: Move, chance: Chance) -> str:
-        """Say what a move does, in words that follow the mover's name and reveal no secret."""
+        """Describe a move without its player's name or any secret, as in "threw 1 2 3"."""
         return f"threw {joined(chance.dice)}" if chance.dice else f"chose {move.text}"
 
     def players_json(self, position: P, seats: Sequence[Seat], secrets: bool) -> Sequence[Struct]:
-        """List the players. Without `secrets`, give only what the one to move may know."""
+        """List the players. Without `secrets`, give only what the player to move may know."""
         pairs = zip(seats, position.totals, strict=True)
         return [PlayerJson(seat.name, total, seat.bot) for seat, total in pairs]
 

@@ -19,7 +19,7 @@ def check_seed(seed: int) -> int:
 
 
 def is_too_deep(value: object) -> bool:
-    """Tell whether decoded JSON or TOML has more than `NESTING` levels."""
+    """Tell whether decoded JSON or TOML has more than `MAX_NESTING` levels."""
     level = [value]
     for _ in range(MAX_NESTING):
         containers = [

@@ -15,7 +15,7 @@ class Option(Struct, frozen=True):
     help: str
     metavar: str = ""
     short_flag: str = ""
-    repeats: bool = False  # Whether a command adds up its values if it is given several times.
+    repeats: bool = False  # Whether it may be given several times, with its values joined.
 
 
 class Verb(Struct, frozen=True):
@@ -27,7 +27,7 @@ class Verb(Struct, frozen=True):
     name: str
     help: str = ""
     examples: tuple[str, ...] = ()
-    arguments: str = ""  # The usage of the words after the verb, if it takes any.
+    arguments: str = ""  # The usage line of its arguments, as in "TRICK [POINTS]".
     arguments_help: str = ""
     options: tuple[Option, ...] = ()
 
@@ -70,7 +70,7 @@ class InputWarning(Struct, frozen=True):
     commands: tuple[str, ...] = ()  # Commands that fix it, without the leading "yak".
 
     def text(self, file: str | None = None) -> str:
-        """Return the message with one command a line, each naming the game's file if given."""
+        """Return the message with one command per line, each naming the game's file if given."""
         option = f" -f {shell_quoted(file)}" if file and file != "-" else ""
         parts = (command.partition(" ") for command in self.commands)
         return "\n".join(
@@ -96,7 +96,7 @@ class Move(Struct, frozen=True, cache_hash=True):
     """A move that is legal in the position that gave it."""
 
     verb: ClassVar[str]
-    # True for a move that only marks dice for the next throw. Bots and reviews skip those.
+    # True for a move that only holds or releases dice. Bots and reviews skip those.
     only_marks: ClassVar[bool] = False
     # True for a whole turn that was thrown at a real table, whose single throws are not known.
     is_from_pad: ClassVar[bool] = False

@@ -1,8 +1,8 @@
 """A counter-based random generator: each number depends only on a seed, a stream and a counter.
 
-Nothing here has state, so results do not depend on order or on workers, two bots can be dealt the
-same luck, and NumPy can replay the engine. Tournament logs store seeds, not dice: what these
-functions return is part of format 1 and must never change.
+Nothing here has state, so results do not depend on order or on workers, two bots can get the same
+dice, and NumPy can replay the engine. Tournament logs store seeds, not dice, so what these
+functions return must never change.
 
 The mixing function and its constants are those of SplitMix64 (Steele, Lea and Flood, 2014).
 """
@@ -12,34 +12,40 @@ import os
 from yakcli.core import limits
 
 MASK = 2**64 - 1
-GOLDEN = 0x9E3779B97F4A7C15
-MIX_STEPS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
+GOLDEN = 0x9E3779B97F4A7C15  # The state's increment: 2^64 divided by the golden ratio.
+MIX_STEPS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))  # Each a shift and a factor.
 LAST_SHIFT = 31
 
 # Separate streams, so that each use of randomness is independent of the others.
-DICE, CROSS, CARD_DIE, CARD, BOT, SEEDS, TOSS = range(1, 8)
+DICE = 1
+CROSS = 2  # The trick that a pass crosses.
+CARD_DIE = 3  # The ZAZZ die that decides whether a card is drawn.
+CARD = 4  # Which ZAZZ card is drawn.
+BOT = 5  # The moves of the random bot.
+SEEDS = 6  # The seeds of a series of games.
+TOSS = 7  # Coin tosses, such as a tournament's tie-breaks.
 
 
 def mix(value: int) -> int:
     """Scramble 64 bits with SplitMix64's output function."""
     for shift, factor in MIX_STEPS:
-        value = (value ^ value >> shift) * factor & MASK
-    return value ^ value >> LAST_SHIFT
+        value = ((value ^ (value >> shift)) * factor) & MASK
+    return value ^ (value >> LAST_SHIFT)
 
 
-def counter(round_: int, seat: int, turn: int, step: int) -> int:
-    """Pack a moment of a game into a number: 8 bits of round, 8 of seat, 28 of turn, 16 of step."""
-    return round_ << 52 | seat << 44 | turn << 16 | step
+def counter(round_: int, seat: int, turn: int, event: int) -> int:
+    """Pack a round (8 bits), a seat (8), a turn (28) and an event in that turn, such as a throw."""
+    return (round_ << 52) | (seat << 44) | (turn << 16) | event
 
 
-def offset(stream: int, where: int) -> int:
-    """Return how far SplitMix64's state advances to reach a stream's counter `where`."""
-    return (stream << 60 | where) * GOLDEN & MASK
+def offset(stream: int, counter: int) -> int:
+    """Return how far SplitMix64's state advances to reach a counter of a stream."""
+    return (((stream << 60) | counter) * GOLDEN) & MASK
 
 
-def word(seed: int, stream: int, where: int) -> int:
+def word(seed: int, stream: int, counter: int) -> int:
     """Return 64 random bits. Taken modulo n, their bias is under n / 2^64."""
-    return mix(mix(seed) + offset(stream, where) & MASK)
+    return mix((mix(seed) + offset(stream, counter)) & MASK)
 
 
 def row_of_dice(bits: int, count: int, sides: int) -> list[int]:
@@ -57,10 +63,9 @@ def nth_seed(seed: int, number: int) -> int:
 
 
 def salt(entrant: int) -> int:
-    """Return the number to add to a seed, so that each entrant has a stream of its own."""
+    """Return the number to add to a seed, so that each entrant gets different random numbers."""
     return entrant * (limits.MAX_SEED + 1)
 
 
 def fresh_seed() -> int:
-    """Return a random seed from the operating system."""
     return int.from_bytes(os.urandom(8)) & limits.MAX_SEED

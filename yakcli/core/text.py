@@ -56,7 +56,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def percent(chance: float, decimals: int = 2) -> str:
-    """Format a chance so that only an impossible or certain event shows as 0% or 100%."""
+    """Format a probability so that only an impossible or certain event shows as 0% or 100%."""
     step = 10 ** -(decimals + 2)
     if 0 < chance <= step / 2:
         return f"<{step:.{decimals}%}"
@@ -116,14 +116,14 @@ def nearest_points(wanted: int, possible: Iterable[int]) -> str:
 
 def distinct(names: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
     """Return the names, with those that repeat numbered: greedy, greedy-2."""
-    given: list[str] = []
+    unique: list[str] = []
     for name in names:
         numbered, number = name, 1
-        while numbered in (*given, *taken) or (number > 1 and numbered in names):
+        while numbered in (*unique, *taken) or (number > 1 and numbered in names):
             number += 1
             numbered = f"{name[: limits.MAX_NAME_LENGTH - 4]}-{number}"
-        given.append(numbered)
-    return given
+        unique.append(numbered)
+    return unique
 
 
 def find_name(typed: str, names: Sequence[str]) -> str | None:
