@@ -6,9 +6,9 @@ from itertools import combinations_with_replacement
 import pytest
 from msgspec.structs import replace
 
+from yakcli.analysis.coach import coach_of
 from yakcli.analysis.progress import silent
 from yakcli.analysis.ranking import best_of
-from yakcli.analysis.scorecard.explain import odds
 from yakcli.analysis.scorecard.points import PointsEvaluator
 from yakcli.core.moves import Roll
 from yakcli.core.text import whole_percent
@@ -76,7 +76,7 @@ def test_every_hold_is_explained_in_agreement_with_the_odds(rules, thrown):
         holds += 1
         text = evaluator.explain(position, move)
         made = {score.trick: score.points for score in position.scores()}
-        by_odds = {each.trick: each for each in odds(ruleset, position, silent).tricks}
+        by_odds = {each.trick: each for each in coach_of(ruleset).odds(position, silent).tricks}
         for trick in re.split(", | and ", re.search("keeps (.*) safe", text)[1]):
             assert made[trick] > 0, text
         assert AIM.search(text), text

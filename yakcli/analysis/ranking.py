@@ -71,10 +71,6 @@ class TrickEvaluator(Protocol[Ranked]):
 class ChanceEvaluator(Evaluator[Ranked], Protocol[Ranked]):
     """An evaluator whose values are chances from 0 to 1."""
 
-    @property
-    def is_quick(self) -> bool:
-        """Whether `prepare` takes at most a few seconds, so that it may run by default."""
-
     def chances(self, position: Ranked) -> list[float]:
         """Return each seat's chance. It depends on no secret, so everyone may see it."""
 

@@ -1,27 +1,26 @@
-"""The coach of scorecard games, which passes each question to a module beside this one.
+"""The coach of scorecard games: odds, luck, solutions, and an evaluator for each goal.
 
 Modules that may need NumPy are imported only when their question is asked.
 """
 
+from itertools import accumulate
+from math import fsum
 from typing import Any, assert_never
 
-from yakcli.analysis.answers import DuelSolution, Odds, Solution, TargetSolution
-from yakcli.analysis.coach import (
-    Coach,
-    LuckBreakdown,
-    PositionSpec,
-    Simulator,
-    Warn,
-    chance_evaluator_for,
-)
+import msgspec
+
+from yakcli.analysis import answers
+from yakcli.analysis.answers import DuelSolution, Odds, Solution, TargetSolution, TrickChance
+from yakcli.analysis.cache import CachedTable
+from yakcli.analysis.coach import Coach, LuckBreakdown, PositionSpec, Simulator, Warn
+from yakcli.analysis.distribution import Distribution
 from yakcli.analysis.goals import ChanceGoal, Points, PointsGoal, PointsThisTurn, Target, Win
 from yakcli.analysis.progress import Progress
-from yakcli.analysis.ranking import ChanceEvaluator, Evaluator
-from yakcli.analysis.scorecard.best_play import best_play_of
-from yakcli.analysis.scorecard.explain import odds
-from yakcli.analysis.scorecard.points import PointsEvaluator, ThisTurnEvaluator, luck, solve
-from yakcli.analysis.scorecard.positions import position_from, position_sent, spec_of
-from yakcli.analysis.scorecard.size import has_quick_tables, is_solvable
+from yakcli.analysis.ranking import ChanceEvaluator, Evaluator, best_of, grade_move, ranked
+from yakcli.analysis.scorecard import positions, size
+from yakcli.analysis.scorecard.best_play import BestPlay, best_play_of
+from yakcli.analysis.scorecard.explain import TrickChances
+from yakcli.analysis.scorecard.points import PointsEvaluator, ThisTurnEvaluator
 from yakcli.engine.game import Game
 from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
@@ -54,36 +53,146 @@ class ScorecardCoach(Coach[ScorecardPosition]):
 
     def grades_quickly(self) -> bool:
         ruleset = self.ruleset
-        return has_quick_tables(ruleset.scoring) or (
-            is_solvable(ruleset.scoring)
+        return size.has_quick_tables(ruleset.scoring) or (
+            size.is_solvable(ruleset.scoring)
             and all(best_play_of(scoring).table.is_stored() for scoring in ruleset.scorings)
         )
 
     def has_quick_chances(self) -> bool:
-        return chance_evaluator_for(self.ruleset, Win()).is_quick
+        return size.has_quick_tables(self.ruleset.scoring)
 
     def position_from(self, spec: PositionSpec, warn: Warn) -> ScorecardPosition:
-        return position_from(self.ruleset, spec, warn)
+        return positions.position_from(self.ruleset, spec, warn)
 
     def spec_of(self, position: ScorecardPosition) -> PositionSpec:
-        return spec_of(position)
+        return positions.spec_of(position)
 
     def position_sent(self, players: list[Any], turn: Any) -> ScorecardPosition:
-        return position_sent(self.ruleset, players, turn)
+        return positions.position_sent(self.ruleset, players, turn)
 
     def odds(self, position: ScorecardPosition, progress: Progress) -> Odds:
-        return odds(self.ruleset, position, progress)
+        """Return the odds of each open trick, with the best move towards it."""
+        scoring, rolls = position.scoring, position.rolls()
+        size.require_solvable_turn(scoring)
+        trick_chances = TrickChances(position)
+        achieved = {score.trick: score for score in position.scores() if score.points}
+        chances = []
+        for trick in scoring.crossable(position.card.state.open):
+            name = scoring.names[trick]
+            if name in achieved:
+                chances.append(TrickChance(name, 1.0, achieved[name].text))
+            elif not rolls:
+                chances.append(TrickChance(name, 0.0, None))
+            else:
+                best = best_of(ranked(rolls, list(trick_chances.chances(name).values())))
+                chances.append(TrickChance(name, best.value, best.move.text))
+        return Odds(rules=self.ruleset.rules.name, tricks=tuple(chances))
 
     def luck(self, game: Game[ScorecardPosition]) -> list[LuckBreakdown]:
-        return luck(self.ruleset, game)
+        """Sum each player's luck: the value after each throw or cross, less its expected value."""
+        evaluator = PointsEvaluator(self.ruleset)
+        by_round = self._expected_by_round()
+        breakdowns = [LuckBreakdown(fsum(by_round), 0.0, 0.0) for _ in game.names]
+        for _, step in game.plays():
+            if (seat := game.seat_now(step.before, step.seat)) is None:
+                continue
+            position = step.before.position
+            turn = evaluator.turn(position)
+            if step.move.is_from_pad:
+                card = position.card_after(step.move, step.chance)
+                gain = card.total - position.card.total
+                graded = grade_move(evaluator, position, step.move)
+                value = best_play_of(position.scoring).value_after(card.state, gain)
+                value += graded.loss if graded else 0.0
+                breakdowns[seat].unexplained += value - turn.value_of_position(position)
+                continue
+            if step.chance.cross is not None:
+                value = turn.value_of_box(position.scoring.index[step.chance.cross], 0)
+            elif step.chance.dice is not None:
+                value = best_of(turn.rank(position.after(step.move, step.chance))).value
+            else:
+                continue
+            breakdowns[seat].luck += value - turn.value_of_move(position, step.move)
+        current = game.position
+        for seat, (breakdown, card) in enumerate(zip(breakdowns, current.cards, strict=True)):
+            best_play = best_play_of(self.ruleset.scoring_in(current.round_of(card)))
+            is_moving = seat == current.seat
+            rest = (
+                best_of(evaluator.rank(current)).value
+                if is_moving
+                else best_play.to_come(card.state)
+            )
+            breakdown.to_come = rest + fsum(by_round[current.round_of(card) :])
+        return breakdowns
 
     def solve(self, *, distribution: bool, progress: Progress) -> Solution:
-        return solve(self.ruleset, distribution, progress)
+        """Return each round's expected points, and the distribution if it is quick or asked for."""
+        PointsEvaluator(self.ruleset).prepare(progress)
+        by_round = self._expected_by_round()
+        rounds_differ = len(set(by_round)) > 1
+        solution = Solution(
+            rules=self.ruleset.rules.name,
+            subject="the first round's card" if rounds_differ else "one card",
+            expected=by_round[0],
+            by_round=by_round if rounds_differ else msgspec.UNSET,
+        )
+        if not (distribution or size.has_quick_distribution(self.ruleset.scoring)):
+            return solution
+        card = _card_distribution(best_play_of(self.ruleset.scoring), progress)
+        scores = Distribution(card.scores)
+        return msgspec.structs.replace(
+            solution,
+            bonus_chance=card.bonus_chance if self.ruleset.scoring.blank_state.need else None,
+            tricks=dict(zip(self.ruleset.scoring.names, card.tricks, strict=True)),
+            distribution=answers.score_chances(scores),
+            **answers.summary_fields(scores),
+        )
 
     def solve_target(self, total: int, *, every_total: bool, progress: Progress) -> TargetSolution:
-        from yakcli.analysis.scorecard.target import solve_target
+        """Compare play for a target with play for points.
 
-        return solve_target(self.ruleset, total, every_total, progress)
+        With `every_total`, the best chances cover all likely totals, even those above `total`.
+        """
+        from yakcli.analysis.scorecard.target import max_need_for, target_table
+
+        max_need = max_need_for(self.ruleset, total)
+        best = [] if every_total else target_table(self.ruleset, max_need).fresh_chances(progress)
+        PointsEvaluator(self.ruleset).prepare(progress)
+        expected, at_least = sum(self._expected_by_round()), self._chances_of_at_least(progress)
+        if every_total:
+            likely = (
+                sum(chance > 1e-3 for chance in at_least) if at_least else round(1.6 * expected)
+            )
+            best = target_table(self.ruleset, max(max_need, likely - 1)).fresh_chances(progress)
+        return TargetSolution(
+            rules=self.ruleset.rules.name,
+            goal=total,
+            chance=_chance_of(total, best),
+            chance_for_points=None if at_least is None else _chance_of(total, at_least),
+            expected=expected,
+            curve=tuple(best) if every_total else msgspec.UNSET,
+            curve_for_points=tuple(at_least) if every_total and at_least else msgspec.UNSET,
+        )
+
+    def _expected_by_round(self) -> tuple[float, ...]:
+        scorings = self.ruleset.scorings
+        return tuple(best_play_of(scoring).to_come(scoring.blank_state) for scoring in scorings)
+
+    def _chances_of_at_least(self, progress: Progress) -> list[float] | None:
+        """Return the chance that play for points reaches each total, or None if too large."""
+        import numpy as np
+
+        from yakcli.analysis.scorecard.solvers import MAX_SLOTS
+
+        if best_play_of(self.ruleset.scoring).index.slots > MAX_SLOTS:
+            return None
+        chances = np.ones(1)
+        for scoring in self.ruleset.scorings:
+            card = _card_distribution(best_play_of(scoring), progress)
+            chances = np.convolve(chances, np.trim_zeros(card.scores, "b"))
+        at_least = [min(1.0, chance) for chance in accumulate(reversed(chances.tolist()))][::-1]
+        # The sums of the chances may round to slightly under 1.
+        return [chance / at_least[0] for chance in at_least]
 
     def solve_duel(self, announce: Warn, progress: Progress) -> DuelSolution:
         from yakcli.analysis.scorecard.duel import whole_duel_of
@@ -93,4 +202,30 @@ class ScorecardCoach(Coach[ScorecardPosition]):
     def simulator(self) -> Simulator | None:
         from yakcli.analysis.scorecard.simulate import ScorecardSimulator
 
-        return ScorecardSimulator(self.ruleset) if is_solvable(self.ruleset.scoring) else None
+        return ScorecardSimulator(self.ruleset) if size.is_solvable(self.ruleset.scoring) else None
+
+
+class _CardDistribution(msgspec.Struct):
+    """The cached distribution of a card, as `follow_best_play` returns it."""
+
+    scores: list[float]
+    bonus_chance: float
+    tricks: list[float]
+
+
+def _card_distribution(best_play: BestPlay, progress: Progress) -> _CardDistribution:
+    """Load or compute the distribution of one card's total under best play."""
+
+    def build(progress: Progress) -> memoryview:
+        from yakcli.analysis.scorecard.solvers import follow_best_play
+
+        distribution = _CardDistribution(*follow_best_play(best_play, progress))
+        return memoryview(msgspec.json.encode(distribution))
+
+    scoring = best_play.scoring
+    table = CachedTable("distribution", best_play.index.subject, scoring.rules.name, build)
+    return msgspec.json.decode(table.whole(progress), type=_CardDistribution)
+
+
+def _chance_of(total: int, by_total: list[float]) -> float:
+    return by_total[total] if total < len(by_total) else 0.0

@@ -7,39 +7,16 @@ later.
 
 from collections import defaultdict
 
-from yakcli.analysis.answers import Odds, TrickChance
-from yakcli.analysis.progress import Progress
-from yakcli.analysis.ranking import best_of, ranked
+from yakcli.analysis.ranking import ranked
 from yakcli.analysis.scorecard.best_play import best_play_of
-from yakcli.analysis.scorecard.size import require_solvable_turn
 from yakcli.analysis.scorecard.turn import TurnValues, keep_graph
 from yakcli.core.moves import NO_CHANCE, Move, Roll
 from yakcli.core.text import joined, listed, whole_percent
 from yakcli.games.scorecard.position import Score, ScorecardPosition
-from yakcli.games.scorecard.ruleset import ScorecardRuleset
 from yakcli.games.scorecard.scoring import Offer
 
 _MAX_AIMS = 3
 _MIN_CHANCE_TO_MENTION = 0.05
-
-
-def odds(ruleset: ScorecardRuleset, position: ScorecardPosition, progress: Progress) -> Odds:
-    """Return the odds of each open trick, with the best move towards it."""
-    scoring, rolls = position.scoring, position.rolls()
-    require_solvable_turn(scoring)
-    trick_chances = TrickChances(position)
-    achieved = {score.trick: score for score in position.scores() if score.points}
-    chances = []
-    for trick in scoring.crossable(position.card.state.open):
-        name = scoring.names[trick]
-        if name in achieved:
-            chances.append(TrickChance(name, 1.0, achieved[name].text))
-        elif not rolls:
-            chances.append(TrickChance(name, 0.0, None))
-        else:
-            best = best_of(ranked(rolls, list(trick_chances.chances(name).values())))
-            chances.append(TrickChance(name, best.value, best.move.text))
-    return Odds(rules=ruleset.rules.name, tricks=tuple(chances))
 
 
 class TrickChances:

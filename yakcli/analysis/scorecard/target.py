@@ -5,22 +5,15 @@ every card state and need, solved back from the last round and cached on disk.
 """
 
 from functools import lru_cache
-from itertools import accumulate
+from math import ceil
 from struct import unpack
 
-from msgspec import UNSET
-
-from yakcli.analysis.answers import TargetSolution
 from yakcli.analysis.cache import CachedTable
 from yakcli.analysis.progress import Progress, announce_if_long, part_of
 from yakcli.analysis.ranking import RankedMove, ranked_by_chance
 from yakcli.analysis.scorecard.best_play import best_play_of
-from yakcli.analysis.scorecard.points import PointsEvaluator, total_chances
-from yakcli.analysis.scorecard.size import (
-    max_card_total,
-    require_solvable,
-    seconds_for_targets,
-)
+from yakcli.analysis.scorecard.points import PointsEvaluator
+from yakcli.analysis.scorecard.size import max_card_total, require_solvable, seconds_for_targets
 from yakcli.analysis.scorecard.turn import TurnValues
 from yakcli.core.errors import SystemFailure
 from yakcli.core.moves import Move
@@ -105,26 +98,24 @@ def _require_memory(work: str, memory: int) -> None:
         )
 
 
-def _max_need(ruleset: ScorecardRuleset, total: int) -> int:
+def max_need_for(ruleset: ScorecardRuleset, total: int) -> int:
     """Return the largest need that a table must cover, which is 0 for an impossible total."""
     return total if total <= sum(map(max_card_total, ruleset.scorings)) else 0
 
 
-def _table_for(ruleset: ScorecardRuleset, total: int) -> TargetTable:
-    return TargetTable(
-        ruleset.scorings, -(-_max_need(ruleset, total) // _TARGET_ROUNDING) * _TARGET_ROUNDING
-    )
+def target_table(ruleset: ScorecardRuleset, total: int) -> TargetTable:
+    """Return the first round's table for a target."""
+    max_need = ceil(max_need_for(ruleset, total) / _TARGET_ROUNDING) * _TARGET_ROUNDING
+    return TargetTable(ruleset.scorings, max_need)
 
 
 class TargetEvaluator:
     """The evaluator for the chance of reaching a final total."""
 
-    is_quick = False
-
     def __init__(self, ruleset: ScorecardRuleset, total: int) -> None:
         self.measure = f"the chance of a final total of at least {total}"
         self._total, self._points = total, PointsEvaluator(ruleset)
-        self._tables = _table_for(ruleset, total).with_later()
+        self._tables = target_table(ruleset, total).with_later()
         self._turn = lru_cache(maxsize=64)(self._solve_turn)
 
     def prepare(self, progress: Progress) -> None:
@@ -161,34 +152,3 @@ class TargetEvaluator:
 
     def is_exact(self, position: ScorecardPosition) -> bool:
         return True
-
-
-def solve_target(
-    ruleset: ScorecardRuleset, total: int, every_total: bool, progress: Progress
-) -> TargetSolution:
-    """Compare play for a target with play for points.
-
-    With `every_total`, the best chances cover all likely totals, even those above `total`.
-    """
-    max_need = _max_need(ruleset, total)
-    best = [] if every_total else _table_for(ruleset, max_need).fresh_chances(progress)
-    expected, chances = total_chances(ruleset, progress)
-    at_least = chances and [min(1.0, chance) for chance in accumulate(reversed(chances))][::-1]
-    if at_least:  # The sums of the chances may round to slightly under 1.
-        at_least = [chance / at_least[0] for chance in at_least]
-    if every_total:
-        likely = sum(chance > 1e-3 for chance in at_least) if at_least else round(1.6 * expected)
-        best = _table_for(ruleset, max(max_need, likely - 1)).fresh_chances(progress)
-    return TargetSolution(
-        rules=ruleset.rules.name,
-        goal=total,
-        chance=_chance_of(total, best),
-        chance_for_points=None if at_least is None else _chance_of(total, at_least),
-        expected=expected,
-        curve=tuple(best) if every_total else UNSET,
-        curve_for_points=tuple(at_least) if every_total and at_least else UNSET,
-    )
-
-
-def _chance_of(total: int, by_total: list[float]) -> float:
-    return by_total[total] if total < len(by_total) else 0.0

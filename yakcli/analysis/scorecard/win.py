@@ -21,7 +21,7 @@ from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import RankedMove, ranked_by_chance, shares_of_the_win
 from yakcli.analysis.scorecard.best_play import best_play_of
 from yakcli.analysis.scorecard.points import PointsEvaluator
-from yakcli.analysis.scorecard.size import announce_tables, has_quick_tables, is_small_duel
+from yakcli.analysis.scorecard.size import announce_tables, is_small_duel
 from yakcli.analysis.scorecard.turn import TurnValues, ValueAfter
 from yakcli.core.errors import BadInput
 from yakcli.core.moves import Move
@@ -176,7 +176,6 @@ class WinEvaluator:
         self._points = PointsEvaluator(ruleset)
         self._turn = lru_cache(maxsize=16)(self._solve_turn)
         self._solved: tuple[SolvedDuel, float] | None = None  # The last endgame, and its tie.
-        self.is_quick = has_quick_tables(ruleset.scoring) and not is_perfect
 
     @property
     def _whole_duel(self) -> WholeDuel:

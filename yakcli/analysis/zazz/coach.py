@@ -1,37 +1,31 @@
-"""The coach of ZAZZ, which passes each question to a module beside this one.
+"""The coach of ZAZZ: odds, luck, a throw's distribution, and an evaluator for each goal.
 
 Modules that need NumPy are imported only when their question is asked.
 """
 
 from typing import Any, NoReturn, assert_never
 
-from yakcli.analysis.answers import (
-    DuelSolution,
-    Odds,
-    PlayerOdds,
-    Solution,
-    TargetSolution,
-    distribution_of,
-    summary_fields,
-)
-from yakcli.analysis.coach import (
-    Coach,
-    LuckBreakdown,
-    PositionSpec,
-    Simulator,
-    Warn,
-    chance_evaluator_for,
-)
+from yakcli.analysis import answers
+from yakcli.analysis.answers import DuelSolution, Odds, PlayerOdds, Solution, TargetSolution
+from yakcli.analysis.coach import Coach, LuckBreakdown, PositionSpec, Simulator, Warn
+from yakcli.analysis.distribution import Distribution
 from yakcli.analysis.goals import ChanceGoal, PointsGoal, Target, Win
 from yakcli.analysis.progress import Progress
-from yakcli.analysis.ranking import ChanceEvaluator, Evaluator
-from yakcli.analysis.zazz.points import ThrowEvaluator, luck, solve
+from yakcli.analysis.ranking import ChanceEvaluator, Evaluator, loss_of
+from yakcli.analysis.zazz.points import ThrowEvaluator
 from yakcli.analysis.zazz.positions import position_from, position_sent, spec_of
 from yakcli.analysis.zazz.rerolls import is_solvable
 from yakcli.core.errors import BadInput
 from yakcli.engine.game import Game
+from yakcli.games.zazz.cards import PadThrow
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.ruleset import ZazzRuleset
+
+_SUBJECTS = {
+    "none": "one throw",
+    "draw": "one throw and any card from a full deck",
+    "combat": "one throw that no card is played on",
+}
 
 
 class ZazzCoach(Coach[ZazzPosition]):
@@ -56,10 +50,10 @@ class ZazzCoach(Coach[ZazzPosition]):
         return is_solvable(self.ruleset.rules)
 
     def has_quick_chances(self) -> bool:
-        return chance_evaluator_for(self.ruleset, Win()).is_quick
+        return is_solvable(self.ruleset.rules)
 
     def position_from(self, spec: PositionSpec, warn: Warn) -> ZazzPosition:
-        return position_from(self.ruleset, spec, warn)
+        return position_from(self.ruleset, spec)
 
     def spec_of(self, position: ZazzPosition) -> PositionSpec:
         return spec_of(position)
@@ -82,14 +76,40 @@ class ZazzCoach(Coach[ZazzPosition]):
             distribution=throw.distribution or (),
             has_cards=bool(self.ruleset.kinds),
             players=tuple(PlayerOdds("", total, win=win) for total, win in by_seat),
-            **summary_fields(distribution_of(throw.distribution or ())),
+            **answers.summary_fields(answers.distribution_of(throw.distribution or ())),
         )
 
     def luck(self, game: Game[ZazzPosition]) -> list[LuckBreakdown]:
-        return luck(self.ruleset, game)
+        """Sum each player's luck: all that their own choices do not explain, including attacks."""
+        evaluator = ThrowEvaluator(self.ruleset)
+        breakdowns = [LuckBreakdown(0.0, total, 0.0) for total in game.position.totals]
+        for _, step in game.plays():
+            before = step.before.position
+            if (seat := game.seat_now(step.before, before.thrower)) is None:
+                continue
+            breakdown = breakdowns[seat]
+            if isinstance(step.move, PadThrow) and self.ruleset.has_decisions:
+                breakdown.unexplained += step.move.points - evaluator.mean_throw
+                breakdown.luck -= step.move.points - evaluator.mean_throw
+            if not before.after(step.move, step.chance).dice:  # The throw is scored.
+                breakdown.expected += evaluator.mean_throw
+                breakdown.luck -= evaluator.mean_throw
+            if before.card:
+                breakdown.luck += loss_of(evaluator.rank(before), step.move)
+        return breakdowns
 
     def solve(self, *, distribution: bool, progress: Progress) -> Solution:
-        return solve(self.ruleset, progress)
+        """Return the distribution of one throw's score."""
+        from yakcli.analysis.zazz.throws import throw_chances
+
+        scores = Distribution(throw_chances(self.ruleset, progress).tolist())
+        return Solution(
+            rules=self.ruleset.rules.name,
+            subject=_SUBJECTS[self.ruleset.rules.cards.mode],
+            expected=scores.mean,
+            distribution=answers.score_chances(scores),
+            **answers.summary_fields(scores),
+        )
 
     def solve_target(self, total: int, *, every_total: bool, progress: Progress) -> TargetSolution:
         self._refuse_target()

@@ -3,8 +3,6 @@
 Both come from outside the engine, so the totals, dice and cards are checked against the rules.
 """
 
-from collections.abc import Callable
-
 from msgspec.structs import replace
 
 from yakcli.analysis.coach import PositionSpec, require_within, seat_named
@@ -17,9 +15,7 @@ from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.ruleset import ZazzPlayer, ZazzRuleset, ZazzTurn
 
 
-def position_from(
-    ruleset: ZazzRuleset, spec: PositionSpec, warn: Callable[[str], None]
-) -> ZazzPosition:
+def position_from(ruleset: ZazzRuleset, spec: PositionSpec) -> ZazzPosition:
     """Build the position that the options describe."""
     rules = ruleset.rules
     if spec.open is not None or spec.rolls_left is not None or spec.no_bonus:

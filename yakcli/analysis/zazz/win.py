@@ -16,7 +16,6 @@ from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.ranking import RankedMove, best_of, ranked_by_chance
 from yakcli.analysis.zazz.points import ThrowEvaluator
 from yakcli.analysis.zazz.race import Floats, RaceSearch, final_chances, is_searchable, race_chances
-from yakcli.analysis.zazz.rerolls import is_solvable
 from yakcli.analysis.zazz.throws import after_reroll, combat_statistics, throw_chances, throw_table
 from yakcli.core.moves import PASS, Move
 from yakcli.games.zazz.cards import PlayCard, without
@@ -35,7 +34,6 @@ class WinEvaluator:
         self._ruleset, self._rules = ruleset, ruleset.rules
         self._by_points = ThrowEvaluator(ruleset)
         self._races = lru_cache(maxsize=64)(self._races_by_score)
-        self.is_quick = is_solvable(ruleset.rules)
 
     def prepare(self, progress: Progress) -> None:
         self._ruleset.require_an_end()
