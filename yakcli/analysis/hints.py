@@ -31,9 +31,9 @@ def rank_moves(ruleset: Ruleset, position: Position, goal: Goal, progress: Progr
     evaluator = evaluator_for(ruleset, goal)
     evaluator.prepare(progress)
     moves = sorted(evaluator.rank(position), key=lambda ranked: ranked.order)
-    is_exact = not isinstance(goal, ChanceGoal) or chance_evaluator_for(ruleset, goal).is_exact(
-        position
-    )
+    is_exact = True
+    if isinstance(goal, ChanceGoal):
+        is_exact = chance_evaluator_for(ruleset, goal).is_exact(position)
     return Ranking(moves, evaluator.measure, is_exact)
 
 

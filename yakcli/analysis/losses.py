@@ -1,15 +1,13 @@
 """Sums of a player's losses against best play, by the kind of decision and by trick."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from msgspec import Struct, field
 
-from yakcli.analysis.coach import coach_of, evaluator_for
+from yakcli.analysis.coach import coach_of
 from yakcli.analysis.distribution import Z95
-from yakcli.analysis.goals import Points
 from yakcli.analysis.progress import Progress
-from yakcli.analysis.review import Decision, decisions_of, grade_game, loss_in, pad_turns
+from yakcli.analysis.review import Decision, decisions_for_points, loss_in, pad_turns
 from yakcli.core.family import Ruleset
 from yakcli.core.result import Result
 from yakcli.engine.game import Game
@@ -49,17 +47,16 @@ class Losses(Struct, array_like=True):
 
 
 def losses_in(decisions: Sequence[Decision]) -> Losses:
-    by_kind: dict[str, float] = defaultdict(float)
-    by_trick: dict[str, float] = defaultdict(float)
-    by_given_up: dict[str, float] = defaultdict(float)
+    losses = Losses(games=1, total=loss_in(decisions))
     for decision in decisions:
-        if decision.loss:
-            by_kind[decision.kind] += decision.loss
-            if decision.trick:
-                by_trick[decision.trick] += decision.loss
-            if decision.given_up:
-                by_given_up[decision.given_up] += decision.loss
-    return Losses(1, loss_in(decisions), dict(by_kind), dict(by_trick), dict(by_given_up))
+        for sums, name in (
+            (losses.by_kind, decision.kind),
+            (losses.by_trick, decision.trick),
+            (losses.by_given_up, decision.given_up),
+        ):
+            if name and decision.loss:
+                sums[name] = sums.get(name, 0.0) + decision.loss
+    return losses
 
 
 def can_grade_quickly(ruleset: Ruleset) -> bool:
@@ -75,9 +72,7 @@ def fully_graded_decisions(game: Game, progress: Progress) -> list[list[Decision
     is_whole = [not any(counts) for counts in pad_turns(game)]
     if not any(is_whole):
         return [None] * len(is_whole)
-    evaluator = evaluator_for(game.ruleset, Points())
-    evaluator.prepare(progress)
-    decisions = decisions_of(game, grade_game(game, evaluator), evaluator)
+    decisions = decisions_for_points(game, progress)
     return [made if whole else None for made, whole in zip(decisions, is_whole, strict=True)]
 
 

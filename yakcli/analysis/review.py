@@ -91,10 +91,8 @@ class ChanceReview(Result, frozen=True):
 
 def review_game(game: Game, progress: Progress) -> list[PlayerReview]:
     """Review a game for points."""
-    evaluator = evaluator_for(game.ruleset, Points())
-    evaluator.prepare(progress)
+    decisions = decisions_for_points(game, progress)
     breakdowns = coach_of(game.ruleset).luck(game)
-    decisions = decisions_of(game, grade_game(game, evaluator), evaluator)
     return [
         PlayerReview(
             name=game.names[seat],
@@ -123,10 +121,10 @@ def review_chances(game: Game, goal: ChanceGoal, progress: Progress) -> ChanceRe
         chances = dict(zip(seats, evaluator.chances(position), strict=True))
         return tuple(chances.get(seat, 0.0) for seat in range(len(game.names)))
 
-    opening = steps[0][1].before if steps else game
-    history = [Moment(0, by_current_seat(opening, opening.position))]
+    initial_game = steps[0][1].before if steps else game
+    history = [Moment(0, by_current_seat(initial_game, initial_game.position))]
     luck, grades = [0.0] * len(game.names), {}
-    is_exact = evaluator.is_exact(opening.position)
+    is_exact = evaluator.is_exact(initial_game.position)
     for done, (number, step) in enumerate(steps, 1):
         progress("Reviewing", done, len(steps))
         if step.move.only_marks:
@@ -144,7 +142,7 @@ def review_chances(game: Game, goal: ChanceGoal, progress: Progress) -> ChanceRe
             luck[seat] += chances[seat] - played.value
         if after.turn != before.turn or after.seat is None or done == len(steps):
             history.append(Moment(number, chances))
-    decisions, final = decisions_of(game, grades, evaluator), evaluator.chances(game.position)
+    decisions, final = _decisions_by_seat(game, grades, evaluator), evaluator.chances(game.position)
     players = tuple(
         PlayerChances(
             name=game.names[seat],
@@ -169,11 +167,15 @@ def _losing_move(players: Sequence[PlayerChances]) -> LosingMove | None:
     return LosingMove(loser.name, loser.decisions[0]) if loser else None
 
 
-def grade_game(game: Game, evaluator: Evaluator[Position]) -> Grades:
-    return {n: grade_move(evaluator, step.before.position, step.move) for n, step in game.plays()}
+def decisions_for_points(game: Game, progress: Progress) -> list[list[Decision]]:
+    """Grade each seat's decisions against best play for points."""
+    evaluator = evaluator_for(game.ruleset, Points())
+    evaluator.prepare(progress)
+    grades = {n: grade_move(evaluator, step.before.position, step.move) for n, step in game.plays()}
+    return _decisions_by_seat(game, grades, evaluator)
 
 
-def decisions_of(
+def _decisions_by_seat(
     game: Game, grades: Grades, evaluator: Evaluator[Position]
 ) -> list[list[Decision]]:
     """List the decisions of each current player, the costliest first."""

@@ -25,9 +25,9 @@ class PointsEvaluator:
 
     measure = "the expected points still to come on this card"
 
-    def __init__(self, ruleset: ScorecardRuleset) -> None:
+    def __init__(self, ruleset: ScorecardRuleset, cached_turns: int = 1024) -> None:
         self._ruleset = ruleset
-        self._turn = lru_cache(maxsize=1024)(self._solve_turn)
+        self._turn = lru_cache(maxsize=cached_turns)(self._solve_turn)
 
     def prepare(self, progress: Progress) -> None:
         """Load or build every round's table of best play, stating the cost first if it is high."""
@@ -68,26 +68,17 @@ class PointsEvaluator:
         return explain(position, move, self.turn(position) if is_settled else turn)
 
 
-class ThisTurnEvaluator:
+class ThisTurnEvaluator(PointsEvaluator):
     """The greedy evaluator, which counts only this turn's points."""
 
     measure = "the expected points of this turn"
 
     def __init__(self, ruleset: ScorecardRuleset) -> None:
         require_solvable_turn(ruleset.scoring)
-        self._turn = lru_cache(maxsize=256)(TurnValues)
+        super().__init__(ruleset, cached_turns=256)
 
     def prepare(self, progress: Progress) -> None:
         """Do nothing, since one turn needs no table."""
 
-    def rank(self, position: ScorecardPosition) -> list[RankedMove]:
-        return self._turn(position.scoring, position.card.state, _value_of_gain).rank(position)
-
-    def explain(self, position: ScorecardPosition, move: Move) -> str:
-        return explain(
-            position, move, self._turn(position.scoring, position.card.state, _value_of_gain)
-        )
-
-
-def _value_of_gain(state: CardState, gain: int) -> float:
-    return float(gain)
+    def _solve_turn(self, scoring: Scoring, state: CardState) -> TurnValues:
+        return TurnValues(scoring, state, lambda after, gain: float(gain))

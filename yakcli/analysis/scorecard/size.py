@@ -96,9 +96,12 @@ def seconds_for_targets(scoring: Scoring, chances: int) -> float:
 
 def max_card_total(scoring: Scoring) -> int:
     """Return an upper bound on a card's total."""
+    return _max_trick_points(scoring) + (scoring.rules.bonus.points if scoring.rules.bonus else 0)
+
+
+def _max_trick_points(scoring: Scoring) -> int:
     rules = scoring.rules
-    tricks = sum(max_points(rules, trick) + rules.extra_bonus for trick in scoring.tricks)
-    return tricks + (rules.bonus.points if rules.bonus else 0)
+    return sum(max_points(rules, trick) + rules.extra_bonus for trick in scoring.tricks)
 
 
 def has_quick_tables(scoring: Scoring) -> bool:
@@ -126,8 +129,7 @@ def _states_after(scoring: Scoring, open_tricks: int) -> int:
 
 
 def has_quick_distribution(scoring: Scoring) -> bool:
-    rules = scoring.rules
-    totals = sum(max_points(rules, trick) + rules.extra_bonus for trick in scoring.tricks)
+    totals = _max_trick_points(scoring)
     return StateIndex(scoring).slots * (_keeps(scoring) + 3 * totals) <= _QUICK_DISTRIBUTION
 
 

@@ -76,7 +76,7 @@ class Transitions:
         self.tables = Tables(
             throws=scoring.rules.throws,
             larger=np.array(self._graph.larger, np.uint16),
-            outcome_chances=np.array(self._graph.outcome_chances()),
+            outcome_chances=np.array(list(self._graph.outcomes_from(0).values())),
             ending_effect=_ints(effects.index(self._effect(ending)) for ending in self.endings),
             ending_condition=_ints(conditions.index(ending.condition) for ending in self.endings),
             ending_points=_ints(ending.points for ending in self.endings),

@@ -10,7 +10,7 @@ from struct import unpack
 
 from yakcli.analysis.cache import CachedTable
 from yakcli.analysis.progress import Progress, announce_if_long, part_of
-from yakcli.analysis.ranking import RankedMove, ranked_by_chance
+from yakcli.analysis.ranking import RankedMove
 from yakcli.analysis.scorecard.best_play import best_play_of
 from yakcli.analysis.scorecard.points import PointsEvaluator
 from yakcli.analysis.scorecard.size import max_card_total, require_solvable, seconds_for_targets
@@ -132,23 +132,21 @@ class TargetEvaluator:
         return self._turn(position.round, position.card.state, self._total - position.card.total)
 
     def rank(self, position: ScorecardPosition) -> list[RankedMove]:
-        by_points, turn = self._points.rank(position), self._turn_of(position)
-        return ranked_by_chance(
-            by_points, [turn.value_of_move(position, ranked_move.move) for ranked_move in by_points]
-        )
+        by_points = self._points.rank(position)
+        return self._turn_of(position).rank_by_chance(position, by_points)
 
     def explain(self, position: ScorecardPosition, move: Move) -> str:
         return self._points.explain_for_chance(position, move, self._turn_of(position))
 
     def chances(self, position: ScorecardPosition) -> list[float]:
-        return [
-            min(1.0, self._turn_of(position).value_of_position(position))
-            if seat == position.seat
-            else self._tables[position.round_of(card) - 1].chance(
-                card.state, self._total - card.total
-            )
-            for seat, card in enumerate(position.cards)
-        ]
+        return [self._chance(position, seat) for seat in range(len(position.cards))]
+
+    def _chance(self, position: ScorecardPosition, seat: int) -> float:
+        if seat == position.seat:
+            return min(1.0, self._turn_of(position).value_of_position(position))
+        card = position.cards[seat]
+        table = self._tables[position.round_of(card) - 1]
+        return table.chance(card.state, self._total - card.total)
 
     def is_exact(self, position: ScorecardPosition) -> bool:
         return True

@@ -14,7 +14,7 @@ from itertools import combinations_with_replacement
 from math import inf
 from operator import itemgetter
 
-from yakcli.analysis.ranking import RankedMove, ranked
+from yakcli.analysis.ranking import RankedMove, ranked, ranked_by_chance
 from yakcli.core.dice import Dice
 from yakcli.core.moves import Move, Roll
 from yakcli.games.scorecard.position import Score, ScorecardPosition, keeps_of
@@ -44,16 +44,10 @@ class KeepGraph:
             for keep in self.keeps[: self.first_outcome]
         ]
         # The largest keeps come first, since each keep's value depends on larger ones.
-        self._pick_larger = [(keep, itemgetter(*more)) for keep, more in enumerate(self.larger)][
-            ::-1
-        ]
-
+        pickers = [(keep, itemgetter(*more)) for keep, more in enumerate(self.larger)]
+        self._pick_larger = pickers[::-1]
         self.outcomes_from = lru_cache(maxsize=1024)(self._outcomes_from)
         self.sub_keeps = lru_cache(maxsize=4096)(self._sub_keeps)
-
-    def outcome_chances(self) -> list[float]:
-        """Return the chance of each outcome when all the dice are thrown."""
-        return list(self.outcomes_from(0).values())
 
     def _outcomes_from(self, keep: int) -> Mapping[int, float]:
         """Return the chance of each outcome that a throw from one keep can give."""
@@ -213,6 +207,13 @@ class TurnValues:
             for move in moves
         ]
         return ranked(moves, values)
+
+    def rank_by_chance(
+        self, position: ScorecardPosition, by_points: Sequence[RankedMove]
+    ) -> list[RankedMove]:
+        """Rank the moves of a turn whose values are chances. Points break the ties."""
+        chances = [self.value_of_move(position, option.move) for option in by_points]
+        return ranked_by_chance(by_points, chances)
 
 
 @lru_cache(maxsize=8)

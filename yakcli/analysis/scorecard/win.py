@@ -189,11 +189,8 @@ class WinEvaluator:
                 raise BadInput("perfect play is of one round", "for several, use the bot winner")
             self._whole_duel.prepare(progress)
         scorings = self._ruleset.scorings
-        remaining = (
-            {}
-            if self._is_perfect
-            else {scoring: remaining_points_of(scoring).table for scoring in scorings}
-        )
+        estimated = [] if self._is_perfect else scorings
+        remaining = {scoring: remaining_points_of(scoring).table for scoring in estimated}
         for_points = {scoring: best_play_of(scoring).table for scoring in scorings}
         announce_tables(progress, for_points, remaining)  # One notice covers both kinds of table.
         for table in (*for_points.values(), *remaining.values()):
@@ -219,10 +216,7 @@ class WinEvaluator:
         by_points = self._points.rank(position)
         if len(position.cards) == 1:  # With nobody to beat, every move wins.
             return ranked_by_chance(by_points, [1.0] * len(by_points))
-        turn = self._turn_of(position)
-        return ranked_by_chance(
-            by_points, [turn.value_of_move(position, ranked_move.move) for ranked_move in by_points]
-        )
+        return self._turn_of(position).rank_by_chance(position, by_points)
 
     def explain(self, position: ScorecardPosition, move: Move) -> str:
         if len(position.cards) == 1:
@@ -240,10 +234,8 @@ class WinEvaluator:
         if len(others) > 1 and have_finished and self.is_exact(position):
             weights = shares_of_the_win([card.total for card in others])
         elif len(others) > 1:
-            weights = [
-                self._estimate_between_turns(position, seat) for seat in range(len(position.cards))
-            ]
-            del weights[position.mover]
+            seats = [seat for seat in range(len(position.cards)) if seat != position.mover]
+            weights = [self._estimate_between_turns(position, seat) for seat in seats]
         chances = [(1 - own) * weight / sum(weights) for weight in weights]
         chances.insert(position.mover, own)
         return chances
