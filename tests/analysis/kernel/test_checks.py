@@ -90,7 +90,7 @@ def turn(**changed):
 
 
 def card(keys=2, throws=3, holds=HOLDS):
-    policy = Policy(HOLDS, None, 0, 2**20)
+    policy = Policy(HOLDS, None, 2**20)
     policy.add_all(states(1, 2))
     turns = [Offsets([0] * throws, [], 0)]
     LookupPlayer(TurnPlayer(holds), policy).play_card(
@@ -112,8 +112,8 @@ def rows(**changed):
         lambda: solve_states(TABLES, np.array([1]), np.zeros(2**13)),
         lambda: solve_states(TABLES, states(1), np.zeros(2**13 - 1)),
         lambda: solve_states(TABLES, states(1), np.frombuffer(bytes(2**16))),
-        lambda: choose_moves(HOLDS, states(1, 2), None, 0, np.zeros((1, 756), np.uint8)),
-        lambda: choose_moves(HOLDS, states(1), np.zeros(9), 0, np.zeros((1, 756), np.uint8)),
+        lambda: choose_moves(HOLDS, states(1, 2), None, np.zeros((1, 756), np.uint8)),
+        lambda: choose_moves(HOLDS, states(1), np.zeros(9), np.zeros((1, 756), np.uint8)),
         lambda: Rows(states(0), states(-1)),
         lambda: Rows(states(0), states(1, 1)),
         lambda: rows(states=states(2**13)),
@@ -137,6 +137,6 @@ def test_the_arguments_of_each_call(call):
 @pytest.mark.parametrize("value", [np.nan, np.inf, -np.inf])
 def test_a_non_finite_future_still_gives_choices_within_the_lists(value):
     choices = np.zeros((1, 756), np.uint8)
-    choose_moves(HOLDS, states(2**12 - 1), np.full(2**13, value), 1e-9, choices)
+    choose_moves(HOLDS, states(2**12 - 1), np.full(2**13, value), choices)
     holds, offers = np.diff(HOLDS.struct.values["starts"]), np.diff(TABLES.offers.starts)[252:]
     assert (choices[0] <= np.concatenate([holds, holds, offers])).all()

@@ -11,15 +11,8 @@ from functools import partial
 import numpy as np
 
 from yakcli.analysis import jobs
-from yakcli.analysis.kernel.library import (
-    CStruct,
-    call,
-    in_threads,
-    integers,
-    pointers,
-    run_all,
-    slices,
-)
+from yakcli.analysis.kernel import library
+from yakcli.analysis.kernel.library import CStruct, call, integers, pointers
 from yakcli.analysis.kernel.solve import choose_moves
 from yakcli.analysis.kernel.tables import Floats, Holds, Ints, Tables
 
@@ -50,8 +43,8 @@ class ForwardDistribution:
     they need no checks.
     """
 
-    def __init__(self, holds: Holds, future: Floats, tie: float, first_state: int) -> None:
-        self._holds, self._future, self._tie = holds, future, tie
+    def __init__(self, holds: Holds, future: Floats, first_state: int) -> None:
+        self._holds, self._future = holds, future
         tables = self._tables = holds.tables
         self._states = np.array([first_state], np.int32)
         tables.check_states(self._states)
@@ -70,8 +63,8 @@ class ForwardDistribution:
         """Play one more turn from every state."""
         tables, states = self._tables, self._states
         blocks = _blocks(tables, states)
-        edges, list_edges = [], partial(_edges, self._holds, self._future, self._tie)
-        for block_edges in in_threads(list_edges, (states[block] for block in blocks)):
+        edges, list_edges = [], partial(_edges, self._holds, self._future)
+        for block_edges in library.in_threads(list_edges, (states[block] for block in blocks)):
             call("widen_windows", tables.struct, block_edges, self._windows, self.by_ending)
             edges.append(block_edges)
             progress(len(edges) / len(blocks) / 2)
@@ -84,7 +77,9 @@ class ForwardDistribution:
         self._start[following] = np.cumsum(widths) - widths
         chances = np.zeros(size)
         for done, block_edges in enumerate(edges, 1):
-            run_all(partial(self._carry, block_edges, chances, jobs.count()), range(jobs.count()))
+            library.run_all(
+                partial(self._carry, block_edges, chances, jobs.count()), range(jobs.count())
+            )
             progress((1 + done / len(blocks)) / 2)
         self._high[states] = -1
         self._states, self._chances = following, chances
@@ -102,11 +97,11 @@ class ForwardDistribution:
         call("carry_totals", self._tables.struct, edges, *arrays, part, parts)
 
 
-def _edges(holds: Holds, future: Floats, tie: float, states: Ints) -> EdgesStruct:
+def _edges(holds: Holds, future: Floats, states: Ints) -> EdgesStruct:
     """List the ways in which best play ends a turn from each state, with their chances."""
     tables = holds.tables
     choices = np.empty((len(states), tables.choice_count), np.uint8)
-    choose_moves(holds, states, future, tie, choices)
+    choose_moves(holds, states, future, choices)
     max_edges, counts = len(states) * tables.endings, np.empty(len(states), np.int32)
     endings, chances = np.empty(max_edges, np.uint16), np.empty(max_edges)
     edges = partial(EdgesStruct, count=len(states), states=states, counts=counts)
@@ -117,7 +112,7 @@ def _edges(holds: Holds, future: Floats, tie: float, states: Ints) -> EdgesStruc
 
 
 def _blocks(tables: Tables, states: Ints) -> list[slice]:
-    return slices(len(states), max(8, _CHOICES_PER_BLOCK // tables.choice_count))
+    return library.slices(len(states), max(8, _CHOICES_PER_BLOCK // tables.choice_count))
 
 
 class BackwardDistributions:
@@ -127,11 +122,8 @@ class BackwardDistributions:
     total below `width`. They must be all the states with up to some number of open boxes.
     """
 
-    def __init__(
-        self, holds: Holds, future: Floats, tie: float, exact_states: Ints, width: int
-    ) -> None:
-
-        self._holds, self._future, self._tie = holds, future, tie
+    def __init__(self, holds: Holds, future: Floats, exact_states: Ints, width: int) -> None:
+        self._holds, self._future = holds, future
         tables = holds.tables
         tables.check_states(exact_states)
         self.moments = np.zeros((tables.slots, 2), np.float32)  # Variance and third moment.
@@ -145,10 +137,10 @@ class BackwardDistributions:
         tables, rows = self._holds.tables, self._rows if is_exact and self.totals.size else None
 
         def work(block: slice) -> int:
-            edges = _edges(self._holds, self._future, self._tie, states[block])
+            edges = _edges(self._holds, self._future, states[block])
             arrays = self._future, self.moments, rows, self.totals
             call("accumulate_backward", tables.struct, edges, *arrays, self.totals.shape[1])
             return len(states[block])
 
-        for done in in_threads(work, _blocks(tables, states)):
+        for done in library.in_threads(work, _blocks(tables, states)):
             advance(done)

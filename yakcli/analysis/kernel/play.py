@@ -69,11 +69,10 @@ class Offsets(Struct, frozen=True):
 class Policy:
     """A cache of the best moves from card states, in bounded memory."""
 
-    def __init__(self, holds: Holds, future: Floats | None, tie: float, max_bytes: int) -> None:
+    def __init__(self, holds: Holds, future: Floats | None, max_bytes: int) -> None:
         tables = holds.tables
-        self.holds, self._future, self._tie = holds, future, tie
-        self._row_size = tables.choice_count
-        self._capacity = min(tables.slots, max(1, max_bytes // self._row_size))
+        self.holds, self._future = holds, future
+        self._capacity = min(tables.slots, max(1, max_bytes // tables.choice_count))
         # Only `_add` writes these two, so every row in `_rows` has been filled by the kernel.
         self._choices = np.zeros((1 + self._capacity, tables.choice_count), np.uint8)
         self._rows = np.zeros(tables.slots, np.int32)  # By state: its row, or 0 for none.
@@ -82,7 +81,7 @@ class Policy:
         self.is_complete = False  # If so, it no longer changes, and threads can share it.
         # One batch never comes back to a state, and fresh memory is slow to touch. So until a
         # second batch is likely, each turn writes over the rows of the last.
-        self.keeps_rows = False
+        self.caches_rows = False
 
     def add_all(self, states: Ints) -> None:
         """Add every reachable state if they all fit, so that no turn has to add any."""
@@ -100,7 +99,7 @@ class Policy:
         If the states do not all fit, this yields several times, with each state loaded once.
         """
         if not self.is_complete:
-            if not self.keeps_rows:
+            if not self.caches_rows:
                 self._clear()
             wanted = _distinct(states, len(self._rows))
             new = wanted[self._rows[wanted] == 0]
@@ -122,9 +121,10 @@ class Policy:
         free = self._choices[1 + self._used :]
 
         def work(block: slice) -> None:
-            choose_moves(self.holds, states[block], self._future, self._tie, free[block])
+            choose_moves(self.holds, states[block], self._future, free[block])
 
-        run_all(work, slices(len(states), max(8, _CHOICES_PER_BLOCK // self._row_size)))
+        block_size = max(8, _CHOICES_PER_BLOCK // self.holds.tables.choice_count)
+        run_all(work, slices(len(states), block_size))
         self._rows[states] = np.arange(len(states)) + self._used + 1
         if len(states):
             self._states.append(states)

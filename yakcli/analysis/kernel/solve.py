@@ -14,16 +14,10 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from yakcli.analysis.kernel.library import (
-    CStruct,
-    call,
-    check,
-    in_threads,
-    integers,
-    pointers,
-    slices,
-)
+from yakcli.analysis.kernel import library
+from yakcli.analysis.kernel.library import CStruct, call, check, integers, pointers
 from yakcli.analysis.kernel.tables import Bytes, Floats, Holds, Ints, Tables
+from yakcli.analysis.ranking import TIE
 
 _MARGIN = 16  # C may read this many floats, the widest vector, past either end of the rows.
 _WORK_PER_BLOCK = 2**27  # Lanes x keeps x throws, which is some tens of milliseconds.
@@ -39,12 +33,10 @@ def solve_states(tables: Tables, states: Ints, future: Floats) -> None:
     call("solve_states", tables.struct, states, len(states), future)
 
 
-def choose_moves(
-    holds: Holds, states: Ints, future: Floats | None, tie: float, choices: Bytes
-) -> None:
+def choose_moves(holds: Holds, states: Ints, future: Floats | None, choices: Bytes) -> None:
     """Write each state's best moves into its row of `choices`, in the layout of kernel.h.
 
-    The first move within `tie` of the best is chosen. With no `future`, only this turn's points
+    The first move that ties with the best is chosen. With no `future`, only this turn's points
     count.
     """
     tables = holds.tables
@@ -53,16 +45,8 @@ def choose_moves(
         check("future", future, np.float64, (tables.slots,))
     shape = len(states), tables.choice_count
     check("choices", choices, np.uint8, shape, is_written=True)
-    call(
-        "choose_moves",
-        tables.struct,
-        holds.struct,
-        states,
-        len(states),
-        future,
-        float(tie),
-        choices,
-    )
+    structs = tables.struct, holds.struct
+    call("choose_moves", *structs, states, len(states), future, TIE, choices)
 
 
 class RowsStruct(CStruct):
@@ -137,5 +121,7 @@ def solve_rows(
         return int(entries[block].sum())
 
     work_per_state = max(1, int(entries.max())) * tables.keeps * tables.throws
-    for done in in_threads(work, slices(count, max(1, _WORK_PER_BLOCK // work_per_state))):
+    for done in library.in_threads(
+        work, library.slices(count, max(1, _WORK_PER_BLOCK // work_per_state))
+    ):
         advance(done)

@@ -20,6 +20,7 @@ from functools import cached_property
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import asdict, astuple
 from numpy.typing import NDArray
 
 from yakcli.analysis.kernel.library import CStruct, check, integers, pointers
@@ -126,6 +127,9 @@ class Tables(Struct, frozen=True, kw_only=True, dict=True, eq=False):
     def check_states(self, states: Ints) -> None:
         check("states", states, np.int32, (len(states),), range(self.slots))
 
+    def open_boxes(self, state: int) -> int:
+        return (state % (1 << self.boxes)).bit_count()
+
     def follow(self, states: Ints) -> tuple[NDArray[np.bool_], Ints, Ints, Ints]:
         """Apply every effect to every state.
 
@@ -157,10 +161,12 @@ class Tables(Struct, frozen=True, kw_only=True, dict=True, eq=False):
         )
         _require(self.throws > 0 and 0 < self.slots < 2**31, "there must be throws and states")
         self._check_dice()
-        self._check_steps()
+        self._check_transitions()
         self._check_endings()
-        fields = (getattr(self, name) for name in self.__struct_fields__)
-        _freeze(*(field for field in fields if isinstance(field, np.ndarray)))
+        _freeze(*(field for field in astuple(self) if isinstance(field, np.ndarray)))
+
+    def _check_ints(self, field: str, shape: tuple[int, ...], bounds: range) -> None:
+        check(field, getattr(self, field), np.int32, shape, bounds)
 
     def _check_dice(self) -> None:
         smaller, sides = len(self.larger), self.larger.shape[-1]
@@ -171,16 +177,10 @@ class Tables(Struct, frozen=True, kw_only=True, dict=True, eq=False):
 
     def _check_endings(self) -> None:
         shape, every = (self.endings,), range(self.endings)
-        check("ending_effect", self.ending_effect, np.int32, shape, range(len(self.effect_box)))
-        check(
-            "ending_condition",
-            self.ending_condition,
-            np.int32,
-            shape,
-            range(self.condition_boxes.shape[-1]),
-        )
-        check("ending_points", self.ending_points, np.int32, shape, _POINTS)
-        check("drawn_endings", self.drawn_endings, np.int32, (self.boxes,), every)
+        self._check_ints("ending_effect", shape, range(len(self.effect_box)))
+        self._check_ints("ending_condition", shape, range(self.condition_boxes.shape[-1]))
+        self._check_ints("ending_points", shape, _POINTS)
+        self._check_ints("drawn_endings", (self.boxes,), every)
         boxes = self.effect_box[self.ending_effect[self.drawn_endings]]
         _require((boxes == 1 << np.arange(self.boxes)).all(), "draws must fill the boxes in order")
         _require(
@@ -191,31 +191,16 @@ class Tables(Struct, frozen=True, kw_only=True, dict=True, eq=False):
         _require(len(self.offers.items), "some outcome must offer an ending")
         self.offers.check("offers", 2 * self.outcomes, every, range(_MAX_OFFERS + 1))
 
-    def _check_steps(self) -> None:
-        effects, conditions, needs = (
-            len(self.effect_box),
-            self.condition_boxes.shape[-1],
-            self.slots >> self.need_shift,
-        )
+    def _check_transitions(self) -> None:
+        effects, conditions = len(self.effect_box), self.condition_boxes.shape[-1]
+        needs = self.slots >> self.need_shift
         by_key, box_sets = (needs << self.key_boxes, effects), 1 << self.boxes
-        check("effect_box", self.effect_box, np.int32, (effects,), range(1, box_sets))
-        check("effect_flags", self.effect_flags, np.int32, (effects,), range(1 << self.need_shift))
-        check("next_need", self.next_need, np.int32, by_key, range(needs))
-        check("effect_bonus", self.effect_bonus, np.int32, by_key, _POINTS)
-        check(
-            "condition_boxes",
-            self.condition_boxes,
-            np.int32,
-            (box_sets, conditions),
-            range(box_sets),
-        )
-        check(
-            "condition_bonus",
-            self.condition_bonus,
-            np.int32,
-            (self.slots >> self.boxes, conditions),
-            _POINTS,
-        )
+        self._check_ints("effect_box", (effects,), range(1, box_sets))
+        self._check_ints("effect_flags", (effects,), range(1 << self.need_shift))
+        self._check_ints("next_need", by_key, range(needs))
+        self._check_ints("effect_bonus", by_key, _POINTS)
+        self._check_ints("condition_boxes", (box_sets, conditions), range(box_sets))
+        self._check_ints("condition_bonus", (self.slots >> self.boxes, conditions), _POINTS)
         _require(not (self.effect_flags % box_sets).any(), "an effect must not open a box")
         _require((np.bitwise_count(self.effect_box) == 1).all(), "an effect must fill one box")
         is_full = ~np.arange(box_sets, dtype=np.int32)[:, None]
@@ -229,36 +214,20 @@ class Tables(Struct, frozen=True, kw_only=True, dict=True, eq=False):
         by_larger = np.argsort(self.larger, axis=None, kind="stable")
         smaller = (by_larger // self.larger.shape[1]).astype(np.uint16)
         starts = np.searchsorted(self.larger.ravel()[by_larger], np.arange(self.keeps + 1))
-        draw_condition = int(self.ending_condition[self.drawn_endings[0]])
+        fields = asdict(self)
+        fields.update(offers=self.offers.items, offer_starts=self.offers.starts)
         return TablesStruct(
+            **fields,
             sides=self.larger.shape[1],
-            throws=self.throws,
             keeps=self.keeps,
             outcomes=self.outcomes,
-            larger=self.larger,
             smaller_starts=starts.astype(np.int32),
             smaller=smaller,
-            outcome_chances=self.outcome_chances,
             endings=self.endings,
-            draw_condition=draw_condition,
+            draw_condition=int(self.ending_condition[self.drawn_endings[0]]),
             first_throw_differs=int(self.first_throw_differs),
-            ending_effect=self.ending_effect,
-            ending_condition=self.ending_condition,
-            ending_points=self.ending_points,
-            drawn_endings=self.drawn_endings,
-            offer_starts=self.offers.starts,
-            offers=self.offers.items,
-            boxes=self.boxes,
-            key_boxes=self.key_boxes,
-            need_shift=self.need_shift,
             effects=len(self.effect_box),
             conditions=self.condition_boxes.shape[1],
-            effect_box=self.effect_box,
-            effect_flags=self.effect_flags,
-            next_need=self.next_need,
-            effect_bonus=self.effect_bonus,
-            condition_boxes=self.condition_boxes,
-            condition_bonus=self.condition_bonus,
         )
 
 

@@ -24,6 +24,7 @@ class BestPlay:
 
     def __init__(self, scoring: Scoring) -> None:
         self.scoring, self.index = scoring, StateIndex(scoring)
+        self.blank_slot = self.index.slot(scoring.blank_state)
         # Many of a turn's endings lead to the same state.
         self.to_come = lru_cache(maxsize=4096)(self._to_come)
 

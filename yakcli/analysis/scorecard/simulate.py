@@ -5,30 +5,21 @@ games. The dice and the moves are the same as the engine gives for the same seed
 """
 
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import pairwise
 from threading import Lock
 from typing import assert_never
 
 import numpy as np
-from msgspec import Struct
 from numpy.typing import NDArray
 
 from yakcli.analysis.coach import AtRandom, Batch, BatchSeat, SeatResults, SoloPlay
 from yakcli.analysis.goals import Points, PointsThisTurn
+from yakcli.analysis.kernel import play
 from yakcli.analysis.kernel.library import in_threads, slices
-from yakcli.analysis.kernel.play import (
-    GAMES_PER_BLOCK,
-    Games,
-    LookupPlayer,
-    Offsets,
-    Policy,
-    TurnPlayer,
-    fits_lookup_tables,
-)
+from yakcli.analysis.kernel.play import Games, LookupPlayer, Offsets, Policy, TurnPlayer
 from yakcli.analysis.kernel.tables import Floats
 from yakcli.analysis.progress import Progress, silent
-from yakcli.analysis.ranking import TIE
 from yakcli.analysis.rng_arrays import Words, keys_of
 from yakcli.analysis.scorecard.best_play import BestPlay, best_play_of
 from yakcli.core import rng
@@ -39,52 +30,54 @@ MAX_POLICY_BYTES = 192 * 2**20
 _FEW_STATES = 2**14  # With this few, it is faster to solve them all in advance.
 
 
-class _CardPlay(Struct, dict=True):
-    """Everything needed to play one round's card with one strategy."""
+class _CardPlayer:
+    """The kernel's players of one round's card, for one strategy."""
 
-    turn_player: TurnPlayer
-    policy: Policy | None  # None plays at random.
-    fresh_state: int
-    states: int
+    def __init__(self, scoring: Scoring, strategy: SoloPlay, max_bytes: int) -> None:
+        best_play = best_play_of(scoring)
+        self.turn_player = TurnPlayer(best_play.transitions.holds)
+        self.blank_slot, self._state_count = best_play.blank_slot, best_play.transitions.state_count
+        self.policy = _policy(best_play, strategy, max_bytes)
 
     @cached_property
     def lookup_player(self) -> LookupPlayer | None:
-        policy = self.policy
-        if policy and policy.is_complete and fits_lookup_tables(policy.holds.tables, self.states):
+        policy, tables = self.policy, self.turn_player.holds.tables
+        if policy and policy.is_complete and play.fits_lookup_tables(tables, self._state_count):
             return LookupPlayer(self.turn_player, policy)
         return None
 
 
 class ScorecardSimulator:
-    """The scorecard implementation of `Simulator`."""
+    """A `Simulator` that plays in the kernel, and reuses its best moves between batches."""
 
     def __init__(self, ruleset: ScorecardRuleset) -> None:
         self._ruleset, self._rules = ruleset, ruleset.rules
-        self._card_play = cache(self._new_card_play)
-        self._lock = Lock()  # A Dask worker plays chunks in several threads.
+        max_bytes = MAX_POLICY_BYTES // len(set(ruleset.scorings))  # The cards share the limit.
+        self._card_player = cache(partial(_CardPlayer, max_bytes=max_bytes))
+        self._lock = Lock()  # A cluster's worker may call `play` from several threads.
 
     def play(
         self, seats: Sequence[BatchSeat | None], seeds: Words, record: bool, progress: Progress
     ) -> Batch:
         with self._lock:
             results = {
-                seat: self._play_seat(seat, player, seeds, record, progress)
-                for seat, player in enumerate(seats)
-                if player
+                seat: self._play_seat(seat, bot, seeds, record, progress)
+                for seat, bot in enumerate(seats)
+                if bot
             }
-        return Batch(results, len(seeds) * len(self._rules.order) * self._rules.rounds)
+        return Batch(results, turns=len(seeds) * len(self._rules.order) * self._rules.rounds)
 
     def _play_seat(
-        self, seat: int, player: BatchSeat, seeds: Words, record: bool, progress: Progress
+        self, seat: int, bot: BatchSeat, seeds: Words, record: bool, progress: Progress
     ) -> SeatResults:
         rules = self._rules
-        cards = [self._card_play(scoring, player.play) for scoring in self._ruleset.scorings]
-        # A lookup player cannot record. To bound memory, only the last round's card has one.
+        cards = [self._card_player(scoring, bot.play) for scoring in self._ruleset.scorings]
+        # A LookupPlayer cannot record moves. To bound memory, only the last round's card has one.
         lookups = [
             card.lookup_player if card is cards[-1] and not record else None for card in cards
         ]
 
-        bot_keys = keys_of(seeds, player.entrant) if player.play == AtRandom() else seeds
+        bot_keys = keys_of(seeds, bot.entrant) if bot.play == AtRandom() else seeds
 
         def play_games(block: slice, progress: Progress) -> SeatResults:
             keys, decisions = keys_of(seeds[block]), []
@@ -96,9 +89,9 @@ class ScorecardSimulator:
                     for turn in range(1, len(rules.order) + 1)
                 ]
                 if lookup:
-                    lookup.play_card(keys, card.fresh_state, turns, games.totals)
+                    lookup.play_card(keys, card.blank_slot, turns, games.totals)
                     continue
-                games.states[:] = card.fresh_state
+                games.states[:] = card.blank_slot
                 for offsets in turns:
                     decisions.append(
                         card.turn_player.play_turn(games, card.policy, offsets, record)
@@ -108,27 +101,17 @@ class ScorecardSimulator:
             return SeatResults(games.totals, _choices(np.hstack(recorded)) if record else [])
 
         if any(card.policy and not card.policy.is_complete for card in cards):
-            results = play_games(slice(None), progress)  # A state is solved once for all its games.
+            # With all games in one block, each state that they reach is solved only once.
+            results = play_games(slice(None), progress)
             for policy in filter(None, (card.policy for card in cards)):
-                policy.keeps_rows = True
+                policy.caches_rows = True  # A further batch would reach many of the same states.
             return results
-        blocks, parts = slices(len(seeds), GAMES_PER_BLOCK), []
+        blocks, parts = slices(len(seeds), play.GAMES_PER_BLOCK), []
         for part in in_threads(lambda block: play_games(block, silent), blocks):
             parts.append(part)
             progress("Playing", len(parts), len(blocks))
         totals = np.concatenate([part.totals for part in parts])
         return SeatResults(totals, [game for part in parts for game in part.choices])
-
-    def _new_card_play(self, scoring: Scoring, play: SoloPlay) -> _CardPlay:
-        best_play, cards = best_play_of(scoring), len(set(self._ruleset.scorings))
-        turn_player = TurnPlayer(best_play.transitions.holds)
-        fresh, states = best_play.index.slot(scoring.blank_state), best_play.transitions.state_count
-        return _CardPlay(
-            turn_player=turn_player,
-            policy=_policy(best_play, play, cards),
-            fresh_state=fresh,
-            states=states,
-        )
 
 
 def _choices(decisions: NDArray[np.int16]) -> list[list[int]]:
@@ -138,10 +121,10 @@ def _choices(decisions: NDArray[np.int16]) -> list[list[int]]:
     return [choices[start:end] for start, end in pairwise([0, *ends])]
 
 
-def _policy(best_play: BestPlay, play: SoloPlay, cards: int) -> Policy | None:
-    """Make the policy of one card. `cards` different cards share the memory limit."""
+def _policy(best_play: BestPlay, strategy: SoloPlay, max_bytes: int) -> Policy | None:
+    """Make the cache of a strategy's best moves, or return None for random play."""
     future: Floats | None
-    match play:
+    match strategy:
         case AtRandom():
             return None
         case Points():
@@ -149,17 +132,19 @@ def _policy(best_play: BestPlay, play: SoloPlay, cards: int) -> Policy | None:
         case PointsThisTurn():
             future = None
         case _:
-            assert_never(play)
+            assert_never(strategy)
     transitions = best_play.transitions
-    policy = Policy(transitions.holds, future, TIE, MAX_POLICY_BYTES // cards)
+    policy = Policy(transitions.holds, future, max_bytes)
     if transitions.state_count <= _FEW_STATES:
-        layers = map(transitions.states_with, range(1, best_play.index.tricks + 1))
-        policy.add_all(np.concatenate(list(layers)))
+        policy.add_all(np.concatenate(list(transitions.layers())))
     return policy
 
 
 def _offsets(counter: int, throws: int) -> Offsets:
-    """Return the generator's offsets for the turn that begins at this counter."""
+    """Return the generator's offsets for the turn that begins at this counter.
+
+    A throw is numbered by the throws before it, and a choice by those up to and including its own.
+    """
     return Offsets(
         dice=[rng.offset(rng.DICE, counter + thrown) for thrown in range(throws)],
         choices=[rng.offset(rng.BOT, counter + thrown + 1) for thrown in range(throws)],

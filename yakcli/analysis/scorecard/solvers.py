@@ -20,7 +20,6 @@ from yakcli.analysis.kernel.library import slices
 from yakcli.analysis.kernel.solve import Rows, Turns, solve_rows
 from yakcli.analysis.kernel.tables import Ints
 from yakcli.analysis.progress import Progress, WorkDone
-from yakcli.analysis.ranking import TIE
 from yakcli.analysis.scorecard.best_play import BestPlay
 from yakcli.analysis.scorecard.tables import Transitions
 from yakcli.core.errors import BadInput
@@ -43,9 +42,7 @@ def follow_best_play(
     if index.slots > MAX_SLOTS:
         raise _too_large(f"{index.slots:,} card states")
     future, transitions = np.frombuffer(best_play.table.whole(progress)), best_play.transitions
-    distribution = ForwardDistribution(
-        transitions.holds, future, TIE, index.slot(best_play.scoring.blank_state)
-    )
+    distribution = ForwardDistribution(transitions.holds, future, best_play.blank_slot)
 
     def report(share: float) -> None:
         progress("Following best play", round(100 * (turn + share)), 100 * index.tricks)
@@ -71,7 +68,7 @@ def follow_to_end(best_play: BestPlay, state: CardState, max_totals: int) -> lis
     if best_play.index.slots > _MAX_FOLLOWED_SLOTS:
         return None
     future, slot = np.frombuffer(best_play.table.whole()), best_play.index.slot(state)
-    distribution = ForwardDistribution(best_play.transitions.holds, future, TIE, slot)
+    distribution = ForwardDistribution(best_play.transitions.holds, future, slot)
     try:
         for _ in range(state.open.bit_count()):
             distribution.advance(max_totals, lambda _: None)
@@ -88,8 +85,7 @@ def solve_remaining_points(
     future, transitions = np.frombuffer(best_play.table.whole(progress)), best_play.transitions
     tables, exact_layers, width = transitions.tables, [transitions.states_with(0)], 1
     most = np.zeros(tables.slots, np.int32)  # By slot: the most points to come.
-    for open_tricks in range(1, tables.boxes + 1):
-        layer = transitions.states_with(open_tricks)
+    for layer in transitions.layers():
         count = sum(map(len, exact_layers)) + len(layer)
         if count * width > max_exact:
             break
@@ -99,16 +95,11 @@ def solve_remaining_points(
             break
         exact_layers, width = [*exact_layers, layer], wider
     exact = np.concatenate(exact_layers)
-    distributions = BackwardDistributions(transitions.holds, future, TIE, exact, width)
-    done = WorkDone(
-        progress,
-        f"Computing the distributions of {best_play.scoring.rules.name}",
-        transitions.state_count,
-    )
-    for open_tricks in range(1, tables.boxes + 1):
-        distributions.add_layer(
-            transitions.states_with(open_tricks), open_tricks < len(exact_layers), done.advance
-        )
+    distributions = BackwardDistributions(transitions.holds, future, exact, width)
+    label = f"Computing the distributions of {best_play.scoring.rules.name}"
+    done = WorkDone(progress, label, transitions.state_count)
+    for open_tricks, layer in enumerate(transitions.layers(), 1):
+        distributions.add_layer(layer, open_tricks < len(exact_layers), done.advance)
     distributions.moments[exact, 0], distributions.moments[exact, 1] = -width, np.arange(len(exact))
     has_estimates = len(exact_layers) <= tables.boxes
     is_quick = has_estimates and bool(
@@ -122,8 +113,7 @@ def max_to_come(transitions: Transitions) -> Ints:
     """Return for each slot an upper bound on the points still to come."""
     tables = transitions.tables
     most = np.zeros(tables.slots, np.int32)
-    for open_tricks in range(1, tables.boxes + 1):
-        layer = transitions.states_with(open_tricks)
+    for layer in transitions.layers():
         for block in slices(len(layer), _STATES_AT_ONCE):
             is_legal, after, _, gain = tables.follow(layer[block])
             most[layer[block]] = ((gain + most[after]) * is_legal).max(axis=1)
@@ -157,7 +147,7 @@ def table_sizes(rounds: Sequence[BestPlay], max_need: int) -> list[int]:
         widths = _widths(transitions, to_come[best_play], later, max_need)
         sizes.append(int(widths.sum()))
         _check_size(scoring.rules.name, sizes[-1])
-        later = int(widths[best_play.index.slot(scoring.blank_state)])
+        later = int(widths[best_play.blank_slot])
     return sizes
 
 
@@ -170,20 +160,19 @@ def solve_targets(
     """
     transitions, name = best_play.transitions, best_play.scoring.rules.name
     tables, later = transitions.tables, np.trim_zeros(np.array(afterwards, np.float32), "b")
-    layers = [transitions.states_with(count) for count in range(tables.boxes + 1)]
+    full_cards = transitions.states_with(0)
     to_come = max_to_come(transitions) if max_need else np.zeros(tables.slots, np.int32)
     widths = _widths(transitions, to_come, len(later), max_need)
     rows = Rows(-widths, widths)  # A need of n is a lead of -n.
-    for state in layers[0]:
+    for state in full_cards:
         rows.chances[rows.starts[state] : rows.starts[state + 1]] = later[::-1]
-    label, filled = f"Solving {name} for targets up to {max_need}", int(widths[layers[0]].sum())
+    label, filled = f"Solving {name} for targets up to {max_need}", int(widths[full_cards].sum())
     counter = WorkDone(progress, label, len(rows.chances), filled)
-    for layer in layers[1:] if max_need else ():
+    for layer in transitions.layers() if max_need else ():
         for block in slices(len(layer), _STATES_AT_ONCE):
             states = layer[block]
-            turns = Turns(
-                states=states, next=tables.follow(states)[1], first=states.astype(np.int64)
-            )
+            _, after, _, _ = tables.follow(states)
+            turns = Turns(states=states, next=after, first=states.astype(np.int64))
             solve_rows(tables, turns, rows, rows, counter.advance)
     return np.concatenate([rows.starts.astype(np.uint32), rows.chances.view(np.uint32)])
 

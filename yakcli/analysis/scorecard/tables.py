@@ -4,7 +4,7 @@ Every entry comes from a call to the engine's `Scoring`, so no rule is written t
 kernel/tables.py defines the terms, and says what each array means.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import chain
 from typing import NamedTuple
@@ -14,7 +14,7 @@ import numpy as np
 from yakcli.analysis.kernel.library import in_threads, slices
 from yakcli.analysis.kernel.solve import solve_states
 from yakcli.analysis.kernel.tables import MAX_ENDINGS, Floats, Holds, Ints, Lists, Tables
-from yakcli.analysis.progress import Progress
+from yakcli.analysis.progress import Progress, WorkDone
 from yakcli.analysis.scorecard.size import StateIndex, too_large
 from yakcli.analysis.scorecard.turn import keep_graph
 from yakcli.core.dice import Dice
@@ -178,6 +178,10 @@ class Transitions:
     def state_count(self) -> int:
         return len(self._left_states) * len(self._other_states)
 
+    def layers(self) -> Iterator[Ints]:
+        """Yield the states with one open trick, then with two, and so on: the order of a solve."""
+        return map(self.states_with, range(1, self._index.tricks + 1))
+
     def states_with(self, open_tricks: int) -> Ints:
         """Return the states with so many open tricks, grouped by their set of open tricks."""
         every_trick = trick_sets.first(self._index.tricks)
@@ -203,17 +207,15 @@ def _lists(lists: Sequence[Sequence[int]]) -> Lists:
 
 def solve_points(transitions: Transitions, label: str, progress: Progress) -> Floats:
     """Return the expected points to come for each slot, working back from the full card."""
-    tables, done = transitions.tables, 0
+    tables, done = transitions.tables, WorkDone(progress, label, transitions.state_count)
     future = np.zeros(tables.slots)
 
     def work(states: Ints) -> int:
         solve_states(tables, states, future)
         return len(states)
 
-    for open_tricks in range(1, tables.boxes + 1):
-        layer = transitions.states_with(open_tricks)
+    for layer in transitions.layers():
         blocks = slices(len(layer), _WORK_PER_BLOCK // (tables.keeps * tables.throws))
         for solved in in_threads(work, (layer[block] for block in blocks)):
-            done += solved
-            progress(label, done, transitions.state_count)
+            done.advance(solved)
     return future
