@@ -9,7 +9,7 @@ from yakcli.analysis.kernel import library
 from yakcli.analysis.progress import silent
 from yakcli.analysis.rng_arrays import nth_seeds
 from yakcli.analysis.scorecard.best_play import best_play_of
-from yakcli.analysis.scorecard.duel import CardTree, Duel
+from yakcli.analysis.scorecard.duel import Duel, card_levels
 from yakcli.analysis.scorecard.solvers import follow_best_play
 from yakcli.games.rules_file import load_ruleset
 
@@ -21,8 +21,9 @@ def everything(rules, changes):
     ruleset = load_ruleset(rules, changes)
     best_play = best_play_of(ruleset.scoring)
     tables = best_play.transitions.tables
-    tree = CardTree(tables, best_play.index.slot(ruleset.scoring.blank_state))
-    duel, layers = Duel(tables, (int(tree.states[-4][-1]), int(tree.states[-3][0])), 3, 0.5), [None]
+    levels = card_levels(tables, best_play.blank_slot)
+    states = int(levels[-4].states[-1]), int(levels[-3].states[0])
+    duel, layers = Duel(tables, states, 3, 0.5), [None]
     for layer in range(duel.last_layer, -1, -1):
         layers.append(duel.solve_layer(layer, layers[-1], int))
     quick = simulator_for(ruleset).play(SEATS[:2], nth_seeds(1, range(70_000)), False, silent)

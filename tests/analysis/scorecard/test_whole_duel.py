@@ -56,10 +56,10 @@ def test_a_stopped_solve_goes_on_from_its_last_layer(monkeypatch):
 def test_play_is_the_same_when_only_the_opening_is_kept(monkeypatch):
     game = start("yakzee", *FOUR_TRICKS, players="AB")
     endgames = chance_evaluator_for(game.ruleset, Win())
-    monkeypatch.setattr(whole_duel, "MAX_KEPT_BYTES", 20_000)
+    monkeypatch.setattr(whole_duel, "MAX_STORED_BYTES", 20_000)
     opening = whole_duel.WholeDuel(game.ruleset.scoring)
     monkeypatch.setattr(whole_duel, "whole_duel_of", lambda _: opening)
-    assert (opening.keeps(1), opening.keeps(5)) == (True, False)
+    assert (opening.stores(1), opening.stores(5)) == (True, False)
     perfect = WinEvaluator(game.ruleset, is_perfect=True)
     while not game.over:
         values = [each.value for each in perfect.rank(game.position)]

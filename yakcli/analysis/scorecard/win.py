@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING
 from yakcli.analysis.cache import CachedTable
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import RankedMove, ranked_by_chance, shares_of_the_win
-from yakcli.analysis.scorecard.best_play import best_play_of
+from yakcli.analysis.scorecard.best_play import BestPlay, best_play_of
 from yakcli.analysis.scorecard.points import PointsEvaluator
 from yakcli.analysis.scorecard.size import announce_tables, is_small_duel
 from yakcli.analysis.scorecard.turn import TurnValues, ValueAfter
@@ -175,7 +175,7 @@ class WinEvaluator:
         self._ruleset, self._is_perfect = ruleset, is_perfect
         self._points = PointsEvaluator(ruleset)
         self._turn = lru_cache(maxsize=16)(self._solve_turn)
-        self._solved: tuple[SolvedDuel, float] | None = None  # The last endgame, and its tie.
+        self._endgame: SolvedDuel | None = None
 
     @property
     def _whole_duel(self) -> WholeDuel:
@@ -269,27 +269,37 @@ class WinEvaluator:
 
     def _exact_value_after(self, scoring: Scoring, card: Scorecard, rivals: Cards) -> ValueAfter:
         """Return the exact chances. Several rivals have all finished, so only the best counts."""
-        from yakcli.analysis.scorecard.duel import Duel, SolvedDuel
-
         best_play, best = best_play_of(scoring), max(rival.total for rival in rivals)
         slot, lead = best_play.index.slot, card.total - best
         own, rival = slot(card.state), slot(rivals[0].state)
-        tie = 1 / (1 + sum(other.total == best for other in rivals))
+        tie_share = 1 / (1 + sum(other.total == best for other in rivals))
         source: WholeDuel | SolvedDuel | None = None
         if self._is_perfect:
             layer = self._whole_duel.duel.layer_of(own, rival, lead)
-            if layer is not None and self._whole_duel.keeps(layer + 1):
+            if layer is not None and self._whole_duel.stores(layer + 1):
                 source = self._whole_duel
             elif layer is None and not is_small_duel(scoring, card.state, rivals[0].state):
                 raise BadInput("no game of two reaches this position, so the table lacks it")
-        if source is None and (last := self._solved) and last[1] == tie:
-            source = last[0] if last[0].duel.layer_of(own, rival, lead) is not None else None
-        if source is None:
-            self._solved = None  # Free the old endgame before solving the new one.
-            source = SolvedDuel(Duel(best_play.transitions.tables, (own, rival), lead, tie))
-            self._solved = source, tie
-        chance, after = source.chance, (source.duel.layer_of(own, rival, lead) or 0) + 1
-        return lambda state, gain: chance(after, slot(state), rival, lead + gain)
+        source = source or self._solved_endgame(best_play, (own, rival), lead, tie_share)
+        after = (source.duel.layer_of(own, rival, lead) or 0) + 1
+        return lambda state, gain: source.chance(after, slot(state), rival, lead + gain)
+
+    def _solved_endgame(
+        self, best_play: BestPlay, states: tuple[int, int], lead: int, tie_share: float
+    ) -> SolvedDuel:
+        """Return the last endgame if it covers this position, or else solve a new one."""
+        from yakcli.analysis.scorecard.duel import Duel, SolvedDuel
+
+        last = self._endgame
+        if (
+            last
+            and last.duel.tie_share == tie_share
+            and last.duel.layer_of(*states, lead) is not None
+        ):
+            return last
+        last = self._endgame = None  # Free the old endgame before solving the new one.
+        self._endgame = SolvedDuel(Duel(best_play.transitions.tables, states, lead, tie_share))
+        return self._endgame
 
 
 def _rivals(position: ScorecardPosition, seat: int) -> Cards:
