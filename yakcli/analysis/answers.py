@@ -31,7 +31,7 @@ class PlayerOdds(Result, frozen=True):
     name: str
     total: int
     chance: float | None = None  # To win. A win that k players share counts 1/k.
-    win: float | UnsetType = UNSET  # In a race: the same, but a shared win counts in full.
+    win: float | UnsetType = UNSET  # In a race: the chance to win or to share the win.
 
 
 class Odds(Result, frozen=True, kw_only=True):
@@ -64,7 +64,7 @@ class Solution(Result, frozen=True, kw_only=True):
     median: int | None = None
     percentiles: dict[int, int] | None = None
     bonus_chance: float | None = None  # Also None if the rules have no bonus.
-    tricks: dict[str, float] | None = None  # The chance that each is scored, and not crossed.
+    tricks: dict[str, float] | None = None  # Each trick's chance to be scored, not crossed.
     distribution: tuple[ScoreChance, ...] | None = None
     by_round: tuple[float, ...] | UnsetType = UNSET  # Each round's `expected`, if they differ.
 

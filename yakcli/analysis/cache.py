@@ -46,14 +46,14 @@ class Header(Struct):
     checksums: list[int]
 
 
-def _checksum(key: bytes, number: int, block: bytes | memoryview) -> int:
-    """Sum a block with its key and number, so that a misplaced block fails the check."""
-    return zlib.crc32(block, zlib.crc32(key + number.to_bytes(8)))
+def _checksum(digest: bytes, number: int, block: bytes | memoryview) -> int:
+    """Include the table's digest and the block's number, so that a misplaced block fails."""
+    return zlib.crc32(block, zlib.crc32(digest + number.to_bytes(8)))
 
 
-def write_table(file: BinaryIO, key: bytes, rules: str, table: memoryview) -> None:
+def write_table(file: BinaryIO, digest: bytes, rules: str, table: memoryview) -> None:
     checksums = [
-        _checksum(key, number, table[start : start + BLOCK_BYTES])
+        _checksum(digest, number, table[start : start + BLOCK_BYTES])
         for number, start in enumerate(range(0, len(table), BLOCK_BYTES))
     ]
     header = Header(rules=rules, size=len(table), checksums=checksums)
@@ -75,17 +75,17 @@ def read_header(file: BinaryIO) -> Header:
 class TableFile:
     """An open table file, which can still be read after the cache has deleted it."""
 
-    def __init__(self, path: str, key: bytes) -> None:
+    def __init__(self, path: str, digest: bytes) -> None:
         file = open(path, "rb")  # noqa: SIM115
         weakref.finalize(self, file.close)
-        self._key, self._header = key, read_header(file)
+        self._digest, self._header = digest, read_header(file)
         self._descriptor, self._start = file.fileno(), file.tell()
         self._blocks = {0: self._read_block(0)} if self._header.size else {}
 
     def _read_block(self, number: int) -> bytes:
         block = os.pread(self._descriptor, BLOCK_BYTES, self._start + number * BLOCK_BYTES)
         checksums = self._header.checksums
-        if number >= len(checksums) or _checksum(self._key, number, block) != checksums[number]:
+        if number >= len(checksums) or _checksum(self._digest, number, block) != checksums[number]:
             raise Damaged
         return block
 
@@ -111,7 +111,7 @@ class TableFile:
 
 class StoredTable(Struct):
     kind: str
-    rules: str | None  # None for one that is damaged, or from an older yak.
+    rules: str | None  # None for a table that is damaged, or from an older yak.
     bytes: int
     last_used: float  # In seconds since 1970.
     path: str
@@ -170,21 +170,21 @@ def shrink_to(max_bytes: int) -> list[StoredTable]:
     return deleted
 
 
-def key_and_path(kind: str, subject: object) -> tuple[bytes, str]:
-    key = sha256(msgspec.json.encode([_VERSION, kind, subject])).digest()
-    return key, os.path.join(cache_folder(), f"{kind}-{key.hex()[:24]}.table")
+def digest_and_path(kind: str, cache_key: object) -> tuple[bytes, str]:
+    digest = sha256(msgspec.json.encode([_VERSION, kind, cache_key])).digest()
+    return digest, os.path.join(cache_folder(), f"{kind}-{digest.hex()[:24]}.table")
 
 
 class CachedTable:
     """A table that is read from the cache, or else built, when it is first needed.
 
-    `subject` is everything that it depends on, and `rules` is the name to list it under.
+    `cache_key` is everything that it depends on, and `rules` is the name to list it under.
     """
 
     def __init__(
-        self, kind: str, subject: object, rules: str, build: Callable[[Progress], memoryview]
+        self, kind: str, cache_key: object, rules: str, build: Callable[[Progress], memoryview]
     ) -> None:
-        self.key, self._path = key_and_path(kind, subject)
+        self.digest, self._path = digest_and_path(kind, cache_key)
         self._rules, self._build = rules, build
         self._source: TableFile | memoryview | None = None
 
@@ -231,7 +231,7 @@ class CachedTable:
 
     def _open(self) -> TableFile | None:
         try:
-            table = TableFile(self._path, self.key)
+            table = TableFile(self._path, self.digest)
         except (Damaged, OSError):
             return None
         with suppress(OSError):
@@ -246,7 +246,7 @@ class CachedTable:
             try:
                 with suppress(OSError):
                     with open(temporary, "wb") as file:
-                        write_table(file, self.key, self._rules, table)
+                        write_table(file, self.digest, self._rules, table)
                     os.replace(temporary, self._path)
                     shrink_to(limit)
             finally:

@@ -57,7 +57,7 @@ class Simulator(Protocol):
         self,
         seats: Sequence[BatchSeat | None],
         seeds: NDArray[np.uint64],
-        record: bool,
+        record_moves: bool,
         progress: Progress,
     ) -> Batch:
         """Play a game from each seed. A seat is None if its play depends on the others."""
@@ -77,15 +77,15 @@ class PositionSpec(Struct, frozen=True):
     lead: int | None = None
 
     def options(self) -> list[str]:
-        """Return the words of a command line that give this position."""
-        words = []
+        """Return the CLI arguments for this position, such as ["--dice", "66612"]."""
+        arguments = []
         for field, value in asdict(self).items():
             flag = "--" + field.replace("_", "-")
             if value is True:
-                words.append(flag)
+                arguments.append(flag)
             elif value is not None and value is not False:
-                words += [flag, str(value)]
-        return words
+                arguments += [flag, str(value)]
+        return arguments
 
 
 def seat_named(names: Sequence[str], name: str) -> int:

@@ -9,7 +9,7 @@ Z95 = 1.959964  # The standard errors on each side of a 95% interval.
 
 
 class Distribution:
-    """A weight for each score: its exact chance, or a count of games. `whole` is their sum."""
+    """A weight for each score: its exact chance, or a count of games."""
 
     def __init__(self, weights: Iterable[float] | Mapping[int, int]) -> None:
         """Take the weights of the scores 0, 1, 2 and so on, or the counts of some scores."""

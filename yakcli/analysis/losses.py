@@ -12,8 +12,8 @@ from yakcli.core.family import Ruleset
 from yakcli.core.result import Result
 from yakcli.engine.game import Game
 
-DEFAULT_GRADED_GAMES = 40  # Games of each bot that are graded, unless another number is asked for.
-_COSTLIEST = 3  # How many of each bot's costliest moves are kept.
+DEFAULT_GRADED_GAMES = 40  # For each bot.
+_COSTLIEST = 3  # How many of each bot's costliest moves are reported.
 
 
 class Losses(Struct, array_like=True):
@@ -69,11 +69,11 @@ def fully_graded_decisions(game: Game, progress: Progress) -> list[list[Decision
 
     A seat with turns from the pad gets None, since a partial grade would understate its loss.
     """
-    is_whole = [not any(counts) for counts in pad_turns(game)]
-    if not any(is_whole):
-        return [None] * len(is_whole)
+    has_all_moves = [not any(counts) for counts in pad_turns(game)]
+    if not any(has_all_moves):
+        return [None] * len(has_all_moves)
     decisions = decisions_for_points(game, progress)
-    return [made if whole else None for made, whole in zip(decisions, is_whole, strict=True)]
+    return [made if has_all_moves[seat] else None for seat, made in enumerate(decisions)]
 
 
 class CostlyMove(Result, frozen=True):

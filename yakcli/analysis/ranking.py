@@ -10,7 +10,7 @@ from yakcli.analysis.progress import Progress
 from yakcli.core.family import P, Position
 from yakcli.core.moves import Move, Roll
 
-TIE = 1e-9  # Moves whose values are this close count as equal, and the first of them is taken.
+TIE_TOLERANCE = 1e-9  # Moves whose values are this close are equal, and the first one is taken.
 
 # Each grade with the largest loss that earns it.
 GRADES = ((0.0, "best"), (0.5, "good"), (2.0, "doubtful"), (5.0, "bad"))
@@ -111,7 +111,7 @@ def ranked(
 
 
 def _unless_tied(loss: float) -> float:
-    return loss if loss > TIE else 0.0
+    return loss if loss > TIE_TOLERANCE else 0.0
 
 
 def best_of(ranking: Sequence[RankedMove]) -> RankedMove:

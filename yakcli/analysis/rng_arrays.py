@@ -10,7 +10,7 @@ from yakcli.core import limits, rng
 
 Words = NDArray[np.uint64]
 
-_BLOCK = 2**14  # This many words stay in the processor's cache from one step to the next.
+_BLOCK = 2**14  # This many numbers stay in the processor's cache from one step to the next.
 
 
 def _mix_in_place(values: Words) -> Words:
@@ -22,13 +22,13 @@ def _mix_in_place(values: Words) -> Words:
     return values
 
 
-def keys_of(seeds: Words, entrants: int | Words = 0) -> Words:
-    """Return each game's key: the part of `rng.word` that depends on the seed alone."""
+def mix_seeds(seeds: Words, entrants: int | Words = 0) -> Words:
+    """Return each game's key: its seed after mixing, from which its random numbers are derived."""
     return _mix_in_place(seeds + entrants * np.uint64(rng.salt(1)))
 
 
-def words(keys: Words, stream: int, counter: int) -> Words:
-    """Return each game's random 64-bit word at one position of a stream."""
+def random_u64s(keys: Words, stream: int, counter: int) -> Words:
+    """Return each game's random 64-bit number at one position of a stream."""
     return _mix_in_place(keys + rng.offset(stream, counter))
 
 

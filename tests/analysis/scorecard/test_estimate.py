@@ -68,7 +68,7 @@ def test_a_card_with_few_possible_totals_has_its_exact_distribution():
     scoring = nearly_certain(1000, "A").ruleset.scoring
     possible = {
         total: p
-        for total, p in enumerate(remaining_points_of(scoring).of(scoring.blank_state))
+        for total, p in enumerate(remaining_points_of(scoring).chances_from(scoring.blank_state))
         if p
     }
     assert possible == approx({33_000: 2**-12, 36_000: 1 - 2**-12})

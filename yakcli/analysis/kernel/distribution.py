@@ -36,34 +36,34 @@ class TooManyTotals(Exception):
 
 
 class ForwardDistribution:
-    """The joint distribution of the card's state and total, advanced a turn at a time.
+    """The joint distribution of the card's state and total, played a turn at a time.
 
     Each reachable state has a window: the range of its possible totals, with a chance for each.
     Only the kernel writes the windows and the edges, and it widens the windows to fit the edges, so
-    they need no checks.
+    Python need not check their bounds before a call.
     """
 
-    def __init__(self, holds: Holds, future: Floats, first_state: int) -> None:
-        self._holds, self._future = holds, future
+    def __init__(self, holds: Holds, expected_to_come: Floats, first_state: int) -> None:
+        self._holds, self._expected_to_come = holds, expected_to_come
         tables = self._tables = holds.tables
         self._states = np.array([first_state], np.int32)
         tables.check_states(self._states)
-        self._reach, self._start = np.zeros(tables.slots), np.zeros(tables.slots, np.int64)
+        self._state_chances, self._start = np.zeros(tables.slots), np.zeros(tables.slots, np.int64)
         self._low = np.full(tables.slots, np.iinfo(np.int32).max, np.int32)
         self._high = np.full(tables.slots, -1, np.int32)
         self._windows = WindowsStruct(
-            reach=self._reach, low=self._low, high=self._high, start=self._start
+            reach=self._state_chances, low=self._low, high=self._high, start=self._start
         )
-        self._reach[first_state], self._low[first_state], self._high[first_state] = 1, 0, 0
+        self._state_chances[first_state], self._low[first_state], self._high[first_state] = 1, 0, 0
         self._chances = np.ones(1)
-        # The chance that each ending has been taken, and last that an effect has paid a bonus.
+        # The chance that each ending has been taken. The last element is the chance of the bonus.
         self.by_ending = np.zeros(tables.endings + 1)
 
-    def advance(self, max_totals: int, progress: Callable[[float], None]) -> None:
-        """Play one more turn from every state."""
+    def play_turn(self, max_totals: int, progress: Callable[[float], None]) -> None:
+        """Play one more turn from every state, in two passes that each count as half the work."""
         tables, states = self._tables, self._states
         blocks = _blocks(tables, states)
-        edges, list_edges = [], partial(_edges, self._holds, self._future)
+        edges, list_edges = [], partial(_edges, self._holds, self._expected_to_come)
         for block_edges in library.in_threads(list_edges, (states[block] for block in blocks)):
             call("widen_windows", tables.struct, block_edges, self._windows, self.by_ending)
             edges.append(block_edges)
@@ -78,7 +78,7 @@ class ForwardDistribution:
         chances = np.zeros(size)
         for done, block_edges in enumerate(edges, 1):
             library.run_all(
-                partial(self._carry, block_edges, chances, jobs.count()), range(jobs.count())
+                partial(self._carry_totals, block_edges, chances, jobs.count()), range(jobs.count())
             )
             progress((1 + done / len(blocks)) / 2)
         self._high[states] = -1
@@ -92,16 +92,16 @@ class ForwardDistribution:
             result[low : high + 1] += self._chances[start : start + high - low + 1]
         return result
 
-    def _carry(self, edges: EdgesStruct, after: Floats, parts: int, part: int) -> None:
+    def _carry_totals(self, edges: EdgesStruct, after: Floats, part_count: int, part: int) -> None:
         arrays = self._windows, self._chances, after
-        call("carry_totals", self._tables.struct, edges, *arrays, part, parts)
+        call("carry_totals", self._tables.struct, edges, *arrays, part, part_count)
 
 
-def _edges(holds: Holds, future: Floats, states: Ints) -> EdgesStruct:
+def _edges(holds: Holds, expected_to_come: Floats, states: Ints) -> EdgesStruct:
     """List the ways in which best play ends a turn from each state, with their chances."""
     tables = holds.tables
     choices = np.empty((len(states), tables.choice_count), np.uint8)
-    choose_moves(holds, states, future, choices)
+    choose_moves(holds, states, expected_to_come, choices)
     max_edges, counts = len(states) * tables.endings, np.empty(len(states), np.int32)
     endings, chances = np.empty(max_edges, np.uint16), np.empty(max_edges)
     edges = partial(EdgesStruct, count=len(states), states=states, counts=counts)
@@ -118,29 +118,35 @@ def _blocks(tables: Tables, states: Ints) -> list[slice]:
 class BackwardDistributions:
     """The distribution of the points still to come from each state.
 
-    Every state gets its variance and third moment. The `exact_states` also get the chance of each
-    total below `width`. They must be all the states with up to some number of open boxes.
+    Every state gets its variance and third moment. The `states_with_totals` also get the chance of
+    each total below `width`. They must be all the states with up to some number of open boxes.
     """
 
-    def __init__(self, holds: Holds, future: Floats, exact_states: Ints, width: int) -> None:
-        self._holds, self._future = holds, future
+    def __init__(
+        self, holds: Holds, expected_to_come: Floats, states_with_totals: Ints, width: int
+    ) -> None:
+        self._holds, self._expected_to_come = holds, expected_to_come
         tables = holds.tables
-        tables.check_states(exact_states)
+        tables.check_states(states_with_totals)
         self.moments = np.zeros((tables.slots, 2), np.float32)  # Variance and third moment.
-        self.totals = np.zeros((len(exact_states), width), np.float32)  # The chance of each total.
-        self.totals[exact_states % (1 << tables.boxes) == 0, 0] = 1
+        # The chance of each total.
+        self.totals = np.zeros((len(states_with_totals), width), np.float32)
+        is_full_card = states_with_totals % (1 << tables.boxes) == 0
+        self.totals[is_full_card, 0] = 1
         self._rows = np.zeros(tables.slots, np.int32)
-        self._rows[exact_states] = np.arange(len(exact_states))
+        self._rows[states_with_totals] = np.arange(len(states_with_totals))
 
-    def add_layer(self, states: Ints, is_exact: bool, advance: Callable[[int], None]) -> None:
+    def add_states(
+        self, states: Ints, with_totals: bool, on_progress: Callable[[int], None]
+    ) -> None:
         """Add the states with one more open box than those added so far."""
-        tables, rows = self._holds.tables, self._rows if is_exact and self.totals.size else None
+        tables, rows = self._holds.tables, self._rows if with_totals and self.totals.size else None
 
         def work(block: slice) -> int:
-            edges = _edges(self._holds, self._future, states[block])
-            arrays = self._future, self.moments, rows, self.totals
+            edges = _edges(self._holds, self._expected_to_come, states[block])
+            arrays = self._expected_to_come, self.moments, rows, self.totals
             call("accumulate_backward", tables.struct, edges, *arrays, self.totals.shape[1])
             return len(states[block])
 
         for done in library.in_threads(work, _blocks(tables, states)):
-            advance(done)
+            on_progress(done)

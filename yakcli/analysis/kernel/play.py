@@ -15,7 +15,7 @@ from yakcli.analysis.kernel.library import CStruct, call, check, integers, point
 from yakcli.analysis.kernel.solve import choose_moves
 from yakcli.analysis.kernel.tables import Bytes, Floats, Holds, Ints, Shorts, Tables
 
-Words = NDArray[np.uint64]
+UInt64s = NDArray[np.uint64]
 
 GAMES_PER_BLOCK = 2**16
 _MAX_THROW_RESULTS = 2_000_000
@@ -52,26 +52,26 @@ class LookupTablesStruct(CStruct):
 class Games(Struct, frozen=True):
     """A batch of games. Each array has an entry for each game."""
 
-    keys: Words  # Mixing a key with an offset gives a random 64-bit word.
-    bot_keys: Words  # The same, for the choices of a random player.
+    keys: UInt64s  # The mixed seeds. Mixing one with an offset gives a random 64-bit number.
+    bot_keys: UInt64s  # The same, for the choices of a random player.
     states: Ints
     totals: Ints
 
 
 class Offsets(Struct, frozen=True):
-    """The offsets in the seeded generator of one turn's random words."""
+    """The offsets in the seeded generator of one turn's random numbers."""
 
     dice: list[int]  # By throw.
     choices: list[int]  # By throw.
-    draw: int
+    draw: int  # For the random choice of a box to cross.
 
 
 class Policy:
     """A cache of the best moves from card states, in bounded memory."""
 
-    def __init__(self, holds: Holds, future: Floats | None, max_bytes: int) -> None:
+    def __init__(self, holds: Holds, expected_to_come: Floats | None, max_bytes: int) -> None:
         tables = holds.tables
-        self.holds, self._future = holds, future
+        self.holds, self._expected_to_come = holds, expected_to_come
         self._capacity = min(tables.slots, max(1, max_bytes // tables.choice_count))
         # Only `_add` writes these two, so every row in `_rows` has been filled by the kernel.
         self._choices = np.zeros((1 + self._capacity, tables.choice_count), np.uint8)
@@ -79,8 +79,8 @@ class Policy:
         self._states: list[Ints] = []
         self._used = 0
         self.is_complete = False  # If so, it no longer changes, and threads can share it.
-        # One batch never comes back to a state, and fresh memory is slow to touch. So until a
-        # second batch is likely, each turn writes over the rows of the last.
+        # A batch never comes back to a state, and new memory is slow to touch. So until a second
+        # batch is likely, each turn overwrites the rows of the previous turn.
         self.caches_rows = False
 
     def add_all(self, states: Ints) -> None:
@@ -121,7 +121,7 @@ class Policy:
         free = self._choices[1 + self._used :]
 
         def work(block: slice) -> None:
-            choose_moves(self.holds, states[block], self._future, free[block])
+            choose_moves(self.holds, states[block], self._expected_to_come, free[block])
 
         block_size = max(8, _CHOICES_PER_BLOCK // self.holds.tables.choice_count)
         run_all(work, slices(len(states), block_size))
@@ -152,12 +152,12 @@ class TurnPlayer:
         )
 
     def play_turn(
-        self, games: Games, policy: Policy | None, offsets: Offsets, record: bool
+        self, games: Games, policy: Policy | None, offsets: Offsets, record_moves: bool
     ) -> NDArray[np.int16] | None:
         """Advance the games' states and totals by a turn. With no policy, play at random.
 
-        With `record`, return for each game and throw the index of the chosen move among the legal
-        ones, or -1 where there was no choice.
+        With `record_moves`, return for each game and throw the index of the chosen move among the
+        legal ones, or -1 where there was no choice.
         """
         tables, count = self.holds.tables, len(games.states)
         tables.check_states(games.states)
@@ -173,7 +173,8 @@ class TurnPlayer:
             OffsetsStruct(dice=by_throw[0], choice=by_throw[1], draw=offsets.draw),
         )
         after = games.states.copy()
-        decisions = np.full((count, tables.throws), -1, np.int16) if record or not policy else None
+        needs_decisions = record_moves or not policy
+        decisions = np.full((count, tables.throws), -1, np.int16) if needs_decisions else None
 
         def work(rows: Ints | None, choices: Bytes | None, block: slice) -> None:
             part = GamesStruct(
@@ -193,13 +194,13 @@ class TurnPlayer:
         for rows, choices in policy.passes(games.states) if policy else [(None, None)]:
             run_all(partial(work, rows, choices), slices(count, GAMES_PER_BLOCK))
         games.states[:] = after
-        return decisions if record else None
+        return decisions if record_moves else None
 
 
-def _throw_results(tables: Tables) -> tuple[Words, Shorts]:
+def _throw_results(tables: Tables) -> tuple[UInt64s, Shorts]:
     """Tabulate what each keep becomes when dice are added, for `struct throw_results`.
 
-    The new dice are the digits of a random word, so one remainder picks the result of several dice.
+    The new dice are the digits of a random number, so a remainder picks several dice at once.
     Where that table would be too large, a keep gets the results of one die.
     """
     smaller, sides = tables.larger.shape
@@ -250,7 +251,7 @@ class LookupPlayer:
         written = states, self._rows, choices, self._struct
         call("write_lookup_tables", tables.struct, turn_player.throw_results, *written)
 
-    def play_card(self, keys: Words, state: int, turns: Sequence[Offsets], totals: Ints) -> None:
+    def play_card(self, keys: UInt64s, state: int, turns: Sequence[Offsets], totals: Ints) -> None:
         """Play these turns of each game from one state, and add their points to the totals."""
         check("keys", keys, np.uint64, (len(keys),))
         check("totals", totals, np.int32, (len(keys),), is_written=True)

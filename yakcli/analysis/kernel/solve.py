@@ -1,7 +1,7 @@
 """Solving turns for expected points (points.c) or for a probability (probability.c).
 
-For points, `future` holds each state's expected points still to come with best play. Each SIMD lane
-solves one state's turn.
+For points, `expected_to_come` holds each state's expected points still to come with best play. Each
+SIMD lane solves one state's turn.
 
 The probability of a win or a target also depends on the lead: a player's total minus the rival's,
 or minus the target. A row holds one position's probabilities for a range of leads. `solve_rows`
@@ -17,36 +17,38 @@ from numpy.typing import NDArray
 from yakcli.analysis.kernel import library
 from yakcli.analysis.kernel.library import CStruct, call, check, integers, pointers
 from yakcli.analysis.kernel.tables import Bytes, Floats, Holds, Ints, Tables
-from yakcli.analysis.ranking import TIE
+from yakcli.analysis.ranking import TIE_TOLERANCE
 
 _MARGIN = 16  # C may read this many floats, the widest vector, past either end of the rows.
 _WORK_PER_BLOCK = 2**27  # Lanes x keeps x throws, which is some tens of milliseconds.
 
 
-def solve_states(tables: Tables, states: Ints, future: Floats) -> None:
-    """Compute the values of some states, and write them into `future`.
+def solve_states(tables: Tables, states: Ints, expected_to_come: Floats) -> None:
+    """Compute the values of some states, and write them into `expected_to_come`.
 
     It must already hold every state that they lead to, so solve states with fewer open boxes first.
     """
     tables.check_states(states)
-    check("future", future, np.float64, (tables.slots,), is_written=True)
-    call("solve_states", tables.struct, states, len(states), future)
+    check("expected_to_come", expected_to_come, np.float64, (tables.slots,), is_written=True)
+    call("solve_states", tables.struct, states, len(states), expected_to_come)
 
 
-def choose_moves(holds: Holds, states: Ints, future: Floats | None, choices: Bytes) -> None:
+def choose_moves(
+    holds: Holds, states: Ints, expected_to_come: Floats | None, choices: Bytes
+) -> None:
     """Write each state's best moves into its row of `choices`, in the layout of kernel.h.
 
-    The first move that ties with the best is chosen. With no `future`, only this turn's points
-    count.
+    The first move that ties with the best is chosen. With no `expected_to_come`, only the points of
+    this turn count.
     """
     tables = holds.tables
     tables.check_states(states)
-    if future is not None:
-        check("future", future, np.float64, (tables.slots,))
+    if expected_to_come is not None:
+        check("expected_to_come", expected_to_come, np.float64, (tables.slots,))
     shape = len(states), tables.choice_count
     check("choices", choices, np.uint8, shape, is_written=True)
     structs = tables.struct, holds.struct
-    call("choose_moves", *structs, states, len(states), future, TIE, choices)
+    call("choose_moves", *structs, states, len(states), expected_to_come, TIE_TOLERANCE, choices)
 
 
 class RowsStruct(CStruct):
@@ -92,9 +94,9 @@ class Turns(Struct, frozen=True):
 
 
 def solve_rows(
-    tables: Tables, turns: Turns, after: Rows, before: Rows, advance: Callable[[int], None]
+    tables: Tables, turns: Turns, after: Rows, before: Rows, on_progress: Callable[[int], None]
 ) -> None:
-    """Fill the rows `before` a turn, calling `advance` with the entries that each block fills."""
+    """Fill the rows `before` a turn, and tell `on_progress` how many entries each block fills."""
     count, rivals, stride = len(turns.states), turns.rivals, turns.stride
     if rivals < 1 or stride < 1:
         raise ValueError("rivals and stride must be positive")
@@ -124,4 +126,4 @@ def solve_rows(
     for done in library.in_threads(
         work, library.slices(count, max(1, _WORK_PER_BLOCK // work_per_state))
     ):
-        advance(done)
+        on_progress(done)

@@ -140,10 +140,10 @@ class Tables(Struct, frozen=True, kw_only=True, dict=True, eq=False):
         keys = needs << self.key_boxes | states % (1 << self.key_boxes)
         usable = np.bitwise_or.reduce(self.condition_boxes[open_], axis=1)
         rest = (states % (1 << self.need_shift))[:, None] & ~self.effect_box | self.effect_flags
-        least, most = self._effect_points[:, None] + self.effect_bonus[keys]
-        most += self.condition_bonus[states >> self.boxes].max(axis=1, keepdims=True)
+        min_gain, max_gain = self._effect_points[:, None] + self.effect_bonus[keys]
+        max_gain += self.condition_bonus[states >> self.boxes].max(axis=1, keepdims=True)
         after = self.next_need[keys] << self.need_shift | rest
-        return usable[:, None] & self.effect_box != 0, after, least, most
+        return usable[:, None] & self.effect_box != 0, after, min_gain, max_gain
 
     @cached_property
     def _effect_points(self) -> Ints:

@@ -38,7 +38,7 @@ class BestPlay:
     def table(self) -> CachedTable:
         """The cached table, with a float64 for each slot."""
         require_solvable(self.scoring)
-        return CachedTable("best-play", self.index.subject, self.scoring.rules.name, self._solve)
+        return CachedTable("best-play", self.index.cache_key, self.scoring.rules.name, self._solve)
 
     def _solve(self, progress: Progress) -> memoryview:
         from yakcli.analysis.scorecard.tables import solve_points

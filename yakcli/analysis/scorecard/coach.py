@@ -92,7 +92,7 @@ class ScorecardCoach(Coach[ScorecardPosition]):
         """Sum each player's luck: the value after each throw or cross, less its expected value."""
         evaluator = PointsEvaluator(self.ruleset)
         by_round = self._expected_by_round()
-        breakdowns = [LuckBreakdown(fsum(by_round), 0.0, 0.0) for _ in game.names]
+        breakdowns = [LuckBreakdown(fsum(by_round), luck=0.0, to_come=0.0) for _ in game.names]
         for _, step in game.plays():
             if (seat := game.seat_now(step.before, step.seat)) is None:
                 continue
@@ -115,13 +115,11 @@ class ScorecardCoach(Coach[ScorecardPosition]):
             breakdowns[seat].luck += value - turn.value_of_move(position, step.move)
         current = game.position
         for seat, (breakdown, card) in enumerate(zip(breakdowns, current.cards, strict=True)):
-            best_play = best_play_of(self.ruleset.scoring_in(current.round_of(card)))
-            is_moving = seat == current.seat
-            rest = (
-                best_of(evaluator.rank(current)).value
-                if is_moving
-                else best_play.to_come(card.state)
-            )
+            if seat == current.seat:
+                rest = best_of(evaluator.rank(current)).value
+            else:
+                scoring = self.ruleset.scoring_in(current.round_of(card))
+                rest = best_play_of(scoring).to_come(card.state)
             breakdown.to_come = rest + fsum(by_round[current.round_of(card) :])
         return breakdowns
 
@@ -153,17 +151,18 @@ class ScorecardCoach(Coach[ScorecardPosition]):
 
         With `every_total`, the best chances cover all likely totals, even those above `total`.
         """
-        from yakcli.analysis.scorecard.target import max_need_for, target_table
+        from yakcli.analysis.scorecard.target import best_chances, max_need_for
 
         max_need = max_need_for(self.ruleset, total)
-        best = [] if every_total else target_table(self.ruleset, max_need).fresh_chances(progress)
+        best = [] if every_total else best_chances(self.ruleset, max_need, progress)
         PointsEvaluator(self.ruleset).prepare(progress)
         expected, at_least = sum(self._expected_by_round()), self._chances_of_at_least(progress)
         if every_total:
-            likely = (
-                sum(chance > 1e-3 for chance in at_least) if at_least else round(1.6 * expected)
-            )
-            best = target_table(self.ruleset, max(max_need, likely - 1)).fresh_chances(progress)
+            # Without the distribution, the likely totals are estimated from the mean.
+            likely = round(1.6 * expected)
+            if at_least:
+                likely = sum(chance > 1e-3 for chance in at_least)
+            best = best_chances(self.ruleset, max(max_need, likely - 1), progress)
         return TargetSolution(
             rules=self.ruleset.rules.name,
             goal=total,
@@ -223,7 +222,7 @@ def _card_distribution(best_play: BestPlay, progress: Progress) -> _CardDistribu
         return memoryview(msgspec.json.encode(distribution))
 
     scoring = best_play.scoring
-    table = CachedTable("distribution", best_play.index.subject, scoring.rules.name, build)
+    table = CachedTable("distribution", best_play.index.cache_key, scoring.rules.name, build)
     return msgspec.json.decode(table.whole(progress), type=_CardDistribution)
 
 

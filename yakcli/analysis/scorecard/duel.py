@@ -5,7 +5,7 @@ lead, which is one total minus the other. A layer holds the positions after a gi
 from the viewpoint of the player who has just moved. It has a row for each reachable pair of card
 states, with only the range of leads that are reachable and still undecided.
 
-`SolvedDuel` solves an endgame in memory. `WholeDuel` solves a whole round, and caches it on disk.
+`EndgameDuel` solves an endgame in memory. `WholeDuel` solves a whole round, and caches it on disk.
 """
 
 import os
@@ -111,7 +111,9 @@ class Duel:
         high = np.maximum(np.minimum(high, won_from), low)
         return low.ravel(), (high - low).ravel()
 
-    def solve_layer(self, layer: int, after: Rows | None, advance: Callable[[int], None]) -> Rows:
+    def solve_layer(
+        self, layer: int, after: Rows | None, on_progress: Callable[[int], None]
+    ) -> Rows:
         """Compute a layer from the one after it, which is None for the last layer."""
         rows = Rows(*self.lead_ranges(layer))
         if after is None:
@@ -123,7 +125,7 @@ class Duel:
         flip = self._movers[layer] != self._viewpoint(layer)
         first, stride = (indices, len(own.states)) if flip else (indices * rival_count, 1)
         turns = Turns(own.states, own.next, first, rivals=rival_count, stride=stride, flip=flip)
-        solve_rows(self._tables, turns, after, rows, advance)
+        solve_rows(self._tables, turns, after, rows, on_progress)
         return rows
 
     def layer_of(self, own_state: int, rival_state: int, lead: int) -> int | None:
@@ -156,7 +158,7 @@ def _chance_in_row(
     return read(offset) if offset < starts.item(row + 1) else 1.0
 
 
-class SolvedDuel:
+class EndgameDuel:
     """A duel with every layer after the first turn solved and held in memory."""
 
     def __init__(self, duel: Duel) -> None:
@@ -182,8 +184,8 @@ class WholeDuel:
     def __init__(self, scoring: Scoring) -> None:
         require_solvable(scoring)
         self._best_play, self._name = best_play_of(scoring), scoring.rules.name
-        self._subject = self._best_play.index.subject, MAX_STORED_BYTES
-        self._table = cache.CachedTable("duel", self._subject, self._name, self._build)
+        self._cache_key = self._best_play.index.cache_key, MAX_STORED_BYTES
+        self._table = cache.CachedTable("duel", self._cache_key, self._name, self._build)
         self._may_solve_large = False  # Only `solve` starts a long solve.
         self._row_layout = lru_cache(maxsize=None)(self._compute_row_layout)
 
@@ -299,17 +301,17 @@ class WholeDuel:
         return self.duel.last_layer + 1, None
 
     def _checkpoint(self, layer: int) -> tuple[bytes, str]:
-        return cache.key_and_path(cache.CHECKPOINT, (self._subject, layer))
+        return cache.digest_and_path(cache.CHECKPOINT, (self._cache_key, layer))
 
     def _save(self, layer: int, chances: NDArray[np.float32]) -> None:
-        key, path = self._checkpoint(layer)  # A partial file fails its checksums.
+        digest, path = self._checkpoint(layer)  # A partial file fails its checksums.
         with files.failing_to("write", printable(path)), open(path, "wb") as file:
-            cache.write_table(file, key, self._name, chances.view(np.uint8).data)
+            cache.write_table(file, digest, self._name, chances.view(np.uint8).data)
 
     def _load(self, layer: int, into: NDArray[np.float32]) -> bool:
-        key, path = self._checkpoint(layer)
+        digest, path = self._checkpoint(layer)
         try:
-            cache.TableFile(path, key).whole(into.view(np.uint8).data)
+            cache.TableFile(path, digest).whole(into.view(np.uint8).data)
         except (cache.Damaged, OSError):
             return False
         return True

@@ -20,7 +20,7 @@ from yakcli.analysis.kernel.library import in_threads, slices
 from yakcli.analysis.kernel.play import Games, LookupPlayer, Offsets, Policy, TurnPlayer
 from yakcli.analysis.kernel.tables import Floats
 from yakcli.analysis.progress import Progress, silent
-from yakcli.analysis.rng_arrays import Words, keys_of
+from yakcli.analysis.rng_arrays import Words, mix_seeds
 from yakcli.analysis.scorecard.best_play import BestPlay, best_play_of
 from yakcli.core import rng
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
@@ -57,30 +57,34 @@ class ScorecardSimulator:
         self._lock = Lock()  # A cluster's worker may call `play` from several threads.
 
     def play(
-        self, seats: Sequence[BatchSeat | None], seeds: Words, record: bool, progress: Progress
+        self,
+        seats: Sequence[BatchSeat | None],
+        seeds: Words,
+        record_moves: bool,
+        progress: Progress,
     ) -> Batch:
         with self._lock:
             results = {
-                seat: self._play_seat(seat, bot, seeds, record, progress)
+                seat: self._play_seat(seat, bot, seeds, record_moves, progress)
                 for seat, bot in enumerate(seats)
                 if bot
             }
         return Batch(results, turns=len(seeds) * len(self._rules.order) * self._rules.rounds)
 
     def _play_seat(
-        self, seat: int, bot: BatchSeat, seeds: Words, record: bool, progress: Progress
+        self, seat: int, bot: BatchSeat, seeds: Words, record_moves: bool, progress: Progress
     ) -> SeatResults:
         rules = self._rules
         cards = [self._card_player(scoring, bot.play) for scoring in self._ruleset.scorings]
         # A LookupPlayer cannot record moves. To bound memory, only the last round's card has one.
         lookups = [
-            card.lookup_player if card is cards[-1] and not record else None for card in cards
+            card.lookup_player if card is cards[-1] and not record_moves else None for card in cards
         ]
 
-        bot_keys = keys_of(seeds, bot.entrant) if bot.play == AtRandom() else seeds
+        bot_keys = mix_seeds(seeds, bot.entrant) if bot.play == AtRandom() else seeds
 
         def play_games(block: slice, progress: Progress) -> SeatResults:
-            keys, decisions = keys_of(seeds[block]), []
+            keys, decisions = mix_seeds(seeds[block]), []
             states, totals = np.zeros((2, len(keys)), np.int32)
             games = Games(keys=keys, bot_keys=bot_keys[block], states=states, totals=totals)
             for round_, (card, lookup) in enumerate(zip(cards, lookups, strict=True), 1):
@@ -94,11 +98,11 @@ class ScorecardSimulator:
                 games.states[:] = card.blank_slot
                 for offsets in turns:
                     decisions.append(
-                        card.turn_player.play_turn(games, card.policy, offsets, record)
+                        card.turn_player.play_turn(games, card.policy, offsets, record_moves)
                     )
                     progress("Playing", len(decisions), rules.rounds * len(rules.order))
             recorded = [turn for turn in decisions if turn is not None]
-            return SeatResults(games.totals, _choices(np.hstack(recorded)) if record else [])
+            return SeatResults(games.totals, _choices(np.hstack(recorded)) if record_moves else [])
 
         if any(card.policy and not card.policy.is_complete for card in cards):
             # With all games in one block, each state that they reach is solved only once.
@@ -123,18 +127,18 @@ def _choices(decisions: NDArray[np.int16]) -> list[list[int]]:
 
 def _policy(best_play: BestPlay, strategy: SoloPlay, max_bytes: int) -> Policy | None:
     """Make the cache of a strategy's best moves, or return None for random play."""
-    future: Floats | None
+    expected_to_come: Floats | None
     match strategy:
         case AtRandom():
             return None
         case Points():
-            future = np.frombuffer(best_play.table.whole())
+            expected_to_come = np.frombuffer(best_play.table.whole())
         case PointsThisTurn():
-            future = None
+            expected_to_come = None
         case _:
             assert_never(strategy)
     transitions = best_play.transitions
-    policy = Policy(transitions.holds, future, max_bytes)
+    policy = Policy(transitions.holds, expected_to_come, max_bytes)
     if transitions.state_count <= _FEW_STATES:
         policy.add_all(np.concatenate(list(transitions.layers())))
     return policy

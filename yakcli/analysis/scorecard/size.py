@@ -26,7 +26,7 @@ MAX_WORK = 10**12  # Slots x keeps x throws.
 _QUICK_TABLES = 10**9  # Slots x keeps.
 _SMALL_DUEL = 1024  # Pairs of states, as after five open tricks each in Yakzee.
 _SMALL_DUEL_WORK = 3 * 10**6  # Those pairs x keeps.
-_QUICK_DISTRIBUTION = 10**8
+_QUICK_DISTRIBUTION = 10**8  # Slots x the work on each slot's keeps and totals.
 # Rough speeds of one core, in keeps x throws a second: for each slot, and for each target's chance.
 _POINTS_SPEED = 2e9
 _DISTRIBUTIONS_SPEED = 4e8
@@ -49,25 +49,25 @@ class StateIndex:
         return state.need << self.need_shift | extra | state.open
 
     @property
-    def subject(self) -> object:
+    def cache_key(self) -> object:
         """The cache key of a table: the rules, without names or the number of rounds."""
         rules = self._scoring.rules
         bare = msgspec.structs.replace(rules, format=1, name="", rounds=1, order=(), tricks={})
         return bare, self._scoring.tricks
 
 
-def _keeps(scoring: Scoring) -> int:
+def _keep_count(scoring: Scoring) -> int:
     return comb(scoring.rules.dice + scoring.rules.sides, scoring.rules.dice)
 
 
 def is_solvable(scoring: Scoring) -> bool:
     index = StateIndex(scoring)
     return (
-        _keeps(scoring) <= MAX_KEEPS
+        _keep_count(scoring) <= MAX_KEEPS
         and index.tricks <= (MAX_TRICKS_WITH_JOKER if scoring.joker.is_in_play else MAX_TRICKS)
         and index.slots <= MAX_SLOTS
         and index.needs << scoring.bonus.trick_count <= MAX_LEFT_SLOTS
-        and index.slots * _keeps(scoring) * scoring.rules.throws <= MAX_WORK
+        and index.slots * _keep_count(scoring) * scoring.rules.throws <= MAX_WORK
     )
 
 
@@ -81,17 +81,19 @@ def announce_tables(
     kinds = (for_points, _POINTS_SPEED, 12), (distributions or {}, _DISTRIBUTIONS_SPEED, 24)
     for tables, speed, slot_bytes in kinds:
         # Rounds that score alike share a table.
-        missing = {table.key: scoring for scoring, table in tables.items() if not table.is_stored()}
+        missing = {
+            table.digest: scoring for scoring, table in tables.items() if not table.is_stored()
+        }
         for scoring in missing.values():
             slots = StateIndex(scoring).slots
-            seconds += slots * _keeps(scoring) * scoring.rules.throws / speed / jobs.count()
+            seconds += slots * _keep_count(scoring) * scoring.rules.throws / speed / jobs.count()
             memory += slots * slot_bytes
     announce_if_long(progress, f"solving {next(iter(for_points)).rules.name}", seconds, memory)
 
 
 def seconds_for_targets(scoring: Scoring, chances: int) -> float:
     """Estimate the time to fill a table of targets with so many chances."""
-    return chances * _keeps(scoring) * scoring.rules.throws / _TARGETS_SPEED / jobs.count()
+    return chances * _keep_count(scoring) * scoring.rules.throws / _TARGETS_SPEED / jobs.count()
 
 
 def max_card_total(scoring: Scoring) -> int:
@@ -105,32 +107,32 @@ def _max_trick_points(scoring: Scoring) -> int:
 
 
 def has_quick_tables(scoring: Scoring) -> bool:
-    return is_solvable(scoring) and StateIndex(scoring).slots * _keeps(scoring) <= _QUICK_TABLES
+    work = StateIndex(scoring).slots * _keep_count(scoring)
+    return is_solvable(scoring) and work <= _QUICK_TABLES
 
 
 def is_small_duel(scoring: Scoring, own: CardState, rival: CardState) -> bool:
     """Tell whether so few tricks are open that the rest of a duel can be solved exactly."""
     turns, rival_turns = own.open.bit_count(), rival.open.bit_count()
     if not rival_turns:
-        return turns == 1 or _states_after(scoring, turns) * _keeps(scoring) <= _QUICK_TABLES
+        return turns == 1 or _states_after(scoring, turns) * _keep_count(scoring) <= _QUICK_TABLES
     pairs = _states_after(scoring, turns) * _states_after(scoring, rival_turns)
-    return max(turns, rival_turns) == 1 or pairs <= min(
-        _SMALL_DUEL, _SMALL_DUEL_WORK / _keeps(scoring)
-    )
+    max_pairs = min(_SMALL_DUEL, _SMALL_DUEL_WORK / _keep_count(scoring))
+    return max(turns, rival_turns) == 1 or pairs <= max_pairs
 
 
 def _states_after(scoring: Scoring, open_tricks: int) -> int:
     """Estimate how many states can follow one with so many open tricks."""
-    sets = open_tricks + 1 if scoring.is_in_order else 1 << open_tricks
+    open_set_count = open_tricks + 1 if scoring.is_in_order else 1 << open_tricks
     left_tricks = min(open_tricks, scoring.bonus.trick_count)
     # A bonus for a total adds states with each left trick. A bonus for all of them adds few.
     needs = 1 if scoring.bonus.needs_all else min(StateIndex(scoring).needs, 1 + left_tricks)
-    return sets * needs
+    return open_set_count * needs
 
 
 def has_quick_distribution(scoring: Scoring) -> bool:
     totals = _max_trick_points(scoring)
-    return StateIndex(scoring).slots * (_keeps(scoring) + 3 * totals) <= _QUICK_DISTRIBUTION
+    return StateIndex(scoring).slots * (_keep_count(scoring) + 3 * totals) <= _QUICK_DISTRIBUTION
 
 
 def require_solvable(scoring: Scoring) -> None:
@@ -139,13 +141,13 @@ def require_solvable(scoring: Scoring) -> None:
 
 
 def require_solvable_turn(scoring: Scoring) -> None:
-    if _keeps(scoring) > MAX_KEEPS:
+    if _keep_count(scoring) > MAX_KEEPS:
         raise too_large(scoring)
 
 
 def too_large(scoring: Scoring) -> BadInput:
     return BadInput(
         f"{scoring.rules.name} is too large to solve: {StateIndex(scoring).slots:,} card states, "
-        f"each with {_keeps(scoring):,} ways to hold dice",
+        f"each with {_keep_count(scoring):,} ways to hold dice",
         "Use fewer tricks, dice or sides, or a lower bonus.needs",
     )

@@ -41,15 +41,16 @@ def follow_best_play(
     index = best_play.index
     if index.slots > MAX_SLOTS:
         raise _too_large(f"{index.slots:,} card states")
-    future, transitions = np.frombuffer(best_play.table.whole(progress)), best_play.transitions
-    distribution = ForwardDistribution(transitions.holds, future, best_play.blank_slot)
+    expected_to_come = np.frombuffer(best_play.table.whole(progress))
+    transitions = best_play.transitions
+    distribution = ForwardDistribution(transitions.holds, expected_to_come, best_play.blank_slot)
 
     def report(share: float) -> None:
         progress("Following best play", round(100 * (turn + share)), 100 * index.tricks)
 
     for turn in range(index.tricks):  # noqa: B007
         try:
-            distribution.advance(MAX_TOTALS, report)
+            distribution.play_turn(MAX_TOTALS, report)
         except TooManyTotals as size:
             raise _too_large(str(size)) from None
     *by_ending, bonus_chance = distribution.by_ending.tolist()
@@ -67,11 +68,11 @@ def follow_to_end(best_play: BestPlay, state: CardState, max_totals: int) -> lis
     """Return the chance of each number of points to come, or None if a turn has too many totals."""
     if best_play.index.slots > _MAX_FOLLOWED_SLOTS:
         return None
-    future, slot = np.frombuffer(best_play.table.whole()), best_play.index.slot(state)
-    distribution = ForwardDistribution(best_play.transitions.holds, future, slot)
+    expected_to_come, slot = np.frombuffer(best_play.table.whole()), best_play.index.slot(state)
+    distribution = ForwardDistribution(best_play.transitions.holds, expected_to_come, slot)
     try:
         for _ in range(state.open.bit_count()):
-            distribution.advance(max_totals, lambda _: None)
+            distribution.play_turn(max_totals, lambda _: None)
     except TooManyTotals:
         return None
     chances: list[float] = distribution.totals().tolist()
@@ -82,24 +83,25 @@ def solve_remaining_points(
     best_play: BestPlay, max_exact: int, max_followed: int, progress: Progress
 ) -> NDArray[np.float32]:
     """Build the table that `RemainingPoints` in win.py describes."""
-    future, transitions = np.frombuffer(best_play.table.whole(progress)), best_play.transitions
+    expected_to_come = np.frombuffer(best_play.table.whole(progress))
+    transitions = best_play.transitions
     tables, exact_layers, width = transitions.tables, [transitions.states_with(0)], 1
-    most = np.zeros(tables.slots, np.int32)  # By slot: the most points to come.
+    max_points = np.zeros(tables.slots, np.int32)  # By slot: the most points to come.
     for layer in transitions.layers():
         count = sum(map(len, exact_layers)) + len(layer)
         if count * width > max_exact:
             break
         is_legal, after, _, gain = tables.follow(layer)
-        most[layer] = ((gain + most[after]) * is_legal).max(axis=1)
-        if count * (wider := max(width, int(most[layer].max()) + 1)) > max_exact:
+        max_points[layer] = ((gain + max_points[after]) * is_legal).max(axis=1)
+        if count * (wider := max(width, int(max_points[layer].max()) + 1)) > max_exact:
             break
         exact_layers, width = [*exact_layers, layer], wider
     exact = np.concatenate(exact_layers)
-    distributions = BackwardDistributions(transitions.holds, future, exact, width)
+    distributions = BackwardDistributions(transitions.holds, expected_to_come, exact, width)
     label = f"Computing the distributions of {best_play.scoring.rules.name}"
     done = WorkDone(progress, label, transitions.state_count)
     for open_tricks, layer in enumerate(transitions.layers(), 1):
-        distributions.add_layer(layer, open_tricks < len(exact_layers), done.advance)
+        distributions.add_states(layer, open_tricks < len(exact_layers), done.advance)
     distributions.moments[exact, 0], distributions.moments[exact, 1] = -width, np.arange(len(exact))
     has_estimates = len(exact_layers) <= tables.boxes
     is_quick = has_estimates and bool(
@@ -112,20 +114,20 @@ def solve_remaining_points(
 def max_to_come(transitions: Transitions) -> Ints:
     """Return for each slot an upper bound on the points still to come."""
     tables = transitions.tables
-    most = np.zeros(tables.slots, np.int32)
+    max_points = np.zeros(tables.slots, np.int32)
     for layer in transitions.layers():
         for block in slices(len(layer), _STATES_AT_ONCE):
             is_legal, after, _, gain = tables.follow(layer[block])
-            most[layer[block]] = ((gain + most[after]) * is_legal).max(axis=1)
-    return most
+            max_points[layer[block]] = ((gain + max_points[after]) * is_legal).max(axis=1)
+    return max_points
 
 
-def _widths(transitions: Transitions, to_come: Ints, later: int, max_need: int) -> Ints:
+def _widths(transitions: Transitions, max_points: Ints, later: int, max_need: int) -> Ints:
     """Return by slot the length of its row, if later rounds can bring up to `later` points."""
     widths = np.zeros(transitions.tables.slots, np.int32)
     for count in range(transitions.tables.boxes + 1):
         layer = transitions.states_with(count)
-        widths[layer] = np.minimum(to_come[layer] + later, max_need)
+        widths[layer] = np.minimum(max_points[layer] + later, max_need)
     return widths
 
 
@@ -137,14 +139,14 @@ def table_sizes(rounds: Sequence[BestPlay], max_need: int) -> list[int]:
     """
     if not max_need:
         return [0] * len(rounds)
-    sizes, later, to_come = [], 0, {}
+    sizes, later, max_points = [], 0, {}
     for best_play in rounds:
         transitions, scoring = best_play.transitions, best_play.scoring
         # This low estimate refuses the largest cards without the slow count below.
         _check_size(scoring.rules.name, transitions.state_count * max_need // 8)
-        if best_play not in to_come:
-            to_come[best_play] = max_to_come(transitions)
-        widths = _widths(transitions, to_come[best_play], later, max_need)
+        if best_play not in max_points:
+            max_points[best_play] = max_to_come(transitions)
+        widths = _widths(transitions, max_points[best_play], later, max_need)
         sizes.append(int(widths.sum()))
         _check_size(scoring.rules.name, sizes[-1])
         later = int(widths[best_play.blank_slot])
@@ -161,8 +163,8 @@ def solve_targets(
     transitions, name = best_play.transitions, best_play.scoring.rules.name
     tables, later = transitions.tables, np.trim_zeros(np.array(afterwards, np.float32), "b")
     full_cards = transitions.states_with(0)
-    to_come = max_to_come(transitions) if max_need else np.zeros(tables.slots, np.int32)
-    widths = _widths(transitions, to_come, len(later), max_need)
+    max_points = max_to_come(transitions) if max_need else np.zeros(tables.slots, np.int32)
+    widths = _widths(transitions, max_points, len(later), max_need)
     rows = Rows(-widths, widths)  # A need of n is a lead of -n.
     for state in full_cards:
         rows.chances[rows.starts[state] : rows.starts[state + 1]] = later[::-1]

@@ -208,14 +208,14 @@ def _lists(lists: Sequence[Sequence[int]]) -> Lists:
 def solve_points(transitions: Transitions, label: str, progress: Progress) -> Floats:
     """Return the expected points to come for each slot, working back from the full card."""
     tables, done = transitions.tables, WorkDone(progress, label, transitions.state_count)
-    future = np.zeros(tables.slots)
+    expected_to_come = np.zeros(tables.slots)
 
     def work(states: Ints) -> int:
-        solve_states(tables, states, future)
+        solve_states(tables, states, expected_to_come)
         return len(states)
 
     for layer in transitions.layers():
         blocks = slices(len(layer), _WORK_PER_BLOCK // (tables.keeps * tables.throws))
         for solved in in_threads(work, (layer[block] for block in blocks)):
             done.advance(solved)
-    return future
+    return expected_to_come

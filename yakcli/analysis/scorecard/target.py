@@ -36,13 +36,13 @@ class TargetTable:
         self.scoring, self._max_need = rounds[0], max_need
         self._best_play = best_play_of(rounds[0])
         self.later = TargetTable(rounds[1:], max_need) if rounds[1:] else None
-        subject = max_need, [best_play_of(scoring).index.subject for scoring in rounds]
-        self.stored = CachedTable("target", subject, rounds[0].rules.name, self._solve)
+        cache_key = max_need, [best_play_of(scoring).index.cache_key for scoring in rounds]
+        self.stored = CachedTable("target", cache_key, rounds[0].rules.name, self._solve)
 
     def _solve(self, progress: Progress) -> memoryview:
         from yakcli.analysis.scorecard.solvers import solve_targets
 
-        afterwards = self.later.fresh_chances(progress)[1:] if self.later else []
+        afterwards = self.later.chances_from_blank_card(progress)[1:] if self.later else []
         return solve_targets(self._best_play, self._max_need, afterwards, progress).data
 
     def with_later(self) -> list["TargetTable"]:
@@ -82,8 +82,8 @@ class TargetTable:
         chance: float = unpack("f", self.stored.part(4 * (index.slots + 1 + end - need), 4))[0]
         return chance
 
-    def fresh_chances(self, progress: Progress) -> list[float]:
-        """Return the chance of each need from 0 up, from a fresh card."""
+    def chances_from_blank_card(self, progress: Progress) -> list[float]:
+        """Return the chance of each need from 0 up, at the start of this round."""
         self.prepare(progress)
         return [self.chance(self.scoring.blank_state, need) for need in range(self._max_need + 1)]
 
@@ -103,10 +103,15 @@ def max_need_for(ruleset: ScorecardRuleset, total: int) -> int:
     return total if total <= sum(map(max_card_total, ruleset.scorings)) else 0
 
 
-def target_table(ruleset: ScorecardRuleset, total: int) -> TargetTable:
+def _target_table(ruleset: ScorecardRuleset, total: int) -> TargetTable:
     """Return the first round's table for a target."""
     max_need = ceil(max_need_for(ruleset, total) / _TARGET_ROUNDING) * _TARGET_ROUNDING
     return TargetTable(ruleset.scorings, max_need)
+
+
+def best_chances(ruleset: ScorecardRuleset, total: int, progress: Progress) -> list[float]:
+    """Return a new game's best chance of each target from 0 up, as far as `total` if possible."""
+    return _target_table(ruleset, total).chances_from_blank_card(progress)
 
 
 class TargetEvaluator:
@@ -115,7 +120,7 @@ class TargetEvaluator:
     def __init__(self, ruleset: ScorecardRuleset, total: int) -> None:
         self.measure = f"the chance of a final total of at least {total}"
         self._total, self._points = total, PointsEvaluator(ruleset)
-        self._tables = target_table(ruleset, total).with_later()
+        self._tables = _target_table(ruleset, total).with_later()
         self._turn = lru_cache(maxsize=64)(self._solve_turn)
 
     def prepare(self, progress: Progress) -> None:

@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
-from math import cbrt, erf, sqrt
+from math import cbrt, ceil, erf, sqrt
 from operator import mul
 from struct import unpack
 from typing import TYPE_CHECKING
@@ -31,7 +31,7 @@ from yakcli.games.scorecard.ruleset import ScorecardRuleset
 from yakcli.games.scorecard.scoring import CardState, Scorecard, Scoring
 
 if TYPE_CHECKING:
-    from yakcli.analysis.scorecard.duel import SolvedDuel, WholeDuel
+    from yakcli.analysis.scorecard.duel import EndgameDuel, WholeDuel
 
 
 MAX_EXACT_CHANCES = 16_000_000
@@ -57,24 +57,25 @@ class RemainingPoints:
 
     def __init__(self, scoring: Scoring) -> None:
         self._best_play = best_play_of(scoring)
-        subject = self._best_play.index.subject, MAX_EXACT_CHANCES, MAX_FOLLOWED_TOTALS
+        cache_key = self._best_play.index.cache_key, MAX_EXACT_CHANCES, MAX_FOLLOWED_TOTALS
         # "outlook" is this table's name in the cache.
-        self.table = CachedTable("outlook", subject, scoring.rules.name, self._build)
-        self.of = lru_cache(maxsize=1024)(self._of)
+        self.table = CachedTable("outlook", cache_key, scoring.rules.name, self._build)
+        self.chances_from = lru_cache(maxsize=1024)(self._chances_from)
 
-    def _of(self, state: CardState) -> Sequence[float]:
+    def _chances_from(self, state: CardState) -> Sequence[float]:
         index = self._best_play.index
-        variance, third = unpack("2f", self.table.part(8 * index.slot(state), 8))
+        variance, third_moment = unpack("2f", self.table.part(8 * index.slot(state), 8))
         if variance >= 0:
             mean = self._best_play.to_come(state)
-            return self._followed(state) or _shifted_gamma(mean, variance, third)
+            return self._exact_chances(state) or _shifted_gamma(mean, variance, third_moment)
         size = 4 * round(-variance)
-        row = self.table.part(8 * index.slots + 4 + round(third) * size, size)
-        chances = memoryview(row)[: -(-len(row.rstrip(b"\0")) // 4) * 4].cast("f").tolist()
-        whole = sum(chances)
-        return [chance / whole for chance in chances]
+        row = self.table.part(8 * index.slots + 4 + round(third_moment) * size, size)
+        length = ceil(len(row.rstrip(b"\0")) / 4)  # Without the zeros at the end.
+        chances = memoryview(row).cast("f")[:length].tolist()
+        chance_sum = sum(chances)
+        return [chance / chance_sum for chance in chances]
 
-    def _followed(self, state: CardState) -> list[float] | None:
+    def _exact_chances(self, state: CardState) -> list[float] | None:
         """Return a state's exact distribution if the card is quick to follow from there."""
         if not unpack("f", self.table.part(8 * self._best_play.index.slots, 4))[0]:
             return None
@@ -89,10 +90,10 @@ class RemainingPoints:
         return solve_remaining_points(self._best_play, *limits, progress).data
 
 
-def _shifted_gamma(mean: float, variance: float, third: float) -> list[float]:
+def _shifted_gamma(mean: float, variance: float, third_moment: float) -> list[float]:
     """Return a shifted gamma distribution, by the cube-root rule of Wilson and Hilferty (1931)."""
     sd = max(sqrt(variance), 1e-3)
-    skew = max(-4.0, min(4.0, third / sd**3))
+    skew = max(-4.0, min(4.0, third_moment / sd**3))
 
     def below(points: float) -> float:
         z = (points - mean) / sd
@@ -122,18 +123,20 @@ def _later_rounds(rounds: Rounds) -> Sequence[float]:
     """Return the chance of each total over some whole cards."""
     chances: Sequence[float] = [1.0]
     for scoring in rounds:
-        chances = convolve(remaining_points_of(scoring).of(scoring.blank_state), chances)
+        chances = convolve(remaining_points_of(scoring).chances_from(scoring.blank_state), chances)
     return chances
 
 
-def estimator(rounds: Rounds, total: int, rivals: Sequence[tuple[Scorecard, Rounds]]) -> ValueAfter:
+def win_estimator(
+    rounds: Rounds, total: int, rivals: Sequence[tuple[Scorecard, Rounds]]
+) -> ValueAfter:
     """Return a function from the state and the points after this turn to the chance to win."""
     later = rounds[1:]
     remaining, afterwards = remaining_points_of(rounds[0]), _later_rounds(later)
-    finals = [
-        (card.total, convolve(remaining_points_of(left[0]).of(card.state), _later_rounds(left[1:])))
-        for card, left in rivals
-    ]
+    finals = []  # For each rival: their total so far, and the distribution of their further points.
+    for card, left in rivals:
+        this_round = remaining_points_of(left[0]).chances_from(card.state)
+        finals.append((card.total, convolve(this_round, _later_rounds(left[1:]))))
     lowest = max(start for start, _ in finals)
     shares = _shares(finals, lowest)
     if later:  # Index the shares by the total at the end of this round instead.
@@ -142,7 +145,7 @@ def estimator(rounds: Rounds, total: int, rivals: Sequence[tuple[Scorecard, Roun
         shares, lowest = convolve(padded, afterwards[::-1])[: len(padded)], lowest - extra
 
     def chance(state: CardState, gain: int) -> float:
-        chances, offset = remaining.of(state), total + gain - lowest
+        chances, offset = remaining.chances_from(state), total + gain - lowest
         chances = chances[max(0, -offset) :]
         within = shares[max(0, offset) :]
         return sum(map(mul, chances, within)) + sum(chances[len(within) :])
@@ -175,7 +178,7 @@ class WinEvaluator:
         self._ruleset, self._is_perfect = ruleset, is_perfect
         self._points = PointsEvaluator(ruleset)
         self._turn = lru_cache(maxsize=16)(self._solve_turn)
-        self._endgame: SolvedDuel | None = None
+        self._endgame: EndgameDuel | None = None
 
     @property
     def _whole_duel(self) -> WholeDuel:
@@ -265,7 +268,7 @@ class WinEvaluator:
         own, *theirs = (
             scorings[max(round_ - 1, len(player_card.rounds)) :] for player_card in (card, *rivals)
         )
-        return estimator(own, card.total, [*zip(rivals, theirs, strict=True)])
+        return win_estimator(own, card.total, [*zip(rivals, theirs, strict=True)])
 
     def _exact_value_after(self, scoring: Scoring, card: Scorecard, rivals: Cards) -> ValueAfter:
         """Return the exact chances. Several rivals have all finished, so only the best counts."""
@@ -273,7 +276,7 @@ class WinEvaluator:
         slot, lead = best_play.index.slot, card.total - best
         own, rival = slot(card.state), slot(rivals[0].state)
         tie_share = 1 / (1 + sum(other.total == best for other in rivals))
-        source: WholeDuel | SolvedDuel | None = None
+        source: WholeDuel | EndgameDuel | None = None
         if self._is_perfect:
             layer = self._whole_duel.duel.layer_of(own, rival, lead)
             if layer is not None and self._whole_duel.stores(layer + 1):
@@ -286,9 +289,9 @@ class WinEvaluator:
 
     def _solved_endgame(
         self, best_play: BestPlay, states: tuple[int, int], lead: int, tie_share: float
-    ) -> SolvedDuel:
+    ) -> EndgameDuel:
         """Return the last endgame if it covers this position, or else solve a new one."""
-        from yakcli.analysis.scorecard.duel import Duel, SolvedDuel
+        from yakcli.analysis.scorecard.duel import Duel, EndgameDuel
 
         last = self._endgame
         if (
@@ -298,7 +301,7 @@ class WinEvaluator:
         ):
             return last
         last = self._endgame = None  # Free the old endgame before solving the new one.
-        self._endgame = SolvedDuel(Duel(best_play.transitions.tables, states, lead, tie_share))
+        self._endgame = EndgameDuel(Duel(best_play.transitions.tables, states, lead, tie_share))
         return self._endgame
 
 

@@ -82,7 +82,7 @@ class ZazzCoach(Coach[ZazzPosition]):
     def luck(self, game: Game[ZazzPosition]) -> list[LuckBreakdown]:
         """Sum each player's luck: all that their own choices do not explain, including attacks."""
         evaluator = ThrowEvaluator(self.ruleset)
-        breakdowns = [LuckBreakdown(0.0, total, 0.0) for total in game.position.totals]
+        breakdowns = [LuckBreakdown(0.0, luck=total, to_come=0.0) for total in game.position.totals]
         for _, step in game.plays():
             before = step.before.position
             if (seat := game.seat_now(step.before, before.thrower)) is None:

@@ -7,13 +7,13 @@ race to its end, through every state of the deck.
 
 from collections import Counter
 from collections.abc import Sequence
-from math import comb, prod
+from math import ceil, comb, prod
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from yakcli.analysis.ranking import TIE, shares_of_the_win
+from yakcli.analysis.ranking import TIE_TOLERANCE, shares_of_the_win
 from yakcli.analysis.zazz.throws import axes_of
 from yakcli.core.moves import ROLL, Chance
 from yakcli.games.zazz.position import ZazzPosition
@@ -56,12 +56,8 @@ def race_chances(
         unfinished = _chance_below_target(early, late, needs, has_thrown)
         if plays_round_out:
             ends = _finishing_chances(sums, needs, has_thrown, throw, is_first_round)
-            wins += np.hstack(
-                [
-                    _round_winners(ends, unfinished, ties_count_fully)
-                    for ties_count_fully in (False, True)
-                ]
-            )
+            shares = _round_winners(ends, unfinished, ties_count_fully=False)
+            wins += np.hstack([shares, _round_winners(ends, unfinished, ties_count_fully=True)])
         else:
             for seat in range(seats):
                 others = unfinished[:, :seat].prod(axis=1) * before[:, seat + 1 :].prod(axis=1)
@@ -121,18 +117,18 @@ def _round_winners(ends: Floats, unfinished: Floats, ties_count_fully: bool) -> 
 
 def is_searchable(position: ZazzPosition, points: NDArray[np.int32]) -> bool:
     """Tell whether `RaceSearch` is feasible. If a throw can score 0, a race may never end."""
-    rules, least = position.throws.rules, int(points.min())
-    if position.combat or not position.is_deck_known or not least:
+    rules, min_score = position.throws.rules, int(points.min())
+    if position.combat or not position.is_deck_known or not min_score:
         return False
     seats, needs = len(position.totals), [max(1, rules.target - total) for total in position.totals]
-    rounds = -(-min(needs) // least) + (rules.finish == "round")
+    rounds = ceil(min(needs) / min_score) + (1 if rules.finish == "round" else 0)
     kinds = position.kinds.values()
     piles = min(
         prod(kind.copies + 1 for kind in kinds), comb(len(kinds) + seats * rounds, len(kinds))
     )
     # In a round that is played out, totals over the target count too.
     beyond = int(points.max()) if rules.finish == "round" else 0
-    totals = prod(max(1, need - least + 1) + beyond for need in needs)
+    totals = prod(max(1, need - min_score + 1) + beyond for need in needs)
     plays = sum(len(kind.plays) + kind.may for kind in kinds)
     work = seats * totals * piles * plays * (points.size + _CALL_COST)
     return seats * rounds <= _MAX_THROWS_LEFT and work <= _MAX_WORK
@@ -180,7 +176,8 @@ class RaceSearch:
                 mean = by_throw.mean(axes, keepdims=True)
                 mean_points = points.mean(axes, keepdims=True)
                 gain = mean[..., position.thrower] - best[..., position.thrower]
-                is_better = (gain > 1e-12) | (gain >= -1e-12) & (mean_points > best_points + TIE)
+                has_more_points = mean_points > best_points + TIE_TOLERANCE
+                is_better = (gain > 1e-12) | ((gain >= -1e-12) & has_more_points)
                 best = np.where(is_better[..., None], mean, best)
                 best_points = np.where(is_better, mean_points, best_points)
             chances += draws * copies / len(pile) * best.mean(axis=all_dice)

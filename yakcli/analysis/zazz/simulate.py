@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from yakcli.analysis.coach import Batch, BatchSeat, SeatResults
 from yakcli.analysis.progress import Progress, silent
-from yakcli.analysis.rng_arrays import keys_of, remainder, words
+from yakcli.analysis.rng_arrays import mix_seeds, random_u64s, remainder
 from yakcli.analysis.zazz.throws import throw_table
 from yakcli.core import rng
 from yakcli.games.zazz.position import die_step
@@ -40,10 +40,10 @@ class RaceSimulator:
         self,
         seats: Sequence[BatchSeat | None],
         seeds: NDArray[np.uint64],
-        record: bool,
+        record_moves: bool,
         progress: Progress,
     ) -> Batch:
-        rules, keys = self._ruleset.rules, keys_of(seeds)
+        rules, keys = self._ruleset.rules, mix_seeds(seeds)
         totals = np.zeros((len(seats), len(seeds)), np.int32)
         playing, turns, number = np.arange(len(seeds)), 0, 0
         while len(playing):
@@ -53,16 +53,14 @@ class RaceSimulator:
                 totals[seat, playing] += self._throw(keys[playing], counter)
                 if rules.finish == "first" or seat == len(seats) - 1:
                     playing = playing[totals[:, playing].max(axis=0) < rules.target]
-        no_choices: list[list[int]] = [[]] * len(seeds) if record else []
-        return Batch(
-            {seat: SeatResults(seat_totals, no_choices) for seat, seat_totals in enumerate(totals)},
-            turns,
-        )
+        no_choices: list[list[int]] = [[]] * len(seeds) if record_moves else []
+        results = [SeatResults(seat_totals, no_choices) for seat_totals in totals]
+        return Batch(dict(enumerate(results)), turns)
 
     def _throw(self, keys: NDArray[np.uint64], counter: int) -> NDArray[np.int32]:
         shown = []
         for index, faces in enumerate(self._faces_by_die):
-            bits = words(keys, rng.DICE, counter + die_step(index, reroll=False))
+            bits = random_u64s(keys, rng.DICE, counter + die_step(index, reroll=False))
             shown.append(faces[remainder(bits, len(faces))])
         return np.asarray(self._points[tuple(shown)])
 

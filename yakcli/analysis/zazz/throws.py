@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from yakcli.analysis.cache import CachedTable
 from yakcli.analysis.progress import Progress, silent
-from yakcli.analysis.ranking import TIE
+from yakcli.analysis.ranking import TIE_TOLERANCE
 from yakcli.analysis.zazz.rerolls import require_solvable
 from yakcli.core.dice import Dice
 from yakcli.core.moves import Move
@@ -33,8 +33,8 @@ def throw_table(ruleset: ZazzRuleset, progress: Progress) -> NDArray[np.int32]:
             progress("Scoring every throw", done, len(first))
         return np.array(points, np.int32).data
 
-    subject = rules.dice, rules.high, rules.blast_off, rules.sets
-    table = CachedTable("throws", subject, rules.name, build).whole(progress)
+    cache_key = rules.dice, rules.high, rules.blast_off, rules.sets
+    table = CachedTable("throws", cache_key, rules.name, build).whole(progress)
     return np.frombuffer(table, np.int32).reshape([len(die_faces) for die_faces in faces])
 
 
@@ -103,7 +103,7 @@ def _after_card(values: NDArray[np.int32], options: list[tuple[int, ...]]) -> ND
         np.maximum(best, mean, out=best)
     undecided, weights = np.ones(best.shape, bool), np.zeros(best.shape)
     for axes, mean in zip(options, means, strict=True):
-        taken = undecided & (mean >= best - TIE)
+        taken = undecided & (mean >= best - TIE_TOLERANCE)
         undecided &= ~taken
         weights += taken.mean(axis=axes, keepdims=True)
     return weights
