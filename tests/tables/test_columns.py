@@ -127,3 +127,23 @@ def test_an_extra_die_beside_a_whole_roll_is_refused(yak):
 def test_a_heading_about_the_dice_adds_none(yak, heading):
     data = SIX.replace("Die 6", heading) + "1,1,5,3,1,5\n2,3,4,5,6,5"
     reads(yak, data, [{heading: "5"}] * 2)
+
+
+def test_the_first_row_chooses_between_a_series_and_a_dice_column(yak):
+    scores = {f"Score {number}": "20" for number in range(1, 6)}
+    rows = [f"{','.join(scores)},dice", "20,20,20,20,20,11531", "20,20,20,20,20,23456"]
+    reads(yak, "\n".join(rows), [scores] * 2)
+
+
+def test_a_repeated_header_is_skipped(yak):
+    reads(yak, "who,dice\nAl,11531\nwho,dice\nAl,23456", [{"who": "Al"}] * 2)
+
+
+def test_a_total_beside_guessed_dice_is_no_sixth_die(yak):
+    data = "red,blue,pink,grey,gold,total\n1,1,5,3,1,?\n2,3,4,5,6,5"
+    reads(yak, data, [{"total": "?"}, {"total": "5"}])
+
+
+def test_a_row_with_more_cells_than_the_header_is_refused(yak):
+    data = "a,b,c,d,e\n1,1,5,3,1\n6,6,6,6,6,1\n2,3,4,5,6"
+    reports_errors(yak, data, ["line 3: the row has six cells, not five"])
