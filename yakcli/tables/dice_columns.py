@@ -31,6 +31,7 @@ _LABEL_WORD = re.compile(
     r"|week|points?|pts|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?"
     r"|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?)\b"
 )
+# A die that shares its cell with other text, as in "Ann: 1" and "**6** = 31".
 _LAST_NUMBER = re.compile(r"(?:^|\D[:=]|[\s(\[{])\*{0,2}(\d\d?)\*{0,2}\s*$")
 _FIRST_NUMBER = re.compile(r"^\*{0,2}(\d\d?)\*{0,2}(?:[\s)\]}=!]|[.:]?$)")
 _LIST_START = re.compile(r"[\[({][\s*~]*\d+[\s*~]*$")  # A list that the delimiter has split.
@@ -44,6 +45,10 @@ def roll_text(cells: Sequence[str]) -> str:
     if "." in text or ",0" in text or "=" in text or "+" in text:
         text = " ".join(re.sub(_SPREADSHEET_NUMBER, r"\1", cell.strip()) for cell in cells)
     return text
+
+
+def pick(row: Sequence[str], columns: Iterable[int]) -> list[str]:
+    return [row[index] for index in columns]
 
 
 def is_number(cell: str) -> bool:
@@ -92,20 +97,16 @@ def counted_columns(headings: Sequence[str]) -> Columns:
     """Find a series of headings that starts A, B, C or 1, 2, 3, even if it has too few dice."""
     keys = list(map(normalize_name, headings))
     for prefix, columns in _series(keys).items():
-        if [keys[index].removeprefix(prefix) for index in columns[:3]] in (
-            list("abc"),
-            list("123"),
-        ):
-            # pandas heads repeated columns x, x.1, x.2 and so on.
-            return tuple(
-                index for index, key in enumerate(keys) if index in columns or key == prefix
-            )
+        start = [keys[index].removeprefix(prefix) for index in columns[:3]]
+        if start in (["a", "b", "c"], ["1", "2", "3"]):
+            bare = [index for index, key in enumerate(keys) if key == prefix]  # pandas: x, x.1, x.2
+            return tuple(sorted(bare + columns))
     return ()
 
 
 def narrow_by_heading(header: Sequence[str], run: Columns) -> Columns:
     """Drop the columns of a run of numbers that are not headed as dice, as in A, B, C, D, Total."""
-    series = tuple(run[index] for index in counted_columns([header[index] for index in run]))
+    series = tuple(run[index] for index in counted_columns(pick(header, run)))
     possible = tuple(
         index for index in run if normalize_name(header[index]) not in NON_DICE_HEADINGS
     )
@@ -150,7 +151,7 @@ def _series(header: Sequence[str]) -> dict[str, list[int]]:
 
 
 def _cells_and_runs(row: list[str]) -> list[Columns]:
-    """List the places where a roll could be: each cell, and each unbroken run of numbers."""
+    """List the places where a roll could be: each cell, and each run of adjacent numbers."""
     groups = groupby(range(len(row)), lambda index: roll_text([row[index]]).isdigit())
     runs = [tuple(run) for are_numbers, run in groups if are_numbers]
     return [(index,) for index in range(len(row))] + [run for run in runs if len(run) > 1]
@@ -161,6 +162,7 @@ class DiceFinder:
 
     def __init__(self, ruleset: Ruleset, requested: Sequence[str]) -> None:
         self.ruleset = ruleset
+        self.dice_count = len(ruleset.dice_names)
         self.requested = requested
         self.requested_headings = {normalize_name(name) for name in requested if not name.isdigit()}
 
@@ -176,16 +178,14 @@ class DiceFinder:
         return self.roll_error(text) is None
 
     def has_roll(self, row: list[str], columns: Columns) -> bool:
-        return max(columns) < len(row) and self.is_roll(
-            roll_text([row[index] for index in columns])
-        )
+        return max(columns) < len(row) and self.is_roll(roll_text(pick(row, columns)))
 
     def may_have_roll(self, row: list[str]) -> bool:
         """Return whether some choice of columns could make the row a roll."""
         numbers = sum(roll_text([cell]).isdigit() for cell in row)
-        return numbers >= len(self.ruleset.dice_names) or bool(self.by_content(row))
+        return numbers >= self.dice_count or bool(self.columns_with_roll(row))
 
-    def by_request(self, header: Sequence[str]) -> Columns:
+    def requested_columns(self, header: Sequence[str]) -> Columns:
         """Find the columns given with --columns. Raise `BadInput` if a heading is missing."""
         keys, columns = list(map(normalize_name, header)), []
         for name in self.requested:
@@ -198,7 +198,7 @@ class DiceFinder:
                 raise BadInput(f"--columns: there is no column {quoted(name)}", hint)
         return tuple(columns)
 
-    def by_heading(self, header: Sequence[str]) -> list[Columns]:
+    def headed_columns(self, header: Sequence[str]) -> list[Columns]:
         """List the sets of columns that are headed as dice, best first."""
         keys, names = list(map(normalize_name, header)), self.ruleset.dice_names
         # A die that shows several faces may have a column for each: d4a, d4b, d4c.
@@ -217,39 +217,35 @@ class DiceFinder:
                 found.append(tuple(columns))
         return found + [(keys.index(key),) for key in ROLL_HEADINGS if key in keys]
 
-    def by_content(self, row: list[str]) -> list[Columns]:
+    def columns_with_roll(self, row: list[str]) -> list[Columns]:
         """List the cells and the unbroken runs of numbers that are rolls."""
         return [columns for columns in _cells_and_runs(row) if self.has_roll(row, columns)]
 
-    def choose(
+    def choose_columns(
         self, header: list[str], row: list[str], candidates: list[Columns]
     ) -> Columns | None:
-        """Return the first candidate with a roll, or with too many dice under headings of dice."""
+        """Return the first candidate with a roll, or with too many dice under Die 1, Die 2..."""
         for columns in candidates:
+            is_headed_as_dice = header and _series(pick(header, columns)).keys() & _DIE_PREFIXES
             if self.has_roll(row, columns) or (
-                header
-                and _series([header[index] for index in columns]).keys() & _DIE_PREFIXES
-                and self.too_many_error([row[index] for index in columns])
+                is_headed_as_dice and self.too_many_error(row, [columns])
             ):
                 return columns
         return None
 
-    def too_many_error(self, cells: Sequence[str]) -> BadInput | None:
-        """Return an error if the cells are dice, but more than the rules have."""
-        text = roll_text(cells)
-        error = self.roll_error(text)
-        are_too_many = len(re.findall(r"\d+", text)) > len(self.ruleset.dice_names)
-        return error if are_too_many and isinstance(error, WrongDice) else None
-
-    def too_many_in_row(self, row: list[str]) -> BadInput | None:
-        """Return an error if any cell or run of numbers has too many dice."""
-        runs = ([row[index] for index in columns] for columns in _cells_and_runs(row))
-        return next(filter(None, map(self.too_many_error, runs)), None)
+    def too_many_error(self, row: list[str], places: Sequence[Columns] = ()) -> BadInput | None:
+        """Return an error if one of the places, by default any cell or run, has too many dice."""
+        for columns in places or _cells_and_runs(row):
+            text = roll_text(pick(row, columns))
+            has_too_many = len(re.findall(r"\d+", text)) > self.dice_count
+            if has_too_many and isinstance(error := self.roll_error(text), WrongDice):
+                return error
+        return None
 
     def has_other_dice(self, row: list[str], dice: Columns) -> bool:
         """Return whether the row has dice outside these columns, which a guess would ignore."""
         others = ["" if index in dice else cell for index, cell in enumerate(row)]
-        return self.too_many_in_row(others) is not None or any(
+        return self.too_many_error(others) is not None or any(
             _LIST_START.search(cell)
             or (may_have_notation(cell) and isinstance(self.roll_error(cell), WrongDice))
             for cell in others
@@ -265,7 +261,7 @@ class DiceFinder:
                 and (normalize_name(header[index]) in NON_DICE_HEADINGS or not cell.isdigit())
             ):
                 continue
-            dice = [row[column] for column in run]
+            dice = pick(row, run)
             dice[0 if index < run[0] else -1] = number[1]
             if self.is_roll(roll_text(dice)):
                 cause = f"{quoted(cell)} could hold one more die than the rules have"
@@ -281,13 +277,6 @@ class DiceFinder:
                     return error
         return None
 
-    def extra_dice_error(self, cells: Sequence[str], extra: list[str]) -> BadInput | None:
-        """Return the error of a roll together with the numbers in its extra dice columns."""
-        text = roll_text(cells)
-        if len(cells) == 1 and self.is_roll(text):
-            text = self.spaced(text)  # "11531 6" would be read as two numbers.
-        return self.roll_error(f"{text} {roll_text(extra)}")
-
     def spaced(self, text: str) -> str:
-        """Rewrite a valid roll with spaces between its dice."""
-        return joined(self.ruleset.read_roll(text))
+        """Put spaces between a roll's dice, as in 1 1 5 3 1. Leave any other text as it is."""
+        return joined(self.ruleset.read_roll(text)) if self.is_roll(text) else text

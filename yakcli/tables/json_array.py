@@ -17,6 +17,7 @@ _SPACE = re.compile(r"[\s`]*")  # Includes the end of a Markdown code fence.
 _EMPTY_LINES = re.compile(r"(?:\s*(?:```\w*)?\n)*+")
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 _AFTER_ITEM = re.compile(r"[\s,\]]")
+_BAD_ITEM = "the array's next item is not valid JSON, or is over the limit of 64 KiB"
 
 
 class Cursor:
@@ -56,10 +57,7 @@ class Cursor:
                     yield first_line, BadInput(cause, "is the file cut short?"), ""
                     return
                 if not (item := self._read_value()):
-                    cause = (
-                        "the array's next item is not valid JSON, or is over the limit of 64 KiB"
-                    )
-                    yield number, BadInput(cause, "nothing after it was read"), ""
+                    yield number, BadInput(_BAD_ITEM, "nothing after it was read"), ""
                     return
                 yield number, *item
             self._index += 1

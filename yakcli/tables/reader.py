@@ -34,12 +34,13 @@ UNCLOSED_QUOTE = (
 
 _DELIMITERS = "\t;|,"  # Commas come last, since they also occur within cells.
 _MAX_ROW_LENGTH = 2 * limits.MAX_LINE_BYTES  # The csv module's limit for a cell.
-_MAX_MULTILINE_CELLS = 20  # In one row.
+_MAX_MULTILINE_CELLS = 20  # In one row. This bounds the search after each stray quotation mark.
 _MAX_ALIGNED_LINE_LENGTH = 1000
 
 _BARS = "|│┃║"
 _BORDER = re.compile(r"[-—=_~`:+| \xa0─-╿]{3,}|\(\d+ rows?\)")  # psql ends with a count.
 _LIST_MARK = re.compile(r"\s*(?:[-–—*+•◦▪‣●○]|\d{1,7}[.)])\s+(?:\[[ xX]\]\s+)?(?=\S)")
+_BOLD = re.compile(r"^\*\*(.*)\*\*$")
 _PHRASE = re.compile(r"\S+(?:\s\S+)*")  # Words with single spaces between them.
 _WORD = re.compile(r"\S+")
 _NUMBERED_WORD = re.compile(r"\S+(?:(?<=[^\W\d])\s\d\d?(?!\S))?")  # "Game 1" is one heading.
@@ -93,10 +94,9 @@ class FramedSplitter(Splitter):
 
     def split(self, line: str) -> tuple[list[str], bool]:
         inside = re.sub(rf"^[{_BARS}]|(?<!\\)[{_BARS}]$", "", line.strip())
-        cells = (
-            cell.strip().replace("\\|", "|") for cell in re.split(rf"(?<!\\)[{_BARS}]", inside)
-        )
-        return [cell[2:-2] if cell[:2] == cell[-2:] == "**" else cell for cell in cells], False
+        parts = re.split(rf"(?<!\\)[{_BARS}]", inside)
+        cells = (part.strip().replace("\\|", "|") for part in parts)
+        return [_BOLD.sub(r"\1", cell) for cell in cells], False
 
 
 class AlignedSplitter(Splitter):
@@ -179,14 +179,15 @@ class Sheet:
         return [(splitter, splitter.cells(line)) for splitter in splitters]
 
     def _is_framed(self, line: str) -> bool:
-        return len(self._splitters) > 1 and bool(re.search(rf"^\s*\|.*\|\s*$|[{_BARS[1:]}]", line))
+        is_worksheet = len(self._splitters) == 1  # Its cells may hold any character.
+        return not is_worksheet and bool(re.search(rf"^\s*\|.*\|\s*$|[{_BARS[1:]}]", line))
 
     def rows(
         self, splitter: Splitter, hides_row: Callable[[str], bool] = lambda text: False
     ) -> Iterator[tuple[int, str, list[str] | BadInput]]:
         """Yield each remaining row's number, first line, and cells or error.
 
-        Borders and empty rows are skipped. `hides_row` is as for `whole_row`.
+        Borders and empty rows are skipped. Lines in quotes are not joined if `hides_row(text)`.
         """
         is_padded = False  # A border shows that the spaces before bars only align them.
         for number, line in self:
@@ -231,10 +232,8 @@ class Sheet:
             if closing := re.match(r'(?:[^"]|"")*+" *', line):
                 rest = line[closing.end() :]
                 multiline_cells += 1
-                if (
-                    rest[:1] not in ("", splitter.delimiter)
-                    or multiline_cells > _MAX_MULTILINE_CELLS
-                ):
+                ends_cell = rest[:1] in ("", splitter.delimiter)
+                if not ends_cell or multiline_cells > _MAX_MULTILINE_CELLS:
                     break
                 if not splitter.split(rest)[1]:
                     text = "\n".join([first, *(line for _, line in ahead)])

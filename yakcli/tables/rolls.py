@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 from io import BufferedIOBase
 from itertools import islice
 from operator import itemgetter
@@ -16,7 +15,7 @@ from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset
 from yakcli.core.text import counted, joined, listed, normalize_name, quoted, spelt
 from yakcli.tables import dice_columns, reader
-from yakcli.tables.dice_columns import COLUMNS_HINT, ROLL_HEADINGS, Columns, DiceFinder, roll_text
+from yakcli.tables.dice_columns import COLUMNS_HINT, Columns, DiceFinder, pick, roll_text
 from yakcli.tables.json_array import Cursor
 from yakcli.tables.lines import TOO_LONG, TOO_LONG_MESSAGE
 from yakcli.tables.reader import AlignedSplitter, Line, Sheet, Splitter, Warn
@@ -26,6 +25,8 @@ from yakcli.tables.reader import AlignedSplitter, Line, Sheet, Splitter, Warn
 RollRow = tuple[int | str, str | BadInput, dict[str, Any] | None]
 
 _MAX_LINES_ABOVE_FIRST_ROLL = 50
+_OBJECT_START = re.compile(r'\s*\{\s*"')
+_ARRAY_START = re.compile(r'\[\s*(\[?$|\{\s*("|$))')  # [ or [[ alone on the line, or [{.
 
 
 def read_rolls(
@@ -55,25 +56,22 @@ def read_rolls(
 
 def _workbook_rows(finder: DiceFinder, sheets: list[Sheet], warn: Warn) -> Iterator[RollRow]:
     """Read several sheets. If any has a valid roll, skip those that have none, such as notes."""
-    rows: dict[str, list[RollRow]] = {}
-    for sheet in sheets:
-        name = f"sheet {quoted(sheet.name)}"
+
+    def read(sheet: Sheet, name: str) -> list[RollRow]:
         try:
-            rows[name] = list(_sheet_rows(finder, sheet, partial(_warn_about, name, warn)))
+            rows = list(_sheet_rows(finder, sheet, lambda message: warn(f"{name}: {message}")))
         except BadInput as error:
-            rows[name] = [(1, error, None)]
+            rows = [(1, error, None)]
+        return [(f"{number} of {name}", text, others) for number, text, others in rows]
+
+    by_name = {f"sheet {quoted(sheet.name)}": sheet for sheet in sheets}
+    rows = {name: read(sheet, name) for name, sheet in by_name.items()}
     with_rolls = [name for name in rows if _has_valid_roll(finder, rows[name])]
     for name in rows:
         if with_rolls and name not in with_rolls:
             warn(f"{name} holds no valid roll, and was skipped")
         else:
-            yield from (
-                (f"{number} of {name}", text, others) for number, text, others in rows[name]
-            )
-
-
-def _warn_about(subject: str, warn: Warn, message: str) -> None:
-    warn(f"{subject}: {message}")
+            yield from rows[name]
 
 
 def _has_valid_roll(finder: DiceFinder, rows: Iterable[RollRow]) -> bool:
@@ -89,11 +87,11 @@ def _sheet_rows(finder: DiceFinder, sheet: Sheet, warn: Warn) -> Iterator[RollRo
 
 def _plain_rows(finder: DiceFinder, sheet: Sheet) -> Iterator[RollRow]:
     for number, line in sheet:
-        if line[:1].isdigit() and "." not in line and ")" not in line:  # The fast path.
+        if line[:1].isdigit() and "." not in line and ")" not in line:  # Skips slow checks.
             yield number, line, None
         elif line == TOO_LONG:
             yield number, BadInput(TOO_LONG_MESSAGE), None
-        elif '"' in line and _is_object(line):
+        elif '"' in line and _OBJECT_START.match(line):
             yield _object_row(finder, number, line)
         elif line.strip(reader.BLANK) and line[0] != "#" and not reader.is_border(line):
             yield number, reader.without_list_mark(line), None
@@ -101,7 +99,7 @@ def _plain_rows(finder: DiceFinder, sheet: Sheet) -> Iterator[RollRow]:
 
 def _starts_array(finder: DiceFinder, line: str) -> bool:
     """Return whether a first line opens an array of rolls, and is not one roll in brackets."""
-    if re.match(r'\[\s*(\[?$|\{\s*("|$))', line):
+    if _ARRAY_START.match(line):
         return True
     if not line.startswith("[") or (line.count("[") <= line.count("]") and finder.is_roll(line)):
         return False
@@ -116,11 +114,6 @@ def _array_rows(finder: DiceFinder, cursor: Cursor) -> Iterator[RollRow]:
             yield number, value, None
         else:
             yield number, text if value is None else _json_roll_text(value), None
-
-
-def _is_object(line: str) -> bool:
-    text = line.lstrip()
-    return text[:1] == "{" and text[1:].lstrip()[:1] == '"'
 
 
 def _object_row(finder: DiceFinder, number: int, line: str) -> RollRow:
@@ -146,7 +139,7 @@ def _json_roll_text(dice: object) -> str:
 
 
 def _is_roll_heading(text: str) -> bool:
-    return normalize_name(text) in ROLL_HEADINGS
+    return normalize_name(text) in dice_columns.ROLL_HEADINGS
 
 
 def _is_plain_roll(finder: DiceFinder, line: str) -> bool:
@@ -166,7 +159,7 @@ class _Table:
         self.header = header if any(header) else []
         self._checked_header = [] if finder.requested else self.header  # --columns is trusted.
         self._use_columns(candidates)
-        self._is_settled = False
+        self._has_found_roll = False
         self.is_guess = False  # Whether the dice were found by their cells alone.
         self.unclosed_quote_line: int | None = None  # In the header.
 
@@ -195,10 +188,10 @@ class _Table:
                     continue
                 row += [""] * (width - len(row))
             error = self._skipped_die_error(row) if self._spare else None
-            if not (error or self._is_settled):
-                error = self._settle_columns(row)
+            if not (error or self._has_found_roll):
+                error = self._choose_columns(row)
             text = roll_text(self._dice_cells(row))
-            others = {name: row[index] for index, name in self._others}
+            others = {name: row[index] for name, index in self._others}
             if self.is_guess and len(self._dice) > 1:
                 error = error or finder.longer_run_error(header, row, self._dice)
             if may_have_notation(line) and not finder.requested:
@@ -219,25 +212,25 @@ class _Table:
         self._extra = dice_columns.extra_dice_columns(header, dice)
         # Of the columns headed as dice, the rules need the first few, and the rest are spare.
         self._needed, self._spare = dice, self._extra
-        if header and not self._extra and self._finder.too_many_error(["1"] * len(dice)):
-            ordered = sorted(
-                dice, key=lambda index: (len(key := normalize_name(header[index])), key)
-            )
-            count = len(self._finder.ruleset.dice_names)
+        sample_roll = " ".join("1" for _ in dice)
+        if header and not self._extra and self._finder.too_many_error([sample_roll]):
+            keys = list(map(normalize_name, header))
+            ordered = sorted(dice, key=lambda index: (len(keys[index]), keys[index]))  # d9, d10
+            count = self._finder.dice_count
             self._needed, self._spare = tuple(ordered[:count]), tuple(ordered[count:])
-        others: dict[str, int] = {}
+        others: dict[str, int] = {}  # The columns to carry through, by a unique name.
         for index, heading in enumerate(self.header or [""] * self._width):
             name = heading or f"column{index + 1}"
             if index not in dice:
                 others[f"{name}_{index + 1}" if name in others else name] = index
-        self._others = [(index, name) for name, index in others.items()]
+        self._others = list(others.items())
 
-    def _settle_columns(self, row: list[str]) -> BadInput | None:
+    def _choose_columns(self, row: list[str]) -> BadInput | None:
         """Choose the dice columns by this row. Until a row fits, errors suggest --columns."""
-        if chosen := self._finder.choose(self._checked_header, row, self._candidates):
+        if chosen := self._finder.choose_columns(self._checked_header, row, self._candidates):
             self._use_columns([chosen])
         error = self._finder.roll_error(roll_text(self._dice_cells(row)))
-        self._is_settled = error is None
+        self._has_found_roll = error is None
         if isinstance(error, WrongDice) and len(self._dice) > 1 and not self._finder.requested:
             return BadInput(str(error), COLUMNS_HINT)
         return error
@@ -253,8 +246,10 @@ class _Table:
 
     def _heading_error(self, row: list[str], text: str) -> BadInput | None:
         """Return an error if the headings show more dice than the rules have, or other dice."""
-        if extra := [row[index] for index in self._extra if dice_columns.is_number(row[index])]:
-            error = self._finder.extra_dice_error(self._dice_cells(row), extra)
+        if extra := list(filter(dice_columns.is_number, pick(row, self._extra))):
+            if len(self._dice) == 1:
+                text = self._finder.spaced(text)  # "11531 6" would be read as two numbers.
+            error = self._finder.roll_error(f"{text} {roll_text(extra)}")
             return BadInput(str(error), COLUMNS_HINT) if error else None
         error = self._finder.roll_error(f"{self._notation} ({text})") if self._notation else None
         return BadInput(str(error), COLUMNS_HINT) if isinstance(error, WrongDice) else None
@@ -287,7 +282,10 @@ class _Table:
 
 
 class _LayoutDetector:
-    """The search for a sheet's layout, in its lines up to the first header or roll."""
+    """The search for a sheet's layout, in its lines up to the first header or roll.
+
+    Each `_from_...` method tries one reading of a line, and returns None if it does not fit.
+    """
 
     def __init__(self, finder: DiceFinder, sheet: Sheet, warn: Warn) -> None:
         self._finder = finder
@@ -303,7 +301,7 @@ class _LayoutDetector:
             if not line.strip(reader.BLANK) and line.count('"') % 2 == 0:
                 continue
             table = None
-            if not _is_object(line):
+            if not _OBJECT_START.match(line):
                 line = sheet.whole_row(line, self._hides_roll)
                 if table := self._from_header(number, line) or self._from_numbers(number, line):
                     self._skip_to_header(len(self._above))
@@ -338,7 +336,11 @@ class _LayoutDetector:
                 continue
             below = list(islice(self._sheet, 1))
             self._sheet.put_back(below)
-            candidates = [finder.by_request([])] if finder.requested else finder.by_heading(header)
+            candidates = (
+                [finder.requested_columns([])]
+                if finder.requested
+                else finder.headed_columns(header)
+            )
             if candidates and below and reader.is_border(below[0][1]):
                 if "|" not in below[0][1]:  # Unlike Markdown, a grid has a border under any row.
                     self._warn(f"line {number} was taken as a header, and not as a roll")
@@ -346,39 +348,33 @@ class _LayoutDetector:
         return None
 
     def _from_aligned_header(self, line: str) -> _Table | None:
-        """Try the line as a row under words that name the dice. A title would not fit the row."""
+        """Try the line as a row whose cells line up under an earlier line that names the dice."""
         finder = self._finder
         for index, (_, text) in reversed(list(enumerate(self._above))):
             if self._sheet.ways_to_split(text):
                 continue
             for splitter, header in reader.aligned_headers(text, line):
-                if len(row := splitter.cells(line)) != len(header):
+                if len(splitter.cells(line)) != len(header):
                     continue
                 candidates = self._named_columns(text, header)
-                may_guess = not (candidates or finder.requested) and finder.is_roll(line)
-                if may_guess and dice_columns.could_be_header(header):
-                    candidates = (
-                        [series] if (series := dice_columns.counted_columns(header)) else []
-                    )
-                if any(self._fits(splitter, header, line, row, dice) for dice in candidates):
+                if not (candidates or finder.requested) and finder.is_roll(line):
+                    series = dice_columns.counted_columns(header)
+                    candidates = [series] if series and dice_columns.could_be_header(header) else []
+                if any(self._fits(splitter, header, line, dice) for dice in candidates):
                     self._skip_to_header(index)
                     return _Table(finder, splitter, header, candidates)
         return None
 
-    def _fits(
-        self, splitter: AlignedSplitter, header: list[str], line: str, row: list[str], dice: Columns
-    ) -> bool:
-        finder = self._finder
+    def _fits(self, splitter: AlignedSplitter, header: list[str], line: str, dice: Columns) -> bool:
+        """Return whether an aligned line has dice in these columns."""
+        finder, row = self._finder, splitter.cells(line)
         if len(dice) > 1:
             return all(index < len(row) and row[index][:1].isdigit() for index in dice)
         # One word such as "dice" may be part of a title, so the rest must look like headings.
-        others = {
-            normalize_name(heading) for index, heading in enumerate(header) if index not in dice
-        }
-        is_header = (
-            splitter.has_gaps or finder.requested or others <= dice_columns.NON_DICE_HEADINGS
-        )
-        return bool(is_header) and finder.has_roll(row, dice) and not _is_plain_roll(finder, line)
+        others = {normalize_name(word) for index, word in enumerate(header) if index not in dice}
+        if splitter.has_gaps or finder.requested or others <= dice_columns.NON_DICE_HEADINGS:
+            return finder.has_roll(row, dice) and not _is_plain_roll(finder, line)
+        return False
 
     def _from_row(self, line: str) -> _Table | None:
         """Try the line as a row with exactly one roll, perhaps under a header of unknown words."""
@@ -387,14 +383,16 @@ class _LayoutDetector:
         if len(row := aligned.cells(line)) > 1 and (finder.requested or self._may_be_aligned(line)):
             ways.append((aligned, row))
         for splitter, row in [] if finder.requested_headings else ways:
-            found = [finder.by_request([])] if finder.requested else finder.by_content(row)
+            found = (
+                [finder.requested_columns([])]
+                if finder.requested
+                else finder.columns_with_roll(row)
+            )
             if len(found) != 1 or not finder.has_roll(row, found[0]):
                 continue
             table = self._under_guessed_header(splitter, row, found[0])
-            if not table and (
-                finder.requested
-                or not (_is_plain_roll(finder, line) or finder.has_other_dice(row, found[0]))
-            ):
+            is_ambiguous = _is_plain_roll(finder, line) or finder.has_other_dice(row, found[0])
+            if not table and (finder.requested or not is_ambiguous):
                 table = _Table(finder, splitter, [""] * len(row), found)
             if table:
                 table.is_guess = not finder.requested
@@ -410,13 +408,13 @@ class _LayoutDetector:
             could_be_header = dice_columns.could_be_header(header) and not reader.is_border(text)
             if len(header) != len(row) or not could_be_header:
                 continue
-            if any(dice_columns.is_placeholder(header[column]) for column in dice):
+            if any(map(dice_columns.is_placeholder, pick(header, dice))):
                 return None  # The rows have begun, so no header follows.
             if not dice_columns.is_surely_header(header, dice):
                 self._warn(f"line {number} holds no roll, and was taken as a header")
             if not self._finder.requested:
                 if any(heading and not cell for heading, cell in zip(header, row, strict=True)):
-                    taken = listed(quoted(header[column]) for column in dice)
+                    taken = listed(map(quoted, pick(header, dice)))
                     self._warn(f"the dice are taken from {taken}; if not, give --columns")
                 dice = dice_columns.narrow_by_heading(header, dice)
             self._skip_to_header(index)
@@ -435,18 +433,13 @@ class _LayoutDetector:
         return table
 
     def _named_columns(self, line: str, header: list[str]) -> list[Columns]:
+        """List the columns that --columns or else the headings name, if the line is a header."""
         finder = self._finder
-        if (
-            not finder.requested
-            and dice_columns.could_be_header(header)
-            and not finder.is_roll(line)
-        ):
-            return finder.by_heading(header)
-        if finder.requested_headings and finder.requested_headings <= set(
-            map(normalize_name, header)
-        ):
-            return [finder.by_request(header)]
-        return []
+        if finder.requested:
+            wanted, keys = finder.requested_headings, set(map(normalize_name, header))
+            return [finder.requested_columns(header)] if wanted and wanted <= keys else []
+        is_header = dice_columns.could_be_header(header) and not finder.is_roll(line)
+        return finder.headed_columns(header) if is_header else []
 
     def _may_be_aligned(self, line: str) -> bool:
         # Numbers alone, or a list in brackets, are more likely one bad roll than columns.
@@ -493,9 +486,11 @@ class _LayoutDetector:
         lines = [(number, line) for number, line in self._above if not _is_roll_heading(line)]
         ways = [self._sheet.ways_to_split(line) for _, line in self._above]
         # This raises if the likeliest header lacks a heading given with --columns.
-        self._finder.by_request(max((row for way in ways for _, row in way), key=len, default=[]))
+        self._finder.requested_columns(
+            max((row for way in ways for _, row in way), key=len, default=[])
+        )
         rows = [way[0][1] for way in ways if way]
-        if error := next(filter(None, map(self._finder.too_many_in_row, rows)), None):
+        if error := next(filter(None, map(self._finder.too_many_error, rows)), None):
             self._warn(f"no roll was found: {error}. {COLUMNS_HINT}")
         elif len(rows) > 1:
             self._warn(f"no roll was found. {COLUMNS_HINT}")
