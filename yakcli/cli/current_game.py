@@ -52,7 +52,7 @@ def named_file(option: str | None) -> str | None:
 
 
 def find_game(option: str | None, stream: IO[Any] | None) -> GameFile | GamePipe:
-    """Return the game's store. `stream` is the one that would carry a filter's game."""
+    """Return the game's store. `stream` is stdin to read a piped game, or stdout for a new one."""
     path, piped = named_file(option), is_piped(stream)
     redirected = stream is sys.stdin and _file_type(stream) == stat.S_IFREG
     if path == "-" or (path is None and piped):
@@ -89,13 +89,14 @@ def change_game(
     notify_file_used(store, _undo_command(change.before, change.after))
     for warning in change.warnings:
         warn(warning.text(file))
+    news = ""
     if change.undone:
         first, *later = change.undone
         others = f" and {counted(len(later), 'later move')}" if later else ""
-        print_game(change.after, store, file, as_json, None, f"Undid {first.move.text}{others}.")
-    else:
-        print_game(change.after, store, file, as_json, change.before)
-    _notify_if_unsaved(store)
+        news = f"Undid {first.move.text}{others}."
+    print_game(change.after, store, file, as_json, None if change.undone else change.before, news)
+    if isinstance(store, GamePipe) and sys.stdout.isatty():
+        _notify("this game came from standard input, so nothing is saved. To save moves: -f FILE")
     print_history_news(change.news)
 
 
@@ -107,7 +108,7 @@ def service_for(store: GameFile | GamePipe, warn: Callable[[str], None] = warn) 
     if isinstance(store, GamePipe):
         return GameService(store, progress_bar)
 
-    def keep(before: Game, after: Game, by_bot: bool) -> str:
+    def update_history(before: Game, after: Game, by_bot: bool) -> str:
         is_at_terminal = sys.stdin.isatty() and sys.stdout.isatty()
         has_people = not all(seat.bot for seat in after.setup.seats)
         by_person = is_at_terminal and has_people and not by_bot
@@ -117,7 +118,7 @@ def service_for(store: GameFile | GamePipe, warn: Callable[[str], None] = warn) 
             warn(f"the history is not up to date: {error}")
             return ""
 
-    return GameService(store, progress_bar, keep)
+    return GameService(store, progress_bar, update_history)
 
 
 def _update_history(file: GameFile, before: Game, after: Game, by_person: bool) -> str:
@@ -137,7 +138,7 @@ def _update_history(file: GameFile, before: Game, after: Game, by_person: bool) 
             return "The history keeps the old result until this game is finished again."
         return ""
     # Playing an old copy to another end makes another game. Amending an old copy does not.
-    outcome, backup = history.update(
+    outcome, backup = history.add(
         after, may_add=by_person, may_add_beside=by_person and not before.over
     )
     messages = {
@@ -191,21 +192,11 @@ def notify_file_used(store: GameFile | GamePipe, undo_command: str = "") -> None
         _notify(f"$YAK_FILE is set, so this used {store.name}; for the pipe, give -f -.{back}")
 
 
-def _notify_if_unsaved(store: GameFile | GamePipe) -> None:
-    if isinstance(store, GamePipe) and sys.stdout.isatty():
-        _notify("this game came from standard input, so nothing is saved. To save moves: -f FILE")
-
-
 def print_history_news(news: str) -> None:
     """Report a change to the history. Scripts get this line too, since it can name a backup."""
     if news:
         sys.stdout.flush()
         print(news, file=sys.stderr)
-
-
-def _has_older_game() -> bool:
-    """Tell whether yak.json holds a game. An empty one may be awaiting this command's output."""
-    return os.path.isfile(DEFAULT_FILE) and os.path.getsize(DEFAULT_FILE) > 0
 
 
 def describe_location(store: GameFile | GamePipe, backup: str | None) -> str:
@@ -224,7 +215,8 @@ def after_new(store: GameFile | GamePipe, file: str | None, backup: str | None) 
                 f"$YAK_FILE is set, so the new game is in {store.name}; to print it instead, "
                 f"give -f -. To take this change back: {back}"
             )
-    elif file is None and _has_older_game():
+    # An empty yak.json is no older game, since it may be awaiting this command's output.
+    elif file is None and os.path.isfile(DEFAULT_FILE) and os.path.getsize(DEFAULT_FILE) > 0:
         _notify(
             f"the new game is printed and not saved, so a plain yak roll still moves in the older "
             f"{DEFAULT_FILE}. To save it, add -f FILE"

@@ -27,14 +27,14 @@ from yakcli.history.store import game_tag
 
 CLEAR_LOSS = 2.0  # A move that loses this many points is clearly wrong.
 _RECENT_GAMES = 100  # How many of a player's games are searched for mistakes.
-_MAX_GAMES_WITHOUT_DRILL = 200  # The search of seeded games gives up after so many in a row.
+_MAX_GAMES_WITHOUT_DRILL = 200  # The search gives up after this many seeded games in a row.
 _SEATS = Seat("Ann"), Seat("Bob")  # Some decisions are about an opponent's throw.
 
 
 class Drill(Struct, frozen=True):
     """A position to decide in."""
 
-    key: str  # In the practice log: a seed, or a game's tag and a move's number.
+    key: str  # Its name in the practice log: a seed, or "TAG:MOVE" for a stored game's move.
     game: Game
     source: str = ""  # For a player's own mistake, the game that it was made in.
 
@@ -90,7 +90,7 @@ class PracticeLog:
 def choose_player(games: Sequence[KeptGame], name: str | None) -> str | None:
     """Return the named player, who must have a game, or else the person with the most games."""
     people = Counter(
-        player.name for kept in games for player in kept.summary.players if not player.is_bot
+        player.name for stored in games for player in stored.summary.players if not player.is_bot
     )
     if name is not None and name not in people:
         known = f"the history knows {listed(sorted(people)[:16])}" if people else ""
@@ -100,7 +100,9 @@ def choose_player(games: Sequence[KeptGame], name: str | None) -> str | None:
 
 def games_of(games: Sequence[KeptGame], name: str | None) -> list[KeptGame]:
     """Return the games that a player took part in."""
-    return [kept for kept in games if any(player.name == name for player in kept.summary.players)]
+    return [
+        stored for stored in games if any(player.name == name for player in stored.summary.players)
+    ]
 
 
 def own_mistakes(
@@ -108,10 +110,12 @@ def own_mistakes(
 ) -> Iterator[Drill]:
     """Yield the mistakes in a player's games: the latest game first, and its costliest first."""
     rules, evaluator = (ruleset.rules.name, variant_of(ruleset)), evaluator_for(ruleset, Points())
-    matching = [kept for kept in games if (kept.summary.rules, kept.summary.variant) == rules]
-    for kept in reversed(matching[-_RECENT_GAMES:]):
-        game, mistakes = folder.load(kept), []
-        source = f"{player}'s game of {kept.local_date.date()}"
+    matching = [
+        stored for stored in games if (stored.summary.rules, stored.summary.variant) == rules
+    ]
+    for stored in reversed(matching[-_RECENT_GAMES:]):
+        game, mistakes = folder.load(stored), []
+        source = f"{player}'s game of {stored.local_date.date()}"
         for number, step in game.plays():
             if game.seat_now(step.before, step.seat) != game.names.index(player or ""):
                 continue
@@ -135,7 +139,7 @@ def seeded_drills(ruleset: Ruleset, seed: int) -> Iterator[Drill]:
 
 
 def _seeded_drill(ruleset: Ruleset, seed: int) -> Drill | None:
-    """Play a seed's game with the best moves, and make a drill of one of its traps, if any."""
+    """Play a seed's game with the best moves, and make a drill of one trap (see `_is_trap`)."""
     evaluator = evaluator_for(ruleset, Points())
     game, traps = new_game(ruleset, _SEATS, seed), []
     while not game.over:
@@ -145,9 +149,10 @@ def _seeded_drill(ruleset: Ruleset, seed: int) -> Drill | None:
     # Most traps are about which box to fill, so half of the drills prefer one about a hold.
     holds = [trap for trap in traps if isinstance(trap.position.legal_moves()[-1], Roll)]
     bits = rng.word(seed, rng.TOSS, 0)
-    if holds and bits % 2:
+    choice, prefers_hold = divmod(bits, 2)
+    if holds and prefers_hold:
         traps = holds
-    return Drill(str(seed), traps[bits // 2 % len(traps)]) if traps else None
+    return Drill(str(seed), traps[choice % len(traps)]) if traps else None
 
 
 def _is_trap(ruleset: Ruleset, position: Position) -> bool:

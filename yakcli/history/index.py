@@ -23,12 +23,11 @@ from yakcli.core.family import Ruleset
 from yakcli.core.text import shell_quoted
 from yakcli.engine import files
 from yakcli.engine.document import read_one_of_many
-from yakcli.engine.endings import Endings, continues, current_versions, distinct_games, endings_of
+from yakcli.engine.endings import Endings, distinct_games, endings_of
 from yakcli.engine.game import Game
 from yakcli.games.rules_file import load_ruleset, preset_names
-from yakcli.history.store import date_of, is_game_name, read_file
+from yakcli.history.store import file_date, is_game_name, read_file, superseded_by
 
-_INDEX = ".index"
 _VERSION = b"yak index 2\n"  # Raise it when a summary's layout or meaning changes.
 _MAX_NAMED_CHANGES = 3  # A variant with more changes than this is named by a digest.
 
@@ -36,7 +35,7 @@ _Stamp = tuple[int, int]  # A file's modification time, in nanoseconds, and its 
 
 
 class PlayerSummary(Struct, array_like=True):
-    """One player's part of a `Summary`."""
+    """One player's result in one game."""
 
     name: str
     total: int | None  # None in a game that a forfeit cut short.
@@ -51,10 +50,10 @@ class Summary(Struct, array_like=True):
     """All that the statistics need to know about one finished game."""
 
     rules: str  # The ruleset's name.
-    variant: str  # See `variant_of`.
+    variant: str  # What tells these rules from others of that name, as in "rounds=2".
     players: list[PlayerSummary]
     has_decisions: bool = False
-    needs_grading: bool = False
+    needs_grading: bool = False  # Whether it has decisions whose losses are not yet computed.
 
 
 class KeptGame(Struct, array_like=True):
@@ -81,8 +80,8 @@ def label_of(rules: str, variant: str) -> str:
     return f"{rules} ({variant})" if variant else rules
 
 
-def summarise(game: Game) -> Summary:
-    """Summarise a finished game, without grading it."""
+def summarise(game: Game, *, graded: bool) -> Summary:
+    """Summarise a finished game. If `graded`, add losses, unless the rules are slow to solve."""
     ruleset, winners = game.ruleset, game.winners
     tricks, bonuses = ruleset.tricks, [0] * len(game.names)
     max_bonuses = tricks.max_bonuses if tricks else 0
@@ -103,30 +102,23 @@ def summarise(game: Game) -> Summary:
         )
         for seat, total, won in zip(game.setup.seats, game.position.totals, bonuses, strict=True)
     ]
+    if is_graded := graded and can_grade_quickly(ruleset):
+        for player, decisions in zip(players, fully_graded_decisions(game, silent), strict=True):
+            player.losses = None if decisions is None else losses_in(decisions)
     return Summary(
         rules=ruleset.rules.name,
         variant=variant_of(ruleset),
         players=players,
         has_decisions=ruleset.has_decisions,
-        needs_grading=ruleset.has_decisions,
+        needs_grading=ruleset.has_decisions and not is_graded,
     )
-
-
-def grade(summary: Summary, game: Game) -> None:
-    """Fill in the losses, unless that would take a long solve."""
-    if can_grade_quickly(game.ruleset):
-        for player, decisions in zip(
-            summary.players, fully_graded_decisions(game, silent), strict=True
-        ):
-            player.losses = None if decisions is None else losses_in(decisions)
-        summary.needs_grading = False
 
 
 @lru_cache(maxsize=16)
 def variant_of(ruleset: Ruleset) -> str:
     """Return what tells these rules from others of the same name.
 
-    That is "" for a bundled ruleset, a few changes to one as KEY=VALUE, or else a digest.
+    Examples: "" for a bundled ruleset, "rounds=2" for one with a few changes, else "#1f0c9a3e".
     """
     rules = dict(_flatten(msgspec.to_builtins(ruleset.rules)))
     if ruleset.rules.name in preset_names():
@@ -162,80 +154,72 @@ def finished_game(data: bytes, path: str) -> Game:
 
 
 class GameFolder:
-    """A folder of game files. Only a history has its index saved (`saves_index`)."""
+    """A folder of game files. Without `saves_index`, nothing is written to it."""
 
     def __init__(self, path: str, warn: Callable[[str], None], saves_index: bool = True) -> None:
         self.path, self._warn, self._saves_index = path, warn, saves_index
-        self._files: list[KeptGame] = []
+        self._index_path = os.path.join(path, ".index")
+        self._entries: list[KeptGame] = []  # Of the last listing, with superseded versions.
 
-    def load(self, kept: KeptGame) -> Game:
-        path = os.path.join(self.path, kept.name)
+    def load(self, entry: KeptGame) -> Game:
+        path = os.path.join(self.path, entry.name)
         return finished_game(read_file(path), path)
 
-    def files_of(self, kept: KeptGame) -> list[str]:
-        """List a game's file, and then the copies and older versions that it hides."""
-        last = kept.endings[-1]
-        copies = [file for file in current_versions(self._files) if file.endings[-1] == last]
-        hidden = [
-            file.name
-            for file in self._files
-            if file is not kept and any(continues(copy.endings, file.endings) for copy in copies)
-        ]
-        return [kept.name, *hidden]
+    def files_of(self, entry: KeptGame) -> list[str]:
+        """List a game's file, and then the duplicates and older versions that it supersedes."""
+        superseded = superseded_by(entry.endings, self._entries)
+        return [entry.name, *(other.name for other in superseded if other is not entry)]
 
     def games(self, progress: Progress = silent, graded: bool = False) -> list[KeptGame]:
-        """List the games, the oldest first. Of two versions of one, the newer counts."""
-        known, listed = self._read_index(), self._list()
-        self._files, stale, is_changed = [], [], len(known) != len(listed)
-        for name, stamp in listed:
-            kept = known.get(name)
-            if kept and kept.stamp == stamp and not (graded and kept.summary.needs_grading):
-                self._files.append(kept)
-            else:
-                stale.append((name, stamp))
+        """List the games, the oldest first, and each only in its newest version."""
+        index, stamps = self._read_index(), self._stamps()
+        usable = {
+            name: entry
+            for name, entry in index.items()
+            if name in stamps and not (graded and entry.summary.needs_grading)
+        }
+        entries = {name: entry for name, entry in usable.items() if entry.stamp == stamps[name]}
+        stale = [name for name in stamps if name not in entries]
         try:
-            for done, (name, stamp) in enumerate(stale):
+            for done, name in enumerate(stale):
                 progress("Grading" if graded else "Reading", done, len(stale))
                 try:
-                    self._files.append(self._read(name, stamp, known.get(name), graded))
-                    is_changed = True
+                    entries[name] = self._read(name, stamps[name], usable.get(name), graded)
                 except BadFile as error:
                     self._warn(f"{error}; it is skipped")
         finally:  # After Ctrl-C, the games that were graded stay graded.
-            if is_changed:
-                names = {name for name, _ in listed}
-                latest = known | {file.name: file for file in self._files}
-                self._write_index([file for file in latest.values() if file.name in names])
-        return distinct_games(sorted(self._files, key=lambda file: (file.date, file.name)))
+            latest = {name: entry for name, entry in (index | entries).items() if name in stamps}
+            if latest != index:
+                self._write_index(list(latest.values()))
+        self._entries = sorted(entries.values(), key=lambda entry: (entry.date, entry.name))
+        return distinct_games(self._entries)
 
-    def _list(self) -> list[tuple[str, _Stamp]]:
-        listed = []
+    def _stamps(self) -> dict[str, _Stamp]:
+        """Return the stamp of each game file, by its name."""
+        stamps = {}
         with files.failing_to("read", shell_quoted(self.path)):
             for entry in os.scandir(self.path) if files.exists(self.path) else ():
                 if is_game_name(entry.name) and entry.is_file():
                     with suppress(FileNotFoundError):  # Another yak has just replaced it.
                         status = entry.stat()
-                        listed.append((entry.name, (status.st_mtime_ns, status.st_size)))
-        return listed
+                        stamps[entry.name] = status.st_mtime_ns, status.st_size
+        return stamps
 
-    def _read(self, name: str, stamp: _Stamp, kept: KeptGame | None, graded: bool) -> KeptGame:
-        """Make a file's entry, reusing its old one, `kept`, if the content is the same."""
+    def _read(self, name: str, stamp: _Stamp, old: KeptGame | None, graded: bool) -> KeptGame:
+        """Make a file's entry, or reuse the `old` entry if the content is the same."""
         path = os.path.join(self.path, name)
         data = read_file(path)
         digest = sha256(data).digest()[:16]
-        if kept and kept.digest == digest and not (graded and kept.summary.needs_grading):
-            return msgspec.structs.replace(kept, stamp=stamp)
+        if old and old.digest == digest:
+            return msgspec.structs.replace(old, stamp=stamp)
         game = finished_game(data, path)
-        summary = summarise(game)
-        if graded:
-            grade(summary, game)
         return KeptGame(
             name=name,
             stamp=stamp,
             digest=digest,
             endings=endings_of(game),
-            date=date_of(name, stamp[0]),
-            summary=summary,
+            date=file_date(name, stamp[0]),
+            summary=summarise(game, graded=graded),
         )
 
     def _read_index(self) -> dict[str, KeptGame]:
@@ -251,10 +235,6 @@ class GameFolder:
             if self._saves_index:
                 data = msgspec.msgpack.encode(games)
                 files.write(self._index_path, _header(data) + data)
-
-    @property
-    def _index_path(self) -> str:
-        return os.path.join(self.path, _INDEX)
 
 
 def _header(data: bytes) -> bytes:

@@ -6,8 +6,7 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, permutations
-from typing import NamedTuple
+from itertools import chain
 
 from msgspec import Struct, field
 
@@ -17,21 +16,13 @@ from yakcli.core.result import Result
 from yakcli.core.text import printable
 from yakcli.engine.endings import Endings, distinct_games, endings_of
 from yakcli.engine.game import Game
-from yakcli.history.index import (
-    GameFolder,
-    PlayerSummary,
-    Summary,
-    finished_game,
-    grade,
-    label_of,
-    summarise,
-    variant_of,
-)
+from yakcli.history import index
+from yakcli.history.index import PlayerSummary, Summary, summarise
 from yakcli.history.store import history_path, read_file, require_history_path
 
+_Warn = Callable[[str], None]
 _MIN_GAMES_FOR_TREND = 3
 _MAX_SERIES_LENGTH = 20_000  # This bounds the memory that a tournament's totals take.
-_AHEAD, _LEVEL, _BEHIND = range(3)  # Indexes into the counts of one pair of players.
 
 
 class PlayerStats(Result, frozen=True):
@@ -103,17 +94,11 @@ class CountedGame(Struct):
     summary: Summary
     location: str  # As in "game 12", or a file's name.
     date: str | None = None
-
-
-class _Version(NamedTuple):
-    """A game with the endings that tell whether another source has a newer version of it."""
-
-    endings: Endings
-    game: CountedGame
+    endings: Endings = ()  # These tell whether another source has a newer version of the game.
 
 
 def read_games(
-    sources: Sequence[str | Game], sample: int, warn: Callable[[str], None], progress: Progress
+    sources: Sequence[str | Game], sample: int, warn: _Warn, progress: Progress
 ) -> Iterator[CountedGame]:
     """Yield each game of the sources once, in its newest version. No source means the history.
 
@@ -124,42 +109,36 @@ def read_games(
         os.path.realpath(source) if isinstance(source, str) else number: source
         for number, source in enumerate(sources or [require_history_path()], 1)
     }
-    versions: dict[str | int, list[_Version]] = {}
+    loaded: dict[str | int, list[CountedGame]] = {}
     for key, source in by_key.items():
         if not isinstance(source, str):
-            versions[key] = [_version_of(source, f"game {key}")]
+            loaded[key] = [_graded_game(source, f"game {key}")]
         elif os.path.isfile(os.path.join(source, "tournament.json")):
             continue  # Its games may be too many to hold, so they are read as they are yielded.
         elif os.path.isdir(source) or not sources:
-            versions[key] = list(_read_folder(source, warn, progress))
+            loaded[key] = list(_read_folder(source, warn, progress))
         else:
-            game = finished_game(read_file(source), source)
-            versions[key] = [_version_of(game, printable(source))]
-    newest = set(map(id, distinct_games(list(chain.from_iterable(versions.values())))))
+            game = index.finished_game(read_file(source), source)
+            loaded[key] = [_graded_game(game, printable(source))]
+    newest = set(map(id, distinct_games(list(chain.from_iterable(loaded.values())))))
     for key, source in by_key.items():
-        if key in versions:
-            yield from (version.game for version in versions[key] if id(version) in newest)
+        if key in loaded:
+            yield from (game for game in loaded[key] if id(game) in newest)
         else:
             yield from _read_tournament(str(source), sample, progress)
 
 
-def _version_of(game: Game, location: str) -> _Version:
-    return _Version(endings_of(game), CountedGame(_graded_summary(game), location))
+def _graded_game(game: Game, location: str) -> CountedGame:
+    return CountedGame(summarise(game, graded=True), location, endings=endings_of(game))
 
 
-def _graded_summary(game: Game) -> Summary:
-    summary = summarise(game)
-    grade(summary, game)
-    return summary
-
-
-def _read_folder(path: str, warn: Callable[[str], None], progress: Progress) -> Iterator[_Version]:
+def _read_folder(path: str, warn: _Warn, progress: Progress) -> Iterator[CountedGame]:
     is_history = os.path.realpath(path) == os.path.realpath(history_path() or os.devnull)
-    games = GameFolder(path, warn, saves_index=is_history).games(progress, graded=True)
-    for number, kept in enumerate(games, 1):
-        location = f"game {number}" if is_history else printable(kept.name)
-        date = kept.local_date.date().isoformat()
-        yield _Version(kept.endings, CountedGame(kept.summary, location, date))
+    games = index.GameFolder(path, warn, saves_index=is_history).games(progress, graded=True)
+    for number, entry in enumerate(games, 1):
+        location = f"game {number}" if is_history else printable(entry.name)
+        date = entry.local_date.date().isoformat()
+        yield CountedGame(entry.summary, location, date, entry.endings)
 
 
 def _read_tournament(path: str, sample: int, progress: Progress) -> Iterator[CountedGame]:
@@ -170,11 +149,11 @@ def _read_tournament(path: str, sample: int, progress: Progress) -> Iterator[Cou
 
     folder = Folder(path)
     ruleset = build_ruleset(folder.settings().rules)
-    variant, graded = variant_of(ruleset), Counter[str]()
+    variant, graded = index.variant_of(ruleset), Counter[str]()
     for record in folder.standing_games(progress):
         if not record.forfeits and min(graded[name] for name in record.players) < sample:
             graded.update(record.players)
-            summary = _graded_summary(replay(ruleset, record))
+            summary = summarise(replay(ruleset, record), graded=True)
         else:
             players = [
                 PlayerSummary(
@@ -198,7 +177,7 @@ def compute_stats(games: Iterable[CountedGame], player: str | None = None) -> St
             by_rules[key] = _RulesetSums(*key, only=player)
         by_rules[key].add(game)
         if game.summary.needs_grading:
-            ungraded[label_of(*key)] = None
+            ungraded[index.label_of(*key)] = None
     rulesets = [by_rules[key] for key in sorted(by_rules)]
     return Stats(
         players=tuple(row for sums in rulesets for row in sums.players()),
@@ -224,8 +203,10 @@ class _PlayerSums(Struct):
     total_series: list[int] = []
     loss_series: list[float] = []
 
-    def add(self, player: PlayerSummary) -> None:
+    def add(self, player: PlayerSummary, has_rivals: bool) -> None:
         self.games += 1
+        if has_rivals:
+            self.streak = self.streak + 1 if player.win_share == 1 else 0
         self.wins += player.win_share
         self.bonuses += player.bonuses
         self.max_bonuses += player.max_bonuses
@@ -246,22 +227,22 @@ class _RulesetSums:
     def __init__(self, rules: str, variant: str, only: str | None) -> None:
         self._rules, self._variant, self._only = rules, variant, only and only.casefold()
         self._players: dict[str, _PlayerSums] = defaultdict(_PlayerSums)
-        self._pairs: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0, 0, 0])
+        self._pairs: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
         self._records: dict[str, Record] = {}
 
     def add(self, game: CountedGame) -> None:
         players = game.summary.players
         for player in players:
-            if self._only in (None, player.name.casefold()):
-                sums = self._players[player.name]
-                sums.add(player)
-                self._update_records(game, player, sums)
-        for player, opponent in permutations(players, 2):
-            if self._only in (None, player.name.casefold()):
-                own = player.win_share, player.total or 0
-                theirs = opponent.win_share, opponent.total or 0
-                place = _AHEAD if own > theirs else _LEVEL if own == theirs else _BEHIND
-                self._pairs[player.name, opponent.name][place] += 1
+            if self._only not in (None, player.name.casefold()):
+                continue
+            rivals = [rival for rival in players if rival is not player]
+            self._players[player.name].add(player, has_rivals=bool(rivals))
+            self._update_records(game, player)
+            own = player.win_share, player.total or 0
+            for rival in rivals:
+                theirs = rival.win_share, rival.total or 0
+                result = "wins" if own > theirs else "draws" if own == theirs else "losses"
+                self._pairs[player.name, rival.name][result] += 1
 
     def players(self) -> Iterator[PlayerStats]:
         for name in self._ranked_names():
@@ -285,7 +266,7 @@ class _RulesetSums:
             )
 
     def head_to_head(self) -> Iterator[HeadToHead]:
-        rank = {name: index for index, name in enumerate(self._ranked_names())}
+        rank = {name: place for place, name in enumerate(self._ranked_names())}
         for name, opponent in sorted(self._pairs, key=lambda pair: (rank[pair[0]], pair[1])):
             counts = self._pairs[name, opponent]
             yield HeadToHead(
@@ -293,9 +274,9 @@ class _RulesetSums:
                 opponent=opponent,
                 rules=self._rules,
                 variant=self._variant,
-                wins=counts[_AHEAD],
-                draws=counts[_LEVEL],
-                losses=counts[_BEHIND],
+                wins=counts["wins"],
+                draws=counts["draws"],
+                losses=counts["losses"],
             )
 
     def records(self) -> list[Record]:
@@ -310,40 +291,31 @@ class _RulesetSums:
     def _ranked_names(self) -> list[str]:
         return sorted(self._players, key=lambda name: (-self._players[name].wins, name))
 
-    def _update_records(self, game: CountedGame, player: PlayerSummary, sums: _PlayerSums) -> None:
-        rival_totals = [rival.total or 0 for rival in game.summary.players if rival is not player]
-        has_won = player.win_share == 1
-        if rival_totals:
-            sums.streak = sums.streak + 1 if has_won else 0
-        if player.total is not None:
-            self._try_record("highest total", player.total, game, player)
-            if has_won:
-                self._try_record("widest win", player.total - max(rival_totals), game, player)
-        if sums.streak > 1:
-            self._try_record("most wins in a row", sums.streak, game, player)
-        if player.losses and not player.is_bot:
-            self._try_record("lowest loss", player.losses.total, game, player, lowest=True)
+    def _update_records(self, game: CountedGame, player: PlayerSummary) -> None:
+        """Set each record that the player has beaten. An equal value leaves a record standing."""
+        for title, value in self._record_attempts(game.summary, player):
+            old = self._records.get(title)
+            if old is None or (value < old.value if title == "lowest loss" else value > old.value):
+                self._records[title] = Record(
+                    record=title,
+                    rules=self._rules,
+                    variant=self._variant,
+                    name=player.name,
+                    value=value,
+                    game=game.location,
+                    date=game.date,
+                )
 
-    def _try_record(
-        self,
-        title: str,
-        value: float,
-        game: CountedGame,
-        player: PlayerSummary,
-        lowest: bool = False,
-    ) -> None:
-        """Set a record, unless the standing one is at least as good."""
-        old = self._records.get(title)
-        if old is None or (value < old.value if lowest else value > old.value):
-            self._records[title] = Record(
-                record=title,
-                rules=self._rules,
-                variant=self._variant,
-                name=player.name,
-                value=value,
-                game=game.location,
-                date=game.date,
-            )
+    def _record_attempts(self, game: Summary, player: PlayerSummary) -> Iterator[tuple[str, float]]:
+        if player.total is not None:
+            yield "highest total", player.total
+            if player.win_share == 1:
+                runner_up = max(rival.total or 0 for rival in game.players if rival is not player)
+                yield "widest win", player.total - runner_up
+        if (streak := self._players[player.name].streak) > 1:
+            yield "most wins in a row", streak
+        if player.losses and not player.is_bot:
+            yield "lowest loss", player.losses.total
 
 
 def _slope(values: Sequence[float]) -> float | None:
@@ -351,5 +323,5 @@ def _slope(values: Sequence[float]) -> float | None:
     count = len(values)
     if count < _MIN_GAMES_FOR_TREND:
         return None
-    moment = sum((index - (count - 1) / 2) * value for index, value in enumerate(values))
+    moment = sum((number - (count - 1) / 2) * value for number, value in enumerate(values))
     return moment / (count * (count**2 - 1) / 12)

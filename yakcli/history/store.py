@@ -3,7 +3,8 @@
 Nothing here deletes a game. A kept game is replaced only by a version that was made from it (see
 `engine/endings.py`), and the replaced file moves to the subfolder `removed`.
 
-A game's last move imports this module, so listing and grading are apart, in `index.py`.
+A game's last move imports this module, so listing and grading, which import more, are in
+`index.py`.
 """
 
 import os
@@ -23,7 +24,14 @@ from yakcli.core.errors import BadFile, BadInput
 from yakcli.core.text import shell_quoted
 from yakcli.engine import files
 from yakcli.engine.document import decode_json, read_one_of_many, write_game
-from yakcli.engine.endings import Endings, continues, current_versions, encode_setup, endings_of
+from yakcli.engine.endings import (
+    Endings,
+    Version,
+    continues,
+    current_versions,
+    encode_setup,
+    endings_of,
+)
 from yakcli.engine.game import Edit, Game, Step
 from yakcli.engine.log import entry
 
@@ -53,7 +61,7 @@ class Receipt(NamedTuple):
     backup: str = ""
 
 
-class _Version(NamedTuple):
+class _File(NamedTuple):
     """One file in the history, as a version of its game."""
 
     name: str
@@ -89,7 +97,7 @@ def game_tag(game: Game) -> str:
         round_, _, turn = step.before.position.turn
         return not isinstance(step.move, Edit) and round_ == 1 and turn <= _OPENING_TURNS
 
-    opening = [entry(step, step.chance) for step in takewhile(is_early, game.steps())]
+    opening = [entry(step) for step in takewhile(is_early, game.steps())]
     parts = encode_setup(game), msgspec.json.encode(opening, order="deterministic")
     return "-".join(sha256(part).hexdigest()[:12] for part in parts)
 
@@ -107,7 +115,7 @@ def date_in(name: str) -> datetime | None:
     return None
 
 
-def date_of(name: str, changed_ns: int) -> datetime:
+def file_date(name: str, changed_ns: int) -> datetime:
     """Return a kept game's date: the one in its name, or else when the file last changed."""
     return date_in(name) or datetime.fromtimestamp(changed_ns / 1e9, UTC)
 
@@ -125,28 +133,52 @@ class HistoryStore:
         self.path, self.name = path, shell_quoted(path)
 
     def add(
-        self, game: Game, date: datetime | None = None, *, default_date: datetime | None = None
+        self,
+        game: Game,
+        date: datetime | None = None,
+        *,
+        default_date: datetime | None = None,
+        may_add: bool = True,
+        may_add_beside: bool = True,
     ) -> Receipt:
-        """Keep a finished game, unless this version or a newer one is kept already.
+        """Add, replace, redate or leave out a finished game, by the table in docs/history.md.
 
-        `date` applies even if the game is kept already. Without it, a kept game keeps its date,
-        and a new one gets `default_date`, or else the present time.
+        `date` applies even if the game is stored already. Without it, a stored game keeps its date,
+        and a new one gets `default_date`, or else the present time. Without `may_add`, the game
+        can only replace an older version. `may_add_beside` allows a conflicting version too.
         """
-        with self._locked():
-            return self._keep(game, date, default_date, may_add=True, may_add_beside=True)
-
-    def update(self, game: Game, *, may_add: bool, may_add_beside: bool) -> Receipt:
-        """Replace an older version of a finished game, and add the game only where allowed."""
         if not may_add and not os.path.isdir(self.path):
             return Receipt(Outcome.NOT_KEPT)
         with self._locked():
-            return self._keep(game, may_add=may_add, may_add_beside=may_add_beside)
+            endings, stored = endings_of(game), self._possible_versions(game)
+            newer = [version for version in stored if continues(version.endings, endings)]
+            if any(version.endings != endings for version in newer):
+                return Receipt(Outcome.OUTDATED)
+            older = [version for version in stored if continues(endings, version.endings)]
+            if older and not newer:
+                older.sort(key=lambda version: len(version.endings), reverse=True)
+                # Duplicates of the replaced game go too, or the listing would start to count them.
+                superseded = superseded_by(older[0].endings, stored)
+                older += [version for version in superseded if version not in older]
+                return Receipt(Outcome.REPLACED, self._replace(older, game, date or older[0].date))
+            if same := _copies_of(endings, stored):
+                return Receipt(self._redate(same, game, date))
+            has_other_version = any(version.endings[0] == endings[0] for version in stored)
+            if has_other_version and not may_add_beside:
+                return Receipt(Outcome.CONFLICTING)
+            if not may_add:
+                return Receipt(Outcome.NOT_KEPT)
+            path = self._free_path(game, date or default_date or datetime.now(UTC))
+            files.create(path, write_game(game))
+            return Receipt(Outcome.ADDED_BESIDE if has_other_version else Outcome.ADDED)
 
     def has(self, game: Game) -> bool:
         """Tell whether the history has a finished game, or an older version of it."""
         endings = endings_of(game)
         with files.failing_to("read the history", self.name):
-            return any(continues(endings, version.endings) for version in self._same_setup(game))
+            return any(
+                continues(endings, version.endings) for version in self._possible_versions(game)
+            )
 
     def remove(self, names: Sequence[str]) -> list[str]:
         """Move files to the subfolder `removed`, and return their new paths."""
@@ -162,83 +194,49 @@ class HistoryStore:
             files.create(backup := self._free_backup_path(name), write_game(game))
         return backup
 
-    def _keep(
-        self,
-        game: Game,
-        date: datetime | None = None,
-        default_date: datetime | None = None,
-        *,
-        may_add: bool,
-        may_add_beside: bool,
-    ) -> Receipt:
-        """Add, replace, redate or leave out a game, by the table in docs/history.md."""
-        endings, kept = endings_of(game), self._same_setup(game)
-        newer = [version for version in kept if continues(version.endings, endings)]
-        if any(version.endings != endings for version in newer):
-            return Receipt(Outcome.OUTDATED)
-        older = [version for version in kept if continues(endings, version.endings)]
-        if older and not newer:
-            older.sort(key=lambda version: len(version.endings), reverse=True)
-            # Another copy of the replaced game was hidden behind it, and must not count now.
-            copies = _copies_of(older[0].endings, kept)
-            older += [
-                version
-                for version in kept
-                if version not in older and _leads_to_any(version, copies)
-            ]
-            return Receipt(Outcome.REPLACED, self._replace(older, game, date or older[0].date))
-        if same := _copies_of(endings, kept):
-            return Receipt(self._redate(same, game, date))
-        has_other_version = any(version.endings[0] == endings[0] for version in kept)
-        if has_other_version and not may_add_beside:
-            return Receipt(Outcome.CONFLICTING)
-        if not may_add:
-            return Receipt(Outcome.NOT_KEPT)
-        name = self._free_name(game, date or default_date or datetime.now(UTC))
-        files.create(self._path_of(name), write_game(game))
-        return Receipt(Outcome.ADDED_BESIDE if has_other_version else Outcome.ADDED)
-
-    def _replace(self, older: Sequence[_Version], game: Game, date: datetime) -> str:
+    def _replace(self, older: Sequence[_File], game: Game, date: datetime) -> str:
         """Keep a game in place of its older versions, and return the first one's backup."""
         # The new file comes first, so that a crash leaves the game listed.
-        written = self._free_name(game, date)
-        files.create(self._path_of(written), write_game(game))
+        files.create(written := self._free_path(game, date), write_game(game))
         backups = [self._move_to_removed(version.name) for version in older]
-        if not os.path.lexists(wanted := self._path_of(_file_name(game, date))):
-            os.replace(self._path_of(written), wanted)
+        if not os.path.lexists(wanted := self._dated_path(game, date)):
+            os.replace(written, wanted)
         return backups[0]
 
-    def _redate(self, copies: Sequence[_Version], game: Game, date: datetime | None) -> Outcome:
+    def _redate(self, copies: Sequence[_File], game: Game, date: datetime | None) -> Outcome:
         if date is None or all(version.date == date for version in copies):
             return Outcome.ALREADY_KEPT
         for version in copies:
-            os.replace(self._path_of(version.name), self._path_of(self._free_name(game, date)))
+            os.replace(self._path(version.name), self._free_path(game, date))
         return Outcome.REDATED
 
-    def _free_name(self, game: Game, date: datetime) -> str:
-        """Return an unused file name. Games with one tag and date go a microsecond apart."""
-        names = (_file_name(game, date + timedelta(microseconds=step)) for step in count())
-        return next(name for name in names if not os.path.lexists(self._path_of(name)))
+    def _dated_path(self, game: Game, date: datetime) -> str:
+        return self._path(f"{date.astimezone(UTC):{_DATE_FORMAT}}-{game_tag(game)}.json")
+
+    def _free_path(self, game: Game, date: datetime) -> str:
+        """Return an unused path. Games with the same tag and date go a microsecond apart."""
+        paths = (self._dated_path(game, date + timedelta(microseconds=shift)) for shift in count())
+        return next(path for path in paths if not os.path.lexists(path))
 
     def _move_to_removed(self, name: str) -> str:
         path = self._free_backup_path(name)
-        os.replace(self._path_of(name), path)
+        os.replace(self._path(name), path)
         return path
 
     def _free_backup_path(self, name: str) -> str:
-        os.makedirs(self._path_of(REMOVED), exist_ok=True)
-        path = os.path.join(self._path_of(REMOVED), name)
+        os.makedirs(folder := self._path(REMOVED), exist_ok=True)
+        path = os.path.join(folder, name)
         stem, extension = os.path.splitext(path)
         numbers = count(2)
         while os.path.lexists(path):
             path = f"{stem}-{next(numbers)}{extension}"
         return path
 
-    def _same_setup(self, game: Game) -> list[_Version]:
-        """Read the kept games that may be versions of this one.
+    def _possible_versions(self, game: Game) -> list[_File]:
+        """Read the stored games that may be versions of this game.
 
-        A game's last move waits for this, so it replays few files. A dated name has the setup's
-        digest, and a file of any other name must have the game's seed.
+        A game's last move waits for this, so a file is replayed only if it has the game's seed,
+        and is not even read if its name shows the digest of another setup.
         """
         setup_digest, seed = game_tag(game).partition("-")[0], game.opening.setup.seed
         versions = []
@@ -246,37 +244,34 @@ class HistoryStore:
             dated = _DATED_NAME.fullmatch(name)
             if not is_game_name(name) or (dated and dated[2] != setup_digest):
                 continue
-            path = self._path_of(name)
+            path = self._path(name)
             with suppress(BadFile):  # The listing reports a damaged file.
                 data = read_file(path) if os.path.isfile(path) else b""
-                if _seed_in(data) == seed and (kept := read_one_of_many(data)).over:
-                    date = date_of(name, os.stat(path).st_mtime_ns)
-                    versions.append(_Version(name, date, endings_of(kept)))
+                if _seed_in(data) == seed and (found := read_one_of_many(data)).over:
+                    date = file_date(name, os.stat(path).st_mtime_ns)
+                    versions.append(_File(name, date, endings_of(found)))
         return versions
 
-    def _path_of(self, name: str) -> str:
+    def _path(self, name: str) -> str:
         return os.path.join(self.path, name)
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
         with files.failing_to("write to the history", self.name):
             os.makedirs(self.path, exist_ok=True)
-            with files.lock(self._path_of(".lock")):
+            with files.lock(self._path(".lock")):
                 yield
 
 
-def _copies_of(endings: Endings, kept: Sequence[_Version]) -> list[_Version]:
+def _copies_of(endings: Endings, versions: Sequence[Version]) -> list[Version]:
     """Return the current versions that hold the same finished game, however they came to it."""
-    return [version for version in current_versions(kept) if version.endings[-1] == endings[-1]]
+    return [version for version in current_versions(versions) if version.endings[-1] == endings[-1]]
 
 
-def _leads_to_any(version: _Version, others: Sequence[_Version]) -> bool:
-    """Tell whether any of the others is this version, or was made from it."""
-    return any(continues(other.endings, version.endings) for other in others)
-
-
-def _file_name(game: Game, date: datetime) -> str:
-    return f"{date.astimezone(UTC):{_DATE_FORMAT}}-{game_tag(game)}.json"
+def superseded_by(endings: Endings, versions: Sequence[Version]) -> list[Version]:
+    """Return the copies of a finished game, and every version that a copy was made from."""
+    copies = _copies_of(endings, versions)
+    return [old for old in versions if any(continues(copy.endings, old.endings) for copy in copies)]
 
 
 def _seed_in(data: bytes) -> object:
