@@ -16,21 +16,13 @@ from yakcli.views.review import loss_words
 def history_report(listing: HistoryListing, latest: int | None) -> Report:
     """Report a history. The text has only the `latest` games, if that is given."""
     heading = "number", "date", "rules", "variant", "player", "total", "won"
-    rows = [
-        (
-            game.number,
-            game.date,
-            game.rules,
-            game.variant,
-            player.name,
-            player.total,
-            int(player.name in game.winners),
-        )
-        for game in listing.games
-        for player in game.players
-    ]
+    rows: list[Sequence[object]] = [heading]
+    for game in listing.games:
+        shared = game.number, game.date, game.rules, game.variant
+        for player in game.players:
+            rows.append((*shared, player.name, player.total, int(player.name in game.winners)))
     text = _history_text(listing.games, latest or len(listing.games))
-    return Report(listing, [heading, *rows], text)
+    return Report(listing, rows, text)
 
 
 def _history_text(games: Sequence[ListedGame], latest: int) -> list[Block]:
@@ -44,12 +36,8 @@ def _history_text(games: Sequence[ListedGame], latest: int) -> list[Block]:
         ranked = sorted(game.players, key=lambda player: -(player.total or 0))
         players = ", ".join(f"{player.name} {player.total}" for player in ranked)
         rows.append((str(game.number), game.date[:16].replace("T", " "), _label(game), players))
-    if latest >= len(games):
-        return [rows]
-    return [
-        rows,
-        f"These are the last {latest} of {len(games):,} games. For all of them, add --all.",
-    ]
+    note = f"These are the last {latest} of {len(games):,} games. For all of them, add --all."
+    return [rows, note] if latest < len(games) else [rows]
 
 
 def stats_report(stats: Stats) -> Report:

@@ -17,6 +17,7 @@ from yakcli.core.text import percent, printable
 from yakcli.views.report import TrendChart, bucket_means
 
 _BLUE, _ORANGE = "#2a6f97", "#d9822b"
+_COLOUR_COUNT = 10  # In Matplotlib's cycle. Further lines are dashed.
 _MAX_POINTS = 60  # Of a trend line. With more games, each point is the mean of several.
 
 
@@ -57,7 +58,8 @@ def _import_matplotlib() -> None:
 
 
 @contextmanager
-def _figure(path: str, height: float) -> Iterator[Any]:
+def _charts(path: str, titles: Sequence[str], height: float = 4.5) -> Iterator[Any]:
+    """Yield the axes of one chart for each title, top to bottom, and then save the figure."""
     _import_matplotlib()
     import matplotlib
     from matplotlib.figure import Figure
@@ -67,40 +69,29 @@ def _figure(path: str, height: float) -> Iterator[Any]:
         matplotlib.rcParams["text.parse_math"] = False
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=(8, height), layout="constrained")
-        yield figure
+        charts = figure.subplots(len(titles), squeeze=False)[:, 0]
+        for axes, title in zip(charts, titles, strict=True):
+            axes.set_title(title)
+            axes.spines[["top", "right"]].set_visible(False)
+        yield charts
         figure.savefig(path, dpi=150)
-
-
-def _titled(axes: Any, title: str) -> Any:
-    axes.set_title(title)
-    axes.spines[["top", "right"]].set_visible(False)
-    return axes
-
-
-@contextmanager
-def _chart(path: str, title: str, height: float) -> Iterator[Any]:
-    with _figure(path, height) as figure:
-        yield _titled(figure.subplots(), title)
 
 
 def plot_distribution(path: str, title: str, distribution: Distribution) -> None:
     scores = range(distribution.percentile(0.001), distribution.percentile(99.99) + 1)
-    shares = [
-        100 * distribution.weights.get(score, 0) / distribution.total_weight for score in scores
-    ]
-    with _chart(path, title, 4.5) as axes:
+    weights, mean = distribution.weights, distribution.mean
+    shares = [100 * weights.get(score, 0) / distribution.total_weight for score in scores]
+    with _charts(path, [title]) as [axes]:
         edges = [score - 0.5 for score in range(scores.start, scores.stop + 1)]
         axes.stairs(shares, edges, fill=True, color=_BLUE)
-        axes.axvline(
-            distribution.mean, color="black", linewidth=1, label=f"mean {distribution.mean:.2f}"
-        )
+        axes.axvline(mean, color="black", linewidth=1, label=f"mean {mean:.2f}")
         axes.set(xlabel="score", ylabel="chance (%)")
         axes.legend(frameon=False)
 
 
 def plot_ratings(path: str, title: str, ratings: Sequence[tuple[str, float, float]]) -> None:
     """Draw ratings, given best first as a name, an Elo and half the width of its interval."""
-    with _chart(path, title, 1.6 + 0.4 * len(ratings)) as axes:
+    with _charts(path, [title], height=1.6 + 0.4 * len(ratings)) as [axes]:
         axes.axvline(0, color="lightgrey", linewidth=1)
         for place, (_, elo, error) in enumerate(ratings):
             axes.errorbar(elo, place, xerr=error, fmt="o", color=_BLUE, capsize=4)
@@ -110,7 +101,7 @@ def plot_ratings(path: str, title: str, ratings: Sequence[tuple[str, float, floa
 
 def plot_targets(path: str, solution: TargetSolution) -> None:
     best, for_points = solution.curve or (), solution.curve_for_points or ()
-    with _chart(path, f"The chance to reach a total in {solution.rules}", 4.5) as axes:
+    with _charts(path, [f"The chance to reach a total in {solution.rules}"]) as [axes]:
         axes.plot([100 * chance for chance in best], color=_BLUE, label="playing for that total")
         if for_points:
             percents = [100 * chance for chance in for_points[: len(best)]]
@@ -124,11 +115,11 @@ def plot_targets(path: str, solution: TargetSolution) -> None:
 
 def plot_chances(path: str, review: ChanceReview) -> None:
     names = [player.name for player in review.players]
-    with _chart(path, review.measure.capitalize(), 4.5) as axes:
+    with _charts(path, [review.measure.capitalize()]) as [axes]:
         moves, lines = [moment.number for moment in review.history], []
         for seat in range(len(names)):
             percents = [100 * moment.chances[seat] for moment in review.history]
-            lines += axes.plot(moves, percents, "-" if seat < 10 else "--", marker=".")
+            lines += axes.plot(moves, percents, "-" if seat < _COLOUR_COUNT else "--", marker=".")
         axes.set(xlabel="moves made", ylabel="chance (%)", ylim=(-2, 102))
         # Passed explicitly, since an automatic legend skips names that start with an underscore.
         axes.legend(lines, names, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
@@ -137,16 +128,13 @@ def plot_chances(path: str, review: ChanceReview) -> None:
 def plot_trends(path: str, charts: Sequence[tuple[str, TrendChart]]) -> None:
     """Draw each chart under its ruleset's label. A player has one colour in all of them."""
     names = list(dict.fromkeys(name for _, chart in charts for name in chart.values))
-    with _figure(path, 3 * len(charts)) as figure:
-        for (label, chart), (axes,) in zip(
-            charts, figure.subplots(len(charts), squeeze=False), strict=True
-        ):
+    titles = [f"{label}: {chart.what}" for label, chart in charts]
+    with _charts(path, titles, height=3 * len(charts)) as all_axes:
+        for (_, chart), axes in zip(charts, all_axes, strict=True):
             lines = []
             for name, values in chart.values.items():
                 points = zip(*bucket_means(values, _MAX_POINTS), strict=True)
                 lines += axes.plot(*points, marker=".", color=f"C{names.index(name)}")
-            _titled(axes, f"{label}: {chart.what}").set(
-                xlabel="the player's games", ylabel="points"
-            )
+            axes.set(xlabel="the player's games", ylabel="points")
             axes.xaxis.get_major_locator().set_params(integer=True, min_n_ticks=1)
             axes.legend(lines, chart.values, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))

@@ -29,7 +29,7 @@ def progress_bar() -> Iterator[Progress]:
             started.start()
         bar = started
 
-    def report(label: str, done: int, total: int) -> None:
+    def on_progress(label: str, done: int, total: int) -> None:
         if total == NOTICE:
             with printing:
                 _print_notices(label, done, total)
@@ -42,7 +42,7 @@ def progress_bar() -> Iterator[Progress]:
     timer = threading.Timer(_BAR_DELAY, show)
     timer.start()
     try:
-        yield report
+        yield on_progress
     finally:
         timer.cancel()
         timer.join()

@@ -62,7 +62,10 @@ def bucket_means(values: Sequence[float], limit: int) -> list[tuple[float, float
     """Group games into at most `limit` buckets. Return each one's middle game and mean value."""
     count = min(limit, len(values))
     ends = [len(values) * bucket // count for bucket in range(count + 1)]
-    return [((a + b + 1) / 2, sum(values[a:b]) / (b - a)) for a, b in pairwise(ends)]
+    return [
+        ((start + end + 1) / 2, sum(values[start:end]) / (end - start))
+        for start, end in pairwise(ends)
+    ]
 
 
 def csv_cell(value: object) -> str:

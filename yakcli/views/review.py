@@ -99,13 +99,14 @@ def _ungraded(players: _Players) -> list[str]:
     lines = []
     for reason, counts in counts_by_reason.items():
         pairs = zip(players, counts, strict=True)
-        if turns := [f"{counted(n, 'turn')} of {player.name}" for player, n in pairs if n]:
+        turns = [f"{counted(count, 'turn')} of {player.name}" for player, count in pairs if count]
+        if turns:
             lines.append(f"{reason}: {listed(turns)}.")
     return lines
 
 
 def loss_words(name: str, by_kind: dict[str, float], by_given_up: dict[str, float]) -> str:
-    """Describe mean losses a game, given the costliest first. Return "" if all are tiny."""
+    """Describe mean losses per game, from dicts sorted by loss. Return "" if all are tiny."""
     kinds = [
         f"{loss:.1f} by {KINDS[kind]}" for kind, loss in by_kind.items() if loss >= _MIN_LOSS_NAMED
     ]

@@ -5,20 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from yakcli.analysis.answers import (
-    PERCENTILES,
-    DuelSolution,
-    ScoreChance,
-    Solution,
-    TargetSolution,
-    distribution_of,
-)
+from yakcli.analysis.answers import PERCENTILES, distribution_of
 from yakcli.analysis.distribution import Distribution
 from yakcli.core.family import Rows
 from yakcli.core.text import listed, noun_for, percent
 from yakcli.views.report import Block, Report
 
 if TYPE_CHECKING:
+    from yakcli.analysis.answers import DuelSolution, ScoreChance, Solution, TargetSolution
     from yakcli.tournament.simulation import Simulation
 
 

@@ -13,7 +13,7 @@ from yakcli.views.plots import plot_ratings
 from yakcli.views.report import Block, Report, Unwrapped, figure
 from yakcli.views.review import loss_blocks, loss_interval
 
-_MAX_GRID_BOTS = 8  # With more, the head-to-head is a list.
+_MAX_GRID_BOTS, _MAX_GRID_WIDTH = 8, 60  # Beyond either, the head-to-head is a list.
 _MAX_LISTED_PAIRS = 50  # More would push the standings off the screen.
 
 
@@ -107,7 +107,8 @@ def _head_to_head(report: TournamentReport) -> Rows:
         (met.name, met.opponent): f"{met.wins}-{met.draws}-{met.losses}"
         for met in report.head_to_head
     }
-    if len(names) > _MAX_GRID_BOTS or len(names) * (max(map(len, cells.values())) + 2) > 60:
+    cell_width = max(map(len, cells.values())) + 2
+    if len(names) > _MAX_GRID_BOTS or len(names) * cell_width > _MAX_GRID_WIDTH:
         pairs = [pair for pair in cells if names.index(pair[0]) < names.index(pair[1])]
         return [("bot", "against", "won-drew-lost"), *((*pair, cells[pair]) for pair in pairs)]
     rows: Rows = [("won-drew-lost", *(f"v {place + 1}" for place in range(len(names))))]

@@ -5,38 +5,22 @@ from collections.abc import Sequence
 
 from rich import box
 from rich.cells import cell_len
-from rich.console import JustifyMethod
+from rich.console import Console, JustifyMethod
 from rich.table import Table
 from rich.text import Text
 
 from yakcli.analysis.distribution import Distribution
 from yakcli.core.family import Rows
 from yakcli.core.text import percent
-from yakcli.views.report import (
-    MAX_LINE_WIDTH,
-    Block,
-    ChanceChart,
-    TrendChart,
-    Unwrapped,
-    bucket_means,
-)
-from yakcli.views.terminal import (
-    GOOD,
-    QUIET,
-    RenderOptions,
-    clipped,
-    open_console,
-    print_lines,
-    render_options,
-    to_left,
-    wrapped,
-)
+from yakcli.views import report, terminal
+from yakcli.views.report import MAX_LINE_WIDTH, Block, ChanceChart, TrendChart, Unwrapped
+from yakcli.views.terminal import GOOD, QUIET, RenderOptions, clipped, to_left
 
 _MAX_BARS = 20  # Of a histogram.
 _BAR_STEPS = [step * 10**power for power in range(7) for step in (1, 2, 5)]  # Scores in a bar.
 _MAX_TREND_BARS = 60
-_CHART_HEIGHT = 4  # Lines for each player's chance,
-_MAX_TALL_CHARTS = 4  # unless there are more players than this. Then each gets one line.
+_CHART_HEIGHT = 4  # Lines for each player's chance.
+_MAX_TALL_CHARTS = 4  # With more players, each gets one line.
 _NAME_WIDTH = 12
 _MIN_COLUMN_WIDTH = 8
 _UNLIMITED_WIDTH = 9999
@@ -45,32 +29,30 @@ _ASCII_RULE = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=
 
 
 def print_blocks(blocks: Sequence[Block]) -> None:
-    console = open_console()
+    console = terminal.open_console()
     for index, block in enumerate(blocks):
         if index:
             console.print()
-        if isinstance(block, str):
-            print_lines(console, wrapped(block, min(console.width, MAX_LINE_WIDTH)))
-        elif isinstance(block, Unwrapped):
-            print_lines(console, [Text(block.text, block.style)])
-        elif isinstance(block, ChanceChart):
-            print_lines(console, chance_chart(block, render_options(console)))
-        elif isinstance(block, TrendChart):
-            print_lines(console, trend_chart(block, render_options(console)))
-        elif isinstance(block, Distribution):
-            print_lines(console, histogram(block, render_options(console)))
-        else:
-            # A piped table is never wrapped, so that a script can read it.
-            table = _table(
-                block,
-                render_options(console).unicode,
-                console.width if console.is_terminal else _UNLIMITED_WIDTH,
-            )
-            rows = console.render_lines(
-                table, console.options.update_width(_UNLIMITED_WIDTH), pad=False
-            )
-            lines = [Text.assemble(*((s.text, s.style or "") for s in row)) for row in rows]
-            print_lines(console, lines)
+        terminal.print_lines(console, _lines(block, console))
+
+
+def _lines(block: Block, console: Console) -> list[Text]:
+    render = terminal.render_options(console)
+    if isinstance(block, str):
+        return terminal.wrapped(block, min(console.width, MAX_LINE_WIDTH))
+    if isinstance(block, Unwrapped):
+        return [Text(block.text, block.style)]
+    if isinstance(block, ChanceChart):
+        return chance_chart(block, render)
+    if isinstance(block, TrendChart):
+        return trend_chart(block, render)
+    if isinstance(block, Distribution):
+        return histogram(block, render)
+    # A piped table is never wrapped, so that a script can read it.
+    room = console.width if console.is_terminal else _UNLIMITED_WIDTH
+    table = _table(block, render.unicode, room)
+    rows = console.render_lines(table, console.options.update_width(_UNLIMITED_WIDTH), pad=False)
+    return [Text.assemble(*((part.text, part.style or "") for part in row)) for row in rows]
 
 
 def _table(rows: Rows, unicode: bool, room: int) -> Table:
@@ -130,7 +112,7 @@ def chance_chart(chart: ChanceChart, render: RenderOptions) -> list[Text]:
     names = [clipped(name, _NAME_WIDTH) for name in chart.names]
     margin, bars = max(map(cell_len, names)), render.levels
     height, moments = _CHART_HEIGHT if len(names) <= _MAX_TALL_CHARTS else 1, len(chart.chances)
-    room = max(2, min(render.width, 100) - margin - 8)
+    room = max(2, min(render.width, MAX_LINE_WIDTH) - margin - 8)
     columns = moments * min(3, room // moments) or room
     shown = [
         chart.chances[round(column * (moments - 1) / max(1, columns - 1))]
@@ -155,7 +137,7 @@ def trend_chart(chart: TrendChart, render: RenderOptions) -> list[Text]:
     margin = min(_NAME_WIDTH, max(map(cell_len, chart.values)))
     room, levels = max(2, min(_MAX_TREND_BARS, render.width - margin - 1)), render.levels[1:]
     bars = {
-        name: [mean for _, mean in bucket_means(values, room)]
+        name: [mean for _, mean in report.bucket_means(values, room)]
         for name, values in chart.values.items()
     }
     low, high = min(map(min, bars.values())), max(map(max, bars.values()))
