@@ -3,20 +3,13 @@
 import os
 import sys
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from yakcli.cli.output import print_error, warn
 from yakcli.cli.process import OUTPUT
 from yakcli.cli.quick_move import parse_move_command
-from yakcli.core.errors import (
-    BadFile,
-    Signalled,
-    SystemFailure,
-    YakError,
-    YakWarning,
-    as_system_failure,
-)
+from yakcli.core import errors
+from yakcli.core.errors import BadFile, SystemFailure, YakError, as_system_failure
 
 EXIT_CLOSED_PIPE = 141
 
@@ -25,13 +18,14 @@ def run(arguments: Sequence[str]) -> int:
     """Run a command line, and return its exit code."""
     try:
         try:
-            with _printing_warnings():
+            with warnings.catch_warnings(action="always", category=errors.YakWarning):
+                warnings.showwarning = lambda message, *_, **__: warn(str(message))
                 return _dispatch(list(arguments))
         finally:
             sys.stdout.flush()
     except YakError as error:
         return _report(error)
-    except Signalled as signalled:
+    except errors.Signalled as signalled:
         return signalled.exit_code
     except BrokenPipeError:
         _discard_output()
@@ -41,20 +35,11 @@ def run(arguments: Sequence[str]) -> int:
         if error.filename == OUTPUT:
             _discard_output()
             return _report(BadFile(f"cannot write the output: {reason}"))
+        if failure := as_system_failure(error):
+            return _report(failure)
         if error.filename is None:
-            return _report(
-                as_system_failure(error) or SystemFailure(f"the system failed: {reason}")
-            )
-        return _report(as_system_failure(error) or BadFile(f"{error.filename}: {reason}"))
-
-
-@contextmanager
-def _printing_warnings() -> Iterator[None]:
-    """Print the library's warnings in yak's format, including repeated ones."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("always", YakWarning)
-        warnings.showwarning = lambda message, *_, **__: warn(str(message))
-        yield
+            return _report(SystemFailure(f"the system failed: {reason}"))
+        return _report(BadFile(f"{error.filename}: {reason}"))
 
 
 def _report(error: YakError) -> int:

@@ -18,15 +18,9 @@ from typer.core import TyperArgument, TyperGroup, TyperOption
 
 from yakcli.bots.seated import SEAT_PREFIX
 from yakcli.bots.strategies import summaries
+from yakcli.cli import registry
 from yakcli.cli.current_game import named_file
-from yakcli.cli.registry import (
-    Command,
-    arguments_of,
-    options_of,
-    root_command,
-    subcommands,
-    summary,
-)
+from yakcli.cli.registry import options_of
 from yakcli.core.errors import YakError
 from yakcli.core.moves import MoveRequest
 from yakcli.core.text import joined, printable
@@ -67,9 +61,7 @@ class Word(Struct):
 
     typed: str = ""  # Without its quotes and backslashes.
     value: str = ""  # The same, with the values of its variables.
-    redirection: str = (
-        ""  # The operator before it, such as 2>, if it is the target of a redirection.
-    )
+    redirection: str = ""  # The operator that it is the target of, such as 2>.
 
 
 def split(line: str) -> list[Word]:
@@ -110,18 +102,17 @@ def complete(shell: str, *given: str) -> None:
     with suppress(YakError, OSError, ValueError):
         if shell == "bash":
             line, replaced = given[:2]
-            words, prefix_length = (
-                split(line)[1:],
-                len(split(line.removesuffix(replaced))[-1].typed),
-            )
+            words = split(line)[1:]
+            prefix_length = len(split(line.removesuffix(replaced))[-1].typed)
         else:
             words, prefix_length = split(" ".join(given)), 0
         *earlier, last = words
         if any(sign in last.typed for sign in _RUNS_A_COMMAND):
             return  # A shell that is told to complete paths might run the command.
-        paths, candidates = (
-            ("files", {}) if last.redirection else _Line(earlier).candidates(last.typed)
-        )
+        if last.redirection:
+            print("files")
+            return
+        paths, candidates = _Line(earlier).candidates(last.typed)
         print(paths)
         for word, description in candidates.items():
             if word.startswith(last.typed):
@@ -133,10 +124,10 @@ class _Line:
     """The parsed words before the cursor."""
 
     def __init__(self, words: list[Word]) -> None:
-        self.command: Command = root_command()
-        self.values: dict[str, str] = {}  # By an option's last name.
+        self.command = registry.root_command()
+        self.values: dict[str, str] = {}  # By the option's long flag.
         self.arguments: list[str] = []
-        self.open_option: TyperOption | None = None
+        self.open_option: TyperOption | None = None  # An option that awaits its value.
         self.input = next((word.value for word in words if word.redirection == "<"), None)
         for word in (word.value for word in words if not word.redirection):
             flag, equals, value = word.partition("=")
@@ -165,17 +156,15 @@ class _Line:
             return self._values(self.open_option, word)
         if equals and (option := self._option(flag)):
             paths, candidates = self._values(option, value)
-            return paths, {
-                f"{flag}={name}": description for name, description in candidates.items()
-            }
+            return paths, _prefixed(f"{flag}=", candidates)
         if word.startswith("-"):
             options = options_of(self.command)
             flags = {option.opts[-1]: (option.help or "").partition(". ")[0] for option in options}
             return "words", {**flags, "--help": "Explain this command."}
         if isinstance(self.command, TyperGroup):
-            commands = subcommands(self.command)
-            return "words", {command.name or "": summary(command) for command in commands}
-        arguments = arguments_of(self.command)
+            commands = registry.subcommands(self.command)
+            return "words", {command.name or "": registry.summary(command) for command in commands}
+        arguments = registry.arguments_of(self.command)
         if self.command.name == AMEND.name:
             return "words", self._amend_words()
         if len(self.arguments) < len(arguments):
@@ -191,22 +180,17 @@ class _Line:
             candidates = {preset.name: preset.summary for preset in rules_file.list_rulesets()}
         elif kind in ("BOT", "NAME"):
             name = "".join(word.rpartition("=")[:2])
-            candidates = {name + bot: description for bot, description in summaries().items()}
+            candidates = _prefixed(name, summaries())
             if self.command.name == "add" and not name:
                 candidates |= self._entrants()
         elif kind == "GOAL":
             candidates = {"points": "the most expected points", "win": "the best chance to win"}
         elif kind == "PLAYER":
-            candidates = {
-                SEAT_PREFIX + name: description for name, description in summaries().items()
-            }
+            candidates = _prefixed(SEAT_PREFIX, summaries())
         elif kind == "KEY=VALUE":
-            settings = dict(_settings(rules_file.load_ruleset(self.values.get("--rules")).rules))
-            candidates = {
-                key: description
-                for key, description in settings.items()
-                if key.endswith("=") != ("=" in word)
-            }
+            settings = _settings(rules_file.load_ruleset(self.values.get("--rules")).rules)
+            # Keys are offered until "=" is typed, and values after it.
+            candidates = {key: text for key, text in settings if key.endswith("=") != ("=" in word)}
         elif isinstance(parameter, TyperOption) and kind in ("TRICK", "TRICKS"):
             ruleset = rules_file.load_ruleset(self.values.get("--rules"))
             earlier = "".join(word.rpartition(",")[:2])
@@ -218,7 +202,7 @@ class _Line:
         elif kind == "BOX":
             candidates = dict.fromkeys(self._game().ruleset.require_tricks().names, "")
         elif self.command.name in MOVE_VERBS and kind not in ("FILE", "DICE"):
-            candidates = self._from_game(self._game())
+            candidates = self._move_words()
         return _PATHS.get(kind, "words"), candidates
 
     def _amend_words(self) -> Candidates:
@@ -245,11 +229,16 @@ class _Line:
             raise ValueError(path)
         return store.GameFile(path, lambda _: None).load()
 
-    def _from_game(self, game: Game) -> Candidates:
+    def _move_words(self) -> Candidates:
         from yakcli.views.board import view_of
 
+        game = self._game()
         typed = MoveRequest(self.command.name or "", tuple(self.arguments), self.values)
         return view_of(game).completions(game.position, typed)
+
+
+def _prefixed(prefix: str, candidates: Candidates) -> Candidates:
+    return {prefix + word: description for word, description in candidates.items()}
 
 
 def _settings(table: Any, path: str = "") -> Iterator[tuple[str, str]]:
@@ -257,25 +246,17 @@ def _settings(table: Any, path: str = "") -> Iterator[tuple[str, str]]:
     if isinstance(table, dict):
         items = [(key, value, None) for key, value in table.items()]
     else:
-        items = [
-            (field.name, getattr(table, field.name), field.type)
-            for field in msgspec.structs.fields(table)
-        ]
+        fields = msgspec.structs.fields(table)
+        items = [(field.name, getattr(table, field.name), field.type) for field in fields]
     for key, value, kind in items:
-        if value is msgspec.UNSET:  # Its default is the first of its choices.
+        if value is msgspec.UNSET:  # The type is Literal[...] | UnsetType, with the default first.
             value = get_args(get_args(kind)[0])[0]
-        if isinstance(value, dict | msgspec.Struct):
+        is_set = value is not None and value is not False
+        if isinstance(value, dict | Struct):
             yield from _settings(value, f"{path}{key}.")
-        elif (
-            value is not None
-            and value is not False
-            and key != "either"
-            and path + key not in ("format", "family")
-        ):
-            yield (
-                f"{path}{key}=",
-                f"now {joined(value, ',') if isinstance(value, tuple) else value}",
-            )
+        elif is_set and key != "either" and path + key not in ("format", "family"):
+            shown = joined(value, ",") if isinstance(value, tuple) else value
+            yield f"{path}{key}=", f"now {shown}"
             for option in (kind, *get_args(kind)):
                 if get_origin(option) is Literal:
                     yield from ((f"{path}{key}={choice}", "") for choice in get_args(option))

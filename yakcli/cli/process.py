@@ -11,7 +11,7 @@ from typing import Any
 from yakcli.core.errors import Signalled
 
 OUTPUT = "standard output"
-_MIN_SIZE, _MAX_SIZE = 10, 9999
+_MIN_SIZE, _MAX_SIZE = 10, 9999  # Of a terminal, in columns or lines.
 
 
 class _Output(io.FileIO):
@@ -30,16 +30,14 @@ class _Output(io.FileIO):
 
 
 def prepare_process() -> None:
-    """Set up the standard streams, and ignore an impossible terminal size."""
-    _prepare_streams()
+    """Set up the standard streams, and ignore an impossible terminal size.
+
+    Closed streams become /dev/null, and text that cannot be encoded is printed as "?".
+    """
     for name in ("COLUMNS", "LINES"):
         size = os.environ.get(name, "")
         if not (size.isascii() and size.isdigit() and _MIN_SIZE <= int(size[:9]) <= _MAX_SIZE):
             os.environ.pop(name, None)  # Rich would draw nothing at all in 0 columns.
-
-
-def _prepare_streams() -> None:
-    """Replace closed streams with /dev/null, and print "?" for what cannot be encoded."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             devnull = os.open(os.devnull, os.O_RDWR)

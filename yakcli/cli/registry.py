@@ -36,8 +36,7 @@ class Group(Struct, frozen=True):
     default: str | None = None  # The subcommand to run when none is named.
 
 
-# The commands under each heading of the help. Each is a group, or else names the module in
-# commands/ that has a function of the command's name.
+# The commands under each heading of the help. "new": "game" means new() in commands/game.py.
 SECTIONS: Mapping[str, Mapping[str, str | Group]] = {
     "Play": {
         "play": "play",
@@ -81,7 +80,7 @@ yak play Ann bot:optimal  # a whole game, one key per move
 yak play --pad Ann Bob    # keep score for real dice
 yak new Ann Bob           # then: yak roll, yak hold 6 6, yak score sixes
 yak eval 1-1-5-3-1        # what does this roll score?"""
-_SETTINGS: dict[str, Any] = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
+_HELP_FLAGS = ["-h", "--help"]
 
 
 def _write_examples(examples: str | None, formatter: HelpFormatter) -> None:
@@ -122,22 +121,22 @@ class _Group(TyperGroup):
     sections = SECTIONS
     default: str | None = None
 
+    @property
+    def sources(self) -> dict[str, str | Group]:
+        return {name: section[name] for section in self.sections.values() for name in section}
+
     def parse_args(self, ctx: Context, args: list[str]) -> list[str]:
-        has_no_command = not args or (
-            args[0].startswith("-") and args[0] not in ctx.help_option_names
-        )
-        if has_no_command and self.default:
+        starts_with_option = args and args[0].startswith("-")
+        if self.default and (not args or (starts_with_option and args[0] not in _HELP_FLAGS)):
             args = [self.default, *args]
         return super().parse_args(ctx, args)
 
     def list_commands(self, ctx: Context) -> list[str]:
-        return [name for section in self.sections.values() for name in section]
+        return list(self.sources)
 
     def get_command(self, ctx: Context, cmd_name: str) -> Command | None:
-        for section in self.sections.values():
-            if cmd_name in section:
-                return _build(cmd_name, section[cmd_name])
-        return None
+        source = self.sources.get(cmd_name)
+        return _build(cmd_name, source) if source else None
 
     def resolve_command(
         self, ctx: Context, args: list[str]
@@ -155,10 +154,8 @@ class _Group(TyperGroup):
         width = max(map(len, self.list_commands(ctx)))
         for heading, section in self.sections.items():
             with formatter.section(heading):
-                rows = [
-                    (name.ljust(width), summary(_build(name, section[name]))) for name in section
-                ]
-                formatter.write_dl(rows)
+                summaries = {name: summary(_build(name, section[name])) for name in section}
+                formatter.write_dl([(name.ljust(width), text) for name, text in summaries.items()])
 
     def format_epilog(self, ctx: Context, formatter: HelpFormatter) -> None:
         _write_examples(self.epilog, formatter)
@@ -220,7 +217,7 @@ def root_command() -> Command:
         help=SUMMARY,
         epilog=FIRST_EXAMPLES,
         invoke_without_command=True,
-        context_settings=_SETTINGS,
+        context_settings={"help_option_names": _HELP_FLAGS, "max_content_width": 100},
     )(_options)
     return typer.main.get_command(app)
 
@@ -241,10 +238,8 @@ def run_command(arguments: list[str]) -> int:
 
 def subcommands(command: Command) -> list[Command]:
     """Build all the commands of a group. Any other command has none."""
-    if not isinstance(command, _Group):
-        return []
-    sections = command.sections.values()
-    return [_build(name, source) for section in sections for name, source in section.items()]
+    sources = command.sources if isinstance(command, _Group) else {}
+    return [_build(name, source) for name, source in sources.items()]
 
 
 def arguments_of(command: Command) -> list[TyperArgument]:
