@@ -2,6 +2,7 @@
 
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import psutil
@@ -52,3 +53,24 @@ def test_ctrl_c_ends_a_long_solve_and_leaves_nothing_behind(monkeypatch):
         cost, *rest = process.communicate(timeout=60)[0].splitlines()
         assert (cost.endswith(b"Ctrl-C stops it"), rest, process.returncode) == (True, [], 130)
     assert list(Path("cache").iterdir()) == []
+
+
+INTERRUPTED_START = """
+import sys, threading
+from yakcli.analysis import jobs
+from yakcli.analysis.kernel.library import run_all
+def start_and_interrupt(thread, start=threading.Thread.start):
+    start(thread)
+    raise KeyboardInterrupt
+threading.Thread.start = start_and_interrupt
+try:
+    with jobs.limited_to(2):
+        run_all(abs, range(4))
+except KeyboardInterrupt:
+    threading.Event().wait(0.1)  # The thread finishes its block, and waits for another.
+    sys.exit(130)
+"""
+
+
+def test_ctrl_c_while_the_first_thread_starts_still_ends_the_process():
+    assert subprocess.run([sys.executable, "-c", INTERRUPTED_START], timeout=30).returncode == 130

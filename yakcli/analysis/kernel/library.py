@@ -137,6 +137,12 @@ def in_threads(work: Callable[[Block], Result], blocks: Iterable[Block]) -> Iter
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+    except KeyboardInterrupt:
+        # If Ctrl-C lands while a thread starts, Python's exit hook never tells that thread to stop.
+        executor = _executor(threads)
+        _executor.cache_clear()
+        executor.shutdown(wait=False)
+        raise
     finally:
         wait([future for future in pending if not future.cancel()])
 
