@@ -14,7 +14,7 @@ from yakcli.analysis.review import Decision
 from yakcli.bots import seated
 from yakcli.bots.entrants import Entrant
 from yakcli.bots.process import BotProcess, Conditions, check_start
-from yakcli.bots.referee import built_in, external, referee
+from yakcli.bots.referee import built_in_driver, external, play_refereed
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset, Seat
 from yakcli.core.moves import Move
@@ -22,7 +22,7 @@ from yakcli.core.result import Result
 from yakcli.engine.bot_position import position_json
 from yakcli.engine.game import Game, new_game
 
-GAMES = 20
+_GAME_COUNT = 20
 
 
 class BotCheck(Result, frozen=True):
@@ -34,12 +34,12 @@ class BotCheck(Result, frozen=True):
     games: int = 0
     decisions: int = 0
     slowest: float = 0.0  # Seconds, leaving out the first answer.
-    cause: str | None = None
-    problem: str | None = None
-    position: object = None  # The one that it failed on.
-    stderr: str = ""
-    stderr_log: str | None = None  # The path of the whole text, if the bot failed in a game.
-    against_best_play: BotLosses | None = None  # Left out if it would need a long solve.
+    cause: str | None = None  # "start", or a cause of forfeits such as "timeout".
+    problem: str | None = None  # What went wrong, as a sentence.
+    position: object = None  # The position that the bot failed on.
+    stderr: str = ""  # The end of the bot's standard error.
+    stderr_log: str | None = None  # A file with all its standard error, if it failed in a game.
+    against_best_play: BotLosses | None = None  # None if solving the rules would be slow.
 
 
 def check(
@@ -51,7 +51,7 @@ def check(
 ) -> BotCheck:
     """Play a bot against `random` until it fails or has played enough games.
 
-    `rules_options` are the words of a command line that give the ruleset.
+    `rules_options` are the CLI arguments that select the ruleset, such as ["-r", "yahtzee"].
     """
     result = BotCheck(name=entrant.name, rules=ruleset.rules.name)
     try:
@@ -59,27 +59,27 @@ def check(
     except BadInput as error:
         return replace(result, cause="start", problem=str(error))
     games: list[Game] = []
-    asked: list[Game] = []  # The game as it stood at each of the bot's decisions.
+    games_at_decisions: list[Game] = []
     seconds: list[float] = []  # The time that each answer took.
     with BotProcess(entrant, conditions) as bot:
         ask = external(bot)
         if entrant.built_in:
             seated.prepare(ruleset, [entrant.built_in], progress)
-            ask = built_in(entrant.built_in, 0)
+            ask = built_in_driver(entrant.built_in, entrant=0)
 
         def timed(game: Game, moves: Sequence[Move]) -> int:
-            asked.append(game)
+            games_at_decisions.append(game)
             started = time.monotonic()
             choice = ask(game, moves)
             seconds.append(time.monotonic() - started if entrant.built_in else bot.seconds_taken)
             return choice
 
-        lineup = [(Seat("bot"), timed), (Seat("random"), built_in("random", 1))]
-        for seed in range(GAMES):
+        lineup = [(Seat("bot"), timed), (Seat("random"), built_in_driver("random", entrant=1))]
+        for seed in range(_GAME_COUNT):
             seats, drivers = zip(*lineup, strict=True)
-            game, _, forfeits = referee(new_game(ruleset, seats, seed), drivers)
+            game, _, forfeits = play_refereed(new_game(ruleset, seats, seed), drivers)
             games.append(game)
-            progress("Checking", len(games), GAMES)
+            progress("Checking", len(games), _GAME_COUNT)
             if forfeits:
                 break
             lineup.reverse()
@@ -92,11 +92,12 @@ def check(
         stderr=bot.stderr[-2000:].decode(errors="replace"),
     )
     if forfeits:
+        failed_game = games_at_decisions[-1]
         return replace(
             result,
             cause=forfeits[0].cause,
             problem=forfeits[0].detail,
-            position=position_json(asked[-1], asked[-1].position.legal_moves()),
+            position=position_json(failed_game, failed_game.position.legal_moves()),
             stderr_log=bot.save_stderr(),
         )
     if not can_grade_quickly(ruleset):
@@ -109,5 +110,6 @@ def check(
 
 
 def _hint_command(game: Game, rules_options: Sequence[str], decision: Decision) -> str:
-    spec = coach_of(game.ruleset).spec_of(dict(game.plays())[decision.number].before.position)
+    position = dict(game.plays())[decision.number].before.position
+    spec = coach_of(game.ruleset).spec_of(position)
     return shlex.join(["yak", "hint", *rules_options, *spec.options()])

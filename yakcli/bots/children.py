@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 SECONDS_TO_END = 5  # How long to wait for a killed process.
-_STEP = 0.05  # Seconds. A suspension of any length counts as one step at most.
+_POLL_SECONDS = 0.05  # A suspension of any length counts as one poll at most.
 
 
 class Deadline:
-    """A timeout that excludes time spent suspended (Ctrl-Z). Several waits may share one."""
+    """A timeout that excludes time spent suspended (Ctrl-Z). Several waits may share it."""
 
     def __init__(self, seconds: float) -> None:
         self.seconds, self.used = seconds, 0.0
@@ -22,9 +22,9 @@ class Deadline:
         It is called at least once, even if no time is left.
         """
         while True:
-            step, started = min(_STEP, max(0, self.seconds - self.used)), time.monotonic()
+            step, started = min(_POLL_SECONDS, max(0, self.seconds - self.used)), time.monotonic()
             happened = happens_within(step)
-            self.used += min(_STEP, time.monotonic() - started)
+            self.used += min(_POLL_SECONDS, time.monotonic() - started)
             if happened or not step:
                 return bool(happened)
 

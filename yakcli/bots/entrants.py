@@ -58,16 +58,16 @@ class Entrant(Struct, frozen=True, omit_defaults=True):
         return os.path.join(directory or "", self.folder) if self.folder else directory
 
     def files_in(self, directory: str | None) -> dict[str, str]:
-        """Return the words of its command that name files, each with its path."""
+        """Return the path of each argument of its command that names a file."""
         paths = {word: os.path.join(self.folder_in(directory) or "", word) for word in self.command}
         if self.kind == "command":
             return {word: path for word, path in paths.items() if os.path.isfile(path)}
         return {} if self.built_in else paths
 
 
-def read_entrants(specs: Sequence[str]) -> list[Entrant]:
+def read_entrants(arguments: Sequence[str]) -> list[Entrant]:
     """Read the entrants. Missing names are made from the command, and numbered if they repeat."""
-    given = [_split_name(spec) for spec in specs]
+    given = [_split_name(argument) for argument in arguments]
     chosen = [name for name, _ in given if name]
     check_names(chosen)
     entrants = [read_command(name, command) for name, command in given]
@@ -79,21 +79,21 @@ def read_entrants(specs: Sequence[str]) -> list[Entrant]:
     ]
 
 
-def _split_name(spec: str) -> tuple[str, str]:
+def _split_name(argument: str) -> tuple[str, str]:
     """Split off NAME=, unless the equals sign belongs to a path or a command's argument."""
-    equals = spec.find("=", 1)
-    if equals < 0 or os.path.isfile(spec):
-        return "", spec
-    name, command = spec[:equals], spec[equals + 1 :]
+    equals = argument.find("=", 1)
+    if equals < 0 or os.path.isfile(argument):
+        return "", argument
+    name, command = argument[:equals], argument[equals + 1 :]
     first, *others = name.split() or [""]
     if others and (shutil.which(first) or os.path.isfile(first)):
-        return "", spec
+        return "", argument
     # A program that is not here may be mistyped, quoted, or only on a cluster's workers.
     has_option = any(word.startswith("-") and word.strip("-") for word in others)
     is_bot = command.removeprefix(SEAT_PREFIX) in NAMES or os.path.isfile(command)
     is_path = os.sep in first or first.startswith(("'", '"'))
     if has_option and (is_path or not is_bot):
-        return "", spec
+        return "", argument
     return name, command
 
 
@@ -110,7 +110,7 @@ def read_command(name: str, command: str, folder: str = "") -> Entrant:
         raise BadInput(f"cannot split the command {quoted(command)}: {error}") from None
     if not words or not words[0]:
         raise BadInput(f"no bot is given for {quoted(name)}" if name else "no bot is given")
-    if any("\ud800" <= letter <= "\udfff" for letter in command):
+    if any("\ud800" <= letter <= "\udfff" for letter in command):  # Undecodable bytes.
         raise BadInput(f"the command {quoted(command)} is not UTF-8 text")
     script = next((word for word in words[1:] if os.path.isfile(word)), words[0])
     stem = printable(Path(script).stem).strip()[: limits.MAX_NAME_LENGTH] or "bot"
@@ -119,10 +119,10 @@ def read_command(name: str, command: str, folder: str = "") -> Entrant:
 
 
 def read_roster(path: str) -> list[Entrant]:
-    """Read every entry, with absolute folders. Report all the invalid ones in one error."""
+    """Read every entry, with absolute folders. One error lists all invalid entries."""
     entrants: list[Entrant] = []
     errors = []
-    for number, entry in enumerate(_entries(path), 1):
+    for number, entry in enumerate(_read_entries(path), 1):
         name = entry.get("name") if isinstance(entry, dict) else None
         try:
             entrant = _read_entry(entry, os.path.dirname(os.path.abspath(path)))
@@ -136,7 +136,7 @@ def read_roster(path: str) -> list[Entrant]:
     return entrants
 
 
-def _entries(path: str) -> list[Any]:
+def _read_entries(path: str) -> list[Any]:
     try:
         document = read_toml(Path(path))[0]
     except BadInput as error:

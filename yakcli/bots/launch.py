@@ -64,7 +64,7 @@ def working_folder() -> str:
 
 
 def _folder_identity(folder: str | None) -> tuple[int, int]:
-    """Return a folder's device and inode, which tell it from a new one of the same name."""
+    """Return a folder's device and inode, which change if the folder is replaced."""
     folder = folder or working_folder()
     try:
         found = os.stat(folder)
@@ -101,7 +101,7 @@ class Launch:
                     self._start_program(entrant, cleanup)
                 self._start_draining(on_stderr)
             except (OSError, RuntimeError) as error:  # The second is a thread that cannot start.
-                raise self._start_failure(_explain(error)) from None
+                raise self._start_failure(_explain_system_error(error)) from None
             self._cleanup = cleanup.pop_all()
 
     def _start_failure(self, reason: str) -> SystemFailure:
@@ -190,7 +190,7 @@ class Launch:
 
     @property
     def error_summary(self) -> str:
-        """The line of standard error that names the error, or else the last, with its location."""
+        """The line of standard error that names the error and its location, or else the last."""
         lines = self._stderr_tail.decode(errors="replace").strip().splitlines()[-30:]
         named = [index for index, line in enumerate(lines) if _ERROR_LINE.match(line)]
         if not named:
@@ -248,7 +248,7 @@ class Launch:
         return not self._drain.is_alive()
 
 
-def _explain(error: OSError | RuntimeError) -> str:
+def _explain_system_error(error: OSError | RuntimeError) -> str:
     """Say why one of yak's own system calls failed."""
     if shortage := as_system_failure(error):
         return str(shortage)

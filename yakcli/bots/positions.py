@@ -35,7 +35,7 @@ def read_position(document: object, given: Ruleset | None) -> tuple[Ruleset, Pos
             raise BadInput(f"this position is of protocol {sent.protocol}", "upgrade yakcli")
         if sent.turn is None:
             raise IllegalMove("the game is over")
-        ruleset = _ruleset_of(sent, given)
+        ruleset = _find_ruleset(sent, given)
         players: list[Any] = [
             msgspec.convert(player, ruleset.player_json_type) for player in sent.players
         ]
@@ -49,8 +49,8 @@ def read_position(document: object, given: Ruleset | None) -> tuple[Ruleset, Pos
         raise BadInput(f"no game has this position: {error.message}", error.hint) from None
 
 
-def _ruleset_of(sent: _BotPosition, given: Ruleset | None) -> Ruleset:
-    for ruleset in [_shared(given)] if given else _likely_rulesets(sent.rules):
+def _find_ruleset(sent: _BotPosition, given: Ruleset | None) -> Ruleset:
+    for ruleset in [_cached_copy(given)] if given else _likely_rulesets(sent.rules):
         if sent.rules_checksum == rules_checksum(ruleset):
             return ruleset
         if sent.rules_checksum is None and (given or sent.rules == ruleset.rules.name):
@@ -63,7 +63,7 @@ def _ruleset_of(sent: _BotPosition, given: Ruleset | None) -> Ruleset:
 
 
 def _likely_rulesets(name: str) -> Iterator[Ruleset]:
-    """Yield the rules that a bot was started with, and then those of the position's name."""
+    """Yield the rules that a bot was started with, and then the rules with this name."""
     if path := os.environ.get(RULES_VARIABLE):
         with suppress(OSError, BadFile, BadInput), open(path, "rb") as file:
             if isinstance(decode_json(rules := file.read(limits.MAX_RULES_BYTES)), dict):
@@ -71,9 +71,9 @@ def _likely_rulesets(name: str) -> Iterator[Ruleset]:
     from yakcli.games.rules_file import load_ruleset
 
     with suppress(BadInput):
-        yield _shared(load_ruleset(name))
+        yield _cached_copy(load_ruleset(name))
 
 
-def _shared(ruleset: Ruleset) -> Ruleset:
+def _cached_copy(ruleset: Ruleset) -> Ruleset:
     """Return the one copy of these rules whose tables the coach has loaded."""
     return ruleset_from(msgspec.json.encode(ruleset.rules))

@@ -1,6 +1,6 @@
 """The line protocol with a bot's process, and the check that bots can start.
 
-Every wait has a deadline, so no bot can block the runner.
+Every wait has a deadline, so no bot can block yak.
 """
 
 import os
@@ -21,7 +21,7 @@ from yakcli.core.text import nearest, quoted, shell_quoted
 CAUSES = ("timeout", "crash", "closed-pipe", "flood", "illegal-move")
 MAX_STDERR_BYTES = 2**20
 _MAX_SECONDS = 86_400
-_GRACE = 0.5  # Seconds to wait for a bot that may be exiting.
+_SECONDS_TO_EXIT = 0.5  # How long to wait for a bot that may be exiting.
 # A minimal bot, which starts a child process, reads a line and answers it.
 _PROBE = Entrant("probe", "command", ("/bin/sh", "-c", "(read -r _; echo ok); read -r _"), "/")
 
@@ -65,12 +65,12 @@ class BotProcess:
         with closing(self):
             if error is None and self._launch:
                 self.end_input()
-                self._launch.exit_status(Deadline(_GRACE))
+                self._launch.exit_status(Deadline(_SECONDS_TO_EXIT))
 
     def start(self) -> Launch:
         """Start the program, or raise CannotRun or SystemFailure."""
         rules, directory = self.conditions.rules, self.conditions.directory
-        self._launch = Launch(self.entrant, rules, directory, self._keep_stderr)
+        self._launch = Launch(self.entrant, rules, directory, self._store_stderr)
         self._is_first_answer = True
         return self._launch
 
@@ -83,7 +83,7 @@ class BotProcess:
         if self._launch:
             self._launch.input.close()
 
-    def _keep_stderr(self, data: bytes) -> None:
+    def _store_stderr(self, data: bytes) -> None:
         self.stderr += data[: MAX_STDERR_BYTES - len(self.stderr)]
 
     def save_stderr(self) -> str | None:
@@ -178,7 +178,7 @@ def _timeout_error(launch: Launch, detail: str) -> BotError:
 
 
 def _closed_pipe_error(launch: Launch, pipe: str) -> BotError:
-    status = launch.exit_status(Deadline(_GRACE))
+    status = launch.exit_status(Deadline(_SECONDS_TO_EXIT))
     if status is None:
         return BotError("closed-pipe", f"it closed its {pipe}; a bot must keep both pipes open")
     return BotError("crash", _exit_report(launch, status))
@@ -198,7 +198,7 @@ def check_start(entrants: Sequence[Entrant], conditions: Conditions) -> None:
     """Refuse all the bots that cannot be run, or that exit before they are asked anything."""
     bots = [BotProcess(entrant, conditions) for entrant in entrants if not entrant.built_in]
     if bots:
-        _check_limits(conditions)
+        _run_probe(conditions)
     launches: dict[BotProcess, Launch] = {}
     errors: dict[BotProcess, str] = {}
     with ExitStack() as running:
@@ -209,9 +209,9 @@ def check_start(entrants: Sequence[Entrant], conditions: Conditions) -> None:
                 launches[bot].await_host()
             except CannotRun as error:
                 errors[bot] = _explain_cannot_run(bot, str(error))
-        grace = Deadline(_GRACE)
+        deadline = Deadline(_SECONDS_TO_EXIT)
         for bot, launch in launches.items():
-            if problem := _start_problem(bot, launch, grace):
+            if problem := _start_problem(bot, launch, deadline):
                 errors[bot] = problem
                 bot.stop()  # This raises SystemFailure if the system was the cause.
                 if log := bot.save_stderr():
@@ -223,7 +223,7 @@ def check_start(entrants: Sequence[Entrant], conditions: Conditions) -> None:
         raise BadInput("\n".join(lines))
 
 
-def _check_limits(conditions: Conditions) -> None:
+def _run_probe(conditions: Conditions) -> None:
     """Run a trivial bot of yak's own, whose failure cannot be blamed on any entrant."""
     try:
         with closing(BotProcess(_PROBE, conditions)) as probe:
@@ -236,9 +236,9 @@ def _check_limits(conditions: Conditions) -> None:
         raise SystemFailure(f"not even a trivial bot of yak's own can run: {error}") from None
 
 
-def _start_problem(bot: BotProcess, launch: Launch, grace: Deadline) -> str | None:
+def _start_problem(bot: BotProcess, launch: Launch, deadline: Deadline) -> str | None:
     if bot.entrant.kind != "python":
-        status = launch.exit_status(grace)
+        status = launch.exit_status(deadline)
         return None if status is None else _exit_report(launch, status)
     limit = bot.conditions.timeout + bot.conditions.startup
     bot.end_input()  # Its host then loads it and exits with 0.

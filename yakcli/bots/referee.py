@@ -25,7 +25,9 @@ class Forfeit(Struct, frozen=True, omit_defaults=True):
     unplayed: bool = False  # Whether the bot was not even asked, after timeouts in a row.
 
 
-def referee(game: Game, drivers: Sequence[Driver]) -> tuple[Game, list[list[int]], list[Forfeit]]:
+def play_refereed(
+    game: Game, drivers: Sequence[Driver]
+) -> tuple[Game, list[list[int]], list[Forfeit]]:
     """Play a game, and return it as it ended, each seat's choices, and the forfeits.
 
     A game stops early when all seats but one have forfeited. Until then, a seat that has forfeited
@@ -52,7 +54,7 @@ def referee(game: Game, drivers: Sequence[Driver]) -> tuple[Game, list[list[int]
     return game, choices, list(forfeits.values())
 
 
-def scripted(choices: Iterable[int]) -> Driver:
+def scripted_driver(choices: Iterable[int]) -> Driver:
     """Return a driver that plays recorded choices, and forfeits where they end."""
     remaining = iter(choices)
 
@@ -65,7 +67,7 @@ def scripted(choices: Iterable[int]) -> Driver:
     return drive
 
 
-def given_up(timeouts: int) -> Driver:
+def forfeiting_driver(timeouts: int) -> Driver:
     """Return a driver that forfeits at once, for a bot that keeps timing out."""
 
     def drive(game: Game, moves: Sequence[Move]) -> int:
@@ -75,14 +77,16 @@ def given_up(timeouts: int) -> Driver:
     return drive
 
 
-def built_in(bot: str, entrant: int) -> Driver:
+def built_in_driver(bot: str, entrant: int) -> Driver:
     return lambda game, moves: moves.index(choose(bot, game, entrant))
 
 
 def external(bot: BotProcess) -> Driver:
+    """Return a driver that asks a bot's process, and stops the process if it fails."""
+
     def drive(game: Game, moves: Sequence[Move]) -> int:
         try:
-            return _index_of(bot.ask(position_line(game, moves)), game, moves)
+            return _parse_answer(bot.ask(position_line(game, moves)), game, moves)
         except BotError:
             bot.stop()
             raise
@@ -91,19 +95,19 @@ def external(bot: BotProcess) -> Driver:
 
 
 @lru_cache(maxsize=4096)
-def _text_of(move: Move) -> str:
+def _move_text(move: Move) -> str:
     return move.text
 
 
-def _index_of(answer: str, game: Game, moves: Sequence[Move]) -> int:
-    for index, text in enumerate(map(_text_of, moves)):
+def _parse_answer(answer: str, game: Game, moves: Sequence[Move]) -> int:
+    for index, text in enumerate(map(_move_text, moves)):
         if text == answer:
             return index
     try:
-        typed = parse_request(answer)
-        if typed.dice is not None:
+        request = parse_request(answer)
+        if request.dice is not None:
             reason = "a bot cannot choose its dice"
-        elif (move := game.parse_move(typed)[0]) in moves:
+        elif (move := game.parse_move(request)[0]) in moves:
             return moves.index(move)
         else:
             reason = "a bot holds dice with roll --hold"

@@ -24,7 +24,7 @@ def seats_for(players: Sequence[str], taken: Sequence[str] = ()) -> list[Seat]:
 
 
 def name_warnings(seats: Sequence[Seat], named: int | None = None) -> list[InputWarning]:
-    """Warn of names that are probably mistakes: that of seat `named`, or else all of them."""
+    """Warn of names that are probably mistakes: only at seat index `named`, if given."""
     if named is None:
         problems = [_name_problem(seat, seats[:index]) for index, seat in enumerate(seats)]
     else:
@@ -49,7 +49,7 @@ def _without_case_and_spaces(name: str) -> str:
 
 
 def seated_bots(game: Game) -> list[str]:
-    """List the names of a game's bots, or refuse a saved game that has an unknown one."""
+    """List the names of a game's bots, or refuse a saved game with an unknown bot."""
     bots = [seat.bot for seat in game.setup.seats if seat.bot]
     try:
         for bot in bots:

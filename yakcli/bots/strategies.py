@@ -27,7 +27,7 @@ class Strategy(Struct, frozen=True, kw_only=True):
     solo: SoloPlay | None = None
 
 
-def playing_for(goal: Goal, summary: str, solo: SoloPlay | None) -> Strategy:
+def _strategy_for_goal(goal: Goal, summary: str, solo: SoloPlay | None) -> Strategy:
     """Make the strategy that takes the best move for a goal, or the first of several that tie."""
     return Strategy(
         summary=summary,
@@ -45,12 +45,12 @@ def _choose_at_random(game: Game, entrant: int) -> Move:
 
 _STRATEGIES = {
     "random": Strategy(summary="any legal move", choose=_choose_at_random, solo=AtRandom()),
-    "greedy": playing_for(
+    "greedy": _strategy_for_goal(
         PointsThisTurn(), "the most expected points this turn", solo=PointsThisTurn()
     ),
-    "optimal": playing_for(Points(), "the most expected points on the card", solo=Points()),
-    "winner": playing_for(Win(), "the best chance to win, exact in the endgame", solo=None),
-    "perfect": playing_for(
+    "optimal": _strategy_for_goal(Points(), "the most expected points on the card", solo=Points()),
+    "winner": _strategy_for_goal(Win(), "the best chance to win, exact in the endgame", solo=None),
+    "perfect": _strategy_for_goal(
         Win(is_perfect=True), "the exact best chance in a solved duel", solo=None
     ),
 }

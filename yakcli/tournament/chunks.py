@@ -19,7 +19,14 @@ from yakcli.analysis.progress import silent
 from yakcli.bots.entrants import Entrant
 from yakcli.bots.launch import folder_here
 from yakcli.bots.process import BotProcess, Conditions
-from yakcli.bots.referee import Forfeit, built_in, external, given_up, referee, scripted
+from yakcli.bots.referee import (
+    Forfeit,
+    built_in_driver,
+    external,
+    forfeiting_driver,
+    play_refereed,
+    scripted_driver,
+)
 from yakcli.core.errors import SystemFailure
 from yakcli.core.family import Seat
 from yakcli.core.text import shell_quoted
@@ -31,16 +38,17 @@ from yakcli.tournament.schedule import ScheduledGames
 MAX_TIMEOUTS = 3  # In games in a row, after which a bot forfeits the rest of its chunk.
 
 _cancelled_runs: set[str] = set()
-_running: WeakKeyDictionary[BotProcess, str] = WeakKeyDictionary()  # Each bot's run.
-_files: dict[tuple[str, str], list[str]] = {}  # By run and bot, as this process first saw them.
+_runs_by_bot: WeakKeyDictionary[BotProcess, str] = WeakKeyDictionary()
+# By run and bot name: the bot's files that existed when this process first played it.
+_bot_files: dict[tuple[str, str], list[str]] = {}
 _Batched = tuple[int, list[int]] | None  # A seat's total and choices, if a batch played it.
 
 
 class Chunk(Struct, frozen=True):
-    run: str  # It identifies one call of the runner.
+    run: str  # A unique id for one call of `runner.play_rest`.
     conditions: Conditions
     bots: tuple[Entrant, ...]
-    games_before: int
+    games_before: int  # In the log.
     games: ScheduledGames
 
 
@@ -53,8 +61,8 @@ class ChunkResult(Struct):
 def cancel_run(run: str) -> None:
     """Drop a run's chunks and end its bots, on a cluster's worker that outlives the run."""
     _cancelled_runs.add(run)
-    for bot, its_run in list(_running.items()):
-        if its_run == run:
+    for bot, bot_run in list(_runs_by_bot.items()):
+        if bot_run == run:
             bot.kill()
 
 
@@ -64,14 +72,14 @@ def play_chunk(chunk: Chunk) -> ChunkResult:
     lines: list[bytes] = []
     columns = [array.tolist() for array in msgspec.structs.astuple(chunk.games)]
     with ExitStack() as running:
-        table = _Table(chunk, running)
+        bots = _ChunkBots(chunk, running)
         for match, deal, seed, seating, batched in zip(*columns, _play_batches(chunk), strict=True):
             if chunk.run in _cancelled_runs:
                 break
             players = tuple([names[entrant] for entrant in seating])
             forfeits: Sequence[Forfeit] = ()
             if None in batched:
-                totals, choices, forfeits = table.play(seed, seating, batched)
+                totals, choices, forfeits = bots.play(seed, seating, batched)
             else:
                 totals, choices = zip(*batched, strict=True)
             ranks = finishing_ranks(players, totals, forfeits)
@@ -89,11 +97,11 @@ def play_chunk(chunk: Chunk) -> ChunkResult:
                 choices=Raw(msgspec.json.encode(choices)),
             )
             lines.append(msgspec.json.encode(record) + b"\n")
-    stderr = {entrant: bytes(bot.stderr) for entrant, bot in table.processes.items() if bot.stderr}
+    stderr = {entrant: bytes(bot.stderr) for entrant, bot in bots.processes.items() if bot.stderr}
     return ChunkResult(chunk.games_before, lines, stderr)
 
 
-class _Table:
+class _ChunkBots:
     """A chunk's bots and their processes, which play games move by move in the engine."""
 
     def __init__(self, chunk: Chunk, running: ExitStack) -> None:
@@ -105,13 +113,13 @@ class _Table:
             for entrant, bot in bots.items()
             if not bot.built_in
         }
-        _running.update(dict.fromkeys(self.processes.values(), chunk.run))
+        _runs_by_bot.update(dict.fromkeys(self.processes.values(), chunk.run))
         for process in self.processes.values():
-            running.callback(process.end_input)  # This comes first, so all of them end together.
+            running.callback(process.end_input)  # Runs before any wait, so bots exit together.
             if self._ruleset.has_decisions:
                 process.warm_up()
         self._drivers = {
-            entrant: built_in(bot.built_in, entrant)
+            entrant: built_in_driver(bot.built_in, entrant)
             if bot.built_in
             else external(self.processes[entrant])
             for entrant, bot in bots.items()
@@ -119,7 +127,7 @@ class _Table:
         self._timeouts = Counter[int]()
         for bot in bots.values():
             files = bot.files_in(folder_here(chunk.conditions.directory))
-            _files.setdefault((chunk.run, bot.name), list(files.values()))
+            _bot_files.setdefault((chunk.run, bot.name), list(files.values()))
 
     def play(
         self, seed: int, seating: Sequence[int], batched: Sequence[_Batched]
@@ -127,25 +135,25 @@ class _Table:
         """Play one game, and return its totals, each seat's choices, and the forfeits."""
         seats = [Seat(self._chunk.bots[entrant].name) for entrant in seating]
         drivers = [
-            scripted(played[1]) if played else self._drivers[entrant]
+            scripted_driver(played[1]) if played else self._drivers[entrant]
             for entrant, played in zip(seating, batched, strict=True)
         ]
-        game, choices, forfeits = referee(new_game(self._ruleset, seats, seed), drivers)
+        game, choices, forfeits = play_refereed(new_game(self._ruleset, seats, seed), drivers)
         causes = {forfeit.player: forfeit.cause for forfeit in forfeits}
-        for entrant, seat, made in zip(seating, seats, choices, strict=True):
+        for entrant, seat, own_choices in zip(seating, seats, choices, strict=True):
             if cause := causes.get(seat.name):
                 self._check_files(seat.name)
             if cause == "timeout":
                 self._timeouts[entrant] += 1
-            elif cause or made:  # A game that ended before its first decision says nothing.
+            elif cause or own_choices:  # A game that ended before its first decision says nothing.
                 self._timeouts[entrant] = 0
             if self._timeouts[entrant] == MAX_TIMEOUTS:
-                self._drivers[entrant] = given_up(MAX_TIMEOUTS)
+                self._drivers[entrant] = forfeiting_driver(MAX_TIMEOUTS)
         return game.position.totals, choices, forfeits
 
     def _check_files(self, name: str) -> None:
         """Raise SystemFailure if a bot's script was removed, which must not be a forfeit."""
-        for path in _files[self._chunk.run, name]:
+        for path in _bot_files[self._chunk.run, name]:
             if not os.path.isfile(path):
                 raise SystemFailure(
                     f"the bot {name} could not go on: {shell_quoted(path)} was removed"
@@ -160,15 +168,15 @@ def _play_batches(chunk: Chunk) -> list[Sequence[_Batched]]:
         return played
     solos = [bot.solo for bot in chunk.bots]
     # Games whose seats have the same strategies, in the same order, make one batch.
-    kinds = np.array([solos.index(solo) for solo in solos])[seatings]
-    by_kinds: dict[tuple[int, ...], list[int]] = {}
-    for game, row in enumerate(map(tuple, kinds.tolist())):
-        by_kinds.setdefault(row, []).append(game)
-    for row, games in by_kinds.items():
+    strategy_ids = np.array([solos.index(solo) for solo in solos])[seatings]
+    games_by_strategies: dict[tuple[int, ...], list[int]] = {}
+    for game, row in enumerate(map(tuple, strategy_ids.tolist())):
+        games_by_strategies.setdefault(row, []).append(game)
+    for row, games in games_by_strategies.items():
         entrants = seatings[games].T.astype(np.uint64)
         seats = [
-            None if (solo := solos[kind]) is None else BatchSeat(solo, entrants[seat])
-            for seat, kind in enumerate(row)
+            None if (solo := solos[strategy_id]) is None else BatchSeat(solo, entrants[seat])
+            for seat, strategy_id in enumerate(row)
         ]
         batch = simulator.play(seats, chunk.games.seeds[games], True, silent).seats
         by_seat = [

@@ -54,11 +54,11 @@ class _SchedulerLost(Exception):
 class _ClusterPool(Pool):
     is_remote = True
 
-    def __init__(self, client: Any, closing: ExitStack, warn: Callable[[str], None]) -> None:
-        self._client, self._closing, self._warn = client, closing, warn
+    def __init__(self, client: Any, cleanup: ExitStack, warn: Callable[[str], None]) -> None:
+        self._client, self._cleanup, self._warn = client, cleanup, warn
         self._run = uuid4().hex
         self._preparations: list[Callable[[], None]] = []
-        self._workers: dict[str, int] = {}  # Each one's number of threads.
+        self._workers: dict[str, int] = {}  # The number of threads, by address.
         try:
             build = _call_cluster(client.sync, self._scheduler_build)
         except ImportError as error:
@@ -67,9 +67,10 @@ class _ClusterPool(Pool):
         self._watch_workers()
 
     def on_each_machine(self, work: Callable[[], None]) -> None:
-        """Run this on every worker now, and on any later one before its first chunk."""
+        """Run `work` on every worker now, and on a new worker before its first chunk."""
         self._preparations.append(work)
-        # Other workers are allowed, since the task of one that died would wait for ever.
+        # Every task makes the preparations first, so `bool` serves as an empty task. It may
+        # move to another worker, since a task tied to a dead worker would wait for ever.
         submit = partial(self._submit, bool, allow_other_workers=True)
         for future in [submit(workers=[worker]) for worker in self._workers]:
             self._result(future)
@@ -79,7 +80,7 @@ class _ClusterPool(Pool):
             with suppress(Exception):  # The cluster may be what failed.
                 self._client.run(work, on_error="ignore", callback_timeout=5)
 
-        self._closing.callback(tell_workers)
+        self._cleanup.callback(tell_workers)
 
     def map(
         self, work: Callable[[AnyChunk], Result], chunks: Iterable[AnyChunk]
@@ -112,7 +113,7 @@ class _ClusterPool(Pool):
         return await self._client.run_on_scheduler(resolve_name, _BUILD_NAME)
 
     def _watch_workers(self) -> None:
-        """Check the workers that are new, and wait for one if there is none."""
+        """Check the builds of new workers. If the cluster has no worker, wait for one."""
         known = self._workers
         if not self._find_workers():
             self._warn(f"the cluster has no workers; waiting up to {WORKER_TIMEOUT} s")
@@ -138,7 +139,7 @@ class _ClusterPool(Pool):
 
 
 def _call_cluster(call: Callable[..., Any], *arguments: object, **options: object) -> Any:
-    """Call the cluster with a timeout. Try twice, since Ctrl-Z may use up the first."""
+    """Call the cluster. Try twice, since Ctrl-Z may use up the first timeout."""
     for _ in range(2):
         with suppress(TimeoutError):
             return call(*arguments, callback_timeout=ANSWER_TIMEOUT, **options)
@@ -172,10 +173,10 @@ def cluster_pool(address: str, bots_folder: str, warn: Callable[[str], None]) ->
         raise BadInput(
             f"cannot reach a Dask scheduler at {quoted(address)}: {printable(str(error))}"
         ) from None
-    with ExitStack() as closing:
-        closing.callback(_close, client)
+    with ExitStack() as cleanup:
+        cleanup.callback(_close, client)
         try:
-            pool = _ClusterPool(client, closing, warn)
+            pool = _ClusterPool(client, cleanup, warn)
             pool.on_each_machine(partial(allow_missing_folder, bots_folder))
             yield pool
         except YakError:

@@ -31,7 +31,7 @@ _LOOK_AHEAD_GAMES = 10_000  # How far past a requested game the log is checked.
 
 
 class Folder:
-    """The files of one tournament. `name` is its path as a word of a command line."""
+    """The files of one tournament. `name` is the folder's path, shell-quoted."""
 
     def __init__(self, path: str) -> None:
         if not path:
@@ -39,11 +39,11 @@ class Folder:
         self.path, self.name = Path(path), shell_quoted(path)
         self.settings_path = self.path / "tournament.json"
         self.log = ResultsLog(self.path)
-        self._last: tuple[Tally, object] | None = None  # With the files' stamp at that time.
+        self._cached_tally: tuple[Tally, object] | None = None  # And the files' stamp when read.
 
-    def stderr_log(self, entrant: int, name: str) -> Path:
-        safe = re.sub(r"[^\w-]", "_", name)
-        return self.path / "stderr" / f"{entrant + 1}-{safe}.log"
+    def stderr_log(self, entrant: int, bot_name: str) -> Path:
+        file_name = re.sub(r"[^\w-]", "_", bot_name)
+        return self.path / "stderr" / f"{entrant + 1}-{file_name}.log"
 
     def check_free(self) -> None:
         """Refuse a folder that already holds a tournament."""
@@ -79,14 +79,14 @@ class Folder:
     def tally(self, *, refresh: bool = True) -> Tally:
         """Return the tally of the log, which is read again only if the folder has changed.
 
-        Without `refresh`, return the last tally even then.
+        Without `refresh`, return the cached tally even if the folder has changed.
         """
-        stamp = self._stamp()
-        if self._last is None or (refresh and self._last[1] != stamp):
-            self._last = self.read_tally(_MOVES_CHECKED_TO_READ), stamp
-        return self._last[0]
+        stamp = self._files_stamp()
+        if self._cached_tally is None or (refresh and self._cached_tally[1] != stamp):
+            self._cached_tally = self.read_tally(_MOVES_CHECKED_TO_READ), stamp
+        return self._cached_tally[0]
 
-    def _stamp(self) -> object:
+    def _files_stamp(self) -> object:
         """Return a value that changes whenever the settings or the log do."""
         try:
             found = self.settings_path.stat(), self.log.path.stat()
@@ -94,17 +94,17 @@ class Folder:
             return object()  # It equals no other stamp.
         return [(stat.st_ino, stat.st_size, stat.st_mtime_ns) for stat in found]
 
-    def read_tally(self, replay_moves: int) -> Tally:
-        """Read and check the log. `replay_moves` is the budget of the spot check."""
+    def read_tally(self, max_replayed_moves: int) -> Tally:
+        """Read and check the log, replaying a sample of its games as `SpotCheck` describes."""
         while True:
             tally = Tally(self.settings())
             start = self.log.restore_checkpoint(tally)
             try:
-                for _ in self.log.read_into(tally, replay_moves, start):
+                for _ in self.log.read_into(tally, max_replayed_moves, start):
                     pass  # Only the tally is needed, not the blocks.
                 return tally
             except BadFile:
-                if self.settings() == tally.settings:  # Otherwise a runner has just changed them.
+                if self.settings() == tally.settings:  # If not, another yak changed them.
                     raise
 
     def standing_games(self, progress: Progress) -> Iterator[GameRecord]:
@@ -140,7 +140,7 @@ class Folder:
             with files.failing_to("write to", self.name):
                 self._lock(stack)
                 file = stack.enter_context(self.log.path.open("ab", buffering=0))
-            # The check is thorough, since the games of two runs cannot be separated once mixed.
+            # Check thoroughly: appending to another tournament's log could not be undone.
             writer = LogWriter(self, file, self.read_tally(_MOVES_CHECKED_TO_APPEND))
             file.truncate(self.log.end.size)  # A kill may have left a partial line.
             # A phase that a truncated log does not reach starts now: earlier bots may be gone.
@@ -148,10 +148,10 @@ class Folder:
             phases = [replace(phase, after=min(phase.after, logged)) for phase in settings.phases]
             writer.change(replace(settings, phases=tuple(phases)))
             yield writer
-            self._last = writer.tally, self._stamp()
+            self._cached_tally = writer.tally, self._files_stamp()
 
     def _lock(self, stack: ExitStack) -> None:
-        """Lock the folder until the stack closes, or refuse if another runner has it."""
+        """Lock the folder until the stack closes, or refuse if another yak has locked it."""
         try:
             stack.enter_context(files.lock(str(self.path / ".lock"), wait=False, remove=True))
             # Versions up to 1.1 lock the log itself. That lock is only tested, since holding it
@@ -163,7 +163,10 @@ class Folder:
 
 
 def _look_ahead(blocks: Iterator[Block], until: int) -> None:
-    """Check some later games, since two runs can begin alike. Later damage is ignored."""
+    """Read on to game `until`, to find out whether this is another tournament's log.
+
+    Two tournaments can have the same first games. Mere damage to later lines is ignored.
+    """
     try:
         for block in blocks:
             if block.records and block.records[-1].game >= until:
@@ -181,16 +184,16 @@ class LogWriter:
         self._folder, self._log, self._file, self.tally = folder, folder.log, file, tally
 
     def change(self, settings: TournamentSettings) -> None:
-        """Store new settings before any game is played by them, so that a kill loses nothing."""
+        """Store new settings before any game is played by them, so that kill -9 loses nothing."""
         if settings != self.tally.settings:
             path = str(self._folder.settings_path)
             with files.failing_to("write to", self._folder.name), files.locked(path) as old:
                 files.replace(os.path.realpath(path), write_settings(settings), like=old)
-            self.tally = self._folder.read_tally(replay_moves=0)
+            self.tally = self._folder.read_tally(max_replayed_moves=0)
         self._log.save_checkpoint_if_due(self.tally)  # It may be stale, or missing.
 
     def append(self, lines: list[bytes]) -> None:
-        """Count and log games, but none after one that decides an SPRT."""
+        """Count and log games, up to the game that decides any sequential test (SPRT)."""
         is_counted, error = self.tally.add(DECODER.decode_lines(b"".join(lines)))
         if error and not self.tally.is_complete:
             raise error

@@ -20,17 +20,17 @@ from yakcli.tournament.settings import TournamentSettings
 
 
 def first_entrants(
-    specs: Sequence[str], roster: str | None, out: str
+    arguments: Sequence[str], roster: str | None, out: str
 ) -> tuple[tuple[Entrant, ...], str]:
     """Return the entrants of a new tournament, and the directory that they run from."""
-    bots = [*read_entrants(specs), *([] if roster is None else read_roster(roster))]
+    bots = [*read_entrants(arguments), *([] if roster is None else read_roster(roster))]
     here = _folder_to_start_in(bots, out)
-    return tuple(_as_stored(bot, here, here) for bot in bots), here
+    return tuple(_to_stored(bot, here, here) for bot in bots), here
 
 
 def late_entrants(
     settings: TournamentSettings,
-    specs: Sequence[str],
+    arguments: Sequence[str],
     roster: str | None,
     folder: Folder,
     moved_to: str | None,
@@ -38,16 +38,22 @@ def late_entrants(
 ) -> list[Entrant]:
     """Return the bots that are named, and those of the roster that are new or have changed."""
     known = {bot.name: bot for bot in settings.bots}
-    reentered = [name for spec in specs if (name := _known_as(spec, settings.names))]
-    named = read_entrants([spec for spec in specs if not _known_as(spec, settings.names)])
+    reentered = [
+        name for argument in arguments if (name := _find_entrant(argument, settings.names))
+    ]
+    named = read_entrants(
+        [argument for argument in arguments if not _find_entrant(argument, settings.names)]
+    )
     in_roster = [] if roster is None else read_roster(roster)
     directory = folder_to_resume_in(settings, moved_to)
     here = _folder_to_start_in([*named, *in_roster], str(folder.path))
-    entrants = [_as_stored(bot, directory, here) for bot in named]
+    entrants = [_to_stored(bot, directory, here) for bot in named]
     for bot in entrants:
-        if bot.name not in known and (owners := _owners(bot, settings.field, directory)):
-            warn(f"{bot.name} is a new bot, although it runs a file of {listed(owners)}")
-    for bot in (_as_stored(entry, directory, here) for entry in in_roster):
+        if bot.name not in known and (
+            sharing := _entrants_sharing_files(bot, settings.field, directory)
+        ):
+            warn(f"{bot.name} is a new bot, although it runs a file of {listed(sharing)}")
+    for bot in (_to_stored(entry, directory, here) for entry in in_roster):
         if bot.name in reentered:
             reentered.remove(bot.name)
             entrants.append(bot)
@@ -61,12 +67,12 @@ def late_entrants(
     return entrants
 
 
-def _known_as(spec: str, names: Sequence[str]) -> str | None:
-    """Return the entrant that a spec names, if any. A built-in name must match exactly."""
-    return None if spec in NAMES and spec not in names else find_name(spec, names)
+def _find_entrant(argument: str, names: Sequence[str]) -> str | None:
+    """Return the entrant that an argument names, if any. A built-in name must match exactly."""
+    return None if argument in NAMES and argument not in names else find_name(argument, names)
 
 
-def _owners(bot: Entrant, field: Sequence[Entrant], directory: str) -> list[str]:
+def _entrants_sharing_files(bot: Entrant, field: Sequence[Entrant], directory: str) -> list[str]:
     """Return the names of the entrants that run one of this bot's files."""
 
     def scripts(entrant: Entrant) -> set[str]:
@@ -76,7 +82,7 @@ def _owners(bot: Entrant, field: Sequence[Entrant], directory: str) -> list[str]
     return [other.name for other in field if scripts(other) & scripts(bot)]
 
 
-def _as_stored(bot: Entrant, directory: str, here: str) -> Entrant:
+def _to_stored(bot: Entrant, directory: str, here: str) -> Entrant:
     """Return a bot as it is stored. `here` is the working folder in which it was named."""
     if bot.built_in:
         return bot
@@ -123,7 +129,7 @@ def require_unchanged(
         raise BadFile(f"{files} {verb} changed since being entered", advice(names))
 
 
-def _need_a_folder(bots: Sequence[Entrant]) -> bool:
+def _any_needs_folder(bots: Sequence[Entrant]) -> bool:
     return not all(bot.built_in for bot in bots)
 
 
@@ -132,13 +138,13 @@ def _folder_to_start_in(bots: Sequence[Entrant], out: str) -> str:
     try:
         here = working_folder()
     except SystemFailure:
-        if _need_a_folder(bots) or not os.path.isabs(out):
+        if _any_needs_folder(bots) or not os.path.isabs(out):
             raise
         return ""
     try:
         here.encode()
     except UnicodeEncodeError:
-        if _need_a_folder(bots):
+        if _any_needs_folder(bots):
             raise BadInput(
                 f"the name of the working folder, {shell_quoted(here)}, is not UTF-8, so the "
                 "tournament cannot record it",
@@ -149,13 +155,13 @@ def _folder_to_start_in(bots: Sequence[Entrant], out: str) -> str:
 
 
 def folder_to_resume_in(settings: TournamentSettings, chosen: str | None) -> str:
-    """Return the chosen folder, or else the stored one. Any other might hold different bots."""
+    """Return the chosen folder, or else the stored one. A guess could find other bots."""
     if chosen is not None:
         if not os.path.isdir(chosen):
             raise BadInput(f"--directory must name a folder, and {shell_quoted(chosen)} is not one")
         return os.path.realpath(chosen)
     relative = [bot for bot in settings.field if not os.path.isabs(bot.folder)]
-    if _need_a_folder(relative) and not os.path.isdir(settings.directory):
+    if _any_needs_folder(relative) and not os.path.isdir(settings.directory):
         raise BadFile(
             f"the bots' folder {shell_quoted(settings.directory)} has moved or gone",
             "Put it back, or give this command its new place, with --directory FOLDER",

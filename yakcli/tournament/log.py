@@ -5,6 +5,7 @@ It is only a cache. It is ignored unless that part, the settings and yak's versi
 """
 
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -29,7 +30,7 @@ _Decoded = tuple[Sequence[int], list[GameRecord]]  # Line numbers, and their rec
 
 
 class Block(Struct):
-    """Consecutive records of the log."""
+    """Consecutive records, about BLOCK_BYTES of the log, which are decoded and checked at once."""
 
     lines: Sequence[int]  # The number of each record's line.
     records: list[GameRecord]
@@ -49,6 +50,8 @@ class LogPosition(Struct, frozen=True):
 
 
 class _Checkpoint(Struct):
+    """The contents of the checkpoint file, after its checksum."""
+
     place: LogPosition
     counts: TallyState
 
@@ -63,10 +66,10 @@ class ResultsLog:
         self._checkpoint_games = 0  # In the checkpoint that was last restored or saved.
 
     def read_into(
-        self, tally: Tally, replay_moves: int, start: LogPosition | None = None
+        self, tally: Tally, max_replayed_moves: int, start: LogPosition | None = None
     ) -> Iterator[Block]:
         """Add the log to a tally and yield its blocks. Raise on reaching an invalid record."""
-        spot_check = SpotCheck(tally.settings.ruleset, replay_moves)
+        spot_check = SpotCheck(tally.settings.ruleset, max_replayed_moves)
         for lines, records in self._blocks(start or LogPosition()):
             is_counted, error = tally.add(records)
             valid = len(is_counted)
@@ -103,11 +106,11 @@ class ResultsLog:
                 after = self.end.after(data)
                 yield from self._decode(data, range(self.end.lines + 1, after.lines + 1))
                 self.end = after
-                if is_unfinished:  # A runner may be writing the rest of it now.
+                if is_unfinished:  # Another yak may be writing the rest of it now.
                     return
 
     def _decode(self, data: bytes, lines: range) -> Iterator[_Decoded]:
-        """Decode all the lines at once or, if that fails, one by one to find the bad one."""
+        """Decode all the lines at once or, if that fails, one by one to find the bad line."""
         try:
             records = DECODER.decode_lines(data)
         except _UNREADABLE:
@@ -119,7 +122,7 @@ class ResultsLog:
         for number, line in enumerate(data.split(b"\n"), lines.start):
             try:
                 if line.strip():
-                    records.append(DECODER.decode(line.removeprefix(b"\xef\xbb\xbf")))
+                    records.append(DECODER.decode(line.removeprefix(BOM_UTF8)))
                     numbers.append(number)
             except _UNREADABLE as error:
                 damage = self.error_at(number, error)

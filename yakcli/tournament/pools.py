@@ -31,7 +31,7 @@ if TYPE_CHECKING:  # Work in this process alone does not pay for importing multi
 AnyChunk = TypeVar("AnyChunk")
 Result = TypeVar("Result")
 CHUNKS_PER_JOB = 2  # The most that are running or waiting to be yielded. This bounds memory.
-_FROM_TERMINAL = signal.SIGINT, signal.SIGHUP, signal.SIGQUIT  # The whole group gets these.
+_TERMINAL_SIGNALS = signal.SIGINT, signal.SIGHUP, signal.SIGQUIT  # Sent to the whole group.
 
 
 class Pool:
@@ -40,11 +40,11 @@ class Pool:
     is_remote = False
 
     def on_each_machine(self, work: Callable[[], None]) -> None:
-        """Run this once on every machine of the pool."""
+        """Run `work` once on every machine of the pool."""
         work()
 
     def on_close(self, work: Callable[[], None]) -> None:
-        """Run this on the workers at the end, if they outlive the pool. Local ones do not."""
+        """Run `work` at the end on workers that outlive the pool, as only a cluster's do."""
 
     def map(
         self, work: Callable[[AnyChunk], Result], chunks: Iterable[AnyChunk]
@@ -59,7 +59,7 @@ class _ProcessPool(Pool):
     def __init__(self, processes: int) -> None:
         self._jobs = processes
         self._workers: list[_Worker] = []
-        self._busy: dict[_Worker, int] = {}  # The number of each one's chunk.
+        self._busy: dict[_Worker, int] = {}  # The number of each worker's chunk.
 
     def map(
         self, work: Callable[[AnyChunk], Result], chunks: Iterable[AnyChunk]
@@ -123,14 +123,14 @@ class _Worker:
     def __init__(self) -> None:
         from multiprocessing.connection import Pipe
 
-        self.connection, theirs = Pipe()
-        with theirs, signals_blocked(*_FROM_TERMINAL):  # Only the parent acts on these.
+        self.connection, worker_end = Pipe()
+        with worker_end, signals_blocked(*_TERMINAL_SIGNALS):  # Only the parent acts on them.
             self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "yakcli.tournament.pools", str(theirs.fileno())],
+                [sys.executable, "-P", "-m", "yakcli.tournament.pools", str(worker_end.fileno())],
                 stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,  # Nothing is written, but its bots' guards hold it open.
+                stdout=subprocess.PIPE,  # Unused, but its bots' watchdogs hold it open.
                 stderr=subprocess.DEVNULL,  # Its errors come back through the connection.
-                pass_fds=[theirs.fileno()],
+                pass_fds=[worker_end.fileno()],
             )
 
     def submit(self, work: Callable[[Any], object], chunk: object) -> None:
@@ -149,7 +149,7 @@ class _Worker:
         raise as_system_failure(error) or error
 
     def end(self) -> None:
-        """Wait, within a limit, for a killed worker and for the guards that end its bots."""
+        """Wait, within a limit, for a killed worker and for the watchdogs that end its bots."""
         with suppress(subprocess.TimeoutExpired):
             self.process.communicate(timeout=SECONDS_TO_END)
         self.connection.close()
@@ -158,9 +158,9 @@ class _Worker:
 def _serve(connection: Connection) -> None:
     """Run the parent's tasks, as the main function of a worker."""
     # A handler, unlike a mask or SIG_IGN, is not inherited by the bots that a worker starts.
-    for number in _FROM_TERMINAL:
+    for number in _TERMINAL_SIGNALS:
         signal.signal(number, lambda *_: None)
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTSTP, *_FROM_TERMINAL])
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTSTP, *_TERMINAL_SIGNALS])
     tasks: SimpleQueue[bytes] = SimpleQueue()
 
     def listen() -> None:

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from yakcli.analysis.distribution import Z95
 
-ELO = 400 / log(10)  # Elo points for each unit of log-odds.
+ELO_PER_LOG_ODDS = 400 / log(10)
 _MATCHES_AT_ONCE = 1024  # This bounds memory.
 BOUND = log(0.95 / 0.05)  # Of the sequential test, which allows each kind of error 5%.
 _MIN_DEALS = 20  # Before the test may stop.
 _TOLERANCE = 0.01  # A Newton step of this size leaves the log-likelihood within 1e-8.
 
-Method = Literal["generalised", "normal"]  # Tournaments of format 1 use the normal one.
+Method = Literal["generalised", "normal"]  # Tournaments of format 1 use "normal".
 Outcomes = dict[float, int]  # How many deals gave the first bot each share of their points.
 
 
@@ -46,8 +46,8 @@ class MatchStats:
 class Ratings(Struct):
     """Fitted Elo ratings and their uncertainty."""
 
-    elo: NDArray[np.float64]  # Shape (entrants,): each one's rating, with a mean of 0.
-    covariance: NDArray[np.float64]  # Shape (entrants, entrants): that of two ratings.
+    elo: NDArray[np.float64]  # Shape (entrants,): the ratings, which have a mean of 0.
+    covariance: NDArray[np.float64]  # Shape (entrants, entrants).
 
     def error(self, one: int, other: int | None = None) -> float:
         """Return half the 95% interval of a rating, or of the difference between two."""
@@ -60,18 +60,17 @@ class Ratings(Struct):
 class RatingStats:
     """The sufficient statistics for the ratings, summed over any number of matches.
 
-    `points` has shape (entrants,), and holds each one's points. `met` and `scatter` have shape
-    (entrants, entrants). Entry [a, b] of `met` is the games in which both sat, and that of
-    `scatter` sums the products of their deals' points, each less its match's mean.
+    `points` has each entrant's points. `games_together[a, b]` counts the games with both a and b.
+    `scatter[a, b]` sums the products of their points in a deal, each less its match's mean.
     """
 
     def __init__(self, entrants: int) -> None:
         self.points = np.zeros(entrants)
-        self.met, self.scatter = np.zeros((2, entrants, entrants))
+        self.games_together, self.scatter = np.zeros((2, entrants, entrants))
 
     def add(self, stats: MatchStats) -> None:
         # Each match has one imagined deal as a prior, shared out as a clean win for each entrant.
-        # That keeps sweeps finite, and gives an all-draw match an interval.
+        # That keeps ratings finite if a bot wins every game, and gives all draws an interval.
         seats = stats.lineups.shape[1]
         clean_wins = np.where(np.eye(seats), seats - 1, (seats - 2) / 2) * stats.games_per_deal
         self.scatter += stats.products
@@ -80,28 +79,30 @@ class RatingStats:
             sums = stats.sums[rows] + clean_wins.mean(axis=0)
             deals = stats.deals[rows, None, None] + 1
             np.add.at(self.points, stats.lineups[rows], sums)
-            self.met += stats.by_pair(rows, deals * stats.games_per_deal)
+            self.games_together += stats.by_pair(rows, deals * stats.games_per_deal)
             means = sums[:, :, None] * sums[:, None, :] / deals
             self.scatter += stats.by_pair(rows, clean_wins.T @ clean_wins / seats - means)
 
     def is_rated(self, entrant: int) -> bool:
-        return bool(self.met[entrant].any())
+        return bool(self.games_together[entrant].any())
 
 
 def fit(rating_stats: RatingStats) -> Ratings:
     """Fit Bradley-Terry ratings, with a variance that takes each deal as one observation."""
-    points, met, scatter = rating_stats.points, rating_stats.met.copy(), rating_stats.scatter
-    np.fill_diagonal(met, 0)
+    points, games_together = rating_stats.points, rating_stats.games_together.copy()
+    np.fill_diagonal(games_together, 0)
     strength = np.zeros(len(points))
     for _ in range(500):
         wins = 1 / (1 + np.exp(strength - strength[:, None]))
-        slopes = met * wins * (1 - wins)
+        slopes = games_together * wins * (1 - wins)
         inverse = np.linalg.pinv(np.diag(slopes.sum(axis=1)) - slopes, 1e-12, hermitian=True)
-        step = inverse @ (points - (met * wins).sum(axis=1))
+        step = inverse @ (points - (games_together * wins).sum(axis=1))
         if (size := np.abs(step).max()) < 1e-10:
             break
-        strength += step / max(1, size)  # A full Newton step can overshoot a sweep.
-    return Ratings(ELO * strength, ELO**2 * inverse @ scatter @ inverse)
+        strength += step / max(1, size)  # A full Newton step can overshoot.
+    return Ratings(
+        ELO_PER_LOG_ODDS * strength, ELO_PER_LOG_ODDS**2 * inverse @ rating_stats.scatter @ inverse
+    )
 
 
 class Hypothesis:
@@ -164,9 +165,8 @@ class SequentialTest:
         self._outcomes[share] = self._outcomes.get(share, 0) + 1
         self._deals += 1
         if self._method == "generalised":
-            self.llr = self._low.likelihood_loss(self._outcomes) - self._high.likelihood_loss(
-                self._outcomes
-            )
+            low, high, outcomes = self._low, self._high, self._outcomes
+            self.llr = low.likelihood_loss(outcomes) - high.likelihood_loss(outcomes)
         else:
             self.llr = self._normal_llr()
 

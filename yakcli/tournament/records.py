@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 from msgspec import Raw, Struct
 
-from yakcli.bots.referee import Forfeit, referee, scripted
+from yakcli.bots.referee import Forfeit, play_refereed, scripted_driver
 from yakcli.core import limits
 from yakcli.core.errors import BadFile, YakError
 from yakcli.core.family import Ruleset, Seat
@@ -34,7 +34,7 @@ DECODER = msgspec.json.Decoder(GameRecord)
 
 
 class ForeignRecord(BadFile):
-    """A well-formed record that this tournament would not have produced."""
+    """A well-formed line that was edited, or that comes from another tournament's log."""
 
 
 def finishing_ranks(
@@ -43,8 +43,10 @@ def finishing_ranks(
     """Return each seat's rank, where higher is better. A forfeit is below any total."""
     if not forfeits:
         return totals
-    out = {forfeit.player for forfeit in forfeits}
-    return [-1 if name in out else total for name, total in zip(players, totals, strict=True)]
+    forfeiters = {forfeit.player for forfeit in forfeits}
+    return [
+        -1 if name in forfeiters else total for name, total in zip(players, totals, strict=True)
+    ]
 
 
 def first_error(
@@ -80,13 +82,15 @@ def replay(ruleset: Ruleset, record: GameRecord) -> Game:
     """Return the game that a record's seed and choices make. It must end as the record says."""
     try:
         choices = msgspec.json.decode(record.choices, type=list[list[int]])
-        opening = new_game(ruleset, [Seat(name) for name in record.players], record.seed)
+        initial_game = new_game(ruleset, [Seat(name) for name in record.players], record.seed)
     except (YakError, RecursionError, msgspec.DecodeError) as error:
         raise BadFile(str(error)) from None
     if len(choices) != len(record.players):
         raise BadFile("it should have a list of choices for each player")
-    game, made, forfeits = referee(opening, [scripted(script) for script in choices])
-    replayed = game.position.totals, made, [forfeit.player for forfeit in forfeits]
+    game, replayed_choices, forfeits = play_refereed(
+        initial_game, [scripted_driver(script) for script in choices]
+    )
+    replayed = game.position.totals, replayed_choices, [forfeit.player for forfeit in forfeits]
     if replayed != (record.totals, choices, [forfeit.player for forfeit in record.forfeits]):
         raise ForeignRecord("its choices do not lead to its result by this tournament's rules")
     return game
@@ -96,13 +100,13 @@ class SpotCheck:
     """A replay of a sample of the log, which is the only way to tell what rules it was played by.
 
     Replaying every game would take 500 times as long as a report. The first games get a budget of
-    `moves` moves. The same again goes to later ones: each game whose number is a power of two, and
+    `max_moves`. Later games get as much again: each game whose number is a power of two, and
     each that sets a new highest total, since rare tricks and bonuses show there.
     """
 
-    def __init__(self, ruleset: Ruleset, moves: int) -> None:
+    def __init__(self, ruleset: Ruleset, max_moves: int) -> None:
         self._ruleset = ruleset
-        self._moves_for_first = self._moves_for_later = moves
+        self._moves_for_first = self._moves_for_later = max_moves
         self._highest = 0
 
     def first_error(self, records: Sequence[GameRecord]) -> tuple[int, BadFile] | None:

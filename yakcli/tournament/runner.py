@@ -16,13 +16,13 @@ from yakcli.tournament.pools import Pool
 from yakcli.tournament.schedule import Schedule, Segment, chunk_end, games_of, games_planned
 from yakcli.tournament.settings import TournamentSettings
 
-# A chunk of batched games may span matches. The first ones are small, so that results come soon.
+# A chunk of batched games may span matches. The first chunks are small, so that results come soon.
 MIN_BATCHED_GAMES, MAX_BATCHED_GAMES = 1000, 8000
 # One process plays this many batched seats in less time than worker processes take to start.
 _MAX_QUICK_SEATS = 100_000
 
 
-def _is_batched(settings: TournamentSettings) -> list[bool]:
+def _batched_entrants(settings: TournamentSettings) -> list[bool]:
     """Tell for each entrant whether its games can be played in batches."""
     ruleset = settings.ruleset
     has_batches = bool(simulator_for(ruleset))
@@ -32,7 +32,7 @@ def _is_batched(settings: TournamentSettings) -> list[bool]:
 def is_quick(settings: TournamentSettings) -> bool:
     """Tell whether one process would finish before worker processes could start."""
     is_small = games_planned(settings) * settings.seats <= _MAX_QUICK_SEATS
-    return is_small and all(_is_batched(settings))
+    return is_small and all(_batched_entrants(settings))
 
 
 def prepare(settings: TournamentSettings, pool: Pool, progress: Progress) -> None:
@@ -64,7 +64,7 @@ def play_rest(log: LogWriter, settings: TournamentSettings, pool: Pool, progress
 def _chunks(run: str, settings: TournamentSettings, schedule: Schedule) -> Iterator[Chunk]:
     """Yield the remaining games as chunks, joining consecutive parts that are batched."""
     conditions, matches = settings.conditions(), schedule.matches
-    is_batched = np.array(_is_batched(settings))[matches.lineups].min(axis=1)
+    is_batched = np.array(_batched_entrants(settings))[matches.lineups].min(axis=1)
 
     def chunk(segments: list[Segment]) -> Chunk:
         return Chunk(
@@ -76,7 +76,7 @@ def _chunks(run: str, settings: TournamentSettings, schedule: Schedule) -> Itera
         )
 
     waiting: list[Segment] = []
-    for part in _parts(schedule):
+    for part in _split_at_restarts(schedule):
         if waiting:
             size = min(max(MIN_BATCHED_GAMES, waiting[0].games_before), MAX_BATCHED_GAMES)
             has_room = part.games_before - waiting[0].games_before < size
@@ -88,7 +88,7 @@ def _chunks(run: str, settings: TournamentSettings, schedule: Schedule) -> Itera
         yield chunk(waiting)
 
 
-def _parts(schedule: Schedule) -> Iterator[Segment]:
+def _split_at_restarts(schedule: Schedule) -> Iterator[Segment]:
     """Split the remaining games wherever bots restart. A partly logged part is replayed whole."""
     size, logged = schedule.matches.games_per_deal, schedule.games
     for segment in schedule.rest():

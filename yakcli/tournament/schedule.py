@@ -9,7 +9,7 @@ segment of its games, so that a run that stops early has played all of them abou
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, combinations, pairwise
-from math import comb
+from math import ceil, comb
 
 import numpy as np
 from msgspec import Struct
@@ -54,7 +54,7 @@ class Matches:
         """Return, for each game and seat, the place in the lineup of the bot that sits there.
 
         Seats rotate by one each game. Lineups of three or more also change direction, so that
-        no bot always has the same one on its left.
+        no bot always has the same neighbour on its left.
         """
         laps, shifts = np.divmod(np.arange(2 * self.seats)[:, None], self.seats)
         places = (np.arange(self.seats) + shifts) % self.seats
@@ -72,7 +72,7 @@ class Matches:
 
 def in_whole_deals(settings: TournamentSettings, games: int, seats: int) -> int:
     """Round a number of games up to whole deals."""
-    return games if settings.fresh_dice else -(-games // seats) * seats
+    return games if settings.fresh_dice else ceil(games / seats) * seats
 
 
 def league_matches(settings: TournamentSettings) -> Matches:
@@ -100,7 +100,7 @@ def knockout_lineups(field: Sequence[int], seats: int) -> list[Lineup]:
     survivors = 1
     while survivors * seats < len(field):
         survivors *= seats
-    count = -(-(len(field) - survivors) // (seats - 1))
+    count = ceil((len(field) - survivors) / (seats - 1))
     lineups: list[list[int]] = [[] for _ in range(count)]
     for rank, entrant in enumerate(field[survivors - count :]):
         lap, table = divmod(rank, count)
@@ -144,7 +144,7 @@ def chunk_end(deal: int) -> int:
 
 
 def _pass_ends(deals: int) -> Iterator[int]:
-    """Yield how many deals each match has after each pass. A short remainder joins the last."""
+    """Yield a match's deals after each pass. A short remainder joins the last pass."""
     end = 0
     while (end := chunk_end(end)) <= deals - _MIN_DEALS // 2:
         yield end
@@ -158,6 +158,7 @@ def _fair_order(lineups: Numbers, bots: int) -> Numbers:
     in this way are put together, since as a group they seat every bot equally often.
     """
     seats = lineups.shape[1]
+    # By seat and lineup: the lineup as a bit set, shifted so that the bot in that seat is bot 0.
     shapes = np.stack(
         [
             (np.uint64(1) << ((lineups - lineups[:, [seat]]) % bots).astype(np.uint64)).sum(axis=1)
@@ -174,9 +175,9 @@ def _rows_in_order(settings: TournamentSettings, matches: Matches, phase: Phase)
     rows = np.flatnonzero(is_in[matches.lineups].all(axis=1))
     if phase.by_match:
         return rows
-    hosts = int(settings.pairing == "gauntlet")  # The first bot of a gauntlet is in every lineup.
-    ranks = is_in.cumsum()[matches.lineups[rows, hosts:]] - 1 - hosts
-    return rows[_fair_order(ranks, len(phase.field) - hosts)]
+    fixed_seats = 1 if settings.pairing == "gauntlet" else 0  # Its first bot is in every lineup.
+    ranks = is_in.cumsum()[matches.lineups[rows, fixed_seats:]] - 1 - fixed_seats
+    return rows[_fair_order(ranks, len(phase.field) - fixed_seats)]
 
 
 def with_oldest_format(settings: TournamentSettings) -> TournamentSettings:
@@ -194,8 +195,8 @@ def with_oldest_format(settings: TournamentSettings) -> TournamentSettings:
 class Schedule:
     """A cursor over the games of some matches, in the order of the log, through all phases."""
 
-    def __init__(self, settings: TournamentSettings, matches: Matches, games: int = 0) -> None:
-        self.matches, self.games = matches, games  # The games are those in the log so far.
+    def __init__(self, settings: TournamentSettings, matches: Matches, logged: int = 0) -> None:
+        self.matches, self.games = matches, logged  # `games` counts those in the log so far.
         self._settings, self._later_phases = settings, list(settings.phases)
         self._played = np.zeros(len(matches.lineups), np.int64)  # By row, before this phase.
         self._start_phase()
@@ -223,7 +224,7 @@ class Schedule:
             self._start_phase()
 
     def _all_segments(self) -> Iterator[Segment]:
-        """Yield this phase's segments. In each pass, every match that is behind has one."""
+        """Yield this phase's segments: in each pass, one for every match that is behind."""
         matches, phase, before = self.matches, self._phase, self._games_before
         rows = _rows_in_order(self._settings, matches, phase)
         played, size = self._played[rows], matches.games_per_deal
@@ -289,7 +290,7 @@ class Bracket:
         self._settings, self._field = settings, list(range(len(settings.bots)))
         self._stage, self._lineups = 1, knockout_lineups(self._field, settings.seats)
         self.results: list[KnockoutMatch] = []
-        self.stages = [1] * len(self._field)  # By entrant, the last one that it reached.
+        self.stages = [1] * len(self._field)  # By entrant, the last stage that it reached.
 
     def next_match(self) -> Matches | None:
         if not self._lineups:
@@ -300,8 +301,8 @@ class Bracket:
     def end_match(self, points: Sequence[float], totals: Sequence[int]) -> None:
         """Decide the current match from its points and totals, both in the order of the lineup."""
         lineup, names = self._lineups.pop(0), self._settings.names
-        figures = list(zip(points, totals, strict=True))
-        leaders = [bot for bot, own in zip(lineup, figures, strict=True) if own == max(figures)]
+        scores = list(zip(points, totals, strict=True))
+        leaders = [bot for bot, score in zip(lineup, scores, strict=True) if score == max(scores)]
         if len(leaders) > 1:
             decided_by = "a seeded toss"
         elif points.count(max(points)) > 1:

@@ -34,14 +34,14 @@ class Phase(Struct, frozen=True, omit_defaults=True):
     after: int  # The games in the log when it began.
     games: int  # Asked for in each match.
     field: tuple[str, ...]  # The bots that take part.
-    replaced: tuple[str, ...] = ()  # Those whose earlier games it takes out of the standings.
+    replaced: tuple[str, ...] = ()  # Bots whose earlier games leave the standings.
     by_match: bool = False  # Whether each match is played whole, as in format 1.
 
 
 class TournamentSettings(Struct, frozen=True, kw_only=True):
     """The contents of tournament.json."""
 
-    bots: tuple[Entrant, ...]  # All that were ever entered, each as it is now.
+    bots: tuple[Entrant, ...]  # Every bot ever entered, in its latest version.
     games: int  # Asked for in each match, before rounding up to whole deals.
     seed: int
     pairing: Pairing
@@ -61,7 +61,7 @@ class TournamentSettings(Struct, frozen=True, kw_only=True):
 
     @property
     def field(self) -> list[Entrant]:
-        """Return the bots that are in the standings."""
+        """The bots that are in the standings."""
         return [bot for bot in self.bots if bot.name in self.phases[-1].field]
 
     @property
@@ -114,8 +114,10 @@ def _check_phases(settings: TournamentSettings) -> None:
     for phase in phases:
         is_known = list(phase.field) == [name for name in names if name in phase.field]
         is_playable = len(phase.field) >= settings.seats and 1 <= phase.games <= settings.games
-        has_host = settings.pairing != "gauntlet" or names[0] in phase.field
-        if not (is_known and is_playable and has_host and set(phase.replaced) <= set(phase.field)):
+        has_challenger = settings.pairing != "gauntlet" or names[0] in phase.field
+        if not (
+            is_known and is_playable and has_challenger and set(phase.replaced) <= set(phase.field)
+        ):
             raise BadInput(f"its phase after game {phase.after} does not fit its bots")
 
 
@@ -126,18 +128,18 @@ def _format_1_phases(games: int, bots: Sequence[Entrant]) -> tuple[Phase]:
 def write_settings(settings: TournamentSettings) -> bytes:
     """Return the text of tournament.json, in the oldest format that can express it."""
     document = {"format": 2, **to_builtins(settings)}
-    if is_plain := settings.phases == _format_1_phases(settings.games, settings.bots):
+    if has_format_1_phases := settings.phases == _format_1_phases(settings.games, settings.bots):
         del document["phases"]
     if not settings.sprt:
         del document["sprt_test"]
     has_roster_keys = any(bot.folder or bot.environment for bot in settings.bots)
-    if is_plain and not has_roster_keys and document.get("sprt_test") != "generalised":
+    if has_format_1_phases and not has_roster_keys and document.get("sprt_test") != "generalised":
         built_in = [bot.built_in for bot in settings.bots]
         document["format"] = oldest_format(settings.rules["format"], built_in)
     return json.format(json.encode(document)) + b"\n"
 
 
-class _Outline(Struct):
+class _PhaseKeys(Struct):
     """The keys from which a file without phases gets its one phase."""
 
     bots: tuple[Entrant, ...]
@@ -151,8 +153,8 @@ def read_settings(data: bytes) -> TournamentSettings:
         document["sprt_test"] = "normal"
     elif document.get("sprt") and "sprt_test" not in document:
         raise BadFile("it has an sprt, but no sprt_test to name the test")
-    outline = convert(document, _Outline)
-    document.setdefault("phases", _format_1_phases(outline.games, outline.bots))
+    keys = convert(document, _PhaseKeys)
+    document.setdefault("phases", _format_1_phases(keys.games, keys.bots))
     return validated(convert(document, TournamentSettings))
 
 
@@ -172,7 +174,7 @@ def with_more_games(settings: TournamentSettings, logged: int, games: int) -> To
 def with_bots(
     settings: TournamentSettings, logged: int, entrants: Sequence[Entrant]
 ) -> TournamentSettings:
-    """Add bots. One with a known name replaces that bot, and gets its seats and its dice."""
+    """Add bots. A bot with a known name replaces the old bot, and gets its seats and dice."""
     _require_changeable_field(settings)
     if not entrants:
         return settings

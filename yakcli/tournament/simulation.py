@@ -40,7 +40,7 @@ class Simulation(Result, frozen=True):
     games: int
     mean: float
     standard_error: float | None  # Of the mean. None for a single game.
-    turns: float  # The mean number in a game.
+    turns: float  # The mean number of turns in a game.
     sd: float
     median: int
     percentiles: dict[int, int]
@@ -48,7 +48,7 @@ class Simulation(Result, frozen=True):
 
 
 def cards_need_rivals(ruleset: Ruleset) -> bool:
-    """Tell whether cards are played only on others' throws, so that solitaire plays none."""
+    """Tell whether playing cards are used only on others' throws, and so never in solitaire."""
     rules = msgspec.to_builtins(ruleset.rules)
     return bool(rules.get("cards", {}).get("mode") == "combat")
 

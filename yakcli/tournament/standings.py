@@ -28,7 +28,7 @@ class Standing(Result, frozen=True):
     elo_error: float | None
     forfeits_by_cause: dict[str, int]
     first_forfeit: str | None
-    unplayed: int  # Of its forfeits, those that it was not asked to play, after timeouts in a row.
+    unplayed: int  # Forfeits of games that it was not asked to play, after repeated timeouts.
 
 
 class HeadToHead(Result, frozen=True):
@@ -52,7 +52,7 @@ class Lead(Result, frozen=True):
 
 
 class Sprt(Result, frozen=True):
-    """The state of a sequential test. It is decided once `llr` passes ±`bound`."""
+    """A sequential test, which is decided once its log-likelihood ratio `llr` passes ±`bound`."""
 
     elo0: float
     elo1: float
@@ -221,9 +221,9 @@ def grade_bots(
 
 def _finishers(record: GameRecord) -> list[str]:
     """Return the bots that played a game to its end. A game ends early if only one bot is left."""
-    out = [forfeit.player for forfeit in record.forfeits]
-    left = [name for name in record.players if name not in out]
-    return left if len(left) > 1 else []
+    forfeiters = [forfeit.player for forfeit in record.forfeits]
+    remaining = [name for name in record.players if name not in forfeiters]
+    return remaining if len(remaining) > 1 else []
 
 
 def game_command(folder: str, game: int) -> str:

@@ -17,7 +17,8 @@ from yakcli.tournament.records import ForeignRecord, GameRecord, finishing_ranks
 from yakcli.tournament.schedule import Bracket, Matches, Numbers, Schedule, league_matches
 from yakcli.tournament.settings import TournamentSettings
 
-_SKIPPED_AT_ONCE = 20_000  # Games of the schedule, so that memory stays flat.
+_GAMES_SKIPPED_AT_ONCE = 20_000  # When restoring a checkpoint. This bounds memory.
+_NEVER = 2**62  # A game number that no log reaches.
 
 
 class Forfeits(Struct):
@@ -55,6 +56,7 @@ class Scores:
         """Count games by their entrants and their finishing ranks, each in seat order."""
         count, seats = len(self._names), range(ranks.shape[1])
         is_best = ranks == ranks.max(axis=1, keepdims=True)
+        # The column of `self.results`: 0 for a win, 1 for a draw and 2 for a loss.
         results = np.where(is_best, is_best.sum(axis=1, keepdims=True) > 1, 2)
         cells = 3 * seatings + results
         self.results += np.bincount(cells.ravel(), minlength=3 * count).reshape(count, 3)
@@ -66,10 +68,10 @@ class Scores:
             self.meetings += counts.reshape(count, count, 3)
 
     def add_totals(
-        self, records: Sequence[GameRecord], places: Numbers, seatings: Numbers, totals: Numbers
+        self, records: Sequence[GameRecord], indexes: Numbers, seatings: Numbers, totals: Numbers
     ) -> None:
         """Count the totals of games with no forfeit, which have these indexes in `records`."""
-        if not len(places):
+        if not len(indexes):
             return
         # Each key packs an entrant and a total.
         keys, counts = np.unique(seatings << 32 | totals, return_counts=True)
@@ -79,7 +81,7 @@ class Scores:
         figures = {"highest total": ordered[:, -1], "widest win": ordered[:, -1] - ordered[:, -2]}
         for what, values in figures.items():
             if what not in self.notable or values.max() > self.notable[what].value:
-                record = records[places[values.argmax()]]
+                record = records[indexes[values.argmax()]]
                 self.notable[what] = NotableGame(
                     what=what,
                     value=int(values.max()),
@@ -90,10 +92,10 @@ class Scores:
 
     def add_forfeits(self, record: GameRecord) -> None:
         for forfeit in record.forfeits:
-            own = self.forfeits[self._names.index(forfeit.player)]
-            own.by_cause[forfeit.cause] = own.by_cause.get(forfeit.cause, 0) + 1
-            own.unplayed += forfeit.unplayed
-            own.first = own.first or f"game {record.game}: {forfeit.detail}"
+            forfeits = self.forfeits[self._names.index(forfeit.player)]
+            forfeits.by_cause[forfeit.cause] = forfeits.by_cause.get(forfeit.cause, 0) + 1
+            forfeits.unplayed += forfeit.unplayed
+            forfeits.first = forfeits.first or f"game {record.game}: {forfeit.detail}"
 
 
 class TallyState(Struct):
@@ -113,21 +115,21 @@ class Tally:
     def __init__(self, settings: TournamentSettings) -> None:
         self.settings, self.names = settings, settings.names
         self.logged = self.games = 0  # All the games so far, and those in the standings.
-        self.scores, self._finished = Scores(self.names), RatingStats(len(self.names))
+        self.scores, self._earlier_matches = Scores(self.names), RatingStats(len(self.names))
         self.sprt = SequentialTest(*settings.sprt, settings.sprt_test) if settings.sprt else None
         self.bracket = Bracket(settings) if settings.pairing == "knockout" else None
-        # By entrant: only its games after this one count.
-        self._counts_after = np.where(np.isin(self.names, settings.phases[-1].field), 0, 2**62)
+        # By entrant: the number of the game after which its games are in the standings.
+        self._counted_after = np.where(np.isin(self.names, settings.phases[-1].field), 0, _NEVER)
         for phase in settings.phases:
             is_replaced = np.isin(self.names, phase.replaced)
             replaced_at = np.where(is_replaced, phase.after, 0)
-            self._counts_after = np.maximum(self._counts_after, replaced_at)
+            self._counted_after = np.maximum(self._counted_after, replaced_at)
         self._start((self.bracket and self.bracket.next_match()) or league_matches(settings))
 
     def _start(self, matches: Matches) -> None:
         self.schedule = Schedule(self.settings, matches, self.logged)
         self._stats = MatchStats(matches.lineups, matches.games_per_deal, len(self.names))
-        self._open_deals = np.zeros(matches.lineups.shape)  # The points of a deal under way.
+        self._unfinished_deals = np.zeros(matches.lineups.shape)  # The points of a deal under way.
         self._totals = np.zeros(matches.seats, np.int64)  # Of a knockout's match.
 
     @property
@@ -136,12 +138,12 @@ class Tally:
 
     def rating_stats(self) -> RatingStats:
         """Return the sums over every whole deal so far."""
-        rating_stats = deepcopy(self._finished)
+        rating_stats = deepcopy(self._earlier_matches)
         rating_stats.add(self._stats)
         return rating_stats
 
     def state(self) -> TallyState | None:
-        """Return the state, or None for a knockout or an SPRT, where results steer the games."""
+        """Return the state, or None for a knockout or an SPRT, whose games depend on results."""
         if self.bracket or self.sprt:
             return None
         return TallyState(
@@ -160,11 +162,11 @@ class Tally:
         scores.totals = [Counter(totals) for totals in state.totals]
         scores.notable, scores.forfeits = state.notable, state.forfeits
         while behind := self.logged - self.schedule.games:
-            self.schedule.take(min(behind, _SKIPPED_AT_ONCE))
+            self.schedule.take(min(behind, _GAMES_SKIPPED_AT_ONCE))
 
     def _arrays(self) -> list[NDArray[Any]]:
         stats, scores = self._stats, self.scores
-        by_match = stats.deals, stats.sums, self._open_deals
+        by_match = stats.deals, stats.sums, self._unfinished_deals
         return [*by_match, stats.products, scores.results, scores.meetings]
 
     def add(self, records: Sequence[GameRecord]) -> tuple[list[bool], BadFile | None]:
@@ -198,27 +200,29 @@ class Tally:
         every_total = chain.from_iterable([record.totals for record in records])
         totals = np.fromiter(every_total, np.int64, seatings.size).reshape(seatings.shape)
         with_forfeits = [index for index, record in enumerate(records) if record.forfeits]
-        ranks, is_whole = totals.copy(), np.ones(len(records), bool)
+        ranks, is_unforfeited = totals.copy(), np.ones(len(records), bool)
         for index in with_forfeits:
             record = records[index]
             ranks[index] = finishing_ranks(record.players, record.totals, record.forfeits)
-            is_whole[index] = False
+            is_unforfeited[index] = False
         numbers = self.logged + 1 + np.arange(len(records))
-        is_counted = numbers > self._counts_after[seatings].max(axis=1)
-        kept, length = np.flatnonzero(is_counted), len(records)
-        if len(kept):
-            used = self._add_deals(rows[kept], indexes[kept], ranks[kept])
-            if used < len(kept):  # The SPRT is decided.
-                kept, length = kept[:used], int(kept[used])
-            whole = kept[is_whole[kept]]
-            self.scores.add(seatings[kept], ranks[kept])
-            self.scores.add_totals(records, whole, seatings[whole], totals[whole])
+        is_counted = numbers > self._counted_after[seatings].max(axis=1)
+        counted, length = np.flatnonzero(is_counted), len(records)
+        if len(counted):
+            used = self._add_deals(rows[counted], indexes[counted], ranks[counted])
+            if used < len(counted):  # The SPRT is decided.
+                counted, length = counted[:used], int(counted[used])
+            unforfeited = counted[is_unforfeited[counted]]
+            self.scores.add(seatings[counted], ranks[counted])
+            self.scores.add_totals(records, unforfeited, seatings[unforfeited], totals[unforfeited])
             if self.bracket:
-                self._totals += self._by_lineup(indexes[whole], totals[whole]).sum(axis=0)
+                self._totals += self._by_lineup(indexes[unforfeited], totals[unforfeited]).sum(
+                    axis=0
+                )
         for index in with_forfeits:
             if index < length and is_counted[index]:
                 self.scores.add_forfeits(records[index])
-        self.logged, self.games = self.logged + length, self.games + len(kept)
+        self.logged, self.games = self.logged + length, self.games + len(counted)
         return cast(list[bool], is_counted[:length].tolist())
 
     def _by_lineup(self, indexes: Numbers, by_seat: Numbers) -> Numbers:
@@ -230,23 +234,23 @@ class Tally:
     def _add_deals(self, rows: Numbers, indexes: Numbers, ranks: Numbers) -> int:
         """Sum games' points by deal. Return how many were used before any SPRT was decided."""
         size, ranks = self.schedule.matches.games_per_deal, self._by_lineup(indexes, ranks)
-        # A bot gets a point for each bot that it finished above, and a half for each level one.
+        # A bot gets a point for each bot that it finished above, and a half for each tie.
         margins = sum(np.sign(ranks - ranks[:, [other]]) for other in range(ranks.shape[1]))
         points: NDArray[np.float64] = (margins + ranks.shape[1] - 1) / 2
         # Consecutive games of one deal are summed. A deal may begin or end outside these games.
         starts = np.flatnonzero((indexes % size == 0) | (np.diff(rows, prepend=-1) != 0))
-        lasts = np.append(starts[1:], len(rows)) - 1
+        last_games = np.append(starts[1:], len(rows)) - 1
         deals, rows = np.add.reduceat(points, starts), rows[starts]
-        is_resumed, is_whole = indexes[starts] % size > 0, (indexes[lasts] + 1) % size == 0
-        deals[is_resumed] += self._open_deals[rows[is_resumed]]
-        self._open_deals[rows[~is_whole]] = deals[~is_whole]
-        deals, rows, used = deals[is_whole], rows[is_whole], len(indexes)
+        is_resumed, is_finished = indexes[starts] % size > 0, (indexes[last_games] + 1) % size == 0
+        deals[is_resumed] += self._unfinished_deals[rows[is_resumed]]
+        self._unfinished_deals[rows[~is_finished]] = deals[~is_finished]
+        deals, rows, used = deals[is_finished], rows[is_finished], len(indexes)
         if self.sprt:
             for index, share in enumerate((deals[:, 0] / size).tolist()):
                 self.sprt.add(share)
                 if self.sprt.is_decided:
                     deals, rows = deals[: index + 1], rows[: index + 1]
-                    used = int(lasts[is_whole][index]) + 1
+                    used = int(last_games[is_finished][index]) + 1
                     break
         self._stats.add(rows, deals)
         return used
@@ -254,5 +258,5 @@ class Tally:
     def _end_knockout_match(self, bracket: Bracket) -> None:
         bracket.end_match(self._stats.sums[0].tolist(), self._totals.tolist())
         if match := bracket.next_match():
-            self._finished.add(self._stats)
+            self._earlier_matches.add(self._stats)
             self._start(match)
