@@ -15,8 +15,9 @@ PING = """for _ in range(20_000):
     bot.stdin.write(b"x" * 1500 + b"\\n"); bot.stdin.flush(); bot.stdout.readline()"""
 
 NO_GAME = """from yakcli.bots.entrants import read_entrants
-from yakcli.bots.process import BotProcess, Conditions
-bots = [BotProcess(entrant, Conditions(b"{}", 2, 5)) for entrant in read_entrants(["first.py"] * 2)]
+from yakcli.bots.process import BotProcess, BotConditions
+conditions = BotConditions(b"{}", 2, 5)
+bots = [BotProcess(entrant, conditions) for entrant in read_entrants(["first.py"] * 2)]
 line = open("position.json", "rb").read()
 for bot in bots: bot.ask(line)"""
 ASK = "for _ in range(10_000):\n    for bot in bots: bot.ask(line)"

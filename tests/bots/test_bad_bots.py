@@ -12,7 +12,7 @@ from tests.bots.helpers import FIRST, command, finished, is_running, log_of, pid
 from tests.helpers import need, wait_for
 from tests.terminal import Terminal
 from yakcli.bots.entrants import read_entrants
-from yakcli.bots.process import BotError, BotProcess, Conditions
+from yakcli.bots.process import BotConditions, BotError, BotProcess
 
 RUN = "tournament run --out t --seed 1 --jobs 1 --json"
 # Children in the bot's group, in a group or a session of their own, and orphans of both kinds.
@@ -90,7 +90,10 @@ def test_what_is_no_failure(yak, turn):
 
 def test_a_bot_that_stops_reading_cannot_block_the_runner():
     (entrant,) = read_entrants(["sleep 99"])
-    with BotProcess(entrant, Conditions(b"{}", 0.2, 0)) as bot, pytest.raises(BotError) as failure:
+    with (
+        BotProcess(entrant, BotConditions(b"{}", 0.2, 0)) as bot,
+        pytest.raises(BotError) as failure,
+    ):
         bot.ask(b"x" * 10**6 + b"\n")
     assert (failure.value.cause, "stopped reading" in str(failure.value)) == ("timeout", True)
 

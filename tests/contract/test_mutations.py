@@ -19,7 +19,7 @@ from hypothesis import strategies as st
 
 from tests.helpers import FIRST_RULESETS, ROOT, RULESETS, Yak, play, play_out, property_test, start
 from yakcli.bots.process import BotError
-from yakcli.bots.referee import external
+from yakcli.bots.referee import process_driver
 from yakcli.core.errors import BadInput, YakError
 from yakcli.engine.document import read_game, write_game
 from yakcli.games.grammar import parse_request
@@ -223,7 +223,7 @@ def test_bot_answers(rules, rng, words, text):
     for game, _ in zip(history, range(30), strict=False):
         if len(moves := game.position.legal_moves()) > 1:
             try:
-                assert 0 <= external(Bot())(game, moves) < len(moves)
+                assert 0 <= process_driver(Bot())(game, moves) < len(moves)
             except BotError as error:
                 assert (error.cause, "\x1b" in str(error)) == ("illegal-move", False)
 

@@ -43,7 +43,7 @@ def test_the_reference_gives_the_published_outputs():
 )
 def test_a_word_is_an_output_of_splitmix64(seed, stream, where, bits):
     assert splitmix64(splitmix64(seed), stream * 2**60 + where) == bits
-    assert rng.word(seed, stream, where) == bits
+    assert rng.random_u64(seed, stream, where) == bits
 
 
 @pytest.mark.parametrize(

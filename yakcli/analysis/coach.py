@@ -31,11 +31,11 @@ class AtRandom(Struct, frozen=True):
     """Play in which all legal moves are equally likely."""
 
 
-SoloPlay = PointsGoal | AtRandom  # The ways to play a seat that ignore the other seats.
+SoloStrategy = PointsGoal | AtRandom  # The ways to play a seat that ignore the other seats.
 
 
 class BatchSeat(Struct, frozen=True):
-    play: SoloPlay
+    play: SoloStrategy
     # The bot's number, which seeds its random choices: one for all games, or one for each.
     entrant: int | NDArray[np.uint64] = 0
 

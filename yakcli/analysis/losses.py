@@ -98,7 +98,7 @@ class BotLosses(Result, frozen=True):
     costliest: tuple[CostlyMove, ...]
 
 
-class LossFinder:
+class LossTotals:
     """An accumulator of one bot's losses and costliest moves."""
 
     def __init__(self, name: str) -> None:

@@ -66,12 +66,12 @@ def check_bot(
     """
     from yakcli.bots.check import check
     from yakcli.bots.entrants import read_entrants
-    from yakcli.bots.process import Conditions
+    from yakcli.bots.process import BotConditions
 
     settings = arguments.as_settings(settings)
     ruleset = arguments.as_ruleset(rules, settings)
     (entrant,) = read_entrants([arguments.as_path("bot", bot, "a name, a command or a path")])
-    conditions = Conditions(
+    conditions = BotConditions(
         rules=msgspec.json.encode(ruleset.rules),
         timeout=as_float("timeout", timeout),
         startup=as_float("startup", startup),

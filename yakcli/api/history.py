@@ -18,7 +18,7 @@ from yakcli.core.text import printable, quoted, shell_quoted
 from yakcli.engine import game as engine
 from yakcli.engine.store import GameFile
 from yakcli.history import store
-from yakcli.history.index import GameFolder, KeptGame
+from yakcli.history.index import GameFolder, IndexEntry
 from yakcli.history.stats import Stats, compute_stats, read_games
 
 if TYPE_CHECKING:
@@ -137,7 +137,7 @@ class History:
         folder, entry = self._find(number, progress)
         return store.HistoryStore(self.folder).remove(folder.files_of(entry))[0]
 
-    def _find(self, number: int, progress: Progress | None) -> tuple[GameFolder, KeptGame]:
+    def _find(self, number: int, progress: Progress | None) -> tuple[GameFolder, IndexEntry]:
         number, folder = as_int("number", number), GameFolder(self.folder, warn)
         games = folder.games(as_progress(progress))
         if not 1 <= number <= len(games):
@@ -209,7 +209,7 @@ def _as_source(name: str, value: Game | Path) -> engine.Game | str:
     return as_game(name, value)
 
 
-def _listed_game(number: int, entry: KeptGame) -> ListedGame:
+def _listed_game(number: int, entry: IndexEntry) -> ListedGame:
     summary = entry.summary
     return ListedGame(
         number=number,

@@ -145,7 +145,7 @@ class Tournament:
         )
         plan = with_oldest_format(validated(plan))
         _check_anchor(plan, anchor)
-        destination.check_free()
+        destination.require_no_tournament()
         _warn_if_rounded(plan)
         with _open_pool(plan, options) as pool:
             runner.prepare(plan, pool, options.progress)

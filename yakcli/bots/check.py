@@ -8,13 +8,13 @@ from functools import partial
 from msgspec.structs import replace
 
 from yakcli.analysis.coach import coach_of
-from yakcli.analysis.losses import BotLosses, LossFinder, can_grade_quickly, fully_graded_decisions
+from yakcli.analysis.losses import BotLosses, LossTotals, can_grade_quickly, fully_graded_decisions
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.review import Decision
 from yakcli.bots import seated
 from yakcli.bots.entrants import Entrant
-from yakcli.bots.process import BotProcess, Conditions, check_start
-from yakcli.bots.referee import built_in_driver, external, play_refereed
+from yakcli.bots.process import BotConditions, BotProcess, check_start
+from yakcli.bots.referee import built_in_driver, play_refereed, process_driver
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset, Seat
 from yakcli.core.moves import Move
@@ -46,7 +46,7 @@ def check(
     entrant: Entrant,
     ruleset: Ruleset,
     rules_options: Sequence[str],
-    conditions: Conditions,
+    conditions: BotConditions,
     progress: Progress,
 ) -> BotCheck:
     """Play a bot against `random` until it fails or has played enough games.
@@ -62,7 +62,7 @@ def check(
     games_at_decisions: list[Game] = []
     seconds: list[float] = []  # The time that each answer took.
     with BotProcess(entrant, conditions) as bot:
-        ask = external(bot)
+        ask = process_driver(bot)
         if entrant.built_in:
             seated.prepare(ruleset, [entrant.built_in], progress)
             ask = built_in_driver(entrant.built_in, entrant=0)
@@ -102,7 +102,7 @@ def check(
         )
     if not can_grade_quickly(ruleset):
         return result
-    finder = LossFinder(entrant.name)
+    finder = LossTotals(entrant.name)
     for number, game in enumerate(games, 1):
         decisions = fully_graded_decisions(game, progress)[game.names.index("bot")]
         finder.add(decisions or [], number, partial(_hint_command, game, rules_options))

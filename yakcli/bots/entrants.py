@@ -15,7 +15,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from yakcli.analysis.coach import SoloPlay
+from yakcli.analysis.coach import SoloStrategy
 from yakcli.bots import RULES_VARIABLE
 from yakcli.bots.seated import SEAT_PREFIX
 from yakcli.bots.strategies import NAMES, strategy_named
@@ -50,7 +50,7 @@ class Entrant(Struct, frozen=True, omit_defaults=True):
         return self.command[0] if self.kind == "builtin" else None
 
     @property
-    def solo(self) -> SoloPlay | None:
+    def solo(self) -> SoloStrategy | None:
         """How a batch can play this seat independently of the others, if it can."""
         return strategy_named(self.built_in).solo if self.built_in else None
 

@@ -26,7 +26,7 @@ _SECONDS_TO_EXIT = 0.5  # How long to wait for a bot that may be exiting.
 _PROBE = Entrant("probe", "command", ("/bin/sh", "-c", "(read -r _; echo ok); read -r _"), "/")
 
 
-class Conditions(Struct, frozen=True):
+class BotConditions(Struct, frozen=True):
     """What bots play under: rules and time limits. A first answer gets `startup` extra."""
 
     rules: bytes
@@ -52,7 +52,7 @@ class BotError(Exception):
 class BotProcess:
     """A bot's process, which starts on the first `ask`, and again after `stop`."""
 
-    def __init__(self, entrant: Entrant, conditions: Conditions) -> None:
+    def __init__(self, entrant: Entrant, conditions: BotConditions) -> None:
         self.entrant, self.conditions = entrant, conditions
         self.stderr = bytearray()  # Its first MAX_STDERR_BYTES bytes, over all restarts.
         self.seconds_taken = 0.0  # For its last answer.
@@ -194,7 +194,7 @@ def _exit_report(launch: Launch, status: int) -> str:
     return report
 
 
-def check_start(entrants: Sequence[Entrant], conditions: Conditions) -> None:
+def check_start(entrants: Sequence[Entrant], conditions: BotConditions) -> None:
     """Refuse all the bots that cannot be run, or that exit before they are asked anything."""
     bots = [BotProcess(entrant, conditions) for entrant in entrants if not entrant.built_in]
     if bots:
@@ -223,7 +223,7 @@ def check_start(entrants: Sequence[Entrant], conditions: Conditions) -> None:
         raise BadInput("\n".join(lines))
 
 
-def _run_probe(conditions: Conditions) -> None:
+def _run_probe(conditions: BotConditions) -> None:
     """Run a trivial bot of yak's own, whose failure cannot be blamed on any entrant."""
     try:
         with closing(BotProcess(_PROBE, conditions)) as probe:

@@ -81,7 +81,7 @@ def built_in_driver(bot: str, entrant: int) -> Driver:
     return lambda game, moves: moves.index(choose(bot, game, entrant))
 
 
-def external(bot: BotProcess) -> Driver:
+def process_driver(bot: BotProcess) -> Driver:
     """Return a driver that asks a bot's process, and stops the process if it fails."""
 
     def drive(game: Game, moves: Sequence[Move]) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from yakcli.analysis.coach import AtRandom, SoloPlay, evaluator_for
+from yakcli.analysis.coach import AtRandom, SoloStrategy, evaluator_for
 from yakcli.analysis.goals import Goal, Points, PointsThisTurn, Win
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import best_of
@@ -24,10 +24,10 @@ class Strategy(Struct, frozen=True, kw_only=True):
     choose: Callable[[Game, int], Move]
     prepare: Callable[[Ruleset, Progress], None] | None = None  # Slow work, done beforehand.
     # How a batch plays its seat independently. With None, the engine plays each move.
-    solo: SoloPlay | None = None
+    solo: SoloStrategy | None = None
 
 
-def _strategy_for_goal(goal: Goal, summary: str, solo: SoloPlay | None) -> Strategy:
+def _strategy_for_goal(goal: Goal, summary: str, solo: SoloStrategy | None) -> Strategy:
     """Make the strategy that takes the best move for a goal, or the first of several that tie."""
     return Strategy(
         summary=summary,
@@ -40,7 +40,7 @@ def _strategy_for_goal(goal: Goal, summary: str, solo: SoloPlay | None) -> Strat
 def _choose_at_random(game: Game, entrant: int) -> Move:
     """Take any legal move, as the game's seed decides."""
     moves, seed = game.position.legal_moves(), game.setup.seed + rng.salt(entrant)
-    return moves[rng.word(seed, rng.BOT, game.position.rng_counter) % len(moves)]
+    return moves[rng.random_u64(seed, rng.BOT, game.position.rng_counter) % len(moves)]
 
 
 _STRATEGIES = {

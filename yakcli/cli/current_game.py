@@ -37,7 +37,7 @@ def is_piped(stream: IO[Any] | None) -> bool:
 
 def _input_is_a_game() -> bool:
     """Check standard input without moving its offset, since a shell loop may be reading it."""
-    with files.failing_to("read", "standard input"):
+    with files.reporting_errors("read", "standard input"):
         descriptor = sys.stdin.fileno()
         if b"{" not in os.pread(descriptor, 4096, 0):  # So that a long list is not read whole.
             return False
@@ -51,7 +51,7 @@ def named_file(option: str | None) -> str | None:
     return option or os.environ.get("YAK_FILE") or None
 
 
-def find_game(option: str | None, stream: IO[Any] | None) -> GameFile | GamePipe:
+def game_store(option: str | None, stream: IO[Any] | None) -> GameFile | GamePipe:
     """Return the game's store. `stream` is stdin to read a piped game, or stdout for a new one."""
     path, piped = named_file(option), is_piped(stream)
     redirected = stream is sys.stdin and _file_type(stream) == stat.S_IFREG
@@ -71,7 +71,7 @@ def find_game(option: str | None, stream: IO[Any] | None) -> GameFile | GamePipe
 
 
 def load_game(option: str | None) -> Game:
-    store = find_game(option, sys.stdin)
+    store = game_store(option, sys.stdin)
     notify_file_used(store)
     return store.load()
 
@@ -80,7 +80,7 @@ def change_game(
     file: str | None, as_json: bool, make_change: Callable[[GameService], GameUpdate]
 ) -> None:
     """Find the game, change it in place or as a filter, and print the result."""
-    store = find_game(file, sys.stdin)
+    store = game_store(file, sys.stdin)
     try:
         change = make_change(service_for(store))
     except YakError:
@@ -206,7 +206,7 @@ def describe_location(store: GameFile | GamePipe, backup: str | None) -> str:
     return f"The game is in {store.name}." + (f" The old one is {backup}." if backup else "")
 
 
-def after_new(store: GameFile | GamePipe, file: str | None, backup: str | None) -> None:
+def notify_new_location(store: GameFile | GamePipe, file: str | None, backup: str | None) -> None:
     """Say where a new game went, if that may not be where the user expects."""
     if isinstance(store, GameFile):
         if store.overrules_pipe:

@@ -28,7 +28,7 @@ RulesName = Annotated[
     str | None,
     Option("-r", "--rules", metavar="RULES", help="A ruleset's name or a .toml file (yakzee)."),
 ]
-SetOption = Annotated[
+Settings = Annotated[
     list[str] | None,
     Option("--set", metavar="KEY=VALUE", help="Change one key of the rules. May be repeated."),
 ]
@@ -90,7 +90,7 @@ class Group(Struct):
 
 class Rules(Group):
     rules: RulesName = None
-    settings: SetOption = None
+    settings: Settings = None
 
 
 def expand_groups(command: Callable[..., None]) -> Callable[..., None]:

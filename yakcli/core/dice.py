@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import groupby
 
 from yakcli.core.errors import BadInput
-from yakcli.core.text import counted, quoted, spelt
+from yakcli.core.text import counted, number_word, quoted
 
 Dice = tuple[int, ...]
 
@@ -141,7 +141,7 @@ def check_notation(typed: str, *allowed: Sequence[int], listed: int | None = Non
             counts = [sum(int(term[0] or 1) for term in terms) for terms in parsed]
             if listed not in (*counts, sum(counts)):  # Other rules would not fix this.
                 count = counts[0] if len(set(expressions)) == 1 else sum(counts)
-                message += f": it states {counted(count, 'die')} and lists {spelt(listed)}"
+                message += f": it states {counted(count, 'die')} and lists {number_word(listed)}"
                 raise WrongDice(message, "check the line")
         raise WrongDice(message, "check the line, or choose other rules with --rules or --set")
 
@@ -178,4 +178,4 @@ _read_faces_cached = lru_cache(maxsize=2048)(_read_faces)
 
 def wrong_count(given: int, needed: int) -> str:
     """Return the error message for too many or too few dice."""
-    return f"{counted(given, 'die')} given, {spelt(needed)} needed"
+    return f"{counted(given, 'die')} given, {number_word(needed)} needed"

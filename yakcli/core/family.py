@@ -133,7 +133,7 @@ class Tricks(ABC, Generic[P]):
         """Say what a trick needs that the dice lack."""
 
     @abstractmethod
-    def why_no_first_throw(self, trick: str | None) -> str | None:
+    def why_no_first_throw_bonus(self, trick: str | None) -> str | None:
         """Say why `trick`, or with None every trick, has no first-throw bonus, or return None."""
 
     @abstractmethod

@@ -43,7 +43,7 @@ def offset(stream: int, counter: int) -> int:
     return (((stream << 60) | counter) * GOLDEN) & MASK
 
 
-def word(seed: int, stream: int, counter: int) -> int:
+def random_u64(seed: int, stream: int, counter: int) -> int:
     """Return 64 random bits. Taken modulo n, their bias is under n / 2^64."""
     return mix((mix(seed) + offset(stream, counter)) & MASK)
 
@@ -59,7 +59,7 @@ def row_of_dice(bits: int, count: int, sides: int) -> list[int]:
 
 def nth_seed(seed: int, number: int) -> int:
     """Return the seed of one game in a seeded series."""
-    return word(seed, SEEDS, number) & limits.MAX_SEED
+    return random_u64(seed, SEEDS, number) & limits.MAX_SEED
 
 
 def salt(entrant: int) -> int:

@@ -38,7 +38,7 @@ def shell_quoted_names(names: Sequence[str]) -> str:
     return printable(join(["--", *names] if looks_like_option else names))
 
 
-def spelt(number: int) -> str:
+def number_word(number: int) -> str:
     """Spell out a number up to ten. Zero is "no"."""
     return _NUMBERS[number] if 0 <= number < len(_NUMBERS) else str(number)
 
@@ -52,7 +52,7 @@ def noun_for(number: float, noun: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     """Spell out a number with its noun, as in 'one die' and 'three throws'."""
-    return f"{spelt(number)} {noun_for(number, noun)}"
+    return f"{number_word(number)} {noun_for(number, noun)}"
 
 
 def percent(chance: float, decimals: int = 2) -> str:

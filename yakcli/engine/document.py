@@ -127,7 +127,7 @@ def read_game(
     return game
 
 
-def read_one_of_many(data: bytes) -> Game:
+def read_game_quietly(data: bytes) -> Game:
     """Read a game without warnings, and let it share its ruleset with others of the same rules."""
     return read_game(data, lambda _: None, lambda rules: ruleset_from(msgspec.json.encode(rules)))
 

@@ -13,7 +13,7 @@ from yakcli.core.errors import BadFile
 
 
 @contextmanager
-def failing_to(verb: str, name: str) -> Iterator[None]:
+def reporting_errors(verb: str, name: str) -> Iterator[None]:
     """Turn an OSError in the block into BadFile("cannot VERB NAME: ...")."""
     try:
         yield
@@ -69,7 +69,7 @@ def _open_lock_file(path: str) -> BinaryIO:
 
 
 @contextmanager
-def locked(path: str) -> Iterator[BinaryIO]:
+def open_locked(path: str) -> Iterator[BinaryIO]:
     """Open a file for reading, and keep other writers out until the block ends."""
     if not stat.S_ISREG(os.stat(path).st_mode):
         raise OSError(errno.EINVAL, "it is not an ordinary file")

@@ -76,7 +76,7 @@ class GameFile:
         return self._parse(self._read())
 
     def update(self, change: Callable[[Game], Game]) -> tuple[Game, Game]:
-        with files.failing_to("save", self.name), ExitStack() as stack:
+        with files.reporting_errors("save", self.name), ExitStack() as stack:
             file = self._lock(stack)
             before = self._parse(file.read(limits.MAX_GAME_BYTES + 1))
             after = change(before)
@@ -89,7 +89,7 @@ class GameFile:
 
     def create(self, game: Game, force: bool) -> str | None:
         data = self._serialize(game)
-        with files.failing_to("save", self.name), ExitStack() as stack:
+        with files.reporting_errors("save", self.name), ExitStack() as stack:
             target = os.path.realpath(self.path)
             with suppress(FileExistsError):
                 if not self.exists():
@@ -105,7 +105,7 @@ class GameFile:
 
     def _lock(self, stack: ExitStack) -> BinaryIO:
         with self._waiting(f"another program to release its lock on {self.name}"):
-            return stack.enter_context(files.locked(self.path))
+            return stack.enter_context(files.open_locked(self.path))
 
     def _check_finished(self, old: bytes) -> None:
         try:
@@ -121,7 +121,10 @@ class GameFile:
         )
 
     def _read(self) -> bytes:
-        with files.failing_to("read", self.name), self._waiting(f"a game to come from {self.name}"):
+        with (
+            files.reporting_errors("read", self.name),
+            self._waiting(f"a game to come from {self.name}"),
+        ):
             if files.exists(self.path):
                 with open(self.path, "rb") as file:
                     return file.read(limits.MAX_GAME_BYTES + 1)
@@ -159,7 +162,7 @@ class GamePipe(GameInMemory):
 
     def _read(self) -> Game:
         wanted = "a game on standard input; to use a file instead, give -f FILE"
-        with files.failing_to("read", "standard input"), self._waiting(wanted):
+        with files.reporting_errors("read", "standard input"), self._waiting(wanted):
             data = sys.stdin.buffer.read(limits.MAX_GAME_BYTES + 1)
         try:
             return read_game(data, self._warn)

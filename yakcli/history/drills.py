@@ -22,7 +22,7 @@ from yakcli.core.moves import Roll
 from yakcli.core.text import listed, quoted
 from yakcli.engine import files
 from yakcli.engine.game import Game, new_game
-from yakcli.history.index import GameFolder, KeptGame, label_of, variant_of
+from yakcli.history.index import GameFolder, IndexEntry, ruleset_label, variant_of
 from yakcli.history.store import game_tag
 
 CLEAR_LOSS = 2.0  # A move that loses this many points is clearly wrong.
@@ -54,7 +54,7 @@ class PracticeLog:
 
     def __init__(self, folder: str | None, player: str | None, ruleset: Ruleset) -> None:
         self._path = os.path.join(folder, ".practice") if folder else None
-        self._key = f"{player or ''}: {label_of(ruleset.rules.name, variant_of(ruleset))}"
+        self._key = f"{player or ''}: {ruleset_label(ruleset.rules.name, variant_of(ruleset))}"
         self._ruleset = ruleset
         self._entry = self._read().get(self._key, _LogEntry())
 
@@ -87,7 +87,7 @@ class PracticeLog:
         return {}
 
 
-def choose_player(games: Sequence[KeptGame], name: str | None) -> str | None:
+def choose_player(games: Sequence[IndexEntry], name: str | None) -> str | None:
     """Return the named player, who must have a game, or else the person with the most games."""
     people = Counter(
         player.name for stored in games for player in stored.summary.players if not player.is_bot
@@ -98,7 +98,7 @@ def choose_player(games: Sequence[KeptGame], name: str | None) -> str | None:
     return name or max(people, key=people.__getitem__, default=None)
 
 
-def games_of(games: Sequence[KeptGame], name: str | None) -> list[KeptGame]:
+def games_of(games: Sequence[IndexEntry], name: str | None) -> list[IndexEntry]:
     """Return the games that a player took part in."""
     return [
         stored for stored in games if any(player.name == name for player in stored.summary.players)
@@ -106,7 +106,7 @@ def games_of(games: Sequence[KeptGame], name: str | None) -> list[KeptGame]:
 
 
 def own_mistakes(
-    folder: GameFolder, games: Sequence[KeptGame], player: str | None, ruleset: Ruleset
+    folder: GameFolder, games: Sequence[IndexEntry], player: str | None, ruleset: Ruleset
 ) -> Iterator[Drill]:
     """Yield the mistakes in a player's games: the latest game first, and its costliest first."""
     rules, evaluator = (ruleset.rules.name, variant_of(ruleset)), evaluator_for(ruleset, Points())
@@ -148,7 +148,7 @@ def _seeded_drill(ruleset: Ruleset, seed: int) -> Drill | None:
         game = game.apply(best_of(evaluator.rank(game.position)).move)
     # Most traps are about which box to fill, so half of the drills prefer one about a hold.
     holds = [trap for trap in traps if isinstance(trap.position.legal_moves()[-1], Roll)]
-    bits = rng.word(seed, rng.TOSS, 0)
+    bits = rng.random_u64(seed, rng.TOSS, 0)
     choice, prefers_hold = divmod(bits, 2)
     if holds and prefers_hold:
         traps = holds

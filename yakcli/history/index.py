@@ -22,7 +22,7 @@ from yakcli.core.errors import BadFile
 from yakcli.core.family import Ruleset
 from yakcli.core.text import shell_quoted
 from yakcli.engine import files
-from yakcli.engine.document import read_one_of_many
+from yakcli.engine.document import read_game_quietly
 from yakcli.engine.endings import Endings, distinct_games, endings_of
 from yakcli.engine.game import Game
 from yakcli.games.rules_file import load_ruleset, preset_names
@@ -56,7 +56,7 @@ class Summary(Struct, array_like=True):
     needs_grading: bool = False  # Whether it has decisions whose losses are not yet computed.
 
 
-class KeptGame(Struct, array_like=True):
+class IndexEntry(Struct, array_like=True):
     """The index's entry for one game file."""
 
     name: str  # The file's name.
@@ -75,7 +75,7 @@ class KeptGame(Struct, array_like=True):
             return self.date
 
 
-def label_of(rules: str, variant: str) -> str:
+def ruleset_label(rules: str, variant: str) -> str:
     """Name a ruleset for people, as in "yakzee (rounds=2)"."""
     return f"{rules} ({variant})" if variant else rules
 
@@ -145,7 +145,7 @@ def finished_game(data: bytes, path: str) -> Game:
     """Decode a game file's bytes, or raise BadFile if they hold no finished game."""
     name = shell_quoted(path)
     try:
-        game = read_one_of_many(data)
+        game = read_game_quietly(data)
     except BadFile as error:
         raise BadFile(f"cannot open {name}: {error.brief}") from None
     if not game.over:
@@ -159,18 +159,18 @@ class GameFolder:
     def __init__(self, path: str, warn: Callable[[str], None], saves_index: bool = True) -> None:
         self.path, self._warn, self._saves_index = path, warn, saves_index
         self._index_path = os.path.join(path, ".index")
-        self._entries: list[KeptGame] = []  # Of the last listing, with superseded versions.
+        self._entries: list[IndexEntry] = []  # Of the last listing, with superseded versions.
 
-    def load(self, entry: KeptGame) -> Game:
+    def load(self, entry: IndexEntry) -> Game:
         path = os.path.join(self.path, entry.name)
         return finished_game(read_file(path), path)
 
-    def files_of(self, entry: KeptGame) -> list[str]:
+    def files_of(self, entry: IndexEntry) -> list[str]:
         """List a game's file, and then the duplicates and older versions that it supersedes."""
         superseded = superseded_by(entry.endings, self._entries)
         return [entry.name, *(other.name for other in superseded if other is not entry)]
 
-    def games(self, progress: Progress = silent, graded: bool = False) -> list[KeptGame]:
+    def games(self, progress: Progress = silent, graded: bool = False) -> list[IndexEntry]:
         """List the games, the oldest first, and each only in its newest version."""
         index, stamps = self._read_index(), self._stamps()
         usable = {
@@ -197,7 +197,7 @@ class GameFolder:
     def _stamps(self) -> dict[str, _Stamp]:
         """Return the stamp of each game file, by its name."""
         stamps = {}
-        with files.failing_to("read", shell_quoted(self.path)):
+        with files.reporting_errors("read", shell_quoted(self.path)):
             for entry in os.scandir(self.path) if files.exists(self.path) else ():
                 if is_game_name(entry.name) and entry.is_file():
                     with suppress(FileNotFoundError):  # Another yak has just replaced it.
@@ -205,7 +205,7 @@ class GameFolder:
                         stamps[entry.name] = status.st_mtime_ns, status.st_size
         return stamps
 
-    def _read(self, name: str, stamp: _Stamp, old: KeptGame | None, graded: bool) -> KeptGame:
+    def _read(self, name: str, stamp: _Stamp, old: IndexEntry | None, graded: bool) -> IndexEntry:
         """Make a file's entry, or reuse the `old` entry if the content is the same."""
         path = os.path.join(self.path, name)
         data = read_file(path)
@@ -213,7 +213,7 @@ class GameFolder:
         if old and old.digest == digest:
             return msgspec.structs.replace(old, stamp=stamp)
         game = finished_game(data, path)
-        return KeptGame(
+        return IndexEntry(
             name=name,
             stamp=stamp,
             digest=digest,
@@ -222,15 +222,15 @@ class GameFolder:
             summary=summarise(game, graded=graded),
         )
 
-    def _read_index(self) -> dict[str, KeptGame]:
+    def _read_index(self) -> dict[str, IndexEntry]:
         with suppress(OSError, msgspec.DecodeError), open(self._index_path, "rb") as file:
             header, data = file.read(len(_VERSION) + 4), file.read()
             if header == _header(data):
-                games = msgspec.msgpack.decode(data, type=list[KeptGame])
+                games = msgspec.msgpack.decode(data, type=list[IndexEntry])
                 return {game.name: game for game in games}
         return {}
 
-    def _write_index(self, games: list[KeptGame]) -> None:
+    def _write_index(self, games: list[IndexEntry]) -> None:
         with suppress(OSError, UnicodeError):  # Without it, the next listing is only slower.
             if self._saves_index:
                 data = msgspec.msgpack.encode(games)

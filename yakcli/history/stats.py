@@ -150,7 +150,7 @@ def _read_tournament(path: str, sample: int, progress: Progress) -> Iterator[Cou
     folder = Folder(path)
     ruleset = build_ruleset(folder.settings().rules)
     variant, graded = index.variant_of(ruleset), Counter[str]()
-    for record in folder.standing_games(progress):
+    for record in folder.counted_games(progress):
         if not record.forfeits and min(graded[name] for name in record.players) < sample:
             graded.update(record.players)
             summary = summarise(replay(ruleset, record), graded=True)
@@ -177,7 +177,7 @@ def compute_stats(games: Iterable[CountedGame], player: str | None = None) -> St
             by_rules[key] = _RulesetSums(*key, only=player)
         by_rules[key].add(game)
         if game.summary.needs_grading:
-            ungraded[index.label_of(*key)] = None
+            ungraded[index.ruleset_label(*key)] = None
     rulesets = [by_rules[key] for key in sorted(by_rules)]
     return Stats(
         players=tuple(row for sums in rulesets for row in sums.players()),

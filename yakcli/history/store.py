@@ -23,7 +23,7 @@ from yakcli.core import limits
 from yakcli.core.errors import BadFile, BadInput
 from yakcli.core.text import shell_quoted
 from yakcli.engine import files
-from yakcli.engine.document import decode_json, read_one_of_many, write_game
+from yakcli.engine.document import decode_json, read_game_quietly, write_game
 from yakcli.engine.endings import (
     Endings,
     Version,
@@ -122,7 +122,7 @@ def file_date(name: str, changed_ns: int) -> datetime:
 
 def read_file(path: str) -> bytes:
     """Read a game file, stopping just past the largest size allowed."""
-    with files.failing_to("read", shell_quoted(path)), open(path, "rb") as file:
+    with files.reporting_errors("read", shell_quoted(path)), open(path, "rb") as file:
         return file.read(limits.MAX_GAME_BYTES + 1)
 
 
@@ -175,7 +175,7 @@ class HistoryStore:
     def has(self, game: Game) -> bool:
         """Tell whether the history has a finished game, or an older version of it."""
         endings = endings_of(game)
-        with files.failing_to("read the history", self.name):
+        with files.reporting_errors("read the history", self.name):
             return any(
                 continues(endings, version.endings) for version in self._possible_versions(game)
             )
@@ -247,7 +247,7 @@ class HistoryStore:
             path = self._path(name)
             with suppress(BadFile):  # The listing reports a damaged file.
                 data = read_file(path) if os.path.isfile(path) else b""
-                if _seed_in(data) == seed and (found := read_one_of_many(data)).over:
+                if _seed_in(data) == seed and (found := read_game_quietly(data)).over:
                     date = file_date(name, os.stat(path).st_mtime_ns)
                     versions.append(_File(name, date, endings_of(found)))
         return versions
@@ -257,7 +257,7 @@ class HistoryStore:
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
-        with files.failing_to("write to the history", self.name):
+        with files.reporting_errors("write to the history", self.name):
             os.makedirs(self.path, exist_ok=True)
             with files.lock(self._path(".lock")):
                 yield

@@ -13,7 +13,7 @@ from yakcli.core import limits
 from yakcli.core.dice import WrongDice, may_have_notation, to_ascii
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset
-from yakcli.core.text import counted, joined, listed, normalize_name, quoted, spelt
+from yakcli.core.text import counted, joined, listed, normalize_name, number_word, quoted
 from yakcli.tables import dice_columns, reader
 from yakcli.tables.dice_columns import COLUMNS_HINT, Columns, DiceFinder, pick, roll_text
 from yakcli.tables.json_array import Cursor
@@ -263,7 +263,7 @@ class _Table:
         if isinstance(self._splitter, AlignedSplitter):
             needed = expected  # Spaces do not show which cell a short row lacks.
         if any(row[self._width :]) or len(row) < needed:
-            return BadInput(f"the row has {counted(len(row), 'cell')}, not {spelt(expected)}")
+            return BadInput(f"the row has {counted(len(row), 'cell')}, not {number_word(expected)}")
         return None
 
     def _hides_roll(self, text: str) -> bool:

@@ -18,13 +18,13 @@ from yakcli.analysis.coach import BatchSeat, simulator_for
 from yakcli.analysis.progress import silent
 from yakcli.bots.entrants import Entrant
 from yakcli.bots.launch import folder_here
-from yakcli.bots.process import BotProcess, Conditions
+from yakcli.bots.process import BotConditions, BotProcess
 from yakcli.bots.referee import (
     Forfeit,
     built_in_driver,
-    external,
     forfeiting_driver,
     play_refereed,
+    process_driver,
     scripted_driver,
 )
 from yakcli.core.errors import SystemFailure
@@ -46,7 +46,7 @@ _Batched = tuple[int, list[int]] | None  # A seat's total and choices, if a batc
 
 class Chunk(Struct, frozen=True):
     run: str  # A unique id for one call of `runner.play_rest`.
-    conditions: Conditions
+    conditions: BotConditions
     bots: tuple[Entrant, ...]
     games_before: int  # In the log.
     games: ScheduledGames
@@ -121,7 +121,7 @@ class _ChunkBots:
         self._drivers = {
             entrant: built_in_driver(bot.built_in, entrant)
             if bot.built_in
-            else external(self.processes[entrant])
+            else process_driver(self.processes[entrant])
             for entrant, bot in bots.items()
         }
         self._timeouts = Counter[int]()

@@ -45,7 +45,7 @@ class Folder:
         file_name = re.sub(r"[^\w-]", "_", bot_name)
         return self.path / "stderr" / f"{entrant + 1}-{file_name}.log"
 
-    def check_free(self) -> None:
+    def require_no_tournament(self) -> None:
         """Refuse a folder that already holds a tournament."""
         log = self.log.path
         if os.path.lexists(self.settings_path) or (log.exists() and log.stat().st_size):
@@ -55,14 +55,14 @@ class Folder:
             )
 
     def create(self, settings: TournamentSettings) -> None:
-        with files.failing_to("create", self.name):
+        with files.reporting_errors("create", self.name):
             self.path.mkdir(parents=True, exist_ok=True)
-            self.check_free()
+            self.require_no_tournament()
             files.create(str(self.settings_path), write_settings(settings))
 
     def settings(self) -> TournamentSettings:
         path = self.settings_path
-        with files.failing_to("read", printable(str(path))):
+        with files.reporting_errors("read", printable(str(path))):
             if not (files.exists(str(path)) and path.is_file()):
                 raise BadFile(
                     f"{self.name} holds no tournament", "Start one with: yak tournament run"
@@ -107,7 +107,7 @@ class Folder:
                 if self.settings() == tally.settings:  # If not, another yak changed them.
                     raise
 
-    def standing_games(self, progress: Progress) -> Iterator[GameRecord]:
+    def counted_games(self, progress: Progress) -> Iterator[GameRecord]:
         """Yield the games that count in the standings."""
         tally = Tally(self.settings())
         planned = games_planned(tally.settings)
@@ -137,7 +137,7 @@ class Folder:
         """Lock the folder, and yield its log for appending."""
         self.settings()  # This refuses a folder with no tournament before anything is created.
         with ExitStack() as stack:
-            with files.failing_to("write to", self.name):
+            with files.reporting_errors("write to", self.name):
                 self._lock(stack)
                 file = stack.enter_context(self.log.path.open("ab", buffering=0))
             # Check thoroughly: appending to another tournament's log could not be undone.
@@ -187,7 +187,10 @@ class LogWriter:
         """Store new settings before any game is played by them, so that kill -9 loses nothing."""
         if settings != self.tally.settings:
             path = str(self._folder.settings_path)
-            with files.failing_to("write to", self._folder.name), files.locked(path) as old:
+            with (
+                files.reporting_errors("write to", self._folder.name),
+                files.open_locked(path) as old,
+            ):
                 files.replace(os.path.realpath(path), write_settings(settings), like=old)
             self.tally = self._folder.read_tally(max_replayed_moves=0)
         self._log.save_checkpoint_if_due(self.tally)  # It may be stale, or missing.
@@ -198,7 +201,7 @@ class LogWriter:
         if error and not self.tally.is_complete:
             raise error
         data = b"".join(lines[: len(is_counted)])
-        with files.failing_to("write to", self._folder.name):
+        with files.reporting_errors("write to", self._folder.name):
             files.write_all(self._file, data)
             os.fsync(self._file.fileno())
         self._log.end = self._log.end.after(data)
@@ -206,7 +209,7 @@ class LogWriter:
 
     def save_stderr(self, entrant: int, text: bytes) -> None:
         path = self._folder.stderr_log(entrant, self.tally.names[entrant])
-        with files.failing_to("write to", self._folder.name):
+        with files.reporting_errors("write to", self._folder.name):
             path.parent.mkdir(exist_ok=True)
             with path.open("ab") as file:
                 file.write(text[: max(0, MAX_STDERR_BYTES - file.tell())])

@@ -96,7 +96,7 @@ class ResultsLog:
         self.end = start
         if not self.path.exists():
             return
-        with files.failing_to("read", self._name), self.path.open("rb") as file:
+        with files.reporting_errors("read", self._name), self.path.open("rb") as file:
             file.seek(start.size)
             while data := file.read(BLOCK_BYTES):
                 data += file.readline(limits.MAX_GAME_BYTES)

@@ -309,7 +309,7 @@ class Bracket:
             decided_by = "total points"
         else:
             decided_by = "games"
-        toss = rng.word(self._settings.seed, rng.TOSS, len(self.results) + 1)
+        toss = rng.random_u64(self._settings.seed, rng.TOSS, len(self.results) + 1)
         winner = leaders[toss % len(leaders)]
         result = KnockoutMatch(
             stage=self._stage,

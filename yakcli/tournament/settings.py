@@ -11,7 +11,7 @@ from msgspec import Struct, convert, json, to_builtins
 from msgspec.structs import replace
 
 from yakcli.bots.entrants import Entrant
-from yakcli.bots.process import Conditions
+from yakcli.bots.process import BotConditions
 from yakcli.bots.strategies import strategy_named
 from yakcli.core import limits
 from yakcli.core.errors import BadFile, BadInput
@@ -68,8 +68,8 @@ class TournamentSettings(Struct, frozen=True, kw_only=True):
     def ruleset(self) -> Ruleset:
         return ruleset_from(json.encode(self.rules))
 
-    def conditions(self) -> Conditions:
-        return Conditions(json.encode(self.rules), self.timeout, self.startup, self.directory)
+    def conditions(self) -> BotConditions:
+        return BotConditions(json.encode(self.rules), self.timeout, self.startup, self.directory)
 
 
 def validated(settings: TournamentSettings) -> TournamentSettings:

@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import permutations
 
-from yakcli.analysis.losses import BotLosses, LossFinder, fully_graded_decisions
+from yakcli.analysis.losses import BotLosses, LossTotals, fully_graded_decisions
 from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.review import Decision
 from yakcli.core.result import Result
@@ -202,9 +202,9 @@ def grade_bots(
     ruleset = settings.ruleset
     if not ruleset.has_decisions:
         return ()
-    finders = {bot.name: LossFinder(bot.name) for bot in settings.field}
+    finders = {bot.name: LossTotals(bot.name) for bot in settings.field}
     done, total = 0, sample * len(finders)
-    for record in folder.standing_games(silent):
+    for record in folder.counted_games(silent):
         if not (wanted := [name for name in _finishers(record) if finders[name].games < sample]):
             continue
         graded = fully_graded_decisions(replay(ruleset, record), progress)

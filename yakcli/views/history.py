@@ -7,7 +7,7 @@ from yakcli.analysis.ranking import KINDS
 from yakcli.api.history import HistoryListing, ListedGame
 from yakcli.core.family import Rows
 from yakcli.core.text import listed, points_lost, whole_percent
-from yakcli.history.index import label_of
+from yakcli.history.index import ruleset_label
 from yakcli.history.stats import HeadToHead, PlayerStats, Record, Series, Stats
 from yakcli.views.report import Block, Report, TrendChart, Unwrapped, figure
 from yakcli.views.review import loss_words
@@ -64,7 +64,7 @@ def trend_charts(stats: Stats) -> Iterator[tuple[str, list[TrendChart]]]:
 
 
 def _label(row: ListedGame | PlayerStats | HeadToHead | Record | Series) -> str:
-    return label_of(row.rules, row.variant)
+    return ruleset_label(row.rules, row.variant)
 
 
 def _stats_text(stats: Stats) -> Iterator[Block]:

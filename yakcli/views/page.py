@@ -52,7 +52,7 @@ def check_page(path: str, new_folder: str | None) -> None:
 
 def write_page(path: str, page: str) -> None:
     """Write the page atomically, so that a browser that reloads never shows half of one."""
-    with files.failing_to("write", printable(path)):
+    with files.reporting_errors("write", printable(path)):
         files.write(os.path.realpath(path), page.encode(errors="replace"))
 
 

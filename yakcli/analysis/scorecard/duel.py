@@ -254,7 +254,7 @@ class WholeDuel:
             f"min, {memory / 1e9:.1f} GB of memory and {disk / 1e9:.1f} GB of disk, of which "
             f"{stored / 1e9:.2f} GB is kept"
         )
-        with files.failing_to("write to", printable(folder)):
+        with files.reporting_errors("write to", printable(folder)):
             os.makedirs(folder, exist_ok=True)
             saved = [table for table in cache.stored_tables() if table.kind == cache.CHECKPOINT]
             free = shutil.disk_usage(folder).free + sum(table.bytes for table in saved)
@@ -305,7 +305,7 @@ class WholeDuel:
 
     def _save(self, layer: int, chances: NDArray[np.float32]) -> None:
         digest, path = self._checkpoint(layer)  # A partial file fails its checksums.
-        with files.failing_to("write", printable(path)), open(path, "wb") as file:
+        with files.reporting_errors("write", printable(path)), open(path, "wb") as file:
             cache.write_table(file, digest, self._name, chances.view(np.uint8).data)
 
     def _load(self, layer: int, into: NDArray[np.float32]) -> bool:

@@ -13,7 +13,7 @@ from typing import assert_never
 import numpy as np
 from numpy.typing import NDArray
 
-from yakcli.analysis.coach import AtRandom, Batch, BatchSeat, SeatResults, SoloPlay
+from yakcli.analysis.coach import AtRandom, Batch, BatchSeat, SeatResults, SoloStrategy
 from yakcli.analysis.goals import Points, PointsThisTurn
 from yakcli.analysis.kernel import play
 from yakcli.analysis.kernel.library import in_threads, slices
@@ -33,7 +33,7 @@ _FEW_STATES = 2**14  # With this few, it is faster to solve them all in advance.
 class _CardPlayer:
     """The kernel's players of one round's card, for one strategy."""
 
-    def __init__(self, scoring: Scoring, strategy: SoloPlay, max_bytes: int) -> None:
+    def __init__(self, scoring: Scoring, strategy: SoloStrategy, max_bytes: int) -> None:
         best_play = best_play_of(scoring)
         self.turn_player = TurnPlayer(best_play.transitions.holds)
         self.blank_slot, self._state_count = best_play.blank_slot, best_play.transitions.state_count
@@ -125,7 +125,7 @@ def _choices(decisions: NDArray[np.int16]) -> list[list[int]]:
     return [choices[start:end] for start, end in pairwise([0, *ends])]
 
 
-def _policy(best_play: BestPlay, strategy: SoloPlay, max_bytes: int) -> Policy | None:
+def _policy(best_play: BestPlay, strategy: SoloStrategy, max_bytes: int) -> Policy | None:
     """Make the cache of a strategy's best moves, or return None for random play."""
     expected_to_come: Floats | None
     match strategy:

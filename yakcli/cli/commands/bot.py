@@ -66,7 +66,7 @@ def new(path: Annotated[str, Argument(metavar="FILE.py", help="The file to write
     """
     if not path.endswith(".py"):
         raise BadInput(f"a Python bot's file ends in .py, as in {shell_quoted(path + '.py')}")
-    with files.failing_to("write", printable(path)):
+    with files.reporting_errors("write", printable(path)):
         files.create(path, (Path(__file__).parents[2] / "bots" / "starter.py.txt").read_bytes())
         mode = os.stat(path).st_mode
         os.chmod(path, mode | mode >> 2 & 0o111)  # Whoever may read it may run it.

@@ -12,7 +12,7 @@ from typer import Argument, Option
 
 from yakcli.api.arguments import as_ruleset
 from yakcli.cli.current_game import is_piped
-from yakcli.cli.options import Csv, Json, Round, RulesName, SetOption, at_most_one, output_format
+from yakcli.cli.options import Csv, Json, Round, RulesName, Settings, at_most_one, output_format
 from yakcli.cli.output import print_error, warn, write_bytes
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset
@@ -45,7 +45,7 @@ def eval_(
         bool, Option("--first-throw", help="Add any points for a turn's first throw.")
     ] = False,
     rules: RulesName = None,
-    settings: SetOption = None,
+    settings: Settings = None,
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:
@@ -69,7 +69,7 @@ def eval_(
     ruleset = as_ruleset(rules, settings or ())
     name = None if trick is None else ruleset.require_tricks().find(trick)
     tricks = ruleset.tricks
-    why = tricks.why_no_first_throw(name) if tricks else f"{ruleset.rules.name} has no tricks"
+    why = tricks.why_no_first_throw_bonus(name) if tricks else f"{ruleset.rules.name} has no tricks"
     if first_throw and why:
         warn(f"--first-throw has no effect: {why}")
     score = partial(ruleset.score_roll, round_=round_ or 1, on_first_throw=first_throw)

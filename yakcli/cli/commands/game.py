@@ -18,7 +18,7 @@ from yakcli.service import GameService, set_up
 def new(
     players: options.Players = None,
     rules: options.RulesName = None,
-    settings: options.SetOption = None,
+    settings: options.Settings = None,
     seed: options.Seed = None,
     rounds: options.Rounds = None,
     force: options.Force = False,
@@ -40,12 +40,12 @@ def new(
     from yakcli.bots.seated import name_warnings
 
     # A new game is written and not read, so it is standard output that may be the pipe.
-    store = current_game.find_game(file, sys.stdout)
+    store = current_game.game_store(file, sys.stdout)
     initial = set_up(as_ruleset(rules, settings or (), rounds), players or ["Player"], seed)
     game, backup = GameService(store, output.progress_bar).start(initial, force)
     for warning in name_warnings(initial.setup.seats):
         output.warn(warning.text())
-    current_game.after_new(store, file, backup)
+    current_game.notify_new_location(store, file, backup)
     location = current_game.describe_location(store, backup)
     output.print_game(game, store, file, as_json, since=initial, news=location)
 
@@ -66,7 +66,7 @@ def show(
         yak show
         yak show --json | jq .turn.dice
     """
-    store = current_game.find_game(file, sys.stdin)
+    store = current_game.game_store(file, sys.stdin)
     current_game.notify_file_used(store)
     game = store.load()
     if as_json:

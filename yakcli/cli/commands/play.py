@@ -10,7 +10,7 @@ from typer import Option
 
 from yakcli.analysis.goals import parse_goal, require_rivals
 from yakcli.cli import interactive
-from yakcli.cli.current_game import describe_location, find_game, notify_file_used, service_for
+from yakcli.cli.current_game import describe_location, game_store, notify_file_used, service_for
 from yakcli.cli.options import (
     File,
     Force,
@@ -19,7 +19,7 @@ from yakcli.cli.options import (
     Rounds,
     RulesName,
     Seed,
-    SetOption,
+    Settings,
 )
 from yakcli.cli.output import print_board, progress_bar, warn
 from yakcli.core.errors import BadInput
@@ -42,7 +42,7 @@ def play(
     ] = None,
     goal: GoalOption = None,
     rules: RulesName = None,
-    settings: SetOption = None,
+    settings: Settings = None,
     seed: Seed = None,
     rounds: Rounds = None,
     force: Force = False,
@@ -72,7 +72,7 @@ def play(
     if tutor and threshold is None:
         threshold = _DEFAULT_THRESHOLD
     adviser = Tutor(parse_goal(goal), threshold, progress_bar)
-    place = find_game(file, None)
+    place = game_store(file, None)
     if isinstance(place, GamePipe):
         raise BadInput("yak play keeps its game in a file: name one with -f FILE")
     if rounds is not None:
@@ -123,7 +123,7 @@ def replay(
         yak history show 3 | yak replay --goal win
         yak replay --at 17 --out again.json
     """
-    place = find_game(file, sys.stdin)
+    place = game_store(file, sys.stdin)
     notify_file_used(place)
     game, tutor = place.load(), Tutor(parse_goal(goal), show_progress=progress_bar)
     require_rivals(tutor.goal, len(game.names))
@@ -158,7 +158,7 @@ def practice(
         Option(metavar="PERSON", help="Whose mistakes. By default whoever has played the most."),
     ] = None,
     rules: RulesName = None,
-    settings: SetOption = None,
+    settings: Settings = None,
 ) -> None:
     """Drill decisions in which a plausible move is clearly wrong.
 

@@ -7,7 +7,7 @@ import msgspec
 from typer import Argument, Option
 
 from yakcli.api import listings
-from yakcli.cli.options import Csv, Json, RulesName, SetOption, at_most_one, output_format
+from yakcli.cli.options import Csv, Json, RulesName, Settings, at_most_one, output_format
 from yakcli.cli.output import print_report, write_bytes
 from yakcli.core.errors import BadInput
 from yakcli.engine.schema import Subject
@@ -24,7 +24,7 @@ def rules(
         bool, Option("--toml", help="Print its rules file, to start your own from.")
     ] = False,
     rules_option: RulesName = None,
-    settings: SetOption = None,
+    settings: Settings = None,
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:

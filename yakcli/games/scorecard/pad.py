@@ -20,7 +20,7 @@ from yakcli.games.scorecard import trick_sets
 from yakcli.games.scorecard.position import PadPass, PadScore, Score, ScorecardPosition
 from yakcli.games.scorecard.rules import Pattern, ScorecardRules, all_alike_trick
 from yakcli.games.scorecard.scoring import Scorecard, Scoring, is_cross_chosen
-from yakcli.games.scorecard.text import find_trick, why_no_first_throw
+from yakcli.games.scorecard.text import find_trick, why_no_first_throw_bonus
 from yakcli.games.scorecard.trick_sets import TrickSet
 
 Played = PlayedMove[ScorecardPosition]
@@ -147,7 +147,7 @@ def _why_first_throw_was_not_paid(position: ScorecardPosition, move: Move) -> st
     if not isinstance(move, Score) or not move.points:
         return "a cross scores nothing on any throw. Leave it out"
     if not rules.tricks[move.trick].first_throw:
-        return why_no_first_throw(rules, move.trick)
+        return why_no_first_throw_bonus(rules, move.trick)
     if _is_first_throw(position, move) or rules.throws == 1:
         return None
     return "it goes with the dice. Amend the entry with both --dice and --first-throw"

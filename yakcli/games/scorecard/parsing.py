@@ -6,7 +6,7 @@ from contextlib import suppress
 from yakcli.core.dice import Dice, read_faces, read_numbers, wrong_count
 from yakcli.core.errors import BadInput, IllegalMove
 from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, MoveRequest, Roll, parse_points
-from yakcli.core.text import counted, joined, listed, nearest_points, spelt
+from yakcli.core.text import counted, joined, listed, nearest_points, number_word
 from yakcli.games.scorecard import pad, trick_sets
 from yakcli.games.scorecard.position import (
     Hold,
@@ -253,7 +253,7 @@ def _read_real_dice(position: ScorecardPosition, roll: Roll, typed: str) -> Dice
     if len(dice) == count - len(keep):
         return position.with_thrown(roll, dice)
     if len(dice) != count:
-        or_all = f" (or all {spelt(count)}, with the held {joined(keep)})" if keep else ""
+        or_all = f" (or all {number_word(count)}, with the held {joined(keep)})" if keep else ""
         raise BadInput(wrong_count(len(dice), count - len(keep)) + or_all)
     kept = find_held_first(keep, dice, position.held_by(roll))
     if kept is None:

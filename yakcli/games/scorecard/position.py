@@ -203,7 +203,7 @@ class ScorecardPosition(Position, frozen=True):
         if isinstance(move, Pass):
             tricks = [rules.order[trick] for trick in self.scoring.crossable(self.card.state.open)]
             if given.cross is None:
-                bits = rng.word(seed, rng.CROSS, rng.counter(*self.turn, 0))
+                bits = rng.random_u64(seed, rng.CROSS, rng.counter(*self.turn, 0))
                 return Chance(cross=tricks[bits % len(tricks)])
             if given.cross not in tricks:
                 raise IllegalMove(f"{quoted(given.cross)} is not an open trick to cross")
@@ -213,7 +213,7 @@ class ScorecardPosition(Position, frozen=True):
         if given.dice is not None:
             self._check_throw(move, given.dice)
             return Chance(given.dice)
-        bits = rng.word(seed, rng.DICE, self.rng_counter)
+        bits = rng.random_u64(seed, rng.DICE, self.rng_counter)
         return Chance(self.with_thrown(move, rng.row_of_dice(bits, rules.dice, rules.sides)))
 
     def _check_throw(self, roll: Roll, dice: Dice) -> None:

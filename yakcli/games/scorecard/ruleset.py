@@ -73,8 +73,8 @@ class ScorecardTricks(Tricks[ScorecardPosition]):
     def why_missed(self, trick: str, dice: Dice) -> str:
         return text.why_missed(self._rules, trick, dice)
 
-    def why_no_first_throw(self, trick: str | None) -> str | None:
-        return text.why_no_first_throw(self._rules, trick)
+    def why_no_first_throw_bonus(self, trick: str | None) -> str | None:
+        return text.why_no_first_throw_bonus(self._rules, trick)
 
     def wins_bonus(self, played: PlayedMove[ScorecardPosition]) -> bool:
         position, move = played.position, played.move

@@ -4,7 +4,15 @@ from yakcli.core.dice import Dice, read_faces
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Rows
 from yakcli.core.moves import Chance, Move, Roll
-from yakcli.core.text import counted, joined, listed, normalize_name, quoted, spelt, suggestion
+from yakcli.core.text import (
+    counted,
+    joined,
+    listed,
+    normalize_name,
+    number_word,
+    quoted,
+    suggestion,
+)
 from yakcli.games.scorecard.position import Mark, PadScore, Score, ScorecardPosition
 from yakcli.games.scorecard.rules import Pattern, ScorecardRules, Trick, all_alike_trick
 
@@ -63,16 +71,16 @@ def _describe_pattern(pattern: Pattern) -> str:
         return exactly + counted(pattern.count, str(pattern.face))
     if pattern.groups:
         differing = ", faces differing" if len(pattern.groups) > 1 else ""
-        return f"{exactly}{' + '.join(map(spelt, pattern.groups))} alike{differing}"
+        return f"{exactly}{' + '.join(map(number_word, pattern.groups))} alike{differing}"
     if isinstance(pattern.run, int):
-        return f"{spelt(pattern.run)} faces in a row"
+        return f"{number_word(pattern.run)} faces in a row"
     return f"the faces {joined(pattern.run)}" if pattern.run else "anything"
 
 
 def why_missed(rules: ScorecardRules, name: str, dice: Dice) -> str:
     trick, have = rules.tricks[name], joined(sorted(dice))
     if trick.face:
-        have = spelt(dice.count(trick.face)) if trick.face in dice else "none"
+        have = number_word(dice.count(trick.face)) if trick.face in dice else "none"
     return f"{name} needs {_describe_patterns(trick)}; you have {have}"
 
 
@@ -127,7 +135,7 @@ def _explain_bonuses(rules: ScorecardRules) -> list[str]:
         if rules.bonus.needs == "all":
             how = "Scoring every left trick, with none crossed,"
         lines.append(f"{how} pays a bonus of {rules.bonus.points}.")
-    alike, box = f"{spelt(rules.dice).capitalize()} alike", all_alike_trick(rules)
+    alike, box = f"{number_word(rules.dice).capitalize()} alike", all_alike_trick(rules)
     if rules.extra_bonus:
         lines.append(f"{alike}, once {box} holds points, pay {rules.extra_bonus} extra each time.")
     if rules.joker != "none":
@@ -163,7 +171,7 @@ def narrate(position: ScorecardPosition, move: Move, chance: Chance) -> str:
     return words
 
 
-def why_no_first_throw(rules: ScorecardRules, trick: str | None) -> str | None:
+def why_no_first_throw_bonus(rules: ScorecardRules, trick: str | None) -> str | None:
     """Say why `trick`, or with None the whole card, has no first-throw bonus, or return None."""
     paying = [name for name in rules.order if rules.tricks[name].first_throw]
     if not paying:

@@ -94,7 +94,7 @@ class ZazzPosition(Position, frozen=True):
             return Chance(dice)
         card_die = given.card_die
         if given.dice is None:
-            face = rng.word(seed, rng.CARD_DIE, self.rng_counter) % rules.cards.die_sides
+            face = rng.random_u64(seed, rng.CARD_DIE, self.rng_counter) % rules.cards.die_sides
             card_die = face < rules.cards.die_marked
         card = self._draw(given.card, seed) if card_die else None
         return Chance(dice, card_die=card_die, card=card)
@@ -104,7 +104,7 @@ class ZazzPosition(Position, frozen=True):
         for index, (name, die) in enumerate(self.throws.rules.dice.items()):
             if name in thrown:
                 counter = first + die_step(index, reroll=bool(self.dice))
-                faces[name] = faces_from_bits(die, rng.word(seed, rng.DICE, counter))
+                faces[name] = faces_from_bits(die, rng.random_u64(seed, rng.DICE, counter))
         return self.throws.with_faces(self.dice, faces)
 
     def _check_throw(self, thrown: Sequence[str], dice: Dice) -> None:
@@ -120,7 +120,7 @@ class ZazzPosition(Position, frozen=True):
         if named is not None and named not in pile:
             raise IllegalMove(f"no {quoted(named)} is left in the deck")
         if named is None and pile:
-            return pile[rng.word(seed, rng.CARD, self.rng_counter) % len(pile)]
+            return pile[rng.random_u64(seed, rng.CARD, self.rng_counter) % len(pile)]
         return named
 
     def after(self, move: Move, chance: Chance) -> "ZazzPosition":

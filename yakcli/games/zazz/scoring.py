@@ -22,7 +22,15 @@ from yakcli.core.dice import (
     to_ascii,
 )
 from yakcli.core.errors import BadInput, IllegalMove
-from yakcli.core.text import counted, joined, listed, nearest_points, quoted, spelt, suggestion
+from yakcli.core.text import (
+    counted,
+    joined,
+    listed,
+    nearest_points,
+    number_word,
+    quoted,
+    suggestion,
+)
 from yakcli.games.zazz.rules import MAX_DICE, Die, ZazzRules
 
 BLAST_OFF = "BLAST OFF"
@@ -92,9 +100,9 @@ class Throws:
         for number in sorted(set(dice)):
             size = min(dice.count(number), rules.sets.largest)
             if size > 1:
-                parts.append(Part("match", f"{spelt(size)} {number}s", size * number))
+                parts.append(Part("match", f"{number_word(size)} {number}s", size * number))
                 if self._bonus[size]:
-                    parts.append(Part("bonus", f"{spelt(size)} of a kind", self._bonus[size]))
+                    parts.append(Part("bonus", f"{number_word(size)} of a kind", self._bonus[size]))
         high = dice[self.spans[rules.high.die].start] if rules.high else 0
         if not parts and rules.blast_off and high <= rules.blast_off.up_to:
             return [Part("blast_off", BLAST_OFF, rules.blast_off.points)]

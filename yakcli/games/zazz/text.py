@@ -2,7 +2,7 @@
 
 from yakcli.core.family import Rows
 from yakcli.core.moves import Chance, Move
-from yakcli.core.text import counted, joined, listed, spelt
+from yakcli.core.text import counted, joined, listed, number_word
 from yakcli.games.zazz.cards import CardKind, PadThrow, PlayCard
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.rules import ZazzRules
@@ -24,13 +24,15 @@ def explain(rules: ZazzRules, kinds: dict[str, CardKind]) -> list[str | Rows]:
 def _explain_score(rules: ZazzRules) -> list[str]:
     score = "Every number that shows more than once scores as often as it shows"
     if rules.sets.largest < len(rules.dice):
-        score += f", up to {spelt(rules.sets.largest)} times"
+        score += f", up to {number_word(rules.sets.largest)} times"
     lines = [score + "."]
     bonuses = sorted(
         pair for pair in rules.sets.bonus.items() if int(pair[0]) <= rules.sets.largest
     )
     if bonuses:
-        amounts = listed(f"{points} for {spelt(int(size))} of a kind" for size, points in bonuses)
+        amounts = listed(
+            f"{points} for {number_word(int(size))} of a kind" for size, points in bonuses
+        )
         lines.append(f"Each set earns one bonus, that of the largest size it reaches: {amounts}.")
     if rules.high:
         lines.append(
