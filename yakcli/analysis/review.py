@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from yakcli.analysis.coach import chance_evaluator_for, coach_of, evaluator_for
 from yakcli.analysis.goals import ChanceGoal, Points, Win, require_rivals
 from yakcli.analysis.progress import Progress
@@ -9,7 +11,7 @@ from yakcli.analysis.ranking import Evaluator, GradedMove, Kind, TrickEvaluator,
 from yakcli.core.family import Position
 from yakcli.core.moves import NO_CHANCE
 from yakcli.core.result import Result
-from yakcli.engine.game import Game, Step
+from yakcli.engine.game import Game, NumberedStep, Step
 
 Grades = dict[int, GradedMove | None]  # By the move's number in the log.
 
@@ -28,6 +30,7 @@ class Decision(Result, frozen=True):
     kind: Kind
     trick: str | None  # The trick in which the turn was scored.
     given_up: str | None  # The trick that a mistake gave up, in a review for points.
+    typed: bool = False  # Whether a throw of the turn so far had dice other than the seed's.
 
 
 class PlayerReview(Result, frozen=True):
@@ -43,6 +46,7 @@ class PlayerReview(Result, frozen=True):
     unexplained: float  # From turns on the pad, where luck and skill cannot be told apart.
     ungraded_turns: int
     partly_graded_turns: int  # Only their final dice are known, so only the box is graded.
+    typed_throws: int  # Those whose dice are not the seed's.
 
 
 class Review(Result, frozen=True):
@@ -63,6 +67,7 @@ class PlayerChances(Result, frozen=True):
     decisions: tuple[Decision, ...]
     ungraded_turns: int
     partly_graded_turns: int
+    typed_throws: int
 
 
 class Moment(Result, frozen=True):
@@ -92,7 +97,7 @@ class ChanceReview(Result, frozen=True):
 def review_game(game: Game, progress: Progress) -> list[PlayerReview]:
     """Review a game for points."""
     decisions = decisions_for_points(game, progress)
-    breakdowns = coach_of(game.ruleset).luck(game)
+    breakdowns, typed = coach_of(game.ruleset).luck(game), _typed_throws(game)
     return [
         PlayerReview(
             name=game.names[seat],
@@ -101,10 +106,11 @@ def review_game(game: Game, progress: Progress) -> list[PlayerReview]:
             luck=breakdowns[seat].luck,
             loss=loss_in(decisions[seat]),
             to_come=breakdowns[seat].to_come,
-            decisions=tuple(decisions[seat]),
+            decisions=_marked(game, decisions[seat], typed),
             unexplained=breakdowns[seat].unexplained,
             ungraded_turns=without_dice,
             partly_graded_turns=with_dice,
+            typed_throws=sum(game.seat_now(step.before, step.seat) == seat for _, step in typed),
         )
         for seat, (without_dice, with_dice) in enumerate(pad_turns(game))
     ]
@@ -143,6 +149,7 @@ def review_chances(game: Game, goal: ChanceGoal, progress: Progress) -> ChanceRe
         if after.turn != before.turn or after.seat is None or done == len(steps):
             history.append(Moment(number, chances))
     decisions, final = _decisions_by_seat(game, grades, evaluator), evaluator.chances(game.position)
+    typed = _typed_throws(game)
     players = tuple(
         PlayerChances(
             name=game.names[seat],
@@ -151,14 +158,28 @@ def review_chances(game: Game, goal: ChanceGoal, progress: Progress) -> ChanceRe
             luck=luck[seat],
             loss=loss_in(decisions[seat]),
             chance=final[seat],
-            decisions=tuple(decisions[seat]),
+            decisions=_marked(game, decisions[seat], typed),
             ungraded_turns=without_dice,
             partly_graded_turns=with_dice,
+            typed_throws=sum(game.seat_now(step.before, step.seat) == seat for _, step in typed),
         )
         for seat, (without_dice, with_dice) in enumerate(pad_turns(game))
     )
     losing_move = _losing_move(players) if game.over and isinstance(goal, Win) else None
     return ChanceReview(players, is_exact, tuple(history), losing_move, evaluator.measure)
+
+
+def _typed_throws(game: Game) -> list[NumberedStep]:
+    return [(number, step) for number, step in game.plays() if step.is_typed]
+
+
+def _marked(
+    game: Game, decisions: Sequence[Decision], typed: Sequence[NumberedStep]
+) -> tuple[Decision, ...]:
+    """Mark the decisions that came after a typed throw of their turn."""
+    first_typed = {_turn_of(step): number for number, step in reversed(typed)}
+    marked = {n for n, step in game.plays() if first_typed.get(_turn_of(step), n) < n}
+    return tuple(replace(decision, typed=decision.number in marked) for decision in decisions)
 
 
 def _losing_move(players: Sequence[PlayerChances]) -> LosingMove | None:

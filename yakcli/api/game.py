@@ -32,6 +32,8 @@ from yakcli.service import GameService, set_up
 class LogEntry(Result, Entry, frozen=True, omit_defaults=True):  # type: ignore[misc]
     """A move or an edit of the log, with the dice or card that everyone saw."""
 
+    typed: bool = False  # Whether its dice are not those of the seed.
+
 
 class Hint(NamedTuple):
     """A legal move, its expected points, and what it loses against the best move.
@@ -170,8 +172,13 @@ class Game:
     def log(self) -> tuple[LogEntry, ...]:
         """List the moves so far, as `yak log` does. A secret card is named only once played."""
         game = self._game
-        entries = (entry(step, game.position.public(step.chance)) for step in game.steps())
-        return tuple(LogEntry(**msgspec.structs.asdict(logged)) for logged in entries)
+        return tuple(
+            LogEntry(
+                **msgspec.structs.asdict(entry(step, game.position.public(step.chance))),
+                typed=step.is_typed,
+            )
+            for step in game.steps()
+        )
 
     def apply(self, move: str | Hint) -> Game:
         """Return the game after a move, and after any seated bots have answered it.

@@ -66,6 +66,18 @@ class Step(Struct, Generic[P], frozen=True, eq=False):
         pad = self.before.ruleset.pad
         return pad.line_filled_by(self.played) if pad else None
 
+    @property
+    def is_typed(self) -> bool:
+        """Whether this move has dice other than those that the seed gives it."""
+        if self.chance.dice is None:
+            return False
+        seeded = self.before.position.resolve_chance(self.move, NO_CHANCE, self.before.setup.seed)
+        return seeded.dice != self.chance.dice
+
+    def describe(self) -> str:
+        """Narrate the move for a log, in which typed dice are marked."""
+        return f"{self.narrate()} (typed)" if self.is_typed else self.narrate()
+
     def narrate(self) -> str:
         if isinstance(self.move, Edit):
             return f"{self.player.name} {self.move.news}"

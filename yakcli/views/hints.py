@@ -11,7 +11,8 @@ from yakcli.views.report import Block, Report, Unwrapped
 from yakcli.views.solve import distribution_csv
 
 
-def hint_report(hints: Hints, better: BetterToWin | None) -> Report:
+def hint_report(hints: Hints, better: BetterToWin | None, limit: int | None) -> Report:
+    """Report the moves, with at most `limit` of them in the text."""
     result = hints.to_dict()
     moves = result["moves"]
     table: Rows
@@ -32,6 +33,9 @@ def hint_report(hints: Hints, better: BetterToWin | None) -> Report:
             loss = points_lost(hint.loss) if hint.loss else ""
             table.append((hint.move, f"{hint.to_come:.2f}", loss))
         legend = f"To come is {hints.measure}."
+    if limit and len(hints) > limit:
+        table = table[: limit + 1]
+        legend += f" For all {len(hints)} moves, add --all."
     text: list[Block] = [table, legend, hints.why, Unwrapped(f"Best: yak {hints[0].move}")]
     if better:
         text.append(f"{better_words(better, better.best.move.text)} See: yak hint --goal win")

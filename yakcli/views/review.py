@@ -11,19 +11,18 @@ from yakcli.core.family import Rows
 from yakcli.core.text import counted, joined, listed, percent, points_lost, printable
 from yakcli.views.report import Block, ChanceChart, Report, Unwrapped
 
-_MAX_CHANCE_DECISIONS = 5  # Shown for each player, in the text of a review for a chance.
 _MAX_TRICKS_NAMED = 3
 _MIN_LOSS_NAMED = 0.05  # In points a game.
 
 _Players = Sequence[PlayerReview | PlayerChances]
 
 
-def review_report(review: Review) -> Report:
-    return Report(review, _csv(review.players), review_text(review.players))
+def review_report(review: Review, limit: int | None) -> Report:
+    return Report(review, _csv(review.players), review_text(review.players, limit))
 
 
-def review_text(players: Sequence[PlayerReview], most: int | None = None) -> list[Block]:
-    """Show at most `most` decisions of each player, and the sums last, to stay on the screen."""
+def review_text(players: Sequence[PlayerReview], limit: int | None) -> list[Block]:
+    """Show all decisions or the `limit` costliest. The sums come last, to stay on the screen."""
     columns = {
         "player": [player.name for player in players],
         "total": [str(player.total) for player in players],
@@ -36,10 +35,10 @@ def review_text(players: Sequence[PlayerReview], most: int | None = None) -> lis
     if any(player.to_come for player in players):
         columns["to come"] = [f"{player.to_come:z.2f}" for player in players]
     sums: Rows = [tuple(columns), *zip(*columns.values(), strict=True)]
-    return [*_decisions(players, points_lost, most), sums, *ungraded]
+    return [*_decisions(players, points_lost, limit), sums, *ungraded, *_typed(players)]
 
 
-def chance_review_report(review: ChanceReview) -> Report:
+def chance_review_report(review: ChanceReview, limit: int | None) -> Report:
     players = review.players
     sums: Rows = [("player", "total", "at the start", "luck", "loss", "now")]
     for player in players:
@@ -48,8 +47,12 @@ def chance_review_report(review: ChanceReview) -> Report:
     names = [player.name for player in players]
     chart = ChanceChart(names, [moment.chances for moment in review.history])
     exactness = "exact" if review.exact else "estimates, except in an exact endgame"
-    text = [*_decisions(players, percent, _MAX_CHANCE_DECISIONS), chart, sums]
-    text += [f"The figures are {review.measure}. They are {exactness}.", *_ungraded(players)]
+    text = [*_decisions(players, percent, limit), chart, sums]
+    text += [
+        f"The figures are {review.measure}. They are {exactness}.",
+        *_ungraded(players),
+        *_typed(players),
+    ]
     if losing := review.losing_move:
         decision = losing.decision
         text.append(
@@ -62,7 +65,10 @@ def chance_review_report(review: ChanceReview) -> Report:
 
 def _csv(players: _Players) -> list[Sequence[object]]:
     rows = [
-        (player.name, *astuple(replace(decision, dice=joined(decision.dice))))
+        (
+            player.name,
+            *astuple(replace(decision, dice=joined(decision.dice), typed=int(decision.typed))),
+        )
         for player in players
         for decision in player.decisions
     ]
@@ -72,20 +78,36 @@ def _csv(players: _Players) -> list[Sequence[object]]:
 def _decisions(
     players: _Players, format_loss: Callable[[float], str], limit: int | None
 ) -> list[Block]:
-    blocks: list[Block] = []
+    """List each player's decisions or, with a limit, the costliest of all in one table."""
     has_rounds = any(decision.round > 1 for player in players for decision in player.decisions)
-    for player in players:
-        rows: Rows = [("turn", "dice", "played", "best", "loss", "grade")]
-        for decision in player.decisions[:limit]:
-            turn = f"{decision.round}.{decision.turn}" if has_rounds else str(decision.turn)
-            best, loss = (decision.best, format_loss(decision.loss)) if decision.loss else ("", "")
-            rows.append((turn, joined(decision.dice), decision.move, best, loss, decision.grade))
-        if player.decisions and (player.loss or not limit):
-            count = counted(len(player.decisions), "decision")
-            is_cut = limit and limit < len(player.decisions)
-            which = f"the {limit} costliest" if is_cut else "the costliest first"
-            blocks += [Unwrapped(f"{player.name}: {count}, {which}", "bold"), rows]
-    return blocks
+    heading = "turn", "dice", "played", "best", "loss", "grade"
+
+    def row(decision: Decision) -> tuple[str, ...]:
+        turn = f"{decision.round}.{decision.turn}" if has_rounds else str(decision.turn)
+        dice = ("*" if decision.typed else "") + joined(decision.dice)
+        best, loss = (decision.best, format_loss(decision.loss)) if decision.loss else ("", "")
+        return turn, dice, decision.move, best, loss, decision.grade
+
+    if limit is None:
+        blocks: list[Block] = []
+        for player in players:
+            if player.decisions:
+                title = f"{player.name}: {counted(len(player.decisions), 'decision')}"
+                blocks += [Unwrapped(f"{title}, the costliest first", "bold")]
+                blocks += [[heading, *map(row, player.decisions)]]
+        return blocks
+    made = [(player.name, decision) for player in players for decision in player.decisions]
+    costly = sorted((pair for pair in made if pair[1].loss), key=lambda pair: -pair[1].loss)[:limit]
+    if not costly:
+        return ["Every graded decision was the best one."] if made else []
+    title = f"The costliest of {len(made)} decisions (yak review --all lists them all)"
+    rows = [(name, *row(decision)[:-1]) for name, decision in costly]
+    return [Unwrapped(title, "bold"), [("player", *heading[:-1]), *rows]]
+
+
+def _typed(players: _Players) -> list[str]:
+    throws = [f"{counted(p.typed_throws, 'throw')} of {p.name}" for p in players if p.typed_throws]
+    return [f"* Typed, and not thrown from the seed: {listed(throws)}."] if throws else []
 
 
 def _ungraded(players: _Players) -> list[str]:

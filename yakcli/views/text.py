@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rich import box
 from rich.cells import cell_len
-from rich.console import Console, JustifyMethod
+from rich.console import JustifyMethod
 from rich.table import Table
 from rich.text import Text
 
@@ -24,22 +24,28 @@ _MAX_TALL_CHARTS = 4  # With more players, each gets one line.
 _NAME_WIDTH = 12
 _MIN_COLUMN_WIDTH = 8
 _UNLIMITED_WIDTH = 9999
-_NUMERIC = re.compile(r"[-+<>\d.,%/ ]*")
+_NUMERIC = re.compile(r"[-+<>*\d.,%/ ]*")
 _ASCII_RULE = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=True)
 
 
 def print_blocks(blocks: Sequence[Block]) -> None:
     console = terminal.open_console()
-    for index, block in enumerate(blocks):
-        if index:
-            console.print()
-        terminal.print_lines(console, _lines(block, console))
+    # A piped table is never wrapped, so that a script can read it.
+    lines = render_blocks(blocks, terminal.render_options(console), console.is_terminal)
+    terminal.print_lines(console, lines)
 
 
-def _lines(block: Block, console: Console) -> list[Text]:
-    render = terminal.render_options(console)
+def render_blocks(
+    blocks: Sequence[Block], render: RenderOptions, wraps_tables: bool = True
+) -> list[Text]:
+    """Lay blocks out as lines, with a blank line between two blocks."""
+    spaced = [line for block in blocks for line in (Text(), *_lines(block, render, wraps_tables))]
+    return spaced[1:]
+
+
+def _lines(block: Block, render: RenderOptions, wraps_tables: bool) -> list[Text]:
     if isinstance(block, str):
-        return terminal.wrapped(block, min(console.width, MAX_LINE_WIDTH))
+        return terminal.wrapped(block, min(render.width, MAX_LINE_WIDTH))
     if isinstance(block, Unwrapped):
         return [Text(block.text, block.style)]
     if isinstance(block, ChanceChart):
@@ -48,9 +54,8 @@ def _lines(block: Block, console: Console) -> list[Text]:
         return trend_chart(block, render)
     if isinstance(block, Distribution):
         return histogram(block, render)
-    # A piped table is never wrapped, so that a script can read it.
-    room = console.width if console.is_terminal else _UNLIMITED_WIDTH
-    table = _table(block, render.unicode, room)
+    table = _table(block, render.unicode, render.width if wraps_tables else _UNLIMITED_WIDTH)
+    console = terminal.open_console()
     rows = console.render_lines(table, console.options.update_width(_UNLIMITED_WIDTH), pad=False)
     return [Text.assemble(*((part.text, part.style or "") for part in row)) for row in rows]
 

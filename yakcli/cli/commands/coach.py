@@ -1,5 +1,6 @@
 """The coach's commands: `hint`, `odds`, `review`, `solve` and `simulate`."""
 
+import sys
 from typing import Annotated
 
 from typer import Option
@@ -55,6 +56,11 @@ Totals = Annotated[
 NoBonus = Annotated[bool, Option("--no-bonus", help="The bonus can no longer be won.")]
 
 
+All = Annotated[bool, Option("--all", help="At a terminal, list every row, as a pipe gets them.")]
+# At a terminal, these many rows leave the most useful lines on a screen of 24.
+_HINT_ROWS, _REVIEW_ROWS, _CHANCE_REVIEW_ROWS = 6, 8, 3
+
+
 class Position(options.Group):
     """The options that describe a position, in place of a game."""
 
@@ -78,6 +84,7 @@ def hint(
     move: Annotated[bool, Option("--move", help="Print only the best move.")] = False,
     goal: options.GoalOption = None,
     perfect: options.Perfect = False,
+    every: All = False,
     position: HintPosition,
     rules: Rules,
     file: File = None,
@@ -123,7 +130,9 @@ def hint(
     if move:
         print(hints[0].move)
     else:
-        print_report(hint_report(hints, better), output_format(as_json, as_csv))
+        print_report(
+            hint_report(hints, better, _limit(_HINT_ROWS, every)), output_format(as_json, as_csv)
+        )
 
 
 @options.expand_groups
@@ -165,6 +174,7 @@ def _read_source(file: str | None, position: Position, rules: Rules) -> Game | B
 def review(
     goal: options.GoalOption = None,
     perfect: options.Perfect = False,
+    every: All = False,
     plot: options.Plot = None,
     file: File = None,
     as_json: Json = False,
@@ -199,9 +209,9 @@ def review(
     if isinstance(result, ChanceReview):
         if plot:
             plot_chances(plot, result)
-        print_report(chance_review_report(result), form)
+        print_report(chance_review_report(result, _limit(_CHANCE_REVIEW_ROWS, every)), form)
     else:
-        print_report(review_report(result), form)
+        print_report(review_report(result, _limit(_REVIEW_ROWS, every)), form)
 
 
 @options.expand_groups
@@ -294,3 +304,7 @@ def simulate(
     if plot:
         plot_distribution(plot, solve_views.simulate_title(run), solve_views.simulated_totals(run))
     print_report(solve_views.simulate_report(run), form)
+
+
+def _limit(rows: int, every: bool) -> int | None:
+    return rows if sys.stdout.isatty() and not every else None
