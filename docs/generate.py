@@ -1,30 +1,18 @@
-"""The generator of man/, completions/ and docs/board.svg: python docs/generate.py [FOLDER]"""
+"""The generator of man/, completions/ and docs/game.svg: python docs/generate.py [FOLDER]"""
 
-import html
-import io
 import re
 import sys
 from pathlib import Path
 
-from rich.console import Console
-from rich.terminal_theme import MONOKAI
-from rich.text import Text
 from roff import Page, bold, escape, references
+from screenshots import recording
 from typer import Context
 from typer.core import TyperGroup
 
-from yakcli.bots.seated import finish_turn
 from yakcli.cli.commands.setup import SCRIPTS
 from yakcli.cli.registry import arguments_of, options_of, root_command, subcommands, summary
-from yakcli.core.family import Seat
-from yakcli.engine.game import new_game
-from yakcli.games.grammar import parse_request
-from yakcli.games.rules_file import load_ruleset
-from yakcli.views import board
-from yakcli.views.terminal import RenderOptions, print_lines
 
 ROOT = Path(__file__).parent.parent
-CELL = 12.2  # The width of a character in Rich's SVG.
 MANUAL = {
     "yak-yakzee.7": "yakzee.md",
     "yak-zazz.7": "zazz.md",
@@ -55,6 +43,7 @@ ENVIRONMENT = [
     (None, "YAK_CACHE", "The folder for the coach's tables."),
     (None, "YAK_CACHE_MB", "The most megabytes that those tables may take; by default 4000."),
     (None, "YAK_KERNEL", "The coach's instruction set: baseline, avx2 or avx512."),
+    ({"--no-animation"}, "YAK_ANIMATION", "With off, the screen has no movement and no pauses."),
     (None, "NO_COLOR", "Turns colour off."),
 ]
 FILES = [
@@ -138,40 +127,9 @@ def manual_pages():
         yield page
 
 
-def picture():
-    """Draw the real board as SVG, in the middle of a seeded game."""
-    game = new_game(load_ruleset(), [Seat(name) for name in ("Ann", "Bob", "Cy")], seed=28)
-    for _ in range(21):
-        game = finish_turn(game, "optimal")
-    game = game.play(parse_request("roll --dice 62653")).play(
-        parse_request("roll --hold 66 --dice 641")
-    )
-    game, render = game.play(parse_request("hold 666")), RenderOptions()
-    console = Console(record=True, width=render.width, file=io.StringIO())
-    print_lines(
-        console, [*board.board(game, render), Text(), *board.next_commands(game, render, "")]
-    )
-    svg = console.export_svg(title="yak hold 6 6 6", theme=MONOKAI, unique_id="yak")
-    svg = re.sub(r"(?s)@font-face \{.*?\}", "", svg)  # It would fetch a font.
-    svg = re.sub(
-        r'<text (class="yak-r\d+") x="([\d.]+)" (y="[\d.]+")[^>]*>([^<]*)</text>', _by_word, svg
-    )
-    return re.sub(r" +\n", "\n", svg.replace("Fira Code,", "DejaVu Sans Mono, Menlo, Consolas,"))
-
-
-def _by_word(run):
-    """Position each word separately, since some viewers drop the spaces that would align it."""
-    style, x, y, text = run.groups()
-    return "".join(
-        f'<text {style} x="{float(x) + word.start() * CELL:.1f}" {y} '
-        f'textLength="{len(word[0]) * CELL:.1f}">{html.escape(word[0])}</text>'
-        for word in re.finditer(r"\S+", html.unescape(text))
-    )
-
-
 def generate(folder):
     pages = [*command_pages(root_command(), ["yak"]), *manual_pages()]
-    files = {page.path: page.text for page in pages} | {"docs/board.svg": picture()}
+    files = {page.path: page.text for page in pages} | {"docs/game.svg": recording()}
     for name in SCRIPTS.values():
         files[f"completions/{name}"] = (ROOT / "yakcli/cli/shells" / name).read_text()
     for stale in folder.glob("man/man?/*"):

@@ -49,7 +49,7 @@ def environment(tmp_path_factory, pytestconfig):
         run_folder = run_folder.parent
     unwanted = "YAK_FILE PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE NO_COLOR FORCE_COLOR COLUMNS"
     with pytest.MonkeyPatch.context() as patch:
-        for name in [*unwanted.split(), "LINES", "YAK_CACHE_MB", "YAK_KERNEL"]:
+        for name in [*unwanted.split(), "LINES", "YAK_CACHE_MB", "YAK_KERNEL", "YAK_ANIMATION"]:
             patch.delenv(name, raising=False)
         patch.setenv("YAK_CACHE", str(run_folder / "solver-cache"))
         patch.setenv("YAK_RULES_DIR", str(tmp_path_factory.mktemp("rules")))

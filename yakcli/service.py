@@ -13,10 +13,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from yakcli.core.errors import BadInput, IllegalMove
-from yakcli.core.family import Ruleset
+from yakcli.core.family import Ruleset, Seat
 from yakcli.core.moves import NO_CHANCE, Chance, InputWarning, Move, MoveRequest, parse_points
 from yakcli.engine import players
-from yakcli.engine.game import Game, Step, new_game
+from yakcli.engine.game import Game, Step, new_game, undoable_steps
 from yakcli.engine.store import GameStore
 
 if TYPE_CHECKING:
@@ -71,11 +71,31 @@ class GameService:
         show_progress: ShowProgress = _no_progress,
         record: Recorder | None = None,
     ) -> None:
-        self.store, self._show_progress, self._record = store, show_progress, record
+        self.store, self.show_progress, self._record = store, show_progress, record
         self.shown: Game | None = None  # If set, a change fails unless this is the stored game.
+        self.own_players: list[str] = []  # If there are any, it moves only for them.
 
     def load(self) -> Game:
         return self.store.load()
+
+    def controls(self, seat: Seat) -> bool:
+        """Tell whether this service may move for a seat."""
+        return seat.name in self.own_players if self.own_players else not seat.bot
+
+    def require_turn(self, game: Game) -> None:
+        """Refuse a finished game, or one in which it is the turn of someone else's player."""
+        mover = game.setup.seats[game.mover]
+        if self.own_players and not self.controls(mover):
+            raise IllegalMove(f"it is {mover.name}'s turn")
+
+    def _require_own_steps(self, before: Game, after: Game) -> None:
+        """Refuse a change that makes, takes back or amends a move of someone else's player."""
+        old, new = before.steps(), after.steps()
+        for step in undoable_steps(old[len(new) :] + new[len(old) :]):
+            if isinstance(step.move, players.RenamePlayer) and self.controls(step.player):
+                self.own_players.append(step.move.name)
+            elif not (self.controls(step.player) or isinstance(step.move, players.AddPlayer)):
+                raise IllegalMove(f"only {step.player.name} can make or change that move")
 
     def start(self, opening: Game, force: bool = False) -> tuple[Game, str | None]:
         """Store a new game. Return it, and the name of the backup of any file that it replaced."""
@@ -178,7 +198,10 @@ class GameService:
                 raise ChangedElsewhere(
                     "the game was changed elsewhere, and this is its current state"
                 )
-            return change(game)
+            after = change(game)
+            if self.own_players:
+                self._require_own_steps(game, after)
+            return after
 
         self.load()  # A missing or damaged game is reported without waiting for its lock.
         before, after = self.store.update(checked)
@@ -190,7 +213,7 @@ class GameService:
         if substitutes or _has_bots(game):
             from yakcli.bots import seated
 
-            with self._show_progress() as progress:
+            with self.show_progress() as progress:
                 seated.prepare(game.ruleset, [*substitutes, *seated.seated_bots(game)], progress)
 
 

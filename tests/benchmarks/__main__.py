@@ -13,6 +13,7 @@ import tempfile
 from pathlib import Path
 
 from tests.benchmarks.history import history
+from tests.benchmarks.screen import screen
 from tests.benchmarks.timing import (
     YAK,
     empty_cache,
@@ -142,7 +143,7 @@ def large():
     yield "Solve Maxi Yatzy, cold, once", "about 60 s, under 2 GB", whole(cost)
 
 
-DEFAULT_GROUPS = moves, loading, rolls, coach, large, tournaments, goals
+DEFAULT_GROUPS = moves, screen, loading, rolls, coach, large, tournaments, goals
 GROUPS = {group.__name__: group for group in (*DEFAULT_GROUPS, history, calibration, duel)}
 
 if __name__ == "__main__":

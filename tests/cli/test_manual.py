@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from typer._click import Context
+from typer import Context
 from typer.core import TyperGroup
 
 from tests.helpers import ROOT, need, shell
@@ -72,7 +72,7 @@ def test_generated_files_are_fresh(tmp_path):
 
     assert contents(ROOT) == contents(tmp_path)
     words = [
-        re.findall(r">([^<]+)</text>", (root / "docs/board.svg").read_text())
+        re.findall(r">([^<]+)</text>", (root / "docs/game.svg").read_text())
         for root in (ROOT, tmp_path)
     ]
     assert words[0] == words[1]

@@ -124,4 +124,21 @@ def test_the_line_modes_do_not_import_the_screens(yak, mistakes):
         "echo next | yak replay; echo quit | yak practice --count 1"
     )
     assert (done.code, done.err.count("yakcli.lessons.tutor\n")) == (0, 3)
-    assert "yakcli.tui" not in done.err
+    assert "yakcli.tui" not in done.err and "textual" not in done.err
+
+
+def test_without_a_terminal_it_reads_a_move_a_line(yak):
+    moves = b"roll -d 66612\n\nscore run\nscore chance\nundo\nscore 6\n"
+    result = yak.attempt("play Ann", stdin=moves)
+    assert (result.code, result.err.startswith("yak: line 3: run needs")) == (3, True)
+    assert yak.game["players"][0]["total"] == 18
+    yak.refuses("play Bob", 4, "unfinished game")
+    assert shell("yes roll | yak play -r zazz -f z.json >/dev/null").code == 0
+
+
+def test_as_moves_only_for_its_player_without_a_terminal_too(yak):
+    yak("new Ann Bob bot:greedy -r zazz")
+    result = yak.attempt("play --as ann", stdin=b"roll\nroll\nhint\n")
+    assert (result.code, result.err.count("it is Bob's turn"), len(yak.game["log"])) == (3, 2, 1)
+    yak.refuses("play --as Cy", 2, "nobody here is 'Cy'")
+    yak.refuses("play --as greedy", 2, "is a bot")

@@ -1,154 +1,143 @@
-"""The pad and the tutor of `yak play`."""
+"""The score pad, for real dice."""
 
 import pytest
+from textual import events
 
-from tests.helpers import RULESETS, start
-from tests.terminal import Terminal
-from yakcli.analysis.goals import Win
-from yakcli.engine.store import GameInMemory
-from yakcli.lessons.tutor import Tutor
-from yakcli.service import GameService
-from yakcli.tui.keyboard import keys_in
-from yakcli.tui.session import Session
-from yakcli.views.terminal import RenderOptions
+from tests.helpers import play, start
+from tests.tui.driver import log, playing, run_async, saved
+from yakcli.tui.controls import PadControls
 
-
-def after(keys, game, **options):
-    """Return the screen and the log. Among the keys, | is Enter, < is Backspace and V is down."""
-    session = Session(GameService(GameInMemory(game)), game, **options)
-    for key in keys:
-        session.press({"|": "enter", "V": "down", "<": "backspace"}.get(key, key))
-    screen = " ".join(line.plain.strip() for line in session.lines(RenderOptions(), 24))
-    return screen, [step.move.text for step in session.game.steps()]
+SIX = ["Annabel", "Bob", "Charlie", "Dmitri", "Eve", "Frances"]
 
 
 @pytest.mark.parametrize(
-    ("rules", "keys", "log"),
+    ("rules", "typed", "move"),
     [
-        (
-            "yahtzee",
-            "18|25|30|12|",
-            ["sixes 18", "full-house 25", "small-straight 30", "fours 12"],
+        *(("yahtzee", text, "fours 12") for text in ("12 fours", "fours 12", "12fours", "4s 12")),
+        *(("yahtzee", text, "full-house 25") for text in ("full house", "25 Full House", "fh")),
+        *(("yahtzee", text, "yahtzee x") for text in ("x yahtzee", "yahtzee x", "0 yah")),
+        *(("yahtzee", text, "three-of-a-kind 22") for text in ("22 3k", "3 of a kind 22")),
+        *(
+            ("yahtzee", text, "full-house --dice 3,3,3,5,5")
+            for text in ("33355 fh", "33355fh", "house 3 3 3 5 5", "33355")
         ),
-        ("yahtzee", "33324<2|xVV|", ["full-house --dice 3,3,3,2,2", "twos x"]),
-        ("yahtzee", "50|20Ve|", ["yahtzee 50", "fours 20 --extra"]),
-        ("yakzee", "11246|x|", ["chance --dice 1,1,2,4,6", "x"]),
-        ("zazz", "20|", ["20"]),
+        ("yahtzee", "18", "sixes 18"),
+        ("yahtzee", "12", "fours 12"),
+        ("yahtzee", "large", "large-straight 40"),
+        ("yatzy", "two pairs 18", "two-pairs 18"),
+        ("yakzee", "x", "chance x"),
+        ("zazz", "20", "20"),
     ],
 )
-def test_a_turn_takes_a_few_keys(rules, keys, log):
-    assert after(keys, start(rules), is_pad=True)[1] == [f"score {entry}" for entry in log]
+def test_an_entry_is_typed_as_it_is_said(rules, typed, move):
+    game = start(rules)
+    if move == "chance x":  # Only once Chance is full can a roll miss every trick.
+        game, move = play(game, "score chance 20"), "x"
+    pad = PadControls(game)
+    pad.type(typed)
+    assert pad.accept().text == f"score {move}"
 
 
-def test_nothing_is_entered_by_mistake():
-    for keys, words in {
-        "|": "Type the turn's",
-        "99|": "No roll scores 99",
-        "x|": "Choose the box",
-    }.items():
-        screen, log = after(keys, start("yahtzee"), is_pad=True)
-        assert (words in screen, log) == (True, [])
+@run_async
+async def test_a_turn_takes_a_few_keys():
+    async with playing(start("yahtzee"), is_pad=True) as ui:
+        await ui.type("18|50|33324<2|20")
+        await ui.press("down")
+        await ui.type("e|")
+        entries = ["sixes 18", "yahtzee 50", "full-house --dice 3,3,3,2,2", "fours 20 --extra"]
+        assert log() == [f"score {entry}" for entry in entries]
 
 
-WORDS = ["12 fours", "25 full house", "full house", "fours 12", "FOURS 12", "12fours", "33322 fh"]
-WORDS += ["?full house"]  # Typed while the help is showing.
-WORDS += ["x run", "house 25", "3 of a kind", "50 yatzy", "yatzy 50", "Bob: 4 quads", "ones 3"]
-WORDS += ["Hugo 12", "Mum 12", "Ruby 12", "upper 12"]
+@run_async
+async def test_nothing_is_entered_by_mistake():
+    async with playing(play(start("yahtzee"), "score ones 3"), is_pad=True) as ui:
+        for typed, words in {
+            "|": "Type the turn",
+            "99|": "No roll scores 99",
+            "x|": "Choose the box",
+            "13 fours|": "the nearest are 12 and 16",
+            "fours|": "Give the points or the dice for fours",
+            "ones 2|": "already scored",
+            "Hugo 12|": "'Hugo 12' is no entry",
+        }.items():
+            await ui.type(typed)
+            assert (words in ui.text, len(log())) == (True, 1), ui.text
+            await ui.press("escape")
 
 
-@pytest.mark.parametrize("words", WORDS)
-def test_words_on_the_pad_change_no_entry(words):
-    game, entries = start("yatzy", players="ABCD"), "18|20|22|24|u|"  # Redo has work to do, too.
-    screen, log = after(f"{entries}{words}|", game, is_pad=True)
-    assert log == after(entries, game, is_pad=True)[1]
-    assert len(log) == 3
-    assert "Type only points, dice or x" in screen
+@pytest.mark.parametrize("is_over", [False, True])
+@run_async
+async def test_no_typed_text_runs_a_command(is_over):
+    game = play(start("zazz", f"target={30 if is_over else 99}"), "score 20", "score 12")
+    async with playing(game, is_pad=True) as ui:
+        for text in ("12 fours", "Hugo 12", "Mum 12", "quads", "nothing", "ua", "yahtzee"):
+            await ui.type(f"{text}|")
+            await ui.press("escape")
+        await ui.press("alt+u", "f1", "enter")
+        ui.app.post_message(events.Paste("u\nq\n"))
+        await ui.press("escape", "u")
+        assert (log(), "Enter: undo" in ui.text) == (["score 20", "score 12"], True)
+        await ui.press("enter")
+        assert log() == ["score 20"]
 
 
-@pytest.mark.parametrize("words", ["12 fours", "full house", "ones 3"])
-def test_words_after_the_last_turn_change_no_entry(words):
-    screen, log = after(f"20|{words}|", start("zazz-1963", "target=10"), is_pad=True)
-    assert (log, "The game is over" in screen) == (["score 20"], True)
+@run_async
+async def test_matching_boxes_are_marked_and_can_be_clicked():
+    async with playing(start("yahtzee", players=["Ann", "Bob"]), is_pad=True) as ui:
+        await ui.type("str")
+        marked = [s.text for row in ui.rows for s in row if s.style.underline or s.style.reverse]
+        assert {"small-straight", "large-straight"} <= set(marked) and "sixes" not in marked
+        await ui.type("<<<12")
+        await ui.click("threes")
+        await ui.click("sixes")
+        await ui.type("24|")
+        assert log() == ["score threes 12", "score sixes 24"]
 
 
-def test_a_command_that_can_lose_an_entry_waits_for_enter():
-    screen, log = after("18|u|y", start("yahtzee"), is_pad=True)
-    assert (log, "Press Enter to redo" in screen) == ([], True)
-    assert after("18|u|y|", start("yahtzee"), is_pad=True)[1] == ["score sixes 18"]
-    assert after("20|u|y|", start("zazz"), is_pad=True)[1] == ["score 20"]
+@run_async
+async def test_a_filled_box_is_amended_by_click_or_by_arrows():
+    game = play(start("yahtzee", players=["Ann", "Bob"]), "score sixes 18", "score chance 23")
+    async with playing(game, is_pad=True) as ui:
+        await ui.click_at(*ui.targets["amend_box(0, 5)"])
+        await ui.type("13|")
+        assert "the nearest are 12 and 18" in ui.text
+        await ui.type("<<24|")
+        await ui.press("up")
+        assert "Enter: amend Bob's chance" in ui.text
+        await ui.type("|3k|")
+        assert saved().position.totals == (24, 23)
+        assert saved().plays()[-1][1].move.text == "score three-of-a-kind 23"
+    async with playing(play(start("zazz", players="AB"), "score 20", "score 8"), is_pad=True) as ui:
+        await ui.press("up", "left")
+        await ui.type("|12|")
+        assert saved().position.totals == (12, 8)
 
 
-def test_letters_are_commands_again_once_the_text_is_cleared():
-    assert after([*"18|12 fours", "escape", "u", "|"], start("yahtzee"), is_pad=True)[1] == []
+@pytest.mark.parametrize("rules", ["yakzee", "yahtzee", "yatzy", "yacht", "zazz"])
+@run_async
+async def test_six_players_fit_at_80_by_24(rules):
+    async with playing(start(rules, players=SIX), is_pad=True) as ui:
+        assert any(all(name in line for name in SIX) for line in ui.lines)
+        assert all(name in ui.text for name in getattr(saved().ruleset.tricks, "names", []))
 
 
-@pytest.mark.parametrize(
-    "sequence",
-    [
-        *("\x1bb", "\x1bu", "\x1bé", "\x1b\r", "\x1b\x7f", "\x1b\x1b[A", "\x1b[1;3D"),  # Alt
-        *("\x1bOP", "\x1bOQ", "\x1bO2Q", "\x1b[15~", "\x1b[[A", "\x1b[23^"),  # Function keys
-        *("\x1b[117;3u", "\x1b[?1u", "\x1b[<0;1;1m", "\x1b[M uu", "\x1b]11;rgb:a/a/a\x07"),
-    ],
-)
-def test_alt_function_and_unknown_keys_are_dropped_whole(sequence):
-    assert keys_in(f"1{sequence}2\x1b[A\x1b") == ["1", "2", "up", "escape"]
+@run_async
+async def test_the_chances_and_a_hint_come_only_when_asked_for():
+    async with playing(start(players=["Ann", "Bob"]), is_pad=True) as ui:
+        await ui.type("66612h")
+        assert "With two throws left: hold 6 6 6 and throw" in ui.text
+        assert "To win" not in ui.text
+        await ui.press("escape", "w", "enter")
+        await ui.expect("To win", "Ann 50%")
 
 
-def test_alt_keys_leave_a_prompt_open(yak):
-    with Terminal("yak", "play", "--pad", "Ann", "-r", "yahtzee") as terminal:
-        terminal.expect("Ann: _")
-        terminal.send("18\r\x1bu\x1b[[Apadd \x1bbCy\r")
-        terminal.expect("Cy joined")
-    assert [entry["move"] for entry in yak.game["log"]] == ["score sixes 18", "player add"]
-
-
-def test_a_hint_is_one_key_away_once_dice_are_typed():
-    screen, _ = after("66612h", start(), is_pad=True)
-    assert "With two throws left: hold 6 6 6 and throw." in screen
-    assert after("66612h|", start(), is_pad=True)[1] == ["score sixes --dice 6,6,6,1,2"]
-
-
-@pytest.mark.parametrize("rules", RULESETS)
-def test_the_pad_shows_a_table_of_six_at_80_by_24(rules):
-    names = ["Annabel", "Bob", "Grandma", "Dmitri", "Eve", "Fay"]
-    game = start(rules, players=names)
-    lines = [
-        line.plain.rstrip() for line in Session(None, game, is_pad=True).lines(RenderOptions(), 24)
-    ]
-    assert (len(lines) <= 24, max(map(len, lines)) <= 80, "quit" in lines[-1]) == (True,) * 3
-    assert all(name[:5] in "".join(lines[1:-2]) for name in names)
-
-
-def test_an_evening_with_a_slip_a_late_comer_and_a_rematch(yak):
-    with Terminal(
-        "yak", "play", "--pad", "Ann", "Bob", "-r", "zazz", "--set", "target=50"
-    ) as terminal:
-        terminal.expect("Ann: _")
-        terminal.send("20\r8\rpadd Cy O'Neil\r10\raann 1 24\r")
-        terminal.expect("amended", "Ann: _")
-        terminal.send("30\r")
-        terminal.expect("Ann won with 54", "kept in the history")
-        terminal.send("a")
-        terminal.expect("as in Ann 3 24")
-        terminal.send("ann 1 20\r")
-        terminal.expect("amended", "history now")
-        terminal.send("n\r")
-        terminal.expect("g.json.bak", "turn 1", "Cy O'Neil", "Ann: _")
-    (kept,) = yak("history --json").json["games"]
-    assert [player["total"] for player in kept["players"]] == [50, 8, 10]
-
-
-ROLLED = ":roll -d 66612|"
-
-
-def test_the_tutor_offers_to_think_again_to_show_the_best_or_to_go_on():
-    def tutored(keys, threshold=1):
-        return after(ROLLED + keys, start(), tutor=Tutor(threshold=threshold))
-
-    screen, log = tutored("| |")
-    assert ("That loses" in screen, "Best" in screen, log) == (True, False, ["roll"])
-    assert tutored("|t")[1] == ["roll"]
-    assert tutored("|g")[1] == tutored("|", threshold=50)[1] == ["roll", "score three-of-a-kind"]
-    assert tutored("|b|")[1] == ["roll", "roll --hold 6,6,6"]
-    screen, _ = after(ROLLED + "|", start(players="AB"), tutor=Tutor(Win(), 1))
-    assert "of the chance to win" in screen
+@run_async
+async def test_an_evening_with_a_slip_a_late_comer_and_a_warning():
+    async with playing(start("yahtzee", players=["Ann", "Bob"]), is_pad=True) as ui:
+        await ui.type("20|8|p|add Cy O'Neil|10|a|ann fives 15|")
+        await ui.press("escape")
+        assert saved().names == ["Ann", "Bob", "Cy O'Neil"]
+        await ui.type("fours 20e|")
+        assert "Warning: --extra had no effect" in ui.text
+        await ui.type("m| ")
+        assert log()[-1] == "roll"

@@ -1,107 +1,72 @@
-"""One-key play, in a real pseudo-terminal."""
+"""Play with yak's dice, by keys and by mouse."""
 
-import json
 import random
-import signal
-import termios
 from pathlib import Path
 
 import pytest
 
-from tests.helpers import RULESETS, play, play_out, shell, start
-from tests.terminal import Terminal
-from yakcli.engine.store import GameFile
-from yakcli.service import GameService
-from yakcli.tui.session import Session
-from yakcli.views.terminal import RenderOptions
+from tests.helpers import RULESETS, play, play_out, start
+from tests.tui.driver import log, playing, run_async, saved
+from yakcli.analysis.goals import Win
+from yakcli.core.errors import BadFile
+from yakcli.games.rules_file import load_ruleset
+from yakcli.lessons.tutor import Tutor
+from yakcli.service import set_up
 
-DOWN, LEFT = "\x1b[B", "\x1bOD"
-
-
-def saved():
-    return json.loads(Path("yak.json").read_text())
-
-
-def press(terminal, keys):
-    """Press keys that change the game, and wait until it is saved."""
-    before = saved()
-    terminal.send(keys)
-    terminal.until(lambda: saved() != before)
-
-
-def assert_restored(terminal):
-    assert termios.tcgetattr(terminal.theirs) == terminal.modes_at_start
-    assert terminal.raw.rfind(b"\x1b[?1049l") > terminal.raw.rfind(b"\x1b[?1049h") >= 0
-    assert not terminal.screen.cursor.hidden
-
-
-@pytest.mark.parametrize(
-    "rules",
-    [
-        pytest.param("yakzee", marks=pytest.mark.slow),
-        "zazz-cards",
-        pytest.param("zazz-combat", marks=pytest.mark.slow),
-    ],
-)
-def test_a_game_to_its_end_and_its_review(rules):
-    with Terminal("yak", "play", "Ann", "bot:greedy", "-r", rules, "--seed", "3") as terminal:
-        terminal.expect("Ann to move", "q quit")
-        while turn := saved()["turn"]:
-            press(terminal, "\r" if turn["dice"] else " ")
-        terminal.expect("game over", "r review")
-        terminal.send("r")
-        terminal.expect("Press Enter")
-        terminal.send("\r")
-        terminal.until(lambda: "n rematch" in terminal.text and "Press Enter" not in terminal.text)
-        terminal.send("r")
-        terminal.expect("Press Enter")
-        terminal.send("q\r")
-        assert terminal.finish() == 0
-        assert "expected" in terminal.text
-        assert_restored(terminal)
-
-
-def test_the_keys_and_coming_back():
-    with Terminal("yak", "play", "--seed", "7") as terminal:
-        terminal.expect("space throw")
-        for keys in (" ", "2", "3", "4", "3"):
-            press(terminal, keys)
-        assert saved()["turn"]["held_at"] == [2, 4]
-        terminal.send("h")
-        terminal.expect("2 held", "4 held", "Best: hold 4 4 and throw")
-        terminal.send("?")
-        terminal.expect("Any key goes back")
-        terminal.send("xq")
-        assert terminal.finish() == 0
-    assert shell("yak roll -f yak.json --dice 422").code == 0
-    with Terminal("yak", "play", "--seed", "7") as terminal:
-        terminal.expect("1 throw left", "Enter: score full-house for 25")
-        terminal.send(DOWN)
-        terminal.expect("Enter: score chance for 16")
-        terminal.send(LEFT)
-        terminal.expect("Enter: score fours for 12")
-        press(terminal, "\r")
-        assert saved()["players"][0]["card"]["fours"] == 12
-        press(terminal, "u")
-        press(terminal, " ")
-        terminal.send(" ")
-        terminal.expect("No throws are left")
-
-
-def pressing(keys, *moves, options=""):
-    """The screen and the last logged move after these keys, in a game of these moves."""
-    file = GameFile("g.json", pytest.fail)
-    file.create(play(start(*options.split()), *moves), force=True)
-    session = Session(GameService(file), file.load())
-    for key in keys.split():
-        session.press(key)
-    screen = "\n".join(line.plain for line in session.lines(RenderOptions(), 24))
-    last = file.load().last
-    return screen, last and last.move.text
-
-
+slow = pytest.mark.slow
+FAMILIES = ["yakzee", "zazz-cards", pytest.param("zazz-combat", marks=slow)]
 NO_CHANCE_LEFT = "roll -d 12346", "score chance", "roll -d 52315"
 LAST_THROW = "roll -d 12346", "roll -d 12346"
+MAY_3 = "roll -d 134 6 3 8 14 card=may-3"
+
+
+def against_a_bot(rules, *settings, seed=3):
+    return set_up(load_ruleset(rules, settings), ["Ann", "bot:greedy"], seed)
+
+
+@pytest.mark.parametrize("rules", FAMILIES)
+@run_async
+async def test_a_whole_game_by_keys_with_its_review_and_a_rematch(rules):
+    async with playing(against_a_bot(rules)) as ui:
+        while not saved().over:
+            await ui.press("enter")
+        await ui.expect(saved().verdict, "luck", "The chance to win", "decision")
+        await ui.press("r")
+        await ui.expect("Review", "expected")
+        await ui.press("escape", "v")
+        await ui.expect("Move 1 of")
+        await ui.press("q", "n")
+        assert (saved().names, saved("g.json.bak").over) == (["greedy", "Ann"], True)
+
+
+@pytest.mark.parametrize("rules", FAMILIES)
+@run_async
+async def test_a_whole_game_by_mouse(rules):
+    async with playing(against_a_bot(rules)) as ui:
+        while not (game := saved()).over:
+            move = game.position.legal_moves()[0]
+            if move.verb == "score":
+                await ui.click_at(
+                    *ui.targets[f"box({game.ruleset.tricks.names.index(move.trick)})"]
+                )
+            else:
+                cross = "Cross" if game.ruleset.tricks else "Pass"
+                await ui.click({"roll": "Roll", "pass": cross, "card": "Play"}[move.verb])
+            assert log()[len(game.steps())] == move.text
+        await ui.click("rematch")
+        assert not saved().over
+
+
+@run_async
+async def test_a_click_holds_a_die_and_a_cross_takes_two_clicks():
+    async with playing(play(start("yahtzee"), "roll -d 52315")) as ui:
+        for die in (0, 4, 1, 1):
+            await ui.click_at(*ui.targets[f"die({die})"])
+        assert (saved().position.held, "1 held" in ui.text) == ((0, 4), True)
+        await ui.click("sixes")
+        assert ("Click again to cross sixes" in ui.text, log()[-1]) == (True, "release --at 2")
+        await ui.click_at(*ui.targets["box(5)"])
+        assert log()[-1] == "score sixes"
 
 
 @pytest.mark.parametrize(
@@ -115,127 +80,245 @@ LAST_THROW = "roll -d 12346", "roll -d 12346"
         (["roll -d 52315"], "1 1", "throw all the dice", "roll --hold none"),
         (["roll -d 52315"], "1 down", "score chance for 16", "score chance"),
         (["roll -d 23456"], "1 2 3 4 5", "score run for 40", "score run"),
+        (["roll -d 44422"], "down left", "score fours for 12", "score fours"),
         ([], "h", "throw all the dice", "roll"),
         (NO_CHANCE_LEFT, "", "throw all the dice", "roll --hold none"),
         (NO_CHANCE_LEFT, "down", "pass, and cross a random trick", "pass"),
         ([*NO_CHANCE_LEFT, *LAST_THROW], "", "pass, and cross a random trick", "pass"),
     ],
 )
-def test_enter_does_what_the_screen_led_to(moves, keys, promised, played):
-    assert f"Enter: {promised}" in pressing(keys, *moves)[0]
-    assert pressing(f"{keys} enter", *moves)[1] == played
+@run_async
+async def test_enter_does_what_the_screen_says(moves, keys, promised, played):
+    async with playing(play(start(), *moves)) as ui:
+        await ui.press(*keys.split())
+        assert f"Enter: {promised}" in ui.text
+        await ui.press("enter")
+        assert log()[-1] == played
 
 
-def test_enter_crosses_only_a_trick_that_was_chosen():
-    game = {"options": "yakzee cross=choose"}
-    screen, last = pressing("enter", *NO_CHANCE_LEFT, *LAST_THROW, **game)
-    assert ("choose your cross" in screen, last) == (True, "roll --hold none")
-    assert "Enter: cross twos" in pressing("down down", *NO_CHANCE_LEFT, *LAST_THROW, **game)[0]
-    assert pressing("down down enter", *NO_CHANCE_LEFT, *LAST_THROW, **game)[1] == "score twos"
+@run_async
+async def test_enter_crosses_only_a_trick_that_was_chosen():
+    async with playing(play(start("yakzee", "cross=choose"), *NO_CHANCE_LEFT, *LAST_THROW)) as ui:
+        await ui.press("enter")
+        assert ("choose your cross" in ui.text, log()[-1]) == (True, "roll --hold none")
+        await ui.press("space")
+        assert "No throws are left" in ui.text
+        await ui.press("down", "down", "enter")
+        assert log()[-1] == "score twos"
 
 
-def test_a_hint_marks_its_dice():
-    (edge,) = [line for line in pressing("h", "roll -d 52315")[0].splitlines() if "╭" in line]
-    assert ["keep" in die for die in edge.split()] == [True, False, False, False, True]
+@run_async
+async def test_hints_undo_redo_typed_moves_and_the_chances():
+    async with playing(start(players=["Ann", "Bob"])) as ui:
+        await ui.expect("Ann 50%", "Bob 50%")
+        await ui.type("w:roll -d 52315|h")
+        assert "%" not in ui.lines[1]
+        (edge,) = [line for line in ui.lines if "keep─" in line]
+        assert ["keep" in die for die in edge.split()] == [True, False, False, False, True]
+        await ui.type(":score chance|u")
+        assert log() == ["roll"]
+        await ui.type("y")
+        assert (log()[-1], "5 2 3 1 5 (typed)" in ui.text) == ("score chance", True)
 
 
-def test_y_redoes():
-    assert pressing("u y", "roll -d 52315", "score chance")[1] == "score chance"
+@run_async
+async def test_the_help_and_the_footer_come_from_the_bindings():
+    async with playing(start(), size=(100, 40)) as ui:
+        table = ui.app.screen.BINDINGS
+        assert ui.lines[-1].split("  ")[0] == " space throw"
+        await ui.type("?")
+        assert all(binding.tooltip in ui.text for binding in table)
+        await ui.type("qi")
+        await ui.expect("needs at least", "five faces in a row")
 
 
-def test_after_a_finished_game_comes_a_rematch():
-    shell("yak new -r zazz Ann Bob -f yak.json; yak auto --to-end -f yak.json")
-    with Terminal("yak", "play") as terminal:
-        terminal.expect("zazz · Ann to move", "Bob", "yak.json.bak")
+@run_async
+async def test_the_dice_for_a_card_are_picked_by_number_or_by_click():
+    async with playing(play(start("zazz-cards"), MAY_3)) as ui:
+        assert "MAY" in ui.text and "any three dice" in ui.text
+        await ui.press("2", "5", "enter")
+        assert ("No card re-rolls just those dice" in ui.text, len(log())) == (True, 1)
+        await ui.click("4 d12")
+        await ui.click("Play")
+        assert log()[-1] == "card may-3 d6 d12 d20"
 
 
-def test_a_resized_window_is_drawn_again():
-    with Terminal("yak", "play") as terminal:
-        terminal.expect("q quit")
-        drawn = terminal.raw.count(b"quit")
-        terminal.screen.resize(30, 120)
-        termios.tcsetwinsize(terminal.theirs, (30, 120))
-        terminal.until(lambda: terminal.raw.count(b"quit") > drawn)
-        assert terminal.text.startswith("yakzee · Player to move")
+@run_async
+async def test_matching_numbers_are_marked_without_colour():
+    async with playing(play(start("zazz"), "roll -d 134 6 3 8 14")) as ui:
+        marked = [s.text.strip() for row in ui.rows for s in row if s.style.reverse]
+        assert sorted(marked) == ["14", "20", "3", "3"]
 
 
-def test_a_change_made_elsewhere_is_shown_and_not_played_over():
-    with Terminal("yak", "play") as terminal:
-        terminal.expect("space throw")
-        shell("yak roll -f yak.json")
-        terminal.send(" ")
-        terminal.expect("changed elsewhere", "2 throws left")
-        assert len(saved()["log"]) == 1
+@run_async
+async def test_a_hand_shows_only_when_its_owner_asks():
+    game = play(start("zazz-combat", players="AB"), "roll -d 134 6 3 8 14 card=must-d6")
+    async with playing(play(game, "roll -d 134 6 3 8 14")) as ui:
+        assert ("Enter: pass" in ui.text, "MUST" in ui.text) == (True, False)
+        await ui.press("down")
+        assert "Enter: card must-d6" in ui.text
+
+
+@run_async
+async def test_the_tutor_offers_to_think_again_to_show_the_best_or_to_go_on():
+    async with playing(play(start(), "roll -d 66612"), tutor=Tutor(threshold=1)) as ui:
+        await ui.type("|| u")
+        assert ("That loses" in ui.text, "Best" in ui.text, log()) == (True, False, ["roll"])
+        await ui.type("t|b")
+        assert "Enter: hold 6 6 6 and throw" in ui.text
+        await ui.press("down", "enter", "g")
+        assert log()[-1].startswith("score")
+    game = play(start(players="AB"), "roll -d 66612")
+    async with playing(game, tutor=Tutor(Win(), threshold=1)) as ui:
+        await ui.type("|")
+        assert "of the chance to win" in ui.text
+
+
+@run_async
+async def test_a_bots_turn_is_saved_first_and_then_played_out():
+    async with playing(play(against_a_bot("yakzee"), "roll -d 23456"), animates=True) as ui:
+        await ui.press("enter")
+        bots = [step for step in saved().steps() if step.player.bot]
+        assert len(bots) > 2 and bots[-1].narrate() not in ui.text
+        await ui.expect("greedy to move", f"{bots[0].narrate()}.")
+        await ui.expect(" held")
+        assert bots[-1].narrate() not in ui.text
+        await ui.type(" 12")  # These skip ahead, and none is lost.
+        assert log()[-3:] == ["roll", "hold --at 1", "hold --at 2"]
+
+
+@run_async
+async def test_the_random_cross_flickers_before_it_lands():
+    async with playing(play(start(), *NO_CHANCE_LEFT, *LAST_THROW), animates=True) as ui:
+        await ui.press("enter")
+        boxes = [frame.scene.box.line for frame in ui.app.screen.frames]
+        assert len(set(boxes)) > 2 and "chance" not in boxes
+        assert boxes[-1] == saved().last.chance.cross
+
+
+@pytest.mark.parametrize("animates", [True, False])
+@pytest.mark.parametrize(
+    ("rules", "line", "words"),
+    [
+        (["yakzee"], "score yakzee 50", "Ann: YAKZEE!"),
+        (["yahtzee", "bonus.needs=5"], "score sixes 18", "Ann: BONUS! +35"),
+        pytest.param(["zazz"], "roll -d 123 5 6 7 11", "Ann: BLAST OFF! +100", marks=slow),
+        (["zazz", "target=20"], "score 20", "★ Ann scored 20! ★"),
+    ],
+)
+@run_async
+async def test_big_moments_get_a_banner(rules, line, words, animates):
+    async with playing(start(*rules), animates=animates) as ui:
+        await ui.type(f":{line}|")
+        await ui.expect(words.strip("★ "))
+
+
+@run_async
+async def test_two_screens_follow_one_file_and_each_moves_only_its_own_player():
+    game = start("zazz-combat", players=["Ann", "Bob"])
+    async with playing(game, own_players=["Ann"]) as ann:
+        async with playing(None, own_players=["Bob"]) as bob:
+            await bob.press("space")
+            assert ("It is Ann's turn" in bob.text, log()) == (True, [])
+            await ann.type(":roll -d 134 6 3 8 14 card=must-d6|")
+            await bob.expect("YOUR TURN, Bob", "drew a card")
+            assert ("MUST" in ann.text, "MUST" in bob.text) == (True, False)
+            for line in ("u", ":undo|", "aAnn 1 12|", "pdrop Ann|", "prename Ann X|"):
+                await bob.type(line)
+                assert ("Only Ann can" in bob.text, log()) == (True, ["roll"])
+                await bob.press("escape")
+            await bob.type(":roll -d 134 6 3 8 14|h")
+            assert ("It is Ann's turn" in bob.text, "MUST" in bob.text) == (True, False)
+            await bob.type("uprename Bob Rob| ")
+            assert log() == ["roll", "player rename", "roll"]
+        await ann.expect("YOUR TURN, Ann", "Rob")
+
+
+@run_async
+async def test_a_key_is_not_played_over_a_change_that_is_not_yet_shown(yak):
+    async with playing(start()) as ui:
+        yak("roll")
+        await ui.press("space")
+        assert ("changed elsewhere" in ui.text, "2 throws left" in ui.text) == (True, True)
+        assert log() == ["roll"]
+
+
+@run_async
+async def test_a_damaged_or_deleted_file_is_named_and_may_come_back():
+    async with playing(start()) as ui:
+        whole = Path("g.json").read_text()
+        Path("g.json").write_text(whole[:50])
+        await ui.expect("Cannot open g.json: it is cut short")
+        Path("g.json").write_text(whole)
+        await ui.press("space")
+        await ui.expect("2 throws left", "Ann threw")
+        Path("g.json").unlink()
+        await ui.expect("No game at g.json")
+        await ui.press("space")
+        assert isinstance(ui.app.error, BadFile)
+
+
+@pytest.mark.parametrize("is_pad", [False, True])
+@run_async
+async def test_names_stay_text(is_pad):
+    names = ["[red]x[/]", "[@click=q]"]
+    async with playing(start("zazz", "target=20", players=names), is_pad=is_pad) as ui:
+        assert all(name in ui.text for name in names)
+        await ui.type(":score 20|")
+        assert "[red]x[/] won with 20" in ui.text
 
 
 @pytest.mark.parametrize(
-    ("way_out", "code"),
+    ("rules", "seats"),
     [
-        (lambda terminal: terminal.send("q"), 0),
-        (lambda terminal: terminal.send("\x04"), 0),
-        (lambda terminal: terminal.send("\x03"), 130),
-        (lambda terminal: terminal.process.send_signal(signal.SIGTERM), 143),
-        (lambda terminal: terminal.process.send_signal(signal.SIGHUP), 129),
-        (lambda terminal: (Path("yak.json").write_text("{"), terminal.send(" ")), 4),
+        pytest.param(rules, seats, marks=[] if (rules, seats) == ("yatzy", 4) else slow)
+        for rules in RULESETS
+        for seats in (1, 4, 16)
     ],
 )
-def test_the_terminal_is_restored_on_every_way_out(way_out, code):
-    with Terminal("yak", "play") as terminal:
-        terminal.expect("q quit")
-        way_out(terminal)
-        assert terminal.finish() == code
-        assert_restored(terminal)
-
-
-def test_ctrl_z_and_fg():
-    with Terminal("bash", "--norc") as terminal:
-        terminal.send("yak play\n")
-        terminal.expect("q quit")
-        terminal.send("\x1a")
-        terminal.expect("Stopped")
-        assert not terminal.screen.cursor.hidden
-        terminal.send("fg\n")
-        terminal.until(lambda: terminal.screen.cursor.hidden)
-        press(terminal, " ")
-
-
-@pytest.mark.parametrize("rules", RULESETS)
-@pytest.mark.parametrize("seats", [1, 4, 16])
-def test_every_screen_fits_80_by_24(rules, seats):
+@run_async
+async def test_all_of_a_game_is_on_an_ascii_screen_of_80_by_24(rules, seats):
     game = start(rules, players=[f"a player called {seat}" for seat in range(seats)])
-    for now in list(play_out(game, random.Random(0)))[::-17]:
-        lines = Session(None, now).lines(RenderOptions(), 24)
-        text = "\n".join(line.plain.rstrip() for line in lines)
-        assert (len(lines) <= 24, max(map(len, text.splitlines())) <= 80) == (True, True)
-        assert (text.startswith(rules), "taller" in text, "quit" in text) == (True, False, True)
+    games = list(play_out(game, random.Random(0)))
+    for now in games[-2 :: -len(games) // 4]:
+        async with playing(now, unicode=False) as ui:
+            assert ui.text.isascii() and ui.text.startswith(rules)
+            assert all(word in ui.text for word in ("Roll", "q quit"))
+            assert all(name in ui.text for name in getattr(now.ruleset.tricks, "names", ["d20"]))
 
 
-def test_a_hand_shows_only_when_its_owner_asks():
-    shell(
-        "yak new -r zazz-combat A B -f yak.json; yak roll -d 134 6 3 8 14 card=must-d6 -f yak.json"
-    )
-    with Terminal("yak", "play") as terminal:
-        terminal.expect("B to move")
-        press(terminal, " ")
-        terminal.expect("A to move", "Enter: pass")
-        assert b"must-d6" not in terminal.raw
-        terminal.send(DOWN)
-        terminal.expect("Enter: card must-d6")
+@run_async
+async def test_a_larger_window_gets_larger_dice_and_the_log():
+    async with playing(play(start(), "roll -d 66612")) as ui:
+        assert ("│ ●   ● │" in "".join(ui.lines), "Moves" in ui.text) == (True, False)
+        await ui.pilot.resize_terminal(150, 40)
+        await ui.expect("Moves")
+        assert "│ ●       ● │" in "".join(ui.lines)
 
 
-def test_without_a_terminal_it_reads_a_move_a_line(yak):
-    moves = b"roll -d 66612\n\nscore run\nscore chance\nundo\nscore 6\n"
-    result = yak.attempt("play Ann", stdin=moves)
-    assert (result.code, result.err.startswith("yak: line 3: run needs")) == (3, True)
-    assert yak.game["players"][0]["total"] == 18
-    yak.refuses("play Bob", 4, "unfinished game")
-    assert shell("yes roll | yak play -r zazz -f z.json >/dev/null").code == 0
+KEYS = [*"123456789abcefghimnprstuvwxy0-'", "space", "colon", "question_mark", "backspace"]
+KEYS += ["up", "down", "left", "right", "escape", "tab", "f5", "alt+u", *["enter"] * 8]
 
 
-def test_the_chances_to_win_and_the_key_that_hides_them():
-    with Terminal("yak", "play", "Ann", "Bob", "--seed", "7") as terminal:
-        terminal.expect("Ann 50%", "Bob 50%")
-        terminal.send("w")
-        terminal.until(lambda: "50%" not in terminal.text)
-        terminal.send("wq")
-        assert terminal.finish() == 0
+@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=slow) for n in range(1, 4))])
+@pytest.mark.parametrize(
+    "rules", [("yahtzee",), ("zazz-combat", "target=60"), ("yakzee", "fill=in-order", "rounds=2")]
+)
+@run_async
+async def test_random_keys_and_clicks_never_crash_it(rules, seed):
+    chance = random.Random(seed)
+    game = set_up(load_ruleset(rules[0], rules[1:]), ["Ann", "bot:random", "Bob"], seed)
+    moves = 0
+    size = [(80, 24), (150, 45), (30, 8), (60, 18)][seed]
+    async with playing(game, is_pad=seed == 1, animates=seed < 2, size=size) as ui:
+        for _ in range(400 if seed else 100):
+            targets = [place for action, place in ui.targets.items() if "quit" not in action]
+            if (kind := chance.random()) < 0.3 and targets:
+                await ui.click_at(*chance.choice(targets))
+            elif kind < 0.36:
+                await ui.press("escape", *chance.choice(["20", "8", "x", "u", "m", "r"]), "enter")
+            else:
+                await ui.press(chance.choice(KEYS))
+            assert ui.app.is_running
+            moves = max(moves, len(saved().steps()))
+    assert moves > 1

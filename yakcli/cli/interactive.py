@@ -1,11 +1,8 @@
-"""Play, replay and practice: by keys at a terminal, and otherwise line by line.
-
-Only the functions that go by keys import `tui/`.
-"""
+"""Play, replay and practice line by line, for when there is no terminal."""
 
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from io import BufferedIOBase
 from typing import cast
 
@@ -13,14 +10,12 @@ from msgspec.structs import replace
 from rich.text import Text
 
 from yakcli.analysis.ranking import GradedMove
-from yakcli.cli.current_game import print_history_news, service_for
-from yakcli.cli.output import print_board, print_error, progress_bar, warn
-from yakcli.cli.process import ending_cleanly
+from yakcli.cli.current_game import print_history_news
+from yakcli.cli.output import print_board, print_error, warn
 from yakcli.core.errors import BadInput, IllegalMove
-from yakcli.core.moves import InputWarning, MoveRequest, parse_points
+from yakcli.core.moves import MoveRequest, parse_points
 from yakcli.core.text import quoted, shell_quoted
 from yakcli.engine.game import Game
-from yakcli.engine.store import GameFile
 from yakcli.games.grammar import EDIT_VERBS, NotAMove, parse_request
 from yakcli.lessons.practice import Practice
 from yakcli.lessons.replay import Replay
@@ -67,53 +62,6 @@ def handle_lines(handle: Callable[[str], bool]) -> int:
     return code
 
 
-def play_by_keys(
-    place: GameFile,
-    file: str | None,
-    news: str,
-    tutor: Tutor,
-    is_pad: bool,
-    input_warnings: Sequence[InputWarning] = (),
-) -> None:
-    """Play the game in a file until the player quits. `file` is the -f option, as it was typed."""
-    from yakcli.tui.keyboard import run
-    from yakcli.tui.session import BackgroundChances, Session
-
-    warnings: list[str] = []  # These are printed on leaving, since the screen would erase them.
-    service, chances = service_for(place, warnings.append), BackgroundChances()
-    game = service.load()
-    session = Session(service, game, "" if game.last else news, chances, tutor, is_pad)
-    session.warn(input_warnings)
-    while not session.is_done:
-        with ending_cleanly():
-            run(session, chances.take_news)
-        print_board(session.game, file, news=news, suggest=not session.wants_review)
-        print_history_news(session.news)
-        for warning in dict.fromkeys(warnings):
-            warn(warning)
-        for shown in session.warnings:
-            warn(shown.text(file))
-        warnings.clear()
-        session.warnings.clear()
-        if session.wants_review and _review_and_ask_to_go_on(session.game):
-            session.is_done = session.wants_review = False
-
-
-def _review_and_ask_to_go_on(game: Game) -> bool:
-    """Print the review outside the game's screen, where it can scroll, and wait for an answer."""
-    from yakcli.analysis.review import review_game
-    from yakcli.views.review import review_text
-    from yakcli.views.text import print_blocks
-
-    with progress_bar() as progress:
-        players = review_game(game, progress)
-    print()
-    print_blocks(review_text(players, most=5))
-    print("\nPress Enter to go back to the game, or q and Enter to quit. ", end="", flush=True)
-    answer = sys.stdin.buffer.readline()
-    return bool(answer) and answer.strip().lower() not in (b"q", b"quit")
-
-
 class LinePlayer:
     """The line-by-line mode of `yak play`."""
 
@@ -144,6 +92,7 @@ class LinePlayer:
             raise BadInput(error.brief, _PLAY_USAGE) from None
         if request.verb in EDIT_VERBS:
             return self._service.play(request)
+        self._service.require_turn(game)
         move, _ = game.parse_move(request)
         if not (graded := self._tutor.objection(game, move)):
             return self._service.play(request)
@@ -156,6 +105,7 @@ class LinePlayer:
 
     def _ask_tutor(self, word: str) -> GameUpdate | None:
         if word == "hint":
+            self._service.require_turn(self._service.load())
             _say(self._tutor.hint(self._service.load(), mention_win=True)[1])
             return None
         if not self._held_move or self._held_move[0] is not self._service.load():
@@ -171,20 +121,6 @@ class LinePlayer:
 def _say(words: str) -> None:
     print()
     print_paragraphs([words])
-
-
-def replay_by_keys(replay: Replay) -> None:
-    """Show a replay, and then play on from it if the player asks to."""
-    from yakcli.tui.keyboard import run
-    from yakcli.tui.replay import ReplayScreen
-
-    screen = ReplayScreen(replay)
-    with ending_cleanly():
-        run(screen)
-    if screen.new_file:
-        place = GameFile(screen.new_file, warn)
-        news = f"The game is in {place.name}."
-        play_by_keys(place, screen.new_file, news, replay.tutor, is_pad=False)
 
 
 def replay_by_lines(replay: Replay) -> int:
@@ -236,14 +172,6 @@ def save_branch(replay: Replay, path: str) -> None:
     """Save the game at a replay's cursor, and say how to play on."""
     replay.save_branch(path)
     print(f"Saved. To play on: yak play -f {shell_quoted(path)}")
-
-
-def practice_by_keys(practice: Practice) -> None:
-    from yakcli.tui.keyboard import run
-    from yakcli.tui.practice import PracticeScreen
-
-    with ending_cleanly():
-        run(PracticeScreen(practice))
 
 
 def practice_by_lines(practice: Practice) -> int:

@@ -76,7 +76,7 @@ SECTIONS: Mapping[str, Mapping[str, str | Group]] = {
 }
 SUMMARY = "Play, score and study the dice games Yakzee and ZAZZ."
 FIRST_EXAMPLES = """\
-yak play Ann bot:optimal  # a whole game, one key per move
+yak play Ann bot:optimal  # a whole game, by mouse or keys
 yak play --pad Ann Bob    # keep score for real dice
 yak new Ann Bob           # then: yak roll, yak hold 6 6, yak score sixes
 yak eval 1-1-5-3-1        # what does this roll score?"""

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from yakcli.core.dice import Dice
 from yakcli.core.errors import BadFile, IllegalMove, YakError
-from yakcli.core.family import Pad, Seat
+from yakcli.core.family import P, Pad, Seat
 from yakcli.core.moves import NO_CHANCE, Chance, MoveRequest
 from yakcli.core.text import quoted
 from yakcli.engine import players
@@ -91,7 +91,7 @@ def replay(game: Game, logged: Entry) -> Game:
     return game
 
 
-def turns_of(game: Game, seat: int) -> list[tuple[int, Step, str]]:
+def turns_of(game: Game[P], seat: int) -> list[tuple[int, Step[P], str]]:
     """List the step that ended each of a player's turns, with its number and its pad's line."""
     return [
         (number, step, line)

@@ -23,6 +23,7 @@ class Family(Struct, frozen=True):
     ruleset: str
     coach: str = "yakcli.analysis.coach:Coach"
     view: str = "yakcli.views.board:FamilyView"
+    board: str = "yakcli.tui.board:Board"
 
 
 FAMILIES = {
@@ -31,12 +32,14 @@ FAMILIES = {
         ruleset="yakcli.games.scorecard.ruleset:ScorecardRuleset",
         coach="yakcli.analysis.scorecard.coach:ScorecardCoach",
         view="yakcli.views.scorecard:ScorecardView",
+        board="yakcli.tui.scorecard:ScorecardBoard",
     ),
     "zazz": Family(
         zazz.VERBS,
         ruleset="yakcli.games.zazz.ruleset:ZazzRuleset",
         coach="yakcli.analysis.zazz.coach:ZazzCoach",
         view="yakcli.views.zazz:ZazzView",
+        board="yakcli.tui.zazz:ZazzBoard",
     ),
 }
 

@@ -6,8 +6,10 @@ from typing import NamedTuple
 from yakcli.analysis.goals import require_rivals
 from yakcli.api.arguments import as_ruleset
 from yakcli.bots.seated import name_warnings
+from yakcli.core.errors import BadInput
 from yakcli.core.moves import InputWarning
 from yakcli.engine.game import Edit, Game, new_game, undoable_steps
+from yakcli.engine.players import seat_of
 from yakcli.lessons.tutor import Tutor
 from yakcli.service import GameService, set_up
 
@@ -33,26 +35,32 @@ def resume_or_start(
     seed: int | None = None,
     force: bool = False,
     prepare_tutor: bool = False,
+    own_players: Sequence[str] = (),
+    rotate: bool = False,
 ) -> Start:
     """Resume the stored game if it is unfinished and fits the options, or else start one.
 
     The options are those of `yak play`. With none, a finished game is followed by a rematch.
-    `prepare_tutor` does the tutor's long work at once, rather than at the first hint.
+    `prepare_tutor` does the tutor's long work at once, rather than at the first hint. With
+    `own_players`, the service moves only for them, and a finished game stays to be looked at.
     """
     stored = service.load() if service.store.exists() and not force else None
     if stored is None or players or rules or settings or seed is not None:
         wanted = set_up(as_ruleset(rules, settings), players or [_SOLO_PLAYER], seed)
         is_rematch = False
     else:
-        is_rematch = stored.over
-        wanted = rematch_of(stored) if is_rematch else stored
+        is_rematch = stored.over and not own_players
+        wanted = rematch_of(stored, rotate) if is_rematch else stored
 
     # A goal that the game cannot have is refused before the file is touched.
     require_rivals(tutor.goal, len(wanted.names))
     if prepare_tutor:
         tutor.evaluator(wanted)
 
-    if stored and not stored.over and _is_same_game(stored, wanted, seed):
+    is_resumed = wanted is stored or (stored and not stored.over and _is_same(stored, wanted, seed))
+    seated = stored if stored and is_resumed else wanted
+    service.own_players = [_person_named(seated, name) for name in own_players]
+    if stored and is_resumed:
         return Start(stored, is_pad=_was_on_the_pad(stored))
     game, backup = service.start(wanted, force)
     return Start(
@@ -63,16 +71,26 @@ def resume_or_start(
     )
 
 
-def rematch_of(game: Game) -> Game:
-    """Return a new game with the same rules and players."""
-    return new_game(game.ruleset, game.setup.seats)
+def rematch_of(game: Game, rotate: bool) -> Game:
+    """Return a new game with the same rules and players. With `rotate`, the second goes first."""
+    first, *others = game.setup.seats
+    return new_game(game.ruleset, [*others, first] if rotate else [first, *others])
 
 
-def _is_same_game(stored: Game, wanted: Game, seed: int | None) -> bool:
+def _person_named(game: Game, name: str) -> str:
+    seat = game.setup.seats[seat_of(game, name)]
+    if seat.bot:
+        raise BadInput(f"--as takes a person, and {seat.name} is a bot")
+    return seat.name
+
+
+def _is_same(stored: Game, wanted: Game, seed: int | None) -> bool:
     """Tell whether a game has the wanted setup, so that the command that started it resumes it."""
     opening = stored.opening.setup
+    seats = wanted.setup.seats
+    rotations = [seats[first:] + seats[:first] for first in range(len(seats))]  # Of rematches.
     return (
-        wanted.setup.seats in (opening.seats, stored.setup.seats)
+        (opening.seats in rotations or stored.setup.seats == seats)
         and wanted.ruleset.rules == opening.ruleset.rules
         and seed in (None, opening.seed)
     )

@@ -1,1 +1,1 @@
-"""The full-screen modes, which take one key at a time. Their logic is in `lessons/`."""
+"""The full-screen modes, as one Textual app: play, the pad, the tutor, replay and practice."""

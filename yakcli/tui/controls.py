@@ -1,211 +1,227 @@
-"""The keys of a turn, with yak's dice or with real ones."""
+"""The state of a turn between keys: what is selected with yak's dice, or typed on the pad."""
 
 import re
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-
-from msgspec.structs import replace
-from rich.text import Text
+from typing import NamedTuple
 
 from yakcli.core.errors import BadInput, IllegalMove, YakError
-from yakcli.core.moves import NO_CHANCE, PASS, Chance, Move, MoveRequest, Pass, Roll, parse_points
+from yakcli.core.moves import PASS, Chance, Move, MoveRequest, Pass, Roll
+from yakcli.core.text import listed, normalize_name, quoted
 from yakcli.engine.game import Game
-from yakcli.lessons.tutor import Tutor
-from yakcli.tui.screen import ARROWS, Keys, edited, key_line, neighbour, typing_line
-from yakcli.views.board import view_of
-from yakcli.views.terminal import RenderOptions, clipped
+from yakcli.tui.board import Choice, board_for
 
-_MAX_DIGITS = 3  # Of points. More are dice.
+_MAX_POINTS_DIGITS = 3  # More digits are dice.
 # A cross, or points or dice with at most one mark: e (extra bonus), f (first throw) or h (hint).
-_ENTRY = re.compile(r"(x|[0-9][0-9 ]*)(?:(?<=[0-9])([efh]))? *")
-_MARKS = {"e": {"--extra": ""}, "f": {"--first-throw": ""}}
+_VALUE = re.compile(r"(x|[0-9][0-9 ]*)(?:(?<=[0-9])([efh]))?|")
+
+
+def neighbour(columns: Sequence[Sequence[Move]], move: Move, direction: str) -> Move:
+    """Return the move that an arrow key leads to, in a menu of columns."""
+    step = -1 if direction in ("up", "left") else 1
+    if direction in ("left", "right") and len(columns) > 1:
+        index = next(index for index, column in enumerate(columns) if move in column)
+        column = columns[(index + step) % len(columns)]
+        return column[min(columns[index].index(move), len(column) - 1)]
+    moves = [other for column in columns for other in column]
+    return moves[(moves.index(move) + step) % len(moves)]
 
 
 class ThrowControls:
-    """The keys of one position, with yak's dice. A key may give a move for the caller to make."""
+    """The selection in one position of a turn whose dice yak throws."""
 
-    def __init__(self, game: Game) -> None:
-        self._game, self._view, self._position = game, view_of(game), game.position
-        choices = self._view.menu(game.position)
-        self._menu = [[choice.move for choice in column] for column in choices]
-        listed = (choice for column in choices for choice in column)
-        self._most_points = max(listed, key=lambda choice: choice.points, default=None)
-        self._can_throw = any(isinstance(move, Roll) for move in game.position.legal_moves())
-        self._chosen: Move | None = None  # By an arrow key or a hint.
-
-    @property
-    def _is_secret(self) -> bool:
-        """Whether the choices would show a hand to the other people at the terminal."""
-        seat, people = self._position.seat, sum(not s.bot for s in self._game.setup.seats)
-        return seat is not None and people > 1 and bool(self._position.secrets(seat))
+    def __init__(self, game: Game, is_hand_secret: bool = False) -> None:
+        self._game, self._board, self._position = game, board_for(game), game.position
+        choices = self._board.menu(game.position)
+        self.menu = [[choice.move for choice in column] for column in choices]
+        self._best = max((c for column in choices for c in column), key=_points, default=None)
+        self.can_throw = any(isinstance(move, Roll) for move in game.position.legal_moves())
+        self.chosen: Move | None = None  # By an arrow key, a click or a hint.
+        self.picked: set[int] = set()  # The dice that are picked for a card.
+        self._is_hand_secret = is_hand_secret
 
     @property
-    def _selected(self) -> Move | None:
-        """The move that Enter plays. An avoidable cross must be chosen with the arrows first."""
-        position, last, best = self._position, self._game.last, self._most_points
-        if self._chosen or best is None:
-            return self._chosen
-        if self._is_secret:
+    def hides_hand(self) -> bool:
+        """Whether the mover's cards are still face down, since others are looking too."""
+        return self._is_hand_secret and self.chosen is None
+
+    @property
+    def selected(self) -> Move | None:
+        """The move that Enter plays. An avoidable cross must be chosen first."""
+        position, last, best = self._position, self._game.last, self._best
+        if self.picked:
+            return self._board.move_for_dice(position, self.chosen, self.picked)
+        if self.chosen or best is None:
+            return self.chosen
+        if self.hides_hand:
             return PASS
         wants_a_throw = best.is_cross or (last and last.move.only_marks)
-        if wants_a_throw and self._can_throw and len(position.held) < len(position.dice):
+        if wants_a_throw and self.can_throw and len(position.held) < len(position.dice):
             return self._game.parse_move(MoveRequest("roll"))[0]
         return None if best.is_cross and len(position.legal_moves()) > 1 else best.move
 
-    def press(self, key: str) -> tuple[Move, Chance] | None:
-        selected = self._selected
-        if key == "space":
-            return self._game.parse_move(MoveRequest("roll"))
-        if key in tuple("123456789"):
-            verb = "release" if int(key) - 1 in self._position.held else "hold"
-            return self._game.parse_move(MoveRequest(verb, (key,), {"--at": ""}))
-        if key == "enter" and selected:
-            return selected, NO_CHANCE
-        if key == "enter" and self._menu:
+    def accept(self) -> Move:
+        """Return the move that Enter plays, or say why there is none."""
+        if move := self.selected:
+            return move
+        if self.picked:
+            raise IllegalMove("no card re-rolls just those dice, so pick more or fewer")
+        if self.menu:
             raise IllegalMove("nothing scores, so choose your cross with the arrows")
-        if key in ARROWS and self._most_points:
-            if selected and not isinstance(selected, Roll):
-                self._chosen = neighbour(self._menu, selected, key)
-            else:
-                self._chosen = self._most_points.move
-        return None
+        return self._game.parse_move(MoveRequest("roll"))[0]
 
     def choose(self, move: Move) -> None:
-        self._chosen = move
+        self.chosen, self.picked = move, set()
 
-    def hint(self, tutor: Tutor, mention_win: bool) -> str:
-        self._chosen, text = tutor.hint(self._game, mention_win)
-        return text
+    def move_selection(self, direction: str) -> None:
+        selected = self.selected
+        if selected and not isinstance(selected, Roll):
+            self.choose(neighbour(self.menu, selected, direction))
+        elif self._best:
+            self.choose(self._best.move)
 
-    def shown(self, render: RenderOptions) -> RenderOptions:
-        hand = not self._is_secret or self._chosen is not None
-        return replace(render, one_band=True, selected=self._selected, hand=hand)
+    def toggle_die(self, index: int) -> Move | None:
+        """Return the move that holds or releases a die, or else pick the die for a card."""
+        if not self._board.picks_dice or not self._position.dice:
+            verb = "release" if index in self._position.held else "hold"
+            return self._game.parse_move(MoveRequest(verb, (str(index + 1),), {"--at": ""}))[0]
+        if self.hides_hand:
+            self.choose(self.menu[0][0])
+        if index < len(self._game.ruleset.dice_names):
+            self.picked ^= {index}
+        return None
 
-    def enter_line(self, render: RenderOptions) -> list[Text]:
-        if not (selected := self._selected):
-            return [Text()]
-        return key_line([("Enter:", self._view.describe(self._position, selected))], render)
 
-    def keys(self) -> Keys:
-        dice = self._position.dice
-        keys = []
-        if self._can_throw:
-            keys.append(("space", "throw"))
-            if dice:
-                keys.append((f"1-{len(dice)}", "hold"))
-        if self._menu and len(self._position.legal_moves()) > 1:
-            keys.append(("arrows", "choose"))
-        return keys
+def _points(choice: Choice) -> int:
+    return choice.points
+
+
+class Entry(NamedTuple):
+    """One way to read what is typed on the pad."""
+
+    value: str  # Points, dice, x, or nothing.
+    mark: str
+    name: str  # Some or all of a trick's name, or nothing.
+
+    @property
+    def is_dice(self) -> bool:
+        return " " in self.value or len(self.value) > _MAX_POINTS_DIGITS
+
+    @property
+    def request(self) -> MoveRequest:
+        """The request to score this value, still without its trick."""
+        if self.is_dice:
+            flags = {"--first-throw": ""} if self.mark == "f" else {}
+            return MoveRequest("score", (), {**flags, "--dice": self.value})
+        flags = {"--extra": ""} if self.mark == "e" else {}
+        return MoveRequest("score", (self.value,) if self.value else (), flags)
+
+
+def readings(text: str, game: Game) -> Iterator[tuple[Entry, list[str]]]:
+    """Yield each way to read text as a value and a trick in either order, with the tricks it fits.
+
+    Names such as 3k and "3 of a kind" hold digits, so no single split is always right.
+    """
+    text = text.lower()
+    for words in (text.split(), re.sub(r"(?<=[0-9])(?=[a-z])", " ", text).split()):
+        for cut in range(len(words), -1, -1):
+            first, rest = " ".join(words[:cut]), " ".join(words[cut:])
+            for value, name in ((first, rest), (rest, first)):
+                found = _VALUE.fullmatch(value)
+                if found and (value or name) and not name.replace(" ", "").isdigit():
+                    tricks = _tricks_named(name, game) if name else []
+                    if tricks or not name:
+                        yield Entry(found[1] or "", found[2] or "", name), tricks
+
+
+def _tricks_named(typed: str, game: Game) -> list[str]:
+    """Return the trick with this name or short form, or else all with a word that starts so."""
+    if not (tricks := game.ruleset.tricks) or not (start := normalize_name(typed)):
+        return []
+    with suppress(BadInput):
+        return [tricks.find(typed)]
+    return [
+        name
+        for name in tricks.names
+        for words in [name.split("-")]
+        if any(normalize_name("".join(words[i:])).startswith(start) for i in range(len(words)))
+    ]
 
 
 class PadControls:
-    """The keys of a turn that was thrown with real dice: type it, and choose its box."""
+    """The entry that is being typed for a turn of real dice, and the boxes that can take it."""
 
     def __init__(self, game: Game) -> None:
-        self._game, self._view = game, view_of(game)
-        self.text = ""  # All that is typed.
-        self._typed = self._mark = ""  # The text's entry and its mark, if it can be read.
-        self._options: dict[Move, Chance] = {}  # The ways to enter what is typed.
-        self._chosen: Move | None = None
+        self._game, self._board = game, board_for(game)
+        self.text = ""
+        self.entry: Entry | None = None
+        self.matches: list[str] = []
+        self.options: dict[Move, tuple[Chance, MoveRequest]] = {}
+        self.chosen: Move | None = None
+        self._refusals: list[YakError] = []
 
-    @property
-    def _is_dice(self) -> bool:
-        return " " in self._typed or len(self._typed) > _MAX_DIGITS
+    def type(self, text: str) -> None:
+        """Take the whole text again, and choose the likeliest box for it."""
+        earlier, box = self.entry, self.chosen and self.chosen.arguments[:1]
+        self.text, self.entry, self.matches, self.options = text, None, [], {}
+        self._refusals = []
+        for entry, tricks in readings(text, self._game) if not self._game.over else ():
+            options, refusals = self._try(entry, tricks)
+            if options or self.entry is None:
+                self.entry, self.matches = entry, tricks
+                self.options, self._refusals = options, refusals
+            if options:
+                break
+        # A mark after the value leaves the box as the arrows chose it.
+        is_same = (
+            earlier and self.entry and earlier._replace(mark="") == self.entry._replace(mark="")
+        )
+        same = [move for move in self.options if is_same and move.arguments[:1] == box]
+        scoring = [move for move in self.options if _points_of(move) or len(self.options) == 1]
+        drawn = [move for move in self.options if isinstance(move, Pass)]
+        self.chosen = max(same or scoring or drawn, key=self._appeal, default=None)
 
-    @property
-    def flags(self) -> MoveRequest:
-        """A request with the flags that the typed mark stands for."""
-        return MoveRequest("score", options=_MARKS.get(self._mark, {}))
-
-    @property
-    def wants_hint(self) -> bool:
-        return self._mark == "h"
-
-    def press(self, key: str) -> tuple[Move, Chance] | None:
-        if key == "enter":
-            return self._entered()
-        if key in ARROWS and (moves := list(self._options)):
-            self._chosen = neighbour([moves], self._chosen, key) if self._chosen else moves[0]
-        else:
-            self._type("" if key == "escape" else edited(self.text, key).lstrip())
-        return None
-
-    def _type(self, typed: str) -> None:
-        entry = _ENTRY.fullmatch(typed.lower())
-        text, self._mark = entry.groups("") if entry else ("", "")
-        keeps_box, box = text == self._typed, self._chosen and self._chosen.arguments[:1]
-        self.text, self._typed, self._options = typed, text, {}
-        if self._is_dice:
-            options = _MARKS["f"] if self._mark == "f" else {}
-            request = MoveRequest("score", options={**options, "--dice": text})
-        else:
-            request = MoveRequest("score", (text,), _MARKS["e"] if self._mark == "e" else {})
-        for each in self._view.pad_requests(self._game.position, request) if text else ():
-            with suppress(YakError):
-                move, chance = self._game.parse_move(each)
-                self._options[move] = chance
-        scoring = [move for move in self._options if _points(move) or len(self._options) == 1]
-        drawn = [move for move in self._options if isinstance(move, Pass)]
-        same = [move for move in self._options if keeps_box and move.arguments[:1] == box]
-        self._chosen = max(same or scoring or drawn, key=self._appeal, default=None)
+    def _try(
+        self, entry: Entry, tricks: list[str]
+    ) -> tuple[dict[Move, tuple[Chance, MoveRequest]], list[YakError]]:
+        options, refusals = {}, []
+        lines: Sequence[str | None] = tricks or [None]
+        for line in lines:
+            for request in self._board.pad_request(self._game.position, line, entry.request):
+                try:
+                    move, chance = self._game.parse_move(request)
+                    options[move] = chance, request
+                except YakError as error:
+                    refusals.append(error)
+        return options, refusals
 
     def _appeal(self, move: Move) -> tuple[int, int]:
-        return _points(move), self._view.entry_priority(self._game.position, move)
+        return _points_of(move), self._board.entry_priority(self._game.position, move)
 
-    def _entered(self) -> tuple[Move, Chance]:
-        if self._chosen:
-            return self._chosen, self._options[self._chosen]
+    def move_selection(self, direction: str) -> None:
+        if moves := list(self.options):
+            self.chosen = neighbour([moves], self.chosen, direction) if self.chosen else moves[0]
+
+    def accept(self) -> Move:
+        """Return the move that Enter plays, or say why there is none."""
+        if self.chosen:
+            return self.chosen
         self._game.require_in_progress()
-        if self.text and not self._typed:
-            raise BadInput("type only points, dice or x; the arrows choose the box, and Esc clears")
-        if self._options:
-            raise IllegalMove("choose the box to cross with the arrows")
-        if self._is_dice:
-            self._game.ruleset.read_roll(self._typed)
-        if (points := parse_points(self._typed)) is None:
-            raise BadInput("type the turn's points or its final dice, or x for a cross")
-        bonus = " with an extra bonus" if self._mark == "e" else ""
-        raise IllegalMove(f"no roll scores {points} here{bonus}")
-
-    def choose(self, ending: Move) -> None:
-        """Select the entry that stands for this way to end the turn."""
-        for move in self._options:
-            if (behind := self._game.position.final_decision(move)) and behind[1] == ending:
-                self._chosen = move
-
-    def hint(self, tutor: Tutor, mention_win: bool) -> str:
-        """Advise on the typed dice, and select the best box for them."""
-        self._game.require_in_progress()
-        if not self._is_dice:
-            raise BadInput("type the dice first, and then h gives a hint")
-        best, advice = tutor.hint_for_dice(self._game, self._typed)
-        if best:
-            self.choose(best)
-        return advice
-
-    def shown(self, render: RenderOptions) -> RenderOptions:
-        return replace(render, one_band=True, selected=self._chosen, pad=tuple(self._options))
-
-    def enter_line(self, render: RenderOptions) -> list[Text]:
-        if self._game.over:
-            return [typing_line("", self.text, render.width) if self.text else Text()]
-        name = clipped(self._game.names[self._game.mover], 12)
-        line = typing_line(f"{name}: ", self.text, render.width)
-        if self._chosen:
-            words = self._view.describe(self._game.position, self._chosen)
-            line += Text("   ") + key_line([("Enter:", words)], render)[0]
-        return [line]
-
-    def keys(self) -> Keys:
-        if self.text:
-            keys = [("arrows", "box")] if len(self._options) > 1 else []
-            if self._is_dice and not self._mark:
-                keys.append(("h", "hint"))
-            return [*keys, ("Esc", "clear")]
-        if self._game.over:
-            return []
-        keys = [("0-9", "points or dice")]
-        return [*keys, ("x", "cross")] if self._game.ruleset.tricks else keys
+        entry = self.entry
+        if self.options:
+            raise IllegalMove("choose the box with the arrows, or type its name")
+        if entry is None:
+            example = "12 fours, full house or x run" if self._game.ruleset.tricks else "20"
+            typed = f"{quoted(self.text.strip())} is no entry" if self.text else "type the turn"
+            raise BadInput(f"{typed}; give points or dice, as in {example}")
+        if not entry.value:
+            raise BadInput(f"give the points or the dice for {listed(self.matches, 'or')}")
+        if len(self._refusals) == 1 or entry.is_dice:
+            raise self._refusals[0]
+        raise IllegalMove(
+            f"no roll scores {entry.value} in {'those boxes' if entry.name else 'an open box'}"
+        )
 
 
-def _points(move: Move) -> int:
+def _points_of(move: Move) -> int:
     return move.to_json().points or 0

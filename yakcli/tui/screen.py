@@ -1,108 +1,233 @@
-"""The layout that all screens share (a board, a message and keys), and a text prompt."""
+"""The base of all screens, and the screen that shows a page of text.
 
-from collections.abc import Sequence
+A screen's `BINDINGS` are its one table of keys. They run its actions, and its footer and its help
+are made from them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from msgspec.structs import replace
 from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.screen import Screen
 
-from yakcli.analysis.coach import WinChances
-from yakcli.core.moves import Move
-from yakcli.core.text import printable, whole_percent
-from yakcli.engine.game import Game, Step
-from yakcli.views.board import board, events
-from yakcli.views.terminal import ACCENT, QUIET, RenderOptions, clipped, flowed, to_left, wrapped
+from yakcli.core.text import printable
+from yakcli.tui.widgets import MARKED, Lines, clickable, padded, typing_line
+from yakcli.views.terminal import ACCENT, QUIET, RenderOptions, wrapped
 
-ARROWS = "up", "down", "left", "right"
-_MAX_TEXT_LENGTH = 200
-Keys = list[tuple[str, str]]  # Each with what it does.
+if TYPE_CHECKING:
+    from yakcli.tui.app import YakApp
 
-
-def help_screen(keys: Keys) -> list[Text]:
-    rows = [Text.assemble("  ", (to_left(key, 8), ACCENT), what) for key, what in keys]
-    return [Text("Keys", "bold"), Text(), *rows, Text(), Text("Any key goes back.", QUIET)]
+_MAX_TYPED_LENGTH = 200
+_HELP_KEY_WIDTH = 12
 
 
-def key_line(keys: Keys, render: RenderOptions) -> list[Text]:
-    return flowed(
-        [Text.assemble((key, ACCENT), " ", what) for key, what in keys], "  ", render.width
-    )
+def key(keys: str, action: str, label: str = "", help: str = "", shown_as: str = "") -> Binding:
+    """Bind keys to an action. `label` is for the footer, and `help` for the help.
+
+    Priority makes Textual run the action before it reads the next key, so that keys typed ahead
+    always reach the screen that is current by then.
+    """
+    display = shown_as or keys.partition(",")[0]
+    return Binding(keys, action, label, key_display=display, tooltip=help, priority=True)
 
 
-def neighbour(menu: list[list[Move]], move: Move, key: str) -> Move:
-    """Return the move that an arrow key leads to, in a menu of columns."""
-    step = -1 if key in ("up", "left") else 1
-    if key in ("left", "right") and len(menu) > 1:
-        at = next(at for at, column in enumerate(menu) if move in column)
-        column = menu[(at + step) % len(menu)]
-        return column[min(menu[at].index(move), len(column) - 1)]
-    moves = [each for column in menu for each in column]
-    return moves[(moves.index(move) + step) % len(moves)]
+HELP = key("question_mark", "help", "help", "show this help", "?")
+QUIT = key("q", "app.quit", "quit", "quit")
 
 
-def said(message: str, render: RenderOptions, style: str = "") -> list[Text]:
-    return wrapped(message[:1].upper() + message[1:], render.width, style) if message else []
-
-
-def chances_line(game: Game, found: WinChances | None, render: RenderOptions) -> Text:
-    """Give the chances to win on one line. If not all fit, the likeliest winners come first."""
-    if found is None:
-        return Text("To win: ...", QUIET)
-    seats = list(zip(game.names, found.chances, strict=True))
-    lead = "To win: " if found.is_exact else "To win, estimated: "
-
-    def lines() -> list[Text]:
-        items = [f"{clipped(name, 10)} {whole_percent(chance)}" for name, chance in seats]
-        return flowed(items, render.dot, render.width, lead)
-
-    if len(lines()) > 1:
-        seats.sort(key=lambda seat: -seat[1])
-    return lines()[0]
-
-
-def game_screen(
-    game: Game,
-    render: RenderOptions,
-    height: int,
-    steps: Sequence[Step],
-    message: list[Text],
-    footer: list[Text],
-    chances: Text | None = None,
-) -> list[Text]:
-    """The board, a message or else the last moves, and the footer. Short of room, gaps go first."""
-    room = height - len(footer) - max(1, len(message))
-    lines = [*board(game, render), Text()]
-    if sum(map(bool, lines)) + bool(chances) > room:
-        lines = board(game, replace(render, compact=True))
-    if chances and sum(map(bool, lines)) < room:
-        lines.insert(lines.index(Text()), chances)  # Under the heading.
-    gaps = [at for at, line in enumerate(lines) if not line]
-    for at in reversed(gaps[: max(0, len(lines) - room)]):
-        del lines[at]
-    if len(lines) > room:
-        lines = [*lines[: max(0, room - 1)], Text("(Make the window taller to see it all.)", QUIET)]
-    spare = max(1, height - len(footer) - len(lines))
-    told = message or events(steps, render, spare)[-spare:]
-    gap = [Text()] * min(height - len(lines) - len(told) - len(footer), 6 - len(told))
-    return [*lines, *told, *gap, *footer][-height:]
-
-
-def edited(text: str, key: str) -> str:
-    if key == "backspace":
+def edited(text: str, key_name: str, character: str | None) -> str | None:
+    """Return typed text after a key, or None if the key does not edit text."""
+    if key_name == "backspace":
         return text[:-1]
-    return (text + key)[:_MAX_TEXT_LENGTH] if len(key) == 1 and printable(key) == key else text
+    if key_name == "ctrl+u":
+        return ""
+    if character and printable(character) == character:
+        return (text + character)[:_MAX_TYPED_LENGTH]
+    return None
 
 
-def typing_line(lead: str, text: str, width: int) -> Text:
-    """Show what is typed, with a cursor. Of too long a line, the end shows."""
-    return Text.assemble((lead, ACCENT), text[-max(1, width - len(lead) - 2) :], ("_", "blink"))
+def sentence(message: str) -> str:
+    return message[:1].upper() + message[1:]
 
 
 class Prompt:
-    """A line of text that is being typed at the foot of a screen."""
+    """A question at the foot of a screen, with the answer that is being typed."""
 
-    def __init__(self, lead: str, advice: str, text: str = "") -> None:
-        self.lead, self.advice, self.text = lead, advice, text
+    def __init__(
+        self, lead: str, advice: str, on_answer: Callable[[str], None], text: str = ""
+    ) -> None:
+        self.lead, self.advice, self.on_answer, self.text = lead, advice, on_answer, text
 
-    def footer(self, render: RenderOptions) -> list[Text]:
-        keys = key_line([("Enter", "do it"), ("Esc", "go back")], render)
-        return [typing_line(self.lead, self.text, render.width), *keys]
+
+class BaseScreen(Screen[None], inherit_bindings=False):
+    """A heading, a main area, a side area in a wide window, and a footer of keys."""
+
+    has_side: ClassVar[bool] = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.message, self.message_style = "", ""
+        self.prompt: Prompt | None = None
+
+    @property
+    def yak(self) -> YakApp:
+        return cast("YakApp", self.app)
+
+    def compose(self) -> ComposeResult:
+        def options(width: int) -> RenderOptions:
+            return replace(self.yak.render_options, width=width)
+
+        yield Lines(lambda width, _: [self.draw_heading(options(width))], "heading")
+        with Horizontal(id="body"):
+            yield Lines(lambda width, height: self.draw_main(options(width), height), "main")
+            if self.has_side:
+                yield Lines(lambda width, height: self.draw_side(options(width), height), "side")
+        yield Lines(lambda width, _: [self._draw_footer(width)], "keys")
+
+    def redraw(self) -> None:
+        for lines in self.query(Lines):
+            lines.redraw()
+
+    def draw_heading(self, render: RenderOptions) -> Text:
+        raise NotImplementedError
+
+    def draw_main(self, render: RenderOptions, height: int) -> list[Text]:
+        raise NotImplementedError
+
+    def draw_side(self, render: RenderOptions, height: int) -> list[Text]:
+        return []
+
+    def current_message(self) -> tuple[str, str]:
+        """Return the text and the style of what the screen has to say."""
+        if self.prompt and not self.message:
+            return self.prompt.advice, ""
+        return self.message, self.message_style
+
+    def draw_message(self, render: RenderOptions) -> list[Text]:
+        message, style = self.current_message()
+        lines = wrapped(printable(message), render.width - 2, style) if message else []
+        return [Text.assemble(" ", line) for line in lines]
+
+    def draw_prompt(self, render: RenderOptions) -> Text:
+        if not self.prompt:
+            return Text()
+        return typing_line(f" {self.prompt.lead}", self.prompt.text, render.width)
+
+    def say(self, message: str, style: str = "") -> None:
+        self.message, self.message_style = message, style
+
+    def show_error(self, message: str) -> None:
+        self.say(sentence(message), MARKED)
+
+    def skip_animation(self) -> bool:
+        """End any animation, and tell whether there was one."""
+        return False
+
+    def type_key(self, key_name: str, character: str | None) -> bool:
+        """Take a key as text, and tell whether it was taken. If not, it goes to the bindings."""
+        if not (prompt := self.prompt):
+            return False
+        if key_name == "enter" and prompt.text.strip():
+            prompt.on_answer(prompt.text)  # If it is refused, the text stays to be corrected.
+        if key_name in ("enter", "escape"):
+            self.prompt = None
+        elif (text := edited(prompt.text, key_name, character)) is not None:
+            prompt.text = text
+        return True
+
+    def is_in_footer(self, action: str) -> bool:
+        """Tell whether an action is useful enough now to be in the footer."""
+        return True
+
+    def key_display(self, binding: Binding) -> str:
+        return binding.key_display or ""
+
+    @property
+    def key_table(self) -> list[Binding]:
+        return cast("list[Binding]", self.BINDINGS)
+
+    def _draw_footer(self, width: int) -> Text:
+        if self.prompt:
+            return Text.assemble(" ", ("enter", ACCENT), " do it  ", ("esc", ACCENT), " go back")
+        items = [
+            clickable(
+                Text.assemble((self.key_display(binding), ACCENT), " ", binding.description),
+                binding.action,
+            )
+            for binding in self.key_table
+            if binding.description and self.is_in_footer(binding.action)
+        ]
+        # The last two are help and the way out, so those before them make room.
+        while len(items) > 2 and sum(item.cell_len + 2 for item in items) > width:
+            del items[-3]
+        return Text.assemble(" ", Text("  ").join(items))
+
+    def help_intro(self) -> str:
+        return ""
+
+    def action_help(self) -> None:
+        intro = self.help_intro()
+        rows = [(self.key_display(each), each.tooltip) for each in self.key_table if each.tooltip]
+
+        def draw(render: RenderOptions) -> list[Text]:
+            lines = [*wrapped(intro, render.width), Text()] if intro else []
+            for display, words in rows:
+                for index, line in enumerate(wrapped(words, render.width - _HELP_KEY_WIDTH)):
+                    lead = Text("" if index else display, ACCENT)
+                    lines.append(padded(lead, _HELP_KEY_WIDTH) + line)
+            return lines
+
+        self.app.push_screen(PageScreen("Keys", draw))
+
+
+def heading(items: Sequence[Text], render: RenderOptions) -> Text:
+    return Text.assemble(" ", Text.assemble((render.dot, QUIET)).join(items))
+
+
+class PageScreen(BaseScreen):
+    """A page of text that can be scrolled, such as the help, the rules or a review."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("down,j", "scroll(1)", "scroll", shown_as="up/down"),
+        key("up,k", "scroll(-1)"),
+        key("pagedown,space", "scroll(20)"),
+        key("pageup", "scroll(-20)"),
+        key("escape,enter,q,question_mark,r,i", "back", "go back", shown_as="esc"),
+    ]
+
+    def __init__(self, title: str, draw: Callable[[RenderOptions], list[Text]]) -> None:
+        super().__init__()
+        self._title, self._draw = title, draw
+        self._top = self._hidden = 0
+
+    def draw_heading(self, render: RenderOptions) -> Text:
+        return heading([Text(self._title, "bold")], render)
+
+    def draw_main(self, render: RenderOptions, height: int) -> list[Text]:
+        lines = [Text(), *self._draw(replace(render, width=min(render.width - 2, 100)))]
+        self._hidden = max(0, len(lines) - height)
+        self._top = min(self._top, self._hidden)
+        shown = lines[self._top : self._top + height]
+        if self._top < self._hidden:
+            shown[-1] = Text("(more below)", QUIET)
+        return [Text.assemble(" ", line) for line in shown]
+
+    def action_scroll(self, lines: int) -> None:
+        self._top = max(0, self._top + lines)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_scroll(2)
+        self.redraw()
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_scroll(-2)
+        self.redraw()
+
+    def action_back(self) -> None:
+        self.app.pop_screen()

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Generic
 
-from msgspec import Struct
 from rich.text import Text
 
 from yakcli.core.family import P
@@ -16,18 +15,10 @@ from yakcli.views.terminal import ACCENT, QUIET, RenderOptions, flowed, wrapped
 _MAX_EVENTS = 32
 
 
-class Choice(Struct, frozen=True):
-    """A move that the arrow keys can pick."""
-
-    move: Move
-    points: int = 0
-    is_cross: bool = False  # Whether it gives a trick up for nothing.
-
-
 class FamilyView(Generic[P]):
     """How a family of games is drawn, and how its moves are offered. The defaults suit any game."""
 
-    def status(self, position: P, render: RenderOptions) -> list[str]:
+    def status(self, position: P, is_pad: bool = False) -> list[str]:
         """Return the items of the board's heading."""
         return [f"turn {position.turn[2]}"]
 
@@ -40,21 +31,9 @@ class FamilyView(Generic[P]):
         """Return the commands to suggest below the board, without the leading "yak"."""
         return list(dict.fromkeys(move.verb for move in position.legal_moves()))
 
-    def menu(self, position: P) -> list[list[Choice]]:
-        """Return the legal moves other than rolls, in columns."""
-        return [[Choice(move)] for move in position.legal_moves() if not isinstance(move, Roll)]
-
     def describe(self, position: P, move: Move) -> str:
         """Describe a move for full-screen play, where holding and throwing are separate keys."""
         return "throw the dice" if isinstance(move, Roll) else move.text
-
-    def pad_requests(self, position: P, request: MoveRequest) -> list[MoveRequest]:
-        """List the possible meanings of a request to score that names no trick."""
-        return [request]
-
-    def entry_priority(self, position: P, move: Move) -> int:
-        """Rank pad entries that have equal points. The highest is offered first."""
-        return 0
 
     def completions(self, position: P, typed: MoveRequest) -> dict[str, str]:
         """Return each word that may come next in an unfinished move, with its description."""
@@ -75,7 +54,7 @@ def board(game: Game, render: RenderOptions) -> list[Text]:
         mover = game.names[game.mover]
         heading += [
             Text(f"{mover} to move", ACCENT),
-            *map(Text, view.status(game.position, render)),
+            *map(Text, view.status(game.position)),
         ]
     return [*flowed(heading, render.dot, render.width), Text(), *view.draw(game, render)]
 

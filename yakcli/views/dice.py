@@ -7,7 +7,7 @@ from rich.text import Text
 
 from yakcli.views.terminal import GOOD, HELD, QUIET, RenderOptions
 
-_PIPS = {
+PIPS = {
     1: ("   ", " o ", "   "),
     2: ("o  ", "   ", "  o"),
     3: ("o  ", " o ", "  o"),
@@ -16,7 +16,7 @@ _PIPS = {
     6: ("o o", "o o", "o o"),
 }
 # Corners clockwise from the top left, then the horizontal and the vertical; by (unicode, marked).
-_FRAMES = {
+FRAMES = {
     (True, False): "╭╮╯╰─│",
     (True, True): "╔╗╝╚═║",
     (False, False): "++++-|",
@@ -35,11 +35,9 @@ class DieBox(Struct):
 
 def draw_face(value: int | None, sides: int, render: RenderOptions) -> list[str]:
     """Draw the inside of a die: pips where it has them, and blank before it is thrown."""
-    if render.compact:
-        return [str(value or "")]
-    if value is None or sides > len(_PIPS):
+    if value is None or sides > len(PIPS):
         return ["", str(value or ""), ""]
-    return [" ".join(row).replace("o", "●" if render.unicode else "o") for row in _PIPS[value]]
+    return [" ".join(row).replace("o", "●" if render.unicode else "o") for row in PIPS[value]]
 
 
 def draw_dice(dice: Sequence[DieBox], render: RenderOptions) -> list[Text]:
@@ -51,7 +49,7 @@ def draw_dice(dice: Sequence[DieBox], render: RenderOptions) -> list[Text]:
         if not lines or lines[-1].cell_len + inner + 2 > render.width:
             lines += [Text() for _ in range(height)]
         top_left, top_right, low_right, low_left, across, side = list(
-            _FRAMES[render.unicode, die.marked]
+            FRAMES[render.unicode, die.marked]
         )
         rows = [
             top_left + die.title.center(inner, across) + top_right,

@@ -1,4 +1,4 @@
-"""The board and the move menus of scorecard games.
+"""The board of scorecard games.
 
 The board has the tricks in two columns (its halves), above the dice. If the players do not fit side
 by side, the card is repeated below for the rest of them. Each such row of players is a band.
@@ -6,17 +6,16 @@ by side, the card is repeated below for the rest of them. Each such row of playe
 
 from itertools import zip_longest
 
-from msgspec.structs import replace
 from rich.cells import cell_len
 from rich.text import Text
 
-from yakcli.core.moves import NO_CHANCE, PASS, Move, MoveRequest, Roll, parse_points
+from yakcli.core.moves import NO_CHANCE, PASS, Move, MoveRequest, Roll
 from yakcli.core.text import joined, noun_for
 from yakcli.engine.game import Game
-from yakcli.games.scorecard.position import PadScore, Score, ScorecardPosition
+from yakcli.games.scorecard.position import Score, ScorecardPosition
 from yakcli.games.scorecard.scoring import Scorecard
 from yakcli.games.scorecard.text import shorthand
-from yakcli.views.board import Choice, FamilyView
+from yakcli.views.board import FamilyView
 from yakcli.views.dice import DieBox, draw_dice, draw_face
 from yakcli.views.terminal import (
     ACCENT,
@@ -30,7 +29,6 @@ from yakcli.views.terminal import (
 )
 
 _GUTTER = 3  # Spaces between the halves.
-_MAX_COLUMN_ROWS = 12  # More would push the dice off one screen.
 _MIN_CELL_WIDTH, _MAX_CELL_WIDTH = 6, 11  # Of a player's column, with the space before it.
 
 _Cell = tuple[str, str]  # Text and style.
@@ -38,19 +36,19 @@ _Row = tuple[_Cell, list[_Cell]]  # A label, and a cell for each seat.
 
 
 class ScorecardView(FamilyView[ScorecardPosition]):
-    def status(self, position: ScorecardPosition, render: RenderOptions) -> list[str]:
+    def status(self, position: ScorecardPosition, is_pad: bool = False) -> list[str]:
         rules, left = position.scoring.rules, position.rolls_left
         rounds = [f"round {position.round}/{rules.rounds}"] if rules.rounds > 1 else []
         turn = f"turn {position.number}/{len(rules.order)}"
         if position.scoring.is_in_order:
             turn += f", for {_next_trick(position)}"
-        throws = [f"{left or 'no'} {noun_for(left, 'throw')} left"] if render.pad is None else []
+        throws = [] if is_pad else [f"{left or 'no'} {noun_for(left, 'throw')} left"]
         return [*rounds, turn, *throws]
 
     def draw(self, game: Game[ScorecardPosition], render: RenderOptions) -> list[Text]:
         position = game.position
         lines = _cards(game, render)
-        if not position.over and render.pad is None:
+        if not position.over:
             lines += [Text(), *_dice(position, render)]
         return lines
 
@@ -60,15 +58,6 @@ class ScorecardView(FamilyView[ScorecardPosition]):
         throwing = ["hold FACES", "release", "roll"] if position.held else ["hold FACES", "roll"]
         ending = "pass" if PASS in position.legal_moves() else "score TRICK"
         return [*(throwing if position.rolls_left else []), ending, "hint"]
-
-    def menu(self, position: ScorecardPosition) -> list[list[Choice]]:
-        if PASS in position.legal_moves():
-            return [[Choice(PASS, is_cross=True)]]
-        columns: dict[str, list[Choice]] = {}
-        for score in position.scores():
-            column = columns.setdefault(position.scoring.rules.tricks[score.trick].column, [])
-            column.append(Choice(score, score.points, is_cross=not score.points))
-        return list(columns.values())
 
     def describe(self, position: ScorecardPosition, move: Move) -> str:
         if isinstance(move, Roll):
@@ -82,26 +71,6 @@ class ScorecardView(FamilyView[ScorecardPosition]):
         if position.scoring.is_in_order:
             return f"pass, and cross {_next_trick(position)}"
         return "pass, and cross a random trick"
-
-    def pad_requests(self, position: ScorecardPosition, request: MoveRequest) -> list[MoveRequest]:
-        boxes = zip(position.scoring.names, position.card.boxes, strict=True)
-        named = [
-            replace(request, words=(name, *request.words)) for name, box in boxes if box is None
-        ]
-        is_cross = request.dice is not None or parse_points(request.words[0]) == 0
-        return [*named, replace(request, words=("x",))] if is_cross else named
-
-    def entry_priority(self, position: ScorecardPosition, move: Move) -> int:
-        """Prefer fixed points, and then three of a face.
-
-        So 25 is offered as a full house before a sum, and 12 as three 4s before four 3s.
-        """
-        if not isinstance(move, PadScore) or (move.all_alike and not move.dice):
-            return 0
-        trick = position.scoring.rules.tricks[move.trick]
-        if isinstance(trick.points, int):
-            return 9
-        return max(1, 4 - abs(move.points // trick.face - 3)) if trick.face else 2
 
     def completions(self, position: ScorecardPosition, typed: MoveRequest) -> dict[str, str]:
         if typed.verb == "score":
@@ -173,39 +142,41 @@ def _row(row: _Row | None, label_width: int, band: range, width: int) -> Text:
 def _halves(position: ScorecardPosition, render: RenderOptions) -> tuple[list[_Row], list[_Row]]:
     """Return the rows of the left and the right half of the card."""
     scoring, cards = position.scoring, position.cards
-    offered = position.scores() if render.pad is None else render.pad
-    offers = {move.trick: move.points for move in offered if isinstance(move, Score)}
+    offers = {move.trick: move.points for move in position.scores()}
     chosen = render.selected.trick if isinstance(render.selected, Score) else None
-    rules, rows = scoring.rules, []
+    rows = []
     for trick, name in enumerate(scoring.names):
-        cells = [_box(card.boxes[trick], render) for card in cards]
+        cells = [box_cell(card.boxes[trick], render) for card in cards]
         selected = "reverse" if name == chosen else ""
         if name in offers:
             offer = f"{'>' if selected else ''}+{offers[name]}"
             cells[position.mover] = offer, f"{GOOD if offers[name] else QUIET} {selected}"
         label = f"{shorthand(scoring.tricks[trick]) or ''} {name}".lstrip()
         rows.append(((label, selected or (GOOD if offers.get(name) else "")), cells))
-    left, right = rows[: scoring.left_count], rows[scoring.left_count :]
+    below_left, below_right = summary_rows(position, render)
+    return rows[: scoring.left_count] + below_left, rows[scoring.left_count :] + below_right
+
+
+def summary_rows(
+    position: ScorecardPosition, render: RenderOptions
+) -> tuple[list[_Row], list[_Row]]:
+    """Return the rows below the left and the right tricks: the bonuses, and the totals."""
+    rules, cards = position.scoring.rules, position.cards
+    left: list[_Row] = []
+    right: list[_Row] = []
     if rules.bonus and rules.bonus.points:
         progress = [_bonus(position, card) for card in cards]
         left.append(((f"bonus {rules.bonus.points}", ""), progress))
     if rules.extra_bonus:
-        left.append((("extra", ""), [_box(card.extra_bonus or None, render) for card in cards]))
+        left.append((("extra", ""), [box_cell(card.extra_bonus or None, render) for card in cards]))
     if rules.rounds > 1:
         earlier = [(str(sum(card.rounds[: position.round_of(card) - 1])), "") for card in cards]
         right.append((("earlier rounds", ""), earlier))
     right.append((("total", "bold"), [(str(card.total), "bold") for card in cards]))
-    if render.pad is not None and not render.compact:  # One column leaves room for more players.
-        return left + right, []
-    if (
-        render.compact and len(right) > _MAX_COLUMN_ROWS
-    ):  # The right column starts under the left one.
-        moved = max(0, len(right) - len(left)) // 2
-        return left + right[:moved], right[moved:]
     return left, right
 
 
-def _box(points: int | None, render: RenderOptions) -> _Cell:
+def box_cell(points: int | None, render: RenderOptions) -> _Cell:
     if points is None:
         return "·" if render.unicode else ".", QUIET
     return (str(points), "") if points else ("x", "red")
@@ -225,10 +196,9 @@ def _totals(game: Game[ScorecardPosition], render: RenderOptions, numbered: bool
     """List the totals with names in full, where the headings had to cut them."""
     items = []
     for seat, (name, total) in enumerate(zip(game.names, game.position.totals, strict=True)):
-        shown = clipped(name, _MIN_CELL_WIDTH - 1) if render.compact else name
         style = ACCENT if seat == game.position.seat else ""
         number = f"{seat + 1}." if numbered else ""
-        items.append(Text(f"{number}{shown} {total}", style))
+        items.append(Text(f"{number}{name} {total}", style))
     return flowed(items, render.dot, render.width)
 
 

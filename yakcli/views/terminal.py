@@ -26,9 +26,7 @@ class RenderOptions(Struct, frozen=True):
     width: int = 80
     unicode: bool = True
     one_band: bool = False  # If the cards need several rows, draw only the mover's row.
-    compact: bool = False  # Use as few lines as possible, to fit one screen.
     selected: Move | None = None  # The move to highlight.
-    pad: tuple[Move, ...] | None = None  # For a score pad: the ways to enter what is typed.
     hand: bool = False  # Whether to show the secret cards of the player to move.
 
     @property

@@ -1,4 +1,4 @@
-"""The board and the move menus of ZAZZ.
+"""The board of ZAZZ.
 
 The board shows the race to the target, the throw, and how its score adds up.
 """
@@ -11,7 +11,7 @@ from yakcli.core.moves import PASS, MoveRequest
 from yakcli.core.text import counted, joined, listed, noun_for
 from yakcli.engine.game import Game
 from yakcli.games.zazz.position import ZazzPosition
-from yakcli.views.board import Choice, FamilyView
+from yakcli.views.board import FamilyView
 from yakcli.views.dice import DieBox, draw_dice
 from yakcli.views.terminal import (
     ACCENT,
@@ -26,7 +26,7 @@ from yakcli.views.terminal import (
 
 
 class ZazzView(FamilyView[ZazzPosition]):
-    def status(self, position: ZazzPosition, render: RenderOptions) -> list[str]:
+    def status(self, position: ZazzPosition, is_pad: bool = False) -> list[str]:
         rules = position.throws.rules
         race = f"first to {rules.target}"
         if rules.finish == "round":
@@ -54,10 +54,6 @@ class ZazzView(FamilyView[ZazzPosition]):
         choice = " DIE" * len(plays[0].reroll) if len(plays) > 1 else ""
         return [f"card{choice}", *declining, "hint"]
 
-    def menu(self, position: ZazzPosition) -> list[list[Choice]]:
-        cards = [list(map(Choice, position.kinds[card].plays)) for card in position.playable]
-        return [*cards, [Choice(PASS)]] if PASS in position.legal_moves() else cards
-
     def completions(self, position: ZazzPosition, typed: MoveRequest) -> dict[str, str]:
         if typed.verb != "card":
             return {}
@@ -76,15 +72,12 @@ class ZazzView(FamilyView[ZazzPosition]):
 def _race(game: Game[ZazzPosition], render: RenderOptions) -> list[Text]:
     position, target = game.position, game.position.throws.rules.target
     rows = []
-    name_width = min(max(map(cell_len, game.names)), 10 if render.compact else render.width // 2)
+    name_width = min(max(map(cell_len, game.names)), render.width // 2)
     digits = len(str(max(target, *position.totals)))
     length = max(5, min(40, render.width - name_width - digits - 14))
     for seat, (name, total) in enumerate(zip(game.names, position.totals, strict=True)):
         style = ACCENT if seat == position.seat or name in game.winners else ""
         held = len(position.hands[seat])
-        if render.compact:
-            rows.append(Text(f"{clipped(name, name_width)} {total}", style))
-            continue
         rows.append(
             Text.assemble(
                 (to_left(clipped(name, name_width), name_width), style),
@@ -94,7 +87,7 @@ def _race(game: Game[ZazzPosition], render: RenderOptions) -> list[Text]:
                 (f"  {held} {noun_for(held, 'card')}" if held else "", QUIET),
             )
         )
-    return flowed(rows, render.dot, render.width) if render.compact else rows
+    return rows
 
 
 def _throw(game: Game[ZazzPosition], render: RenderOptions) -> list[Text]:

@@ -3,6 +3,7 @@
 import os
 import sys
 from contextlib import suppress
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -41,6 +42,13 @@ def play(
         Option(metavar="LOSS", help="The tutor's limit, in points or in percent of chance (1)."),
     ] = None,
     goal: GoalOption = None,
+    own_players: Annotated[
+        list[str] | None,
+        Option("--as", metavar="WHO", help="Move only for this player. May be repeated."),
+    ] = None,
+    no_animation: Annotated[
+        bool, Option("--no-animation", help="No movement and no pauses; or YAK_ANIMATION=off.")
+    ] = False,
     rules: RulesName = None,
     settings: Settings = None,
     seed: Seed = None,
@@ -48,15 +56,14 @@ def play(
     force: Force = False,
     file: File = None,
 ) -> None:
-    """Play or keep score on one screen, a key a move.
+    """Play or keep score on one screen, by mouse or keys.
 
     It resumes the game in the file, or else starts one as yak new does; after a finished game,
-    a rematch. It saves after every move, so you can quit, go on with single commands, and come
-    back.
+    a rematch. With no game and no options, a start screen asks. It saves after every move, and
+    shows moves that are made elsewhere, so friends can share one file with --as.
 
-    Space throws, 1-5 hold and release a die, arrows choose a trick, h gives a hint, and Enter does
-    what the screen says. On the pad, type a turn's points or dice, choose the box, and press Enter.
-    u undoes, a amends, p changes the players, ? explains the keys and q quits.
+    Click Roll, a die or a trick; or press space to throw, 1-5 to hold, and Enter to do what the
+    screen says. On the pad, type a turn as you would say it, as in 12 fours. ? explains the keys.
 
     Without a terminal it reads a line at a time: a move, hint, undo, redo, amend or player. To the
     tutor, answer go, best or another move. A refused line is reported and sets the exit code.
@@ -64,6 +71,7 @@ def play(
     Examples:
         yak play
         yak play --pad Ann Bob Cy -r yahtzee
+        yak play --as Ann -f shared/game.json
         yak play --tutor --goal win Ann bot:optimal
         printf 'roll\\nscore chance\\n' | yak play -f game.json
     """
@@ -77,21 +85,34 @@ def play(
         raise BadInput("yak play keeps its game in a file: name one with -f FILE")
     if rounds is not None:
         settings = [*(settings or ()), f"rounds={rounds}"]
-    service = service_for(place)
-    start = resume_or_start(
-        service,
-        adviser,
+    begin = partial(
+        resume_or_start,
+        tutor=adviser,
         players=players or (),
         rules=rules,
         settings=settings or (),
         seed=seed,
         force=force,
         prepare_tutor=goal is not None or threshold is not None,
+        own_players=own_players or (),
     )
-    news = describe_location(place, start.backup)
     if interactive.has_keys():
-        interactive.play_by_keys(place, file, news, adviser, pad or start.is_pad, start.warnings)
+        from yakcli.cli import full_screen
+
+        is_described = players or rules or settings or own_players or seed is not None
+        full_screen.play(
+            place,
+            file,
+            adviser,
+            partial(begin, rotate=True),
+            is_pad=pad,
+            asks_first=not is_described and (force or not place.exists()),
+            animates=not no_animation,
+        )
         return
+    service = service_for(place)
+    start = begin(service)
+    news = describe_location(place, start.backup)
     for warning in start.warnings:
         warn(warning.text())
     print_board(start.game, file, news=news, suggest=False)
@@ -137,7 +158,9 @@ def replay(
         with suppress(OSError):  # The game used up standard input, so keys come from the terminal.
             os.dup2(os.open("/dev/tty", os.O_RDONLY), sys.stdin.fileno())
     if interactive.has_keys():
-        interactive.replay_by_keys(cursor)
+        from yakcli.cli import full_screen
+
+        full_screen.replay(cursor)
     elif isinstance(place, GameFile):
         raise typer.Exit(interactive.replay_by_lines(cursor))
     else:
@@ -178,7 +201,9 @@ def practice(
         )
     code = 0
     if interactive.has_keys():
-        interactive.practice_by_keys(session)
+        from yakcli.cli import full_screen
+
+        full_screen.practice(session)
     else:
         code = interactive.practice_by_lines(session)
     print(session.score)

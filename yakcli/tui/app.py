@@ -1,0 +1,179 @@
+"""The Textual app: input, background work, signals, and leaving the terminal as it was."""
+
+import codecs
+import signal
+import sys
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from queue import SimpleQueue
+from threading import Thread
+from typing import ClassVar, TypeVar
+
+from textual import events
+from textual.app import App, SuspendNotSupported
+from textual.binding import BindingType
+from textual.screen import Screen
+
+from yakcli.analysis.jobs import limited_to
+from yakcli.analysis.progress import NOTICE, Progress
+from yakcli.core.errors import BadFile, Signalled, SystemFailure, YakError
+from yakcli.tui.screen import BaseScreen, key
+from yakcli.tui.widgets import CLICK
+from yakcli.views.progress import progress_bar
+from yakcli.views.terminal import RenderOptions
+
+T = TypeVar("T")
+
+# These work on every screen, even while text is being typed.
+_GLOBAL_KEYS = {"ctrl+d": "quit", "ctrl+c": "interrupt", "ctrl+z": "suspend_process"}
+_LONG_WORK_SECONDS = 1.5
+_SWITCH_SECONDS = 0.0005  # How long the coach's thread may keep a key waiting for the interpreter.
+
+
+class YakApp(App[None], inherit_bindings=False):
+    """The app around one of yak's screens."""
+
+    CSS_PATH = "app.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (134, "-wide")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [key(*pair) for pair in _GLOBAL_KEYS.items()]
+
+    def __init__(
+        self, first: Callable[[], BaseScreen], render_options: RenderOptions, animates: bool
+    ) -> None:
+        super().__init__(ansi_color=True)
+        self._first, self.render_options, self.animates = first, render_options, animates
+        self.error: BaseException | None = None  # What ended the app, to raise once it is gone.
+        self._jobs: SimpleQueue[Callable[[], None]] | None = None
+        self._is_suspended = False
+
+    def get_default_screen(self) -> Screen[None]:
+        return self._first()
+
+    async def on_event(self, event: events.Event) -> None:
+        """Handle each key and click completely before the next, so that none is lost."""
+        is_input = isinstance(event, events.Key | events.MouseDown) and not event.is_forwarded
+        if isinstance(event, events.Paste):
+            await self._handle(lambda screen: _paste(screen, event.text))
+        elif not is_input:
+            await super().on_event(event)
+        elif isinstance(event, events.Key):
+            await self._handle(lambda screen: self._press(screen, event))
+        elif isinstance(event, events.MouseDown):
+            await self._handle(lambda screen: self._click(screen, event))
+
+    async def _handle(self, action: Callable[[BaseScreen], Awaitable[None]]) -> None:
+        screen = self.screen
+        if not isinstance(screen, BaseScreen) or self.error:
+            return
+        try:
+            await action(screen)
+        except (BadFile, SystemFailure, Signalled) as error:
+            self._stop(error)
+        except YakError as error:
+            screen.show_error(error.brief)
+        for each in (screen, self.screen):
+            if isinstance(each, BaseScreen):
+                each.redraw()
+
+    async def _press(self, screen: BaseScreen, event: events.Key) -> None:
+        screen.skip_animation()
+        if "alt+" in event.key:
+            return
+        screen.say("")
+        is_global = event.key in _GLOBAL_KEYS
+        if is_global or not screen.type_key(event.key, event.character):
+            await super().on_event(event)
+
+    async def _click(self, screen: BaseScreen, event: events.MouseDown) -> None:
+        # What is under the pointer during an animation belongs to an earlier position.
+        if screen.skip_animation() or event.button != 1:
+            return
+        if action := screen.get_style_at(event.screen_x, event.screen_y).meta.get(CLICK):
+            screen.say("")
+            screen.prompt = None
+            await self.run_action(action, screen)
+
+    def action_interrupt(self) -> None:
+        self._stop(KeyboardInterrupt())
+
+    def _stop(self, error: BaseException) -> None:
+        self.error = error
+        self.exit()
+
+    def handle_signal(self, number: int, _frame: object) -> None:
+        if self._is_suspended:
+            raise Signalled(number)
+        self.call_later(self._stop, Signalled(number))
+
+    def in_background(self, work: Callable[[], T], on_done: Callable[[T], None]) -> None:
+        """Do the coach's work on one core while keys go on working. If it fails, show nothing.
+
+        Textual's own workers would make quitting wait for the work to end.
+        """
+
+        def job() -> None:
+            with suppress(Exception), limited_to(1):
+                self.call_later(on_done, work())
+
+        if self._jobs is None:
+            self._jobs = SimpleQueue()
+            Thread(target=_run_jobs, args=[self._jobs], daemon=True).start()
+        self._jobs.put(job)
+
+    @contextmanager
+    def show_progress(self) -> Iterator[Progress]:
+        """Leave the screen for work that proves long, which then has a progress bar and Ctrl-C."""
+        started = time.monotonic()
+        bar: Progress | None = None
+
+        def report(label: str, done: int, total: int) -> None:
+            nonlocal bar
+            if bar is None and (total == NOTICE or time.monotonic() - started > _LONG_WORK_SECONDS):
+                with suppress(SuspendNotSupported):
+                    suspension.enter_context(self.suspend())
+                self._is_suspended = True
+                bar = bars.enter_context(progress_bar())
+            if bar:
+                bar(label, done, total)
+
+        suspension = ExitStack()
+        try:
+            with ExitStack() as bars:
+                yield report
+        finally:
+            self._is_suspended = False
+            suspension.close()
+
+
+def _run_jobs(jobs: SimpleQueue[Callable[[], None]]) -> None:
+    while True:
+        jobs.get()()
+
+
+async def _paste(screen: BaseScreen, text: str) -> None:
+    """Type pasted text, which never runs a command."""
+    for character in " ".join(text.split()):
+        screen.type_key(character, character)
+
+
+def run(app: YakApp) -> bool:
+    """Run the app, and raise whatever ended it. Return False if Textual has reported a bug."""
+    from textual.drivers import linux_driver
+
+    # Textual reads keys as strict UTF-8, and would end at an accent from any other terminal.
+    decoder = codecs.getincrementaldecoder(sys.stdin.encoding)
+    linux_driver.getincrementaldecoder = lambda _: lambda: decoder("replace")  # type: ignore[attr-defined,assignment]
+    # It draws on standard error, which may have been redirected.
+    if not sys.stderr.isatty():
+        sys.__stderr__ = sys.__stdout__  # type: ignore[misc]
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, app.handle_signal)
+    app.run()
+    if app.error:
+        raise app.error
+    return not app.return_code

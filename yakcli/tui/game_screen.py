@@ -1,0 +1,194 @@
+"""The base of the screens that show a game, and of those on which a turn is played."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from msgspec.structs import replace
+from rich.text import Text
+from textual.binding import Binding
+
+from yakcli.core.errors import IllegalMove
+from yakcli.core.moves import PASS, Move, MoveRequest, Roll
+from yakcli.engine.game import Game, Step
+from yakcli.tui.board import Scene, board_for
+from yakcli.tui.controls import ThrowControls
+from yakcli.tui.screen import BaseScreen, PageScreen, heading, key
+from yakcli.tui.widgets import boxed, clickable, padded
+from yakcli.views.board import view_of
+from yakcli.views.terminal import ACCENT, QUIET, RenderOptions, clipped, wrapped
+from yakcli.views.text import render_blocks
+
+MESSAGE_HEIGHT = 3
+RULES = key("i", "rules", "rules", "read the rules of this game")
+TURN_KEYS: list[Binding] = [
+    key("space", "throw", "throw", "throw the dice that are not held (or click Roll)"),
+    key("1", "die(0)", "dice", "hold or release a die, or pick it for a card (or click it)", "1-8"),
+    *(key(str(index + 1), f"die({index})") for index in range(1, 8)),
+    key("down,j,tab", "select('down')", "choose", "choose a trick or a card (also j, k)", "arrows"),
+    key("up,k,shift+tab", "select('up')"),
+    key("left", "select('left')"),
+    key("right", "select('right')"),
+    key("enter", "accept", help="do what the line above the keys says"),
+]
+
+
+class GameScreen(BaseScreen):
+    """A board, a message or the latest moves, and in a wide window the log."""
+
+    has_side: ClassVar[bool] = True
+
+    @property
+    def scene(self) -> Scene:
+        """What the board shows now."""
+        raise NotImplementedError
+
+    def draw_heading(self, render: RenderOptions) -> Text:
+        game = self.scene.game
+        items = [Text(game.ruleset.rules.name, "bold")]
+        if game.over:
+            return heading([*items, Text("game over", ACCENT)], render)
+        items.append(Text(self.describe_mover(game), ACCENT))
+        status = view_of(game).status(game.position, self.scene.is_pad)
+        return heading([*items, *map(Text, status)], render)
+
+    def describe_mover(self, game: Game) -> str:
+        return f"{clipped(game.names[game.mover], 20)} to move"
+
+    def draw_main(self, render: RenderOptions, height: int) -> list[Text]:
+        foot = [*self.draw_news(render), self.draw_prompt(render)]
+        room = max(1, height - len(foot))
+        board = self.draw_board(render, room)[:room]
+        above = (room - len(board)) // 2
+        return [*[Text()] * above, *board, *[Text()] * (room - len(board) - above), *foot]
+
+    def draw_board(self, render: RenderOptions, height: int) -> list[Text]:
+        return board_for(self.scene.game).draw(self.scene, render, height)
+
+    def draw_news(self, render: RenderOptions, height: int = MESSAGE_HEIGHT) -> list[Text]:
+        """Draw the message, or else the latest moves, in at least `height` lines."""
+        lines = self.draw_message(render)
+        if not lines:
+            latest = _log_lines(self.scene.game, render.width - 2, height)
+            lines = [Text.assemble(" ", line) for line in latest]
+        return [*[Text()] * (height - len(lines)), *lines]
+
+    def draw_side(self, render: RenderOptions, height: int) -> list[Text]:
+        room = max(1, height - 2)
+        lines = _log_lines(self.scene.game, render.width - 5, room)
+        lines += [Text()] * (room - len(lines))
+        inside = [padded(Text.assemble(" ", line), render.width - 3) for line in lines]
+        return boxed(inside, render, title=" Moves ")
+
+    def action_rules(self) -> None:
+        ruleset = self.scene.game.ruleset
+        page = PageScreen(ruleset.rules.name, lambda size: render_blocks(ruleset.explain(), size))
+        self.app.push_screen(page)
+
+
+def _log_lines(game: Game, width: int, count: int) -> list[Text]:
+    """Tell the latest moves in at most `count` lines. Only the last one is not dimmed."""
+    lines: list[Text] = []
+    for step in _backwards(game):
+        if len(lines) >= count:
+            break
+        if not step.move.only_marks:
+            first, *rest = wrapped(f"{step.describe()}.", width - 2, QUIET if lines else "")
+            lines = [first, *(Text.assemble("  ", line) for line in rest), *lines]
+    return lines[-count:]
+
+
+def _backwards(game: Game) -> Iterator[Step]:
+    while game.last:
+        yield game.last
+        game = game.last.before
+
+
+class TurnScreen(GameScreen):
+    """A screen on which a turn is played with yak's dice, by keys or clicks."""
+
+    game: Game
+    controls: ThrowControls
+
+    def make(self, move: Move) -> None:
+        """Make a legal move that the player asked for."""
+        raise NotImplementedError
+
+    def require_turn(self) -> None:
+        """Refuse if this screen may not move now."""
+        self.game.require_in_progress()
+
+    def with_selection(self, scene: Scene) -> Scene:
+        controls = self.controls
+        return replace(
+            scene, is_active=True, selected=controls.selected, picked=list(controls.picked)
+        )
+
+    def draw_prompt(self, render: RenderOptions) -> Text:
+        scene = self.scene
+        if self.prompt or not scene.is_active:
+            return super().draw_prompt(render)
+        if scene.selected:
+            return self.enter_line(
+                view_of(scene.game).describe(scene.game.position, scene.selected)
+            )
+        if scene.picked:
+            return Text(" Pick the dice for your card.")
+        return Text() if self.controls.menu else self.enter_line("throw the dice")
+
+    def enter_line(self, words: str) -> Text:
+        return clickable(Text.assemble((" Enter: ", ACCENT), words), "accept")
+
+    def is_in_footer(self, action: str) -> bool:
+        scene, position = self.scene, self.game.position
+        can_pick = self.controls.can_throw or board_for(self.game).picks_dice
+        is_useful = {
+            "throw": self.controls.can_throw,
+            "die(0)": bool(position.dice) and can_pick,
+            "select('down')": bool(self.controls.menu) and len(position.legal_moves()) > 1,
+        }
+        return action not in is_useful or (scene.is_active and is_useful[action])
+
+    def key_display(self, binding: Binding) -> str:
+        if binding.action == "die(0)":
+            return f"1-{len(self.game.ruleset.dice_names)}"
+        return super().key_display(binding)
+
+    def action_throw(self) -> None:
+        self.require_turn()
+        self.make(self.game.parse_move(MoveRequest(Roll.verb))[0])
+
+    def action_die(self, index: int) -> None:
+        self.require_turn()
+        if move := self.controls.toggle_die(index):
+            self.make(move)
+
+    def action_select(self, direction: str) -> None:
+        self.require_turn()
+        self.controls.move_selection(direction)
+
+    def action_accept(self) -> None:
+        self.require_turn()
+        self.make(self.controls.accept())
+
+    def action_pass(self) -> None:
+        self.require_turn()
+        self.make(self.game.parse_move(MoveRequest(PASS.verb))[0])
+
+    def action_column(self, index: int) -> None:
+        """Select the first move of a column of the menu, such as one card."""
+        self.require_turn()
+        if index < len(self.controls.menu):
+            self.controls.choose(self.controls.menu[index][0])
+
+    def action_box(self, trick: int) -> None:
+        """Score a trick. A cross takes a second click, since the first may be a slip."""
+        self.require_turn()
+        name = self.game.ruleset.require_tricks().names[trick]
+        if not self.game.position.dice:
+            raise IllegalMove("throw the dice first")
+        move, _ = self.game.parse_move(MoveRequest("score", (name,)))
+        if move.to_json().points or move == self.controls.chosen:
+            self.make(move)
+        else:
+            self.controls.choose(move)
+            self.say(f"Click again to cross {name}.")

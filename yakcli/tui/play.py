@@ -1,0 +1,585 @@
+"""The screen of `yak play`: a game in a file, with yak's dice or as a score pad."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import ClassVar, NamedTuple
+
+from msgspec.structs import replace
+from rich.text import Text
+from textual.binding import Binding, BindingType
+from textual.timer import Timer
+
+from yakcli.analysis.coach import WinChances
+from yakcli.analysis.hints import has_quick_chances, win_chances
+from yakcli.analysis.progress import silent
+from yakcli.analysis.ranking import GradedMove
+from yakcli.core.errors import BadFile, BadInput
+from yakcli.core.moves import NO_CHANCE, Chance, InputWarning, Move, MoveRequest
+from yakcli.core.text import whole_percent
+from yakcli.engine.game import Edit, Game
+from yakcli.engine.log import entry, turns_of
+from yakcli.games.grammar import EDIT_VERBS, parse_request
+from yakcli.lessons.play import rematch_of
+from yakcli.lessons.replay import Replay
+from yakcli.lessons.tutor import Tutor
+from yakcli.service import PLAYER_USAGE, ChangedElsewhere, GameService, GameUpdate
+from yakcli.tui.board import Box, Frame, Scene, board_for
+from yakcli.tui.controls import PadControls, ThrowControls, readings
+from yakcli.tui.game_screen import RULES, TURN_KEYS, TurnScreen
+from yakcli.tui.screen import HELP, QUIT, PageScreen, Prompt, edited, key, sentence
+from yakcli.tui.summary import Summary, describe_win, draw_summary, summarise
+from yakcli.tui.widgets import MARKED, banner, centered, typing_line
+from yakcli.views.board import view_of
+from yakcli.views.terminal import GOOD, QUIET, RenderOptions, clipped, flowed
+
+_POLL_SECONDS = 0.25
+_TWINKLE = (0.2,) * 6  # The seconds of each frame of a banner.
+_MAX_ANIMATED_STEPS = 64  # More at once are shown without their animation.
+_PAD_HELP = (
+    "Type a turn as you would say it: 12 fours, fours 12, full house, x run, or the dice, as in "
+    "33355 fh. 20e claims the extra bonus, 23456f a first throw, and 66612h asks for a hint. Click "
+    "a box to fill it, or a filled one to amend it. On the pad, a letter key needs Enter after it."
+)
+
+
+class _Doubt(NamedTuple):
+    """A move that the tutor has held back."""
+
+    play: Callable[[], GameUpdate]
+    graded: GradedMove
+
+
+class PlayScreen(TurnScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("t", "think_again", "think again"),
+        key("b", "see_best", "see the best move"),
+        key("g", "go_on", "go on"),
+        *TURN_KEYS,
+        key("escape", "clear", "clear", shown_as="esc"),
+        key("r", "review", "review", "review the finished game"),
+        key("n", "rematch", "rematch", "start a rematch, in which the next player goes first"),
+        key("c", "toggle_board", "board", "switch between the result and the final board"),
+        key("v", "replay", "replay", "step through the finished game"),
+        key("h", "hint", "hint", "get a hint: the best moves, and why"),
+        key("u", "undo", "undo", "undo your last move"),
+        key("y", "redo", help="redo what you undid"),
+        key("a", "amend", "amend", "amend an earlier entry, and keep all that came after"),
+        key("p", "players", "players", "add, drop or rename a player"),
+        key("w", "toggle_chances", "chances", "show or hide the chances to win"),
+        key("m", "toggle_pad", help="switch between yak's dice and the score pad for real dice"),
+        key("colon", "type_move", help="type any move, as in roll --dice 66123", shown_as=":"),
+        RULES,
+        HELP,
+        QUIT,
+    ]
+
+    def __init__(self, service: GameService, game: Game, tutor: Tutor, is_pad: bool) -> None:
+        super().__init__()
+        self._service, self._tutor, self._is_pad = service, tutor, is_pad
+        self._shows_chances, self._shows_board = not is_pad, False
+        self._chances: WinChances | None = None
+        self._summary = Summary()
+        self.frames: deque[Frame] = deque()
+        self._timer: Timer | None = None
+        self._file_error = ""
+        self.news = ""  # What last became of the game in the history.
+        self.warnings: list[InputWarning] = []  # All that were shown, to print on leaving.
+        self._set_game(game)
+
+    def on_mount(self) -> None:
+        self._service.show_progress = self.yak.show_progress
+        self._tutor = replace(self._tutor, show_progress=self.yak.show_progress)
+        self.set_interval(_POLL_SECONDS, self._follow_file)
+        self.call_after_refresh(self._ask_coach)
+
+    def warn(self, warnings: Sequence[InputWarning]) -> None:
+        if warnings:
+            self.warnings += warnings
+            texts = (f"{each.message} {'; '.join(each.commands)}".strip() for each in warnings)
+            self.say(f"Warning: {'. '.join(texts)}", MARKED)
+
+    # The game, and changes to it
+
+    def _set_game(self, game: Game) -> None:
+        self.game = game
+        people = [seat for seat in game.setup.seats if self._service.controls(seat)]
+        mover = game.position.seat
+        is_secret = mover is not None and len(people) > 1 and bool(game.position.secrets(mover))
+        self.controls, self._pad = ThrowControls(game, is_secret), PadControls(game)
+        self._cursor: Box | None = None  # The filled box that is selected, to amend it.
+        self._doubt: _Doubt | None = None
+
+    @property
+    def _is_own_turn(self) -> bool:
+        game = self.game
+        return not game.over and self._service.controls(game.setup.seats[game.mover])
+
+    @property
+    def _uses_pad(self) -> bool:
+        return self._is_pad and not self.game.position.dice
+
+    def require_turn(self) -> None:
+        self._service.require_turn(self.game)
+
+    def make(
+        self, move: Move, chance: Chance = NO_CHANCE, request: MoveRequest | None = None
+    ) -> None:
+        play = partial(self._service.apply, move, chance, request)
+        if graded := self._tutor.objection(self.game, move):
+            self._doubt = _Doubt(play, graded)
+        else:
+            self._change(play)
+
+    def _change(self, change: Callable[[], GameUpdate]) -> None:
+        """Save a change, and only then animate it."""
+        self._service.shown = self.game
+        try:
+            update = change()
+        except ChangedElsewhere:
+            self._show(self._service.load(), is_own=False)
+            raise
+        self._show(update.after, is_own=True)
+        self.news = update.news
+        last = update.after.last
+        if update.undone:
+            self.say("Undone. To put it back, press y.")
+        elif update.news and last and isinstance(last.move, Edit):
+            self.say(f"{last.narrate()}. {update.news}")
+        self.warn(update.warnings)
+
+    def _follow_file(self) -> None:
+        """Show any move that was made elsewhere. A damaged file may yet be repaired."""
+        error = ""
+        try:
+            game = self._service.load()
+        except BadFile as failure:
+            game, error = self.game, failure.brief
+        if game is self.game and error == self._file_error:
+            return
+        self._file_error = error
+        if game is not self.game:
+            typed = self._pad.text
+            self.say("")
+            self._show(game, is_own=False)
+            self._pad.type(typed)
+        self.redraw()
+
+    def _show(self, game: Game, is_own: bool) -> None:
+        """Go to a game, by way of its new moves if it continues the one on the screen."""
+        before, was_own_turn = self.game, self._is_own_turn
+        self._file_error = ""
+        self._set_game(game)
+        self._summary, self._shows_board = Summary(), self._shows_board and game.over
+        self._ask_coach()
+        if self._service.own_players and self._is_own_turn and not was_own_turn:
+            self.app.bell()
+        old, steps = before.steps(), game.steps()
+        is_continued = len(old) < len(steps) <= len(old) + _MAX_ANIMATED_STEPS and (
+            is_own
+            or all(
+                entry(a, a.chance) == entry(b, b.chance) for a, b in zip(old, steps, strict=False)
+            )
+        )
+        frames = self._animation(len(old), is_own) if is_continued else iter(())
+        if not self.yak.animates:
+            moments = [frame.banner for frame in frames if frame.banner]
+            if moments and not game.over:
+                self.say(moments[-1], MARKED)
+        elif is_continued:
+            is_running = bool(self.frames)
+            self.frames.extend(frames)
+            if not is_running:
+                self._start_frame()
+        else:
+            self.skip_animation()
+
+    def _animation(self, first: int, is_own: bool) -> Iterator[Frame]:
+        board, steps = board_for(self.game), self.game.steps()[first:]
+        for step, after in zip(steps, [*(s.before for s in steps[1:]), self.game], strict=True):
+            if isinstance(step.move, Edit):
+                continue
+            scene = self._plain_scene(after)
+            yield from board.animate(step, scene, is_watched=bool(step.player.bot) or not is_own)
+            if words := board.moment(step):
+                yield from (Frame(scene, s, f"{step.player.name}: {words}") for s in _TWINKLE)
+        if self.game.over and not steps[0].before.over:
+            scene = self._plain_scene(self.game)
+            yield from (Frame(scene, seconds, describe_win(self.game)) for seconds in _TWINKLE)
+
+    def _start_frame(self) -> None:
+        if self.frames:
+            self._timer = self.set_timer(self.frames[0].seconds, self._next_frame)
+
+    def _next_frame(self) -> None:
+        if self.frames:
+            self.frames.popleft()
+            self._start_frame()
+            self.redraw()
+
+    def skip_animation(self) -> bool:
+        was_running = bool(self.frames)
+        self.frames.clear()
+        if self._timer:
+            self._timer.stop()
+        return was_running
+
+    def _ask_coach(self) -> None:
+        game = self.game
+
+        def work() -> Summary | WinChances | None:
+            if game is not self.game:  # The player has moved on.
+                return None
+            if game.over:
+                return summarise(game)
+            if self._shows_chances and has_quick_chances(game.ruleset, game.position):
+                return win_chances(game.ruleset, game.position, silent)
+            return None
+
+        def show(answer: Summary | WinChances | None) -> None:
+            if game is self.game:
+                if isinstance(answer, Summary):
+                    self._summary = answer
+                else:
+                    self._chances = answer
+                self.redraw()
+
+        self.yak.in_background(work, show)
+
+    # Drawing
+
+    def _plain_scene(self, game: Game) -> Scene:
+        """Return a scene with nothing selected. A screen of one person shows their hand."""
+        own = [i for i, seat in enumerate(game.setup.seats) if self._service.controls(seat)]
+        is_pad = self._is_pad and not game.position.dice
+        return Scene(game, is_pad=is_pad, hand_of=own[0] if len(own) == 1 else None)
+
+    @property
+    def scene(self) -> Scene:
+        if self.frames:
+            return self.frames[0].scene
+        scene, pad = replace(self._plain_scene(self.game), box=self._cursor), self._pad
+        if not self._is_own_turn:
+            return scene
+        if self._uses_pad:
+            offers = list(pad.options)
+            return replace(
+                scene, is_active=True, selected=pad.chosen, offers=offers, matches=pad.matches
+            )
+        if self.game.position.dice and not self.controls.hides_hand:
+            scene = replace(scene, hand_of=self.game.mover)
+        return self.with_selection(scene)
+
+    def describe_mover(self, game: Game) -> str:
+        if not self._service.own_players:
+            return super().describe_mover(game)
+        name = clipped(game.names[game.mover], 20)
+        is_own = self._service.controls(game.setup.seats[game.mover])
+        return f"YOUR TURN, {name}" if is_own else f"waiting for {name}"
+
+    def draw_board(self, render: RenderOptions, height: int) -> list[Text]:
+        game = self.scene.game
+        if game.over and not (self.frames or self._shows_board or self._cursor):
+            return draw_summary(game, self._summary, render, height, self._shows_chances)
+        if not self._shows_chances or len(game.names) < 2:
+            return super().draw_board(render, height)
+        return [self._chances_line(game, render), *super().draw_board(render, height - 1)]
+
+    def _chances_line(self, game: Game, render: RenderOptions) -> Text:
+        """Give the chances to win. During an animation they would give its end away."""
+        found = self._chances
+        if found is None or game.over or self.frames or len(found.chances) != len(game.names):
+            return Text()
+        seats = list(zip(game.names, found.chances, strict=True))
+        if len(seats) > 4:  # Not all may fit, so the likeliest winners come first.
+            seats.sort(key=lambda seat: -seat[1])
+        items = [f"{clipped(name, 10)} {whole_percent(chance)}" for name, chance in seats]
+        lead = "To win: " if found.is_exact else "To win, estimated: "
+        line = flowed(items, render.dot, render.width - 2, lead)[0]
+        line.stylize(QUIET, 0, len(lead))
+        return centered([line], render.width)[0]
+
+    def current_message(self) -> tuple[str, str]:
+        if self._file_error:
+            return sentence(self._file_error), MARKED
+        if self._doubt:
+            return f"That {self._tutor.describe_loss(self._doubt.graded)}.", MARKED
+        if self.game.over and not (self.message or self.prompt or self.frames):
+            return self.news, QUIET
+        return super().current_message()
+
+    def draw_news(self, render: RenderOptions, height: int = 3) -> list[Text]:
+        if self.frames and self.frames[0].banner:
+            return banner(self.frames[0].banner, render, is_lit=len(self.frames) % 2 == 0)
+        is_short = not self.frames and self.game.over
+        return super().draw_news(render, 1 if is_short else 2 if self._is_pad else height)
+
+    def draw_prompt(self, render: RenderOptions) -> Text:
+        if self._doubt or self.frames:
+            return Text()
+        if self.prompt or not self._uses_pad:
+            return super().draw_prompt(render)
+        game, pad = self.game, self._pad
+        lead = f" {clipped(game.names[game.mover], 12)}: " if self._is_own_turn else " "
+        line = (
+            typing_line(lead, pad.text, render.width // 2) if pad.text or not game.over else Text()
+        )
+        if command := self._typed_command:
+            return line + self.enter_line(command.description or command.tooltip)
+        if self._cursor:
+            return line + self.enter_line(f"amend {self._describe_box(self._cursor)}")
+        if pad.chosen:
+            return line + self.enter_line(view_of(game).describe(game.position, pad.chosen))
+        example = "12 fours, full house, 33355" if game.ruleset.tricks else "20, or the dice"
+        return line + Text("" if pad.text or game.over else f" as in {example}", QUIET)
+
+    def is_in_footer(self, action: str) -> bool:
+        over, is_typing = self.game.over, bool(self._pad.text)
+        if action in ("help", "app.quit"):
+            return not is_typing or action == "help"
+        if action in ("think_again", "see_best", "go_on") or self._doubt:
+            return action in ("think_again", "see_best", "go_on") and bool(self._doubt)
+        if is_typing or action == "clear":
+            return is_typing and (
+                action == "clear" or (action == "select('down')" and len(self._pad.options) > 1)
+            )
+        is_useful = {
+            **dict.fromkeys(("review", "rematch", "toggle_board", "replay"), over),
+            **dict.fromkeys(("amend", "players"), self._is_pad),
+            "hint": self._is_own_turn and not self._uses_pad and self.game.ruleset.has_decisions,
+            "toggle_chances": not over and len(self.game.names) > 1,
+            "throw": not self._uses_pad,
+            "rules": not over,
+        }
+        return is_useful.get(action, True) and super().is_in_footer(action)
+
+    def key_display(self, binding: Binding) -> str:
+        display = super().key_display(binding)
+        if self._uses_pad and not self._doubt and len(binding.key) == 1 and binding.key.isalpha():
+            return display + ("↵" if self.yak.render_options.unicode else "+enter")
+        return display
+
+    def help_intro(self) -> str:
+        return _PAD_HELP if self._is_pad else ""
+
+    # The pad
+
+    def type_key(self, key_name: str, character: str | None) -> bool:
+        if self.prompt:
+            return super().type_key(key_name, character)
+        if self._doubt:  # Enter and space do nothing here, since they may be pressed out of habit.
+            return key_name not in ("t", "b", "g", "q", "escape", "question_mark")
+        pad = self._pad
+        if not self._uses_pad or key_name == "question_mark" or (character == ":" and not pad.text):
+            return False
+        if (text := edited(pad.text, key_name, character)) is None:
+            return False
+        self._cursor = None
+        pad.type(text.lstrip())
+        if character == "h" and pad.entry and pad.entry.mark == "h" and pad.entry.is_dice:
+            self.action_hint()
+        return True
+
+    @property
+    def _typed_command(self) -> Binding | None:
+        """The command whose key or label is all that is typed on the pad."""
+        text = self._pad.text.strip().lower()
+        commands = (b for b in self.key_table if b.tooltip and len(b.key) == 1 and b.key.isalpha())
+        return next((b for b in commands if text in (b.key, b.description) and text), None)
+
+    async def action_accept(self) -> None:  # type: ignore[override]
+        if not self._uses_pad:
+            super().action_accept()
+        elif command := self._typed_command:
+            self._pad.type("")
+            await self.app.run_action(command.action, self)
+        elif self._cursor:
+            self._amend(self._cursor)
+        else:
+            self._enter(self._pad.accept())
+
+    def _enter(self, move: Move) -> None:
+        self.require_turn()
+        self.make(move, *self._pad.options[move])
+
+    def action_select(self, direction: str) -> None:
+        if not self._uses_pad:
+            super().action_select(direction)
+        elif self._pad.text:
+            self._pad.move_selection(direction)
+        else:
+            self._cursor = _next_box(self.game, self._cursor, direction)
+
+    def action_box(self, trick: int) -> None:
+        if not self._uses_pad:
+            super().action_box(trick)
+            return
+        pad, name = self._pad, self.game.ruleset.require_tricks().names[trick]
+        self._cursor = None
+        if not any(move.arguments[:1] == (name,) for move in pad.options):
+            pad.type(f"{name} {pad.entry.value if pad.entry else ''}")
+        elif pad.entry:
+            self._enter(next(move for move in pad.options if move.arguments[:1] == (name,)))
+
+    def action_amend_box(self, seat: int, index: int) -> None:
+        tricks = self.game.ruleset.tricks
+        self._pad.type("")
+        self._amend(Box(seat, tricks.names[index] if tricks else str(index + 1)))
+
+    def _describe_box(self, box: Box) -> str:
+        line = box.line if self.game.ruleset.tricks else f"turn {box.line}"
+        return f"{clipped(self.game.names[box.seat], 12)}'s {line}"
+
+    def _amend(self, box: Box) -> None:
+        player, self._cursor = self.game.names[box.seat], box
+
+        def amend(text: str) -> None:
+            found = next(readings(text, self.game), None)
+            if not found or len(found[1]) > 1:
+                raise BadInput("give the points or the dice, or the name of one box")
+            request, tricks = found[0].request, found[1]
+            options = {**request.options, **({"--to": tricks[0]} if tricks else {})}
+            amendment = MoveRequest("amend", (player, box.line, *request.words), options)
+            self._change(lambda: self._service.play(amendment))
+            self._shows_board = self.game.over
+
+        advice = "Type the right points or dice."
+        if self.game.ruleset.tricks:
+            advice = "Type the right points or dice, x for a cross, or the box that it belongs in."
+        self.prompt = Prompt(f"{self._describe_box(box)}: ", advice, amend)
+
+    # The other keys
+
+    def action_clear(self) -> None:
+        self._pad.type("")
+        self._cursor = self._doubt = None
+
+    def action_think_again(self) -> None:
+        self._doubt = None
+
+    def action_see_best(self) -> None:
+        if doubt := self._doubt:
+            self._doubt = None
+            self.say(self._tutor.describe_best(self.game, doubt.graded), GOOD)
+            self._choose(doubt.graded.best)
+
+    def action_go_on(self) -> None:
+        if doubt := self._doubt:
+            self._doubt = None
+            self._change(doubt.play)
+
+    def _choose(self, best: Move) -> None:
+        """Select the move that the coach advises, or the pad's entry that stands for it."""
+        if not self._uses_pad:
+            self.controls.choose(best)
+        for move in self._pad.options:
+            if (decision := self.game.position.final_decision(move)) and decision[1] == best:
+                self._pad.chosen = move
+
+    def action_hint(self) -> None:
+        self.require_turn()
+        typed = self._pad.entry
+        best: Move | None
+        if not self._uses_pad:
+            best, advice = self._tutor.hint(self.game, self._shows_chances)
+        elif typed and typed.is_dice:
+            best, advice = self._tutor.hint_for_dice(self.game, typed.value)
+        else:
+            raise BadInput("for a hint, type the dice and then h, as in 66612h")
+        self.say(advice, GOOD)
+        if best:
+            self._choose(best)
+
+    def action_undo(self) -> None:
+        self._change(self._service.undo)
+
+    def action_redo(self) -> None:
+        self._change(self._service.redo)
+
+    def _ask_for_line(self, lead: str, advice: str) -> None:
+        def play(text: str) -> None:
+            request = parse_request(lead + text)
+            if request.verb in EDIT_VERBS:
+                self._change(lambda: self._service.play(request))
+            else:
+                self.require_turn()
+                self.make(*self.game.parse_move(request), request)
+
+        self.prompt = Prompt(lead, advice, play)
+
+    def action_amend(self) -> None:
+        usage = "PLAYER TURN POINTS, as in Ann 3 24"
+        if self.game.ruleset.tricks:
+            usage = "PLAYER TRICK POINTS, as in Ann sixes 24; or --to TRICK or --dice DICE"
+        self._ask_for_line("amend ", f"Give {usage}.")
+
+    def action_players(self) -> None:
+        self._ask_for_line("player ", f"Give {PLAYER_USAGE}.")
+
+    def action_type_move(self) -> None:
+        self._ask_for_line("yak ", "Type a move, as in roll --dice 66123.")
+
+    def action_toggle_chances(self) -> None:
+        self._shows_chances = not self._shows_chances
+        self._ask_coach()
+
+    def action_toggle_pad(self) -> None:
+        self.game.ruleset.require_pad()
+        self._is_pad = not self._is_pad
+        self._set_game(self.game)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self.game.over or action not in ("review", "rematch", "toggle_board", "replay")
+
+    def action_toggle_board(self) -> None:
+        self._shows_board, self._cursor = not self._shows_board, None
+
+    def action_review(self) -> None:
+        from yakcli.analysis.review import review_game
+        from yakcli.views.review import review_text
+        from yakcli.views.text import render_blocks
+
+        with self.yak.show_progress() as progress:
+            blocks = review_text(self._summary.players or review_game(self.game, progress), 12)
+        self.app.push_screen(PageScreen("Review", partial(render_blocks, blocks)))
+
+    def action_replay(self) -> None:
+        from yakcli.tui.lessons import ReplayScreen
+
+        self._tutor.evaluator(self.game)
+        self.app.push_screen(ReplayScreen(Replay(self.game, self._tutor), can_play_on=False))
+
+    def action_rematch(self) -> None:
+        if self._service.load() is not self.game:  # A friend was quicker.
+            self._follow_file()
+            return
+        opening = rematch_of(self.game, rotate=True)
+        game, backup = self._service.start(opening)
+        self._set_game(opening)
+        self._show(game, is_own=True)
+        self.news, self._chances = "", None
+        self.say(f"The last game is now {backup}." if backup else "")
+
+
+def _next_box(game: Game, box: Box | None, direction: str) -> Box | None:
+    """Return the filled box that an arrow key leads to. The first key goes to the latest one."""
+    round_, tricks = game.position.turn[0], game.ruleset.tricks
+    filled = [
+        (number, Box(seat, line))
+        for seat in range(len(game.names))
+        for number, step, line in turns_of(game, seat)
+        if step.before.position.turn[0] == round_
+    ]
+    if box is None or not filled:
+        return max(filled)[1] if filled else None
+
+    def row(other: Box) -> int:
+        return list(tricks.names).index(other.line) if tricks else int(other.line)
+
+    step = -1 if direction in ("up", "left") else 1
+    boxes = [other for _, other in filled]
+    if direction in ("up", "down"):
+        ahead = [b for b in boxes if b.seat == box.seat and (row(b) - row(box)) * step > 0]
+    else:
+        ahead = [b for b in boxes if (b.seat - box.seat) * step > 0]
+    return min(ahead, key=lambda b: (abs(b.seat - box.seat), abs(row(b) - row(box))), default=box)

@@ -1,0 +1,308 @@
+"""The full-screen board of scorecard games: the tricks in two columns, above the dice."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import NamedTuple
+
+from msgspec.structs import replace
+from rich.cells import cell_len
+from rich.text import Text
+
+from yakcli.core.moves import NO_CHANCE, PASS, Move, MoveRequest, Pass, Roll, parse_points
+from yakcli.engine.game import Game, Step
+from yakcli.games.scorecard.position import PadScore, Score, ScorecardPosition
+from yakcli.games.scorecard.rules import all_alike_trick
+from yakcli.tui.board import BEAT, PAUSE, TUMBLE, Board, Box, Choice, Frame, Scene
+from yakcli.tui.widgets import (
+    MARKED,
+    SELECTED,
+    around,
+    boxed,
+    button,
+    centered,
+    clickable,
+    padded,
+    short_names,
+    side_by_side,
+    width_of,
+)
+from yakcli.views.dice import PIPS
+from yakcli.views.scorecard import box_cell, summary_rows
+from yakcli.views.terminal import ACCENT, GOOD, QUIET, RenderOptions, flowed
+
+_FLICKER = (0.05, 0.05, 0.06, 0.07, 0.08, 0.1, 0.13, 0.17)  # Seconds, slowing down.
+_MIN_CELL, _MAX_CELL = 4, 12  # The width of a player's column, with the space before it.
+_READABLE_NAME = 8  # A name that is cut to fewer cells counts as not fitting.
+_GUTTER = 3
+
+CardScene = Scene[ScorecardPosition]
+
+
+class _Row(NamedTuple):
+    label: Text
+    cells: list[Text]  # By seat.
+    trick: int | None = None
+
+
+class ScorecardBoard(Board[ScorecardPosition]):
+    def draw(self, scene: CardScene, render: RenderOptions, height: int) -> list[Text]:
+        if scene.is_pad or scene.game.over:
+            return centered(_card(scene, render, height), render.width)
+        smallest_card = len(_card(scene, render, height, is_plain=True))
+        for size in (3, 2, 1):
+            dice = _dice(scene, render, size)
+            frame_and_gaps = 5 if size == 3 else 0
+            if (
+                smallest_card + len(dice) + frame_and_gaps <= height
+                and width_of(dice) <= render.width
+            ):
+                break
+        card = _card(scene, render, height - len(dice))
+        gap = [Text()] if len(card) + len(dice) < height else []
+        return [*centered(card, render.width), *gap, *centered(dice, render.width)]
+
+    def animate(
+        self, step: Step[ScorecardPosition], after: CardScene, is_watched: bool
+    ) -> Iterator[Frame]:
+        before, move = replace(after, game=step.before), step.move
+        position, random = step.before.position, Random(step.before.position.rng_counter)
+        if isinstance(move, Roll):
+            held = position.held_by(move)
+            holding = replace(before, game=Game(step.before.setup, replace(position, held=held)))
+            if held != position.held:
+                yield Frame(holding, PAUSE if is_watched else BEAT / 2)
+            faces = range(1, position.scoring.rules.sides + 1)
+            for seconds in TUMBLE:
+                dice = enumerate(after.game.position.dice)
+                shown = [face if index in held else random.choice(faces) for index, face in dice]
+                yield Frame(replace(holding, tumbling=tuple(shown)), seconds)
+            if is_watched:
+                yield Frame(after, PAUSE)
+        elif isinstance(move, Score | Pass):
+            names = position.scoring.names
+            crossable = position.scoring.crossable(position.card.state.open)
+            if isinstance(move, Pass) and len(crossable) > 1:
+                trick = None
+                for seconds in _FLICKER:
+                    trick = random.choice([other for other in crossable if other != trick])
+                    yield Frame(replace(before, box=Box(step.seat, names[trick])), seconds)
+            elif is_watched:
+                yield Frame(replace(before, selected=move), PAUSE)
+            filled = replace(after, box=Box(step.seat, step.line or ""))
+            yield Frame(filled, PAUSE if is_watched or isinstance(move, Pass) else BEAT)
+
+    def moment(self, step: Step[ScorecardPosition]) -> str:
+        position, move = step.before.position, step.move
+        if not isinstance(move, Score):
+            return ""
+        before, after = position.card, position.card_after(move, NO_CHANCE)
+        alike = all_alike_trick(position.scoring.rules) or ""
+        words = []
+        if move.points and move.trick == alike:
+            words.append(f"{alike.upper()}!")
+        if extra := after.extra_bonus - before.extra_bonus:
+            words.append(f"ANOTHER {alike.upper()}! +{extra}")
+        if after.bonus > before.bonus:
+            words.append(f"BONUS! +{after.bonus}")
+        return "  ".join(words)
+
+    def menu(self, position: ScorecardPosition) -> list[list[Choice]]:
+        if PASS in position.legal_moves():
+            return [[Choice(PASS, is_cross=True)]]
+        columns: dict[str, list[Choice]] = {}
+        for score in position.scores():
+            column = columns.setdefault(position.scoring.rules.tricks[score.trick].column, [])
+            column.append(Choice(score, score.points, is_cross=not score.points))
+        return list(columns.values())
+
+    def pad_request(
+        self, position: ScorecardPosition, line: str | None, request: MoveRequest
+    ) -> list[MoveRequest]:
+        if line is None:
+            named = [replace(request, words=(n, *request.words)) for n in position.scoring.names]
+            may_be_a_cross = request.dice is not None or parse_points(request.words[0]) == 0
+            return [*named, replace(request, words=("x",))] if may_be_a_cross else named
+        trick = position.scoring.rules.tricks[line]
+        if not request.words and request.dice is None and isinstance(trick.points, int):
+            return [replace(request, words=(line, str(trick.points + trick.plus)))]
+        return [replace(request, words=(line, *request.words))]
+
+    def entry_priority(self, position: ScorecardPosition, move: Move) -> int:
+        """Prefer fixed points, and then three of a face.
+
+        So 25 is offered as a full house before a sum, and 12 as three 4s before four 3s.
+        """
+        if not isinstance(move, PadScore) or (move.all_alike and not move.dice):
+            return 0
+        trick = position.scoring.rules.tricks[move.trick]
+        if isinstance(trick.points, int):
+            return 9
+        return max(1, 4 - abs(move.points // trick.face - 3)) if trick.face else 2
+
+
+def _card(
+    scene: CardScene, render: RenderOptions, height: int, is_plain: bool = False
+) -> list[Text]:
+    """Draw everyone's card, or as many as fit beside the mover's. `is_plain` omits the frame."""
+    game = scene.game
+    left, right = _rows(scene, render)
+    if len(right) > len(left) + 1 and len(right) + 3 > height - 6:  # Even the columns out.
+        moved = (len(right) - len(left)) // 2
+        left, right = left + right[:moved], right[moved:]
+    columns = [column for column in (left, right) if column]
+    # The pad has no dice, so there one column can give the names more room.
+    longest = max(map(cell_len, game.names))
+    is_cramped = _cell_width(columns, len(game.names), render.width) <= min(longest, _READABLE_NAME)
+    if is_cramped and (scene.is_pad or game.over) and len(left + right) < height:
+        columns = [left + right]
+
+    narrowest = max(_MIN_CELL, 1 + max(cell.cell_len for row in left + right for cell in row.cells))
+    count = len(game.names)
+    while count > 1 and _cell_width(columns, count, render.width) < narrowest:
+        count -= 1
+    width = min(_cell_width(columns, count, render.width), _MAX_CELL, max(longest + 2, 7))
+    seats = around(scene.box.seat if scene.box else game.position.mover, len(game.names), count)
+    blocks = [_column(scene, column, seats, max(width, narrowest)) for column in columns]
+    names, *rows = side_by_side(blocks, _GUTTER)
+    totals = _totals(game, render) if count < len(game.names) else []
+    if is_plain or 1 + len(rows) + len(totals) > height:  # The tricks matter more.
+        totals = []
+
+    room = max(1, height - 1 - len(totals))
+    if len(rows) > room:
+        pointed = (
+            i for column in columns for i, row in enumerate(column) if _is_pointed(scene, row)
+        )
+        rows = [rows[index] for index in around(next(pointed, 0), len(rows), room)]
+    lines = [names, *rows]
+    if not is_plain and len(rows) + 2 <= room and width_of(lines) + 4 <= render.width:
+        lines = boxed([Text.assemble(" ", line, " ") for line in lines], render)
+    return [*lines, *totals]
+
+
+def _cell_width(columns: Sequence[Sequence[_Row]], players: int, width: int) -> int:
+    labels = sum(width_of([row.label for row in column]) for column in columns)
+    return (width - 2 - labels - _GUTTER * (len(columns) - 1)) // (len(columns) * players)
+
+
+def _is_pointed(scene: CardScene, row: _Row) -> bool:
+    if row.trick is None:
+        return False
+    name = scene.game.position.scoring.names[row.trick]
+    if scene.box:
+        return scene.box.line == name
+    return isinstance(scene.selected, Score) and scene.selected.trick == name
+
+
+def _rows(scene: CardScene, render: RenderOptions) -> tuple[list[_Row], list[_Row]]:
+    position = scene.game.position
+    scoring = position.scoring
+    offered = scene.offers if scene.is_pad else () if scene.tumbling else position.scores()
+    offers = {move.trick: move.points for move in offered if isinstance(move, Score)}
+    rows = []
+    for trick, name in enumerate(scoring.names):
+        cells = [Text(*box_cell(card.boxes[trick], render)) for card in position.cards]
+        style = GOOD if offers.get(name) else ""
+        if name in offers:
+            cells[position.mover] = Text(f"+{offers[name]}", style or QUIET)
+        if name in scene.matches:
+            style = f"{GOOD} bold underline"
+        row = _Row(Text(), cells, trick)
+        if is_pointed := _is_pointed(scene, row):
+            cell = cells[scene.box.seat if scene.box else position.mover]
+            cell.style = style = SELECTED
+        pointer = ("▸" if render.unicode else ">") if is_pointed else " "
+        row.label.append(pointer, ACCENT).append(name, style)
+        rows.append(row)
+    below_left, below_right = (
+        [
+            _Row(Text(f" {label}", style), [Text(*c) for c in cells])
+            for (label, style), cells in side
+        ]
+        for side in summary_rows(position, render)
+    )
+    return rows[: scoring.left_count] + below_left, rows[scoring.left_count :] + below_right
+
+
+def _column(scene: CardScene, rows: Sequence[_Row], seats: range, width: int) -> list[Text]:
+    game = scene.game
+    position, label_width = game.position, width_of([row.label for row in rows])
+
+    def right_aligned(cell: Text) -> Text:
+        return Text.assemble(" " * (width - cell.cell_len), cell)
+
+    names, headings = Text(" " * label_width), short_names(game.names, width - 1)
+    for seat in seats:
+        style = f"{ACCENT} underline" if seat == position.seat else "bold"
+        names += right_aligned(Text(headings[seat], style))
+    lines = [names]
+    for row in rows:
+        line = padded(row.label, label_width)
+        for seat in seats:
+            line += right_aligned(row.cells[seat])
+        if row.trick is not None and scene.is_active:
+            clickable(line, f"box({row.trick})")
+        for index, seat in enumerate(seats):
+            is_filled = row.trick is not None and position.cards[seat].boxes[row.trick] is not None
+            if is_filled and scene.is_pad:
+                end = len(line) - (len(seats) - index - 1) * width
+                clickable(line, f"amend_box({seat}, {row.trick})", end - width, end)
+        lines.append(line)
+    return lines
+
+
+def _totals(game: Game[ScorecardPosition], render: RenderOptions) -> list[Text]:
+    """List everyone's total, where some of the cards are out of view."""
+    items = [
+        Text(f"{name} {game.position.totals[seat]}", ACCENT if seat == game.position.seat else "")
+        for seat, name in enumerate(short_names(game.names, 5))
+    ]
+    return flowed(items, "  ", render.width - 2)
+
+
+def _dice(scene: CardScene, render: RenderOptions, size: int) -> list[Text]:
+    """Draw the dice and the buttons. Size 1 has numbers, 2 has pips, and 3 has large pips."""
+    position = scene.game.position
+    rules = position.scoring.rules
+    to_keep = position.held_by(scene.selected) if isinstance(scene.selected, Roll) else ()
+    blocks = []
+    for index, face in enumerate(scene.tumbling or position.dice or [None] * rules.dice):
+        is_held = index in position.held
+        is_moving = bool(scene.tumbling) and not is_held
+        title = "keep" if index in to_keep and not is_held else ""
+        style = MARKED if is_held else GOOD if title else QUIET if is_moving or not face else ""
+        inside = [Text(row, style) for row in _face(face, rules.sides, render, size)]
+        lines = boxed(inside, render, style=style, heavy=is_held, title=title)
+        caption = f"{index + 1} held" if is_held else str(index + 1)
+        lines.append(Text(caption.center(width_of(lines)), MARKED if is_held else QUIET))
+        if is_moving and face and (face + index) % 2:  # It hops, where its caption would be.
+            lines = [Text(), *lines[:-1]]
+        action = f"die({index})" if position.dice else "throw"
+        blocks.append([clickable(line, action) for line in lines] if scene.is_active else lines)
+    blocks.append([Text(" ")])
+    can_roll = scene.is_active and bool(position.rolls_left)
+    buttons = button("Roll", "throw", render, is_enabled=can_roll)
+    if scene.is_active and PASS in position.legal_moves():
+        cross = button("Cross", "pass", render)
+        buttons = buttons + cross if size > 1 else side_by_side([buttons, cross])
+    else:
+        used, left = ("○", "●") if render.unicode else (".", "o")
+        throws = " ".join(left * position.rolls_left + used * position.thrown)
+        margin = [Text()] * (size - 1)
+        buttons = [*margin, *buttons, Text(throws.center(width_of(buttons)), QUIET)]
+    return side_by_side([*blocks, buttons])
+
+
+def _face(face: int | None, sides: int, render: RenderOptions, size: int) -> list[str]:
+    if size == 1:
+        return [str(face or "").center(6)]
+    if face is None or sides > len(PIPS):
+        rows = ["", str(face or ""), ""]
+    else:
+        between = " " if size == 2 else "   "
+        rows = [
+            between.join(row).replace("o", "●" if render.unicode else "o") for row in PIPS[face]
+        ]
+    if size == 3:
+        rows = [rows[0], "", rows[1], "", rows[2]]
+    return [row.center(7 if size == 2 else 11) for row in rows]

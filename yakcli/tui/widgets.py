@@ -1,0 +1,142 @@
+"""The widget that the screens are made of, and small pieces of drawing.
+
+Everything is drawn as Rich `Text` and never as markup, so that players' names stay text.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import zip_longest
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.segment import Segment
+from rich.style import Style
+from rich.text import Text
+from textual.geometry import Size
+from textual.strip import Strip
+from textual.widget import Widget
+
+from yakcli.views.dice import FRAMES
+from yakcli.views.terminal import ACCENT, QUIET, RenderOptions, clipped
+
+CLICK = "click"  # The key in a style's metadata that holds the action of a click.
+MARKED = "bold magenta"  # Unlike yellow, this is readable on a light background too.
+SELECTED = "bold reverse"
+
+Draw = Callable[[int, int], list[Text]]  # From a width and a height.
+
+
+class Lines(Widget):
+    """A widget that shows the lines that a function draws for its size."""
+
+    def __init__(self, draw: Draw, id: str) -> None:
+        super().__init__(id=id)
+        self._draw = draw
+        self._drawn: tuple[Size, list[Strip]] | None = None
+
+    def redraw(self) -> None:
+        self._drawn = None
+        self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        size, console = self.size, self.app.console
+        if self._drawn is None or self._drawn[0] != size:
+            lines = (Text.assemble(line) for line in self._draw(size.width, size.height))
+            self._drawn = size, [_strip(line, console) for line in lines]
+        strips = self._drawn[1]
+        strip = strips[y] if y < len(strips) else Strip([])
+        return strip.adjust_cell_length(size.width, Style())
+
+
+def _strip(line: Text, console: Console) -> Strip:
+    """Convert a line for Textual, whose filters need a style on every segment."""
+    return Strip(Segment(text, style or Style()) for text, style, _ in line.render(console))
+
+
+@lru_cache(maxsize=1024)
+def _click_style(action: str) -> Style:
+    return Style(meta={CLICK: action})
+
+
+def clickable(text: Text, action: str, start: int = 0, end: int | None = None) -> Text:
+    """Make a click on some text, or on a part of it, run one of the screen's actions."""
+    text.stylize(_click_style(action), start, end)
+    return text
+
+
+def padded(line: Text, width: int) -> Text:
+    return Text.assemble(line, " " * (width - line.cell_len))
+
+
+def width_of(lines: Sequence[Text]) -> int:
+    return max((line.cell_len for line in lines), default=0)
+
+
+def centered(lines: Sequence[Text], width: int) -> list[Text]:
+    """Move a block of lines to the middle of a width."""
+    margin = " " * ((width - width_of(lines)) // 2)
+    return [Text.assemble(margin, line) for line in lines]
+
+
+def side_by_side(blocks: Sequence[Sequence[Text]], gap: int = 1) -> list[Text]:
+    widths = [width_of(block) for block in blocks]
+    rows = zip_longest(*blocks, fillvalue=Text())
+    return [Text(" " * gap).join(map(padded, row, widths)) for row in rows]
+
+
+def boxed(
+    lines: Sequence[Text],
+    render: RenderOptions,
+    *,
+    style: str = QUIET,
+    heavy: bool = False,
+    title: str = "",
+) -> list[Text]:
+    """Draw a frame around lines, with a title in its top edge."""
+    top_left, top_right, low_right, low_left, across, side = list(FRAMES[render.unicode, heavy])
+    width = width_of(lines)
+    title = clipped(title, width)
+    before = (width - cell_len(title)) // 2
+    top = across * before + title + across * (width - before - cell_len(title))
+    return [
+        Text.assemble((top_left + top + top_right, style)),
+        *(Text.assemble((side, style), padded(line, width), (side, style)) for line in lines),
+        Text.assemble((low_left + across * width + low_right, style)),
+    ]
+
+
+def button(
+    label: str, action: str, render: RenderOptions, *, is_enabled: bool = True
+) -> list[Text]:
+    style = ACCENT if is_enabled else QUIET
+    lines = boxed([Text(label.center(10), style)], render, style=style)
+    return [clickable(line, action) for line in lines] if is_enabled else lines
+
+
+def banner(words: str, render: RenderOptions, *, is_lit: bool = True) -> list[Text]:
+    """Draw the three lines that mark a big moment. `is_lit` alternates to make them twinkle."""
+    stars = ("★ ☆ ★" if is_lit else "☆ ★ ☆") if render.unicode else ("* . *" if is_lit else ". * .")
+    inside = f"  {stars}   {clipped(words, max(1, render.width - 24))}   {stars}  "
+    line = Text(inside, f"{MARKED} reverse" if is_lit else MARKED)
+    return centered(boxed([line], render, style=MARKED, heavy=True), render.width)
+
+
+def typing_line(lead: str, text: str, room: int) -> Text:
+    """Show what is being typed, with a cursor. Of a line that is too long, the end shows."""
+    while text and cell_len(lead + text) >= room:
+        text = text[1:]
+    return Text.assemble((lead, ACCENT), text, (" ", "reverse"))
+
+
+def short_names(names: Sequence[str], width: int) -> list[str]:
+    """Cut names to a width. If two then look alike, all get their seat's number."""
+    short = [clipped(name, width) for name in names]
+    if len(set(short)) == len(short):
+        return short
+    return [clipped(f"{seat}.{name}", width) for seat, name in enumerate(names, 1)]
+
+
+def around(index: int, count: int, room: int) -> range:
+    """Return at most `room` of `count` indexes, with `index` near their middle."""
+    first = max(0, min(index - room // 2, count - room))
+    return range(first, min(count, first + room))

@@ -1,0 +1,297 @@
+"""The full-screen board of ZAZZ: the race, the polyhedral dice, their sum, and the cards."""
+
+import re
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from msgspec.structs import replace
+from rich.cells import cell_len
+from rich.text import Text
+
+from yakcli.core.dice import Dice
+from yakcli.core.moves import PASS, Move
+from yakcli.core.text import joined, noun_for
+from yakcli.engine.game import Game, Step
+from yakcli.engine.log import turns_of
+from yakcli.games.zazz.cards import PlayCard, rerolled_by
+from yakcli.games.zazz.position import ZazzPosition
+from yakcli.games.zazz.rules import Die
+from yakcli.games.zazz.scoring import BLAST_OFF, Part, faces_from_bits
+from yakcli.tui.board import BEAT, PAUSE, TUMBLE, Board, Box, Choice, Frame, Scene
+from yakcli.tui.widgets import (
+    MARKED,
+    SELECTED,
+    around,
+    boxed,
+    button,
+    centered,
+    clickable,
+    padded,
+    short_names,
+    side_by_side,
+    width_of,
+)
+from yakcli.views.terminal import ACCENT, GOOD, QUIET, RenderOptions, clipped, flowed
+
+# By the number of sides. Each ## is the place of a number.
+_SHAPES = {
+    4: ["    /\\    ", "   /  \\   ", "  / ## \\  ", " /## ## \\ ", "/________\\"],
+    6: [" ________ ", "|        |", "|   ##   |", "|        |", "|________|"],
+    8: ["    /\\    ", "  /    \\  ", " <  ##  > ", "  \\    /  ", "    \\/    "],
+    10: ["    /\\    ", "   /  \\   ", " /  ##  \\ ", " \\      / ", "   \\__/   "],
+    12: ["  _.--._  ", ".'      '.", "\\   ##   /", " \\      / ", "  \\____/  "],
+    20: ["  ______  ", " /  /\\  \\ ", "/  /##\\  \\", "\\ /____\\ /", " \\______/ "],
+}
+_CARD_WIDTH = 16
+_NAME_WIDTH = 14
+
+ZazzScene = Scene[ZazzPosition]
+
+
+class ZazzBoard(Board[ZazzPosition]):
+    picks_dice = True
+
+    def draw(self, scene: ZazzScene, render: RenderOptions, height: int) -> list[Text]:
+        if scene.is_pad:
+            race = _race(scene.game, render, height // 2)
+            parts = [race, _pad(scene, render, height - len(race) - 1)]
+        else:
+            dice, total, cards = _dice(scene, render), _sum(scene, render), _cards(scene, render)
+            room = height - len(dice) - len(total) - len(cards)
+            parts = [_race(scene.game, render, room), dice, total, *([cards] if cards else [])]
+        gaps = height - sum(map(len, parts))
+        lines: list[Text] = []
+        for index, part in enumerate(parts):
+            lines += centered(part, render.width) + ([Text()] if index < gaps else [])
+        return lines
+
+    def animate(
+        self, step: Step[ZazzPosition], after: ZazzScene, is_watched: bool
+    ) -> Iterator[Frame]:
+        before, position = replace(after, game=step.before), step.before.position
+        throws, random = position.throws, Random(position.rng_counter)
+        if step.chance.dice is None:
+            yield from super().animate(step, after, is_watched)
+            return
+        if is_watched and isinstance(step.move, PlayCard):
+            yield Frame(replace(before, selected=step.move), 2 * PAUSE)
+        for seconds in TUMBLE:
+            faces = {
+                name: faces_from_bits(throws.rules.dice[name], random.getrandbits(32))
+                for name in rerolled_by(step.move) or throws.rules.order
+            }
+            yield Frame(replace(before, tumbling=throws.with_faces(position.dice, faces)), seconds)
+        for count in range(len(throws.parts(step.chance.dice)) + 1):
+            yield Frame(replace(before, tumbling=step.chance.dice, parts_shown=count), BEAT)
+        if is_watched:
+            yield Frame(after, PAUSE)
+
+    def moment(self, step: Step[ZazzPosition]) -> str:
+        after = step.before.position.after(step.move, step.chance)
+        scored = after.throws.parts(after.last.dice) if after.last and not after.dice else []
+        return next((f"{BLAST_OFF}! +{p.points}" for p in scored if p.kind == "blast_off"), "")
+
+    def menu(self, position: ZazzPosition) -> list[list[Choice]]:
+        cards = [list(map(Choice, position.kinds[card].plays)) for card in position.playable]
+        return [*cards, [Choice(PASS)]] if PASS in position.legal_moves() else cards
+
+    def move_for_dice(
+        self, position: ZazzPosition, selected: Move | None, picked: set[int]
+    ) -> Move | None:
+        order = position.throws.rules.order
+        names = tuple(name for index, name in enumerate(order) if index in picked)
+        plays = [m for m in position.legal_moves() if isinstance(m, PlayCard) and m.reroll == names]
+        card = selected.card if isinstance(selected, PlayCard) else None
+        return next((play for play in plays if play.card == card), plays[0] if plays else None)
+
+
+def _race(game: Game[ZazzPosition], render: RenderOptions, height: int) -> list[Text]:
+    """Draw a bar for each player, or only their totals if the bars do not fit."""
+    position, target = game.position, game.position.throws.rules.target
+    name_width = min(max(map(cell_len, game.names)), _NAME_WIDTH)
+    digits = len(str(max(target, *position.totals)))
+    length = max(5, min(60, render.width - name_width - digits - 18))
+    done, rest = ("■", "·") if render.unicode else ("#", ".")
+    bars, totals, short = [], [], short_names(game.names, 5)
+    for seat, (name, total) in enumerate(zip(game.names, position.totals, strict=True)):
+        is_mover, held = seat == position.seat, len(position.hands[seat])
+        style = ACCENT if is_mover else ""
+        pointer = ("▸ " if render.unicode else "> ") if is_mover else "  "
+        cards = f"{held} {noun_for(held, 'card')}" if held else ""
+        filled = min(length, length * total // target)
+        bars.append(
+            Text.assemble(
+                padded(Text(pointer + clipped(name, name_width), style), name_width + 3),
+                (done * filled, GOOD),
+                (rest * (length - filled), QUIET),
+                (f" {total:>{digits}}", "bold"),
+                (f"  {cards:<8}" if position.combat else "", QUIET),
+            )
+        )
+        totals.append(Text(f"{short[seat]} {total}", style))
+    return bars if len(bars) <= height else flowed(totals, "  ", render.width - 2)
+
+
+def _shown_throw(scene: ZazzScene) -> tuple[Dice, Sequence[Part]]:
+    """Return the dice on the table, and the terms of their sum that are added so far."""
+    position = scene.game.position
+    dice = scene.tumbling or position.dice or (position.last.dice if position.last else ())
+    if not dice or (scene.tumbling and scene.parts_shown is None):
+        return dice, ()
+    return dice, position.throws.parts(dice)[: scene.parts_shown]
+
+
+def _dice(scene: ZazzScene, render: RenderOptions) -> list[Text]:
+    position = scene.game.position
+    throws, (dice, parts) = position.throws, _shown_throw(scene)
+    # The matches are the first terms of the sum, from the lowest number up.
+    repeated = sorted({number for number in dice if dice.count(number) > 1})
+    matched = repeated[: sum(part.kind == "match" for part in parts)]
+    kinds = {part.kind for part in parts}
+    rerolled = rerolled_by(scene.selected) if scene.selected else ()
+    blocks = []
+    for index, (name, die) in enumerate(throws.rules.dice.items()):
+        is_high = (
+            "high" in kinds and throws.rules.high is not None and throws.rules.high.die == name
+        )
+        numbers = [
+            Text(f"{number:>2}", f"{GOOD} {SELECTED}" if number in matched or is_high else "bold")
+            for number in dice[throws.spans[name]]
+        ]
+        is_picked = index in scene.picked if scene.picked else name in rerolled
+        lines = _shape(die, numbers, MARKED if is_picked else "" if dice else QUIET, render)
+        caption = f"{index + 1} {name}" if position.dice else name
+        lines.append(
+            Text((f"[{caption}]" if is_picked else caption).center(width_of(lines)), QUIET)
+        )
+        if is_picked:
+            lines[-1].style = MARKED
+        action = f"die({index})" if position.dice else "throw"
+        blocks.append([clickable(line, action) for line in lines] if scene.is_active else lines)
+    can_roll = scene.is_active and not position.dice
+    blocks.append([Text(), *button("Roll", "throw", render, is_enabled=can_roll)])
+    for gap in (3, 2, 1, 0):
+        if width_of(lines := side_by_side(blocks, gap)) < render.width:
+            return lines
+    return side_by_side(blocks[:-1], 0)
+
+
+def _shape(die: Die, numbers: list[Text], style: str, render: RenderOptions) -> list[Text]:
+    """Draw a die in the outline of its solid, or in a plain box if yak has none for it."""
+    shape = _SHAPES.get(die.sides, [])
+    if die.shows > "".join(shape).count("##"):
+        inside = padded(Text(" ").join(numbers), max(4, 3 * die.shows))
+        return boxed([Text(), Text.assemble(" ", inside), Text()], render, style=style)
+    remaining = iter(numbers)
+    return [
+        Text.assemble(
+            *(
+                next(remaining, "  ") if piece == "##" else (piece, style)
+                for piece in re.split("(##)", row)
+            )
+        )
+        for row in shape
+    ]
+
+
+def _sum(scene: ZazzScene, render: RenderOptions) -> list[Text]:
+    position, (dice, parts) = scene.game.position, _shown_throw(scene)
+    if not dice or (scene.tumbling and not parts):
+        return [Text()]
+    last = None if position.dice or scene.tumbling else position.last
+    thrower = clipped(scene.game.names[last.thrower if last else position.thrower], _NAME_WIDTH)
+    terms = " + ".join(f"{part.points} ({part.label})" for part in parts) or "nothing counts"
+    line = Text.assemble(f"{thrower}: ", (f" {sum(part.points for part in parts)} ", SELECTED))
+    line.append(f" = {terms}" if parts else f" {terms}")
+    line.truncate(render.width - 2)
+    return [line]
+
+
+def _cards(scene: ZazzScene, render: RenderOptions) -> list[Text]:
+    """Draw the drawn card or a hand, with the buttons to play or pass."""
+    position = scene.game.position
+    if not position.kinds:
+        return []
+    is_open = position.card is not None or scene.hand_of == position.mover
+    is_deciding = scene.is_active and bool(position.dice)
+    played = scene.selected.card if isinstance(scene.selected, PlayCard) else None
+    hand = position.hands[position.mover if scene.hand_of is None else scene.hand_of]
+    if position.card:
+        hand = (position.card,)
+    elif played and not is_open:  # Someone else is playing it, which shows it to everyone.
+        hand = (played,)
+    names = sorted(set(hand))
+    blocks = []
+    for index, name in enumerate(names):
+        if position.card or scene.hand_of is not None or name == played:
+            lines = _card(position, name, hand.count(name), name == played, render)
+        else:
+            lines = _card_back("", render)
+        blocks.append(
+            [clickable(line, f"column({index})") for line in lines] if is_deciding else lines
+        )
+    if scene.hand_of is None and not position.card and not played:
+        blocks = blocks[:1]  # Even the number of different cards is a secret.
+    room = max(1, (render.width - 28) // (_CARD_WIDTH + 3))
+    shown = around(names.index(played) if played in names else 0, len(blocks), room)
+    hidden = len(blocks) - len(shown)
+    blocks = [blocks[index] for index in shown] or [
+        _card_back(f"deck {len(position.deck)}", render)
+    ]
+    if hidden:
+        blocks.append([Text(), Text(), Text(f"+{hidden}", QUIET)])
+    if is_deciding:
+        blocks.append([Text(), *button("Play", "accept", render, is_enabled=bool(played))])
+        if PASS in position.legal_moves():
+            blocks.append([Text(), *button("Pass", "pass", render)])
+    return side_by_side(blocks)
+
+
+def _card(
+    position: ZazzPosition, name: str, copies: int, is_selected: bool, render: RenderOptions
+) -> list[Text]:
+    kind = position.kinds[name]
+    fits = len(kind.effect) <= _CARD_WIDTH
+    rows = ["re-roll", kind.effect if fits else joined(kind.plays[0].reroll)]
+    style = GOOD if kind.may else MARKED
+    inside = [Text(("MAY" if kind.may else "MUST").center(_CARD_WIDTH), f"{style} {SELECTED}")]
+    inside += [Text(clipped(row, _CARD_WIDTH).center(_CARD_WIDTH)) for row in rows]
+    title = f" x{copies} " if copies > 1 else ""
+    return boxed(inside, render, style=style, heavy=is_selected, title=title)
+
+
+def _card_back(caption: str, render: RenderOptions) -> list[Text]:
+    pattern = "░" if render.unicode else ":"
+    rows = ["", " ZAZZ ", f" {caption} " if caption else ""]
+    return boxed([Text(row.center(_CARD_WIDTH, pattern), QUIET) for row in rows], render)
+
+
+def _pad(scene: ZazzScene, render: RenderOptions, height: int) -> list[Text]:
+    """Draw the points of the latest turns, or of those around the box that is pointed out."""
+    game, box = scene.game, scene.box
+    count = max(1, min(len(game.names), (render.width - 12) // 6))
+    seats = around(box.seat if box else game.position.mover, len(game.names), count)
+    width = max(6, min(12, (render.width - 12) // count))
+    points = {seat: [_points_of(step) for _, step, _ in turns_of(game, seat)] for seat in seats}
+    turns = max(1, *map(len, points.values()))
+    names = (
+        padded(Text(short_names(game.names, width - 1)[seat], "bold"), width) for seat in seats
+    )
+    lines = [Text.assemble((" turn  ", QUIET), *names)]
+    for turn in around(int(box.line) - 1 if box else turns, turns, max(1, height - 3)):
+        line = Text.assemble((f" {turn + 1:>4}  ", QUIET))
+        for seat in seats:
+            cell = Text(" " * width)
+            if turn < len(points[seat]):
+                is_pointed = box == Box(seat, str(turn + 1))
+                text = f"{points[seat][turn]}{'<' if is_pointed else ''}"
+                cell = padded(Text(text, SELECTED if is_pointed else ""), width)
+                clickable(cell, f"amend_box({seat}, {turn})")
+            line += cell
+        lines.append(line)
+    return boxed(lines, render)
+
+
+def _points_of(step: Step[ZazzPosition]) -> int:
+    before = step.before.position
+    return sum(before.after(step.move, step.chance).totals) - sum(before.totals)
