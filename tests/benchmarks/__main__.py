@@ -1,6 +1,6 @@
 """The benchmarks. Usage: python -m tests.benchmarks [GROUP]...
 
-Prints each figure beside its target, as a table for docs/performance.md.
+Prints each figure beside its target. The figures go into docs/performance.md.
 """
 
 import json
