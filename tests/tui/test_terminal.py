@@ -1,8 +1,10 @@
 """The full-screen modes as commands, in a real pseudo-terminal."""
 
 import json
+import resource
 import signal
 import sys
+import time
 import termios
 from pathlib import Path
 
@@ -56,6 +58,14 @@ def test_leaving_the_start_screen_saves_nothing():
         assert (terminal.finish(), list(Path().iterdir())) == (0, [])
 
 
+def move_with_a_full_disk(terminal):
+    resource.prlimit(terminal.process.pid, resource.RLIMIT_FSIZE, (1, 1))
+    terminal.send(" ")
+    time.sleep(0.6)  # The message must outlast the screen's next looks at the file.
+    terminal.expect("Cannot save")
+    terminal.send("q")
+
+
 @pytest.mark.parametrize(
     ("way_out", "code"),
     [
@@ -65,7 +75,8 @@ def test_leaving_the_start_screen_saves_nothing():
             lambda terminal: terminal.process.send_signal(signal.SIGTERM), 143, marks=slow
         ),
         pytest.param(lambda terminal: terminal.process.send_signal(signal.SIGHUP), 129, marks=slow),
-        (lambda terminal: (Path("yak.json").write_text("{"), terminal.send(" ")), 4),
+        (lambda terminal: (Path("yak.json").write_text("{"), terminal.send(" q")), 0),
+        pytest.param(move_with_a_full_disk, 0, marks=slow),
     ],
 )
 def test_the_terminal_is_restored_on_every_way_out(way_out, code):

@@ -84,11 +84,14 @@ class GameFile:
                 from yakcli.engine.endings import note_undone_endings
 
                 after = note_undone_endings(before, after)
-            files.replace(os.path.realpath(self.path), self._serialize(after), like=file)
+            data = write_game(after, with_undone=True)
+            files.replace(os.path.realpath(self.path), data, like=file)
+        self._cached = data, after  # Only now, so that a failed save does not look like a change.
         return before, after
 
     def create(self, game: Game, force: bool) -> str | None:
-        data = self._serialize(game)
+        data = write_game(game, with_undone=True)
+        self._cached = data, game
         with files.reporting_errors("save", self.name), ExitStack() as stack:
             target = os.path.realpath(self.path)
             with suppress(FileExistsError):
@@ -143,10 +146,6 @@ class GameFile:
                 raise BadFile(f"cannot open {self.name}: {error.message}", error.hint) from None
             self._cached = data, game
         return self._cached[1]
-
-    def _serialize(self, game: Game) -> bytes:
-        self._cached = write_game(game, with_undone=True), game
-        return self._cached[0]
 
 
 class GamePipe(GameInMemory):

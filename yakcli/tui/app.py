@@ -17,7 +17,7 @@ from textual.screen import Screen
 
 from yakcli.analysis.jobs import limited_to
 from yakcli.analysis.progress import NOTICE, Progress
-from yakcli.core.errors import BadFile, Signalled, SystemFailure, YakError
+from yakcli.core.errors import Signalled, SystemFailure, YakError
 from yakcli.tui.screen import BaseScreen, key
 from yakcli.tui.widgets import CLICK
 from yakcli.views.progress import progress_bar
@@ -70,7 +70,7 @@ class YakApp(App[None], inherit_bindings=False):
             return
         try:
             await action(screen)
-        except (BadFile, SystemFailure, Signalled) as error:
+        except (SystemFailure, Signalled) as error:
             self._stop(error)
         except YakError as error:
             screen.show_error(error.brief)
