@@ -92,10 +92,15 @@ class GameService:
         """Refuse a change that makes, takes back or amends a move of someone else's player."""
         old, new = before.steps(), after.steps()
         for step in undoable_steps(old[len(new) :] + new[len(old) :]):
+            if not (self.controls(step.player) or isinstance(step.move, players.AddPlayer)):
+                raise IllegalMove(f"only {step.player.name} can make that move or change")
+        self.follow_renames(before, after)
+
+    def follow_renames(self, before: Game, after: Game) -> None:
+        """Go on moving for an own player who has been given a new name."""
+        for step in after.steps()[len(before.steps()) :] if self.own_players else ():
             if isinstance(step.move, players.RenamePlayer) and self.controls(step.player):
                 self.own_players.append(step.move.name)
-            elif not (self.controls(step.player) or isinstance(step.move, players.AddPlayer)):
-                raise IllegalMove(f"only {step.player.name} can make or change that move")
 
     def start(self, opening: Game, force: bool = False) -> tuple[Game, str | None]:
         """Store a new game. Return it, and the name of the backup of any file that it replaced."""

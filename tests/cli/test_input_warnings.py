@@ -99,7 +99,7 @@ def test_the_line_mode_and_the_pad_warn(yak):
         terminal.expect("almost the same name")
         terminal.send("44444e\r")
         terminal.expect("--extra had no effect")
-        terminal.send("q")
+        terminal.send("q\r")
         assert terminal.finish() == 0
         assert b"yak: warning: --extra had no effect" in terminal.raw
 

@@ -21,6 +21,8 @@ SIX = ["Annabel", "Bob", "Charlie", "Dmitri", "Eve", "Frances"]
             ("yahtzee", text, "full-house --dice 3,3,3,5,5")
             for text in ("33355 fh", "33355fh", "house 3 3 3 5 5", "33355")
         ),
+        ("yahtzee", "12 in fours", "fours 12"),
+        ("yahtzee", "cross twos", "twos x"),
         ("yahtzee", "18", "sixes 18"),
         ("yahtzee", "12", "fours 12"),
         ("yahtzee", "large", "large-straight 40"),
@@ -125,6 +127,8 @@ async def test_six_players_fit_at_80_by_24(rules):
 async def test_the_chances_and_a_hint_come_only_when_asked_for():
     async with playing(start(players=["Ann", "Bob"]), is_pad=True) as ui:
         await ui.type("66612h")
+        assert "Enter: get a hint" in ui.text
+        await ui.press("enter")
         assert "With two throws left: hold 6 6 6 and throw" in ui.text
         assert "To win" not in ui.text
         await ui.press("escape", "w", "enter")
@@ -141,3 +145,22 @@ async def test_an_evening_with_a_slip_a_late_comer_and_a_warning():
         assert "Warning: --extra had no effect" in ui.text
         await ui.type("m| ")
         assert log()[-1] == "roll"
+
+
+@run_async
+async def test_typed_text_stays_with_its_turn(yak):
+    async with playing(start("yahtzee", players=["Ann", "Bob"]), is_pad=True) as ui:
+        await ui.type("12")
+        yak("player rename Bob Rob")
+        await ui.expect("Rob", "Ann: 12")
+        yak("score threes 9")
+        await ui.expect("Rob to move")
+        await ui.press("enter")
+        assert log() == ["player rename", "score threes 9"]
+
+
+@run_async
+async def test_a_key_of_the_finished_game_starts_a_name_until_then():
+    async with playing(start(), is_pad=True) as ui:
+        await ui.type("r|")
+        assert log() == ["score run 40"]

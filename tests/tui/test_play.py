@@ -8,7 +8,6 @@ import pytest
 from tests.helpers import RULESETS, play, play_out, start
 from tests.tui.driver import log, playing, run_async, saved
 from yakcli.analysis.goals import Win
-from yakcli.core.errors import BadFile
 from yakcli.games.rules_file import load_ruleset
 from yakcli.lessons.tutor import Tutor
 from yakcli.service import set_up
@@ -138,6 +137,7 @@ async def test_the_dice_for_a_card_are_picked_by_number_or_by_click():
         assert "MAY" in ui.text and "any three dice" in ui.text
         await ui.press("2", "5", "enter")
         assert ("No card re-rolls just those dice" in ui.text, len(log())) == (True, 1)
+        await ui.press("1", "escape", "2", "5")
         await ui.click("4 d12")
         await ui.click("Play")
         assert log()[-1] == "card may-3 d6 d12 d20"
@@ -255,7 +255,21 @@ async def test_a_damaged_or_deleted_file_is_named_and_may_come_back():
         Path("g.json").unlink()
         await ui.expect("No game at g.json")
         await ui.press("space")
-        assert isinstance(ui.app.error, BadFile)
+        assert ui.app.is_running and not Path("g.json").exists()
+        Path("g.json").write_text(whole)
+        await ui.press("space", "space")
+        assert log()[-1] == "roll"
+
+
+@run_async
+async def test_a_screen_keeps_its_player_who_is_renamed_elsewhere(yak):
+    async with playing(start(players=["Ann", "Bob"]), own_players=["Ann"]) as ui:
+        yak("player rename Ann Annie")
+        await ui.expect("YOUR TURN, Annie")
+
+
+def test_there_must_be_a_game_to_join(yak):
+    yak.refuses("play --as Bob", 2, "no game to join")
 
 
 @pytest.mark.parametrize("is_pad", [False, True])

@@ -45,6 +45,8 @@ def resume_or_start(
     `own_players`, the service moves only for them, and a finished game stays to be looked at.
     """
     stored = service.load() if service.store.exists() and not force else None
+    if own_players and stored is None and not players:
+        raise BadInput("there is no game to join", "to start one, name all of its players")
     if stored is None or players or rules or settings or seed is not None:
         wanted = set_up(as_ruleset(rules, settings), players or [_SOLO_PLAYER], seed)
         is_rematch = False

@@ -81,7 +81,7 @@ class Tutor(Struct, frozen=True):
             text = f"Best for points: {describe(best.move)}. {to_win}"
         elif others:
             rest = ", ".join(f"{describe(other.move)} ({cost(other.loss)})" for other in others[:2])
-            text = f"Best: {describe(best.move)}. Then: {rest}."
+            text = f"Best: {describe(best.move)}. Next best: {rest}."
         else:
             text = f"Best: {describe(best.move)}."
         return best.move, f"{text} {why(ruleset, position, goal, best.move)}"

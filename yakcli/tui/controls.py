@@ -14,6 +14,7 @@ from yakcli.tui.board import Choice, board_for
 _MAX_POINTS_DIGITS = 3  # More digits are dice.
 # A cross, or points or dice with at most one mark: e (extra bonus), f (first throw) or h (hint).
 _VALUE = re.compile(r"(x|[0-9][0-9 ]*)(?:(?<=[0-9])([efh]))?|")
+_FLAGS = {"e": "--extra", "f": "--first-throw"}
 
 
 def neighbour(columns: Sequence[Sequence[Move]], move: Move, direction: str) -> Move:
@@ -65,7 +66,7 @@ class ThrowControls:
         if move := self.selected:
             return move
         if self.picked:
-            raise IllegalMove("no card re-rolls just those dice, so pick more or fewer")
+            raise IllegalMove("no card re-rolls just those dice, so pick as many as it says")
         if self.menu:
             raise IllegalMove("nothing scores, so choose your cross with the arrows")
         return self._game.parse_move(MoveRequest("roll"))[0]
@@ -110,10 +111,9 @@ class Entry(NamedTuple):
     @property
     def request(self) -> MoveRequest:
         """The request to score this value, still without its trick."""
+        flags = {_FLAGS[self.mark]: ""} if self.mark in _FLAGS else {}
         if self.is_dice:
-            flags = {"--first-throw": ""} if self.mark == "f" else {}
             return MoveRequest("score", (), {**flags, "--dice": self.value})
-        flags = {"--extra": ""} if self.mark == "e" else {}
         return MoveRequest("score", (self.value,) if self.value else (), flags)
 
 
@@ -123,7 +123,8 @@ def readings(text: str, game: Game) -> Iterator[tuple[Entry, list[str]]]:
     Names such as 3k and "3 of a kind" hold digits, so no single split is always right.
     """
     text = text.lower()
-    for words in (text.split(), re.sub(r"(?<=[0-9])(?=[a-z])", " ", text).split()):
+    spaced = re.sub(r"(?<=[0-9])(?=[a-z])| in ", " ", re.sub(r"^(cross|zero) ", "x ", text))
+    for words in (text.split(), spaced.split()):
         for cut in range(len(words), -1, -1):
             first, rest = " ".join(words[:cut]), " ".join(words[cut:])
             for value, name in ((first, rest), (rest, first)):
@@ -159,6 +160,11 @@ class PadControls:
         self.options: dict[Move, tuple[Chance, MoveRequest]] = {}
         self.chosen: Move | None = None
         self._refusals: list[YakError] = []
+
+    @property
+    def asks_for_hint(self) -> bool:
+        entry = self.entry
+        return entry is not None and entry.is_dice and entry.mark == "h"
 
     def type(self, text: str) -> None:
         """Take the whole text again, and choose the likeliest box for it."""

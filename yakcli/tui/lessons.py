@@ -26,7 +26,7 @@ class ReplayScreen(GameScreen):
         key("left,up,k,backspace", "step(-1)", "back", "go back one move"),
         key("right,down,j,space,enter", "step(1)", "next", "go forward one move"),
         key("m", "mistake(1)", "next mistake", "go to the next mistake"),
-        key("b", "mistake(-1)", "last mistake", "go back to the previous mistake"),
+        key("b", "mistake(-1)", "previous", "go back to the previous mistake"),
         key("home", f"step({-sys.maxsize})", help="go to the start"),
         key("end", f"step({sys.maxsize})", help="go to the end"),
         key("p", "play_on", "play on", "play on from here, in a new file"),

@@ -1,5 +1,6 @@
 """The screen of `yak play`: a game in a file, with yak's dice or as a score pad."""
 
+import re
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -143,7 +144,7 @@ class PlayScreen(TurnScreen):
         self.news = update.news
         last = update.after.last
         if update.undone:
-            self.say("Undone. To put it back, press y.")
+            self.say(f"Undone. To put it back, press y{' and Enter' if self._uses_pad else ''}.")
         elif update.news and last and isinstance(last.move, Edit):
             self.say(f"{last.narrate()}. {update.news}")
         self.warn(update.warnings)
@@ -159,7 +160,9 @@ class PlayScreen(TurnScreen):
             return
         self._file_error = error
         if game is not self.game:
-            typed = self._pad.text
+            # What was typed for a turn must not pass to the next one.
+            turns = [(each.mover, each.position.turn) for each in (self.game, game)]
+            typed = "" if self._is_own_turn and turns[0] != turns[1] else self._pad.text
             self.say("")
             self._show(game, is_own=False)
             self._pad.type(typed)
@@ -169,6 +172,7 @@ class PlayScreen(TurnScreen):
         """Go to a game, by way of its new moves if it continues the one on the screen."""
         before, was_own_turn = self.game, self._is_own_turn
         self._file_error = ""
+        self._service.follow_renames(before, game)
         self._set_game(game)
         self._summary, self._shows_board = Summary(), self._shows_board and game.over
         self._ask_coach()
@@ -295,13 +299,15 @@ class PlayScreen(TurnScreen):
             seats.sort(key=lambda seat: -seat[1])
         items = [f"{clipped(name, 10)} {whole_percent(chance)}" for name, chance in seats]
         lead = "To win: " if found.is_exact else "To win, estimated: "
-        line = flowed(items, render.dot, render.width - 2, lead)[0]
+        line, *rest = flowed(items, render.dot, render.width - 6, lead)
         line.stylize(QUIET, 0, len(lead))
+        if rest:
+            line.append(" ...", QUIET)
         return centered([line], render.width)[0]
 
     def current_message(self) -> tuple[str, str]:
         if self._file_error:
-            return sentence(self._file_error), MARKED
+            return f"{sentence(self._file_error)}. Play goes on once the file is back.", MARKED
         if self._doubt:
             return f"That {self._tutor.describe_loss(self._doubt.graded)}.", MARKED
         if self.game.over and not (self.message or self.prompt or self.frames):
@@ -328,10 +334,12 @@ class PlayScreen(TurnScreen):
             return line + self.enter_line(command.description or command.tooltip)
         if self._cursor:
             return line + self.enter_line(f"amend {self._describe_box(self._cursor)}")
+        if pad.asks_for_hint:
+            return line + self.enter_line("get a hint")
         if pad.chosen:
             return line + self.enter_line(view_of(game).describe(game.position, pad.chosen))
         example = "12 fours, full house, 33355" if game.ruleset.tricks else "20, or the dice"
-        return line + Text("" if pad.text or game.over else f" as in {example}", QUIET)
+        return line + Text("" if pad.text or not self._is_own_turn else f" as in {example}", QUIET)
 
     def is_in_footer(self, action: str) -> bool:
         over, is_typing = self.game.over, bool(self._pad.text)
@@ -376,8 +384,6 @@ class PlayScreen(TurnScreen):
             return False
         self._cursor = None
         pad.type(text.lstrip())
-        if character == "h" and pad.entry and pad.entry.mark == "h" and pad.entry.is_dice:
-            self.action_hint()
         return True
 
     @property
@@ -385,7 +391,8 @@ class PlayScreen(TurnScreen):
         """The command whose key or label is all that is typed on the pad."""
         text = self._pad.text.strip().lower()
         commands = (b for b in self.key_table if b.tooltip and len(b.key) == 1 and b.key.isalpha())
-        return next((b for b in commands if text in (b.key, b.description) and text), None)
+        named = (b for b in commands if text and text in (b.key, b.description))
+        return next((b for b in named if self.check_action(b.action, ())), None)
 
     async def action_accept(self) -> None:  # type: ignore[override]
         if not self._uses_pad:
@@ -395,6 +402,9 @@ class PlayScreen(TurnScreen):
             await self.app.run_action(command.action, self)
         elif self._cursor:
             self._amend(self._cursor)
+        elif self._pad.asks_for_hint:
+            self._pad.type(re.sub(r"(?i)(?<=[0-9])h\b", "", self._pad.text))
+            self.action_hint()
         else:
             self._enter(self._pad.accept())
 
@@ -453,6 +463,7 @@ class PlayScreen(TurnScreen):
     def action_clear(self) -> None:
         self._pad.type("")
         self._cursor = self._doubt = None
+        self.controls.picked.clear()
 
     def action_think_again(self) -> None:
         self._doubt = None
