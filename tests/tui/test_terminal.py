@@ -4,8 +4,8 @@ import json
 import resource
 import signal
 import sys
-import time
 import termios
+import time
 from pathlib import Path
 
 import pytest
