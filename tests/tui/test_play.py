@@ -156,7 +156,7 @@ async def test_a_hand_shows_only_when_its_owner_asks():
     async with playing(play(game, "roll -d 134 6 3 8 14")) as ui:
         assert ("Enter: pass" in ui.text, "MUST" in ui.text) == (True, False)
         await ui.press("down")
-        assert "Enter: card must-d6" in ui.text
+        assert "Enter: play must-d6" in ui.text
 
 
 @run_async

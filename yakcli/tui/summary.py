@@ -16,6 +16,7 @@ from yakcli.core.errors import YakError
 from yakcli.core.text import joined, points_lost
 from yakcli.engine.game import Game
 from yakcli.tui.widgets import MARKED, banner, centered, padded
+from yakcli.views.board import view_of
 from yakcli.views.terminal import ACCENT, GOOD, QUIET, RenderOptions, clipped, wrapped
 
 _NAME_WIDTH = 14
@@ -131,9 +132,14 @@ def _costliest(game: Game, players: Sequence[PlayerReview], render: RenderOption
     worst = player.decisions[0]
     if not worst.loss:
         return [Text("Every graded decision was the best one.", GOOD)]
+    position = dict(game.plays())[worst.number].before.position
+    # A turn on the pad has no moves to choose from, and keeps the words of its commands.
+    moves = position.legal_moves() if position.dice else ()
+    spoken = {move.text: view_of(game).describe(position, move) for move in moves}
+    chosen, best = (spoken.get(text, text) for text in (worst.move, worst.best))
     words = (
         f"The costliest decision: in turn {worst.turn}, with {joined(worst.dice)}, "
-        f"{clipped(player.name, _NAME_WIDTH)} chose {worst.move}, but {worst.best} was "
+        f"{clipped(player.name, _NAME_WIDTH)} chose to {chosen}. To {best} was "
         f"{points_lost(worst.loss, 1)} points better."
     )
     return wrapped(words, min(render.width - 4, 90), MARKED)

@@ -7,9 +7,10 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from yakcli.core.dice import Dice
-from yakcli.core.moves import PASS, MoveRequest
+from yakcli.core.moves import PASS, Move, MoveRequest
 from yakcli.core.text import counted, joined, listed, noun_for
 from yakcli.engine.game import Game
+from yakcli.games.zazz.cards import PlayCard
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.views.board import FamilyView
 from yakcli.views.dice import DieBox, draw_dice
@@ -33,6 +34,12 @@ class ZazzView(FamilyView[ZazzPosition]):
             race += ", round played out"
         deck = [f"deck {len(position.deck)}"] if position.kinds else []
         return [f"turn {position.number}", race, *deck]
+
+    def describe(self, position: ZazzPosition, move: Move) -> str:
+        if isinstance(move, PlayCard):
+            dice = f" on {listed(move.reroll)}" if move.is_chosen else ""
+            return f"play {move.card}{dice}"
+        return super().describe(position, move)
 
     def draw(self, game: Game[ZazzPosition], render: RenderOptions) -> list[Text]:
         position = game.position
