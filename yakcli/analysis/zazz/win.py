@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.ranking import RankedMove, best_of, ranked_by_chance
 from yakcli.analysis.zazz.points import ThrowEvaluator
-from yakcli.analysis.zazz.race import Floats, RaceSearch, final_chances, is_searchable, race_chances
+from yakcli.analysis.zazz.race import Floats, final_chances, race_chances
+from yakcli.analysis.zazz.search import RaceSearch, is_searchable
 from yakcli.analysis.zazz.throws import after_reroll, combat_statistics, throw_chances, throw_table
 from yakcli.core.moves import PASS, Move
 from yakcli.games.zazz.cards import PlayCard, without
