@@ -13,10 +13,17 @@ from yakcli.core.moves import PASS, Move
 from yakcli.core.text import joined, noun_for
 from yakcli.engine.game import Game, Step
 from yakcli.engine.log import turns_of
-from yakcli.games.zazz.cards import PlayCard, rerolled_by
+from yakcli.games.zazz.cards import (
+    CardKind,
+    PlayCard,
+    dice_changed_by,
+    parts_with_card,
+    rerolled_by,
+)
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.rules import Die
 from yakcli.games.zazz.scoring import BLAST_OFF, Part, faces_from_bits
+from yakcli.games.zazz.text import spell_sum
 from yakcli.tui.board import BEAT, PAUSE, TUMBLE, Board, Box, Choice, Frame, Scene
 from yakcli.tui.widgets import (
     MARKED,
@@ -70,11 +77,11 @@ class ZazzBoard(Board[ZazzPosition]):
     ) -> Iterator[Frame]:
         before, position = replace(after, game=step.before), step.before.position
         throws, random = position.throws, Random(position.rng_counter)
+        if is_watched and isinstance(step.move, PlayCard):
+            yield Frame(replace(before, selected=step.move), 2 * PAUSE)
         if step.chance.dice is None:
             yield from super().animate(step, after, is_watched)
             return
-        if is_watched and isinstance(step.move, PlayCard):
-            yield Frame(replace(before, selected=step.move), 2 * PAUSE)
         for seconds in TUMBLE:
             faces = {
                 name: faces_from_bits(throws.rules.dice[name], random.getrandbits(32))
@@ -100,7 +107,11 @@ class ZazzBoard(Board[ZazzPosition]):
     ) -> Move | None:
         order = position.throws.rules.order
         names = tuple(name for index, name in enumerate(order) if index in picked)
-        plays = [m for m in position.legal_moves() if isinstance(m, PlayCard) and m.reroll == names]
+        plays = [
+            m
+            for m in position.legal_moves()
+            if isinstance(m, PlayCard) and dice_changed_by(m) == names
+        ]
         card = selected.card if isinstance(selected, PlayCard) else None
         return next((play for play in plays if play.card == card), plays[0] if plays else None)
 
@@ -138,7 +149,9 @@ def _shown_throw(scene: ZazzScene) -> tuple[Dice, Sequence[Part]]:
     dice = scene.tumbling or position.dice or (position.last.dice if position.last else ())
     if not dice or (scene.tumbling and scene.parts_shown is None):
         return dice, ()
-    return dice, position.throws.parts(dice)[: scene.parts_shown]
+    last = None if position.dice or scene.tumbling else position.last
+    parts = parts_with_card(position.throws, dice, last.play if last else None)
+    return dice, parts[: scene.parts_shown]
 
 
 def _dice(scene: ZazzScene, render: RenderOptions) -> list[Text]:
@@ -148,7 +161,7 @@ def _dice(scene: ZazzScene, render: RenderOptions) -> list[Text]:
     repeated = sorted({number for number in dice if dice.count(number) > 1})
     matched = repeated[: sum(part.kind == "match" for part in parts)]
     kinds = {part.kind for part in parts}
-    rerolled = rerolled_by(scene.selected) if scene.selected else ()
+    changed = dice_changed_by(scene.selected)
     blocks = []
     for index, (name, die) in enumerate(throws.rules.dice.items()):
         is_high = (
@@ -158,7 +171,7 @@ def _dice(scene: ZazzScene, render: RenderOptions) -> list[Text]:
             Text(f"{number:>2}", f"{GOOD} {SELECTED}" if number in matched or is_high else "bold")
             for number in dice[throws.spans[name]]
         ]
-        is_picked = index in scene.picked if scene.picked else name in rerolled
+        is_picked = index in scene.picked if scene.picked else name in changed
         lines = _shape(die, numbers, MARKED if is_picked else "" if dice else QUIET, render)
         caption = f"{index + 1} {name}" if position.dice else name
         lines.append(
@@ -200,7 +213,7 @@ def _sum(scene: ZazzScene, render: RenderOptions) -> list[Text]:
         return [Text()]
     last = None if position.dice or scene.tumbling else position.last
     thrower = clipped(scene.game.names[last.thrower if last else position.thrower], _NAME_WIDTH)
-    terms = " + ".join(f"{part.points} ({part.label})" for part in parts) or "nothing counts"
+    terms = spell_sum(parts) or "nothing counts"
     line = Text.assemble(f"{thrower}: ", (f" {sum(part.points for part in parts)} ", SELECTED))
     line.append(f" = {terms}" if parts else f" {terms}")
     line.truncate(render.width - 2)
@@ -251,13 +264,26 @@ def _card(
     position: ZazzPosition, name: str, copies: int, is_selected: bool, render: RenderOptions
 ) -> list[Text]:
     kind = position.kinds[name]
-    fits = len(kind.effect) <= _CARD_WIDTH
-    rows = ["re-roll", kind.effect if fits else joined(kind.plays[0].reroll)]
+    rows = _card_text(kind)
     style = GOOD if kind.may else MARKED
     inside = [Text(("MAY" if kind.may else "MUST").center(_CARD_WIDTH), f"{style} {SELECTED}")]
     inside += [Text(clipped(row, _CARD_WIDTH).center(_CARD_WIDTH)) for row in rows]
     title = f" x{copies} " if copies > 1 else ""
     return boxed(inside, render, style=style, heavy=is_selected, title=title)
+
+
+def _card_text(kind: CardKind) -> list[str]:
+    """Return two lines that say what a card does."""
+    play = kind.plays[0]
+    if play.reroll:
+        dice = kind.action.removeprefix("re-roll ")
+        return ["re-roll", dice if len(dice) <= _CARD_WIDTH else joined(play.reroll)]
+    effect = play.effect
+    terms = [f"{name}={joined(faces, ',')}" for name, faces in effect.turns]
+    terms += [f"x{effect.times}"] if effect.times != 1 else []
+    terms += [f"{effect.plus:+}"] if effect.plus else []
+    summary = joined(terms) if effect.turns else f"score {joined(terms)}"
+    return [play.card.partition("-")[2], summary]
 
 
 def _card_back(caption: str, render: RenderOptions) -> list[Text]:

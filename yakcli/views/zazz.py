@@ -6,12 +6,13 @@ The board shows the race to the target, the throw, and how its score adds up.
 from rich.cells import cell_len
 from rich.text import Text
 
-from yakcli.core.dice import Dice
 from yakcli.core.moves import PASS, Move, MoveRequest
 from yakcli.core.text import counted, joined, listed, noun_for
 from yakcli.engine.game import Game
-from yakcli.games.zazz.cards import PlayCard
+from yakcli.games.zazz.cards import PlayCard, dice_changed_by, parts_with_card
 from yakcli.games.zazz.position import ZazzPosition
+from yakcli.games.zazz.scoring import Part
+from yakcli.games.zazz.text import spell_sum
 from yakcli.views.board import FamilyView
 from yakcli.views.dice import DieBox, draw_dice
 from yakcli.views.terminal import (
@@ -102,27 +103,33 @@ def _throw(game: Game[ZazzPosition], render: RenderOptions) -> list[Text]:
     position = game.position
     throws, last = position.throws, None if position.dice else position.last
     shown = last.dice if last else position.dice
-    rerolled = last.play.reroll if last and last.play else ()
+    play = last.play if last else None
+    changed = dice_changed_by(play)
     boxes = [
-        DieBox([joined(shown[span])], name, name in rerolled) for name, span in throws.spans.items()
+        DieBox([joined(shown[span])], name, name in changed) for name, span in throws.spans.items()
     ]
     lines = draw_dice(boxes, render)
-    if last and last.play:
-        before = f"Before {last.play.card}: {throws.spell(last.before)}"
+    if last and play:
+        before = f"Before {play.card}: {throws.spell(last.before)}"
         lines += wrapped(f"{before}, worth {throws.points(last.before)}", render.width, QUIET)
-        played = f"{game.names[last.player]} re-rolled the {listed(rerolled)}"
-        lines += wrapped(f"After {played}: {throws.spell(last.dice)}", render.width, QUIET)
+        player = game.names[last.player]
+        if changed:
+            played = f"{player} {'re-rolled' if play.reroll else 'turned'} the {listed(changed)}"
+            outcome = f"After {played}: {throws.spell(last.dice)}"
+        else:
+            outcome = f"{player} played it to {play.effect.words}"
+        lines += wrapped(outcome, render.width, QUIET)
     if shown:
         thrower = game.names[last.thrower if last else position.thrower]
         lead = f"{thrower} scored" if last else f"{thrower}'s throw stands at"
-        lines += wrapped(f"{lead} {_sum(position, shown)}", render.width)
+        lines += wrapped(f"{lead} {_sum(parts_with_card(throws, shown, play))}", render.width)
     return lines
 
 
-def _sum(position: ZazzPosition, throw: Dice) -> str:
-    parts, points = position.throws.parts(throw), position.throws.points(throw)
+def _sum(parts: list[Part]) -> str:
+    points = sum(part.points for part in parts)
     if len(parts) > 1:
-        return f"{points} = " + " + ".join(f"{part.points} ({part.label})" for part in parts)
+        return f"{points} = {spell_sum(parts)}"
     return f"{points}: {parts[0].label if parts else 'nothing counts'}"
 
 
@@ -133,4 +140,4 @@ def _decision(game: Game[ZazzPosition]) -> str:
         held = counted(len(position.hands[position.mover]), "card")
         return f"{mover} holds {held}, and may play on this throw or pass."
     kind = position.kinds[position.card]
-    return f"Card {position.card}: {mover} {'may' if kind.may else 'must'} re-roll {kind.effect}."
+    return f"Card {position.card}: {mover} {'may' if kind.may else 'must'} {kind.action}."

@@ -9,9 +9,9 @@ from yakcli.analysis.distribution import Distribution
 from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.ranking import RankedMove, ranked
 from yakcli.analysis.zazz.rerolls import Rerolls, require_solvable
-from yakcli.core.moves import Move
+from yakcli.core.moves import PASS, Move
 from yakcli.core.text import listed, whole_percent
-from yakcli.games.zazz.cards import rerolled_by
+from yakcli.games.zazz.cards import effect_of, rerolled_by
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.ruleset import ZazzRuleset
 
@@ -44,19 +44,35 @@ class ThrowEvaluator:
         moves = position.legal_moves()
         if not position.dice:
             return ranked(moves, [self.mean_throw])
-        values = [self._rerolls.expected(position.dice, rerolled_by(move)) for move in moves]
+        values = [self._expected(position, move) for move in moves]
         return ranked(moves, values, minimise=position.combat)
+
+    def _expected(self, position: ZazzPosition, move: Move) -> float:
+        if reroll := rerolled_by(move):
+            return self._rerolls.expected(position.dice, reroll)
+        return float(effect_of(move).points_after(position.throws, position.dice))
 
     def explain(self, position: ZazzPosition, move: Move) -> str:
         if not position.dice:
             return f"A throw scores {self.mean_throw:.1f} on average."
         now = position.throws.points(position.dice)
+        if move == PASS:
+            cards = [option for option in self.rank(position) if option.move != PASS]
+            best = (min if position.combat else max)(cards, key=lambda option: option.value)
+            if rerolled_by(best.move):
+                outcome = f"the best re-roll makes it {best.value:.1f} on average"
+            else:
+                outcome = f"{best.move.arguments[0]} makes it {best.value:.0f}"
+            return f"The throw stands at {now}, and {outcome}."
         if not (reroll := rerolled_by(move)):
-            means = [option.value for option in self.rank(position) if option.move != move]
-            best = (min if position.combat else max)(means)
-            return (
-                f"The throw stands at {now}, and the best re-roll makes it {best:.1f} on average."
+            effect = effect_of(move)
+            after = effect.points_after(position.throws, position.dice)
+            change = (
+                f"leaves the throw at {now}"
+                if after == now
+                else f"takes the throw from {now} to {after}"
             )
+            return f"The card says to {effect.words}, which {change}."
         scores = self._rerolls.scores(position.dice, reroll)
         changed = sum(score < now if position.combat else score > now for score in scores)
         verb = "lowers" if position.combat else "raises"

@@ -8,19 +8,23 @@ from numpy.typing import NDArray
 
 from yakcli.analysis.ranking import TIE_TOLERANCE
 from yakcli.analysis.zazz.race import Floats, final_chances
-from yakcli.analysis.zazz.throws import axes_of
-from yakcli.core.moves import ROLL, Chance
+from yakcli.analysis.zazz.throws import axes_of, points_after, possible_scores
+from yakcli.core.moves import PASS, ROLL, Chance
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.ruleset import ZazzRuleset
+from yakcli.games.zazz.scoring import throw_count
 
 _MAX_WORK = 10**9  # A bound on states x ways to play a card x throws: a few seconds.
 _MAX_THROWS_LEFT = 100
 _CALL_COST = 4000  # NumPy's overhead for one pass over the throws, in units of throws.
 
 
-def is_searchable(position: ZazzPosition, points: NDArray[np.int32]) -> bool:
-    """Tell whether `RaceSearch` is feasible. If a throw can score 0, a race may never end."""
-    rules, min_score = position.throws.rules, int(points.min())
+def is_searchable(position: ZazzPosition, scores: list[int]) -> bool:
+    """Tell whether `RaceSearch` is feasible, given the `possible_scores` of a turn.
+
+    If a turn can score 0, a race may never end.
+    """
+    rules, min_score = position.throws.rules, scores[0]
     if position.combat or not position.is_deck_known or not min_score:
         return False
     seats, needs = len(position.totals), [max(1, rules.target - total) for total in position.totals]
@@ -30,10 +34,10 @@ def is_searchable(position: ZazzPosition, points: NDArray[np.int32]) -> bool:
         prod(kind.copies + 1 for kind in kinds), comb(len(kinds) + seats * rounds, len(kinds))
     )
     # In a round that is played out, totals over the target count too.
-    beyond = int(points.max()) if rules.finish == "round" else 0
+    beyond = scores[-1] if rules.finish == "round" else 0
     totals = prod(max(1, need - min_score + 1) + beyond for need in needs)
     plays = sum(len(kind.plays) + kind.may for kind in kinds)
-    work = seats * totals * piles * plays * (points.size + _CALL_COST)
+    work = seats * totals * piles * plays * (throw_count(rules) + _CALL_COST)
     return seats * rounds <= _MAX_THROWS_LEFT and work <= _MAX_WORK
 
 
@@ -42,7 +46,7 @@ class RaceSearch:
 
     def __init__(self, ruleset: ZazzRuleset, points: NDArray[np.int32]) -> None:
         self._ruleset, self._points = ruleset, points
-        self._scores = np.unique(points).tolist()
+        self._scores = possible_scores(ruleset, points)
         self._known: dict[object, Floats] = {}
 
     def before_throw(self, position: ZazzPosition) -> Floats:
@@ -70,14 +74,13 @@ class RaceSearch:
         chances: Floats = (1 - draws) * self.by_score(position)[points].mean(axis=all_dice)
         for card, copies in Counter(pile).items():
             drawn = position.after(ROLL, Chance((1,), card_die=True, card=card))
-            by_throw, kind = self.by_score(drawn)[points], ruleset.kinds[card]
-            options = [axes_of(ruleset, play) for play in kind.plays]
-            if kind.may:
-                options.append(())
+            by_score, kind = self.by_score(drawn), ruleset.kinds[card]
+            by_throw = by_score[points]
             best, best_points = np.full(by_throw.shape, -1.0), np.zeros(points.shape)
-            for axes in options:
-                mean = by_throw.mean(axes, keepdims=True)
-                mean_points = points.mean(axes, keepdims=True)
+            for move in (*kind.plays, PASS) if kind.may else kind.plays:
+                table, axes = points_after(ruleset, points, move), axes_of(ruleset, move)
+                mean = (by_throw if table is points else by_score[table]).mean(axes, keepdims=True)
+                mean_points = table.mean(axes, keepdims=True)
                 gain = mean[..., position.thrower] - best[..., position.thrower]
                 has_more_points = mean_points > best_points + TIE_TOLERANCE
                 is_better = (gain > 1e-12) | ((gain >= -1e-12) & has_more_points)

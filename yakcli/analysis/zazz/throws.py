@@ -1,8 +1,10 @@
 """The cached table of every throw's score, and the distribution of a throw.
 
 The table has an axis for each die, so the expected score of a re-roll is a mean along some axes.
+A card with an effect has a table of its own, which `points_after` derives from that one.
 """
 
+from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
@@ -13,8 +15,8 @@ from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.ranking import TIE_TOLERANCE
 from yakcli.analysis.zazz.rerolls import require_solvable
 from yakcli.core.dice import Dice
-from yakcli.core.moves import Move
-from yakcli.games.zazz.cards import rerolled_by
+from yakcli.core.moves import PASS, Move
+from yakcli.games.zazz.cards import NO_EFFECT, effect_of, rerolled_by
 from yakcli.games.zazz.ruleset import ZazzRuleset
 from yakcli.games.zazz.scoring import faces_of
 
@@ -43,7 +45,29 @@ def axes_of(ruleset: ZazzRuleset, move: Move) -> tuple[int, ...]:
     return tuple(map(ruleset.rules.order.index, rerolled_by(move)))
 
 
-def after_reroll(
+def points_after(ruleset: ZazzRuleset, points: NDArray[np.int32], move: Move) -> NDArray[np.int32]:
+    """Return the points of every throw after a card or a pass, laid out as `points` is.
+
+    `points` is the `throw_table`. Look a throw up by its dice after any re-roll, so the expected
+    score of every move is the mean of the result along `axes_of`. The result is read-only.
+    """
+    if (effect := effect_of(move)) == NO_EFFECT:
+        return points
+    index = [slice(None)] * points.ndim
+    for name, faces in effect.turns:
+        place = faces_of(ruleset.rules.dice[name]).index(faces)
+        index[ruleset.rules.order.index(name)] = slice(place, place + 1)
+    return np.broadcast_to(effect.rescored(points[tuple(index)]), points.shape)
+
+
+def possible_scores(ruleset: ZazzRuleset, points: NDArray[np.int32]) -> list[int]:
+    """List in ascending order what a turn can score, with or without a card."""
+    plays = [kind.plays[0] for kind in ruleset.kinds.values() if not kind.plays[0].reroll]
+    tables = [points_after(ruleset, points, move) for move in (PASS, *plays)]
+    return sorted({score for table in tables for score in np.unique(table).tolist()})
+
+
+def scores_after(
     ruleset: ZazzRuleset, points: NDArray[np.int32], dice: Dice, move: Move
 ) -> NDArray[np.int32]:
     """List the score of every throw that a move can make of these dice, each as likely."""
@@ -53,7 +77,7 @@ def after_reroll(
         else faces_of(ruleset.rules.dice[name]).index(dice[span])
         for name, span in ruleset.throws.spans.items()
     ]
-    return np.ravel(points[tuple(index)])
+    return np.ravel(points_after(ruleset, points, move)[tuple(index)])
 
 
 def throw_chances(ruleset: ZazzRuleset, progress: Progress) -> NDArray[np.float64]:
@@ -79,31 +103,43 @@ def _with_cards(ruleset: ZazzRuleset, points: NDArray[np.int32], sign: int) -> N
     """Return each score's chance when cards are played to maximise `sign` times the points."""
     cards, kinds = ruleset.rules.cards, ruleset.kinds.values()
     drawn, deck = cards.die_marked / cards.die_sides, sum(kind.copies for kind in kinds)
-    weights = np.full(points.shape, 1 - drawn)
+    # Re-rolls and passes all score by `points`, so they share one table of weights.
+    weights, size = np.full(points.shape, 1 - drawn), int(points.max()) + 1
+    by_effects = []
     for kind in kinds:
-        options = [axes_of(ruleset, play) for play in kind.plays]
-        if kind.may or sign < 0:  # An attacker may always pass.
-            options.append(())
-        weights += drawn * kind.copies / deck * _after_card(sign * points, options)
-    return _by_score(points, weights)
+        moves = [*kind.plays, PASS] if kind.may or sign < 0 else kind.plays  # Attackers may pass.
+        options = [(points_after(ruleset, points, move), axes_of(ruleset, move)) for move in moves]
+        for (table, _), frequency in zip(options, _frequencies(options, sign), strict=True):
+            share = drawn * kind.copies / deck * frequency
+            if table is points:
+                weights += share
+            else:
+                by_effects.append(_by_score(table, share))
+                size = max(size, len(by_effects[-1]))
+    chances = np.zeros(size)
+    for part in (_by_score(points, weights), *by_effects):
+        chances[: len(part)] += part
+    return chances
 
 
 def _by_score(points: NDArray[np.int32], weights: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.asarray(np.bincount(points.ravel(), weights.ravel()) / points.size)
 
 
-def _after_card(values: NDArray[np.int32], options: list[tuple[int, ...]]) -> NDArray[np.float64]:
-    """Return each throw's relative frequency after the best of the `options` is played.
+def _frequencies(
+    options: list[tuple[NDArray[np.int32], tuple[int, ...]]], sign: int
+) -> Iterator[NDArray[np.float64]]:
+    """Yield for each option how often each throw results from it, when the best one is played.
 
-    Each option is the axes to throw again. Before the card, every throw has the frequency 1.
+    An option is a table of points, and the axes to throw again. Before the card, every throw has
+    the frequency 1.
     """
-    means = [values.mean(axis=axes, keepdims=True) for axes in options]
-    best = np.full(values.shape, -np.inf)
+    means = [sign * table.mean(axis=axes, keepdims=True) for table, axes in options]
+    best = np.full(options[0][0].shape, -np.inf)
     for mean in means:
         np.maximum(best, mean, out=best)
-    undecided, weights = np.ones(best.shape, bool), np.zeros(best.shape)
-    for axes, mean in zip(options, means, strict=True):
+    undecided = np.ones(best.shape, bool)
+    for (_, axes), mean in zip(options, means, strict=True):
         taken = undecided & (mean >= best - TIE_TOLERANCE)
         undecided &= ~taken
-        weights += taken.mean(axis=axes, keepdims=True)
-    return weights
+        yield taken.mean(axis=axes, keepdims=True)

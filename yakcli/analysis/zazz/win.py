@@ -17,7 +17,13 @@ from yakcli.analysis.ranking import RankedMove, best_of, ranked_by_chance
 from yakcli.analysis.zazz.points import ThrowEvaluator
 from yakcli.analysis.zazz.race import Floats, final_chances, race_chances
 from yakcli.analysis.zazz.search import RaceSearch, is_searchable
-from yakcli.analysis.zazz.throws import after_reroll, combat_statistics, throw_chances, throw_table
+from yakcli.analysis.zazz.throws import (
+    combat_statistics,
+    possible_scores,
+    scores_after,
+    throw_chances,
+    throw_table,
+)
 from yakcli.core.moves import PASS, Move
 from yakcli.games.zazz.cards import PlayCard, without
 from yakcli.games.zazz.position import ZazzPosition
@@ -46,6 +52,10 @@ class WinEvaluator:
         return throw_table(self._ruleset, silent)
 
     @cached_property
+    def _scores(self) -> list[int]:
+        return possible_scores(self._ruleset, self._points)
+
+    @cached_property
     def _search(self) -> RaceSearch:
         return RaceSearch(self._ruleset, self._points)
 
@@ -61,7 +71,7 @@ class WinEvaluator:
             return False
         if position.over or not self._ruleset.kinds or len(position.totals) == 1:
             return True
-        return is_searchable(position, self._points)
+        return is_searchable(position, self._scores)
 
     def rank(self, position: ZazzPosition) -> list[RankedMove]:
         by_points, position = self._by_points.rank(position), self._caught_up(position)
@@ -131,7 +141,7 @@ class WinEvaluator:
             by_score = self._search.by_score(position)
         else:
             by_score = self._estimate_by_score(position)
-        scores = after_reroll(self._ruleset, self._points, position.dice, move)
+        scores = scores_after(self._ruleset, self._points, position.dice, move)
         return np.asarray(by_score[scores].mean(axis=0))
 
     def _estimate_by_score(self, position: ZazzPosition) -> Floats:
@@ -143,9 +153,9 @@ class WinEvaluator:
         self, totals: tuple[int, ...], thrower: int, held: tuple[int, ...]
     ) -> Floats:
         position = replace(self._ruleset.start(len(totals)), totals=totals, thrower=thrower)
-        ends = [position.with_score(score) for score in range(self._points.max() + 1)]
+        ends = [position.with_score(score) for score in range(self._scores[-1] + 1)]
         chances = np.array([final_chances(end.totals) for end in ends])
-        if scores := [score for score in np.unique(self._points).tolist() if not ends[score].over]:
+        if scores := [score for score in self._scores if not ends[score].over]:
             raced = self._race(
                 np.array([ends[score].totals for score in scores]), ends[0].thrower, held
             )

@@ -24,8 +24,8 @@ VERBS = (
     Verb(
         "card",
         "Play a ZAZZ card.\n\n"
-        "Its dice are re-rolled, and the throw is scored. CARD may be left out when there is only "
-        "one.",
+        "Its dice are re-rolled, or it has its own effect, and the throw is scored. CARD may be "
+        "left out when there is only one.",
         examples=("yak card", "yak card must-2 d6 d20", "yak card d6 d20 --dice 3,14"),
         arguments="[CARD] [DIE]...",
         arguments_help="The card, and the dice if it leaves a choice.",

@@ -45,6 +45,8 @@ def parse_move(position: ZazzPosition, request: MoveRequest) -> tuple[Move, Chan
     play = _parse_play(position, request.words)
     if request.dice is None:
         return play, NO_CHANCE
+    if not play.reroll:
+        raise BadInput("this card throws no dice", "leave out --dice")
     named = [word for word in _split_words(request.words) if word in position.throws.spans]
     return play, Chance(_read_real_reroll(position, named or play.reroll, request.dice))
 
@@ -123,4 +125,6 @@ def _parse_play(position: ZazzPosition, typed: tuple[str, ...]) -> PlayCard:
             return play
     if position.combat and card not in " ".join(typed).lower():
         raise IllegalMove("your card does not re-roll just those dice", "See it with: yak moves")
-    raise IllegalMove(f"{card} re-rolls {kind.effect}, as in: yak {kind.plays[-1].text}")
+    play = kind.plays[-1]
+    dice = kind.action.removeprefix("re-roll ") if play.reroll else "no dice"
+    raise IllegalMove(f"{card} re-rolls {dice}, as in: yak {play.text}")

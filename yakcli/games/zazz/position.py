@@ -11,7 +11,16 @@ from yakcli.core.errors import IllegalMove
 from yakcli.core.family import Position, is_in_step, next_seat
 from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move
 from yakcli.core.text import joined, quoted
-from yakcli.games.zazz.cards import CardKind, PadThrow, Pile, PlayCard, added, rerolled_by, without
+from yakcli.games.zazz.cards import (
+    CardKind,
+    PadThrow,
+    Pile,
+    PlayCard,
+    added,
+    effect_of,
+    rerolled_by,
+    without,
+)
 from yakcli.games.zazz.scoring import Throws, faces_from_bits
 
 _REROLL_OFFSET = 16
@@ -23,6 +32,7 @@ class ScoredThrow(Struct, frozen=True):
     thrower: int
     before: Dice
     dice: Dice
+    points: int
     play: PlayCard | None
     player: int  # The seat that made the last decision about a card.
 
@@ -81,7 +91,7 @@ class ZazzPosition(Position, frozen=True):
         return plays if self.card and not self.kinds[self.card].may else [*plays, PASS]
 
     def resolve_chance(self, move: Move, given: Chance, seed: int) -> Chance:
-        if move == PASS or move.is_from_pad:
+        if move.is_from_pad or (self.dice and not rerolled_by(move)):
             return NO_CHANCE
         rules = self.throws.rules
         thrown = rerolled_by(move) or rules.order
@@ -160,8 +170,11 @@ class ZazzPosition(Position, frozen=True):
         return self._after_scoring(self.dice, None)
 
     def _after_scoring(self, dice: Dice, play: PlayCard | None) -> "ZazzPosition":
-        throw = ScoredThrow(self.thrower, self.dice, dice, play, self.mover)
-        return self.with_score(self.throws.points(dice), throw)
+        effect = effect_of(play)
+        dice = effect.dice_after(self.throws, dice)
+        points = effect.rescored(self.throws.points(dice))
+        throw = ScoredThrow(self.thrower, self.dice, dice, points, play, self.mover)
+        return self.with_score(points, throw)
 
     def with_score(self, points: int, throw: ScoredThrow | None = None) -> "ZazzPosition":
         """Return the position after this turn scores `points`. Any drawn card is discarded."""

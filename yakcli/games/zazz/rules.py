@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import replace
 
 from yakcli.core.errors import BadInput
@@ -15,6 +15,7 @@ MAX_CARDS = 500
 Sides = Annotated[int, Meta(ge=2, le=100)]
 Threshold = Annotated[int, Meta(ge=0, le=101)]
 PointValue = Annotated[int, Meta(ge=0, le=1000)]
+Face = Annotated[int, Meta(ge=0, le=100)]
 
 
 class Die(Struct, frozen=True, forbid_unknown_fields=True):
@@ -49,18 +50,32 @@ class Sets(Struct, frozen=True, forbid_unknown_fields=True):
     bonus: dict[str, PointValue] = {}
 
 
+class CardEffect(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """What a card of one's own does to a throw.
+
+    It turns the dice under `set` to those faces, multiplies the score by `times`, and then adds
+    `plus`. The score never falls below 0. A die that shows several faces is set to a list of them.
+    """
+
+    times: Annotated[int, Meta(ge=0, le=10)] = 1
+    plus: Annotated[int, Meta(ge=-1000, le=1000)] = 0
+    set: dict[str, Face | tuple[Face, ...]] = {}
+
+
 class Cards(Struct, frozen=True, forbid_unknown_fields=True):
     """The cards, and the die that decides when one is drawn.
 
     That die says ZAZZ CARD on `die_marked` of its `die_sides` faces. `deck` has the number of
     copies of each card. With the `mode` "draw", a card applies to the player's own throw. With
-    "combat", it is kept to play on another player's.
+    "combat", it is kept to play on another player's. A card re-rolls the dice in its name, unless
+    it is one of the `effects`.
     """
 
     mode: Literal["none", "draw", "combat"] = "none"
     die_sides: Sides = 10
     die_marked: Annotated[int, Meta(ge=1, le=100)] = 3
     deck: dict[str, Annotated[int, Meta(ge=0, le=MAX_CARDS)]] = {}
+    effects: dict[str, CardEffect] | UnsetType = UNSET
 
 
 class ZazzRules(Rules, frozen=True, kw_only=True):
@@ -100,4 +115,6 @@ def validate_rules(rules: ZazzRules) -> ZazzRules:
     if rules.cards.die_marked > rules.cards.die_sides:
         raise BadInput("cards.die_marked cannot be more than cards.die_sides")
     order = check_order(rules.order, list(rules.dice), "dice")
-    return replace(rules, format=1, order=order, dice={name: rules.dice[name] for name in order})
+    cards = replace(rules.cards, effects=rules.cards.effects or UNSET)
+    dice = {name: rules.dice[name] for name in order}
+    return replace(rules, format=3 if cards.effects else 1, order=order, dice=dice, cards=cards)

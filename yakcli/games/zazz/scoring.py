@@ -41,7 +41,7 @@ _MAX_UNCHECKED_POINTS = 9999
 class Part(Struct, frozen=True):
     """One term of the sum that a throw scores."""
 
-    kind: str  # match, bonus, high or blast_off
+    kind: str  # match, bonus, high, combo, blast_off or card
     label: str
     points: int
 
@@ -65,6 +65,11 @@ def faces_from_bits(die: Die, bits: int) -> Dice:
         bits, pick = divmod(bits, len(hidden))
         shown.append(hidden.pop(pick))
     return tuple(sorted(shown))
+
+
+def can_show(die: Die, faces: Dice) -> bool:
+    """Tell whether a die can show these faces at once, which must be in ascending order."""
+    return faces[0] >= 1 and faces[-1] <= die.sides and list(faces) == sorted(set(faces))
 
 
 @lru_cache(maxsize=1024)
@@ -132,13 +137,9 @@ class Throws:
         return " ".join(joined(dice[span], ",") for span in self.spans.values())
 
     def is_possible(self, dice: Dice) -> bool:
-        if len(dice) != self.size:
-            return False
-        for name, die in self.rules.dice.items():
-            faces = dice[self.spans[name]]
-            if faces[0] < 1 or faces[-1] > die.sides or list(faces) != sorted(set(faces)):
-                return False
-        return True
+        return len(dice) == self.size and all(
+            can_show(die, dice[self.spans[name]]) for name, die in self.rules.dice.items()
+        )
 
     def read(self, typed: str, names: Sequence[str]) -> dict[str, Dice]:
         """Read the faces of the named dice, typed in order or each as name=faces."""

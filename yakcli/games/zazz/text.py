@@ -1,12 +1,14 @@
 """Rule explanations and move narration for ZAZZ."""
 
+from collections.abc import Sequence
+
 from yakcli.core.family import Rows
 from yakcli.core.moves import Chance, Move
 from yakcli.core.text import counted, joined, listed, number_word
-from yakcli.games.zazz.cards import CardKind, PadThrow, PlayCard
+from yakcli.games.zazz.cards import CardKind, PadThrow, PlayCard, dice_changed_by, effect_of
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.rules import ZazzRules
-from yakcli.games.zazz.scoring import BLAST_OFF
+from yakcli.games.zazz.scoring import BLAST_OFF, Part
 
 
 def explain(rules: ZazzRules, kinds: dict[str, CardKind]) -> list[str | Rows]:
@@ -55,25 +57,40 @@ def _explain_cards(rules: ZazzRules, kinds: dict[str, CardKind]) -> list[str | R
         "combat": "into a secret hand. After every throw, each other player who holds a card, in "
         "seat order, plays one on it or passes. The first card played ends the offer.",
     }[cards.mode]
-    table: Rows = [("card", "copies", "re-rolls")]
-    table += [(name, str(kind.copies), kind.effect) for name, kind in kinds.items()]
+    floor = (
+        ", and never below 0"
+        if any(kind.plays[0].effect.plus < 0 for kind in kinds.values())
+        else ""
+    )
+    table: Rows = [("card", "copies", "says to")]
+    table += [(name, str(kind.copies), kind.action) for name, kind in kinds.items()]
     return [
         f"A d{cards.die_sides} joins the throw, with ZAZZ CARD on "
         f"{counted(cards.die_marked, 'face')}. When that shows, the thrower draws a card {use} "
-        "The throw is scored after the re-roll.",
+        f"The throw is scored after the card{floor}.",
         f"The deck is {counted(sum(kind.copies for kind in kinds.values()), 'card')}. "
         "When it runs out, the discards are shuffled into a new one.",
         table,
     ]
 
 
+def spell_sum(parts: Sequence[Part]) -> str:
+    """Write out the terms of a score, as in "6 (two 3s) + 14 (high d20) - 10 (must-pay)"."""
+    terms = (
+        f"{'-' if part.points < 0 else '+'} {abs(part.points)} ({part.label})" for part in parts
+    )
+    return joined(terms).removeprefix("+ ")
+
+
 def narrate(position: ZazzPosition, move: Move, chance: Chance) -> str:
     """Describe a move without revealing any secret card."""
     if isinstance(move, PadThrow):
         return f"scored {move.points}"
-    dice = position.throws.spell(chance.dice or position.dice)
+    throws = position.throws
+    dice = throws.spell(effect_of(move).dice_after(throws, chance.dice or position.dice))
     if isinstance(move, PlayCard):
-        words = f"played {joined(move.arguments)}, making it {dice}"
+        words = f"played {joined(move.arguments)}"
+        words += f", making it {dice}" if dice_changed_by(move) else f" on {dice}"
     elif position.dice:
         words = f"declined {position.card}" if position.card else "passed"
     else:
@@ -84,7 +101,7 @@ def narrate(position: ZazzPosition, move: Move, chance: Chance) -> str:
     after = position.after(move, chance)
     if after.dice or after.last is None:
         return words
-    parts = position.throws.parts(after.last.dice)
+    parts = throws.parts(after.last.dice)
     blast_off = f"{BLAST_OFF}, " if parts and parts[0].kind == "blast_off" else ""
     whose = "" if position.mover == position.thrower else " to the thrower"
-    return f"{words}: {blast_off}{position.throws.points(after.last.dice)} points{whose}"
+    return f"{words}: {blast_off}{after.last.points} points{whose}"
