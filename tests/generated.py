@@ -3,6 +3,7 @@
 import random
 from contextlib import suppress
 
+from hypothesis import reject
 from hypothesis import strategies as st
 
 from tests.helpers import play, start
@@ -14,19 +15,42 @@ from yakcli.engine.log import turns_of
 from yakcli.games.families import build_ruleset
 
 
+def _dice_keys(sides):
+    """Return a strategy for the keys of a die whose highest face is `sides`."""
+    numbers = list(range(1, sides + 1))
+    unusual = st.sampled_from([[0], [sides], [1], [0, sides]]).map(lambda more: numbers + more)
+    faces = unusual.flatmap(st.permutations).map(lambda faces: {"faces": faces})
+    labels = st.sampled_from([{}, {"labels": list("JQK"[:sides])}, {"labels": list("234"[:sides])}])
+    suits = st.sampled_from([{"odd": numbers[::2], "even": [2]}, {"low": [1, 2]}])
+    return st.tuples(st.just({"sides": sides}) | faces, labels, suits).map(
+        lambda keys: {**keys[0], **keys[1], "suits": keys[2]}
+    )
+
+
+def _patterns(dice, sides):
+    rarely = st.sampled_from([False, False, True])
+    count, sums = st.integers(1, dice), st.integers(dice, dice * sides)
+    faces = st.fixed_dictionaries(
+        {"face": st.integers(1, sides), "count": count, "exactly": rarely}
+    )
+    pairs = st.fixed_dictionaries({"groups": st.just([2]), "exactly": rarely, "same_suit": rarely})
+    others = [{"run": 2}, {"run": [1, sides]}, {"any": True}, {"any": True, "same_suit": True}]
+    shapes = faces | pairs | st.sampled_from(others)
+    ranges = st.dictionaries(st.sampled_from(["min", "max"]), sums, min_size=1, max_size=1)
+    totals = st.fixed_dictionaries({"total": sums | ranges})
+    both = st.tuples(shapes, totals).map(lambda parts: parts[0] | parts[1])
+    return st.one_of(shapes, shapes, totals, both)
+
+
 @st.composite
 def small_rulesets(draw, max_rounds=1):
     dice, sides = draw(st.integers(2, 3)), draw(st.integers(2, 3))
-    exactly = st.sampled_from([False, False, True])
-    faces = st.fixed_dictionaries(
-        {"face": st.integers(1, sides), "count": st.integers(1, dice), "exactly": exactly}
-    )
-    pairs = st.fixed_dictionaries({"groups": st.just([2]), "exactly": exactly})
-    pattern = faces | pairs | st.sampled_from([{"run": 2}, {"run": [1, sides]}, {"any": True}])
+    pattern = _patterns(dice, sides)
     either = st.fixed_dictionaries({"either": st.lists(pattern, min_size=2, max_size=2)})
     points = st.fixed_dictionaries(
         {
             "points": st.sampled_from(["sum", "matching", 1, 7, [7, 2]]),
+            "times": st.sampled_from([1, 1, 2]),
             "plus": st.sampled_from([0, 0, 3]),
             "first_throw": st.sampled_from([0, 0, 4]),
         }
@@ -38,22 +62,32 @@ def small_rulesets(draw, max_rounds=1):
     maximum = sum(
         {"1": 1, "7": 7}.get(str(trick["points"]), dice) + trick["plus"] for trick in left
     )
-    needs = st.just("all") | st.integers(1, maximum)
-    return build_ruleset(
-        {
-            "family": "scorecard",
-            "dice": dice,
-            "sides": sides,
-            "throws": draw(st.integers(1, 3)),
-            "rounds": draw(st.integers(1, max_rounds)),
-            "cross": draw(st.sampled_from(["random", "choose"])),
-            "fill": draw(st.sampled_from(["any", "any", "in-order"])),
-            "joker": draw(st.sampled_from(["none", "free", "forced"])),
-            "extra_bonus": draw(st.sampled_from([0, 11])),
-            "bonus": {"points": draw(st.sampled_from([0, 5, 5])), "needs": draw(needs)},
-            "tricks": tricks,
-        }
+    needs = st.integers(1, maximum)
+    bonus = st.fixed_dictionaries(
+        {"points": st.sampled_from([0, 5, 5]), "needs": st.just("all") | needs}
     )
+    tiers = st.lists(needs, min_size=1, max_size=3, unique=True).map(
+        lambda totals: {"needs": sorted(totals), "points": [5, 6, 14][: len(totals)]}
+    )
+    rules = {
+        "family": "scorecard",
+        "dice": dice,
+        **draw(_dice_keys(sides)),
+        "throws": draw(st.integers(1, 3)),
+        "rounds": draw(st.integers(1, max_rounds)),
+        "cross": draw(st.sampled_from(["random", "choose"])),
+        "fill": draw(st.sampled_from(["any", "any", "in-order"])),
+        "joker": draw(st.sampled_from(["none", "free", "forced"])),
+        "extra_bonus": draw(st.sampled_from([0, 11])),
+        "bonus": draw(bonus | tiers),
+        "tricks": tricks,
+    }
+    ruleset = build_ruleset(rules)
+    try:
+        ruleset.require_an_end()
+    except BadInput:  # No roll has both the shape and the total.
+        reject()
+    return ruleset
 
 
 def random_change(game, generator):

@@ -23,7 +23,7 @@ def chances(position, move):
     """List the equally likely results of a scorecard move."""
     rules = position.scoring.rules
     if move.verb == "roll":
-        throws = product(range(1, rules.sides + 1), repeat=rules.dice - len(move.hold or ()))
+        throws = product(rules.die.faces, repeat=rules.dice - len(move.hold or ()))
         return [Chance(tuple(sorted((*(move.hold or ()), *thrown)))) for thrown in throws]
     if move == PASS:
         boxes = zip(rules.order, position.card.boxes, strict=True)

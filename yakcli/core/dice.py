@@ -1,18 +1,22 @@
-"""Parsing of dice as people and dice bots write them.
+"""A die, and the parsing of dice as people and dice bots write them.
 
 A line may include dice notation, such as 5d6 or 3d6+2d6, which must agree with its faces.
 """
 
 import re
-from collections.abc import Sequence
-from functools import lru_cache
-from itertools import groupby
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from itertools import groupby, pairwise
+
+from msgspec import Struct
 
 from yakcli.core.errors import BadInput
-from yakcli.core.text import counted, number_word, quoted
+from yakcli.core.text import counted, joined, listed, number_word, quoted
 
 Dice = tuple[int, ...]
+Labels = tuple[str, ...]  # How the faces 1, 2 and so on are shown and typed. Empty for numbers.
 
+BLANK = 0  # A face that adds nothing and matches nothing.
 MAX_CACHED_LENGTH = 100  # Longer texts seldom repeat, and would fill the cache.
 
 _SEPARATORS_TO_SPACES = str.maketrans(dict.fromkeys(",;/|+-[]{}()\"'`", " "))
@@ -37,6 +41,94 @@ _NOTATION = rf"(?<![\w@#])(?<!\w-){_TERM}(?:\s*[-+]\s*(?:{_TERM}|\d+\b))*"
 
 class WrongDice(BadInput):
     """An error for dice whose number or kind differs from the rules."""
+
+
+class Suit(Struct, frozen=True):
+    """A named group of faces."""
+
+    name: str
+    faces: frozenset[int]
+
+
+class Die(Struct, frozen=True, dict=True, cache_hash=True):
+    """One kind of die: the face on each of its equally likely sides, and how people see them.
+
+    A face is a number, which is both its identity and its points. Sides may repeat a face.
+    """
+
+    faces: Dice
+    labels: Labels = ()
+    suits: tuple[Suit, ...] = ()
+
+    @classmethod
+    def numbered(cls, sides: int) -> "Die":
+        return cls(tuple(range(1, sides + 1)))
+
+    @property
+    def sides(self) -> int:
+        return len(self.faces)
+
+    @cached_property
+    def distinct(self) -> Dice:
+        """The different faces, in ascending order."""
+        return tuple(sorted(set(self.faces)))
+
+    @property
+    def highest(self) -> int:
+        return self.distinct[-1]
+
+    @cached_property
+    def is_numbered(self) -> bool:
+        """Whether this is an ordinary die, with the faces 1 to `sides` in that order."""
+        return self.faces == tuple(range(1, self.sides + 1))
+
+    @property
+    def name(self) -> str:
+        """The die in a message, as in "a d6"."""
+        return f"a d{self.sides}" if self.is_numbered else f"a die of {self.spell(self.distinct)}"
+
+    def label(self, face: int) -> str:
+        return label_of(face, self.labels)
+
+    def suit_of(self, face: int) -> str | None:
+        return next((suit.name for suit in self.suits if face in suit.faces), None)
+
+    def spell(self, dice: Iterable[int], between: str = " ") -> str:
+        return spell(dice, self.labels, between)
+
+    def read(self, typed: str) -> Dice:
+        """Parse any number of these dice, given by their labels or their numbers."""
+        return (_read_cached if len(typed) <= MAX_CACHED_LENGTH else _read)(self, typed)
+
+    def read_face(self, digits: str) -> int:
+        """Parse the number of one face. Raise `BadInput` if the die has no such face."""
+        if len(digits) > 3 or int(digits) not in self.distinct:
+            raise BadInput(f"{self.name} has no {digits[:20]}")
+        return int(digits)
+
+    @cached_property
+    def face_by_label(self) -> dict[str, int]:
+        """Each face, by the `label_key` of its label."""
+        return {label_key(self.label(face)): face for face in self.distinct}
+
+    @cached_property
+    def accepts_numbers(self) -> bool:
+        """Whether faces may be typed as numbers, which is unsafe if one is another's label."""
+        return all(self.face_by_label.get(str(face), face) == face for face in self.distinct)
+
+
+def label_of(face: int, labels: Labels) -> str:
+    return labels[face - 1] if 1 <= face <= len(labels) else str(face)
+
+
+def spell(dice: Iterable[int], labels: Labels, between: str = " ") -> str:
+    """Format faces as they are shown and typed."""
+    return joined([label_of(face, labels) for face in dice] if labels else dice, between)
+
+
+def label_key(text: str) -> str:
+    """Return the form in which typed text is compared with labels."""
+    return to_ascii(text).casefold()
 
 
 def to_ascii(text: str) -> str:
@@ -96,12 +188,12 @@ def is_notation(text: str) -> bool:
     return bool(re.fullmatch(rf"(?i)\s*(?:[!/]\w+ )?(?=\d){_NOTATION}\s*", text))
 
 
-def check_notation(typed: str, *allowed: Sequence[int], listed: int | None = None) -> None:
+def check_notation(typed: str, *allowed: Sequence[int], given: int | None = None) -> None:
     """Raise `WrongDice` if the line has dice notation that does not match the allowed dice.
 
     Args:
         allowed: One or more sets of dice, each given as the number of sides of every die.
-        listed: The number of dice that the line lists, if the caller has counted them.
+        given: The number of dice that the line lists, if the caller has counted them.
     """
     if not may_have_notation(typed):
         return
@@ -136,12 +228,12 @@ def check_notation(typed: str, *allowed: Sequence[int], listed: int | None = Non
         expected = "+".join(f"{len(list(run))}d{sides}" for sides, run in groupby(allowed_sides[0]))
         shown = quoted(" ".join(expression.split()))
         message = f"the line states {shown}, but its dice would be read as {expected}"
-        # With other sides, `listed` may be wrong: 11 and 12 could be two dice and not four.
-        if listed and not is_bare and (has_right_sides or listed == len(read_groups(typed))):
+        # With other sides, `given` may be wrong: 11 and 12 could be two dice and not four.
+        if given and not is_bare and (has_right_sides or given == len(read_groups(typed))):
             counts = [sum(int(term[0] or 1) for term in terms) for terms in parsed]
-            if listed not in (*counts, sum(counts)):  # Other rules would not fix this.
+            if given not in (*counts, sum(counts)):  # Other rules would not fix this.
                 count = counts[0] if len(set(expressions)) == 1 else sum(counts)
-                message += f": it states {counted(count, 'die')} and lists {number_word(listed)}"
+                message += f": it states {counted(count, 'die')} and lists {number_word(given)}"
                 raise WrongDice(message, "check the line")
         raise WrongDice(message, "check the line, or choose other rules with --rules or --set")
 
@@ -161,19 +253,40 @@ def read_numbers(typed: str, largest: int) -> list[str]:
     return list("".join(groups)) if all_are_runs else groups
 
 
-def read_faces(typed: str, sides: int) -> Dice:
-    """Parse any number of dice that all have the same number of sides."""
-    read = _read_faces_cached if len(typed) <= MAX_CACHED_LENGTH else _read_faces
-    return read(typed, sides)
+def _read(die: Die, typed: str) -> Dice:
+    if not die.labels:
+        return _read_numbered(die, typed)
+    words = label_key(typed).translate(_SEPARATORS_TO_SPACES).split()
+    labels = [label for word in words for label in _split_labels(word, die)]
+    unknown = [label for label in labels if label not in die.face_by_label]
+    if labels and not unknown:
+        return tuple(die.face_by_label[label] for label in labels)
+    if die.accepts_numbers or not labels:
+        try:
+            return _read_numbered(die, typed)
+        except BadInput as error:
+            if isinstance(error, WrongDice) or not labels:
+                raise
+    faces = listed(map(die.label, die.distinct), "or")
+    raise BadInput(f"the dice have no face {quoted(unknown[0])}", f"give {faces}")
 
 
-def _read_faces(typed: str, sides: int) -> Dice:
-    numbers = read_numbers(typed, sides)
-    check_notation(typed, [sides] * len(numbers), listed=len(numbers))
-    return tuple(read_face(digits, sides) for digits in numbers)
+_read_cached = lru_cache(maxsize=2048)(_read)
 
 
-_read_faces_cached = lru_cache(maxsize=2048)(_read_faces)
+def _split_labels(word: str, die: Die) -> list[str]:
+    """Split a word such as AAK10, unless one label starts another and so it could be ambiguous."""
+    labels = sorted(die.face_by_label)
+    if word in labels or any(later.startswith(label) for label, later in pairwise(labels)):
+        return [word]
+    parts = re.findall("|".join(map(re.escape, labels)), word)
+    return parts if "".join(parts) == word else [word]
+
+
+def _read_numbered(die: Die, typed: str) -> Dice:
+    numbers = read_numbers(typed, die.highest)
+    check_notation(typed, [die.sides] * len(numbers), given=len(numbers))
+    return tuple(map(die.read_face, numbers))
 
 
 def wrong_count(given: int, needed: int) -> str:

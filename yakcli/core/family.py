@@ -23,7 +23,7 @@ Rows = list[tuple[str, ...]]  # A table whose first row is its heading.
 class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The keys that every rules file has."""
 
-    format: Literal[1, 2] = 1  # After validation, the oldest format that can express the rules.
+    format: Literal[1, 2, 3] = 1  # After validation, the oldest format that can express the rules.
     name: str = "house"
     family: str
 
@@ -138,7 +138,7 @@ class Tricks(ABC, Generic[P]):
 
     @abstractmethod
     def wins_bonus(self, played: PlayedMove[P]) -> bool:
-        """Tell whether a move earns the left bonus."""
+        """Tell whether a move earns the left bonus, or its first tier."""
 
 
 class UnusedFlag(Struct, frozen=True):
@@ -275,7 +275,14 @@ class Ruleset(ABC, Generic[P]):
         return ()
 
     def require_an_end(self) -> None:
-        """Refuse rules under which no game ends. A saved game of such rules still opens."""
+        """Refuse rules that cannot be played as meant, such as those under which no game ends.
+
+        This is for checks that are too slow for every move. A saved game of such rules still opens.
+        """
+
+    def spell(self, dice: Dice, between: str = " ") -> str:
+        """Format dice as people see and type them, which is by their labels if they have any."""
+        return joined(dice, between)
 
     def read_roll(self, typed: str) -> Dice:
         """Parse one roll, for `yak eval`."""

@@ -4,8 +4,8 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from yakcli.core.dice import Dice
-from yakcli.core.text import joined, shell_quoted
+from yakcli.core.dice import Dice, Labels, spell
+from yakcli.core.text import shell_quoted
 
 
 class Option(Struct, frozen=True):
@@ -119,10 +119,11 @@ class Roll(Move, frozen=True):
 
     verb = "roll"
     hold: Dice | None = None
+    labels: Labels = ()
 
     @property
     def arguments(self) -> tuple[str, ...]:
-        return () if self.hold is None else ("--hold", joined(self.hold, ",") or "none")
+        return () if self.hold is None else ("--hold", spell(self.hold, self.labels, ",") or "none")
 
     def to_json(self) -> MoveJson:
         return MoveJson(self.text, hold=self.hold)

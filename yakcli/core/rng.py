@@ -48,12 +48,12 @@ def random_u64(seed: int, stream: int, counter: int) -> int:
     return mix((mix(seed) + offset(stream, counter)) & MASK)
 
 
-def row_of_dice(bits: int, count: int, sides: int) -> list[int]:
-    """Return `count` dice: the lowest digits of `bits` in base `sides`, each plus 1."""
-    row = []
+def row_of_dice(bits: int, count: int, faces: tuple[int, ...]) -> list[int]:
+    """Return `count` dice. The lowest digits of `bits`, in base len(faces), pick their sides."""
+    row, sides = [], len(faces)
     for _ in range(count):
-        bits, face = divmod(bits, sides)
-        row.append(face + 1)
+        bits, side = divmod(bits, sides)
+        row.append(faces[side])
     return row
 
 

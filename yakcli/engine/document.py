@@ -159,7 +159,7 @@ def oldest_format(rules_format: int, built_in_bots: Sequence[str | None]) -> int
 
 def _required_format(game: Game, steps: Sequence[Step]) -> int:
     if any(step.move.is_from_pad or isinstance(step.move, Edit) for step in steps):
-        return 2
+        return max(game.ruleset.rules.format, 2)
     return oldest_format(game.ruleset.rules.format, [seat.bot for seat in game.setup.seats])
 
 

@@ -24,6 +24,9 @@ from yakcli.games.families import build_ruleset
 DEFAULT = "yakzee"
 PRESETS = Path(__file__).with_name("presets")
 _MAX_EXTENDS_DEPTH = 8
+# These were bundled after users could have files of their names, so such a file comes first.
+_LATER_PRESETS = ("crag", "kismet")
+_REPLACES = {"faces": "sides", "sides": "faces"}  # Two ways to describe a die.
 
 
 class Layer(NamedTuple):
@@ -61,10 +64,19 @@ def load_ruleset(
         ruleset.require_an_end()
     except BadInput as error:
         raise BadInput(f"{where}: {error.message}", error.hint) from None
-    if warn and ruleset.default_preset and (settings or source not in preset_names()):
-        for key, why in ruleset.unused_rules(load_ruleset(ruleset.default_preset).rules):
+    if warn and ruleset.default_preset and (settings or not _is_preset(source)):
+        for key, why in ruleset.unused_rules(load_preset(ruleset.default_preset).rules):
             warn(f"{where}: {key} can have no effect, because {why}")
     return ruleset
+
+
+def load_preset(name: str) -> Ruleset:
+    """Load a bundled ruleset, even if the user has a file of that name."""
+    return load_ruleset(str(PRESETS / f"{name}.toml"))
+
+
+def _is_preset(source: str | Mapping[str, Any]) -> bool:
+    return isinstance(source, str) and _require_file(source, Path()).parent == PRESETS
 
 
 def rules_toml(source: str | None = None, settings: Sequence[str] = ()) -> str:
@@ -122,10 +134,21 @@ def _user_rules_folder() -> Path:
     return Path(user_config_dir("yakcli"))
 
 
-def _find_file(source: str, base_folder: Path) -> Path | None:
-    """Resolve a path or a name. Presets come first, then `base_folder`, then the rules folder."""
-    if source.lower() in preset_names():
-        return PRESETS / f"{source.lower()}.toml"
+def _find_file(source: str, base_folder: Path, extending: Path | None = None) -> Path | None:
+    """Resolve a path or a name. Presets come first, then `base_folder`, then the rules folder.
+
+    The user's own file comes before one of `_LATER_PRESETS`, unless it is `extending` that preset.
+    """
+    name = source.lower()
+    if name not in preset_names():
+        return _find_own_file(source, base_folder)
+    own = _find_own_file(source, base_folder) if name in _LATER_PRESETS else None
+    if own and not (extending and own.resolve() == extending.resolve()):
+        return own
+    return PRESETS / f"{name}.toml"
+
+
+def _find_own_file(source: str, base_folder: Path) -> Path | None:
     if "\0" in source or not source:
         return None
     if source.endswith(".toml") or os.sep in source or os.path.isfile(base_folder / source):
@@ -182,7 +205,7 @@ def _read_layers(source: str | Mapping[str, Any], settings: Sequence[str]) -> li
         if len(layers) == _MAX_EXTENDS_DEPTH:
             raise BadInput(f"extends is circular, or over {_MAX_EXTENDS_DEPTH} files deep")
         try:
-            path = _require_file(parent, path.parent)
+            path = _require_file(parent, path.parent, extending=path)
             layers.insert(0, read_toml(path))
         except BadInput as error:
             raise BadInput(f"extends {quoted(parent)}: {error.message}", error.hint) from None
@@ -199,8 +222,8 @@ def _as_toml_data(keys: Mapping[str, Any]) -> dict[str, Any]:
         raise BadInput(f"they must be plain data: {error}") from None
 
 
-def _require_file(source: str, folder: Path) -> Path:
-    if path := _find_file(source, folder):
+def _require_file(source: str, folder: Path, extending: Path | None = None) -> Path:
+    if path := _find_file(source, folder, extending):
         return path
     names = [listing.name for listing in list_rulesets(folder)]
     raise BadInput("no such ruleset or .toml file", suggestion(source, names))
@@ -252,4 +275,6 @@ def _merge(base: MutableMapping[str, Any], change: dict[str, Any], path: str) ->
         elif isinstance(value, dict) and isinstance(base.get(key), MutableMapping):
             _merge(base[key], value, f"{path}{key}.")
         else:
+            if key in _REPLACES and not isinstance(value, dict) and _REPLACES[key] not in change:
+                base.pop(_REPLACES[key], None)
             base[key] = value

@@ -25,7 +25,7 @@ from yakcli.engine import files
 from yakcli.engine.document import read_game_quietly
 from yakcli.engine.endings import Endings, distinct_games, endings_of
 from yakcli.engine.game import Game
-from yakcli.games.rules_file import load_ruleset, preset_names
+from yakcli.games.rules_file import load_preset, preset_names
 from yakcli.history.store import file_date, is_game_name, read_file, superseded_by
 
 _VERSION = b"yak index 2\n"  # Raise it when a summary's layout or meaning changes.
@@ -122,7 +122,7 @@ def variant_of(ruleset: Ruleset) -> str:
     """
     rules = dict(_flatten(msgspec.to_builtins(ruleset.rules)))
     if ruleset.rules.name in preset_names():
-        bundled = dict(_flatten(msgspec.to_builtins(load_ruleset(ruleset.rules.name).rules)))
+        bundled = dict(_flatten(msgspec.to_builtins(load_preset(ruleset.rules.name).rules)))
         changed = [key for key in bundled | rules if bundled.get(key) != rules.get(key)]
         changes = [f"{key}={rules.get(key, 'false')}" for key in changed if key != "format"]
         if len(changes) <= _MAX_NAMED_CHANGES and "order" not in changed:

@@ -127,7 +127,7 @@ def _format_1_phases(games: int, bots: Sequence[Entrant]) -> tuple[Phase]:
 
 def write_settings(settings: TournamentSettings) -> bytes:
     """Return the text of tournament.json, in the oldest format that can express it."""
-    document = {"format": 2, **to_builtins(settings)}
+    document = {"format": max(settings.rules["format"], 2), **to_builtins(settings)}
     if has_format_1_phases := settings.phases == _format_1_phases(settings.games, settings.bots):
         del document["phases"]
     if not settings.sprt:

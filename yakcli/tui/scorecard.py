@@ -71,7 +71,7 @@ class ScorecardBoard(Board[ScorecardPosition]):
             holding = replace(before, game=Game(step.before.setup, replace(position, held=held)))
             if held != position.held:
                 yield Frame(holding, PAUSE if is_watched else BEAT / 2)
-            faces = range(1, position.scoring.rules.sides + 1)
+            faces = range(1, position.scoring.rules.die.sides + 1)
             for seconds in TUMBLE:
                 dice = enumerate(after.game.position.dice)
                 shown = [face if index in held else random.choice(faces) for index, face in dice]
@@ -271,7 +271,7 @@ def _dice(scene: CardScene, render: RenderOptions, size: int) -> list[Text]:
         is_moving = bool(scene.tumbling) and not is_held
         title = "keep" if index in to_keep and not is_held else ""
         style = MARKED if is_held else GOOD if title else QUIET if is_moving or not face else ""
-        inside = [Text(row, style) for row in _face(face, rules.sides, render, size)]
+        inside = [Text(row, style) for row in _face(face, rules.die.sides, render, size)]
         lines = boxed(inside, render, style=style, heavy=is_held, title=title)
         caption = f"{index + 1} held" if is_held else str(index + 1)
         lines.append(Text(caption.center(width_of(lines)), MARKED if is_held else QUIET))

@@ -95,7 +95,7 @@ def _dice(position: ScorecardPosition, render: RenderOptions) -> list[Text]:
         held = index in position.held
         caption = f"{index + 1} held" if held else str(index + 1)
         title = "keep" if index in to_keep else ""
-        drawn.append(DieBox(draw_face(value, rules.sides, render), caption, held, title))
+        drawn.append(DieBox(draw_face(value, rules.die.sides, render), caption, held, title))
     return draw_dice(drawn, render)
 
 
@@ -151,7 +151,7 @@ def _halves(position: ScorecardPosition, render: RenderOptions) -> tuple[list[_R
         if name in offers:
             offer = f"{'>' if selected else ''}+{offers[name]}"
             cells[position.mover] = offer, f"{GOOD if offers[name] else QUIET} {selected}"
-        label = f"{shorthand(scoring.tricks[trick]) or ''} {name}".lstrip()
+        label = f"{shorthand(scoring.tricks[trick], scoring.die) or ''} {name}".lstrip()
         rows.append(((label, selected or (GOOD if offers.get(name) else "")), cells))
     below_left, below_right = summary_rows(position, render)
     return rows[: scoring.left_count] + below_left, rows[scoring.left_count :] + below_right

@@ -8,28 +8,29 @@ from hypothesis import strategies as st
 
 from tests.generated import small_rulesets
 from tests.helpers import play, start
+from yakcli.core.dice import BLANK, Die, Suit
 from yakcli.core.errors import IllegalMove
+from yakcli.games.patterns import Pattern, Total, best_match
 from yakcli.games.scorecard import pad
-from yakcli.games.scorecard.pad import Rolls, can_miss, possible_totals
-from yakcli.games.scorecard.rules import Pattern, Trick
+from yakcli.games.scorecard.roll_search import Rolls, can_miss, possible_totals
 from yakcli.games.scorecard.scoring import is_cross_chosen, points_for
 
 
-def every_roll(dice, sides):
-    return list(combinations_with_replacement(range(1, sides + 1), dice))
+def every_roll(dice, die):
+    return list(combinations_with_replacement(die.distinct, dice))
 
 
 @given(small_rulesets())
 def test_every_card_takes_the_points_that_brute_force_finds(ruleset):
     scoring = ruleset.scoring
-    rolls = every_roll(scoring.rules.dice, scoring.rules.sides)
+    rolls = every_roll(scoring.rules.dice, scoring.die)
     ordinary = [dice for dice in rolls if not scoring.joker.face_of(dice)]
     for open_ in range(1, scoring.blank_state.open + 1):
         can_pass = any(not scoring.options(dice, open_, False) for dice in rolls)
         assert pad.can_pass(scoring, open_) == (can_pass and not is_cross_chosen(scoring.rules))
         for index, trick in enumerate(scoring.tricks):
             expected = {
-                points_for(trick, dice, False, is_first)
+                points_for(trick, scoring.die, dice, False, is_first)
                 for dice in ordinary
                 for is_first in scoring.throw_kinds
                 if index in scoring.crossable(open_)
@@ -39,32 +40,39 @@ def test_every_card_takes_the_points_that_brute_force_finds(ruleset):
 
 @st.composite
 def searches(draw):
-    dice, sides = draw(st.integers(1, 8)), draw(st.integers(2, 6))
-    face, count = st.integers(1, sides), st.integers(1, dice)
+    dice, faces = draw(st.integers(1, 8)), draw(st.sets(st.integers(0, 6), min_size=2))
+    suits = Suit("odd", frozenset({1, 3, 5})), Suit("even", frozenset({2, 6}))
+    face, count, sums = st.integers(1, 6), st.integers(1, dice), st.integers(0, 6 * dice)
     groups = st.lists(st.integers(2, 4), min_size=1, max_size=3).map(tuple)
+    ranges = st.builds(Total, min=sums) | st.builds(Total, max=sums) | sums
+    total, flag = st.none() | ranges, st.booleans()
+    run = count | st.lists(face, min_size=1, unique=True).map(tuple)
     pattern = st.one_of(
-        st.builds(Pattern, face=face, count=count, exactly=st.booleans()),
-        st.builds(Pattern, groups=groups, exactly=st.booleans()),
-        st.builds(Pattern, run=count | st.lists(face, min_size=1, unique=True).map(tuple)),
+        st.builds(Pattern, face=face, count=count, exactly=flag, total=total),
+        st.builds(Pattern, groups=groups, exactly=flag, same_suit=flag, total=total),
+        st.builds(Pattern, run=run, total=total),
+        st.builds(Pattern, any=st.just(True), same_suit=flag, total=total),
+        st.builds(Pattern, total=ranges),
     )
     patterns = draw(st.lists(pattern, min_size=1, max_size=4))
-    if draw(st.integers(0, 9)) == 9:
-        patterns.append(Pattern(any=True))
-    return tuple(patterns), Rolls(dice, sides, dice - draw(st.integers(0, 1)))
+    die = Die(tuple(faces), suits=suits)
+    return tuple(patterns), Rolls(dice, die, dice - draw(st.integers(0, 1)))
 
 
 @pytest.mark.slow
-@settings(max_examples=300)
+@settings(max_examples=600)
 @given(searches())
 def test_any_patterns_have_the_totals_that_brute_force_finds(search):
     patterns, rolls = search
-    listed = every_roll(rolls.dice, rolls.sides)
-    listed = [dice for dice in listed if max(map(dice.count, dice)) <= rolls.max_alike]
-    for points in ("sum", "matching"):
-        trick = Trick(either=patterns, points=points)
-        expected = {points_for(trick, dice, False, False) for dice in listed}
-        assert possible_totals(patterns, rolls, points == "matching") == expected - {0}
-        assert can_miss(patterns, rolls) == (0 in expected)
+    matched = {
+        dice: best_match(patterns, dice, rolls.die.suits)
+        for dice in every_roll(rolls.dice, rolls.die)
+        if all(dice.count(face) <= rolls.max_alike for face in dice if face != BLANK)
+    }
+    hits = {dice: total for dice, total in matched.items() if total is not None}
+    assert possible_totals(patterns, rolls, matching=True) == set(hits.values())
+    assert possible_totals(patterns, rolls, matching=False) == set(map(sum, hits))
+    assert can_miss(patterns, rolls) == (hits != matched)
 
 
 def test_the_largest_dice():

@@ -75,10 +75,10 @@ EXPORT int64_t list_edges(const struct tables *t, const struct holds *h, const u
     return edge;
 }
 
-/* Widen the windows that the edges lead to. Add each ending's chance to `by_ending`, and that of a
- * effect's bonus to the entry after its last. */
+/* Widen the windows that the edges lead to. Add each ending's chance to `by_ending`, and that of an
+ * effect's bonus to the entry after its last, if the state's need is at least `min_need`. */
 EXPORT int64_t widen_windows(const struct tables *t, const struct edges *e, const struct windows *w,
-                             double *by_ending) {
+                             int64_t min_need, double *by_ending) {
     for (int64_t index = 0, edge = 0; index < e->count; index++) {
         int64_t state = e->states[index];
         for (int64_t end = edge + e->counts[index]; edge < end; edge++) {
@@ -91,7 +91,8 @@ EXPORT int64_t widen_windows(const struct tables *t, const struct edges *e, cons
             w->high[after] = high > w->high[after] ? high : w->high[after];
             w->reach[after] += chance;
             by_ending[ending] += chance;
-            if (t->effect_bonus[effect_row(t, state) + effect]) by_ending[t->endings] += chance;
+            if (state >> t->need_shift >= min_need && t->effect_bonus[effect_row(t, state) + effect])
+                by_ending[t->endings] += chance;
         }
     }
     return 0;

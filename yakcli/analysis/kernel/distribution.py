@@ -43,8 +43,12 @@ class ForwardDistribution:
     Python need not check their bounds before a call.
     """
 
-    def __init__(self, holds: Holds, expected_to_come: Floats, first_state: int) -> None:
+    def __init__(
+        self, holds: Holds, expected_to_come: Floats, first_state: int, min_need: int = 0
+    ) -> None:
+        """Start at a state. Bonuses paid at a need below `min_need` are left out of `by_ending`."""
         self._holds, self._expected_to_come = holds, expected_to_come
+        self._min_need = min_need
         tables = self._tables = holds.tables
         self._states = np.array([first_state], np.int32)
         tables.check_states(self._states)
@@ -65,7 +69,8 @@ class ForwardDistribution:
         blocks = _blocks(tables, states)
         edges, list_edges = [], partial(_edges, self._holds, self._expected_to_come)
         for block_edges in library.in_threads(list_edges, (states[block] for block in blocks)):
-            call("widen_windows", tables.struct, block_edges, self._windows, self.by_ending)
+            arrays = tables.struct, block_edges, self._windows
+            call("widen_windows", *arrays, self._min_need, self.by_ending)
             edges.append(block_edges)
             progress(len(edges) / len(blocks) / 2)
         is_next = self._high >= 0

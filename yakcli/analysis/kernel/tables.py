@@ -75,7 +75,7 @@ class Tables(Struct, frozen=True, kw_only=True, dict=True, eq=False):
     """The dice, the endings and the state transitions of one card. Comments give arrays' shapes."""
 
     throws: int
-    larger: Shorts  # (keeps - outcomes, sides): the keep with one more die of that face.
+    larger: Shorts  # (keeps - outcomes, sides): the keep with one more die, by its side.
     outcome_chances: Floats  # (outcomes,): the chance of each when all the dice are thrown.
 
     ending_effect: Ints  # (endings,)

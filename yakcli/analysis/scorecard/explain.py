@@ -11,7 +11,7 @@ from yakcli.analysis.ranking import ranked
 from yakcli.analysis.scorecard.best_play import best_play_of
 from yakcli.analysis.scorecard.turn import TurnValues, keep_graph
 from yakcli.core.moves import NO_CHANCE, Move, Roll
-from yakcli.core.text import joined, listed, whole_percent
+from yakcli.core.text import listed, whole_percent
 from yakcli.games.scorecard.position import Score, ScorecardPosition
 from yakcli.games.scorecard.scoring import Offer
 
@@ -24,7 +24,7 @@ class TrickChances:
 
     def __init__(self, position: ScorecardPosition) -> None:
         self._position, scoring = position, position.scoring
-        self._graph = keep_graph(scoring.rules.dice, scoring.rules.sides)
+        self._graph = keep_graph(scoring)
         self._points = [
             dict(scoring.options(dice, position.card.state.open, False))
             for dice in self._graph.outcomes
@@ -94,7 +94,7 @@ def _only_adds_pips(position: ScorecardPosition, aim: Score) -> bool:
 
 
 def _explain_roll(position: ScorecardPosition, roll: Roll, endings: dict[Offer, float]) -> str:
-    action = f"Holding {joined(roll.hold)}" if roll.hold else "Throwing all the dice"
+    action = f"Holding {position.die.spell(roll.hold)}" if roll.hold else "Throwing all the dice"
     if not any(points for _, points in endings):
         return f"{action} ends in a cross, whatever falls."
     trick_chances = TrickChances(position)

@@ -15,7 +15,7 @@ from yakcli.analysis.scorecard.turn import keep_graph
 from yakcli.core import limits
 from yakcli.core.errors import BadInput
 from yakcli.core.family import is_in_step, next_seat
-from yakcli.core.text import joined, listed, quoted
+from yakcli.core.text import listed, quoted
 from yakcli.games.scorecard import trick_sets
 from yakcli.games.scorecard.pad import unreachable_boxes
 from yakcli.games.scorecard.position import ScorecardPosition
@@ -59,8 +59,9 @@ def spec_of(position: ScorecardPosition) -> PositionSpec:
     """Return the options that describe a position to `position_from`."""
     boxes = zip(position.scoring.names, position.card.boxes, strict=True)
     card = ",".join(f"{name}={points or 'x'}" for name, points in boxes if points is not None)
+    die = position.die
     return PositionSpec(
-        dice=joined(position.dice, "," if position.scoring.rules.sides > 9 else ""),
+        dice=die.spell(position.dice, "," if die.highest > 9 or die.labels else ""),
         rolls_left=position.rolls_left,
         card=card or None,
         round=position.round if position.round > 1 else None,
@@ -89,7 +90,7 @@ def _check_reachable(
     scoring: Scoring, filled: dict[str, int], open_: int, warn: Callable[[str], None]
 ) -> None:
     """Refuse a card that no game can produce."""
-    rolls = keep_graph(scoring.rules.dice, scoring.rules.sides).outcomes
+    rolls = keep_graph(scoring).outcomes
     open_tricks = trick_sets.members(open_)
     if scoring.is_in_order and open_tricks != tuple(range(open_tricks[0], len(scoring.names))):
         first = scoring.names[open_tricks[0]]
@@ -144,7 +145,7 @@ def require_possible(scoring: Scoring, trick: str, points: int) -> None:
 
 @lru_cache(maxsize=8)
 def _possible_points(scoring: Scoring) -> list[list[int]]:
-    return scoring.possible_points(keep_graph(scoring.rules.dice, scoring.rules.sides).outcomes)
+    return scoring.possible_points(keep_graph(scoring).outcomes)
 
 
 def position_sent(
@@ -156,7 +157,7 @@ def position_sent(
     cards = tuple(_card(ruleset, player) for player in players)
     if None not in cards[mover].boxes:
         raise BadInput("the player to move has no open trick")
-    dice = ruleset.read_roll(joined(turn.dice, ",")) if turn.dice else ()
+    dice = ruleset.read_roll(ruleset.spell(turn.dice, ",")) if turn.dice else ()
     min_left, max_left = (0, rules.throws - 1) if dice else (rules.throws, rules.throws)
     require_within("rolls_left", turn.rolls_left, min_left, max_left)
     turns = [card.turns for card in cards]

@@ -52,12 +52,14 @@ class StateIndex:
     def cache_key(self) -> object:
         """The cache key of a table: the rules, without names or the number of rounds."""
         rules = self._scoring.rules
-        bare = msgspec.structs.replace(rules, format=1, name="", rounds=1, order=(), tricks={})
+        bare = msgspec.structs.replace(
+            rules, format=1, name="", labels=msgspec.UNSET, rounds=1, order=(), tricks={}
+        )
         return bare, self._scoring.tricks
 
 
 def _keep_count(scoring: Scoring) -> int:
-    return comb(scoring.rules.dice + scoring.rules.sides, scoring.rules.dice)
+    return comb(scoring.rules.dice + len(scoring.die.distinct), scoring.rules.dice)
 
 
 def is_solvable(scoring: Scoring) -> bool:
@@ -98,7 +100,7 @@ def seconds_for_targets(scoring: Scoring, chances: int) -> float:
 
 def max_card_total(scoring: Scoring) -> int:
     """Return an upper bound on a card's total."""
-    return _max_trick_points(scoring) + (scoring.rules.bonus.points if scoring.rules.bonus else 0)
+    return _max_trick_points(scoring) + scoring.bonus.max_points
 
 
 def _max_trick_points(scoring: Scoring) -> int:

@@ -43,7 +43,12 @@ def follow_best_play(
         raise _too_large(f"{index.slots:,} card states")
     expected_to_come = np.frombuffer(best_play.table.whole(progress))
     transitions = best_play.transitions
-    distribution = ForwardDistribution(transitions.holds, expected_to_come, best_play.blank_slot)
+    # Only the first tier counts toward the chance of a bonus. Later ones come at a lower need.
+    bonus = best_play.scoring.bonus
+    min_need = bonus.first_need - bonus.tiers[0][0] + 1 if bonus.tiers else 0
+    distribution = ForwardDistribution(
+        transitions.holds, expected_to_come, best_play.blank_slot, min_need
+    )
 
     def report(share: float) -> None:
         progress("Following best play", round(100 * (turn + share)), 100 * index.tricks)

@@ -56,7 +56,7 @@ class Transitions:
 
     def __init__(self, scoring: Scoring) -> None:
         self._scoring, self._index = scoring, StateIndex(scoring)
-        self._graph = keep_graph(scoring.rules.dice, scoring.rules.sides)
+        self._graph = keep_graph(scoring)
         outcomes = self._graph.outcomes
         kinds = {
             kind: [self._offers(dice, kind) for dice in outcomes] for kind in scoring.throw_kinds

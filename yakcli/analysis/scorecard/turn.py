@@ -15,7 +15,7 @@ from math import inf
 from operator import itemgetter
 
 from yakcli.analysis.ranking import RankedMove, ranked, ranked_by_chance
-from yakcli.core.dice import Dice
+from yakcli.core.dice import Dice, Die
 from yakcli.core.moves import Move, Roll
 from yakcli.games.scorecard.position import Score, ScorecardPosition, keeps_of
 from yakcli.games.scorecard.scoring import CardState, Offer, Scoring
@@ -31,16 +31,16 @@ class KeepGraph:
     Methods take a keep as its index in `keeps`, and an outcome as its index in `outcomes`.
     """
 
-    def __init__(self, dice: int, sides: int) -> None:
-        faces = range(1, sides + 1)
+    def __init__(self, dice: int, die: Die) -> None:
+        faces = die.distinct
         by_size = [list(combinations_with_replacement(faces, size)) for size in range(dice + 1)]
-        self.sides = sides
+        self.sides = die.sides
         self.keeps: list[Dice] = [keep for keeps in by_size for keep in keeps]
         self.outcomes: list[Dice] = by_size[-1]
         self.first_outcome = len(self.keeps) - len(self.outcomes)
         self.index = {keep: index for index, keep in enumerate(self.keeps)}
-        self.larger = [
-            [self.index[tuple(sorted((*keep, face)))] for face in faces]
+        self.larger = [  # A column for each side, so that a repeated face is that much likelier.
+            [self.index[tuple(sorted((*keep, face)))] for face in die.faces]
             for keep in self.keeps[: self.first_outcome]
         ]
         # The largest keeps come first, since each keep's value depends on larger ones.
@@ -96,7 +96,11 @@ class KeepGraph:
         return best[self.first_outcome :]
 
 
-keep_graph = lru_cache(maxsize=4)(KeepGraph)
+_shared_graph = lru_cache(maxsize=4)(KeepGraph)
+
+
+def keep_graph(scoring: Scoring) -> KeepGraph:
+    return _shared_graph(scoring.rules.dice, scoring.die)
 
 
 _NO_ENDING: _Ending = (-inf, (0, 0))
@@ -107,7 +111,7 @@ class TurnValues:
 
     def __init__(self, scoring: Scoring, state: CardState, value_after: ValueAfter) -> None:
         self._scoring, self._state, self._value_after = scoring, state, value_after
-        self._graph = keep_graph(scoring.rules.dice, scoring.rules.sides)
+        self._graph = keep_graph(scoring)
         self._box_values: dict[tuple[int, int, int], float] = {}
         crosses = [self.value_of_box(trick, 0) for trick in scoring.crossable(state.open)]
         self._pass_value = sum(crosses) / len(crosses)
@@ -223,7 +227,7 @@ def _outcomes_by_offer(
     """Return the outcomes that make each offer without a joker, and those that may be jokers."""
     by_offer: dict[Offer, list[int]] = defaultdict(list)
     jokers = []
-    for outcome, dice in enumerate(keep_graph(scoring.rules.dice, scoring.rules.sides).outcomes):
+    for outcome, dice in enumerate(keep_graph(scoring).outcomes):
         for offer in scoring.offers(dice, False, on_first_throw):
             by_offer[offer].append(outcome)
         if scoring.joker.face_of(dice):

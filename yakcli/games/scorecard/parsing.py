@@ -3,10 +3,10 @@
 import re
 from contextlib import suppress
 
-from yakcli.core.dice import Dice, read_faces, read_numbers, wrong_count
+from yakcli.core.dice import Dice, Die, read_numbers, wrong_count
 from yakcli.core.errors import BadInput, IllegalMove
 from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, MoveRequest, Roll, parse_points
-from yakcli.core.text import counted, joined, listed, nearest_points, number_word
+from yakcli.core.text import counted, listed, nearest_points, number_word
 from yakcli.games.scorecard import pad, trick_sets
 from yakcli.games.scorecard.position import (
     Hold,
@@ -92,30 +92,32 @@ def _parse_score(position: ScorecardPosition, request: MoveRequest) -> tuple[Mov
             _require_dice(position, "score", from_pad=f"score {name} POINTS")
         return _score_from_points(position, name, points or 0, request), NO_CHANCE
     thrown = _final_position(position, request)
+    dice, labels = rules.die.spell(thrown.dice), rules.die.labels
     if not (thrown.scores() or points) and (is_from_pad or points == 0):
         _require_usable(thrown, name)  # The players drew the cross themselves.
         if is_from_pad:
-            return PadScore(name, 0, thrown.dice), NO_CHANCE
+            return PadScore(name, 0, thrown.dice, labels), NO_CHANCE
         return PASS, Chance(cross=name)
     score = _find_score(thrown, name)
     if points not in (None, score.points):
-        dice = joined(thrown.dice)
         raise IllegalMove(
             f"{dice} scores {score.points} in {name}, not {points}", _legal_moves_hint(thrown)
         )
     all_alike = bool(position.scoring.joker.face_of(thrown.dice))
     if request.has("--extra") and not all_alike:
-        raise IllegalMove(f"{joined(thrown.dice)} can earn no extra bonus", "leave out --extra")
+        raise IllegalMove(f"{dice} can earn no extra bonus", "leave out --extra")
     if is_from_pad:
         is_first = request.has("--first-throw")
-        score = PadScore(name, score.points, thrown.dice, all_alike=all_alike, first_throw=is_first)
+        score = PadScore(
+            name, score.points, thrown.dice, labels, all_alike=all_alike, first_throw=is_first
+        )
     return score, NO_CHANCE
 
 
 def _final_position(position: ScorecardPosition, request: MoveRequest) -> ScorecardPosition:
     """Return the position in which the turn ends: with the dice on the table, or as typed."""
     rules = position.scoring.rules
-    dice: Dice = position.dice if request.dice is None else read_faces(request.dice, rules.sides)
+    dice = position.dice if request.dice is None else position.die.read(request.dice)
     if request.dice is not None and len(dice) != rules.dice:
         raise BadInput(wrong_count(len(dice), rules.dice))
     if not position.dice:
@@ -124,7 +126,7 @@ def _final_position(position: ScorecardPosition, request: MoveRequest) -> Scorec
         request.has("--first-throw") and position.thrown > 1
     ):
         raise IllegalMove(
-            f"this turn is already thrown, and its dice are now {joined(position.dice)}",
+            f"this turn is already thrown, and its dice are now {rules.die.spell(position.dice)}",
             "Score those, or take the throws back with yak undo",
         )
     return position
@@ -204,7 +206,7 @@ def _parse_pass(position: ScorecardPosition, request: MoveRequest) -> Move:
         _require_dice(position, "pass")
     thrown = _final_position(position, request)
     if not thrown.scores():
-        return PASS if position.dice else PadPass(thrown.dice)
+        return PASS if position.dice else PadPass(thrown.dice, thrown.die.labels)
     if is_cross_chosen(position.scoring.rules):
         why = "in this game you choose the trick to cross, with yak score"
     else:
@@ -219,18 +221,18 @@ def _require_throw_left(position: ScorecardPosition) -> None:
         raise IllegalMove(f"no throws are left: a turn has {throws}", _legal_moves_hint(position))
 
 
-def _missing_faces_error(verb: str, faces: Dice, dice: Dice, where: str) -> IllegalMove:
+def _missing_faces_error(die: Die, verb: str, faces: Dice, dice: Dice, where: str) -> IllegalMove:
     face = next(face for face in faces if faces.count(face) > dice.count(face))
     have = dice.count(face)
-    lack = f"only {counted(have, str(face))}" if have else f"no {face}"
-    return IllegalMove(f"cannot {verb} {joined(faces)}: {where} {joined(dice)}, with {lack}")
+    lack = f"only {counted(have, die.label(face))}" if have else f"no {die.label(face)}"
+    return IllegalMove(f"cannot {verb} {die.spell(faces)}: {where} {die.spell(dice)}, with {lack}")
 
 
 def _read_held_faces(position: ScorecardPosition, typed: str, all_faces: Dice) -> Dice:
     """Read faces, or the word "none" or "all"."""
     faces = {"none": (), "all": all_faces}.get(typed.strip().lower())
     if faces is None:
-        faces = read_faces(typed, position.scoring.rules.sides)
+        faces = position.die.read(typed)
     return tuple(sorted(faces))
 
 
@@ -242,23 +244,23 @@ def _parse_roll(position: ScorecardPosition, hold: str | None) -> Roll:
     if keep:
         _require_dice(position, "hold")
         if find_held_first(keep, position.dice, position.held) is None:
-            raise _missing_faces_error("hold", keep, position.dice, "the dice are")
-    return Roll(keep) if position.dice else ROLL
+            raise _missing_faces_error(position.die, "hold", keep, position.dice, "the dice are")
+    return Roll(keep, position.die.labels) if position.dice else ROLL
 
 
 def _read_real_dice(position: ScorecardPosition, roll: Roll, typed: str) -> Dice:
     """Read real dice: either only the thrown ones, or all of them."""
     count, keep = position.scoring.rules.dice, roll.hold or ()
-    dice = read_faces(typed, position.scoring.rules.sides)
+    dice, held = position.die.read(typed), position.die.spell(keep)
     if len(dice) == count - len(keep):
         return position.with_thrown(roll, dice)
     if len(dice) != count:
-        or_all = f" (or all {number_word(count)}, with the held {joined(keep)})" if keep else ""
+        or_all = f" (or all {number_word(count)}, with the held {held})" if keep else ""
         raise BadInput(wrong_count(len(dice), count - len(keep)) + or_all)
     kept = find_held_first(keep, dice, position.held_by(roll))
     if kept is None:
         raise IllegalMove(
-            f"{joined(dice)} does not include the held {joined(keep)}",
+            f"{position.die.spell(dice)} does not include the held {held}",
             "Give the thrown dice alone, or change the hold with --hold",
         )
     return position.with_thrown(roll, [dice[index] for index in other_indexes(kept, count)])
@@ -286,7 +288,7 @@ def _parse_hold_or_release(position: ScorecardPosition, request: MoveRequest) ->
             raise BadInput(f"no dice were given to {verb}", "To release all held dice: yak release")
         chosen, numbers = _find_faces(position, verb, faces), faces
     now_held = {*held, *chosen} if verb == "hold" else set(held) - set(chosen)
-    return kind(numbers, by_position=request.has("--at"), held=tuple(sorted(now_held)))
+    return kind(numbers, request.has("--at"), tuple(sorted(now_held)), position.die.labels)
 
 
 def _read_positions(typed: str, count: int) -> Indexes:
@@ -306,9 +308,9 @@ def _find_faces(position: ScorecardPosition, verb: str, faces: Dice) -> Indexes:
             raise IllegalMove("no dice are held")
         if found := find_indexes(faces, dice, held[::-1]):
             return found
-        raise _missing_faces_error(verb, faces, position.held_faces, "you hold")
+        raise _missing_faces_error(position.die, verb, faces, position.held_faces, "you hold")
     # Faces mean unheld dice if there are enough of those, and otherwise include the held ones.
     unheld = find_indexes(faces, dice, other_indexes(held, len(dice)))
     if found := unheld or find_held_first(faces, dice, held):
         return found
-    raise _missing_faces_error(verb, faces, dice, "the dice are")
+    raise _missing_faces_error(position.die, verb, faces, dice, "the dice are")

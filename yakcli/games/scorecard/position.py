@@ -7,11 +7,11 @@ from itertools import combinations
 from msgspec.structs import replace
 
 from yakcli.core import rng
-from yakcli.core.dice import Dice, wrong_count
+from yakcli.core.dice import Dice, Die, Labels, label_of, spell, wrong_count
 from yakcli.core.errors import IllegalMove
 from yakcli.core.family import Position, is_in_step, next_seat
 from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, MoveJson, Pass, Roll
-from yakcli.core.text import joined, quoted
+from yakcli.core.text import quoted
 from yakcli.games.scorecard.scoring import Scorecard, Scoring, blank_card
 
 Indexes = tuple[int, ...]  # Of dice, from 0. Players call them positions, and count from 1.
@@ -37,13 +37,18 @@ class PadScore(Score, frozen=True):
 
     is_from_pad = True
     dice: Dice = ()
+    labels: Labels = ()
     all_alike: bool = False  # Whether the dice were all alike, if the rules reward that.
     claims_alike: bool = False  # Whether the player gave --extra to say so.
     first_throw: bool = False
 
     @property
     def arguments(self) -> tuple[str, ...]:
-        words = ["--dice", joined(self.dice, ",")] if self.dice else [str(self.points or "x")]
+        words = (
+            ["--dice", spell(self.dice, self.labels, ",")]
+            if self.dice
+            else [str(self.points or "x")]
+        )
         if self.claims_alike:
             words.append("--extra")
         if self.first_throw:
@@ -56,10 +61,11 @@ class PadPass(Pass, frozen=True):
 
     is_from_pad = True
     dice: Dice = ()
+    labels: Labels = ()
 
     @property
     def text(self) -> str:
-        return f"pass --dice {joined(self.dice, ',')}" if self.dice else "score x"
+        return f"pass --dice {spell(self.dice, self.labels, ',')}" if self.dice else "score x"
 
 
 class Mark(Move, frozen=True):
@@ -69,11 +75,13 @@ class Mark(Move, frozen=True):
     numbers: tuple[int, ...]
     by_position: bool
     held: Indexes  # All the dice that are held after the move.
+    labels: Labels = ()
 
     @property
     def arguments(self) -> tuple[str, ...]:
-        numbers = tuple(map(str, self.numbers))
-        return ("--at", *numbers) if self.by_position else numbers
+        if self.by_position:
+            return "--at", *map(str, self.numbers)
+        return tuple([label_of(face, self.labels) for face in self.numbers])
 
 
 class Hold(Mark, frozen=True):
@@ -91,8 +99,8 @@ def keeps_of(dice: Dice) -> list[Dice]:
 
 
 @lru_cache(maxsize=1024)
-def _roll_moves(dice: Dice) -> tuple[Roll, ...]:
-    return tuple(map(Roll, keeps_of(dice)))
+def _roll_moves(dice: Dice, labels: Labels) -> tuple[Roll, ...]:
+    return tuple([Roll(keep, labels) for keep in keeps_of(dice)])
 
 
 def find_indexes(faces: Dice, dice: Dice, among: Indexes) -> Indexes | None:
@@ -150,6 +158,10 @@ class ScorecardPosition(Position, frozen=True):
         return self.cards[self.mover]
 
     @property
+    def die(self) -> Die:
+        return self.scoring.die
+
+    @property
     def rolls_left(self) -> int:
         return self.scoring.rules.throws - self.thrown
 
@@ -168,7 +180,7 @@ class ScorecardPosition(Position, frozen=True):
     def rolls(self) -> Sequence[Roll]:
         if not self.dice:
             return () if self.over else (ROLL,)
-        return _roll_moves(tuple(sorted(self.dice))) if self.rolls_left else ()
+        return _roll_moves(tuple(sorted(self.dice)), self.die.labels) if self.rolls_left else ()
 
     def legal_moves(self) -> Sequence[Move]:
         scores = self.scores()
@@ -214,14 +226,14 @@ class ScorecardPosition(Position, frozen=True):
             self._check_throw(move, given.dice)
             return Chance(given.dice)
         bits = rng.random_u64(seed, rng.DICE, self.rng_counter)
-        return Chance(self.with_thrown(move, rng.row_of_dice(bits, rules.dice, rules.sides)))
+        return Chance(self.with_thrown(move, rng.row_of_dice(bits, rules.dice, self.die.faces)))
 
     def _check_throw(self, roll: Roll, dice: Dice) -> None:
         rules = self.scoring.rules
         if len(dice) != rules.dice:
             raise IllegalMove(wrong_count(len(dice), rules.dice))
-        if min(dice) < 1 or max(dice) > rules.sides:
-            raise IllegalMove(f"a d{rules.sides} cannot show all of {joined(dice)}")
+        if not set(dice).issubset(self.die.faces):
+            raise IllegalMove(f"{self.die.name} cannot show all of {self.die.spell(dice)}")
         if any(dice[index] != self.dice[index] for index in self.held_by(roll)):
             raise IllegalMove("a held die has changed")
 

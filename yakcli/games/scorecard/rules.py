@@ -1,94 +1,94 @@
 """The keys of a scorecard game's rules file, and their validation."""
 
-import re
 from functools import cached_property
+from itertools import pairwise
 from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import replace
 
+from yakcli.core.dice import BLANK, Die, label_key
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Rules, check_order
-from yakcli.core.text import counted, nearest, normalize_name, quoted
+from yakcli.core.text import counted, quoted
+from yakcli.games import patterns
+from yakcli.games.patterns import Count, Pattern, PatternKeys, Suits
 
-MAX_DICE = 8
+MAX_DICE = patterns.MAX_COUNT
+MAX_SIDES = 20
 MAX_ROUNDS = 20
 MAX_TRICKS = 32
-MAX_ALTERNATIVES = 16
+MAX_TIERS = 10
+MAX_LABEL_LENGTH = 7
 
-Count = Annotated[int, Meta(ge=1, le=MAX_DICE)]
-Face = Annotated[int, Meta(ge=1, le=20)]
 PointValue = Annotated[int, Meta(ge=0, le=1000)]
 PositivePointValue = Annotated[int, Meta(ge=1, le=1000)]
-Groups = tuple[Annotated[int, Meta(ge=2, le=MAX_DICE)], ...]
 PointsRule = int | Literal["sum", "matching"]  # Fixed points, all the dice, or those that match.
 
 
-class Pattern(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
-    """A combination that dice can show. It has one of `face`, `groups`, `run` and `any`.
+class _InColumn(PatternKeys, frozen=True):
+    """The one key of a trick that is not keyword-only, which makes msgspec write it first.
 
-    `face` needs at least `count` dice of that face. `groups` needs groups of equal dice of these
-    sizes, each with a different face. `run` needs this many faces in a row, or these faces. `any`
-    accepts every roll. With `exactly`, no more dice may show those faces.
-    """
-
-    face: Face | None = None
-    count: Count = 1
-    groups: Groups | None = None
-    run: Count | tuple[Face, ...] | None = None
-    any: bool = False
-    exactly: bool = False
-
-
-class Trick(
-    Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True, dict=True
-):
-    """A box of the card: the keys of one pattern, or several under `either`, and its points.
-
-    `points` is a number, "sum" for all the dice, "matching" for the dice of the pattern, or a list
-    with a number for each round. `plus` is added whenever the trick is achieved, and `first_throw`
-    if it is also scored on the turn's first throw.
+    Checksums of stored rules depend on the order of the keys.
     """
 
     column: Literal["left", "right"] = "right"
-    face: Face | None = None
-    count: Count = 1
-    groups: Groups | None = None
-    run: Count | tuple[Face, ...] | None = None
-    any: bool = False
-    exactly: bool = False
-    either: tuple[Pattern, ...] | None = None
+
+
+class Trick(_InColumn, frozen=True, kw_only=True):
+    """A box of the card: the keys of one pattern, or several under `either`, and its points.
+
+    `points` is a number, "sum" for all the dice, "matching" for the dice of the pattern, or a list
+    with a number for each round. They are multiplied by `times`. `plus` is then added whenever the
+    trick is achieved, and `first_throw` if it is also scored on the turn's first throw.
+    """
+
     points: PositivePointValue | Literal["sum", "matching"] | tuple[PositivePointValue, ...]
+    times: Annotated[int, Meta(ge=1, le=20)] = 1
     plus: PointValue = 0
     first_throw: PointValue = 0
-
-    @property
-    def own_pattern(self) -> Pattern:
-        """The pattern of the trick's own keys, which is empty if it uses `either`."""
-        return Pattern(**{key: getattr(self, key) for key in Pattern.__struct_fields__})
-
-    @cached_property
-    def patterns(self) -> tuple[Pattern, ...]:
-        return self.either or (self.own_pattern,)
 
     def points_in(self, round_: int) -> PointsRule:
         """Return a round's points. The last number of a list also applies to later rounds."""
         return self.points[:round_][-1] if isinstance(self.points, tuple) else self.points
 
+    def with_extras(self, points: int, on_first_throw: bool) -> int:
+        """Return what the trick scores, when its `points` key gives so many."""
+        return points * self.times + self.plus + (self.first_throw if on_first_throw else 0)
+
 
 class Bonus(Struct, frozen=True, forbid_unknown_fields=True):
-    """The left column's bonus. `needs` is a left total, or "all" to score every left trick."""
+    """The left column's bonus. `needs` is a left total, or "all" to score every left trick.
 
-    points: PointValue
-    needs: PositivePointValue | Literal["all"]
+    With lists for both keys, the bonus is that of the highest total reached.
+    """
+
+    points: PointValue | tuple[PositivePointValue, ...]
+    needs: PositivePointValue | Literal["all"] | tuple[PositivePointValue, ...]
+
+    @property
+    def tiers(self) -> list[tuple[int, int]]:
+        """The left totals that pay, each with its points. A bonus for "all" has the total 1."""
+        if isinstance(self.needs, tuple) and isinstance(self.points, tuple):
+            return list(zip(self.needs, self.points, strict=True))
+        assert isinstance(self.points, int)  # `validate_rules` refuses one list alone.
+        needs = self.needs if isinstance(self.needs, int) else 1
+        return [(needs, self.points)] if self.points else []
 
 
-class ScorecardRules(Rules, frozen=True, kw_only=True):
-    """The rules of a scorecard game: throws, holds and a card of tricks."""
+class ScorecardRules(Rules, frozen=True, kw_only=True, dict=True):
+    """The rules of a scorecard game: throws, holds and a card of tricks.
+
+    Each die has `sides` sides (by default 6), or else the listed `faces`, where 0 is a blank.
+    """
 
     family: Literal["scorecard"]
     dice: Count = 5
-    sides: Annotated[int, Meta(ge=2, le=20)] = 6
+    # After validation, `sides` is always set, and the next three only where they say something.
+    sides: Annotated[int, Meta(ge=2, le=MAX_SIDES)] | UnsetType = UNSET
+    faces: tuple[Annotated[int, Meta(ge=BLANK, le=MAX_SIDES)], ...] | UnsetType = UNSET
+    labels: tuple[str, ...] | UnsetType = UNSET
+    suits: Suits | UnsetType = UNSET
     throws: Annotated[int, Meta(ge=1, le=10)] = 3
     rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] = 1
     cross: Literal["random", "choose"] = "random"
@@ -98,6 +98,11 @@ class ScorecardRules(Rules, frozen=True, kw_only=True):
     bonus: Bonus | None = None
     order: tuple[str, ...] = ()
     tricks: dict[str, Trick]
+
+    @cached_property
+    def die(self) -> Die:
+        faces = self.faces or Die.numbered(self.sides or 6).faces
+        return Die(faces, self.labels or (), patterns.suits_of(self.suits or {}))
 
 
 def rules_of_round(rules: ScorecardRules, round_: int) -> ScorecardRules:
@@ -111,17 +116,18 @@ def rules_of_round(rules: ScorecardRules, round_: int) -> ScorecardRules:
 def max_points(rules: ScorecardRules, trick: Trick) -> int:
     """Return an upper bound on a trick's points, for any roll and round."""
     if isinstance(trick.points, str):
-        face = trick.face if trick.face and trick.points == "matching" else rules.sides
+        face = trick.face if trick.face and trick.points == "matching" else rules.die.highest
         maximum = rules.dice * face
     else:
         maximum = trick.points if isinstance(trick.points, int) else max(trick.points)
-    return maximum + trick.plus + trick.first_throw
+    return trick.with_extras(maximum, on_first_throw=True)
 
 
 def all_alike_trick(rules: ScorecardRules) -> str | None:
     """Find the right-column trick for all dice alike, which enables the joker and extra bonus."""
     for name in rules.order:
-        if rules.tricks[name].groups == (rules.dice,) and rules.tricks[name].column == "right":
+        trick = rules.tricks[name]
+        if trick.groups == (rules.dice,) and trick.column == "right":
             return name
     return None
 
@@ -135,19 +141,31 @@ def validate_rules(rules: ScorecardRules) -> ScorecardRules:
     names = list(rules.tricks)
     if not 1 <= len(names) <= MAX_TRICKS:
         raise BadInput(f"tricks: a card has 1 to {MAX_TRICKS} tricks, not {len(names)}")
+    rules = _with_valid_die(rules)
     for name in names:
-        _check_name(name, names)
         _check_trick(rules, name)
     order = check_order(rules.order, names, "tricks")
     order = tuple(sorted(order, key=lambda name: rules.tricks[name].column))
     rules = replace(rules, order=order, tricks={name: rules.tricks[name] for name in order})
-    _check_bonus(rules)
+    if rules.bonus:
+        rules = replace(rules, bonus=_valid_bonus(rules, rules.bonus))
     if (rules.joker != "none" or rules.extra_bonus) and not all_alike_trick(rules):
         key = "extra_bonus" if rules.extra_bonus else "joker"
         raise BadInput(f"{key} needs a right trick of all dice alike, with groups = [{rules.dice}]")
-    fill = UNSET if rules.fill == "any" else rules.fill
-    is_new = fill is not UNSET or any(map(_needs_format_2, rules.tricks.values()))
-    return replace(rules, fill=fill, format=2 if is_new else 1)
+    rules = replace(rules, fill=UNSET if rules.fill == "any" else rules.fill)
+    return replace(rules, format=_oldest_format(rules))
+
+
+def _oldest_format(rules: ScorecardRules) -> Literal[1, 2, 3]:
+    tricks = rules.tricks.values()
+    if (
+        any([rules.faces, rules.labels, rules.suits])
+        or (rules.bonus and len(rules.bonus.tiers) > 1)
+        or any(trick.times > 1 for trick in tricks)
+        or any(pattern.has_conditions for trick in tricks for pattern in trick.patterns)
+    ):
+        return 3
+    return 2 if rules.fill or any(map(_needs_format_2, tricks)) else 1
 
 
 def _needs_format_2(trick: Trick) -> bool:
@@ -155,59 +173,59 @@ def _needs_format_2(trick: Trick) -> bool:
     return bool(has_new_key) or isinstance(trick.points, tuple)
 
 
-def _check_name(name: str, names: list[str]) -> None:
-    if not re.fullmatch(r"[^\W_][\w-]{0,29}", name):
-        raise BadInput(f"tricks: {quoted(name)} must be 1 to 30 letters, digits and hyphens")
-    duplicate = next(other for other in names if normalize_name(other) == normalize_name(name))
-    if duplicate != name:
-        raise BadInput(f"tricks.{name} and tricks.{duplicate} differ only in case or punctuation")
+def _with_valid_die(rules: ScorecardRules) -> ScorecardRules:
+    """Check the keys that describe the die, and drop those that change nothing."""
+    die = rules.die
+    if rules.faces is not UNSET:
+        if not 2 <= len(rules.faces) <= MAX_SIDES:
+            raise BadInput(f"faces: a die has 2 to {MAX_SIDES} sides, not {len(rules.faces)}")
+        if rules.sides and rules.sides != die.sides:
+            raise BadInput(
+                f"faces lists {die.sides} sides, but sides = {rules.sides}", "drop sides"
+            )
+        if len(die.distinct) < 2:
+            raise BadInput("faces: a die needs at least two different faces")
+    if rules.labels is not UNSET:
+        _check_labels(die)
+    patterns.check_suits(rules.suits or {}, die.faces)
+    faces = UNSET if die.is_numbered else die.faces
+    return replace(rules, sides=die.sides, faces=faces, suits=rules.suits or UNSET)
 
 
-def _pattern_keys(pattern: Pattern) -> list[str]:
-    return [key for key in ("face", "groups", "run", "any") if getattr(pattern, key)]
+def _check_labels(die: Die) -> None:
+    """Refuse labels that could not be typed in a shell without quotes, or told apart."""
+    if len(die.labels) != die.highest:
+        raise BadInput(
+            f"labels: give one for each face from 1 to {die.highest}, not {len(die.labels)}"
+        )
+    taken = ["none", "all", str(BLANK)] if BLANK in die.faces else ["none", "all"]
+    for label in die.labels:
+        key = label_key(label)
+        is_typable = key and all(char.isalnum() or not char.isascii() for char in key)
+        if not (is_typable and label.isprintable() and len(label) <= MAX_LABEL_LENGTH):
+            raise BadInput(
+                f"labels: {quoted(label)} must be 1 to {MAX_LABEL_LENGTH} letters, digits or "
+                "symbols such as emoji, with no spaces or punctuation"
+            )
+        if key in taken:
+            raise BadInput(f"labels: {quoted(label)} already means something else")
+        taken.append(key)
 
 
 def _check_trick(rules: ScorecardRules, name: str) -> None:
+    patterns.check_patterns("tricks", name, rules.tricks, has_suits=bool(rules.suits))
     trick, path = rules.tricks[name], f"tricks.{name}"
     if isinstance(trick.points, tuple) and not 1 <= len(trick.points) <= MAX_ROUNDS:
         raise BadInput(f"{path}.points: a list has a number for each of 1 to {MAX_ROUNDS} rounds")
-    if trick.either is None:
-        if not _pattern_keys(trick.own_pattern):
-            guess = nearest(name, set(rules.tricks) - {name})
-            hint = f"did you mean tricks.{guess}?" if guess else ""
-            raise BadInput(f"{path} needs a pattern: face, groups, run, either or any = true", hint)
-        _check_pattern(rules, trick.own_pattern, path)
-        return
-    if own_keys := _pattern_keys(trick.own_pattern):
-        raise _two_patterns_error(path, own_keys[0], "either")
-    if trick.own_pattern != Pattern():
-        key = "exactly" if trick.exactly else "count"
-        raise BadInput(f"{path}.{key} belongs inside one of the patterns of either")
-    if not 1 <= len(trick.either) <= MAX_ALTERNATIVES:
-        raise BadInput(f"{path}.either must list 1 to {MAX_ALTERNATIVES} patterns")
-    for number, pattern in enumerate(trick.either, 1):
-        _check_pattern(rules, pattern, f"{path}.either.{number}")
+    for pattern, pattern_path in patterns.with_paths(trick, path):
+        if patterns.shape_keys(pattern):
+            _check_size(rules, pattern, pattern_path)
 
 
-def _two_patterns_error(path: str, one: str, other: str) -> BadInput:
-    return BadInput(
-        f"{path} has both {one} and {other}",
-        f"a trick has one pattern, and {one} = false removes one that it inherits",
-    )
-
-
-def _check_pattern(rules: ScorecardRules, pattern: Pattern, path: str) -> None:
-    keys = _pattern_keys(pattern)
-    if not keys:
-        raise BadInput(f"{path} needs a pattern: face, groups, run or any = true")
-    if len(keys) > 1:
-        raise _two_patterns_error(path, *keys[:2])
-    if pattern.count > 1 and not pattern.face:
-        raise BadInput(f"{path}.count goes with face", "for any face, use groups")
-    if pattern.exactly and not (pattern.face or pattern.groups):
-        raise BadInput(f"{path}.exactly goes with groups or face")
-    # Count the dice and the sides that the pattern needs.
-    key, dice, faces = keys[0], pattern.count, pattern.face or 1
+def _check_size(rules: ScorecardRules, pattern: Pattern, path: str) -> None:
+    """Refuse a pattern that takes more dice than there are, or more sides than they have."""
+    shape = patterns.shape_keys(pattern)[0]
+    key, dice, faces = shape, pattern.count, pattern.face or 1
     if pattern.groups:
         dice, faces = sum(pattern.groups), len(pattern.groups)
         if pattern.exactly and dice < rules.dice:  # The other dice need a face of their own.
@@ -217,27 +235,40 @@ def _check_pattern(rules: ScorecardRules, pattern: Pattern, path: str) -> None:
     elif isinstance(pattern.run, int):
         dice = faces = pattern.run
     elif pattern.run:
-        if len(set(pattern.run)) < len(pattern.run):
-            raise BadInput(f"{path}.run names a face twice")
         dice, faces = len(pattern.run), max(pattern.run)
     if dice > rules.dice:
         raise BadInput(
-            f"{path}.{'count' if pattern.face else keys[0]}: no roll can achieve it, "
+            f"{path}.{'count' if pattern.face else shape}: no roll can achieve it, "
             f"since it takes {counted(dice, 'die')} and dice = {rules.dice}"
         )
-    if faces > rules.sides:
+    if rules.die.is_numbered and faces > rules.die.sides:  # Other dice take a search.
         raise BadInput(
             f"{path}.{key}: no roll can achieve it, "
             f"since it takes dice of {faces} sides and sides = {rules.sides}"
         )
 
 
-def _check_bonus(rules: ScorecardRules) -> None:
-    if rules.bonus is None:
-        return
+def _valid_bonus(rules: ScorecardRules, bonus: Bonus) -> Bonus:
+    """Check a bonus, and return it without lists if it has only one tier."""
+    needs, points = bonus.needs, bonus.points
+    if isinstance(needs, tuple) and isinstance(points, tuple) and len(needs) == len(points):
+        if not 1 <= len(needs) <= MAX_TIERS:
+            raise BadInput(f"bonus.needs: a bonus has 1 to {MAX_TIERS} tiers")
+        for key, numbers in (("needs", needs), ("points", points)):
+            if any(later <= earlier for earlier, later in pairwise(numbers)):
+                raise BadInput(f"bonus.{key}: each number must be higher than the one before")
+        if len(needs) == 1:
+            bonus = Bonus(points[0], needs[0])
+        needs = needs[-1]
+    elif isinstance(needs, tuple) or isinstance(points, tuple):
+        raise BadInput(
+            "bonus.needs and bonus.points must be lists of the same length, or neither a list",
+            "as in bonus = { needs = [63, 71], points = [35, 55] }",
+        )
     left = [trick for trick in rules.tricks.values() if trick.column == "left"]
     if not left:
         raise BadInput('bonus: no trick has column = "left", so it could never be paid')
     maximum = sum(max_points(rules, trick) for trick in left)
-    if rules.bonus.needs != "all" and rules.bonus.needs > maximum:
+    if needs != "all" and needs > maximum:
         raise BadInput(f"bonus.needs: the left column cannot total more than {maximum}")
+    return bonus

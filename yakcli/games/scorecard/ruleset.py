@@ -6,11 +6,15 @@ from functools import lru_cache
 from msgspec import Struct
 
 from yakcli.core import limits
-from yakcli.core.dice import Dice, WrongDice, read_faces, wrong_count
+from yakcli.core.dice import Dice, WrongDice, wrong_count
+from yakcli.core.errors import BadInput
 from yakcli.core.family import PlayedMove, RollScore, Rows, Ruleset, Seat, Tricks
+from yakcli.core.text import counted
+from yakcli.games import patterns
 from yakcli.games.scorecard import parsing, text
-from yakcli.games.scorecard.pad import Rolls, ScorecardPad, possible_totals
+from yakcli.games.scorecard.pad import ScorecardPad
 from yakcli.games.scorecard.position import Score, ScorecardPosition
+from yakcli.games.scorecard.roll_search import Rolls, possible_totals
 from yakcli.games.scorecard.rules import MAX_DICE, ScorecardRules, Trick, max_points, validate_rules
 from yakcli.games.scorecard.scoring import Scorecard, Scoring, blank_card, points_for
 
@@ -78,10 +82,9 @@ class ScorecardTricks(Tricks[ScorecardPosition]):
 
     def wins_bonus(self, played: PlayedMove[ScorecardPosition]) -> bool:
         position, move = played.position, played.move
-        return (
-            isinstance(move, Score)
-            and position.card_after(move, played.chance).bonus > position.card.bonus
-        )
+        if position.card.bonus or not isinstance(move, Score):
+            return False
+        return position.card_after(move, played.chance).bonus > 0
 
 
 class ScorecardRuleset(Ruleset[ScorecardPosition]):
@@ -137,8 +140,11 @@ class ScorecardRuleset(Ruleset[ScorecardPosition]):
             held_at=[index + 1 for index in position.held],
         )
 
+    def spell(self, dice: Dice, between: str = " ") -> str:
+        return self.rules.die.spell(dice, between)
+
     def read_roll(self, typed: str) -> Dice:
-        dice = read_faces(typed, self.rules.sides)
+        dice = self.rules.die.read(typed)
         if len(dice) != self.rules.dice:
             # One die too many suggests other rules. More than that is probably two rolls.
             is_one_more = len(dice) == self.rules.dice + 1 <= MAX_DICE
@@ -154,6 +160,20 @@ class ScorecardRuleset(Ruleset[ScorecardPosition]):
         json = {"dice": dice, "scores": dict(achieved)}
         return RollScore(json, max(points), achieved, [score or None for score in points])
 
+    def require_an_end(self) -> None:
+        """Refuse a trick that no roll achieves, where counting dice and sides does not show it."""
+        rules, die = self.rules, self.rules.die
+        rolls = Rolls(rules.dice, die, max_alike=rules.dice)
+        for name, trick in rules.tricks.items():
+            for pattern, path in patterns.with_paths(trick, f"tricks.{name}"):
+                is_in_doubt = pattern.has_conditions or not die.is_numbered
+                if is_in_doubt and not possible_totals((pattern,), rolls, matching=False):
+                    raise BadInput(
+                        f"{path}: no roll can achieve it, since {counted(rules.dice, 'die')} with "
+                        f"the faces {die.spell(die.distinct)} cannot show "
+                        + patterns.describe_one(pattern, die.label)
+                    )
+
     def unused_rules(self, default: ScorecardRules) -> Iterator[tuple[str, str]]:
         rules, scoring = self.rules, self.scoring
         if len(rules.tricks) == 1:
@@ -166,11 +186,12 @@ class ScorecardRuleset(Ruleset[ScorecardPosition]):
             for dice in scoring.joker.rolls
         ):
             yield "joker", "dice that are all alike achieve the same tricks without it"
-        if rules.bonus and rules.bonus.points and rules.bonus.needs != "all":
+        if scoring.bonus.tiers and not scoring.bonus.needs_all:
             left = rules.order[: scoring.left_count]
             maximum = sum(_best_score(scoring, rules.tricks[name]) for name in left)
-            if maximum < rules.bonus.needs:
-                yield "bonus", f"the left column cannot total more than {maximum}"
+            if maximum < scoring.bonus.first_need:
+                key = "bonus" if maximum < scoring.bonus.tiers[0][0] else "the last of bonus.needs"
+                yield key, f"the left column cannot total more than {maximum}"
 
 
 def _best_score(scoring: Scoring, trick: Trick) -> int:
@@ -178,8 +199,10 @@ def _best_score(scoring: Scoring, trick: Trick) -> int:
     rules = scoring.rules
     if not isinstance(trick.points, str):
         return max_points(rules, trick)
-    rolls = Rolls(rules.dice, rules.sides, max_alike=rules.dice)
+    rolls = Rolls(rules.dice, rules.die, max_alike=rules.dice)
     totals = possible_totals(trick.patterns, rolls, matching=trick.points == "matching")
     jokers = scoring.joker.rolls if rules.joker != "none" else []
-    joker_scores = [points_for(trick, dice, as_joker=True, on_first_throw=True) for dice in jokers]
-    return max([max(totals) + trick.plus + trick.first_throw, *joker_scores])
+    joker_scores = [
+        points_for(trick, rules.die, dice, as_joker=True, on_first_throw=True) for dice in jokers
+    ]
+    return max([trick.with_extras(max(totals), on_first_throw=True), *joker_scores])

@@ -7,15 +7,14 @@ tricks that the turn could have used is crossed, each with equal probability.
 
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
-from itertools import permutations
-from operator import eq, ge
+from itertools import pairwise
 
 from msgspec import Struct
 
-from yakcli.core.dice import Dice
+from yakcli.core.dice import BLANK, Dice, Die
+from yakcli.games.patterns import Pattern, best_match
 from yakcli.games.scorecard import trick_sets
 from yakcli.games.scorecard.rules import (
-    Pattern,
     ScorecardRules,
     Trick,
     all_alike_trick,
@@ -27,45 +26,26 @@ from yakcli.games.scorecard.trick_sets import TrickSet
 Offer = tuple[int, int]  # A trick, and the points that some dice would score in it.
 
 
-def points_for(trick: Trick, dice: Dice, as_joker: bool, on_first_throw: bool) -> int:
-    """Return a trick's points, or 0 if the dice miss it. A joker counts as any groups or run."""
-    patterns = trick.patterns
-    matching = max([_matching_total(pattern, dice) for pattern in patterns])
-    if not matching and as_joker and not all(pattern.face for pattern in patterns):
-        matching = sum(dice)
-    if not matching:
+def points_for(trick: Trick, die: Die, dice: Dice, as_joker: bool, on_first_throw: bool) -> int:
+    """Return a trick's points, or 0 if the dice miss it."""
+    matching = best_match(trick.patterns, dice, die.suits)
+    if matching is None and as_joker:
+        matching = best_match(_for_a_joker(trick.patterns), dice, die.suits)
+    if matching is None:
         return 0
-    points_rule = trick.points_in(1)
-    if points_rule == "matching":
-        points = matching
-    elif points_rule == "sum":
-        points = sum(dice)
-    else:
-        points = points_rule
-    return points + trick.plus + (trick.first_throw if on_first_throw else 0)
+    points = trick.points_in(1)
+    if isinstance(points, str):
+        points = matching if points == "matching" else sum(dice)
+    return trick.with_extras(points, on_first_throw)
 
 
-def _matching_total(pattern: Pattern, dice: Dice) -> int:
-    """Return the highest total of dice that make the pattern, or 0 if none do."""
-    is_enough = eq if pattern.exactly else ge
-    if pattern.face:
-        shown = dice.count(pattern.face)
-        return shown * pattern.face if is_enough(shown, pattern.count) else 0
-    faces = set(dice)
-    if pattern.groups:
-        repeated = [face for face in faces if dice.count(face) > 1]
-        totals = (
-            sum(face * size for face, size in zip(chosen, pattern.groups, strict=True))
-            for chosen in permutations(repeated, len(pattern.groups))
-            if all(map(is_enough, map(dice.count, chosen), pattern.groups))
-        )
-        return max(totals, default=0)
-    if isinstance(pattern.run, int):
-        runs = (range(low, low + pattern.run) for low in faces)
-        return max((sum(run) for run in runs if faces.issuperset(run)), default=0)
-    if pattern.run:
-        return sum(pattern.run) if faces.issuperset(pattern.run) else 0
-    return sum(dice)
+def _for_a_joker(patterns: Sequence[Pattern]) -> list[Pattern]:
+    """Return what is left to match, as a joker counts as any groups or run."""
+    return [
+        Pattern(any=True, same_suit=pattern.same_suit, total=pattern.total)
+        for pattern in patterns
+        if pattern.groups or pattern.run
+    ]
 
 
 def is_cross_chosen(rules: ScorecardRules) -> bool:
@@ -77,17 +57,22 @@ class LeftBonus:
     """The left column's bonus, for reaching a total or for scoring all of its tricks.
 
     The left column is the upper section of other games. A card's `need` is the number of points
-    that the column still lacks, or 1 if the bonus needs all of its tricks. The need is 0 once the
-    bonus is paid or out of reach.
+    that the column still lacks for the highest tier, or 1 if the bonus needs all of its tricks.
+    Each tier pays its increase when it is reached. The need is 0 once no more can be paid.
     """
 
     def __init__(self, rules: ScorecardRules) -> None:
         left = [trick for trick in rules.tricks.values() if trick.column == "left"]
-        self._points = rules.bonus.points if rules.bonus else 0
-        needs = rules.bonus.needs if rules.bonus and self._points else 0
-        self.needs_all = needs == "all"
-        self.first_need = 1 if needs == "all" else needs
-        self.trick_count = len(left) if needs else 0  # These come first on the card.
+        self.tiers = rules.bonus.tiers if rules.bonus else []
+        self.needs_all = bool(rules.bonus and self.tiers and rules.bonus.needs == "all")
+        self.first_need, self.max_points = self.tiers[-1] if self.tiers else (0, 0)
+        # By left total: the bonus that it earns, and what it lacks for the next tier.
+        self._earned: list[int] = []
+        self._lacking: list[int] = []
+        for (reached, earned), (following, _) in pairwise([(0, 0), *self.tiers]):
+            self._earned += [earned] * (following - reached)
+            self._lacking += range(following - reached, 0, -1)
+        self.trick_count = len(left) if self.tiers else 0  # These come first on the card.
         self._boxes = trick_sets.first(self.trick_count)
         maxima = [max_points(rules, trick) for trick in left]
         self._max_points_in = cache(
@@ -100,13 +85,13 @@ class LeftBonus:
             return need, 0
         still_open &= self._boxes
         if self.needs_all:
-            is_won, is_lost = points and not still_open, not points
-        else:
-            need -= points
-            is_won, is_lost = need <= 0, need > self._max_points_in(still_open)
-        if is_won:
-            return 0, self._points
-        return (0 if is_lost else need), 0
+            return (need, 0) if points and still_open else (0, self.max_points if points else 0)
+        before = self.first_need - need
+        if points >= need:
+            return 0, self.max_points - self._earned[before]
+        is_in_reach = self._lacking[before + points] <= self._max_points_in(still_open)
+        paid = self._earned[before + points] - self._earned[before]
+        return (need - points if is_in_reach else 0), paid
 
 
 class Joker:
@@ -119,7 +104,7 @@ class Joker:
         left = [trick for trick in rules.tricks.values() if trick.column == "left"]
         self._left_boxes = trick_sets.first(len(left))
         self.is_in_play = alike is not None  # Whether the rules have a joker or an extra bonus.
-        faces = range(1, rules.sides + 1) if self.is_in_play else ()
+        faces = [face for face in rules.die.distinct if face != BLANK and self.is_in_play]
         self.rolls = [(face,) * rules.dice for face in faces]  # Those that these rules apply to.
         # The first left trick of each face.
         self._own_box = {
@@ -127,7 +112,10 @@ class Joker:
         }
 
     def face_of(self, dice: Dice) -> int:
-        """Return the face if the dice are all alike and `is_in_play` holds, and otherwise 0."""
+        """Return the face if the dice are all alike and `is_in_play` holds, and otherwise 0.
+
+        Blanks match nothing, and their face is 0 too.
+        """
         return dice[0] if self.is_in_play and dice.count(dice[0]) == len(dice) else 0
 
     def usable(self, face: int, open_: TrickSet) -> tuple[TrickSet, bool]:
@@ -167,6 +155,7 @@ class Scoring:
     ) -> None:
         self._whole_game, self._round, self._first_round = whole_game, round_, first_round or self
         self.rules = rules = rules_of_round(whole_game, round_)
+        self.die = whole_game.die
         self.is_in_order = rules.fill == "in-order"
         self._has_first_throw_bonus = any(trick.first_throw for trick in rules.tricks.values())
         self.names = rules.order
@@ -198,7 +187,9 @@ class Scoring:
         """Return the points of sorted dice in each trick."""
         if on_first_throw and not self._has_first_throw_bonus:
             return self.points(dice, as_joker, False)
-        return tuple([points_for(trick, dice, as_joker, on_first_throw) for trick in self.tricks])
+        return tuple(
+            [points_for(trick, self.die, dice, as_joker, on_first_throw) for trick in self.tricks]
+        )
 
     def _offers(self, dice: Dice, as_joker: bool, on_first_throw: bool) -> tuple[Offer, ...]:
         """Return what sorted dice could be scored as, if every trick could be used."""

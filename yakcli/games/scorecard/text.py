@@ -1,6 +1,6 @@
 """Trick names, rule explanations and move narration for scorecard games."""
 
-from yakcli.core.dice import Dice, read_faces
+from yakcli.core.dice import BLANK, Dice, Die
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Rows
 from yakcli.core.moves import Chance, Move, Roll
@@ -13,27 +13,28 @@ from yakcli.core.text import (
     quoted,
     suggestion,
 )
+from yakcli.games import patterns
 from yakcli.games.scorecard.position import Mark, PadScore, Score, ScorecardPosition
-from yakcli.games.scorecard.rules import Pattern, ScorecardRules, Trick, all_alike_trick
+from yakcli.games.scorecard.rules import ScorecardRules, Trick, all_alike_trick
 
 
-def shorthand(trick: Trick) -> str | None:
+def shorthand(trick: Trick, die: Die) -> str | None:
     """Return the short form of a trick that needs several of one face, as in 3x6."""
-    return f"{trick.count}x{trick.face}" if trick.count > 1 else None
+    return f"{trick.count}x{die.label(trick.face)}" if trick.face and trick.count > 1 else None
 
 
-def _aliases(name: str, trick: Trick) -> list[str]:
+def _aliases(name: str, trick: Trick, die: Die) -> list[str]:
     """List the other ways to type a trick, such as 3x6, 6s, 3k, 3oak ("of a kind") and fh."""
-    aliases = [short] if (short := shorthand(trick)) else []
+    aliases = [short] if (short := shorthand(trick, die)) else []
     if trick.face:
-        aliases += [f"{trick.face}", f"{trick.face}s"]
-    if trick.face == 1:
+        aliases += [die.label(trick.face), f"{die.label(trick.face)}s"]
+    if trick.face == 1 and not die.labels:
         aliases.append("aces")
     if trick.groups and len(trick.groups) == 1:
         aliases += [f"{trick.groups[0]}{tail}" for tail in ("k", "oak", "kind", "ofakind")]
     if len(words := name.replace("_", "-").split("-")) > 1:
-        aliases.append(normalize_name("".join(word[:1] for word in words)))
-    return aliases
+        aliases.append("".join(word[:1] for word in words))
+    return [alias for alias in map(normalize_name, aliases) if alias]
 
 
 def find_trick(rules: ScorecardRules, typed: str) -> str:
@@ -44,44 +45,29 @@ def find_trick(rules: ScorecardRules, typed: str) -> str:
     if not typed.strip():
         raise BadInput(f"name a trick: {listed(rules.order, 'or')}")
     found = [name for name in rules.order if normalize_name(name) == key] or [
-        name for name, trick in rules.tricks.items() if key in _aliases(name, trick)
+        name for name, trick in rules.tricks.items() if key in _aliases(name, trick, rules.die)
     ]
     if len(found) == 1:
         return found[0]
     if found:
         raise BadInput(f"{quoted(typed)} could be {listed(found, 'or')}", "give the whole name")
     try:
-        dice = read_faces(typed, rules.sides)
+        dice = rules.die.read(typed)
     except BadInput:
         dice = ()
     if len(dice) > 1:
-        raise BadInput(
-            f"{quoted(typed)} is dice, not a trick", f"To score a roll: yak eval {joined(dice[:8])}"
-        )
+        hint = f"To score a roll: yak eval {rules.die.spell(dice[:8])}"
+        raise BadInput(f"{quoted(typed)} is dice, not a trick", hint)
     raise BadInput(f"there is no trick {quoted(typed)}", suggestion(typed, rules.order))
 
 
-def _describe_patterns(trick: Trick) -> str:
-    return ", or ".join(map(_describe_pattern, trick.patterns))
-
-
-def _describe_pattern(pattern: Pattern) -> str:
-    exactly = "exactly " if pattern.exactly else ""
-    if pattern.face:
-        return exactly + counted(pattern.count, str(pattern.face))
-    if pattern.groups:
-        differing = ", faces differing" if len(pattern.groups) > 1 else ""
-        return f"{exactly}{' + '.join(map(number_word, pattern.groups))} alike{differing}"
-    if isinstance(pattern.run, int):
-        return f"{number_word(pattern.run)} faces in a row"
-    return f"the faces {joined(pattern.run)}" if pattern.run else "anything"
-
-
 def why_missed(rules: ScorecardRules, name: str, dice: Dice) -> str:
-    trick, have = rules.tricks[name], joined(sorted(dice))
-    if trick.face:
+    trick, have = rules.tricks[name], rules.die.spell(sorted(dice))
+    if any(pattern.total is not None for pattern in trick.patterns):
+        have += f", which total {sum(dice)}"
+    elif trick.face:
         have = number_word(dice.count(trick.face)) if trick.face in dice else "none"
-    return f"{name} needs {_describe_patterns(trick)}; you have {have}"
+    return f"{name} needs {patterns.describe(trick, rules.die.label)}; you have {have}"
 
 
 def _describe_points(trick: Trick) -> str:
@@ -90,6 +76,8 @@ def _describe_points(trick: Trick) -> str:
     else:
         words = str(trick.points)
         words = {"sum": "all the dice", "matching": "those dice"}.get(words, words)
+    if trick.times > 1:
+        words += f" x {trick.times}"
     if trick.plus:
         words += f" + {trick.plus}"
     if trick.first_throw:
@@ -100,7 +88,8 @@ def _describe_points(trick: Trick) -> str:
 def explain(rules: ScorecardRules) -> list[str | Rows]:
     table: Rows = [("trick", "column", "needs at least", "points")]
     for name, trick in rules.tricks.items():
-        table.append((name, trick.column, _describe_patterns(trick), _describe_points(trick)))
+        needs = patterns.describe(trick, rules.die.label)
+        table.append((name, trick.column, needs, _describe_points(trick)))
     throws = f"up to {counted(rules.throws, 'throw')}" if rules.throws > 1 else "one throw"
     turn = f"A turn is {throws} of {counted(rules.dice, 'die')} of {rules.sides} sides."
     if rules.throws > 1:
@@ -121,6 +110,7 @@ def explain(rules: ScorecardRules) -> list[str | Rows]:
         end = f"The game is {rules.rounds} rounds, each with a fresh card, and the totals add up."
     return [
         f"{turn} End the turn by scoring a trick. Each trick is used once.",
+        *_explain_die(rules.die),
         table,
         cross,
         *_explain_bonuses(rules),
@@ -128,13 +118,32 @@ def explain(rules: ScorecardRules) -> list[str | Rows]:
     ]
 
 
+def _explain_die(die: Die) -> list[str]:
+    sentences = []
+    if not die.is_numbered:
+        sentences.append(f"Each die has the faces {die.spell(die.faces)}.")
+    if BLANK in die.faces:
+        sentences.append("A 0 is a blank, which adds nothing and matches nothing.")
+    if die.labels:
+        faces = [face for face in die.distinct if face != BLANK]
+        sentences.append(f"The faces {die.spell(faces)} count as {joined(faces)}.")
+    if die.suits:
+        suits = (f"{suit.name} ({die.spell(sorted(suit.faces))})" for suit in die.suits)
+        sentences.append(f"The suits are {listed(suits)}.")
+    return [" ".join(sentences)] if sentences else []
+
+
 def _explain_bonuses(rules: ScorecardRules) -> list[str]:
     lines = []
-    if rules.bonus and rules.bonus.points:
-        how = f"A left column of {rules.bonus.needs} or more"
+    if rules.bonus and rules.bonus.tiers:
+        (needs, points), *higher = rules.bonus.tiers
+        how = f"A left column of {needs} or more"
         if rules.bonus.needs == "all":
             how = "Scoring every left trick, with none crossed,"
-        lines.append(f"{how} pays a bonus of {rules.bonus.points}.")
+        words = f"{how} pays a bonus of {points}"
+        if higher:
+            words += ", which rises to " + listed(f"{more} at {total}" for total, more in higher)
+        lines.append(f"{words}.")
     alike, box = f"{number_word(rules.dice).capitalize()} alike", all_alike_trick(rules)
     if rules.extra_bonus:
         lines.append(f"{alike}, once {box} holds points, pay {rules.extra_bonus} extra each time.")
@@ -153,19 +162,21 @@ def _explain_bonuses(rules: ScorecardRules) -> list[str]:
 
 
 def narrate(position: ScorecardPosition, move: Move, chance: Chance) -> str:
+    spell = position.die.spell
     if isinstance(move, Roll):
-        dice = joined(chance.dice or ())
-        return f"held {joined(move.hold)} and got {dice}" if move.hold else f"threw {dice}"
+        dice = spell(chance.dice or ())
+        return f"held {spell(move.hold)} and got {dice}" if move.hold else f"threw {dice}"
     if isinstance(move, Mark):
-        return f"is holding {joined(position.after(move, chance).held_faces) or 'no dice'}"
+        return f"is holding {spell(position.after(move, chance).held_faces) or 'no dice'}"
     if not isinstance(move, Score):
         return f"passed, and the cross fell on {chance.cross}"
     before, after = position.card, position.card_after(move, chance)
     words = f"scored {move.points} in {move.trick}" if move.points else f"crossed {move.trick}"
     if isinstance(move, PadScore) and move.dice:
-        words += f" with {joined(move.dice)}"
+        words += f" with {spell(move.dice)}"
     if after.bonus > before.bonus:
-        words += f", and won the bonus of {after.bonus}"
+        verb = "raised the bonus to" if before.bonus else "won the bonus of"
+        words += f", and {verb} {after.bonus}"
     if after.extra_bonus > before.extra_bonus:
         words += f", and an extra bonus of {after.extra_bonus - before.extra_bonus}"
     return words
