@@ -24,7 +24,7 @@ from yakcli.games.rules_file import load_ruleset
 
 ROOT = Path(__file__).parent.parent
 FIRST_RULESETS = ["yakzee", "yahtzee", "yatzy", "zazz", "zazz-1963", "zazz-cards", "zazz-combat"]
-RULESETS = ["yakzee", "maxi-yatzy", "yacht", *FIRST_RULESETS[1:]]
+RULESETS = ["yakzee", "crag", "kismet", "maxi-yatzy", "yacht", *FIRST_RULESETS[1:]]
 
 
 @dataclass

@@ -32,6 +32,18 @@ def test_best_play(yak, rules, expected):
     assert round(yak(f"solve -r {rules} --json").json["expected"], 10) == round(expected, 10)
 
 
+@pytest.mark.parametrize(
+    ("rules", "expected"),
+    [("crag", 149.8475932), pytest.param("kismet", 315.1799959, marks=pytest.mark.slow)],
+)
+def test_best_play_of_games_with_totals_and_suits(yak, rules, expected):
+    assert round(yak(f"solve -r {rules} --json").json["expected"], 7) == expected
+
+
+def test_the_highest_total_of_crag(yak):
+    assert yak("solve -r crag --json").json["distribution"][-1]["score"] == 244
+
+
 @pytest.mark.slow
 def test_yatzy_where_four_alike_are_two_pairs(yak):
     either = "tricks.two-pairs={groups=false, either=[{groups=[2,2]}, {groups=[4]}]}"
