@@ -19,6 +19,8 @@ MANUAL = {
     "yak-yahtzee.7": "yahtzee.md",
     "yak-yatzy.7": "yatzy.md",
     "yak-yacht.7": "yacht.md",
+    "yak-kismet.7": "kismet.md",
+    "yak-crag.7": "crag.md",
     "yak-maxi-yatzy.7": "maxi-yatzy.md",
     "yak-protocol.7": "protocol.md",
     "yak-rules-file.5": "rules-files.md",

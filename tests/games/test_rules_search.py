@@ -44,3 +44,17 @@ def test_the_list_and_tab_have_just_the_names_that_work(yak):
     assert "mine/club.toml" in yak("rules").out
     assert yak(["__complete", "zsh", "new", "-r", "cl"]).out.splitlines()[1].startswith("club\t")
     yak.refuses("new -r clubs", 2, "did you mean club?")
+
+
+@pytest.mark.parametrize("path", ["crag.toml", "mine/crag.toml"])
+def test_a_later_preset_does_not_hide_a_file_of_the_users(yak, path):
+    Path(path).write_text('extends = "zazz"\ntarget = 5')
+    assert yak("new -r crag --json").json["rules"]["target"] == 5
+    listed = [listing["file"] for listing in yak("rules --json").json if listing["name"] == "crag"]
+    assert listed == [path]
+
+
+def test_a_file_may_extend_the_preset_of_its_own_name(yak):
+    Path("crag.toml").write_text('extends = "crag"\nthrows = 3')
+    rules = yak("new -r crag --json").json["rules"]
+    assert (rules["dice"], rules["throws"]) == (3, 3)
