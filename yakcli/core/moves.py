@@ -82,7 +82,8 @@ class MoveJson(Struct, frozen=True, omit_defaults=True):
     """A legal move. `move` is its command line, without the leading "yak".
 
     A score also has its `points`, a roll the faces that it will `hold`, and a ZAZZ card its `card`
-    and the dice to `reroll`.
+    and the dice to `reroll`. A card that re-rolls none has an `effect`, with the keys set, times
+    and plus.
     """
 
     move: str
@@ -90,6 +91,7 @@ class MoveJson(Struct, frozen=True, omit_defaults=True):
     hold: Dice | None = None
     card: str | None = None
     reroll: tuple[str, ...] | None = None
+    effect: dict[str, int | dict[str, Dice]] | None = None
 
 
 class Move(Struct, frozen=True, cache_hash=True):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rich.cells import cell_len
 from rich.text import Text
 
-from yakcli.core.dice import Dice
+from yakcli.core.dice import BLANK, Dice
 from yakcli.core.moves import PASS, Move
 from yakcli.core.text import joined, noun_for
 from yakcli.engine.game import Game, Step
@@ -158,7 +158,7 @@ def _dice(scene: ZazzScene, render: RenderOptions) -> list[Text]:
     position = scene.game.position
     throws, (dice, parts) = position.throws, _shown_throw(scene)
     # The matches are the first terms of the sum, from the lowest number up.
-    repeated = sorted({number for number in dice if dice.count(number) > 1})
+    repeated = sorted({number for number in dice if dice.count(number) > 1} - {BLANK})
     matched = repeated[: sum(part.kind == "match" for part in parts)]
     kinds = {part.kind for part in parts}
     changed = dice_changed_by(scene.selected)

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 from pytest import approx
 
+from tests.analysis.scorecard.test_batch import assert_same_games
 from tests.helpers import property_test
 from yakcli.analysis.coach import chance_evaluator_for, coach_of, evaluator_for
 from yakcli.analysis.goals import Points, Win
@@ -21,6 +22,13 @@ from yakcli.games.rules_file import load_ruleset
 from yakcli.games.zazz.cards import rerolled_by
 
 STATE = "totals", "thrower", "mover", "deck", "discards", "dice", "card"
+PATTERNS = [
+    {"run": 2},
+    {"groups": [2], "same_suit": True},
+    {"any": True, "same_suit": True},
+    {"total": {"min": 4}},
+    {"either": [{"face": 1}, {"groups": [2], "exactly": True}], "total": {"max": 5}},
+]
 
 
 def outcomes(die):
@@ -32,7 +40,11 @@ def outcomes(die):
 @st.composite
 def small_races(draw, mode, always_scores=False):
     """Draw the keys of a rules file. With `always_scores`, no turn scores 0."""
-    dice = {"a": {"sides": 3}, "b": {"sides": 3, "shows": draw(st.integers(1, 2))}}
+    faces = st.lists(st.integers(0, 3), min_size=3, max_size=4).filter(lambda f: len(set(f)) > 1)
+    die = st.fixed_dictionaries({"faces": faces}) | st.just({"sides": 3})
+    dice = {"a": draw(die), "b": {**draw(die), "shows": draw(st.integers(1, 2))}}
+    points = draw(st.sampled_from([2, "sum", "matching"]))
+    number = max(outcomes(dice["a"]))[0]
     turned = draw(st.sampled_from(list(dice)))
     changes = {
         "times": st.sampled_from([2, 3] if always_scores else [0, 2, 3]),
@@ -49,6 +61,8 @@ def small_races(draw, mode, always_scores=False):
         "dice": dice,
         "high": {"die": "a", "scores_from": 2},
         "blast_off": {"points": 3, "up_to": 1 if always_scores else draw(st.integers(0, 2))},
+        "suits": {"red": [number]},
+        "combos": {"mine": {**draw(st.sampled_from(PATTERNS)), "points": points}},
         "cards": {"mode": mode, "deck": deck, "effects": effects},
     }
 
@@ -72,7 +86,7 @@ def results(position, move, throws):
     return [position.after(move, Chance(dice)) for dice in fitting]
 
 
-@property_test(quick=6, slow=60, rules=small_races("draw") | small_races("combat"))
+@property_test(quick=6, slow=120, rules=small_races("draw") | small_races("combat"))
 def test_points_agree_with_a_search(rules):
     ruleset, throws = load(rules)
     start, evaluator, chances = ruleset.start(2), evaluator_for(ruleset, Points()), Counter()
@@ -100,7 +114,12 @@ def test_points_agree_with_a_search(rules):
     assert {score: chance for score, chance in found.items() if chance} == approx(chances)
 
 
-@property_test(quick=2, slow=15, rules=small_races("draw", always_scores=True))
+@property_test(quick=5, slow=40, rules=small_races("none"))
+def test_the_batch_plays_the_engines_games(rules):
+    assert_same_games(load({**rules, "target": 30})[0], 10)
+
+
+@property_test(quick=1, slow=15, rules=small_races("draw", always_scores=True))
 def test_chances_to_win_agree_with_a_search(rules):
     ruleset, throws = load(rules)
     start, decisions = ruleset.start(2), []

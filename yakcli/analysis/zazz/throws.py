@@ -35,7 +35,9 @@ def throw_table(ruleset: ZazzRuleset, progress: Progress) -> NDArray[np.int32]:
             progress("Scoring every throw", done, len(first))
         return np.array(points, np.int32).data
 
-    cache_key = rules.dice, rules.high, rules.blast_off, rules.sets
+    cache_key: list[object] = [rules.dice, rules.high, rules.blast_off, rules.sets]
+    if rules.combos:
+        cache_key += [rules.combos, rules.suits or None]
     table = CachedTable("throws", cache_key, rules.name, build).whole(progress)
     return np.frombuffer(table, np.int32).reshape([len(die_faces) for die_faces in faces])
 

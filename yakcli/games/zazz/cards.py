@@ -77,7 +77,15 @@ class PlayCard(Move, frozen=True):
         return (self.card, *self.reroll) if self.is_chosen else (self.card,)
 
     def to_json(self) -> MoveJson:
-        return MoveJson(self.text, card=self.card, reroll=self.reroll)
+        effect = self.effect
+        if self.reroll:
+            return MoveJson(self.text, card=self.card, reroll=self.reroll)
+        return MoveJson(
+            self.text,
+            card=self.card,
+            reroll=(),
+            effect={"set": dict(effect.turns), "times": effect.times, "plus": effect.plus},
+        )
 
 
 class PadThrow(Move, frozen=True):

@@ -11,8 +11,8 @@ from yakcli.core.errors import BadInput, IllegalMove
 from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, MoveRequest, parse_points
 from yakcli.core.text import quoted, suggestion
 from yakcli.games.zazz.cards import PadThrow, PlayCard
+from yakcli.games.zazz.checks import check_points
 from yakcli.games.zazz.position import ZazzPosition
-from yakcli.games.zazz.scoring import check_points
 
 
 def parse_move(position: ZazzPosition, request: MoveRequest) -> tuple[Move, Chance]:
@@ -54,7 +54,7 @@ def parse_move(position: ZazzPosition, request: MoveRequest) -> tuple[Move, Chan
 def _pad_throw(position: ZazzPosition, points: int, request: MoveRequest) -> PadThrow:
     if request.dice is not None or request.has("--extra") or request.has("--first-throw"):
         raise BadInput("give a throw's points alone, or its dice alone")
-    check_points(position.throws, points)
+    check_points(position.throws, position.kinds, points)
     return PadThrow(points)
 
 

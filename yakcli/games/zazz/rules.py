@@ -1,28 +1,45 @@
 """The keys of a ZAZZ rules file, and their validation."""
 
 import re
-from typing import Annotated, Literal
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Annotated, Literal, cast
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import replace
 
+from yakcli.core.dice import BLANK, Dice, Suit
+from yakcli.core.dice import Die as PhysicalDie
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Rules, check_order
 from yakcli.core.text import quoted, suggestion
+from yakcli.games import patterns
+from yakcli.games.patterns import PatternKeys, Suits
 
 MAX_DICE = 8
+MAX_SIDES = 100
+MAX_COMBOS = 32
 MAX_CARDS = 500
-Sides = Annotated[int, Meta(ge=2, le=100)]
+Sides = Annotated[int, Meta(ge=2, le=MAX_SIDES)]
 Threshold = Annotated[int, Meta(ge=0, le=101)]
 PointValue = Annotated[int, Meta(ge=0, le=1000)]
-Face = Annotated[int, Meta(ge=0, le=100)]
+Face = Annotated[int, Meta(ge=BLANK, le=MAX_SIDES)]
 
 
-class Die(Struct, frozen=True, forbid_unknown_fields=True):
-    """A die with `sides` faces, of which `shows` different ones count in each throw."""
+class Die(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
+    """A die, of which `shows` different sides count in each throw.
 
-    sides: Sides
+    It is numbered from 1 to `sides`, or else has the listed `faces`, where 0 is a blank.
+    """
+
+    sides: Sides = cast(int, UNSET)  # Validation counts the faces, so after it this is always set.
     shows: Annotated[int, Meta(ge=1, le=4)] = 1
+    faces: tuple[Face, ...] | UnsetType = UNSET
+
+    @cached_property
+    def physical(self) -> PhysicalDie:
+        """The die itself, whichever key describes it."""
+        return PhysicalDie(self.faces) if self.faces else PhysicalDie.numbered(self.sides)
 
 
 class High(Struct, frozen=True, forbid_unknown_fields=True):
@@ -48,6 +65,24 @@ class Sets(Struct, frozen=True, forbid_unknown_fields=True):
 
     largest: Annotated[int, Meta(ge=2, le=8)] = 8
     bonus: dict[str, PointValue] = {}
+
+
+class Combo(PatternKeys, frozen=True, kw_only=True):
+    """A pattern over all the numbers of a throw, which adds its points to any but a BLAST OFF.
+
+    It has the keys of one pattern, or several under `either`. `points` is a number, "sum" for all
+    the numbers, or "matching" for those of the pattern.
+    """
+
+    points: Annotated[int, Meta(ge=1, le=1000)] | Literal["sum", "matching"]
+
+    def points_for(self, dice: Dice, suits: Sequence[Suit]) -> int:
+        """Return what the combo adds to a throw, which is 0 if the throw does not make it."""
+        if (matching := patterns.best_match(self.patterns, dice, suits)) is None:
+            return 0
+        if isinstance(self.points, int):
+            return self.points
+        return matching if self.points == "matching" else sum(dice)
 
 
 class CardEffect(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -90,19 +125,18 @@ class ZazzRules(Rules, frozen=True, kw_only=True):
     blast_off: BlastOff | None = None
     sets: Sets = Sets()
     cards: Cards = Cards()
+    suits: Suits | UnsetType = UNSET
+    combos: dict[str, Combo] | UnsetType = UNSET
 
 
 def validate_rules(rules: ZazzRules) -> ZazzRules:
-    """Return the rules with their dice in order, or raise an error that names the wrong key."""
+    """Refuse rules that match their types but cannot be played, and name the wrong key.
+
+    Return the rules with their dice in order, and with the oldest format that can express them.
+    """
     if not 1 <= len(rules.dice) <= MAX_DICE:
         raise BadInput(f"dice: a throw has 1 to {MAX_DICE} dice, not {len(rules.dice)}")
-    for name, die in rules.dice.items():
-        if not re.fullmatch(r"[a-z][a-z0-9]{0,7}", name) or name in ("card", "may", "must"):
-            raise BadInput(
-                f"dice: {quoted(name)} must be up to 8 lowercase letters and digits, like d6 or red"
-            )
-        if die.shows >= die.sides:
-            raise BadInput(f"dice.{name}.shows must be fewer than its {die.sides} sides")
+    dice = {name: _valid_die(name, die) for name, die in rules.dice.items()}
     if rules.high:
         name = rules.high.die
         if name not in rules.dice:
@@ -114,7 +148,48 @@ def validate_rules(rules: ZazzRules) -> ZazzRules:
             raise BadInput(f"sets.bonus: {quoted(size)} must be a set's size, 2 to {MAX_DICE}")
     if rules.cards.die_marked > rules.cards.die_sides:
         raise BadInput("cards.die_marked cannot be more than cards.die_sides")
-    order = check_order(rules.order, list(rules.dice), "dice")
-    cards = replace(rules.cards, effects=rules.cards.effects or UNSET)
-    dice = {name: rules.dice[name] for name in order}
-    return replace(rules, format=3 if cards.effects else 1, order=order, dice=dice, cards=cards)
+    suits, combos = rules.suits or {}, rules.combos or {}
+    if suits:
+        patterns.check_suits(suits, {face for die in dice.values() for face in die.physical.faces})
+    if len(combos) > MAX_COMBOS:
+        raise BadInput(f"combos: there can be up to {MAX_COMBOS}, not {len(combos)}")
+    for name in combos:
+        patterns.check_patterns("combos", name, combos, has_suits=bool(suits))
+    order = check_order(rules.order, list(dice), "dice")
+    has_new_key = suits or combos or rules.cards.effects or any(die.faces for die in dice.values())
+    return replace(
+        rules,
+        format=3 if has_new_key else 1,
+        order=order,
+        dice={name: dice[name] for name in order},
+        cards=replace(rules.cards, effects=rules.cards.effects or UNSET),
+        suits=suits or UNSET,
+        combos=combos or UNSET,
+    )
+
+
+def _valid_die(name: str, die: Die) -> Die:
+    """Check a die, and return it with its `sides`, and with `faces` only if they say more."""
+    if not re.fullmatch(r"[a-z][a-z0-9]{0,7}", name) or name in ("card", "may", "must"):
+        raise BadInput(
+            f"dice: {quoted(name)} must be up to 8 lowercase letters and digits, like d6 or red"
+        )
+    path = f"dice.{name}"
+    if die.faces is not UNSET:
+        if not 2 <= (sides := len(die.faces)) <= MAX_SIDES:
+            raise BadInput(f"{path}.faces: a die has 2 to {MAX_SIDES} sides, not {sides}")
+        if die.sides and die.sides != sides:
+            raise BadInput(
+                f"{path}.faces lists {sides} sides, but sides = {die.sides}", "drop sides"
+            )
+        if len(die.physical.distinct) < 2:
+            raise BadInput(f"{path}.faces: a die needs at least two different faces")
+        die = replace(die, sides=sides, faces=UNSET if die.physical.is_numbered else die.faces)
+    elif not die.sides:
+        raise BadInput(
+            f"{path}.sides is missing",
+            f"give a whole number from 2 to {MAX_SIDES}, or list the die's faces",
+        )
+    if die.shows >= die.sides:
+        raise BadInput(f"{path}.shows must be fewer than its {die.sides} sides")
+    return die

@@ -9,11 +9,10 @@ from yakcli.core.dice import Dice
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Pad, PlayedMove, RollScore, Rows, Ruleset, Seat, UnusedFlag
 from yakcli.core.moves import MoveRequest, parse_points
-from yakcli.core.text import counted
-from yakcli.games.zazz import parsing, text
-from yakcli.games.zazz.cards import Pile, kinds_in_play
+from yakcli.games.zazz import checks, parsing, text
+from yakcli.games.zazz.cards import Effect, Pile, effect_of, kinds_in_play
 from yakcli.games.zazz.position import ZazzPosition
-from yakcli.games.zazz.rules import BlastOff, ZazzRules, validate_rules
+from yakcli.games.zazz.rules import ZazzRules, validate_rules
 from yakcli.games.zazz.scoring import Throws
 
 Played = PlayedMove[ZazzPosition]
@@ -63,8 +62,8 @@ class ZazzPad(Pad[ZazzPosition]):
 
     def replacement(self, played: Played, request: MoveRequest) -> MoveRequest:
         if request.dice is not None and len(request.words) < 2:  # The dice after any card.
-            points = self._ruleset.throws.points(self._ruleset.read_roll(request.dice))
-            return MoveRequest("score", (str(points),))
+            dice, effect = self._ruleset.read_roll(request.dice), _effect(played, request.dice)
+            return MoveRequest("score", (str(effect.points_after(self._ruleset.throws, dice)),))
         return replace(request, words=request.words[1:])
 
     def unused_flags(self, played: Played, request: MoveRequest) -> list[UnusedFlag]:
@@ -87,6 +86,14 @@ class ZazzPad(Pad[ZazzPosition]):
         if moves_cards or may_change_the_end or may_be_last_throw:
             return None
         return replace(position, totals=tuple(totals))
+
+
+def _effect(played: Played, typed: str) -> Effect:
+    """Return the effect of the card that amended dice name, or else of the one that was played."""
+    position, suffix = played.position, parsing.find_card_suffix(typed)
+    if suffix and suffix[1]:
+        return position.kinds[parsing.card_named(position, suffix[1])].plays[0].effect
+    return effect_of(played.move)
 
 
 def _points_gained(played: Played) -> int:
@@ -162,46 +169,8 @@ class ZazzRuleset(Ruleset[ZazzPosition]):
         return RollScore(json, points, terms, [points, int(blast_off)], adds_up=True)
 
     def require_an_end(self) -> None:
-        if not self.throws.can_score:
-            raise BadInput(
-                "dice: no throw scores, so the game cannot reach its target",
-                "add a die, or change high.scores_from or blast_off",
-            )
+        checks.require_possible_combos(self.throws)
+        checks.require_an_end(self.throws, self.kinds)
 
     def unused_rules(self, default: ZazzRules) -> Iterator[tuple[str, str]]:
-        """Yield each unused key, except those that a variant only inherits from the default."""
-        rules = self.rules
-        for size, points in rules.sets.bonus.items():
-            if points and int(size) > rules.sets.largest:
-                yield f"sets.bonus.{size}", f"a set counts as at most {rules.sets.largest} dice"
-            elif points and int(size) > len(rules.dice) and points != default.sets.bonus.get(size):
-                yield f"sets.bonus.{size}", f"a throw has only {counted(len(rules.dice), 'die')}"
-        high, blast_off = rules.high, rules.blast_off
-        if high and high.scores_from > (sides := rules.dice[high.die].sides):
-            yield "high.scores_from", f"the {high.die} has only {sides} sides"
-        elif high and blast_off and len(rules.dice) == 1 and blast_off.up_to >= sides:
-            yield "high.scores_from", "every throw is a blast off"
-        if blast_off and not _can_blast_off(rules):
-            yield "blast_off", "every throw has a match, or a high die over up_to"
-        inherited = (default.blast_off and default.blast_off.up_to, BlastOff(points=0).up_to)
-        if blast_off and not high and blast_off.up_to not in inherited:
-            yield "blast_off.up_to", "there is no high die"
-        if rules.cards.mode == "none" and rules.cards.deck and rules.cards != default.cards:
-            yield "cards", 'cards.mode is "none"'
-        if rules.cards.mode == "combat":
-            for card, copies in rules.cards.deck.items():
-                if copies and card.startswith("may-") and copies != default.cards.deck.get(card):
-                    yield f"cards.deck.{card}", "combat leaves out the MAY cards"
-
-
-def _can_blast_off(rules: ZazzRules) -> bool:
-    """Tell whether all faces can differ, by giving the smallest dice their faces first."""
-    highest = {name: die.sides for name, die in rules.dice.items()}
-    if rules.high and rules.blast_off:
-        highest[rules.high.die] = min(highest[rules.high.die], rules.blast_off.up_to)
-    taken = 0
-    for name in sorted(highest, key=highest.__getitem__):
-        taken += rules.dice[name].shows
-        if taken > highest[name]:
-            return False
-    return True
+        return checks.unused_rules(self.throws, default)

@@ -1,41 +1,40 @@
 """Throws of ZAZZ dice: their outcomes, how they are typed, and what they score.
 
 A throw is a flat tuple of numbers, in the order of the dice. A die that shows several faces has
-them in ascending order.
+them in ascending order. A blank is a 0.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, combinations
-from math import comb, gcd, prod
+from math import comb, prod
 
 from msgspec import Struct
 
 from yakcli.core.dice import (
+    BLANK,
     Dice,
     WrongDice,
     check_notation,
     may_have_notation,
-    read_face,
     read_groups,
     to_ascii,
 )
-from yakcli.core.errors import BadInput, IllegalMove
+from yakcli.core.errors import BadInput
 from yakcli.core.text import (
     counted,
     joined,
     listed,
-    nearest_points,
     number_word,
     quoted,
     suggestion,
 )
+from yakcli.games.patterns import suits_of
 from yakcli.games.zazz.rules import MAX_DICE, Die, ZazzRules
 
 BLAST_OFF = "BLAST OFF"
-_MAX_SEARCHED_THROWS = 250_000  # With more possible throws, a pad's points are not checked.
-_MAX_UNCHECKED_POINTS = 9999
 
 
 class Part(Struct, frozen=True):
@@ -47,20 +46,35 @@ class Part(Struct, frozen=True):
 
 
 def faces_of(die: Die) -> list[Dice]:
-    """List a die's outcomes, which are equally likely."""
-    return list(combinations(range(1, die.sides + 1), die.shows))
+    """List a die's outcomes, which are equally likely. Repeated faces give repeated outcomes."""
+    return list(combinations(sorted(die.physical.faces), die.shows))
 
 
 def throw_count(rules: ZazzRules) -> int:
-    """Return the number of possible throws."""
+    """Return the number of equally likely ways in which the dice can fall."""
     return prod(comb(die.sides, die.shows) for die in rules.dice.values())
+
+
+def most_of_each(rules: ZazzRules) -> Counter[int]:
+    """Return how many times each number, other than the blank, can show in one throw."""
+    most: Counter[int] = Counter()
+    for die in rules.dice.values():
+        for face, copies in Counter(die.physical.faces).items():
+            most[face] += min(copies, die.shows)
+    del most[BLANK]
+    return most
+
+
+def most_alike(rules: ZazzRules) -> int:
+    """Return the size of the largest set that a throw can have, or 1 if nothing can match."""
+    return max(most_of_each(rules).values())
 
 
 def faces_from_bits(die: Die, bits: int) -> Dice:
     """Return the faces that random bits make a die show."""
     if die.shows == 1:
-        return (bits % die.sides + 1,)
-    hidden, shown = list(range(1, die.sides + 1)), []
+        return (die.faces[bits % die.sides] if die.faces else bits % die.sides + 1,)
+    hidden, shown = list(die.physical.faces), []
     for _ in range(die.shows):
         bits, pick = divmod(bits, len(hidden))
         shown.append(hidden.pop(pick))
@@ -69,18 +83,22 @@ def faces_from_bits(die: Die, bits: int) -> Dice:
 
 def can_show(die: Die, faces: Dice) -> bool:
     """Tell whether a die can show these faces at once, which must be in ascending order."""
+    if die.faces:
+        has_all = all(faces.count(face) <= die.faces.count(face) for face in faces)
+        return has_all and list(faces) == sorted(faces)
     return faces[0] >= 1 and faces[-1] <= die.sides and list(faces) == sorted(set(faces))
 
 
 @lru_cache(maxsize=1024)
 def _read_die(name: str, die: Die, *numbers: str) -> Dice:
-    faces = tuple(sorted({read_face(number, die.sides) for number in numbers}))
-    if len(faces) < len(numbers):
-        raise BadInput(
-            f"the {name}'s {counted(len(numbers), 'face')} all differ, "
-            f"so it cannot show {joined(numbers)}"
-        )
-    return faces
+    faces = tuple(sorted(map(die.physical.read_face, numbers)))
+    if can_show(die, faces):
+        return faces
+    if die.faces:
+        why = f"the {name}'s faces are {joined(die.faces)}"
+    else:
+        why = f"the {name}'s {counted(len(numbers), 'face')} all differ"
+    raise BadInput(f"{why}, so it cannot show {joined(numbers)}")
 
 
 class Throws:
@@ -98,33 +116,41 @@ class Throws:
         # A set takes the bonus of the largest listed size that it reaches.
         sizes = range(MAX_DICE + 1)
         self._bonus = list(accumulate(sizes, lambda smaller, size: bonuses.get(size, smaller)))
+        self.suits = suits_of(rules.suits or {})
+        # By name, since tools such as `jq -S` shuffle the keys of a saved game.
+        self.combos = dict(sorted((rules.combos or {}).items()))
+        self._combo_parts = lru_cache(maxsize=2**16)(self._find_combos)
 
     def parts(self, dice: Dice) -> list[Part]:
         """List the terms of a throw's score."""
         rules, parts = self.rules, []
         for number in sorted(set(dice)):
             size = min(dice.count(number), rules.sets.largest)
-            if size > 1:
+            if size > 1 and number != BLANK:
                 parts.append(Part("match", f"{number_word(size)} {number}s", size * number))
                 if self._bonus[size]:
                     parts.append(Part("bonus", f"{number_word(size)} of a kind", self._bonus[size]))
         high = dice[self.spans[rules.high.die].start] if rules.high else 0
         if not parts and rules.blast_off and high <= rules.blast_off.up_to:
             return [Part("blast_off", BLAST_OFF, rules.blast_off.points)]
-        if rules.high and high >= rules.high.scores_from:
+        if rules.high and high >= rules.high.scores_from and high != BLANK:
             parts.append(Part("high", f"high {rules.high.die}", high))
+        if self.combos:
+            parts += self._combo_parts(tuple(sorted(dice)))
         return parts
+
+    def _find_combos(self, numbers: Dice) -> list[Part]:
+        return [
+            Part("combo", name, points)
+            for name, combo in self.combos.items()
+            if (points := combo.points_for(numbers, self.suits))
+        ]
 
     def points(self, dice: Dice) -> int:
         return sum([part.points for part in self.parts(dice)])
 
-    @property
-    def can_score(self) -> bool:
-        """Whether any throw scores. Two dice can always match, and a match always scores."""
-        die, *others = self.rules.dice.values()
-        return bool(others) or any(
-            self.points(faces_from_bits(die, bits)) for bits in range(die.sides)
-        )
+    def is_blast_off(self, dice: Dice) -> bool:
+        return any(part.kind == "blast_off" for part in self.parts(dice))
 
     def with_faces(self, dice: Dice, faces: dict[str, Dice]) -> Dice:
         """Return the throw with some of its dice, or all, showing other faces."""
@@ -174,7 +200,7 @@ class Throws:
         for name in names:
             die = self.rules.dice[name]
             group = groups[index] if index < len(groups) else ""
-            if die.shows > 1 and len(group) == die.shows and die.sides < 10:
+            if die.shows > 1 and len(group) == die.shows and die.physical.highest < 10:
                 typed[name] = group  # One digit a face, as in 134.
                 index += 1
             else:
@@ -198,37 +224,3 @@ class Throws:
         return WrongDice(
             f"{counted(given, 'number')} given", f"give the {listed(names)}, as in {example}"
         )
-
-
-def _all_scores(throws: Throws) -> Iterator[int]:
-    """Yield the score of every throw, in a scattered order, so that common scores come early."""
-    dice = [faces_of(die) for die in throws.rules.dice.values()]
-    count = prod(map(len, dice))
-    # A stride coprime to the count visits every throw once. The golden ratio scatters them best.
-    stride = next(step for step in range(int(count * 0.618), 2 * count) if gcd(step, count) == 1)
-    for number in range(count):
-        rest = number * stride
-        throw: list[int] = []
-        for faces in dice:
-            rest, index = divmod(rest, len(faces))
-            throw += faces[index]
-        yield throws.points(tuple(throw))
-
-
-@lru_cache(maxsize=1)
-def _score_search(throws: Throws) -> tuple[set[int], Iterator[int]]:
-    """Return the scores found so far, and the rest of the search."""
-    return set(), _all_scores(throws)
-
-
-def check_points(throws: Throws, points: int) -> None:
-    """Refuse points from the pad that no throw scores."""
-    if throw_count(throws.rules) > _MAX_SEARCHED_THROWS:
-        if points > _MAX_UNCHECKED_POINTS:
-            raise IllegalMove(f"no throw scores {points}")
-        return
-    found, rest = _score_search(throws)
-    while points not in found:
-        if (score := next(rest, None)) is None:
-            raise IllegalMove(f"no throw scores {points}", nearest_points(points, found))
-        found.add(score)

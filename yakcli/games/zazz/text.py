@@ -2,30 +2,48 @@
 
 from collections.abc import Sequence
 
+from yakcli.core.dice import BLANK
 from yakcli.core.family import Rows
 from yakcli.core.moves import Chance, Move
 from yakcli.core.text import counted, joined, listed, number_word
+from yakcli.games.patterns import describe
 from yakcli.games.zazz.cards import CardKind, PadThrow, PlayCard, dice_changed_by, effect_of
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.rules import ZazzRules
-from yakcli.games.zazz.scoring import BLAST_OFF, Part
+from yakcli.games.zazz.scoring import BLAST_OFF, Part, most_alike
 
 
 def explain(rules: ZazzRules, kinds: dict[str, CardKind]) -> list[str | Rows]:
-    dice: Rows = [("die", "sides", "faces that count")]
-    dice += [(name, str(die.sides), str(die.shows)) for name, die in rules.dice.items()]
     finish = {
         "first": f"The first to reach {rules.target} wins on the spot.",
         "round": f"Once someone reaches {rules.target}, the round is played out. The highest "
         "total wins, and equal totals share the win.",
     }[rules.finish]
     throw = f"A turn is one throw of {counted(len(rules.dice), 'die')}."
-    return [throw, dice, *_explain_score(rules), finish, *_explain_cards(rules, kinds)]
+    score = [*_explain_score(rules), *_explain_combos(rules)]
+    return [throw, *_explain_dice(rules), *score, finish, *_explain_cards(rules, kinds)]
+
+
+def _explain_dice(rules: ZazzRules) -> list[str | Rows]:
+    table: Rows = [("die", "sides", "faces that count", "faces")]
+    for name, die in rules.dice.items():
+        table.append(
+            (name, str(die.sides), str(die.shows), joined(die.faces or [1, "to", die.sides]))
+        )
+    if not any(die.faces for die in rules.dice.values()):
+        table = [row[:-1] for row in table]
+    lines: list[str | Rows] = [table]
+    if any(BLANK in die.physical.faces for die in rules.dice.values()):
+        lines.append("A 0 is a blank, which adds nothing and matches nothing.")
+    if rules.suits:
+        suits = listed(f"{name} ({joined(faces)})" for name, faces in rules.suits.items())
+        lines.append(f"The {'suits are' if len(rules.suits) > 1 else 'suit is'} {suits}.")
+    return lines
 
 
 def _explain_score(rules: ZazzRules) -> list[str]:
     score = "Every number that shows more than once scores as often as it shows"
-    if rules.sets.largest < len(rules.dice):
+    if rules.sets.largest < most_alike(rules):
         score += f", up to {number_word(rules.sets.largest)} times"
     lines = [score + "."]
     bonuses = sorted(
@@ -46,6 +64,17 @@ def _explain_score(rules: ZazzRules) -> list[str]:
             f"A throw with no match{low} is a {BLAST_OFF}: {rules.blast_off.points} points."
         )
     return lines
+
+
+def _explain_combos(rules: ZazzRules) -> list[str | Rows]:
+    if not rules.combos:
+        return []
+    words: dict[int | str, str] = {"sum": "all the numbers", "matching": "the matching numbers"}
+    table: Rows = [("combo", "needs", "points")]
+    for name, combo in rules.combos.items():
+        table.append((name, describe(combo), words.get(combo.points, str(combo.points))))
+    exception = f", unless it is a {BLAST_OFF}" if rules.blast_off else ""
+    return [f"A throw also earns every combo that its numbers make{exception}.", table]
 
 
 def _explain_cards(rules: ZazzRules, kinds: dict[str, CardKind]) -> list[str | Rows]:
@@ -102,6 +131,6 @@ def narrate(position: ZazzPosition, move: Move, chance: Chance) -> str:
     if after.dice or after.last is None:
         return words
     parts = throws.parts(after.last.dice)
-    blast_off = f"{BLAST_OFF}, " if parts and parts[0].kind == "blast_off" else ""
+    feats = "".join(f"{part.label}, " for part in parts if part.kind in ("blast_off", "combo"))
     whose = "" if position.mover == position.thrower else " to the thrower"
-    return f"{words}: {blast_off}{after.last.points} points{whose}"
+    return f"{words}: {feats}{after.last.points} points{whose}"

@@ -1,0 +1,236 @@
+"""Checks of what ZAZZ dice can score: a pad's points, a game that cannot end, and unused rules.
+
+Most of them search the throws, so they are too slow to run on every move.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from math import gcd, prod
+
+from yakcli.core import rng
+from yakcli.core.dice import BLANK, Dice
+from yakcli.core.errors import BadInput, IllegalMove
+from yakcli.core.text import counted, nearest_points
+from yakcli.games.patterns import Pattern, best_match, describe_one, with_paths
+from yakcli.games.zazz.cards import NO_EFFECT, CardKind, Effect
+from yakcli.games.zazz.rules import BlastOff, ZazzRules
+from yakcli.games.zazz.scoring import (
+    Throws,
+    faces_from_bits,
+    faces_of,
+    most_alike,
+    most_of_each,
+    throw_count,
+)
+
+_MAX_SEARCHED_THROWS = 250_000
+_MAX_UNCHECKED_POINTS = 9999  # For the dice, and again for each combo.
+
+
+def _is_searchable(rules: ZazzRules) -> bool:
+    return throw_count(rules) <= _MAX_SEARCHED_THROWS
+
+
+def _scattered_throws(rules: ZazzRules) -> Iterator[Dice]:
+    """Yield every throw, in a scattered order, so that common kinds of throw come early."""
+    dice = [sorted(set(faces_of(die))) for die in rules.dice.values()]
+    count = prod(map(len, dice))
+    # A stride coprime to the count visits every throw once. The golden ratio scatters them best.
+    stride = next(step for step in range(int(count * 0.618), 2 * count) if gcd(step, count) == 1)
+    for number in range(count):
+        rest = number * stride
+        throw: list[int] = []
+        for faces in dice:
+            rest, index = divmod(rest, len(faces))
+            throw += faces[index]
+        yield tuple(throw)
+
+
+def _sampled_throws(rules: ZazzRules) -> Iterator[Dice]:
+    """Yield as many random throws as a search would visit, the same ones every time."""
+    for seed in range(_MAX_SEARCHED_THROWS):
+        yield tuple(
+            face
+            for index, die in enumerate(rules.dice.values())
+            for face in faces_from_bits(die, rng.random_u64(seed, rng.DICE, index))
+        )
+
+
+def _effects(kinds: dict[str, CardKind]) -> tuple[Effect, ...]:
+    """Return the different effects of the cards. That of a re-roll is `NO_EFFECT`."""
+    return tuple(dict.fromkeys(kind.plays[0].effect for kind in kinds.values()))
+
+
+@lru_cache(maxsize=1)
+def _score_search(throws: Throws, effects: tuple[Effect, ...]) -> tuple[set[int], Iterator[int]]:
+    """Return the scores found so far, and the rest of the search."""
+    return set(), _all_scores(throws, effects)
+
+
+def _all_scores(throws: Throws, effects: tuple[Effect, ...]) -> Iterator[int]:
+    """Yield what every throw scores under each effect that could have left its dice so."""
+    for dice in _scattered_throws(throws.rules):
+        points = throws.points(dice)
+        for effect in effects:
+            if all(dice[throws.spans[name]] == faces for name, faces in effect.turns):
+                yield effect.rescored(points)
+
+
+def check_points(throws: Throws, kinds: dict[str, CardKind], points: int) -> None:
+    """Refuse points from the pad that no throw scores, with or without a card."""
+    effects = tuple(dict.fromkeys([NO_EFFECT, *_effects(kinds)]))
+    if not _is_searchable(throws.rules):
+        highest = _MAX_UNCHECKED_POINTS * (1 + len(throws.combos))
+        if points > max(effect.rescored(highest) for effect in effects):
+            raise IllegalMove(f"no throw scores {points}")
+        return
+    found, rest = _score_search(throws, effects)
+    while points not in found:
+        if (score := next(rest, None)) is None:
+            raise IllegalMove(f"no throw scores {points}", nearest_points(points, found))
+        found.add(score)
+
+
+def require_an_end(throws: Throws, kinds: dict[str, CardKind]) -> None:
+    """Refuse rules under which nothing scores, or under which attacks can stop every score."""
+    cards = throws.rules.cards
+    always_draws = cards.die_marked == cards.die_sides
+    effects = _effects(kinds) if cards.mode == "draw" else ()
+    if not (effects and always_draws) or any(kind.may for kind in kinds.values()):
+        effects = (NO_EFFECT, *effects)
+    if not any(_can_score(throws, effect) for effect in effects):
+        if _can_score(throws, NO_EFFECT):
+            raise BadInput(
+                "cards.effects: no throw scores after its card, so the game cannot end",
+                "lower cards.die_marked, or add another card",
+            )
+        raise BadInput(
+            "dice: no throw scores, so the game cannot reach its target",
+            "add a die, or change high.scores_from or blast_off",
+        )
+    if cards.mode == "combat" and always_draws:
+        for name, kind in kinds.items():
+            if not _can_score(throws, kind.plays[0].effect):
+                raise BadInput(
+                    f"cards.effects.{name}: no throw scores after it, and every throw draws a "
+                    "card, so attacks could keep the game from ending",
+                    "lower cards.die_marked",
+                )
+
+
+def _can_score(throws: Throws, effect: Effect) -> bool:
+    """Tell whether a throw scores after an effect. Of very many throws, a sample decides."""
+    if effect == NO_EFFECT and most_alike(throws.rules) > 1:
+        return True  # A match always scores.
+    list_throws = _scattered_throws if _is_searchable(throws.rules) else _sampled_throws
+    return any(effect.points_after(throws, dice) for dice in list_throws(throws.rules))
+
+
+def require_possible_combos(throws: Throws) -> None:
+    """Refuse a combo, or one of its alternatives, that no throw makes."""
+    rules = throws.rules
+    for name, combo in throws.combos.items():
+        for pattern, path in with_paths(combo, f"combos.{name}"):
+            matches = (
+                best_match([pattern], dice, throws.suits) for dice in _scattered_throws(rules)
+            )
+            if not _has_dice_for(throws, pattern) or (
+                _is_searchable(rules) and all(match is None for match in matches)
+            ):
+                raise BadInput(f"{path}: no throw can show {describe_one(pattern, str)}")
+
+
+def _has_dice_for(throws: Throws, pattern: Pattern) -> bool:
+    """Tell without a search whether the dice have the faces, and the total, for a pattern."""
+    lowest = highest = 0
+    for die in throws.rules.dice.values():
+        faces = sorted(die.physical.faces)
+        lowest, highest = lowest + sum(faces[: die.shows]), highest + sum(faces[-die.shows :])
+    if pattern.total_range.max < lowest or pattern.total_range.min > highest:
+        return False
+    most = most_of_each(throws.rules)
+    if pattern.face:
+        return most[pattern.face] >= pattern.count
+    if pattern.groups:
+        return sum(pattern.groups) <= throws.size and all(
+            sum(count >= size for count in most.values()) >= rank
+            for rank, size in enumerate(sorted(pattern.groups, reverse=True), 1)
+        )
+    if pattern.run:
+        length = pattern.run if isinstance(pattern.run, int) else len(pattern.run)
+        return length <= throws.size and bool(
+            best_match([Pattern(run=pattern.run)], tuple(most), ())
+        )
+    return True
+
+
+def unused_rules(throws: Throws, default: ZazzRules) -> Iterator[tuple[str, str]]:
+    """Yield each unused key, except those that a variant only inherits from the default."""
+    rules, alike = throws.rules, most_alike(throws.rules)
+    for size, points in rules.sets.bonus.items():
+        if points and int(size) > rules.sets.largest:
+            yield f"sets.bonus.{size}", f"a set counts as at most {rules.sets.largest} dice"
+        elif points and int(size) > alike and points != default.sets.bonus.get(size):
+            if not any(die.faces for die in rules.dice.values()):
+                yield f"sets.bonus.{size}", f"a throw has only {counted(alike, 'die')}"
+            else:
+                yield f"sets.bonus.{size}", f"no number shows more than {counted(alike, 'time')}"
+    high, blast_off = rules.high, rules.blast_off
+    if high and high.scores_from > (die := rules.dice[high.die].physical).highest:
+        limit = f"only {die.sides} sides" if die.is_numbered else f"no face over {die.highest}"
+        yield "high.scores_from", f"the {high.die} has {limit}"
+    elif high and blast_off and alike == 1 and blast_off.up_to >= die.highest:
+        yield "high.scores_from", "every throw is a blast off"
+    if blast_off and not _can_blast_off(rules, blast_off):
+        yield "blast_off", "every throw has a match, or a high die over up_to"
+    inherited = (default.blast_off and default.blast_off.up_to, BlastOff(points=0).up_to)
+    if blast_off and not high and blast_off.up_to not in inherited:
+        yield "blast_off.up_to", "there is no high die"
+    yield from _unused_combos(throws)
+    yield from _unused_cards(rules, default)
+
+
+def _unused_combos(throws: Throws) -> Iterator[tuple[str, str]]:
+    rules = throws.rules
+    for name, combo in throws.combos.items() if _is_searchable(rules) else ():
+        made = (dice for dice in _scattered_throws(rules) if combo.points_for(dice, throws.suits))
+        if (first := next(made, None)) is None:
+            yield f"combos.{name}", "only blanks make it, and they add up to nothing"
+        elif throws.is_blast_off(first) and all(map(throws.is_blast_off, made)):
+            yield f"combos.{name}", "every throw that makes it is a blast off"
+
+
+def _unused_cards(rules: ZazzRules, default: ZazzRules) -> Iterator[tuple[str, str]]:
+    cards = rules.cards
+    if cards.mode == "none" and cards.deck and cards != default.cards:
+        yield "cards", 'cards.mode is "none"'
+    if cards.mode == "combat":
+        for card, copies in cards.deck.items():
+            if copies and card.startswith("may-") and copies != default.cards.deck.get(card):
+                yield f"cards.deck.{card}", "combat leaves out the MAY cards"
+    for card in cards.effects or ():
+        if not cards.deck.get(card):
+            yield f"cards.effects.{card}", "cards.deck has no copy of it"
+
+
+def _can_blast_off(rules: ZazzRules, blast_off: BlastOff) -> bool:
+    """Tell whether a throw can have no match, by giving every die numbers of its own."""
+    choices: list[list[int]] = []  # For each face that must show a number, those that it may show.
+    for name, die in rules.dice.items():
+        is_high = rules.high is not None and rules.high.die == name
+        numbers = [face for face in die.physical.distinct if face != BLANK]
+        allowed = [number for number in numbers if not is_high or number <= blast_off.up_to]
+        choices += [allowed] * (die.shows - die.physical.faces.count(BLANK))
+    owners: dict[int, int] = {}
+
+    def assign(index: int, tried: set[int]) -> bool:
+        """Give a face a number, if need be by moving that number's owner to another one."""
+        for number in choices[index]:
+            if number not in tried:
+                tried.add(number)
+                if number not in owners or assign(owners[number], tried):
+                    owners[number] = index
+                    return True
+        return False
+
+    return all(assign(index, set()) for index in range(len(choices)))
