@@ -84,7 +84,7 @@ def small_rulesets(draw, max_rounds=1):
     }
     ruleset = build_ruleset(rules)
     try:
-        ruleset.require_an_end()
+        ruleset.require_playable()
     except BadInput:  # No roll has both the shape and the total.
         reject()
     return ruleset

@@ -63,7 +63,7 @@ def seated_bots(game: Game) -> list[str]:
 
 def prepare(ruleset: Ruleset, bots: Iterable[str], progress: Progress) -> None:
     """Build whatever tables these bots need."""
-    ruleset.require_an_end()
+    ruleset.require_playable()
     for strategy in [strategy_named(bot) for bot in dict.fromkeys(bots)]:
         if strategy.prepare:
             strategy.prepare(ruleset, progress)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, Self, TypeVar
 from msgspec import Struct
 
 from yakcli.core import rng
-from yakcli.core.dice import Dice
+from yakcli.core.dice import Dice, Die
 from yakcli.core.errors import BadInput, IllegalMove
 from yakcli.core.moves import NO_CHANCE, Chance, Move, MoveRequest
 from yakcli.core.text import joined, listed, quoted, suggestion
@@ -231,11 +231,17 @@ class Ruleset(ABC, Generic[P]):
     has_decisions = True
     tricks: Tricks[P] | None = None
     pad: Pad[P] | None = None
+    die: Die | None = None  # The kind of die, if all the dice are alike.
     dice_names: Sequence[str] = ()  # The heading of each die's column in `yak eval`.
     score_columns: Sequence[str] = ()  # The heading of each score's column.
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
+
+    @property
+    def labelled_die(self) -> Die | None:
+        """The `die`, if its faces are shown and typed as labels."""
+        return self.die if self.die and self.die.labels else None
 
     @abstractmethod
     def start(self, players: int) -> P:
@@ -274,15 +280,15 @@ class Ruleset(ABC, Generic[P]):
         """Yield each key that can have no effect, and why. `default` is the preset's rules."""
         return ()
 
-    def require_an_end(self) -> None:
-        """Refuse rules that cannot be played as meant, such as those under which no game ends.
+    def require_playable(self) -> None:
+        """Refuse rules under which no game ends, or with a pattern that no dice can fit.
 
         This is for checks that are too slow for every move. A saved game of such rules still opens.
         """
 
     def spell(self, dice: Dice, between: str = " ") -> str:
         """Format dice as people see and type them, which is by their labels if they have any."""
-        return joined(dice, between)
+        return self.die.spell(dice, between) if self.die else joined(dice, between)
 
     def read_roll(self, typed: str) -> Dice:
         """Parse one roll, for `yak eval`."""

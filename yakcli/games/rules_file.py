@@ -61,7 +61,7 @@ def load_ruleset(
         for change in changes:
             _apply_layer(base.data, change.data)
         ruleset = build_ruleset(base.data)
-        ruleset.require_an_end()
+        ruleset.require_playable()
     except BadInput as error:
         raise BadInput(f"{where}: {error.message}", error.hint) from None
     if warn and ruleset.default_preset and (settings or not _is_preset(source)):

@@ -49,10 +49,10 @@ def test_the_checks_agree_with_trying_every_throw(data):
     outcomes = (combinations(range(1, sides + 1), shows) for sides, shows in shapes)
     scores = [ruleset.score_roll(sum(throw, ())) for throw in product(*outcomes)]
     if any(score.points for score in scores):
-        ruleset.require_an_end()
+        ruleset.require_playable()
     else:
         with pytest.raises(BadInput):
-            ruleset.require_an_end()
+            ruleset.require_playable()
     unused = dict(ruleset.unused_rules(load_ruleset("zazz").rules))
     kinds = {part.kind for score in scores for part in score.json["parts"]}
     assert ("blast_off" in unused) == ("blast_off" in rules and "blast_off" not in kinds)

@@ -99,6 +99,7 @@ class ScorecardRuleset(Ruleset[ScorecardPosition]):
     def __init__(self, rules: ScorecardRules) -> None:
         rules = validate_rules(rules)
         super().__init__(rules)
+        self.die = rules.die
         self.scoring = Scoring(rules)
         has_choice_of_box = len(rules.order) > 1 and not self.scoring.is_in_order
         self.has_decisions = rules.throws > 1 or has_choice_of_box
@@ -140,9 +141,6 @@ class ScorecardRuleset(Ruleset[ScorecardPosition]):
             held_at=[index + 1 for index in position.held],
         )
 
-    def spell(self, dice: Dice, between: str = " ") -> str:
-        return self.rules.die.spell(dice, between)
-
     def read_roll(self, typed: str) -> Dice:
         dice = self.rules.die.read(typed)
         if len(dice) != self.rules.dice:
@@ -160,7 +158,7 @@ class ScorecardRuleset(Ruleset[ScorecardPosition]):
         json = {"dice": dice, "scores": dict(achieved)}
         return RollScore(json, max(points), achieved, [score or None for score in points])
 
-    def require_an_end(self) -> None:
+    def require_playable(self) -> None:
         """Refuse a trick that no roll achieves, where counting dice and sides does not show it."""
         rules, die = self.rules, self.rules.die
         rolls = Rolls(rules.dice, die, max_alike=rules.dice)

@@ -168,8 +168,12 @@ class ZazzRuleset(Ruleset[ZazzPosition]):
         terms = [(part.label, part.points) for part in parts]
         return RollScore(json, points, terms, [points, int(blast_off)], adds_up=True)
 
-    def require_an_end(self) -> None:
+    def require_playable(self) -> None:
         checks.require_possible_combos(self.throws)
+        self.require_an_end()
+
+    def require_an_end(self) -> None:
+        """Refuse rules under which nobody may ever reach the target."""
         checks.require_an_end(self.throws, self.kinds)
 
     def unused_rules(self, default: ZazzRules) -> Iterator[tuple[str, str]]:
