@@ -147,3 +147,16 @@ def property_test(*, quick, slow, **strategies):
         return test
 
     return decorate
+
+
+def labelled(labels):
+    """Return the setting for labels that are given with spaces between them."""
+    return f"labels={json.dumps(labels.split(), ensure_ascii=False)}"
+
+
+POKER = [labelled("9 10 J Q K A")]
+PIQUET = ["sides=8", labelled("7 8 9 10 J Q K A")]  # The labels 7 and 8 are other faces' numbers.
+
+
+def set_options(settings):
+    return shlex.join(word for setting in settings for word in ("--set", setting))

@@ -272,7 +272,7 @@ def load(path: Path) -> Game:
 
 
 def score_roll(
-    dice: str | Sequence[int],
+    dice: str | Sequence[int | str],
     *,
     rules: Rules | None = None,
     settings: Sequence[str] = (),
@@ -282,7 +282,7 @@ def score_roll(
     """Score one roll, as `yak eval` does.
 
     Args:
-        dice: The faces, as a list or as text.
+        dice: The faces, as a list or as text. Only text is read as labels.
         rules, settings: As for `new_game`.
         round: The round, for rules whose points go by round.
         first_throw: Whether to add any points for a turn's first throw.
@@ -294,7 +294,7 @@ def score_roll(
         score_roll([2, 3, 4, 5, 6]).parts == [("run", 40), ("chance", 20)]
     """
     ruleset = as_ruleset(rules, settings)
-    faces = ruleset.read_roll(positions.as_text("dice", dice, " "))
+    faces = ruleset.read_roll(positions.as_dice(dice, ruleset))
     round_, last_round = positions.as_round(round), getattr(ruleset.rules, "rounds", 1)
     if round_ > last_round:
         warn(f"round is {round_}, but a game of these rules has {counted(last_round, 'round')}")

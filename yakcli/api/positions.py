@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypedDict
 
+import msgspec
+
 from yakcli.analysis.coach import PositionSpec, coach_of, require_within
 from yakcli.api.arguments import Rules, as_flag, as_int, as_ruleset, as_strings, warn, wrong_type
 from yakcli.core.errors import BadInput
@@ -22,7 +24,7 @@ Source = Game | BotPosition
 class PositionOptions(TypedDict, total=False):
     """The keywords that describe a position. Each also takes the text of its command's option."""
 
-    dice: str | Sequence[int] | None
+    dice: str | Sequence[int | str] | None
     rolls_left: int | None
     open: str | Sequence[str] | None
     card: str | Mapping[str, int | str] | Sequence[str] | None
@@ -37,13 +39,14 @@ def resolve_position(
     source: Source | None, options: PositionOptions, rules: Rules | None, settings: Sequence[str]
 ) -> tuple[Ruleset, Position, list[str]]:
     """Return the rules, the position and the players' names. With no source, read `options`."""
-    spec = _as_spec(options)
     if source is None:
         ruleset = as_ruleset(rules, settings)
-        position = coach_of(ruleset).position_from(spec, warn)
+        if (dice := options.get("dice")) is not None:
+            options = {**options, "dice": as_dice(dice, ruleset)}
+        position = coach_of(ruleset).position_from(_as_spec(options), warn)
         return ruleset, position, [f"seat {seat + 1}" for seat in range(len(position.totals))]
     has_rules = rules is not None or bool(settings)
-    if spec != PositionSpec() or (has_rules and isinstance(source, Game)):
+    if _as_spec(options) != PositionSpec() or (has_rules and isinstance(source, Game)):
         raise BadInput(GAME_AND_OPTIONS)
     if isinstance(source, Game):
         source.require_in_progress()
@@ -77,8 +80,6 @@ def _as_option(name: str, value: Any) -> str | int:
             return lead
         case "round":
             return as_round(value)
-        case "dice":
-            return as_text(name, value, " ")
         case "card" if isinstance(value, Mapping):
             return ",".join(f"{trick}={points}" for trick, points in value.items())
         case "open" | "rival" if not isinstance(value, str):
@@ -89,6 +90,14 @@ def _as_option(name: str, value: Any) -> str | int:
 def as_round(value: int) -> int:
     require_within("round", number := as_int("round", value), 1, MAX_ROUND)
     return number
+
+
+def as_dice(dice: str | Sequence[int | str], ruleset: Ruleset) -> str:
+    """Return a roll as text. A list's numbers are those of faces, whatever the labels are."""
+    if isinstance(dice, str) or not (isinstance(dice, Iterable) and ruleset.labelled_die):
+        return as_text("dice", dice, " ")
+    items = [str(die) if isinstance(die, str) else as_int("each of dice", die) for die in dice]
+    return msgspec.json.encode(items).decode()
 
 
 def as_text(name: str, value: str | Iterable[object], separator: str) -> str:

@@ -44,6 +44,8 @@ def read_position(document: object, given: Ruleset | None) -> tuple[Ruleset, Pos
         raise BadInput(f"this is not a whole position: {printable(str(error))}") from None
     check_names(names := [player.name for player in players])
     try:
+        if (die := ruleset.labelled_die) and sent.turn["dice"]:
+            die.read(str(list(sent.turn["dice"])))  # Refuses a number that is only a label.
         return ruleset, coach_of(ruleset).position_sent(players, turn), names
     except BadInput as error:
         raise BadInput(f"no game has this position: {error.message}", error.hint) from None

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import groupby, pairwise
 
-from msgspec import Struct
+from msgspec import DecodeError, Struct, json
 
 from yakcli.core.errors import BadInput
 from yakcli.core.text import counted, joined, listed, number_word, quoted
@@ -29,6 +29,7 @@ _LOOKALIKES = {
 }
 
 _BRACKETED = r"[\[({]([^\[\](){}]*)[\])}]"
+_JSON_ITEM = r'"(?:[^"\\]|\\.)*+"|-?[0-9][0-9.eE+-]*'
 USUAL_SIDES = "(?:4|6|8|10|12|20|100)"
 # One term of dice notation: 5d6 with any modifier, or a bare d6, but not R2D2 or a hex id.
 # Its groups are the count, the sides, the modifier, and the sides of a bare die.
@@ -97,7 +98,10 @@ class Die(Struct, frozen=True, dict=True, cache_hash=True):
         return spell(dice, self.labels, between)
 
     def read(self, typed: str) -> Dice:
-        """Parse any number of these dice, given by their labels or their numbers."""
+        """Parse any number of these dice, given by their labels or their numbers.
+
+        The numbers of a JSON array are data, and so are never taken for labels.
+        """
         return (_read_cached if len(typed) <= MAX_CACHED_LENGTH else _read)(self, typed)
 
     def read_face(self, digits: str) -> int:
@@ -238,13 +242,6 @@ def check_notation(typed: str, *allowed: Sequence[int], given: int | None = None
         raise WrongDice(message, "check the line, or choose other rules with --rules or --set")
 
 
-def read_face(digits: str, sides: int) -> int:
-    """Parse one die's face. Raise `BadInput` if the die has no such face."""
-    if len(digits) > 3 or not 1 <= int(digits) <= sides:
-        raise BadInput(f"a d{sides} has no {digits[:20]}")
-    return int(digits)
-
-
 def read_numbers(typed: str, largest: int) -> list[str]:
     """Return a string of digits for each number, splitting runs such as 11531 into digits."""
     groups = read_groups(typed)
@@ -256,6 +253,8 @@ def read_numbers(typed: str, largest: int) -> list[str]:
 def _read(die: Die, typed: str) -> Dice:
     if not die.labels:
         return _read_numbered(die, typed)
+    if items := _json_items(typed):
+        return tuple(face for item in items for face in _read_item(die, item))
     words = label_key(typed).translate(_SEPARATORS_TO_SPACES).split()
     labels = [label for word in words for label in _split_labels(word, die)]
     unknown = [label for label in labels if label not in die.face_by_label]
@@ -272,6 +271,30 @@ def _read(die: Die, typed: str) -> Dice:
 
 
 _read_cached = lru_cache(maxsize=2048)(_read)
+
+
+def _json_items(typed: str) -> list[int | float | str]:
+    """Return the numbers and strings of a JSON array, or none for any other text.
+
+    Stray brackets and commas, as on a line from a larger array, do not turn numbers into labels.
+    """
+    if not typed.lstrip().startswith("[") or re.sub(_JSON_ITEM, "", typed).strip("[], \t\r\n"):
+        return []
+    try:
+        return [json.decode(item) for item in re.findall(_JSON_ITEM, typed)]
+    except (DecodeError, UnicodeError):
+        raise BadInput(f"{quoted(typed)} is not valid JSON", "leave out the brackets") from None
+
+
+def _read_item(die: Die, item: float | str) -> Dice:
+    if isinstance(item, str):
+        return _read(die, item.replace("[", " "))
+    if item not in die.distinct:
+        raise BadInput(
+            f"no face has the number {str(item)[:20]}",
+            f"a list's numbers are {listed(die.distinct, 'or')}, so give labels as text",
+        )
+    return (int(item),)
 
 
 def _split_labels(word: str, die: Die) -> list[str]:

@@ -2,12 +2,22 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import groupby
 
-from yakcli.core.dice import USUAL_SIDES, WrongDice, is_notation, may_have_notation, to_ascii
+from yakcli.core.dice import (
+    USUAL_SIDES,
+    WrongDice,
+    check_notation,
+    is_notation,
+    label_key,
+    may_have_notation,
+    to_ascii,
+)
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset
-from yakcli.core.text import joined, normalize_name, quoted, suggestion
+from yakcli.core.text import normalize_name, quoted, suggestion
+from yakcli.tables import reader
 
 Columns = tuple[int, ...]  # Indexes, from 0.
 
@@ -34,6 +44,8 @@ _LABEL_WORD = re.compile(
 # A die that shares its cell with other text, as in "Ann: 1" and "**6** = 31".
 _LAST_NUMBER = re.compile(r"(?:^|\D[:=]|[\s(\[{])\*{0,2}(\d\d?)\*{0,2}\s*$")
 _FIRST_NUMBER = re.compile(r"^\*{0,2}(\d\d?)\*{0,2}(?:[\s)\]}=!]|[.:]?$)")
+_LAST_LABEL = re.compile(r"(?:^|[:=(\[{])[\s*]*([^\s*:=(\[{]+)[\s*]*$")
+_FIRST_LABEL = re.compile(r"^\**([^\s*)\]}=!]+)\**\s*(?:[)\]}=!]|$)")
 _LIST_START = re.compile(r"[\[({][\s*~]*\d+[\s*~]*$")  # A list that the delimiter has split.
 _DATE_OR_TIME = r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|\d\d?:\d\d(:\d\d)?|\b(19|20)\d\d\b"
 _SPREADSHEET_NUMBER = r"^=|^(\d+)(?:[.,]0+)?(?:[eE]\+0+)?$"
@@ -150,13 +162,6 @@ def _series(header: Sequence[str]) -> dict[str, list[int]]:
     return series
 
 
-def _cells_and_runs(row: list[str]) -> list[Columns]:
-    """List the places where a roll could be: each cell, and each run of adjacent numbers."""
-    groups = groupby(range(len(row)), lambda index: roll_text([row[index]]).isdigit())
-    runs = [tuple(run) for are_numbers, run in groups if are_numbers]
-    return [(index,) for index in range(len(row))] + [run for run in runs if len(run) > 1]
-
-
 class DiceFinder:
     """The searches and checks that depend on the rules, or on the `requested` --columns."""
 
@@ -165,6 +170,50 @@ class DiceFinder:
         self.dice_count = len(ruleset.dice_names)
         self.requested = requested
         self.requested_headings = {normalize_name(name) for name in requested if not name.isdigit()}
+        self.labelled_die = ruleset.labelled_die
+        self._labels = self.labelled_die.face_by_label if self.labelled_die else {}
+        self.sample_face = ruleset.die.label(ruleset.die.highest) if ruleset.die else "1"
+
+    def is_label(self, cell: str) -> bool:
+        return bool(self._labels) and label_key(cell).strip() in self._labels
+
+    def is_face(self, cell: str) -> bool:
+        """Return whether a cell holds just a number or a label."""
+        return is_number(cell) or self.is_label(cell)
+
+    def without_list_mark(self, line: str) -> str:
+        """Remove a leading bullet or item number, unless the bullet is a label."""
+        first = line.lstrip()[:1]
+        if self.is_label(first) and not first.isdigit():
+            return line
+        return reader.without_list_mark(line)
+
+    def could_be_header(self, cells: Sequence[str]) -> bool:
+        """Return whether the cells are words that are not labels, or that name the dice."""
+        usual = (*ROLL_HEADINGS, "die1", "dice1")
+        names_dice = any(normalize_name(cell) in usual for cell in cells)
+        return could_be_header(cells) and (names_dice or not self.has_labels(" ".join(cells)))
+
+    def has_labels(self, text: str) -> bool:
+        """Return whether text has the labels of over half a roll. Numbers alone do not count."""
+        if not self.labelled_die:
+            return False
+        count, has_word = 0, False
+        for word in re.split(r"[\s,;|:]+", text):
+            with suppress(BadInput):
+                if self.is_label(word) or not word.isdigit():
+                    count += len(self.labelled_die.read(word))
+                    has_word |= not word.isdigit()
+        return has_word and 2 * count > self.dice_count
+
+    def _fills_run(self, cell: str) -> bool:
+        return roll_text([cell]).isdigit() or self.is_label(cell)
+
+    def _cells_and_runs(self, row: list[str]) -> list[Columns]:
+        """List the places where a roll could be: each cell, and each run of adjacent faces."""
+        groups = groupby(range(len(row)), lambda index: self._fills_run(row[index]))
+        runs = [tuple(run) for are_faces, run in groups if are_faces]
+        return [(index,) for index in range(len(row))] + [run for run in runs if len(run) > 1]
 
     def roll_error(self, text: str) -> BadInput | None:
         """Return the reason why the text is not a roll, or None if it is one."""
@@ -182,8 +231,8 @@ class DiceFinder:
 
     def may_have_roll(self, row: list[str]) -> bool:
         """Return whether some choice of columns could make the row a roll."""
-        numbers = sum(roll_text([cell]).isdigit() for cell in row)
-        return numbers >= self.dice_count or bool(self.columns_with_roll(row))
+        faces = sum(map(self._fills_run, row))
+        return faces >= self.dice_count or bool(self.columns_with_roll(row))
 
     def requested_columns(self, header: Sequence[str]) -> Columns:
         """Find the columns given with --columns. Raise `BadInput` if a heading is missing."""
@@ -219,7 +268,7 @@ class DiceFinder:
 
     def columns_with_roll(self, row: list[str]) -> list[Columns]:
         """List the cells and the unbroken runs of numbers that are rolls."""
-        return [columns for columns in _cells_and_runs(row) if self.has_roll(row, columns)]
+        return [columns for columns in self._cells_and_runs(row) if self.has_roll(row, columns)]
 
     def choose_columns(
         self, header: list[str], row: list[str], candidates: list[Columns]
@@ -235,9 +284,10 @@ class DiceFinder:
 
     def too_many_error(self, row: list[str], places: Sequence[Columns] = ()) -> BadInput | None:
         """Return an error if one of the places, by default any cell or run, has too many dice."""
-        for columns in places or _cells_and_runs(row):
+        for columns in places or self._cells_and_runs(row):
             text = roll_text(pick(row, columns))
-            has_too_many = len(re.findall(r"\d+", text)) > self.dice_count
+            count = max(len(re.findall(r"\d+", text)), sum(map(self.is_label, text.split())))
+            has_too_many = count > self.dice_count
             if has_too_many and isinstance(error := self.roll_error(text), WrongDice):
                 return error
         return None
@@ -253,16 +303,25 @@ class DiceFinder:
 
     def longer_run_error(self, header: list[str], row: list[str], run: Columns) -> BadInput | None:
         """Return an error if the cell on either side of a run of dice could be one more die."""
-        for index, pattern in ((run[0] - 1, _LAST_NUMBER), (run[-1] + 1, _FIRST_NUMBER)):
-            if not 0 <= index < len(row) or not (number := pattern.search(cell := row[index])):
+        sides = (run[0] - 1, _LAST_NUMBER, _LAST_LABEL), (run[-1] + 1, _FIRST_NUMBER, _FIRST_LABEL)
+        for index, number_pattern, label_pattern in sides:
+            if not 0 <= index < len(row):
+                continue
+            face = number_pattern.search(cell := row[index])
+            if not face and self._labels:
+                face = label_pattern.search(cell)
+            if not face:
                 continue
             if _LABEL_WORD.search(cell) or (
                 header
-                and (normalize_name(header[index]) in NON_DICE_HEADINGS or not cell.isdigit())
+                and (
+                    normalize_name(header[index]) in NON_DICE_HEADINGS
+                    or not (cell.isdigit() or self.is_label(cell))
+                )
             ):
                 continue
             dice = pick(row, run)
-            dice[0 if index < run[0] else -1] = number[1]
+            dice[0 if index < run[0] else -1] = face[1]
             if self.is_roll(roll_text(dice)):
                 cause = f"{quoted(cell)} could hold one more die than the rules have"
                 return BadInput(cause, COLUMNS_HINT)
@@ -272,11 +331,20 @@ class DiceFinder:
         """Return an error if a roll does not fit dice notation, such as 5d8, in another cell."""
         for value in others:
             if isinstance(value, str) and may_have_notation(value) and is_notation(value):
-                error = self.roll_error(text) or self.roll_error(f"{value} ({self.spaced(text)})")
+                error = self.roll_error(text) or self._mismatch(value, text)
                 if error:
                     return error
         return None
 
+    def _mismatch(self, notation: str, roll: str) -> BadInput | None:
+        if not self.labelled_die:
+            return self.roll_error(f"{notation} ({self.spaced(roll)})")
+        try:
+            check_notation(notation, [self.labelled_die.sides] * self.dice_count)
+        except WrongDice as error:
+            return error
+        return None
+
     def spaced(self, text: str) -> str:
         """Put spaces between a roll's dice, as in 1 1 5 3 1. Leave any other text as it is."""
-        return joined(self.ruleset.read_roll(text)) if self.is_roll(text) else text
+        return self.ruleset.spell(self.ruleset.read_roll(text)) if self.is_roll(text) else text

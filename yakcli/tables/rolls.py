@@ -1,5 +1,6 @@
 """The rolls in a file: plain lines, JSON, or a table whose layout is detected from its top."""
 
+import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from io import BufferedIOBase
@@ -94,7 +95,7 @@ def _plain_rows(finder: DiceFinder, sheet: Sheet) -> Iterator[RollRow]:
         elif '"' in line and _OBJECT_START.match(line):
             yield _object_row(finder, number, line)
         elif line.strip(reader.BLANK) and line[0] != "#" and not reader.is_border(line):
-            yield number, reader.without_list_mark(line), None
+            yield number, finder.without_list_mark(line), None
 
 
 def _starts_array(finder: DiceFinder, line: str) -> bool:
@@ -113,7 +114,7 @@ def _array_rows(finder: DiceFinder, cursor: Cursor) -> Iterator[RollRow]:
         elif isinstance(value, BadInput):
             yield number, value, None
         else:
-            yield number, text if value is None else _json_roll_text(value), None
+            yield number, text if value is None else _json_roll_text(finder, value), None
 
 
 def _object_row(finder: DiceFinder, number: int, line: str) -> RollRow:
@@ -128,12 +129,14 @@ def _object_row(finder: DiceFinder, number: int, line: str) -> RollRow:
     key = "dice" if "dice" in record else next(filter(_is_roll_heading, record), None)
     if key is None:
         return number, BadInput('the object has no "dice" key'), None
-    text = _json_roll_text(record.pop(key))
+    text = _json_roll_text(finder, record.pop(key))
     mismatch = finder.notation_error(text, record.values()) if may_have_notation(line) else None
     return number, mismatch or text, record
 
 
-def _json_roll_text(dice: object) -> str:
+def _json_roll_text(finder: DiceFinder, dice: object) -> str:
+    if finder.labelled_die and not isinstance(dice, str):  # In an array, no number is a label.
+        return json.dumps(dice if isinstance(dice, list) else [dice])
     text = joined(dice) if isinstance(dice, list) else str(dice)
     return roll_text(text.split()) if "." in text else text
 
@@ -143,7 +146,7 @@ def _is_roll_heading(text: str) -> bool:
 
 
 def _is_plain_roll(finder: DiceFinder, line: str) -> bool:
-    return finder.is_roll(reader.without_list_mark(line))
+    return finder.is_roll(finder.without_list_mark(line))
 
 
 class _Table:
@@ -212,7 +215,7 @@ class _Table:
         self._extra = dice_columns.extra_dice_columns(header, dice)
         # Of the columns headed as dice, the rules need the first few, and the rest are spare.
         self._needed, self._spare = dice, self._extra
-        sample_roll = " ".join("1" for _ in dice)
+        sample_roll = " ".join(self._finder.sample_face for _ in dice)
         if header and not self._extra and self._finder.too_many_error([sample_roll]):
             keys = list(map(normalize_name, header))
             ordered = sorted(dice, key=lambda index: (len(keys[index]), keys[index]))  # d9, d10
@@ -237,16 +240,16 @@ class _Table:
 
     def _skipped_die_error(self, row: list[str]) -> BadInput | None:
         """Return an error if the row fills a spare dice column but not a needed one."""
-        filled = [index for index in self._spare if dice_columns.is_number(row[index])]
+        filled = [index for index in self._spare if self._finder.is_face(row[index])]
         for index in self._needed if filled else ():
-            if not re.search(r"\d", to_ascii(row[index])):
+            if not (re.search(r"\d", to_ascii(row[index])) or self._finder.is_label(row[index])):
                 needed, spare = quoted(self.header[index]), quoted(self.header[filled[0]])
                 return BadInput(f"{needed} holds no die, but {spare} does", COLUMNS_HINT)
         return None
 
     def _heading_error(self, row: list[str], text: str) -> BadInput | None:
         """Return an error if the headings show more dice than the rules have, or other dice."""
-        if extra := list(filter(dice_columns.is_number, pick(row, self._extra))):
+        if extra := list(filter(self._finder.is_face, pick(row, self._extra))):
             if len(self._dice) == 1:
                 text = self._finder.spaced(text)  # "11531 6" would be read as two numbers.
             error = self._finder.roll_error(f"{text} {roll_text(extra)}")
@@ -257,7 +260,7 @@ class _Table:
     def _read_wrong_width(self, line: str, row: list[str]) -> str | BadInput | None:
         """Return the roll or error of a row of the wrong width, or None if padding fixes it."""
         if not self.header and not self._finder.requested and _is_plain_roll(self._finder, line):
-            return reader.without_list_mark(line)
+            return self._finder.without_list_mark(line)
         needed = max(self._dice) + 1
         expected = max(self._width, needed)
         if isinstance(self._splitter, AlignedSplitter):
@@ -359,7 +362,7 @@ class _LayoutDetector:
                 candidates = self._named_columns(text, header)
                 if not (candidates or finder.requested) and finder.is_roll(line):
                     series = dice_columns.counted_columns(header)
-                    candidates = [series] if series and dice_columns.could_be_header(header) else []
+                    candidates = [series] if series and finder.could_be_header(header) else []
                 if any(self._fits(splitter, header, line, dice) for dice in candidates):
                     self._skip_to_header(index)
                     return _Table(finder, splitter, header, candidates)
@@ -369,7 +372,9 @@ class _LayoutDetector:
         """Return whether an aligned line has dice in these columns."""
         finder, row = self._finder, splitter.cells(line)
         if len(dice) > 1:
-            return all(index < len(row) and row[index][:1].isdigit() for index in dice)
+            return max(dice) < len(row) and all(
+                cell[:1].isdigit() or finder.is_label(cell) for cell in pick(row, dice)
+            )
         # One word such as "dice" may be part of a title, so the rest must look like headings.
         others = {normalize_name(word) for index, word in enumerate(header) if index not in dice}
         if splitter.has_gaps or finder.requested or others <= dice_columns.NON_DICE_HEADINGS:
@@ -405,7 +410,7 @@ class _LayoutDetector:
         """Take the first line above that has as many cells as the row, and words, as its header."""
         for index, (number, text) in enumerate(self._above):
             header = splitter.cells(text)
-            could_be_header = dice_columns.could_be_header(header) and not reader.is_border(text)
+            could_be_header = self._finder.could_be_header(header) and not reader.is_border(text)
             if len(header) != len(row) or not could_be_header:
                 continue
             if any(map(dice_columns.is_placeholder, pick(header, dice))):
@@ -438,12 +443,12 @@ class _LayoutDetector:
         if finder.requested:
             wanted, keys = finder.requested_headings, set(map(normalize_name, header))
             return [finder.requested_columns(header)] if wanted and wanted <= keys else []
-        is_header = dice_columns.could_be_header(header) and not finder.is_roll(line)
+        is_header = finder.could_be_header(header) and not finder.is_roll(line)
         return finder.headed_columns(header) if is_header else []
 
     def _may_be_aligned(self, line: str) -> bool:
         # Numbers alone, or a list in brackets, are more likely one bad roll than columns.
-        error = self._finder.roll_error(reader.without_list_mark(line))
+        error = self._finder.roll_error(self._finder.without_list_mark(line))
         has_words = any(map(str.isalpha, line)) and line[0] != "#"
         return has_words and error is not None and not isinstance(error, WrongDice)
 
@@ -457,7 +462,7 @@ class _LayoutDetector:
         return sum(map(has_roll, text.split("\n"))) > has_roll(text)
 
     def _may_be_bad_row(self, line: str) -> bool:
-        if line == TOO_LONG or dice_columns.looks_like_dice(line):
+        if line == TOO_LONG or dice_columns.looks_like_dice(line) or self._finder.has_labels(line):
             return True
         rows = [AlignedSplitter().cells(line), *(row for _, row in self._sheet.ways_to_split(line))]
         cells = (cell for row in rows for cell in row)

@@ -8,7 +8,7 @@ import msgspec
 from yakcli.core.dice import MAX_CACHED_LENGTH, Dice
 from yakcli.core.errors import BadInput
 from yakcli.core.family import RollScore, Ruleset
-from yakcli.core.text import joined, printable
+from yakcli.core.text import printable
 from yakcli.tables.rolls import RollRow
 from yakcli.views.report import Form, csv_line
 
@@ -83,18 +83,18 @@ class RollWriter:
         return result
 
     def _render(self, dice: Dice) -> str:
-        score = self._score(dice)
+        score, shown = self._score(dice), self._ruleset.spell(dice)
         points = score.points if self._trick is None else dict(score.parts).get(self._trick, 0)
         if self._form == "csv":
-            return csv_line([joined(dice), *([points] if self._points_only else score.cells)])
+            return csv_line([shown, *([points] if self._points_only else score.cells)])
         if self._points_only:
             return f"{points}\n"
         if self._form == "json":
             return msgspec.json.encode(score.json).decode() + "\n"
         parts = [f"{label} {value}" for label, value in score.parts]
         if score.adds_up:
-            return f"{joined(dice)}\t{points}\t{' + '.join(parts)}\n"
-        return f"{joined(dice)}\t{', '.join(parts) or 'nothing'}\n"
+            return f"{shown}\t{points}\t{' + '.join(parts)}\n"
+        return f"{shown}\t{', '.join(parts) or 'nothing'}\n"
 
     def _with_others(self, others: dict[str, Any], result: str) -> str:
         """Add the row's other values to a result, and the CSV header to the first result."""
