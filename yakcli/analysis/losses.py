@@ -76,13 +76,14 @@ def fully_graded_decisions(game: Game, progress: Progress) -> list[list[Decision
     return [made if has_all_moves[seat] else None for seat, made in enumerate(decisions)]
 
 
-class CostlyMove(Result, frozen=True):
+class CostlyMove(Result, frozen=True, omit_defaults=True):
     game: int
     dice: tuple[int, ...]
     move: str
     best: str
     loss: float
     command: str  # A command line that shows the position.
+    labels: tuple[str, ...] = ()  # Those of `dice`, if the rules have labels.
 
 
 class BotLosses(Result, frozen=True):
@@ -101,7 +102,8 @@ class BotLosses(Result, frozen=True):
 class LossTotals:
     """An accumulator of one bot's losses and costliest moves."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, ruleset: Ruleset) -> None:
+        self._die = ruleset.labelled_die
         self._name, self._losses, self._squares = name, Losses(), 0.0
         self._costliest: list[CostlyMove] = []
 
@@ -117,7 +119,10 @@ class LossTotals:
         self._squares += loss_in(decisions) ** 2
         for made in decisions[:_COSTLIEST]:
             if made.loss:
-                move = CostlyMove(game, made.dice, made.move, made.best, made.loss, command(made))
+                labels = tuple(map(self._die.label, made.dice)) if self._die else ()
+                move = CostlyMove(
+                    game, made.dice, made.move, made.best, made.loss, command(made), labels
+                )
                 self._costliest.append(move)
         self._costliest = sorted(self._costliest, key=lambda move: -move.loss)[:_COSTLIEST]
 

@@ -102,7 +102,7 @@ def check(
         )
     if not can_grade_quickly(ruleset):
         return result
-    finder = LossTotals(entrant.name)
+    finder = LossTotals(entrant.name, ruleset)
     for number, game in enumerate(games, 1):
         decisions = fully_graded_decisions(game, progress)[game.names.index("bot")]
         finder.add(decisions or [], number, partial(_hint_command, game, rules_options))

@@ -125,5 +125,5 @@ def _describe_decision(step: Step) -> str:
     if step.chance == NO_CHANCE or move.is_from_pad:
         return step.narrate()
     if isinstance(move, Roll):
-        return f"{name} held {joined(move.hold or ()) or 'nothing'}"
+        return f"{name} held {step.before.ruleset.spell(move.hold or ()) or 'nothing'}"
     return f"{name} passed" if move == PASS else f"{name} played {joined(move.arguments)}"

@@ -12,7 +12,7 @@ from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.ranking import Evaluator, GradedMove, best_of, grade_move
 from yakcli.core.family import Position
 from yakcli.core.moves import Move, MoveRequest, Roll
-from yakcli.core.text import counted, joined, percent, points_lost
+from yakcli.core.text import counted, percent, points_lost
 from yakcli.engine.game import Game
 from yakcli.views.board import view_of
 from yakcli.views.hints import better_words
@@ -100,7 +100,7 @@ class Tutor(Struct, frozen=True):
             advice.append(view.describe(position, best))
             if not any(isinstance(move, Roll) for move in position.legal_moves()):
                 break
-            same_dice = {"--hold": "all", "--dice": joined(position.dice)}
+            same_dice = {"--hold": "all", "--dice": game.ruleset.spell(position.dice)}
             thrown = thrown.play(MoveRequest("roll", options=same_dice))
         sentences = [
             f"With {counted(len(advice) - throw, 'throw')} left: {move}."

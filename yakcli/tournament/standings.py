@@ -202,7 +202,7 @@ def grade_bots(
     ruleset = settings.ruleset
     if not ruleset.has_decisions:
         return ()
-    finders = {bot.name: LossTotals(bot.name) for bot in settings.field}
+    finders = {bot.name: LossTotals(bot.name, ruleset) for bot in settings.field}
     done, total = 0, sample * len(finders)
     for record in folder.counted_games(silent):
         if not (wanted := [name for name in _finishers(record) if finders[name].games < sample]):

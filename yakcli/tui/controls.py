@@ -6,14 +6,16 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from yakcli.core.errors import BadInput, IllegalMove, YakError
+from yakcli.core.family import Ruleset
 from yakcli.core.moves import PASS, Chance, Move, MoveRequest, Pass, Roll
 from yakcli.core.text import listed, normalize_name, quoted
 from yakcli.engine.game import Game
 from yakcli.tui.board import Choice, board_for
 
 _MAX_POINTS_DIGITS = 3  # More digits are dice.
-# A cross, or points or dice with at most one mark: e (extra bonus), f (first throw) or h (hint).
-_VALUE = re.compile(r"(x|[0-9][0-9 ]*)(?:(?<=[0-9])([efh]))?|")
+_MARKS = "efh"  # For the extra bonus, a first throw, and a hint.
+# A cross, or points or dice with at most one mark.
+_VALUE = re.compile(rf"(x|[0-9][0-9 ]*)(?:(?<=[0-9])([{_MARKS}]))?|")
 _FLAGS = {"e": "--extra", "f": "--first-throw"}
 
 
@@ -103,10 +105,7 @@ class Entry(NamedTuple):
     value: str  # Points, dice, x, or nothing.
     mark: str
     name: str  # Some or all of a trick's name, or nothing.
-
-    @property
-    def is_dice(self) -> bool:
-        return " " in self.value or len(self.value) > _MAX_POINTS_DIGITS
+    is_dice: bool
 
     @property
     def request(self) -> MoveRequest:
@@ -128,11 +127,62 @@ def readings(text: str, game: Game) -> Iterator[tuple[Entry, list[str]]]:
         for cut in range(len(words), -1, -1):
             first, rest = " ".join(words[:cut]), " ".join(words[cut:])
             for value, name in ((first, rest), (rest, first)):
-                found = _VALUE.fullmatch(value)
-                if found and (value or name) and not name.replace(" ", "").isdigit():
+                if not (value or name) or name.replace(" ", "").isdigit():
+                    continue
+                for entry in _entries(value, name, game.ruleset):
                     tricks = _tricks_named(name, game) if name else []
                     if tricks or not name:
-                        yield Entry(found[1] or "", found[2] or "", name), tricks
+                        yield entry, tricks
+
+
+def _entries(value: str, name: str, ruleset: Ruleset) -> Iterator[Entry]:
+    """Yield each way to read a value: by its digits, and then as a roll that they do not show."""
+    if found := _VALUE.fullmatch(value):
+        digits = found[1] or ""
+        yield Entry(digits, found[2] or "", name, " " in digits or len(digits) > _MAX_POINTS_DIGITS)
+    if ruleset.labelled_die or len(ruleset.dice_names) == _MAX_POINTS_DIGITS:
+        marked = [(value[:-1].strip(), value[-1])] if value.endswith(tuple(_MARKS)) else []
+        for dice, mark in [(value, ""), *marked]:
+            with suppress(BadInput):
+                ruleset.read_roll(dice)
+                yield Entry(dice, mark, name, is_dice=True)
+
+
+class Examples(NamedTuple):
+    """Things to type, for the help on the screen."""
+
+    points: str = "12 fours"
+    trick_first: str = "fours 12"
+    trick: str = "full house"
+    cross: str = "x run"
+    entry: str = "33355 fh"
+    dice: str = "33355"
+    first_throw: str = "23456f"
+    hint: str = "66612h"
+    throw: str = "66123"
+
+
+def examples_for(ruleset: Ruleset) -> Examples:
+    """Return the usual examples, or ones from the rules if their dice or tricks may be unusual."""
+    die = ruleset.die
+    if not die or ruleset.rules.format < 3:
+        return Examples()
+    count, names = len(ruleset.dice_names), ruleset.require_tricks().names
+    roll = (die.highest,) * (count - count // 2) + (die.distinct[-2],) * (count // 2)
+    dice = die.spell(roll, " " if die.labels or die.highest > 9 or count < 3 else "")
+    trick, points = next(iter(ruleset.score_roll(roll).parts), (names[0], 0))
+    gap = " " if die.labels else ""
+    return Examples(
+        points=f"{points} {trick}",
+        trick_first=f"{trick} {points}",
+        trick=next(name for name in reversed(names) if name != trick or len(names) == 1),
+        cross=f"x {names[0]}",
+        entry=f"{dice} {trick}",
+        dice=dice,
+        first_throw=f"{dice}{gap}f",
+        hint=f"{dice}{gap}h",
+        throw=dice,
+    )
 
 
 def _tricks_named(typed: str, game: Game) -> list[str]:
@@ -217,7 +267,9 @@ class PadControls:
         if self.options:
             raise IllegalMove("choose the box with the arrows, or type its name")
         if entry is None:
-            example = "12 fours, full house or x run" if self._game.ruleset.tricks else "20"
+            ruleset, example = self._game.ruleset, "20"
+            if ruleset.tricks:
+                example = "{0.points}, {0.trick} or {0.cross}".format(examples_for(ruleset))
             typed = f"{quoted(self.text.strip())} is no entry" if self.text else "type the turn"
             raise BadInput(f"{typed}; give points or dice, as in {example}")
         if not entry.value:

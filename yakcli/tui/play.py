@@ -1,6 +1,5 @@
 """The screen of `yak play`: a game in a file, with yak's dice or as a score pad."""
 
-import re
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -26,7 +25,7 @@ from yakcli.lessons.replay import Replay
 from yakcli.lessons.tutor import Tutor
 from yakcli.service import PLAYER_USAGE, ChangedElsewhere, GameService, GameUpdate
 from yakcli.tui.board import Box, Frame, Scene, board_for
-from yakcli.tui.controls import PadControls, ThrowControls, readings
+from yakcli.tui.controls import Examples, PadControls, ThrowControls, examples_for, readings
 from yakcli.tui.game_screen import RULES, TURN_KEYS, TurnScreen
 from yakcli.tui.screen import HELP, QUIT, PageScreen, Prompt, edited, key, sentence
 from yakcli.tui.summary import Summary, describe_win, draw_summary, summarise
@@ -38,9 +37,10 @@ _POLL_SECONDS = 0.25
 _TWINKLE = (0.2,) * 6  # The seconds of each frame of a banner.
 _MAX_ANIMATED_STEPS = 64  # More at once are shown without their animation.
 _PAD_HELP = (
-    "Type a turn as you would say it: 12 fours, fours 12, full house, x run, or the dice, as in "
-    "33355 fh. 20e claims the extra bonus, 23456f a first throw, and 66612h asks for a hint. Click "
-    "a box to fill it, or a filled one to amend it. On the pad, a letter key needs Enter after it."
+    "Type a turn as you would say it: {0.points}, {0.trick_first}, {0.trick}, {0.cross}, or the "
+    "dice, as in {0.entry}. 20e claims the extra bonus, {0.first_throw} a first throw, and "
+    "{0.hint} asks for a hint. Click a box to fill it, or a filled one to amend it. On the pad, a "
+    "letter key needs Enter after it."
 )
 
 
@@ -119,6 +119,10 @@ class PlayScreen(TurnScreen):
     @property
     def _uses_pad(self) -> bool:
         return self._is_pad and not self.game.position.dice
+
+    @property
+    def _examples(self) -> Examples:
+        return examples_for(self.game.ruleset)
 
     def require_turn(self) -> None:
         self._service.require_turn(self.game)
@@ -338,7 +342,9 @@ class PlayScreen(TurnScreen):
             return line + self.enter_line("get a hint")
         if pad.chosen:
             return line + self.enter_line(view_of(game).describe(game.position, pad.chosen))
-        example = "12 fours, full house, 33355" if game.ruleset.tricks else "20, or the dice"
+        example = "20, or the dice"
+        if game.ruleset.tricks:
+            example = f"{self._examples.points}, {self._examples.trick}, {self._examples.dice}"
         return line + Text("" if pad.text or not self._is_own_turn else f" as in {example}", QUIET)
 
     def is_in_footer(self, action: str) -> bool:
@@ -368,7 +374,7 @@ class PlayScreen(TurnScreen):
         return display
 
     def help_intro(self) -> str:
-        return _PAD_HELP if self._is_pad else ""
+        return _PAD_HELP.format(self._examples) if self._is_pad else ""
 
     # The pad
 
@@ -402,8 +408,8 @@ class PlayScreen(TurnScreen):
             await self.app.run_action(command.action, self)
         elif self._cursor:
             self._amend(self._cursor)
-        elif self._pad.asks_for_hint:
-            self._pad.type(re.sub(r"(?i)(?<=[0-9])h\b", "", self._pad.text))
+        elif self._pad.asks_for_hint and (typed := self._pad.entry):
+            self._pad.type(f"{typed.value} {typed.name}".strip())
             self.action_hint()
         else:
             self._enter(self._pad.accept())
@@ -496,7 +502,7 @@ class PlayScreen(TurnScreen):
         elif typed and typed.is_dice:
             best, advice = self._tutor.hint_for_dice(self.game, typed.value)
         else:
-            raise BadInput("for a hint, type the dice and then h, as in 66612h")
+            raise BadInput(f"for a hint, type the dice and then h, as in {self._examples.hint}")
         self.say(advice, GOOD)
         if best:
             self._choose(best)
@@ -528,7 +534,7 @@ class PlayScreen(TurnScreen):
         self._ask_for_line("player ", f"Give {PLAYER_USAGE}.")
 
     def action_type_move(self) -> None:
-        self._ask_for_line("yak ", "Type a move, as in roll --dice 66123.")
+        self._ask_for_line("yak ", f"Type a move, as in roll --dice {self._examples.throw}.")
 
     def action_toggle_chances(self) -> None:
         self._shows_chances = not self._shows_chances
@@ -551,7 +557,8 @@ class PlayScreen(TurnScreen):
         from yakcli.views.text import render_blocks
 
         with self.yak.show_progress() as progress:
-            blocks = review_text(self._summary.players or review_game(self.game, progress), 12)
+            players = self._summary.players or review_game(self.game, progress)
+        blocks = review_text(players, 12, self.game.ruleset.spell)
         self.app.push_screen(PageScreen("Review", partial(render_blocks, blocks)))
 
     def action_replay(self) -> None:

@@ -13,7 +13,7 @@ from yakcli.analysis.hints import has_quick_chances
 from yakcli.analysis.progress import silent
 from yakcli.analysis.review import PlayerReview, review_chances, review_game
 from yakcli.core.errors import YakError
-from yakcli.core.text import joined, points_lost
+from yakcli.core.text import points_lost
 from yakcli.engine.game import Game
 from yakcli.tui.widgets import MARKED, banner, centered, padded
 from yakcli.views.board import view_of
@@ -137,8 +137,9 @@ def _costliest(game: Game, players: Sequence[PlayerReview], render: RenderOption
     moves = position.legal_moves() if position.dice else ()
     spoken = {move.text: view_of(game).describe(position, move) for move in moves}
     chosen, best = (spoken.get(text, text) for text in (worst.move, worst.best))
+    dice = game.ruleset.spell(worst.dice)
     words = (
-        f"The costliest decision: in turn {worst.turn}, with {joined(worst.dice)}, "
+        f"The costliest decision: in turn {worst.turn}, with {dice}, "
         f"{clipped(player.name, _NAME_WIDTH)} chose to {chosen}. To {best} was "
         f"{points_lost(worst.loss, 1)} points better."
     )

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from yakcli.api.game import LogEntry
-from yakcli.core.text import joined
 from yakcli.engine.game import Step
 from yakcli.views.report import Report
 
@@ -16,21 +15,25 @@ def moves_report(position: Mapping[str, Any]) -> Report:
 
 def log_report(entries: Sequence[LogEntry], steps: Sequence[Step]) -> Report:
     """Report a game's log. Its `steps` put each entry into words."""
+    from rich.cells import cell_len  # Imported late, since `yak moves` needs no Rich.
+
     rows = [
         (
             number,
             entry.player,
             entry.move,
-            joined(entry.dice or ()),
+            step.before.ruleset.spell(entry.dice or ()),
             entry.cross,
             entry.card,
             int(entry.typed),
         )
-        for number, entry in enumerate(entries, 1)
+        for number, (entry, step) in enumerate(zip(entries, steps, strict=True), 1)
     ]
-    digits, width = len(str(len(steps))), max((len(entry.move) for entry in entries), default=0)
+    digits = len(str(len(steps)))
+    width = max((cell_len(entry.move) for entry in entries), default=0)
     lines = [
-        f"{number:>{digits}}  {step.move.text:<{width}}  {step.describe()}\n"
+        f"{number:>{digits}}  {step.move.text}{' ' * (width - cell_len(step.move.text))}  "
+        f"{step.describe()}\n"
         for number, step in enumerate(steps, 1)
     ]
     heading = "number", "player", "move", "dice", "cross", "card", "typed"

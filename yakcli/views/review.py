@@ -7,6 +7,7 @@ from msgspec.structs import astuple, replace
 from yakcli.analysis.losses import BotLosses, CostlyMove
 from yakcli.analysis.ranking import KINDS
 from yakcli.analysis.review import ChanceReview, Decision, PlayerChances, PlayerReview, Review
+from yakcli.core.dice import Dice
 from yakcli.core.family import Rows
 from yakcli.core.text import counted, joined, listed, percent, points_lost, printable
 from yakcli.views.report import Block, ChanceChart, Report, Unwrapped
@@ -15,13 +16,14 @@ _MAX_TRICKS_NAMED = 3
 _MIN_LOSS_NAMED = 0.05  # In points a game.
 
 _Players = Sequence[PlayerReview | PlayerChances]
+_Spell = Callable[[Dice], str]  # `Ruleset.spell` of the game.
 
 
-def review_report(review: Review, limit: int | None) -> Report:
-    return Report(review, _csv(review.players), review_text(review.players, limit))
+def review_report(review: Review, limit: int | None, spell: _Spell) -> Report:
+    return Report(review, _csv(review.players, spell), review_text(review.players, limit, spell))
 
 
-def review_text(players: Sequence[PlayerReview], limit: int | None) -> list[Block]:
+def review_text(players: Sequence[PlayerReview], limit: int | None, spell: _Spell) -> list[Block]:
     """Show all decisions or the `limit` costliest. The sums come last, to stay on the screen."""
     columns = {
         "player": [player.name for player in players],
@@ -35,10 +37,10 @@ def review_text(players: Sequence[PlayerReview], limit: int | None) -> list[Bloc
     if any(player.to_come for player in players):
         columns["to come"] = [f"{player.to_come:z.2f}" for player in players]
     sums: Rows = [tuple(columns), *zip(*columns.values(), strict=True)]
-    return [*_decisions(players, points_lost, limit), sums, *ungraded, *_typed(players)]
+    return [*_decisions(players, points_lost, limit, spell), sums, *ungraded, *_typed(players)]
 
 
-def chance_review_report(review: ChanceReview, limit: int | None) -> Report:
+def chance_review_report(review: ChanceReview, limit: int | None, spell: _Spell) -> Report:
     players = review.players
     sums: Rows = [("player", "total", "at the start", "luck", "loss", "now")]
     for player in players:
@@ -47,7 +49,7 @@ def chance_review_report(review: ChanceReview, limit: int | None) -> Report:
     names = [player.name for player in players]
     chart = ChanceChart(names, [moment.chances for moment in review.history])
     exactness = "exact" if review.exact else "estimates, except in an exact endgame"
-    text = [*_decisions(players, percent, limit), chart, sums]
+    text = [*_decisions(players, percent, limit, spell), chart, sums]
     text += [
         f"The figures are {review.measure}. They are {exactness}.",
         *_ungraded(players),
@@ -57,17 +59,17 @@ def chance_review_report(review: ChanceReview, limit: int | None) -> Report:
         decision = losing.decision
         text.append(
             f"The move that did most to lose the game: {losing.player}'s {decision.move} with "
-            f"{joined(decision.dice)}, move {decision.number} of the log. {decision.best} was "
+            f"{spell(decision.dice)}, move {decision.number} of the log. {decision.best} was "
             f"better by {percent(decision.loss)}."
         )
-    return Report(review, _csv(players), text)
+    return Report(review, _csv(players, spell), text)
 
 
-def _csv(players: _Players) -> list[Sequence[object]]:
+def _csv(players: _Players, spell: _Spell) -> list[Sequence[object]]:
     rows = [
         (
             player.name,
-            *astuple(replace(decision, dice=joined(decision.dice), typed=int(decision.typed))),
+            *astuple(replace(decision, dice=spell(decision.dice), typed=int(decision.typed))),
         )
         for player in players
         for decision in player.decisions
@@ -76,7 +78,7 @@ def _csv(players: _Players) -> list[Sequence[object]]:
 
 
 def _decisions(
-    players: _Players, format_loss: Callable[[float], str], limit: int | None
+    players: _Players, format_loss: Callable[[float], str], limit: int | None, spell: _Spell
 ) -> list[Block]:
     """List each player's decisions or, with a limit, the costliest of all in one table."""
     has_rounds = any(decision.round > 1 for player in players for decision in player.decisions)
@@ -84,7 +86,7 @@ def _decisions(
 
     def row(decision: Decision) -> tuple[str, ...]:
         turn = f"{decision.round}.{decision.turn}" if has_rounds else str(decision.turn)
-        dice = ("*" if decision.typed else "") + joined(decision.dice)
+        dice = ("*" if decision.typed else "") + spell(decision.dice)
         best, loss = (decision.best, format_loss(decision.loss)) if decision.loss else ("", "")
         return turn, dice, decision.move, best, loss, decision.grade
 
@@ -148,7 +150,8 @@ def loss_interval(bot: BotLosses) -> str:
 
 
 def move_words(move: CostlyMove) -> str:
-    return f"{joined(move.dice)}: {move.move} lost {points_lost(move.loss, 1)}; best is {move.best}"
+    dice = joined(move.labels or move.dice)
+    return f"{dice}: {move.move} lost {points_lost(move.loss, 1)}; best is {move.best}"
 
 
 def move_lines(bot: BotLosses) -> list[str]:
