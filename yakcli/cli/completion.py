@@ -249,8 +249,9 @@ def _settings(table: Any, path: str = "") -> Iterator[tuple[str, str]]:
         fields = msgspec.structs.fields(table)
         items = [(field.name, getattr(table, field.name), field.type) for field in fields]
     for key, value, kind in items:
-        if value is msgspec.UNSET:  # The type is Literal[...] | UnsetType, with the default first.
-            value = get_args(get_args(kind)[0])[0]
+        if value is msgspec.UNSET:
+            first = get_args(kind)[0]
+            value = get_args(first)[0] if get_origin(first) is Literal else "unset"  # The default.
         is_set = value is not None and value is not False
         if isinstance(value, dict | Struct):
             yield from _settings(value, f"{path}{key}.")

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rich.cells import cell_len
 from rich.text import Text
 
+from yakcli.core.dice import Die
 from yakcli.core.moves import NO_CHANCE, PASS, Move, MoveRequest, Pass, Roll, parse_points
 from yakcli.engine.game import Game, Step
 from yakcli.games.scorecard.position import PadScore, Score, ScorecardPosition
@@ -26,7 +27,7 @@ from yakcli.tui.widgets import (
     side_by_side,
     width_of,
 )
-from yakcli.views.dice import PIPS
+from yakcli.views.dice import draw_face, face_colour, face_footer, face_text, face_width, in_middle
 from yakcli.views.scorecard import box_cell, summary_rows
 from yakcli.views.terminal import ACCENT, GOOD, QUIET, RenderOptions, flowed
 
@@ -34,6 +35,7 @@ _FLICKER = (0.05, 0.05, 0.06, 0.07, 0.08, 0.1, 0.13, 0.17)  # Seconds, slowing d
 _MIN_CELL, _MAX_CELL = 4, 12  # The width of a player's column, with the space before it.
 _READABLE_NAME = 8  # A name that is cut to fewer cells counts as not fitting.
 _GUTTER = 3
+_FACE_WIDTHS = {1: 6, 2: 7, 3: 11}  # By the size of the dice.
 
 CardScene = Scene[ScorecardPosition]
 
@@ -71,7 +73,7 @@ class ScorecardBoard(Board[ScorecardPosition]):
             holding = replace(before, game=Game(step.before.setup, replace(position, held=held)))
             if held != position.held:
                 yield Frame(holding, PAUSE if is_watched else BEAT / 2)
-            faces = range(1, position.scoring.rules.die.sides + 1)
+            faces = position.die.faces
             for seconds in TUMBLE:
                 dice = enumerate(after.game.position.dice)
                 shown = [face if index in held else random.choice(faces) for index, face in dice]
@@ -103,7 +105,8 @@ class ScorecardBoard(Board[ScorecardPosition]):
         if extra := after.extra_bonus - before.extra_bonus:
             words.append(f"ANOTHER {alike.upper()}! +{extra}")
         if after.bonus > before.bonus:
-            words.append(f"BONUS! +{after.bonus}")
+            lead = f"BONUS RAISED TO {after.bonus}" if before.bonus else "BONUS"
+            words.append(f"{lead}! +{after.bonus - before.bonus}")
         return "  ".join(words)
 
     def menu(self, position: ScorecardPosition) -> list[list[Choice]]:
@@ -124,7 +127,8 @@ class ScorecardBoard(Board[ScorecardPosition]):
             return [*named, replace(request, words=("x",))] if may_be_a_cross else named
         trick = position.scoring.rules.tricks[line]
         if not request.words and request.dice is None and isinstance(trick.points, int):
-            return [replace(request, words=(line, str(trick.points + trick.plus)))]
+            points = trick.with_extras(trick.points, on_first_throw=False)
+            return [replace(request, words=(line, str(points)))]
         return [replace(request, words=(line, *request.words))]
 
     def entry_priority(self, position: ScorecardPosition, move: Move) -> int:
@@ -137,7 +141,7 @@ class ScorecardBoard(Board[ScorecardPosition]):
         trick = position.scoring.rules.tricks[move.trick]
         if isinstance(trick.points, int):
             return 9
-        return max(1, 4 - abs(move.points // trick.face - 3)) if trick.face else 2
+        return max(1, 4 - abs(move.points // (trick.face * trick.times) - 3)) if trick.face else 2
 
 
 def _card(
@@ -263,23 +267,24 @@ def _totals(game: Game[ScorecardPosition], render: RenderOptions) -> list[Text]:
 def _dice(scene: CardScene, render: RenderOptions, size: int) -> list[Text]:
     """Draw the dice and the buttons. Size 1 has numbers, 2 has pips, and 3 has large pips."""
     position = scene.game.position
-    rules = position.scoring.rules
+    rules, die = position.scoring.rules, position.die
     to_keep = position.held_by(scene.selected) if isinstance(scene.selected, Roll) else ()
     blocks = []
     for index, face in enumerate(scene.tumbling or position.dice or [None] * rules.dice):
         is_held = index in position.held
         is_moving = bool(scene.tumbling) and not is_held
         title = "keep" if index in to_keep and not is_held else ""
-        style = MARKED if is_held else GOOD if title else QUIET if is_moving or not face else ""
-        inside = [Text(row, style) for row in _face(face, rules.die.sides, render, size)]
-        lines = boxed(inside, render, style=style, heavy=is_held, title=title)
+        is_faint = is_moving or face is None
+        style = MARKED if is_held else GOOD if title else QUIET if is_faint else ""
+        colour, footer = face_colour(die, face) or style, face_footer(die, face)
+        inside = [Text(row, colour) for row in _face(die, face, render, size)]
+        lines = boxed(inside, render, style=style, heavy=is_held, title=title, footer=footer)
         caption = f"{index + 1} held" if is_held else str(index + 1)
         lines.append(Text(caption.center(width_of(lines)), MARKED if is_held else QUIET))
-        if is_moving and face and (face + index) % 2:  # It hops, where its caption would be.
-            lines = [Text(), *lines[:-1]]
+        if is_moving and face is not None and (face + index) % 2:
+            lines = [Text(), *lines[:-1]]  # It hops, where its caption would be.
         action = f"die({index})" if position.dice else "throw"
         blocks.append([clickable(line, action) for line in lines] if scene.is_active else lines)
-    blocks.append([Text(" ")])
     can_roll = scene.is_active and bool(position.rolls_left)
     buttons = button("Roll", "throw", render, is_enabled=can_roll)
     if scene.is_active and PASS in position.legal_moves():
@@ -290,19 +295,17 @@ def _dice(scene: CardScene, render: RenderOptions, size: int) -> list[Text]:
         throws = " ".join(left * position.rolls_left + used * position.thrown)
         margin = [Text()] * (size - 1)
         buttons = [*margin, *buttons, Text(throws.center(width_of(buttons)), QUIET)]
-    return side_by_side([*blocks, buttons])
+    if size == 1 and (die.labels or die.suits):  # Even the smallest of these may need more rows.
+        room = max(1, (render.width - width_of(buttons) - 2) // (width_of(blocks[0]) + 1))
+        rows = [side_by_side(blocks[first : first + room]) for first in range(0, len(blocks), room)]
+        blocks = [[line for row in rows for line in row]]
+    return side_by_side([*blocks, [Text(" ")], buttons])
 
 
-def _face(face: int | None, sides: int, render: RenderOptions, size: int) -> list[str]:
+def _face(die: Die, face: int | None, render: RenderOptions, size: int) -> list[str]:
+    rows = draw_face(die, face, render, between=" " if size == 2 else "   ")
     if size == 1:
-        return [str(face or "").center(6)]
-    if face is None or sides > len(PIPS):
-        rows = ["", str(face or ""), ""]
-    else:
-        between = " " if size == 2 else "   "
-        rows = [
-            between.join(row).replace("o", "●" if render.unicode else "o") for row in PIPS[face]
-        ]
-    if size == 3:
+        rows = [face_text(die, face)]
+    elif size == 3:
         rows = [rows[0], "", rows[1], "", rows[2]]
-    return [row.center(7 if size == 2 else 11) for row in rows]
+    return [in_middle(row, max(_FACE_WIDTHS[size], face_width(die))) for row in rows]

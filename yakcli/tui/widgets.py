@@ -16,7 +16,7 @@ from textual.geometry import Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from yakcli.views.dice import FRAMES
+from yakcli.views.dice import FRAMES, in_middle
 from yakcli.views.terminal import ACCENT, QUIET, RenderOptions, clipped
 
 CLICK = "click"  # The key in a style's metadata that holds the action of a click.
@@ -91,8 +91,9 @@ def boxed(
     style: str = QUIET,
     heavy: bool = False,
     title: str = "",
+    footer: str = "",
 ) -> list[Text]:
-    """Draw a frame around lines, with a title in its top edge."""
+    """Draw a frame around lines, with a title in its top edge and a footer in its bottom edge."""
     top_left, top_right, low_right, low_left, across, side = list(FRAMES[render.unicode, heavy])
     width = width_of(lines)
     title = clipped(title, width)
@@ -101,7 +102,7 @@ def boxed(
     return [
         Text.assemble((top_left + top + top_right, style)),
         *(Text.assemble((side, style), padded(line, width), (side, style)) for line in lines),
-        Text.assemble((low_left + across * width + low_right, style)),
+        Text.assemble((low_left + in_middle(footer, width, across) + low_right, style)),
     ]
 
 

@@ -38,6 +38,7 @@ from yakcli.tui.widgets import (
     side_by_side,
     width_of,
 )
+from yakcli.views.dice import face_colour
 from yakcli.views.terminal import ACCENT, GOOD, QUIET, RenderOptions, clipped, flowed
 
 # By the number of sides. Each ## is the place of a number.
@@ -168,7 +169,7 @@ def _dice(scene: ZazzScene, render: RenderOptions) -> list[Text]:
             "high" in kinds and throws.rules.high is not None and throws.rules.high.die == name
         )
         numbers = [
-            Text(f"{number:>2}", f"{GOOD} {SELECTED}" if number in matched or is_high else "bold")
+            _number(number, face_colour(throws.suited(name), number), number in matched or is_high)
             for number in dice[throws.spans[name]]
         ]
         is_picked = index in scene.picked if scene.picked else name in changed
@@ -187,6 +188,16 @@ def _dice(scene: ZazzScene, render: RenderOptions) -> list[Text]:
         if width_of(lines := side_by_side(blocks, gap)) < render.width:
             return lines
     return side_by_side(blocks[:-1], 0)
+
+
+def _number(number: int, colour: str, scores: bool) -> Text:
+    """Draw a number of a die, in the colour of its suit if that has one."""
+    if not scores:
+        return Text(f"{number:>2}", colour or "bold" if number != BLANK else QUIET)
+    # A coloured number has a ground of its own, so reversing it would not be enough to mark it.
+    return Text(
+        f"{number:>2}", f"{colour} {SELECTED} underline" if colour else f"{GOOD} {SELECTED}"
+    )
 
 
 def _shape(die: Die, numbers: list[Text], style: str, render: RenderOptions) -> list[Text]:
@@ -208,16 +219,19 @@ def _shape(die: Die, numbers: list[Text], style: str, render: RenderOptions) -> 
 
 
 def _sum(scene: ZazzScene, render: RenderOptions) -> list[Text]:
+    """Draw the sum of a throw. It has two lines in rules whose combos or cards add terms."""
     position, (dice, parts) = scene.game.position, _shown_throw(scene)
-    if not dice or (scene.tumbling and not parts):
-        return [Text()]
-    last = None if position.dice or scene.tumbling else position.last
-    thrower = clipped(scene.game.names[last.thrower if last else position.thrower], _NAME_WIDTH)
-    terms = spell_sum(parts) or "nothing counts"
-    line = Text.assemble(f"{thrower}: ", (f" {sum(part.points for part in parts)} ", SELECTED))
-    line.append(f" = {terms}" if parts else f" {terms}")
-    line.truncate(render.width - 2)
-    return [line]
+    rules, lines = position.throws.rules, []
+    height = 2 if rules.combos or rules.cards.effects else 1
+    if dice and (parts or not scene.tumbling):
+        last = None if position.dice or scene.tumbling else position.last
+        thrower = clipped(scene.game.names[last.thrower if last else position.thrower], _NAME_WIDTH)
+        total = Text.assemble(f"{thrower}: ", (f" {sum(part.points for part in parts)} ", SELECTED))
+        terms = re.split(r"(?<=\)) ", f"= {spell_sum(parts)}") if parts else ["nothing counts"]
+        lines = flowed([total, *terms], " ", render.width - 2)
+        lines[height - 1 :] = [Text(" ").join(lines[height - 1 :])]
+        lines[-1].truncate(render.width - 2)
+    return lines + [Text() for _ in range(height - len(lines))]
 
 
 def _cards(scene: ZazzScene, render: RenderOptions) -> list[Text]:

@@ -9,6 +9,7 @@ from itertools import zip_longest
 from rich.cells import cell_len
 from rich.text import Text
 
+from yakcli.core.dice import label_key
 from yakcli.core.moves import NO_CHANCE, PASS, Move, MoveRequest, Roll
 from yakcli.core.text import joined, noun_for
 from yakcli.engine.game import Game
@@ -16,7 +17,15 @@ from yakcli.games.scorecard.position import Score, ScorecardPosition
 from yakcli.games.scorecard.scoring import Scorecard
 from yakcli.games.scorecard.text import shorthand
 from yakcli.views.board import FamilyView
-from yakcli.views.dice import DieBox, draw_dice, draw_face
+from yakcli.views.dice import (
+    DieBox,
+    draw_dice,
+    draw_face,
+    face_colour,
+    face_footer,
+    face_width,
+    in_middle,
+)
 from yakcli.views.terminal import (
     ACCENT,
     GOOD,
@@ -28,6 +37,7 @@ from yakcli.views.terminal import (
     to_right,
 )
 
+_MIN_FACE_WIDTH = 7
 _GUTTER = 3  # Spaces between the halves.
 _MIN_CELL_WIDTH, _MAX_CELL_WIDTH = 6, 11  # Of a player's column, with the space before it.
 
@@ -61,7 +71,8 @@ class ScorecardView(FamilyView[ScorecardPosition]):
 
     def describe(self, position: ScorecardPosition, move: Move) -> str:
         if isinstance(move, Roll):
-            return f"hold {joined(move.hold)} and throw" if move.hold else "throw all the dice"
+            held = position.die.spell(move.hold or ())
+            return f"hold {held} and throw" if held else "throw all the dice"
         if isinstance(move, Score):
             words = (
                 f"score {move.trick} for {move.points}" if move.points else f"cross {move.trick}"
@@ -89,13 +100,16 @@ class ScorecardView(FamilyView[ScorecardPosition]):
 
 
 def _dice(position: ScorecardPosition, render: RenderOptions) -> list[Text]:
-    rules, drawn = position.scoring.rules, []
+    rules, die, drawn = position.scoring.rules, position.die, []
+    width = max(_MIN_FACE_WIDTH, face_width(die))
     to_keep = position.held_by(render.selected) if isinstance(render.selected, Roll) else ()
-    for index, value in enumerate(position.dice or [None] * rules.dice):
+    for index, face in enumerate(position.dice or [None] * rules.dice):
         held = index in position.held
         caption = f"{index + 1} held" if held else str(index + 1)
         title = "keep" if index in to_keep else ""
-        drawn.append(DieBox(draw_face(value, rules.die.sides, render), caption, held, title))
+        inside = [in_middle(row, width) for row in draw_face(die, face, render)]
+        footer, colour = face_footer(die, face), face_colour(die, face)
+        drawn.append(DieBox(inside, caption, held, title, footer, colour))
     return draw_dice(drawn, render)
 
 
@@ -164,9 +178,16 @@ def summary_rows(
     rules, cards = position.scoring.rules, position.cards
     left: list[_Row] = []
     right: list[_Row] = []
-    if rules.bonus and rules.bonus.points:
-        progress = [_bonus(position, card) for card in cards]
-        left.append(((f"bonus {rules.bonus.points}", ""), progress))
+    tiers = position.scoring.bonus.tiers
+    if len(tiers) == 1:
+        progress = [(str(c.bonus), "") if c.bonus else _next_tier(position, c) for c in cards]
+        left.append(((f"bonus {tiers[0][1]}", ""), progress))
+    elif tiers:
+        earned = [
+            box_cell(card.bonus or (None if card.state.need else 0), render) for card in cards
+        ]
+        left.append(((f"bonus {tiers[0][1]}-{tiers[-1][1]}", ""), earned))
+        left.append((("next tier", ""), [_next_tier(position, card) for card in cards]))
     if rules.extra_bonus:
         left.append((("extra", ""), [box_cell(card.extra_bonus or None, render) for card in cards]))
     if rules.rounds > 1:
@@ -182,14 +203,16 @@ def box_cell(points: int | None, render: RenderOptions) -> _Cell:
     return (str(points), "") if points else ("x", "red")
 
 
-def _bonus(position: ScorecardPosition, card: Scorecard) -> _Cell:
+def _next_tier(position: ScorecardPosition, card: Scorecard) -> _Cell:
+    """Show the way to the next bonus that a card can earn, or that there is none."""
     scoring = position.scoring
-    if card.bonus or not card.state.need:
-        return (str(card.bonus), "") if card.bonus else ("x", "red")
+    if not card.state.need:
+        return ("top", QUIET) if card.bonus == scoring.bonus.max_points else ("x", "red")
     scored = [points for points in card.boxes[: scoring.left_count] if points]
     if scoring.bonus.needs_all:
         return f"{len(scored)}/{scoring.left_count}", QUIET
-    return f"{sum(scored)}/{scoring.blank_state.need}", QUIET
+    needs = next(needs for needs, points in scoring.bonus.tiers if points > card.bonus)
+    return f"{sum(scored)}/{needs}", QUIET
 
 
 def _totals(game: Game[ScorecardPosition], render: RenderOptions, numbered: bool) -> list[Text]:
@@ -213,13 +236,17 @@ def _dice_to_mark(position: ScorecardPosition, typed: MoveRequest) -> dict[str, 
         for index, face in enumerate(position.dice)
         if (index in position.held) == (typed.verb == "release")
     ]
+    label = position.die.label
     if typed.has("--at"):
         return {
-            str(place): f"shows {face}" for place, face in dice if str(place) not in typed.words
+            str(place): f"shows {label(face)}"
+            for place, face in dice
+            if str(place) not in typed.words
         }
     places = {face: [place for place, shown in dice if shown == face] for _, face in dice}
+    words = list(map(label_key, typed.words))
     return {
-        str(face): f"at {joined(places[face])}"
+        label(face): f"at {joined(places[face])}"
         for face in sorted(places)
-        if typed.words.count(str(face)) < len(places[face])
+        if words.count(label_key(label(face))) < len(places[face])
     }

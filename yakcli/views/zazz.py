@@ -3,18 +3,21 @@
 The board shows the race to the target, the throw, and how its score adds up.
 """
 
+import re
+
 from rich.cells import cell_len
 from rich.text import Text
 
+from yakcli.core.dice import Dice
 from yakcli.core.moves import PASS, Move, MoveRequest
 from yakcli.core.text import counted, joined, listed, noun_for
 from yakcli.engine.game import Game
 from yakcli.games.zazz.cards import PlayCard, dice_changed_by, parts_with_card
 from yakcli.games.zazz.position import ZazzPosition
-from yakcli.games.zazz.scoring import Part
+from yakcli.games.zazz.scoring import Part, Throws
 from yakcli.games.zazz.text import spell_sum
 from yakcli.views.board import FamilyView
-from yakcli.views.dice import DieBox, draw_dice
+from yakcli.views.dice import DieBox, draw_dice, face_colour, face_footer, face_width
 from yakcli.views.terminal import (
     ACCENT,
     HELD,
@@ -66,7 +69,7 @@ class ZazzView(FamilyView[ZazzPosition]):
         if typed.verb != "card":
             return {}
         if not typed.words:
-            return dict.fromkeys(position.playable, "")
+            return {card: position.kinds[card].action for card in position.playable}
         return {
             die: ""
             for card in position.playable
@@ -105,10 +108,7 @@ def _throw(game: Game[ZazzPosition], render: RenderOptions) -> list[Text]:
     shown = last.dice if last else position.dice
     play = last.play if last else None
     changed = dice_changed_by(play)
-    boxes = [
-        DieBox([joined(shown[span])], name, name in changed) for name, span in throws.spans.items()
-    ]
-    lines = draw_dice(boxes, render)
+    lines = _dice(throws, shown, changed, render)
     if last and play:
         before = f"Before {play.card}: {throws.spell(last.before)}"
         lines += wrapped(f"{before}, worth {throws.points(last.before)}", render.width, QUIET)
@@ -123,6 +123,25 @@ def _throw(game: Game[ZazzPosition], render: RenderOptions) -> list[Text]:
         thrower = game.names[last.thrower if last else position.thrower]
         lead = f"{thrower} scored" if last else f"{thrower}'s throw stands at"
         lines += wrapped(f"{lead} {_sum(parts_with_card(throws, shown, play))}", render.width)
+    return lines
+
+
+def _dice(
+    throws: Throws, shown: Dice, marked: tuple[str, ...], render: RenderOptions
+) -> list[Text]:
+    """Draw the dice. Numbers have their suit's colour, and a die names the suit that it shows."""
+    boxes = []
+    for name, span in throws.spans.items():
+        die = throws.suited(name)
+        footers = {face_footer(die, face) for face in shown[span]}
+        footer = footers.pop() if len(footers) == 1 else ""
+        inside = joined(shown[span])
+        inside = inside.center(face_width(die)) if die.suits else inside
+        boxes.append(DieBox([inside], name, name in marked, footer=footer))
+    lines = draw_dice(boxes, render)
+    for line in lines[1::4]:  # Each row of dice has a top, the numbers, a bottom and the names.
+        for number in re.finditer(r"\d+", line.plain):
+            line.stylize(face_colour(die, int(number[0])), *number.span())  # All share the suits.
     return lines
 
 

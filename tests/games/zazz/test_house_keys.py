@@ -1,6 +1,7 @@
 """ZAZZ with dice, combos and cards of one's own."""
 
 import json
+import re
 from itertools import combinations, product
 from pathlib import Path
 from random import Random
@@ -8,12 +9,15 @@ from random import Random
 import msgspec
 import pytest
 from hypothesis import strategies as st
+from jsonschema import Draft202012Validator
 
 from tests.helpers import play, play_out, property_test, start
 from tests.tui.driver import log, playing, run_async
 from yakcli.core.errors import BadInput
 from yakcli.games.families import build_ruleset
 from yakcli.games.rules_file import load_ruleset
+from yakcli.views.board import view_of
+from yakcli.views.terminal import RenderOptions
 
 RULES = """
 extends = "zazz-cards"
@@ -295,7 +299,7 @@ def test_the_checks_agree_with_trying_every_throw(dice, high, limits, pattern):
         ruleset = build_ruleset({**rules, **keys})
         parts = [part for throw in throws for part in ruleset.score_roll(throw).json["parts"]]
         try:
-            ruleset.require_an_end()
+            ruleset.require_playable()
         except BadInput:
             return parts, None
         return parts, dict(ruleset.unused_rules(load_ruleset("zazz").rules))
@@ -312,6 +316,39 @@ def test_the_checks_agree_with_trying_every_throw(dice, high, limits, pattern):
     parts, unused = check(combos=combos, blast_off=blast_off)
     if unused is not None:
         assert ("combos.x" in unused) == all(part.kind != "combo" for part in parts)
+
+
+def test_the_board_names_suits_and_blanks_and_draws_the_colours():
+    game = play(start("r.toml"), "roll -d 013 0 5 8 14")
+    _, numbers, bottom = view_of(game).draw(game, RenderOptions())[2:5]
+    assert re.findall("[a-z]+", bottom.plain) == ["blank", "blue"]
+    colours = [
+        (numbers.plain[span.start : span.end], span.style.split()[0]) for span in numbers.spans
+    ]
+    assert colours == [("1", "red"), ("3", "red"), ("5", "blue")]
+
+
+def test_a_card_is_completed_with_what_it_does(yak):
+    yak("new -r r.toml", f"roll -d {THROW} card=may-double")
+    assert "may-double\tdouble the score" in yak(["__complete", "fish", "card "]).out
+    offered = yak(["__complete", "fish", "new -r r.toml --set c"]).out
+    assert "combos.ladder.points=" in offered and "cards.effects.must-tax.plus=" in offered
+
+
+def test_the_schemas_have_the_keys(yak):
+    yak("new -r r.toml", f"roll -d {THROW} card=must-all")
+    for subject, command in [("rules", "rules r.toml"), ("game", "show"), ("position", "moves")]:
+        Draft202012Validator(yak(f"schema {subject}").json).validate(yak(f"{command} --json").json)
+
+
+@run_async
+async def test_the_screen_has_room_for_a_long_sum_and_draws_the_colours():
+    async with playing(play(start("r.toml"), "roll -d 113 2 4 4 14 card=may-double", "card")) as ui:
+        assert "+ 14 (high d20) + 30 (ladder) + 54 (may-double)" in ui.text
+        colours = {
+            s.text.strip(): s.style.color.name for row in ui.rows for s in row if s.style.color
+        }
+        assert (colours["3"], colours["4"]) == ("red", "blue")
 
 
 @run_async
