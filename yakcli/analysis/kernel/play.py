@@ -5,10 +5,11 @@ card with few states, `LookupPlayer` is faster: it precomputes the result of eve
 """
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from yakcli.analysis.kernel.library import CStruct, call, check, integers, pointers, run_all, slices
@@ -64,6 +65,15 @@ class Offsets(Struct, frozen=True):
     dice: list[int]  # By throw.
     choices: list[int]  # By throw.
     draw: int  # For the random choice of a box to cross.
+
+
+class TurnEndings(Struct, frozen=True):
+    """By game, the box that a turn filled, and the three terms of what it gained."""
+
+    box: Bytes
+    points: Ints
+    effect_bonus: Ints
+    condition_bonus: Ints
 
 
 class Policy:
@@ -159,7 +169,47 @@ class TurnPlayer:
         With `record_moves`, return for each game and throw the index of the chosen move among the
         legal ones, or -1 where there was no choice.
         """
-        tables, count = self.holds.tables, len(games.states)
+        return self._play(self.holds.tables, games, policy, offsets, record_moves)
+
+    def play_turn_in_detail(
+        self, games: Games, policy: Policy | None, offsets: Offsets
+    ) -> TurnEndings:
+        """Advance the games as `play_turn` does, and return how each one's turn ended."""
+        tables, states = self.holds.tables, games.states.copy()
+        endings = np.zeros_like(games.totals)
+        self._play(self._numbering, replace(games, totals=endings), policy, offsets, False)
+        effects = tables.ending_effect[endings]
+        keys = states >> tables.need_shift << tables.key_boxes | states % (1 << tables.key_boxes)
+        conditions = tables.ending_condition[endings]
+        turn = TurnEndings(
+            box=np.bitwise_count(tables.effect_box - 1)[effects],
+            points=tables.ending_points[endings],
+            effect_bonus=tables.effect_bonus[keys, effects],
+            condition_bonus=tables.condition_bonus[states >> tables.boxes, conditions],
+        )
+        games.totals[:] += turn.points + turn.effect_bonus + turn.condition_bonus
+        return turn
+
+    @cached_property
+    def _numbering(self) -> Tables:
+        """The same tables, except that an ending gains its own number, and so reveals itself."""
+        tables = self.holds.tables
+        return replace(
+            tables,
+            ending_points=np.arange(tables.endings, dtype=np.int32),
+            effect_bonus=np.zeros_like(tables.effect_bonus),
+            condition_bonus=np.zeros_like(tables.condition_bonus),
+        )
+
+    def _play(
+        self,
+        tables: Tables,
+        games: Games,
+        policy: Policy | None,
+        offsets: Offsets,
+        record_moves: bool,
+    ) -> NDArray[np.int16] | None:
+        count = len(games.states)
         tables.check_states(games.states)
         for name in ("keys", "bot_keys"):
             check(name, getattr(games, name), np.uint64, (count,))
