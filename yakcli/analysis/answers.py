@@ -102,5 +102,4 @@ def score_chances(scores: Distribution) -> tuple[ScoreChance, ...]:
 
 
 def distribution_of(chances: Iterable[ScoreChance]) -> Distribution:
-    weights: dict[int, Any] = {item.score: item.chance for item in chances}
-    return Distribution(weights)
+    return Distribution({item.score: item.chance for item in chances})

@@ -11,8 +11,8 @@ Z95 = 1.959964  # The standard errors on each side of a 95% interval.
 class Distribution:
     """A weight for each score: its exact chance, or a count of games."""
 
-    def __init__(self, weights: Iterable[float] | Mapping[int, int]) -> None:
-        """Take the weights of the scores 0, 1, 2 and so on, or the counts of some scores."""
+    def __init__(self, weights: Iterable[float] | Mapping[int, float]) -> None:
+        """Take the weights of the scores 0, 1, 2 and so on, or the weights of some scores."""
         given = sorted(weights.items()) if isinstance(weights, Mapping) else enumerate(weights)
         self.weights: dict[int, float] = {score: weight for score, weight in given if weight}
         self.total_weight = fsum(self.weights.values())

@@ -7,6 +7,7 @@ Without cards, throws are independent, so every seat's sum after n throws has th
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec import Struct
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
@@ -53,6 +54,40 @@ def race_chances(
                 wins[:, seat::seats] += ((before[:, seat] - unfinished[:, seat]) * others)[:, None]
         is_first_round = False
     return np.clip(wins, 0, 1)
+
+
+class WholeRace(Struct):
+    """The exact outcome of a race from its start."""
+
+    turns: list[float]  # The chance that the first seat takes 0, 1, 2, ... turns.
+    seats: list[float]  # Each one's share of the wins.
+    shared_wins: float
+
+
+def most_rounds(throw: Floats, target: int) -> float:
+    """Estimate for how many rounds a race must be followed, until it is as good as decided."""
+    points = np.minimum(np.arange(len(throw)), target)
+    mean = throw @ points
+    return float((target - np.log(_UNDECIDED) * (throw @ points**2) / mean) / mean)
+
+
+def whole_race(throw: Floats, target: int, seats: int, plays_round_out: bool) -> WholeRace:
+    """Follow a race from the start. The first seat has a turn in every round that begins."""
+    needs, has_thrown = np.array([[target]]), np.array([False])
+    sums, turns, shared = np.eye(1, target)[0], [0.0], 0.0
+    while (goes_on := sums.sum() ** seats) > _UNDECIDED:
+        earlier, sums = sums, np.convolve(sums, throw)[:target]
+        turns.append(max(0.0, goes_on - sums.sum() ** seats))
+        if plays_round_out:
+            ends = _finishing_chances((earlier, earlier), needs, has_thrown, throw, False)[0, 0]
+            below = sums.sum() + ends.cumsum() - ends
+            shared += turns[-1] - seats * ends @ below ** (seats - 1)
+    # Rounding leaves specks before the shortest possible race.
+    turns = [float(chance) if chance > 10 * _UNDECIDED else 0.0 for chance in turns]
+    if plays_round_out or seats == 1:  # Then every seat has as many throws.
+        return WholeRace(turns, [1 / seats] * seats, max(0.0, float(shared)))
+    wins = race_chances(np.full((1, seats), target), 0, throw, plays_round_out=False)
+    return WholeRace(turns, wins[0, :seats].tolist(), shared_wins=0.0)
 
 
 def _chance_below_target(
