@@ -11,6 +11,7 @@ __version__ = "1.1.0"
 _NAMES_BY_MODULE = {
     "game": ["Game", "Hint", "Roll", "hint", "load", "new_game", "score_roll"],
     "coach": ["odds", "review", "simulate", "solve"],
+    "balance": ["balance"],
     "history": ["History", "stats"],
     "tournament": ["Tournament"],
     "bots": ["check_bot", "list_bots"],
@@ -28,6 +29,7 @@ __all__ = [
     "Tournament",
     "YakError",
     "YakWarning",
+    "balance",
     "cache",
     "check_bot",
     "describe_rules",
@@ -47,6 +49,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from yakcli.api.balance import balance
     from yakcli.api.bots import check_bot, list_bots
     from yakcli.api.coach import odds, review, simulate, solve
     from yakcli.api.game import Game, Hint, Roll, hint, load, new_game, score_roll

@@ -71,3 +71,8 @@ def test_what_it_lacks_is_refused_by_name(run):
     ):
         result = run(f"yak {command} -f g.json")
         assert (result.code, cause in result.err) == (code, True), result.err
+
+
+def test_it_gets_a_balance_report_from_random_play(run):
+    report = run("yak balance -r taking --games 40 --seed 1 --json").json
+    assert (report["bot"], sum(report["seats"])) == ("random", pytest.approx(1))

@@ -36,3 +36,9 @@ def test_solitaire_combat_says_that_it_plays_no_card(yak):
     assert "no card was played" in yak("simulate -r zazz-combat --games 5 --json").err
     for rules in "zazz-cards", "zazz", "yakzee":
         assert "no card" not in yak(f"simulate -r {rules} --games 5").err
+
+
+def test_a_race_leads_with_its_turns_and_points_to_balance(yak):
+    text = " ".join(yak("simulate -r zazz --games 20000 --seed 1").out.split())
+    assert text.partition(". ")[2].startswith("One player takes 11.")
+    assert "yak balance" in text

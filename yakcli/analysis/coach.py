@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from yakcli.analysis.balance.playtest import Playtest
+
 
 Warn = Callable[[str], None]
 
@@ -49,7 +51,7 @@ class Batch(Struct):
     """Many games played at once, with the same dice and moves that the engine would give."""
 
     seats: dict[int, SeatResults]  # A seat that the batch could not play is left out.
-    turns: int  # Of the first seat, summed over the games.
+    turns: NDArray[np.int64]  # Shape (games,): the turns of the first seat.
 
 
 class Simulator(Protocol):
@@ -120,6 +122,8 @@ class Coach(Generic[P]):
     those that it needs.
     """
 
+    is_race = False  # Whether a game ends at a target, so that its length says more than its total.
+
     def __init__(self, ruleset: Ruleset[P]) -> None:
         self.ruleset = ruleset
 
@@ -175,6 +179,12 @@ class Coach(Generic[P]):
     def simulator(self) -> Simulator | None:
         """Return a simulator of batches, or None if only the engine can play these rules."""
         return None
+
+    def playtest(self) -> Playtest[P]:
+        """Return the games of a balance report. By default they are played at random."""
+        from yakcli.analysis.balance.playtest import Playtest
+
+        return Playtest(self.ruleset)
 
 
 def coach_of(ruleset: Ruleset) -> Coach[Position]:

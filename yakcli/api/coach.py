@@ -205,6 +205,6 @@ def simulate(
     if simulation.cards_need_rivals(ruleset):
         warn(
             "no card was played, because these games are solitaire and combat cards need a rival; "
-            "to compare bots with cards, use yak tournament run"
+            "yak balance plays them, and yak tournament run compares bots with them"
         )
     return result

@@ -7,13 +7,14 @@ from typing import Any, get_args
 import msgspec
 from msgspec import UNSET, UnsetType
 
+from yakcli.analysis.balance.results import Balance, Comparison
 from yakcli.analysis.cache import StoredTable, cache_folder, limit_bytes, shrink_to, stored_tables
 from yakcli.api.arguments import Rules, as_flag, as_rules_source, as_ruleset, as_settings, as_string
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Rows
 from yakcli.core.result import Result
 from yakcli.core.text import printable, quoted, suggestion
-from yakcli.engine.schema import Subject, json_schema
+from yakcli.engine.schema import Subject, json_schema, schema_document
 
 
 class RulesetSummary(Result, frozen=True):
@@ -116,7 +117,7 @@ def _cache_entry(table: StoredTable) -> CacheEntry:
 
 
 def schema(subject: Subject) -> dict[str, Any]:
-    """Return the JSON Schema of a "game", a "position" or "rules", as `yak schema` does.
+    """Return the JSON Schema of "game", "position", "rules" or "balance", as `yak schema` does.
 
     Raises:
         BadInput: The subject is none of those.
@@ -128,4 +129,7 @@ def schema(subject: Subject) -> dict[str, Any]:
         raise BadInput(
             f"{quoted(subject)} is not a subject", suggestion(subject, get_args(Subject))
         )
+    if subject == "balance":
+        description = "How a ruleset plays, or several variants, as yak balance --json prints it."
+        return schema_document(subject, description, [Balance, Comparison])
     return json_schema(subject)

@@ -56,6 +56,7 @@ SECTIONS: Mapping[str, Mapping[str, str | Group]] = {
         "practice": "play",
         "solve": "coach",
         "simulate": "coach",
+        "balance": "balance",
     },
     "History": {
         "history": Group(

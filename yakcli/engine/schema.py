@@ -11,7 +11,8 @@ from yakcli.core.moves import MoveJson
 from yakcli.engine.log import Entry
 from yakcli.games.families import FAMILIES, ruleset_class
 
-Subject = Literal["game", "position", "rules"]
+FamilySubject = Literal["game", "position", "rules"]  # Each family has its own shape of these.
+Subject = Literal[FamilySubject, "balance"]
 
 _DESCRIPTIONS = {
     "game": "A saved game: its setup, its log, and what follows from them.",
@@ -20,7 +21,7 @@ _DESCRIPTIONS = {
 }
 
 
-def _document_type(subject: Subject, family: str) -> Any:
+def _document_type(subject: FamilySubject, family: str) -> Any:
     """Build the struct type of one family's game, position or rules."""
     ruleset_type = ruleset_class(family)
     if subject == "rules":
@@ -40,14 +41,18 @@ def _document_type(subject: Subject, family: str) -> Any:
     return msgspec.defstruct(f"{family.title()}{subject.title()}", [*fields.items(), optional])
 
 
-def json_schema(subject: Subject) -> dict[str, Any]:
-    schemas, definitions = msgspec.json.schema_components(
-        [_document_type(subject, family) for family in FAMILIES]
-    )
+def json_schema(subject: FamilySubject) -> dict[str, Any]:
+    types = [_document_type(subject, family) for family in FAMILIES]
+    return schema_document(subject, _DESCRIPTIONS[subject], types)
+
+
+def schema_document(subject: str, description: str, types: list[Any]) -> dict[str, Any]:
+    """Return the schema of JSON that has any one of these types."""
+    schemas, definitions = msgspec.json.schema_components(types)
     document = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"yak {subject}",
-        "description": _DESCRIPTIONS[subject],
+        "description": description,
         "anyOf": schemas,
         "$defs": definitions,
     }

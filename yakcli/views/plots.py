@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from yakcli.analysis.answers import TargetSolution
-from yakcli.analysis.distribution import Distribution
+from yakcli.analysis.balance.results import Balance, Figure, Name, Rule, Summary
+from yakcli.analysis.distribution import Z95, Distribution
 from yakcli.analysis.review import ChanceReview
 from yakcli.core.errors import BadFile, BadInput
 from yakcli.core.text import percent, printable
@@ -19,6 +20,12 @@ from yakcli.views.report import TrendChart, bucket_means
 _BLUE, _ORANGE = "#2a6f97", "#d9822b"
 _COLOUR_COUNT = 10  # In Matplotlib's cycle. Further lines are dashed.
 _MAX_POINTS = 60  # Of a trend line. With more games, each point is the mean of several.
+_DRAMA_AND_SKILL = {
+    "comebacks": Name("comebacks"),
+    "shared wins": Name("shared_wins"),
+    "beats careless play": Name("skill", "careless"),
+    "beats random play": Name("skill", "random"),
+}
 
 
 def check_plot(path: str | None, new_folder: str | None = None) -> None:
@@ -58,18 +65,21 @@ def _import_matplotlib() -> None:
 
 
 @contextmanager
-def _charts(path: str, titles: Sequence[str], height: float = 4.5) -> Iterator[Any]:
-    """Yield the axes of one chart for each title, top to bottom, and then save the figure."""
+def _charts(
+    path: str, titles: Sequence[str], height: float = 4.5, columns: int = 1
+) -> Iterator[Any]:
+    """Yield the axes of one chart for each title, row by row, and then save the figure."""
     _import_matplotlib()
     import matplotlib
-    from matplotlib.figure import Figure
+    import matplotlib.figure
 
     with matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcParams.update(matplotlib.rcParamsDefault)
         matplotlib.rcParams["text.parse_math"] = False
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=(8, height), layout="constrained")
-        charts = figure.subplots(len(titles), squeeze=False)[:, 0]
+        figure = matplotlib.figure.Figure(figsize=(4 + 4 * columns, height), layout="constrained")
+        rows = -(-len(titles) // columns)
+        charts = [figure.add_subplot(rows, columns, place + 1) for place in range(len(titles))]
         for axes, title in zip(charts, titles, strict=True):
             axes.set_title(title)
             axes.spines[["top", "right"]].set_visible(False)
@@ -77,7 +87,9 @@ def _charts(path: str, titles: Sequence[str], height: float = 4.5) -> Iterator[A
         figure.savefig(path, dpi=150)
 
 
-def plot_distribution(path: str, title: str, distribution: Distribution) -> None:
+def plot_distribution(
+    path: str, title: str, distribution: Distribution, name: str = "score"
+) -> None:
     scores = range(distribution.percentile(0.001), distribution.percentile(99.99) + 1)
     weights, mean = distribution.weights, distribution.mean
     shares = [100 * weights.get(score, 0) / distribution.total_weight for score in scores]
@@ -85,7 +97,7 @@ def plot_distribution(path: str, title: str, distribution: Distribution) -> None
         edges = [score - 0.5 for score in range(scores.start, scores.stop + 1)]
         axes.stairs(shares, edges, fill=True, color=_BLUE)
         axes.axvline(mean, color="black", linewidth=1, label=f"mean {mean:.2f}")
-        axes.set(xlabel="score", ylabel="chance (%)")
+        axes.set(xlabel=name, ylabel="chance (%)")
         axes.legend(frameon=False)
 
 
@@ -138,3 +150,72 @@ def plot_trends(path: str, charts: Sequence[tuple[str, TrendChart]]) -> None:
             axes.set(xlabel="the player's games", ylabel="points")
             axes.xaxis.get_major_locator().set_params(integer=True, min_n_ticks=1)
             axes.legend(lines, chart.values, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def plot_balance(path: str, title: str, reports: Sequence[Balance], labels: Sequence[str]) -> None:
+    """Draw the figures of one report, or of several with a colour for each."""
+    figures = [report.figures() for report in reports]
+    seats = {f"seat {n}": Name("seats", str(n)) for n in range(1, reports[0].players + 1)}
+    rules = (Rule(part.kind, part.name) for report in reports for part in report.parts)
+    cards = (card.name for report in reports for card in report.cards)
+    # Each chart of bars has a title, the factor that gives its unit, and its figures by label.
+    bar_charts: list[tuple[str, int, dict[str, Name]]] = [
+        ("Fairness: share of the wins (%)", 100, seats if len(seats) > 1 else {}),
+        ("Drama and skill (%)", 100, _DRAMA_AND_SKILL),
+        ("Share of the points (%)", 100, {rule.name: Name("share", str(rule)) for rule in rules}),
+        ("A card's worth (points a draw)", 1, {card: Name("worth", card) for card in cards}),
+    ]
+    bar_charts = [
+        (heading, factor, known)
+        for heading, factor, names in bar_charts
+        if (known := {key: n for key, n in names.items() if any(n in each for each in figures)})
+    ]
+    summaries = {"Length (turns)": [report.turns for report in reports]}
+    if margins := [report.margin for report in reports if report.margin]:
+        summaries["Winning margin (points)"] = margins
+    titles = [*summaries, *(heading for heading, _, _ in bar_charts)]
+    with _charts(path, titles, height=0.8 + 3.6 * -(-len(titles) // 2), columns=2) as charts:
+        for axes, by_report in zip(charts, summaries.values(), strict=False):
+            for number, summary in enumerate(by_report):
+                _draw_steps(axes, summary, f"C{number}")
+        for axes, (_, factor, names) in zip(charts[len(summaries) :], bar_charts, strict=True):
+            _draw_bars(axes, names, figures, factor)
+        whole = charts[0].figure
+        whole.suptitle(title, fontweight="bold")
+        if len(reports) > 1:
+            whole.legend(charts[0].patches, labels, loc="outside lower center", ncols=4)
+
+
+def _draw_steps(axes: Any, summary: Summary, colour: str) -> None:
+    """Draw a distribution as the chance of each value, averaged over bins if there are many."""
+    low, high = summary.distribution[0].value, summary.percentiles[99]
+    step = 1 + (high - low) // _MAX_POINTS
+    heights = [0.0] * ((high - low) // step + 1)
+    for item in summary.distribution:
+        if (place := (item.value - low) // step) < len(heights):
+            heights[place] += 100 * item.chance / step
+    edges = [low - 0.5 + step * place for place in range(len(heights) + 1)]
+    axes.stairs(
+        heights, edges, fill=True, facecolor=(colour, 0.25), edgecolor=colour, linewidth=1.5
+    )
+    axes.set(ylabel="chance (%)")
+    axes.xaxis.get_major_locator().set_params(integer=True, min_n_ticks=1)
+
+
+def _draw_bars(
+    axes: Any, names: dict[str, Name], figures: Sequence[dict[Name, Figure]], factor: int
+) -> None:
+    """Draw a group of bars for each name, with their 95% intervals."""
+    thickness = 0.8 / len(figures)
+    for number, own in enumerate(figures):
+        shown = {place: own[name] for place, name in enumerate(names.values()) if name in own}
+        axes.barh(
+            [place - 0.4 + thickness * (number + 0.5) for place in shown],
+            [factor * figure.value for figure in shown.values()],
+            thickness,
+            xerr=[factor * Z95 * figure.standard_error for figure in shown.values()] or None,
+            color=f"C{number}",
+            error_kw={"linewidth": 1},
+        )
+    axes.set_yticks(range(len(names)), names, fontsize=min(10, 190 / len(names)))
+    axes.invert_yaxis()

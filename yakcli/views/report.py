@@ -41,8 +41,29 @@ class TrendChart(Struct):
     values: Mapping[str, Sequence[float]]  # By player, and then by game.
 
 
+class Section(Struct):
+    """A paragraph that opens with a title."""
+
+    title: str
+    text: str
+
+
+class BarChart(Struct):
+    """A table with a bar after each row."""
+
+    rows: Sequence[tuple[tuple[str, ...], float]]  # A label and figures, and the bar's value.
+    heading: tuple[str, ...] = ()
+
+
+class SideBySide(Struct):
+    """A table of labels and figures. Columns that do not fit go on below, with the labels."""
+
+    rows: Rows
+
+
 # A string is a paragraph, rows are a table, and a distribution is a histogram.
-Block = str | Rows | Unwrapped | Distribution | ChanceChart | TrendChart
+Chart = Distribution | BarChart | ChanceChart | TrendChart
+Block = str | Section | Unwrapped | Rows | SideBySide | Chart
 
 
 class Report(Struct):

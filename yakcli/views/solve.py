@@ -65,16 +65,29 @@ def simulate_title(run: Simulation) -> str:
     return f"{games} of {run.rules} by {run.bot}, seed {run.seed}"
 
 
-def simulated_totals(run: Simulation) -> Distribution:
-    return Distribution({count.score: count.games for count in run.histogram})
+def simulated_figure(run: Simulation) -> tuple[str, Distribution]:
+    """Return the name and the distribution of what counts: a race's turns, or else the score."""
+    if run.turns_histogram:
+        return "turns", Distribution({count.turns: count.games for count in run.turns_histogram})
+    return "score", Distribution({count.score: count.games for count in run.histogram})
 
 
 def simulate_report(run: Simulation) -> Report:
-    figures = f"Mean {run.mean:.3f}"
-    if run.standard_error:
-        figures += f" (standard error {run.standard_error:.3f})"
-    figures += f", sd {run.sd:.3f}, in {run.turns:.5g} {noun_for(run.turns, 'turn')}."
-    text = [f"{simulate_title(run)}.", figures, *_distribution_text(simulated_totals(run))]
+    name, values = simulated_figure(run)
+    error = f" (standard error {values.sd / (run.games - 1) ** 0.5:.3f})" if run.games > 1 else ""
+    text: list[Block] = [f"{simulate_title(run)}."]
+    if run.turns_histogram:
+        text += [
+            f"One player takes {run.turns:.3f} turns on average{error}, sd {values.sd:.3f}, "
+            f"and ends on {run.mean:.1f} points.",
+            *_distribution_text(values, name),
+            "More players finish sooner. For their game, run yak balance with these rules and "
+            "--players N.",
+        ]
+    else:
+        turns = f"{run.turns:.5g} {noun_for(run.turns, 'turn')}"
+        text += [f"Mean {run.mean:.3f}{error}, sd {run.sd:.3f}, in {turns}."]
+        text += _distribution_text(values)
     rows = [(count.score, count.games) for count in run.histogram]
     return Report(run, [("score", "games"), *rows], text)
 
@@ -83,9 +96,9 @@ def distribution_csv(chances: Sequence[ScoreChance]) -> list[Sequence[object]]:
     return [("score", "chance"), *((item.score, item.chance) for item in chances)]
 
 
-def _distribution_text(scores: Distribution) -> list[Block]:
+def _distribution_text(scores: Distribution, name: str = "score") -> list[Block]:
     percentiles: Rows = [
         ("percentile", *map(str, PERCENTILES)),
-        ("score", *(str(scores.percentile(level)) for level in PERCENTILES)),
+        (name, *(str(scores.percentile(level)) for level in PERCENTILES)),
     ]
     return [percentiles, scores]

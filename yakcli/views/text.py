@@ -13,11 +13,21 @@ from yakcli.analysis.distribution import Distribution
 from yakcli.core.family import Rows
 from yakcli.core.text import percent
 from yakcli.views import report, terminal
-from yakcli.views.report import MAX_LINE_WIDTH, Block, ChanceChart, TrendChart, Unwrapped
-from yakcli.views.terminal import GOOD, QUIET, RenderOptions, clipped, to_left
+from yakcli.views.report import (
+    MAX_LINE_WIDTH,
+    BarChart,
+    Block,
+    ChanceChart,
+    Section,
+    SideBySide,
+    TrendChart,
+    Unwrapped,
+)
+from yakcli.views.terminal import GOOD, QUIET, RenderOptions, clipped, to_left, to_right
 
 _MAX_BARS = 20  # Of a histogram.
 _BAR_STEPS = [step * 10**power for power in range(7) for step in (1, 2, 5)]  # Scores in a bar.
+_MAX_BAR_LENGTH = 60
 _MAX_TREND_BARS = 60
 _CHART_HEIGHT = 4  # Lines for each player's chance.
 _MAX_TALL_CHARTS = 4  # With more players, each gets one line.
@@ -45,7 +55,13 @@ def render_blocks(
 
 def _lines(block: Block, render: RenderOptions, wraps_tables: bool) -> list[Text]:
     if isinstance(block, str):
-        return terminal.wrapped(block, min(render.width, MAX_LINE_WIDTH))
+        return terminal.wrapped(_spelled(block, render), min(render.width, MAX_LINE_WIDTH))
+    if isinstance(block, Section):
+        return _section(block, render)
+    if isinstance(block, BarChart):
+        return bar_chart(block, render)
+    if isinstance(block, SideBySide):
+        return side_by_side(block, render)
     if isinstance(block, Unwrapped):
         return [Text(block.text, block.style)]
     if isinstance(block, ChanceChart):
@@ -58,6 +74,72 @@ def _lines(block: Block, render: RenderOptions, wraps_tables: bool) -> list[Text
     console = terminal.open_console()
     rows = console.render_lines(table, console.options.update_width(_UNLIMITED_WIDTH), pad=False)
     return [Text.assemble(*((part.text, part.style or "") for part in row)) for row in rows]
+
+
+def _spelled(text: str, render: RenderOptions) -> str:
+    return text if render.unicode else text.replace("±", "+-")
+
+
+def _section(section: Section, render: RenderOptions) -> list[Text]:
+    # A figure stays on one line with its error.
+    text = f"{section.title}: {section.text}".replace(" ±", "\N{NO-BREAK SPACE}±")
+    lines = report.wrap(_spelled(text, render), min(render.width, MAX_LINE_WIDTH))
+    first, *rest = (Text(line.replace("\N{NO-BREAK SPACE}", " ")) for line in lines)
+    first.stylize("bold", 0, len(section.title) + 1)
+    return [first, *rest]
+
+
+def _columns(rows: Rows, render: RenderOptions, has_heading: bool) -> list[list[str]]:
+    """Pad the columns of a table of labels and figures, so that values and errors line up."""
+    labels, *others = zip(*rows, strict=True)
+    columns = [[to_left(label, max(map(cell_len, labels))) for label in labels]]
+    for column in others:
+        heading = list(column[: int(has_heading)])
+        parts = [cell.partition(" ±") for cell in column[len(heading) :]]
+        errors = [_spelled(sign + error, render) for _, sign, error in parts]
+        error_width = max(map(len, errors), default=0)
+        cells = heading + [
+            value + error.ljust(error_width)
+            for (value, _, _), error in zip(parts, errors, strict=True)
+        ]
+        columns.append([to_right(cell, max(map(cell_len, cells))) for cell in cells])
+    return columns
+
+
+def _joined(columns: Sequence[list[str]], has_heading: bool) -> list[Text]:
+    lines = [Text("  ".join(row)) for row in zip(*columns, strict=True)]
+    if has_heading:
+        lines[0].stylize("bold")
+    return lines
+
+
+def side_by_side(table: SideBySide, render: RenderOptions) -> list[Text]:
+    """Lay a table out in as many bands of columns as the width needs."""
+    labels, *columns = _columns(table.rows, render, has_heading=True)
+    bands: list[list[list[str]]] = []
+    for column in columns:
+        if (
+            bands
+            and sum(cell_len(each[0]) + 2 for each in (*bands[-1], column)) - 2 <= render.width
+        ):
+            bands[-1].append(column)
+        else:
+            bands.append([labels, column])
+    return [line for band in bands for line in (Text(), *_joined(band, has_heading=True))][1:]
+
+
+def bar_chart(chart: BarChart, render: RenderOptions) -> list[Text]:
+    """Draw a bar after each row, where there is room. A value below 0 gets a red one."""
+    has_heading = bool(chart.heading)
+    rows = [chart.heading] * has_heading + [cells for cells, _ in chart.rows]
+    lines = _joined(_columns(rows, render, has_heading), has_heading)
+    room = min(_MAX_BAR_LENGTH, render.width - lines[0].cell_len - 2)
+    scale = room / (max((abs(value) for _, value in chart.rows), default=0) or 1)
+    full, negative = "█░" if render.unicode else "#-"
+    for line, (_, value) in zip(lines[has_heading:], chart.rows, strict=True):
+        length = round(abs(value) * scale)
+        line.append(" " + (full if value > 0 else negative) * length, GOOD if value > 0 else "red")
+    return lines
 
 
 def _table(rows: Rows, unicode: bool, room: int) -> Table:
@@ -102,7 +184,7 @@ def histogram(scores: Distribution, render: RenderOptions) -> list[Text]:
     if len(labels) > 1 and max(scores.weights) >= max(shares) + step:
         labels[-1] = f"{max(shares)} up"
     width = max(map(len, labels))
-    scale = min(60, render.width - width - 10) / max(shares.values())
+    scale = min(_MAX_BAR_LENGTH, render.width - width - 10) / max(shares.values())
     block = "█" if render.unicode else "#"
     return [
         Text.assemble(

@@ -5,7 +5,7 @@ Modules that may need NumPy are imported only when their question is asked.
 
 from itertools import accumulate
 from math import fsum
-from typing import Any, assert_never
+from typing import TYPE_CHECKING, Any, assert_never
 
 import msgspec
 
@@ -24,6 +24,10 @@ from yakcli.analysis.scorecard.points import PointsEvaluator, ThisTurnEvaluator
 from yakcli.engine.game import Game
 from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
+from yakcli.games.scorecard.scoring import Scoring
+
+if TYPE_CHECKING:
+    from yakcli.analysis.balance.playtest import Playtest
 
 
 class ScorecardCoach(Coach[ScorecardPosition]):
@@ -202,6 +206,15 @@ class ScorecardCoach(Coach[ScorecardPosition]):
         from yakcli.analysis.scorecard.simulate import ScorecardSimulator
 
         return ScorecardSimulator(self.ruleset) if size.is_solvable(self.ruleset.scoring) else None
+
+    def playtest(self) -> "Playtest[ScorecardPosition]":
+        from yakcli.analysis.scorecard.playtest import ScorecardPlaytest
+
+        def card_chances(scoring: Scoring, progress: Progress) -> tuple[list[float], list[float]]:
+            card = _card_distribution(best_play_of(scoring), progress)
+            return card.scores, card.tricks
+
+        return ScorecardPlaytest(self.ruleset, card_chances)
 
 
 class _CardDistribution(msgspec.Struct):

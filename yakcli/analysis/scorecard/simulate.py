@@ -4,7 +4,7 @@ The simulated bots ignore their rivals, so each seat is played separately, a tur
 games. The dice and the moves are the same as the engine gives for the same seeds.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, partial
 from itertools import pairwise
 from threading import Lock
@@ -17,7 +17,14 @@ from yakcli.analysis.coach import AtRandom, Batch, BatchSeat, SeatResults, SoloS
 from yakcli.analysis.goals import Points, PointsThisTurn
 from yakcli.analysis.kernel import play
 from yakcli.analysis.kernel.library import in_threads, slices
-from yakcli.analysis.kernel.play import Games, LookupPlayer, Offsets, Policy, TurnPlayer
+from yakcli.analysis.kernel.play import (
+    Games,
+    LookupPlayer,
+    Offsets,
+    Policy,
+    TurnEndings,
+    TurnPlayer,
+)
 from yakcli.analysis.kernel.tables import Floats
 from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.rng_arrays import Words, mix_seeds
@@ -69,7 +76,25 @@ class ScorecardSimulator:
                 for seat, bot in enumerate(seats)
                 if bot
             }
-        return Batch(results, turns=len(seeds) * len(self._rules.order) * self._rules.rounds)
+        return Batch(results, np.full(len(seeds), len(self._rules.order) * self._rules.rounds))
+
+    def turns_of(self, seat: int, bot: BatchSeat, seeds: Words) -> Iterator[TurnEndings]:
+        """Play one seat of the same games as `play`, and yield how each of its turns ends."""
+        states, totals = np.zeros((2, len(seeds)), np.int32)
+        games = Games(mix_seeds(seeds), mix_seeds(seeds, bot.entrant), states, totals)
+        for round_, scoring in enumerate(self._ruleset.scorings, 1):
+            card = self._card_player(scoring, bot.play)
+            if card.policy:
+                card.policy.caches_rows = True  # Other seats reach many of the same states.
+            states[:] = card.blank_slot
+            for offsets in self._turn_offsets(round_, seat):
+                yield card.turn_player.play_turn_in_detail(games, card.policy, offsets)
+
+    def _turn_offsets(self, round_: int, seat: int) -> list[Offsets]:
+        return [
+            _offsets(rng.counter(round_, seat, turn, 0), self._rules.throws)
+            for turn in range(1, len(self._rules.order) + 1)
+        ]
 
     def _play_seat(
         self, seat: int, bot: BatchSeat, seeds: Words, record_moves: bool, progress: Progress
@@ -88,10 +113,7 @@ class ScorecardSimulator:
             states, totals = np.zeros((2, len(keys)), np.int32)
             games = Games(keys=keys, bot_keys=bot_keys[block], states=states, totals=totals)
             for round_, (card, lookup) in enumerate(zip(cards, lookups, strict=True), 1):
-                turns = [
-                    _offsets(rng.counter(round_, seat, turn, 0), rules.throws)
-                    for turn in range(1, len(rules.order) + 1)
-                ]
+                turns = self._turn_offsets(round_, seat)
                 if lookup:
                     lookup.play_card(keys, card.blank_slot, turns, games.totals)
                     continue

@@ -3,7 +3,7 @@
 Modules that need NumPy are imported only when their question is asked.
 """
 
-from typing import Any, NoReturn, assert_never
+from typing import TYPE_CHECKING, Any, NoReturn, assert_never
 
 from yakcli.analysis import answers
 from yakcli.analysis.answers import DuelSolution, Odds, PlayerOdds, Solution, TargetSolution
@@ -21,6 +21,9 @@ from yakcli.games.zazz.cards import PadThrow
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.ruleset import ZazzRuleset
 
+if TYPE_CHECKING:
+    from yakcli.analysis.balance.playtest import Playtest
+
 _SUBJECTS = {
     "none": "one throw",
     "draw": "one throw and any card from a full deck",
@@ -32,6 +35,7 @@ class ZazzCoach(Coach[ZazzPosition]):
     """The ZAZZ implementation of `Coach`."""
 
     ruleset: ZazzRuleset
+    is_race = True
 
     def points_evaluator(self, goal: PointsGoal) -> Evaluator[ZazzPosition]:
         return ThrowEvaluator(self.ruleset)  # No throw affects a later one, so the goals agree.
@@ -122,6 +126,11 @@ class ZazzCoach(Coach[ZazzPosition]):
 
         can_batch = is_solvable(self.ruleset.rules) and not self.ruleset.kinds
         return RaceSimulator(self.ruleset) if can_batch else None
+
+    def playtest(self) -> "Playtest[ZazzPosition]":
+        from yakcli.analysis.zazz.playtest import ZazzPlaytest
+
+        return ZazzPlaytest(self.ruleset)
 
     def _refuse_target(self) -> NoReturn:
         raise BadInput(

@@ -7,19 +7,42 @@ the engine gives for the same seed.
 from collections.abc import Sequence
 from functools import cached_property
 from math import perm
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from yakcli.analysis.coach import Batch, BatchSeat, SeatResults
 from yakcli.analysis.progress import Progress, silent
-from yakcli.analysis.rng_arrays import mix_seeds, random_u64s, remainder
+from yakcli.analysis.rng_arrays import Words, mix_seeds, random_u64s, remainder
 from yakcli.analysis.zazz.throws import throw_table
 from yakcli.core import rng
 from yakcli.games.zazz.position import die_step
-from yakcli.games.zazz.rules import Die
+from yakcli.games.zazz.rules import Die, ZazzRules
 from yakcli.games.zazz.ruleset import ZazzRuleset
 from yakcli.games.zazz.scoring import faces_from_bits, faces_of
+
+
+class Thrower:
+    """The dice of many games. A throw has, for each die, an index in that die's `faces_of`."""
+
+    def __init__(self, rules: ZazzRules) -> None:
+        self._faces_by_die = [_faces_by_remainder(die) for die in rules.dice.values()]
+
+    def throw(self, keys: Words, counter: int, reroll: bool = False) -> NDArray[np.int64]:
+        """Throw all the dice of the turn that begins at this counter, by die and game."""
+        shown = np.empty((len(self._faces_by_die), *keys.shape), np.int64)
+        for index, faces in enumerate(self._faces_by_die):
+            bits = random_u64s(keys, rng.DICE, counter + die_step(index, reroll))
+            shown[index] = faces[remainder(bits, len(faces))]
+        return shown
+
+    def throw_turns(self, keys: Words, numbers: range, seats: int) -> NDArray[np.int64]:
+        """Throw the dice of several turns at once, by die, turn, seat and game."""
+        turn: Any = np.arange(numbers.start, numbers.stop, dtype=np.uint64)[:, None, None]
+        seat: Any = np.arange(seats, dtype=np.uint64)[:, None]
+        # The generator's state is linear in the counter, so the keys can be advanced instead.
+        return self.throw(keys + rng.offset(0, rng.counter(1, seat, turn, 0)), counter=0)
 
 
 class RaceSimulator:
@@ -33,8 +56,8 @@ class RaceSimulator:
         return throw_table(self._ruleset, silent)
 
     @cached_property
-    def _faces_by_die(self) -> list[NDArray[np.int64]]:
-        return [_faces_by_remainder(die) for die in self._ruleset.rules.dice.values()]
+    def _thrower(self) -> Thrower:
+        return Thrower(self._ruleset.rules)
 
     def play(
         self,
@@ -45,24 +68,18 @@ class RaceSimulator:
     ) -> Batch:
         rules, keys = self._ruleset.rules, mix_seeds(seeds)
         totals = np.zeros((len(seats), len(seeds)), np.int32)
-        playing, turns, number = np.arange(len(seeds)), 0, 0
+        playing, turns, number = np.arange(len(seeds)), np.zeros(len(seeds), np.int64), 0
         while len(playing):
-            number, turns = number + 1, turns + len(playing)
+            number += 1
+            turns[playing] = number
             for seat in range(len(seats)):
-                counter = rng.counter(1, seat, number, 0)
-                totals[seat, playing] += self._throw(keys[playing], counter)
+                dice = self._thrower.throw(keys[playing], rng.counter(1, seat, number, 0))
+                totals[seat, playing] += self._points[tuple(dice)]
                 if rules.finish == "first" or seat == len(seats) - 1:
                     playing = playing[totals[:, playing].max(axis=0) < rules.target]
         no_choices: list[list[int]] = [[]] * len(seeds) if record_moves else []
         results = [SeatResults(seat_totals, no_choices) for seat_totals in totals]
         return Batch(dict(enumerate(results)), turns)
-
-    def _throw(self, keys: NDArray[np.uint64], counter: int) -> NDArray[np.int32]:
-        shown = []
-        for index, faces in enumerate(self._faces_by_die):
-            bits = random_u64s(keys, rng.DICE, counter + die_step(index, reroll=False))
-            shown.append(faces[remainder(bits, len(faces))])
-        return np.asarray(self._points[tuple(shown)])
 
 
 def _faces_by_remainder(die: Die) -> NDArray[np.int64]:

@@ -203,15 +203,16 @@ def review(
     if plot is not None and not is_for_chance:
         raise BadInput("--plot draws the players' chances", "give --goal win or --goal N")
     check_plot(plot)
-    game = Game(load_game(file))
+    stored = load_game(file)
+    game, spell = Game(stored), stored.ruleset.spell
     with progress_bar() as progress:
         result = coach.review(game, goal=goal, perfect=perfect, progress=progress)
     if isinstance(result, ChanceReview):
         if plot:
             plot_chances(plot, result)
-        print_report(chance_review_report(result, _limit(_CHANCE_REVIEW_ROWS, every)), form)
+        print_report(chance_review_report(result, _limit(_CHANCE_REVIEW_ROWS, every), spell), form)
     else:
-        print_report(review_report(result, _limit(_REVIEW_ROWS, every)), form)
+        print_report(review_report(result, _limit(_REVIEW_ROWS, every), spell), form)
 
 
 @options.expand_groups
@@ -288,8 +289,8 @@ def simulate(
     """Play many solitaire games with a built-in bot.
 
     Gives the mean final total with its standard error, and a histogram. The result depends on the
-    seed alone, not on --jobs. For ZAZZ, the figure to look at is the mean number of turns.
-    Combat cards need a rival, so none is played here.
+    seed alone, not on --jobs. For ZAZZ, it gives the number of turns instead. Combat cards need a
+    rival, so none is played here. For a game of several players, use yak balance.
 
     Examples:
         yak simulate --games 1000000 --seed 1
@@ -302,7 +303,8 @@ def simulate(
             bot, games=games, seed=seed, jobs=jobs, progress=progress, **rules.keywords()
         )
     if plot:
-        plot_distribution(plot, solve_views.simulate_title(run), solve_views.simulated_totals(run))
+        name, values = solve_views.simulated_figure(run)
+        plot_distribution(plot, solve_views.simulate_title(run), values, name)
     print_report(solve_views.simulate_report(run), form)
 
 

@@ -1,0 +1,237 @@
+"""The games and figures of a balance report, against the engine and against exact values."""
+
+import csv
+import io
+from pathlib import Path
+
+import jsonschema
+import numpy as np
+import pytest
+from pytest import approx
+
+import yakcli
+from tests.analysis.zazz.test_house_rules import load, small_races
+from tests.generated import small_rulesets
+from tests.helpers import property_test, shell
+from yakcli.analysis.balance.figures import Findings
+from yakcli.analysis.balance.playtest import Exact, Games
+from yakcli.analysis.balance.results import Name
+from yakcli.analysis.balance.tally import lead_changes, trails_at_halfway, win_shares
+from yakcli.analysis.progress import silent
+from yakcli.analysis.rng_arrays import nth_seeds
+from yakcli.games.rules_file import load_ruleset
+from yakcli.tournament.balance import play_games, play_in_engine, prepared
+
+LARGE = ["dice=8", "sides=12"]  # Far too many ways to hold the dice for the solver.
+
+
+def test_zazz_for_four_has_its_known_length_and_seats(yak):
+    command = "balance -r zazz --players 4 --vary target=250,300 --games 100 --json"
+    short, long = yak(command).json["variants"]
+    assert [(each["set"], each["exact"]) for each in (short, long)] == [
+        ("target=250", True),
+        ("target=300", True),
+    ]
+    assert [round(each["turns"]["mean"], 7) for each in (short, long)] == [8.6726983, 10.5282795]
+    seats = [round(share, 7) for share in short["seats"]]
+    assert seats == [0.2984042, 0.2622162, 0.2322335, 0.2071461]
+    (blast_off,) = [part for part in short["parts"] if part["kind"] == "blast_off"]
+    assert blast_off["rate"] == {"value": approx(0.04375), "standard_error": 0}
+
+
+def assert_batch_matches_engine(ruleset, bots, games):
+    seeds = nth_seeds(5, range(games))
+    batch = prepared(ruleset, len(bots), silent).play(bots, seeds, silent)
+    engine = play_in_engine(ruleset, bots, seeds)
+    assert batch.turns.tolist() == engine.turns.tolist()
+    assert batch.totals.tolist() == engine.totals.tolist()
+    for key in {*batch.counts, *engine.counts}:
+        ours, theirs = (np.broadcast_to(each.counts[key], games) for each in (batch, engine))
+        assert ours.tolist() == theirs.tolist(), key
+
+
+@pytest.mark.parametrize(
+    ("rules", "careless"),
+    [
+        ("yakzee", "greedy"),
+        ("yahtzee", "greedy"),
+        ("zazz", "idle"),
+        ("zazz-cards", "idle"),
+        ("zazz-combat", "idle"),
+    ],
+)
+def test_a_batch_plays_and_counts_the_engines_games(rules, careless):
+    assert_batch_matches_engine(load_ruleset(rules), ["optimal", careless, "random"], games=4)
+
+
+@property_test(quick=5, slow=60, ruleset=small_rulesets(max_rounds=2))
+def test_so_it_does_for_generated_scorecards(ruleset):
+    assert_batch_matches_engine(ruleset, ["optimal", "greedy", "random"], games=6)
+
+
+@property_test(
+    quick=6, slow=90, rules=small_races("none") | small_races("draw") | small_races("combat")
+)
+def test_so_it_does_for_generated_races(rules):
+    ruleset, _ = load({**rules, "target": 20})
+    assert_batch_matches_engine(ruleset, ["optimal", "idle", "random"], games=6)
+
+
+@pytest.mark.parametrize(
+    ("rules", "settings", "players"),
+    [
+        ("zazz", [], 4),
+        ("zazz", ["finish=round", "target=60"], 3),
+        ("zazz-1963", [], 2),
+        ("zazz-cards", [], 2),
+        ("yakzee", [], 3),
+        ("crag", ["rounds=2"], 2),
+    ],
+)
+def test_simulated_figures_agree_with_exact_ones_within_their_errors(rules, settings, players):
+    ruleset, games = load_ruleset(rules, settings), 20_000
+    playtest, tally = (
+        prepared(ruleset, players, silent),
+        play_games(ruleset, players, games, 1, silent),
+    )
+    exact, simulated = (
+        Findings(playtest, tally, known).report(rules, players, games, 1).figures()
+        for known in (playtest.exact(players, silent), Exact())
+    )
+    gaps = [
+        abs(simulated[name].value - figure.value) / simulated[name].standard_error
+        for name, figure in exact.items()
+        if not figure.standard_error
+    ]
+    assert len(gaps) > 10
+    assert max(gaps) < 4
+    assert np.median(gaps) > 0.1  # The errors are not simply too large.
+
+
+def test_an_interval_covers_the_exact_value_as_often_as_it_says():
+    ruleset = load_ruleset("zazz", ["target=100"])
+    exact = prepared(ruleset, 3, silent).exact(3, silent).figures[Name("first_seat_edge")]
+    estimates = [
+        play_games(ruleset, 3, 300, seed, silent).ratio(Name("first_seat_edge"))
+        for seed in range(300)
+    ]
+    covered = sum(abs(each.value - exact) < 1.96 * each.standard_error for each in estimates)
+    assert 273 <= covered <= 296  # Three standard deviations around 95%.
+
+
+def test_drama_is_counted_as_the_manual_defines_it():
+    by_turn = [(5, 5), (9, 6), (10, 10), (11, 12), (13, 12), (14, 20)]
+    totals = np.array(by_turn, np.int32)[:, :, None]
+    assert lead_changes(totals).tolist() == [3]
+    assert trails_at_halfway(Games(totals, np.array([6]), {})).tolist() == [[False], [False]]
+    assert trails_at_halfway(Games(totals, np.array([5]), {})).tolist() == [[False], [True]]
+    assert win_shares(np.array([[7], [7], [3]], np.int32)).tolist() == [[0.5], [0.5], [0]]
+
+
+def test_the_text_has_every_section_and_names_rules_that_rarely_matter(yak):
+    text = " ".join(yak("balance -r zazz --players 4 --games 3000 --seed 1").out.split())
+    for words in (
+        "A game takes 8.67 turns",
+        "first seat gets 29.8%",
+        "The lead changes",
+        "no decisions",
+        "Almost never matters: five alike",
+    ):
+        assert words in text
+
+
+def test_good_play_beats_careless_play_less_often_than_random_play():
+    skill = yakcli.balance(games=2000, seed=1).skill
+    assert 0.5 < skill.careless.wins.value < skill.random.wins.value
+
+
+def test_combat_cards_are_really_played():
+    report = yakcli.balance(rules="zazz-combat", players=3, games=500, seed=1)
+    assert not report.exact
+    assert all(card.played.value > 0.2 and card.worth.value > 0 for card in report.cards)
+    assert report.turns.mean > yakcli.balance(rules="zazz", players=3, games=2).turns.mean + 1
+
+
+def test_rules_that_are_too_large_name_their_weaker_bot(yak):
+    options = f"--set {' --set '.join(LARGE)} --games 2 --seed 1"
+    report = yak(f"balance {options} --json").json
+    assert (report["solved"], report["bot"]) == (False, "collector")
+    assert "a weaker bot, collector," in " ".join(yak(f"balance {options}").out.split())
+
+
+def test_one_player_has_a_length_but_no_drama(yak):
+    report = yak("balance -r zazz --players 1 --games 50 --json").json
+    assert (report["seats"], report["lead_changes"]) == ([1], None)
+    assert round(report["turns"]["mean"], 1) == 11.6
+    assert "need two players" in yak("balance -r zazz --players 1 --games 50").out
+
+
+def test_a_comparison_says_which_variant_is_fairer(yak):
+    text = yak("balance -r zazz --players 4 --vary finish=first,round --games 500 --seed 1").out
+    assert "is fairer" in " ".join(text.split())
+
+
+def test_a_difference_too_small_to_show_is_neither_marked_nor_worded(yak):
+    text = yak("balance -r zazz --players 4 --vary target=1000,1001 --games 500 --seed 1").out
+    rows = {line.split("  ")[0]: line for line in text.splitlines()}
+    assert ("*" in rows["turns"], "*" in rows["seat 1 wins"]) == (True, False)
+    assert "longer" not in text
+
+
+def test_variants_combine_rulesets_and_lists_of_values():
+    vary = ["bonus.needs=[20,30],[25,35]", "throws=1,2"]
+    found = yakcli.balance(vary=vary, settings=["bonus.points=[5,9]"], games=10, seed=1)
+    assert [variant.set for variant in found.variants] == [
+        f"bonus.needs={needs} throws={throws}"
+        for needs in ("[20,30]", "[25,35]")
+        for throws in (1, 2)
+    ]
+    both = yakcli.balance(rules=["zazz-1963", "zazz"], games=10, seed=1)
+    assert [variant.rules for variant in both.variants] == ["zazz-1963", "zazz"]
+
+
+def test_the_same_rules_twice_never_differ():
+    first, second = yakcli.balance(rules=["zazz-cards"] * 2, games=200, seed=1).variants
+    assert first.figures() == second.figures()
+    assert {(gap.value, gap.beyond_chance) for gap in second.differences} == {(0, False)}
+
+
+@pytest.mark.parametrize("keywords", [{}, {"vary": ["target=50,60"]}])
+def test_json_csv_plot_and_library_agree(yak, keywords):
+    options = "-r zazz-cards --games 40 --seed 1" + "".join(
+        f" --vary {each}" for each in keywords.get("vary", ())
+    )
+    data = yak(f"balance {options} --json --plot out.png").json
+    assert data == yakcli.balance(rules="zazz-cards", games=40, seed=1, **keywords).to_dict()
+    jsonschema.validate(data, yakcli.schema("balance"))
+    assert Path("out.png").read_bytes().startswith(b"\x89PNG")
+    rows = csv.DictReader(io.StringIO(yak(f"balance {options} --csv").out))
+    turns = [float(row["value"]) for row in rows if row["figure"] == "turns"]
+    assert turns == approx([each["turns"]["mean"] for each in data.get("variants", [data])])
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--players 0", "--players must be from 1 to 16"),
+        ("--games 1", "--games must be from 2"),
+        ("--vary target", "KEY=A,B"),
+        ("--vary target=1,,2", "KEY=A,B"),
+        ("--vary target=1 --vary target=2", "twice"),
+        ("--vary targte=1,2", "targte"),
+        ("--vary target=100,0", "target=0"),
+    ],
+)
+def test_bad_options_are_named(yak, options, cause):
+    yak.refuses(f"balance -r zazz {options}", 2, cause)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", ["yahtzee", f"yakzee --set {' --set '.join(LARGE)}"])
+def test_a_report_depends_on_the_seed_alone(rules):
+    one, two, other = (
+        shell(f"yak balance -r {rules} --games 150 --json {options}").json
+        for options in ("--seed 1 --jobs 1", "--seed 1 --jobs 2", "--seed 2")
+    )
+    assert one == two
+    assert one["margin"] != other["margin"]

@@ -1,0 +1,337 @@
+"""The ZAZZ implementation of `Playtest`.
+
+Every throw is scored once by the engine, term by term, and games are then played with NumPy. Rules
+with too many throws for that are played through the engine.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import product
+from math import ceil, prod
+from statistics import fmean
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from yakcli.analysis.balance.playtest import CHANCES, Counts, Exact, Games, Playtest, seat_figures
+from yakcli.analysis.balance.results import Name, Rule
+from yakcli.analysis.cache import CachedTable
+from yakcli.analysis.distribution import Distribution
+from yakcli.analysis.progress import Progress, silent
+from yakcli.analysis.rng_arrays import Words, mix_seeds
+from yakcli.analysis.zazz import race
+from yakcli.analysis.zazz.card_play import NO_CARD, CardMoves, CardTables, Indexes
+from yakcli.analysis.zazz.rerolls import is_solvable
+from yakcli.analysis.zazz.simulate import Thrower
+from yakcli.analysis.zazz.throws import combat_statistics, throw_chances, throw_table
+from yakcli.core.dice import Dice
+from yakcli.core.errors import BadInput
+from yakcli.core.family import PlayedMove
+from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Move
+from yakcli.core.text import number_word
+from yakcli.games.zazz.cards import effect_of, parts_with_card
+from yakcli.games.zazz.position import ZazzPosition
+from yakcli.games.zazz.rules import Cards
+from yakcli.games.zazz.ruleset import ZazzRuleset
+from yakcli.games.zazz.scoring import BLAST_OFF, Part, faces_of
+
+_KINDS = "match", "bonus", "high", "blast_off", "combo"  # In the order of the report.
+_SIZES = {number_word(size): size for size in range(2, 9)}
+_SAMPLES = 16  # Of each move, for the bot `sampler`.
+_SAMPLED_THROWS = 4000  # To estimate a game's length without a table.
+_THROWS_PER_BLOCK = 2**17
+_MAX_BATCHED_CARD_TURNS = 2000  # Longer games are so few that the engine is as fast.
+_MAX_BATCHED_THROWS, _MAX_ENGINE_THROWS = 10**7, 3 * 10**5  # In one game.
+_MAX_EXACT_ROUNDS, _MAX_EXACT_WORK = 20_000, 10**10
+# Rough seconds: for a throw and for a decision in a batch, and for a throw in the engine.
+_BATCH_THROW, _BATCH_DECISION, _ENGINE_THROW = 2e-7, 4e-7, 5e-5
+
+
+def _idle(position: ZazzPosition) -> Move:
+    """Play no card that can be declined, and any other in the first way."""
+    moves = position.legal_moves()
+    return PASS if PASS in moves else moves[0]
+
+
+def _sampler(position: ZazzPosition) -> Move:
+    """Try each move on a few imagined throws, and take the one with the best mean."""
+
+    def mean_score(move: Move) -> float:
+        chances = (position.resolve_chance(move, NO_CHANCE, seed) for seed in range(_SAMPLES))
+        throws = (chance.dice or position.dice for chance in chances)
+        return fmean(effect_of(move).points_after(position.throws, dice) for dice in throws)
+
+    return (min if position.combat else max)(position.legal_moves(), key=mean_score)
+
+
+def _points_by_rule(parts: Sequence[Part]) -> dict[Rule, int]:
+    """Sum a throw's terms by rule. The matches of one size, such as "two 6s", are one rule."""
+    points: dict[Rule, int] = {}
+    for part in parts:
+        name = part.label
+        if part.kind == "match":
+            name = f"{name.split()[0]} alike"
+        elif part.kind == "bonus":
+            name += " bonus"
+        points[Rule(part.kind, name)] = points.get(Rule(part.kind, name), 0) + part.points
+    return points
+
+
+class PartsTable:
+    """Each rule's points in every throw. Throws that score alike share a row."""
+
+    def __init__(self, ruleset: ZazzRuleset, progress: Progress) -> None:
+        rules = ruleset.rules
+        faces = [faces_of(die) for die in rules.dice.values()]
+
+        def build(progress: Progress) -> memoryview:
+            first, *others = faces
+            rests: list[Dice] = [sum(rest, ()) for rest in product(*others)]
+            known: dict[tuple[Part, ...], int] = {}
+            rows = []
+            for done, shown in enumerate(first, 1):
+                scored = (tuple(ruleset.throws.parts(shown + rest)) for rest in rests)
+                rows += [known.setdefault(parts, len(known)) for parts in scored]
+                progress("Scoring every throw", done, len(first))
+            return memoryview(msgspec.msgpack.encode((list(known), np.array(rows, np.int32).data)))
+
+        scoring = replace(rules, format=1, name="", target=1, finish="first", cards=Cards())
+        table = CachedTable("parts", scoring, rules.name, build).whole(progress)
+        distinct, rows = msgspec.msgpack.decode(table, type=tuple[list[list[Part]], bytes])
+        by_rule = list(map(_points_by_rule, distinct))
+        self.rules = list(dict.fromkeys(rule for points in by_rule for rule in points))
+        self.rows = np.frombuffer(rows, np.int32).reshape(list(map(len, faces)))
+        # By row and rule. A last row of zeros stands for a throw after the end of its game.
+        self.by_rule = np.array(
+            [[points.get(rule, 0) for rule in self.rules] for points in (*by_rule, {})], np.int32
+        )
+        self.row_points: NDArray[np.int32] = self.by_rule.sum(axis=1, dtype=np.int32)
+        self.points: NDArray[np.int32] = self.row_points[self.rows]  # As `throw_table` has them.
+
+
+class ZazzPlaytest(Playtest[ZazzPosition]):
+    own_bots = {"idle": _idle, "sampler": _sampler}  # noqa: RUF012
+    careless = "idle"  # `greedy` would be no worse than `optimal`, as no throw affects another.
+    rate_per = "throw"
+
+    def __init__(self, ruleset: ZazzRuleset) -> None:
+        super().__init__(ruleset)
+        self._ruleset, self._rules = ruleset, ruleset.rules
+        self._table: PartsTable | None = None
+        self.is_solved = is_solvable(ruleset.rules) or not ruleset.has_decisions
+        self.good = "optimal" if self.is_solved else "sampler"
+        self.cards = list(ruleset.kinds)
+        self._gain_sign = -1 if ruleset.rules.cards.mode == "combat" else 1
+
+    def prepare(self, players: int, progress: Progress) -> None:
+        if is_solvable(self._rules) and not self._table:
+            self._table = PartsTable(self._ruleset, progress)
+            if self.cards:
+                throw_table(self._ruleset, progress)  # `_mean_throw` shows no progress.
+        self.is_batched = bool(self._table) and (
+            not self.cards or self.turns() <= _MAX_BATCHED_CARD_TURNS
+        )
+        limit = _MAX_BATCHED_THROWS if self.is_batched else _MAX_ENGINE_THROWS
+        if self.turns() * max(2, players) > limit:
+            raise BadInput(
+                f"a game of {self._rules.name} takes about {self.turns():,.0f} turns, "
+                "which is too long to simulate",
+                "lower the target, or let more throws score",
+            )
+        self.rules = self._listed_rules()
+
+    def _listed_rules(self) -> list[Rule]:
+        """List the rules that some throw scores, and the bonuses and combos even if none does."""
+        rules = self._rules
+        parts = [Part("combo", name, 0) for name in rules.combos or ()]
+        parts += [
+            Part("bonus", f"{number_word(int(size))} of a kind", 0)
+            for size, points in rules.sets.bonus.items()
+            if points and int(size) <= rules.sets.largest
+        ]
+        if rules.blast_off:
+            parts.append(Part("blast_off", BLAST_OFF, 0))
+        listed = dict.fromkeys(
+            [*_points_by_rule(parts), *(self._table.rules if self._table else ())]
+        )
+        return sorted(
+            listed, key=lambda rule: (_KINDS.index(rule.kind), _SIZES.get(rule.name.split()[0], 0))
+        )
+
+    @cached_property
+    def _mean_throw(self) -> float:
+        """A turn's mean points, which is an estimate in combat and without a table."""
+        ruleset = self._ruleset
+        if not self._table:
+            start = ruleset.start(1)
+            throws = (start.resolve_chance(ROLL, NO_CHANCE, n) for n in range(_SAMPLED_THROWS))
+            points = sum(ruleset.throws.points(throw.dice or ()) for throw in throws)
+            return max(1, points) / _SAMPLED_THROWS
+        if not self.cards:
+            return float(self._table.points.mean())
+        is_combat = self._gain_sign < 0
+        chances = combat_statistics(ruleset)[0] if is_combat else throw_chances(ruleset, silent)
+        return float(chances @ np.arange(len(chances)))
+
+    def turns(self) -> float:
+        return self._turns
+
+    @cached_property
+    def _turns(self) -> float:
+        # A small target is no nearer than the first throw that scores at all.
+        scoring = float((self._table.points > 0).mean()) if self._table else 1.0
+        return self._rules.target / max(self._mean_throw, 1e-9) + 1 / max(scoring, 1e-9)
+
+    def seconds(self, bots: Sequence[str]) -> float:
+        cards, kinds = self._rules.cards, self._ruleset.kinds.values()
+        decisions = cards.die_marked / cards.die_sides if kinds else 0
+        if self._gain_sign < 0:  # Cards are kept, and so are considered again and again.
+            decisions *= 2 * len(bots) ** 0.5
+        moves = 1 + fmean(len(kind.plays) for kind in kinds) if kinds else 0
+        if self.is_batched:
+            throw = _BATCH_THROW + decisions * _BATCH_DECISION * (1 + moves * len(kinds) / 80)
+        else:
+            throw = _ENGINE_THROW * (1 + decisions * moves * (1 if self._table else _SAMPLES / 2))
+        return throw * self.turns() * len(bots)
+
+    def exact(self, players: int, progress: Progress) -> Exact:
+        """Give a drawn card's worth or, without cards, the race and each rule's part in it."""
+        figures = {Name("shared_wins"): 0.0} if self._rules.finish == "first" else {}
+        if not (table := self._table) or self._gain_sign < 0:
+            return Exact(figures=figures)
+        if self.cards:
+            names = (Name("worth", card) for card in self.cards)
+            return Exact(figures=figures | dict(zip(names, self._card_moves.worth(), strict=True)))
+        # A game's mean points from a rule are its mean throws times a throw's mean (Wald, 1944).
+        rows = np.bincount(table.rows.ravel(), minlength=len(table.by_rule)) / table.rows.size
+        figures |= {Name(key, str(rule)): 0.0 for rule in self.rules for key in ("rate", "share")}
+        for rule, points in zip(table.rules, table.by_rule.T, strict=True):
+            figures[Name("rate", str(rule))] = rows @ (points > 0)
+            figures[Name("share", str(rule))] = rows @ points / self._mean_throw
+        throw, target = np.bincount(table.row_points, rows).astype(float), self._rules.target
+        rounds = race.most_rounds(throw, target)
+        if rounds > _MAX_EXACT_ROUNDS or rounds * target * len(throw) > _MAX_EXACT_WORK:
+            return Exact(figures=figures)
+        whole = race.whole_race(throw, target, players, self._rules.finish == "round")
+        figures |= seat_figures(whole.seats) | {Name("shared_wins"): whole.shared_wins}
+        return Exact(Distribution(whole.turns), figures)
+
+    @cached_property
+    def _card_moves(self) -> CardMoves:
+        assert self._table
+        return CardMoves(self._ruleset, self._table.points)
+
+    def play(self, bots: Sequence[str], seeds: Words, progress: Progress) -> Games:
+        """Play in blocks of turns. No move depends on the totals, so a block may overrun a game."""
+        assert self._table
+        table, seats, count = self._table, len(bots), len(seeds)
+        thrower, keys = Thrower(self._rules), mix_seeds(seeds)
+        cards = CardTables(self._card_moves, thrower, bots, seeds) if self.cards else None
+        counts: Counts = defaultdict(lambda: np.zeros(count, np.int64))
+        history, turns = [np.zeros((1, seats, count), np.int32)], np.zeros(count, np.int64)
+        playing, played, expected = np.arange(count), 0, self.turns()
+        while len(playing):
+            self.check_length(played)
+            size = min(ceil(expected / 8), ceil(_THROWS_PER_BLOCK / (seats * len(playing))))
+            # Arrays of throws are by turn, seat and game.
+            dice = thrower.throw_turns(keys[playing], range(played + 1, played + size + 1), seats)
+            rows = table.rows[tuple(dice)]
+            points = first_points = table.row_points[rows]
+            if cards:
+                drawn, spent = np.zeros((2, *rows.shape), np.int64)
+                for turn, seat in product(range(size), range(seats)):
+                    done = cards.play_turn(playing, seat, played + turn + 1, dice[:, turn, seat])
+                    drawn[turn, seat], spent[turn, seat] = done.drawn, done.played
+                rows = table.rows[tuple(dice)]
+                points = self._with_effects(table.row_points[rows], spent)
+            before = history[-1][-1]
+            is_thrown, is_over = self._thrown(before[:, playing], points)
+            totals = np.repeat(before[None], size, axis=0)
+            totals[:, :, playing] += (points * is_thrown).cumsum(axis=0, dtype=np.int32)
+            history.append(totals)
+            turns[playing] += is_thrown[:, 0].sum(axis=0)
+            counts[CHANCES][playing] += is_thrown.sum(axis=(0, 1))
+            self._count_parts(np.where(is_thrown, rows, -1), playing, counts)
+            if cards:
+                drawn[~is_thrown] = spent[~is_thrown] = NO_CARD
+                changes = points - first_points, points - table.row_points[rows]
+                self._count_cards(drawn, spent, *changes, playing, counts)
+            playing, played = playing[~is_over], played + size
+            progress("Playing", min(played, ceil(expected)), ceil(expected))
+        return Games(np.concatenate(history[1:])[: turns.max()], turns, counts)
+
+    def _with_effects(self, points: NDArray[np.int32], spent: Indexes) -> NDArray[np.int32]:
+        for number, kind in enumerate(self._ruleset.kinds.values()):
+            if not kind.plays[0].reroll:
+                points[spent == number] = kind.plays[0].effect.rescored(points[spent == number])
+        return points
+
+    def _thrown(
+        self, totals: NDArray[np.int32], points: NDArray[np.int32]
+    ) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        """Tell which throws of a block come before their game's end, and which games end in it."""
+        has_reached = totals + points.cumsum(axis=0, dtype=np.int32) >= self._rules.target
+        if self._rules.finish == "round":
+            has_reached[:, -1], has_reached[:, :-1] = has_reached.any(axis=1), False
+        is_over = np.logical_or.accumulate(has_reached.reshape(-1, points.shape[2]))
+        is_thrown = np.vstack([np.ones_like(is_over[:1]), ~is_over[:-1]])
+        return is_thrown.reshape(points.shape), is_over[-1]
+
+    def _count_parts(self, rows: NDArray[np.int32], games: Indexes, counts: Counts) -> None:
+        assert self._table
+        for rule, by_row in zip(self._table.rules, self._table.by_rule.T, strict=True):
+            points = by_row.take(rows)
+            counts["scored", rule][games] += (points > 0).sum(axis=(0, 1))
+            counts["points", rule][games] += points.sum(axis=(0, 1))
+
+    def _count_cards(
+        self,
+        drawn: Indexes,
+        spent: Indexes,
+        changes: NDArray[np.int32],
+        rescorings: NDArray[np.int32],
+        games: Indexes,
+        counts: Counts,
+    ) -> None:
+        """Count a block's cards. `rescorings` are the part of `changes` that no die shows."""
+        shape = 1 + len(self.cards), len(games)
+
+        def by_kind(kinds: Indexes, weights: NDArray[np.generic] | None = None) -> Indexes:
+            cells = ((kinds + 1) * len(games) + np.arange(len(games))).ravel()
+            sums = np.bincount(cells, None if weights is None else weights.ravel(), prod(shape))
+            return sums.reshape(shape)[1:].astype(np.int64)
+
+        draws, plays, changed = by_kind(drawn), by_kind(spent), by_kind(spent, changes != 0)
+        gains = by_kind(spent, changes * self._gain_sign)
+        for kind, card in enumerate(self.cards):
+            counts["drawn", card][games] += draws[kind]
+            counts["played", card][games] += plays[kind]
+            counts["changed", card][games] += changed[kind]
+            counts["gained", card][games] += gains[kind]
+        if rescorings[spent != NO_CARD].any():
+            scored = by_kind(spent, rescorings != 0), by_kind(spent, rescorings)
+            for card, times, points in zip(self.cards, *scored, strict=True):
+                if times.any():
+                    counts["scored", Rule("card", card)][games] += times
+                    counts["points", Rule("card", card)][games] += points
+
+    def count(self, played: PlayedMove[ZazzPosition], after: ZazzPosition, counts: Counts) -> None:
+        if card := played.chance.card:
+            counts["drawn", card] += 1
+        if after.dice or not (throw := after.last):
+            return
+        throws = self._ruleset.throws
+        counts[CHANCES] += 1
+        for rule, points in _points_by_rule(
+            parts_with_card(throws, throw.dice, throw.play)
+        ).items():
+            counts["scored", rule] += points != 0
+            counts["points", rule] += points
+        if throw.play:
+            change = throw.points - throws.points(throw.before)
+            counts["played", throw.play.card] += 1
+            counts["changed", throw.play.card] += change != 0
+            counts["gained", throw.play.card] += self._gain_sign * change
