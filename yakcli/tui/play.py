@@ -15,7 +15,7 @@ from yakcli.analysis.hints import has_quick_chances, win_chances
 from yakcli.analysis.progress import silent
 from yakcli.analysis.ranking import GradedMove
 from yakcli.core.errors import BadFile, BadInput
-from yakcli.core.moves import NO_CHANCE, Chance, InputWarning, Move, MoveRequest
+from yakcli.core.moves import NO_CHANCE, Chance, InputWarning, Move, MoveRequest, Roll
 from yakcli.core.text import whole_percent
 from yakcli.engine.game import Edit, Game
 from yakcli.engine.log import entry, turns_of
@@ -340,6 +340,8 @@ class PlayScreen(TurnScreen):
             return line + self.enter_line(f"amend {self._describe_box(self._cursor)}")
         if pad.asks_for_hint:
             return line + self.enter_line("get a hint")
+        if isinstance(pad.chosen, Roll):  # The dice are typed, so yak throws none.
+            return line + self.enter_line("record this throw")
         if pad.chosen:
             return line + self.enter_line(view_of(game).describe(game.position, pad.chosen))
         example = "20, or the dice"

@@ -276,7 +276,7 @@ def _dice(scene: CardScene, render: RenderOptions, size: int) -> list[Text]:
         title = "keep" if index in to_keep and not is_held else ""
         is_faint = is_moving or face is None
         style = MARKED if is_held else GOOD if title else QUIET if is_faint else ""
-        colour, footer = face_colour(die, face) or style, face_footer(die, face)
+        colour, footer = face_colour(die.suits, face) or style, face_footer(die, face)
         inside = [Text(row, colour) for row in _face(die, face, render, size)]
         lines = boxed(inside, render, style=style, heavy=is_held, title=title, footer=footer)
         caption = f"{index + 1} held" if is_held else str(index + 1)

@@ -40,6 +40,7 @@ from yakcli.tui.widgets import (
 )
 from yakcli.views.dice import face_colour
 from yakcli.views.terminal import ACCENT, GOOD, QUIET, RenderOptions, clipped, flowed
+from yakcli.views.zazz import by_suit
 
 # By the number of sides. Each ## is the place of a number.
 _SHAPES = {
@@ -64,7 +65,9 @@ class ZazzBoard(Board[ZazzPosition]):
             race = _race(scene.game, render, height // 2)
             parts = [race, _pad(scene, render, height - len(race) - 1)]
         else:
-            dice, total, cards = _dice(scene, render), _sum(scene, render), _cards(scene, render)
+            dice = _dice(scene, render)
+            dice += centered(_suits(scene, render), width_of(dice))
+            total, cards = _sum(scene, render), _cards(scene, render)
             room = height - len(dice) - len(total) - len(cards)
             parts = [_race(scene.game, render, room), dice, total, *([cards] if cards else [])]
         gaps = height - sum(map(len, parts))
@@ -169,7 +172,7 @@ def _dice(scene: ZazzScene, render: RenderOptions) -> list[Text]:
             "high" in kinds and throws.rules.high is not None and throws.rules.high.die == name
         )
         numbers = [
-            _number(number, face_colour(throws.suited(name), number), number in matched or is_high)
+            _number(number, face_colour(throws.suits, number), number in matched or is_high)
             for number in dice[throws.spans[name]]
         ]
         is_picked = index in scene.picked if scene.picked else name in changed
@@ -232,6 +235,13 @@ def _sum(scene: ZazzScene, render: RenderOptions) -> list[Text]:
         lines[height - 1 :] = [Text(" ").join(lines[height - 1 :])]
         lines[-1].truncate(render.width - 2)
     return lines + [Text() for _ in range(height - len(lines))]
+
+
+def _suits(scene: ZazzScene, render: RenderOptions) -> list[Text]:
+    """Name the suits of a throw, on a line that only rules with suits have."""
+    throws, (dice, _) = scene.game.position.throws, _shown_throw(scene)
+    words = "" if scene.tumbling and scene.parts_shown is None else by_suit(throws, dice)
+    return [Text(clipped(words, render.width - 2), QUIET)] if throws.suits else []
 
 
 def _cards(scene: ZazzScene, render: RenderOptions) -> list[Text]:

@@ -6,7 +6,7 @@ from msgspec import Struct
 from rich.cells import cell_len
 from rich.text import Text
 
-from yakcli.core.dice import BLANK, Die
+from yakcli.core.dice import BLANK, Die, Suit
 from yakcli.views.terminal import GOOD, HELD, QUIET, RenderOptions, clipped
 
 PIPS = {
@@ -85,10 +85,10 @@ def face_footer(die: Die, face: int | None) -> str:
     return clipped(suit, width)
 
 
-def face_colour(die: Die, face: int | None) -> str:
+def face_colour(suits: Sequence[Suit], face: int | None) -> str:
     """Return the style of a face whose suit is named for a colour, and otherwise ""."""
-    suit = die.suit_of(face) if face else None
-    return _SUIT_STYLES.get(suit.lower(), "") if suit else ""
+    name = next((suit.name for suit in suits if face in suit.faces), "")
+    return _SUIT_STYLES.get(name.lower(), "")
 
 
 def draw_face(die: Die, face: int | None, render: RenderOptions, between: str = " ") -> list[str]:

@@ -108,7 +108,7 @@ def _dice(position: ScorecardPosition, render: RenderOptions) -> list[Text]:
         caption = f"{index + 1} held" if held else str(index + 1)
         title = "keep" if index in to_keep else ""
         inside = [in_middle(row, width) for row in draw_face(die, face, render)]
-        footer, colour = face_footer(die, face), face_colour(die, face)
+        footer, colour = face_footer(die, face), face_colour(die.suits, face)
         drawn.append(DieBox(inside, caption, held, title, footer, colour))
     return draw_dice(drawn, render)
 

@@ -8,7 +8,7 @@ import re
 from rich.cells import cell_len
 from rich.text import Text
 
-from yakcli.core.dice import Dice
+from yakcli.core.dice import BLANK, Dice
 from yakcli.core.moves import PASS, Move, MoveRequest
 from yakcli.core.text import counted, joined, listed, noun_for
 from yakcli.engine.game import Game
@@ -17,7 +17,7 @@ from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.scoring import Part, Throws
 from yakcli.games.zazz.text import spell_sum
 from yakcli.views.board import FamilyView
-from yakcli.views.dice import DieBox, draw_dice, face_colour, face_footer, face_width
+from yakcli.views.dice import DieBox, draw_dice, face_colour
 from yakcli.views.terminal import (
     ACCENT,
     HELD,
@@ -129,20 +129,26 @@ def _throw(game: Game[ZazzPosition], render: RenderOptions) -> list[Text]:
 def _dice(
     throws: Throws, shown: Dice, marked: tuple[str, ...], render: RenderOptions
 ) -> list[Text]:
-    """Draw the dice. Numbers have their suit's colour, and a die names the suit that it shows."""
+    """Draw the dice, with each number in its suit's colour, and then the suits in words."""
     boxes = []
     for name, span in throws.spans.items():
-        die = throws.suited(name)
-        footers = {face_footer(die, face) for face in shown[span]}
-        footer = footers.pop() if len(footers) == 1 else ""
-        inside = joined(shown[span])
-        inside = inside.center(face_width(die)) if die.suits else inside
-        boxes.append(DieBox([inside], name, name in marked, footer=footer))
+        footer = "blank" if set(shown[span]) == {BLANK} else ""
+        boxes.append(DieBox([joined(shown[span])], name, name in marked, footer=footer))
     lines = draw_dice(boxes, render)
     for line in lines[1::4]:  # Each row of dice has a top, the numbers, a bottom and the names.
         for number in re.finditer(r"\d+", line.plain):
-            line.stylize(face_colour(die, int(number[0])), *number.span())  # All share the suits.
-    return lines
+            line.stylize(face_colour(throws.suits, int(number[0])), *number.span())
+    return (
+        [*lines, *wrapped(by_suit(throws, shown), render.width, QUIET)] if throws.suits else lines
+    )
+
+
+def by_suit(throws: Throws, dice: Dice) -> str:
+    """Sort a throw's numbers into suits, as in "red 1 3, blue 4", for those who see no colour."""
+    groups = {
+        suit.name: sorted(face for face in dice if face in suit.faces) for suit in throws.suits
+    }
+    return ", ".join(f"{name} {joined(faces)}" for name, faces in groups.items() if faces)
 
 
 def _sum(parts: list[Part]) -> str:

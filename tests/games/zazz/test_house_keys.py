@@ -320,8 +320,9 @@ def test_the_checks_agree_with_trying_every_throw(dice, high, limits, pattern):
 
 def test_the_board_names_suits_and_blanks_and_draws_the_colours():
     game = play(start("r.toml"), "roll -d 013 0 5 8 14")
-    _, numbers, bottom = view_of(game).draw(game, RenderOptions())[2:5]
-    assert re.findall("[a-z]+", bottom.plain) == ["blank", "blue"]
+    numbers, bottom, _, suits = view_of(game).draw(game, RenderOptions())[3:7]
+    assert re.findall("[a-z]+", bottom.plain) == ["blank"]
+    assert suits.plain == "red 1 3, blue 5"
     colours = [
         (numbers.plain[span.start : span.end], span.style.split()[0]) for span in numbers.spans
     ]
@@ -349,6 +350,16 @@ async def test_the_screen_has_room_for_a_long_sum_and_draws_the_colours():
             s.text.strip(): s.style.color.name for row in ui.rows for s in row if s.style.color
         }
         assert (colours["3"], colours["4"]) == ("red", "blue")
+        assert "red 1 1 2 3, blue 4 4" in ui.text
+
+
+@run_async
+async def test_the_pad_takes_a_throw_with_blanks():
+    async with playing(start("r.toml"), is_pad=True) as ui:
+        await ui.type("001 0 7 8 14")
+        await ui.expect("Enter: record this throw")
+        await ui.type("|")
+        await ui.expect("14 points")
 
 
 @run_async

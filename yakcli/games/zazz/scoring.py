@@ -22,7 +22,6 @@ from yakcli.core.dice import (
     read_groups,
     to_ascii,
 )
-from yakcli.core.dice import Die as PhysicalDie
 from yakcli.core.errors import BadInput
 from yakcli.core.text import (
     counted,
@@ -121,10 +120,6 @@ class Throws:
         # By name, since tools such as `jq -S` shuffle the keys of a saved game.
         self.combos = dict(sorted((rules.combos or {}).items()))
         self._combo_parts = lru_cache(maxsize=2**16)(self._find_combos)
-
-    def suited(self, name: str) -> PhysicalDie:
-        """Return a die with the suits of its faces, for drawing."""
-        return PhysicalDie(self.rules.dice[name].physical.faces, suits=self.suits)
 
     def parts(self, dice: Dice) -> list[Part]:
         """List the terms of a throw's score."""
