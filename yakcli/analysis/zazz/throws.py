@@ -106,20 +106,21 @@ def _with_cards(ruleset: ZazzRuleset, points: NDArray[np.int32], sign: int) -> N
     cards, kinds = ruleset.rules.cards, ruleset.kinds.values()
     drawn, deck = cards.die_marked / cards.die_sides, sum(kind.copies for kind in kinds)
     # Re-rolls and passes all score by `points`, so they share one table of weights.
-    weights, size = np.full(points.shape, 1 - drawn), int(points.max()) + 1
+    weights = np.full(points.shape, 1 - drawn)
     by_effects = []
     for kind in kinds:
         moves = [*kind.plays, PASS] if kind.may or sign < 0 else kind.plays  # Attackers may pass.
         options = [(points_after(ruleset, points, move), axes_of(ruleset, move)) for move in moves]
+        share, by_points = drawn * kind.copies / deck, np.zeros(points.shape)
         for (table, _), frequency in zip(options, _frequencies(options, sign), strict=True):
-            share = drawn * kind.copies / deck * frequency
             if table is points:
-                weights += share
+                by_points += frequency
             else:
-                by_effects.append(_by_score(table, share))
-                size = max(size, len(by_effects[-1]))
-    chances = np.zeros(size)
-    for part in (_by_score(points, weights), *by_effects):
+                by_effects.append(_by_score(table, share * frequency))
+        weights += share * by_points
+    parts = [_by_score(points, weights), *by_effects]
+    chances = np.zeros(max(map(len, parts)))
+    for part in parts:
         chances[: len(part)] += part
     return chances
 
