@@ -1,6 +1,6 @@
 """JSON Schemas for `yak schema`, generated from the types that yak encodes."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, cast
 
 import msgspec
 from msgspec import Meta
@@ -9,7 +9,7 @@ from yakcli.core import limits
 from yakcli.core.family import Seat
 from yakcli.core.moves import MoveJson
 from yakcli.engine.log import Entry
-from yakcli.games.families import FAMILIES, ruleset_class
+from yakcli.games.families import FAMILIES, NEWEST_FORMAT, ruleset_class
 
 FamilySubject = Literal["game", "position", "rules"]  # Each family has its own shape of these.
 Subject = Literal[FamilySubject, "balance"]
@@ -32,7 +32,8 @@ def _document_type(subject: FamilySubject, family: str) -> Any:
     optional: Any
     if subject == "game":
         seed = Annotated[int, Meta(ge=0, le=limits.MAX_SEED)]
-        fields = {"format": Literal[1, 2], "rules": ruleset_type.rules_type, "seed": seed, **fields}
+        formats = cast(Any, Literal)[tuple(range(1, NEWEST_FORMAT + 1))]
+        fields = {"format": formats, "rules": ruleset_type.rules_type, "seed": seed, **fields}
         fields |= {"over": bool, "winners": list[str], "log": list[Entry]}
         optional = "opening_players", list[Seat], []
     else:
