@@ -149,11 +149,11 @@ def test_combat_cards_are_really_played():
     report = yakcli.balance(rules="zazz-combat", players=3, games=500, seed=1)
     assert not report.exact
     assert all(card.played.value > 0.2 and card.worth.value > 0 for card in report.cards)
-    assert report.turns.mean > yakcli.balance(rules="zazz", players=3, games=2).turns.mean + 1
+    assert report.turns.mean > yakcli.balance(rules="zazz", players=3, games=5).turns.mean + 1
 
 
 def test_rules_that_are_too_large_name_their_weaker_bot(yak):
-    options = f"--set {' --set '.join(LARGE)} --games 2 --seed 1"
+    options = f"--set {' --set '.join(LARGE)} --games 5 --seed 1"
     report = yak(f"balance {options} --json").json
     assert (report["solved"], report["bot"]) == (False, "collector")
     assert "a weaker bot, collector," in " ".join(yak(f"balance {options}").out.split())
@@ -214,10 +214,12 @@ def test_json_csv_plot_and_library_agree(yak, keywords):
     ("options", "cause"),
     [
         ("--players 0", "--players must be from 1 to 16"),
-        ("--games 1", "--games must be from 2"),
+        ("--games 1", "--games must be from 5"),
         ("--vary target", "KEY=A,B"),
         ("--vary target=1,,2", "KEY=A,B"),
         ("--vary target=1 --vary target=2", "twice"),
+        ("--vary 'name=a{,b'", "not matched"),
+        ("--vary players=2,4", "--players"),
         ("--vary targte=1,2", "targte"),
         ("--vary target=100,0", "target=0"),
     ],
@@ -235,3 +237,38 @@ def test_a_report_depends_on_the_seed_alone(rules):
     )
     assert one == two
     assert one["margin"] != other["margin"]
+
+
+def test_a_variant_can_be_without_a_rule_that_another_adds(yak):
+    vary = "--vary 'combos.ladder=false,{run=5,points=30}' --games 5 --json"
+    without, with_it = yak(f"balance -r zazz {vary}").json["variants"]
+    assert without["turns"] == yak("balance -r zazz --games 5 --json").json["turns"]
+    assert "ladder" in [part["name"] for part in with_it["parts"]]
+
+
+def test_variants_are_told_apart_by_path_and_by_names_with_apostrophes():
+    for folder in "old", "new":
+        Path(folder).mkdir()
+        Path(folder, "g.toml").write_text('extends = "zazz"')
+    found = yakcli.balance(rules=["old/g.toml", "new/g.toml"], games=5).variants
+    assert [variant.rules for variant in found] == ["old/g.toml", "new/g.toml"]
+    found = yakcli.balance(rules="zazz", vary=["name=Ann's,Bob's"], games=5).variants
+    assert [variant.rules for variant in found] == ["Ann's", "Bob's"]
+
+
+def test_the_skill_of_different_bots_is_not_compared():
+    _, large = yakcli.balance(vary=["sides=6,20"], settings=["dice=6"], games=5, seed=1).variants
+    assert (large.solved, bool(large.skill.random)) == (False, True)
+    assert "skill" not in [gap.figure for gap in large.differences]
+
+
+def test_solitaire_combat_says_that_it_has_no_cards(yak):
+    result = yak("balance -r zazz-combat --players 1 --games 5 --json")
+    assert (result.json["cards"], "need a rival" in result.err) == ([], True)
+
+
+def test_intervals_from_few_games_are_wide_enough():
+    expected = yakcli.solve().expected
+    ruleset = load_ruleset()
+    totals = [play_games(ruleset, 1, 5, seed, silent).ratio(Name("total")) for seed in range(300)]
+    assert sum(abs(t.value - expected) < 1.96 * t.standard_error for t in totals) >= 273

@@ -123,6 +123,7 @@ class Coach(Generic[P]):
     """
 
     is_race = False  # Whether a game ends at a target, so that its length says more than its total.
+    cards_need_rivals = False  # Whether playing cards are used only on others' throws.
 
     def __init__(self, ruleset: Ruleset[P]) -> None:
         self.ruleset = ruleset

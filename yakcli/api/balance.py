@@ -5,19 +5,19 @@ from itertools import product
 from math import prod
 from typing import Any, overload
 
-from yakcli.analysis.balance.results import Balance, Comparison
+from yakcli.analysis.balance.results import Balance, Comparison, Variant
+from yakcli.analysis.coach import coach_of
 from yakcli.analysis.jobs import limited_to
 from yakcli.analysis.progress import Progress
 from yakcli.api import arguments
-from yakcli.api.arguments import Rules, as_int, as_progress, as_ruleset
+from yakcli.api.arguments import Rules, as_int, as_progress
 from yakcli.core.errors import BadInput
-from yakcli.core.family import Ruleset
 from yakcli.core.limits import MAX_PLAYERS, check_seed
 from yakcli.core.rng import fresh_seed
 from yakcli.core.text import printable, quoted
 
 MAX_VARIANTS = 64
-_MIN_GAMES, _MAX_GAMES = 2, 10**9  # One game gives no error.
+_MIN_GAMES, _MAX_GAMES = 5, 10**9  # Fewer games give no useful error.
 SeveralRules = list[Any] | tuple[Rules, ...]
 
 
@@ -65,21 +65,27 @@ def balance(  # type: ignore[misc]
     varied = arguments.as_strings("vary", () if vary is None else vary)
     sources = rules if isinstance(rules, list | tuple) else [rules]
     variants = _variants(sources, arguments.as_settings(settings), varied)
+    if players == 1 and any(coach_of(each.ruleset).cards_need_rivals for each in variants):
+        arguments.warn("no card is played in these games, because combat cards need a rival")
     with limited_to(arguments.optional(as_int, "jobs", jobs)):
         if vary is None and not isinstance(rules, list | tuple):
-            return reports.balance(variants[0][0], players, games, seed, as_progress(progress))
+            return reports.balance(variants[0].ruleset, players, games, seed, as_progress(progress))
         return reports.compare(variants, players, games, seed, as_progress(progress))
 
 
 def _variants(
     sources: Sequence[Rules | None], settings: list[str], vary: list[str]
-) -> list[tuple[Ruleset, str]]:
+) -> list[Variant]:
     """Load each ruleset with each combination of values, so that none fails after long work."""
+    from yakcli.games.rules_file import load_ruleset
+
     choices: dict[str, list[str]] = {}
     for text in vary:
         key, _, values = (part.strip() for part in text.partition("="))
         if not key or not all(split := _split_values(values)):
             raise BadInput(f"--vary takes KEY=A,B,..., as in target=200,250, not {quoted(text)}")
+        if key == "players":
+            raise BadInput("players is not a key of the rules", "run it once for each --players N")
         if key in choices:
             raise BadInput(f"--vary names {quoted(key)} twice", "give all its values in one list")
         choices[key] = [f"{key}={value}" for value in split]
@@ -87,16 +93,32 @@ def _variants(
     if not 1 <= count <= MAX_VARIANTS:
         raise BadInput(f"a comparison has 1 to {MAX_VARIANTS} variants, not {count:,}")
     variants = []
-    for source, *changes in product(sources, *choices.values()):
-        varied = " ".join(map(str, changes))
-        try:
-            variants.append((as_ruleset(source, [*settings, *map(str, changes)]), varied))
-        except BadInput as error:
-            if not varied:
-                raise
-            message = error.message.replace(" with --set", f" with {printable(varied)}", 1)
-            raise BadInput(message, error.hint) from None
-    return variants
+    for source in (None if each is None else arguments.as_rules_source(each) for each in sources):
+        for changes in product(*choices.values()):
+            varied = " ".join(changes)
+            steps = [step for change in changes for step in _steps_of(change, choices)]
+            name = printable(varied) or "--set"
+            ruleset = load_ruleset(source, [*settings, *steps], arguments.warn, name)
+            variants.append(Variant(ruleset, ruleset.rules.name, varied, source))
+    return _with_distinct_names(variants)
+
+
+def _steps_of(change: str, choices: dict[str, list[str]]) -> list[str]:
+    """Let KEY=false mean "without it" even if the rules lack the key, by first adding it."""
+    key, _, value = change.partition("=")
+    others = [other for other in choices[key] if other != change]
+    return [*others[:1], change] if value == "false" else [change]
+
+
+def _with_distinct_names(variants: list[Variant]) -> list[Variant]:
+    """Name rulesets by their paths where several have one name, as old/a.toml and new/a.toml do."""
+    return [
+        variant._replace(name=printable(variant.source))
+        if isinstance(variant.source, str)
+        and any(other.name == variant.name and other.source != variant.source for other in variants)
+        else variant
+        for variant in variants
+    ]
 
 
 def _split_values(text: str) -> list[str]:
@@ -106,11 +128,13 @@ def _split_values(text: str) -> list[str]:
         if character == "," and not depth and not quote:
             values.append("")
             continue
-        values[-1] += character
         if quote:
             quote = "" if character == quote else quote
-        elif character in "'\"":
+        elif character in "'\"" and (depth or not values[-1].strip()):  # Not in a bare Ann's.
             quote = character
         else:
             depth += (character in "[{") - (character in "]}")
+        values[-1] += character
+    if depth or quote:
+        raise BadInput(f"--vary has a bracket or a quote that is not matched, in {quoted(text)}")
     return [value.strip() for value in values]

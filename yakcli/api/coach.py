@@ -202,7 +202,7 @@ def simulate(
     with limited_to(arguments.optional(as_int, "jobs", jobs)):
         bot = bots[-1] if bots else "optimal"
         result = simulation.simulate(ruleset, bot, games, seed, as_progress(progress))
-    if simulation.cards_need_rivals(ruleset):
+    if coach_of(ruleset).cards_need_rivals:
         warn(
             "no card was played, because these games are solitaire and combat cards need a rival; "
             "yak balance plays them, and yak tournament run compares bots with them"

@@ -191,6 +191,10 @@ class _Line:
             settings = _settings(rules_file.load_ruleset(self.values.get("--rules")).rules)
             # Keys are offered until "=" is typed, and values after it.
             candidates = {key: text for key, text in settings if key.endswith("=") != ("=" in word)}
+            if "," in word and "..." in (parameter.metavar or ""):  # One more of several values.
+                name, earlier = word.partition("=")[0] + "=", word.rpartition(",")[0] + ","
+                values = (key.removeprefix(name) for key in candidates if key.startswith(name))
+                candidates = {earlier + value: "" for value in values}
         elif isinstance(parameter, TyperOption) and kind in ("TRICK", "TRICKS"):
             ruleset = rules_file.load_ruleset(self.values.get("--rules"))
             earlier = "".join(word.rpartition(",")[:2])

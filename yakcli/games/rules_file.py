@@ -48,14 +48,16 @@ def load_ruleset(
     source: str | Mapping[str, Any] | None = None,
     settings: Sequence[str] = (),
     warn: Callable[[str], None] | None = None,
+    settings_name: str = "--set",
 ) -> Ruleset:
     """Load a ruleset from a name, a path or a mapping, and apply KEY=VALUE settings to it.
 
-    `warn` is called for each house rule that can have no effect.
+    `warn` is called for each house rule that can have no effect. Messages call the settings
+    `settings_name`.
     """
     source = DEFAULT if source is None else source
     where = f"rules {printable(source)}" if isinstance(source, str) else "rules"
-    where += " with --set" if settings else ""
+    where += f" with {settings_name}" if settings else ""
     try:
         base, *changes = _read_layers(source, settings)
         for change in changes:

@@ -15,7 +15,7 @@ import numpy as np
 from yakcli.analysis import jobs
 from yakcli.analysis.balance.figures import Findings
 from yakcli.analysis.balance.playtest import Counts, Games, Playtest
-from yakcli.analysis.balance.results import Balance, Comparison
+from yakcli.analysis.balance.results import Balance, Comparison, Variant
 from yakcli.analysis.balance.tally import Tally
 from yakcli.analysis.coach import coach_of
 from yakcli.analysis.progress import Progress, part_of, silent
@@ -53,20 +53,20 @@ def balance(
 
 
 def compare(
-    variants: Sequence[tuple[Ruleset, str]],
+    variants: Sequence[Variant],
     players: int,
     games: int | None,
     seed: int,
     progress: Progress,
 ) -> Comparison:
-    """Report on rulesets, each given with its varied keys, from the same seeds."""
-    games = games or min(default_games(ruleset, players, progress) for ruleset, _ in variants)
+    """Report on rulesets from the same seeds."""
+    games = games or min(default_games(each.ruleset, players, progress) for each in variants)
     reports, first = [], None
-    for number, (ruleset, varied) in enumerate(variants, 1):
+    for number, (ruleset, name, varied, _) in enumerate(variants, 1):
         labelled = partial(_with_suffix, progress, f" ({number} of {len(variants)})")
         findings = _investigate(ruleset, players, games, seed, labelled)
         first = first or findings
-        report = findings.compared(findings.report(ruleset.rules.name, players, games, seed), first)
+        report = findings.compared(findings.report(name, players, games, seed), first)
         reports.append(msgspec.structs.replace(report, set=varied))
     reports[0] = msgspec.structs.replace(reports[0], differences=())
     return Comparison(players, games, seed, tuple(reports))

@@ -54,12 +54,6 @@ class Simulation(Result, frozen=True):
     turns_histogram: tuple[TurnCount, ...] | UnsetType = UNSET  # Only for a race to a target.
 
 
-def cards_need_rivals(ruleset: Ruleset) -> bool:
-    """Tell whether playing cards are used only on others' throws, and so never in solitaire."""
-    rules = msgspec.to_builtins(ruleset.rules)
-    return bool(rules.get("cards", {}).get("mode") == "combat")
-
-
 def simulate(ruleset: Ruleset, bot: str, games: int, seed: int, progress: Progress) -> Simulation:
     """Play the games. Only whole numbers are summed, so their order makes no difference."""
     if not 1 <= games <= MAX_GAMES:

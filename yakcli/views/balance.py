@@ -30,6 +30,8 @@ def number(figure: Figure, decimals: int = 2) -> str:
 
 def share(figure: Figure) -> str:
     """Format a share as a percentage, with a second decimal if it is under 1%."""
+    if Z95 * figure.standard_error > 1:  # As for a card that was never drawn.
+        return "-"
     decimals = 2 if 0 < abs(figure.value) < 0.01 else 1
     return percent(figure.value, decimals) + _interval(100 * figure.standard_error, decimals)
 
@@ -199,8 +201,7 @@ def _what_matters(report: Balance) -> Iterator[Block]:
 
 def _rare_rules(report: Balance) -> list[str]:
     # A card that changes the score is among the parts too, but is judged as a card.
-    cards = {card.name for card in report.cards}
-    parts = [part.name for part in report.parts if part.rarely_matters and part.name not in cards]
+    parts = [part.name for part in report.parts if part.rarely_matters and part.kind != "card"]
     return parts + [card.name for card in report.cards if card.rarely_matters]
 
 
@@ -271,6 +272,8 @@ def _figure_rows(variants: Sequence[Balance]) -> Rows:
         _row("beats careless play", Name("skill", "careless"), share, variants),
         _row("beats random play", Name("skill", "random"), share, variants),
     ]
+    if len({(variant.bot, variant.solved) for variant in variants}) > 1:
+        rows.append(("played by", *(variant.bot for variant in variants)))
     return [row for row in rows if set(row[1:]) not in ({"-"}, {"yes"})]
 
 

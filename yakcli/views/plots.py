@@ -15,6 +15,7 @@ from yakcli.analysis.distribution import Z95, Distribution
 from yakcli.analysis.review import ChanceReview
 from yakcli.core.errors import BadFile, BadInput
 from yakcli.core.text import percent, printable
+from yakcli.views.balance import distribution_of
 from yakcli.views.report import TrendChart, bucket_means
 
 _BLUE, _ORANGE = "#2a6f97", "#d9822b"
@@ -162,6 +163,7 @@ def plot_balance(path: str, title: str, reports: Sequence[Balance], labels: Sequ
     bar_charts: list[tuple[str, int, dict[str, Name]]] = [
         ("Fairness: share of the wins (%)", 100, seats if len(seats) > 1 else {}),
         ("Drama and skill (%)", 100, _DRAMA_AND_SKILL),
+        ("Lead changes in a game", 1, {"": Name("lead_changes")} if len(reports) > 1 else {}),
         ("Share of the points (%)", 100, {rule.name: Name("share", str(rule)) for rule in rules}),
         ("A card's worth (points a draw)", 1, {card: Name("worth", card) for card in cards}),
     ]
@@ -188,7 +190,7 @@ def plot_balance(path: str, title: str, reports: Sequence[Balance], labels: Sequ
 
 def _draw_steps(axes: Any, summary: Summary, colour: str) -> None:
     """Draw a distribution as the chance of each value, averaged over bins if there are many."""
-    low, high = summary.distribution[0].value, summary.percentiles[99]
+    low, high = summary.distribution[0].value, distribution_of(summary).percentile(99.95)
     step = 1 + (high - low) // _MAX_POINTS
     heights = [0.0] * ((high - low) // step + 1)
     for item in summary.distribution:

@@ -133,6 +133,8 @@ def bar_chart(chart: BarChart, render: RenderOptions) -> list[Text]:
     has_heading = bool(chart.heading)
     rows = [chart.heading] * has_heading + [cells for cells, _ in chart.rows]
     lines = _joined(_columns(rows, render, has_heading), has_heading)
+    if has_heading and lines[0].cell_len > render.width:
+        return side_by_side(SideBySide(rows), render)
     room = min(_MAX_BAR_LENGTH, render.width - lines[0].cell_len - 2)
     scale = room / (max((abs(value) for _, value in chart.rows), default=0) or 1)
     full, negative = "█░" if render.unicode else "#-"

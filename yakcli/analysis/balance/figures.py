@@ -34,7 +34,9 @@ class Findings:
         self._playtest, self._tally, self._exact = playtest, tally, exact
         keys = [key for key in tally.sums if isinstance(key, tuple)]
         seen = sorted(subject for what, subject in keys if what == "scored")
-        self._rules: list[Rule] = list(dict.fromkeys([*playtest.rules, *seen]))
+        self._rules: list[Rule] = sorted(
+            dict.fromkeys([*playtest.rules, *seen]), key=playtest.place_of
+        )
         estimates = {key: tally.ratio(key) for key in keys if isinstance(key, Name)}
         for rule in self._rules:
             estimates[Name("rate", str(rule))] = tally.ratio(("scored", rule), per=CHANCES)
@@ -57,6 +59,7 @@ class Findings:
     def report(self, rules: str, players: int, games: int, seed: int) -> Balance:
         playtest, tally, has_rivals = self._playtest, self._tally, players > 1
         seats = [self._figure("seats", seat) for seat in range(1, players + 1)]
+        can_play_cards = has_rivals or not playtest.cards_need_rivals
         if not has_rivals:
             seats = [Figure(1.0, 0.0)]
         return Balance(
@@ -83,7 +86,7 @@ class Findings:
             ),
             rate_per=playtest.rate_per,
             parts=tuple(map(self._part, self._rules)),
-            cards=tuple(map(self._card, playtest.cards)),
+            cards=tuple(map(self._card, playtest.cards)) if can_play_cards else (),
         )
 
     def _summary(self, figure: str, values: Distribution) -> Summary:
@@ -114,8 +117,10 @@ class Findings:
     def compared(self, report: Balance, first: "Findings") -> Balance:
         """Add to this ruleset's report how each of its figures differs from another's."""
         differences = []
+        ours, theirs = ((each.good, each.careless) for each in (self._playtest, first._playtest))
         for name in report.figures():
-            if name in first._estimates:
+            # The skill of other bots says nothing about the rules.
+            if name in first._estimates and (name.figure != "skill" or ours == theirs):
                 gap = self._estimates[name] - first._estimates[name]
                 is_clear = abs(gap.value) > Z95 * gap.standard_error + _ROUNDING
                 differences.append(Difference(*name, gap.value, gap.standard_error, is_clear))

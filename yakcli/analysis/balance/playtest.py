@@ -55,14 +55,19 @@ class Playtest(Generic[P]):
     is_solved = False  # Whether no bot would score more points than the good one.
     is_batched = False  # Whether `play` can stand in for the engine.
     rate_per = "turn"
-    rules: Sequence[Rule] = ()  # These are reported first, and even if they never score.
+    rules: Sequence[Rule] = ()  # These are reported even if they never score.
     cards: Sequence[str] = ()
+    cards_need_rivals = False
 
     def __init__(self, ruleset: Ruleset[P]) -> None:
         self.has_decisions = ruleset.has_decisions
 
     def prepare(self, players: int, progress: Progress) -> None:
         """Do the slow work that the other methods need, or refuse games that are too long."""
+
+    def place_of(self, rule: Rule) -> tuple[int, ...]:
+        """Return the key that sorts the rules for the report."""
+        return ()
 
     def turns(self) -> float:
         """Estimate a player's turns in a game."""

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from msgspec import UNSET, UnsetType
 
+from yakcli.core.family import Ruleset
 from yakcli.core.result import Result
 
 
@@ -22,6 +23,15 @@ class Rule(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.name}"
+
+
+class Variant(NamedTuple):
+    """One of the rulesets to compare."""
+
+    ruleset: Ruleset
+    name: str
+    varied: str  # As in "target=300".
+    source: object  # The name, path or mapping that it was loaded from.
 
 
 class Figure(Result, frozen=True):

@@ -90,7 +90,9 @@ class Tally:
         above, below = self.sums[key], self.sums[per]
         whole = max(1.0, float(below.sum()))
         value = float(above.sum()) / whole
-        scale = sqrt(self._groups / (self._groups - 1)) / whole
+        freedom = self._groups - 1
+        widening = 1 + 1.21 / freedom + 1.44 / freedom**2  # Student's t over the normal, at 95%.
+        scale = widening * sqrt(self._groups / freedom) / whole
         return Estimate(value, (above - value * below) * scale, least_error=1 / whole)
 
 

@@ -37,6 +37,10 @@ class ZazzCoach(Coach[ZazzPosition]):
     ruleset: ZazzRuleset
     is_race = True
 
+    def __init__(self, ruleset: ZazzRuleset) -> None:
+        super().__init__(ruleset)
+        self.cards_need_rivals = ruleset.rules.cards.mode == "combat"
+
     def points_evaluator(self, goal: PointsGoal) -> Evaluator[ZazzPosition]:
         return ThrowEvaluator(self.ruleset)  # No throw affects a later one, so the goals agree.
 

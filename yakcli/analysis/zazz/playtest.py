@@ -38,7 +38,7 @@ from yakcli.games.zazz.rules import Cards
 from yakcli.games.zazz.ruleset import ZazzRuleset
 from yakcli.games.zazz.scoring import BLAST_OFF, Part, faces_of
 
-_KINDS = "match", "bonus", "high", "blast_off", "combo"  # In the order of the report.
+_KINDS = "match", "bonus", "high", "blast_off", "combo", "card"  # In the order of the report.
 _SIZES = {number_word(size): size for size in range(2, 9)}
 _SAMPLES = 16  # Of each move, for the bot `sampler`.
 _SAMPLED_THROWS = 4000  # To estimate a game's length without a table.
@@ -124,7 +124,8 @@ class ZazzPlaytest(Playtest[ZazzPosition]):
         self.is_solved = is_solvable(ruleset.rules) or not ruleset.has_decisions
         self.good = "optimal" if self.is_solved else "sampler"
         self.cards = list(ruleset.kinds)
-        self._gain_sign = -1 if ruleset.rules.cards.mode == "combat" else 1
+        self._is_combat = self.cards_need_rivals = ruleset.rules.cards.mode == "combat"
+        self._gain_sign = -1 if self._is_combat else 1
 
     def prepare(self, players: int, progress: Progress) -> None:
         if is_solvable(self._rules) and not self._table:
@@ -154,12 +155,11 @@ class ZazzPlaytest(Playtest[ZazzPosition]):
         ]
         if rules.blast_off:
             parts.append(Part("blast_off", BLAST_OFF, 0))
-        listed = dict.fromkeys(
-            [*_points_by_rule(parts), *(self._table.rules if self._table else ())]
-        )
-        return sorted(
-            listed, key=lambda rule: (_KINDS.index(rule.kind), _SIZES.get(rule.name.split()[0], 0))
-        )
+        return [*_points_by_rule(parts), *(self._table.rules if self._table else ())]
+
+    def place_of(self, rule: Rule) -> tuple[int, ...]:
+        is_set = rule.kind in ("match", "bonus")
+        return _KINDS.index(rule.kind), _SIZES[rule.name.split()[0]] if is_set else 0
 
     @cached_property
     def _mean_throw(self) -> float:
@@ -172,8 +172,9 @@ class ZazzPlaytest(Playtest[ZazzPosition]):
             return max(1, points) / _SAMPLED_THROWS
         if not self.cards:
             return float(self._table.points.mean())
-        is_combat = self._gain_sign < 0
-        chances = combat_statistics(ruleset)[0] if is_combat else throw_chances(ruleset, silent)
+        chances = (
+            combat_statistics(ruleset)[0] if self._is_combat else throw_chances(ruleset, silent)
+        )
         return float(chances @ np.arange(len(chances)))
 
     def turns(self) -> float:
@@ -188,7 +189,7 @@ class ZazzPlaytest(Playtest[ZazzPosition]):
     def seconds(self, bots: Sequence[str]) -> float:
         cards, kinds = self._rules.cards, self._ruleset.kinds.values()
         decisions = cards.die_marked / cards.die_sides if kinds else 0
-        if self._gain_sign < 0:  # Cards are kept, and so are considered again and again.
+        if self._is_combat:  # Cards are kept, and so are considered again and again.
             decisions *= 2 * len(bots) ** 0.5
         moves = 1 + fmean(len(kind.plays) for kind in kinds) if kinds else 0
         if self.is_batched:
@@ -200,7 +201,7 @@ class ZazzPlaytest(Playtest[ZazzPosition]):
     def exact(self, players: int, progress: Progress) -> Exact:
         """Give a drawn card's worth or, without cards, the race and each rule's part in it."""
         figures = {Name("shared_wins"): 0.0} if self._rules.finish == "first" else {}
-        if not (table := self._table) or self._gain_sign < 0:
+        if not (table := self._table) or self._is_combat:
             return Exact(figures=figures)
         if self.cards:
             names = (Name("worth", card) for card in self.cards)
