@@ -16,7 +16,7 @@ from yakcli.games.scorecard.position import Score, ScorecardPosition
 from yakcli.games.scorecard.scoring import Offer
 
 _MAX_AIMS = 3
-_MIN_CHANCE_TO_MENTION = 0.05
+MIN_CHANCE_TO_MENTION = 0.05
 
 
 class TrickChances:
@@ -79,11 +79,12 @@ def aims(position: ScorecardPosition, endings: dict[Offer, float]) -> list[Score
         name = scoring.names[trick]
         if points > now.get(name, 0):
             gains[Score(name, now.get(name, 0))] += chance
-    likeliest = sorted(gains, key=lambda aim: -gains[aim])
+    # Rounding keeps the last bits of a sum from deciding a tie.
+    likeliest = sorted(gains, key=lambda aim: (-round(gains[aim], 9), scoring.index[aim.trick]))
     main = [
         aim
         for aim in likeliest
-        if gains[aim] >= _MIN_CHANCE_TO_MENTION and not _only_adds_pips(position, aim)
+        if gains[aim] >= MIN_CHANCE_TO_MENTION and not _only_adds_pips(position, aim)
     ]
     return main[:_MAX_AIMS] or likeliest[:1]
 
@@ -112,7 +113,7 @@ def _explain_roll(position: ScorecardPosition, roll: Roll, endings: dict[Offer, 
     else:
         words += " has no other aim."
     crossed = sum(chance for (_, points), chance in endings.items() if not points)
-    if crossed >= _MIN_CHANCE_TO_MENTION:
+    if crossed >= MIN_CHANCE_TO_MENTION:
         words += f" The turn ends in a cross {whole_percent(crossed)} of the time."
     return words
 

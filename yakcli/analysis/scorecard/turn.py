@@ -14,7 +14,7 @@ from itertools import combinations_with_replacement
 from math import inf
 from operator import itemgetter
 
-from yakcli.analysis.ranking import RankedMove, ranked, ranked_by_chance
+from yakcli.analysis.ranking import TIE_TOLERANCE, RankedMove, ranked, ranked_by_chance
 from yakcli.core.dice import Dice, Die
 from yakcli.core.moves import Move, Roll
 from yakcli.games.scorecard.position import Score, ScorecardPosition, keeps_of
@@ -188,7 +188,9 @@ class TurnValues:
             value_of = self._keep_values(throws_left).__getitem__
             kept: dict[int, float] = defaultdict(float)
             for outcome, chance in outcomes.items():
-                keep = max(graph.sub_keeps(outcome), key=value_of)
+                keeps = graph.sub_keeps(outcome)
+                floor = max(map(value_of, keeps)) - TIE_TOLERANCE
+                keep = next(keep for keep in keeps if value_of(keep) >= floor)
                 # Holding every die ends the turn too, but would lose a first throw's extra points.
                 if is_first and (ending := self._endings(True)[outcome])[0] > value_of(keep):
                     chances[ending[1]] += chance
