@@ -35,6 +35,10 @@ struct holds {
     const uint16_t *keeps;
 };
 
+/* A move is a keep to throw from, or `keeps` plus a box to fill, or `keeps` plus `boxes` for the
+ * draw. This stands for a decision that was never made. */
+enum { UNDECIDED = -1 };
+
 static inline int64_t first_outcome(const struct tables *t) { return t->keeps - t->outcomes; }
 
 /* A state's choices are rows of a byte for each outcome. Each throw but the last has a row that
@@ -84,6 +88,10 @@ static inline const int32_t *condition_bonus(const struct tables *t, int64_t sta
 
 static inline int may_fill(const struct tables *t, const int32_t *allowed, int64_t ending) {
     return (allowed[t->ending_condition[ending]] & t->effect_box[t->ending_effect[ending]]) != 0;
+}
+
+static inline int64_t box_of(const struct tables *t, int64_t ending) {
+    return __builtin_ctz((uint32_t)t->effect_box[t->ending_effect[ending]]);
 }
 
 static inline int is_legal(const struct tables *t, int64_t state, int64_t ending) {

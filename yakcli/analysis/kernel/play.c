@@ -1,40 +1,7 @@
 /* Playing one turn of many games, with the same dice as the engine's seeded generator. */
 #include <string.h>
 
-#include "dice.h"
-
-/* A random word is the mix of a game's key and one of these. */
-struct offsets {
-    const uint64_t *dice, *choice; /* By throw. */
-    uint64_t draw;
-};
-
-struct games {
-    int64_t count;
-    const uint64_t *keys, *bot_keys;
-    const int32_t *states;
-    int32_t *after, *totals;
-};
-
-/* The draw picks evenly among the boxes that its condition allows. */
-static inline int64_t drawn_ending(const struct tables *t, int64_t state, uint64_t bits) {
-    uint32_t boxes = (uint32_t)condition_boxes(t, state)[t->draw_condition];
-    uint64_t skip = boxes ? bits % (uint64_t)__builtin_popcount(boxes) : 0;
-#ifdef __BMI2__
-    boxes = __builtin_ia32_pdep_si(1u << skip, boxes);
-#else
-    while (skip--) boxes &= boxes - 1; /* This drops the lowest box. */
-#endif
-    return t->drawn_endings[boxes ? __builtin_ctz(boxes) : 0];
-}
-
-static inline void end_turn(const struct tables *t, const struct games *g, int64_t game,
-                            int64_t ending) {
-    int64_t state = g->states[game], row = effect_row(t, state);
-    int32_t points = gain(t, state, ending);
-    g->after[game] = (int32_t)state_after(t, state, row, t->ending_effect[ending]);
-    g->totals[game] += points;
-}
+#include "play.h"
 
 /* A tile's games, in the middle of a turn. */
 struct tile {
@@ -124,13 +91,13 @@ EXPORT int64_t play_by_choices(const struct tables *restrict t,
     return 0;
 }
 
-/* Count the legal ones among the first offers of a range. */
-static inline int64_t count_legal(const struct tables *t, int64_t state, const int32_t *offers,
-                                  int64_t count) {
-    int64_t legal = 0;
-    for (int64_t index = 0; index < count; index++)
-        legal += is_legal(t, state, t->offers[offers[0] + index]);
-    return legal;
+/* Return the offer, counted from 1, that is the legal one at this place. */
+static inline int64_t legal_offer_at(const struct tables *t, int64_t state, const int32_t *offers,
+                                     int64_t place) {
+    int64_t offer = 0;
+    for (int64_t seen = 0; seen <= place; offer++)
+        seen += is_legal(t, state, t->offers[offers[0] + offer]);
+    return offer;
 }
 
 /* Play a turn a decision at a time, by the choices or, with none, at random. `decisions` gets, by
@@ -156,8 +123,7 @@ EXPORT int64_t play_and_record(const struct tables *t, const struct holds *h,
             } else {
                 place = (int64_t)(mix(g->bot_keys[game] + o->choice[throw]) % (uint64_t)moves);
                 hold = place < moves - holds ? 0 : moves - place;
-                for (int64_t seen = 0; place < legal && seen <= place; offer++)
-                    seen += is_legal(t, state, t->offers[offers[0] + offer]);
+                if (place < legal) offer = legal_offer_at(t, state, offers, place);
             }
             decisions[game * t->throws + throw] = (int16_t)(moves > 1 ? place : -1);
             if (!hold) {
@@ -166,6 +132,49 @@ EXPORT int64_t play_and_record(const struct tables *t, const struct holds *h,
                 break;
             }
             keep = chosen_keep(h, outcome, hold);
+        }
+    }
+    return 0;
+}
+
+/* Each game's recorded choices: those from `next` up to `ends` are still to be played. */
+struct script {
+    const int64_t *places, *ends;
+    int64_t *next;
+    uint8_t *has_stopped;
+};
+
+/* Play a turn of each game by its script, and note by game and throw the outcome and the move of
+ * each decision, and by game the box that is filled. A game stops at a decision for which its
+ * script has no legal choice, and that move is noted as UNDECIDED. */
+EXPORT int64_t play_by_script(const struct tables *t, const struct holds *h,
+                              const struct throw_results *l, const struct offsets *o,
+                              const struct games *g, const struct script *s, int32_t *outcomes,
+                              int32_t *moves, int32_t *boxes) {
+    for (int64_t game = 0; game < g->count; game++) {
+        int64_t state = g->states[game], keep = 0;
+        for (int64_t throw = 0; throw < t->throws && !s->has_stopped[game]; throw++) {
+            int64_t outcome = throw_from(t, l, keep, mix(g->keys[game] + o->dice[throw]));
+            const int32_t *offers = offer_range(t, throw, outcome);
+            int64_t legal = count_legal(t, state, offers, offers[1] - offers[0]);
+            int64_t holds = throw < t->throws - 1 ? h->starts[outcome + 1] - h->starts[outcome] : 0;
+            int64_t count = (legal ? legal : 1) + holds, place = 0, noted = game * t->throws + throw;
+            if (count > 1) {
+                outcomes[noted] = (int32_t)outcome, moves[noted] = UNDECIDED;
+                place = s->next[game] < s->ends[game] ? s->places[s->next[game]++] : -1;
+                if ((s->has_stopped[game] = place < 0 || place >= count)) break;
+            }
+            if (place >= count - holds) {
+                moves[noted] = (int32_t)(keep = chosen_keep(h, outcome, count - place));
+                continue;
+            }
+            int64_t ending =
+                legal ? t->offers[offers[0] + legal_offer_at(t, state, offers, place) - 1]
+                      : drawn_ending(t, state, mix(g->keys[game] + o->draw));
+            boxes[game] = (int32_t)box_of(t, ending);
+            moves[noted] = (int32_t)(t->keeps + (legal ? boxes[game] : t->boxes));
+            end_turn(t, g, game, ending);
+            break;
         }
     }
     return 0;

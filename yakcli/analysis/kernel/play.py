@@ -33,13 +33,13 @@ class ThrowResultsStruct(CStruct):
 
 
 class OffsetsStruct(CStruct):
-    """`struct offsets` of play.c."""
+    """`struct offsets` of play.h."""
 
     _fields_ = (*pointers("dice", "choice"), *integers("draw"))
 
 
 class GamesStruct(CStruct):
-    """`struct games` of play.c."""
+    """`struct games` of play.h."""
 
     _fields_ = (*integers("count"), *pointers("keys", "bot_keys", "states", "after", "totals"))
 
