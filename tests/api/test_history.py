@@ -80,7 +80,7 @@ def test_damage_is_a_warning_and_progress_is_reported(files, capsys):
         assert len(History("club").list().games) == 1
     with pytest.warns(YakWarning, match="torn.json"):
         stats("club", progress=lambda *call: calls.append(call))
-    assert ("Grading", 1, 2) in calls
+    assert ("Grading", 2, 2) in calls
     assert capsys.readouterr() == ("", "")
 
 

@@ -11,10 +11,11 @@ from msgspec.structs import asdict
 
 from yakcli.analysis.answers import DuelSolution, Odds, Solution, TargetSolution
 from yakcli.analysis.goals import ChanceGoal, Goal, PointsGoal
+from yakcli.analysis.grading import Grader, Luck
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import ChanceEvaluator, Evaluator
 from yakcli.core.errors import BadInput
-from yakcli.core.family import P, Position, Ruleset
+from yakcli.core.family import P, PlayedMove, Position, Ruleset
 from yakcli.core.text import quoted
 from yakcli.engine.game import Game
 from yakcli.games.families import FAMILIES, import_class
@@ -153,6 +154,10 @@ class Coach(Generic[P]):
         """Describe enough of a decision to rank its moves for points."""
         self._refuse("describe a position")
 
+    def open_tricks(self, position: P) -> tuple[str, ...]:
+        """Return the tricks that the player to move has yet to fill."""
+        return ()
+
     def position_sent(self, players: list[Any], turn: Any) -> P:
         """Build a position from the family's JSON of the players and the turn."""
         self._refuse("read a bot's position")
@@ -181,6 +186,14 @@ class Coach(Generic[P]):
         """Return a simulator of batches, or None if only the engine can play these rules."""
         return None
 
+    def grader(self) -> Grader | None:
+        """Return a grader of batches, or None if games can only be reviewed one by one."""
+        return None
+
+    def luck_of(self, played: PlayedMove[P]) -> Luck | None:
+        """Return the luck of dice that a player chose to throw. It is used without a `grader`."""
+        return None
+
     def playtest(self) -> Playtest[P]:
         """Return the games of a balance report. By default they are played at random."""
         from yakcli.analysis.balance.playtest import Playtest
@@ -203,6 +216,11 @@ def evaluator_for(ruleset: Ruleset, goal: Goal) -> Evaluator[Position]:
 @lru_cache(maxsize=4)
 def chance_evaluator_for(ruleset: Ruleset, goal: ChanceGoal) -> ChanceEvaluator[Position]:
     return coach_of(ruleset).chance_evaluator(goal)
+
+
+@lru_cache(maxsize=2)
+def grader_for(ruleset: Ruleset) -> Grader | None:
+    return coach_of(ruleset).grader()
 
 
 @lru_cache(maxsize=2)

@@ -1,19 +1,27 @@
-"""Sums of a player's losses against best play, by the kind of decision and by trick."""
+"""Sums of a player's losses against best play, and a bot's luck and costliest moves."""
 
 from collections.abc import Callable, Sequence
+from math import fsum
+from typing import NamedTuple
 
 from msgspec import Struct, field
 
-from yakcli.analysis.coach import coach_of
+from yakcli.analysis.coach import coach_of, evaluator_for, grader_for
 from yakcli.analysis.distribution import Z95
-from yakcli.analysis.progress import Progress
-from yakcli.analysis.review import Decision, decisions_for_points, loss_in, pad_turns
+from yakcli.analysis.goals import Points
+from yakcli.analysis.grading import GradedPlay, Mistake, SeatPlay
+from yakcli.analysis.luck import LuckTest
+from yakcli.analysis.progress import Progress, silent
+from yakcli.analysis.ranking import Kind, best_of
+from yakcli.analysis.review import Decision, decisions_for_points, pad_turns
 from yakcli.core.family import Ruleset
 from yakcli.core.result import Result
 from yakcli.engine.game import Game
 
 DEFAULT_GRADED_GAMES = 40  # For each bot.
+MAX_LUCK_GAMES = 20_000  # For each bot.
 _COSTLIEST = 3  # How many of each bot's costliest moves are reported.
+_MIN_BATCH = 16  # Fewer games are reviewed in less time than it takes to load the kernel.
 
 
 class Losses(Struct, array_like=True):
@@ -46,17 +54,17 @@ class Losses(Struct, array_like=True):
         return {name: sums[name] / self.games for name in sorted(sums, key=lambda n: -sums[n])}
 
 
-def losses_in(decisions: Sequence[Decision]) -> Losses:
-    losses = Losses(games=1, total=loss_in(decisions))
-    for decision in decisions:
-        for sums, name in (
-            (losses.by_kind, decision.kind),
-            (losses.by_trick, decision.trick),
-            (losses.by_given_up, decision.given_up),
-        ):
-            if name and decision.loss:
-                sums[name] = sums.get(name, 0.0) + decision.loss
-    return losses
+def losses_in(mistakes: Sequence[Mistake]) -> Losses:
+    by_kind: dict[str, float] = {}
+    by_trick: dict[str, float] = {}
+    by_given_up: dict[str, float] = {}
+    for loss, kind, trick, given_up in mistakes:
+        by_kind[kind] = by_kind.get(kind, 0.0) + loss
+        if trick:
+            by_trick[trick] = by_trick.get(trick, 0.0) + loss
+        if given_up:
+            by_given_up[given_up] = by_given_up.get(given_up, 0.0) + loss
+    return Losses(1, fsum(by_kind.values()), by_kind, by_trick, by_given_up)
 
 
 def can_grade_quickly(ruleset: Ruleset) -> bool:
@@ -64,30 +72,57 @@ def can_grade_quickly(ruleset: Ruleset) -> bool:
     return ruleset.has_decisions and coach_of(ruleset).grades_quickly()
 
 
-def fully_graded_decisions(game: Game, progress: Progress) -> list[list[Decision] | None]:
-    """Grade each seat's decisions.
+def reviewed_mistakes(game: Game) -> list[list[Mistake]]:
+    """List each seat's mistakes, from a review of the game."""
+    return [
+        [
+            Mistake(made.loss, made.kind, made.trick, made.given_up)
+            for made in decisions
+            if made.loss
+        ]
+        for decisions in decisions_for_points(game, silent)
+    ]
+
+
+def losses_by_seat(games: Sequence[Game]) -> list[list[Losses | None]]:
+    """Grade each seat of some games that have one ruleset.
 
     A seat with turns from the pad gets None, since a partial grade would understate its loss.
     """
-    has_all_moves = [not any(counts) for counts in pad_turns(game)]
-    if not any(has_all_moves):
-        return [None] * len(has_all_moves)
-    decisions = decisions_for_points(game, progress)
-    return [made if has_all_moves[seat] else None for seat, made in enumerate(decisions)]
+    has_all_moves = [[not any(counts) for counts in pad_turns(game)] for game in games]
+    graded = [game for game, seats in zip(games, has_all_moves, strict=True) if any(seats)]
+    grader = grader_for(games[0].ruleset) if len(graded) >= _MIN_BATCH else None
+    mistakes = iter(grader.mistakes_in(graded) if grader else map(reviewed_mistakes, graded))
+    return [
+        [
+            losses_in(own) if is_whole else None
+            for is_whole, own in zip(seats, next(mistakes), strict=True)
+        ]
+        if any(seats)
+        else [None] * len(seats)
+        for seats in has_all_moves
+    ]
 
 
 class CostlyMove(Result, frozen=True, omit_defaults=True):
+    """One of a bot's mistakes, with all that is needed to understand it."""
+
     game: int
     dice: tuple[int, ...]
     move: str
     best: str
     loss: float
     command: str  # A command line that shows the position.
+    kind: Kind
+    why: str  # What the best move goes for, as a hint says it.
+    position: tuple[str, ...]  # The options of `yak hint` that give the position.
+    open: tuple[str, ...]  # The tricks that were open.
+    rolls_left: int | None
     labels: tuple[str, ...] = ()  # Those of `dice`, if the rules have labels.
 
 
 class BotLosses(Result, frozen=True):
-    """A bot's mean losses per game, over the `graded` games."""
+    """A bot's mean losses per game over the `graded` games, and its mean luck over `luck_games`."""
 
     name: str
     graded: int
@@ -97,40 +132,99 @@ class BotLosses(Result, frozen=True):
     loss_by_trick: dict[str, float]
     loss_by_given_up: dict[str, float]
     costliest: tuple[CostlyMove, ...]
+    costliest_by_kind: tuple[CostlyMove, ...]
+    luck: float
+    luck_games: int
+    too_lucky: bool
+
+
+# The command that shows a decision, given its game's number and the options of its position.
+CommandFor = Callable[[int, Decision, Sequence[str]], str]
+
+
+class _Worst(NamedTuple):
+    """The loss of one mistake, and the play in which it was made."""
+
+    loss: float
+    play: SeatPlay
 
 
 class LossTotals:
-    """An accumulator of one bot's losses and costliest moves."""
+    """An accumulator of one bot's losses, luck and costliest moves."""
 
-    def __init__(self, name: str, ruleset: Ruleset) -> None:
-        self._die = ruleset.labelled_die
-        self._name, self._losses, self._squares = name, Losses(), 0.0
-        self._costliest: list[CostlyMove] = []
+    def __init__(self, name: str, ruleset: Ruleset, progress: Progress) -> None:
+        self._name, self._ruleset, self._grader = name, ruleset, grader_for(ruleset)
+        self._coach = coach_of(ruleset)
+        evaluator_for(ruleset, Points()).prepare(progress)
+        self._losses, self._squares = Losses(), 0.0
+        self._luck, self._luck_test = 0.0, LuckTest()
+        self._seen_dice: set[tuple[int, int]] = set()
+        self._worst_games: list[_Worst] = []
+        self._worst_by_kind: dict[Kind, _Worst] = {}
 
     @property
     def games(self) -> int:
         return self._losses.games
 
-    def add(
-        self, decisions: Sequence[Decision], game: int, command: Callable[[Decision], str]
-    ) -> None:
-        """Add one game's decisions, which come costliest first."""
-        self._losses.add(losses_in(decisions))
-        self._squares += loss_in(decisions) ** 2
-        for made in decisions[:_COSTLIEST]:
-            if made.loss:
-                labels = tuple(map(self._die.label, made.dice)) if self._die else ()
-                move = CostlyMove(
-                    game, made.dice, made.move, made.best, made.loss, command(made), labels
-                )
-                self._costliest.append(move)
-        self._costliest = sorted(self._costliest, key=lambda move: -move.loss)[:_COSTLIEST]
+    @property
+    def expected(self) -> float | None:
+        """Best play's mean total, where that less the bot's mean loss is the bot's mean total."""
+        return self._grader.expected if self._grader else None
 
-    def result(self) -> BotLosses:
+    def add(self, plays: Sequence[SeatPlay]) -> list[float]:
+        """Grade finished plays, add them to every figure, and return the loss of each."""
+        graded = self._grade(plays, with_mistakes=True)
+        for play, grades in zip(plays, graded, strict=True):
+            self._losses.add(losses_in(grades.mistakes))
+            self._squares += grades.loss**2
+            self._note_worst(play, grades.mistakes)
+            self._add_luck(play, grades)
+        self._worst_games = sorted(self._worst_games, key=lambda worst: -worst.loss)[:_COSTLIEST]
+        return [grades.loss for grades in graded]
+
+    def add_luck(self, plays: Sequence[SeatPlay]) -> None:
+        """Add only the luck of plays. Those cut short count too, or failing could look lucky."""
+        for play, grades in zip(plays, self._grade(plays, with_mistakes=False), strict=True):
+            self._add_luck(play, grades)
+
+    def _grade(self, plays: Sequence[SeatPlay], with_mistakes: bool) -> list[GradedPlay]:
+        if self._grader:
+            return self._grader.grade(plays, with_mistakes)
+        graded = []
+        for play in plays:
+            game = play.replay()
+            mistakes = reviewed_mistakes(game)[play.seat] if with_mistakes else []
+            own = (step.played for step in game.steps() if step.seat == play.seat)
+            luck = list(filter(None, map(self._coach.luck_of, own)))
+            graded.append(GradedPlay(fsum(each.loss for each in mistakes), luck, mistakes))
+        return graded
+
+    def _add_luck(self, play: SeatPlay, grades: GradedPlay) -> None:
+        # A tournament deals the same dice again in other matches, which is no new evidence.
+        dice = self.dice_of(play.seed, play.seat)
+        if len(self._seen_dice) < MAX_LUCK_GAMES and dice not in self._seen_dice:
+            self._seen_dice.add(dice)
+            for luck in grades.luck:
+                self._luck += luck.points
+                self._luck_test.add(luck)
+
+    def dice_of(self, seed: int, seat: int) -> tuple[int, int]:
+        """Identify the dice that a seat's luck depends on. In a race they may be a rival's."""
+        return seed, seat if self._grader else 0
+
+    def _note_worst(self, play: SeatPlay, mistakes: Sequence[Mistake]) -> None:
+        for loss, kind, _, _ in mistakes:
+            if kind not in self._worst_by_kind or loss > self._worst_by_kind[kind].loss:
+                self._worst_by_kind[kind] = _Worst(loss, play)
+        if mistakes:
+            self._worst_games.append(_Worst(max(each.loss for each in mistakes), play))
+
+    def result(self, command_for: CommandFor) -> BotLosses:
         losses, games = self._losses, self.games
         mean = losses.total / games
         variance = max(0, self._squares / games - mean**2)
         error = Z95 * (variance / (games - 1)) ** 0.5 if games > 1 else None
+        costliest, by_kind = self._costliest(command_for)
         return BotLosses(
             name=self._name,
             graded=games,
@@ -139,5 +233,50 @@ class LossTotals:
             loss_by_kind=losses.means_per_game(losses.by_kind),
             loss_by_trick=losses.means_per_game(losses.by_trick),
             loss_by_given_up=losses.means_per_game(losses.by_given_up),
-            costliest=tuple(self._costliest),
+            costliest=costliest,
+            costliest_by_kind=by_kind,
+            luck=self._luck / len(self._seen_dice),
+            luck_games=len(self._seen_dice),
+            too_lucky=self._luck_test.is_too_lucky,
         )
+
+    def _costliest(self, command_for: CommandFor) -> tuple[tuple[CostlyMove, ...], ...]:
+        """Review the games with the worst mistakes, for the costliest overall and of each kind."""
+        worst = *self._worst_games, *self._worst_by_kind.values()
+        found: list[tuple[int, Game, Decision]] = []
+        for number, play in sorted({each.play.game: each.play for each in worst}.items()):
+            game = play.replay()
+            decisions = decisions_for_points(game, silent)[play.seat]
+            found += [(number, game, decision) for decision in decisions if decision.loss]
+        found.sort(key=lambda each: -each[2].loss)
+        by_kind: dict[Kind, tuple[int, Game, Decision]] = {}
+        for each in found:
+            by_kind.setdefault(each[2].kind, each)
+        return tuple(
+            tuple(_costly_move(*each, command_for) for each in chosen)
+            for chosen in (found[:_COSTLIEST], by_kind.values())
+        )
+
+
+def _costly_move(number: int, game: Game, made: Decision, command_for: CommandFor) -> CostlyMove:
+    ruleset, coach = game.ruleset, coach_of(game.ruleset)
+    position = dict(game.plays())[made.number].before.position
+    evaluator, spec, die = (
+        evaluator_for(ruleset, Points()),
+        coach.spec_of(position),
+        ruleset.labelled_die,
+    )
+    return CostlyMove(
+        game=number,
+        dice=made.dice,
+        move=made.move,
+        best=made.best,
+        loss=made.loss,
+        command=command_for(number, made, spec.options()),
+        kind=made.kind,
+        why=evaluator.explain(position, best_of(evaluator.rank(position)).move),
+        position=tuple(spec.options()),
+        open=coach.open_tricks(position),
+        rolls_left=spec.rolls_left,
+        labels=tuple(map(die.label, made.dice)) if die else (),
+    )

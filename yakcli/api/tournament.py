@@ -24,6 +24,7 @@ from yakcli.core.text import listed, shell_quoted, shell_quoted_names
 from yakcli.games.families import ruleset_from
 from yakcli.tournament import league, runner
 from yakcli.tournament.folder import Folder
+from yakcli.tournament.grading import grade_bots
 from yakcli.tournament.pools import Pool, local_pool
 from yakcli.tournament.schedule import in_whole_deals, with_oldest_format
 from yakcli.tournament.settings import (
@@ -36,7 +37,7 @@ from yakcli.tournament.settings import (
     with_more_games,
     without_bots,
 )
-from yakcli.tournament.standings import TournamentReport, build_report, grade_bots
+from yakcli.tournament.standings import TournamentReport, build_report
 
 if TYPE_CHECKING:
     from yakcli.api.game import Game

@@ -3,12 +3,11 @@
 import shlex
 import time
 from collections.abc import Sequence
-from functools import partial
 
 from msgspec.structs import replace
 
-from yakcli.analysis.coach import coach_of
-from yakcli.analysis.losses import BotLosses, LossTotals, can_grade_quickly, fully_graded_decisions
+from yakcli.analysis.grading import SeatPlay
+from yakcli.analysis.losses import BotLosses, LossTotals, can_grade_quickly
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.review import Decision
 from yakcli.bots import seated
@@ -58,7 +57,7 @@ def check(
         check_start([entrant], conditions)
     except BadInput as error:
         return replace(result, cause="start", problem=str(error))
-    games: list[Game] = []
+    plays: list[SeatPlay] = []
     games_at_decisions: list[Game] = []
     seconds: list[float] = []  # The time that each answer took.
     with BotProcess(entrant, conditions) as bot:
@@ -77,16 +76,16 @@ def check(
         lineup = [(Seat("bot"), timed), (Seat("random"), built_in_driver("random", entrant=1))]
         for seed in range(_GAME_COUNT):
             seats, drivers = zip(*lineup, strict=True)
-            game, _, forfeits = play_refereed(new_game(ruleset, seats, seed), drivers)
-            games.append(game)
-            progress("Checking", len(games), _GAME_COUNT)
+            game, choices, forfeits = play_refereed(new_game(ruleset, seats, seed), drivers)
+            plays.append(_play_of(game, choices))
+            progress("Checking", len(plays), _GAME_COUNT)
             if forfeits:
                 break
             lineup.reverse()
     result = replace(
         result,
         ok=not forfeits,
-        games=len(games),
+        games=len(plays),
         decisions=len(seconds),
         slowest=max(seconds[1:], default=0.0),
         stderr=bot.stderr[-2000:].decode(errors="replace"),
@@ -102,14 +101,15 @@ def check(
         )
     if not can_grade_quickly(ruleset):
         return result
-    finder = LossTotals(entrant.name, ruleset)
-    for number, game in enumerate(games, 1):
-        decisions = fully_graded_decisions(game, progress)[game.names.index("bot")]
-        finder.add(decisions or [], number, partial(_hint_command, game, rules_options))
-    return replace(result, against_best_play=finder.result())
+    totals = LossTotals(entrant.name, ruleset, progress)
+    totals.add(plays)
+
+    def hint_command(game: int, decision: Decision, position: Sequence[str]) -> str:
+        return shlex.join(["yak", "hint", *rules_options, *position])
+
+    return replace(result, against_best_play=totals.result(hint_command))
 
 
-def _hint_command(game: Game, rules_options: Sequence[str], decision: Decision) -> str:
-    position = dict(game.plays())[decision.number].before.position
-    spec = coach_of(game.ruleset).spec_of(position)
-    return shlex.join(["yak", "hint", *rules_options, *spec.options()])
+def _play_of(game: Game, choices: list[list[int]]) -> SeatPlay:
+    seed, seat = game.setup.seed, game.names.index("bot")
+    return SeatPlay(seed + 1, seed, seat, choices[seat], game.position.totals[seat], lambda: game)

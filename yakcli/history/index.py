@@ -6,17 +6,19 @@ that is not in the games, and is rebuilt if it is missing or damaged.
 
 import os
 import zlib
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 from hashlib import sha256
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
 
-from yakcli.analysis.losses import Losses, can_grade_quickly, fully_graded_decisions, losses_in
+from yakcli.analysis import jobs
+from yakcli.analysis.losses import Losses, can_grade_quickly, losses_by_seat
 from yakcli.analysis.progress import Progress, silent
 from yakcli.core.errors import BadFile
 from yakcli.core.family import Ruleset
@@ -29,6 +31,8 @@ from yakcli.games.rules_file import load_preset, preset_names
 from yakcli.history.store import file_date, is_game_name, read_file, superseded_by
 
 _VERSION = b"yak index 2\n"  # Raise it when a summary's layout or meaning changes.
+GAMES_AT_ONCE = 64  # Enough to grade in the kernel, and few enough to hold in memory.
+_MIN_GAMES_FOR_A_POOL = 500  # Fewer take less time than starting its workers.
 _MAX_NAMED_CHANGES = 3  # A variant with more changes than this is named by a digest.
 
 _Stamp = tuple[int, int]  # A file's modification time, in nanoseconds, and its size.
@@ -75,13 +79,30 @@ class IndexEntry(Struct, array_like=True):
             return self.date
 
 
+_Entries = tuple[list[IndexEntry], list[str]]  # With the errors of the files that have none.
+
+
 def ruleset_label(rules: str, variant: str) -> str:
     """Name a ruleset for people, as in "yakzee (rounds=2)"."""
     return f"{rules} ({variant})" if variant else rules
 
 
-def summarise(game: Game, *, graded: bool) -> Summary:
-    """Summarise a finished game. If `graded`, add losses, unless the rules are slow to solve."""
+def summarise(games: Sequence[Game], *, graded: bool) -> list[Summary]:
+    """Summarise finished games. If `graded`, add losses, unless the rules are slow to solve."""
+    summaries = list(map(_summary, games))
+    by_ruleset: dict[Ruleset, list[int]] = defaultdict(list)
+    for number, game in enumerate(games if graded else ()):
+        by_ruleset[game.ruleset].append(number)
+    for numbers in (by_ruleset[ruleset] for ruleset in by_ruleset if can_grade_quickly(ruleset)):
+        by_game = losses_by_seat([games[number] for number in numbers])
+        for number, by_seat in zip(numbers, by_game, strict=True):
+            summaries[number].needs_grading = False
+            for player, losses in zip(summaries[number].players, by_seat, strict=True):
+                player.losses = losses
+    return summaries
+
+
+def _summary(game: Game) -> Summary:
     ruleset, winners = game.ruleset, game.winners
     tricks, bonuses = ruleset.tricks, [0] * len(game.names)
     max_bonuses = tricks.max_bonuses if tricks else 0
@@ -102,15 +123,12 @@ def summarise(game: Game, *, graded: bool) -> Summary:
         )
         for seat, total, won in zip(game.setup.seats, game.position.totals, bonuses, strict=True)
     ]
-    if is_graded := graded and can_grade_quickly(ruleset):
-        for player, decisions in zip(players, fully_graded_decisions(game, silent), strict=True):
-            player.losses = None if decisions is None else losses_in(decisions)
     return Summary(
         rules=ruleset.rules.name,
         variant=variant_of(ruleset),
         players=players,
         has_decisions=ruleset.has_decisions,
-        needs_grading=ruleset.has_decisions and not is_graded,
+        needs_grading=ruleset.has_decisions,
     )
 
 
@@ -153,6 +171,47 @@ def finished_game(data: bytes, path: str) -> Game:
     return game
 
 
+class _StaleFile(NamedTuple):
+    """A file that has no entry with its stamp, and the entry that it had before."""
+
+    name: str
+    stamp: _Stamp
+    old: IndexEntry | None
+
+
+def _read_all(folder: str, stale: list[_StaleFile], graded: bool) -> Iterator[_Entries]:
+    """Read files a block at a time, on every core if they are many."""
+    blocks = (stale[start : start + GAMES_AT_ONCE] for start in range(0, len(stale), GAMES_AT_ONCE))
+    work = partial(_read_block, folder, graded)
+    if len(stale) < _MIN_GAMES_FOR_A_POOL:
+        yield from map(work, blocks)
+        return
+    from yakcli.tournament.pools import local_pool
+
+    with local_pool(min(jobs.count(), len(stale) // GAMES_AT_ONCE)) as pool:
+        yield from pool.map(work, blocks)
+
+
+def _read_block(folder: str, graded: bool, stale: list[_StaleFile]) -> _Entries:
+    entries, errors, changed = [], [], []
+    for name, stamp, old in stale:
+        path = os.path.join(folder, name)
+        try:
+            data = read_file(path)
+            digest = sha256(data).digest()[:16]
+            if old and old.digest == digest:
+                entries.append(msgspec.structs.replace(old, stamp=stamp))
+            else:
+                changed.append((name, stamp, digest, finished_game(data, path)))
+        except BadFile as error:
+            errors.append(str(error))
+    summaries = summarise([game for *_, game in changed], graded=graded)
+    for (name, stamp, digest, game), summary in zip(changed, summaries, strict=True):
+        date = file_date(name, stamp[0])
+        entries.append(IndexEntry(name, stamp, digest, endings_of(game), date, summary))
+    return entries, errors
+
+
 class GameFolder:
     """A folder of game files. Without `saves_index`, nothing is written to it."""
 
@@ -180,12 +239,13 @@ class GameFolder:
         }
         entries = {name: entry for name, entry in usable.items() if entry.stamp == stamps[name]}
         stale = [name for name in stamps if name not in entries]
+        files_to_read = [_StaleFile(name, stamps[name], usable.get(name)) for name in stale]
+        label = "Grading" if graded else "Reading"
         try:
-            for done, name in enumerate(stale):
-                progress("Grading" if graded else "Reading", done, len(stale))
-                try:
-                    entries[name] = self._read(name, stamps[name], usable.get(name), graded)
-                except BadFile as error:
+            for done, (read, errors) in enumerate(_read_all(self.path, files_to_read, graded)):
+                progress(label, min(len(stale), (done + 1) * GAMES_AT_ONCE), len(stale))
+                entries |= {entry.name: entry for entry in read}
+                for error in errors:
                     self._warn(f"{error}; it is skipped")
         finally:  # After Ctrl-C, the games that were graded stay graded.
             latest = {name: entry for name, entry in (index | entries).items() if name in stamps}
@@ -204,23 +264,6 @@ class GameFolder:
                         status = entry.stat()
                         stamps[entry.name] = status.st_mtime_ns, status.st_size
         return stamps
-
-    def _read(self, name: str, stamp: _Stamp, old: IndexEntry | None, graded: bool) -> IndexEntry:
-        """Make a file's entry, or reuse the `old` entry if the content is the same."""
-        path = os.path.join(self.path, name)
-        data = read_file(path)
-        digest = sha256(data).digest()[:16]
-        if old and old.digest == digest:
-            return msgspec.structs.replace(old, stamp=stamp)
-        game = finished_game(data, path)
-        return IndexEntry(
-            name=name,
-            stamp=stamp,
-            digest=digest,
-            endings=endings_of(game),
-            date=file_date(name, stamp[0]),
-            summary=summarise(game, graded=graded),
-        )
 
     def _read_index(self) -> dict[str, IndexEntry]:
         with suppress(OSError, msgspec.DecodeError), open(self._index_path, "rb") as file:

@@ -6,7 +6,7 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 
 from msgspec import Struct, field
 
@@ -129,7 +129,7 @@ def read_games(
 
 
 def _graded_game(game: Game, location: str) -> CountedGame:
-    return CountedGame(summarise(game, graded=True), location, endings=endings_of(game))
+    return CountedGame(summarise([game], graded=True)[0], location, endings=endings_of(game))
 
 
 def _read_folder(path: str, warn: _Warn, progress: Progress) -> Iterator[CountedGame]:
@@ -150,11 +150,15 @@ def _read_tournament(path: str, sample: int, progress: Progress) -> Iterator[Cou
     folder = Folder(path)
     ruleset = build_ruleset(folder.settings().rules)
     variant, graded = index.variant_of(ruleset), Counter[str]()
-    for record in folder.counted_games(progress):
-        if not record.forfeits and min(graded[name] for name in record.players) < sample:
-            graded.update(record.players)
-            summary = summarise(replay(ruleset, record), graded=True)
-        else:
+    records = folder.counted_games(progress)
+    while block := list(islice(records, index.GAMES_AT_ONCE)):
+        games = {}
+        for record in block:
+            if not record.forfeits and min(graded[name] for name in record.players) < sample:
+                graded.update(record.players)
+                games[record.game] = replay(ruleset, record)
+        summaries = dict(zip(games, summarise(list(games.values()), graded=True), strict=True))
+        for record in block:
             players = [
                 PlayerSummary(
                     name=name,
@@ -163,8 +167,8 @@ def _read_tournament(path: str, sample: int, progress: Progress) -> Iterator[Cou
                 )
                 for name, total in zip(record.players, record.totals, strict=True)
             ]
-            summary = Summary(ruleset.rules.name, variant, players)
-        yield CountedGame(summary, f"game {record.game}")
+            summary = summaries.get(record.game) or Summary(ruleset.rules.name, variant, players)
+            yield CountedGame(summary, f"game {record.game}")
 
 
 def compute_stats(games: Iterable[CountedGame], player: str | None = None) -> Stats:

@@ -7,6 +7,7 @@ each have a pipe, and never import the caller's script, which therefore needs no
 
 from __future__ import annotations
 
+import gc
 import os
 import pickle
 import signal
@@ -187,4 +188,5 @@ def _serve(connection: Connection) -> None:
 if __name__ == "__main__":
     from multiprocessing.connection import Connection
 
+    gc.set_threshold(100_000)  # As in yak itself, since games make almost no cyclic garbage.
     _serve(Connection(int(sys.argv[1])))

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from itertools import count
+from typing import Annotated
 
 import msgspec
 import numpy as np
-from msgspec import Raw, Struct
+from msgspec import Meta, Raw, Struct
 
 from yakcli.bots.referee import Forfeit, play_refereed, scripted_driver
 from yakcli.core import limits
@@ -31,6 +32,7 @@ class GameRecord(Struct, gc=False):
 
 
 DECODER = msgspec.json.Decoder(GameRecord)
+_CHOICES_DECODER = msgspec.json.Decoder(list[list[Annotated[int, Meta(ge=0, lt=2**31)]]])
 
 
 class ForeignRecord(BadFile):
@@ -78,15 +80,24 @@ def first_error(
     return None
 
 
-def replay(ruleset: Ruleset, record: GameRecord) -> Game:
-    """Return the game that a record's seed and choices make. It must end as the record says."""
+def choices_of(record: GameRecord) -> list[list[int]]:
+    """Decode a record's choices, by seat."""
     try:
-        choices = msgspec.json.decode(record.choices, type=list[list[int]])
-        initial_game = new_game(ruleset, [Seat(name) for name in record.players], record.seed)
-    except (YakError, RecursionError, msgspec.DecodeError) as error:
+        choices = _CHOICES_DECODER.decode(record.choices)
+    except (RecursionError, msgspec.DecodeError) as error:
         raise BadFile(str(error)) from None
     if len(choices) != len(record.players):
         raise BadFile("it should have a list of choices for each player")
+    return choices
+
+
+def replay(ruleset: Ruleset, record: GameRecord) -> Game:
+    """Return the game that a record's seed and choices make. It must end as the record says."""
+    choices = choices_of(record)
+    try:
+        initial_game = new_game(ruleset, [Seat(name) for name in record.players], record.seed)
+    except YakError as error:
+        raise BadFile(str(error)) from None
     game, replayed_choices, forfeits = play_refereed(
         initial_game, [scripted_driver(script) for script in choices]
     )

@@ -1,15 +1,10 @@
-"""A tournament's report: standings, ratings and losses against best play."""
+"""A tournament's report: standings and ratings."""
 
-from functools import partial
 from itertools import permutations
 
-from yakcli.analysis.losses import BotLosses, LossTotals, fully_graded_decisions
-from yakcli.analysis.progress import Progress, silent
-from yakcli.analysis.review import Decision
+from yakcli.analysis.losses import BotLosses
 from yakcli.core.result import Result
-from yakcli.tournament.folder import Folder
 from yakcli.tournament.ratings import BOUND, Method, fit
-from yakcli.tournament.records import GameRecord, replay
 from yakcli.tournament.schedule import KnockoutMatch, games_planned
 from yakcli.tournament.tally import NotableGame, Tally
 
@@ -194,42 +189,6 @@ def _sprt_verdict(sprt: Sprt, names: list[str]) -> str:
     return f"The SPRT is decided: {lead} less than {sprt.elo1:g} Elo, beyond chance {figures}."
 
 
-def grade_bots(
-    folder: Folder, report: TournamentReport, sample: int, progress: Progress
-) -> tuple[BotLosses, ...]:
-    """Grade each bot's first `sample` games against best play, in the order of the standings."""
-    settings = folder.settings()
-    ruleset = settings.ruleset
-    if not ruleset.has_decisions:
-        return ()
-    finders = {bot.name: LossTotals(bot.name, ruleset) for bot in settings.field}
-    done, total = 0, sample * len(finders)
-    for record in folder.counted_games(silent):
-        if not (wanted := [name for name in _finishers(record) if finders[name].games < sample]):
-            continue
-        graded = fully_graded_decisions(replay(ruleset, record), progress)
-        command = partial(_decision_command, folder, record.game)
-        for name in wanted:
-            finders[name].add(graded[record.players.index(name)] or [], record.game, command)
-        done += len(wanted)
-        progress("Grading", done, total)
-        if done == total:
-            break
-    in_order = (finders.get(bot.name) for bot in report.standings)
-    return tuple(finder.result() for finder in in_order if finder and finder.games)
-
-
-def _finishers(record: GameRecord) -> list[str]:
-    """Return the bots that played a game to its end. A game ends early if only one bot is left."""
-    forfeiters = [forfeit.player for forfeit in record.forfeits]
-    remaining = [name for name in record.players if name not in forfeiters]
-    return remaining if len(remaining) > 1 else []
-
-
 def game_command(folder: str, game: int) -> str:
     """Return the command that replays a game, whatever $YAK_FILE is."""
     return f"yak tournament game {folder} {game} | yak replay -f -"
-
-
-def _decision_command(folder: Folder, game: int, decision: Decision) -> str:
-    return f"{game_command(folder.name, game)} --at {decision.number}"

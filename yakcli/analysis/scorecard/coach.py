@@ -15,6 +15,7 @@ from yakcli.analysis.cache import CachedTable
 from yakcli.analysis.coach import Coach, LuckBreakdown, PositionSpec, Simulator, Warn
 from yakcli.analysis.distribution import Distribution
 from yakcli.analysis.goals import ChanceGoal, Points, PointsGoal, PointsThisTurn, Target, Win
+from yakcli.analysis.grading import Grader
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import ChanceEvaluator, Evaluator, best_of, grade_move, ranked
 from yakcli.analysis.scorecard import positions, size
@@ -70,6 +71,10 @@ class ScorecardCoach(Coach[ScorecardPosition]):
 
     def spec_of(self, position: ScorecardPosition) -> PositionSpec:
         return positions.spec_of(position)
+
+    def open_tricks(self, position: ScorecardPosition) -> tuple[str, ...]:
+        boxes = zip(position.scoring.names, position.card.boxes, strict=True)
+        return tuple(name for name, points in boxes if points is None)
 
     def position_sent(self, players: list[Any], turn: Any) -> ScorecardPosition:
         return positions.position_sent(self.ruleset, players, turn)
@@ -206,6 +211,11 @@ class ScorecardCoach(Coach[ScorecardPosition]):
         from yakcli.analysis.scorecard.simulate import ScorecardSimulator
 
         return ScorecardSimulator(self.ruleset) if size.is_solvable(self.ruleset.scoring) else None
+
+    def grader(self) -> Grader:
+        from yakcli.analysis.scorecard.grading import ScorecardGrader
+
+        return ScorecardGrader(self.ruleset)
 
     def playtest(self) -> "Playtest[ScorecardPosition]":
         from yakcli.analysis.scorecard.playtest import ScorecardPlaytest

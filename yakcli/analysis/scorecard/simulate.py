@@ -30,6 +30,7 @@ from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.rng_arrays import Words, mix_seeds
 from yakcli.analysis.scorecard.best_play import BestPlay, best_play_of
 from yakcli.core import rng
+from yakcli.games.scorecard.rules import ScorecardRules
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
 from yakcli.games.scorecard.scoring import Scoring
 
@@ -87,14 +88,8 @@ class ScorecardSimulator:
             if card.policy:
                 card.policy.caches_rows = True  # Other seats reach many of the same states.
             states[:] = card.blank_slot
-            for offsets in self._turn_offsets(round_, seat):
+            for offsets in turn_offsets(self._rules, round_, seat):
                 yield card.turn_player.play_turn_in_detail(games, card.policy, offsets)
-
-    def _turn_offsets(self, round_: int, seat: int) -> list[Offsets]:
-        return [
-            _offsets(rng.counter(round_, seat, turn, 0), self._rules.throws)
-            for turn in range(1, len(self._rules.order) + 1)
-        ]
 
     def _play_seat(
         self, seat: int, bot: BatchSeat, seeds: Words, record_moves: bool, progress: Progress
@@ -113,7 +108,7 @@ class ScorecardSimulator:
             states, totals = np.zeros((2, len(keys)), np.int32)
             games = Games(keys=keys, bot_keys=bot_keys[block], states=states, totals=totals)
             for round_, (card, lookup) in enumerate(zip(cards, lookups, strict=True), 1):
-                turns = self._turn_offsets(round_, seat)
+                turns = turn_offsets(self._rules, round_, seat)
                 if lookup:
                     lookup.play_card(keys, card.blank_slot, turns, games.totals)
                     continue
@@ -164,6 +159,12 @@ def _policy(best_play: BestPlay, strategy: SoloStrategy, max_bytes: int) -> Poli
     if transitions.state_count <= _FEW_STATES:
         policy.add_all(np.concatenate(list(transitions.layers())))
     return policy
+
+
+def turn_offsets(rules: ScorecardRules, round_: int, seat: int) -> list[Offsets]:
+    """Return the generator's offsets for each turn of one card."""
+    turns = range(1, len(rules.order) + 1)
+    return [_offsets(rng.counter(round_, seat, turn, 0), rules.throws) for turn in turns]
 
 
 def _offsets(counter: int, throws: int) -> Offsets:

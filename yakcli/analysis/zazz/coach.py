@@ -3,6 +3,7 @@
 Modules that need NumPy are imported only when their question is asked.
 """
 
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NoReturn, assert_never
 
 from yakcli.analysis import answers
@@ -10,12 +11,14 @@ from yakcli.analysis.answers import DuelSolution, Odds, PlayerOdds, Solution, Ta
 from yakcli.analysis.coach import Coach, LuckBreakdown, PositionSpec, Simulator, Warn
 from yakcli.analysis.distribution import Distribution
 from yakcli.analysis.goals import ChanceGoal, PointsGoal, Target, Win
+from yakcli.analysis.grading import Luck
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import ChanceEvaluator, Evaluator, loss_of
 from yakcli.analysis.zazz.points import ThrowEvaluator
 from yakcli.analysis.zazz.positions import position_from, position_sent, spec_of
 from yakcli.analysis.zazz.rerolls import is_solvable
 from yakcli.core.errors import BadInput
+from yakcli.core.family import PlayedMove
 from yakcli.engine.game import Game
 from yakcli.games.zazz.cards import PadThrow
 from yakcli.games.zazz.position import ZazzPosition
@@ -130,6 +133,13 @@ class ZazzCoach(Coach[ZazzPosition]):
 
         can_batch = is_solvable(self.ruleset.rules) and not self.ruleset.kinds
         return RaceSimulator(self.ruleset) if can_batch else None
+
+    @cached_property
+    def _evaluator(self) -> ThrowEvaluator:
+        return ThrowEvaluator(self.ruleset)
+
+    def luck_of(self, played: PlayedMove[ZazzPosition]) -> Luck | None:
+        return self._evaluator.luck_of(played)
 
     def playtest(self) -> "Playtest[ZazzPosition]":
         from yakcli.analysis.zazz.playtest import ZazzPlaytest

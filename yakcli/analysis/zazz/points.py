@@ -6,9 +6,11 @@ No throw affects the score of a later one, so a move's value is the expected sco
 from functools import cached_property
 
 from yakcli.analysis.distribution import Distribution
+from yakcli.analysis.grading import Luck
 from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.ranking import RankedMove, ranked
 from yakcli.analysis.zazz.rerolls import Rerolls, require_solvable
+from yakcli.core.family import PlayedMove
 from yakcli.core.moves import PASS, Move
 from yakcli.core.text import listed, whole_percent
 from yakcli.games.zazz.cards import effect_of, rerolled_by
@@ -51,6 +53,17 @@ class ThrowEvaluator:
         if reroll := rerolled_by(move):
             return self._rerolls.expected(position.dice, reroll)
         return float(effect_of(move).points_after(position.throws, position.dice))
+
+    def luck_of(self, played: PlayedMove[ZazzPosition]) -> Luck | None:
+        """Return a re-roll's luck. A first throw is the same whatever a player knows."""
+        position, dice = played.position, played.chance.dice
+        if not dice or not (reroll := rerolled_by(played.move)):
+            return None
+        scores, points = self._rerolls.scores(position.dice, reroll), position.throws.points(dice)
+        mean = sum(scores) / len(scores)
+        if position.combat:
+            return Luck(mean - points, limit=max(scores) - mean)
+        return Luck(points - mean, limit=mean - min(scores))
 
     def explain(self, position: ZazzPosition, move: Move) -> str:
         if not position.dice:

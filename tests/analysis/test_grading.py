@@ -1,0 +1,165 @@
+"""Grading in batches against a review of each game, and the test of luck."""
+
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from tests.generated import mixed_games, small_rulesets
+from tests.helpers import property_test
+from yakcli.analysis.coach import BatchSeat, coach_of, evaluator_for, grader_for, simulator_for
+from yakcli.analysis.goals import Points, PointsThisTurn
+from yakcli.analysis.grading import Luck, SeatPlay
+from yakcli.analysis.losses import LossTotals, reviewed_mistakes
+from yakcli.analysis.luck import LuckTest
+from yakcli.analysis.progress import silent
+from yakcli.analysis.ranking import best_of
+from yakcli.analysis.rng_arrays import nth_seeds
+from yakcli.bots.referee import built_in_driver, play_refereed, scripted_driver
+from yakcli.core.family import Seat
+from yakcli.core.moves import NO_CHANCE
+from yakcli.engine.game import new_game
+from yakcli.games.rules_file import load_ruleset
+
+
+def played(ruleset, seed, driver):
+    """Play the second seat of a game with this driver."""
+    drivers = [built_in_driver("random", 0), driver]
+    game, choices, _ = play_refereed(new_game(ruleset, [Seat("A"), Seat("B")], seed), drivers)
+    total = game.position.totals[1] if game.over else None
+    return SeatPlay(seed, seed, 1, choices[1], total, lambda: game)
+
+
+def assert_same_mistakes(found, expected):
+    def summed(mistakes):
+        sums = Counter()
+        for loss, *rest in mistakes:
+            sums[tuple(rest)] += loss
+        return dict(sums)
+
+    assert summed(found) == approx(summed(expected))
+
+
+def assert_graded_as_by_a_review(ruleset, seeds):
+    plays = [played(ruleset, seed, built_in_driver("random", 1)) for seed in seeds]
+    grader, games = grader_for(ruleset), [play.replay() for play in plays]
+    reviews = map(reviewed_mistakes, games)
+    for game, review, graded, by_seat in zip(
+        games, reviews, grader.grade(plays), grader.mistakes_in(games), strict=True
+    ):
+        assert_same_mistakes(graded.mistakes, review[1])
+        assert_same_mistakes(by_seat[0], review[0])
+        assert graded.luck[0].points == approx(coach_of(ruleset).luck(game)[1].luck, abs=1e-9)
+
+
+@pytest.mark.parametrize("rules", ["yakzee", "yahtzee", "crag"])
+def test_the_kernel_grades_as_a_review_does(rules):
+    assert_graded_as_by_a_review(load_ruleset(rules), range(12))
+
+
+@property_test(quick=12, slow=300, ruleset=small_rulesets(max_rounds=2))
+def test_so_it_does_for_generated_rules(ruleset):
+    assert_graded_as_by_a_review(ruleset, range(5))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_so_it_does_with_the_pad_amendments_and_changes_of_players(seed):
+    *_, game = mixed_games(["yahtzee"], seed, 150)
+    (found,), expected = grader_for(game.ruleset).mistakes_in([game]), reviewed_mistakes(game)
+    assert any(expected)
+    for own, reviewed in zip(found, expected, strict=True):
+        assert_same_mistakes(own, reviewed)
+
+
+@pytest.mark.parametrize("decisions", [0, 1, 7, 40])
+def test_a_game_that_is_cut_short_has_the_luck_of_its_throws_so_far(decisions):
+    ruleset = load_ruleset("yakzee", ["rounds=2"])
+    whole = played(ruleset, 3, built_in_driver("random", 1))
+    cut = played(ruleset, 3, scripted_driver(whole.choices[:decisions]))
+    (graded,) = grader_for(ruleset).grade([cut])
+    assert cut.total is None
+    assert graded.luck[0].points == approx(coach_of(ruleset).luck(cut.replay())[1].luck)
+
+
+def greedy_plays(ruleset, games):
+    seeds = nth_seeds(1, range(games))
+    seat = simulator_for(ruleset).play([BatchSeat(PointsThisTurn())], seeds, True, silent).seats[0]
+    rows = zip(seeds.tolist(), seat.choices, seat.totals.tolist(), strict=True)
+    return [SeatPlay(0, seed, 0, choices, total, None) for seed, choices, total in rows]
+
+
+def test_an_honest_bots_luck_has_a_mean_of_0_and_a_floor():
+    ruleset = load_ruleset()
+    graded = grader_for(ruleset).grade(greedy_plays(ruleset, 20_000), with_mistakes=False)
+    luck, limits = np.array([each.luck[0] for each in graded]).T
+    assert abs(luck.mean()) < 3 * luck.std() / len(luck) ** 0.5 < 1
+    assert (luck > -limits).all()
+
+
+def is_flagged(lucks):
+    test = LuckTest()
+    for luck in lucks:
+        test.add(luck)
+    return test.is_too_lucky
+
+
+def test_even_very_skewed_fair_luck_is_flagged_no_more_often_than_the_odds_say(monkeypatch):
+    monkeypatch.setattr("yakcli.analysis.luck.ODDS", 20)
+    dice = random.Random(1)
+    flagged = sum(
+        is_flagged(Luck(19 if dice.random() < 0.05 else -1, 1) for _ in range(40))
+        for _ in range(3000)
+    )
+    assert 0 < flagged < 3000 / 20
+
+
+def foreseeing_driver(game, moves):
+    """Choose the move that turns out best with the seed's dice."""
+    position, evaluator = game.position, evaluator_for(game.ruleset, Points())
+
+    def result(option):
+        chance = position.resolve_chance(option.move, NO_CHANCE, game.setup.seed)
+        if chance.dice is None:
+            return option.value
+        after = position.after(option.move, chance)
+        return best_of(evaluator.rank(after)).value if after.dice else after.last.points
+
+    sign = -1 if getattr(position, "combat", False) else 1
+    return moves.index(max(evaluator.rank(position), key=lambda each: sign * result(each)).move)
+
+
+@pytest.mark.parametrize(
+    ("rules", "games"), [("yakzee", 25), ("zazz-cards", 30), ("zazz-combat", 80)]
+)
+def test_a_bot_that_knows_the_dice_is_flagged_and_an_honest_one_is_not(rules, games):
+    ruleset, results = load_ruleset(rules), []
+    for driver in foreseeing_driver, built_in_driver("greedy", 1):
+        totals = LossTotals("bot", ruleset, silent)
+        totals.add([played(ruleset, seed, driver) for seed in range(games)])
+        results.append(totals.result(lambda *_: ""))
+    assert [each.too_lucky for each in results] == [True, False]
+    assert results[0].luck > results[1].luck
+
+
+def test_the_same_lucky_dice_dealt_again_count_once():
+    ruleset = load_ruleset()
+    plays = [played(ruleset, seed, built_in_driver("optimal", 1)) for seed in range(10)]
+    luckiest, totals = max(plays, key=lambda play: play.total), LossTotals("bot", ruleset, silent)
+    totals.add([luckiest] * 200)
+    result = totals.result(lambda *_: "")
+    assert (result.graded, result.luck_games, result.too_lucky) == (200, 1, False)
+    assert result.luck == approx(luckiest.total - totals.expected)
+
+
+def test_the_costliest_moves_are_those_of_all_the_games():
+    ruleset = load_ruleset()
+    plays = [played(ruleset, seed, built_in_driver("random", 1)) for seed in range(15)]
+    totals = LossTotals("bot", ruleset, silent)
+    totals.add(plays[:6]), totals.add(plays[6:])
+    result = totals.result(lambda *_: "")
+    mistakes = sorted(m for play in plays for m in reviewed_mistakes(play.replay())[1])
+    assert [move.loss for move in result.costliest] == approx([m.loss for m in mistakes[:-4:-1]])
+    by_kind = {move.kind: move.loss for move in result.costliest_by_kind}
+    assert by_kind == approx({mistake.kind: mistake.loss for mistake in mistakes})
