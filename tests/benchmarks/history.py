@@ -3,8 +3,10 @@
 import os
 import random
 from datetime import UTC, datetime, timedelta
+from functools import partial
+from pathlib import Path
 
-from tests.benchmarks.timing import Cost, medians, ratio, whole, yak
+from tests.benchmarks.timing import Cost, medians, ratio, released_yak, whole, yak
 from tests.terminal import at_terminal
 from yakcli.core.family import Seat
 from yakcli.engine.game import new_game
@@ -40,8 +42,10 @@ def last_move(folder):
 def history():
     fill("many")
     os.environ["YAK_HISTORY"] = "many"
-    (first,) = medians(1, yak("stats"))
-    yield "`stats` of 10,000 two-player games, grading them all, once", "", whole(first)
+    forget = partial(Path("many/.index").unlink, missing_ok=True)
+    released, first = medians(1, released_yak("stats", forget), yak("stats", forget))
+    work = "`stats` of 10,000 two-player games, grading them all, once: 1.1.0 to now"
+    yield work, "at least 5", f"{ratio(released, first)}; {whole(first)}"
     listing, stats = medians(9, yak("history"), yak("stats"))
     yield "`history`; `stats`, once graded", "about 1 s", f"{whole(listing)}; {whole(stats)}"
     many, few = medians(31, last_move("many"), last_move("few"))

@@ -11,7 +11,11 @@ import sys
 import sysconfig
 import time
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 
+ROOT = Path(__file__).parent.parent.parent
+RELEASE = "804db6d"  # The commit of 1.1.0.
 YAK = os.path.join(sysconfig.get_path("scripts"), "yak")
 
 
@@ -43,6 +47,21 @@ def process(*command, before=None):
 def yak(arguments, before=None):
     """Return a task that measures a yak command."""
     return process(YAK, *arguments.split(), before=before)
+
+
+def released_yak(arguments, before=None):
+    """Return a task that measures a command of yak 1.1.0, which is installed on first use."""
+    return process(_installed_release(), *arguments.split(), before=before)
+
+
+@cache
+def _installed_release():
+    source, venv = Path("release-source").absolute(), Path("release").absolute()
+    subprocess.run(["git", "clone", "-q", ROOT, source], check=True)
+    subprocess.run(["git", "-C", source, "checkout", "-q", RELEASE], check=True)
+    subprocess.run([sys.executable, "-m", "venv", venv], check=True)
+    subprocess.run([venv / "bin/pip", "install", "-q", source], check=True, capture_output=True)
+    return str(venv / "bin/yak")
 
 
 def empty_cache():
