@@ -6,6 +6,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import date
 from typing import TYPE_CHECKING, Any, get_args
 
 import msgspec
@@ -19,6 +20,7 @@ from yakcli.api import arguments
 from yakcli.api.arguments import Path, Rules, as_float, as_int, as_path, as_strings, optional, warn
 from yakcli.api.bots import STARTUP, TIMEOUT
 from yakcli.core.errors import BadInput
+from yakcli.core.family import Ruleset
 from yakcli.core.rng import fresh_seed
 from yakcli.core.text import listed, shell_quoted, shell_quoted_names
 from yakcli.games.families import ruleset_from
@@ -26,7 +28,7 @@ from yakcli.tournament import league, runner
 from yakcli.tournament.folder import Folder
 from yakcli.tournament.grading import grade_bots
 from yakcli.tournament.pools import Pool, local_pool
-from yakcli.tournament.schedule import in_whole_deals, with_oldest_format
+from yakcli.tournament.schedule import KnockoutStage, in_whole_deals, with_oldest_format
 from yakcli.tournament.settings import (
     Pairing,
     Phase,
@@ -367,6 +369,9 @@ class ReportContext(Struct, frozen=True):
     stderr_logs: dict[str, str]  # The path for each bot that wrote to its standard error.
     totals: dict[str, Counter[int]]  # How often each bot had each total.
     losses: tuple[BotLosses, ...]
+    ruleset: Ruleset
+    last_played: date | None  # When the log was last written. None if it has no games.
+    stages: tuple[KnockoutStage, ...]  # Of a knockout, as far as it has come.
 
 
 def report_context(
@@ -389,6 +394,9 @@ def report_context(
         stderr_logs={name: str(path) for name, path in logs.items() if os.path.exists(path)},
         totals=dict(zip(tally.names, tally.scores.totals, strict=True)),
         losses=losses or (),
+        ruleset=ruleset,
+        last_played=date.fromtimestamp(folder.log.path.stat().st_mtime) if tally.logged else None,
+        stages=tuple(tally.bracket.stages) if tally.bracket else (),
     )
 
 

@@ -142,7 +142,9 @@ class Folder:
                 file = stack.enter_context(self.log.path.open("ab", buffering=0))
             # Check thoroughly: appending to another tournament's log could not be undone.
             writer = LogWriter(self, file, self.read_tally(_MOVES_CHECKED_TO_APPEND))
-            file.truncate(self.log.end.size)  # A kill may have left a partial line.
+            # A kill may have left a partial line. If not, the log keeps the date of its last game.
+            if os.fstat(file.fileno()).st_size != self.log.end.size:
+                file.truncate(self.log.end.size)
             # A phase that a truncated log does not reach starts now: earlier bots may be gone.
             settings, logged = writer.tally.settings, writer.tally.logged
             phases = [replace(phase, after=min(phase.after, logged)) for phase in settings.phases]

@@ -25,6 +25,7 @@ from yakcli.tournament.tally import Tally, TallyState
 BLOCK_BYTES = 2**20
 CHECKPOINT_INTERVAL = 20_000  # Games.
 _CHECKSUM_BYTES = 4
+_LAYOUT = b"2"  # Change it with `TallyState`, so that checkpoints of the old layout are ignored.
 _UNREADABLE = ValueError, RecursionError, msgspec.DecodeError
 _Decoded = tuple[Sequence[int], list[GameRecord]]  # Line numbers, and their records.
 
@@ -164,5 +165,5 @@ class ResultsLog:
 
 
 def _checksum(data: bytes, settings: TournamentSettings) -> bytes:
-    covered = __version__.encode() + write_settings(settings) + data
+    covered = __version__.encode() + _LAYOUT + write_settings(settings) + data
     return zlib.crc32(covered).to_bytes(_CHECKSUM_BYTES)

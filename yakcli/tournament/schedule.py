@@ -283,14 +283,40 @@ class KnockoutMatch(Result, frozen=True):
     decided_by: str
 
 
+class KnockoutStage(Struct, frozen=True):
+    """A stage of a knockout that has begun."""
+
+    number: int  # From 1.
+    is_final: bool
+    byes: tuple[str, ...]  # The bots that go on without playing.
+    matches: tuple[KnockoutMatch, ...] = ()  # Those that are decided.
+
+
 class Bracket:
     """The state of a knockout, whose matches are played one at a time and each have one winner."""
 
     def __init__(self, settings: TournamentSettings) -> None:
         self._settings, self._field = settings, list(range(len(settings.bots)))
-        self._stage, self._lineups = 1, knockout_lineups(self._field, settings.seats)
-        self.results: list[KnockoutMatch] = []
-        self.stages = [1] * len(self._field)  # By entrant, the last stage that it reached.
+        self.stages: list[KnockoutStage] = []
+        # By entrant, the last stage that it reached. The winner's is one beyond the final.
+        self.reached = [1] * len(self._field)
+        self._start_stage()
+
+    def _start_stage(self) -> None:
+        self._lineups = knockout_lineups(self._field, self._settings.seats)
+        byes = [bot for bot in self._field if bot not in chain(*self._lineups)]
+        for bot in byes:
+            self.reached[bot] += 1
+        stage = KnockoutStage(
+            number=len(self.stages) + 1,
+            is_final=len(self._lineups) == 1 and not byes,
+            byes=tuple(self._settings.names[bot] for bot in byes),
+        )
+        self.stages.append(stage)
+
+    @property
+    def results(self) -> list[KnockoutMatch]:
+        return [match for stage in self.stages for match in stage.matches]
 
     def next_match(self) -> Matches | None:
         if not self._lineups:
@@ -312,18 +338,15 @@ class Bracket:
         toss = rng.random_u64(self._settings.seed, rng.TOSS, len(self.results) + 1)
         winner = leaders[toss % len(leaders)]
         result = KnockoutMatch(
-            stage=self._stage,
+            stage=len(self.stages),
             players=tuple(names[bot] for bot in lineup),
             points=tuple(points),
             totals=tuple(totals),
             winner=names[winner],
             decided_by=decided_by,
         )
-        self.results.append(result)
+        self.stages[-1] = replace(self.stages[-1], matches=(*self.stages[-1].matches, result))
         self._field = [bot for bot in self._field if bot == winner or bot not in lineup]
-        self.stages[winner] += 1
+        self.reached[winner] += 1
         if not self._lineups and len(self._field) > 1:
-            self._stage += 1
-            self._lineups = knockout_lineups(self._field, self._settings.seats)
-            for bot in self._field:
-                self.stages[bot] = self._stage
+            self._start_stage()

@@ -25,6 +25,9 @@ MAX_BOTS = 64
 MAX_MATCHES = 100_000
 MAX_GAMES = 10**9  # In a match.
 
+# Version 1.1 would ignore these, and then drop them when it next changed the file.
+_FORMAT_3_KEYS = "title", "anchor", "skipped"
+
 Pairing = Literal["round-robin", "gauntlet", "knockout"]
 
 
@@ -36,6 +39,13 @@ class Phase(Struct, frozen=True, omit_defaults=True):
     field: tuple[str, ...]  # The bots that take part.
     replaced: tuple[str, ...] = ()  # Bots whose earlier games leave the standings.
     by_match: bool = False  # Whether each match is played whole, as in format 1.
+
+
+class BrokenBot(Struct, frozen=True):
+    """A bot that was left out because it could not start."""
+
+    bot: Entrant
+    error: str
 
 
 class TournamentSettings(Struct, frozen=True, kw_only=True):
@@ -54,6 +64,9 @@ class TournamentSettings(Struct, frozen=True, kw_only=True):
     directory: str  # Where the bots' commands are run.
     phases: tuple[Phase, ...]
     rules: dict[str, Any]
+    title: str | None = None
+    anchor: str | None = None  # The bot whose Elo is 0, unless a report names another.
+    skipped: tuple[BrokenBot, ...] = ()
 
     @property
     def names(self) -> list[str]:
@@ -136,6 +149,11 @@ def write_settings(settings: TournamentSettings) -> bytes:
     if has_format_1_phases and not has_roster_keys and document.get("sprt_test") != "generalised":
         built_in = [bot.built_in for bot in settings.bots]
         document["format"] = oldest_format(settings.rules["format"], built_in)
+    for key in _FORMAT_3_KEYS:
+        if document[key]:
+            document["format"] = max(document["format"], 3)
+        else:
+            del document[key]
     return json.format(json.encode(document)) + b"\n"
 
 

@@ -1,12 +1,15 @@
 """A tournament's report: standings and ratings."""
 
 from itertools import permutations
+from math import inf
 
 from yakcli.analysis.losses import BotLosses
 from yakcli.core.result import Result
 from yakcli.tournament.ratings import BOUND, Method, fit
 from yakcli.tournament.schedule import KnockoutMatch, games_planned
 from yakcli.tournament.tally import NotableGame, Tally
+
+_LEVEL = 1e-4  # Ratings that are closer than this differ only by the rounding of their fit.
 
 
 class Standing(Result, frozen=True):
@@ -24,6 +27,16 @@ class Standing(Result, frozen=True):
     forfeits_by_cause: dict[str, int]
     first_forfeit: str | None
     unplayed: int  # Forfeits of games that it was not asked to play, after repeated timeouts.
+    rank: int  # From 1. Tied bots share one. In a knockout it follows the stage reached.
+    forfeit_details: dict[str, str]  # The first forfeit of each cause, as "game 7: ...".
+    stage: int | None  # In a knockout, the last stage that it reached.
+
+
+class SkippedBot(Result, frozen=True):
+    """A bot that could not start. If it is in the standings too, those are of an older version."""
+
+    name: str
+    error: str
 
 
 class HeadToHead(Result, frozen=True):
@@ -76,6 +89,9 @@ class TournamentReport(Result, frozen=True):
     anchor: str | None
     games_logged: int  # Including those of bots that were dropped or replaced.
     notable_games: tuple[NotableGame, ...]
+    title: str | None
+    table_size: int  # The bots at a table. A knockout may also have smaller tables.
+    skipped: tuple[SkippedBot, ...]
     against_best_play: tuple[BotLosses, ...] | None = None  # Only when it is asked for.
 
 
@@ -91,10 +107,16 @@ def build_report(tally: Tally, anchor: str | None = None) -> TournamentReport:
     elo = {entrant: round(float(leads[entrant]), 6) + 0.0 for entrant in rated}
     by_elo = sorted(elo, key=lambda entrant: -elo[entrant])
     order = [*by_elo, *(entrant for entrant in field if entrant not in rated)]
+    merits = {entrant: elo.get(entrant, -inf) for entrant in order}
     if bracket := tally.bracket:
-        order.sort(key=lambda entrant: -bracket.stages[entrant])
+        merits = {entrant: bracket.reached[entrant] for entrant in order}
+        order.sort(key=lambda entrant: -merits[entrant])
+    ranks = {
+        entrant: 1 + sum(other > merit + _LEVEL for other in merits.values())
+        for entrant, merit in merits.items()
+    }
     errors = {entrant: round(ratings.error(entrant, anchored), 6) for entrant in rated}
-    standings = [_standing(tally, bot, elo.get(bot), errors.get(bot)) for bot in order]
+    standings = [_standing(tally, bot, ranks[bot], elo.get(bot), errors.get(bot)) for bot in order]
     lead = None
     if by_elo:
         first, second = by_elo[:2]
@@ -129,11 +151,16 @@ def build_report(tally: Tally, anchor: str | None = None) -> TournamentReport:
         anchor=None if anchored is None else anchor,
         games_logged=tally.logged,
         notable_games=tuple(tally.scores.notable.values()),
+        title=settings.title,
+        table_size=settings.seats,
+        skipped=tuple(SkippedBot(each.bot.name, each.error) for each in settings.skipped),
     )
 
 
-def _standing(tally: Tally, entrant: int, elo: float | None, error: float | None) -> Standing:
-    scores = tally.scores
+def _standing(
+    tally: Tally, entrant: int, rank: int, elo: float | None, error: float | None
+) -> Standing:
+    scores, bracket = tally.scores, tally.bracket
     wins, draws, losses = scores.results[entrant].tolist()
     totals, forfeits = scores.totals[entrant], scores.forfeits[entrant]
     points = sum(total * count for total, count in totals.items())
@@ -148,8 +175,11 @@ def _standing(tally: Tally, entrant: int, elo: float | None, error: float | None
         elo=elo,
         elo_error=error,
         forfeits_by_cause=dict(forfeits.by_cause),
-        first_forfeit=forfeits.first,
+        first_forfeit=next(iter(forfeits.details.values()), None),
         unplayed=forfeits.unplayed,
+        rank=rank,
+        forfeit_details=dict(forfeits.details),
+        stage=min(bracket.reached[entrant], len(bracket.stages)) if bracket else None,
     )
 
 

@@ -22,11 +22,11 @@ _NEVER = 2**62  # A game number that no log reaches.
 
 
 class Forfeits(Struct):
-    """One bot's forfeits. `first` describes the earliest."""
+    """One bot's forfeits. `details` describes the first of each cause, the earliest first."""
 
     by_cause: dict[str, int] = {}
     unplayed: int = 0
-    first: str | None = None
+    details: dict[str, str] = {}
 
 
 class NotableGame(Result, frozen=True):
@@ -95,7 +95,7 @@ class Scores:
             forfeits = self.forfeits[self._names.index(forfeit.player)]
             forfeits.by_cause[forfeit.cause] = forfeits.by_cause.get(forfeit.cause, 0) + 1
             forfeits.unplayed += forfeit.unplayed
-            forfeits.first = forfeits.first or f"game {record.game}: {forfeit.detail}"
+            forfeits.details.setdefault(forfeit.cause, f"game {record.game}: {forfeit.detail}")
 
 
 class TallyState(Struct):
