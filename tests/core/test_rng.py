@@ -62,10 +62,10 @@ def test_a_counter_keeps_its_fields_apart():
 
 
 def test_a_row_of_dice_is_the_digits_of_the_bits_from_the_lowest():
-    assert rng.row_of_dice(int("3502410", 6), 5, Die.numbered(6).faces) == [1, 2, 5, 3, 1]
+    assert rng.row_of_dice(int("3502410", 6), 5, Die.numbered(6).faces) == (1, 2, 5, 3, 1)
     bits = splitmix64(1234567, 1)  # It ends in 5317.
-    assert rng.row_of_dice(bits, 4, Die.numbered(10).faces) == [8, 2, 4, 6]
-    assert rng.row_of_dice(int("120", 3), 3, (6, 6, 0)) == [6, 0, 6]
+    assert rng.row_of_dice(bits, 4, Die.numbered(10).faces) == (8, 2, 4, 6)
+    assert rng.row_of_dice(int("120", 3), 3, (6, 6, 0)) == (6, 0, 6)
 
 
 def test_dice_are_fair_and_independent():

@@ -8,6 +8,7 @@ The mixing function and its constants are those of SplitMix64 (Steele, Lea and F
 """
 
 import os
+from functools import lru_cache
 
 from yakcli.core import limits
 
@@ -33,6 +34,9 @@ def mix(value: int) -> int:
     return value ^ (value >> LAST_SHIFT)
 
 
+_start_state = lru_cache(maxsize=16)(mix)  # A game draws many numbers from one seed.
+
+
 def counter(round_: int, seat: int, turn: int, event: int) -> int:
     """Pack a round (8 bits), a seat (8), a turn (28) and an event in that turn, such as a throw."""
     return (round_ << 52) | (seat << 44) | (turn << 16) | event
@@ -45,16 +49,21 @@ def offset(stream: int, counter: int) -> int:
 
 def random_u64(seed: int, stream: int, counter: int) -> int:
     """Return 64 random bits. Taken modulo n, their bias is under n / 2^64."""
-    return mix((mix(seed) + offset(stream, counter)) & MASK)
+    return mix((_start_state(seed) + offset(stream, counter)) & MASK)
 
 
-def row_of_dice(bits: int, count: int, faces: tuple[int, ...]) -> list[int]:
+def row_of_dice(bits: int, count: int, faces: tuple[int, ...]) -> tuple[int, ...]:
     """Return `count` dice. The lowest digits of `bits`, in base len(faces), pick their sides."""
+    return _row_numbered(bits % len(faces) ** count, count, faces)
+
+
+@lru_cache(maxsize=16384)  # Enough for every throw of up to five six-sided dice.
+def _row_numbered(number: int, count: int, faces: tuple[int, ...]) -> tuple[int, ...]:
     row, sides = [], len(faces)
     for _ in range(count):
-        bits, side = divmod(bits, sides)
+        number, side = divmod(number, sides)
         row.append(faces[side])
-    return row
+    return tuple(row)
 
 
 def nth_seed(seed: int, number: int) -> int:

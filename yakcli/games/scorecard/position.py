@@ -12,7 +12,9 @@ from yakcli.core.errors import IllegalMove
 from yakcli.core.family import Position, is_in_step, next_seat
 from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, MoveJson, Pass, Roll
 from yakcli.core.text import quoted
+from yakcli.games.scorecard import trick_sets
 from yakcli.games.scorecard.scoring import Scorecard, Scoring, blank_card
+from yakcli.games.scorecard.trick_sets import TrickSet
 
 Indexes = tuple[int, ...]  # Of dice, from 0. Players call them positions, and count from 1.
 
@@ -98,9 +100,25 @@ def keeps_of(dice: Dice) -> list[Dice]:
     return [keep for size in sizes for keep in sorted(set(combinations(dice, size)))]
 
 
+# Equal moves are one object where possible, which is quicker to hash and to compare.
+_shared_roll = lru_cache(maxsize=4096)(Roll)
+_shared_score = lru_cache(maxsize=4096)(Score)
+
+
 @lru_cache(maxsize=1024)
 def _roll_moves(dice: Dice, labels: Labels) -> tuple[Roll, ...]:
-    return tuple([Roll(keep, labels) for keep in keeps_of(dice)])
+    return tuple([_shared_roll(keep, labels) for keep in keeps_of(dice)])
+
+
+@lru_cache(maxsize=8192)
+def _score_moves(
+    scoring: Scoring, dice: Dice, as_joker: bool, on_first_throw: bool
+) -> tuple[tuple[TrickSet, Score], ...]:
+    """Return the offers of sorted dice as moves, each with the set of its one trick."""
+    return tuple(
+        (trick_sets.only(trick), _shared_score(scoring.names[trick], points))
+        for trick, points in scoring.offers(dice, as_joker, on_first_throw)
+    )
 
 
 def find_indexes(faces: Dice, dice: Dice, among: Indexes) -> Indexes | None:
@@ -110,9 +128,11 @@ def find_indexes(faces: Dice, dice: Dice, among: Indexes) -> Indexes | None:
         if dice[index] in wanted:
             wanted.remove(dice[index])
             found.append(index)
-    return None if wanted else tuple(sorted(found))
+    found.sort()
+    return None if wanted else tuple(found)
 
 
+@lru_cache(maxsize=1024)
 def other_indexes(held: Indexes, count: int) -> Indexes:
     return tuple([index for index in range(count) if index not in held])
 
@@ -171,21 +191,24 @@ class ScorecardPosition(Position, frozen=True):
 
     def scores(self) -> list[Score]:
         """List the ways to score the dice now, in card order."""
-        if not self.dice:
-            return []
-        dice = tuple(sorted(self.dice))
-        options = self.scoring.options(dice, self.card.state.open, on_first_throw=self.thrown == 1)
-        return [Score(self.scoring.names[trick], points) for trick, points in options]
+        return self._scores_of(tuple(sorted(self.dice))) if self.dice else []
+
+    def _scores_of(self, dice: Dice) -> list[Score]:
+        scoring = self.scoring
+        usable, as_joker = scoring.usable(scoring.joker.face_of(dice), self.card.state.open)
+        moves = _score_moves(scoring, dice, as_joker, self.thrown == 1)
+        return [score for box, score in moves if box & usable]
 
     def rolls(self) -> Sequence[Roll]:
-        if not self.dice:
-            return () if self.over else (ROLL,)
-        return _roll_moves(tuple(sorted(self.dice)), self.die.labels) if self.rolls_left else ()
+        return [move for move in self.legal_moves() if isinstance(move, Roll)]
 
     def legal_moves(self) -> Sequence[Move]:
-        scores = self.scores()
-        passes = [PASS] if self.dice and not scores else []
-        return [*scores, *passes, *self.rolls()]  # Tournament logs and ties depend on this order.
+        if not self.dice:
+            return [] if self.over else [ROLL]
+        dice = tuple(sorted(self.dice))
+        endings: Sequence[Move] = self._scores_of(dice) or [PASS]
+        rolls = _roll_moves(dice, self.scoring.die.labels) if self.rolls_left else ()
+        return [*endings, *rolls]  # Tournament logs and ties depend on this order.
 
     def with_final_dice(self, dice: Dice, on_first_throw: bool = False) -> "ScorecardPosition":
         """Return the position as if the turn had ended with these dice."""
@@ -207,26 +230,30 @@ class ScorecardPosition(Position, frozen=True):
         """Return the dice after a roll. The new faces replace the unheld dice from the left."""
         if not roll.hold:
             return tuple(thrown)
-        held, new = self.held_by(roll), iter(thrown)
-        return tuple([face if index in held else next(new) for index, face in enumerate(self.dice)])
+        dice = list(self.dice)
+        for number, index in enumerate(other_indexes(self.held_by(roll), len(dice))):
+            dice[index] = thrown[number]
+        return tuple(dice)
 
     def resolve_chance(self, move: Move, given: Chance, seed: int) -> Chance:
-        rules = self.scoring.rules
-        if isinstance(move, Pass):
-            tricks = [rules.order[trick] for trick in self.scoring.crossable(self.card.state.open)]
-            if given.cross is None:
-                bits = rng.random_u64(seed, rng.CROSS, rng.counter(*self.turn, 0))
-                return Chance(cross=tricks[bits % len(tricks)])
-            if given.cross not in tricks:
-                raise IllegalMove(f"{quoted(given.cross)} is not an open trick to cross")
-            return Chance(cross=given.cross)
         if not isinstance(move, Roll):
-            return NO_CHANCE
+            return self._resolve_cross(given, seed) if isinstance(move, Pass) else NO_CHANCE
         if given.dice is not None:
             self._check_throw(move, given.dice)
             return Chance(given.dice)
         bits = rng.random_u64(seed, rng.DICE, self.rng_counter)
-        return Chance(self.with_thrown(move, rng.row_of_dice(bits, rules.dice, self.die.faces)))
+        thrown = rng.row_of_dice(bits, self.scoring.rules.dice, self.scoring.die.faces)
+        return Chance(self.with_thrown(move, thrown))
+
+    def _resolve_cross(self, given: Chance, seed: int) -> Chance:
+        scoring = self.scoring
+        tricks = [scoring.names[trick] for trick in scoring.crossable(self.card.state.open)]
+        if given.cross is None:
+            bits = rng.random_u64(seed, rng.CROSS, rng.counter(*self.turn, 0))
+            return Chance(cross=tricks[bits % len(tricks)])
+        if given.cross not in tricks:
+            raise IllegalMove(f"{quoted(given.cross)} is not an open trick to cross")
+        return Chance(cross=given.cross)
 
     def _check_throw(self, roll: Roll, dice: Dice) -> None:
         rules = self.scoring.rules
