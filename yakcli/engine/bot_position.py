@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from yakcli.core.family import Ruleset
-from yakcli.core.moves import Move, MoveJson
+from yakcli.core.moves import Move
 from yakcli.engine.game import Game
 
 PROTOCOL = 1
@@ -24,12 +24,21 @@ def rules_checksum(ruleset: Ruleset) -> str:
 
 
 @lru_cache(maxsize=4096)  # The same moves are legal in many positions.
-def _move_json(move: Move) -> MoveJson:
-    return move.to_json()
+def _encoded_move(move: Move) -> msgspec.Raw:
+    return msgspec.Raw(msgspec.json.encode(move.to_json()))
 
 
 def position_json(game: Game, moves: Sequence[Move]) -> dict[str, Any]:
     """Return the position with its legal moves, ready to encode."""
+    return _position_with(game, [move.to_json() for move in moves])
+
+
+def position_line(game: Game, moves: Sequence[Move]) -> bytes:
+    """Return `position_json` as the line that a bot reads."""
+    return msgspec.json.encode(_position_with(game, list(map(_encoded_move, moves)))) + b"\n"
+
+
+def _position_with(game: Game, moves_json: Sequence[object]) -> dict[str, Any]:
     position, seats, ruleset = game.position, game.setup.seats, game.setup.ruleset
     return {
         "protocol": PROTOCOL,
@@ -37,9 +46,5 @@ def position_json(game: Game, moves: Sequence[Move]) -> dict[str, Any]:
         "rules_checksum": rules_checksum(ruleset),
         "players": ruleset.players_json(position, seats, secrets=False),
         "turn": ruleset.turn_json(position, seats),
-        "moves": list(map(_move_json, moves)),
+        "moves": moves_json,
     }
-
-
-def position_line(game: Game, moves: Sequence[Move]) -> bytes:
-    return msgspec.json.encode(position_json(game, moves)) + b"\n"

@@ -50,8 +50,8 @@ class ScorecardTurn(Struct):
 
 
 @lru_cache(maxsize=limits.MAX_PLAYERS)  # A card stays as it is through the other players' turns.
-def _player_json(tricks: tuple[str, ...], seat: Seat, card: Scorecard) -> ScorecardPlayer:
-    boxes = dict(zip(tricks, card.boxes, strict=True))
+def _player_json(scoring: Scoring, seat: Seat, card: Scorecard) -> ScorecardPlayer:
+    boxes = dict(zip(scoring.names, card.boxes, strict=True))
     crossed = [name for name, points in boxes.items() if points == 0]
     return ScorecardPlayer(
         name=seat.name,
@@ -126,19 +126,23 @@ class ScorecardRuleset(Ruleset[ScorecardPosition]):
         self, position: ScorecardPosition, seats: Sequence[Seat], secrets: bool
     ) -> list[ScorecardPlayer]:
         pairs = zip(seats, position.cards, strict=True)
-        return [_player_json(position.scoring.names, seat, card) for seat, card in pairs]
+        return [_player_json(position.scoring, seat, card) for seat, card in pairs]
 
     def turn_json(self, position: ScorecardPosition, seats: Sequence[Seat]) -> ScorecardTurn | None:
         if position.over:
             return None
+        held, held_at = [], []
+        for index in position.held:
+            held.append(position.dice[index])
+            held_at.append(index + 1)
         return ScorecardTurn(
             player=seats[position.mover].name,
             round=position.round,
             number=position.number,
             rolls_left=position.rolls_left,
             dice=position.dice,
-            held=[position.dice[index] for index in position.held],
-            held_at=[index + 1 for index in position.held],
+            held=held,
+            held_at=held_at,
         )
 
     def read_roll(self, typed: str) -> Dice:
