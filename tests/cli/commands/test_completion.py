@@ -136,6 +136,7 @@ def offers(yak, line):
         ),
         ("tournament run me=gr", "me=greedy"),
         ("solve -rzazz --set tar", "target="),
+        ("balance -r zazz --vary finish=first,r", "finish=first,round"),
         ("show --j", "--json"),
         ("completion ", "bash zsh fish"),
         ("nonsense ", ""),
