@@ -143,14 +143,13 @@ def test_a_bot_that_knows_the_dice_is_flagged_and_an_honest_one_is_not(rules, ga
     assert results[0].luck > results[1].luck
 
 
-def test_the_same_lucky_dice_dealt_again_count_once():
-    ruleset = load_ruleset()
-    plays = [played(ruleset, seed, built_in_driver("optimal", 1)) for seed in range(10)]
-    luckiest, totals = max(plays, key=lambda play: play.total), LossTotals("bot", ruleset, silent)
-    totals.add([luckiest] * 200)
+def test_a_races_dice_count_once_however_often_they_are_dealt():
+    ruleset = load_ruleset("zazz-combat")
+    totals = LossTotals("bot", ruleset, silent)
+    totals.add_luck([played(ruleset, 1, foreseeing_driver)] * 100)
+    totals.add([played(ruleset, 2, foreseeing_driver)])
     result = totals.result(lambda *_: "")
-    assert (result.graded, result.luck_games, result.too_lucky) == (200, 1, False)
-    assert result.luck == approx(luckiest.total - totals.expected)
+    assert (result.graded, result.luck_games, result.too_lucky) == (1, 2, False)
 
 
 def test_the_costliest_moves_are_those_of_all_the_games():

@@ -158,7 +158,8 @@ class LossTotals:
         evaluator_for(ruleset, Points()).prepare(progress)
         self._losses, self._squares = Losses(), 0.0
         self._luck, self._luck_test = 0.0, LuckTest()
-        self._seen_dice: set[tuple[int, int]] = set()
+        self.luck_games = 0
+        self._luck_seeds: set[int] = set()
         self._worst_games: list[_Worst] = []
         self._worst_by_kind: dict[Kind, _Worst] = {}
 
@@ -200,17 +201,14 @@ class LossTotals:
         return graded
 
     def _add_luck(self, play: SeatPlay, grades: GradedPlay) -> None:
-        # A tournament deals the same dice again in other matches, which is no new evidence.
-        dice = self.dice_of(play.seed, play.seat)
-        if len(self._seen_dice) < MAX_LUCK_GAMES and dice not in self._seen_dice:
-            self._seen_dice.add(dice)
+        # In a race, a seat may re-roll a rival's dice, and those recur in each game of a deal.
+        is_repeat = not self._grader and play.seed in self._luck_seeds
+        if self.luck_games < MAX_LUCK_GAMES and not is_repeat:
+            self.luck_games += 1
+            self._luck_seeds.add(play.seed)
             for luck in grades.luck:
                 self._luck += luck.points
                 self._luck_test.add(luck)
-
-    def dice_of(self, seed: int, seat: int) -> tuple[int, int]:
-        """Identify the dice that a seat's luck depends on. In a race they may be a rival's."""
-        return seed, seat if self._grader else 0
 
     def _note_worst(self, play: SeatPlay, mistakes: Sequence[Mistake]) -> None:
         for loss, kind, _, _ in mistakes:
@@ -235,8 +233,8 @@ class LossTotals:
             loss_by_given_up=losses.means_per_game(losses.by_given_up),
             costliest=costliest,
             costliest_by_kind=by_kind,
-            luck=self._luck / len(self._seen_dice),
-            luck_games=len(self._seen_dice),
+            luck=self._luck / self.luck_games,
+            luck_games=self.luck_games,
             too_lucky=self._luck_test.is_too_lucky,
         )
 

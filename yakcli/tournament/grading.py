@@ -16,32 +16,30 @@ _PLAYS_AT_ONCE = 1000
 
 
 class _Sample:
-    """One bot's games: the first `size` for its losses, and all with new dice for its luck."""
+    """One bot's games: the first `size` for its losses, and many more for its luck."""
 
     def __init__(self, name: str, ruleset: Ruleset, size: int, progress: Progress) -> None:
         self.totals, self._ruleset = LossTotals(name, ruleset, progress), ruleset
         self._missing = size
-        # Where luck needs a replay in the engine, it is taken from about as few games.
-        self._luck_games = size if self.totals.expected is None else MAX_LUCK_GAMES
-        self._dice: set[tuple[int, int]] = set()
+        # Where luck needs a replay in the engine, it is taken from as few games.
+        self._missing_luck = size if self.totals.expected is None else MAX_LUCK_GAMES
         self._pending: list[SeatPlay] = []
         self._are_pending_graded = True
 
     @property
     def is_full(self) -> bool:
-        return not self._missing and len(self._dice) >= self._luck_games
+        return not self._missing and self._missing_luck <= 0
 
     def offer(self, record: GameRecord, seat: int) -> None:
         is_finished = record.players[seat] in _finishers(record)
-        dice = self.totals.dice_of(record.seed, seat)
         is_graded = is_finished and self._missing > 0
-        if not is_graded and (dice in self._dice or len(self._dice) >= self._luck_games):
+        if not is_graded and self._missing_luck <= 0:
             return
         # The games must reach the totals in the log's order, which the test of luck relies on.
         if is_graded != self._are_pending_graded or len(self._pending) >= _PLAYS_AT_ONCE:
             self.flush()
         self._are_pending_graded, self._missing = is_graded, self._missing - is_graded
-        self._dice.add(dice)
+        self._missing_luck -= 1
         total, choices = record.totals[seat] if is_finished else None, choices_of(record)[seat]
         again = partial(replay, self._ruleset, record)
         self._pending.append(SeatPlay(record.game, record.seed, seat, choices, total, again))
