@@ -72,18 +72,13 @@ def test_a_review_equals_the_command(yak, goal):
     assert review("g.json", goal=goal) == review(game, goal=goal)
 
 
-def test_a_simulation_warns_that_it_plays_only_the_last_bot():
-    with pytest.warns(YakWarning, match="only the last bot, random"):
-        simulate("greedy", "random", rules="small", games=2)
-
-
-@pytest.mark.filterwarnings("ignore:only the last bot")
 @pytest.mark.parametrize("bots", [(), ("greedy",), ("greedy", "random")])
 def test_a_simulation_equals_the_command(yak, bots):
     options, reports = "".join(f" --bot {bot}" for bot in bots), []
     run = simulate(*bots, rules="small", games=50, seed=1, progress=lambda *r: reports.append(r))
     assert run.to_dict() == yak(f"simulate -r small --games 50 --seed 1 --json{options}").json
-    assert reports[-1] == ("Playing", 50, 50)
+    games = 50 * len(run.bots)
+    assert reports[-1] == ("Playing", games, games)
 
 
 def test_the_library_warns_and_does_not_print(capsys):
@@ -103,7 +98,8 @@ def test_the_library_warns_and_does_not_print(capsys):
         (lambda: solve(curves=True), BadInput, "curves needs a final total"),
         (lambda: solve(distribution="no"), TypeError, "distribution must be"),
         (lambda: solve(jobs=0), BadInput, "jobs must be"),
-        (lambda: simulate("best", "greedy"), BadInput, "no built-in bot 'best'"),
+        (lambda: simulate("bot:best", "greedy"), BadInput, "no built-in bot 'best'"),
+        (lambda: simulate("gredy"), BadInput, "did you mean greedy"),
         (lambda: simulate(["greedy"]), TypeError, "each of bots"),
         (lambda: simulate(games=1e3), TypeError, "games must be"),
         (lambda: simulate(games=0), BadInput, "games must be"),

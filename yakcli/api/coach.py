@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import os
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
 from msgspec.structs import replace
@@ -15,10 +16,20 @@ from yakcli.analysis.jobs import limited_to
 from yakcli.analysis.progress import NOTICE, Progress
 from yakcli.analysis.review import ChanceReview, Review, review_chances, review_game
 from yakcli.api import arguments
-from yakcli.api.arguments import Path, Rules, as_flag, as_int, as_progress, as_ruleset, warn
+from yakcli.api.arguments import (
+    Path,
+    Rules,
+    as_flag,
+    as_float,
+    as_int,
+    as_path,
+    as_progress,
+    as_ruleset,
+    warn,
+)
+from yakcli.api.bots import STARTUP, TIMEOUT
 from yakcli.api.game import Game, as_game, as_goal, as_source
 from yakcli.api.positions import BotPosition, PositionOptions, resolve_position
-from yakcli.bots.strategies import strategy_named
 from yakcli.core.errors import BadInput
 from yakcli.core.limits import check_seed
 from yakcli.core.rng import fresh_seed
@@ -167,44 +178,62 @@ def solve(  # type: ignore[misc]
 
 
 def simulate(
-    *bots: str,
+    *bots: Path | Callable[[dict[str, Any]], object],
     rules: Rules | None = None,
     settings: Sequence[str] = (),
     games: int = 10_000,
     seed: int | None = None,
+    timeout: float = TIMEOUT,
+    startup: float = STARTUP,
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> Simulation:
-    """Play many solitaire games with a built-in bot, as `yak simulate` does.
+    """Play many solitaire games with each bot on the same dice, as `yak simulate` does.
 
     Args:
-        *bots: Names of built-in bots. Only the last is played, by default "optimal".
+        *bots: Each is a built-in bot, a FILE.py or a command, with NAME= before it if you like, or
+            a function `choose(position)`. By default "optimal". A function is called in this
+            process, with no time limit, and an exception that it raises passes through.
         rules, settings, seed: As for `new_game`.
-        games: How many games to play.
+        games: How many games each bot plays.
+        timeout, startup: As for `check_bot`.
         jobs, progress: As for `solve`. The result does not depend on `jobs`.
 
     Raises:
-        BadInput: A bot is unknown, a number is out of range, or the rules are too large.
+        BadInput: A bot cannot start or fails in a game, a number is out of range, or the rules are
+            too large for a built-in bot.
 
     Example:
-        simulate("greedy", games=100_000, seed=1).mean
+        run = simulate("greedy", lambda position: position["moves"][0]["move"], games=500, seed=1)
+        print(run.bots[1].adjusted_mean, run.differences[0].adjusted)
     """
     from yakcli.tournament import simulation  # It imports NumPy.
 
-    for bot in bots:
-        if not isinstance(bot, str):
-            raise arguments.wrong_type("each of bots", "a built-in bot's name", bot)
-        strategy_named(bot)
-    if len(bots) > 1:
-        warn(f"only the last bot, {bots[-1]}, is played; to compare bots, simulate each of them")
-    ruleset, games = as_ruleset(rules, settings), as_int("games", games)
-    seed = fresh_seed() if seed is None else check_seed(as_int("seed", seed))
+    wanted = "a name, a command, a path or a function"
+    given = [bot if callable(bot) else as_path("each of bots", bot, wanted) for bot in bots]
+    settings = arguments.as_settings(settings)
+    plan = simulation.Plan(
+        contestants=simulation.read_contestants(given or ["optimal"]),
+        ruleset=as_ruleset(rules, settings),
+        rules_options=_rules_options(rules, settings),
+        games=as_int("games", games),
+        seed=fresh_seed() if seed is None else check_seed(as_int("seed", seed)),
+        timeout=as_float("timeout", timeout),
+        startup=as_float("startup", startup),
+    )
     with limited_to(arguments.optional(as_int, "jobs", jobs)):
-        bot = bots[-1] if bots else "optimal"
-        result = simulation.simulate(ruleset, bot, games, seed, as_progress(progress))
-    if coach_of(ruleset).cards_need_rivals:
+        result = simulation.simulate(plan, as_progress(progress))
+    if coach_of(plan.ruleset).cards_need_rivals:
         warn(
             "no card was played, because these games are solitaire and combat cards need a rival; "
             "yak balance plays them, and yak tournament run compares bots with them"
         )
     return result
+
+
+def _rules_options(rules: Rules | None, settings: Sequence[str]) -> list[str]:
+    """Return the options that select these rules in a suggested command."""
+    options = [word for setting in settings for word in ("--set", setting)]
+    if not rules:
+        return options
+    return ["-r", "RULES.toml" if isinstance(rules, Mapping) else os.fspath(rules), *options]

@@ -1,44 +1,74 @@
-"""Simulations: many solitaire games of one built-in bot. This module imports NumPy."""
+"""Simulations: many solitaire games of some bots, all on the same dice. This module imports NumPy.
 
+The code for bots that play move by move is imported late, since a built-in bot's batches are over
+in little more time than that takes.
+"""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import combinations
+from typing import TYPE_CHECKING
 
 import msgspec
 import numpy as np
-from msgspec import UNSET, UnsetType
-from numpy.typing import NDArray
+from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
 
 from yakcli.analysis import jobs
 from yakcli.analysis.answers import summary_fields
-from yakcli.analysis.coach import BatchSeat, coach_of, simulator_for
-from yakcli.analysis.distribution import Distribution
-from yakcli.analysis.progress import Progress, silent
+from yakcli.analysis.coach import (
+    AtRandom,
+    BatchSeat,
+    coach_of,
+    evaluator_for,
+    grader_for,
+    simulator_for,
+)
+from yakcli.analysis.goals import Points
+from yakcli.analysis.grading import SeatPlay
+from yakcli.analysis.losses import BotLosses, LossTotals, can_grade_quickly
+from yakcli.analysis.progress import Progress, part_of, silent
 from yakcli.analysis.rng_arrays import nth_seeds
 from yakcli.bots import seated
-from yakcli.bots.strategies import strategy_named
+from yakcli.bots.entrants import Entrant, read_entrants
+from yakcli.bots.strategies import NAMES
+from yakcli.core import limits
 from yakcli.core.errors import BadInput
-from yakcli.core.family import Ruleset, Seat
+from yakcli.core.family import Ruleset
 from yakcli.core.result import Result
-from yakcli.engine.game import new_game
+from yakcli.core.text import distinct, printable
+from yakcli.engine.game import Game
 from yakcli.games.families import ruleset_from
+from yakcli.tournament.measures import (
+    BotMeasures,
+    BotTally,
+    Difference,
+    Numbers,
+    PairTally,
+    Played,
+    ScoreCount,
+    TurnCount,
+)
 from yakcli.tournament.pools import local_pool
 
+if TYPE_CHECKING:
+    from yakcli.bots.process import BotConditions
+    from yakcli.bots.solitaire import Choose, Outcome
+
 MAX_GAMES = 10**12
-# The games in one chunk of work, when a simulator plays them and when the engine does.
-_SIMULATOR_CHUNK, _ENGINE_CHUNK = 2**20, 200
+# The games in the first chunk of work and in the largest: when a simulator plays every bot, when
+# the engine plays some, and when some are processes, which start again for each chunk.
+_SIMULATOR_CHUNKS, _ENGINE_CHUNKS, _PROCESS_CHUNKS = (2**20, 2**20), (200, 200), (250, 2000)
+# Only so many games are graded where grading costs more than playing: those of one built-in bot,
+# those of several, and those of a race, which are reviewed one by one.
+_SAMPLE_ALONE, _SAMPLE_OF_BATCHES, _SAMPLE_OF_RACES = 500, 20_000, 500
 
 
-class ScoreCount(Result, frozen=True):
-    score: int
-    games: int
-
-
-class TurnCount(Result, frozen=True):
-    turns: int
-    games: int
-
-
-class Simulation(Result, frozen=True):
-    """The final totals of many solitaire games."""
+class Simulation(Result, frozen=True, kw_only=True):
+    """The final totals of many solitaire games. The keys before `bots` describe the last bot."""
 
     rules: str
     bot: str
@@ -52,66 +82,258 @@ class Simulation(Result, frozen=True):
     percentiles: dict[int, int]
     histogram: tuple[ScoreCount, ...]
     turns_histogram: tuple[TurnCount, ...] | UnsetType = UNSET  # Only for a race to a target.
+    bots: tuple[BotMeasures, ...]
+    differences: tuple[Difference, ...]  # Of each bot from each earlier one.
+    expected: float | None  # Best play's mean total, if the means are adjusted.
+    not_graded: str | None  # Why no move could be graded, as a clause.
 
 
-def simulate(ruleset: Ruleset, bot: str, games: int, seed: int, progress: Progress) -> Simulation:
-    """Play the games. Only whole numbers are summed, so their order makes no difference."""
-    if not 1 <= games <= MAX_GAMES:
+class Contestant(Struct, frozen=True):
+    """A bot of a simulation, as the caller gave it and as it is played."""
+
+    name: str
+    given: str | None  # None for a function.
+    player: Entrant | Choose
+
+    @property
+    def built_in(self) -> str | None:
+        return self.player.built_in if isinstance(self.player, Entrant) else None
+
+
+class Plan(Struct, frozen=True):
+    """What to simulate."""
+
+    contestants: Sequence[Contestant]
+    ruleset: Ruleset
+    rules_options: Sequence[str]  # The CLI arguments that select the ruleset.
+    games: int
+    seed: int
+    timeout: float
+    startup: float
+
+    @property
+    def entrants(self) -> list[Entrant]:
+        return [bot.player for bot in self.contestants if isinstance(bot.player, Entrant)]
+
+    @property
+    def is_one_built_in(self) -> bool:
+        return len(self.contestants) == 1 and bool(self.contestants[0].built_in)
+
+    def conditions(self) -> BotConditions:
+        from yakcli.bots.process import BotConditions
+
+        return BotConditions(msgspec.json.encode(self.ruleset.rules), self.timeout, self.startup)
+
+    def batch_seat(self, bot: Contestant) -> BatchSeat | None:
+        """Return the seat by which a simulator plays a bot, or None if it cannot."""
+        solo = bot.player.solo if isinstance(bot.player, Entrant) else None
+        if not solo and not self.ruleset.has_decisions:
+            solo = AtRandom()  # With nothing to decide, all bots play alike.
+        return BatchSeat(solo) if solo and simulator_for(self.ruleset) else None
+
+
+def read_contestants(bots: Sequence[str | Choose]) -> list[Contestant]:
+    """Read BOT strings and functions, and give each a name of its own."""
+    entrants = read_entrants([bot for bot in bots if isinstance(bot, str)])
+    function_names = [_name_of(bot) for bot in bots if not isinstance(bot, str)]
+    names = distinct(function_names, taken=[entrant.name for entrant in entrants])
+    contestants = []
+    for bot in bots:
+        if isinstance(bot, str):
+            entrant = entrants.pop(0)
+            contestants.append(Contestant(entrant.name, bot, entrant))
+        else:
+            contestants.append(Contestant(names.pop(0), None, bot))
+    return contestants
+
+
+def _name_of(function: Choose) -> str:
+    name = str(getattr(function, "__name__", type(function).__name__))
+    return printable(name).strip("<> ")[: limits.MAX_NAME_LENGTH] or "bot"
+
+
+def simulate(plan: Plan, progress: Progress) -> Simulation:
+    """Play the games. The chunks and their order are fixed, so --jobs makes no difference."""
+    if not 1 <= plan.games <= MAX_GAMES:
         raise BadInput(f"--games must be from 1 to {MAX_GAMES:,}")
-    rules = msgspec.json.encode(ruleset.rules)
-    ruleset = ruleset_from(rules)  # The copy that _play gets, so that its tables are prepared.
-    seated.prepare(ruleset, [bot], progress)
-    is_batched = strategy_named(bot).solo and simulator_for(ruleset)
-    counts = turn_counts = np.zeros(0, np.int64)
-
-    def within_chunk(label: str, done: int, total: int) -> None:
-        played = int(counts.sum())
-        progress(label, played + min(size, games - played) * done // total, games)
-
-    # A batch shares its work among threads, and a few games are not worth starting a process.
-    size = _SIMULATOR_CHUNK if is_batched else _ENGINE_CHUNK
-    processes = 1 if is_batched or games <= size else jobs.count()
-    with local_pool(processes) as pool:
-        chunks = (range(start, min(start + size, games)) for start in range(0, games, size))
-        work = partial(_play, rules, bot, seed, within_chunk if processes == 1 else silent)
-        for chunk_counts, chunk_turns in pool.map(work, chunks):
-            counts, turn_counts = _added(counts, chunk_counts), _added(turn_counts, chunk_turns)
-            progress("Playing", int(counts.sum()), games)
-    totals = Distribution(counts.tolist())
-    lengths = [TurnCount(turns, count) for turns, count in enumerate(turn_counts.tolist()) if count]
+    # This is the copy that the games are played with, so that its tables are the ones prepared.
+    plan = replace(plan, ruleset=ruleset_from(msgspec.json.encode(plan.ruleset.rules)))
+    _prepare(plan, progress)
+    bots, is_race = plan.contestants, coach_of(plan.ruleset).is_race
+    grading = _Grading(plan, progress)
+    tallies = [BotTally(bot.name) for bot in bots]
+    pairs = {
+        (later, earlier): PairTally(bots[later].name, bots[earlier].name, is_race)
+        for earlier, later in combinations(range(len(bots)), 2)
+    }
+    for numbers, chunk in _play(plan, grading.sample, progress):
+        losses = [grading.losses(*each, numbers) for each in zip(bots, chunk, strict=True)]
+        results = list(zip(chunk, losses, strict=True))
+        for tally, result in zip(tallies, results, strict=True):
+            tally.add(*result)
+        for (later, earlier), pair in pairs.items():
+            pair.add(results[later], results[earlier])
+    measures = [
+        each.measures(is_race, grading.expected, grading.details(each.name)) for each in tallies
+    ]
+    last = measures[-1]
     return Simulation(
-        rules=ruleset.rules.name,
-        bot=bot,
-        seed=seed,
-        games=games,
-        mean=totals.mean,
-        standard_error=totals.sd / (games - 1) ** 0.5 if games > 1 else None,
-        turns=sum(length.turns * length.games for length in lengths) / games,
-        histogram=tuple(ScoreCount(score, int(count)) for score, count in totals.weights.items()),
-        turns_histogram=tuple(lengths) if coach_of(ruleset).is_race else UNSET,
-        **summary_fields(totals),
+        rules=plan.ruleset.rules.name,
+        # A built-in bot that is given twice keeps its plain name here, as it always has.
+        bot=bots[-1].given if bots[-1].given in NAMES else last.name,
+        seed=plan.seed,
+        games=plan.games,
+        mean=last.mean,
+        standard_error=last.standard_error,
+        turns=last.turns,
+        histogram=last.histogram,
+        turns_histogram=last.turns_histogram,
+        bots=tuple(measures),
+        differences=tuple(pair.difference() for pair in pairs.values()),
+        expected=grading.expected,
+        not_graded=grading.obstacle,
+        **summary_fields(tallies[-1].totals),
     )
 
 
-def _added(counts: NDArray[np.int64], more: NDArray[np.intp]) -> NDArray[np.int64]:
-    """Add two arrays of counts, which may differ in length."""
-    counts = np.pad(counts, (0, max(0, len(more) - len(counts))))
-    counts[: len(more)] += more
-    return counts
+def _prepare(plan: Plan, progress: Progress) -> None:
+    """Get the bots ready, and fail before any game if one cannot start."""
+    if not all(entrant.built_in for entrant in plan.entrants):
+        from yakcli.bots.process import check_start
+
+        check_start(plan.entrants, plan.conditions())
+    seated.prepare(plan.ruleset, filter(None, (bot.built_in for bot in plan.contestants)), progress)
 
 
-def _play(
-    rules: bytes, bot: str, seed: int, progress: Progress, game_numbers: range
-) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Count the games by their final total, and by their number of turns."""
-    ruleset, seeds = ruleset_from(rules), nth_seeds(seed, game_numbers)
-    solo, simulator = strategy_named(bot).solo, simulator_for(ruleset)
-    if solo and simulator:
-        batch = simulator.play([BatchSeat(solo)], seeds, False, progress)
-        return np.bincount(batch.seats[0].totals), np.bincount(batch.turns)
-    totals, turns = [], []
-    for game_seed in seeds.tolist():
-        game = seated.play_seated(new_game(ruleset, [Seat(bot, bot)], game_seed))
-        totals.append(game.position.totals[0])
-        turns.append(len({step.before.position.turn for step in game.steps()}))
-    return np.bincount(totals), np.bincount(turns)
+class _Grading:
+    """The grading of each bot's first `sample` games."""
+
+    def __init__(self, plan: Plan, progress: Progress) -> None:
+        self._plan, ruleset = plan, plan.ruleset
+        self.sample = 0
+        self.obstacle: str | None = None
+        self.expected: float | None = None
+        self._totals: dict[str, LossTotals] = {}
+        if not ruleset.has_decisions:
+            self.obstacle = f"{ruleset.rules.name} leaves a bot nothing to decide"
+            return
+        if not can_grade_quickly(ruleset):
+            self.obstacle = f"{ruleset.rules.name} is not solved; see yak solve"
+            return
+        if grader := grader_for(ruleset):
+            evaluator_for(ruleset, Points()).prepare(progress)
+            self.expected = grader.expected
+        if plan.is_one_built_in:
+            self.sample = _SAMPLE_ALONE if grader else 0
+            return
+        self._totals = {
+            bot.name: LossTotals(bot.name, ruleset, progress) for bot in plan.contestants
+        }
+        if not grader:
+            self.sample = _SAMPLE_OF_RACES
+        elif all(map(plan.batch_seat, plan.contestants)):
+            self.sample = _SAMPLE_OF_BATCHES
+        else:
+            self.sample = plan.games
+
+    def losses(self, bot: Contestant, played: Played, numbers: range) -> Numbers:
+        """Grade the games of a chunk that have their choices, and return each one's loss."""
+        numbers, ruleset = numbers[: len(played.choices)], self._plan.ruleset
+        seeds, totals = nth_seeds(self._plan.seed, numbers), played.totals[: len(numbers)]
+        columns = numbers, seeds.tolist(), played.choices, totals.tolist()
+        plays = [
+            SeatPlay(
+                number + 1, seed, 0, made, total, partial(_replay, ruleset, bot.name, seed, made)
+            )
+            for number, seed, made, total in zip(*columns, strict=True)
+        ]
+        if not plays:
+            return np.zeros(0)
+        if self._totals:
+            return np.array(self._totals[bot.name].add(plays))
+        grader = grader_for(ruleset)
+        assert grader
+        return np.array([each.loss for each in grader.grade(plays, with_mistakes=False)])
+
+    def details(self, name: str) -> BotLosses | None:
+        def hint_command(game: int, decision: object, position: Sequence[str]) -> str:
+            return shlex.join(["yak", "hint", *self._plan.rules_options, *position])
+
+        return self._totals[name].result(hint_command) if self._totals else None
+
+
+def _replay(ruleset: Ruleset, name: str, seed: int, choices: Sequence[int]) -> Game:
+    from yakcli.bots.solitaire import replay_alone
+
+    return replay_alone(ruleset, name, seed, choices)
+
+
+def _chunks(games: int, first: int, largest: int) -> Iterator[range]:
+    """Cut the games into chunks that double in size. More games never move an earlier cut."""
+    start = 0
+    while start < games:
+        stop = min(games, start + min(max(first, start), largest))
+        yield range(start, stop)
+        start = stop
+
+
+def _play(plan: Plan, sample: int, progress: Progress) -> Iterator[tuple[range, list[Played]]]:
+    """Yield each chunk's numbers and each bot's games, with the choices of the first `sample`."""
+    bots = plan.contestants
+    stepped = [bot for bot in bots if not plan.batch_seat(bot)]
+    pooled = [bot.player for bot in stepped if isinstance(bot.player, Entrant)]
+    sizes = _ENGINE_CHUNKS if stepped else _SIMULATOR_CHUNKS
+    if not all(entrant.built_in for entrant in pooled):
+        sizes = _PROCESS_CHUNKS
+    # A batch shares its work among threads, and one task is not worth starting a process.
+    processes = jobs.count() if len(pooled) * -(-plan.games // sizes[0]) > 1 else 1
+    done = size = 0  # The games of all bots that are over, and those of the current task.
+
+    def within_task(label: str, part: int, whole: int) -> None:
+        part_of(progress, done, size, plan.games * len(bots))(label, part, whole)
+
+    with local_pool(processes) as pool:
+        if stepped:
+            from yakcli.tournament import stints
+
+            stint_of = partial(stints.Stint, plan.conditions(), plan.seed)
+            tasks = (
+                (bot, stint_of(part)) for part in _chunks(plan.games, *sizes) for bot in pooled
+            )
+            work = partial(stints.play_entrant, within_task if processes == 1 else silent)
+            from_pool = pool.map(work, tasks)
+        for numbers in _chunks(plan.games, *sizes):
+            chunk, size, recorded = [], len(numbers), max(0, sample - numbers.start)
+            for bot in bots:
+                if seat := plan.batch_seat(bot):
+                    chunk.append(_play_batch(plan, seat, numbers, recorded, within_task))
+                else:
+                    stint = stint_of(numbers)
+                    if isinstance(bot.player, Entrant):
+                        games = next(from_pool)
+                    else:
+                        games = stints.play_function(within_task, bot.name, bot.player, stint)
+                    options = ["--bot", bot.given, *plan.rules_options] if bot.given else []
+                    chunk.append(
+                        _as_played(stints.finished(games, stint, bot.name, options), recorded)
+                    )
+                done += size
+                progress("Playing", done, plan.games * len(bots))
+            yield numbers, chunk
+
+
+def _as_played(games: Sequence[Outcome], recorded: int) -> Played:
+    totals, turns = np.array([(game.total, game.turns) for game in games]).T
+    return Played(totals, turns, [game.choices for game in games[:recorded]])
+
+
+def _play_batch(
+    plan: Plan, seat: BatchSeat, numbers: range, recorded: int, progress: Progress
+) -> Played:
+    simulator, seeds = simulator_for(plan.ruleset), nth_seeds(plan.seed, numbers)
+    assert simulator
+    batch = simulator.play([seat], seeds, recorded >= len(seeds), progress)
+    choices = batch.seats[0].choices
+    if 0 < recorded < len(seeds):  # Recording every game of a large batch would be far slower.
+        choices = simulator.play([seat], seeds[:recorded], True, silent).seats[0].choices
+    return Played(batch.seats[0].totals, batch.turns, choices)

@@ -3,7 +3,7 @@
 import logging
 import os
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
@@ -100,6 +100,25 @@ def plot_distribution(
         axes.axvline(mean, color="black", linewidth=1, label=f"mean {mean:.2f}")
         axes.set(xlabel=name, ylabel="chance (%)")
         axes.legend(frameon=False)
+
+
+def plot_distributions(
+    path: str, title: str, distributions: Mapping[str, Distribution], name: str
+) -> None:
+    """Draw the outlines of several named distributions over each other."""
+    low = min(each.percentile(0.001) for each in distributions.values())
+    high = max(each.percentile(99.99) for each in distributions.values())
+    step = 1 + (high - low) // _MAX_POINTS
+    edges = [low - 0.5 + step * place for place in range((high - low) // step + 2)]
+    with _charts(path, [title]) as [axes]:
+        for number, each in enumerate(distributions.values()):
+            shares = [100 * weight / each.total_weight / step for weight in each.weights.values()]
+            style = {"color": f"C{number}", "linestyle": "-" if number < _COLOUR_COUNT else "--"}
+            axes.hist(list(each.weights), edges, weights=shares, histtype="step", lw=1.5, **style)
+            axes.axvline(each.mean, linewidth=0.8, **style)
+        axes.set(xlabel=name, ylabel="chance (%)")
+        labels = [f"{bot}: mean {each.mean:.2f}" for bot, each in distributions.items()]
+        axes.legend(axes.lines, labels, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
 
 
 def plot_ratings(path: str, title: str, ratings: Sequence[tuple[str, float, float]]) -> None:

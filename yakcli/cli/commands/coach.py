@@ -9,6 +9,7 @@ from yakcli.analysis.answers import DuelSolution, TargetSolution, distribution_o
 from yakcli.analysis.goals import ChanceGoal, Target, parse_goal
 from yakcli.analysis.review import ChanceReview
 from yakcli.api import coach
+from yakcli.api.bots import STARTUP, TIMEOUT
 from yakcli.api.game import Game, better_to_win
 from yakcli.api.game import hint as rank_moves
 from yakcli.api.positions import GAME_AND_OPTIONS, MAX_LEAD, BotPosition
@@ -21,8 +22,15 @@ from yakcli.core.errors import BadInput
 from yakcli.engine.document import OnlyAPosition
 from yakcli.views import solve as solve_views
 from yakcli.views.hints import hint_report, odds_report
-from yakcli.views.plots import check_plot, plot_chances, plot_distribution, plot_targets
+from yakcli.views.plots import (
+    check_plot,
+    plot_chances,
+    plot_distribution,
+    plot_distributions,
+    plot_targets,
+)
 from yakcli.views.review import chance_review_report, review_report
+from yakcli.views.simulation import figure_name, figure_values, simulation_report, simulation_title
 
 Dice = Annotated[
     str | None, Option("-d", "--dice", metavar="DICE", help="Ask about these dice, with no game.")
@@ -277,35 +285,60 @@ def solve(
 @options.expand_groups
 def simulate(
     *,
-    games: Annotated[int, Option(metavar="N", help="How many games to play.")] = 10_000,
-    bot: options.Bot = "optimal",
+    games: Annotated[int, Option(metavar="N", help="How many games each bot plays.")] = 10_000,
+    bots: Annotated[
+        list[str] | None,
+        Option(
+            "--bot",
+            metavar="BOT",
+            help="A built-in bot (optimal), FILE.py or a command, or NAME=BOT. May be repeated.",
+        ),
+    ] = None,
     seed: options.Seed = None,
+    timeout: options.Timeout = TIMEOUT,
+    startup: options.Startup = STARTUP,
     jobs: options.Jobs = None,
     plot: options.Plot = None,
     rules: Rules,
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:
-    """Play many solitaire games with a built-in bot.
+    """Measure and compare bots over many solitaire games.
 
-    Gives the mean final total with its standard error, and a histogram. The result depends on the
-    seed alone, not on --jobs. For ZAZZ, it gives the number of turns instead. Combat cards need a
-    rival, so none is played here. For a game of several players, use yak balance.
+    Gives each bot's mean final total, and says where it loses points. The adjusted mean is best
+    play's mean less the bot's loss. It leaves out the luck of the dice, so it needs far fewer
+    games. All bots get the same dice, and each difference comes with its 95% interval.
+
+    The result depends on the seed alone, not on --jobs. In ZAZZ, the number of turns is what
+    counts. Combat cards need a rival, so none is played here. For a game of several players, use
+    yak balance.
 
     Examples:
         yak simulate --games 1000000 --seed 1
         yak simulate --bot greedy -r ours.toml --json
+        yak simulate --bot old.py --bot new.py --games 2000
     """
     form = output_format(as_json, as_csv)
     check_plot(plot)
     with ending_cleanly(), progress_bar() as progress:
         run = coach.simulate(
-            bot, games=games, seed=seed, jobs=jobs, progress=progress, **rules.keywords()
+            *(bots or ()),
+            games=games,
+            seed=seed,
+            timeout=timeout,
+            startup=startup,
+            jobs=jobs,
+            progress=progress,
+            **rules.keywords(),
         )
     if plot:
-        name, values = solve_views.simulated_figure(run)
-        plot_distribution(plot, solve_views.simulate_title(run), values, name)
-    print_report(solve_views.simulate_report(run), form)
+        title, figure = simulation_title(run), figure_name(run)
+        values = {bot.name: figure_values(bot) for bot in run.bots}
+        if len(values) > 1:
+            plot_distributions(plot, title, values, figure)
+        else:
+            plot_distribution(plot, title, values[run.bots[0].name], figure)
+    print_report(simulation_report(run), form)
 
 
 def _limit(rows: int, every: bool) -> int | None:

@@ -1,0 +1,179 @@
+"""The figures of a simulation: each bot's means, and the paired differences between bots.
+
+In a scorecard game, total = expected + luck - loss, and an honest bot's luck has a mean of 0. So
+best play's mean less a bot's mean loss is an estimate of its mean total that has no luck in it.
+This module imports NumPy.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import UNSET, Struct, UnsetType
+from numpy.typing import NDArray
+
+from yakcli.analysis.distribution import Z95, Distribution
+from yakcli.analysis.losses import BotLosses
+from yakcli.core.result import Result
+
+MIN_GAMES_FOR_INTERVAL = 30  # With fewer, the normal approximation makes an interval too narrow.
+
+Numbers = NDArray[np.integer] | NDArray[np.floating]
+
+
+class ScoreCount(Result, frozen=True):
+    score: int
+    games: int
+
+
+class TurnCount(Result, frozen=True):
+    turns: int
+    games: int
+
+
+class BotMeasures(Result, frozen=True, kw_only=True):
+    """One bot's games. Each error is a standard error, and is None for a single game."""
+
+    name: str
+    mean: float
+    standard_error: float | None
+    sd: float
+    # These three are left out in a race, and are None if no game was graded.
+    loss: float | UnsetType | None = UNSET  # Against best play, in points a game.
+    adjusted_mean: float | UnsetType | None = UNSET  # Best play's mean, less `loss`.
+    adjusted_error: float | UnsetType | None = UNSET
+    graded: int  # How many games were graded, from the first.
+    turns: float
+    turns_error: float | UnsetType | None = UNSET  # Only in a race.
+    # Where it loses, and its luck. A built-in bot that plays alone is not examined this far.
+    against_best_play: BotLosses | None
+    histogram: tuple[ScoreCount, ...]
+    turns_histogram: tuple[TurnCount, ...] | UnsetType = UNSET  # Only in a race.
+
+
+class Gap(Result, frozen=True):
+    """The mean of a difference that was taken game by game."""
+
+    mean: float
+    standard_error: float | None
+    interval: tuple[float, float] | None  # At 95%. None if there are too few games.
+    beyond_chance: bool  # Whether the interval leaves out 0.
+
+
+class Difference(Result, frozen=True):
+    """The figure of the bot `name`, less that of the earlier bot `against`."""
+
+    name: str
+    against: str
+    figure: str  # "score", or in a race "turns", of which fewer are better.
+    plain: Gap
+    adjusted: Gap | None  # From the losses. None in a race, or if no game was graded.
+
+
+class Played(Struct):
+    """One bot's games of a chunk. Only those that will be graded have their choices."""
+
+    totals: NDArray[np.integer]
+    turns: NDArray[np.integer]
+    choices: Sequence[list[int]]
+
+
+class Moments:
+    """The running sums of a figure, which give its mean and that mean's standard error."""
+
+    def __init__(self) -> None:
+        self.count, self._sum, self._squares = 0, 0.0, 0.0
+
+    def add(self, values: Numbers) -> None:
+        self.count += len(values)
+        self._sum += float(values.sum(dtype=np.float64))
+        self._squares += float(np.square(values, dtype=np.float64).sum())
+
+    @property
+    def mean(self) -> float:
+        return self._sum / self.count
+
+    @property
+    def error(self) -> float | None:
+        variance = max(0.0, self._squares / self.count - self.mean**2)
+        return (variance / (self.count - 1)) ** 0.5 if self.count > 1 else None
+
+    def gap(self) -> Gap:
+        mean, error = self.mean, self.error
+        if error is None or self.count < MIN_GAMES_FOR_INTERVAL:
+            return Gap(mean, error, None, beyond_chance=False)
+        return Gap(mean, error, (mean - Z95 * error, mean + Z95 * error), abs(mean) > Z95 * error)
+
+
+class BotTally:
+    """The running counts of one bot's games."""
+
+    def __init__(self, name: str) -> None:
+        self.name, self.losses = name, Moments()
+        self._totals = self._turns = np.zeros(0, np.int64)
+
+    def add(self, played: Played, losses: Numbers) -> None:
+        self._totals = _added(self._totals, np.bincount(played.totals))
+        self._turns = _added(self._turns, np.bincount(played.turns))
+        self.losses.add(losses)
+
+    @property
+    def totals(self) -> Distribution:
+        return Distribution(self._totals.tolist())
+
+    def measures(
+        self, is_race: bool, expected: float | None, details: BotLosses | None
+    ) -> BotMeasures:
+        """Sum up. `expected` is best play's mean total, if the losses can be taken from it."""
+        totals, turns = self.totals, Distribution(self._turns.tolist())
+        figures: dict[str, object] = dict.fromkeys(("loss", "adjusted_mean", "adjusted_error"))
+        if is_race:
+            counts = tuple(TurnCount(length, int(games)) for length, games in turns.weights.items())
+            figures = {"turns_error": _standard_error(turns), "turns_histogram": counts}
+        elif expected is not None:
+            loss, error = self.losses.mean, self.losses.error
+            figures = {"loss": loss, "adjusted_mean": expected - loss, "adjusted_error": error}
+        return BotMeasures(
+            name=self.name,
+            mean=totals.mean,
+            standard_error=_standard_error(totals),
+            sd=totals.sd,
+            graded=self.losses.count,
+            turns=turns.mean,
+            against_best_play=details,
+            histogram=tuple(ScoreCount(score, int(n)) for score, n in totals.weights.items()),
+            **figures,  # type: ignore[arg-type]
+        )
+
+
+class PairTally:
+    """The running differences between two bots, which had the same dice in every game."""
+
+    def __init__(self, name: str, against: str, is_race: bool) -> None:
+        self._names, self._is_race = (name, against), is_race
+        self._plain, self._adjusted = Moments(), Moments()
+
+    def add(self, own: tuple[Played, Numbers], other: tuple[Played, Numbers]) -> None:
+        """Add the two bots' games of a chunk, each with the losses of those that were graded."""
+        (games, losses), (other_games, other_losses) = own, other
+        if self._is_race:
+            self._plain.add(games.turns - other_games.turns)
+        else:
+            self._plain.add(games.totals - other_games.totals)
+            self._adjusted.add(other_losses - losses)
+
+    def difference(self) -> Difference:
+        adjusted = self._adjusted.gap() if self._adjusted.count else None
+        figure = "turns" if self._is_race else "score"
+        return Difference(*self._names, figure, self._plain.gap(), adjusted)
+
+
+def _standard_error(values: Distribution) -> float | None:
+    games = values.total_weight
+    return values.sd / (games - 1) ** 0.5 if games > 1 else None
+
+
+def _added(counts: NDArray[np.int64], more: NDArray[np.intp]) -> NDArray[np.int64]:
+    """Add two arrays of counts, which may differ in length."""
+    counts = np.pad(counts, (0, max(0, len(more) - len(counts))))
+    counts[: len(more)] += more
+    return counts

@@ -1,0 +1,146 @@
+"""Stints: runs of solitaire games that are played move by move, and the report of a failure."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from typing import cast
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from yakcli.analysis.progress import Progress
+from yakcli.bots.entrants import Entrant
+from yakcli.bots.process import BotConditions, BotError, BotProcess
+from yakcli.bots.referee import Driver, built_in_driver, process_driver
+from yakcli.bots.solitaire import (
+    Choose,
+    Failure,
+    Outcome,
+    function_driver,
+    play_alone,
+    replay_alone,
+)
+from yakcli.bots.solitaire_host import hosted, hosted_games
+from yakcli.core.errors import BadInput
+from yakcli.core.moves import Move
+from yakcli.core.rng import nth_seed
+from yakcli.engine.bot_position import position_line
+from yakcli.engine.game import Game
+from yakcli.games.families import ruleset_from
+
+_STDERR_BYTES = 2**16
+_STDERR_LINES, _STDERR_COLUMNS = 30, 300  # What is shown of it.
+
+
+class Stint(Struct, frozen=True):
+    """Consecutive games of a seeded series, which a bot plays in one run of its process."""
+
+    conditions: BotConditions
+    seed: int
+    numbers: range  # From 0.
+
+
+class _TailKeeper(BotProcess):
+    """A bot's process that keeps the end of its standard error, where a traceback is."""
+
+    def _store_stderr(self, data: bytes) -> None:
+        self.stderr = (self.stderr + data)[-_STDERR_BYTES:]
+
+
+def play_entrant(progress: Progress, task: tuple[Entrant, Stint]) -> list[Outcome | Failure]:
+    """Play a bot's games, up to its first failure."""
+    entrant, stint = task
+    if entrant.built_in:
+        return _collect(
+            _games(entrant.name, built_in_driver(entrant.built_in, 0), stint), stint, progress
+        )
+    is_hosted = entrant.kind == "python"
+    program = hosted(entrant, stint.seed, stint.numbers) if is_hosted else entrant
+    with _TailKeeper(program, stint.conditions) as process:
+        if is_hosted:
+            games = hosted_games(process, len(stint.numbers))
+        else:
+            games = _games(entrant.name, process_driver(process), stint)
+        *earlier, last = _collect(games, stint, progress)
+        if isinstance(last, Failure):
+            process.stop()
+            last = replace(last, stderr=process.stderr.decode(errors="replace"))
+    return [*earlier, last]
+
+
+def play_function(
+    progress: Progress, name: str, choose: Choose, stint: Stint
+) -> list[Outcome | Failure]:
+    """Play a function's games. An exception of its own passes through, with a note added."""
+    ask = function_driver(choose)
+
+    def drive(game: Game, moves: Sequence[Move]) -> int:
+        try:
+            return ask(game, moves)
+        except BotError:
+            raise
+        except Exception as error:
+            seeds = [nth_seed(stint.seed, number) for number in stint.numbers]
+            number = stint.numbers[seeds.index(game.setup.seed)]
+            error.add_note(f"{_failed(name, stint.seed, number)}. {_sent(game)}")
+            raise
+
+    return _collect(_games(name, drive, stint), stint, progress)
+
+
+def _games(name: str, driver: Driver, stint: Stint) -> Iterator[Outcome | Failure]:
+    ruleset = ruleset_from(stint.conditions.rules)
+    for number in stint.numbers:
+        yield play_alone(ruleset, name, nth_seed(stint.seed, number), driver)
+
+
+def _collect(
+    games: Iterator[Outcome | Failure], stint: Stint, progress: Progress
+) -> list[Outcome | Failure]:
+    played = []
+    for game in games:
+        played.append(game)
+        if isinstance(game, Failure):
+            break
+        progress("Playing", len(played), len(stint.numbers))
+    return played
+
+
+def finished(
+    games: Sequence[Outcome | Failure], stint: Stint, name: str, bot_options: Sequence[str]
+) -> list[Outcome]:
+    """Return a stint's games, or raise BadInput if the bot failed in the last of them.
+
+    `bot_options` are the CLI arguments for the bot and the rules, and are empty for a function.
+    """
+    if isinstance(games[-1], Failure):
+        raise BadInput(
+            _describe(games[-1], stint, stint.numbers[len(games) - 1], name, bot_options)
+        )
+    return cast(list[Outcome], games)
+
+
+def _describe(
+    failure: Failure, stint: Stint, number: int, name: str, bot_options: Sequence[str]
+) -> str:
+    lines = [f"{_failed(name, stint.seed, number)} ({failure.cause}): {failure.detail}"]
+    if failure.stderr.strip():
+        ending = failure.stderr.splitlines()[-_STDERR_LINES:]
+        lines += ["", "Its stderr ends:", *(line[:_STDERR_COLUMNS] for line in ending)]
+    conditions = stint.conditions
+    ruleset = ruleset_from(conditions.rules)
+    game = replay_alone(ruleset, name, nth_seed(stint.seed, number), failure.choices)
+    lines += ["", _sent(game)]
+    if bot_options:
+        again = f"yak simulate {shlex.join(bot_options)} --games {number + 1} --seed {stint.seed}"
+        if failure.cause == "timeout":
+            again += f" --timeout {conditions.timeout:g} --startup {conditions.startup:g}"
+        lines += ["", f"To repeat it: {again}"]
+    return "\n".join(lines)
+
+
+def _failed(name: str, seed: int, number: int) -> str:
+    return f"the bot {name} failed in game {number + 1} of seed {seed}"
+
+
+def _sent(game: Game) -> str:
+    return f"It was last sent:\n{position_line(game, game.position.legal_moves()).decode().strip()}"
