@@ -1,8 +1,10 @@
 """Moves: as a player types them (`MoveRequest`), and once they are known to be legal (`Move`)."""
 
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
 from typing import ClassVar
 
-from msgspec import Struct
+from msgspec import Raw, Struct, json
 
 from yakcli.core.dice import Dice, Labels, spell
 from yakcli.core.text import shell_quoted
@@ -114,6 +116,33 @@ class Move(Struct, frozen=True, cache_hash=True):
 
     def to_json(self) -> MoveJson:
         return MoveJson(self.text)
+
+
+class Moves(tuple[Move, ...]):
+    """Legal moves, in the forms that a bot needs. Positions that share one save that work."""
+
+    @staticmethod
+    def of(moves: Sequence[Move]) -> "Moves":
+        return moves if isinstance(moves, Moves) else Moves(moves)
+
+    @cached_property
+    def encoded(self) -> Raw:
+        """The JSON array of the moves."""
+        return Raw(b"[%b]" % b",".join(map(_encoded, self)))
+
+    @cached_property
+    def texts(self) -> tuple[str, ...]:
+        return tuple(map(_text, self))
+
+
+@lru_cache(maxsize=4096)  # The same moves are legal in many positions.
+def _encoded(move: Move) -> bytes:
+    return json.encode(move.to_json())
+
+
+@lru_cache(maxsize=4096)
+def _text(move: Move) -> str:
+    return move.text
 
 
 class Roll(Move, frozen=True):

@@ -42,6 +42,7 @@ def counter(round_: int, seat: int, turn: int, event: int) -> int:
     return (round_ << 52) | (seat << 44) | (turn << 16) | event
 
 
+@lru_cache(maxsize=4096)  # Every game uses the same counters.
 def offset(stream: int, counter: int) -> int:
     """Return how far SplitMix64's state advances to reach a counter of a stream."""
     return (((stream << 60) | counter) * GOLDEN) & MASK
@@ -54,15 +55,11 @@ def random_u64(seed: int, stream: int, counter: int) -> int:
 
 def row_of_dice(bits: int, count: int, faces: tuple[int, ...]) -> tuple[int, ...]:
     """Return `count` dice. The lowest digits of `bits`, in base len(faces), pick their sides."""
-    return _row_numbered(bits % len(faces) ** count, count, faces)
-
-
-@lru_cache(maxsize=16384)  # Enough for every throw of up to five six-sided dice.
-def _row_numbered(number: int, count: int, faces: tuple[int, ...]) -> tuple[int, ...]:
     row, sides = [], len(faces)
+    bits %= sides**count  # Python divides small numbers faster.
     for _ in range(count):
-        number, side = divmod(number, sides)
-        row.append(faces[side])
+        row.append(faces[bits % sides])
+        bits //= sides
     return tuple(row)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from yakcli.core.family import Ruleset
-from yakcli.core.moves import Move
+from yakcli.core.moves import Move, Moves
 from yakcli.engine.game import Game
 
 PROTOCOL = 1
@@ -23,11 +23,6 @@ def rules_checksum(ruleset: Ruleset) -> str:
     return f"{zlib.crc32(msgspec.json.encode(ruleset.rules)):08x}"
 
 
-@lru_cache(maxsize=4096)  # The same moves are legal in many positions.
-def _encoded_move(move: Move) -> msgspec.Raw:
-    return msgspec.Raw(msgspec.json.encode(move.to_json()))
-
-
 def position_json(game: Game, moves: Sequence[Move]) -> dict[str, Any]:
     """Return the position with its legal moves, ready to encode."""
     return _position_with(game, [move.to_json() for move in moves])
@@ -35,10 +30,10 @@ def position_json(game: Game, moves: Sequence[Move]) -> dict[str, Any]:
 
 def position_line(game: Game, moves: Sequence[Move]) -> bytes:
     """Return `position_json` as the line that a bot reads."""
-    return msgspec.json.encode(_position_with(game, list(map(_encoded_move, moves)))) + b"\n"
+    return msgspec.json.encode(_position_with(game, Moves.of(moves).encoded)) + b"\n"
 
 
-def _position_with(game: Game, moves_json: Sequence[object]) -> dict[str, Any]:
+def _position_with(game: Game, moves_json: object) -> dict[str, Any]:
     position, seats, ruleset = game.position, game.setup.seats, game.setup.ruleset
     return {
         "protocol": PROTOCOL,

@@ -25,7 +25,6 @@ from yakcli.bots.referee import (
     forfeiting_driver,
     play_refereed,
     process_driver,
-    scripted_driver,
 )
 from yakcli.core.errors import SystemFailure
 from yakcli.core.family import Seat
@@ -134,11 +133,11 @@ class _ChunkBots:
     ) -> tuple[tuple[int, ...], Sequence[list[int]], Sequence[Forfeit]]:
         """Play one game, and return its totals, each seat's choices, and the forfeits."""
         seats = [Seat(self._chunk.bots[entrant].name) for entrant in seating]
-        drivers = [
-            scripted_driver(played[1]) if played else self._drivers[entrant]
-            for entrant, played in zip(seating, batched, strict=True)
-        ]
-        game, choices, forfeits = play_refereed(new_game(self._ruleset, seats, seed), drivers)
+        drivers = [self._drivers[entrant] for entrant in seating]
+        known = {seat: played[1] for seat, played in enumerate(batched) if played}
+        game, choices, forfeits = play_refereed(
+            new_game(self._ruleset, seats, seed), drivers, known
+        )
         causes = {forfeit.player: forfeit.cause for forfeit in forfeits}
         for entrant, seat, own_choices in zip(seating, seats, choices, strict=True):
             if cause := causes.get(seat.name):

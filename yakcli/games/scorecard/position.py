@@ -1,6 +1,6 @@
 """The moves and positions of a scorecard game."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import combinations
 
@@ -10,7 +10,7 @@ from yakcli.core import rng
 from yakcli.core.dice import Dice, Die, Labels, label_of, spell, wrong_count
 from yakcli.core.errors import IllegalMove
 from yakcli.core.family import Position, is_in_step, next_seat
-from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, MoveJson, Pass, Roll
+from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, MoveJson, Moves, Pass, Roll
 from yakcli.core.text import quoted
 from yakcli.games.scorecard import trick_sets
 from yakcli.games.scorecard.scoring import Scorecard, Scoring, blank_card
@@ -110,15 +110,28 @@ def _roll_moves(dice: Dice, labels: Labels) -> tuple[Roll, ...]:
     return tuple([_shared_roll(keep, labels) for keep in keeps_of(dice)])
 
 
-@lru_cache(maxsize=8192)
-def _score_moves(
+@lru_cache(maxsize=2048)
+def _offered(
     scoring: Scoring, dice: Dice, as_joker: bool, on_first_throw: bool
-) -> tuple[tuple[TrickSet, Score], ...]:
-    """Return the offers of sorted dice as moves, each with the set of its one trick."""
-    return tuple(
-        (trick_sets.only(trick), _shared_score(scoring.names[trick], points))
+) -> tuple[TrickSet, dict[TrickSet, Score]]:
+    """Return the tricks that sorted dice could fill on a blank card, and the move for each one."""
+    scores = {
+        trick_sets.only(trick): _shared_score(scoring.names[trick], points)
         for trick, points in scoring.offers(dice, as_joker, on_first_throw)
-    )
+    }
+    return sum(scores), scores
+
+
+@lru_cache(maxsize=4096)
+def _legal_moves(
+    scoring: Scoring, dice: Dice, as_joker: bool, thrown: int, tricks: TrickSet
+) -> Moves:
+    """Return the moves for sorted dice that may be scored in these tricks."""
+    _, offered = _offered(scoring, dice, as_joker, thrown == 1)
+    scores = [score for trick, score in offered.items() if trick & tricks]
+    rolls = _roll_moves(dice, scoring.die.labels) if thrown < scoring.rules.throws else ()
+    passes = [] if scores else [PASS]
+    return Moves([*scores, *passes, *rolls])  # Tournament logs and ties depend on this order.
 
 
 def find_indexes(faces: Dice, dice: Dice, among: Indexes) -> Indexes | None:
@@ -137,7 +150,7 @@ def other_indexes(held: Indexes, count: int) -> Indexes:
     return tuple([index for index in range(count) if index not in held])
 
 
-@lru_cache(maxsize=1024)  # One roll asks several times, to parse, check and apply it.
+@lru_cache(maxsize=16)  # One roll asks several times, to parse, check and apply it.
 def find_held_first(faces: Dice, dice: Dice, held: Indexes) -> Indexes | None:
     """Find the faces among all the dice, preferring those that are already held."""
     return find_indexes(faces, dice, held + other_indexes(held, len(dice)))
@@ -191,24 +204,29 @@ class ScorecardPosition(Position, frozen=True):
 
     def scores(self) -> list[Score]:
         """List the ways to score the dice now, in card order."""
-        return self._scores_of(tuple(sorted(self.dice))) if self.dice else []
-
-    def _scores_of(self, dice: Dice) -> list[Score]:
-        scoring = self.scoring
-        usable, as_joker = scoring.usable(scoring.joker.face_of(dice), self.card.state.open)
-        moves = _score_moves(scoring, dice, as_joker, self.thrown == 1)
-        return [score for box, score in moves if box & usable]
+        if not self.dice:
+            return []
+        dice = tuple(sorted(self.dice))
+        options = self.scoring.options(dice, self.card.state.open, on_first_throw=self.thrown == 1)
+        return [Score(self.scoring.names[trick], points) for trick, points in options]
 
     def rolls(self) -> Sequence[Roll]:
-        return [move for move in self.legal_moves() if isinstance(move, Roll)]
+        if not self.dice:
+            return () if self.over else (ROLL,)
+        return _roll_moves(tuple(sorted(self.dice)), self.die.labels) if self.rolls_left else ()
 
     def legal_moves(self) -> Sequence[Move]:
         if not self.dice:
-            return [] if self.over else [ROLL]
-        dice = tuple(sorted(self.dice))
-        endings: Sequence[Move] = self._scores_of(dice) or [PASS]
-        rolls = _roll_moves(dice, self.scoring.die.labels) if self.rolls_left else ()
-        return [*endings, *rolls]  # Tournament logs and ties depend on this order.
+            return self.rolls()
+        return self._moves_with(tuple(sorted(self.dice)), self.thrown)
+
+    def _moves_with(self, dice: Dice, thrown: int) -> Moves:
+        """List the legal moves with these sorted dice, after so many throws."""
+        scoring, open_ = self.scoring, self.cards[self.mover].state.open
+        usable, as_joker = scoring.usable(scoring.joker.face_of(dice), open_)
+        offered, _ = _offered(scoring, dice, as_joker, thrown == 1)
+        # Many cards differ only in tricks that these dice miss, and so share their moves.
+        return _legal_moves(scoring, dice, as_joker, thrown, usable & offered)
 
     def with_final_dice(self, dice: Dice, on_first_throw: bool = False) -> "ScorecardPosition":
         """Return the position as if the turn had ended with these dice."""
@@ -242,8 +260,8 @@ class ScorecardPosition(Position, frozen=True):
             self._check_throw(move, given.dice)
             return Chance(given.dice)
         bits = rng.random_u64(seed, rng.DICE, self.rng_counter)
-        thrown = rng.row_of_dice(bits, self.scoring.rules.dice, self.scoring.die.faces)
-        return Chance(self.with_thrown(move, thrown))
+        count = self.scoring.rules.dice - len(move.hold or ())
+        return Chance(self.with_thrown(move, rng.row_of_dice(bits, count, self.scoring.die.faces)))
 
     def _resolve_cross(self, given: Chance, seed: int) -> Chance:
         scoring = self.scoring
@@ -284,6 +302,20 @@ class ScorecardPosition(Position, frozen=True):
         if not cards[mover].state.open:
             return self._next_turn(cards)
         return ScorecardPosition(self.scoring, tuple(cards), mover, self.round, number)
+
+    def after_unseen_turn(self, choose: Callable[[], int], seed: int) -> "ScorecardPosition":
+        # This is faster because it ignores where each die lies, which no result depends on.
+        count, faces = self.scoring.rules.dice, self.scoring.die.faces
+        move: Move = ROLL
+        counter, thrown = self.rng_counter, 0
+        while isinstance(move, Roll):
+            held, bits = move.hold or (), rng.random_u64(seed, rng.DICE, counter + thrown)
+            dice = tuple(sorted(held + rng.row_of_dice(bits, count - len(held), faces)))
+            thrown += 1
+            moves = self._moves_with(dice, thrown)
+            move = moves[choose() if len(moves) > 1 else 0]
+        last = replace(self, dice=dice, thrown=thrown)
+        return last.after(move, last.resolve_chance(move, NO_CHANCE, seed))
 
     def card_after(self, move: Move, chance: Chance) -> Scorecard:
         """Return the mover's card after a score or a pass."""
