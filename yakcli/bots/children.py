@@ -22,9 +22,12 @@ class Deadline:
         It is called at least once, even if no time is left.
         """
         while True:
-            step, started = min(_POLL_SECONDS, max(0, self.seconds - self.used)), time.monotonic()
+            # Every answer of a bot passes through here, and `min` is slower than a comparison.
+            left, started = self.seconds - self.used, time.monotonic()
+            step = _POLL_SECONDS if left > _POLL_SECONDS else max(0, left)
             happened = happens_within(step)
-            self.used += min(_POLL_SECONDS, time.monotonic() - started)
+            taken = time.monotonic() - started
+            self.used += taken if taken < _POLL_SECONDS else _POLL_SECONDS
             if happened or not step:
                 return bool(happened)
 

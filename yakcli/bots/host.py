@@ -1,5 +1,6 @@
 """The host, a program that runs a FILE.py bot: python -m yakcli.bots.host FILE.py"""
 
+import gc
 import importlib.util
 import os
 import sys
@@ -15,6 +16,7 @@ def serve(path: str) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
+    gc.freeze()  # The process ends sooner if its last collection skips the host's own imports.
     answers.write(READY)
     answers.flush()
     spec = importlib.util.spec_from_file_location("yak_bot", path)
@@ -29,8 +31,8 @@ def serve(path: str) -> None:
         sys.exit(stop.code or f"{path} called exit as it was loaded")
     if not callable(getattr(bot, "choose", None)):
         sys.exit(f"{path} has no function choose(position)")
-    for line in positions:
-        answer = str(bot.choose(msgspec.json.decode(line)))
+    while positions.peek():  # `readline` is much faster on a line that is already buffered.
+        answer = str(bot.choose(msgspec.json.decode(positions.readline())))
         answers.write(answer.replace("\n", " ").encode(errors="replace") + b"\n")
         answers.flush()
 
