@@ -7,7 +7,7 @@ them in ascending order. A blank is a 0.
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate, combinations
 from math import comb, prod
 
@@ -89,7 +89,6 @@ def can_show(die: Die, faces: Dice) -> bool:
     return faces[0] >= 1 and faces[-1] <= die.sides and list(faces) == sorted(set(faces))
 
 
-@lru_cache(maxsize=1024)
 def _read_die(name: str, die: Die, *numbers: str) -> Dice:
     faces = tuple(sorted(map(die.physical.read_face, numbers)))
     if can_show(die, faces):
@@ -120,6 +119,11 @@ class Throws:
         # By name, since tools such as `jq -S` shuffle the keys of a saved game.
         self.combos = dict(sorted((rules.combos or {}).items()))
         self._combo_parts = lru_cache(maxsize=2**16)(self._find_combos)
+        # Each die has its own cache, since hashing a die takes longer than the rest of a look-up.
+        self._readers = {
+            name: lru_cache(maxsize=1024)(partial(_read_die, name, die))
+            for name, die in rules.dice.items()
+        }
 
     def parts(self, dice: Dice) -> list[Part]:
         """List the terms of a throw's score."""
@@ -208,10 +212,7 @@ class Throws:
                 index += die.shows
         if index != len(groups):
             raise self._wrong_count_error(len(groups), names)
-        return {
-            name: _read_die(name, self.rules.dice[name], *numbers)
-            for name, numbers in typed.items()
-        }
+        return {name: self._readers[name](*numbers) for name, numbers in typed.items()}
 
     def _wrong_count_error(self, given: int, names: Sequence[str]) -> WrongDice:
         dice = self.rules.dice
