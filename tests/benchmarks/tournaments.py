@@ -1,12 +1,13 @@
 """Benchmarks of tournaments and of the bot protocol."""
 
+import filecmp
 import json
 import os
 import shutil
 import subprocess
 from pathlib import Path
 
-from tests.benchmarks.timing import medians, time_statement, whole, yak
+from tests.benchmarks.timing import YAK, medians, released_yak, time_statement, whole, yak
 
 ECHO = """import subprocess, sys
 echo = [sys.executable, "-c", "import sys\\nfor line in sys.stdin: print('pass', flush=True)"]
@@ -23,8 +24,24 @@ for bot in bots: bot.ask(line)"""
 ASK = "for _ in range(10_000):\n    for bot in bots: bot.ask(line)"
 
 
-def tournament(arguments, out):
-    return yak(f"tournament run {arguments} --seed 1 --out {out}", lambda: shutil.rmtree(out, True))
+def tournament(arguments, out, run=yak):
+    return run(f"tournament run {arguments} --seed 1 --out {out}", lambda: shutil.rmtree(out, True))
+
+
+def starter_bot():
+    subprocess.run([YAK, "bot", "new", "starter.py"], check=True, stdout=subprocess.DEVNULL)
+    for rival, bots in ("greedy", "starter.py greedy"), ("itself", "a=starter.py b=starter.py"):
+        arguments = f"{bots} --games 2000 --jobs 1"
+        now, before = medians(
+            3, tournament(arguments, "now"), tournament(arguments, "before", released_yak)
+        )
+        assert filecmp.cmp("now/results.jsonl", "before/results.jsonl", shallow=False)
+        rates = f"{2000 / now.seconds:.0f} to {2000 / before.seconds:.0f}"
+        yield (
+            f"Games a second of the starter bot against {rival} on one worker, to 1.1.0",
+            "1.5",
+            f"{before.seconds / now.seconds:.2f} ({rates})",
+        )
 
 
 def tournaments():
@@ -62,6 +79,8 @@ def tournaments():
         "",
         (f"1 to {asking.seconds / pipe.seconds:.1f}"),
     )
+
+    yield from starter_bot()
 
     Path("hangs.py").write_text("import time\nchoose = lambda position: time.sleep(3600)")
     (cost,) = medians(1, tournament("hangs.py random --games 200", "hung"))
