@@ -78,7 +78,9 @@ def test_costly_moves_of_bots_have_labels(yak):
     yak(f"tournament run --out cup random greedy --games 2 --jobs 1 {SMALL}")
     report = yak("tournament report cup --losses --html cup.html").out
     pattern = r"((9|10|J|Q|K|A)[ :]){3} (roll|score)"
-    for text in (report, Path("cup.html").read_text(), yak(f"bot check random {SMALL}").out):
+    drawn = re.findall(r'class="die">\s*<b>(.*)</b>', Path("cup.html").read_text())
+    assert drawn and set(drawn) <= {"9", "10", "J", "Q", "K", "A"}
+    for text in (report, yak(f"bot check random {SMALL}").out):
         assert re.search(pattern, text)
         assert not re.search(r"[1-6]: (roll|score)", text)
 

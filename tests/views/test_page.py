@@ -3,13 +3,20 @@ import json
 import os
 import re
 import subprocess
+from datetime import date
 from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
-from tests.bots.helpers import command, log_of
-from tests.helpers import shell
+from tests.bots.helpers import command, log_of, slow
+from tests.helpers import PIQUET, POKER, set_options, shell
+from yakcli.analysis.progress import silent
+from yakcli.api.tournament import Tournament, report_context
+from yakcli.bots.process import CAUSES
+from yakcli.views.page import CAUSE_WORDS, league_page
+from yakcli.views.page_charts import Scale
 
 RUN = "tournament run --seed 1 --jobs 1 --out t --html page.html --json"
 
@@ -30,17 +37,163 @@ class Page(HTMLParser):
         self.words.append(data)
 
 
-def test_the_page_has_the_report_and_commands_that_run(yak):
+def test_the_page_has_the_report(yak):
     report, page = yak(f"{RUN} optimal greedy --games 40").json, Page()
     first, met = report["standings"][0], report["head_to_head"][0]
     assert f"1 {first['name']} {first['elo']:+.0f} ±{first['elo_error']:.0f}" in page.text
     assert f"{met['wins']}-{met['draws']}-{met['losses']}" in page.text
     assert f"{first['name']} {first['mean']:.1f}" in page.text
     assert "optimal loses 0.0 points a game" in page.text
-    commands = list(map(html.unescape, re.findall("<code>(.*)</code>", page.source)))
-    assert len(commands) == 3 + 2
-    for line in commands[0], commands[-1]:
-        assert shell(f"set -o pipefail; {line}").code == 0
+    for words in "yakzee tournament", "2 bots at a table", "Elo is a rating", "95% interval":
+        assert words in page.text
+    assert f'datetime="{date.fromtimestamp(os.path.getmtime("t/results.jsonl"))}"' in page.source
+
+
+def costly_moves(yak):
+    bots = yak("tournament report t --losses --json").json["against_best_play"]
+    return [move for bot in bots for move in bot["costliest_by_kind"]]
+
+
+def test_the_costliest_move_of_each_kind_has_its_dice_boxes_and_reason(yak):
+    yak(f"{RUN} greedy random --games 4")
+    moves, page = costly_moves(yak), Page()
+    assert {move["kind"] for move in moves} == {"hold", "stop", "throw-on", "box"}
+    cards = page.source.split('class="card move"')[1:]
+    for move, card in zip(moves, cards, strict=True):
+        dice = re.findall(r'role="img".*', card.partition("<code>")[0])
+        assert [die.count("<circle") for die in dice] == move["dice"]
+        assert f"Open boxes: {' '.join(move['open'])} It played {move['move']} " in page.text
+        assert f"Best is {move['best']} . {move['why']}" in page.text
+
+
+CUSTOM_RULES = """
+family = "scorecard"
+dice = 3
+faces = [0, 1, 2, 3, 3]
+suits = { red = [1, 3] }
+cross = "choose"
+[tricks]
+pair = { groups = [2], points = "sum" }
+threes = { column = "left", face = 3, points = "matching" }
+reds = { any = true, same_suit = true, points = 9 }
+"""
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "-r custom.toml",
+        slow(""),
+        slow("-r yahtzee"),
+        slow("-r crag --set tricks.crag=false --set throws=3"),
+        slow("-r custom.toml --set rounds=3 --set 'tricks.pair.points=[2,20,5]'"),
+        slow(f"-r crag {set_options(POKER)}"),
+        slow(f"-r crag {set_options(PIQUET)}"),
+        slow("-r zazz-cards"),
+        slow("-r zazz-combat --set target=150 --set dice.d6.sides=10"),
+    ],
+)
+def test_every_command_works_in_an_empty_folder(yak, rules):
+    Path("custom.toml").write_text(CUSTOM_RULES)
+    yak(f"{RUN} random random --games 6 {rules}")
+    moves = costly_moves(yak)
+    yak("tournament report t --losses --html page.html")
+    commands = list(map(html.unescape, re.findall("<code>(.*)</code>", Page().source)))
+    assert commands
+    Path("empty").mkdir()
+    for move, line in zip(moves, commands, strict=True):
+        hint = shell(f"{line} --json", cwd="empty")
+        assert (hint.code, hint.err) == (0, "")
+        losses = {ranked["move"]: ranked["loss"] for ranked in hint.json["moves"]}
+        assert losses[move["best"]] == pytest.approx(0, abs=1e-6)
+        assert losses[move["move"]] == pytest.approx(move["loss"], abs=1e-3)
+
+
+def test_a_zazz_move_has_named_dice_and_the_card(yak):
+    yak(f"{RUN} random random --games 4 -r zazz-cards")
+    move = costly_moves(yak)[0]
+    dice = "{} {} {} d4 {} d6 {} d8 {} d12 {} d20".format(*move["dice"])
+    assert f"holding {move['position'][-1]} {dice}" in Page().text
+
+
+def test_a_knockout_has_its_stages_byes_and_final(yak):
+    report = yak(f"{RUN} Ann=random Ben=optimal Cy=random --games 4 --pairing knockout").json
+    assert report["knockout"][0]["players"] == ["Ben", "Cy"]
+    for words in (
+        "order is by the stage",
+        "Won the final 1 Ben",
+        "Reached the final 2 Ann",
+        "Reached stage 1 3 Cy",
+        "without playing: Ann Ben goes on 4 Cy 0 The final Ann 0 Ben champion 4",
+    ):
+        assert words in Page().text
+
+
+def test_an_unfinished_knockout_says_who_is_through(yak):
+    yak(f"{RUN} Ann=random Ben=optimal Cy=random --games 4 --pairing knockout")
+    Path("t/results.jsonl").write_bytes(log_of("t").splitlines(keepends=True)[0])
+    yak("tournament report t --html page.html")
+    assert re.search("Through to the next stage 1 Ann .* stage 1 =2 .* No match is", Page().text)
+
+
+def test_tied_bots_share_a_place(yak):
+    yak(f"{RUN} Ann=greedy Ben=greedy --games 4")
+    assert re.search("=1 Ann .* =1 Ben", Page().text)
+
+
+def test_each_cause_of_forfeit_is_explained(yak):
+    turn = "move = 'nonsense' if os.path.exists('crashed') else open('crashed', 'w') and 1 / 0"
+    yak(f"{RUN} greedy {command(turn)} --games 4")
+    assert re.search(
+        "1 by crash: .* game 1: .*ZeroDivisionError.* 3 by illegal-move: .* game 2: .*nonsense",
+        Page().text,
+    )
+    assert set(CAUSE_WORDS) == set(CAUSES)
+
+
+def test_the_title_and_the_skipped_bots_are_shown_as_text(yak):
+    Path("broken.py").write_text("raise ValueError('<img src=x>')")
+    Path("class.toml").write_text(
+        'title = "Period <3> & co"\n[[bots]]\nname = "Ann"\ncommand = "broken.py"'
+    )
+    yak(f"{RUN} greedy random --roster class.toml --skip-broken --games 2")
+    page = Page()
+    assert "<h1>Period &lt;3&gt; &amp; co</h1>" in page.source
+    assert re.search("Skipped bots .* Ann .*ValueError: <img src=x>", page.text)
+    assert "img" not in page.tags
+
+
+def test_each_bot_has_its_luck_and_a_flag_if_that_is_too_much():
+    tournament = Tournament.run("t", ["optimal", "random"], games=4, seed=1, jobs=1)
+    report = tournament.report(losses=True)
+    context = report_context(tournament, report, None, silent)
+    assert "too lucky" not in league_page(report, context).lower()
+    first, second = context.losses
+    flagged = replace(context, losses=(first, replace(second, luck=61.5, too_lucky=True)))
+    Path("page.html").write_text(league_page(report, flagged))
+    for words in (
+        f"worth {first.luck:+.1f} ",
+        "worth +61.5 ",
+        "Too lucky: random .",
+        "2 random too lucky",
+    ):
+        assert words in Page().text
+    assert "optimal too lucky" not in Page().text
+
+
+@pytest.mark.parametrize(
+    "low, high, marks",
+    [
+        (-1, 1, [-1, 0, 1]),
+        (-430, 210, [-400, -200, 0, 200]),
+        (7, 8, [7, 8]),
+        (101, 184, [150, 200]),
+    ],
+)
+def test_a_scale_has_at_least_two_round_marks(low, high, marks):
+    scale = Scale.covering(low, high)
+    assert scale.marks == marks
+    assert all(0 <= scale.percent(value) <= 100 for value in (low, high, *marks))
 
 
 def test_names_and_output_stay_text_and_nothing_is_fetched(yak):

@@ -2,43 +2,34 @@
 
 import os
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from importlib.resources import files as package_files
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
-from jinja2 import Environment, StrictUndefined
-from msgspec import Struct
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from yakcli.analysis.distribution import Distribution
+from yakcli.analysis.luck import ODDS
 from yakcli.api.tournament import ReportContext
 from yakcli.core.errors import BadInput
-from yakcli.core.text import points_lost, printable
+from yakcli.core.text import listed, noun_for, points_lost, printable
 from yakcli.engine import files
-from yakcli.tournament.standings import Standing, TournamentReport, game_command
+from yakcli.tournament.chunks import MAX_TIMEOUTS
+from yakcli.tournament.schedule import KnockoutStage
+from yakcli.tournament.standings import Standing, TournamentReport
+from yakcli.views import page_charts
 from yakcli.views import review as loss_view
 from yakcli.views import standings as standings_view
+from yakcli.views.page_moves import shown_moves
 from yakcli.views.plots import check_output_path
 from yakcli.views.report import figure
 
-_MAX_BARS = 40
-
-
-class Scale(Struct):
-    """The axis of a chart, which places values in percent of its width."""
-
-    low: float
-    high: float
-
-    def position(self, value: float) -> str:
-        return f"{100 * (value - self.low) / ((self.high - self.low) or 1):.2f}%"
-
-
-class Histogram(Struct):
-    name: str
-    heights: list[float]  # Of each bar, in percent of the bot's tallest.
-    mean: float
-    lowest: int
-    highest: int
+CAUSE_WORDS = {
+    "timeout": "did not answer in time, or did not flush its answer",
+    "crash": "stopped with an error, or exited",
+    "closed-pipe": "closed its input or its output",
+    "flood": "wrote far too much, or more than one line",
+    "illegal-move": "answered with something that is not a legal move",
+}
 
 
 def check_page(path: str, new_folder: str | None) -> None:
@@ -57,44 +48,63 @@ def write_page(path: str, page: str) -> None:
 
 
 def league_page(report: TournamentReport, context: ReportContext) -> str:
-    totals = context.totals
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    environment.filters.update(figure=figure, points_lost=points_lost)
-    scored = {bot.name: totals[bot.name] for bot in report.standings if totals[bot.name]}
-    score_scale, histograms = _histograms(scored)
-    template = package_files(__package__).joinpath("page.html.jinja").read_text("utf-8")
-    return environment.from_string(template).render(
+    bots, totals = report.standings, context.totals
+    scored = {bot.name: totals[bot.name] for bot in bots if totals[bot.name]}
+    score_scale, histograms = page_charts.histograms(scored)
+    template = _environment().get_template("page.html.jinja")
+    return template.render(
         report=report,
-        standings_view=standings_view,
-        loss_view=loss_view,
-        elo_scale=_elo_scale(report.standings),
+        context=context,
+        bots=bots,
+        places=_places(bots),
+        stage_reached=partial(_stage_reached, context.stages),
+        elo_scale=page_charts.elo_scale(bots),
         meetings={(met.name, met.opponent): met for met in report.head_to_head},
         score_scale=score_scale,
         histograms=histograms,
-        losses=context.losses,
-        command=lambda game: game_command(context.folder, game),
+        losses={bot.name: bot for bot in context.losses},
+        too_lucky=[bot.name for bot in context.losses if bot.too_lucky],
+        moves=shown_moves(context.losses, context.ruleset),
     )
 
 
-def _elo_scale(standings: Sequence[Standing]) -> Scale:
-    ends = [(bot.elo or 0) + side * (bot.elo_error or 0) for bot in standings for side in (-1, 1)]
-    return Scale(min(0, *ends), max(0, *ends))
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("yakcli.views"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(
+        count_of=lambda number, noun: f"{number:,} {noun_for(number, noun)}",
+        figure=figure,
+        listed=listed,
+        points_lost=points_lost,
+        printable=printable,
+        printable_lines=lambda text: "\n".join(map(printable, text.split("\n"))),
+    )
+    environment.globals.update(
+        standings_view=standings_view,
+        loss_view=loss_view,
+        cause_words=CAUSE_WORDS,
+        luck_odds=ODDS,
+        max_timeouts=MAX_TIMEOUTS,
+    )
+    return environment
 
 
-def _histograms(totals: Mapping[str, Counter[int]]) -> tuple[Scale, list[Histogram]]:
-    """Return histograms with common bars, which leave out the rarest high totals."""
-    distributions = {name: Distribution(counts) for name, counts in totals.items()}
-    low = min(map(min, totals.values()), default=0)
-    high = max((scores.percentile(99.8) for scores in distributions.values()), default=0)
-    width = (high - low) // _MAX_BARS + 1
-    bars, histograms = (high - low) // width + 1, []
-    for name, counts in totals.items():
-        sums = Counter[int]()
-        for total, count in counts.items():
-            sums[(total - low) // width] += count
-        heights = [round(100 * sums[bar] / max(sums.values()), 1) for bar in range(bars)]
-        mean = distributions[name].mean
-        histograms.append(Histogram(name, heights, mean, min(counts), max(counts)))
-    return Scale(low, low + bars * width), histograms
+def _places(bots: Sequence[Standing]) -> dict[str, str]:
+    """Write each bot's rank, as "=3" if it is shared."""
+    sharing = Counter(bot.rank for bot in bots)
+    return {bot.name: f"={bot.rank}" if sharing[bot.rank] > 1 else str(bot.rank) for bot in bots}
+
+
+def _stage_reached(stages: Sequence[KnockoutStage], bot: Standing) -> str:
+    """Say how far a bot has come in a knockout."""
+    latest = stages[-1]
+    if bot.name in (*latest.byes, *(match.winner for match in latest.matches)):
+        return "Won the final" if latest.is_final else "Through to the next stage"
+    if latest.is_final and bot.stage == latest.number:
+        return "Reached the final"
+    return f"Reached stage {bot.stage}"
