@@ -11,8 +11,10 @@ from yakcli.core.family import Ruleset, Seat
 from yakcli.core.moves import Move
 from yakcli.engine.bot_position import position_line
 from yakcli.engine.game import Game, new_game
+from yakcli.games.families import import_class
 
 Choose = Callable[[dict[str, Any]], object]  # A bot's function, which returns a move's text.
+_FAST_PLAYERS = {"scorecard": "yakcli.bots.scorecard:ScorecardPlayer"}  # By family.
 
 
 class Outcome(Struct, tag=True):
@@ -45,12 +47,33 @@ def replay_alone(ruleset: Ruleset, name: str, seed: int, choices: Sequence[int])
     return play_refereed(new_game(ruleset, [Seat(name)], seed), [scripted_driver(choices)])[0]
 
 
-def function_driver(choose: Choose) -> Driver:
-    """Return a driver that calls a function, with a dict that is the function's to change."""
-    decode = msgspec.json.Decoder().decode
+def index_of(answer: str, game: Game, moves: Sequence[Move]) -> int:
+    """Read what a function returned as its host would, or raise BotError."""
+    return _parse_answer(answer.replace("\n", " ").strip(), game, moves)
 
-    def drive(game: Game, moves: Sequence[Move]) -> int:
-        answer = str(choose(decode(position_line(game, moves))))
-        return _parse_answer(answer.replace("\n", " ").strip(), game, moves)
 
-    return drive
+class FunctionPlayer:
+    """A player of games with a bot's function, which is free to change each dict that it gets.
+
+    `on_choice` is called with each choice as soon as it is made.
+    """
+
+    def __init__(
+        self, ruleset: Ruleset, name: str, choose: Choose, on_choice: Callable[[int], Any]
+    ) -> None:
+        self._ruleset, self._name = ruleset, name
+        self._choose, self._on_choice = choose, on_choice
+
+    def play(self, seed: int) -> Outcome | Failure:
+        return play_alone(self._ruleset, self._name, seed, self._drive)
+
+    def _drive(self, game: Game, moves: Sequence[Move]) -> int:
+        answer = self._choose(msgspec.json.decode(position_line(game, moves)))
+        self._on_choice(choice := index_of(str(answer), game, moves))
+        return choice
+
+
+def player_class(ruleset: Ruleset) -> type[FunctionPlayer]:
+    """Return the fastest player for a ruleset's family."""
+    path = _FAST_PLAYERS.get(ruleset.rules.family)
+    return import_class(path) if path else FunctionPlayer

@@ -59,9 +59,10 @@ if TYPE_CHECKING:
     from yakcli.bots.solitaire import Choose, Outcome
 
 MAX_GAMES = 10**12
-# The games in the first chunk of work and in the largest: when a simulator plays every bot, when
-# the engine plays some, and when some are processes, which start again for each chunk.
-_SIMULATOR_CHUNKS, _ENGINE_CHUNKS, _PROCESS_CHUNKS = (2**20, 2**20), (200, 200), (250, 2000)
+# The games in one chunk of work, when a simulator plays them and when the engine does.
+_SIMULATOR_CHUNK, _ENGINE_CHUNK = 2**20, 200
+# A bot's process starts again for each chunk, so its games are cut into a few large ones.
+_PROCESS_CHUNKS, _MAX_PROCESS_CHUNK = 4, 5000
 # Only so many games are graded where grading costs more than playing: those of one built-in bot,
 # those of several, and those of a race, which are reviewed one by one.
 _SAMPLE_ALONE, _SAMPLE_OF_BATCHES, _SAMPLE_OF_RACES = 500, 20_000, 500
@@ -123,6 +124,11 @@ class Plan(Struct, frozen=True):
         from yakcli.bots.process import BotConditions
 
         return BotConditions(msgspec.json.encode(self.ruleset.rules), self.timeout, self.startup)
+
+    def options_for(self, bot: Contestant) -> list[str]:
+        """Return the CLI arguments that play a bot's games again, or none for a function."""
+        games = "--games", str(self.games), "--seed", str(self.seed)
+        return ["--bot", bot.given, *self.rules_options, *games] if bot.given else []
 
     def batch_seat(self, bot: Contestant) -> BatchSeat | None:
         """Return the seat by which a simulator plays a bot, or None if it cannot."""
@@ -268,13 +274,15 @@ def _replay(ruleset: Ruleset, name: str, seed: int, choices: Sequence[int]) -> G
     return replay_alone(ruleset, name, seed, choices)
 
 
-def _chunks(games: int, first: int, largest: int) -> Iterator[range]:
-    """Cut the games into chunks that double in size. More games never move an earlier cut."""
-    start = 0
-    while start < games:
-        stop = min(games, start + min(max(first, start), largest))
-        yield range(start, stop)
-        start = stop
+def _chunk_size(games: int, stepped: Sequence[Contestant]) -> int:
+    """Choose the size from the games, and from the bots that play move by move."""
+    if any(bot.given and not bot.built_in for bot in stepped):
+        return min(max(_ENGINE_CHUNK, -(-games // _PROCESS_CHUNKS)), _MAX_PROCESS_CHUNK)
+    return _ENGINE_CHUNK if stepped else _SIMULATOR_CHUNK
+
+
+def _chunks(games: int, size: int) -> Iterator[range]:
+    return (range(start, min(start + size, games)) for start in range(0, games, size))
 
 
 def _play(plan: Plan, sample: int, progress: Progress) -> Iterator[tuple[range, list[Played]]]:
@@ -282,11 +290,9 @@ def _play(plan: Plan, sample: int, progress: Progress) -> Iterator[tuple[range, 
     bots = plan.contestants
     stepped = [bot for bot in bots if not plan.batch_seat(bot)]
     pooled = [bot.player for bot in stepped if isinstance(bot.player, Entrant)]
-    sizes = _ENGINE_CHUNKS if stepped else _SIMULATOR_CHUNKS
-    if not all(entrant.built_in for entrant in pooled):
-        sizes = _PROCESS_CHUNKS
+    chunk_size = _chunk_size(plan.games, stepped)
     # A batch shares its work among threads, and one task is not worth starting a process.
-    processes = jobs.count() if len(pooled) * -(-plan.games // sizes[0]) > 1 else 1
+    processes = jobs.count() if len(pooled) * -(-plan.games // chunk_size) > 1 else 1
     done = size = 0  # The games of all bots that are over, and those of the current task.
 
     def within_task(label: str, part: int, whole: int) -> None:
@@ -298,11 +304,11 @@ def _play(plan: Plan, sample: int, progress: Progress) -> Iterator[tuple[range, 
 
             stint_of = partial(stints.Stint, plan.conditions(), plan.seed)
             tasks = (
-                (bot, stint_of(part)) for part in _chunks(plan.games, *sizes) for bot in pooled
+                (bot, stint_of(part)) for part in _chunks(plan.games, chunk_size) for bot in pooled
             )
             work = partial(stints.play_entrant, within_task if processes == 1 else silent)
             from_pool = pool.map(work, tasks)
-        for numbers in _chunks(plan.games, *sizes):
+        for numbers in _chunks(plan.games, chunk_size):
             chunk, size, recorded = [], len(numbers), max(0, sample - numbers.start)
             for bot in bots:
                 if seat := plan.batch_seat(bot):
@@ -313,7 +319,7 @@ def _play(plan: Plan, sample: int, progress: Progress) -> Iterator[tuple[range, 
                         games = next(from_pool)
                     else:
                         games = stints.play_function(within_task, bot.name, bot.player, stint)
-                    options = ["--bot", bot.given, *plan.rules_options] if bot.given else []
+                    options = plan.options_for(bot)
                     chunk.append(
                         _as_played(stints.finished(games, stint, bot.name, options), recorded)
                     )

@@ -1,7 +1,7 @@
 """Stints: runs of solitaire games that are played move by move, and the report of a failure."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import cast
 
 from msgspec import Struct
@@ -9,19 +9,18 @@ from msgspec.structs import replace
 
 from yakcli.analysis.progress import Progress
 from yakcli.bots.entrants import Entrant
-from yakcli.bots.process import BotConditions, BotError, BotProcess
+from yakcli.bots.process import BotConditions, BotProcess
 from yakcli.bots.referee import Driver, built_in_driver, process_driver
 from yakcli.bots.solitaire import (
     Choose,
     Failure,
     Outcome,
-    function_driver,
     play_alone,
+    player_class,
     replay_alone,
 )
 from yakcli.bots.solitaire_host import hosted, hosted_games
 from yakcli.core.errors import BadInput
-from yakcli.core.moves import Move
 from yakcli.core.rng import nth_seed
 from yakcli.engine.bot_position import position_line
 from yakcli.engine.game import Game
@@ -29,6 +28,7 @@ from yakcli.games.families import ruleset_from
 
 _STDERR_BYTES = 2**16
 _STDERR_LINES, _STDERR_COLUMNS = 30, 300  # What is shown of it.
+_Play = Callable[[int], Outcome | Failure]  # It plays the game with a number.
 
 
 class Stint(Struct, frozen=True):
@@ -50,17 +50,17 @@ def play_entrant(progress: Progress, task: tuple[Entrant, Stint]) -> list[Outcom
     """Play a bot's games, up to its first failure."""
     entrant, stint = task
     if entrant.built_in:
-        return _collect(
-            _games(entrant.name, built_in_driver(entrant.built_in, 0), stint), stint, progress
-        )
+        driver = built_in_driver(entrant.built_in, entrant=0)
+        return _collect(_driven(entrant.name, driver, stint), stint, progress)
     is_hosted = entrant.kind == "python"
     program = hosted(entrant, stint.seed, stint.numbers) if is_hosted else entrant
     with _TailKeeper(program, stint.conditions) as process:
         if is_hosted:
-            games = hosted_games(process, len(stint.numbers))
+            games = hosted_games(process)
+            *earlier, last = _collect(lambda _: next(games), stint, progress)
         else:
-            games = _games(entrant.name, process_driver(process), stint)
-        *earlier, last = _collect(games, stint, progress)
+            play = _driven(entrant.name, process_driver(process), stint)
+            *earlier, last = _collect(play, stint, progress)
         if isinstance(last, Failure):
             process.stop()
             last = replace(last, stderr=process.stderr.decode(errors="replace"))
@@ -71,35 +71,33 @@ def play_function(
     progress: Progress, name: str, choose: Choose, stint: Stint
 ) -> list[Outcome | Failure]:
     """Play a function's games. An exception of its own passes through, with a note added."""
-    ask = function_driver(choose)
+    ruleset = ruleset_from(stint.conditions.rules)
+    choices: list[int] = []
+    player = player_class(ruleset)(ruleset, name, choose, choices.append)
 
-    def drive(game: Game, moves: Sequence[Move]) -> int:
+    def play(number: int) -> Outcome | Failure:
+        seed = nth_seed(stint.seed, number)
+        choices.clear()
         try:
-            return ask(game, moves)
-        except BotError:
-            raise
+            return player.play(seed)
         except Exception as error:
-            seeds = [nth_seed(stint.seed, number) for number in stint.numbers]
-            number = stint.numbers[seeds.index(game.setup.seed)]
+            game = replay_alone(ruleset, name, seed, choices)
             error.add_note(f"{_failed(name, stint.seed, number)}. {_sent(game)}")
             raise
 
-    return _collect(_games(name, drive, stint), stint, progress)
+    return _collect(play, stint, progress)
 
 
-def _games(name: str, driver: Driver, stint: Stint) -> Iterator[Outcome | Failure]:
+def _driven(name: str, driver: Driver, stint: Stint) -> _Play:
     ruleset = ruleset_from(stint.conditions.rules)
-    for number in stint.numbers:
-        yield play_alone(ruleset, name, nth_seed(stint.seed, number), driver)
+    return lambda number: play_alone(ruleset, name, nth_seed(stint.seed, number), driver)
 
 
-def _collect(
-    games: Iterator[Outcome | Failure], stint: Stint, progress: Progress
-) -> list[Outcome | Failure]:
+def _collect(play: _Play, stint: Stint, progress: Progress) -> list[Outcome | Failure]:
     played = []
-    for game in games:
-        played.append(game)
-        if isinstance(game, Failure):
+    for number in stint.numbers:
+        played.append(play(number))
+        if isinstance(played[-1], Failure):
             break
         progress("Playing", len(played), len(stint.numbers))
     return played
@@ -110,7 +108,7 @@ def finished(
 ) -> list[Outcome]:
     """Return a stint's games, or raise BadInput if the bot failed in the last of them.
 
-    `bot_options` are the CLI arguments for the bot and the rules, and are empty for a function.
+    `bot_options` are the CLI arguments that play these games again, and are empty for a function.
     """
     if isinstance(games[-1], Failure):
         raise BadInput(
@@ -131,7 +129,7 @@ def _describe(
     game = replay_alone(ruleset, name, nth_seed(stint.seed, number), failure.choices)
     lines += ["", _sent(game)]
     if bot_options:
-        again = f"yak simulate {shlex.join(bot_options)} --games {number + 1} --seed {stint.seed}"
+        again = f"yak simulate {shlex.join(bot_options)}"
         if failure.cause == "timeout":
             again += f" --timeout {conditions.timeout:g} --startup {conditions.startup:g}"
         lines += ["", f"To repeat it: {again}"]
