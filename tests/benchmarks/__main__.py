@@ -14,6 +14,7 @@ from pathlib import Path
 
 from tests.benchmarks.balance import balance
 from tests.benchmarks.envs import envs
+from tests.benchmarks.bots import bots
 from tests.benchmarks.history import history
 from tests.benchmarks.screen import screen
 from tests.benchmarks.timing import (
@@ -145,7 +146,19 @@ def large():
     yield "Solve Maxi Yatzy, cold, once", "about 60 s, under 2 GB", whole(cost)
 
 
-DEFAULT_GROUPS = moves, screen, loading, rolls, coach, large, balance, tournaments, goals, envs
+DEFAULT_GROUPS = (
+    moves,
+    screen,
+    loading,
+    rolls,
+    coach,
+    large,
+    balance,
+    bots,
+    tournaments,
+    goals,
+    envs,
+)
 GROUPS = {group.__name__: group for group in (*DEFAULT_GROUPS, history, calibration, duel)}
 
 if __name__ == "__main__":
