@@ -3,16 +3,19 @@
 import shlex
 import time
 from collections.abc import Sequence
+from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from yakcli.analysis.grading import SeatPlay
-from yakcli.analysis.losses import BotLosses, LossTotals, can_grade_quickly
+from yakcli.analysis.losses import BotLosses, CommandFor, LossTotals, can_grade_quickly
 from yakcli.analysis.progress import Progress
 from yakcli.analysis.review import Decision
 from yakcli.bots import seated
+from yakcli.bots.broken import BrokenBots, refuse_broken
 from yakcli.bots.entrants import Entrant
-from yakcli.bots.process import BotConditions, BotProcess, check_start
+from yakcli.bots.process import MAX_STDERR_BYTES, BotConditions, BotProcess
 from yakcli.bots.referee import built_in_driver, play_refereed, process_driver
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset, Seat
@@ -21,7 +24,8 @@ from yakcli.core.result import Result
 from yakcli.engine.bot_position import position_json
 from yakcli.engine.game import Game, new_game
 
-_GAME_COUNT = 20
+_PLAYS_AT_ONCE = 200  # This bounds memory.
+_STDERR_BYTES_SHOWN = 4000
 
 
 class BotCheck(Result, frozen=True):
@@ -37,79 +41,122 @@ class BotCheck(Result, frozen=True):
     problem: str | None = None  # What went wrong, as a sentence.
     position: object = None  # The position that the bot failed on.
     stderr: str = ""  # The end of the bot's standard error.
-    stderr_log: str | None = None  # A file with all its standard error, if it failed in a game.
+    stderr_log: str | None = None  # A file with its standard error, if it failed.
     against_best_play: BotLosses | None = None  # None if solving the rules would be slow.
 
 
-def check(
-    entrant: Entrant,
-    ruleset: Ruleset,
-    rules_options: Sequence[str],
-    conditions: BotConditions,
-    progress: Progress,
-) -> BotCheck:
-    """Play a bot against `random` until it fails or has played enough games.
+class RosterCheck(Result, frozen=True):
+    """The outcome of `yak bot check --roster`, which is `ok` if every bot is."""
 
-    `rules_options` are the CLI arguments that select the ruleset, such as ["-r", "yahtzee"].
-    """
-    result = BotCheck(name=entrant.name, rules=ruleset.rules.name)
-    try:
-        check_start([entrant], conditions)
-    except BadInput as error:
-        return replace(result, cause="start", problem=str(error))
-    plays: list[SeatPlay] = []
-    games_at_decisions: list[Game] = []
-    seconds: list[float] = []  # The time that each answer took.
-    with BotProcess(entrant, conditions) as bot:
-        ask = process_driver(bot)
+    rules: str
+    ok: bool
+    bots: tuple[BotCheck, ...]
+
+
+class Checker(Struct, frozen=True):
+    """The terms of a check, in which a bot plays `random` until it fails or has played enough."""
+
+    ruleset: Ruleset
+    rules_options: Sequence[str]  # The arguments that select it, such as ["-r", "yahtzee"].
+    conditions: BotConditions
+    games: int
+    progress: Progress
+
+    def check_all(self, entrants: Sequence[Entrant]) -> RosterCheck:
+        """Check bots one at a time, so that none is slowed by another."""
+        bots = tuple(self.check(entrant, f"Checking {entrant.name}") for entrant in entrants)
+        return RosterCheck(self.ruleset.rules.name, all(bot.ok for bot in bots), bots)
+
+    def check(self, entrant: Entrant, label: str = "Checking") -> BotCheck:
+        result = BotCheck(name=entrant.name, rules=self.ruleset.rules.name)
+        self.progress(label, 0, self.games)
+        try:
+            refuse_broken([entrant], self.conditions)
+        except BrokenBots as broken:
+            failure = broken.failures[entrant.name]
+            log = failure.stderr_log
+            return replace(
+                result,
+                cause="start",
+                problem=f"the bot {entrant.name} cannot start: {failure.error}",
+                stderr=_end_of(Path(log).read_bytes()) if log else "",
+                stderr_log=log,
+            )
+        except BadInput as error:
+            return replace(result, cause="start", problem=str(error))
         if entrant.built_in:
-            seated.prepare(ruleset, [entrant.built_in], progress)
-            ask = built_in_driver(entrant.built_in, entrant=0)
+            seated.prepare(self.ruleset, [entrant.built_in], self.progress)
+        with BotProcess(entrant, self.conditions) as bot:
+            result = self._play(_TimedDriver(bot), result, label)
+        log = None if result.ok else bot.save_stderr()
+        return replace(result, stderr=_end_of(bot.stderr), stderr_log=log)
 
-        def timed(game: Game, moves: Sequence[Move]) -> int:
-            games_at_decisions.append(game)
-            started = time.monotonic()
-            choice = ask(game, moves)
-            seconds.append(time.monotonic() - started if entrant.built_in else bot.seconds_taken)
-            return choice
-
-        lineup = [(Seat("bot"), timed), (Seat("random"), built_in_driver("random", entrant=1))]
-        for seed in range(_GAME_COUNT):
+    def _play(self, driver: "_TimedDriver", result: BotCheck, label: str) -> BotCheck:
+        lineup = [(Seat("bot"), driver), (Seat("random"), built_in_driver("random", entrant=1))]
+        grades = _Grades(result.name, self.ruleset, self.progress)
+        for seed in range(self.games):
             seats, drivers = zip(*lineup, strict=True)
-            game, choices, forfeits = play_refereed(new_game(ruleset, seats, seed), drivers)
-            plays.append(_play_of(game, choices))
-            progress("Checking", len(plays), _GAME_COUNT)
+            game, choices, forfeits = play_refereed(new_game(self.ruleset, seats, seed), drivers)
+            self.progress(label, seed + 1, self.games)
+            result = replace(result, games=seed + 1, decisions=driver.asked, slowest=driver.slowest)
             if forfeits:
-                break
+                failed = driver.last_game
+                position = position_json(failed, failed.position.legal_moves())
+                cause, problem = forfeits[0].cause, forfeits[0].detail
+                return replace(result, cause=cause, problem=problem, position=position)
+            grades.add(game, choices)
             lineup.reverse()
-    result = replace(
-        result,
-        ok=not forfeits,
-        games=len(plays),
-        decisions=len(seconds),
-        slowest=max(seconds[1:], default=0.0),
-        stderr=bot.stderr[-2000:].decode(errors="replace"),
-    )
-    if forfeits:
-        failed_game = games_at_decisions[-1]
-        return replace(
-            result,
-            cause=forfeits[0].cause,
-            problem=forfeits[0].detail,
-            position=position_json(failed_game, failed_game.position.legal_moves()),
-            stderr_log=bot.save_stderr(),
-        )
-    if not can_grade_quickly(ruleset):
-        return result
-    totals = LossTotals(entrant.name, ruleset, progress)
-    totals.add(plays)
+        return replace(result, ok=True, against_best_play=grades.result(self._hint_command))
 
-    def hint_command(game: int, decision: Decision, position: Sequence[str]) -> str:
-        return shlex.join(["yak", "hint", *rules_options, *position])
-
-    return replace(result, against_best_play=totals.result(hint_command))
+    def _hint_command(self, game: int, decision: Decision, position: Sequence[str]) -> str:
+        return shlex.join(["yak", "hint", *self.rules_options, *position])
 
 
-def _play_of(game: Game, choices: list[list[int]]) -> SeatPlay:
-    seed, seat = game.setup.seed, game.names.index("bot")
-    return SeatPlay(seed + 1, seed, seat, choices[seat], game.position.totals[seat], lambda: game)
+class _TimedDriver:
+    """A driver of the bot that keeps its slowest answer, and the game that it was last asked in."""
+
+    last_game: Game
+
+    def __init__(self, bot: BotProcess) -> None:
+        self._bot, self._built_in = bot, bot.entrant.built_in
+        self._ask = built_in_driver(self._built_in, 0) if self._built_in else process_driver(bot)
+        self.asked, self.slowest = 0, 0.0
+
+    def __call__(self, game: Game, moves: Sequence[Move]) -> int:
+        # A process keeps only its first output, so a talkative bot needs room for its traceback.
+        del self._bot.stderr[: -MAX_STDERR_BYTES // 2]
+        self.last_game, started = game, time.monotonic()
+        choice = self._ask(game, moves)
+        seconds = time.monotonic() - started if self._built_in else self._bot.seconds_taken
+        if self.asked:  # The first answer includes the start.
+            self.slowest = max(self.slowest, seconds)
+        self.asked += 1
+        return choice
+
+
+class _Grades:
+    """The bot's games, graded in batches if the rules allow that to be quick."""
+
+    def __init__(self, name: str, ruleset: Ruleset, progress: Progress) -> None:
+        self._totals = LossTotals(name, ruleset, progress) if can_grade_quickly(ruleset) else None
+        self._pending: list[SeatPlay] = []
+
+    def add(self, game: Game, choices: list[list[int]]) -> None:
+        if self._totals is None:
+            return
+        if len(self._pending) == _PLAYS_AT_ONCE:
+            self._totals.add(self._pending)
+            self._pending = []
+        seed, seat = game.setup.seed, game.names.index("bot")
+        total = game.position.totals[seat]
+        self._pending.append(SeatPlay(seed + 1, seed, seat, choices[seat], total, lambda: game))
+
+    def result(self, command_for: CommandFor) -> BotLosses | None:
+        if self._totals is None:
+            return None
+        self._totals.add(self._pending)
+        return self._totals.result(command_for)
+
+
+def _end_of(stderr: bytes | bytearray) -> str:
+    return stderr[-_STDERR_BYTES_SHOWN:].decode(errors="replace")

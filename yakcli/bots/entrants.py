@@ -1,6 +1,7 @@
 """Entrants: bots as a command line or a roster names them.
 
-A roster is a TOML file with each bot's name, command, folder and environment.
+A roster is a TOML file with each bot's name, command, folder and environment. It may also give a
+league its title and its anchor.
 """
 
 import os
@@ -24,6 +25,7 @@ from yakcli.core.errors import BadInput
 from yakcli.core.text import check_names, distinct, printable, quoted, shell_quoted, suggestion
 from yakcli.games.rules_file import read_toml
 
+MAX_TITLE_LENGTH = 120
 _EXAMPLE = 'Give each bot a table [[bots]], with name = "ann" and command = "ann.py"'
 # The keys of a roster's entry, each with its type and a description of that type.
 _KEYS: dict[str, tuple[Any, str]] = {
@@ -43,6 +45,7 @@ class Entrant(Struct, frozen=True, omit_defaults=True):
     folder: str = ""  # Where it runs, relative to the tournament's directory.
     environment: dict[str, str] = {}
     digests: dict[str, str] = {}  # Hashes of its command's files when it was entered.
+    sources: dict[str, str] | None = None  # Those of its source files, if the folder is its own.
 
     @property
     def built_in(self) -> str | None:
@@ -63,6 +66,16 @@ class Entrant(Struct, frozen=True, omit_defaults=True):
         if self.kind == "command":
             return {word: path for word, path in paths.items() if os.path.isfile(path)}
         return {} if self.built_in else paths
+
+
+class Roster(Struct, frozen=True):
+    """The contents of a roster file. Its bots have absolute folders."""
+
+    bots: tuple[Entrant, ...] = ()
+    title: str | None = None
+    anchor: str | None = None
+    # The error of each bot whose folder is missing. That makes a broken bot, not a bad roster.
+    missing_folders: dict[str, str] = {}
 
 
 def read_entrants(arguments: Sequence[str]) -> list[Entrant]:
@@ -118,29 +131,47 @@ def read_command(name: str, command: str, folder: str = "") -> Entrant:
     return Entrant(stem, "python" if is_python else "command", words)
 
 
-def read_roster(path: str) -> list[Entrant]:
-    """Read every entry, with absolute folders. One error lists all invalid entries."""
-    entrants: list[Entrant] = []
-    errors = []
-    for number, entry in enumerate(_read_entries(path), 1):
-        name = entry.get("name") if isinstance(entry, dict) else None
-        try:
-            entrant = _read_entry(entry, os.path.dirname(os.path.abspath(path)))
-            check_names([*(earlier.name for earlier in entrants), entrant.name])
-            entrants.append(entrant)
-        except BadInput as error:
-            which = f"entry {number}" + (f", {quoted(name)}" if isinstance(name, str) else "")
-            errors.append(f"{shell_quoted(path)}, {which}: {error}")
-    if errors:
-        raise BadInput("\n".join(errors))
-    return entrants
-
-
-def _read_entries(path: str) -> list[Any]:
+def read_roster(path: str) -> Roster:
+    """Read a roster. One error lists all invalid entries."""
     try:
         document = read_toml(Path(path))[0]
     except BadInput as error:
         raise BadInput(f"the roster {shell_quoted(path)}: {error.message}", error.hint) from None
+    title = _pop_text(document, "title", MAX_TITLE_LENGTH, path)
+    anchor = _pop_text(document, "anchor", limits.MAX_NAME_LENGTH, path)
+    entrants: list[Entrant] = []
+    errors, missing_folders = [], {}
+    for number, entry in enumerate(_entries_of(document, path), 1):
+        name = entry.get("name") if isinstance(entry, dict) else None
+        where = f"{shell_quoted(path)}, entry {number}"
+        where += f", {quoted(name)}" if isinstance(name, str) else ""
+        try:
+            entrant = _read_entry(entry, os.path.dirname(os.path.abspath(path)))
+            check_names([*(earlier.name for earlier in entrants), entrant.name])
+        except BadInput as error:
+            errors.append(f"{where}: {error}")
+            continue
+        entrants.append(entrant)
+        if entrant.folder and not os.path.isdir(entrant.folder):
+            folder = shell_quoted(entrant.folder)
+            missing_folders[entrant.name] = f"{where}: there is no folder {folder}"
+    if errors:
+        raise BadInput("\n".join([*errors, *missing_folders.values()]))
+    return Roster(tuple(entrants), title, anchor, missing_folders)
+
+
+def _pop_text(document: dict[str, Any], key: str, max_length: int, path: str) -> str | None:
+    text = document.pop(key, None)
+    if text is None or (
+        isinstance(text, str) and len(text) <= max_length and printable(text) == text
+    ):
+        return text
+    raise BadInput(
+        f"{shell_quoted(path)}: {key} must be one line of text, of at most {max_length} characters"
+    )
+
+
+def _entries_of(document: dict[str, Any], path: str) -> list[Any]:
     if unknown := document.keys() - {"bots", "bot"}:
         raise BadInput(
             f"{shell_quoted(path)}: a roster has no key {quoted(min(unknown))}", _EXAMPLE
@@ -160,6 +191,8 @@ def _read_entry(table: Any, roster_folder: str) -> Entrant:
     if not isinstance(table, dict):
         raise BadInput("it should be a table", _EXAMPLE)
     for key, value in table.items():
+        if key in ("title", "anchor"):
+            raise BadInput(f"{key} is a key of the whole roster", "put it above the first bot")
         if key not in _KEYS:
             raise BadInput(f"there is no key {quoted(key)}", suggestion(key, _KEYS))
         try:
@@ -179,7 +212,9 @@ def _read_entry(table: Any, roster_folder: str) -> Entrant:
         if not name or "=" in name or name == RULES_VARIABLE:
             raise BadInput(f"its environment cannot set {quoted(name)}")
     folder = os.path.normpath(os.path.join(roster_folder, os.path.expanduser(folder)))
-    if not os.path.isdir(folder):
-        raise BadInput(f"there is no folder {shell_quoted(folder)}")
     entrant = replace(read_command(table["name"], command, folder), name=table["name"])
-    return entrant if entrant.built_in else replace(entrant, folder=folder, environment=environment)
+    if entrant.built_in:
+        return entrant
+    # The roster's folder, and any above it, holds everyone's files.
+    is_own = not Path(roster_folder).is_relative_to(folder)
+    return replace(entrant, folder=folder, environment=environment, sources={} if is_own else None)

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from yakcli.core.family import Rows
-from yakcli.core.text import points_lost, printable, shell_quoted
+from yakcli.core.text import points_lost, printable, shell_quoted, shell_quoted_names
 from yakcli.views.report import Report, wrap
 
 if TYPE_CHECKING:
     from yakcli.api.bots import BuiltInBot
-    from yakcli.bots.check import BotCheck
+    from yakcli.bots.check import BotCheck, RosterCheck
 
 
 def list_report(bots: Sequence[BuiltInBot]) -> Report:
@@ -22,15 +22,19 @@ def list_report(bots: Sequence[BuiltInBot]) -> Report:
 
 
 def _loss_lines(check: BotCheck) -> list[str]:
-    from yakcli.views.review import loss_interval, loss_words, move_lines
+    from yakcli.views.review import loss_interval, loss_words, luck_warning, move_lines
 
     if (bot := check.against_best_play) is None:
         return [f"Its moves are not graded, since {check.rules} is not solved. See: yak solve"]
     loss = points_lost(bot.loss, 1)
     words = f"Against best play, it loses {loss} points a game ({loss_interval(bot)})."
-    if not (where := loss_words(bot.name, bot.loss_by_kind, bot.loss_by_given_up)):
-        return ["", words]
-    return ["", *wrap(f"{words} {where} Its costliest moves:", 80), "", *move_lines(bot)]
+    lines = ["", words]
+    if where := loss_words(bot.name, bot.loss_by_kind, bot.loss_by_given_up):
+        lines = ["", *wrap(f"{words} {where} Its costliest moves:", 80), "", *move_lines(bot)]
+    lines += ["", f"The luck of its dice was {bot.luck:+z.1f} points a game."]
+    if bot.too_lucky:
+        lines += wrap(f"{luck_warning(bot)} Every check has the same dice.", 80)
+    return lines
 
 
 def check_report(check: BotCheck) -> Report:
@@ -45,9 +49,31 @@ def check_report(check: BotCheck) -> Report:
     else:
         lines = [f"failed ({check.cause}): {check.problem}"]
         if check.stderr:
-            lines += ["", "Its stderr ends:", *map(printable, check.stderr.splitlines()[-15:])]
+            lines += ["", "Its stderr ends:", *map(printable, check.stderr.splitlines()[-30:])]
         if check.stderr_log:
             lines += ["", f"Its standard error is in {shell_quoted(check.stderr_log)}"]
         if check.position:
             lines += ["", "It was last sent:", msgspec.json.encode(check.position).decode()]
     return Report(check, [], "".join(f"{line}\n" for line in lines))
+
+
+def roster_check_report(check: RosterCheck, roster: str) -> Report:
+    lines = [_roster_line(bot) for bot in check.bots]
+    failed = [bot.name for bot in check.bots if not bot.ok]
+    lines += ["", f"{len(check.bots) - len(failed)} of {len(check.bots)} passed."]
+    if failed:
+        lines[-1] += " For a bot's traceback and position, name it, as in:"
+        lines += [f"yak bot check --roster {shell_quoted(roster)} {shell_quoted_names(failed[:1])}"]
+    return Report(check, [], "".join(f"{line}\n" for line in lines))
+
+
+def _roster_line(check: BotCheck) -> str:
+    if check.cause == "start":
+        return f"failed (start): {check.problem}"
+    if not check.ok:
+        return f"failed ({check.cause}): {check.name}, in game {check.games}: {check.problem}"
+    if (bot := check.against_best_play) is None:
+        return f"ok: {check.name}"
+    figures = f"loses {points_lost(bot.loss, 1)} points a game, with a luck of {bot.luck:+z.1f}"
+    warning = ", which is too lucky: it may know the dice (see --reseed)" if bot.too_lucky else ""
+    return f"ok: {check.name} {figures}{warning}"

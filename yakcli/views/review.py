@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import astuple, replace
 
 from yakcli.analysis.losses import BotLosses, CostlyMove
+from yakcli.analysis.luck import ODDS
 from yakcli.analysis.ranking import KINDS
 from yakcli.analysis.review import ChanceReview, Decision, PlayerChances, PlayerReview, Review
 from yakcli.core.dice import Dice
@@ -147,6 +148,14 @@ def loss_words(name: str, by_kind: dict[str, float], by_given_up: dict[str, floa
 
 def loss_interval(bot: BotLosses) -> str:
     return "-" if bot.loss_error is None else f"+/-{bot.loss_error:.1f}"
+
+
+def luck_warning(bot: BotLosses) -> str:
+    return (
+        f"Warning: {bot.name} is too lucky. An honest bot gets such dice less than once in "
+        f"{ODDS:,} times, so it probably knows them in advance. For dice that no bot has seen, "
+        "give --reseed to yak tournament add or resume."
+    )
 
 
 def move_words(move: CostlyMove) -> str:

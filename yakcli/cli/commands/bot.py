@@ -1,20 +1,17 @@
 """The commands of `yak bot`."""
 
-import os
-from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Argument
+from typer import Argument, Option
 
-from yakcli.api.bots import STARTUP, TIMEOUT, check_bot, list_bots
+from yakcli.api.bots import CHECK_GAMES, STARTUP, TIMEOUT, check_bot, list_bots
+from yakcli.bots.starters import write_starter
 from yakcli.cli.options import Csv, Json, Rules, Startup, Timeout, expand_groups, output_format
 from yakcli.cli.output import print_report, progress_bar
 from yakcli.cli.process import ending_cleanly
-from yakcli.core.errors import BadInput
-from yakcli.core.text import printable, shell_quoted
-from yakcli.engine import files
-from yakcli.views.bots import check_report, list_report
+from yakcli.core.text import shell_quoted
+from yakcli.views.bots import check_report, list_report, roster_check_report
 
 
 def list_(as_json: Json = False, as_csv: Csv = False) -> None:
@@ -30,7 +27,18 @@ def list_(as_json: Json = False, as_csv: Csv = False) -> None:
 
 @expand_groups
 def check(
-    bot: Annotated[str, Argument(metavar="BOT", help="A FILE.py or a command.")],
+    bot: Annotated[
+        str | None,
+        Argument(
+            metavar="[BOT]",
+            help="A FILE.py or a command. With --roster, a name in it.",
+            show_default=False,
+        ),
+    ] = None,
+    roster: Annotated[
+        str | None, Option(metavar="FILE", help="Check the bots of a roster, with a line for each.")
+    ] = None,
+    games: Annotated[int, Option(metavar="N", help="How many games a bot plays.")] = CHECK_GAMES,
     timeout: Timeout = TIMEOUT,
     startup: Startup = STARTUP,
     *,
@@ -39,37 +47,41 @@ def check(
 ) -> None:
     """Test that a bot follows the protocol, and say where it loses points.
 
-    It plays 20 games under tournament conditions, and grades them against best play. If the bot
-    fails, this says what to fix, shows the position, and exits with 1. If the machine fails
-    instead, it exits with 5.
+    It plays games under tournament conditions, and grades them against best play. If the bot
+    fails, this says what to fix, shows its traceback and the position, and exits with 1. So it
+    does if any bot of a roster fails. If the machine fails instead, it exits with 5.
 
     Examples:
         yak bot check mine.py
+        yak bot check --roster class.toml --games 5
         yak bot check 'jq -r --unbuffered .moves[0].move' -r zazz-cards
     """
+    keywords = rules.keywords()
+    keywords |= {"games": games, "timeout": timeout, "startup": startup}
     with ending_cleanly(), progress_bar() as progress:
-        result = check_bot(
-            bot, timeout=timeout, startup=startup, progress=progress, **rules.keywords()
-        )
-    print_report(check_report(result), "json" if as_json else "text")
-    if not result.ok:
+        if bot is None:
+            class_check = check_bot(roster=roster, progress=progress, **keywords)
+            report, is_ok = roster_check_report(class_check, roster or ""), class_check.ok
+        else:
+            result = check_bot(bot, roster=roster, progress=progress, **keywords)
+            report, is_ok = check_report(result), result.ok
+    print_report(report, "json" if as_json else "text")
+    if not is_ok:
         raise typer.Exit(1)
 
 
-def new(path: Annotated[str, Argument(metavar="FILE.py", help="The file to write.")]) -> None:
-    """Write a starter bot in Python.
+def new(
+    path: Annotated[str, Argument(metavar="FILE", help="The file to write: .py, .js, .mjs or .c.")],
+) -> None:
+    """Write a starter bot in Python, JavaScript or C.
 
-    It never replaces a file.
+    The file's extension chooses the language, and all three play alike. It never replaces a file.
 
     Examples:
         yak bot new mine.py
+        yak bot new mine.js
+        yak bot new mine.c
     """
-    if not path.endswith(".py"):
-        raise BadInput(f"a Python bot's file ends in .py, as in {shell_quoted(path + '.py')}")
-    with files.reporting_errors("write", printable(path)):
-        files.create(path, (Path(__file__).parents[2] / "bots" / "starter.py.txt").read_bytes())
-        mode = os.stat(path).st_mode
-        os.chmod(path, mode | mode >> 2 & 0o111)  # Whoever may read it may run it.
-    name = shell_quoted(path)
-    print(f"Wrote {name}. Edit its choose function, and then:")
-    print(f"  yak bot check {name}\n  yak tournament run {name} greedy --games 1000 --out league")
+    commands = write_starter(path)
+    print(f"Wrote {shell_quoted(path)}. Edit its choose function, and then:")
+    print(*(f"  {command}" for command in commands), sep="\n")
