@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from datetime import date
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -13,39 +12,37 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from yakcli.analysis.jobs import limited_to
 from yakcli.analysis.losses import DEFAULT_GRADED_GAMES, BotLosses, can_grade_quickly
-from yakcli.analysis.progress import NOTICE, Progress
+from yakcli.analysis.progress import Progress
 from yakcli.api import arguments
 from yakcli.api.arguments import Path, Rules, as_float, as_int, as_path, as_strings, optional, warn
 from yakcli.api.bots import STARTUP, TIMEOUT
+from yakcli.api.tournament_call import Call, suggesting_to_skip
+from yakcli.bots.entrants import Roster, read_roster
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset
 from yakcli.core.rng import fresh_seed
-from yakcli.core.text import listed, shell_quoted, shell_quoted_names
+from yakcli.core.text import listed
 from yakcli.games.families import ruleset_from
 from yakcli.tournament import league, runner
-from yakcli.tournament.folder import Folder
+from yakcli.tournament.admission import Admission, FirstAdmission, LateAdmission
+from yakcli.tournament.folder import Folder, LogWriter
 from yakcli.tournament.grading import grade_bots
-from yakcli.tournament.pools import Pool, local_pool
-from yakcli.tournament.schedule import KnockoutStage, in_whole_deals, with_oldest_format
+from yakcli.tournament.schedule import KnockoutStage, in_whole_deals
 from yakcli.tournament.settings import (
     Pairing,
     Phase,
     TournamentSettings,
     require_in_field,
     validated,
-    with_bots,
     with_more_games,
+    with_new_seed,
     without_bots,
 )
 from yakcli.tournament.standings import TournamentReport, build_report
 
 if TYPE_CHECKING:
     from yakcli.api.game import Game
-
-# It takes the settings and the number of games in the log, and returns the new settings.
-_Change = Callable[[TournamentSettings, int], TournamentSettings]
 
 
 class Tournament:
@@ -59,7 +56,10 @@ class Tournament:
         scheduler: The address of a Dask cluster to play on.
         directory: Where the bots are, if their folder has moved.
         allow_changes: Whether to continue even though a bot's file has changed.
-        anchor: The bot whose Elo is 0 in `report` and `to_dict`, until the next change.
+        skip_broken: Whether to leave out the bots that cannot start, and list them in the report.
+        reseed: Whether the games still to be played get their dice from a new random seed.
+        anchor: The bot whose Elo is 0 in `report` and `to_dict`, until the next change. By
+            default it is the one that the roster named.
         progress: Called with a label, the work done and the total. A total of -1 marks the
             label as a notice.
 
@@ -88,6 +88,7 @@ class Tournament:
         games: int,
         seed: int | None = None,
         roster: Path | None = None,
+        skip_broken: bool = False,
         pairing: Pairing = "round-robin",
         seats: int = 2,
         fresh_dice: bool = False,
@@ -107,7 +108,7 @@ class Tournament:
             folder: Where to keep the settings and the results.
             bots: Each is a built-in name, a FILE.py or a command. NAME= in front names it.
             games: How many games each pairing plays.
-            roster: A TOML file of more bots.
+            roster: A TOML file of more bots, and perhaps a title and an anchor.
             pairing: "round-robin", "gauntlet" or "knockout".
             seats: How many bots sit at a table.
             fresh_dice: Whether each game has new dice, rather than each deal.
@@ -123,14 +124,13 @@ class Tournament:
             YakError: The machine or the cluster failed. `resume` continues from there.
         """
         path = as_path("folder", folder)
-        options = _RunOptions(jobs, scheduler, progress)
-        ruleset, destination = arguments.as_ruleset(rules, settings), Folder(path)
+        destination = Folder(path)
+        call = Call(destination, jobs, scheduler, progress, skip_broken=skip_broken)
+        ruleset = arguments.as_ruleset(rules, settings)
         if pairing not in get_args(Pairing):
             raise BadInput(f"pairing must be one of {', '.join(get_args(Pairing))}")
-        games = as_int("games", games)
-        entrants, directory = league.first_entrants(
-            as_strings("bots", bots), optional(as_path, "roster", roster), path
-        )
+        games, listing = as_int("games", games), _as_roster(roster)
+        entrants, directory = league.first_entrants(as_strings("bots", bots), listing, path)
         names = tuple(bot.name for bot in entrants)
         plan = TournamentSettings(
             bots=entrants,
@@ -146,16 +146,19 @@ class Tournament:
             phases=(Phase(after=0, games=games, field=names, by_match=pairing == "knockout"),),
             rules=msgspec.to_builtins(ruleset.rules),
         )
-        plan = with_oldest_format(validated(plan))
+        admission = FirstAdmission(league.with_title_and_anchor(validated(plan), listing))
         _check_anchor(plan, anchor)
         destination.require_no_tournament()
         _warn_if_rounded(plan)
-        with _open_pool(plan, options) as pool:
-            runner.prepare(plan, pool, options.progress)
+        with call.open_pool(plan) as pool:
+            with suggesting_to_skip(listing):
+                call.prepare_bots(admission, pool, directory)
+            plan = admission.settings
+            _check_anchor(plan, anchor)
             destination.create(plan)
             tournament = cls(path)
-            with tournament._folder.appending() as log, tournament._advising_on_stop(options):
-                runner.play_rest(log, plan, pool, options.progress)
+            with tournament._folder.appending() as log, call.advising_on_stop():
+                runner.play_rest(log, plan, pool, call.progress)
         tournament._anchor = anchor
         return tournament
 
@@ -163,6 +166,7 @@ class Tournament:
         self,
         *,
         games: int | None = None,
+        reseed: bool = False,
         directory: Path | None = None,
         allow_changes: bool = False,
         jobs: int | None = None,
@@ -179,21 +183,22 @@ class Tournament:
             BadInput: A bot cannot start, or the tournament cannot be extended to `games`.
             BadFile: The folder is damaged or in use, or a bot's file has changed or moved.
         """
-
-        def extend(settings: TournamentSettings, logged: int) -> TournamentSettings:
+        call = Call(self._folder, jobs, scheduler, progress, directory, allow_changes, reseed)
+        with self._folder.appending() as log:
+            settings = log.tally.settings
             if games is not None:
-                settings = with_more_games(settings, logged, as_int("games", games))
+                settings = with_more_games(settings, log.tally.logged, as_int("games", games))
                 _warn_if_rounded(settings)
-            return settings
-
-        options = _RunOptions(jobs, scheduler, progress, directory, allow_changes)
-        return self._change_and_play(extend, options, anchor)
+            self._change_and_play(log, Admission(settings), call, anchor)
+        return self
 
     def add(
         self,
         bots: Sequence[str] = (),
         *,
         roster: Path | None = None,
+        skip_broken: bool = False,
+        reseed: bool = False,
         directory: Path | None = None,
         allow_changes: bool = False,
         jobs: int | None = None,
@@ -207,30 +212,31 @@ class Tournament:
             bots: As for `run`. A name that is already there is replaced, and the name alone
                 enters that bot again, as its files are now.
             roster: A TOML file of bots. Only those that are new or have changed are entered.
+            skip_broken: If a bot's new version cannot start, its old one stays as long as its
+                files are unchanged. Otherwise it leaves the standings until it is fixed.
 
         Raises:
             BadInput: A bot cannot start, or this is a knockout or an SPRT.
             BadFile: The folder is damaged or in use, or another bot's file has changed or moved.
         """
-        specs, roster_path = as_strings("bots", bots), optional(as_path, "roster", roster)
-        if not specs and roster_path is None:
+        specs, listing = as_strings("bots", bots), _as_roster(roster)
+        if not specs and roster is None:
             raise BadInput("name the bots to add, or give --roster")
-        options = _RunOptions(jobs, scheduler, progress, directory, allow_changes)
-
-        def enter(settings: TournamentSettings, logged: int) -> TournamentSettings:
-            entrants = league.late_entrants(
-                settings, specs, roster_path, self._folder, options.directory, warn
+        call = Call(
+            self._folder, jobs, scheduler, progress, directory, allow_changes, reseed, skip_broken
+        )
+        with self._folder.appending() as log, suggesting_to_skip(listing):
+            settings = log.tally.settings
+            located = league.folder_to_resume_in(settings, call.directory)
+            entrants, unchanged = league.late_entrants(
+                settings, specs, listing, self._folder, located, warn
             )
-            changed = with_bots(settings, logged, entrants)
+            settings = league.with_unchanged(settings, unchanged, warn)
+            admission = LateAdmission(settings, log.tally.logged, entrants, listing, located)
             if not entrants:
                 warn("the roster has no new bot, and none that has changed")
-            if known := [bot.name for bot in entrants if bot.name in settings.phases[-1].field]:
-                options.notify(
-                    f"replacing {listed(known)}, whose earlier games will leave the standings"
-                )
-            return changed
-
-        return self._change_and_play(enter, options, anchor)
+            self._change_and_play(log, admission, call, anchor)
+        return self
 
     def drop(self, names: Sequence[str], *, anchor: str | None = None) -> Tournament:
         """Take bots out of the standings, as `yak tournament drop` does. No game is played.
@@ -259,7 +265,8 @@ class Tournament:
         """Return the standings, as `yak tournament report` does, even while games are played.
 
         Args:
-            anchor: The bot whose Elo is 0. Without one, the ratings have a mean of 0.
+            anchor: The bot whose Elo is 0. By default it is the roster's, and without one the
+                ratings have a mean of 0.
             losses: Whether to grade each bot against best play, in `against_best_play`.
             sample: How many games of each bot to grade (40). It implies `losses`.
 
@@ -273,9 +280,13 @@ class Tournament:
         anchor = self._anchor if anchor is None else anchor
         if anchor is not None:
             _check_anchor(self._folder.settings(), anchor)
-        report = build_report(self._folder.tally(), anchor)
+        tally = self._folder.tally()
+        anchor = anchor or tally.settings.anchor
+        report = build_report(tally, anchor)
         if anchor != report.anchor:
-            warn(f"{anchor} has no rating yet, so the ratings are not anchored")
+            is_in = anchor in tally.settings.phases[-1].field
+            why = "has no rating yet" if is_in else "is not in the standings"
+            warn(f"{anchor} {why}, so the ratings are not anchored")
         if losses or sample:
             graded = grade_bots(self._folder, report, sample or DEFAULT_GRADED_GAMES, progress)
             return replace(report, against_best_play=graded)
@@ -302,63 +313,33 @@ class Tournament:
         return Game(game)
 
     def _change_and_play(
-        self, change: _Change, options: _RunOptions, anchor: str | None
-    ) -> Tournament:
+        self, log: LogWriter, admission: Admission, call: Call, anchor: str | None
+    ) -> None:
         """Play the games that a change leaves missing. It is stored once every bot has started."""
-        with self._folder.appending() as log:
-            settings = change(log.tally.settings, log.tally.logged)
-            _check_anchor(settings, anchor)
-            is_changed = settings != log.tally.settings
-            if is_changed or not log.tally.is_complete:
-                located = self._locate_bots(settings, options)
-                with _open_pool(located, options) as pool:
-                    with self._advising_on_stop(options, is_stored=not is_changed):
-                        runner.prepare(located, pool, options.progress)
-                    log.change(settings)
-                    with self._advising_on_stop(options):
-                        runner.play_rest(log, located, pool, options.progress)
+        _check_anchor(admission.settings, anchor)
+        is_changed = call.reseed or admission.settings != log.tally.settings
+        if is_changed or not log.tally.is_complete:
+            directory = league.folder_to_resume_in(admission.settings, call.directory)
+            call.check_files(admission, directory)
+            with call.open_pool(replace(admission.settings, directory=directory)) as pool:
+                with call.advising_on_stop(is_stored=not is_changed):
+                    call.prepare_bots(admission, pool, directory)
+                    _check_anchor(settings := admission.settings, anchor)
+                if call.reseed:
+                    settings = with_new_seed(settings, log.tally.logged, fresh_seed())
+                log.change(settings)
+                if replaced := listed(admission.replaced):
+                    call.notify(
+                        f"replacing {replaced}, whose earlier games will leave the standings"
+                    )
+                if call.reseed and log.tally.is_complete:
+                    warn("no game is left to play, so the new seed will serve only later ones")
+                located = replace(settings, directory=directory)
+                with call.advising_on_stop():
+                    runner.play_rest(log, located, pool, call.progress)
+        else:
+            call.warn_of_sources(admission.settings)
         self._anchor = anchor
-        return self
-
-    def _locate_bots(
-        self, settings: TournamentSettings, options: _RunOptions
-    ) -> TournamentSettings:
-        """Return the settings with the bots' present directory, after checking their files."""
-
-        def advice(changed: Sequence[str]) -> str:
-            if settings.sprt or settings.pairing == "knockout":
-                return "Put it back, start a new tournament, or give --allow-changes to continue"
-            return (
-                "Give --allow-changes to keep its old games, or play them again with: "
-                f"yak tournament add {self._cli_arguments(options)} {shell_quoted_names(changed)}"
-            )
-
-        directory = league.folder_to_resume_in(settings, options.directory)
-        league.require_own_folders(settings.field, directory)
-        if not options.allow_changes:
-            league.require_unchanged(settings.field, directory, advice)
-        return replace(settings, directory=directory)
-
-    @contextmanager
-    def _advising_on_stop(self, options: _RunOptions, is_stored: bool = True) -> Iterator[None]:
-        """Say how to continue if the block is interrupted or fails."""
-        try:
-            yield
-        except (KeyboardInterrupt, Exception):
-            if not is_stored:
-                options.notify(f"stopped, and {self._folder.name} is unchanged")
-            elif os.path.isdir(self._folder.path):  # Its removal may be what stopped the run.
-                command = f"yak tournament resume {self._cli_arguments(options)}"
-                if options.allow_changes:
-                    command += " --allow-changes"
-                options.notify(f"stopped. To go on: {command}")
-            raise
-
-    def _cli_arguments(self, options: _RunOptions) -> str:
-        """Return the CLI arguments that locate this tournament and its bots."""
-        if options.directory:
-            return f"{self._folder.name} --directory {shell_quoted(options.directory)}"
-        return self._folder.name
 
 
 class ReportContext(Struct, frozen=True):
@@ -400,40 +381,8 @@ def report_context(
     )
 
 
-class _RunOptions:
-    """The options that hold for one call, and are not stored with the tournament."""
-
-    def __init__(
-        self,
-        jobs: int | None,
-        scheduler: str | None,
-        progress: Progress | None,
-        directory: Path | None = None,
-        allow_changes: bool = False,
-    ) -> None:
-        self.jobs = optional(as_int, "jobs", jobs)
-        self.scheduler = optional(arguments.as_string, "scheduler", scheduler)
-        self.progress = arguments.as_progress(progress)
-        self.directory = optional(as_path, "directory", directory)
-        self.allow_changes = arguments.as_flag("allow_changes", allow_changes)
-
-    def notify(self, message: str) -> None:
-        self.progress(message, 0, NOTICE)
-
-
-@contextmanager
-def _open_pool(settings: TournamentSettings, options: _RunOptions) -> Iterator[Pool]:
-    with limited_to(options.jobs) as cores:
-        if options.scheduler is not None:
-            from yakcli.tournament.cluster import cluster_pool
-
-            new_pool = cluster_pool(options.scheduler, settings.directory, warn)
-        elif options.jobs is None and runner.is_quick(settings):
-            new_pool = local_pool(1)
-        else:
-            new_pool = local_pool(cores)
-        with new_pool as pool:
-            yield pool
+def _as_roster(path: Path | None) -> Roster:
+    return Roster() if path is None else read_roster(as_path("roster", path))
 
 
 def _as_bounds(name: str, value: Any) -> tuple[float, float]:

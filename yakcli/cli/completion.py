@@ -33,7 +33,7 @@ from yakcli.games.grammar import AMEND, MOVE_VERBS
 
 Candidates = dict[str, str]  # Each with its description.
 
-_PATHS = dict.fromkeys(("FILE", "FILE.py", "RULES", "BOT", "SOURCE"), "files")
+_PATHS = dict.fromkeys(("FILE", "RULES", "BOT", "SOURCE"), "files")
 _PATHS |= dict.fromkeys(("DIR", "FOLDER"), "folders")
 _RUNS_A_COMMAND = "$(", "${(", "`"
 
@@ -178,11 +178,13 @@ class _Line:
         candidates = dict.fromkeys(getattr(parameter.type, "choices", ()), "")
         if kind == "RULES":
             candidates = {preset.name: preset.summary for preset in rules_file.list_rulesets()}
+        elif kind == "BOT" and self.command.name == "check" and "--roster" in self.values:
+            return "words", self._roster_names()
         elif kind in ("BOT", "NAME"):
             name = "".join(word.rpartition("=")[:2])
             candidates = _prefixed(name, summaries())
             if self.command.name == "add" and not name:
-                candidates |= self._entrants()
+                candidates |= self._entrants(with_skipped=True)
         elif kind == "GOAL":
             candidates = {"points": "the most expected points", "win": "the best chance to win"}
         elif kind == "PLAYER":
@@ -200,7 +202,7 @@ class _Line:
             earlier = "".join(word.rpartition(",")[:2])
             candidates = {earlier + name: "" for name in ruleset.require_tricks().names}
         elif kind == "ENTRANT" and self.command.name != "run":
-            candidates = self._entrants()
+            candidates = self._entrants(with_skipped=isinstance(parameter, TyperArgument))
         elif kind == "WHO":
             candidates = dict.fromkeys(self._game().names, "")
         elif kind == "BOX":
@@ -218,13 +220,21 @@ class _Line:
                 return {line: "" for *_, line in turns_of(game, seat_of(game, player))}
         return {}
 
-    def _entrants(self) -> Candidates:
+    def _entrants(self, with_skipped: bool) -> Candidates:
         from yakcli.tournament.folder import Folder
 
         with suppress(YakError, IndexError):
-            folder = Folder(os.path.expanduser(self.arguments[0]))
-            return dict.fromkeys(folder.settings().phases[-1].field, "")
+            settings = Folder(os.path.expanduser(self.arguments[0])).settings()
+            skipped = {each.bot.name: "skipped" for each in settings.skipped if with_skipped}
+            return skipped | dict.fromkeys(settings.phases[-1].field, "")
         return {}
+
+    def _roster_names(self) -> Candidates:
+        from yakcli.bots.entrants import read_roster
+
+        if not os.path.isfile(path := os.path.expanduser(self.values["--roster"])):
+            raise ValueError(path)  # Reading a pipe would hang the shell.
+        return {bot.name: "" for bot in read_roster(path).bots}
 
     def _game(self) -> Game:
         named = named_file(self.values.get("--file", self.input))

@@ -72,8 +72,13 @@ class _ClusterPool(Pool):
         # Every task makes the preparations first, so `bool` serves as an empty task. It may
         # move to another worker, since a task tied to a dead worker would wait for ever.
         submit = partial(self._submit, bool, allow_other_workers=True)
-        for future in [submit(workers=[worker]) for worker in self._workers]:
-            self._result(future)
+        try:
+            for future in [submit(workers=[worker]) for worker in self._workers]:
+                self._result(future)
+        except YakError:
+            # The caller may go on without it. It keeps its place, since workers count those done.
+            self._preparations[-1] = _do_nothing
+            raise
 
     def on_close(self, work: Callable[[], None]) -> None:
         def tell_workers() -> None:
@@ -136,6 +141,10 @@ class _ClusterPool(Pool):
         except OSError:
             raise _SchedulerLost from None
         return bool(self._workers)
+
+
+def _do_nothing() -> None:
+    """Stand in for a preparation that failed."""
 
 
 def _call_cluster(call: Callable[..., Any], *arguments: object, **options: object) -> Any:

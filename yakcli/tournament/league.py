@@ -1,29 +1,28 @@
-"""Entering bots in a tournament, and checking their folders and files.
+"""Entering bots in a tournament, and checking their folders.
 
 Bots run in the folder where their tournament was started, which the settings call `directory`.
-A bot's files are hashed when it is entered, so that one name never stands for two bots.
 """
 
 import os
 from collections.abc import Callable, Sequence
-from hashlib import file_digest
 
 from msgspec.structs import replace
 
-from yakcli.bots.entrants import Entrant, read_entrants, read_roster
+from yakcli.bots.entrants import Entrant, Roster, read_entrants
 from yakcli.bots.launch import working_folder
 from yakcli.bots.strategies import NAMES
 from yakcli.core.errors import BadFile, BadInput, SystemFailure
-from yakcli.core.text import check_names, find_name, listed, shell_quoted
+from yakcli.core.text import check_names, find_name, listed, quoted, shell_quoted, suggestion
+from yakcli.tournament.digests import differs, with_digests
 from yakcli.tournament.folder import Folder
 from yakcli.tournament.settings import TournamentSettings
 
 
 def first_entrants(
-    arguments: Sequence[str], roster: str | None, out: str
+    arguments: Sequence[str], roster: Roster, out: str
 ) -> tuple[tuple[Entrant, ...], str]:
     """Return the entrants of a new tournament, and the directory that they run from."""
-    bots = [*read_entrants(arguments), *([] if roster is None else read_roster(roster))]
+    bots = [*read_entrants(arguments), *roster.bots]
     here = _folder_to_start_in(bots, out)
     return tuple(_to_stored(bot, here, here) for bot in bots), here
 
@@ -31,40 +30,77 @@ def first_entrants(
 def late_entrants(
     settings: TournamentSettings,
     arguments: Sequence[str],
-    roster: str | None,
+    roster: Roster,
     folder: Folder,
-    moved_to: str | None,
+    directory: str,
     warn: Callable[[str], None],
-) -> list[Entrant]:
-    """Return the bots that are named, and those of the roster that are new or have changed."""
-    known = {bot.name: bot for bot in settings.bots}
-    reentered = [
-        name for argument in arguments if (name := _find_entrant(argument, settings.names))
-    ]
-    named = read_entrants(
-        [argument for argument in arguments if not _find_entrant(argument, settings.names)]
-    )
-    in_roster = [] if roster is None else read_roster(roster)
-    directory = folder_to_resume_in(settings, moved_to)
-    here = _folder_to_start_in([*named, *in_roster], str(folder.path))
+) -> tuple[list[Entrant], list[Entrant]]:
+    """Return the bots to enter, and those of the roster that are already in as they are now.
+
+    The first are the bots that are named, and those of the roster that are new or have changed.
+    """
+    skipped = {each.bot.name: each.bot for each in settings.skipped}
+    known = skipped | {bot.name: bot for bot in settings.bots}
+    reentered = [name for argument in arguments if (name := _find_entrant(argument, [*known]))]
+    named = read_entrants([each for each in arguments if not _find_entrant(each, [*known])])
+    here = _folder_to_start_in([*named, *roster.bots], str(folder.path))
     entrants = [_to_stored(bot, directory, here) for bot in named]
     for bot in entrants:
         if bot.name not in known and (
             sharing := _entrants_sharing_files(bot, settings.field, directory)
         ):
             warn(f"{bot.name} is a new bot, although it runs a file of {listed(sharing)}")
-    for bot in (_to_stored(entry, directory, here) for entry in in_roster):
+    in_roster = [_to_stored(entry, directory, here) for entry in roster.bots]
+    unchanged: list[Entrant] = []
+    for bot in in_roster:
         if bot.name in reentered:
             reentered.remove(bot.name)
             entrants.append(bot)
-        elif bot.name in known and bot.name not in settings.phases[-1].field:
+        elif bot.name in settings.phases[-1].field:
+            is_changed = differs(known[bot.name], bot, [*settings.bots, *in_roster], directory)
+            (entrants if is_changed else unchanged).append(bot)
+        elif bot.name in known and bot.name not in skipped:
             warn(f"{bot.name} was dropped, and stays out unless it is named beside --roster")
-        # Version 1.0 stored no digests, so its bots count as unchanged.
-        elif bot not in settings.field and replace(bot, digests={}) not in settings.field:
+        else:
             entrants.append(bot)
-    entrants += [_with_digests(known[name], directory) for name in reentered]
+    entrants += [with_digests(known[name], directory) for name in reentered]
     check_names([bot.name for bot in entrants])
-    return entrants
+    return entrants, unchanged
+
+
+def with_unchanged(
+    settings: TournamentSettings, unchanged: Sequence[Entrant], warn: Callable[[str], None]
+) -> TournamentSettings:
+    """Store the digests that bots from an older version lack, and forget their failed versions."""
+    now = {bot.name: bot for bot in unchanged}
+    unwatched = [
+        bot.name
+        for bot in settings.bots
+        if bot.sources is None and bot.name in now and now[bot.name].sources is not None
+    ]
+    if unwatched:
+        warn(
+            f"from now on, yak notices a change to any source file of {listed(unwatched)}. "
+            "If one has changed already, name that bot beside --roster"
+        )
+    return replace(
+        settings,
+        bots=tuple(now[bot.name] if bot.name in unwatched else bot for bot in settings.bots),
+        skipped=tuple(each for each in settings.skipped if each.bot.name not in now),
+    )
+
+
+def with_title_and_anchor(settings: TournamentSettings, roster: Roster) -> TournamentSettings:
+    """Store whichever of the two the roster gives. An empty one removes what was stored."""
+    names = [*settings.names, *(each.bot.name for each in settings.skipped)]
+    if roster.anchor and roster.anchor not in names:
+        raise BadInput(
+            f"the roster's anchor is {quoted(roster.anchor)}, but no bot has that name",
+            suggestion(roster.anchor, names),
+        )
+    title = settings.title if roster.title is None else roster.title
+    anchor = settings.anchor if roster.anchor is None else roster.anchor
+    return replace(settings, title=title or None, anchor=anchor or None)
 
 
 def _find_entrant(argument: str, names: Sequence[str]) -> str | None:
@@ -89,44 +125,7 @@ def _to_stored(bot: Entrant, directory: str, here: str) -> Entrant:
     folder = bot.folder or here
     if directory and (folder + os.sep).startswith(directory.rstrip(os.sep) + os.sep):
         folder = folder[len(directory) :].lstrip(os.sep)  # So that it moves with the directory.
-    return _with_digests(replace(bot, folder=folder), directory)
-
-
-def _with_digests(bot: Entrant, directory: str) -> Entrant:
-    """Return a bot with the present digests of the files that its command names."""
-    files = bot.files_in(directory)
-    if len(files) > 1:
-        files.pop(bot.command[0], None)  # That is an interpreter, which may well be upgraded.
-    digests = {word: digest for word, path in files.items() if (digest := _digest(path))}
-    return replace(bot, digests=digests)
-
-
-def _digest(path: str) -> str | None:
-    try:
-        with open(path, "rb") as file:
-            return file_digest(file, "sha256").hexdigest()
-    except OSError:
-        return None
-
-
-def require_unchanged(
-    bots: Sequence[Entrant], directory: str, advice: Callable[[Sequence[str]], str]
-) -> None:
-    """Refuse bots whose files have changed. A missing file is reported when the bot starts.
-
-    `advice` takes the names of the changed bots, and returns the error's hint.
-    """
-    changed = [
-        (bot.name, word)
-        for bot in bots
-        for word, path in bot.files_in(directory).items()
-        if word in bot.digests and _digest(path) not in (None, bot.digests[word])
-    ]
-    if changed:
-        files = listed(f"{shell_quoted(word)} of {name}" for name, word in changed)
-        verb = "have" if len(changed) > 1 else "has"
-        names = list(dict.fromkeys(name for name, _ in changed))
-        raise BadFile(f"{files} {verb} changed since being entered", advice(names))
+    return with_digests(replace(bot, folder=folder), directory)
 
 
 def _any_needs_folder(bots: Sequence[Entrant]) -> bool:

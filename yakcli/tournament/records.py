@@ -12,6 +12,7 @@ from yakcli.bots.referee import Forfeit, play_refereed, scripted_driver
 from yakcli.core import limits
 from yakcli.core.errors import BadFile, YakError
 from yakcli.core.family import Ruleset, Seat
+from yakcli.core.text import listed
 from yakcli.engine.game import Game, new_game
 from yakcli.tournament.schedule import ScheduledGames
 from yakcli.tournament.settings import TournamentSettings
@@ -68,7 +69,8 @@ def first_error(
         if record.match != match or record.deal != deal:
             return index, ForeignRecord(f"it should be of match {match}, deal {deal}")
         if record.seed != seed:
-            return index, ForeignRecord(f"its dice do not come from the seed {settings.seed}")
+            seeds = listed(settings.seeds, "or")
+            return index, ForeignRecord(f"its dice do not come from the seed {seeds}")
         if len(record.totals) != len(players):
             return index, BadFile("it should have a total for each player")
         for total in record.totals:

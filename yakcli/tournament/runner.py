@@ -9,7 +9,7 @@ import numpy as np
 from yakcli.analysis.coach import simulator_for
 from yakcli.analysis.progress import Progress, silent
 from yakcli.bots import seated
-from yakcli.bots.process import check_start
+from yakcli.bots.broken import refuse_broken
 from yakcli.tournament.chunks import Chunk, cancel_run, play_chunk
 from yakcli.tournament.folder import LogWriter
 from yakcli.tournament.pools import Pool
@@ -36,12 +36,12 @@ def is_quick(settings: TournamentSettings) -> bool:
 
 
 def prepare(settings: TournamentSettings, pool: Pool, progress: Progress) -> None:
-    """Get the bots ready on each machine, and fail before any game if one cannot start."""
+    """Get the bots ready on each machine, and raise BrokenBots if any cannot start."""
     pool.on_each_machine(partial(_prepare_here, settings, silent if pool.is_remote else progress))
 
 
 def _prepare_here(settings: TournamentSettings, progress: Progress) -> None:
-    check_start(settings.field, settings.conditions())
+    refuse_broken(settings.field, settings.conditions())
     built_in = [bot.built_in for bot in settings.field if bot.built_in]
     seated.prepare(settings.ruleset, built_in, progress)
 
@@ -72,7 +72,7 @@ def _chunks(run: str, settings: TournamentSettings, schedule: Schedule) -> Itera
             conditions=conditions,
             bots=settings.bots,
             games_before=segments[0].games_before,
-            games=matches.games_at(*games_of(segments)),
+            games=matches.games_at(*games_of(segments), schedule.seeds),
         )
 
     waiting: list[Segment] = []

@@ -37,6 +37,32 @@ class ScheduledGames(Struct, frozen=True):
     seatings: Numbers  # Shape (games, seats): the entrants in seat order.
 
 
+class DealSeeds(Struct, frozen=True):
+    """The seeds that a tournament has had so far, and the deals that each one gives."""
+
+    first: int
+    # Each later seed, with the index of the first deal that it gives in each match, by row.
+    later: tuple[tuple[int, Numbers], ...] = ()
+
+    def then(self, seed: int, first_deals: Numbers) -> "DealSeeds":
+        return DealSeeds(self.first, (*self.later, (seed, first_deals)))
+
+    def restarting(self, is_restarted: NDArray[np.bool_]) -> "DealSeeds":
+        """Let the latest seed give all the deals of some matches, which start again."""
+        later = [(seed, np.where(is_restarted, 0, deals)) for seed, deals in self.later]
+        return DealSeeds(self.first, tuple(later))
+
+    def of(self, rows: Numbers, numbers: Numbers, deals: Numbers) -> Words:
+        """Return the seeds of deals, given the rows and the numbers of their matches."""
+        # A deal's index in the sequence of seeds has the match's number in its upper 32 bits.
+        indexes = numbers << 32 | deals
+        seeds = seeds_at(self.first, indexes.astype(np.uint64))
+        for seed, first_deals in self.later:
+            is_later = deals >= first_deals[rows]
+            seeds[is_later] = seeds_at(seed, indexes[is_later].astype(np.uint64))
+        return seeds
+
+
 class Matches:
     """Consecutively numbered matches with the same number of seats.
 
@@ -47,7 +73,7 @@ class Matches:
         self, settings: TournamentSettings, lineups: Iterable[Lineup], seats: int, first: int = 1
     ) -> None:
         self.lineups = np.fromiter(chain.from_iterable(lineups), np.int64).reshape(-1, seats)
-        self.seats, self.first_number, self._seed = seats, first, settings.seed
+        self.seats, self.first_number = seats, first
         self.games_per_deal = 1 if settings.fresh_dice else seats
 
     def places(self, indexes: Numbers) -> Numbers:
@@ -61,11 +87,10 @@ class Matches:
         cycle = np.where((laps == 1) & (self.seats > 2), self.seats - 1 - places, places)
         return np.asarray(cycle[indexes % len(cycle)])
 
-    def games_at(self, rows: Numbers, indexes: Numbers) -> ScheduledGames:
+    def games_at(self, rows: Numbers, indexes: Numbers, dice: DealSeeds) -> ScheduledGames:
         """Return the games with these indexes in the matches of these rows."""
         numbers, deals = rows + self.first_number, indexes // self.games_per_deal
-        # A deal's index in the sequence of seeds has the match's number in its upper 32 bits.
-        seeds = seeds_at(self._seed, (numbers << 32 | deals).astype(np.uint64))
+        seeds = dice.of(rows, numbers, deals)
         seatings = self.lineups[rows[:, None], self.places(indexes)]
         return ScheduledGames(matches=numbers, deals=deals + 1, seeds=seeds, seatings=seatings)
 
@@ -199,13 +224,20 @@ class Schedule:
         self.matches, self.games = matches, logged  # `games` counts those in the log so far.
         self._settings, self._later_phases = settings, list(settings.phases)
         self._played = np.zeros(len(matches.lineups), np.int64)  # By row, before this phase.
+        self.seeds = DealSeeds(settings.seed)  # As of this phase.
         self._start_phase()
         self._advance_phases()
 
     def _start_phase(self) -> None:
         self._phase, self._games_before = self._later_phases.pop(0), self.games
         is_replaced = np.isin(self._settings.names, self._phase.replaced)
-        self._played[is_replaced[self.matches.lineups].any(axis=1)] = 0
+        is_restarted = np.asarray(is_replaced[self.matches.lineups].any(axis=1))
+        self._played[is_restarted] = 0
+        self.seeds = self.seeds.restarting(is_restarted)
+        if self._phase.seed is not None:
+            # A deal that has begun keeps its dice, so that its games stay paired.
+            size = self.matches.games_per_deal
+            self.seeds = self.seeds.then(self._phase.seed, (self._played + size - 1) // size)
         self._segments = self._all_segments()
         self._segment = next(self._segments, None)
 

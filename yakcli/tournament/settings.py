@@ -1,6 +1,7 @@
 """A tournament's settings, which are all that is needed to play it or to repeat it.
 
-Adding bots, dropping bots or asking for more games appends a phase, and leaves the log as it is.
+Adding bots, dropping bots, asking for more games or reseeding appends a phase, and leaves the log
+as it is.
 """
 
 from collections.abc import Sequence
@@ -39,6 +40,7 @@ class Phase(Struct, frozen=True, omit_defaults=True):
     field: tuple[str, ...]  # The bots that take part.
     replaced: tuple[str, ...] = ()  # Bots whose earlier games leave the standings.
     by_match: bool = False  # Whether each match is played whole, as in format 1.
+    seed: int | None = None  # A new seed, for every deal that begins from now on.
 
 
 class BrokenBot(Struct, frozen=True):
@@ -53,7 +55,7 @@ class TournamentSettings(Struct, frozen=True, kw_only=True):
 
     bots: tuple[Entrant, ...]  # Every bot ever entered, in its latest version.
     games: int  # Asked for in each match, before rounding up to whole deals.
-    seed: int
+    seed: int  # The first one. A phase may bring another.
     pairing: Pairing
     seats: int
     fresh_dice: bool
@@ -78,6 +80,15 @@ class TournamentSettings(Struct, frozen=True, kw_only=True):
         return [bot for bot in self.bots if bot.name in self.phases[-1].field]
 
     @property
+    def can_change_bots(self) -> bool:
+        return not self.sprt and self.pairing != "knockout"
+
+    @property
+    def seeds(self) -> list[int]:
+        """The first seed, and then the seed of each reseeding."""
+        return [self.seed, *(phase.seed for phase in self.phases if phase.seed is not None)]
+
+    @property
     def ruleset(self) -> Ruleset:
         return ruleset_from(json.encode(self.rules))
 
@@ -91,7 +102,9 @@ def validated(settings: TournamentSettings) -> TournamentSettings:
     if not 2 <= bots <= MAX_BOTS:
         raise BadInput(f"a tournament has 2 to {MAX_BOTS} bots", "the same one may enter twice")
     check_names(settings.names)
-    for bot in settings.bots:
+    check_names([each.bot.name for each in settings.skipped])
+    check_names([] if settings.anchor is None else [settings.anchor])
+    for bot in (*settings.bots, *(each.bot for each in settings.skipped)):
         if not bot.command or "\0" in "".join((*bot.command, bot.folder, settings.directory)):
             raise BadInput(f"the bot {bot.name} has no command that could be run")
         if any("=" in name or "\0" in name + value for name, value in bot.environment.items()):
@@ -111,7 +124,8 @@ def validated(settings: TournamentSettings) -> TournamentSettings:
         raise BadInput("--sprt needs a match of just two bots")
     if settings.sprt and not -1000 <= settings.sprt[0] < settings.sprt[1] <= 1000:
         raise BadInput("--sprt takes two Elo differences within 1000 of 0, the lower first: 0,10")
-    limits.check_seed(settings.seed)
+    for seed in settings.seeds:
+        limits.check_seed(seed)
     _check_phases(settings)
     settings.conditions()  # This checks the time limits.
     return settings
@@ -122,8 +136,11 @@ def _check_phases(settings: TournamentSettings) -> None:
     starts = [phase.after for phase in phases]
     if starts[:1] != [0] or starts != sorted(starts) or phases[-1].games != settings.games:
         raise BadInput("its phases do not lead from the start to its present number of games")
-    if settings.pairing == "knockout" and phases != _format_1_phases(settings.games, settings.bots):
-        raise BadInput("a knockout has one phase, which is played by match")
+    unchanged = {replace(phase, after=0, seed=None) for phase in phases}
+    if settings.pairing == "knockout" and unchanged != {
+        *_format_1_phases(settings.games, settings.bots)
+    }:
+        raise BadInput("a knockout is played by match, and its phases can change only the seed")
     for phase in phases:
         is_known = list(phase.field) == [name for name in names if name in phase.field]
         is_playable = len(phase.field) >= settings.seats and 1 <= phase.games <= settings.games
@@ -150,10 +167,10 @@ def write_settings(settings: TournamentSettings) -> bytes:
         built_in = [bot.built_in for bot in settings.bots]
         document["format"] = oldest_format(settings.rules["format"], built_in)
     for key in _FORMAT_3_KEYS:
-        if document[key]:
-            document["format"] = max(document["format"], 3)
-        else:
+        if not document[key]:
             del document[key]
+    if len(settings.seeds) > 1 or document.keys() & _FORMAT_3_KEYS:
+        document["format"] = max(document["format"], 3)
     return json.format(json.encode(document)) + b"\n"
 
 
@@ -189,6 +206,12 @@ def with_more_games(settings: TournamentSettings, logged: int, games: int) -> To
     return _with_phase(replace(settings, games=games), logged, settings.phases[-1].field)
 
 
+def with_new_seed(settings: TournamentSettings, logged: int, seed: int) -> TournamentSettings:
+    """Give the deals that have not begun their dice from another seed."""
+    phase = replace(settings.phases[-1], after=logged, replaced=(), seed=seed)
+    return validated(replace(settings, phases=(*settings.phases, phase)))
+
+
 def with_bots(
     settings: TournamentSettings, logged: int, entrants: Sequence[Entrant]
 ) -> TournamentSettings:
@@ -200,12 +223,18 @@ def with_bots(
     entered = [bot.name for bot in entrants]
     field = [name for name in bots if name in (*settings.phases[-1].field, *entered)]
     replaced = [name for name in settings.names if name in entered]
-    return _with_phase(replace(settings, bots=tuple(bots.values())), logged, field, replaced)
+    settings = replace(_not_skipped(settings, entered), bots=tuple(bots.values()))
+    return _with_phase(settings, logged, field, replaced)
 
 
 def without_bots(
     settings: TournamentSettings, logged: int, names: Sequence[str]
 ) -> TournamentSettings:
+    """Take bots out of the standings, and off the list of those that were skipped."""
+    only_listed = {each.bot.name for each in settings.skipped} - {*settings.phases[-1].field}
+    settings = _not_skipped(settings, names)
+    if not (names := [name for name in names if name not in only_listed]):
+        return settings
     _require_changeable_field(settings)
     for name in names:
         require_in_field(settings, name)
@@ -219,6 +248,17 @@ def without_bots(
             f"that would leave {counted(len(field), 'bot')} for tables of {settings.seats}"
         )
     return _with_phase(settings, logged, field)
+
+
+def with_skipped(settings: TournamentSettings, broken: Sequence[BrokenBot]) -> TournamentSettings:
+    """List bots as skipped. One that is listed already keeps its place, with its new error."""
+    by_name = {each.bot.name: each for each in (*settings.skipped, *broken)}
+    return replace(settings, skipped=tuple(by_name.values()))
+
+
+def _not_skipped(settings: TournamentSettings, names: Sequence[str]) -> TournamentSettings:
+    skipped = tuple(each for each in settings.skipped if each.bot.name not in names)
+    return replace(settings, skipped=skipped)
 
 
 def require_in_field(settings: TournamentSettings, name: str, prefix: str = "") -> None:

@@ -92,6 +92,7 @@ class TournamentReport(Result, frozen=True):
     title: str | None
     table_size: int  # The bots at a table. A knockout may also have smaller tables.
     skipped: tuple[SkippedBot, ...]
+    seeds: tuple[int, ...]  # `seed`, and then the seed of each reseeding.
     against_best_play: tuple[BotLosses, ...] | None = None  # Only when it is asked for.
 
 
@@ -151,6 +152,7 @@ def build_report(tally: Tally, anchor: str | None = None) -> TournamentReport:
         anchor=None if anchored is None else anchor,
         games_logged=tally.logged,
         notable_games=tuple(tally.scores.notable.values()),
+        seeds=tuple(settings.seeds),
         title=settings.title,
         table_size=settings.seats,
         skipped=tuple(SkippedBot(each.bot.name, each.error) for each in settings.skipped),

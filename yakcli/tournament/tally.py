@@ -180,8 +180,9 @@ class Tally:
                 if rest[0].game != self.logged + 1:
                     return is_counted, BadFile(f"it should be game {self.logged + 1}")
                 return is_counted, ForeignRecord("it comes after the tournament's last game")
+            seeds = self.schedule.seeds  # Taking the games may start the next phase.
             rows, indexes = self.schedule.take(len(rest))
-            scheduled = self.schedule.matches.games_at(rows, indexes)
+            scheduled = self.schedule.matches.games_at(rows, indexes, seeds)
             mismatch = first_error(rest[: len(rows)], scheduled, self.logged + 1, self.settings)
             valid, error = mismatch or (len(rows), None)
             if valid:

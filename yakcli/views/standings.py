@@ -1,6 +1,7 @@
 """A tournament's report as text, CSV and a chart."""
 
 from collections.abc import Sequence
+from string import ascii_uppercase
 
 from yakcli.analysis.losses import BotLosses
 from yakcli.api.tournament import ReportContext
@@ -8,10 +9,11 @@ from yakcli.bots.process import CAUSES
 from yakcli.core.family import Rows
 from yakcli.core.text import listed, noun_for, points_lost, printable, shell_quoted, whole_percent
 from yakcli.tournament.chunks import MAX_TIMEOUTS
-from yakcli.tournament.standings import Standing, TournamentReport
+from yakcli.tournament.schedule import KnockoutStage
+from yakcli.tournament.standings import SkippedBot, Standing, TournamentReport
 from yakcli.views.plots import plot_ratings
 from yakcli.views.report import Block, Report, Unwrapped, figure
-from yakcli.views.review import loss_blocks, loss_interval
+from yakcli.views.review import loss_blocks, loss_interval, luck_warning
 
 _MAX_GRID_BOTS, _MAX_GRID_WIDTH = 8, 60  # Beyond either, the head-to-head is a list.
 _MAX_LISTED_PAIRS = 50  # More would push the standings off the screen.
@@ -20,13 +22,18 @@ _MAX_LISTED_PAIRS = 50  # More would push the standings off the screen.
 def standings_report(report: TournamentReport, context: ReportContext) -> Report:
     columns = "name", "games", "wins", "draws", "losses", "forfeits", "mean", "elo", "elo_error"
     causes = (f"forfeits_{cause.replace('-', '_')}" for cause in CAUSES)
-    graded = {bot.name: bot.loss for bot in report.against_best_play or ()}
+    graded = {bot.name: bot for bot in report.against_best_play or ()}
     rows = [
         [
             *(getattr(bot, key) for key in columns),
             *(bot.forfeits_by_cause.get(cause, 0) for cause in CAUSES),
             bot.unplayed,
-            graded.get(bot.name),
+            *(
+                (own.loss, own.luck, int(own.too_lucky))
+                if (own := graded.get(bot.name))
+                else [None] * 3
+            ),
+            bot.rank,
         ]
         for bot in report.standings
     ]
@@ -38,7 +45,8 @@ def standings_report(report: TournamentReport, context: ReportContext) -> Report
         text.append(Unwrapped(f"Why a bot loses: yak tournament report {context.folder} --losses"))
     else:
         text += _losses(report.against_best_play)
-    return Report(report, [[*columns, *causes, "unplayed", "loss"], *rows], text)
+    heading = [*columns, *causes, "unplayed", "loss", "luck", "too_lucky", "rank"]
+    return Report(report, [heading, *rows], text)
 
 
 def plot_standings(path: str, report: TournamentReport) -> None:
@@ -47,7 +55,7 @@ def plot_standings(path: str, report: TournamentReport) -> None:
         for bot in report.standings
         if bot.elo_error is not None
     ]
-    plot_ratings(path, f"{report.rules}: {report.games:,} games", rated)
+    plot_ratings(path, f"{printable(report.title or report.rules)}: {report.games:,} games", rated)
 
 
 def title(report: TournamentReport) -> str:
@@ -75,18 +83,22 @@ def _text(report: TournamentReport, context: ReportContext) -> list[Block]:
     rows: Rows = [
         ("#", "bot", "games", "wins", "draws", "losses", "forfeits", "mean", "Elo", "95%")
     ]
-    for place, bot in enumerate(report.standings, 1):
+    for bot in report.standings:
         counts = bot.games, bot.wins, bot.draws, bot.losses, bot.forfeits
         figures = figure(bot.mean, ".1f"), figure(bot.elo, "+z.1f")
         error = "-" if bot.elo_error is None else f"+/-{bot.elo_error:.1f}"
-        rows.append((str(place), bot.name, *map(str, counts), *figures, error))
+        rows.append((str(bot.rank), bot.name, *map(str, counts), *figures, error))
     blocks: list[Block] = [title(report), rows]
+    if report.title:
+        blocks.insert(0, Unwrapped(printable(report.title), "bold"))
+    if context.stages:
+        blocks.append("In a knockout, bots are ranked by the stage that they reached, not by Elo.")
     if len(report.head_to_head) > 2 * _MAX_LISTED_PAIRS:
         blocks.append("For the head-to-head of so many bots, give --html FILE or --json.")
     elif report.head_to_head:
         blocks.append(_head_to_head(report))
     if report.knockout:
-        blocks.append(knockout_rows(report))
+        blocks.append(_stage_rows(context.stages))
         if report.complete:
             blocks.append(f"{report.knockout[-1].winner} wins the knockout.")
     for bot in report.standings:
@@ -94,6 +106,7 @@ def _text(report: TournamentReport, context: ReportContext) -> list[Block]:
             blocks.append(forfeit_text(bot))
             if log := context.stderr_logs.get(bot.name):
                 blocks.append(Unwrapped(f"Its standard error is in {shell_quoted(log)}"))
+    blocks += [_skipped_text(bot, report) for bot in report.skipped]
     blocks.append(verdict(report))
     if not report.complete:
         blocks.append(f"{progress_text(report)} Unless it is still running, finish with:")
@@ -111,33 +124,57 @@ def _head_to_head(report: TournamentReport) -> Rows:
     if len(names) > _MAX_GRID_BOTS or len(names) * cell_width > _MAX_GRID_WIDTH:
         pairs = [pair for pair in cells if names.index(pair[0]) < names.index(pair[1])]
         return [("bot", "against", "won-drew-lost"), *((*pair, cells[pair]) for pair in pairs)]
-    rows: Rows = [("won-drew-lost", *(f"v {place + 1}" for place in range(len(names))))]
-    for place, name in enumerate(names, 1):
-        rows.append((f"{place} {name}", *(cells.get((name, other), "") for other in names)))
+    # The columns have letters, since tied bots share a number.
+    letters = ascii_uppercase[: len(names)]
+    rows: Rows = [("won-drew-lost", *(f"v {letter}" for letter in letters))]
+    for letter, name in zip(letters, names, strict=True):
+        rows.append((f"{letter} {name}", *(cells.get((name, other), "") for other in names)))
     return rows
 
 
-def knockout_rows(report: TournamentReport) -> Rows:
-    rows: Rows = [("stage", "match", "winner", "decided by")]
-    for match in report.knockout:
-        scores = zip(match.players, match.points, strict=True)
-        table = ", ".join(f"{name} {points:g}" for name, points in scores)
-        how = match.decided_by if match.decided_by == "games" else f"a tie, so {match.decided_by}"
-        rows.append((str(match.stage), table, match.winner, how))
+def _stage_rows(stages: Sequence[KnockoutStage]) -> Rows:
+    rows: Rows = [("stage", "match (points)", "winner", "decided by")]
+    for stage in stages:
+        label = "final" if stage.is_final else str(stage.number)
+        rows += [(label, name, name, "a bye") for name in stage.byes]
+        for match in stage.matches:
+            scores = zip(match.players, match.points, strict=True)
+            table = " v ".join(f"{name} ({points:g})" for name, points in scores)
+            how = (
+                match.decided_by if match.decided_by == "games" else f"a tie, so {match.decided_by}"
+            )
+            rows.append((label, table, match.winner, how))
     return rows
+
+
+def _skipped_text(bot: SkippedBot, report: TournamentReport) -> str:
+    if any(each.name == bot.name for each in report.standings):
+        return printable(
+            f"{bot.name} keeps its old version, since the new one cannot start: {bot.error}"
+        )
+    return printable(f"{bot.name} was skipped, since it cannot start: {bot.error}")
 
 
 def forfeit_text(bot: Standing) -> str:
     causes = listed(f"{count:,} by {cause}" for cause, count in bot.forfeits_by_cause.items())
     if bot.unplayed:
         causes += f", {bot.unplayed:,} of them unplayed after {MAX_TIMEOUTS} timeouts in a row"
-    return printable(f"{bot.name} forfeited {causes}. First in {bot.first_forfeit}")
+    if len(bot.forfeit_details) == 1:
+        return printable(f"{bot.name} forfeited {causes}. First in {bot.first_forfeit}")
+    firsts = (f"First {cause} in {detail}" for cause, detail in bot.forfeit_details.items())
+    return printable(". ".join([f"{bot.name} forfeited {causes}", *firsts]))
 
 
 def _losses(bots: Sequence[BotLosses]) -> list[Block]:
     if not bots:
         return ["No bot has yet played a game to its end, so none can be graded."]
-    rows: Rows = [("against best play", "games graded", "points lost a game", "95%")]
+    rows: Rows = [("against best play", "games graded", "points lost a game", "95%", "luck")]
     for bot in bots:
-        rows.append((bot.name, str(bot.graded), points_lost(bot.loss, 1), loss_interval(bot)))
-    return [rows, *(block for bot in bots for block in loss_blocks(bot))]
+        loss, luck = points_lost(bot.loss, 1), f"{bot.luck:+z.1f}"
+        rows.append((bot.name, str(bot.graded), loss, loss_interval(bot), luck))
+    blocks: list[Block] = [
+        rows,
+        "Luck is the points a game that the dice gave a bot, beyond the average.",
+    ]
+    blocks += [block for bot in bots for block in loss_blocks(bot)]
+    return [*blocks, *(luck_warning(bot) for bot in bots if bot.too_lucky)]

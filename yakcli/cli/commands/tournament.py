@@ -61,8 +61,18 @@ BotsFolder = Annotated[
 AllowChanges = Annotated[
     bool, Option("--allow-changes", help="Continue even though a bot's file has changed.")
 ]
+SkipBroken = Annotated[
+    bool, Option("--skip-broken", help="Leave out the bots that cannot start, and list them.")
+]
+Reseed = Annotated[
+    bool, Option("--reseed", help="Give the games still to be played dice from a new random seed.")
+]
 Anchor = Annotated[
-    str | None, Option(metavar="ENTRANT", help="Give this bot an Elo of 0. By default, the mean.")
+    str | None,
+    Option(
+        metavar="ENTRANT",
+        help="Give this bot an Elo of 0. By default the roster's anchor, or the mean.",
+    ),
 ]
 Html = Annotated[str | None, Option(metavar="FILE", help="Also write one self-contained web page.")]
 
@@ -71,6 +81,7 @@ class Plan(Group):
     """The options that a new tournament stores, other than its games and its rules."""
 
     roster: Roster = None
+    skip_broken: SkipBroken = False
     pairing: Pairing = "round-robin"
     seats: Annotated[int, Option(metavar="N", help="How many bots sit at a table.")] = 2
     fresh_dice: FreshDice = False
@@ -83,6 +94,7 @@ class Plan(Group):
 class Continuation(Group):
     """The options for playing more games of a stored tournament."""
 
+    reseed: Reseed = False
     directory: BotsFolder = None
     allow_changes: AllowChanges = False
     jobs: Jobs = None
@@ -123,10 +135,10 @@ class Output(Group):
         if self.html:
             from yakcli.views.page import league_page, write_page
 
-            if report.seed < _GUESSABLE_SEEDS:
+            if report.seeds[-1] < _GUESSABLE_SEEDS:
                 warn(
                     "this tournament's seed is small enough to be found from the page's results, "
-                    "and it gives every deal. Start a contest without --seed"
+                    "and it gives every deal. Start without --seed, or go on with --reseed"
                 )
             write_page(self.html, league_page(report, context))
         if self.plot:
@@ -183,6 +195,7 @@ def resume(*, folder: Folder, games: MoreGames = None, how: Continuation, output
     Examples:
         yak tournament resume league
         yak tournament resume league --games 2000
+        yak tournament resume league --games 3000 --reseed
     """
     output.check()
     with _playing(how.scheduler) as progress:
@@ -194,23 +207,35 @@ def resume(*, folder: Folder, games: MoreGames = None, how: Continuation, output
 
 @expand_groups
 def add(
-    *, folder: Folder, bots: Bots = None, roster: Roster = None, how: Continuation, output: Output
+    *,
+    folder: Folder,
+    bots: Bots = None,
+    roster: Roster = None,
+    skip_broken: SkipBroken = False,
+    how: Continuation,
+    output: Output,
 ) -> None:
     """Enter late or corrected bots, and play only their games.
 
     A name that is already there is replaced: its old games stay in the log, and leave the
     standings. The name alone enters that bot again, as its files are now. Of a roster, only the
     entries that are new or have changed are entered, and a dropped bot only if it is named too.
+    An entry with its own folder has changed if any source file there has.
+
+    With --skip-broken, a bot whose new version cannot start keeps its old one if that is still
+    there unchanged. Otherwise it leaves the standings until it is fixed.
 
     Examples:
         yak tournament add league late.py
         yak tournament add league ann=ann-2.py
-        yak tournament add class --roster class.toml
+        yak tournament add class --roster class.toml --skip-broken --reseed
     """
     output.check()
+    keywords = how.keywords()
+    keywords |= {"roster": roster, "skip_broken": skip_broken}
     with _playing(how.scheduler) as progress:
         tournament = _open(folder).add(
-            bots or (), roster=roster, anchor=output.anchor, progress=progress, **how.keywords()
+            bots or (), anchor=output.anchor, progress=progress, **keywords
         )
     output.print(tournament)
 
@@ -225,7 +250,8 @@ def drop(
 ) -> None:
     """Take bots out of the standings.
 
-    Their games stay in the log, but do not count. No game is played.
+    Their games stay in the log, but do not count. No game is played. A bot that was skipped is
+    taken off that list.
 
     Examples:
         yak tournament drop league random
@@ -240,7 +266,8 @@ def report(
     *,
     folder: Folder,
     losses: Annotated[
-        bool, Option("--losses", help="Also say what each bot loses against best play, and where.")
+        bool,
+        Option("--losses", help="Also give each bot's losses against best play, and its luck."),
     ] = False,
     sample: Annotated[int | None, Option(metavar="N", min=1, help=_SAMPLE_HELP)] = None,
     output: Output,

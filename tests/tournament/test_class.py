@@ -1,0 +1,203 @@
+"""A class's league: broken bots, changed sources, a title and an anchor, and ranks."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import yakcli
+from tests.bots.helpers import command, log_of
+
+RUN = "tournament run --roster class.toml --games 2 --seed 1 --jobs 1 --out t"
+ADD = "tournament add t --roster class.toml --jobs 1"
+GOOD = "choose = lambda position: position['moves'][0]['move']\n"
+BROKEN = "def choose(\n"
+
+
+def write(path, text=""):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_text(text)
+
+
+def roster(*students, top=""):
+    entries = [f'[bots.{name}]\ncommand = "bot.py"\nfolder = "{name}"' for name in students]
+    entries += [f'[bots.{name}]\ncommand = "{name}"' for name in ("greedy", "random")]
+    write("class.toml", "\n".join([top, *entries]))
+
+
+def names(report, key="standings"):
+    return sorted(bot["name"] for bot in report[key])
+
+
+def stored():
+    return json.loads(Path("t/tournament.json").read_text())
+
+
+def test_broken_bots_are_listed_until_they_are_entered_or_dropped(yak):
+    roster("syntax", "empty", "nofile", "nofolder")
+    write("syntax/bot.py", BROKEN)
+    write("empty/bot.py")
+    write("nofile/other.py")
+    refusal = yak.attempt(RUN)
+    assert (refusal.code, len(refusal.err.splitlines()), Path("t").exists()) == (2, 5, False)
+    assert "--skip-broken" in refusal.err
+
+    report = yak(f"{RUN} --skip-broken --json").json
+    causes = "SyntaxError", "no function choose", "no file", "no folder"
+    for bot, cause in zip(report["skipped"], causes, strict=True):
+        assert (cause in bot["error"], "yak-bot-" in bot["error"]) == (True, False)
+    yak("tournament run greedy random --games 2 --seed 1 --out plain")
+    assert (log_of("t"), stored()["format"]) == (log_of("plain"), 3)
+    assert "syntax was skipped" in yak("tournament report t").out
+
+    write("syntax/bot.py", GOOD)
+    yak("tournament add t syntax --jobs 1")
+    report = yak("tournament drop t empty nofile --json").json
+    assert ("syntax" in names(report), names(report, "skipped")) == (True, ["nofolder"])
+    yak("tournament drop t nofolder")
+    assert stored()["format"] == 2
+
+
+def test_a_broken_version_keeps_the_old_one_only_if_that_can_still_play(yak):
+    roster("ann")
+    write("ann/bot.py", GOOD)
+    write("new.py", BROKEN)
+    first = yak(f"{RUN} --json").json
+    kept = yak("tournament add t ann=new.py --skip-broken --json")
+    assert (kept.json["standings"], names(kept.json, "skipped")) == (first["standings"], ["ann"])
+    assert "replacing" not in kept.err
+    assert "ann keeps its old version" in yak("tournament report t").out
+
+    write("ann/bot.py", BROKEN)
+    yak.refuses(ADD, 2, "ann cannot start", "--skip-broken")
+    out = yak(f"{ADD} --skip-broken --json").json
+    assert (names(out), names(out, "skipped")) == (["greedy", "random"], ["ann"])
+    yak("tournament resume t --games 4")
+    write("ann/bot.py", GOOD)
+    back = yak(f"{ADD} --json").json
+    assert (back["games"], back["skipped"]) == (12, [])
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [("bad.py greedy", "leave one bot"), ("bad.py greedy random --pairing gauntlet", "gauntlet")],
+)
+def test_a_bot_that_is_needed_cannot_be_skipped(yak, options, cause):
+    write("bad.py", BROKEN)
+    yak.refuses(
+        f"tournament run {options} --skip-broken --games 2 --out t", 2, "SyntaxError", cause
+    )
+    assert not Path("t").exists()
+
+
+def test_only_a_change_to_a_source_file_counts(yak):
+    roster("ann")
+    write("ann/bot.py", f"import lib.helper\nopen('notes.json', 'a').write('1')\n{GOOD}")
+    write("ann/lib/helper.py")
+    yak(RUN)
+    assert stored()["format"] == 2
+    for path in "env/pyvenv.cfg", "env/a.py", "node_modules/a.js", ".git/a.sh", ".#bot.py":
+        write(f"ann/{path}")
+    assert "none that has changed" in yak(ADD).err
+    write("ann/lib/helper.py", "FIXED = True")
+    assert "lib/helper.py of ann has changed" in yak("tournament resume t --games 4 -j 1").err
+    assert yak("tournament resume t --allow-changes").err == ""
+    assert "replacing ann" in yak(ADD).err
+    assert yak("tournament resume t").err == ""
+
+
+@pytest.mark.slow
+def test_bots_that_share_a_folder_do_not_change_each_other(yak):
+    entries = (f'[bots.{name}]\ncommand = "{name}.py"\nfolder = "all"\n' for name in "ab")
+    write("class.toml", "".join(entries))
+    write("all/a.py", GOOD)
+    write("all/b.py", GOOD)
+    yak(RUN)
+    write("all/b.py", f"{GOOD}# Fixed.")
+    assert "replacing b," in yak(ADD).err
+
+
+def test_a_bot_stored_without_sources_is_watched_from_the_next_add(yak):
+    roster("ann")
+    write("ann/bot.py", GOOD)
+    yak(RUN)
+    settings, log = stored(), log_of("t")
+    del settings["bots"][0]["sources"]
+    write("t/tournament.json", json.dumps(settings))
+    assert ("none that has changed" in yak(ADD).err, log_of("t")) == (True, log)
+    write("ann/helper.py")
+    assert "replacing ann" in yak(ADD).err
+
+
+def test_the_title_and_the_anchor_are_stored(yak):
+    roster(top='title = "Period [b]3"\nanchor = "random"')
+    yak(RUN)
+    report = yak("tournament report t --json").json
+    assert (report["anchor"], report["standings"][1]["elo"], stored()["format"]) == ("random", 0, 3)
+    assert yak("tournament report t").out.startswith("Period [b]3\n")
+    assert yak("tournament report t --anchor greedy --json").json["anchor"] == "greedy"
+    roster(top='title = "Finals"')
+    report = yak(f"{ADD} --json").json
+    assert (report["title"], report["anchor"]) == ("Finals", "random")
+    roster(top='title = ""\nanchor = ""')
+    yak(ADD)
+    assert stored()["format"] == 1
+
+
+@pytest.mark.parametrize(
+    ("top", "cause"),
+    [
+        ('anchor = "gredy"', "did you mean greedy"),
+        ("title = 3", "text"),
+        ('title = "\\n"', "one line"),
+    ],
+)
+def test_a_bad_title_or_anchor_is_refused(yak, top, cause):
+    roster(top=top)
+    yak.refuses(RUN, 2, cause)
+
+
+def test_tied_bots_share_a_rank(yak):
+    run = "tournament run --games 10 --seed 1 --json"
+    league = yak(f"{run} greedy greedy random --out t").json
+    assert [bot["rank"] for bot in league["standings"]] == [1, 1, 3]
+    knockout = yak(f"{run} greedy random random random random --pairing knockout --out k").json
+    places = [(bot["rank"], bot["stage"]) for bot in knockout["standings"]]
+    assert places == [(1, 3), (2, 3), (3, 2), (3, 2), (5, 1)]
+    text = yak("tournament report k").out
+    assert (text.count("a bye"), text.count("final"), "by the stage" in text) == (3, 1, True)
+
+
+def test_every_cause_of_forfeit_is_explained(yak):
+    bot = command("move = 1 / 0 if os.path.exists('seen') else open('seen', 'w') and 'dance'")
+    text = yak(f"tournament run {bot} random --games 2 --jobs 1 --out t").out
+    assert ("'dance'" in text, "ZeroDivisionError" in text) == (True, True)
+
+
+def test_a_roster_is_checked_bot_by_bot(yak):
+    roster("syntax", "crash", "gone")
+    write("syntax/bot.py", BROKEN)
+    write("crash/bot.py", "def choose(position):\n    return position['oops']\n")
+    check = "bot check --roster class.toml --games 2 --set throws=2"
+    text = yak.attempt(check)
+    verdicts = [line.partition(":")[0] for line in text.out.splitlines()[:5]]
+    assert verdicts == ["failed (start)", "failed (crash)", "failed (start)", "ok", "ok"]
+    result = yakcli.check_bot(roster="class.toml", games=2, settings=["throws=2"])
+    syntax, crash, _, greedy, _ = result.bots
+    assert (text.code, result.ok, greedy.games) == (1, False, 2)
+    assert ("def choose(" in syntax.stderr, "Traceback" in crash.stderr) == (True, True)
+    one = yak.attempt(f"{check} crash").out
+    assert ("position['oops']" in one, '"protocol":1' in one) == (True, True)
+    shutil.rmtree("crash")
+    roster()
+    assert yak(f"{check} --json").json["ok"]
+    yak.refuses(f"{check} gredy", 2, "did you mean greedy")
+    yak.refuses("bot check", 2, "--roster")
+    yak.refuses("bot check greedy --games 0", 2, "--games")
+
+
+@pytest.mark.slow
+def test_a_talkative_bot_still_shows_its_traceback(yak):
+    bot = command("print('x' * 50_000, file=sys.stderr); 1 / (40 - count)")
+    assert "1 / (40 - count)" in yak.attempt(f"bot check {bot}").out

@@ -1,0 +1,144 @@
+"""One call that plays a tournament's games: its options, its checks of the bots, and its advice."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from msgspec.structs import replace
+
+from yakcli.analysis.jobs import limited_to
+from yakcli.analysis.progress import NOTICE, Progress
+from yakcli.api import arguments
+from yakcli.api.arguments import Path, as_int, as_path, optional, warn
+from yakcli.bots.broken import BrokenBots
+from yakcli.bots.entrants import Roster
+from yakcli.core.errors import BadFile, BadInput
+from yakcli.core.text import shell_quoted, shell_quoted_names
+from yakcli.tournament import digests, league, runner
+from yakcli.tournament.admission import Admission
+from yakcli.tournament.folder import Folder
+from yakcli.tournament.pools import Pool, local_pool
+from yakcli.tournament.settings import TournamentSettings
+
+
+class Call:
+    """The options that hold for one call, and are not stored with the tournament."""
+
+    def __init__(
+        self,
+        folder: Folder,
+        jobs: int | None,
+        scheduler: str | None,
+        progress: Progress | None,
+        directory: Path | None = None,
+        allow_changes: bool = False,
+        reseed: bool = False,
+        skip_broken: bool = False,
+    ) -> None:
+        self._folder = folder
+        self.jobs = optional(as_int, "jobs", jobs)
+        self.scheduler = optional(arguments.as_string, "scheduler", scheduler)
+        self.progress = arguments.as_progress(progress)
+        self.directory = optional(as_path, "directory", directory)
+        self.allow_changes = arguments.as_flag("allow_changes", allow_changes)
+        self.reseed = arguments.as_flag("reseed", reseed)
+        self.skip_broken = arguments.as_flag("skip_broken", skip_broken)
+
+    def notify(self, message: str) -> None:
+        self.progress(message, 0, NOTICE)
+
+    @contextmanager
+    def open_pool(self, settings: TournamentSettings) -> Iterator[Pool]:
+        with limited_to(self.jobs) as cores:
+            if self.scheduler is not None:
+                from yakcli.tournament.cluster import cluster_pool
+
+                new_pool = cluster_pool(self.scheduler, settings.directory, warn)
+            elif self.jobs is None and runner.is_quick(settings):
+                new_pool = local_pool(1)
+            else:
+                new_pool = local_pool(cores)
+            with new_pool as pool:
+                yield pool
+
+    def prepare_bots(self, admission: Admission, pool: Pool, directory: str) -> None:
+        """Get the bots ready. With `skip_broken`, leave out any that fail, until all start."""
+        while True:
+            try:
+                runner.prepare(
+                    replace(admission.settings, directory=directory), pool, self.progress
+                )
+                return
+            except BrokenBots as broken:
+                if not self.skip_broken:
+                    raise
+                admission.leave_out(broken)
+                for line in broken.lines().values():
+                    self.notify(f"skipped, since {line}")
+
+    def check_files(self, admission: Admission, directory: str) -> None:
+        """Refuse a missing folder or a changed command file, and warn of other changed sources."""
+        settings = admission.settings
+        if not self.skip_broken:
+            kept = [bot for bot in settings.field if bot not in admission.entrants]
+            league.require_own_folders(kept, directory)
+        changed = {bot.name: digests.changed_files(bot, directory) for bot in settings.field}
+        if any(changed.values()) and not self.allow_changes:
+            if not settings.can_change_bots:
+                advice = "Put it back, start a new tournament, or give --allow-changes to continue"
+            else:
+                advice = "Give --allow-changes to keep its old games, or play them again with: "
+                advice += self._add_command(changed)
+            raise BadFile(digests.describe(changed), advice)
+        self.warn_of_sources(settings)
+
+    def warn_of_sources(self, settings: TournamentSettings) -> None:
+        if self.allow_changes:
+            return
+        directory = self.directory or settings.directory
+        changed = {
+            bot.name: digests.changed_sources(bot, settings.bots, directory)
+            for bot in settings.field
+        }
+        if any(changed.values()):
+            message = f"{digests.describe(changed)}, so the standings may mix two versions"
+            if settings.can_change_bots:
+                message += f". To play the old games again: {self._add_command(changed)}"
+            warn(message)
+
+    def _add_command(self, changed: Mapping[str, Sequence[str]]) -> str:
+        names = shell_quoted_names([name for name, files in changed.items() if files])
+        return f"yak tournament add {self._cli_arguments()} {names}"
+
+    @contextmanager
+    def advising_on_stop(self, is_stored: bool = True) -> Iterator[None]:
+        """Say how to continue if the block is interrupted or fails."""
+        try:
+            yield
+        except (KeyboardInterrupt, Exception):
+            if not is_stored:
+                self.notify(f"stopped, and {self._folder.name} is unchanged")
+            elif os.path.isdir(self._folder.path):  # Its removal may be what stopped the run.
+                command = f"yak tournament resume {self._cli_arguments()}"
+                if self.allow_changes:
+                    command += " --allow-changes"
+                self.notify(f"stopped. To go on: {command}")
+            raise
+
+    def _cli_arguments(self) -> str:
+        """Return the CLI arguments that locate this tournament and its bots."""
+        if self.directory:
+            return f"{self._folder.name} --directory {shell_quoted(self.directory)}"
+        return self._folder.name
+
+
+@contextmanager
+def suggesting_to_skip(roster: Roster) -> Iterator[None]:
+    """Add to a refusal of broken bots the option that would leave them out."""
+    try:
+        yield
+    except BrokenBots as broken:
+        lines = [roster.missing_folders.get(name, line) for name, line in broken.lines().items()]
+        if len(lines) == 1:
+            raise BadInput(f"{lines[0]} (to go on without it, give --skip-broken)") from None
+        raise BadInput("\n".join([*lines, "To go on without them, give --skip-broken"])) from None
