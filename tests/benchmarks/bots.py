@@ -10,15 +10,15 @@ from tests.benchmarks.timing import YAK, medians, ratio, released_yak, whole, ya
 def bots():
     yak("bot new measured.py")()
     ours, released = medians(
-        5,
-        yak("simulate --bot measured.py --games 10000 --jobs 1 --seed 1"),
+        3,
+        yak("simulate --bot measured.py --games 20000 --jobs 1 --seed 1"),
         # The cheapest opponent, since 1.1.0 can measure a bot only in a match.
         released_yak(
             "tournament run measured.py random --games 2000 --jobs 1 --seed 1 --out measured",
             lambda: shutil.rmtree("measured", ignore_errors=True),
         ),
     )
-    rates = 10_000 / ours.seconds, 2000 / released.seconds
+    rates = 20_000 / ours.seconds, 2000 / released.seconds
     yield (
         "`simulate` of the starter bot, graded, on one core, to a 1.1.0 tournament",
         "at least 5",

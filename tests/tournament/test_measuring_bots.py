@@ -89,7 +89,8 @@ def test_a_function_gets_the_position_of_a_game_and_may_change_it():
     assert list(map(json.loads, seen)) == wanted
 
 
-def test_the_figures_are_those_of_each_games_review():
+def test_the_figures_are_those_of_each_games_review(monkeypatch):
+    monkeypatch.setattr("yakcli.tournament.simulation._MAX_EXAMINED", 20)
     run = simulate(first, last, games=30, seed=2)
     games = [[played_by_hand(bot, nth_seed(2, n)) for n in range(30)] for bot in (first, last)]
     totals = [list(map(total_of, own)) for own in games]
@@ -101,7 +102,8 @@ def test_the_figures_are_those_of_each_games_review():
     for bot, plain, luckless in zip(run.bots, totals, adjusted, strict=True):
         assert (bot.mean, bot.standard_error) == estimate(plain)
         assert (bot.adjusted_mean, bot.adjusted_error) == estimate(luckless)
-        assert bot.loss == pytest.approx(sum(bot.against_best_play.loss_by_kind.values()))
+        examined = solve().expected - statistics.mean(luckless[:20])
+        assert sum(bot.against_best_play.loss_by_kind.values()) == pytest.approx(examined)
     (difference,) = run.differences
     assert (difference.name, difference.against, difference.figure) == ("last", "first", "score")
     for gap, (a, b) in ((difference.plain, totals), (difference.adjusted, adjusted)):
@@ -297,7 +299,8 @@ def choose(position):
 
 @pytest.mark.slow
 def test_memory_does_not_grow_with_the_games(monkeypatch):
-    monkeypatch.setattr("yakcli.analysis.losses.MAX_LUCK_GAMES", 100)
+    monkeypatch.setattr("yakcli.tournament.simulation._MAX_EXAMINED", 100)
+    monkeypatch.setattr("yakcli.tournament.simulation._MAX_PROCESS_CHUNK", 500)
     write_first()
 
     def peak(games):
@@ -309,4 +312,4 @@ def test_memory_does_not_grow_with_the_games(monkeypatch):
             tracemalloc.stop()
 
     peak(10)
-    assert peak(16_000) < 1.1 * peak(6_000)
+    assert peak(8000) < 1.1 * peak(2000)

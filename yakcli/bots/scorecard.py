@@ -16,7 +16,7 @@ from yakcli.bots.process import BotError
 from yakcli.bots.solitaire import Choose, Failure, Outcome, index_of
 from yakcli.core.dice import Dice
 from yakcli.core.family import Seat
-from yakcli.core.moves import NO_CHANCE, PASS, Move
+from yakcli.core.moves import NO_CHANCE, PASS, Move, Roll
 from yakcli.core.rng import DICE, random_u64, row_of_dice
 from yakcli.engine.bot_position import position_json
 from yakcli.engine.game import Game, Setup
@@ -51,15 +51,26 @@ def _offers(scoring: Scoring, dice: Dice, as_joker: bool, thrown: int) -> _Offer
         (trick_sets.only(trick), Score(scoring.names[trick], points))
         for trick, points in scoring.offers(dice, as_joker, thrown == 1)
     ]
-    rolls = ScorecardPosition(scoring, (blank_card(scoring),), thrown=thrown, dice=dice).rolls()
-    holds = [(_json(roll)["move"], roll.hold or ()) for roll in rolls]
+    holds, roll_indexes = _rolls(scoring, dice) if thrown < scoring.rules.throws else ([], {})
     return _Offers(
         scores=[(box, _json(score)) for box, score in scores],
         holds=holds,
-        roll_indexes={text: index for index, (text, _) in enumerate(holds)},
+        roll_indexes=roll_indexes,
         endings={_json(move)["move"]: move for _, move in (*scores, (0, PASS))},
         joker_face=scoring.joker.face_of(dice),
     )
+
+
+@lru_cache(maxsize=1024)
+def _rolls(scoring: Scoring, dice: Dice) -> tuple[list[tuple[str, Dice]], dict[str, int]]:
+    rolls = ScorecardPosition(scoring, (blank_card(scoring),), dice=dice).rolls()
+    holds = list(map(_hold, rolls))
+    return holds, {text: index for index, (text, _) in enumerate(holds)}
+
+
+@lru_cache(maxsize=4096)  # With few objects, all of them stay in the processor's cache.
+def _hold(roll: Roll) -> tuple[str, Dice]:
+    return roll.text, roll.hold or ()
 
 
 @lru_cache(maxsize=4096)

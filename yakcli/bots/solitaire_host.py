@@ -4,15 +4,19 @@
 
 The bot's process knows the seed, so this must never be used for a tournament.
 
-The host writes a line for each game: each choice as it is made, and then the JSON of an `Outcome`
-or a `Failure`. The choices tell yak that the bot is alive, and where it was if it dies.
+The host writes a line of JSON for each game, which is an `Outcome` or a `Failure`. It also notes
+that game's choices on a slate of shared memory, which costs no system call. The slate tells yak
+that the bot is still answering, and where it was if it hangs or dies.
 """
 
+import gc
 import os
 import sys
+import tempfile
 import time
 import traceback
 from collections.abc import Iterator
+from mmap import mmap
 from pathlib import Path
 
 import msgspec
@@ -21,6 +25,7 @@ from msgspec.structs import replace
 from yakcli.bots import RULES_VARIABLE, host
 from yakcli.bots.children import Deadline, describe_exit
 from yakcli.bots.entrants import Entrant
+from yakcli.bots.launch import Launch
 from yakcli.bots.process import BotProcess
 from yakcli.bots.solitaire import Failure, Outcome, player_class
 from yakcli.core.errors import SystemFailure
@@ -29,8 +34,9 @@ from yakcli.games.families import ruleset_from
 
 _SECONDS_FOR_HOST = 60
 _SECONDS_TO_EXIT = 0.5
-_SECONDS_BETWEEN_READS = 0.01  # Waking up for every choice would cost more than making it.
+_SECONDS_BETWEEN_READS = 0.01  # Waking up for every game would take time from the bot.
 _PIPE_BYTES = 2**16
+_SLATE_BYTES = 2**26  # For millions of choices. Only what is written takes any room.
 _decode_game = msgspec.json.Decoder(Outcome | Failure).decode
 
 
@@ -49,40 +55,66 @@ def hosted_games(process: BotProcess) -> Iterator[Outcome | Failure]:
     launch, conditions = process.start(), process.conditions
     process.end_input()
     output = launch.output.fileno()
-    has_started = Deadline(_SECONDS_FOR_HOST).wait(launch.is_readable)
-    if not has_started or os.read(output, len(host.READY)) != host.READY:
-        launch.end_after_failure()  # Only yak's code has run, so this is not the bot's failure.
-        raise SystemFailure(
-            f"a bot's Python did not start ({launch.error_summary or 'no message'})"
-        )
-    limit, partial_line = conditions.timeout + conditions.startup, b""
-    while Deadline(limit).wait(launch.is_readable) and (data := os.read(output, _PIPE_BYTES)):
-        *lines, partial_line = (partial_line + data).split(b"\n")
-        games = [_decode_game(line[line.index(b"{") :]) for line in lines]
-        if partial_line[:1].isdigit() or any(game.choices for game in games):
-            limit = conditions.timeout  # The first answer has come.
-        yield from games
-        time.sleep(_SECONDS_BETWEEN_READS)
-    choices = list(map(int, partial_line.partition(b"{")[0].split()))
-    is_closed = launch.is_readable(0)
-    status = launch.exit_status(Deadline(_SECONDS_TO_EXIT if is_closed else 0))
+    with _open_slate(launch) as slate:
+        limit, partial_line, noted = conditions.timeout + conditions.startup, b"", b""
+
+        def has_news_within(seconds: float) -> bool:
+            return launch.is_readable(seconds) or _read(slate) != noted
+
+        while is_in_time := Deadline(limit).wait(has_news_within):
+            games = []
+            if launch.is_readable(0):
+                if not (data := os.read(output, _PIPE_BYTES)):
+                    break
+                *lines, partial_line = (partial_line + data).split(b"\n")
+                games = [_decode_game(line) for line in lines if line + b"\n" != host.READY]
+            if (noted := _read(slate)) or any(game.choices for game in games):
+                limit = conditions.timeout  # The first answer has come.
+            yield from games
+            time.sleep(_SECONDS_BETWEEN_READS)
+        choices = list(map(int, _read(slate).split()))
+    status = launch.exit_status(Deadline(_SECONDS_TO_EXIT if is_in_time else 0))
     if status is None:
         yield Failure("timeout", f"it gave no answer in {limit:g} s", choices)
     else:
         yield Failure("crash", f"it {describe_exit(status)}", choices)
 
 
+def _open_slate(launch: Launch) -> mmap:
+    """Wait for the host, whose first words are the path of the slate's file."""
+    path = b""
+    while not path.endswith(b"\0"):
+        has_started = Deadline(_SECONDS_FOR_HOST).wait(launch.is_readable)
+        if not has_started or not (letter := os.read(launch.output.fileno(), 1)):
+            launch.end_after_failure()  # Only yak's code has run, so it is not the bot's failure.
+            reason = launch.error_summary or "no message"
+            raise SystemFailure(f"a bot's Python did not start ({reason})")
+        path += letter
+    with open(path[:-1], "r+b") as file:
+        os.unlink(path[:-1])
+        return mmap(file.fileno(), 0)
+
+
+def _read(slate: mmap) -> bytes:
+    return slate[: slate.find(b"\0")]
+
+
 def _serve(path: str, name: str, seed: int, numbers: range) -> None:
     ruleset = ruleset_from(Path(os.environ[RULES_VARIABLE]).read_bytes())
-    make_player, output = player_class(ruleset), os.dup(1)
-    events = open(output, "wb")  # noqa: SIM115
+    make_player, output = player_class(ruleset), open(os.dup(1), "wb")  # noqa: SIM115
+    descriptor, slate_path = tempfile.mkstemp(prefix="yak-")
+    os.ftruncate(descriptor, _SLATE_BYTES)
+    slate = mmap(descriptor, 0)
+    os.write(1, os.fsencode(slate_path) + b"\0")
     host.serve(path)  # With no positions to read, this only loads the bot.
     choose = sys.modules["yak_bot"].choose
-    player = make_player(ruleset, name, choose, lambda choice: os.write(output, b"%d " % choice))
+    player = make_player(ruleset, name, choose, lambda choice: slate.write(b"%d " % choice))
     for number in numbers:
         played = player.play(nth_seed(seed, number))
-        events.write(msgspec.json.encode(played) + b"\n")
-        events.flush()
+        slate[: slate.tell()] = bytes(slate.tell())
+        slate.seek(0)
+        output.write(msgspec.json.encode(played) + b"\n")
+        output.flush()
         if isinstance(played, Failure):
             return
 
@@ -97,5 +129,6 @@ def _print_bots_frames(kind: type[BaseException], error: BaseException, _: objec
 
 
 if __name__ == "__main__":
+    gc.set_threshold(100_000)  # As in yak itself, since games make almost no cyclic garbage.
     sys.excepthook = _print_bots_frames
     _serve(sys.argv[1], sys.argv[2], int(sys.argv[3]), range(*map(int, sys.argv[4:])))

@@ -66,6 +66,7 @@ _PROCESS_CHUNKS, _MAX_PROCESS_CHUNK = 4, 5000
 # Only so many games are graded where grading costs more than playing: those of one built-in bot,
 # those of several, and those of a race, which are reviewed one by one.
 _SAMPLE_ALONE, _SAMPLE_OF_BATCHES, _SAMPLE_OF_RACES = 500, 20_000, 500
+_MAX_EXAMINED = 5000  # Of later games, only the loss is found, which is several times faster.
 
 
 class Simulation(Result, frozen=True, kw_only=True):
@@ -245,21 +246,20 @@ class _Grading:
     def losses(self, bot: Contestant, played: Played, numbers: range) -> Numbers:
         """Grade the games of a chunk that have their choices, and return each one's loss."""
         numbers, ruleset = numbers[: len(played.choices)], self._plan.ruleset
-        seeds, totals = nth_seeds(self._plan.seed, numbers), played.totals[: len(numbers)]
-        columns = numbers, seeds.tolist(), played.choices, totals.tolist()
+        seeds, scores = nth_seeds(self._plan.seed, numbers), played.totals[: len(numbers)]
+        columns = numbers, seeds.tolist(), played.choices, scores.tolist()
         plays = [
             SeatPlay(
                 number + 1, seed, 0, made, total, partial(_replay, ruleset, bot.name, seed, made)
             )
             for number, seed, made, total in zip(*columns, strict=True)
         ]
-        if not plays:
-            return np.zeros(0)
-        if self._totals:
-            return np.array(self._totals[bot.name].add(plays))
-        grader = grader_for(ruleset)
-        assert grader
-        return np.array([each.loss for each in grader.grade(plays, with_mistakes=False)])
+        losses = []
+        if (totals := self._totals.get(bot.name)) and plays and totals.games < _MAX_EXAMINED:
+            losses = totals.add(plays[: _MAX_EXAMINED - totals.games])
+        if (rest := plays[len(losses) :]) and (grader := grader_for(ruleset)):
+            losses += [each.loss for each in grader.grade(rest, with_mistakes=False)]
+        return np.array(losses)
 
     def details(self, name: str) -> BotLosses | None:
         def hint_command(game: int, decision: object, position: Sequence[str]) -> str:
