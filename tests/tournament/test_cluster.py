@@ -62,6 +62,19 @@ def other_yakcli(kind):
     return package.parent
 
 
+def test_a_cluster_skips_broken_bots_and_takes_a_new_seed(cluster):
+    Path("broken.py").write_text("def choose(")
+    remote = f"--scheduler {cluster[0]} --json"
+    run = f"yak tournament run broken.py {command()} greedy --games 4 --out t --skip-broken"
+    assert [bot["name"] for bot in shell(f"{run} {remote}").json["skipped"]] == ["broken"]
+    first = log_of("t")
+    assert shell(f"yak tournament resume t --games 8 --reseed {remote}").json["games"] == 8
+    whole = log_of("t")
+    Path("t/results.jsonl").write_bytes(first)
+    shell("yak tournament resume t")
+    assert log_of("t") == whole
+
+
 def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(cluster):
     address, workers, _ = cluster
     bot = command("open(f'at-{os.getppid()}', 'w'); time.sleep(0.001)")
