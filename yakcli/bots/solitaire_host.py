@@ -99,13 +99,22 @@ def _read(slate: mmap) -> bytes:
     return slate[: slate.find(b"\0")]
 
 
+def _offer_slate() -> mmap:
+    """Make the slate, and send its path to yak, which removes the file once it has opened it."""
+    descriptor, path = tempfile.mkstemp(prefix="yak-")
+    try:
+        os.ftruncate(descriptor, _SLATE_BYTES)
+        os.write(1, os.fsencode(path) + b"\0")
+    except OSError:  # Most likely, yak was stopped while this process was starting.
+        os.unlink(path)
+        raise
+    return mmap(descriptor, 0)
+
+
 def _serve(path: str, name: str, seed: int, numbers: range) -> None:
     ruleset = ruleset_from(Path(os.environ[RULES_VARIABLE]).read_bytes())
     make_player, output = player_class(ruleset), open(os.dup(1), "wb")  # noqa: SIM115
-    descriptor, slate_path = tempfile.mkstemp(prefix="yak-")
-    os.ftruncate(descriptor, _SLATE_BYTES)
-    slate = mmap(descriptor, 0)
-    os.write(1, os.fsencode(slate_path) + b"\0")
+    slate = _offer_slate()
     host.serve(path)  # With no positions to read, this only loads the bot.
     choose = sys.modules["yak_bot"].choose
     player = make_player(ruleset, name, choose, lambda choice: slate.write(b"%d " % choice))
