@@ -42,7 +42,7 @@ class Thrower:
         turn: Any = np.arange(numbers.start, numbers.stop, dtype=np.uint64)[:, None, None]
         seat: Any = np.arange(seats, dtype=np.uint64)[:, None]
         # The generator's state is linear in the counter, so the keys can be advanced instead.
-        return self.throw(keys + rng.offset(0, rng.counter(1, seat, turn, 0)), counter=0)
+        return self.throw(keys + rng.counter(1, seat, turn, 0) * rng.GOLDEN, counter=0)
 
 
 class RaceSimulator:
