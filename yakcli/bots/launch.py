@@ -25,6 +25,7 @@ from yakcli.core.text import printable, quoted, shell_quoted
 
 _SECONDS_FOR_HOST = 60
 _SECONDS_TO_DRAIN = 0.5
+_POLLS_AWAKE = 100  # About a tenth of a millisecond.
 
 # Each bot has a watchdog, a shell that waits on a pipe from yak. If yak ends without cleaning up,
 # even by kill -9, the pipe closes and the watchdog cleans up. Its trap needs no new process.
@@ -159,6 +160,17 @@ class Launch:
     def is_readable(self, seconds: float) -> bool:
         """Wait up to this long for the program's output, and tell whether there is any."""
         return bool(self._readable.poll(seconds * 1000))
+
+    def answers_within(self, seconds: float) -> bool:
+        """Wait as `is_readable` does, but stay awake at first.
+
+        Most bots answer in less time than it takes to put this process to sleep and wake it.
+        """
+        for _ in range(_POLLS_AWAKE if seconds else 0):
+            if self._readable.poll(0):
+                return True
+            os.sched_yield()  # The bot may be waiting for this core.
+        return self.is_readable(seconds)
 
     def is_writable(self, seconds: float) -> bool:
         return bool(self._writable.poll(seconds * 1000))
