@@ -13,8 +13,8 @@ import tempfile
 from pathlib import Path
 
 from tests.benchmarks.balance import balance
-from tests.benchmarks.envs import envs
 from tests.benchmarks.bots import bots
+from tests.benchmarks.envs import envs
 from tests.benchmarks.history import history
 from tests.benchmarks.screen import screen
 from tests.benchmarks.timing import (

@@ -10,7 +10,7 @@ import pytest
 
 from tests.bots.helpers import command, is_running, log_of, pids, slow
 from tests.helpers import shell
-from yakcli.bots import launch, process
+from yakcli.bots import broken, launch
 from yakcli.bots.entrants import Entrant
 
 RUN = "tournament run --seed 1 --jobs 1 --json"
@@ -130,7 +130,7 @@ def test_what_a_bot_prints_or_uses_up_is_its_own_failure(limit, turn):
 def test_limits_that_stop_a_trivial_bot_are_found_before_any_game(
     yak, monkeypatch, script, code, why
 ):
-    monkeypatch.setattr(process, "_PROBE", Entrant("probe", "command", ("sh", "-c", script)))
+    monkeypatch.setattr(broken, "_PROBE", Entrant("probe", "command", ("sh", "-c", script)))
     options = "--games 2 --timeout 0.5 --startup 0 --out t"
     yak.refuses(f"{RUN} {command()} random {options}", code, why)
     assert (Path("t").exists(), pids()) == (False, [])

@@ -107,3 +107,14 @@ def as_ruleset(
     if rounds is not None:
         changes.append(f"rounds={as_int('rounds', rounds)}")
     return load_ruleset(as_rules_source(rules), changes, warn)
+
+
+def options_for_rules(rules: Rules | None, settings: Sequence[str]) -> list[str]:
+    """Return the options that select these rules in a suggested command."""
+    if isinstance(rules, Mapping):
+        from yakcli.games.rules_file import load_ruleset
+        from yakcli.games.rules_options import rules_options
+
+        return rules_options(load_ruleset(rules, settings).rules)
+    options = [word for setting in settings for word in ("--set", setting)]
+    return ["-r", os.fspath(rules), *options] if rules else options

@@ -5,8 +5,7 @@ These are apart from tournament.py so that `yak bot list` does not import NumPy.
 
 from __future__ import annotations
 
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, overload
 
 import msgspec
@@ -85,7 +84,7 @@ def check_bot(
         games: How many games a bot plays.
         timeout: The seconds that the bot has for an answer.
         startup: The extra seconds for its first answer.
-        rules, settings: As for `new_game`. For a dict, suggested commands say RULES.toml.
+        rules, settings: As for `new_game`.
         progress: Called as `progress(label, done, total)`.
 
     Raises:
@@ -116,11 +115,7 @@ def check_bot(
         timeout=as_float("timeout", timeout),
         startup=as_float("startup", startup),
     )
-    cli_arguments = []
-    if rules:
-        cli_arguments += ["-r", "RULES.toml" if isinstance(rules, Mapping) else os.fspath(rules)]
-    for setting in settings:
-        cli_arguments += ["--set", setting]
+    cli_arguments = arguments.options_for_rules(rules, settings)
     checker = Checker(ruleset, cli_arguments, conditions, games, arguments.as_progress(progress))
     if spec is None:
         return checker.check_all(entrants)

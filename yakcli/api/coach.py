@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
 from msgspec.structs import replace
@@ -215,7 +214,7 @@ def simulate(
     plan = simulation.Plan(
         contestants=simulation.read_contestants(given or ["optimal"]),
         ruleset=as_ruleset(rules, settings),
-        rules_options=_rules_options(rules, settings),
+        rules_options=arguments.options_for_rules(rules, settings),
         games=as_int("games", games),
         seed=fresh_seed() if seed is None else check_seed(as_int("seed", seed)),
         timeout=as_float("timeout", timeout),
@@ -229,11 +228,3 @@ def simulate(
             "yak balance plays them, and yak tournament run compares bots with them"
         )
     return result
-
-
-def _rules_options(rules: Rules | None, settings: Sequence[str]) -> list[str]:
-    """Return the options that select these rules in a suggested command."""
-    options = [word for setting in settings for word in ("--set", setting)]
-    if not rules:
-        return options
-    return ["-r", "RULES.toml" if isinstance(rules, Mapping) else os.fspath(rules), *options]

@@ -1,18 +1,21 @@
-"""Broken bots: those that cannot start, each with its reason."""
+"""The check that bots can start, which gives the reason for each one that cannot."""
 
 import os
-import shlex
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, closing
 
 from msgspec import Struct
 
+from yakcli.bots.children import Deadline
 from yakcli.bots.entrants import Entrant
-from yakcli.bots.launch import folder_here
-from yakcli.bots.process import BotConditions, check_start
-from yakcli.core.errors import BadInput
-from yakcli.core.text import shell_quoted
+from yakcli.bots.launch import CannotRun, Launch, folder_here
+from yakcli.bots.process import SECONDS_TO_EXIT, BotConditions, BotError, BotProcess, exit_report
+from yakcli.bots.strategies import NAMES
+from yakcli.core.errors import BadInput, SystemFailure
+from yakcli.core.text import nearest, quoted, shell_quoted
 
-_LOG_NOTE = ". Its standard error is in "
+# A minimal bot, which starts a child process, reads a line and answers it.
+_PROBE = Entrant("probe", "command", ("/bin/sh", "-c", "(read -r _; echo ok); read -r _"), "/")
 
 
 class StartFailure(Struct, frozen=True):
@@ -40,12 +43,7 @@ def refuse_broken(entrants: Sequence[Entrant], conditions: BotConditions) -> Non
         for bot in entrants
         if bot.folder and not os.path.isdir(bot.folder_in(directory) or "")
     }
-    try:
-        check_start([bot for bot in entrants if bot.name not in failures], conditions)
-    except BadInput as error:
-        if not (found := _failures_in(error.message, entrants)):
-            raise  # It is about the time limits.
-        failures |= found
+    failures |= _start_all([bot for bot in entrants if bot.name not in failures], conditions)
     if failures:
         in_order = {bot.name: failures[bot.name] for bot in entrants if bot.name in failures}
         broken = BrokenBots("\n".join(map(_line, in_order, in_order.values())))
@@ -54,18 +52,86 @@ def refuse_broken(entrants: Sequence[Entrant], conditions: BotConditions) -> Non
 
 
 def _line(name: str, failure: StartFailure) -> str:
-    note = _LOG_NOTE + shell_quoted(failure.stderr_log) if failure.stderr_log else ""
+    log = failure.stderr_log
+    note = f". Its standard error is in {shell_quoted(log)}" if log else ""
     return f"the bot {name} cannot start: {failure.error}{note}"
 
 
-def _failures_in(message: str, entrants: Sequence[Entrant]) -> dict[str, StartFailure]:
-    """Take apart the message of `check_start`, whose lines are those of `_line`."""
+def _start_all(entrants: Sequence[Entrant], conditions: BotConditions) -> dict[str, StartFailure]:
+    """Find the bots that cannot be run, or that exit before they are asked anything."""
+    bots = [BotProcess(entrant, conditions) for entrant in entrants if not entrant.built_in]
+    if bots:
+        _run_probe(conditions)
+    launches: dict[BotProcess, Launch] = {}
     failures = {}
-    for bot in entrants:
-        prefix = _line(bot.name, StartFailure(""))
-        for line in message.splitlines():
-            if line.startswith(prefix):
-                error, note, log = line.removeprefix(prefix).rpartition(_LOG_NOTE)
-                failure = StartFailure(error, shlex.split(log)[0]) if note else StartFailure(log)
-                failures[bot.name] = failure
+    with ExitStack() as running:
+        for bot in bots:
+            running.callback(bot.close)
+            try:
+                launches[bot] = bot.start()
+                launches[bot].await_host()
+            except CannotRun as error:
+                failures[bot.entrant.name] = StartFailure(_explain_cannot_run(bot, str(error)))
+        deadline = Deadline(SECONDS_TO_EXIT)
+        for bot, launch in launches.items():
+            if problem := _start_problem(bot, launch, deadline):
+                bot.stop()  # This raises SystemFailure if the system was the cause.
+                failures[bot.entrant.name] = StartFailure(problem, bot.save_stderr())
     return failures
+
+
+def _run_probe(conditions: BotConditions) -> None:
+    """Run a trivial bot of yak's own, whose failure cannot be blamed on any entrant."""
+    try:
+        with closing(BotProcess(_PROBE, conditions)) as probe:
+            probe.ask(b"\n")
+    except (BotError, SystemFailure) as error:
+        if isinstance(error, BotError) and error.cause == "timeout":
+            raise BadInput(
+                "--timeout and --startup leave too little time for any bot to start"
+            ) from None
+        raise SystemFailure(f"not even a trivial bot of yak's own can run: {error}") from None
+
+
+def _start_problem(bot: BotProcess, launch: Launch, deadline: Deadline) -> str | None:
+    if bot.entrant.kind != "python":
+        status = launch.exit_status(deadline)
+        return None if status is None else exit_report(launch, status)
+    limit = bot.conditions.timeout + bot.conditions.startup
+    bot.end_input()  # Its host then loads it and exits with 0.
+    if (status := launch.exit_status(Deadline(limit))) is None:
+        return f"it did not load in {limit:g} s; see --startup"
+    return exit_report(launch, status) if status else None
+
+
+def _explain_cannot_run(bot: BotProcess, reason: str) -> str:
+    program = bot.entrant.command[0]
+    if program.endswith(".toml"):
+        return f"{reason}; a roster needs --roster before it"
+    if path := bot.entrant.files_in(bot.conditions.directory).get(program):
+        return f"{quoted(program)} cannot be run; {_how_to_run(program, path)}"
+    guess = nearest(program, NAMES)
+    return f"{reason}; did you mean {guess}?" if guess else reason
+
+
+def _how_to_run(program: str, path: str) -> str:
+    """Advise on a file that exists, but that the system would not run."""
+    try:
+        with open(path, "rb") as file:
+            start = file.read(256)
+    except OSError:
+        return "check its permissions"
+    is_script, is_binary = start.startswith(b"#!"), b"\0" in start
+    if not (is_script or is_binary):
+        return (
+            "it is source code with no #! line, so compile it, "
+            "or give the command that runs it, as in 'node bot.js'"
+        )
+    steps = []
+    if not os.access(path, os.X_OK):
+        steps.append("make it executable with chmod +x")
+    if os.sep not in program:
+        steps.append("put ./ before it")
+    if steps:
+        return ", and ".join(steps)
+    return "check its #! line" if is_script else "check that it was built for this machine"

@@ -4,21 +4,28 @@ import gc
 import importlib.util
 import os
 import sys
+from io import BufferedReader
+from types import ModuleType
+from typing import BinaryIO
 
 import msgspec
 
 READY = b"ready\n"  # The host writes this before it runs any of the bot's code.
 
 
-def serve(path: str) -> None:
-    # The protocol moves to private descriptors, where no stray print or input can reach it.
-    positions, answers = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
+def take_pipes() -> tuple[BufferedReader, BinaryIO]:
+    """Move the protocol to private descriptors, where no stray print or input can reach it."""
+    pipes = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
+    return pipes
+
+
+def load_bot(path: str) -> ModuleType:
+    """Run a bot's file, and exit with a message unless it has a function `choose`."""
     gc.freeze()  # The process ends sooner if its last collection skips the host's own imports.
-    answers.write(READY)
-    answers.flush()
+    sys.excepthook = _print_bots_frames
     spec = importlib.util.spec_from_file_location("yak_bot", path)
     if not os.path.isfile(path) or spec is None or spec.loader is None:
         sys.exit(f"there is no file {path}")
@@ -31,6 +38,23 @@ def serve(path: str) -> None:
         sys.exit(stop.code or f"{path} called exit as it was loaded")
     if not callable(getattr(bot, "choose", None)):
         sys.exit(f"{path} has no function choose(position)")
+    return bot
+
+
+def _print_bots_frames(kind: type[BaseException], error: BaseException, _: object) -> None:
+    """Print a traceback without the frames of yak's own that led to the bot's code."""
+    frames = error.__traceback__
+    own = os.path.dirname(__file__), "<frozen"
+    while frames and frames.tb_frame.f_code.co_filename.startswith(own):
+        frames = frames.tb_next
+    sys.__excepthook__(kind, error.with_traceback(frames), frames)
+
+
+def serve(path: str) -> None:
+    positions, answers = take_pipes()
+    answers.write(READY)
+    answers.flush()
+    bot = load_bot(path)
     while positions.peek():  # `readline` is much faster on a line that is already buffered.
         answer = str(bot.choose(msgspec.json.decode(positions.readline())))
         answers.write(answer.replace("\n", " ").encode(errors="replace") + b"\n")

@@ -1,29 +1,25 @@
-"""The line protocol with a bot's process, and the check that bots can start.
+"""The line protocol with a bot's process.
 
 Every wait has a deadline, so no bot can block yak.
 """
 
 import os
 import tempfile
-from collections.abc import Sequence
-from contextlib import ExitStack, closing
+from contextlib import closing
 
 from msgspec import Struct
 
 from yakcli.bots.children import Deadline, describe_exit
 from yakcli.bots.entrants import Entrant
 from yakcli.bots.launch import CannotRun, Launch
-from yakcli.bots.strategies import NAMES
 from yakcli.core import limits
 from yakcli.core.errors import BadInput, SystemFailure
-from yakcli.core.text import nearest, quoted, shell_quoted
+from yakcli.core.text import quoted
 
 CAUSES = ("timeout", "crash", "closed-pipe", "flood", "illegal-move")
 MAX_STDERR_BYTES = 2**20
 _MAX_SECONDS = 86_400
-_SECONDS_TO_EXIT = 0.5  # How long to wait for a bot that may be exiting.
-# A minimal bot, which starts a child process, reads a line and answers it.
-_PROBE = Entrant("probe", "command", ("/bin/sh", "-c", "(read -r _; echo ok); read -r _"), "/")
+SECONDS_TO_EXIT = 0.5  # How long to wait for a bot that may be exiting.
 
 
 class BotConditions(Struct, frozen=True):
@@ -52,9 +48,12 @@ class BotError(Exception):
 class BotProcess:
     """A bot's process, which starts on the first `ask`, and again after `stop`."""
 
-    def __init__(self, entrant: Entrant, conditions: BotConditions) -> None:
-        self.entrant, self.conditions = entrant, conditions
-        self.stderr = bytearray()  # Its first MAX_STDERR_BYTES bytes, over all restarts.
+    def __init__(
+        self, entrant: Entrant, conditions: BotConditions, keeps_end: bool = False
+    ) -> None:
+        self.entrant, self.conditions, self._keeps_end = entrant, conditions, keeps_end
+        # Its first MAX_STDERR_BYTES bytes over all restarts, or with `keeps_end` its last ones.
+        self.stderr = bytearray()
         self.seconds_taken = 0.0  # For its last answer.
         self._launch: Launch | None = None
 
@@ -65,7 +64,7 @@ class BotProcess:
         with closing(self):
             if error is None and self._launch:
                 self.end_input()
-                self._launch.exit_status(Deadline(_SECONDS_TO_EXIT))
+                self._launch.exit_status(Deadline(SECONDS_TO_EXIT))
 
     def start(self) -> Launch:
         """Start the program, or raise CannotRun or SystemFailure."""
@@ -84,7 +83,11 @@ class BotProcess:
             self._launch.input.close()
 
     def _store_stderr(self, data: bytes) -> None:
-        self.stderr += data[: MAX_STDERR_BYTES - len(self.stderr)]
+        if self._keeps_end:
+            self.stderr += data
+            del self.stderr[:-MAX_STDERR_BYTES]
+        else:
+            self.stderr += data[: MAX_STDERR_BYTES - len(self.stderr)]
 
     def save_stderr(self) -> str | None:
         """Write its standard error to a temporary file, and return the path.
@@ -134,7 +137,7 @@ class BotProcess:
         _send(launch, line, deadline)
         answer = b""
         while b"\n" not in answer and len(answer) <= limits.MAX_LINE_BYTES:
-            if not deadline.wait(launch.is_readable):
+            if not deadline.wait(launch.answers_within):
                 raise _timeout_error(
                     launch,
                     f"it gave no answer in {limit:g} s; "
@@ -178,13 +181,13 @@ def _timeout_error(launch: Launch, detail: str) -> BotError:
 
 
 def _closed_pipe_error(launch: Launch, pipe: str) -> BotError:
-    status = launch.exit_status(Deadline(_SECONDS_TO_EXIT))
+    status = launch.exit_status(Deadline(SECONDS_TO_EXIT))
     if status is None:
         return BotError("closed-pipe", f"it closed its {pipe}; a bot must keep both pipes open")
-    return BotError("crash", _exit_report(launch, status))
+    return BotError("crash", exit_report(launch, status))
 
 
-def _exit_report(launch: Launch, status: int) -> str:
+def exit_report(launch: Launch, status: int) -> str:
     launch.end_after_failure()
     report = f"it {describe_exit(status)}"
     if launch.error_summary:
@@ -192,89 +195,3 @@ def _exit_report(launch: Launch, status: int) -> str:
     if status == 0:
         return f"{report}; a bot must keep running, and answer line after line"
     return report
-
-
-def check_start(entrants: Sequence[Entrant], conditions: BotConditions) -> None:
-    """Refuse all the bots that cannot be run, or that exit before they are asked anything."""
-    bots = [BotProcess(entrant, conditions) for entrant in entrants if not entrant.built_in]
-    if bots:
-        _run_probe(conditions)
-    launches: dict[BotProcess, Launch] = {}
-    errors: dict[BotProcess, str] = {}
-    with ExitStack() as running:
-        for bot in bots:
-            running.callback(bot.close)
-            try:
-                launches[bot] = bot.start()
-                launches[bot].await_host()
-            except CannotRun as error:
-                errors[bot] = _explain_cannot_run(bot, str(error))
-        deadline = Deadline(_SECONDS_TO_EXIT)
-        for bot, launch in launches.items():
-            if problem := _start_problem(bot, launch, deadline):
-                errors[bot] = problem
-                bot.stop()  # This raises SystemFailure if the system was the cause.
-                if log := bot.save_stderr():
-                    errors[bot] += f". Its standard error is in {shell_quoted(log)}"
-    lines = [
-        f"the bot {bot.entrant.name} cannot start: {errors[bot]}" for bot in bots if bot in errors
-    ]
-    if lines:
-        raise BadInput("\n".join(lines))
-
-
-def _run_probe(conditions: BotConditions) -> None:
-    """Run a trivial bot of yak's own, whose failure cannot be blamed on any entrant."""
-    try:
-        with closing(BotProcess(_PROBE, conditions)) as probe:
-            probe.ask(b"\n")
-    except (BotError, SystemFailure) as error:
-        if isinstance(error, BotError) and error.cause == "timeout":
-            raise BadInput(
-                "--timeout and --startup leave too little time for any bot to start"
-            ) from None
-        raise SystemFailure(f"not even a trivial bot of yak's own can run: {error}") from None
-
-
-def _start_problem(bot: BotProcess, launch: Launch, deadline: Deadline) -> str | None:
-    if bot.entrant.kind != "python":
-        status = launch.exit_status(deadline)
-        return None if status is None else _exit_report(launch, status)
-    limit = bot.conditions.timeout + bot.conditions.startup
-    bot.end_input()  # Its host then loads it and exits with 0.
-    if (status := launch.exit_status(Deadline(limit))) is None:
-        return f"it did not load in {limit:g} s; see --startup"
-    return _exit_report(launch, status) if status else None
-
-
-def _explain_cannot_run(bot: BotProcess, reason: str) -> str:
-    program = bot.entrant.command[0]
-    if program.endswith(".toml"):
-        return f"{reason}; a roster needs --roster before it"
-    if path := bot.entrant.files_in(bot.conditions.directory).get(program):
-        return f"{quoted(program)} cannot be run; {_how_to_run(program, path)}"
-    guess = nearest(program, NAMES)
-    return f"{reason}; did you mean {guess}?" if guess else reason
-
-
-def _how_to_run(program: str, path: str) -> str:
-    """Advise on a file that exists, but that the system would not run."""
-    try:
-        with open(path, "rb") as file:
-            start = file.read(256)
-    except OSError:
-        return "check its permissions"
-    is_script, is_binary = start.startswith(b"#!"), b"\0" in start
-    if not (is_script or is_binary):
-        return (
-            "it is source code with no #! line, so compile it, "
-            "or give the command that runs it, as in 'node bot.js'"
-        )
-    steps = []
-    if not os.access(path, os.X_OK):
-        steps.append("make it executable with chmod +x")
-    if os.sep not in program:
-        steps.append("put ./ before it")
-    if steps:
-        return ", and ".join(steps)
-    return "check its #! line" if is_script else "check that it was built for this machine"

@@ -100,7 +100,7 @@ def process_driver(bot: BotProcess) -> Driver:
 
     def drive(game: Game, moves: Sequence[Move]) -> int:
         try:
-            return _parse_answer(bot.ask(position_line(game, moves)), game, moves)
+            return parse_answer(bot.ask(position_line(game, moves)), game, moves)
         except BotError:
             bot.stop()
             raise
@@ -108,7 +108,8 @@ def process_driver(bot: BotProcess) -> Driver:
     return drive
 
 
-def _parse_answer(answer: str, game: Game, moves: Sequence[Move]) -> int:
+def parse_answer(answer: str, game: Game, moves: Sequence[Move]) -> int:
+    """Return the index of the move that a bot's answer means, or raise BotError."""
     if answer in (texts := Moves.of(moves).texts):
         return texts.index(answer)
     try:

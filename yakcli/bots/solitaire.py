@@ -6,15 +6,14 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from yakcli.bots.referee import Driver, _parse_answer, play_refereed, scripted_driver
+from yakcli.bots.referee import Driver, parse_answer, play_refereed, scripted_driver
 from yakcli.core.family import Ruleset, Seat
 from yakcli.core.moves import Move
 from yakcli.engine.bot_position import position_line
 from yakcli.engine.game import Game, new_game
-from yakcli.games.families import import_class
+from yakcli.games.families import FAMILIES, import_class
 
 Choose = Callable[[dict[str, Any]], object]  # A bot's function, which returns a move's text.
-_FAST_PLAYERS = {"scorecard": "yakcli.bots.scorecard:ScorecardPlayer"}  # By family.
 
 
 class Outcome(Struct, tag=True):
@@ -49,7 +48,7 @@ def replay_alone(ruleset: Ruleset, name: str, seed: int, choices: Sequence[int])
 
 def index_of(answer: str, game: Game, moves: Sequence[Move]) -> int:
     """Read what a function returned as its host would, or raise BotError."""
-    return _parse_answer(answer.replace("\n", " ").strip(), game, moves)
+    return parse_answer(answer.replace("\n", " ").strip(), game, moves)
 
 
 class FunctionPlayer:
@@ -75,5 +74,5 @@ class FunctionPlayer:
 
 def player_class(ruleset: Ruleset) -> type[FunctionPlayer]:
     """Return the fastest player for a ruleset's family."""
-    path = _FAST_PLAYERS.get(ruleset.rules.family)
-    return import_class(path) if path else FunctionPlayer
+    found: type[FunctionPlayer] = import_class(FAMILIES[ruleset.rules.family].solitaire_player)
+    return found

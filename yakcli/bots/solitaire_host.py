@@ -14,7 +14,6 @@ import os
 import sys
 import tempfile
 import time
-import traceback
 from collections.abc import Iterator
 from mmap import mmap
 from pathlib import Path
@@ -26,14 +25,13 @@ from yakcli.bots import RULES_VARIABLE, host
 from yakcli.bots.children import Deadline, describe_exit
 from yakcli.bots.entrants import Entrant
 from yakcli.bots.launch import Launch
-from yakcli.bots.process import BotProcess
+from yakcli.bots.process import SECONDS_TO_EXIT, BotProcess
 from yakcli.bots.solitaire import Failure, Outcome, player_class
 from yakcli.core.errors import SystemFailure
 from yakcli.core.rng import nth_seed
 from yakcli.games.families import ruleset_from
 
 _SECONDS_FOR_HOST = 60
-_SECONDS_TO_EXIT = 0.5
 _SECONDS_BETWEEN_READS = 0.01  # Waking up for every game would take time from the bot.
 _PIPE_BYTES = 2**16
 _SLATE_BYTES = 2**26  # For millions of choices. Only what is written takes any room.
@@ -67,13 +65,13 @@ def hosted_games(process: BotProcess) -> Iterator[Outcome | Failure]:
                 if not (data := os.read(output, _PIPE_BYTES)):
                     break
                 *lines, partial_line = (partial_line + data).split(b"\n")
-                games = [_decode_game(line) for line in lines if line + b"\n" != host.READY]
+                games = list(map(_decode_game, lines))
             if (noted := _read(slate)) or any(game.choices for game in games):
                 limit = conditions.timeout  # The first answer has come.
             yield from games
             time.sleep(_SECONDS_BETWEEN_READS)
         choices = list(map(int, _read(slate).split()))
-    status = launch.exit_status(Deadline(_SECONDS_TO_EXIT if is_in_time else 0))
+    status = launch.exit_status(Deadline(SECONDS_TO_EXIT if is_in_time else 0))
     if status is None:
         yield Failure("timeout", f"it gave no answer in {limit:g} s", choices)
     else:
@@ -113,10 +111,9 @@ def _offer_slate() -> mmap:
 
 def _serve(path: str, name: str, seed: int, numbers: range) -> None:
     ruleset = ruleset_from(Path(os.environ[RULES_VARIABLE]).read_bytes())
-    make_player, output = player_class(ruleset), open(os.dup(1), "wb")  # noqa: SIM115
-    slate = _offer_slate()
-    host.serve(path)  # With no positions to read, this only loads the bot.
-    choose = sys.modules["yak_bot"].choose
+    make_player, slate = player_class(ruleset), _offer_slate()
+    _, output = host.take_pipes()
+    choose = host.load_bot(path).choose
     player = make_player(ruleset, name, choose, lambda choice: slate.write(b"%d " % choice))
     for number in numbers:
         played = player.play(nth_seed(seed, number))
@@ -128,16 +125,6 @@ def _serve(path: str, name: str, seed: int, numbers: range) -> None:
             return
 
 
-def _print_bots_frames(kind: type[BaseException], error: BaseException, _: object) -> None:
-    """Print a traceback without the frames of yak's own that led to the bot's code."""
-    frames = error.__traceback__
-    own = os.path.dirname(__file__), "<frozen"
-    while frames and frames.tb_next and frames.tb_frame.f_code.co_filename.startswith(own):
-        frames = frames.tb_next
-    traceback.print_exception(kind, error, frames)
-
-
 if __name__ == "__main__":
     gc.set_threshold(100_000)  # As in yak itself, since games make almost no cyclic garbage.
-    sys.excepthook = _print_bots_frames
     _serve(sys.argv[1], sys.argv[2], int(sys.argv[3]), range(*map(int, sys.argv[4:])))

@@ -24,6 +24,7 @@ class Family(Struct, frozen=True):
     coach: str = "yakcli.analysis.coach:Coach"
     view: str = "yakcli.views.board:FamilyView"
     board: str = "yakcli.tui.board:Board"
+    solitaire_player: str = "yakcli.bots.solitaire:FunctionPlayer"
 
 
 FAMILIES = {
@@ -33,6 +34,7 @@ FAMILIES = {
         coach="yakcli.analysis.scorecard.coach:ScorecardCoach",
         view="yakcli.views.scorecard:ScorecardView",
         board="yakcli.tui.scorecard:ScorecardBoard",
+        solitaire_player="yakcli.bots.scorecard:ScorecardPlayer",
     ),
     "zazz": Family(
         zazz.VERBS,

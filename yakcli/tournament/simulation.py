@@ -206,9 +206,9 @@ def simulate(plan: Plan, progress: Progress) -> Simulation:
 def _prepare(plan: Plan, progress: Progress) -> None:
     """Get the bots ready, and fail before any game if one cannot start."""
     if not all(entrant.built_in for entrant in plan.entrants):
-        from yakcli.bots.process import check_start
+        from yakcli.bots.broken import refuse_broken
 
-        check_start(plan.entrants, plan.conditions())
+        refuse_broken(plan.entrants, plan.conditions())
     seated.prepare(plan.ruleset, filter(None, (bot.built_in for bot in plan.contestants)), progress)
 
 

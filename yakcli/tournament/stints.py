@@ -26,8 +26,7 @@ from yakcli.engine.bot_position import position_line
 from yakcli.engine.game import Game
 from yakcli.games.families import ruleset_from
 
-_STDERR_BYTES = 2**16
-_STDERR_LINES, _STDERR_COLUMNS = 30, 300  # What is shown of it.
+_STDERR_LINES, _STDERR_COLUMNS = 30, 300  # What is shown of a failed bot's standard error.
 _Play = Callable[[int], Outcome | Failure]  # It plays the game with a number.
 
 
@@ -39,13 +38,6 @@ class Stint(Struct, frozen=True):
     numbers: range  # From 0.
 
 
-class _TailKeeper(BotProcess):
-    """A bot's process that keeps the end of its standard error, where a traceback is."""
-
-    def _store_stderr(self, data: bytes) -> None:
-        self.stderr = (self.stderr + data)[-_STDERR_BYTES:]
-
-
 def play_entrant(progress: Progress, task: tuple[Entrant, Stint]) -> list[Outcome | Failure]:
     """Play a bot's games, up to its first failure."""
     entrant, stint = task
@@ -54,7 +46,7 @@ def play_entrant(progress: Progress, task: tuple[Entrant, Stint]) -> list[Outcom
         return _collect(_driven(entrant.name, driver, stint), stint, progress)
     is_hosted = entrant.kind == "python"
     program = hosted(entrant, stint.seed, stint.numbers) if is_hosted else entrant
-    with _TailKeeper(program, stint.conditions) as process:
+    with BotProcess(program, stint.conditions, keeps_end=True) as process:
         if is_hosted:
             games = hosted_games(process)
             *earlier, last = _collect(lambda _: next(games), stint, progress)

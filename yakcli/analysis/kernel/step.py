@@ -172,10 +172,10 @@ class SteppedGames:
         stepper, count = self._stepper, len(self._games)
         check("actions", actions, np.int64, (count,), range(stepper.actions))
         rows = self._new_rows()
-        results = np.zeros(count), np.zeros(count, np.bool_), np.zeros(count, np.bool_)
+        rewards, (is_over, is_illegal) = np.zeros(count), np.zeros((2, count), np.bool_)
         fixed = stepper.tables.struct, stepper.throw_results, stepper.struct
-        call("step_games", *fixed, count, self._games, actions, *results, *rows)
-        return Stepped(*rows, *results)
+        call("step_games", *fixed, count, self._games, actions, rewards, is_over, is_illegal, *rows)
+        return Stepped(*rows, rewards, is_over, is_illegal)
 
     def _new_rows(self) -> tuple[Observations, Masks]:
         count, width, actions = len(self._games), self._stepper.width, self._stepper.actions
