@@ -16,6 +16,7 @@ MASK = 2**64 - 1
 GOLDEN = 0x9E3779B97F4A7C15  # The state's increment: 2^64 divided by the golden ratio.
 MIX_STEPS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))  # Each a shift and a factor.
 LAST_SHIFT = 31
+(_SHIFT_1, _FACTOR_1), (_SHIFT_2, _FACTOR_2) = MIX_STEPS
 
 # Separate streams, so that each use of randomness is independent of the others.
 DICE = 1
@@ -29,8 +30,8 @@ TOSS = 7  # Coin tosses, such as a tournament's tie-breaks.
 
 def mix(value: int) -> int:
     """Scramble 64 bits with SplitMix64's output function."""
-    for shift, factor in MIX_STEPS:
-        value = ((value ^ (value >> shift)) * factor) & MASK
+    value = ((value ^ (value >> _SHIFT_1)) * _FACTOR_1) & MASK
+    value = ((value ^ (value >> _SHIFT_2)) * _FACTOR_2) & MASK
     return value ^ (value >> LAST_SHIFT)
 
 
