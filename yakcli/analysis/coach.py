@@ -16,6 +16,7 @@ from yakcli.analysis.progress import Progress
 from yakcli.analysis.ranking import ChanceEvaluator, Evaluator
 from yakcli.core.errors import BadInput
 from yakcli.core.family import P, PlayedMove, Position, Ruleset
+from yakcli.core.moves import Move
 from yakcli.core.text import quoted
 from yakcli.engine.game import Game
 from yakcli.games.families import FAMILIES, import_class
@@ -46,6 +47,8 @@ class BatchSeat(Struct, frozen=True):
 class SeatResults(Struct):
     totals: NDArray[np.int32]  # Shape (games,): the seat's final total.
     choices: list[list[int]]  # If recorded, by game: the index in `legal_moves` of each decision.
+    # By game, the seat's whole turns, if choices are recorded and the engine must play a rival.
+    turns: list[list[Move]] = []
 
 
 class Batch(Struct):

@@ -1,13 +1,13 @@
 """The referee, which plays or replays one game between bots."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
 from yakcli.bots.process import BotError, BotProcess
 from yakcli.bots.seated import choose
 from yakcli.core.errors import YakError
-from yakcli.core.moves import Move, Moves
+from yakcli.core.moves import NO_CHANCE, Move, Moves
 from yakcli.core.text import quoted
 from yakcli.engine.bot_position import position_line
 from yakcli.engine.game import Game
@@ -25,23 +25,22 @@ class Forfeit(Struct, frozen=True, omit_defaults=True):
 
 
 def play_refereed(
-    game: Game, drivers: Sequence[Driver], known: Mapping[int, Sequence[int]] | None = None
+    game: Game, drivers: Sequence[Driver], known: Mapping[int, Sequence[Move]] | None = None
 ) -> tuple[Game, list[list[int]], list[Forfeit]]:
     """Play a game, and return it as it ended, each seat's choices, and the forfeits.
 
     A game stops early when all seats but one have forfeited. Until then, a seat that has forfeited
     takes its first legal move.
 
-    `known` has all the choices of any seats that were played beforehand, whose drivers are then
-    unused. That is faster, but the game that is returned lacks part of its log.
+    `known` has a move for each whole turn of any seats that were played beforehand. That is faster,
+    but those seats' drivers are unused, they get no choices, and the game lacks part of its log.
     """
     choices: list[list[int]] = [[] for _ in drivers]
     forfeits: dict[int, Forfeit] = {}
-    scripts = {seat: _script(given, choices[seat]) for seat, given in (known or {}).items()}
+    turns = {seat: iter(moves) for seat, moves in (known or {}).items()}
     while (seat := game.position.seat) is not None:
-        if seat in scripts:
-            position = game.position.after_unseen_turn(scripts[seat].__next__, game.setup.seed)
-            game = Game(game.setup, position)
+        if seat in turns:
+            game = Game(game.setup, game.position.after(next(turns[seat]), NO_CHANCE))
             continue
         moves, choice = game.position.legal_moves(), 0
         if len(moves) > 1 and seat not in forfeits:
@@ -59,13 +58,6 @@ def play_refereed(
                     break
         game = game.apply(moves[choice])
     return game, choices, list(forfeits.values())
-
-
-def _script(choices: Sequence[int], used: list[int]) -> Iterator[int]:
-    """Yield the choices, and add each to `used`, since a forfeit can end a game before them all."""
-    for choice in choices:
-        used.append(choice)
-        yield choice
 
 
 def scripted_driver(choices: Iterable[int]) -> Driver:

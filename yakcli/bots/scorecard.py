@@ -104,6 +104,7 @@ class ScorecardPlayer:
     ) -> ScorecardPosition:
         scoring, open_, counter = start.scoring, start.cards[0].state.open, start.rng_counter
         count, faces = scoring.rules.dice, scoring.die.faces
+        choose, on_choice = self._choose, self._on_choice
         player, plainly_usable = self._player(start), scoring.usable(0, open_)[0]
         dice, thrown = row_of_dice(random_u64(seed, DICE, counter), count, faces), 1
         held: Indexes = ()
@@ -116,7 +117,7 @@ class ScorecardPlayer:
             choice = 0
             if offers.holds or len(endings) > 1:
                 sent = self._position(start, player, dice, held, thrown, endings, offers.holds)
-                answer = str(self._choose(sent))
+                answer = str(choose(sent))
                 if answer in offers.roll_indexes:
                     choice = len(endings) + offers.roll_indexes[answer]
                 elif answer in (texts := [json["move"] for json in endings]):
@@ -126,7 +127,7 @@ class ScorecardPlayer:
                     game = self._game(seed, now)
                     choice = index_of(answer, game, now.legal_moves())
                 choices.append(choice)
-                self._on_choice(choice)
+                on_choice(choice)
             if choice < len(endings):
                 break
             hold = offers.holds[choice - len(endings)][1]

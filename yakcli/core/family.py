@@ -6,7 +6,7 @@ a game only through these classes. Families are registered in `games/families.py
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from msgspec import Struct
@@ -64,19 +64,6 @@ class Position(Struct, frozen=True):
     @abstractmethod
     def after(self, move: Move, chance: Chance) -> Self:
         """Return the position after a legal move."""
-
-    def after_unseen_turn(self, choose: Callable[[], int], seed: int) -> Self:
-        """From the start of a turn, play until another seat or turn is due.
-
-        `choose` gives the index of a legal move whenever there are several. It sees no position,
-        so a family can override this to skip making them.
-        """
-        position = self
-        while position.seat == self.seat and position.turn == self.turn:
-            moves = position.legal_moves()
-            move = moves[choose() if len(moves) > 1 else 0]
-            position = position.after(move, position.resolve_chance(move, NO_CHANCE, seed))
-        return position
 
     @property
     def dice(self) -> Dice:

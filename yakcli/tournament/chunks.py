@@ -14,7 +14,7 @@ import msgspec
 import numpy as np
 from msgspec import Raw, Struct
 
-from yakcli.analysis.coach import BatchSeat, simulator_for
+from yakcli.analysis.coach import BatchSeat, SeatResults, simulator_for
 from yakcli.analysis.progress import silent
 from yakcli.bots.entrants import Entrant
 from yakcli.bots.launch import folder_here
@@ -25,9 +25,11 @@ from yakcli.bots.referee import (
     forfeiting_driver,
     play_refereed,
     process_driver,
+    scripted_driver,
 )
 from yakcli.core.errors import SystemFailure
 from yakcli.core.family import Seat
+from yakcli.core.moves import Move
 from yakcli.core.text import shell_quoted
 from yakcli.engine.game import new_game
 from yakcli.games.families import ruleset_from
@@ -40,7 +42,8 @@ _cancelled_runs: set[str] = set()
 _runs_by_bot: WeakKeyDictionary[BotProcess, str] = WeakKeyDictionary()
 # By run and bot name: the bot's files that existed when this process first played it.
 _bot_files: dict[tuple[str, str], list[str]] = {}
-_Batched = tuple[int, list[int]] | None  # A seat's total and choices, if a batch played it.
+# A seat's total, choices and whole turns, if a batch played it.
+_Batched = tuple[int, list[int], Sequence[Move]] | None
 
 
 class Chunk(Struct, frozen=True):
@@ -80,7 +83,7 @@ def play_chunk(chunk: Chunk) -> ChunkResult:
             if None in batched:
                 totals, choices, forfeits = bots.play(seed, seating, batched)
             else:
-                totals, choices = zip(*batched, strict=True)
+                totals, choices, _ = zip(*batched, strict=True)
             ranks = finishing_ranks(players, totals, forfeits)
             best = max(ranks)
             winners = [name for name, rank in zip(players, ranks, strict=True) if rank == best]
@@ -134,10 +137,12 @@ class _ChunkBots:
         """Play one game, and return its totals, each seat's choices, and the forfeits."""
         seats = [Seat(self._chunk.bots[entrant].name) for entrant in seating]
         drivers = [self._drivers[entrant] for entrant in seating]
-        known = {seat: played[1] for seat, played in enumerate(batched) if played}
-        game, choices, forfeits = play_refereed(
-            new_game(self._ruleset, seats, seed), drivers, known
-        )
+        opening = new_game(self._ruleset, seats, seed)
+        known = {seat: played[2] for seat, played in enumerate(batched) if played}
+        game, own, forfeits = play_refereed(opening, drivers, known)
+        choices = [played[1] if played else own[seat] for seat, played in enumerate(batched)]
+        if known and not game.over:  # The log has only the choices that came before the end.
+            _, choices, _ = play_refereed(opening, list(map(scripted_driver, choices)))
         causes = {forfeit.player: forfeit.cause for forfeit in forfeits}
         for entrant, seat, own_choices in zip(seating, seats, choices, strict=True):
             if cause := causes.get(seat.name):
@@ -179,11 +184,14 @@ def _play_batches(chunk: Chunk) -> list[Sequence[_Batched]]:
         ]
         batch = simulator.play(seats, chunk.games.seeds[games], True, silent).seats
         by_seat = [
-            [*zip(batch[seat].totals.tolist(), batch[seat].choices, strict=True)]
-            if seat in batch
-            else [None] * len(games)
+            _by_game(batch[seat]) if seat in batch else [None] * len(games)
             for seat in range(len(row))
         ]
         for game, batched in zip(games, zip(*by_seat, strict=True), strict=True):
             played[game] = batched
     return played
+
+
+def _by_game(seat: SeatResults) -> Sequence[_Batched]:
+    turns: Sequence[Sequence[Move]] = seat.turns or [()] * len(seat.choices)
+    return [*zip(seat.totals.tolist(), seat.choices, turns, strict=True)]

@@ -30,6 +30,8 @@ from yakcli.analysis.progress import Progress, silent
 from yakcli.analysis.rng_arrays import Words, mix_seeds
 from yakcli.analysis.scorecard.best_play import BestPlay, best_play_of
 from yakcli.core import rng
+from yakcli.core.moves import Move
+from yakcli.games.scorecard.position import PadScore
 from yakcli.games.scorecard.rules import ScorecardRules
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
 from yakcli.games.scorecard.scoring import Scoring
@@ -77,7 +79,23 @@ class ScorecardSimulator:
                 for seat, bot in enumerate(seats)
                 if bot
             }
+            for seat, bot in enumerate(seats):
+                if bot and record_moves and not all(seats):
+                    results[seat].turns = self._whole_turns(seat, bot, seeds)
         return Batch(results, np.full(len(seeds), len(self._rules.order) * self._rules.rounds))
+
+    def _whole_turns(self, seat: int, bot: BatchSeat, seeds: Words) -> list[list[Move]]:
+        """Return by game each turn of a seat, as the move that would enter it on the pad."""
+
+        @cache
+        def move(box: int, points: int, extra_bonus: int) -> Move:
+            return PadScore(self._rules.order[box], points, all_alike=extra_bonus > 0)
+
+        by_turn = [
+            map(move, turn.box.tolist(), turn.points.tolist(), turn.condition_bonus.tolist())
+            for turn in self.turns_of(seat, bot, seeds)
+        ]
+        return list(map(list, zip(*by_turn, strict=True)))
 
     def turns_of(self, seat: int, bot: BatchSeat, seeds: Words) -> Iterator[TurnEndings]:
         """Play one seat of the same games as `play`, and yield how each of its turns ends."""

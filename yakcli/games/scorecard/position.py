@@ -1,6 +1,6 @@
 """The moves and positions of a scorecard game."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations
 
@@ -218,11 +218,8 @@ class ScorecardPosition(Position, frozen=True):
     def legal_moves(self) -> Sequence[Move]:
         if not self.dice:
             return self.rolls()
-        return self._moves_with(tuple(sorted(self.dice)), self.thrown)
-
-    def _moves_with(self, dice: Dice, thrown: int) -> Moves:
-        """List the legal moves with these sorted dice, after so many throws."""
         scoring, open_ = self.scoring, self.cards[self.mover].state.open
+        dice, thrown = tuple(sorted(self.dice)), self.thrown
         usable, as_joker = scoring.usable(scoring.joker.face_of(dice), open_)
         offered, _ = _offered(scoring, dice, as_joker, thrown == 1)
         # Many cards differ only in tricks that these dice miss, and so share their moves.
@@ -302,20 +299,6 @@ class ScorecardPosition(Position, frozen=True):
         if not cards[mover].state.open:
             return self._next_turn(cards)
         return ScorecardPosition(self.scoring, tuple(cards), mover, self.round, number)
-
-    def after_unseen_turn(self, choose: Callable[[], int], seed: int) -> "ScorecardPosition":
-        # This is faster because it ignores where each die lies, which no result depends on.
-        count, faces = self.scoring.rules.dice, self.scoring.die.faces
-        move: Move = ROLL
-        counter, thrown = self.rng_counter, 0
-        while isinstance(move, Roll):
-            held, bits = move.hold or (), rng.random_u64(seed, rng.DICE, counter + thrown)
-            dice = tuple(sorted(held + rng.row_of_dice(bits, count - len(held), faces)))
-            thrown += 1
-            moves = self._moves_with(dice, thrown)
-            move = moves[choose() if len(moves) > 1 else 0]
-        last = replace(self, dice=dice, thrown=thrown)
-        return last.after(move, last.resolve_chance(move, NO_CHANCE, seed))
 
     def card_after(self, move: Move, chance: Chance) -> Scorecard:
         """Return the mover's card after a score or a pass."""
