@@ -1,6 +1,7 @@
 """The environments keep Gymnasium's conventions, and refuse bad input clearly."""
 
 import copy
+import pickle
 import subprocess
 import sys
 
@@ -90,6 +91,21 @@ def test_every_action_outside_the_mask_ends_the_game(options):
         with pytest.raises(ResetNeeded, match="the game is over"):
             branch.step(0)
     assert env.step(env.action_masks().argmax())[1] > 0  # The copies left it as it was.
+
+
+def test_a_vectors_masks_are_sampled_as_a_tuple():
+    env = make_vec(8)
+    _, info = env.reset(seed=1)
+    actions = env.action_space.sample(tuple(info["action_mask"]))
+    assert info["action_mask"][range(8), actions].all()
+
+
+def test_an_environment_can_be_copied_but_not_pickled():
+    for env in make(), make_vec(2):
+        env.reset(seed=1)
+        assert np.array_equal(copy.deepcopy(env).action_masks(), env.action_masks())
+        with pytest.raises((AttributeError, TypeError, pickle.PicklingError), match="pickle"):
+            pickle.dumps(env)
 
 
 def test_a_finished_game_has_no_points_to_come():
