@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from tests.bots.helpers import command, log_of, slow
 from tests.helpers import PIQUET, POKER, set_options, shell
+from yakcli.analysis.losses import LossTotals
 from yakcli.analysis.progress import silent
 from yakcli.api.tournament import Tournament, report_context
 from yakcli.bots.process import CAUSES
@@ -63,7 +64,10 @@ def test_the_costliest_move_of_each_kind_has_its_dice_boxes_and_reason(yak):
         dice = re.findall(r'role="img".*', card.partition("<code>")[0])
         assert [die.count("<circle") for die in dice] == move["dice"]
         assert f"Open boxes: {' '.join(move['open'])} It played {move['move']} " in page.text
-        assert f"Best is {move['best']} . {move['why']}" in page.text
+        assert (
+            f"It played {move['move']} , which lost {move['loss']:.1f} points against the best "
+            f"move. Best is {move['best']} . The hint for that best move: {move['why']}"
+        ) in page.text
 
 
 CUSTOM_RULES = """
@@ -179,6 +183,20 @@ def test_each_bot_has_its_luck_and_a_flag_if_that_is_too_much():
     ):
         assert words in Page().text
     assert "optimal too lucky" not in Page().text
+    assert "are worth 0. It is not flagged. Where" in Page().text
+
+
+@pytest.mark.parametrize("line", ["report t", "resume t --games 4", "add t optimal --json"])
+def test_a_flag_on_the_page_is_also_given_at_the_terminal(yak, monkeypatch, line):
+    assert "lucky" not in yak(f"{RUN} greedy random --games 2").err
+    result = LossTotals.result
+    monkeypatch.setattr(
+        LossTotals,
+        "result",
+        lambda *given: replace(bot := result(*given), too_lucky=bot.name == "random"),
+    )
+    assert "flags random as too lucky" in yak(f"tournament {line} --html page.html").err
+    assert "Too lucky: random ." in Page().text
 
 
 @pytest.mark.parametrize(

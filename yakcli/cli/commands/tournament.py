@@ -14,7 +14,7 @@ from yakcli.cli.options import Csv, Group, Jobs, Json, Rules, expand_groups, out
 from yakcli.cli.output import print_any_game, print_report, progress_bar, warn
 from yakcli.cli.process import ending_cleanly
 from yakcli.core.errors import BadInput
-from yakcli.core.text import quoted
+from yakcli.core.text import listed, quoted
 
 if TYPE_CHECKING:  # It is imported late, so that help and completion do not import NumPy.
     from yakcli.api.tournament import Tournament
@@ -141,6 +141,11 @@ class Output(Group):
                     "and it gives every deal. Start without --seed, or go on with --reseed"
                 )
             write_page(self.html, league_page(report, context))
+            if lucky := listed([bot.name for bot in context.losses if bot.too_lucky]):
+                warn(
+                    f"the page flags {lucky} as too lucky. Before you publish it, see: "
+                    f"yak tournament report {context.folder} --losses"
+                )
         if self.plot:
             plot_standings(self.plot, report)
         # This comes last, since a closed pipe ends the command.
