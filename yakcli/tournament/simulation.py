@@ -7,7 +7,8 @@ in little more time than that takes.
 from __future__ import annotations
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
 from functools import partial
 from itertools import combinations
 from typing import TYPE_CHECKING
@@ -56,7 +57,7 @@ from yakcli.tournament.pools import local_pool
 
 if TYPE_CHECKING:
     from yakcli.bots.process import BotConditions
-    from yakcli.bots.solitaire import Choose, Outcome
+    from yakcli.bots.solitaire import Choose, Failure, Outcome
 
 MAX_GAMES = 10**12
 # The games in one chunk of work, when a simulator plays them and when the engine does.
@@ -285,47 +286,74 @@ def _chunks(games: int, size: int) -> Iterator[range]:
     return (range(start, min(start + size, games)) for start in range(0, games, size))
 
 
+class _Meter:
+    """The progress of all bots' games, which are played in tasks, one after another."""
+
+    def __init__(self, progress: Progress, total: int) -> None:
+        self._progress, self._total = progress, total
+        self._done = self._size = 0  # The games that are over, and those of the current task.
+
+    @contextmanager
+    def task(self, games: int) -> Iterator[None]:
+        self._size = games
+        yield
+        self._done += games
+        self._progress("Playing", self._done, self._total)
+
+    def within_task(self, label: str, part: int, whole: int) -> None:
+        part_of(self._progress, self._done, self._size, self._total)(label, part, whole)
+
+
 def _play(plan: Plan, sample: int, progress: Progress) -> Iterator[tuple[range, list[Played]]]:
     """Yield each chunk's numbers and each bot's games, with the choices of the first `sample`."""
-    bots = plan.contestants
-    stepped = [bot for bot in bots if not plan.batch_seat(bot)]
+    stepped = [bot for bot in plan.contestants if not plan.batch_seat(bot)]
     pooled = [bot.player for bot in stepped if isinstance(bot.player, Entrant)]
-    chunk_size = _chunk_size(plan.games, stepped)
-    # A batch shares its work among threads, and one task is not worth starting a process.
-    processes = jobs.count() if len(pooled) * -(-plan.games // chunk_size) > 1 else 1
-    done = size = 0  # The games of all bots that are over, and those of the current task.
-
-    def within_task(label: str, part: int, whole: int) -> None:
-        part_of(progress, done, size, plan.games * len(bots))(label, part, whole)
-
-    with local_pool(processes) as pool:
-        if stepped:
-            from yakcli.tournament import stints
-
-            stint_of = partial(stints.Stint, plan.conditions(), plan.seed)
-            tasks = (
-                (bot, stint_of(part)) for part in _chunks(plan.games, chunk_size) for bot in pooled
-            )
-            work = partial(stints.play_entrant, within_task if processes == 1 else silent)
-            from_pool = pool.map(work, tasks)
-        for numbers in _chunks(plan.games, chunk_size):
-            chunk, size, recorded = [], len(numbers), max(0, sample - numbers.start)
-            for bot in bots:
-                if seat := plan.batch_seat(bot):
-                    chunk.append(_play_batch(plan, seat, numbers, recorded, within_task))
-                else:
-                    stint = stint_of(numbers)
-                    if isinstance(bot.player, Entrant):
-                        games = next(from_pool)
+    size = _chunk_size(plan.games, stepped)
+    meter = _Meter(progress, plan.games * len(plan.contestants))
+    with closing(_play_in_pool(plan, pooled, size, meter.within_task)) as from_pool:
+        for numbers in _chunks(plan.games, size):
+            chunk, recorded = [], max(0, sample - numbers.start)
+            for bot in plan.contestants:
+                with meter.task(len(numbers)):
+                    if seat := plan.batch_seat(bot):
+                        played = _play_batch(plan, seat, numbers, recorded, meter.within_task)
                     else:
-                        games = stints.play_function(within_task, bot.name, bot.player, stint)
-                    options = plan.options_for(bot)
-                    chunk.append(
-                        _as_played(stints.finished(games, stint, bot.name, options), recorded)
-                    )
-                done += size
-                progress("Playing", done, plan.games * len(bots))
+                        games = _play_stint(plan, bot, numbers, from_pool, meter.within_task)
+                        played = _as_played(games, recorded)
+                chunk.append(played)
             yield numbers, chunk
+
+
+def _play_in_pool(
+    plan: Plan, entrants: Sequence[Entrant], size: int, progress: Progress
+) -> Generator[list[Outcome | Failure], None, None]:
+    """Yield each entrant's games, chunk by chunk. Nothing starts until the first are asked for."""
+    from yakcli.tournament.stints import Stint, play_entrant
+
+    # One task is not worth starting a process.
+    processes = jobs.count() if len(entrants) * -(-plan.games // size) > 1 else 1
+    stints = (Stint(plan.conditions(), plan.seed, part) for part in _chunks(plan.games, size))
+    tasks = ((entrant, stint) for stint in stints for entrant in entrants)
+    with local_pool(processes) as pool:
+        yield from pool.map(partial(play_entrant, progress if processes == 1 else silent), tasks)
+
+
+def _play_stint(
+    plan: Plan,
+    bot: Contestant,
+    numbers: range,
+    from_pool: Iterator[list[Outcome | Failure]],
+    progress: Progress,
+) -> list[Outcome]:
+    """Play a function's games here, or take an entrant's from the pool, where they come next."""
+    from yakcli.tournament.stints import Stint, finished, play_function
+
+    stint = Stint(plan.conditions(), plan.seed, numbers)
+    if isinstance(bot.player, Entrant):
+        games = next(from_pool)
+    else:
+        games = play_function(progress, bot.name, bot.player, stint)
+    return finished(games, stint, bot.name, plan.options_for(bot))
 
 
 def _as_played(games: Sequence[Outcome], recorded: int) -> Played:
