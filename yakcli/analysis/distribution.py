@@ -6,6 +6,7 @@ from itertools import accumulate
 from math import fsum, sqrt
 
 Z95 = 1.959964  # The standard errors on each side of a 95% interval.
+MIN_GAMES_FOR_INTERVAL = 30  # With fewer, the normal approximation makes an interval too narrow.
 
 
 class Distribution:
@@ -25,3 +26,10 @@ class Distribution:
         """Return the lowest score with at least this percentage of the weight at or below it."""
         wanted = self._cumulative[-1] * (percent / 100 - 1e-12)  # Exact halves must not round away.
         return list(self.weights)[bisect_left(self._cumulative, wanted)]
+
+
+def margin_of(standard_error: float | None, games: int) -> float | None:
+    """Return half the 95% interval of a mean, or None if there are too few games for one."""
+    if standard_error is None or games < MIN_GAMES_FOR_INTERVAL:
+        return None
+    return Z95 * standard_error

@@ -11,11 +11,9 @@ import numpy as np
 from msgspec import UNSET, Struct, UnsetType
 from numpy.typing import NDArray
 
-from yakcli.analysis.distribution import Z95, Distribution
+from yakcli.analysis.distribution import Distribution, margin_of
 from yakcli.analysis.losses import BotLosses
 from yakcli.core.result import Result
-
-MIN_GAMES_FOR_INTERVAL = 30  # With fewer, the normal approximation makes an interval too narrow.
 
 Numbers = NDArray[np.integer] | NDArray[np.floating]
 
@@ -95,13 +93,13 @@ class Moments:
     @property
     def error(self) -> float | None:
         variance = max(0.0, self._squares / self.count - self.mean**2)
-        return (variance / (self.count - 1)) ** 0.5 if self.count > 1 else None
+        return _standard_error(variance**0.5, self.count)
 
     def gap(self) -> Gap:
         mean, error = self.mean, self.error
-        if error is None or self.count < MIN_GAMES_FOR_INTERVAL:
+        if (margin := margin_of(error, self.count)) is None:
             return Gap(mean, error, None, beyond_chance=False)
-        return Gap(mean, error, (mean - Z95 * error, mean + Z95 * error), abs(mean) > Z95 * error)
+        return Gap(mean, error, (mean - margin, mean + margin), abs(mean) > margin)
 
 
 class BotTally:
@@ -128,14 +126,15 @@ class BotTally:
         figures: dict[str, object] = dict.fromkeys(("loss", "adjusted_mean", "adjusted_error"))
         if is_race:
             counts = tuple(TurnCount(length, int(games)) for length, games in turns.weights.items())
-            figures = {"turns_error": _standard_error(turns), "turns_histogram": counts}
+            error = _standard_error(turns.sd, turns.total_weight)
+            figures = {"turns_error": error, "turns_histogram": counts}
         elif expected is not None:
             loss, error = self.losses.mean, self.losses.error
             figures = {"loss": loss, "adjusted_mean": expected - loss, "adjusted_error": error}
         return BotMeasures(
             name=self.name,
             mean=totals.mean,
-            standard_error=_standard_error(totals),
+            standard_error=_standard_error(totals.sd, totals.total_weight),
             sd=totals.sd,
             graded=self.losses.count,
             turns=turns.mean,
@@ -167,9 +166,9 @@ class PairTally:
         return Difference(*self._names, figure, self._plain.gap(), adjusted)
 
 
-def _standard_error(values: Distribution) -> float | None:
-    games = values.total_weight
-    return values.sd / (games - 1) ** 0.5 if games > 1 else None
+def _standard_error(sd: float, games: float) -> float | None:
+    """Return the standard error of a mean, given the uncorrected `sd` of its games."""
+    return sd / (games - 1) ** 0.5 if games > 1 else None
 
 
 def _added(counts: NDArray[np.int64], more: NDArray[np.intp]) -> NDArray[np.int64]:

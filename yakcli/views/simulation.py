@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from yakcli.analysis.distribution import Z95, Distribution
+from yakcli.analysis.distribution import MIN_GAMES_FOR_INTERVAL, Distribution, margin_of
 from yakcli.core.family import Rows
 from yakcli.core.text import noun_for
-from yakcli.views.report import Block, Report, figure
+from yakcli.views.report import Block, Report
 from yakcli.views.review import loss_blocks
 from yakcli.views.solve import distribution_text
 
 if TYPE_CHECKING:
     from yakcli.tournament.measures import BotMeasures, Difference, Gap
     from yakcli.tournament.simulation import Simulation
+
+_Columns = list[tuple[str, ...]]  # Each is a heading, and then a cell for each bot.
 
 
 def simulation_title(run: Simulation) -> str:
@@ -105,33 +107,40 @@ def _losses(run: Simulation) -> list[Block]:
     return [block for bot in graded for block in loss_blocks(bot)]
 
 
-def _margin(error: object) -> str:
-    return figure(Z95 * error if isinstance(error, float) else None, ".2f")
+def _mean_columns(heading: str, means: Sequence[tuple[object, object]], games: int) -> _Columns:
+    """Return a column of means, and one of their margins if there are enough games for those."""
+    columns = [(heading, *(f"{mean:.2f}" for mean, _ in means))]
+    margins = [margin_of(error, games) for _, error in means if isinstance(error, float)]
+    if cells := [f"{margin:.2f}" for margin in margins if margin is not None]:
+        columns.append(("+/-", *cells))
+    return columns
 
 
 def _comparison(run: Simulation) -> list[Block]:
     bots = run.bots
+    columns: _Columns = [("bot", *(bot.name for bot in bots))]
     if run.turns_histogram:
-        table: Rows = [("bot", "turns", "+/-", "points")]
-        table += [(b.name, f"{b.turns:.2f}", _margin(b.turns_error), f"{b.mean:.1f}") for b in bots]
+        columns += _mean_columns("turns", [(b.turns, b.turns_error) for b in bots], run.games)
+        columns.append(("points", *(f"{bot.mean:.1f}" for bot in bots)))
         note = "Fewer turns are better."
     else:
-        table = [("bot", "mean", "+/-", "sd")]
-        table += [(b.name, f"{b.mean:.2f}", _margin(b.standard_error), f"{b.sd:.1f}") for b in bots]
+        columns += _mean_columns("mean", [(b.mean, b.standard_error) for b in bots], run.games)
+        columns.append(("sd", *(f"{bot.sd:.1f}" for bot in bots)))
         note = ""
     if run.expected is not None:
-        adjusted = [("loss", "adjusted", "+/-")]
-        adjusted += [
-            (f"{bot.loss:.2f}", f"{bot.adjusted_mean:.2f}", _margin(bot.adjusted_error))
-            for bot in bots
-        ]
-        table = [(*row, *more) for row, more in zip(table, adjusted, strict=True)]
+        columns.append(("loss", *(f"{bot.loss:.2f}" for bot in bots)))
+        adjusted = [(bot.adjusted_mean, bot.adjusted_error) for bot in bots]
+        columns += _mean_columns("adjusted", adjusted, bots[0].graded)
         note = (
             f"The adjusted mean is best play's {run.expected:.2f} less the loss{_sample(run)}, "
             "so it has no luck in it."
         )
-    note = f"All had the same dice, and the intervals are 95%. {note}".strip()
-    return [table, note, *map(_verdict, run.differences)]
+    table: Rows = list(zip(*columns, strict=True))
+    if "+/-" in table[0]:
+        opening = "All had the same dice, and the intervals are 95%."
+    else:
+        opening = f"All had the same dice. An interval needs {MIN_GAMES_FOR_INTERVAL} games."
+    return [table, f"{opening} {note}".strip(), *map(_verdict, run.differences)]
 
 
 def _verdict(difference: Difference) -> str:
