@@ -35,3 +35,14 @@ def test_the_printed_commands_work(yak, name):
 def test_another_extension_is_refused(yak, name):
     yak.refuses(f"bot new {name}", 2, ".py, .js, .mjs or .c")
     assert not Path(name).exists()
+
+
+def test_a_starter_is_checked_then_simulated_then_entered(yak):
+    _, check, simulate, run = (line.strip() for line in yak("bot new a.py").out.splitlines())
+    assert (check, run.startswith("yak tournament run a.py ")) == ("yak bot check a.py", True)
+    assert simulate == "yak simulate --bot a.py --bot greedy --games 1000"
+
+
+def test_a_check_of_one_game_has_no_plural_and_no_interval(yak):
+    text = yak("bot check random --games 1").out
+    assert (" in 1 game of " in text, " points a game. In a game" in text) == (True, True)

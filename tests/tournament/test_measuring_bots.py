@@ -165,6 +165,15 @@ def test_one_game_gives_no_error_and_no_verdict(yak):
     assert "too few games" in " ".join(yak(line).out.split())
 
 
+@pytest.mark.parametrize(("rules", "columns"), [("yakzee", 2), ("zazz-cards", 1)])
+def test_the_table_and_the_differences_need_as_many_games_for_an_interval(yak, rules, columns):
+    line = f"simulate --bot random --bot optimal -r {rules} --seed 1 --jobs 1 --games"
+    few, enough = (" ".join(yak(f"{line} {games}").out.split()) for games in (29, 30))
+    assert (few.count("+/-"), "95%" in few, "too few games" in few) == (0, False, True)
+    assert (enough.count("+/-"), "95%" in enough, "too few" in enough) == (columns, True, False)
+    assert all(bot["standard_error"] > 0 for bot in yak(f"{line} 29 --json").json["bots"])
+
+
 def test_rules_that_are_too_large_are_played_but_not_graded(yak):
     write_first()
     line = "simulate --bot first.py --bot random --set dice=8 --set sides=20 --games 3 --jobs 1"
@@ -172,6 +181,16 @@ def test_rules_that_are_too_large_are_played_but_not_graded(yak):
     assert [(bot["loss"], bot["adjusted_mean"]) for bot in run["bots"]] == [(None, None)] * 2
     assert run["differences"][0]["adjusted"] is None
     assert "No move is graded" in yak(line).out
+
+
+def test_progress_runs_once_through_the_games_of_every_kind_of_bot(monkeypatch):
+    monkeypatch.setattr("yakcli.tournament.simulation._ENGINE_CHUNK", 4)
+    write_first()
+    calls = []
+    simulate(first, "greedy", "first.py", games=6, jobs=1, progress=lambda *c: calls.append(c))
+    shares = [done / total for label, done, total in calls if label == "Playing"]
+    assert shares == sorted(shares)
+    assert {4, 8, 12, 14, 16, 18} < {round(18 * share) for share in shares}
 
 
 def test_a_race_compares_turns():
@@ -212,7 +231,8 @@ def test_a_failure_shows_its_cause_and_position_and_can_be_repeated(yak, stateme
     assert "solitaire" not in result.err  # None of yak's own frames is shown.
     sent = result.err.partition("It was last sent:\n")[2].splitlines()[0]
     assert f"{json.loads(sent)}\n" == Path("sent").read_text()
-    assert yak.attempt(result.err.partition("To repeat it: yak ")[2]).err == result.err
+    again = result.err.partition("To repeat it: yak ")[2].splitlines()[0]
+    assert yak.attempt(again).err == result.err
     assert not any(map(is_running, pids()))
 
 
@@ -221,6 +241,15 @@ def test_a_command_that_fails_shows_its_traceback(yak):
     assert result.code == 2
     for word in "game 2 of", "Traceback", "ZeroDivisionError", '{"protocol":1':
         assert word in result.err
+
+
+@pytest.mark.parametrize("line", ["simulate --games 5 --bot", "bot check"])
+def test_the_traceback_and_the_error_come_after_the_position(yak, line):
+    write_first(statement="1 / 0")
+    result = yak.attempt(f"{line} first.py")
+    before, _, after = (result.out + result.err).partition("Traceback")
+    assert ('{"protocol":1' in before, "protocol" in after) == (True, False)
+    assert "failed (crash): it exited with 1" in after.splitlines()[-1]
 
 
 def test_the_timeout_is_for_each_answer_and_not_for_the_games():
@@ -242,7 +271,7 @@ def test_a_functions_exception_passes_through_with_the_position():
     words, sent = raised.value.__notes__[0].splitlines()
     assert "game 1 of seed 1" in words
     assert json.loads(sent)["turn"]["number"] == 3
-    with pytest.raises(BadInput, match=r"(?s)it answered 'None'.*last sent"):
+    with pytest.raises(BadInput, match=r"(?s)last sent.*it answered 'None'"):
         simulate(lambda position: None)
 
 

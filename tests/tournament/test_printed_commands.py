@@ -41,7 +41,7 @@ def paste(text):
 @pytest.mark.parametrize("odd", ["-x", "-Ann's  long name, with spaces"])
 def test_printed_commands_run(yak, odd):
     starter = yak(["bot", "new", "--", f"{odd}.py"]).out
-    assert paste(starter.replace("--games 1000", "--games 2")) == 2
+    assert paste(starter.replace("--games 1000", "--games 2")) == 3
     run = ["tournament", "run", "--games=2", f"--out={odd}", "--", f"{odd}.py", "greedy"]
     assert paste(yak(run).out) == 1
     assert paste(yak.attempt(run).err) == 1

@@ -32,4 +32,5 @@ def write_starter(path: str) -> list[str]:
         bot = shell_quoted(os.path.join(".", stem))  # A program needs a path, or $PATH is searched.
         commands.append(f"cc -O2 -o {bot} {shell_quoted(path)}")
     commands.append(f"yak bot check {bot}")
+    commands.append(f"yak simulate --bot {bot} --bot greedy --games 1000")
     return [*commands, f"yak tournament run {bot} greedy --games 1000 --out league"]

@@ -112,20 +112,20 @@ def finished(
 def _describe(
     failure: Failure, stint: Stint, number: int, name: str, bot_options: Sequence[str]
 ) -> str:
-    lines = [f"{_failed(name, stint.seed, number)} ({failure.cause}): {failure.detail}"]
-    if failure.stderr.strip():
-        ending = failure.stderr.splitlines()[-_STDERR_LINES:]
-        lines += ["", "Its stderr ends:", *(line[:_STDERR_COLUMNS] for line in ending)]
+    """Describe a failure. The position is long, so the error comes last, to stay on screen."""
     conditions = stint.conditions
     ruleset = ruleset_from(conditions.rules)
     game = replay_alone(ruleset, name, nth_seed(stint.seed, number), failure.choices)
-    lines += ["", _sent(game)]
+    lines = [f"{_failed(name, stint.seed, number)}. {_sent(game)}"]
     if bot_options:
         again = f"yak simulate {shlex.join(bot_options)}"
         if failure.cause == "timeout":
             again += f" --timeout {conditions.timeout:g} --startup {conditions.startup:g}"
         lines += ["", f"To repeat it: {again}"]
-    return "\n".join(lines)
+    if failure.stderr.strip():
+        ending = failure.stderr.splitlines()[-_STDERR_LINES:]
+        lines += ["", "Its stderr ends:", *(line[:_STDERR_COLUMNS] for line in ending)]
+    return "\n".join([*lines, "", f"{name} failed ({failure.cause}): {failure.detail}"])
 
 
 def _failed(name: str, seed: int, number: int) -> str:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from yakcli.core.family import Rows
-from yakcli.core.text import points_lost, printable, shell_quoted, shell_quoted_names
+from yakcli.core.text import noun_for, points_lost, printable, shell_quoted, shell_quoted_names
 from yakcli.views.report import Report, wrap
 
 if TYPE_CHECKING:
@@ -27,7 +27,8 @@ def _loss_lines(check: BotCheck) -> list[str]:
     if (bot := check.against_best_play) is None:
         return [f"Its moves are not graded, since {check.rules} is not solved. See: yak solve"]
     loss = points_lost(bot.loss, 1)
-    words = f"Against best play, it loses {loss} points a game ({loss_interval(bot)})."
+    interval = "" if bot.loss_error is None else f" ({loss_interval(bot)})"
+    words = f"Against best play, it loses {loss} points a game{interval}."
     lines = ["", words]
     if where := loss_words(bot.name, bot.loss_by_kind, bot.loss_by_given_up):
         lines = ["", *wrap(f"{words} {where} Its costliest moves:", 80), "", *move_lines(bot)]
@@ -37,23 +38,35 @@ def _loss_lines(check: BotCheck) -> list[str]:
     return lines
 
 
+def _failure_lines(check: BotCheck) -> list[str]:
+    """Describe a failure. The position is long, so the error comes last, to stay on screen."""
+    error, stderr = f"failed ({check.cause}): {check.problem}", []
+    if check.stderr:
+        stderr += ["", "Its stderr ends:", *map(printable, check.stderr.splitlines()[-30:])]
+    if check.stderr_log:
+        stderr += ["", _log_words(check.stderr_log)]
+    if not check.position:
+        return [error, *stderr]
+    opening = f"failed ({check.cause}) in game {check.games}. It was last sent:"
+    return [opening, msgspec.json.encode(check.position).decode(), *stderr, "", error]
+
+
+def _log_words(path: str) -> str:
+    return f"Its standard error is in {shell_quoted(path)}"
+
+
 def check_report(check: BotCheck) -> Report:
     if check.ok and not check.decisions:
         lines = [f"ok: {check.name} starts, but {check.rules} gave it nothing to decide"]
     elif check.ok:
+        moves = f"{check.decisions} legal {noun_for(check.decisions, 'move')}"
         lines = [
-            f"ok: {check.name} made {check.decisions} legal moves in {check.games} games of "
+            f"ok: {check.name} made {moves} in {check.games} {noun_for(check.games, 'game')} of "
             f"{check.rules}; the slowest took {check.slowest * 1000:.1f} ms"
         ]
         lines += _loss_lines(check)
     else:
-        lines = [f"failed ({check.cause}): {check.problem}"]
-        if check.stderr:
-            lines += ["", "Its stderr ends:", *map(printable, check.stderr.splitlines()[-30:])]
-        if check.stderr_log:
-            lines += ["", f"Its standard error is in {shell_quoted(check.stderr_log)}"]
-        if check.position:
-            lines += ["", "It was last sent:", msgspec.json.encode(check.position).decode()]
+        lines = _failure_lines(check)
     return Report(check, [], "".join(f"{line}\n" for line in lines))
 
 
@@ -68,10 +81,10 @@ def roster_check_report(check: RosterCheck, roster: str) -> Report:
 
 
 def _roster_line(check: BotCheck) -> str:
-    if check.cause == "start":
-        return f"failed (start): {check.problem}"
     if not check.ok:
-        return f"failed ({check.cause}): {check.name}, in game {check.games}: {check.problem}"
+        where = "" if check.cause == "start" else f"{check.name}, in game {check.games}: "
+        log = f". {_log_words(check.stderr_log)}" if check.stderr_log else ""
+        return f"failed ({check.cause}): {where}{check.problem}{log}"
     if (bot := check.against_best_play) is None:
         return f"ok: {check.name}"
     figures = f"loses {points_lost(bot.loss, 1)} points a game, with a luck of {bot.luck:+z.1f}"
