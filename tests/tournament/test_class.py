@@ -66,7 +66,7 @@ def test_a_broken_version_keeps_the_old_one_only_if_that_can_still_play(yak):
     first = yak(f"{RUN} --json").json
     kept = yak("tournament add t ann=new.py --skip-broken --json")
     assert (kept.json["standings"], names(kept.json, "skipped")) == (first["standings"], ["ann"])
-    assert "replacing" not in kept.err
+    assert "leave the standings" not in kept.err
     assert "ann keeps its old version" in yak("tournament report t").out
 
     write("ann/bot.py", BROKEN)
@@ -77,6 +77,55 @@ def test_a_broken_version_keeps_the_old_one_only_if_that_can_still_play(yak):
     write("ann/bot.py", GOOD)
     back = yak(f"{ADD} --json").json
     assert (back["games"], back["skipped"]) == (12, [])
+
+
+def break_a_helper(yak):
+    roster("ann")
+    write("ann/bot.py", f"import helper\n{GOOD}")
+    write("ann/helper.py")
+    yak(RUN)
+    write("ann/helper.py", BROKEN)
+
+
+def test_skipping_an_entered_bot_says_that_its_games_leave(yak):
+    break_a_helper(yak)
+    added = yak(f"{ADD} --skip-broken --json")
+    assert "withdrawing ann, whose earlier games will leave the standings" in added.err
+    assert names(added.json) == ["greedy", "random"]
+    assert "withdrawing" not in yak(f"{ADD} --skip-broken").err
+
+
+@pytest.mark.parametrize("choice", [-2, -1])
+def test_resume_says_how_to_go_on_without_a_broken_bot(yak, choice):
+    break_a_helper(yak)
+    refusal = yak.attempt("tournament resume t --reseed")
+    assert (refusal.code, "SyntaxError" in refusal.err) == (2, True)
+    assert "add t ann" not in refusal.err
+    yak(refusal.err.splitlines()[choice].replace("FILE", "class.toml").removeprefix("  yak "))
+    assert names(yak("tournament resume t --reseed --json").json) == ["greedy", "random"]
+
+
+@pytest.mark.parametrize(
+    "line", [f"{RUN} --skip-broken", f"{RUN} --skip-broken --json", "bot check --roster class.toml"]
+)
+def test_every_log_that_is_left_is_named(yak, monkeypatch, line):
+    roster("ann", "ben")
+    write("ann/bot.py", BROKEN)
+    write("ben/bot.py", "choose = lambda position: 1 / 0")
+    Path("logs").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(Path("logs").resolve()))
+    result, logs = yak.attempt(line), list(Path("logs").iterdir())
+    assert logs
+    assert [log for log in logs if log.name not in result.out + result.err] == []
+
+
+def test_python_is_told_where_a_skipped_bots_log_is():
+    write("bad.py", BROKEN)
+    with pytest.warns(yakcli.YakWarning, match="skipped, since the bot bad") as warned:
+        yakcli.Tournament.run("t", ["bad.py", "greedy", "random"], games=2, skip_broken=True)
+    log = Path(str(warned[0].message).rpartition(" is in ")[2])
+    assert "SyntaxError" in log.read_text()
+    log.unlink()
 
 
 @pytest.mark.parametrize(

@@ -184,7 +184,7 @@ class Tournament:
             BadFile: The folder is damaged or in use, or a bot's file has changed or moved.
         """
         call = Call(self._folder, jobs, scheduler, progress, directory, allow_changes, reseed)
-        with self._folder.appending() as log:
+        with self._folder.appending() as log, call.advising_on_broken(log.tally.settings):
             settings = log.tally.settings
             if games is not None:
                 settings = with_more_games(settings, log.tally.logged, as_int("games", games))
@@ -325,12 +325,17 @@ class Tournament:
                 with call.advising_on_stop(is_stored=not is_changed):
                     call.prepare_bots(admission, pool, directory)
                     _check_anchor(settings := admission.settings, anchor)
+                call.warn_of_sources(settings)  # Its advice is only for bots that can start.
                 if call.reseed:
                     settings = with_new_seed(settings, log.tally.logged, fresh_seed())
                 log.change(settings)
                 if replaced := listed(admission.replaced):
                     call.notify(
                         f"replacing {replaced}, whose earlier games will leave the standings"
+                    )
+                if withdrawn := listed(admission.withdrawn):
+                    call.notify(
+                        f"withdrawing {withdrawn}, whose earlier games will leave the standings"
                     )
                 if call.reseed and log.tally.is_complete:
                     warn("no game is left to play, so the new seed will serve only later ones")

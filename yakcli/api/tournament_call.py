@@ -13,7 +13,7 @@ from yakcli.api.arguments import Path, as_int, as_path, optional, warn
 from yakcli.bots.broken import BrokenBots
 from yakcli.bots.entrants import Roster
 from yakcli.core.errors import BadFile, BadInput
-from yakcli.core.text import shell_quoted, shell_quoted_names
+from yakcli.core.text import listed, shell_quoted, shell_quoted_names
 from yakcli.tournament import digests, league, runner
 from yakcli.tournament.admission import Admission
 from yakcli.tournament.folder import Folder
@@ -74,10 +74,10 @@ class Call:
                     raise
                 admission.leave_out(broken)
                 for line in broken.lines().values():
-                    self.notify(f"skipped, since {line}")
+                    warn(f"skipped, since {line}")  # Unlike a notice, this reaches every caller.
 
     def check_files(self, admission: Admission, directory: str) -> None:
-        """Refuse a missing folder or a changed command file, and warn of other changed sources."""
+        """Refuse a missing folder or a changed command file."""
         settings = admission.settings
         if not self.skip_broken:
             kept = [bot for bot in settings.field if bot not in admission.entrants]
@@ -90,7 +90,6 @@ class Call:
                 advice = "Give --allow-changes to keep its old games, or play them again with: "
                 advice += self._add_command(changed)
             raise BadFile(digests.describe(changed), advice)
-        self.warn_of_sources(settings)
 
     def warn_of_sources(self, settings: TournamentSettings) -> None:
         if self.allow_changes:
@@ -124,6 +123,21 @@ class Call:
                     command += " --allow-changes"
                 self.notify(f"stopped. To go on: {command}")
             raise
+
+    @contextmanager
+    def advising_on_broken(self, settings: TournamentSettings) -> Iterator[None]:
+        """Add to a refusal of entered bots the commands that would go on without them."""
+        try:
+            yield
+        except BrokenBots as broken:
+            if not settings.can_change_bots:
+                raise
+            names = [*broken.failures]
+            raise BadInput(
+                f"{broken}\nTo go on without {listed(names)}, run one of these:\n"
+                f"  yak tournament add {self._cli_arguments()} --roster FILE --skip-broken\n"
+                f"  yak tournament drop {self._folder.name} {shell_quoted_names(names)}"
+            ) from None
 
     def _cli_arguments(self) -> str:
         """Return the CLI arguments that locate this tournament and its bots."""

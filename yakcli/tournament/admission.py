@@ -28,6 +28,7 @@ class Admission:
         self.settings = settings
         self.entrants: Sequence[Entrant] = ()  # The bots that are being entered.
         self.replaced: Sequence[str] = ()  # Those of them that are in the standings already.
+        self.withdrawn: list[str] = []  # The broken bots that leave the standings.
 
     def leave_out(self, broken: BrokenBots) -> None:
         """Change the settings so that they do without these bots, or raise BadInput."""
@@ -81,12 +82,12 @@ class LateAdmission(Admission):
         self._stored, self._logged, self._roster = stored, logged, roster
         self._directory, self.entrants = directory, entrants
         self._broken: dict[str, BrokenBot] = {}
-        self._withdrawn: list[str] = []
+        self.withdrawn = []
         self._plan()
 
     def _plan(self) -> None:
         settings = with_bots(self._stored, self._logged, self.entrants)
-        settings = without_bots(settings, self._logged, self._withdrawn)
+        settings = without_bots(settings, self._logged, self.withdrawn)
         settings = with_skipped(settings, list(self._broken.values()))
         self.settings = with_title_and_anchor(settings, self._roster)
         field = self._stored.phases[-1].field
@@ -98,7 +99,7 @@ class LateAdmission(Admission):
             self._broken.setdefault(each.bot.name, each)  # The newest version fails first.
             old = old_versions.get(each.bot.name)
             if old and (old == each.bot or self._has_changed(old)):
-                self._withdrawn.append(old.name)
+                self.withdrawn.append(old.name)
         self.entrants = [bot for bot in self.entrants if bot.name not in self._broken]
         self._plan()
 
