@@ -30,7 +30,7 @@ def test_a_name_is_told_from_a_command(spec, name, command):
 
 def paste(text):
     """Run each command that ends a line of the text, and return how many there were."""
-    commands = re.findall(r"(?m)yak (?:tournament|bot) .*$", text)
+    commands = re.findall(r"(?m)yak (?:tournament|bot|simulate) .*$", text)
     for command in commands:
         result = shell(f"set -o pipefail; {command}")
         assert result.code == 0, (command, result.err)
