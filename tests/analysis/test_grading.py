@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from itertools import chain
 
 import numpy as np
 import pytest
@@ -98,6 +99,14 @@ def test_an_honest_bots_luck_has_a_mean_of_0_and_a_floor():
     assert (luck > -limits).all()
 
 
+def test_the_luck_of_each_chosen_throw_has_a_mean_of_0_and_reaches_its_floor():
+    ruleset = load_ruleset("yakzee", ["rounds=2", "tricks.run.first_throw=5"])
+    by_play = grader_for(ruleset).luck_by_throw(greedy_plays(ruleset, 3000))
+    luck, limits = np.array([luck for throws in by_play for luck in throws]).T
+    assert abs(luck.mean()) < 3 * luck.std() / len(luck) ** 0.5 < 0.1
+    assert (luck + limits).min() == approx(0, abs=1e-9)
+
+
 def is_flagged(lucks):
     test = LuckTest()
     for luck in lucks:
@@ -113,6 +122,14 @@ def test_even_very_skewed_fair_luck_is_flagged_no_more_often_than_the_odds_say(m
         for _ in range(3000)
     )
     assert 0 < flagged < 3000 / 20
+
+
+def test_an_honest_bots_throws_are_flagged_no_more_often_than_the_odds_say(monkeypatch):
+    monkeypatch.setattr("yakcli.analysis.luck.ODDS", 20)
+    ruleset = load_ruleset()
+    games = grader_for(ruleset).luck_by_throw(greedy_plays(ruleset, 6000))
+    flagged = sum(is_flagged(chain(*games[start : start + 4])) for start in range(0, 6000, 4))
+    assert 0 < flagged < 1500 / 20
 
 
 def foreseeing_driver(game, moves):
@@ -131,7 +148,7 @@ def foreseeing_driver(game, moves):
 
 
 @pytest.mark.parametrize(
-    ("rules", "games"), [("yakzee", 25), ("zazz-cards", 30), ("zazz-combat", 80)]
+    ("rules", "games"), [("yakzee", 10), ("zazz-cards", 30), ("zazz-combat", 80)]
 )
 def test_a_bot_that_knows_the_dice_is_flagged_and_an_honest_one_is_not(rules, games):
     ruleset, results = load_ruleset(rules), []
@@ -140,6 +157,7 @@ def test_a_bot_that_knows_the_dice_is_flagged_and_an_honest_one_is_not(rules, ga
         totals.add([played(ruleset, seed, driver) for seed in range(games)])
         results.append(totals.result(lambda *_: ""))
     assert [each.too_lucky for each in results] == [True, False]
+    assert results[0].to_dict()["too_lucky"] is True
     assert results[0].luck > results[1].luck
 
 

@@ -56,3 +56,6 @@ class Grader(Protocol):
 
     def grade(self, plays: Sequence[SeatPlay], with_mistakes: bool = True) -> list[GradedPlay]:
         """Grade each play. Without the mistakes, that is faster."""
+
+    def luck_by_throw(self, plays: Sequence[SeatPlay]) -> list[list[Luck]]:
+        """List by play the luck of each throw that the player chose to make."""

@@ -20,6 +20,8 @@ from yakcli.engine.game import Game
 
 DEFAULT_GRADED_GAMES = 40  # For each bot.
 MAX_LUCK_GAMES = 20_000  # For each bot.
+# In a bot's first games, luck is tested throw by throw. That is slower, but finds a cheat sooner.
+_GAMES_BY_THROW = 200
 _COSTLIEST = 3  # How many of each bot's costliest moves are reported.
 _MIN_BATCH = 16  # Fewer games are reviewed in less time than it takes to load the kernel.
 
@@ -179,14 +181,13 @@ class LossTotals:
             self._losses.add(losses_in(grades.mistakes))
             self._squares += grades.loss**2
             self._note_worst(play, grades.mistakes)
-            self._add_luck(play, grades)
+        self._add_luck(plays, graded)
         self._worst_games = sorted(self._worst_games, key=lambda worst: -worst.loss)[:_COSTLIEST]
         return [grades.loss for grades in graded]
 
     def add_luck(self, plays: Sequence[SeatPlay]) -> None:
         """Add only the luck of plays. Those cut short count too, or failing could look lucky."""
-        for play, grades in zip(plays, self._grade(plays, with_mistakes=False), strict=True):
-            self._add_luck(play, grades)
+        self._add_luck(plays, self._grade(plays, with_mistakes=False))
 
     def _grade(self, plays: Sequence[SeatPlay], with_mistakes: bool) -> list[GradedPlay]:
         if self._grader:
@@ -200,15 +201,18 @@ class LossTotals:
             graded.append(GradedPlay(fsum(each.loss for each in mistakes), luck, mistakes))
         return graded
 
-    def _add_luck(self, play: SeatPlay, grades: GradedPlay) -> None:
-        # In a race, a seat may re-roll a rival's dice, and those recur in each game of a deal.
-        is_repeat = not self._grader and play.seed in self._luck_seeds
-        if self.luck_games < MAX_LUCK_GAMES and not is_repeat:
-            self.luck_games += 1
-            self._luck_seeds.add(play.seed)
-            for luck in grades.luck:
-                self._luck += luck.points
-                self._luck_test.add(luck)
+    def _add_luck(self, plays: Sequence[SeatPlay], graded: Sequence[GradedPlay]) -> None:
+        early = plays[: max(0, _GAMES_BY_THROW - self.luck_games)]
+        by_throw = iter(self._grader.luck_by_throw(early) if self._grader and early else ())
+        for play, grades in zip(plays, graded, strict=True):
+            # In a race, a seat may re-roll a rival's dice, and those recur in each game of a deal.
+            is_repeat = not self._grader and play.seed in self._luck_seeds
+            if self.luck_games < MAX_LUCK_GAMES and not is_repeat:
+                self.luck_games += 1
+                self._luck_seeds.add(play.seed)
+                self._luck += fsum(luck.points for luck in grades.luck)
+                for luck in next(by_throw, grades.luck):
+                    self._luck_test.add(luck)
 
     def _note_worst(self, play: SeatPlay, mistakes: Sequence[Mistake]) -> None:
         for loss, kind, _, _ in mistakes:

@@ -11,6 +11,7 @@ from yakcli.analysis.grading import Luck
 ODDS = 10_000  # An honest player is flagged less than once in this many times.
 # Small stakes find a small edge, and large ones find a large edge soon. The money is split evenly.
 _STAKES = [0.95 / 2**halvings for halvings in range(8)]
+_MIN_LIMIT = 1e-6  # Below this, a throw could change nothing but the rounding.
 
 
 class LuckTest:
@@ -22,7 +23,7 @@ class LuckTest:
 
     def add(self, luck: Luck) -> None:
         """Add the luck of dice that no earlier luck depended on."""
-        if self.is_too_lucky or luck.limit <= 0:
+        if self.is_too_lucky or luck.limit < _MIN_LIMIT:
             return
         gain = luck.points / luck.limit
         self._money = [

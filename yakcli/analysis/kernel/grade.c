@@ -1,6 +1,8 @@
 /* Grading many decisions against best play for points. grade.py describes the arrays. */
 #include "points.h"
 
+enum { NO_EXTRAS, GAINS, WORST }; /* Which of the slower arrays to fill. */
+
 struct decisions {
     int64_t count;
     const int32_t *states, *throws, *outcomes, *moves;
@@ -10,7 +12,7 @@ struct decisions {
 struct grades {
     double *played, *best;
     int32_t *best_moves, *points;
-    double *gains;
+    double *gains, *worst;
 };
 
 /* The values of one card state's turn, which are one lane of these vectors. */
@@ -75,9 +77,23 @@ static void follow_hold(const struct tables *t, const struct holds *h, const str
     }
 }
 
+/* Return the value of the worst outcome that a throw from this keep can give. */
+static double worst_throw(const struct tables *t, const struct turn *v, int64_t throw, int64_t keep,
+                          double *chances) {
+    double worst = INFINITY;
+    memset(chances, 0, (size_t)t->keeps * sizeof *chances);
+    chances[keep] = 1;
+    throw_chances(t, chances);
+    for (keep = first_outcome(t); keep < t->keeps; keep++) {
+        double value = v->levels[throw * t->keeps + keep][v->lane];
+        if (chances[keep] > 0 && value < worst) worst = value;
+    }
+    return worst;
+}
+
 static void grade(const struct tables *t, const struct holds *h, const struct turn *v, double tie,
                   const struct decisions *d, int64_t index, const struct grades *g,
-                  double *chances) {
+                  int64_t extras, double *chances) {
     int64_t throw = d->throws[index], outcome = d->outcomes[index], move = d->moves[index];
     int64_t may_throw = d->may_throw[index] && throw < t->throws - 1, best_move = -1;
     const int32_t *range = offer_range(t, throw, outcome);
@@ -100,17 +116,19 @@ static void grade(const struct tables *t, const struct holds *h, const struct tu
     }
     if (best_move < 0) best_move = first_keep(t, h, v, throw, outcome, best - tie);
     if (move == t->keeps + t->boxes) played = v->draw[v->lane];
-    if (may_throw && move != UNDECIDED && move < t->keeps)
+    if (may_throw && move != UNDECIDED && move < t->keeps) {
         played = v->levels[throw * t->keeps + move][v->lane];
+        if (extras == WORST) g->worst[index] = worst_throw(t, v, throw, move, chances);
+    }
 
     g->played[index] = played, g->best[index] = best, g->best_moves[index] = (int32_t)best_move;
-    if (chances && best - played > tie && best_move < t->keeps)
+    if (extras == GAINS && best - played > tie && best_move < t->keeps)
         follow_hold(t, h, v, tie, throw, best_move, points, chances, g->gains + index * t->boxes);
 }
 
 /* Grade each decision. Neighbours in the same state share one solve of their turn. */
 EXPORT int64_t grade_decisions(const struct tables *t, const struct holds *h, const double *future,
-                               double tie, int64_t follows_holds, const struct decisions *d,
+                               double tie, int64_t extras, const struct decisions *d,
                                const struct grades *g) {
     struct work w;
     vector *levels = aligned_alloc(sizeof(vector), (size_t)(t->throws * t->keeps) * sizeof(vector));
@@ -129,7 +147,7 @@ EXPORT int64_t grade_decisions(const struct tables *t, const struct holds *h, co
         struct turn turn = {w.endings, levels, draw_value(t, w.endings), 0};
         for (; index < end; index++) {
             turn.lane += d->states[index] != states[turn.lane];
-            grade(t, h, &turn, tie, d, index, g, follows_holds ? chances : NULL);
+            grade(t, h, &turn, tie, d, index, g, extras, chances);
         }
     }
     free(w.best), free(levels), free(chances);

@@ -5,6 +5,7 @@ for the draw.
 """
 
 from collections.abc import Sequence
+from enum import IntEnum
 from itertools import chain
 
 import numpy as np
@@ -30,7 +31,7 @@ class DecisionsStruct(CStruct):
 class GradesStruct(CStruct):
     """`struct grades` of grade.c."""
 
-    _fields_ = pointers("played", "best", "best_moves", "points", "gains")
+    _fields_ = pointers("played", "best", "best_moves", "points", "gains", "worst")
 
 
 class ScriptStruct(CStruct):
@@ -50,7 +51,7 @@ class Decisions(Struct, frozen=True):
 
 
 class Grades(Struct, frozen=True):
-    """How good each decision was. The last two arrays are by decision and box."""
+    """How good each decision was. `points` and `gains` are by decision and box."""
 
     played: Floats  # The expected points to come after the move.
     best: Floats
@@ -58,12 +59,19 @@ class Grades(Struct, frozen=True):
     points: Ints  # What the dice would score now.
     # If a mistake's best move is a hold: the chance that it ends in the box with more points.
     gains: Floats
+    worst: Floats  # If the move is a hold: the expected points after the worst throw from it.
 
 
-def grade(
-    holds: Holds, expected_to_come: Floats, decisions: Decisions, follows_holds: bool
-) -> Grades:
-    """Grade decisions. Without `follows_holds` that is several times faster, but has no `gains`."""
+class Extras(IntEnum):
+    """Which of the slower arrays of `Grades` to fill, as in grade.c."""
+
+    NONE = 0
+    GAINS = 1
+    WORST = 2
+
+
+def grade(holds: Holds, expected_to_come: Floats, decisions: Decisions, extras: Extras) -> Grades:
+    """Grade decisions, in threads."""
     tables, count = holds.tables, len(decisions.states)
     tables.check_states(decisions.states)
     check("expected_to_come", expected_to_come, np.float64, (tables.slots,))
@@ -78,6 +86,7 @@ def grade(
         best_moves=np.zeros(count, np.int32),
         points=np.zeros((count, tables.boxes), np.int32),
         gains=np.zeros((count, tables.boxes)),
+        worst=np.zeros(count),
     )
 
     def work(block: slice) -> None:
@@ -85,7 +94,7 @@ def grade(
             {name: array[block] for name, array in asdict(arrays).items()}
             for arrays in (decisions, grades)
         )
-        fixed = tables.struct, holds.struct, expected_to_come, TIE_TOLERANCE, int(follows_holds)
+        fixed = tables.struct, holds.struct, expected_to_come, TIE_TOLERANCE, int(extras)
         part = DecisionsStruct(count=block.stop - block.start, **given)
         call("grade_decisions", *fixed, part, GradesStruct(**written))
 
@@ -94,7 +103,7 @@ def grade(
 
 
 class ReplayedCard(Struct, frozen=True):
-    """The decisions of one card of many games, in the order of the games."""
+    """The move after every throw of one card of many games, in the order of the games."""
 
     decisions: Decisions
     games: NDArray[np.intp]  # By decision: the index of its game.

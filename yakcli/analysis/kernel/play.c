@@ -144,8 +144,8 @@ struct script {
     uint8_t *has_stopped;
 };
 
-/* Play a turn of each game by its script, and note by game and throw the outcome and the move of
- * each decision, and by game the box that is filled. A game stops at a decision for which its
+/* Play a turn of each game by its script, and note by game and throw the outcome and the move
+ * after it, and by game the box that is filled. A game stops at a decision for which its
  * script has no legal choice, and that move is noted as UNDECIDED. */
 EXPORT int64_t play_by_script(const struct tables *t, const struct holds *h,
                               const struct throw_results *l, const struct offsets *o,
@@ -159,8 +159,8 @@ EXPORT int64_t play_by_script(const struct tables *t, const struct holds *h,
             int64_t legal = count_legal(t, state, offers, offers[1] - offers[0]);
             int64_t holds = throw < t->throws - 1 ? h->starts[outcome + 1] - h->starts[outcome] : 0;
             int64_t count = (legal ? legal : 1) + holds, place = 0, noted = game * t->throws + throw;
+            outcomes[noted] = (int32_t)outcome, moves[noted] = UNDECIDED;
             if (count > 1) {
-                outcomes[noted] = (int32_t)outcome, moves[noted] = UNDECIDED;
                 place = s->next[game] < s->ends[game] ? s->places[s->next[game]++] : -1;
                 if ((s->has_stopped[game] = place < 0 || place >= count)) break;
             }

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from yakcli.analysis.grading import GradedPlay, Luck, Mistake, SeatPlay
-from yakcli.analysis.kernel.grade import UNDECIDED, Decisions, Grades, Replay, grade
+from yakcli.analysis.kernel.grade import UNDECIDED, Decisions, Extras, Grades, Replay, grade
 from yakcli.analysis.kernel.play import TurnPlayer
 from yakcli.analysis.kernel.tables import Floats, Ints
 from yakcli.analysis.ranking import TIE_TOLERANCE, Kind
@@ -56,9 +56,9 @@ class _CardGrader:
         outcome = index[tuple(sorted(position.dice))] - self._graph.first_outcome
         return self._slot(position.card.state), position.thrown - 1, outcome, number
 
-    def grade(self, decisions: Decisions, with_mistakes: bool) -> tuple[Grades, Floats]:
+    def grade(self, decisions: Decisions, extras: Extras) -> tuple[Grades, Floats]:
         """Return the kernel's grades, and each decision's loss."""
-        grades = grade(self._holds, self._expected_to_come, decisions, with_mistakes)
+        grades = grade(self._holds, self._expected_to_come, decisions, extras)
         losses = grades.best - grades.played
         return grades, np.where(losses > TIE_TOLERANCE, losses, 0.0)
 
@@ -94,10 +94,11 @@ class _CardGrader:
         best_points, played_points = (
             points[rows, move.clip(0, len(tricks) - 1)] for move in (best, played)
         )
+        for_a_missed_hold = np.where(gains.any(axis=1), aim, -1)
+        for_throwing_on = np.where(best_points > 0, best, -1)
+        for_a_wrong_box = np.where(best_points - played_points >= losses / 2, best, played)
         return np.select(
-            [best < 0, played < 0],
-            [np.where(gains.any(axis=1), aim, -1), np.where(best_points > 0, best, -1)],
-            np.where(best_points - played_points >= losses / 2, best, played),
+            [best < 0, played < 0], [for_a_missed_hold, for_throwing_on], for_a_wrong_box
         )
 
 
@@ -126,7 +127,7 @@ class ScorecardGrader:
             card, columns = self._cards[scoring], np.array(own_rows, np.int32).T.copy()
             owner, boxes, may_throw, states, throws, outcomes, moves = columns
             decisions = Decisions(states, throws, outcomes, moves, may_throw.astype(np.bool_))
-            grades, losses = card.grade(decisions, with_mistakes=True)
+            grades, losses = card.grade(decisions, Extras.GAINS)
             for number, mistake in card.mistakes(moves, grades, losses, boxes, owner):
                 owners[number].append(mistake)
         return by_game
@@ -155,11 +156,25 @@ class ScorecardGrader:
         parts = (plays[start : start + size] for start in range(0, len(plays), size))
         return [graded for part in parts for graded in self._grade(part, with_mistakes)]
 
+    def luck_by_throw(self, plays: Sequence[SeatPlay]) -> list[list[Luck]]:
+        replay, by_play = _replay_of(plays), [list[Luck]() for _ in plays]
+        for round_, scoring in enumerate(self.ruleset.scorings, 1):
+            card, turns = self._cards[scoring], turn_offsets(self.ruleset.rules, round_, seat=0)
+            played = replay.play_card(card.player, card.blank_slot, turns)
+            grades, _ = card.grade(played.decisions, Extras.WORST)
+            holds = np.flatnonzero(played.decisions.throws[1:])  # The next entry is their throw's.
+            expected = grades.played[holds]
+            columns = (
+                played.games[holds],
+                grades.best[holds + 1] - expected,
+                expected - grades.worst[holds],
+            )
+            for game, points, limit in zip(*(column.tolist() for column in columns), strict=True):
+                by_play[game].append(Luck(points, limit))
+        return by_play
+
     def _grade(self, plays: Sequence[SeatPlay], with_mistakes: bool) -> list[GradedPlay]:
-        seeds, seats = np.array([(play.seed, play.seat) for play in plays], np.uint64).T
-        # The generator's state is linear in the counter, so a seat can be added to the key.
-        keys = mix_seeds(seeds) + seats * np.uint64(rng.offset(0, rng.counter(0, 1, 0, 0)))
-        replay = Replay(keys, [play.choices for play in plays])
+        replay = _replay_of(plays)
         mistakes: list[list[Mistake]] = [[] for _ in plays]
         loss, to_come = np.zeros((2, len(plays)))
         for round_, scoring in enumerate(self.ruleset.scorings, 1):
@@ -167,7 +182,9 @@ class ScorecardGrader:
             to_come[replay.has_stopped] += card.expected
             turns = turn_offsets(self.ruleset.rules, round_, seat=0)
             played = replay.play_card(card.player, card.blank_slot, turns)
-            grades, losses = card.grade(played.decisions, with_mistakes)
+            grades, losses = card.grade(
+                played.decisions, Extras.GAINS if with_mistakes else Extras.NONE
+            )
             loss += np.bincount(played.games, losses, len(plays))
             moves = played.decisions.moves
             to_come[played.games[moves == UNDECIDED]] += grades.best[moves == UNDECIDED]
@@ -185,3 +202,10 @@ class ScorecardGrader:
             GradedPlay(lost, [Luck(points, self.expected)], own)
             for lost, points, own in zip(loss.tolist(), luck.tolist(), mistakes, strict=True)
         ]
+
+
+def _replay_of(plays: Sequence[SeatPlay]) -> Replay:
+    seeds, seats = np.array([(play.seed, play.seat) for play in plays], np.uint64).T
+    # The generator's state is linear in the counter, so a seat can be added to the key.
+    keys = mix_seeds(seeds) + seats * np.uint64(rng.offset(0, rng.counter(0, 1, 0, 0)))
+    return Replay(keys, [play.choices for play in plays])
