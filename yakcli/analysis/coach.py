@@ -177,6 +177,10 @@ class Coach(Generic[P]):
         """Solve for points. With `distribution`, work that out even where it is slow."""
         self._refuse("find best play")
 
+    def box_means(self, progress: Progress) -> dict[str, float]:
+        """Return best play's mean points in each line of a card, or none if that takes long."""
+        return {}
+
     def solve_target(self, total: int, *, every_total: bool, progress: Progress) -> TargetSolution:
         """Solve for a final total. With `every_total`, also for all other likely totals."""
         self._refuse("find best play")

@@ -17,6 +17,7 @@ from yakcli.core.errors import BadInput, IllegalMove
 from yakcli.core.moves import NO_CHANCE, Chance, Move, MoveRequest
 from yakcli.core.text import joined, listed, quoted, suggestion
 
+Number = TypeVar("Number", int, float)
 Rows = list[tuple[str, ...]]  # A table whose first row is its heading.
 
 
@@ -118,6 +119,31 @@ class PlayedMove(Struct, Generic[P], frozen=True):
     chance: Chance
 
 
+class Card(Struct, frozen=True):
+    """One player's finished card of one round."""
+
+    boxes: dict[str, int]
+    bonus: int = 0
+    extra_bonus: int = 0
+    sound: bool = True  # False for an imported card with an empty box or an impossible entry.
+
+    @property
+    def total(self) -> int:
+        return sum(self.boxes.values()) + self.bonus + self.extra_bonus
+
+    @property
+    def lines(self) -> dict[str, int]:
+        return card_lines(self.boxes, self.bonus, self.extra_bonus)
+
+
+def card_lines(boxes: dict[str, Number], bonus: Number, extra_bonus: Number) -> dict[str, Number]:
+    """Return the boxes and then the bonuses, by the names that reports and exports give them."""
+    bonuses = {"bonus": bonus, "extra-bonus": extra_bonus}
+    return boxes | {
+        f"{name} (earned)" if name in boxes else name: bonuses[name] for name in bonuses
+    }
+
+
 class Tricks(ABC, Generic[P]):
     """The capability of a game whose turns are scored in named tricks."""
 
@@ -137,8 +163,19 @@ class Tricks(ABC, Generic[P]):
         """Say why `trick`, or with None every trick, has no first-throw bonus, or return None."""
 
     @abstractmethod
-    def wins_bonus(self, played: PlayedMove[P]) -> bool:
-        """Tell whether a move earns the left bonus, or its first tier."""
+    def find_printed(self, printed: str) -> str:
+        """Return the trick that a name on a printed card means, as in "Sm. Straight"."""
+
+    @abstractmethod
+    def card_finished_by(self, played: PlayedMove[P]) -> Card | None:
+        """Return the player's card if a move fills its last box."""
+
+    @abstractmethod
+    def check_card(self, card: Card, round_: int, has_bonus: bool) -> tuple[Card, list[str]]:
+        """Put a paper card in order, and list what is impossible on it.
+
+        Without `has_bonus`, the card did not say, and gets the bonus that its boxes earn.
+        """
 
 
 class UnusedFlag(Struct, frozen=True):

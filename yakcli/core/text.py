@@ -134,6 +134,19 @@ def find_name(typed: str, names: Sequence[str]) -> str | None:
     return matches[0] if len(matches) == 1 else None
 
 
+def name_key(name: str) -> str:
+    """Reduce a person's name to what stays the same whatever its case and spacing."""
+    return "".join(name.casefold().split())
+
+
+def similar_names(names: Iterable[str]) -> tuple[tuple[str, ...], ...]:
+    """Return the groups of names that differ only in case or spacing."""
+    groups: dict[str, dict[str, None]] = {}
+    for name in names:
+        groups.setdefault(name_key(name), {})[name] = None
+    return tuple(tuple(group) for group in groups.values() if len(group) > 1)
+
+
 def check_names(names: Sequence[str]) -> None:
     """Refuse names that could not be printed safely or told apart."""
     seen = set()

@@ -72,9 +72,9 @@ def load_ruleset(
     return ruleset
 
 
-def load_preset(name: str) -> Ruleset:
+def load_preset(name: str, settings: Sequence[str] = ()) -> Ruleset:
     """Load a bundled ruleset, even if the user has a file of that name."""
-    return load_ruleset(str(PRESETS / f"{name}.toml"))
+    return load_ruleset(str(PRESETS / f"{name}.toml"), settings)
 
 
 def _is_preset(source: str | Mapping[str, Any]) -> bool:

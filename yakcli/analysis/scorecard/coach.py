@@ -4,7 +4,7 @@ Modules that may need NumPy are imported only when their question is asked.
 """
 
 from itertools import accumulate
-from math import fsum
+from math import fsum, isnan, nan
 from typing import TYPE_CHECKING, Any, assert_never
 
 import msgspec
@@ -22,6 +22,7 @@ from yakcli.analysis.scorecard import positions, size
 from yakcli.analysis.scorecard.best_play import BestPlay, best_play_of
 from yakcli.analysis.scorecard.explain import TrickChances
 from yakcli.analysis.scorecard.points import PointsEvaluator, ThisTurnEvaluator
+from yakcli.core.family import card_lines
 from yakcli.engine.game import Game
 from yakcli.games.scorecard.position import ScorecardPosition
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
@@ -155,6 +156,28 @@ class ScorecardCoach(Coach[ScorecardPosition]):
             **answers.summary_fields(scores),
         )
 
+    def box_means(self, progress: Progress) -> dict[str, float]:
+        scoring, scorings = self.ruleset.scoring, self.ruleset.scorings
+        if not size.has_quick_tables(scoring):
+            return {}
+        means = dict.fromkeys(scoring.names, 0.0)
+        bonus = extra_bonus = 0.0
+        for each, expected in zip(scorings, self._expected_by_round(), strict=True):
+            card = _card_distribution(best_play_of(each), progress)
+            for name, points in zip(scoring.names, card.points, strict=True):
+                means[name] += points
+            # The two bonuses make up the rest. Only a single tier's mean follows from its chance.
+            rest, tiers = expected - fsum(card.points), each.bonus.tiers
+            if not scoring.rules.extra_bonus:
+                bonus += rest
+            elif len(tiers) > 1:
+                bonus = extra_bonus = nan
+            else:
+                bonus += (paid := card.bonus_chance * each.bonus.max_points)
+                extra_bonus += rest - paid
+        lines = card_lines(means, bonus, extra_bonus)
+        return {name: total / len(scorings) for name, total in lines.items() if not isnan(total)}
+
     def solve_target(self, total: int, *, every_total: bool, progress: Progress) -> TargetSolution:
         """Compare play for a target with play for points.
 
@@ -233,6 +256,7 @@ class _CardDistribution(msgspec.Struct):
     scores: list[float]
     bonus_chance: float
     tricks: list[float]
+    points: list[float]
 
 
 def _card_distribution(best_play: BestPlay, progress: Progress) -> _CardDistribution:
@@ -245,7 +269,9 @@ def _card_distribution(best_play: BestPlay, progress: Progress) -> _CardDistribu
         return memoryview(msgspec.json.encode(distribution))
 
     scoring = best_play.scoring
-    table = CachedTable("distribution", best_play.index.cache_key, scoring.rules.name, build)
+    table = CachedTable(
+        "distribution", (best_play.index.cache_key, "points"), scoring.rules.name, build
+    )
     return msgspec.json.decode(table.whole(progress), type=_CardDistribution)
 
 

@@ -36,8 +36,11 @@ _STATES_AT_ONCE = 2**16
 
 def follow_best_play(
     best_play: BestPlay, progress: Progress
-) -> tuple[list[float], float, list[float]]:
-    """Return the chance of each total from 0 up, of the bonus, and of scoring in each trick."""
+) -> tuple[list[float], float, list[float], list[float]]:
+    """Return the chance of each total from 0 up, of the bonus, and of scoring in each trick.
+
+    Last come the mean points of each trick.
+    """
     index = best_play.index
     if index.slots > MAX_SLOTS:
         raise _too_large(f"{index.slots:,} card states")
@@ -59,10 +62,11 @@ def follow_best_play(
         except TooManyTotals as size:
             raise _too_large(str(size)) from None
     *by_ending, bonus_chance = distribution.by_ending.tolist()
-    tricks = [0.0] * index.tricks
+    tricks, points = [0.0] * index.tricks, [0.0] * index.tricks
     for ending, chance in zip(transitions.endings, by_ending, strict=True):
         tricks[ending.trick] += chance if ending.points else 0
-    return distribution.totals().tolist(), bonus_chance, tricks
+        points[ending.trick] += chance * ending.points
+    return distribution.totals().tolist(), bonus_chance, tricks, points
 
 
 def _too_large(size: str) -> BadInput:

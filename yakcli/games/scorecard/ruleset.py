@@ -8,10 +8,11 @@ from msgspec import Struct
 from yakcli.core import limits
 from yakcli.core.dice import Dice, WrongDice, wrong_count
 from yakcli.core.errors import BadInput
-from yakcli.core.family import PlayedMove, RollScore, Rows, Ruleset, Seat, Tricks
+from yakcli.core.family import Card, PlayedMove, RollScore, Rows, Ruleset, Seat, Tricks
+from yakcli.core.moves import Pass
 from yakcli.core.text import counted
 from yakcli.games import patterns
-from yakcli.games.scorecard import parsing, text
+from yakcli.games.scorecard import paper, parsing, text
 from yakcli.games.scorecard.pad import ScorecardPad
 from yakcli.games.scorecard.position import Score, ScorecardPosition
 from yakcli.games.scorecard.roll_search import Rolls, possible_totals
@@ -66,10 +67,10 @@ def _player_json(scoring: Scoring, seat: Seat, card: Scorecard) -> ScorecardPlay
 
 
 class ScorecardTricks(Tricks[ScorecardPosition]):
-    def __init__(self, rules: ScorecardRules, has_bonus: bool) -> None:
-        self._rules = rules
+    def __init__(self, rules: ScorecardRules, scoring: Scoring) -> None:
+        self._rules, self._scoring = rules, scoring
         self.names = rules.order
-        self.max_bonuses = rules.rounds if has_bonus else 0
+        self.max_bonuses = rules.rounds if scoring.blank_state.need else 0
 
     def find(self, typed: str) -> str:
         return text.find_trick(self._rules, typed)
@@ -80,11 +81,26 @@ class ScorecardTricks(Tricks[ScorecardPosition]):
     def why_no_first_throw_bonus(self, trick: str | None) -> str | None:
         return text.why_no_first_throw_bonus(self._rules, trick)
 
-    def wins_bonus(self, played: PlayedMove[ScorecardPosition]) -> bool:
+    def find_printed(self, printed: str) -> str:
+        return paper.find_printed_trick(self._rules, printed)
+
+    def card_finished_by(self, played: PlayedMove[ScorecardPosition]) -> Card | None:
         position, move = played.position, played.move
-        if position.card.bonus or not isinstance(move, Score):
-            return False
-        return position.card_after(move, played.chance).bonus > 0
+        if position.card.state.open.bit_count() > 1 or not isinstance(move, Score | Pass):
+            return None
+        card = position.card_after(move, played.chance)
+        boxes = {name: points or 0 for name, points in zip(self.names, card.boxes, strict=True)}
+        return Card(boxes, card.bonus, card.extra_bonus)
+
+    def check_card(self, card: Card, round_: int, has_bonus: bool) -> tuple[Card, list[str]]:
+        if not 1 <= round_ <= self._rules.rounds:
+            return card, [f"{self._rules.name} has {counted(self._rules.rounds, 'round')}"]
+        scoring = self._scoring.of_round(round_)
+        boxes = {name: card.boxes[name] for name in self.names if name in card.boxes}
+        card = Card(
+            boxes, card.bonus if has_bonus else paper.due_bonus(scoring, card), card.extra_bonus
+        )
+        return card, list(paper.problems_of(scoring, card))
 
 
 class ScorecardRuleset(Ruleset[ScorecardPosition]):
@@ -103,7 +119,7 @@ class ScorecardRuleset(Ruleset[ScorecardPosition]):
         self.scoring = Scoring(rules)
         has_choice_of_box = len(rules.order) > 1 and not self.scoring.is_in_order
         self.has_decisions = rules.throws > 1 or has_choice_of_box
-        self.tricks = ScorecardTricks(rules, has_bonus=bool(self.scoring.blank_state.need))
+        self.tricks = ScorecardTricks(rules, self.scoring)
         self.pad = ScorecardPad(rules)
         self.dice_names = [f"die{index + 1}" for index in range(rules.dice)]
         self.score_columns = rules.order
