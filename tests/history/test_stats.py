@@ -31,7 +31,7 @@ def test_the_figures_are_those_of_the_games(yak):
     own = yak("stats --player Ann --json").json["records"][0]
     assert (own["value"], own["game"]) == (max(totals), f"game {totals.index(max(totals)) + 1}")
     assert yak("stats --json").json == stats  # From the index, this time.
-    text = yak("stats --plot s.svg").out
+    text = yak("stats --all --plot s.svg").out
     assert all(words in text for words in ("yakzee (rounds=2)", "holding the wrong", "widest win"))
     assert len(yak("stats --csv").out.splitlines()) == 5
     yak.refuses("stats --player Cy", 2, "'Cy'")
@@ -57,5 +57,5 @@ def test_the_text_names_what_was_given_up_and_not_where_the_turn_ended(yak):
     ann = yak("stats --json").json["players"][0]
     assert ann["loss_by_trick"] == {"yakzee": ann["loss"]}
     assert ann["loss_by_given_up"] == {"run": ann["loss"]}
-    text = " ".join(yak("stats").out.split())
+    text = " ".join(yak("stats --all").out.split())
     assert f"The costliest mistakes give up run ({ann['loss']:.1f})." in text

@@ -7,22 +7,44 @@ from __future__ import annotations
 
 import datetime as dt
 import os
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from io import BufferedIOBase
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import UNSET, UnsetType
+from msgspec.structs import replace
 
 from yakcli.analysis.progress import Progress
 from yakcli.api import arguments
-from yakcli.api.arguments import Path, as_int, as_path, as_progress, as_string, warn, wrong_type
+from yakcli.api.arguments import (
+    Path,
+    Rules,
+    as_int,
+    as_path,
+    as_progress,
+    as_string,
+    warn,
+    wrong_type,
+)
 from yakcli.core.errors import BadFile, BadInput
+from yakcli.core.family import Card
 from yakcli.core.result import Result
-from yakcli.core.text import printable, quoted, shell_quoted
+from yakcli.core.text import printable, quoted, shell_quoted, similar_names
 from yakcli.engine import game as engine
+from yakcli.engine.document import OnlyAResult
 from yakcli.engine.store import GameFile
 from yakcli.history import store
-from yakcli.history.index import GameFolder, IndexEntry
-from yakcli.history.stats import Stats, compute_stats, read_games
+from yakcli.history.imported import ImportedGame
+from yakcli.history.index import GameFolder, IndexEntry, ruleset_label
+from yakcli.history.sources import read_games
+from yakcli.history.stats import Stats, compute_stats
+from yakcli.history.streams import finished_game
 
 if TYPE_CHECKING:
     from yakcli.api.game import Game
+    from yakcli.tables.score_sheets import ScoreSheet
+
+Day = str | dt.date
 
 
 class ListedPlayer(Result, frozen=True):
@@ -30,18 +52,22 @@ class ListedPlayer(Result, frozen=True):
 
     name: str
     total: int | None
+    cards: tuple[Card, ...] | UnsetType = UNSET  # By round, if the boxes were asked for.
 
 
 class ListedGame(Result, frozen=True):
     """A game in the history."""
 
     number: int
-    date: str  # ISO 8601, in the local time zone.
+    # ISO 8601, in the local time zone. An imported game has what its sheet had, which may be None.
+    date: str | None
     rules: str
     variant: str  # What tells these rules from others of the same name, as in "rounds=2".
     players: tuple[ListedPlayer, ...]
     winners: tuple[str, ...]
     file: str  # Its name within the folder.
+    imported: bool  # If so, it has no moves.
+    label: str  # An imported game's name or number in its sheet.
 
 
 class HistoryListing(Result, frozen=True):
@@ -65,6 +91,33 @@ class AddedGame(Result, frozen=True):
 
     outcome: str
     backup: str | None
+
+
+class ImportedFile(Result, frozen=True):
+    """What yak understood of one spreadsheet."""
+
+    file: str
+    layouts: tuple[str, ...]  # Each is "games", "players", "boxes" or "card".
+    rules: tuple[str, ...]
+    players: tuple[str, ...]
+    games: int
+    first_date: str | None
+    last_date: str | None
+    undated: int
+    ignored_columns: tuple[str, ...]
+    notes: tuple[str, ...]  # On each row that was left out, and each card that cannot be right.
+
+
+class Import(Result, frozen=True):
+    """The result of `yak history import`."""
+
+    files: tuple[ImportedFile, ...]
+    added: int  # In a dry run, those that would be.
+    already_kept: int
+    boxes_added: int  # Those among `already_kept` that had only totals, and now have cards.
+    removed_earlier: int  # These stay out.
+    similar_names: tuple[tuple[str, ...], ...]  # In the history as it now is.
+    dry_run: bool
 
 
 class History:
@@ -94,20 +147,41 @@ class History:
     def __fspath__(self) -> str:
         return self.folder
 
-    def list(self, *, progress: Progress | None = None) -> HistoryListing:
-        """List the games, numbered from 1. A damaged file is skipped with a warning."""
+    def list(
+        self,
+        *,
+        since: Day | None = None,
+        until: Day | None = None,
+        boxes: bool = False,
+        progress: Progress | None = None,
+    ) -> HistoryListing:
+        """List the games, numbered from 1. A damaged file is skipped with a warning.
+
+        Args:
+            since, until: As for `stats`. A game keeps its number.
+            boxes: Whether to give each player's `cards`.
+        """
+        period, boxes = _Period(since, until), arguments.as_flag("boxes", boxes)
         games = GameFolder(self.folder, warn).games(as_progress(progress))
-        listed = tuple(_listed_game(number, entry) for number, entry in enumerate(games, 1))
+        listed = tuple(
+            _listed_game(number, entry, boxes)
+            for number, entry in enumerate(games, 1)
+            if period.has(entry.day)
+        )
+        period.warn_of_undated()
         return HistoryListing(printable(self.folder), listed)
 
-    def show(self, number: int, *, progress: Progress | None = None) -> Game:
+    def show(self, number: int, *, progress: Progress | None = None) -> Game | ImportedGame:
         """Return the game that has a number in `list`, or raise BadInput if there is none."""
         from yakcli.api.game import Game
 
         folder, entry = self._find(number, progress)
-        return Game(folder.load(entry))
+        game = folder.load(entry)
+        return game if isinstance(game, ImportedGame) else Game(game)
 
-    def add(self, game: Game | Path, *, date: str | dt.date | None = None) -> AddedGame:
+    def add(
+        self, game: Game | ImportedGame | Path, *, date: str | dt.date | None = None
+    ) -> AddedGame:
         """Keep a finished game, unless this version or a newer one is kept already.
 
         Args:
@@ -124,13 +198,92 @@ class History:
         source, name, date_in_name = _as_source("game", game), "the game", None
         if isinstance(source, str):
             name, date_in_name = shell_quoted(source), store.date_in(os.path.basename(source))
-            source = GameFile(source, warn).load()
+            source = _load(source)
+        if isinstance(source, ImportedGame):
+            return self._add_imported(source, None if date is None else str(date))
         if not source.over:
             raise BadFile(f"{name} is not finished, so it is not kept")
         outcome, backup = store.HistoryStore(self.folder).add(
             source, played, default_date=date_in_name
         )
         return AddedGame(outcome.name.lower(), backup or None)
+
+    def _add_imported(self, game: ImportedGame, date: str | None) -> AddedGame:
+        history = store.HistoryStore(self.folder)
+        with history.locked():
+            is_kept = os.path.lexists(os.path.join(self.folder, game.file_name))
+            if is_kept and date is None:
+                return AddedGame("already_kept", None)
+            if date is not None:
+                day = _as_day("date", date) if len(date) <= 10 else as_date(date).isoformat()
+                game = replace(game, date=day)
+            history.write_imported(game.file_name, game.encode())
+        return AddedGame("redated" if is_kept else "added", None)
+
+    def import_(
+        self,
+        *files: Path,
+        rules: Rules | None = None,
+        settings: Sequence[str] = (),
+        dry_run: bool = False,
+        date_order: Literal["dmy", "mdy"] | None = None,
+        ignore: Sequence[str] = (),
+        progress: Progress | None = None,
+    ) -> Import:
+        """Add the past games of spreadsheets, except those that are kept already.
+
+        Args:
+            files: CSV, .xlsx or .ods files.
+            rules, settings: What was played, as for `new_game`, unless a column says.
+            dry_run: Whether only to report what would be added.
+            date_order: Whether the day or the month comes first, where the dates do not show it.
+            ignore: The headings of columns to leave out.
+
+        Raises:
+            BadInput: A file has errors, which the message lists. Then nothing is imported.
+            BadFile: A file cannot be read.
+
+        Example:
+            print(History().import_("past.csv", rules="yahtzee").added)
+        """
+        from yakcli.history import changes
+
+        if date_order not in (None, "dmy", "mdy"):
+            raise BadInput(f"--date-order is dmy or mdy, not {quoted(str(date_order))}")
+        paths, progress = [as_path("each file", file) for file in files], as_progress(progress)
+        if not paths:
+            raise BadInput("name a file to import")
+        dry_run = arguments.as_flag("dry_run", dry_run)
+        ruleset, ignore = (
+            arguments.as_ruleset(rules, settings),
+            arguments.as_strings("ignore", ignore),
+        )
+        sheets = changes.read_sheets(paths, ruleset, date_order, ignore)
+        plan, names = changes.import_games(
+            self.folder, [games for _, games in sheets], dry_run, warn, progress
+        )
+        return Import(
+            files=tuple(
+                _imported_file(path, *read) for path, read in zip(paths, sheets, strict=True)
+            ),
+            added=len(plan.new),
+            already_kept=plan.already_kept,
+            boxes_added=len(plan.with_new_cards),
+            removed_earlier=plan.removed_earlier,
+            similar_names=similar_names(names),
+            dry_run=dry_run,
+        )
+
+    def rename(self, old: str, new: str, *, progress: Progress | None = None) -> int:
+        """Rename a player in every kept game, and return how many games that changed.
+
+        Raises:
+            BadInput: No game has `old`, or one has both names. Then nothing is changed.
+        """
+        from yakcli.history import changes
+
+        old, new = as_string("old", old), as_string("new", new)
+        return changes.rename(self.folder, old, new, warn, as_progress(progress))
 
     def remove(self, number: int, *, progress: Progress | None = None) -> str:
         """Move a game to the subfolder `removed`, and return its new path, which `add` takes."""
@@ -148,20 +301,26 @@ class History:
 
 
 def stats(
-    *sources: Game | Path,
+    *sources: Game | ImportedGame | Path | BufferedIOBase,
     player: str | None = None,
     rules: str | None = None,
+    since: Day | None = None,
+    until: Day | None = None,
     sample: int = 100,
+    best_play: bool = True,
     progress: Progress | None = None,
 ) -> Stats:
     """Sum up finished games for each player and ruleset, as `yak stats` does.
 
     Args:
-        sources: Each is a `Game`, a `History`, a `Tournament`, or the path of one. By default the
-            history. A game that several sources hold counts once, in its newest version.
+        sources: Each is a `Game`, a `History`, a `Tournament`, the path of one, or a binary
+            stream of games. By default the history. A game that several sources hold counts once,
+            in its newest version.
         player: Count only this player.
         rules: Count only the games whose ruleset has this name.
+        since, until: Count only the games from and to these days: dates, "2026-03-14" or "today".
         sample: How many games of each bot to grade in a tournament.
+        best_play: Whether to work out best play's mean in each box, which once takes some seconds.
         progress: Called as `progress(label, done, total)` while games are read and graded.
 
     Raises:
@@ -176,22 +335,69 @@ def stats(
     rules = arguments.optional(as_string, "rules", rules)
     if (sample := as_int("sample", sample)) < 0:
         raise BadInput("sample must be 0 or more")
-    checked = [_as_source("each source", source) for source in sources]
+    period, progress = _Period(since, until), as_progress(progress)
+    best_play = arguments.as_flag("best_play", best_play)
+    checked = [
+        source if isinstance(source, BufferedIOBase) else _as_source("each source", source)
+        for source in sources
+    ]
     for number, source in enumerate(checked, 1):
-        if not isinstance(source, str) and not source.over:
+        if isinstance(source, engine.Game) and not source.over:
             raise BadFile(f"source {number} is an unfinished game")
 
-    games = read_games(checked, sample, warn, as_progress(progress))
-    result = compute_stats((game for game in games if rules in (None, game.summary.rules)), player)
+    games = (
+        game
+        for game in read_games(checked, sample, warn, progress)
+        if rules in (None, game.summary.rules) and period.has(game.date)
+    )
+    result = compute_stats(games, player, best_play, progress)
+    period.warn_of_undated()
     if player is not None and not result.players:
         raise BadInput(f"there are no games of {quoted(player)}", "yak stats lists the players")
     return result
+
+
+class _Period:
+    """The days from `since` to `until`, both included. With neither, it holds every game."""
+
+    def __init__(self, since: Day | None, until: Day | None) -> None:
+        self._since = "" if since is None else _as_day("since", since)
+        self._until = "" if until is None else _as_day("until", until)
+        if self._until and self._since > self._until:
+            raise BadInput(f"--since {self._since} is after --until {self._until}")
+        self._undated = 0
+
+    def has(self, day: str | None) -> bool:
+        if not self._since and not self._until:
+            return True
+        self._undated += day is None
+        return day is not None and self._since <= day <= (self._until or day)
+
+    def warn_of_undated(self) -> None:
+        if self._undated:
+            games = (
+                "1 game has no date, and is"
+                if self._undated == 1
+                else f"{self._undated:,} games have no date, and are"
+            )
+            warn(f"{games} left out")
+
+
+def _as_day(name: str, value: Day) -> str:
+    """Return a day in ISO 8601. "today" and "yesterday" are days too."""
+    if not isinstance(value, str | dt.date):
+        raise wrong_type(name, "a date or a string", value)
+    if (days_ago := {"today": 0, "yesterday": 1}.get(str(value).lower())) is not None:
+        return (dt.date.today() - dt.timedelta(days_ago)).isoformat()
+    return as_date(value).astimezone().date().isoformat()
 
 
 def as_date(value: str | dt.date) -> dt.datetime:
     """Return a date or a time in UTC. One with no time zone is taken as local."""
     if not isinstance(value, str | dt.date):
         raise wrong_type("date", "a date or a string", value)
+    if str(value).lower() in ("today", "yesterday"):
+        value = _as_day("date", value)
     try:
         moment = dt.datetime.fromisoformat(str(value)).astimezone(dt.UTC)
     except (ValueError, OverflowError, OSError):
@@ -201,7 +407,21 @@ def as_date(value: str | dt.date) -> dt.datetime:
     return moment
 
 
-def _as_source(name: str, value: Game | Path) -> engine.Game | str:
+def _load(path: str) -> engine.Game | ImportedGame:
+    if path.lower().endswith((".csv", ".tsv", ".xlsx", ".ods")):
+        name = shell_quoted(path)
+        raise BadFile(
+            f"{name} is a spreadsheet", f"Bring its games in with: yak history import {name}"
+        )
+    try:
+        return GameFile(path, warn).load()
+    except OnlyAResult:
+        return finished_game(store.read_file(path), shell_quoted(path))
+
+
+def _as_source(name: str, value: Game | ImportedGame | Path) -> engine.Game | ImportedGame | str:
+    if isinstance(value, ImportedGame):
+        return value
     if isinstance(value, str | os.PathLike):
         return as_path(name, value)
     from yakcli.api.game import as_game
@@ -209,14 +429,35 @@ def _as_source(name: str, value: Game | Path) -> engine.Game | str:
     return as_game(name, value)
 
 
-def _listed_game(number: int, entry: IndexEntry) -> ListedGame:
+def _imported_file(path: str, sheet: ScoreSheet, games: Sequence[ImportedGame]) -> ImportedFile:
+    days = sorted(game.date[:10] for game in games if game.date)
+    return ImportedFile(
+        file=printable(path),
+        layouts=tuple(sheet.layouts),
+        rules=tuple(dict.fromkeys(ruleset_label(game.rules_name, game.variant) for game in games)),
+        players=tuple(dict.fromkeys(player.name for game in games for player in game.players)),
+        games=len(games),
+        first_date=days[0] if days else None,
+        last_date=days[-1] if days else None,
+        undated=len(games) - len(days),
+        ignored_columns=tuple(map(printable, sheet.ignored_columns)),
+        notes=tuple(sheet.notes),
+    )
+
+
+def _listed_game(number: int, entry: IndexEntry, boxes: bool) -> ListedGame:
     summary = entry.summary
     return ListedGame(
         number=number,
-        date=entry.local_date.isoformat(timespec="seconds"),
+        date=entry.iso_date,
         rules=summary.rules,
         variant=summary.variant,
-        players=tuple(ListedPlayer(player.name, player.total) for player in summary.players),
+        players=tuple(
+            ListedPlayer(player.name, player.total, player.cards if boxes else UNSET)
+            for player in summary.players
+        ),
         winners=tuple(player.name for player in summary.players if player.win_share),
         file=printable(entry.name),
+        imported=bool(entry.imported),
+        label=printable(entry.imported.label) if entry.imported else "",
     )

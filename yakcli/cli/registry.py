@@ -60,8 +60,8 @@ SECTIONS: Mapping[str, Mapping[str, str | Group]] = {
     },
     "History": {
         "history": Group(
-            "List, add, show and remove finished games.",
-            ("list", "add", "show", "remove"),
+            "List, add, import and correct finished games.",
+            ("list", "add", "import", "show", "rename", "remove"),
             default="list",
         ),
         "stats": "history",
@@ -186,7 +186,7 @@ def _build(name: str, source: str | Group) -> Command:
 
 def _build_command(name: str, module_name: str) -> Command:
     module = import_module(f"{__package__}.commands.{module_name}")
-    # A function is named list_ or eval_ so that it does not hide a built-in.
+    # A function is named list_ or import_ where its name is one of Python's.
     function = getattr(module, f"{name}_", None) or getattr(module, name, None)
     if function is None:
         function = module.command_for(VERBS[name])

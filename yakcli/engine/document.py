@@ -32,6 +32,17 @@ class OnlyAPosition(BadFile):
         self.document = document
 
 
+class OnlyAResult(BadFile):
+    """The error for a game that was imported into a history, where a game with moves is needed."""
+
+    def __init__(self, document: dict[str, Any]) -> None:
+        super().__init__(
+            "this game was imported from a spreadsheet, so it has a result but no moves",
+            "only yak history and yak stats take that",
+        )
+        self.document = document
+
+
 class Undone(Struct):
     """The moves that `redo` can put back. They apply only if the log has the checksum `after`."""
 
@@ -99,6 +110,8 @@ def read_game(
     if _is_a_position(document):
         raise OnlyAPosition(document)
     check_format(document, "game")
+    if "imported" in document and "log" not in document:
+        raise OnlyAResult(document)
     try:
         saved = msgspec.convert(document, _Saved)
         if any(logged.move.startswith("player ") for logged in saved.log):

@@ -11,7 +11,7 @@ from yakcli.core import limits
 from yakcli.core.errors import BadFile
 from yakcli.core.text import shell_quoted
 from yakcli.engine import files
-from yakcli.engine.document import OnlyAPosition, read_game, write_game
+from yakcli.engine.document import OnlyAPosition, OnlyAResult, read_game, write_game
 from yakcli.engine.game import Game
 
 DEFAULT_FILE = "yak.json"
@@ -140,7 +140,7 @@ class GameFile:
         if self._cached is None or self._cached[0] != data:
             try:
                 game = read_game(data, lambda message: self._warn(f"{self.name}: {message}"))
-            except OnlyAPosition:
+            except (OnlyAPosition, OnlyAResult):
                 raise
             except BadFile as error:
                 raise BadFile(f"cannot open {self.name}: {error.message}", error.hint) from None
@@ -163,19 +163,24 @@ class GamePipe(GameInMemory):
         wanted = "a game on standard input; to use a file instead, give -f FILE"
         with files.reporting_errors("read", "standard input"), self._waiting(wanted):
             data = sys.stdin.buffer.read(limits.MAX_GAME_BYTES + 1)
-        try:
-            return read_game(data, self._warn)
-        except OnlyAPosition:
-            raise
-        except BadFile as error:
-            if re.search(rb"(?m)^Next: yak ", data):
-                raise BadFile(
-                    "standard input holds a board, not a game: the yak before this one worked on "
-                    "a file, and any move that it made is saved there",
-                    "Give this command that file with -f FILE, or add --json to the one before it",
-                ) from None
+        return read_piped_game(data, self._warn)
+
+
+def read_piped_game(data: bytes, warn: Warn) -> Game:
+    """Decode what came on standard input, with errors that explain how to pipe a game."""
+    try:
+        return read_game(data, warn)
+    except (OnlyAPosition, OnlyAResult):
+        raise
+    except BadFile as error:
+        if re.search(rb"(?m)^Next: yak ", data):
             raise BadFile(
-                f"no game on standard input: {error}",
-                "Pipe one in from yak new, or name its "
-                f"file with -f FILE, as a loop must ({ONLY_AT_A_TERMINAL})",
+                "standard input holds a board, not a game: the yak before this one worked on "
+                "a file, and any move that it made is saved there",
+                "Give this command that file with -f FILE, or add --json to the one before it",
             ) from None
+        raise BadFile(
+            f"no game on standard input: {error}",
+            "Pipe one in from yak new, or name its "
+            f"file with -f FILE, as a loop must ({ONLY_AT_A_TERMINAL})",
+        ) from None

@@ -26,6 +26,7 @@ from yakcli.history.index import GameFolder, IndexEntry, ruleset_label, variant_
 from yakcli.history.store import game_tag
 
 CLEAR_LOSS = 2.0  # A move that loses this many points is clearly wrong.
+_LOG_NAME = ".practice"
 _RECENT_GAMES = 100  # How many of a player's games are searched for mistakes.
 _MAX_GAMES_WITHOUT_DRILL = 200  # The search gives up after this many seeded games in a row.
 _SEATS = Seat("Ann"), Seat("Bob")  # Some decisions are about an opponent's throw.
@@ -53,10 +54,10 @@ class PracticeLog:
     """
 
     def __init__(self, folder: str | None, player: str | None, ruleset: Ruleset) -> None:
-        self._path = os.path.join(folder, ".practice") if folder else None
+        self._folder = folder
         self._key = f"{player or ''}: {ruleset_label(ruleset.rules.name, variant_of(ruleset))}"
         self._ruleset = ruleset
-        self._entry = self._read().get(self._key, _LogEntry())
+        self._entry = (_read_log(folder) if folder else {}).get(self._key, _LogEntry())
 
     def due_drills(self, mistakes: Iterator[Drill]) -> Iterator[Drill]:
         """Yield the uncorrected mistakes, then the drills that were missed, and then new ones."""
@@ -75,16 +76,32 @@ class PracticeLog:
                 entry.missed.append(int(drill.key))
         elif is_right:
             entry.corrected.append(drill.key)
-        if self._path:
-            with suppress(OSError):
-                os.makedirs(os.path.dirname(self._path), exist_ok=True)
-                files.write(self._path, msgspec.json.encode(self._read() | {self._key: entry}))
+        if self._folder:
+            _write_log(self._folder, _read_log(self._folder) | {self._key: entry})
 
-    def _read(self) -> dict[str, _LogEntry]:
-        if self._path:
-            with suppress(OSError, ValueError, msgspec.DecodeError), open(self._path, "rb") as file:
-                return msgspec.json.decode(file.read(), type=dict[str, _LogEntry])
-        return {}
+
+def _read_log(folder: str) -> dict[str, _LogEntry]:
+    path = os.path.join(folder, _LOG_NAME)
+    with suppress(OSError, ValueError, msgspec.DecodeError), open(path, "rb") as file:
+        return msgspec.json.decode(file.read(), type=dict[str, _LogEntry])
+    return {}
+
+
+def _write_log(folder: str, log: dict[str, _LogEntry]) -> None:
+    with suppress(OSError):
+        os.makedirs(folder, exist_ok=True)
+        files.write(os.path.join(folder, _LOG_NAME), msgspec.json.encode(log))
+
+
+def rename_in_practice_log(folder: str, old: str, new: str) -> None:
+    """Add a player's past answers to those under another name."""
+    log = _read_log(folder)
+    if keys := [key for key in log if key.startswith(f"{old}: ")]:
+        for key in keys:
+            entry, merged = log.pop(key), log.setdefault(new + key.removeprefix(old), _LogEntry())
+            merged.corrected += entry.corrected
+            merged.missed += entry.missed
+        _write_log(folder, log)
 
 
 def choose_player(games: Sequence[IndexEntry], name: str | None) -> str | None:
@@ -114,7 +131,7 @@ def own_mistakes(
         stored for stored in games if (stored.summary.rules, stored.summary.variant) == rules
     ]
     for stored in reversed(matching[-_RECENT_GAMES:]):
-        game, mistakes = folder.load(stored), []
+        game, mistakes = folder.load_played(stored), []
         source = f"{player}'s game of {stored.local_date.date()}"
         for number, step in game.plays():
             if game.seat_now(step.before, step.seat) != game.names.index(player or ""):

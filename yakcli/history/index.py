@@ -20,17 +20,19 @@ from msgspec import Struct
 from yakcli.analysis import jobs
 from yakcli.analysis.losses import Losses, can_grade_quickly, losses_by_seat
 from yakcli.analysis.progress import Progress, silent
-from yakcli.core.errors import BadFile
-from yakcli.core.family import Ruleset
-from yakcli.core.text import shell_quoted
+from yakcli.core.errors import BadFile, YakError
+from yakcli.core.family import Card, Ruleset
+from yakcli.core.text import printable, shell_quoted
 from yakcli.engine import files
-from yakcli.engine.document import read_game_quietly
 from yakcli.engine.endings import Endings, distinct_games, endings_of
 from yakcli.engine.game import Game
+from yakcli.games.families import ruleset_from
 from yakcli.games.rules_file import load_preset, preset_names
+from yakcli.history.imported import ImportedGame, fingerprint, moment_of
 from yakcli.history.store import file_date, is_game_name, read_file, superseded_by
+from yakcli.history.streams import KeptGame, finished_game
 
-_VERSION = b"yak index 2\n"  # Raise it when a summary's layout or meaning changes.
+_VERSION = b"yak index 3\n"  # Raise it when a summary's layout or meaning changes.
 GAMES_AT_ONCE = 64  # Enough to grade in the kernel, and few enough to hold in memory.
 _MIN_GAMES_FOR_A_POOL = 500  # Fewer take less time than starting its workers.
 _MAX_NAMED_CHANGES = 3  # A variant with more changes than this is named by a digest.
@@ -43,11 +45,15 @@ class PlayerSummary(Struct, array_like=True):
 
     name: str
     total: int | None  # None in a game that a forfeit cut short.
-    win_share: float  # A win that k players share counts 1/k.
+    win_share: float = 0.0  # A win that k players share counts 1/k.
     is_bot: bool = False
-    bonuses: int = 0
-    max_bonuses: int = 0  # 0 if the rules have no bonus, or the bonuses were not counted.
+    cards: tuple[Card, ...] = ()  # By round, where they are known.
     losses: Losses | None = None
+
+    @property
+    def rank(self) -> tuple[float, int]:
+        """The key that is greater for a player who finished further ahead."""
+        return self.win_share, self.total or 0
 
 
 class Summary(Struct, array_like=True):
@@ -58,6 +64,15 @@ class Summary(Struct, array_like=True):
     players: list[PlayerSummary]
     has_decisions: bool = False
     needs_grading: bool = False  # Whether it has decisions whose losses are not yet computed.
+    has_bonus: bool = False
+
+
+class ImportedPlace(Struct, array_like=True):
+    """Where an imported game stands among the others, as `ImportedGame` has it."""
+
+    date: str | None
+    label: str
+    order: int
 
 
 class IndexEntry(Struct, array_like=True):
@@ -69,6 +84,24 @@ class IndexEntry(Struct, array_like=True):
     endings: Endings
     date: datetime
     summary: Summary
+    imported: ImportedPlace | None = None
+
+    @property
+    def iso_date(self) -> str | None:
+        """The date in ISO 8601: in the local time zone, or as far as an imported sheet gave it."""
+        if self.imported:
+            return self.imported.date
+        return self.local_date.isoformat(timespec="seconds")
+
+    @property
+    def day(self) -> str | None:
+        return self.iso_date and self.iso_date[:10]
+
+    @property
+    def fingerprint(self) -> str:
+        summary, label = self.summary, self.imported.label if self.imported else ""
+        totals = ((player.name, player.total) for player in summary.players)
+        return fingerprint((summary.rules, summary.variant), self.iso_date, label, totals)
 
     @property
     def local_date(self) -> datetime:
@@ -87,49 +120,65 @@ def ruleset_label(rules: str, variant: str) -> str:
     return f"{rules} ({variant})" if variant else rules
 
 
-def summarise(games: Sequence[Game], *, graded: bool) -> list[Summary]:
+def summarise(games: Sequence[KeptGame], *, graded: bool) -> list[Summary]:
     """Summarise finished games. If `graded`, add losses, unless the rules are slow to solve."""
     summaries = list(map(_summary, games))
-    by_ruleset: dict[Ruleset, list[int]] = defaultdict(list)
-    for number, game in enumerate(games if graded else ()):
-        by_ruleset[game.ruleset].append(number)
-    for numbers in (by_ruleset[ruleset] for ruleset in by_ruleset if can_grade_quickly(ruleset)):
-        by_game = losses_by_seat([games[number] for number in numbers])
-        for number, by_seat in zip(numbers, by_game, strict=True):
+    by_ruleset: dict[Ruleset, dict[int, Game]] = defaultdict(dict)
+    for number, game in enumerate(games):
+        if graded and isinstance(game, Game):
+            by_ruleset[game.ruleset][number] = game
+    for played in (by_ruleset[ruleset] for ruleset in by_ruleset if can_grade_quickly(ruleset)):
+        for number, by_seat in zip(played, losses_by_seat(list(played.values())), strict=True):
             summaries[number].needs_grading = False
             for player, losses in zip(summaries[number].players, by_seat, strict=True):
                 player.losses = losses
     return summaries
 
 
-def _summary(game: Game) -> Summary:
-    ruleset, winners = game.ruleset, game.winners
-    tricks, bonuses = ruleset.tricks, [0] * len(game.names)
-    max_bonuses = tricks.max_bonuses if tricks else 0
-    if tricks and max_bonuses:
-        for _, step in game.plays():
-            seat = game.seat_now(step.before, step.seat)
-            if seat is not None and tricks.wins_bonus(step.played):
-                bonuses[seat] += 1
-    is_solitaire = len(game.names) == 1
-    players = [
-        PlayerSummary(
-            name=seat.name,
-            total=total,
-            win_share=1 / len(winners) if seat.name in winners and not is_solitaire else 0.0,
-            is_bot=bool(seat.bot),
-            bonuses=won,
-            max_bonuses=max_bonuses,
+def _summary(game: KeptGame) -> Summary:
+    if isinstance(game, ImportedGame):
+        players = [PlayerSummary(each.name, each.total, cards=each.cards) for each in game.players]
+        summary = Summary(printable(game.rules_name), printable(game.variant), players)
+        ruleset = ruleset_of(game)
+    else:
+        players, ruleset = _players_of(game), game.ruleset
+        has_decisions = ruleset.has_decisions
+        summary = Summary(
+            ruleset.rules.name, variant_of(ruleset), players, has_decisions, has_decisions
         )
-        for seat, total, won in zip(game.setup.seats, game.position.totals, bonuses, strict=True)
+    summary.has_bonus = bool(ruleset and ruleset.tricks and ruleset.tricks.max_bonuses)
+    best = max(player.total or 0 for player in players)
+    winners = [player for player in players if player.total == best and len(players) > 1]
+    for player in winners:
+        player.win_share = 1 / len(winners)
+    return summary
+
+
+def _players_of(game: Game) -> list[PlayerSummary]:
+    players = [
+        PlayerSummary(seat.name, total, is_bot=bool(seat.bot))
+        for seat, total in zip(game.setup.seats, game.position.totals, strict=True)
     ]
-    return Summary(
-        rules=ruleset.rules.name,
-        variant=variant_of(ruleset),
-        players=players,
-        has_decisions=ruleset.has_decisions,
-        needs_grading=ruleset.has_decisions,
-    )
+    if tricks := game.ruleset.tricks:
+        for _, step in game.plays():
+            card = tricks.card_finished_by(step.played)
+            if card and (seat := game.seat_now(step.before, step.seat)) is not None:
+                players[seat].cards += (card,)
+    return players
+
+
+def ruleset_of(game: KeptGame) -> Ruleset | None:
+    """Return a game's rules. An imported game has them only if it has cards."""
+    if isinstance(game, Game):
+        return game.ruleset
+    with suppress(YakError):  # Damaged rules cost only the figures that need them.
+        return ruleset_from(msgspec.json.encode(game.rules)) if game.rules else None
+    return None
+
+
+def versions_of(game: KeptGame) -> Endings:
+    """Return what tells a game and its versions apart. An imported game keeps its key."""
+    return endings_of(game) if isinstance(game, Game) else (game.imported,)
 
 
 @lru_cache(maxsize=16)
@@ -157,18 +206,6 @@ def _flatten(table: dict[str, Any], path: str = "") -> Iterator[tuple[str, str]]
             yield path + key, value
         else:
             yield path + key, msgspec.json.encode(value).decode()
-
-
-def finished_game(data: bytes, path: str) -> Game:
-    """Decode a game file's bytes, or raise BadFile if they hold no finished game."""
-    name = shell_quoted(path)
-    try:
-        game = read_game_quietly(data)
-    except BadFile as error:
-        raise BadFile(f"cannot open {name}: {error.brief}") from None
-    if not game.over:
-        raise BadFile(f"{name} holds an unfinished game")
-    return game
 
 
 class _StaleFile(NamedTuple):
@@ -202,13 +239,15 @@ def _read_block(folder: str, graded: bool, stale: list[_StaleFile]) -> _Entries:
             if old and old.digest == digest:
                 entries.append(msgspec.structs.replace(old, stamp=stamp))
             else:
-                changed.append((name, stamp, digest, finished_game(data, path)))
+                changed.append((name, stamp, digest, finished_game(data, shell_quoted(path))))
         except BadFile as error:
             errors.append(str(error))
     summaries = summarise([game for *_, game in changed], graded=graded)
     for (name, stamp, digest, game), summary in zip(changed, summaries, strict=True):
-        date = file_date(name, stamp[0])
-        entries.append(IndexEntry(name, stamp, digest, endings_of(game), date, summary))
+        date, place = file_date(name, stamp[0]), None
+        if isinstance(game, ImportedGame):
+            date, place = moment_of(game.date), ImportedPlace(game.date, game.label, game.order)
+        entries.append(IndexEntry(name, stamp, digest, versions_of(game), date, summary, place))
     return entries, errors
 
 
@@ -218,16 +257,29 @@ class GameFolder:
     def __init__(self, path: str, warn: Callable[[str], None], saves_index: bool = True) -> None:
         self.path, self._warn, self._saves_index = path, warn, saves_index
         self._index_path = os.path.join(path, ".index")
-        self._entries: list[IndexEntry] = []  # Of the last listing, with superseded versions.
+        # The last listing's entries, with superseded versions, by each of their endings.
+        self._by_ending: dict[str, list[IndexEntry]] = defaultdict(list)
 
-    def load(self, entry: IndexEntry) -> Game:
+    def load(self, entry: IndexEntry) -> KeptGame:
         path = os.path.join(self.path, entry.name)
-        return finished_game(read_file(path), path)
+        return finished_game(read_file(path), shell_quoted(path))
+
+    def load_played(self, entry: IndexEntry) -> Game:
+        """Load a game that was not imported."""
+        game = self.load(entry)
+        assert isinstance(game, Game)
+        return game
 
     def files_of(self, entry: IndexEntry) -> list[str]:
         """List a game's file, and then the duplicates and older versions that it supersedes."""
-        superseded = superseded_by(entry.endings, self._entries)
+        superseded = superseded_by(entry.endings, self._related(entry))
         return [entry.name, *(other.name for other in superseded if other is not entry)]
+
+    def _related(self, entry: IndexEntry) -> list[IndexEntry]:
+        """List the entries that can be versions of a game, without a search through them all."""
+        copies = self._by_ending[entry.endings[-1]]
+        related = (each for copy in copies for end in copy.endings for each in self._by_ending[end])
+        return list({each.name: each for each in related}.values())
 
     def games(self, progress: Progress = silent, graded: bool = False) -> list[IndexEntry]:
         """List the games, the oldest first, and each only in its newest version."""
@@ -251,8 +303,12 @@ class GameFolder:
             latest = {name: entry for name, entry in (index | entries).items() if name in stamps}
             if latest != index:
                 self._write_index(list(latest.values()))
-        self._entries = sorted(entries.values(), key=lambda entry: (entry.date, entry.name))
-        return distinct_games(self._entries)
+        in_order = sorted(entries.values(), key=_place_in_time)
+        self._by_ending.clear()
+        for entry in in_order:
+            for ending in entry.endings:
+                self._by_ending[ending].append(entry)
+        return distinct_games(in_order)
 
     def _stamps(self) -> dict[str, _Stamp]:
         """Return the stamp of each game file, by its name."""
@@ -278,6 +334,10 @@ class GameFolder:
             if self._saves_index:
                 data = msgspec.msgpack.encode(games)
                 files.write(self._index_path, _header(data) + data)
+
+
+def _place_in_time(entry: IndexEntry) -> tuple[datetime, int, str]:
+    return entry.date, entry.imported.order if entry.imported else 0, entry.name
 
 
 def _header(data: bytes) -> bytes:

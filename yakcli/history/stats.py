@@ -1,26 +1,22 @@
-"""Statistics of finished games, for each player and ruleset.
+"""Statistics of finished games, for each player and ruleset."""
 
-`read_games` finds the games in folders, files and tournaments, and `compute_stats` sums them up.
-"""
-
-import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
 
 from msgspec import Struct, field
 
+from yakcli.analysis.coach import coach_of
 from yakcli.analysis.losses import Losses
 from yakcli.analysis.progress import Progress
+from yakcli.core.family import Ruleset
 from yakcli.core.result import Result
-from yakcli.core.text import printable
-from yakcli.engine.endings import Endings, distinct_games, endings_of
-from yakcli.engine.game import Game
+from yakcli.core.text import similar_names
 from yakcli.history import index
-from yakcli.history.index import PlayerSummary, Summary, summarise
-from yakcli.history.store import history_path, read_file, require_history_path
+from yakcli.history.index import PlayerSummary, Summary
+from yakcli.history.ratings import Results
+from yakcli.history.sources import CountedGame
 
-_Warn = Callable[[str], None]
+FORM_GAMES = 5
 _MIN_GAMES_FOR_TREND = 3
 _MAX_SERIES_LENGTH = 20_000  # This bounds the memory that a tournament's totals take.
 
@@ -42,6 +38,23 @@ class PlayerStats(Result, frozen=True):
     loss_by_kind: dict[str, float]
     loss_by_trick: dict[str, float]
     loss_by_given_up: dict[str, float]
+    rating: float | None  # In Elo. The ratings of one ruleset's players have a mean of 0.
+    rating_error: float | None  # Half its 95% interval.
+    form: str  # The latest games with rivals, the oldest first: W won, D shared, L lost.
+    recent_mean: float | None  # Of as many of the latest totals.
+    cards: int  # Those that `boxes` are the means of.
+    boxes: dict[str, float]
+
+
+class RulesetStats(Result, frozen=True):
+    """The games of one ruleset, and best play's mean in each box where that is known."""
+
+    rules: str
+    variant: str
+    games: int
+    first_date: str | None
+    last_date: str | None
+    best_play: dict[str, float]
 
 
 class HeadToHead(Result, frozen=True):
@@ -86,92 +99,13 @@ class Stats(Result, frozen=True):
     records: tuple[Record, ...]
     series: tuple[Series, ...]  # In the order of `players`.
     ungraded_rules: tuple[str, ...]  # Their games are graded once `yak solve` has solved them.
+    rulesets: tuple[RulesetStats, ...]
+    similar_names: tuple[tuple[str, ...], ...]  # Each group differs only in case or spacing.
 
 
-class CountedGame(Struct):
-    """A game's summary, with where the game can be found."""
-
-    summary: Summary
-    location: str  # As in "game 12", or a file's name.
-    date: str | None = None
-    endings: Endings = ()  # These tell whether another source has a newer version of the game.
-
-
-def read_games(
-    sources: Sequence[str | Game], sample: int, warn: _Warn, progress: Progress
-) -> Iterator[CountedGame]:
-    """Yield each game of the sources once, in its newest version. No source means the history.
-
-    In a tournament, `sample` games of each bot are graded.
-    """
-    # A key is a real path, so that a source that is named twice is read once, or else a number.
-    by_key = {
-        os.path.realpath(source) if isinstance(source, str) else number: source
-        for number, source in enumerate(sources or [require_history_path()], 1)
-    }
-    loaded: dict[str | int, list[CountedGame]] = {}
-    for key, source in by_key.items():
-        if not isinstance(source, str):
-            loaded[key] = [_graded_game(source, f"game {key}")]
-        elif os.path.isfile(os.path.join(source, "tournament.json")):
-            continue  # Its games may be too many to hold, so they are read as they are yielded.
-        elif os.path.isdir(source) or not sources:
-            loaded[key] = list(_read_folder(source, warn, progress))
-        else:
-            game = index.finished_game(read_file(source), source)
-            loaded[key] = [_graded_game(game, printable(source))]
-    newest = set(map(id, distinct_games(list(chain.from_iterable(loaded.values())))))
-    for key, source in by_key.items():
-        if key in loaded:
-            yield from (game for game in loaded[key] if id(game) in newest)
-        else:
-            yield from _read_tournament(str(source), sample, progress)
-
-
-def _graded_game(game: Game, location: str) -> CountedGame:
-    return CountedGame(summarise([game], graded=True)[0], location, endings=endings_of(game))
-
-
-def _read_folder(path: str, warn: _Warn, progress: Progress) -> Iterator[CountedGame]:
-    is_history = os.path.realpath(path) == os.path.realpath(history_path() or os.devnull)
-    games = index.GameFolder(path, warn, saves_index=is_history).games(progress, graded=True)
-    for number, entry in enumerate(games, 1):
-        location = f"game {number}" if is_history else printable(entry.name)
-        date = entry.local_date.date().isoformat()
-        yield CountedGame(entry.summary, location, date, entry.endings)
-
-
-def _read_tournament(path: str, sample: int, progress: Progress) -> Iterator[CountedGame]:
-    # Imported here, so that the other sources do not pay for it.
-    from yakcli.games.families import build_ruleset
-    from yakcli.tournament.folder import Folder
-    from yakcli.tournament.records import replay
-
-    folder = Folder(path)
-    ruleset = build_ruleset(folder.settings().rules)
-    variant, graded = index.variant_of(ruleset), Counter[str]()
-    records = folder.counted_games(progress)
-    while block := list(islice(records, index.GAMES_AT_ONCE)):
-        games = {}
-        for record in block:
-            if not record.forfeits and min(graded[name] for name in record.players) < sample:
-                graded.update(record.players)
-                games[record.game] = replay(ruleset, record)
-        summaries = dict(zip(games, summarise(list(games.values()), graded=True), strict=True))
-        for record in block:
-            players = [
-                PlayerSummary(
-                    name=name,
-                    total=None if record.forfeits else total,
-                    win_share=1 / len(record.winners) if name in record.winners else 0.0,
-                )
-                for name, total in zip(record.players, record.totals, strict=True)
-            ]
-            summary = summaries.get(record.game) or Summary(ruleset.rules.name, variant, players)
-            yield CountedGame(summary, f"game {record.game}")
-
-
-def compute_stats(games: Iterable[CountedGame], player: str | None = None) -> Stats:
+def compute_stats(
+    games: Iterable[CountedGame], player: str | None, best_play: bool, progress: Progress
+) -> Stats:
     """Sum up games, for everyone or for one player, whose name may be in any case."""
     by_rules: dict[tuple[str, str], _RulesetSums] = {}
     ungraded: dict[str, None] = {}  # An ordered set.
@@ -182,13 +116,16 @@ def compute_stats(games: Iterable[CountedGame], player: str | None = None) -> St
         by_rules[key].add(game)
         if game.summary.needs_grading:
             ungraded[index.ruleset_label(*key)] = None
-    rulesets = [by_rules[key] for key in sorted(by_rules)]
+    rulesets = [by_rules[key] for key in sorted(by_rules) if by_rules[key].games]
+    players = tuple(row for sums in rulesets for row in sums.players())
     return Stats(
-        players=tuple(row for sums in rulesets for row in sums.players()),
+        players=players,
         head_to_head=tuple(row for sums in rulesets for row in sums.head_to_head()),
         records=tuple(row for sums in rulesets for row in sums.records()),
         series=tuple(row for sums in rulesets for row in sums.series()),
         ungraded_rules=tuple(ungraded),
+        rulesets=tuple(sums.overview(best_play, progress) for sums in rulesets),
+        similar_names=similar_names(row.name for row in players),
     )
 
 
@@ -202,19 +139,31 @@ class _PlayerSums(Struct):
     best: int | None = None
     bonuses: int = 0
     max_bonuses: int = 0
+    cards: int = 0
+    boxes: dict[str, int] = {}
+    form: str = ""
+    recent_totals: list[int] = []
     streak: int = 0  # Wins in a row, up to the latest game.
     losses: Losses = field(default_factory=Losses)
     total_series: list[int] = []
     loss_series: list[float] = []
 
-    def add(self, player: PlayerSummary, has_rivals: bool) -> None:
+    def add(self, player: PlayerSummary, game: Summary) -> None:
         self.games += 1
-        if has_rivals:
+        if len(game.players) > 1:
             self.streak = self.streak + 1 if player.win_share == 1 else 0
+            result = "W" if player.win_share == 1 else "D" if player.win_share else "L"
+            self.form = (self.form + result)[-FORM_GAMES:]
         self.wins += player.win_share
-        self.bonuses += player.bonuses
-        self.max_bonuses += player.max_bonuses
+        for card in player.cards:
+            if card.sound:
+                self.cards += 1
+                self.bonuses += card.bonus > 0
+                self.max_bonuses += game.has_bonus
+                for name, points in card.lines.items():
+                    self.boxes[name] = self.boxes.get(name, 0) + points
         if player.total is not None:
+            self.recent_totals = [*self.recent_totals, player.total][-FORM_GAMES:]
             self.games_with_total += 1
             self.points += player.total
             self.best = max(self.best or 0, player.total)
@@ -233,24 +182,47 @@ class _RulesetSums:
         self._players: dict[str, _PlayerSums] = defaultdict(_PlayerSums)
         self._pairs: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
         self._records: dict[str, Record] = {}
+        self._results = Results()  # Of everyone, since a rating depends on those of the rivals.
+        self._days: set[str] = set()
+        self._ruleset: Callable[[], Ruleset | None] = lambda: None
+        self.games = 0
 
     def add(self, game: CountedGame) -> None:
         players = game.summary.players
-        for player in players:
-            if self._only not in (None, player.name.casefold()):
-                continue
+        self._results.add(players)
+        counted = [player for player in players if self._only in (None, player.name.casefold())]
+        if counted:
+            self.games += 1
+            self._days.update(filter(None, [game.date]))
+        for player in counted:
+            if any(card.sound for card in player.cards):
+                self._ruleset = game.ruleset
             rivals = [rival for rival in players if rival is not player]
-            self._players[player.name].add(player, has_rivals=bool(rivals))
+            self._players[player.name].add(player, game.summary)
             self._update_records(game, player)
-            own = player.win_share, player.total or 0
+            own = player.rank
             for rival in rivals:
-                theirs = rival.win_share, rival.total or 0
+                theirs = rival.rank
                 result = "wins" if own > theirs else "draws" if own == theirs else "losses"
                 self._pairs[player.name, rival.name][result] += 1
 
+    def overview(self, best_play: bool, progress: Progress) -> RulesetStats:
+        ruleset = self._ruleset() if best_play else None
+        return RulesetStats(
+            rules=self._rules,
+            variant=self._variant,
+            games=self.games,
+            first_date=min(self._days, default=None),
+            last_date=max(self._days, default=None),
+            best_play=coach_of(ruleset).box_means(progress) if ruleset else {},
+        )
+
     def players(self) -> Iterator[PlayerStats]:
+        ratings = self._results.ratings()
         for name in self._ranked_names():
             sums = self._players[name]
+            rating, rating_error = ratings.get(name, (None, None))
+            recent = sums.recent_totals
             losses, wins = sums.losses, round(sums.wins, 9)
             yield PlayerStats(
                 name=name,
@@ -267,6 +239,12 @@ class _RulesetSums:
                 loss_by_kind=losses.means_per_game(losses.by_kind),
                 loss_by_trick=losses.means_per_game(losses.by_trick),
                 loss_by_given_up=losses.means_per_game(losses.by_given_up),
+                rating=rating,
+                rating_error=rating_error,
+                form=sums.form,
+                recent_mean=sum(recent) / len(recent) if recent else None,
+                cards=sums.cards,
+                boxes={line: points / sums.cards for line, points in sums.boxes.items()},
             )
 
     def head_to_head(self) -> Iterator[HeadToHead]:

@@ -36,6 +36,7 @@ from yakcli.engine.game import Edit, Game, Step
 from yakcli.engine.log import entry
 
 REMOVED = "removed"
+IMPORTED = "imported-"  # The start of an imported game's file name.
 _DATE_FORMAT = "%Y-%m-%dT%H%M%S.%fZ"
 _DATED_NAME = re.compile(r"([-0-9]{10}T[0-9.]{13}Z)-([0-9a-f]{12})-[0-9a-f]{12}(?:-\d+)?\.json")
 _OPENING_TURNS = 6
@@ -149,7 +150,7 @@ class HistoryStore:
         """
         if not may_add and not os.path.isdir(self.path):
             return Receipt(Outcome.NOT_KEPT)
-        with self._locked():
+        with self.locked():
             endings, stored = endings_of(game), self._possible_versions(game)
             newer = [version for version in stored if continues(version.endings, endings)]
             if any(version.endings != endings for version in newer):
@@ -160,7 +161,8 @@ class HistoryStore:
                 # Duplicates of the replaced game go too, or the listing would start to count them.
                 superseded = superseded_by(older[0].endings, stored)
                 older += [version for version in superseded if version not in older]
-                return Receipt(Outcome.REPLACED, self._replace(older, game, date or older[0].date))
+                names = [version.name for version in older]
+                return Receipt(Outcome.REPLACED, self.replace(names, game, date or older[0].date))
             if same := _copies_of(endings, stored):
                 return Receipt(self._redate(same, game, date))
             has_other_version = any(version.endings[0] == endings[0] for version in stored)
@@ -182,23 +184,39 @@ class HistoryStore:
 
     def remove(self, names: Sequence[str]) -> list[str]:
         """Move files to the subfolder `removed`, and return their new paths."""
-        with self._locked():
+        with self.locked():
             return [self._move_to_removed(name) for name in names]
+
+    def removed_names(self) -> list[str]:
+        with files.reporting_errors("read the history", self.name):
+            return os.listdir(folder) if os.path.isdir(folder := self._path(REMOVED)) else []
+
+    def write_imported(self, name: str, data: bytes, old_names: Sequence[str] = ()) -> None:
+        """Write an imported game in place of its older files. The caller holds the lock."""
+        if os.path.lexists(path := self._path(name)):
+            files.create(self._free_backup_path(name), read_file(path))
+        files.write(path, data)
+        for old in old_names:
+            if old != name:
+                self._move_to_removed(old)
 
     def back_up(self, game: Game, path: str) -> str | None:
         """If `path` is one of the history's own files, save the game that it held in `removed`."""
         folder, name = os.path.split(os.path.realpath(path))
         if folder != os.path.realpath(self.path):
             return None
-        with self._locked():
+        with self.locked():
             files.create(backup := self._free_backup_path(name), write_game(game))
         return backup
 
-    def _replace(self, older: Sequence[_File], game: Game, date: datetime) -> str:
-        """Keep a game in place of its older versions, and return the first one's backup."""
+    def replace(self, old_names: Sequence[str], game: Game, date: datetime) -> str:
+        """Keep a game in place of its older files, and return the first one's backup.
+
+        The caller holds the lock.
+        """
         # The new file comes first, so that a crash leaves the game listed.
         files.create(written := self._free_path(game, date), write_game(game))
-        backups = [self._move_to_removed(version.name) for version in older]
+        backups = [self._move_to_removed(name) for name in old_names]
         if not os.path.lexists(wanted := self._dated_path(game, date)):
             os.replace(written, wanted)
         return backups[0]
@@ -242,7 +260,11 @@ class HistoryStore:
         versions = []
         for name in os.listdir(self.path) if os.path.isdir(self.path) else []:
             dated = _DATED_NAME.fullmatch(name)
-            if not is_game_name(name) or (dated and dated[2] != setup_digest):
+            if (
+                not is_game_name(name)
+                or name.startswith(IMPORTED)
+                or (dated and dated[2] != setup_digest)
+            ):
                 continue
             path = self._path(name)
             with suppress(BadFile):  # The listing reports a damaged file.
@@ -256,7 +278,8 @@ class HistoryStore:
         return os.path.join(self.path, name)
 
     @contextmanager
-    def _locked(self) -> Iterator[None]:
+    def locked(self) -> Iterator[None]:
+        """Keep other writers out."""
         with files.reporting_errors("write to the history", self.name):
             os.makedirs(self.path, exist_ok=True)
             with files.lock(self._path(".lock")):

@@ -100,7 +100,7 @@ def start_practice(
     player = choose_player(games, player)
     own_games = [kept for kept in games_of(games, player) if kept.summary.has_decisions]
     if own_games and seed is None and rules is None and not settings:
-        ruleset = folder.load(own_games[-1]).ruleset
+        ruleset = folder.load_played(own_games[-1]).ruleset
     else:
         ruleset = as_ruleset(rules, settings)
     if not ruleset.has_decisions:

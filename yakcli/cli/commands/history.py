@@ -1,24 +1,42 @@
 """The commands of `yak history`, and `yak stats`."""
 
 import os
-from typing import TYPE_CHECKING, Annotated
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from io import BufferedIOBase
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Annotated, Literal, cast
 
 import typer
 from typer import Argument, Option
 
 from yakcli.api import history as api
-from yakcli.cli.current_game import load_game
+from yakcli.cli import options
+from yakcli.cli.current_game import game_store, load_game, waiting
 from yakcli.cli.options import Csv, Json, Plot, output_format
-from yakcli.cli.output import print_any_game, print_error, print_report, progress_bar
+from yakcli.cli.output import print_any_game, print_error, print_report, progress_bar, warn
 from yakcli.core.errors import BadFile, BadInput
-from yakcli.core.text import shell_quoted
-from yakcli.views.history import history_report, stats_report, trend_charts
+from yakcli.core.text import noun_for, printable, shell_quoted
+from yakcli.engine import game as engine
+from yakcli.engine.document import OnlyAResult
+from yakcli.engine.files import reporting_errors
+from yakcli.engine.store import GamePipe, read_piped_game
+from yakcli.history.imported import ImportedGame
+from yakcli.history.streams import documents_in, finished_game, is_stream_name
+from yakcli.views.history import history_report, import_report, imported_game_report
 from yakcli.views.plots import check_plot, plot_trends
+from yakcli.views.stats import stats_report, trend_charts
 
 if TYPE_CHECKING:
     from yakcli.api.game import Game
 
+_Reader = Callable[[], "Game | ImportedGame | str"]
 Number = Annotated[int, Argument(metavar="N", help="The game's number in yak history.")]
+Since = Annotated[
+    str | None, Option(metavar="DAY", help="Only games from this day on: 2026-03-14, or today.")
+]
+Until = Annotated[str | None, Option(metavar="DAY", help="Only games up to and on this day.")]
 _LATEST = 20  # How many games are listed without --all.
 _OUTCOMES = {
     "added": "is kept",
@@ -34,6 +52,11 @@ _OUTCOMES = {
 
 def list_(
     show_all: Annotated[bool, Option("--all", help=f"List more than the last {_LATEST}.")] = False,
+    since: Since = None,
+    until: Until = None,
+    boxes: Annotated[
+        bool, Option("--boxes", help="With --csv or --json, give every box of every card.")
+    ] = False,
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:
@@ -44,12 +67,16 @@ def list_(
 
     Examples:
         yak history
-        yak history list --csv > games.csv
+        yak history --since today
+        yak history --csv --boxes > games.csv
     """
     form = output_format(as_json, as_csv)
+    if boxes and not (as_json or as_csv):
+        raise BadInput("--boxes goes with --csv or --json", "To see one game: yak history show N")
     with progress_bar() as progress:
-        listing = api.History().list(progress=progress)
-    print_report(history_report(listing, None if show_all else _LATEST), form)
+        listing = api.History().list(since=since, until=until, boxes=boxes, progress=progress)
+    latest, has_period = None if show_all else _LATEST, bool(since or until)
+    print_report(history_report(listing, latest, boxes, has_period), form)
 
 
 def add(
@@ -57,7 +84,7 @@ def add(
         list[str] | None,
         Argument(
             metavar="[FILE]...",
-            help="Finished games, or - for a pipe. By default the current game.",
+            help="Finished games, or - for a stream of them. By default the current game.",
             show_default=False,
         ),
     ] = None,
@@ -74,15 +101,16 @@ def add(
     Examples:
         yak history add game.json
         yak new | yak auto --to-end | yak history add
+        cat *.json | yak history add -
     """
     history, exit_code = api.History(), 0
-    played = None if date is None else api.as_date(date)
+    if date is not None:
+        api.as_date(date)  # So that a wrong one is refused before anything is read.
     paths: list[str | None] = [*files] if files else [None]
     lines = []  # Printed at the end, so that a closed pipe cannot leave games out.
-    for path in paths:
-        name = "the game" if path in (None, "-") else shell_quoted(path or "")
+    for name, read in chain.from_iterable(map(_games_to_add, paths)):
         try:
-            added = history.add(_game_to_add(path), date=played)
+            added = history.add(read(), date=date)
         except BadFile as error:
             print_error(str(error))
             exit_code = error.exit_code
@@ -94,19 +122,114 @@ def add(
     raise typer.Exit(exit_code)
 
 
-def _game_to_add(path: str | None) -> "Game | str":
-    """Return an ordinary file's path, since its name may hold a date, and read any other game."""
-    if path and path != "-" and os.path.isfile(path):
-        return path
+def _games_to_add(path: str | None) -> Iterator[tuple[str, _Reader]]:
+    """Yield the name of each game in a source, and a function that reads it."""
+    if path and path != "-" and is_stream_name(path) and os.path.isfile(path):
+        with reporting_errors("read", shell_quoted(path)), open(path, "rb") as file:
+            for number, data in enumerate(documents_in(file), 1):
+                name = f"game {number} of {shell_quoted(path)}"
+                yield name, partial(_decode, data, name)
+    elif path and path != "-" and os.path.isfile(path):
+        yield shell_quoted(path), lambda: path  # Its name may hold a date.
+    elif path == "-" or (path is None and isinstance(game_store(None, sys.stdin), GamePipe)):
+        yield from _piped_games()
+    else:
+        yield shell_quoted(path) if path else "the game", lambda: _wrapped(load_game(path))
+
+
+def _piped_games() -> Iterator[tuple[str, _Reader]]:
+    with reporting_errors("read", "standard input"):
+        documents = documents_in(cast(BufferedIOBase, sys.stdin.buffer))
+        with waiting("games on standard input"):
+            first = list(islice(documents, 2))
+        if len(first) < 2:
+            yield "the game", partial(_decode_only_game, b"".join(first))
+            return
+        for number, data in enumerate(chain(first, documents), 1):
+            yield f"game {number}", partial(_decode, data, f"game {number} of standard input")
+
+
+def _decode_only_game(data: bytes) -> "Game | ImportedGame":
+    try:
+        return _wrapped(read_piped_game(data, warn))
+    except OnlyAResult:
+        return _decode(data, "the game")
+
+
+def _decode(data: bytes, name: str) -> "Game | ImportedGame":
+    game = finished_game(data, name)
+    return game if isinstance(game, ImportedGame) else _wrapped(game)
+
+
+def _wrapped(game: engine.Game) -> "Game":
     from yakcli.api.game import Game
 
-    return Game(load_game(path))
+    return Game(game)
+
+
+@options.expand_groups
+def import_(
+    *,
+    files: Annotated[
+        list[str], Argument(metavar="FILE...", help="CSV, .xlsx or .ods files of past games.")
+    ],
+    rules: options.Rules,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Say what was understood, and import nothing.")
+    ] = False,
+    date_order: Annotated[
+        Literal["dmy", "mdy"] | None,
+        Option(help="Whether the day or the month comes first, as in 03/04/2025."),
+    ] = None,
+    ignore: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMN", help="Leave out the column with this heading. Repeatable."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Bring in past games from a spreadsheet.
+
+    The sheet has a row for each game and a column for each player (Date,Ann,Bob), or a row for
+    each player and game (date,player,total), or a row for each box (game,player,category,score).
+    A file with errors imports nothing. Importing a sheet again adds only its new games.
+
+    Examples:
+        yak history import past.csv -r yahtzee --dry-run
+        yak history import past.xlsx -r yahtzee --date-order dmy
+    """
+    with progress_bar() as progress:
+        result = api.History().import_(
+            *files,
+            dry_run=dry_run,
+            date_order=date_order,
+            ignore=ignore or (),
+            progress=progress,
+            **rules.keywords(),
+        )
+    print_report(import_report(result), output_format(as_json, False))
+
+
+def rename(
+    old: Annotated[str, Argument(metavar="PERSON", help="The name as the history has it.")],
+    new: Annotated[str, Argument(metavar="NEW", help="The right name, which may be in use.")],
+) -> None:
+    """Rename a player in every kept game, which merges two spellings.
+
+    The games as they were move to the history's subfolder removed.
+
+    Examples:
+        yak history rename ann Ann
+    """
+    with progress_bar() as progress:
+        games = api.History().rename(old, new, progress=progress)
+    print(f"{printable(old)} is now {new} in {games:,} {noun_for(games, 'game')}.")
 
 
 def show(number: Number, as_json: Json = False) -> None:
     """Print a kept game as an ordinary game.
 
-    It is JSON in a pipe or a file, and the board at a terminal.
+    It is JSON in a pipe or a file, and the board at a terminal. An imported game has no moves, so
+    only yak history add and yak stats can read it.
 
     Examples:
         yak history show 3
@@ -114,7 +237,12 @@ def show(number: Number, as_json: Json = False) -> None:
     """
     with progress_bar() as progress:
         game = api.History().show(number, progress=progress)
-    print_any_game(game._game, as_json)
+    if isinstance(game, ImportedGame):
+        print_report(
+            imported_game_report(game), output_format(as_json or not sys.stdout.isatty(), False)
+        )
+    else:
+        print_any_game(game._game, as_json)
 
 
 def remove(number: Number) -> None:
@@ -135,11 +263,17 @@ def stats(
         list[str] | None,
         Argument(
             metavar="[SOURCE]...",
-            help="A game file, a folder of them or a tournament. By default the history.",
+            help="A game file, a folder of them, a tournament, or - for a stream of games. "
+            "By default the history.",
             show_default=False,
         ),
     ] = None,
-    player: Annotated[str | None, Option(metavar="PERSON", help="Only this player.")] = None,
+    player: Annotated[
+        str | None, Option(metavar="PERSON", help="Only this player, in detail.")
+    ] = None,
+    show_all: Annotated[bool, Option("--all", help="Give every figure, for everyone.")] = False,
+    since: Since = None,
+    until: Until = None,
     rules: Annotated[
         str | None, Option("-r", "--rules", metavar="RULES", help="Only rules of this name.")
     ] = None,
@@ -152,24 +286,37 @@ def stats(
 ) -> None:
     """Sum up finished games, for each player and ruleset.
 
-    It gives games, wins, mean, best, bonus rate, and the loss per game against best play with its
-    trend; then head to head, records, and where the losses come from. Different rules are never
-    averaged together. A game of the history is graded the first time that it is counted.
+    It gives the standings, with each player's rating and form, and the records. --player and --all
+    add the mean in each box, the loss against best play with its trend, head to head, and where
+    the losses come from. Different rules are never averaged together. A game of the history is
+    graded the first time that it is counted.
 
     Examples:
         yak stats
+        yak stats --since today
         yak stats --player Ann --plot ann.png
         yak stats league --json
     """
     form = output_format(as_json, as_csv)
     check_plot(plot)
+    in_detail = show_all or player is not None
     with progress_bar() as progress:
         result = api.stats(
-            *(sources or ()), player=player, rules=rules, sample=sample, progress=progress
+            *(
+                cast(BufferedIOBase, sys.stdin.buffer) if each == "-" else each
+                for each in sources or ()
+            ),
+            player=player,
+            rules=rules,
+            since=since,
+            until=until,
+            sample=sample,
+            best_play=as_json or (in_detail and not as_csv),
+            progress=progress,
         )
     if plot:
         charts = [(label, chart) for label, group in trend_charts(result) for chart in group]
         if not charts:
             raise BadInput("there are no finished games to plot")
         plot_trends(plot, charts)
-    print_report(stats_report(result), form)
+    print_report(stats_report(result, in_detail, has_period=bool(since or until)), form)

@@ -1,0 +1,55 @@
+"""Reading one finished game, or a stream of them, whether they were played or imported."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from io import BufferedIOBase
+
+from yakcli.core import limits
+from yakcli.core.errors import BadFile
+from yakcli.engine.document import OnlyAResult, read_game_quietly
+from yakcli.engine.game import Game
+from yakcli.history.imported import ImportedGame, from_document
+from yakcli.tables.lines import read_start, read_text
+
+KeptGame = Game | ImportedGame
+
+_find_end = json.JSONDecoder().raw_decode  # Unlike msgspec, this says where a value ends.
+_BETWEEN_GAMES = re.compile(r"[\s,\[\]]*")  # The games may also be the items of an array.
+
+
+def finished_game(data: bytes, name: str) -> KeptGame:
+    """Decode a game's JSON, or raise a BadFile that calls it `name`."""
+    try:
+        try:
+            game = read_game_quietly(data)
+        except OnlyAResult as result:
+            return from_document(result.document)
+    except BadFile as error:
+        raise BadFile(f"cannot open {name}: {error.brief}") from None
+    if not game.over:
+        raise BadFile(f"{name} holds an unfinished game")
+    return game
+
+
+def is_stream_name(path: str) -> bool:
+    return path.lower().endswith((".jsonl", ".ndjson"))
+
+
+def documents_in(source: BufferedIOBase) -> Iterator[bytes]:
+    """Yield each JSON value of a stream. From where it is not JSON, the rest is one last item."""
+    text = ""
+    for piece in read_text(read_start(source), source, lambda: None):
+        text, start = text + piece, 0
+        with suppress(ValueError, RecursionError):  # The next value is not complete yet.
+            while gap := _BETWEEN_GAMES.match(text, start):
+                start = gap.end()
+                _, end = _find_end(text, start)
+                yield text[start:end].encode()
+                start = end
+        text = text[start:]
+        if len(text) > limits.MAX_GAME_BYTES:
+            break
+    if text:
+        yield text.encode()
