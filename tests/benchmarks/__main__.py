@@ -15,7 +15,7 @@ from pathlib import Path
 from tests.benchmarks.balance import balance
 from tests.benchmarks.bots import bots
 from tests.benchmarks.envs import envs
-from tests.benchmarks.history import history
+from tests.benchmarks.history import history, importing
 from tests.benchmarks.screen import screen
 from tests.benchmarks.timing import (
     YAK,
@@ -159,7 +159,9 @@ DEFAULT_GROUPS = (
     goals,
     envs,
 )
-GROUPS = {group.__name__: group for group in (*DEFAULT_GROUPS, history, calibration, duel)}
+GROUPS = {
+    group.__name__: group for group in (*DEFAULT_GROUPS, history, importing, calibration, duel)
+}
 
 if __name__ == "__main__":
     for name in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED", "YAK_FILE"):

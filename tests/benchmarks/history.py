@@ -2,11 +2,12 @@
 
 import os
 import random
-from datetime import UTC, datetime, timedelta
+import shutil
+from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from pathlib import Path
 
-from tests.benchmarks.timing import Cost, medians, ratio, released_yak, whole, yak
+from tests.benchmarks.timing import YAK, Cost, medians, process, ratio, released_yak, whole, yak
 from tests.terminal import at_terminal
 from yakcli.core.family import Seat
 from yakcli.engine.game import new_game
@@ -37,6 +38,27 @@ def last_move(folder):
         return Cost(float(terminal.text.split()[-1]))
 
     return work
+
+
+def importing():
+    dice = random.Random(1)
+
+    def task(games):
+        days = (date(1990, 1, 1) + timedelta(number) for number in range(games))
+        rows = (f"{day},{dice.randint(90, 300)},{dice.randint(90, 300)}\n" for day in days)
+        Path(f"{games}.csv").write_text("Date,Ann,Bob\n" + "".join(rows))
+        empty = partial(shutil.rmtree, "imported", ignore_errors=True)
+        return process(
+            "env", "YAK_HISTORY=imported", YAK, "history", "import", f"{games}.csv", before=empty
+        )
+
+    one, few, many = medians(3, task(1), task(1000), task(10_000))
+    time, memory = (
+        (getattr(many, cost) - getattr(one, cost)) / (getattr(few, cost) - getattr(one, cost))
+        for cost in ("seconds", "megabytes")
+    )
+    work = "`history import` of 10,000 games to 1,000, beyond what one game takes: time; memory"
+    yield work, "about 10 or less", f"{time:.1f}; {memory:.1f} ({whole(many)} to {whole(few)})"
 
 
 def history():
