@@ -80,7 +80,9 @@ def boxes(card):
         WIDE.replace("2024-03-14", "45365").replace("2024-04-01", "20240401"),
         WIDE.replace("Date", "").replace("245", "245.0").replace(",,", ",-,"),
         WIDE + "Average,212.5,186,192.5\n,,,\nWins,1,0.5,1.5\n",
-        WIDE + ",425,558,385\n",
+        WIDE + ",425,558,385\n,212.5,186,192.5\nWin %,50,17,75\nMarch total,1,2,3\nPB,4,5,6\n",
+        "Year,Month,Day,Ann's score,Bob Total,Cy,Ann wins,Memo\n2024,3,14,245,198,x,1,2 yahtzees!\n"
+        "2024,March,14,180,210,210,1,\n2024,4,1,,150,175,1,\n",
         "Date,Ann,Bob,Cy,Winner,Max,Notes,Where\n2024-03-14,245,198,,Ann,245,3 in a row,home\n"
         "2024-03-14,180,210,210,tie,210,,\n2024-04-01,,150,175,Cy,175,,away\n",
         "Date,Ann,Bob,Cy\n2024-04-01,,150,175\n2024-03-14,180,210,210\n2024-03-14,245,198,\n",
@@ -105,9 +107,13 @@ def test_a_workbook_has_typed_dates_and_several_sheets(yak):
         sheet.append(["Date", "Ann", "Bob", "Cy"])
         for day, totals in games:
             sheet.append([datetime.fromisoformat(day), *map(totals.get, ("Ann", "Bob", "Cy"))])
+    book["March"].merge_cells("A2:A3")
+    summary = book.create_sheet("So far")
+    for row in ("Player", "Total"), ("Ann", 425), ("Bob", 558):
+        summary.append(row)
     book.save("past.xlsx")
     (file,) = yak("history import past.xlsx --json").json["files"]
-    assert (kept(), "sheet 'Sheet' is left out" in file["notes"][0]) == (GAMES, True)
+    assert (kept(), "sheet 'Sheet' is left out" in file["notes"][-1]) == (GAMES, True)
 
 
 def test_it_says_what_it_understood_and_a_dry_run_stops_there(yak):
@@ -123,6 +129,43 @@ def test_it_says_what_it_understood_and_a_dry_run_stops_there(yak):
     ):
         assert words in text
     assert not os.path.exists(History().folder)
+
+
+def test_what_is_doubtful_but_kept_is_named(yak):
+    text = "Game,Date,Ann,Bob\n1,2024-03-14,5,0\n2,,1,2\n3,2999-01-01,1,2\nOverall,,7,4\n"
+    notes = " ".join(imported(yak, text, "--ignore Anne")["files"][0]["notes"])
+    for words in "'Anne'", "row 2: 'Bob'", "row 3 has no date", "future", "row 5 is left out":
+        assert words in notes
+    again = imported(yak, text, "-r yahtzee --dry-run")
+    assert (again["added"], again["lookalikes"]) == (3, 3)
+
+
+def test_numbers_that_start_again_each_evening_stay_apart(yak):
+    evening = "{0},1,Ann,{1}\n,,Bob,1\n,2,Ann,{1}\n,,Bob,2\n"
+    text = evening.format("2024-03-14", 7) + evening.format("2024-04-01", 8)
+    imported(yak, "Date,Game,Player,Total\n" + text)
+    assert sorted(tuple(totals.values()) for _, totals in kept()) == [
+        (7, 1),
+        (7, 2),
+        (8, 1),
+        (8, 2),
+    ]
+
+
+def test_rows_that_a_form_stamped_one_by_one_are_one_game(yak):
+    imported(yak, "Timestamp,Player,Score\n2024-03-14 20:00:05,Ann,2\n2024-03-14 20:00:40,Bob,1\n")
+    assert kept() == [("2024-03-14T20:00:05", {"Ann": 2, "Bob": 1})]
+
+
+@pytest.mark.parametrize("grand_total", ["Grand total,385,385\n", ""])
+def test_a_printed_cards_subtotals_are_not_its_total(yak, grand_total):
+    rows = [f"{box},{points},{points}\n" for box, points in CARD.items() if box != "Total"]
+    upper = "Total of upper section,98,98\n"
+    text = "".join(
+        [*rows[:6], "Total Score,63,63\n", rows[6], upper, *rows[7:], upper, grand_total]
+    )
+    assert imported(yak, "Box,Ann,ann\n" + text, "-r yahtzee")["files"][0]["notes"] == []
+    assert kept() == [(None, {"Ann": 385, "ann": 385})]
 
 
 def test_a_player_may_be_called_max(yak):
@@ -156,6 +199,9 @@ def test_every_error_is_listed_with_its_row(yak):
         ("Date,Ann,Bob\n2024-01-01,1,2,3\n", "row 2"),
         ("game,player,total\n1,Ann,1\n1,Ann,2\n", "given twice"),
         ("date,player,total\n" + "".join(f"2024-01-01,{name},1\n" for name in "ABCBC"), "Game"),
+        ("date,player,total\n" + "".join(f"2024-01-01,{name},1\n" for name in "ABABCDCD"), "Game"),
+        ("Date,Ann,Bob\n25-03-14,1,2\n25-03-15,3,4\n", "--date-order ymd"),
+        ("Date,Winner,Winning score,Loser,Losing score\n2024-01-01,A,2,B,1\n", "no column"),
         (boxes(CARD), "-r yahtzee"),
         (boxes({"ones": 3}), "row 2: 'Ann' has no total and only 1 of the boxes"),
         (boxes({"ones": 3}) + "1,Ann,aces,4\n", "row 3: 'Ann' has ones twice"),

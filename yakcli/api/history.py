@@ -38,7 +38,7 @@ from yakcli.history.imported import ImportedGame
 from yakcli.history.index import GameFolder, IndexEntry, ruleset_label
 from yakcli.history.sources import read_games
 from yakcli.history.stats import Stats, compute_stats
-from yakcli.history.streams import finished_game
+from yakcli.history.streams import finished_game, refuse_spreadsheet
 
 if TYPE_CHECKING:
     from yakcli.api.game import Game
@@ -116,6 +116,7 @@ class Import(Result, frozen=True):
     already_kept: int
     boxes_added: int  # Those among `already_kept` that had only totals, and now have cards.
     removed_earlier: int  # These stay out.
+    lookalikes: int  # Those among `added` that differ from a kept game only in rules or number.
     similar_names: tuple[tuple[str, ...], ...]  # In the history as it now is.
     dry_run: bool
 
@@ -226,7 +227,7 @@ class History:
         rules: Rules | None = None,
         settings: Sequence[str] = (),
         dry_run: bool = False,
-        date_order: Literal["dmy", "mdy"] | None = None,
+        date_order: Literal["dmy", "mdy", "ymd"] | None = None,
         ignore: Sequence[str] = (),
         progress: Progress | None = None,
     ) -> Import:
@@ -248,8 +249,8 @@ class History:
         """
         from yakcli.history import changes
 
-        if date_order not in (None, "dmy", "mdy"):
-            raise BadInput(f"--date-order is dmy or mdy, not {quoted(str(date_order))}")
+        if date_order not in (None, "dmy", "mdy", "ymd"):
+            raise BadInput(f"--date-order is dmy, mdy or ymd, not {quoted(str(date_order))}")
         paths, progress = [as_path("each file", file) for file in files], as_progress(progress)
         if not paths:
             raise BadInput("name a file to import")
@@ -258,7 +259,7 @@ class History:
             arguments.as_ruleset(rules, settings),
             arguments.as_strings("ignore", ignore),
         )
-        sheets = changes.read_sheets(paths, ruleset, date_order, ignore)
+        sheets = changes.read_files(paths, ruleset, date_order, ignore)
         plan, names = changes.import_games(
             self.folder, [games for _, games in sheets], dry_run, warn, progress
         )
@@ -270,6 +271,7 @@ class History:
             already_kept=plan.already_kept,
             boxes_added=len(plan.with_new_cards),
             removed_earlier=plan.removed_earlier,
+            lookalikes=plan.lookalikes,
             similar_names=similar_names(names),
             dry_run=dry_run,
         )
@@ -408,11 +410,7 @@ def as_date(value: str | dt.date) -> dt.datetime:
 
 
 def _load(path: str) -> engine.Game | ImportedGame:
-    if path.lower().endswith((".csv", ".tsv", ".xlsx", ".ods")):
-        name = shell_quoted(path)
-        raise BadFile(
-            f"{name} is a spreadsheet", f"Bring its games in with: yak history import {name}"
-        )
+    refuse_spreadsheet(path)
     try:
         return GameFile(path, warn).load()
     except OnlyAResult:

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from yakcli.analysis.progress import Progress
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset
-from yakcli.core.text import check_names, find_name, listed, quoted, shell_quoted
+from yakcli.core.text import check_names, find_name, listed, noun_for, quoted, shell_quoted
 from yakcli.engine import files
 from yakcli.engine.players import rename_player
 from yakcli.history.drills import rename_in_practice_log
@@ -28,7 +28,7 @@ _Warn = Callable[[str], None]
 _MAX_LISTED = 16
 
 
-def read_sheets(
+def read_files(
     paths: Sequence[str], ruleset: Ruleset, order: DateOrder | None, ignore: Sequence[str]
 ) -> list[tuple[ScoreSheet, list[ImportedGame]]]:
     """Read files of scores, or raise a BadInput that lists every error in any of them."""
@@ -90,7 +90,7 @@ def rename(path: str, typed: str, new: str, warn: _Warn, progress: Progress) -> 
         if both := [number for number, entry in own.items() if new in _names(entry)]:
             raise BadInput(
                 f"{quoted(old)} and {quoted(new)} cannot be one person, since both played in "
-                f"game {listed(both[:_MAX_LISTED])}"
+                f"{noun_for(len(both), 'game')} {listed(both[:_MAX_LISTED])}"
             )
         for done, entry in enumerate(own.values()):
             progress("Renaming", done, len(own))

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import accumulate
 from typing import NamedTuple
 
 import msgspec
@@ -16,14 +17,14 @@ from yakcli.core.family import Card, Ruleset, Tricks
 from yakcli.core.text import listed, normalize_name, printable, quoted
 from yakcli.games.rules_file import load_preset, preset_names
 from yakcli.history.imported import ImportedGame, ImportedPlayer, fingerprint
-from yakcli.history.index import IndexEntry, variant_of
+from yakcli.history.index import IndexEntry, PlayerSummary, variant_of
 from yakcli.tables.score_sheets import Score, ScoreSheet, SheetGame
 
 # The rows of a card that are no trick, compared without case, spaces or punctuation.
 _SECTION = r"(upper|lower|left|right|top|bottom)(section|half|column)?"
 _ALIKE = r"(yahtzee|yakzee|yatzy|yacht)"
 _OTHER_LINES = {
-    "total": r"(grand|final|game)?total(score|points)?|finalscore|score",
+    "total": r"(grand|final|game)?total(score|points)?|finalscore|score|sum",
     "subtotal": rf"(sub)?(total|sum)(of)?{_SECTION}|{_SECTION}(sub)?(total|sum|score)?|subtotal",
     "bonus": rf"({_SECTION})?bonus({_SECTION}|points)?",
     "extra_bonus": rf"(extra|{_ALIKE})bonus(es)?|(extra|bonus){_ALIKE}s?",
@@ -112,6 +113,8 @@ class SheetImporter:
             problems += [f"in round {round_}, {each}" if len(lines) > 1 else each for each in found]
             cards.append(replace(card, sound=not found))
         total = sum(card.total for card in cards)
+        if len(cards) == 1 and recorded != total and recorded in _section_sums(cards[0]):
+            recorded = None  # It is the upper section's total, and the card has no other.
         if cards and recorded not in (None, total):
             problems.append(f"the boxes add up to {total}, not {recorded}")
         total = total if recorded is None else recorded
@@ -161,6 +164,12 @@ class SheetImporter:
         return lines, sum(totals.values()) if totals else None
 
 
+def _section_sums(card: Card) -> set[int]:
+    """Return the sums of up to the first half of a card's boxes, with and without the bonus."""
+    sums = list(accumulate(card.boxes.values()))[1 : len(card.boxes) // 2]
+    return {total + bonus for total in sums for bonus in (0, card.bonus)}
+
+
 class _Lines(Struct):
     """What a sheet has for one card."""
 
@@ -193,6 +202,11 @@ def _rules_hint(unknown: dict[str, Ruleset]) -> str:
     )
 
 
+def _result(date: str | None, players: Iterable[PlayerSummary | ImportedPlayer]) -> str:
+    totals = ((player.name, player.total) for player in players)
+    return fingerprint(("", ""), date and date[:10], "", totals)
+
+
 class ImportPlan:
     """The games that an import has to write, found by comparing sheets with a history."""
 
@@ -208,6 +222,13 @@ class ImportPlan:
         self.new: dict[str, ImportedGame] = {}
         self.with_new_cards: list[tuple[IndexEntry, ImportedGame]] = []
         self.already_kept = self.removed_earlier = 0
+        self._results = {_result(entry.day, entry.summary.players) for entry in kept}
+
+    @property
+    def lookalikes(self) -> int:
+        """How many new games have the day, players and totals of a kept one."""
+        games = (game for game in self.new.values() if game.imported.endswith(".1"))
+        return sum(_result(game.date, game.players) in self._results for game in games)
 
     def add_sheet(self, games: Iterable[ImportedGame]) -> None:
         """Match each game with a different kept one, so that equal games stay as many."""

@@ -19,7 +19,13 @@ from yakcli.history import index
 from yakcli.history.imported import ImportedGame
 from yakcli.history.index import IndexEntry, PlayerSummary, Summary, ruleset_of, summarise
 from yakcli.history.store import history_path, read_file, require_history_path
-from yakcli.history.streams import KeptGame, documents_in, finished_game, is_stream_name
+from yakcli.history.streams import (
+    KeptGame,
+    documents_in,
+    finished_game,
+    is_stream_name,
+    refuse_spreadsheet,
+)
 
 Source = str | KeptGame | BufferedIOBase
 _Warn = Callable[[str], None]
@@ -61,6 +67,7 @@ def read_games(
             with files.reporting_errors("read", shell_quoted(source)), open(source, "rb") as file:
                 loaded[key] = _read_stream(file, shell_quoted(source))
         else:
+            refuse_spreadsheet(source)
             game = finished_game(read_file(source), shell_quoted(source))
             loaded[key] = _graded([(game, printable(source))])
     newest = set(map(id, distinct_games(list(chain.from_iterable(loaded.values())))))

@@ -8,6 +8,7 @@ from io import BufferedIOBase
 
 from yakcli.core import limits
 from yakcli.core.errors import BadFile
+from yakcli.core.text import shell_quoted
 from yakcli.engine.document import OnlyAResult, read_game_quietly
 from yakcli.engine.game import Game
 from yakcli.history.imported import ImportedGame, from_document
@@ -31,6 +32,12 @@ def finished_game(data: bytes, name: str) -> KeptGame:
     if not game.over:
         raise BadFile(f"{name} holds an unfinished game")
     return game
+
+
+def refuse_spreadsheet(path: str) -> None:
+    if path.lower().endswith((".csv", ".tsv", ".xlsx", ".ods")):
+        name = shell_quoted(path)
+        raise BadFile(f"{name} is a spreadsheet", f"Bring it in with: yak history import {name}")
 
 
 def is_stream_name(path: str) -> bool:

@@ -12,7 +12,7 @@ from typing import Literal
 from yakcli.core.errors import BadInput
 from yakcli.core.text import quoted
 
-DateOrder = Literal["dmy", "mdy"]
+DateOrder = Literal["dmy", "mdy", "ymd"]
 
 # In English whatever the locale is, unlike those of the calendar module.
 _MONTHS = (
@@ -48,8 +48,12 @@ def date_order_of(cells: Iterable[str]) -> DateOrder:
     """Work out from some dates whether the day or the month comes first, or raise BadInput."""
     evidence: dict[DateOrder, str] = {}
     doubtful = None
-    for cell in cells:
-        first, second = _day_and_month(_split(cell)[0]) or (0, 0)
+    short: dict[str, list[str]] = {}  # The dates whose year, too, could be a day.
+    for cell in sorted(cells):
+        parts = _split(cell)[0]
+        first, second = _day_and_month(parts) or (0, 0)
+        if first and len(parts[2]) == 2:
+            short[cell] = parts
         if second <= 12 < first <= 31:
             evidence.setdefault("dmy", cell)
         elif first <= 12 < second <= 31:
@@ -57,6 +61,10 @@ def date_order_of(cells: Iterable[str]) -> DateOrder:
         elif first != second and max(first, second) <= 12:
             doubtful = doubtful or cell
     hint = "give --date-order dmy if the day comes first, or --date-order mdy if the month does"
+    firsts, lasts = ({parts[place] for parts in short.values()} for place in (0, 2))
+    if "mdy" not in evidence and len(firsts) < len(lasts):  # Days vary more than years do.
+        hint = "give --date-order ymd if it does, or else dmy or mdy"
+        raise BadInput(f"in {quoted(next(iter(short)))}, the year might come first", hint)
     if len(evidence) == 2:
         first_day, first_month = quoted(evidence["dmy"]), quoted(evidence["mdy"])
         raise BadInput(f"{first_day} starts with its day, but {first_month} with its month", hint)
@@ -103,7 +111,7 @@ def _read_day(parts: list[str], order: DateOrder) -> date:
         if len(day) == 4:
             day, year = year, day
         month = str(number)
-    elif not _day_and_month(parts):
+    elif not _day_and_month(parts) or order == "ymd":
         year, month, day = parts
     elif order == "dmy":
         day, month, year = parts

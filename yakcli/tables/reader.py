@@ -245,22 +245,27 @@ class Sheet:
 
 
 def read_sheets(
-    source: BufferedIOBase, warn: Warn, before_waiting: Callable[[], object] = lambda: None
+    source: BufferedIOBase,
+    warn: Warn,
+    before_waiting: Callable[[], object] = lambda: None,
+    fills_merged: bool = False,
 ) -> list[Sheet]:
     """Open text as one sheet that is read as it arrives, or load a workbook's visible sheets.
+
+    With `fills_merged`, a cell that spans several rows of an .xlsx file is repeated in each.
 
     Raises:
         BadInput: The workbook cannot be read.
     """
     start = read_start(source)
     if start.startswith(_WORKBOOK_SIGNATURES):
-        return _read_workbook(start + source.read(), warn)
+        return _read_workbook(start + source.read(), warn, fills_merged)
     cursor = Cursor(read_text(start, source, before_waiting))
     cursor.peek_line()  # Skips leading empty lines, which advances the line number.
     return [Sheet(enumerate(split_lines(cursor.rest()), cursor.line_number), cursor=cursor)]
 
 
-def _read_workbook(data: bytes, warn: Warn) -> list[Sheet]:
+def _read_workbook(data: bytes, warn: Warn, fills_merged: bool) -> list[Sheet]:
     from zipfile import ZipFile
 
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
@@ -271,10 +276,15 @@ def _read_workbook(data: bytes, warn: Warn) -> list[Sheet]:
             parts = map(archive.read, archive.namelist())
             lacks_values = sum(bool(re.search(_CELL_WITHOUT_VALUE, part)) for part in parts)
         workbook = CalamineWorkbook.from_filelike(BytesIO(data))
-        tables = [
-            (sheet, workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False))
-            for sheet in workbook.sheets_metadata
-        ]
+        tables = []
+        for sheet in workbook.sheets_metadata:
+            cells = workbook.get_sheet_by_name(sheet.name)
+            tables.append((sheet, rows := cells.to_python(skip_empty_area=False)))
+            for (top, left), (bottom, _) in (
+                (cells.merged_cell_ranges or ()) if fills_merged else ()
+            ):
+                for row in rows[top + 1 : bottom + 1]:
+                    row[left : left + 1] = rows[top][left : left + 1]
     except Exception:  # zipfile, zlib and calamine have no common error class.
         raise BadInput(
             "the input is not text, nor an .xlsx or .ods workbook that can be read",

@@ -33,13 +33,16 @@ _ROLES = {
     "variant": r"variant",
     "label": r"label",
 }
-# A column or a row of one of these names is about the games, and is no player and no game.
-_SUMMARY = re.compile(
-    r"(grand|sub|running|overall|season)?"
-    r"(totals?|sums?|averages?|avg|means?|median|best|worst|high(est)?|low(est)?|maximum|minimum"
-    r"|top|winners?|winning|won|wins|losers?|margin|diff(erence)?|count|notes?|comments?|remarks?)"
-    r"(scores?|points|wins|totals?|games?|by)?|games(played|won)"
+# A column or a row with one of these words in its heading is about the games.
+_SUMMARY_WORD = re.compile(
+    r"(grand|sub)?totals?|sums?|summary|overall|averages?|avg|means?|median|best|pb|worst|record"
+    r"|high(est)?|low(est)?|maximum|minimum|top|winners?|winning|wins?|won|losers?|losing|losses"
+    r"|margin|diff(erence)?|count|played|games|stats|standings|(yahtzee|yakzee|yatzy)s"
+    r"|notes?|comments?|remarks?|memo"
 )
+# These may be names too, so they need more evidence.
+_ALSO_NAMES = {"max", "min", "win", "won", "low", "best", "memo", "sum", "top"}
+_SCORE_SUFFIX = re.compile(r"(?i)(?:['’]s)?[ _]+\(?(?:score|total|points|pts)\)?$")
 _NOT_A_PLAYER = re.compile(
     r"year|month|week|(week)?day|time|duration|minutes|place|rank|location|venue|rounds|index|row"
     r"|unnamed\d+|(num|number|no)(of)?players"
@@ -92,7 +95,22 @@ def is_blank(cell: str) -> bool:
 
 
 def is_summary(cell: str) -> bool:
-    return bool(_SUMMARY.fullmatch(_key(cell)))
+    """Tell whether a heading is one such as Average, "March total" or "Win %"."""
+    words = re.findall(r"[^\W\d_]+", cell.casefold())
+    return any(_SUMMARY_WORD.fullmatch(word) or word in _ALSO_NAMES for word in words)
+
+
+def is_no_name(cell: str) -> bool:
+    """Tell whether a cell that should name a player is a summary's heading instead."""
+    words = re.findall(r"[^\W\d_]+", cell.casefold())
+    if not any(word in ("score", "points") for word in words):
+        words = [word for word in words if word not in _ALSO_NAMES]
+    return any(map(_SUMMARY_WORD.fullmatch, words)) or cell.casefold() in ("sum", "best", "won")
+
+
+def player_in(heading: str) -> str:
+    """Return the name in a heading such as "Ann" or "Ann's score"."""
+    return _SCORE_SUFFIX.sub("", heading)
 
 
 def read_points(cell: str) -> int:
@@ -146,11 +164,23 @@ def read_table(sheet: Sheet, ignore: Collection[str]) -> Table:
     for cells in (header, *(row.cells for row in rows)):
         cells += [""] * (width - len(cells))
     table = Table("games", header, rows, {}, [], errors)
+    _join_date_parts(table)
     unwanted = set(map(normalize_name, ignore))
     _assign_columns(
         table, [n for n, name in enumerate(header) if normalize_name(name) not in unwanted]
     )
     return table
+
+
+def _join_date_parts(table: Table) -> None:
+    """Turn the columns Year, Month and Day into one of dates."""
+    keys = list(map(_key, table.header))
+    if {"year", "month", "day"} <= set(keys) and "date" not in keys:
+        year, month, day = map(keys.index, ("year", "month", "day"))
+        table.header[year] = "Date"
+        for row in table.rows:
+            row.cells[year] = " ".join(row.cells[part] for part in (year, month, day)).strip()
+            row.cells[month] = row.cells[day] = ""
 
 
 def _possible_headers(
@@ -229,7 +259,7 @@ def _find_by_content(table: Table, columns: Sequence[int]) -> None:
             table.roles.setdefault("date", column)
         elif "chance" in keys or {"twos", "threes"} <= keys:
             table.roles.setdefault("category", column)
-        elif counts_up or (column == 0 and not table.header[0]):
+        elif counts_up or (column == 0 and (not table.header[0] or values == ["1", "2"])):
             table.roles.setdefault("game", column)
 
 
@@ -238,9 +268,11 @@ def _player_columns(table: Table, columns: Sequence[int]) -> list[int]:
     found = []
     for column in columns:
         heading, values = table.header[column], _values(table, column)
-        if is_summary(heading) or _NOT_A_PLAYER.fullmatch(_key(heading)):
+        if is_no_name(player_in(heading)) or _NOT_A_PLAYER.fullmatch(_key(heading)):
             continue
-        if any(_starts_with_digit(cell) and not looks_like_a_date(cell) for cell in values):
+        # A remark such as "2 yahtzees!" is no score, while a slip such as "2O0" is an error.
+        numbers = (cell for cell in values if not re.search(r"\s(?!pts?\b|points?\b)[^\W\d]", cell))
+        if any(_starts_with_digit(cell) and not looks_like_a_date(cell) for cell in numbers):
             found.append(column)
     return [column for column in found if not _is_extreme(table, column, found)]
 

@@ -3,11 +3,14 @@
 Every row becomes part of a game, or an error, or a note that says why it was left out.
 """
 
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import date as calendar_date
 from io import BufferedIOBase
+from itertools import groupby
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -22,7 +25,9 @@ from yakcli.tables.score_columns import (
     Row,
     Table,
     is_blank,
+    is_no_name,
     is_summary,
+    player_in,
     read_points,
     read_table,
 )
@@ -92,7 +97,7 @@ def read_scores(
 
 def _tables(source: BufferedIOBase, ignore: Collection[str], found: ScoreSheet) -> dict[str, Table]:
     """Return each table by the words that name its sheet, which are none if it is the only one."""
-    sheets, tables, failures = read_sheets(source, found.notes.append), {}, []
+    sheets, tables, failures = read_sheets(source, found.notes.append, fills_merged=True), {}, []
     for sheet in sheets:
         name = f" of sheet {quoted(sheet.name)}" if len(sheets) > 1 else ""
         try:
@@ -101,6 +106,14 @@ def _tables(source: BufferedIOBase, ignore: Collection[str], found: ScoreSheet) 
             failures.append((sheet.name, error))
     if not tables:
         raise failures[0][1] if failures else BadInput("it is empty")
+    if any(table.roles.keys() & {"date", "game"} for table in tables.values()):
+        for name, table in list(tables.items()):
+            if table.layout == "players" and not table.roles.keys() & {"date", "game"}:
+                found.notes.append(f"the table{name} is left out: it names no game, like a summary")
+                del tables[name]
+    headings = {normalize_name(heading) for table in tables.values() for heading in table.header}
+    for unknown in (name for name in ignore if normalize_name(name) not in headings):
+        found.notes.append(f"it has no column {quoted(unknown)} to ignore")
     found.notes += [f"sheet {quoted(name)} is left out: {why.message}" for name, why in failures]
     return tables
 
@@ -110,6 +123,8 @@ class _TableReader:
 
     def __init__(self, table: Table, sheet: str, order: DateOrder, found: ScoreSheet) -> None:
         self._table, self._sheet, self._order, self._found = table, sheet, order, found
+        labels = [table.cell(row, "game") for row in table.rows]
+        self._has_numbers = 2 * sum(map(_has_digit, labels)) > sum(map(bool, labels))
         found.errors += [f"row {number}{sheet}: {error}" for number, error in table.errors]
 
     @contextmanager
@@ -121,11 +136,13 @@ class _TableReader:
 
     def games(self) -> list[SheetGame]:
         entries, table = [], self._table
+        sums = _RunningSums(table)
         for row in table.rows:
             place = f"row {row.number}{self._sheet}"
-            if reason := self._why_left_out(row):
+            if reason := self._why_left_out(row) or sums.why_left_out(row):
                 self._found.notes.append(f"{place} is left out: {reason}")
             else:
+                sums.add(row)
                 entries.append(self._read_row(row, place))
         if self._found.errors:  # Rows that are missing would only bring further errors.
             return []
@@ -136,40 +153,36 @@ class _TableReader:
         for game in games:
             with self._noting_errors(game.scores[0].place):
                 _check_players(game)
+        self._found.notes += _doubts_about(games)
         return _in_order_of_play(games)
 
     def _why_left_out(self, row: Row) -> str | None:
         table = self._table
         if list(map(str.casefold, row.cells)) == list(map(str.casefold, table.header)):
             return "it repeats the headings"
-        scores = table.players or [table.roles["score"]]
-        names = [table.cell(row, role) for role in ("date", "game")]
-        if not any(names):
-            names = [cell for n, cell in enumerate(row.cells) if n not in table.players][:1]
-        names = [name for name in names if is_summary(name) or name.lower() in ("max", "min")]
-        if is_summary(player := table.cell(row, "player")):
-            names.append(player)
-        if category := table.cell(row, "category"):
-            names = [name for name in names if name not in (category, player) or is_summary(player)]
-            names += [category] if normalize_name(category) in _NOT_BOXES else []
-        elif "player" in table.roles:
-            names = [name for name in names if name != player or is_summary(name)]
-        if names:
-            return f"it is headed {quoted(names[0])}"
-        if not category and all(is_blank(row.cells[column]) for column in scores):
+        if heading := self._summary_heading(row):
+            return f"it is headed {quoted(heading)}"
+        scores = (row.cells[column] for column in table.players or [table.roles["score"]])
+        if not table.cell(row, "category") and all(map(_is_absent, scores)):
             return f"it has no score ({quoted(next(filter(None, row.cells)))})"
-        if row is table.rows[-1] and self._sums_the_others(row):
-            return "it is the sum of the rows above"
         return None
 
-    def _sums_the_others(self, last: Row) -> bool:
-        table, rows = self._table, self._table.rows[:-1]
-        if table.layout != "games" or len(rows) < 2 or table.cell(last, "date"):
-            return False
-        return all(
-            last.cells[n] == str(sum(int(row.cells[n]) for row in rows if row.cells[n].isdecimal()))
-            for n in table.players
+    def _summary_heading(self, row: Row) -> str | None:
+        """Return the cell that shows a row to be about the games, as "Average" does."""
+        table = self._table
+        date, game, player, box = (
+            table.cell(row, role) for role in ("date", "game", "player", "category")
         )
+        if is_summary(date):
+            return date
+        if is_summary(game) or (self._has_numbers and not is_blank(game) and not _has_digit(game)):
+            return None if date else game
+        if is_no_name(player):
+            return player
+        if normalize_name(box) in _NOT_BOXES:
+            return box
+        others = (cell for column, cell in enumerate(row.cells) if column not in table.players)
+        return None if date or game or player or box else next(filter(is_summary, others), None)
 
     def _read_row(self, row: Row, place: str) -> _Entry:
         """Read each cell by itself, so that one error does not hide another."""
@@ -182,13 +195,13 @@ class _TableReader:
         category, scores = table.cell(row, "category"), []
         if "category" in table.roles and not category:
             self._found.errors.append(f"{place}: it has a score, but names no box")
-        columns = [(table.header[column], column) for column in table.players]
+        columns = [(player_in(table.header[column]), column) for column in table.players]
         for player, column in columns or [(table.cell(row, "player"), table.roles["score"])]:
             cell = row.cells[column]
             with self._noting_errors(f"{place}, {quoted(player)}" if player else place):
                 if category and cell.casefold() in _CROSSES:
                     scores.append(Score(place, player, 0, category, round_))
-                elif not is_blank(cell):
+                elif not _is_absent(cell):
                     scores.append(Score(place, player, read_points(cell), category, round_))
                 elif category and not table.players:
                     scores.append(Score(place, player, None, category, round_))
@@ -201,9 +214,9 @@ class _TableReader:
     def _split(self, entries: Sequence[_Entry]) -> list[SheetGame]:
         """Make games of the rows of one date and number. Without a number they may be several."""
         rows = [(entry.about, score) for entry in entries for score in entry.about.scores]
-        rows = list(_with_players_filled_down(rows, "category" in self._table.roles))
-        has_number = any(character.isdigit() for character in entries[0].game)
-        numbers = [0] * len(rows) if has_number else _game_numbers([score for _, score in rows])
+        rows = list(_with_cards_named(rows)) if "category" in self._table.roles else rows
+        scores = [score for _, score in rows]
+        numbers = [0] * len(rows) if _has_digit(entries[0].game) else _game_numbers(scores)
         if numbers is None:
             self._found.errors.append(
                 f"{rows[0][1].place}: it is not clear which of the rows from here on are one game; "
@@ -218,54 +231,137 @@ class _TableReader:
         return list(games.values())
 
 
+class _RunningSums:
+    """The sums of the players' columns, which reveal a row of sums or means with no heading."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._sums, self._counts = Counter[int](), Counter[int]()
+        self._has_headings = False
+
+    def _numbers(self, row: Row) -> dict[int, float]:
+        cells = ((column, row.cells[column].replace(",", ".")) for column in self._table.players)
+        return {column: float(cell) for column, cell in cells if re.fullmatch(r"\d+(\.\d+)?", cell)}
+
+    def _is_headed(self, row: Row) -> bool:
+        return any(self._table.cell(row, role) for role in ("date", "game", "category"))
+
+    def add(self, row: Row) -> None:
+        self._has_headings |= self._is_headed(row)
+        for column, points in self._numbers(row).items():
+            self._sums[column] += round(points)
+            self._counts[column] += 1
+
+    def why_left_out(self, row: Row) -> str | None:
+        if self._is_headed(row) or max(self._counts.values(), default=0) < 2:
+            return None
+        numbers = {column: points for column, points in self._numbers(row).items() if points}
+        if len(numbers) < 2 or numbers.keys() != self._counts.keys():
+            return None
+        if numbers == self._sums:
+            return "it is the sum of the rows above"
+        gaps = (points - self._sums[n] / self._counts[n] for n, points in numbers.items())
+        # A real game can equal the means, so there must also be a sign that it is none.
+        is_unusual = self._has_headings or not all(map(float.is_integer, numbers.values()))
+        if is_unusual and all(abs(gap) <= 0.5 for gap in gaps):
+            return "it is the mean of the rows above"
+        return None
+
+
+def _is_absent(cell: str) -> bool:
+    return is_blank(cell) or cell.casefold() in _CROSSES
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
 def _by_game(entries: Sequence[_Entry]) -> list[list[_Entry]]:
     """Group rows by date and number. A row that has neither goes with the row above it."""
+    dates: dict[str, set[str]] = defaultdict(set)  # Of each number.
+    for game, about in entries:
+        dates[game.casefold()].update(filter(None, [about.date]))
+    do_numbers_recur = any(len(own) > 1 for game, own in dates.items() if game)
+    # A form stamps each row with a time of its own, and then only the day is shared.
+    is_stamped = list(dates) == [""] and len(dates[""]) == len(entries)
     groups: dict[tuple[str | None, str], list[_Entry]] = defaultdict(list)
-    dates: dict[str, str | None] = {}  # The latest of each number, which may recur on other days.
     date, game = None, ""
     for entry in entries:
-        if entry.about.date or entry.game:
+        if entry.about.date:
+            date, game = entry.about.date[: 10 if is_stamped else None], entry.game.casefold()
+        elif entry.game:
             game = entry.game.casefold()
-            date = dates[game] = entry.about.date or dates.get(game)
+            date = date if do_numbers_recur else min(dates[game], default=None)
         groups[date, game].append(entry)
     return list(groups.values())
 
 
-def _with_players_filled_down(
-    rows: Sequence[tuple[SheetGame, Score]], has_boxes: bool
-) -> Iterator[tuple[SheetGame, Score]]:
-    """Give a card's rows the player that its first row names, and each player one spelling."""
-    spellings: dict[str, str] = {}
-    player = ""
+def _with_cards_named(rows: Sequence[tuple[SheetGame, Score]]) -> Iterator[tuple[SheetGame, Score]]:
+    """Give a card's rows the player that its first row names, and give each card one spelling."""
+    named, player = [], ""
+    boxes: dict[str, set[str]] = defaultdict(set)
     for about, score in rows:
-        if has_boxes:
-            player = score.player or player
-            key = unicodedata.normalize("NFKC", player).casefold().rstrip(".:")
-            score = score._replace(player=spellings.setdefault(key, player))
-        yield about, score
+        player = score.player or player
+        named.append((about, score, player))
+        boxes[player].add(score.category)
+    spellings: dict[str, str] = {}
+    for name in boxes:
+        # Two spellings are two people if both have the same box.
+        alike = (other for other in spellings.values() if _plain(other) == _plain(name))
+        spellings[name] = next((other for other in alike if not boxes[other] & boxes[name]), name)
+    return ((about, score._replace(player=spellings[name])) for about, score, name in named)
+
+
+def _plain(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".:")
 
 
 def _game_numbers(scores: Sequence[Score]) -> list[int] | None:
     """Tell the games of one date apart by where a player recurs, or return None if that is unclear.
 
-    It is clear if everyone played every game, or if the same player is first in each.
+    It is clear if each player's rows stand together and are as many, or if the same player is
+    first in every game.
     """
-    lines = [(score.player, score.category.casefold(), score.round) for score in scores]
-    seen: Counter[tuple[str, str, int]] = Counter()
-    occurrences = []
-    for line in lines:
-        occurrences.append(seen[line])
-        seen[line] += 1
-    if len(set(seen.values())) <= 1:
-        return occurrences
-    games: list[list[tuple[str, str, int]]] = [[]]
-    for line in lines:
-        if line in games[-1]:
-            games.append([])
-        games[-1].append(line)
-    if all(game[0] == lines[0] and len(game) > 1 for game in games):
-        return [number for number, game in enumerate(games) for _ in game]
-    return None
+    # One card can have several rows of totals or of bonuses, so they go with the row above.
+    may_repeat = [bool(re.search("(?i)total|sum|bonus", score.category)) for score in scores]
+    lines = [
+        (score.player, score.category.casefold(), score.round)
+        for score, repeats in zip(scores, may_repeat, strict=True)
+        if not repeats
+    ]
+    runs = [len(list(run)) for _, run in groupby(lines)]
+    if len(runs) == len(set(lines)) and len(set(runs)) <= 1:
+        numbers = [number for length in runs for number in range(length)]
+    else:
+        games: list[dict[tuple[str, str, int], None]] = [{}]  # Each is an ordered set.
+        for line in lines:
+            if line in games[-1]:
+                games.append({})
+            games[-1][line] = None
+        has_same_players = all(game.keys() == games[0].keys() for game in games)
+        has_same_first = all(next(iter(game)) == lines[0] and len(game) > 1 for game in games)
+        if not (has_same_players or has_same_first):
+            return None
+        numbers = [number for number, game in enumerate(games) for _ in game]
+    remaining, every = iter(numbers), [0]
+    for repeats in may_repeat:
+        every.append(every[-1] if repeats else next(remaining))
+    return every[1:]
+
+
+def _doubts_about(games: Sequence[SheetGame]) -> Iterator[str]:
+    """Point out what is kept as it stands, although it is probably not what was meant."""
+    today = calendar_date.today().isoformat()
+    has_dates = any(game.date for game in games)
+    for game in games:
+        place = game.scores[0].place
+        if has_dates and not game.date:
+            yield f"{place} has no date, so its game gets none"
+        elif game.date and game.date[:10] > today:
+            yield f"{place} is dated {game.date[:10]}, which is in the future"
+        for score in game.scores:
+            if score.points == 0 and not score.category:
+                yield f"{score.place}: {quoted(score.player)} counts as having played, and scored 0"
 
 
 def _check_players(game: SheetGame) -> None:

@@ -89,6 +89,11 @@ def import_report(result: Import) -> Report:
             f"Left out: {_games(result.removed_earlier)} that you removed earlier. "
             "To put one back, give yak history add its file in the history's subfolder removed."
         )
+    if result.lookalikes:
+        outcome.append(
+            f"Check for duplicates: {result.lookalikes:,} of the new games had the date, players "
+            "and totals of a kept game, but other rules or another number."
+        )
     if result.dry_run:
         outcome.append("This was a dry run, so nothing was imported.")
     return Report(
@@ -103,7 +108,7 @@ def _understood(file: ImportedFile) -> Iterator[Block]:
         words += (
             ", with no dates" if file.undated == file.games else f", {file.undated:,} with no date"
         )
-    words += f". The players are {listed(file.players)}."
+    words += f". The {'players are' if file.players[1:] else 'player is'} {listed(file.players)}."
     words += f" It has {listed(_LAYOUTS[layout] for layout in file.layouts)}."
     if file.ignored_columns:
         columns = noun_for(len(file.ignored_columns), "column")

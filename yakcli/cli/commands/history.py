@@ -178,7 +178,7 @@ def import_(
         bool, Option("--dry-run", help="Say what was understood, and import nothing.")
     ] = False,
     date_order: Annotated[
-        Literal["dmy", "mdy"] | None,
+        Literal["dmy", "mdy", "ymd"] | None,
         Option(help="Whether the day or the month comes first, as in 03/04/2025."),
     ] = None,
     ignore: Annotated[
