@@ -91,7 +91,7 @@ def boxes(card):
         "date,player,total\n2024-03-14,Ann,245\n2024-03-14,Bob,198\n2024-03-14,Ann,180\n"
         "2024-03-14,Bob,210\n2024-03-14,Cy,210\n2024-04-01,Bob,150\n2024-04-01,Cy,175\n",
         "Game #,Date,Name,Final score\n1,2024-03-14,Ann,245\n,,Bob,198\n3,2024-04-01,Bob,150\n"
-        "2,2024-03-14,Ann,180\n2,,Bob,210\n3,,Cy,175\n2,,Cy,210\n,,Average,195.4\n",
+        "2,2024-03-14,Ann,180\n2,,Bob,210\n3,2024-04-01,Cy,175\n2,2024-03-14,Cy,210\n,,Average,195.4\n",
     ],
 )
 def test_every_spelling_gives_the_same_games(yak, text):
@@ -202,6 +202,8 @@ def test_every_error_is_listed_with_its_row(yak):
         ("date,player,total\n" + "".join(f"2024-01-01,{name},1\n" for name in "ABABCDCD"), "Game"),
         ("Date,Ann,Bob\n25-03-14,1,2\n25-03-15,3,4\n", "--date-order ymd"),
         ("Date,Winner,Winning score,Loser,Losing score\n2024-01-01,A,2,B,1\n", "no column"),
+        ("Game,Ann,Bob\n1,1,2\n2,1,2\nGame,Bob,Ann\n3,2,1\n", "row 4"),
+        ("Date,Game,Name,Total\n2024-03-14,2,A,1\n2024-04-01,1,B,1\n,2,C,1\n", "row 4"),
         (boxes(CARD), "-r yahtzee"),
         (boxes({"ones": 3}), "row 2: 'Ann' has no total and only 1 of the boxes"),
         (boxes({"ones": 3}) + "1,Ann,aces,4\n", "row 3: 'Ann' has ones twice"),

@@ -124,7 +124,8 @@ class _TableReader:
     def __init__(self, table: Table, sheet: str, order: DateOrder, found: ScoreSheet) -> None:
         self._table, self._sheet, self._order, self._found = table, sheet, order, found
         labels = [table.cell(row, "game") for row in table.rows]
-        self._has_numbers = 2 * sum(map(_has_digit, labels)) > sum(map(bool, labels))
+        labels = [label for label in labels if label and not is_summary(label)]
+        self._has_numbers = 2 * sum(map(_has_digit, labels)) > len(labels)
         found.errors += [f"row {number}{sheet}: {error}" for number, error in table.errors]
 
     @contextmanager
@@ -149,7 +150,8 @@ class _TableReader:
         if table.layout == "games":
             games = [entry.about for entry in entries]
         else:
-            games = [game for rows in _by_game(entries) for game in self._split(rows)]
+            groups = _by_game(entries, self._found.errors)
+            games = [game for rows in groups for game in self._split(rows)]
         for game in games:
             with self._noting_errors(game.scores[0].place):
                 _check_players(game)
@@ -158,7 +160,8 @@ class _TableReader:
 
     def _why_left_out(self, row: Row) -> str | None:
         table = self._table
-        if list(map(str.casefold, row.cells)) == list(map(str.casefold, table.header)):
+        columns = table.players or table.roles.values()
+        if all(row.cells[n].casefold() == table.header[n].casefold() for n in columns):
             return "it repeats the headings"
         if heading := self._summary_heading(row):
             return f"it is headed {quoted(heading)}"
@@ -175,7 +178,9 @@ class _TableReader:
         )
         if is_summary(date):
             return date
-        if is_summary(game) or (self._has_numbers and not is_blank(game) and not _has_digit(game)):
+        is_word = self._has_numbers and not is_blank(game) and not _has_digit(game)
+        # Other headings in mid-table must be errors, since the columns may then be other players'.
+        if is_summary(game) or (is_word and game != table.header[table.roles["game"]]):
             return None if date else game
         if is_no_name(player):
             return player
@@ -276,7 +281,7 @@ def _has_digit(text: str) -> bool:
     return any(map(str.isdigit, text))
 
 
-def _by_game(entries: Sequence[_Entry]) -> list[list[_Entry]]:
+def _by_game(entries: Sequence[_Entry], errors: list[str]) -> list[list[_Entry]]:
     """Group rows by date and number. A row that has neither goes with the row above it."""
     dates: dict[str, set[str]] = defaultdict(set)  # Of each number.
     for game, about in entries:
@@ -291,8 +296,12 @@ def _by_game(entries: Sequence[_Entry]) -> list[list[_Entry]]:
             date, game = entry.about.date[: 10 if is_stamped else None], entry.game.casefold()
         elif entry.game:
             game = entry.game.casefold()
-            date = date if do_numbers_recur else min(dates[game], default=None)
-        groups[date, game].append(entry)
+            if dates[game] and date not in dates[game] and not do_numbers_recur:
+                errors += [
+                    f"{score.place}: it has no date, and its game's number is that of another day"
+                    for score in entry.about.scores[:1]
+                ]
+        groups[date if dates[game] or do_numbers_recur else None, game].append(entry)
     return list(groups.values())
 
 
