@@ -7,7 +7,7 @@ import os
 import shlex
 import sys
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 SOURCES = Path(__file__).parent
@@ -17,8 +17,16 @@ INSTRUCTION_SETS = {
     "avx2": ["-mavx2", "-mbmi2"],
     "avx512": ["-mavx512f", "-mavx512dq", "-mbmi2"],
 }
-# -ffp-contract=off forbids fused multiply-adds, so every instruction set rounds the same way.
-_FLAGS = ["-std=gnu11", "-O3", "-ffp-contract=off", "-fPIC", "-shared", "-fvisibility=hidden"]
+# These follow $CFLAGS, and so override it. Conda and most distributions put -O2 there.
+# With no fast maths and no fused multiply-adds, every instruction set rounds the same way.
+_FLAGS = ["-std=gnu11", "-O3", "-fno-fast-math", "-ffp-contract=off"]
+_FLAGS += ["-fPIC", "-shared", "-fvisibility=hidden"]
+_LINUX_TAGS = {
+    "__x86_64__": "linux_x86_64",
+    "__i386__": "linux_i686",
+    "__aarch64__": "linux_aarch64",
+    "__arm__": "linux_armv7l",
+}
 ZIG = [sys.executable, "-m", "ziglang", "cc", "-mcpu=baseline", "-s"]
 
 
@@ -29,32 +37,82 @@ def library_name(instruction_set: str) -> str:
 
 
 def find_compiler() -> list[str] | None:
-    """Return the command of a C compiler that works here, with its headers and its linker."""
+    """Return the command of a C compiler that works here, with its headers and its linker.
+
+    Raise RuntimeError if $CC names one that does not, since another may build something else.
+    """
+    if chosen := _words_of("CC"):
+        if problem := _problem_with([*chosen, *_compiler_flags(), *_words_of("LDFLAGS")]):
+            raise RuntimeError(
+                f"CC is {shlex.join(chosen)}, which cannot compile yak's kernel. "
+                f"Correct CC, CFLAGS or LDFLAGS, or unset them.\n{problem}"
+            )
+        return chosen
+    # These are tried without the user's flags, so that a mistake there does not download ZIG.
+    return next(([name] for name in ("cc", "gcc", "clang") if not _problem_with([name])), None)
+
+
+def _words_of(variable: str) -> list[str]:
+    return shlex.split(os.environ.get(variable, ""))
+
+
+def _problem_with(compiler: Sequence[str]) -> str | None:
+    """Build a trial library, and return the reason if that fails."""
     import subprocess
     import tempfile
 
-    chosen = [shlex.split(os.environ["CC"])] if os.environ.get("CC") else []
     with tempfile.TemporaryDirectory() as folder:
-        for compiler in [*chosen, ["cc"], ["gcc"], ["clang"]]:
-            trial = [*compiler, *_FLAGS, str(SOURCES / "cpu.c"), "-o", f"{folder}/trial.so"]
-            try:
-                if subprocess.run(trial, capture_output=True).returncode == 0:
-                    return compiler
-            except OSError:
-                continue
-    return None
+        trial = [*compiler, *_FLAGS, str(SOURCES / "cpu.c"), "-o", f"{folder}/trial.so"]
+        try:
+            result = subprocess.run(trial, capture_output=True, text=True, errors="replace")
+        except OSError as error:
+            return str(error)
+    return f"It exited with {result.returncode}. {result.stderr}" if result.returncode else None
+
+
+def _compiler_flags() -> list[str]:
+    return [*_words_of("CPPFLAGS"), *_words_of("CFLAGS")]
+
+
+def target_macros(compiler: Sequence[str]) -> dict[str, str]:
+    """Return the compiler's predefined macros, which describe the machine that it builds for."""
+    import subprocess
+
+    command = [*compiler, *_compiler_flags(), "-dM", "-E", str(SOURCES / "kernel.h")]
+    lines = subprocess.check_output(command, text=True, errors="replace").splitlines()
+    definitions = [line.removeprefix("#define ").partition(" ") for line in lines]
+    return {name: value for name, _, value in definitions}
 
 
 def compile_kernel(compiler: Sequence[str], folder: Path, flags: Sequence[str] = ()) -> list[Path]:
     """Write a library for each instruction set into the folder, and return their paths."""
-    import platform
     import subprocess
 
-    is_x86 = platform.machine().lower() in ("x86_64", "amd64")
+    is_x86 = "__x86_64__" in target_macros(compiler)  # The same test as in cpu.c.
     sources, libraries = sorted(map(str, SOURCES.glob("[!.]*.c"))), []
     for name in INSTRUCTION_SETS if is_x86 else ["baseline"]:
         library = folder / library_name(name)
-        options = [*_FLAGS, *INSTRUCTION_SETS[name], *flags]
-        subprocess.run([*compiler, *options, *sources, "-o", str(library)], check=True)
+        options = [*_compiler_flags(), *_FLAGS, *INSTRUCTION_SETS[name], *flags]
+        output = [*_words_of("LDFLAGS"), "-o", str(library)]
+        subprocess.run([*compiler, *options, *sources, *output], check=True)
         libraries.append(library)
     return libraries
+
+
+def platform_tag(macros: Mapping[str, str]) -> str:
+    """Return the platform in a wheel's name, given the compiler's `target_macros`."""
+    import sysconfig
+
+    # The oldest macOS that the library loads on, as 101500. Python may be universal there, and
+    # built for an older one, but the kernel is not.
+    if oldest := macros.get("__ENVIRONMENT_MAC_OS_X_VERSION_MIN_REQUIRED__"):
+        major, minor = divmod(int(oldest) // 100, 100)
+        machine = "x86_64" if "__x86_64__" in macros else "arm64"
+        # From macOS 11 on, pip accepts only a minor version of 0.
+        return f"macosx_{major}_{minor if major == 10 else 0}_{machine}"
+    python = sysconfig.get_platform().replace("-", "_").replace(".", "_")
+    # Python names Linux's own processor. That is wrong for a cross-compiler, and for the 32-bit
+    # Raspberry Pi OS, whose Linux is 64-bit. Only Python can tell the kinds of 32-bit ARM apart.
+    if "__linux__" in macros and not ("__arm__" in macros and python.startswith("linux_arm")):
+        return next((tag for macro, tag in _LINUX_TAGS.items() if macro in macros), python)
+    return python

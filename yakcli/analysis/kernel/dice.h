@@ -25,12 +25,24 @@ static inline uint64_t mix(uint64_t value) {
     return value ^ value >> 31;
 }
 
+/* The upper 64 bits of a product. */
+static inline uint64_t high_product(uint64_t a, uint64_t b) {
+#if defined(__SIZEOF_INT128__)
+    return (uint64_t)((__uint128_t)a * b >> 64);
+#else /* A 32-bit processor has no such type, so multiply the halves. No sum here overflows. */
+    uint64_t a_low = (uint32_t)a, a_high = a >> 32, b_low = (uint32_t)b, b_high = b >> 32;
+    uint64_t first = a_high * b_low + (a_low * b_low >> 32);
+    uint64_t second = a_low * b_high + (uint32_t)first;
+    return a_high * b_high + (first >> 32) + (second >> 32);
+#endif
+}
+
 /* Throw the dice that a keep lacks, and return the outcome. */
 static inline int64_t throw_from(const struct tables *t, const struct throw_results *l,
                                  int64_t keep, uint64_t bits) {
     for (;;) { /* A multiplication gives the quotient, or one less, much faster than a division. */
         const struct throw_range *from = l->by_keep + keep;
-        uint64_t quotient = (uint64_t)((__uint128_t)bits * from->reciprocal >> 64);
+        uint64_t quotient = high_product(bits, from->reciprocal);
         uint64_t rest = bits - quotient * from->span;
         keep = l->keeps[from->start + rest];
         if (__builtin_expect(keep >= first_outcome(t), 1)) break;

@@ -1,8 +1,6 @@
 """The Hatch build hook, which compiles the kernel into every wheel, editable or not."""
 
-import platform
 import runpy
-import sysconfig
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -30,10 +28,5 @@ class KernelHook(BuildHookInterface):  # type: ignore[type-arg]
         for library in _compiling["compile_kernel"](compiler, Path(self._folder.name)):
             build_data["force_include"][str(library)] = f"yakcli/analysis/kernel/{library.name}"
         # ctypes ties the wheel to no version of Python, only to the platform.
-        build_data.update(pure_python=False, tag=f"py3-none-{_platform_tag()}")
-
-
-def _platform_tag() -> str:
-    if release := platform.mac_ver()[0]:  # Python may be universal there, but the kernel is not.
-        return f"macosx_{release.partition('.')[0]}_0_{platform.machine()}"
-    return sysconfig.get_platform().replace("-", "_").replace(".", "_")
+        platform = _compiling["platform_tag"](_compiling["target_macros"](compiler))
+        build_data.update(pure_python=False, tag=f"py3-none-{platform}")
