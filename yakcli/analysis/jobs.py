@@ -1,11 +1,11 @@
 """The limit on the threads or processes that long work may use (--jobs)."""
 
-import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
+from yakcli.core import system
 from yakcli.core.errors import BadInput
 
 Part = TypeVar("Part")
@@ -16,10 +16,7 @@ _limit: ContextVar[int | None] = ContextVar("jobs", default=None)
 
 def count() -> int:
     """Return the current limit, which is by default one job for each core."""
-    if limit := _limit.get():
-        return limit
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, MAX_JOBS)
+    return _limit.get() or min(system.usable_cores(), MAX_JOBS)
 
 
 @contextmanager

@@ -1,7 +1,10 @@
-"""File locks, and atomic writes that are synced to disk."""
+"""File locks, and atomic writes that are synced with fsync.
+
+On macOS that leaves the data in the drive's cache. F_FULLFSYNC would empty the whole of that cache,
+for every move and every chunk of a tournament, so the manual promises less there instead.
+"""
 
 import errno
-import fcntl
 import os
 import stat
 import zlib
@@ -9,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
+from yakcli.core import system
 from yakcli.core.errors import BadFile
 
 
@@ -48,7 +52,7 @@ def lock(path: str, *, wait: bool = True, remove: bool = False) -> Iterator[None
     """
     while True:
         with _open_lock_file(path) as file:
-            fcntl.flock(file, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
+            system.lock_file(file, wait=wait)
             # The last holder may have removed the file that we waited for.
             if not (exists(path) and os.path.samestat(os.fstat(file.fileno()), os.stat(path))):
                 continue

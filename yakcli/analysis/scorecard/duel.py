@@ -16,7 +16,6 @@ from functools import cached_property, lru_cache
 from struct import unpack
 
 import numpy as np
-import psutil
 from numpy.typing import NDArray
 
 from yakcli.analysis import cache, jobs
@@ -26,6 +25,7 @@ from yakcli.analysis.kernel.tables import Ints, Tables
 from yakcli.analysis.progress import Progress, WorkDone
 from yakcli.analysis.scorecard.best_play import best_play_of
 from yakcli.analysis.scorecard.size import require_solvable
+from yakcli.core import system
 from yakcli.core.errors import BadInput, SystemFailure
 from yakcli.core.text import printable, shell_quoted
 from yakcli.engine import files
@@ -258,8 +258,8 @@ class WholeDuel:
             os.makedirs(folder, exist_ok=True)
             saved = [table for table in cache.stored_tables() if table.kind == cache.CHECKPOINT]
             free = shutil.disk_usage(folder).free + sum(table.bytes for table in saved)
-        if memory > psutil.virtual_memory().total:
-            raise SystemFailure(costs, "This machine has less memory than that")
+        if memory > system.usable_memory():
+            raise SystemFailure(costs, "This machine or container has less memory than that")
         if disk > free:
             raise SystemFailure(costs, f"There is less room than that in {printable(folder)}")
         if stored >= cache.limit_bytes():

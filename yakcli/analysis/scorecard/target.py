@@ -15,6 +15,7 @@ from yakcli.analysis.scorecard.best_play import best_play_of
 from yakcli.analysis.scorecard.points import PointsEvaluator
 from yakcli.analysis.scorecard.size import max_card_total, require_solvable, seconds_for_targets
 from yakcli.analysis.scorecard.turn import TurnValues
+from yakcli.core import system
 from yakcli.core.errors import SystemFailure
 from yakcli.core.moves import Move
 from yakcli.games.scorecard.position import ScorecardPosition
@@ -89,11 +90,9 @@ class TargetTable:
 
 
 def _require_memory(work: str, memory: int) -> None:
-    import psutil
-
-    if memory > psutil.virtual_memory().total:
+    if memory > system.usable_memory():
         raise SystemFailure(
-            f"{work} takes {memory / 1e9:.1f} GB of memory, which is more than this machine has",
+            f"{work} takes {memory / 1e9:.1f} GB of memory, and this machine or container has less",
             "Use a lower target, or fewer rounds",
         )
 
