@@ -1,0 +1,32 @@
+"""SMB shares refuse I/O on a locked file through any other descriptor, so no data is locked."""
+
+import fcntl
+import os
+from pathlib import Path
+
+from yakcli.engine import files
+from yakcli.tournament.folder import Folder
+
+
+def locked_files():
+    """Return the size of each file that is locked, under the working folder."""
+    sizes = {}
+    for path in filter(Path.is_file, Path().rglob("*")):
+        with path.open("rb") as file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                sizes[str(path)] = os.path.getsize(path)
+    return sizes
+
+
+def test_a_running_tournament_locks_only_an_empty_file(yak):
+    yak("tournament run greedy random --games 2 --out t")
+    with Folder("t").appending():
+        assert locked_files() == {"t/.lock": 0}
+
+
+def test_a_move_locks_only_an_empty_file(yak):
+    yak("new")
+    with files.open_locked("g.json"):
+        assert list(locked_files().values()) == [0]
