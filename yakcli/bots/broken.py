@@ -14,6 +14,7 @@ from yakcli.bots.strategies import NAMES
 from yakcli.core.errors import BadInput, SystemFailure
 from yakcli.core.text import nearest, quoted, shell_quoted
 
+MAX_STARTED_AT_ONCE = 32  # Each takes four open files, and macOS allows 256 by default.
 # A minimal bot, which starts a child process, reads a line and answers it.
 _PROBE = Entrant("probe", "command", ("/bin/sh", "-c", "(read -r _; echo ok); read -r _"), "/")
 
@@ -62,6 +63,13 @@ def _start_all(entrants: Sequence[Entrant], conditions: BotConditions) -> dict[s
     bots = [BotProcess(entrant, conditions) for entrant in entrants if not entrant.built_in]
     if bots:
         _run_probe(conditions)
+    failures = {}
+    for first in range(0, len(bots), MAX_STARTED_AT_ONCE):
+        failures |= _start_together(bots[first : first + MAX_STARTED_AT_ONCE])
+    return failures
+
+
+def _start_together(bots: Sequence[BotProcess]) -> dict[str, StartFailure]:
     launches: dict[BotProcess, Launch] = {}
     failures = {}
     with ExitStack() as running:

@@ -34,7 +34,8 @@ def _descendants(leader: int | None, rules_file: str, older_pids: Set[int]) -> s
     descendants: set[int] = set()
     parents: dict[int, int] = {}
     for pid in filter(None, psutil.pids()):  # To getsid and kill, 0 means the caller.
-        with suppress(psutil.Error, ProcessLookupError, PermissionError):
+        # On macOS, `environ` can raise any OSError, or SystemError, for someone else's process.
+        with suppress(psutil.Error, OSError, SystemError):
             if os.getsid(pid) == leader:
                 descendants.add(pid)
             elif pid not in older_pids:

@@ -1,0 +1,40 @@
+"""What macOS does differently, imitated here."""
+
+import errno
+import json
+import re
+import signal
+import subprocess
+
+import psutil
+import pytest
+
+from tests.helpers import shell
+from yakcli.bots import broken
+from yakcli.bots.descendants import kill_descendants
+
+
+@pytest.mark.parametrize("error", [SystemError(), OSError(errno.EINVAL, "sysctl")])
+def test_an_unreadable_environment_does_not_stop_the_clean_up(monkeypatch, error):
+    def environ(process):
+        raise error
+
+    monkeypatch.setattr(psutil.Process, "environ", environ)
+    with subprocess.Popen(["sleep", "60"], start_new_session=True) as bot:
+        kill_descendants(bot.pid, "rules.json")
+        assert bot.wait(30) == -signal.SIGKILL
+
+
+def test_broken_bots_are_found_in_every_group_that_starts_together(yak, monkeypatch):
+    monkeypatch.setattr(broken, "MAX_STARTED_AT_ONCE", 2)
+    result = yak.attempt("tournament run a=false b=cat c=false --games 2 --jobs 1 --out t")
+    assert (result.code, re.findall(r"the bot (\w) cannot start", result.err)) == (2, ["a", "c"])
+
+
+@pytest.mark.slow
+def test_64_bots_play_with_256_open_files():
+    bots = " ".join(f"bot{number}=cat" for number in range(64))
+    options = "--pairing gauntlet --games 2 --out t --json"
+    result = shell(f"ulimit -Sn 256; yak tournament run {bots} {options}")
+    assert result.code == 0, result.err
+    assert len(json.loads(result.out)["standings"]) == 64
