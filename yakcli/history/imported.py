@@ -63,7 +63,7 @@ def from_document(document: Any) -> ImportedGame:
         game = msgspec.convert(document, ImportedGame)
         check_names([player.name for player in game.players])
         moment_of(game.date)
-    except (ValueError, OverflowError, YakError) as error:
+    except (msgspec.ValidationError, ValueError, OverflowError, YakError) as error:
         raise BadFile(f"it is not a sound imported game: {printable(str(error))}") from None
     return game
 
