@@ -300,7 +300,7 @@ def games_of(segments: Sequence[Segment]) -> tuple[Numbers, Numbers]:
     rows, starts, stops = np.array(
         [(part.row, part.start, part.stop) for part in segments], np.int64
     ).T
-    counts = stops - starts
+    counts = (stops - starts).astype(np.intp)  # On 32-bit machines, `repeat` refuses int64.
     return rows.repeat(counts), np.arange(counts.sum()) + (stops - counts.cumsum()).repeat(counts)
 
 

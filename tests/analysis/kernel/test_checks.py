@@ -100,7 +100,9 @@ def card(keys=2, throws=3, holds=HOLDS):
 
 def rows(**changed):
     steps = np.zeros((1, len(TABLES.effect_box)), np.int32)
-    turns = Turns(**{"states": states(1), "next": steps, "first": np.array([0]), **changed})
+    turns = Turns(
+        **{"states": states(1), "next": steps, "first": np.array([0], np.int64), **changed}
+    )
     solve_rows(TABLES, turns, Rows(states(0), states(4)), Rows(states(0), states(4)), int)
 
 
@@ -109,7 +111,7 @@ def rows(**changed):
     [
         lambda: solve_states(TABLES, states(2**13), np.zeros(2**13)),
         lambda: solve_states(TABLES, states(-1), np.zeros(2**13)),
-        lambda: solve_states(TABLES, np.array([1]), np.zeros(2**13)),
+        lambda: solve_states(TABLES, np.array([1], np.int64), np.zeros(2**13)),
         lambda: solve_states(TABLES, states(1), np.zeros(2**13 - 1)),
         lambda: solve_states(TABLES, states(1), np.frombuffer(bytes(2**16))),
         lambda: choose_moves(HOLDS, states(1, 2), None, np.zeros((1, 756), np.uint8)),
@@ -118,7 +120,7 @@ def rows(**changed):
         lambda: Rows(states(0), states(1, 1)),
         lambda: rows(states=states(2**13)),
         lambda: rows(next=np.ones((1, len(TABLES.effect_box)), np.int32)),
-        lambda: rows(first=np.array([1])),
+        lambda: rows(first=np.array([1], np.int64)),
         lambda: rows(rivals=2),
         lambda: rows(stride=0),
         lambda: turn(states=states(1, 2**13)),

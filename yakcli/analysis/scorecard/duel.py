@@ -120,7 +120,7 @@ class Duel:
             rows.chances[:] = self.tie_share  # Only a tied game is undecided at the end.
             return rows
         own, rival = self._levels_in(layer, self._movers[layer])
-        indices, rival_count = np.arange(len(own.states)), len(rival.states)
+        indices, rival_count = np.arange(len(own.states), dtype=np.int64), len(rival.states)
         # Rows are ordered by the viewpoint's state first, so the rival's view transposes them.
         flip = self._movers[layer] != self._viewpoint(layer)
         first, stride = (indices, len(own.states)) if flip else (indices * rival_count, 1)
