@@ -63,7 +63,7 @@ def _start_all(entrants: Sequence[Entrant], conditions: BotConditions) -> dict[s
     bots = [BotProcess(entrant, conditions) for entrant in entrants if not entrant.built_in]
     if bots:
         _run_probe(conditions)
-    failures = {}
+    failures: dict[str, StartFailure] = {}
     for first in range(0, len(bots), MAX_STARTED_AT_ONCE):
         failures |= _start_together(bots[first : first + MAX_STARTED_AT_ONCE])
     return failures
