@@ -1,4 +1,5 @@
 from itertools import product
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -62,3 +63,20 @@ def test_the_verdict_is_that_of_playing_every_game(ruleset):
             filled = {trick: points for trick, points in enumerate(boxes) if points is not None}
             stuck = unreachable_boxes(scoring, rolls, filled, scoring.state_of(boxes).open)
             assert (not stuck) == (boxes in reached), (rules, boxes)
+
+
+def test_a_forced_joker_can_bring_a_cross_that_no_other_roll_would(yak):
+    Path("forced.toml").write_text(
+        """
+        family = "scorecard"
+        dice = 2
+        sides = 2
+        cross = "random"
+        joker = "forced"
+        tricks.a = { column = "left", run = 2, points = 1 }
+        tricks.b = { column = "left", groups = [2], points = 7 }
+        tricks.alike = { groups = [2], points = 7 }
+        tricks.c = { total = { min = 3 }, points = "sum" }
+        """
+    )
+    assert yak("hint -r forced.toml --dice 12 --card b=x,alike=7,c=3").err == ""

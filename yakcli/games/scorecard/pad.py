@@ -1,6 +1,7 @@
 """The score pad of a scorecard game: amending entries, and the points that a box can hold."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -16,6 +17,7 @@ from yakcli.games.scorecard.scoring import Scorecard, Scoring, is_cross_chosen
 from yakcli.games.scorecard.text import find_trick, why_no_first_throw_bonus
 from yakcli.games.scorecard.trick_sets import TrickSet
 
+_MAX_BOXES_IN_EVERY_ORDER = 8
 Played = PlayedMove[ScorecardPosition]
 
 
@@ -177,7 +179,8 @@ def unreachable_boxes(
     """Find the filled boxes whose points no order of turns can give, while `open_` stays open.
 
     Filling a box never makes another harder to fill, with one exception: once the box for all dice
-    alike is filled, a forced joker restricts the choice. So that box is tried last.
+    alike is filled, a forced joker restricts the choice. So that box is tried last. Being
+    restricted can also bring a random cross, so for a few boxes every order is then tried.
     """
     alike = all_alike_trick(scoring.rules)
     remaining = dict(sorted(filled.items(), key=lambda box: scoring.names[box[0]] == alike))
@@ -188,7 +191,25 @@ def unreachable_boxes(
                 del remaining[trick]
                 break
         else:
-            return remaining
+            break
+    may_force_a_cross = scoring.rules.joker == "forced" and not is_cross_chosen(scoring.rules)
+    if remaining and may_force_a_cross and len(filled) <= _MAX_BOXES_IN_EVERY_ORDER:
+        return {} if _has_an_order(scoring, rolls, filled, open_) else remaining
+    return remaining
+
+
+def _has_an_order(
+    scoring: Scoring, rolls: Sequence[Dice], filled: dict[int, int], open_: TrickSet
+) -> bool:
+    @cache
+    def can_fill_all(boxes: TrickSet) -> bool:
+        return not boxes or any(
+            _can_fill(scoring, rolls, open_ | boxes, trick, filled[trick])
+            and can_fill_all(trick_sets.without(boxes, trick_sets.only(trick)))
+            for trick in trick_sets.members(boxes)
+        )
+
+    return can_fill_all(sum(map(trick_sets.only, filled)))
 
 
 def _can_fill(
