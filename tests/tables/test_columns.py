@@ -147,3 +147,8 @@ def test_a_total_beside_guessed_dice_is_no_sixth_die(yak):
 def test_a_row_with_more_cells_than_the_header_is_refused(yak):
     data = "a,b,c,d,e\n1,1,5,3,1\n6,6,6,6,6,1\n2,3,4,5,6"
     reports_errors(yak, data, ["line 3: the row has six cells, not five"])
+
+
+def test_a_wrong_column_is_refused_without_the_headings_control_codes(yak):
+    result = yak.attempt("eval -i - --columns 0,", stdin=b",\x1b")
+    assert (result.code, "\x1b" in result.out + result.err) == (2, False)

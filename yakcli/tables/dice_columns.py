@@ -16,7 +16,7 @@ from yakcli.core.dice import (
 )
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset
-from yakcli.core.text import normalize_name, quoted, suggestion
+from yakcli.core.text import normalize_name, printable, quoted, suggestion
 from yakcli.tables import reader
 
 Columns = tuple[int, ...]  # Indexes, from 0.
@@ -243,7 +243,7 @@ class DiceFinder:
             elif normalize_name(name) in keys:
                 columns.append(keys.index(normalize_name(name)))
             else:
-                hint = suggestion(name, header[:20]) if header else ""
+                hint = suggestion(name, map(printable, header[:20])) if header else ""
                 raise BadInput(f"--columns: there is no column {quoted(name)}", hint)
         return tuple(columns)
 
