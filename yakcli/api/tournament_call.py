@@ -130,7 +130,7 @@ class Call:
         try:
             yield
         except BrokenBots as broken:
-            if not settings.can_change_bots:
+            if not settings.can_change_bots or self.directory:  # Then the folder may be wrong.
                 raise
             names = [*broken.failures]
             raise BadInput(
@@ -152,7 +152,12 @@ def suggesting_to_skip(roster: Roster) -> Iterator[None]:
     try:
         yield
     except BrokenBots as broken:
-        lines = [roster.missing_folders.get(name, line) for name, line in broken.lines().items()]
-        if len(lines) == 1:
-            raise BadInput(f"{lines[0]} (to go on without it, give --skip-broken)") from None
-        raise BadInput("\n".join([*lines, "To go on without them, give --skip-broken"])) from None
+        is_alone = len(broken.failures) == 1
+        advice = " (to go on without it, give --skip-broken)" if is_alone else ""
+        lines = [
+            roster.missing_folders[name] + advice if name in roster.missing_folders else line
+            for name, line in broken.lines(advice).items()
+        ]
+        if not is_alone:
+            lines.append("To go on without them, give --skip-broken")
+        raise BadInput("\n".join(lines)) from None
