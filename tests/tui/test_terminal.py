@@ -43,7 +43,7 @@ def test_enter_alone_starts_a_game_and_keys_typed_ahead_are_played():
 def test_the_start_screen_chooses_the_game_its_length_and_the_players():
     with Terminal("yak", "play") as terminal:
         terminal.expect("new game")
-        terminal.send(f"{RIGHT * 5}i")
+        terminal.send(f"{RIGHT * 7}i")
         terminal.expect("BLAST OFF")
         terminal.send(f"q{DOWN}{RIGHT}{DOWN * 2}Quinn{DOWN}{RIGHT * 2}{DOWN}Bob\r")
         terminal.expect("Quinn to move", "first to 300")

@@ -68,7 +68,7 @@ def list_(
     Examples:
         yak history
         yak history --since today
-        yak history --csv --boxes > games.csv
+        yak history list --csv --boxes > games.csv
     """
     form = output_format(as_json, as_csv)
     if boxes and not (as_json or as_csv):
