@@ -1,6 +1,11 @@
+import io
+
 import pytest
 
 from tests.tables.helpers import reads, records, reports_errors, score
+from yakcli.core.errors import BadInput
+from yakcli.games.rules_file import load_ruleset
+from yakcli.tables.rolls import read_rolls
 
 SIX = "Die 1,Die 2,Die 3,Die 4,Die 5,Die 6\n"
 
@@ -149,6 +154,7 @@ def test_a_row_with_more_cells_than_the_header_is_refused(yak):
     reports_errors(yak, data, ["line 3: the row has six cells, not five"])
 
 
-def test_a_wrong_column_is_refused_without_the_headings_control_codes(yak):
-    result = yak.attempt("eval -i - --columns 0,", stdin=b",\x1b")
-    assert (result.code, "\x1b" in result.out + result.err) == (2, False)
+def test_a_wrong_column_is_refused_without_the_headings_control_codes():
+    with pytest.raises(BadInput, match="no column") as error:
+        list(read_rolls(io.BytesIO(b"a,\x1b\n1,2\n"), load_ruleset(), columns=["dice"], warn=print))
+    assert "\x1b" not in str(error.value)
