@@ -3,11 +3,13 @@
 import os
 import random
 import shutil
+import subprocess
+import sys
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from pathlib import Path
 
-from tests.benchmarks.timing import YAK, Cost, medians, process, ratio, released_yak, whole, yak
+from tests.benchmarks.timing import YAK, Cost, medians, ratio, released_yak, whole, yak
 from tests.terminal import at_terminal
 from yakcli.core.family import Seat
 from yakcli.engine.game import new_game
@@ -15,6 +17,13 @@ from yakcli.games.rules_file import load_ruleset
 from yakcli.history.store import HistoryStore
 
 GAMES = 10_000
+# A child's peak memory starts from its parent's, and this process is larger than an import.
+FROM_A_SMALL_PROCESS = (
+    *(sys.executable, "-S", "-c"),
+    "import resource, subprocess, sys, time; started = time.perf_counter(); "
+    "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True); "
+    "print(time.perf_counter() - started, resource.getrusage(-1).ru_maxrss / 2**10)",
+)
 
 
 def fill(folder):
@@ -47,18 +56,22 @@ def importing():
         days = (date(1990, 1, 1) + timedelta(number) for number in range(games))
         rows = (f"{day},{dice.randint(90, 300)},{dice.randint(90, 300)}\n" for day in days)
         Path(f"{games}.csv").write_text("Date,Ann,Bob\n" + "".join(rows))
-        empty = partial(shutil.rmtree, "imported", ignore_errors=True)
-        return process(
-            "env", "YAK_HISTORY=imported", YAK, "history", "import", f"{games}.csv", before=empty
-        )
 
-    one, few, many = medians(3, task(1), task(1000), task(10_000))
-    time, memory = (
-        (getattr(many, cost) - getattr(one, cost)) / (getattr(few, cost) - getattr(one, cost))
-        for cost in ("seconds", "megabytes")
+        def work():
+            shutil.rmtree("imported", ignore_errors=True)
+            command = "env", "YAK_HISTORY=imported", YAK, "history", "import", f"{games}.csv"
+            return Cost(
+                *map(float, subprocess.check_output([*FROM_A_SMALL_PROCESS, *command]).split())
+            )
+
+        return work
+
+    costs = medians(3, task(1), task(1000), task(5000), task(10_000))
+    yield (
+        "`history import` of 1; 1,000; 5,000; 10,000 games",
+        "linear",
+        "; ".join(map(whole, costs)),
     )
-    work = "`history import` of 10,000 games to 1,000, beyond what one game takes: time; memory"
-    yield work, "about 10 or less", f"{time:.1f}; {memory:.1f} ({whole(many)} to {whole(few)})"
 
 
 def history():
