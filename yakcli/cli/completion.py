@@ -174,7 +174,7 @@ class _Line:
         return "words", {}
 
     def _values(self, parameter: TyperOption | TyperArgument, word: str) -> tuple[str, Candidates]:
-        kind = (parameter.metavar or "").split()[0].strip("[].")
+        kind = (parameter.metavar or "").partition(" ")[0].strip("[].")
         candidates = dict.fromkeys(getattr(parameter.type, "choices", ()), "")
         if kind == "RULES":
             candidates = {preset.name: preset.summary for preset in rules_file.list_rulesets()}

@@ -138,6 +138,7 @@ def offers(yak, line):
         ("solve -rzazz --set tar", "target="),
         ("balance -r zazz --vary finish=first,r", "finish=first,round"),
         ("show --j", "--json"),
+        ("history import --date-order ", "dmy mdy ymd"),
         ("completion ", "bash zsh fish"),
         ("nonsense ", ""),
         ("score -f gone.json ", ""),
