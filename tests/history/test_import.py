@@ -267,7 +267,7 @@ def test_a_paper_card_in_any_order_has_its_boxes_and_bonuses(yak):
 
 
 def test_one_card_may_spell_its_player_and_its_game_in_several_ways(yak):
-    text = boxes(CARD).replace("1,Ann,Twos", "１,ANN.,Twos").replace("1,Ann,Fours", ",,Fours")
+    text = boxes(CARD).replace("1,Ann,Aces", "１,ANN.,Aces").replace("1,Ann,Fours", ",,Fours")
     assert imported(yak, text, "-r yahtzee")["files"][0]["notes"] == []
     assert kept() == [(None, {"Ann": 385})]
 

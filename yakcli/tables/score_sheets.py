@@ -314,7 +314,7 @@ def _with_cards_named(rows: Sequence[tuple[SheetGame, Score]]) -> Iterator[tuple
         named.append((about, score, player))
         boxes[player].add(score.category)
     spellings: dict[str, str] = {}
-    for name in boxes:
+    for name in sorted(boxes, key=lambda name: -len(boxes[name])):  # The commonest one stands.
         # Two spellings are two people if both have the same box.
         alike = (other for other in spellings.values() if _plain(other) == _plain(name))
         spellings[name] = next((other for other in alike if not boxes[other] & boxes[name]), name)
