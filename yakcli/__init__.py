@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from yakcli.core.errors import BadFile, BadInput, IllegalMove, SystemFailure, YakError, YakWarning
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 _NAMES_BY_MODULE = {
     "game": ["Game", "Hint", "Roll", "hint", "load", "new_game", "score_roll"],
     "coach": ["odds", "review", "simulate", "solve"],
