@@ -1,5 +1,6 @@
 """Play with yak's dice, by keys and by mouse."""
 
+import asyncio
 import random
 from pathlib import Path
 
@@ -308,6 +309,21 @@ async def test_a_larger_window_gets_larger_dice_and_the_log():
         await ui.pilot.resize_terminal(150, 40)
         await ui.expect("Moves")
         assert "│ ●       ● │" in "".join(ui.lines)
+
+
+@run_async
+async def test_a_key_with_no_action_does_not_crash_an_app_that_is_closing():
+    async def wait_until(condition):
+        while not condition():
+            await asyncio.sleep(0)
+
+    async with playing(against_a_bot("yakzee")) as ui:
+        # As on a busy machine, the screen gets the key late, and the app wakes with no screen.
+        app = ui.app
+        app.screen.call_later(wait_until, lambda: not app.is_running)
+        await ui.press("f5")
+        app.call_later(wait_until, lambda: not app.screen_stack)
+    assert not app.return_code
 
 
 KEYS = [*"123456789abcefghimnprstuvwxy0-'", "space", "colon", "question_mark", "backspace"]

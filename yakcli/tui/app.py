@@ -85,6 +85,9 @@ class YakApp(App[None], inherit_bindings=False):
         screen.say("")
         is_global = event.key in _GLOBAL_KEYS
         if is_global or not screen.type_key(event.key, event.character):
+            # A key with no action would bubble back from the screen, and Textual would then look
+            # for bindings again, which crashes if the screens have closed in the meantime.
+            event.stop()
             await super().on_event(event)
 
     async def _click(self, screen: BaseScreen, event: events.MouseDown) -> None:
