@@ -153,3 +153,16 @@ def test_a_game_ends_when_someone_joins_during_a_late_comers_first_turn(yak, rou
         entry["player"] for entry in yak.game["log"] if entry["move"][:4] in ("scor", "pass")
     ]
     assert [endings.count(name) for name in ("Ann", "Bob", "Cy", "Di")] == [12 * rounds] * 4
+
+
+def test_a_game_is_of_format_3_once_a_turn_passes_over_a_full_card(yak):
+    """Version 1.1 gives that turn to the full card's player, and calls the later log damaged."""
+    yak("new Ann Bob --seed 1", *["auto --bot greedy"] * 6)
+    yak("player add Cy", "roll", "player add Di")
+    while None in yak.game["players"][0]["card"].values() or yak.game["turn"]["player"] != "Di":
+        yak("auto --bot greedy")
+    assert yak.game["format"] == 2
+    yak("auto --bot greedy")
+    assert (yak.game["turn"]["player"], yak.game["format"]) == ("Cy", 3)
+    assert (yak("undo --json").json["format"], yak.game["format"]) == (2, 3)  # It can be redone.
+    assert yak("auto --bot greedy --to-end --json").json["format"] == 3

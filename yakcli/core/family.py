@@ -81,6 +81,11 @@ class Position(Struct, frozen=True):
         """This position's counter in the seeded generator. No two decisions may share one."""
         return rng.counter(*self.turn, 0)
 
+    @property
+    def oldest_format(self) -> int:
+        """The oldest file format whose readers reach this position from the same log."""
+        return 1
+
     def final_decision(self, move: Move) -> tuple[Self, Move] | None:
         """For a pad entry with dice, return the position with those dice and the move made."""
         return None

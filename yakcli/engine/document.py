@@ -70,7 +70,7 @@ def write_game(game: Game, with_undone: bool = False) -> bytes:
     steps = game.steps()
     setup = steps[0].before.setup if steps else game.setup
     document = {
-        "format": _required_format(game, steps),
+        "format": _required_format(game, steps, with_undone),
         "rules": setup.ruleset.rules,
         "seed": setup.seed,
         **_derived_json(game),
@@ -170,10 +170,14 @@ def oldest_format(rules_format: int, built_in_bots: Sequence[str | None]) -> int
     return rules_format if has_only_old_bots else max(rules_format, 2)
 
 
-def _required_format(game: Game, steps: Sequence[Step]) -> int:
+def _required_format(game: Game, steps: Sequence[Step], with_undone: bool) -> int:
+    positions = [game.position, *(step.before.position for step in steps)]
+    if with_undone and game.furthest:
+        positions += [game.furthest.position, *(step.before.position for step in game.undone)]
+    oldest = max(game.ruleset.rules.format, *(position.oldest_format for position in positions))
     if any(step.move.is_from_pad or isinstance(step.move, Edit) for step in steps):
-        return max(game.ruleset.rules.format, 2)
-    return oldest_format(game.ruleset.rules.format, [seat.bot for seat in game.setup.seats])
+        return max(oldest, 2)
+    return oldest_format(oldest, [seat.bot for seat in game.setup.seats])
 
 
 def _one_line(value: object) -> bytes:

@@ -169,6 +169,7 @@ class ScorecardPosition(Position, frozen=True):
     held: Indexes = ()
     over: bool = False
     is_catching_up: bool = False  # Whether someone who came late is still behind the others.
+    skipped_full_card: bool = False  # Whether this turn passed over a seat whose card is full.
 
     @property
     def seat(self) -> int | None:
@@ -185,6 +186,10 @@ class ScorecardPosition(Position, frozen=True):
     @property
     def rng_counter(self) -> int:
         return rng.counter(self.round, self.mover, self.number, self.thrown)
+
+    @property
+    def oldest_format(self) -> int:
+        return 3 if self.skipped_full_card else 1  # Version 1.1 gives the turn to that seat.
 
     @property
     def card(self) -> Scorecard:
@@ -297,7 +302,7 @@ class ScorecardPosition(Position, frozen=True):
         # If someone joins during a late-comer's first turn, the seats go on in plain order, which
         # saved logs depend on. Those who were ahead then fill their cards first.
         if not cards[mover].state.open:
-            return self._next_turn(cards)
+            return replace(self._next_turn(cards), skipped_full_card=True)
         return ScorecardPosition(self.scoring, tuple(cards), mover, self.round, number)
 
     def card_after(self, move: Move, chance: Chance) -> Scorecard:
