@@ -13,19 +13,18 @@ from yakcli.cli.commands.setup import SCRIPTS
 from yakcli.cli.registry import arguments_of, options_of, root_command, subcommands, summary
 
 ROOT = Path(__file__).parent.parent
-MANUAL = {
-    "yak-yakzee.7": "yakzee.md",
-    "yak-zazz.7": "zazz.md",
-    "yak-yahtzee.7": "yahtzee.md",
-    "yak-yatzy.7": "yatzy.md",
-    "yak-yacht.7": "yacht.md",
-    "yak-kismet.7": "kismet.md",
-    "yak-crag.7": "crag.md",
-    "yak-maxi-yatzy.7": "maxi-yatzy.md",
-    "yak-protocol.7": "protocol.md",
+REFERENCE = ROOT / "docs/reference"
+# The man pages that are made from docs/reference: a whole file, or one game's heading in games.md.
+TOPICS = {
+    "yak-protocol.7": "bots.md",
     "yak-rules-file.5": "rules-files.md",
     "yak-formats.5": "formats.md",
 }
+GAMES = {
+    f"yak-{title.lower().replace(' ', '-')}.7": title
+    for title in ("Yakzee", "ZAZZ", "Yahtzee", "Yatzy", "Yacht", "Kismet", "Crag", "Maxi Yatzy")
+}
+MANUAL = [*GAMES, *TOPICS]
 # An entry is shown for the commands that have one of its options or arguments. None means all.
 GAME, FOLDER, BOTS = {"--file"}, {"DIR"}, {"BOT", "[BOT]..."}
 ENVIRONMENT = [
@@ -73,7 +72,7 @@ def relevant(entries, command):
 
 
 def exit_codes():
-    text = (ROOT / "docs/playing.md").read_text().partition("## Exit codes")[2]
+    text = (REFERENCE / "scripting.md").read_text().partition("## Exit codes")[2]
     return dict(re.findall(r"(?m)^\| (\d[\d, ]*) \| (.*) \|$", text.replace("`", "")))
 
 
@@ -119,9 +118,21 @@ def command_pages(command, words):
         yield from command_pages(child, [*words, child.name])
 
 
+def rules_of(game):
+    """Cut a game out of games.md. One that is a subsection also gets the text that it shares."""
+    for section in (REFERENCE / "games.md").read_text().split("\n## ")[1:]:
+        title, _, body = section.partition("\n")
+        shared, *subsections = body.split("\n### ")
+        parts = dict(subsection.split("\n", 1) for subsection in subsections)
+        if game == title or game in parts:
+            return f"# The rules of {game}\n{body if game == title else parts[game] + shared}"
+    raise ValueError(f"games.md has no heading {game}")
+
+
 def manual_pages():
-    for name, source in MANUAL.items():
-        text = (ROOT / "docs" / source).read_text()
+    texts = {name: rules_of(game) for name, game in GAMES.items()}
+    texts |= {name: (REFERENCE / file).read_text() for name, file in TOPICS.items()}
+    for name, text in texts.items():
         page = Page(*name.split("."), text.partition("\n")[0].removeprefix("# "))
         page.markdown(text)
         page.heading("See also")

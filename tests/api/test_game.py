@@ -17,7 +17,7 @@ BY_ROUND = ["rounds=2", "tricks.run.points=[40, 60]", "tricks.run.first_throw=5"
 
 
 def test_the_public_names_load_and_are_in_the_manual():
-    manual = (ROOT / "docs/python.md").read_text()
+    manual = (ROOT / "docs/reference/library.md").read_text()
     for name in yakcli.__all__:
         assert getattr(yakcli, name).__name__ == name
         assert f"`{name}" in manual

@@ -15,7 +15,8 @@ from yakcli import __version__
 from yakcli.cli.registry import root_command
 
 README = ROOT / "README.md"
-PAGES = [README, *sorted(ROOT.glob("docs/*.md"))]
+INDEX = ROOT / "docs/README.md"
+PAGES = [README, *sorted(ROOT.glob("docs/**/*.md"))]
 EXAMPLE = re.compile(r"(?ms)^```(sh|sh refused|sh stderr|sh terminal|python|toml|text)\n(.*?)^```")
 
 
@@ -47,6 +48,7 @@ def test_examples(page, monkeypatch, tmp_path_factory):
         elif language == "sh terminal":
             terminal = at_terminal(f"set -e -o pipefail\n{text}")
             assert (terminal.code, b"yak:" in terminal.raw) == (0, False), terminal.text
+            output = terminal.text
         elif language == "text":
             for line in text.splitlines():
                 assert line.removesuffix("...") in output
@@ -55,11 +57,38 @@ def test_examples(page, monkeypatch, tmp_path_factory):
     subprocess.run([sys.executable, "-c", python], check=True)
 
 
-def test_links_exist_and_the_readme_lists_every_page():
-    for page in PAGES:
-        for link in re.findall(r"\]\(([^)#]+)\)", page.read_text()):
-            assert (page.parent / link).exists(), f"{page.name}: {link}"
-    assert all(f"docs/{page.name}" in README.read_text() for page in PAGES[1:])
+def prose(page):
+    return re.sub(r"(?ms)^```.*?^```", "", page.read_text(encoding="utf-8"))
+
+
+def links(page):
+    """List a page's relative links, each as the path and the anchor that it leads to."""
+    targets = (link.partition("#") for link in re.findall(r"\]\(([^):]+)\)", prose(page)))
+    return [((page.parent / path).resolve() if path else page, name) for path, _, name in targets]
+
+
+def anchors(page):
+    """List the anchors that GitHub gives a page's headings."""
+    headings = re.findall(r"(?m)^#+ (.*)", prose(page))
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_every_link_leads_to_a_file_and_to_one_heading(page):
+    for path, anchor in links(page):
+        assert path.exists()
+        assert not anchor or anchors(path).count(anchor) == 1, f"{path.name}#{anchor}"
+
+
+def test_the_index_lists_every_page_and_the_readme_every_guide():
+    assert set(PAGES) - {README, INDEX} <= {path for path, _ in links(INDEX)}
+    assert {INDEX, *ROOT.glob("docs/guides/*.md")} <= {path for path, _ in links(README)}
+
+
+def test_pages_that_the_code_names_exist():
+    for source in (*ROOT.glob("yakcli/**/*.py"), *ROOT.glob("tests/**/*.py")):
+        for name in re.findall(r"docs/[\w/-]+\.md", source.read_text(encoding="utf-8")):
+            assert (ROOT / name).exists(), source
 
 
 def test_generated_files_are_fresh(tmp_path):

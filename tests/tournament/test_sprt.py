@@ -1,4 +1,4 @@
-"""The sequential test. Run as a module, this prints the error rates of docs/statistics.md."""
+"""The sequential test. Run as a module, this prints the errors in docs/reference/ratings.md."""
 
 import json
 import random

@@ -142,7 +142,7 @@ class HistoryStore:
         may_add: bool = True,
         may_add_beside: bool = True,
     ) -> Receipt:
-        """Add, replace, redate or leave out a finished game, by the table in docs/history.md.
+        """Add, replace, redate or leave out a finished game, as docs/reference/history.md says.
 
         `date` applies even if the game is stored already. Without it, a stored game keeps its date,
         and a new one gets `default_date`, or else the present time. Without `may_add`, the game

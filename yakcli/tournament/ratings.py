@@ -1,4 +1,4 @@
-"""Elo ratings and the sequential test. docs/statistics.md gives the methods."""
+"""Elo ratings and the sequential test. docs/reference/ratings.md gives the methods."""
 
 from math import log, log1p, sqrt
 from typing import Literal
