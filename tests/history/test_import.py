@@ -168,6 +168,14 @@ def test_a_printed_cards_subtotals_are_not_its_total(yak, grand_total):
     assert kept() == [(None, {"Ann": 385, "ann": 385})]
 
 
+def test_a_trick_may_be_called_subtotal(yak):
+    Path("own.toml").write_text(yak("rules yahtzee --toml").out.replace("chance", "subtotal"))
+    card = {"subtotal" if box == "Chance" else box: points for box, points in CARD.items()}
+    del card["Total"]
+    imported(yak, boxes(card), "-r own.toml")
+    assert kept() == [(None, {"Ann": 385})]
+
+
 def test_a_player_may_be_called_max(yak):
     imported(yak, "Game,Max,Ann,Bob\n1,200,150,100\n2,120,150,100\n")
     assert kept()[0] == (None, {"Max": 200, "Ann": 150, "Bob": 100})

@@ -151,7 +151,7 @@ class SheetImporter:
                     self._sheet.errors.append(f"{score.place}: {error.message}")
                 self._unknown[score.category] = ruleset
                 continue
-            if score.points is None or line == "subtotal":
+            if score.points is None or (kind, line) == ("other", "subtotal"):
                 continue
             if kind == "other" and line == "total":
                 # A printed card calls the sums of its sections totals too, and they are smaller.
