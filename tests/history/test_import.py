@@ -176,6 +176,15 @@ def test_a_trick_may_be_called_subtotal(yak):
     assert kept() == [(None, {"Ann": 385})]
 
 
+@pytest.mark.parametrize("total", ["Result", "Final points", "Total [all]", "Grand total (all)"])
+def test_rows_and_columns_have_the_same_words_for_a_total(yak, total):
+    names = {"Total": total, "Aces": "Aces [add the ones]"}
+    card = {names.get(box, box): points for box, points in (CARD | {"Total": 390}).items()}
+    imported(yak, boxes(card), "-r yahtzee")
+    imported(yak, f"game,player,{total}\n2,Bob,200\n")
+    assert kept() == [(None, {"Ann": 390}), (None, {"Bob": 200})]
+
+
 def test_a_player_may_be_called_max(yak):
     imported(yak, "Game,Max,Ann,Bob\n1,200,150,100\n2,120,150,100\n")
     assert kept()[0] == (None, {"Max": 200, "Ann": 150, "Bob": 100})

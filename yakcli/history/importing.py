@@ -14,17 +14,18 @@ from msgspec.structs import replace
 
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Card, Ruleset, Tricks
-from yakcli.core.text import listed, normalize_name, printable, quoted
+from yakcli.core.text import listed, printable, quoted
+from yakcli.games.headings import TOTAL, heading_key
 from yakcli.games.rules_file import load_preset, preset_names
 from yakcli.history.imported import ImportedGame, ImportedPlayer, fingerprint
 from yakcli.history.index import IndexEntry, PlayerSummary, variant_of
 from yakcli.tables.score_sheets import Score, ScoreSheet, SheetGame
 
-# The rows of a card that are no trick, compared without case, spaces or punctuation.
+# Patterns for the `heading_key` of the rows of a card that are no trick.
 _SECTION = r"(upper|lower|left|right|top|bottom)(section|half|column)?"
 _ALIKE = r"(yahtzee|yakzee|yatzy|yacht)"
 _OTHER_LINES = {
-    "total": r"(grand|final|game)?total(score|points)?|finalscore|score|sum",
+    "total": rf"{TOTAL}|score|sum",
     "subtotal": rf"(sub)?(total|sum)(of)?{_SECTION}|{_SECTION}(sub)?(total|sum|score)?|subtotal",
     "bonus": rf"({_SECTION})?bonus({_SECTION}|points)?",
     "extra_bonus": rf"(extra|{_ALIKE})bonus(es)?|(extra|bonus){_ALIKE}s?",
@@ -181,7 +182,7 @@ def _find_line(tricks: Tricks | None, category: str) -> tuple[str, str]:
     """Return ("trick", its name), or ("other", a key of `_OTHER_LINES`)."""
     if tricks and category in tricks.names:
         return "trick", category
-    key = normalize_name(re.sub(r"\(.*\)", "", category))
+    key = heading_key(category)
     for line, pattern in _OTHER_LINES.items():
         if re.fullmatch(pattern, key):
             return "other", line

@@ -12,6 +12,7 @@ from msgspec import Struct
 from yakcli.core import limits
 from yakcli.core.errors import BadInput
 from yakcli.core.text import listed, normalize_name, quoted
+from yakcli.games.headings import TOTAL, heading_key
 from yakcli.tables.dates import looks_like_a_date
 from yakcli.tables.dice_columns import is_placeholder
 from yakcli.tables.reader import Line, Sheet, Splitter, aligned_headers, is_border
@@ -20,7 +21,7 @@ from yakcli.tables.reader import Line, Sheet, Splitter, aligned_headers, is_bord
 # "card" is a paper card: a row for each box, and a column for each player.
 Layout = Literal["games", "players", "boxes", "card"]
 
-# Headings are compared without case, spaces, punctuation or a remark in brackets.
+# Patterns for the `heading_key` of a column.
 _ROLES = {
     "date": r"(game)?date(played|time|andtime)?|played(on|at)?|when|timestamp",
     "game": r"(game|match)(no|nr|num|number|id)?|no|nr|num|number|id",
@@ -28,7 +29,7 @@ _ROLES = {
     "player": r"(player|person)s?(name)?|name|who",
     "category": r"category|box|trick|combination|combo|field",
     "score": r"score|points|pts|value",
-    "total": r"(final|grand|game)?total(score|points)?|final(score|points)?|result",
+    "total": TOTAL,
     "rules": r"rules|ruleset",
     "variant": r"variant",
     "label": r"label",
@@ -129,7 +130,7 @@ def read_points(cell: str) -> int:
 
 
 def _key(heading: str) -> str:
-    return "no" if heading == "#" else normalize_name(re.sub(r"[(\[].*[)\]]", "", heading))
+    return "no" if heading == "#" else heading_key(heading)
 
 
 def _role_of(heading: str) -> str | None:
