@@ -84,5 +84,10 @@ def fingerprint(
     """
     if date and datetime.fromisoformat(date).tzinfo:
         date = moment_of(date).isoformat(timespec="seconds")
-    results = sorted((name_key(name), total or 0) for name, total in totals)
-    return sha256(msgspec.json.encode((rules, date, label.casefold(), results))).hexdigest()[:24]
+    parts = rules, date, label.casefold(), comparable_totals(totals)
+    return sha256(msgspec.json.encode(parts)).hexdigest()[:24]
+
+
+def comparable_totals(totals: Iterable[tuple[str, int | None]]) -> tuple[tuple[str, int], ...]:
+    """Return players' totals in a form that ignores their order and the spelling of their names."""
+    return tuple(sorted((name_key(name), total or 0) for name, total in totals))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import accumulate
@@ -17,7 +17,7 @@ from yakcli.core.family import Card, Ruleset, Tricks
 from yakcli.core.text import listed, printable, quoted
 from yakcli.games.headings import TOTAL, heading_key
 from yakcli.games.rules_file import load_preset, preset_names
-from yakcli.history.imported import ImportedGame, ImportedPlayer, fingerprint
+from yakcli.history.imported import ImportedGame, ImportedPlayer, comparable_totals, fingerprint
 from yakcli.history.index import IndexEntry, PlayerSummary, variant_of
 from yakcli.tables.score_sheets import Score, ScoreSheet, SheetGame
 
@@ -103,39 +103,40 @@ class SheetImporter:
     def _with_cards(
         self, game: SheetGame, scores: Sequence[Score], ruleset: Ruleset | None
     ) -> ImportedPlayer:
-        name, tricks = scores[0].player, ruleset.tricks if ruleset else None
+        first, tricks = scores[0], ruleset.tricks if ruleset else None
         lines, recorded = self._lines_by_round(scores, ruleset)
-        cards, problems = [], []
-        for round_, own in sorted(lines.items()):
-            card = Card(own.boxes, own.others.get("bonus", 0), own.others.get("extra_bonus", 0))
-            found = ["its rules are not known here, so it cannot be checked"]
-            if ruleset and tricks:
-                card, found = tricks.check_card(card, round_, "bonus" in own.others)
-            problems += [f"in round {round_}, {each}" if len(lines) > 1 else each for each in found]
-            cards.append(replace(card, sound=not found))
+        cards, problems = _checked_cards(lines, tricks)
         total = sum(card.total for card in cards)
         if len(cards) == 1 and recorded != total and recorded in _section_sums(cards[0]):
             recorded = None  # It is the upper section's total, and the card has no other.
-        if cards and recorded not in (None, total):
-            problems.append(f"the boxes add up to {total}, not {recorded}")
-        total = total if recorded is None else recorded
+        if recorded is None:
+            self._require_enough_boxes(first, cards, tricks)
+        elif recorded != total:
+            problems += [f"the boxes add up to {total}, not {recorded}"] if cards else []
+            total = recorded
         if problems:
-            where = f"game {printable(game.label)}" if game.label else "the game"
-            self._sheet.notes.append(
-                f"{scores[0].place}, {printable(name)}'s card in {where}: {'; '.join(problems)}. "
-                f"It counts as {total}"
-            )
+            self._note_problems(game, first, problems, total)
+        return ImportedPlayer(first.player, total, tuple(cards))
+
+    def _note_problems(
+        self, game: SheetGame, first: Score, problems: Sequence[str], total: int
+    ) -> None:
+        where = f"game {printable(game.label)}" if game.label else "the game"
+        self._sheet.notes.append(
+            f"{first.place}, {printable(first.player)}'s card in {where}: {'; '.join(problems)}. "
+            f"It counts as {total}"
+        )
+
+    def _require_enough_boxes(
+        self, first: Score, cards: Sequence[Card], tricks: Tricks | None
+    ) -> None:
+        """Refuse stray rows, or a game that was given up, since their sum is nobody's total."""
         boxes = sum(len(card.boxes) for card in cards)
-        if (
-            recorded is None
-            and not self._unknown
-            and 2 * boxes <= len(tricks.names if tricks else ())
-        ):
-            # These are stray rows, or a game that was given up, and their sum is nobody's total.
+        if not self._unknown and 2 * boxes <= len(tricks.names if tricks else ()):
             self._sheet.errors.append(
-                f"{scores[0].place}: {quoted(name)} has no total and only {boxes} of the boxes here"
+                f"{first.place}: {quoted(first.player)} has no total "
+                f"and only {boxes} of the boxes here"
             )
-        return ImportedPlayer(name, total, tuple(cards))
 
     def _lines_by_round(
         self, scores: Sequence[Score], ruleset: Ruleset | None
@@ -178,6 +179,19 @@ class _Lines(Struct):
     others: dict[str, int] = {}  # By the keys of `_OTHER_LINES`.
 
 
+def _checked_cards(lines: dict[int, _Lines], tricks: Tricks | None) -> tuple[list[Card], list[str]]:
+    """Return a card for each round, and in words all that is wrong with them."""
+    cards, problems = [], []
+    for round_, own in sorted(lines.items()):
+        card = Card(own.boxes, own.others.get("bonus", 0), own.others.get("extra_bonus", 0))
+        found = ["its rules are not known here, so it cannot be checked"]
+        if tricks:
+            card, found = tricks.check_card(card, round_, "bonus" in own.others)
+        problems += [f"in round {round_}, {each}" if len(lines) > 1 else each for each in found]
+        cards.append(replace(card, sound=not found))
+    return cards, problems
+
+
 def _find_line(tricks: Tricks | None, category: str) -> tuple[str, str]:
     """Return ("trick", its name), or ("other", a key of `_OTHER_LINES`)."""
     if tricks and category in tricks.names:
@@ -203,9 +217,9 @@ def _rules_hint(unknown: dict[str, Ruleset]) -> str:
     )
 
 
-def _result(date: str | None, players: Iterable[PlayerSummary | ImportedPlayer]) -> str:
-    totals = ((player.name, player.total) for player in players)
-    return fingerprint(("", ""), date and date[:10], "", totals)
+def _result(date: str | None, players: Iterable[PlayerSummary | ImportedPlayer]) -> Hashable:
+    """Return a game's day, players and totals."""
+    return date and date[:10], comparable_totals((each.name, each.total) for each in players)
 
 
 class ImportPlan:
