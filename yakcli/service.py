@@ -93,8 +93,7 @@ class GameService:
         old, new = before.steps(), after.steps()
         for step in undoable_steps(old[len(new) :] + new[len(old) :]):
             if not (self.controls(step.player) or isinstance(step.move, players.AddPlayer)):
-                raise IllegalMove(f"only {step.player.name} can make that move or change")
-        self.follow_renames(before, after)
+                raise IllegalMove(f"only {step.player.name} can do that")
 
     def follow_renames(self, before: Game, after: Game) -> None:
         """Go on moving for an own player who has been given a new name."""
@@ -210,6 +209,7 @@ class GameService:
 
         self.load()  # A missing or damaged game is reported without waiting for its lock.
         before, after = self.store.update(checked)
+        self.follow_renames(before, after)
         if self._record and (before.over or after.over):
             return GameUpdate(before, after, self._record(before, after, by_bot))
         return GameUpdate(before, after)

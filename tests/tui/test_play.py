@@ -226,12 +226,13 @@ async def test_two_screens_follow_one_file_and_each_moves_only_its_own_player():
             assert ("MUST" in ann.text, "MUST" in bob.text) == (True, False)
             for line in ("u", ":undo|", "aAnn 1 12|", "pdrop Ann|", "prename Ann X|"):
                 await bob.type(line)
-                assert ("Only Ann can" in bob.text, log()) == (True, ["roll"])
+                assert ("Only Ann can do that" in bob.text, log()) == (True, ["roll"])
                 await bob.press("escape")
             await bob.type(":roll -d 134 6 3 8 14|h")
             assert ("It is Ann's turn" in bob.text, "MUST" in bob.text) == (True, False)
             await bob.type("uprename Bob Rob| ")
             assert log() == ["roll", "player rename", "roll"]
+            assert bob.app.screen._service.own_players == ["Bob", "Rob"]
         await ann.expect("YOUR TURN, Ann", "Rob")
 
 

@@ -176,7 +176,8 @@ class PlayScreen(TurnScreen):
         """Go to a game, by way of its new moves if it continues the one on the screen."""
         before, was_own_turn = self.game, self._is_own_turn
         self._file_error = ""
-        self._service.follow_renames(before, game)
+        if not is_own:  # The service has followed its own changes.
+            self._service.follow_renames(before, game)
         self._set_game(game)
         self._summary, self._shows_board = Summary(), self._shows_board and game.over
         self._ask_coach()
