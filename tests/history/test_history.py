@@ -1,12 +1,16 @@
+import cProfile
 import json
 import os
+import pstats
 import shutil
 from pathlib import Path
+from random import Random
 
 import pytest
 
-from tests.helpers import shell
+from tests.helpers import play_out, shell, start
 from tests.terminal import at_terminal
+from yakcli.history import store
 
 ALMOST = "yak new Ann Bob -r zazz --set target=30 --seed 1 >/dev/null; yak score 20; yak score 8;"
 
@@ -256,3 +260,20 @@ def test_dates_at_the_ends_of_the_calendar_are_listed_in_any_zone(yak, folder, z
 def test_a_reopened_game_says_that_its_old_result_stands(yak):
     assert "old result" in at_terminal(f"{ALMOST} yak score 12; yak amend Ann 2 8").text
     assert [each["name"] for each in yak("stats --player ann --json").json["players"]] == ["Ann"]
+
+
+def test_looking_for_a_game_makes_no_call_for_each_unrelated_one(folder):
+    *_, game = play_out(start("zazz"), Random(1))
+    history = store.HistoryStore(str(folder))
+    history.add(game)
+
+    def calls():
+        with cProfile.Profile() as profile:
+            assert history.has(game)
+        return pstats.Stats(profile).total_calls
+
+    alone = calls()
+    for number in range(200):
+        (folder / f"2024-01-01T120000.000000Z-{number:012x}-{number:012x}.json").touch()
+        (folder / f"imported-{number:024x}.1.json").touch()
+    assert calls() < alone + 200

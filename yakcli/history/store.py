@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from enum import Enum, auto
 from hashlib import sha256
-from itertools import count, takewhile
+from itertools import count, filterfalse, takewhile
 from typing import NamedTuple
 
 import msgspec
@@ -38,7 +38,9 @@ from yakcli.engine.log import entry
 REMOVED = "removed"
 IMPORTED = "imported-"  # The start of an imported game's file name.
 _DATE_FORMAT = "%Y-%m-%dT%H%M%S.%fZ"
-_DATED_NAME = re.compile(r"([-0-9]{10}T[0-9.]{13}Z)-([0-9a-f]{12})-[0-9a-f]{12}(?:-\d+)?\.json")
+_DATE = r"[-0-9]{10}T[0-9.]{13}Z"
+_TAG_AND_SUFFIX = r"[0-9a-f]{12}-[0-9a-f]{12}(?:-\d+)?\.json"
+_DATED_NAME = re.compile(f"({_DATE})-{_TAG_AND_SUFFIX}")
 _OPENING_TURNS = 6
 
 
@@ -257,15 +259,11 @@ class HistoryStore:
         and is not even read if its name shows the digest of another setup.
         """
         setup_digest, seed = game_tag(game).partition("-")[0], game.opening.setup.seed
+        names = os.listdir(self.path) if os.path.isdir(self.path) else []
+        # One pattern drops nearly every name, so that no Python code runs for each kept game.
+        unrelated = re.compile(rf"{IMPORTED}|{_DATE}-(?!{setup_digest}){_TAG_AND_SUFFIX}\Z")
         versions = []
-        for name in os.listdir(self.path) if os.path.isdir(self.path) else []:
-            dated = _DATED_NAME.fullmatch(name)
-            if (
-                not is_game_name(name)
-                or name.startswith(IMPORTED)
-                or (dated and dated[2] != setup_digest)
-            ):
-                continue
+        for name in filter(is_game_name, filterfalse(unrelated.match, names)):
             path = self._path(name)
             with suppress(BadFile):  # The listing reports a damaged file.
                 data = read_file(path) if os.path.isfile(path) else b""
