@@ -88,3 +88,8 @@ def test_costly_moves_of_bots_have_labels(yak):
 def test_the_keys_of_a_die_are_completed(yak):
     offered = yak("__complete zsh new --set ''").out.splitlines()
     assert {f"{key}=\tnow unset" for key in ("faces", "labels", "suits")} <= set(offered)
+
+
+def test_long_tricks_are_wrapped_in_a_pipe_but_whole_in_csv(yak):
+    assert max(map(len, yak("rules kismet").out.splitlines())) <= 80
+    assert "faces differing, of one suit, or five alike" in yak("rules kismet --csv").out

@@ -7,7 +7,7 @@ from msgspec import UNSET
 from yakcli.api.listings import CacheContents, CacheEntry, RulesetDescription, RulesetSummary
 from yakcli.core.family import Rows
 from yakcli.core.text import counted, printable
-from yakcli.views.report import Block, Report
+from yakcli.views.report import Block, Report, WrappedTable
 
 
 def catalogue_report(rulesets: Sequence[RulesetSummary]) -> Report:
@@ -19,7 +19,8 @@ def catalogue_report(rulesets: Sequence[RulesetSummary]) -> Report:
 
 def ruleset_report(ruleset: RulesetDescription) -> Report:
     first_table = next(block for block in ruleset.explanation if not isinstance(block, str))
-    return Report(ruleset.to_dict(), first_table, [ruleset.name, *ruleset.explanation])
+    text = (each if isinstance(each, str) else WrappedTable(each) for each in ruleset.explanation)
+    return Report(ruleset.to_dict(), first_table, [ruleset.name, *text])
 
 
 def cache_report(cache: CacheContents) -> Report:

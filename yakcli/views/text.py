@@ -22,6 +22,7 @@ from yakcli.views.report import (
     SideBySide,
     TrendChart,
     Unwrapped,
+    WrappedTable,
 )
 from yakcli.views.terminal import GOOD, QUIET, RenderOptions, clipped, to_left, to_right
 
@@ -62,6 +63,8 @@ def _lines(block: Block, render: RenderOptions, wraps_tables: bool) -> list[Text
         return bar_chart(block, render)
     if isinstance(block, SideBySide):
         return side_by_side(block, render)
+    if isinstance(block, WrappedTable):
+        return _lines(block.rows, render, wraps_tables=True)
     if isinstance(block, Unwrapped):
         return [Text(block.text, block.style)]
     if isinstance(block, ChanceChart):
