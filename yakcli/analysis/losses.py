@@ -129,7 +129,8 @@ class BotLosses(Result, frozen=True):
     name: str
     graded: int
     loss: float
-    loss_error: float | None  # Half the 95% interval of `loss`.
+    # 1.96 standard errors of `loss`: half its 95% interval, but too narrow with under 30 games.
+    loss_error: float | None
     loss_by_kind: dict[str, float]
     loss_by_trick: dict[str, float]
     loss_by_given_up: dict[str, float]

@@ -22,12 +22,12 @@ def list_report(bots: Sequence[BuiltInBot]) -> Report:
 
 
 def _loss_lines(check: BotCheck) -> list[str]:
-    from yakcli.views.review import loss_interval, loss_words, luck_warning, move_lines
+    from yakcli.views.review import loss_interval, loss_margin, loss_words, luck_warning, move_lines
 
     if (bot := check.against_best_play) is None:
         return [f"Its moves are not graded, since {check.rules} is not solved. See: yak solve"]
     loss = points_lost(bot.loss, 1)
-    interval = "" if bot.loss_error is None else f" ({loss_interval(bot)})"
+    interval = "" if loss_margin(bot) is None else f" ({loss_interval(bot)})"
     words = f"Against best play, it loses {loss} points a game{interval}."
     lines = ["", words]
     if where := loss_words(bot.name, bot.loss_by_kind, bot.loss_by_given_up):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import astuple, replace
 
+from yakcli.analysis.distribution import MIN_GAMES_FOR_INTERVAL
 from yakcli.analysis.losses import BotLosses, CostlyMove
 from yakcli.analysis.luck import ODDS
 from yakcli.analysis.ranking import KINDS
@@ -146,8 +147,13 @@ def loss_words(name: str, by_kind: dict[str, float], by_given_up: dict[str, floa
     return words
 
 
+def loss_margin(bot: BotLosses) -> float | None:
+    """Return half the 95% interval of a bot's loss, or None if too few games were graded."""
+    return bot.loss_error if bot.graded >= MIN_GAMES_FOR_INTERVAL else None
+
+
 def loss_interval(bot: BotLosses) -> str:
-    return "-" if bot.loss_error is None else f"+/-{bot.loss_error:.1f}"
+    return "-" if (margin := loss_margin(bot)) is None else f"+/-{margin:.1f}"
 
 
 def luck_warning(bot: BotLosses) -> str:

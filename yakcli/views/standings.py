@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from string import ascii_uppercase
 
+from yakcli.analysis.distribution import MIN_GAMES_FOR_INTERVAL
 from yakcli.analysis.losses import BotLosses
 from yakcli.api.tournament import ReportContext
 from yakcli.bots.process import CAUSES
@@ -13,7 +14,7 @@ from yakcli.tournament.schedule import KnockoutStage
 from yakcli.tournament.standings import SkippedBot, Standing, TournamentReport
 from yakcli.views.plots import plot_ratings
 from yakcli.views.report import Block, Report, Unwrapped, figure
-from yakcli.views.review import loss_blocks, loss_interval, luck_warning
+from yakcli.views.review import loss_blocks, loss_interval, loss_margin, luck_warning
 
 _MAX_GRID_BOTS, _MAX_GRID_WIDTH = 8, 60  # Beyond either, the head-to-head is a list.
 _MAX_LISTED_PAIRS = 50  # More would push the standings off the screen.
@@ -172,9 +173,9 @@ def _losses(bots: Sequence[BotLosses]) -> list[Block]:
     for bot in bots:
         loss, luck = points_lost(bot.loss, 1), f"{bot.luck:+z.1f}"
         rows.append((bot.name, str(bot.graded), loss, loss_interval(bot), luck))
-    blocks: list[Block] = [
-        rows,
-        "Luck is the points a game that the dice gave a bot, beyond the average.",
-    ]
+    note = "Luck is the points a game that the dice gave a bot, beyond the average."
+    if any(loss_margin(bot) is None for bot in bots):
+        note += f" An interval needs {MIN_GAMES_FOR_INTERVAL} graded games."
+    blocks: list[Block] = [rows, note]
     blocks += [block for bot in bots for block in loss_blocks(bot)]
     return [*blocks, *(luck_warning(bot) for bot in bots if bot.too_lucky)]
