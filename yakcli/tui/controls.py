@@ -10,7 +10,8 @@ from yakcli.core.family import Ruleset
 from yakcli.core.moves import PASS, Chance, Move, MoveRequest, Pass, Roll
 from yakcli.core.text import listed, normalize_name, quoted
 from yakcli.engine.game import Game
-from yakcli.tui.board import Choice, board_for
+from yakcli.engine.log import turns_of
+from yakcli.tui.board import Box, Choice, board_for
 
 _MAX_POINTS_DIGITS = 3  # More digits are dice.
 _MARKS = "efh"  # For the extra bonus, a first throw, and a hint.
@@ -283,3 +284,27 @@ class PadControls:
 
 def _points_of(move: Move) -> int:
     return move.to_json().points or 0
+
+
+def next_box(game: Game, box: Box | None, direction: str) -> Box | None:
+    """Return the filled box that an arrow key leads to. The first key goes to the latest one."""
+    round_, tricks = game.position.turn[0], game.ruleset.tricks
+    filled = [
+        (number, Box(seat, line))
+        for seat in range(len(game.names))
+        for number, step, line in turns_of(game, seat)
+        if step.before.position.turn[0] == round_
+    ]
+    if box is None or not filled:
+        return max(filled)[1] if filled else None
+
+    def row(other: Box) -> int:
+        return list(tricks.names).index(other.line) if tricks else int(other.line)
+
+    step = -1 if direction in ("up", "left") else 1
+    boxes = [other for _, other in filled]
+    if direction in ("up", "down"):
+        ahead = [b for b in boxes if b.seat == box.seat and (row(b) - row(box)) * step > 0]
+    else:
+        ahead = [b for b in boxes if (b.seat - box.seat) * step > 0]
+    return min(ahead, key=lambda b: (abs(b.seat - box.seat), abs(row(b) - row(box))), default=box)

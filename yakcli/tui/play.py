@@ -1,14 +1,13 @@
 """The screen of `yak play`: a game in a file, with yak's dice or as a score pad."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import ClassVar, NamedTuple
 
 from msgspec.structs import replace
 from rich.text import Text
 from textual.binding import Binding, BindingType
-from textual.timer import Timer
 
 from yakcli.analysis.coach import WinChances
 from yakcli.analysis.hints import has_quick_chances, win_chances
@@ -18,24 +17,29 @@ from yakcli.core.errors import BadFile, BadInput
 from yakcli.core.moves import NO_CHANCE, Chance, InputWarning, Move, MoveRequest, Roll
 from yakcli.core.text import whole_percent
 from yakcli.engine.game import Edit, Game
-from yakcli.engine.log import entry, turns_of
 from yakcli.games.grammar import EDIT_VERBS, parse_request
 from yakcli.lessons.play import rematch_of
 from yakcli.lessons.replay import Replay
 from yakcli.lessons.tutor import Tutor
 from yakcli.service import PLAYER_USAGE, ChangedElsewhere, GameService, GameUpdate
-from yakcli.tui.board import Box, Frame, Scene, board_for
-from yakcli.tui.controls import Examples, PadControls, ThrowControls, examples_for, readings
+from yakcli.tui.animation import Animation, can_animate, frames_between
+from yakcli.tui.board import Box, Frame, Scene
+from yakcli.tui.controls import (
+    Examples,
+    PadControls,
+    ThrowControls,
+    examples_for,
+    next_box,
+    readings,
+)
 from yakcli.tui.game_screen import RULES, TURN_KEYS, TurnScreen
 from yakcli.tui.screen import HELP, QUIT, PageScreen, Prompt, edited, key, sentence
-from yakcli.tui.summary import Summary, describe_win, draw_summary, summarise
+from yakcli.tui.summary import Summary, draw_summary, summarise
 from yakcli.tui.widgets import MARKED, banner, centered, typing_line
 from yakcli.views.board import view_of
 from yakcli.views.terminal import GOOD, QUIET, RenderOptions, clipped, flowed
 
 _POLL_SECONDS = 0.25
-_TWINKLE = (0.2,) * 6  # The seconds of each frame of a banner.
-_MAX_ANIMATED_STEPS = 64  # More at once are shown without their animation.
 _PAD_HELP = (
     "Type a turn as you would say it: {0.points}, {0.trick_first}, {0.trick}, {0.cross}, or the "
     "dice, as in {0.entry}. 20e claims the extra bonus, {0.first_throw} a first throw, and "
@@ -81,8 +85,7 @@ class PlayScreen(TurnScreen):
         self._shows_chances, self._shows_board = not is_pad, False
         self._chances: WinChances | None = None
         self._summary = Summary()
-        self.frames: deque[Frame] = deque()
-        self._timer: Timer | None = None
+        self._animation = Animation(self.set_timer, self.redraw)
         self._file_error = ""
         self.news = ""  # What last became of the game in the history.
         self.warnings: list[InputWarning] = []  # All that were shown, to print on leaving.
@@ -118,7 +121,10 @@ class PlayScreen(TurnScreen):
 
     @property
     def _uses_pad(self) -> bool:
-        return self._is_pad and not self.game.position.dice
+        return self._uses_pad_in(self.game)
+
+    def _uses_pad_in(self, game: Game) -> bool:
+        return self._is_pad and not game.position.dice
 
     @property
     def _examples(self) -> Examples:
@@ -183,55 +189,21 @@ class PlayScreen(TurnScreen):
         self._ask_coach()
         if self._service.own_players and self._is_own_turn and not was_own_turn:
             self.app.bell()
-        old, steps = before.steps(), game.steps()
-        is_continued = len(old) < len(steps) <= len(old) + _MAX_ANIMATED_STEPS and (
-            is_own
-            or all(
-                entry(a, a.chance) == entry(b, b.chance) for a, b in zip(old, steps, strict=False)
-            )
-        )
-        frames = self._animation(len(old), is_own) if is_continued else iter(())
-        if not self.yak.animates:
-            moments = [frame.banner for frame in frames if frame.banner]
-            if moments and not game.over:
-                self.say(moments[-1], MARKED)
-        elif is_continued:
-            is_running = bool(self.frames)
-            self.frames.extend(frames)
-            if not is_running:
-                self._start_frame()
-        else:
+        if not can_animate(before, game, is_own):
             self.skip_animation()
+            return
+        frames = frames_between(before, game, is_own, self._plain_scene)
+        if self.yak.animates:
+            self._animation.add(frames)
+        elif not game.over and (moments := [frame.banner for frame in frames if frame.banner]):
+            self.say(moments[-1], MARKED)
 
-    def _animation(self, first: int, is_own: bool) -> Iterator[Frame]:
-        board, steps = board_for(self.game), self.game.steps()[first:]
-        for step, after in zip(steps, [*(s.before for s in steps[1:]), self.game], strict=True):
-            if isinstance(step.move, Edit):
-                continue
-            scene = self._plain_scene(after)
-            yield from board.animate(step, scene, is_watched=bool(step.player.bot) or not is_own)
-            if words := board.moment(step):
-                yield from (Frame(scene, s, f"{step.player.name}: {words}") for s in _TWINKLE)
-        if self.game.over and not steps[0].before.over:
-            scene = self._plain_scene(self.game)
-            yield from (Frame(scene, seconds, describe_win(self.game)) for seconds in _TWINKLE)
-
-    def _start_frame(self) -> None:
-        if self.frames:
-            self._timer = self.set_timer(self.frames[0].seconds, self._next_frame)
-
-    def _next_frame(self) -> None:
-        if self.frames:
-            self.frames.popleft()
-            self._start_frame()
-            self.redraw()
+    @property
+    def frames(self) -> deque[Frame]:
+        return self._animation.frames
 
     def skip_animation(self) -> bool:
-        was_running = bool(self.frames)
-        self.frames.clear()
-        if self._timer:
-            self._timer.stop()
-        return was_running
+        return self._animation.skip()
 
     def _ask_coach(self) -> None:
         game = self.game
@@ -260,8 +232,8 @@ class PlayScreen(TurnScreen):
     def _plain_scene(self, game: Game) -> Scene:
         """Return a scene with nothing selected. A screen of one person shows their hand."""
         own = [i for i, seat in enumerate(game.setup.seats) if self._service.controls(seat)]
-        is_pad = self._is_pad and not game.position.dice
-        return Scene(game, is_pad=is_pad, hand_of=own[0] if len(own) == 1 else None)
+        hand_of = own[0] if len(own) == 1 else None
+        return Scene(game, is_pad=self._uses_pad_in(game), hand_of=hand_of)
 
     @property
     def scene(self) -> Scene:
@@ -427,7 +399,7 @@ class PlayScreen(TurnScreen):
         elif self._pad.text:
             self._pad.move_selection(direction)
         else:
-            self._cursor = _next_box(self.game, self._cursor, direction)
+            self._cursor = next_box(self.game, self._cursor, direction)
 
     def action_box(self, trick: int) -> None:
         if not self._uses_pad:
@@ -580,27 +552,3 @@ class PlayScreen(TurnScreen):
         self._show(game, is_own=True)
         self.news, self._chances = "", None
         self.say(f"The last game is now {backup}." if backup else "")
-
-
-def _next_box(game: Game, box: Box | None, direction: str) -> Box | None:
-    """Return the filled box that an arrow key leads to. The first key goes to the latest one."""
-    round_, tricks = game.position.turn[0], game.ruleset.tricks
-    filled = [
-        (number, Box(seat, line))
-        for seat in range(len(game.names))
-        for number, step, line in turns_of(game, seat)
-        if step.before.position.turn[0] == round_
-    ]
-    if box is None or not filled:
-        return max(filled)[1] if filled else None
-
-    def row(other: Box) -> int:
-        return list(tricks.names).index(other.line) if tricks else int(other.line)
-
-    step = -1 if direction in ("up", "left") else 1
-    boxes = [other for _, other in filled]
-    if direction in ("up", "down"):
-        ahead = [b for b in boxes if b.seat == box.seat and (row(b) - row(box)) * step > 0]
-    else:
-        ahead = [b for b in boxes if (b.seat - box.seat) * step > 0]
-    return min(ahead, key=lambda b: (abs(b.seat - box.seat), abs(row(b) - row(box))), default=box)

@@ -22,13 +22,15 @@ from yakcli.views.terminal import ACCENT, GOOD, QUIET, RenderOptions, clipped, w
 _NAME_WIDTH = 14
 _MAX_CHART_HEIGHT = 5
 _MAX_CHART_WIDTH = 70
+_NO_MISTAKE = "Every graded decision was the best one."
 
 
 class Summary(NamedTuple):
-    """What the coach says of a finished game. Either part is empty if it would take long."""
+    """What the coach says of a finished game. Any part is empty if it would take long."""
 
     players: Sequence[PlayerReview] = ()
     chances: Sequence[Sequence[float]] = ()  # By moment, and then by seat.
+    costliest: str = ""  # The sentence about the costliest decision.
 
 
 def summarise(game: Game) -> Summary:
@@ -39,7 +41,7 @@ def summarise(game: Game) -> Summary:
             players = review_game(game, silent)
         if has_quick_chances(game.ruleset, game.position):
             chances = [moment.chances for moment in review_chances(game, Win(), silent).history]
-    return Summary(players, chances)
+    return Summary(players, chances, _costliest(game, players))
 
 
 def describe_win(game: Game) -> str:
@@ -51,7 +53,9 @@ def draw_summary(
 ) -> list[Text]:
     totals = game.position.totals
     ranked = sorted(range(len(totals)), key=lambda seat: -totals[seat])
-    costliest = _costliest(game, summary.players, render)
+    style = GOOD if summary.costliest == _NO_MISTAKE else MARKED
+    width = min(render.width - 4, 90)
+    costliest = wrapped(summary.costliest, width, style) if summary.costliest else []
     room = max(1, height - 4 - len(costliest))
     parts = [
         banner(describe_win(game), render, is_lit=False),
@@ -122,25 +126,24 @@ def _chart(
     return lines
 
 
-def _costliest(game: Game, players: Sequence[PlayerReview], render: RenderOptions) -> list[Text]:
+def _costliest(game: Game, players: Sequence[PlayerReview]) -> str:
     """Name the costliest decision of a person, or of a bot if only bots played."""
     people = [p for p, seat in zip(players, game.setup.seats, strict=False) if not seat.bot]
     decided = [player for player in people or players if player.decisions]
     if not decided:
-        return []
+        return ""
     player = max(decided, key=lambda other: other.decisions[0].loss)
     worst = player.decisions[0]
     if not worst.loss:
-        return [Text("Every graded decision was the best one.", GOOD)]
+        return _NO_MISTAKE
     position = dict(game.plays())[worst.number].before.position
     # A turn on the pad has no moves to choose from, and keeps the words of its commands.
     moves = position.legal_moves() if position.dice else ()
     spoken = {move.text: view_of(game).describe(position, move) for move in moves}
     chosen, best = (spoken.get(text, text) for text in (worst.move, worst.best))
     dice = game.ruleset.spell(worst.dice)
-    words = (
+    return (
         f"The costliest decision: in turn {worst.turn}, with {dice}, "
         f"{clipped(player.name, _NAME_WIDTH)} chose to {chosen}. To {best} was "
         f"{points_lost(worst.loss, 1)} points better."
     )
-    return wrapped(words, min(render.width - 4, 90), MARKED)
