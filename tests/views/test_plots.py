@@ -1,10 +1,11 @@
-"""A chart is the same whatever the user has told matplotlib."""
+"""What charts show, which is the same whatever the user has told matplotlib."""
 
 from pathlib import Path
 
 import pytest
 
 from tests.helpers import shell
+from yakcli.views.plots import moving_means
 
 SETTINGS = """\
 text.usetex: True
@@ -43,3 +44,15 @@ def test_settings_that_matplotlib_cannot_read():
     result = shell("yak solve -r zazz --plot a.svg")
     assert result.code == 4
     assert result.err == "yak: cannot plot: ./matplotlibrc is not UTF-8.\nFix it, or move it\n"
+
+
+def test_a_trend_line_is_a_centred_mean():
+    assert moving_means([3, 9, 0, 6], 3) == [6, 4, 5, 3]
+    assert moving_means([3, 9], 1) == [3, 9]
+
+
+@pytest.mark.parametrize(("rules", "has_length"), [("zazz", True), ("crag", False)])
+def test_balance_draws_the_length_only_if_it_varies(yak, rules, has_length):
+    yak(f"balance -r {rules} --games 40 --seed 1 --jobs 1 --plot a.svg")
+    chart = Path("a.svg").read_text()
+    assert ("Length (turns)" in chart, "an equal share" in chart) == (has_length, True)

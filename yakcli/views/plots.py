@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,10 @@ from yakcli.views.report import TrendChart, bucket_means
 
 _BLUE, _ORANGE = "#2a6f97", "#d9822b"
 _COLOUR_COUNT = 10  # In Matplotlib's cycle. Further lines are dashed.
-_MAX_POINTS = 60  # Of a trend line. With more games, each point is the mean of several.
+_MAX_POINTS = 60  # Of a trend or a distribution. With more, each point is the mean of several.
+_MIN_GAMES_TO_SMOOTH = 12  # With fewer, a trend line joins the games themselves.
+_MAX_LABELLED_BARS = 24  # In one chart. The figures of more would overlap.
+_MAX_FILLED = 3  # More distributions in one chart would hide each other, so they are outlines.
 _DRAMA_AND_SKILL = {
     "comebacks": Name("comebacks"),
     "shared wins": Name("shared_wins"),
@@ -163,13 +167,31 @@ def plot_trends(path: str, charts: Sequence[tuple[str, TrendChart]]) -> None:
     titles = [f"{label}: {chart.what}" for label, chart in charts]
     with _charts(path, titles, height=3 * len(charts)) as all_axes:
         for (_, chart), axes in zip(charts, all_axes, strict=True):
-            lines = []
-            for name, values in chart.values.items():
-                points = zip(*bucket_means(values, _MAX_POINTS), strict=True)
-                lines += axes.plot(*points, marker=".", color=f"C{names.index(name)}")
-            axes.set(xlabel="the player's games", ylabel="points")
+            longest = max(map(len, chart.values.values()))
+            window = longest // 8 * 2 + 1 if longest >= _MIN_GAMES_TO_SMOOTH else 1
+            lines = [
+                _draw_trend(axes, values, window, names.index(name))
+                for name, values in chart.values.items()
+            ]
+            smoothing = f" (a line is the mean of up to {window} games)" if window > 1 else ""
+            axes.set(xlabel=f"the player's games{smoothing}", ylabel="points")
             axes.xaxis.get_major_locator().set_params(integer=True, min_n_ticks=1)
             axes.legend(lines, chart.values, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def moving_means(values: Sequence[float], window: int) -> list[float]:
+    """Return the mean of the odd number of values around each one, or of fewer at the ends."""
+    sums, reach = [0.0, *accumulate(values)], window // 2
+    spans = ((max(0, n - reach), min(len(values), n + reach + 1)) for n in range(len(values)))
+    return [(sums[end] - sums[start]) / (end - start) for start, end in spans]
+
+
+def _draw_trend(axes: Any, values: Sequence[float], window: int, number: int) -> Any:
+    """Draw one player's games as dots, and return the line of their moving mean."""
+    colour, dots = f"C{number}", zip(*bucket_means(values, _MAX_POINTS), strict=True)
+    axes.plot(*dots, ".", color=colour, alpha=1 if window == 1 else 0.35)
+    games, style = range(1, len(values) + 1), "-" if number < _COLOUR_COUNT else "--"
+    return axes.plot(games, moving_means(values, window), style, color=colour)[0]
 
 
 def plot_balance(path: str, title: str, reports: Sequence[Balance], labels: Sequence[str]) -> None:
@@ -191,23 +213,44 @@ def plot_balance(path: str, title: str, reports: Sequence[Balance], labels: Sequ
         for heading, factor, names in bar_charts
         if (known := {key: n for key, n in names.items() if any(n in each for each in figures)})
     ]
-    summaries = {"Length (turns)": [report.turns for report in reports]}
+    summaries: dict[str, list[Summary]] = {}
+    lengths = {item.value for report in reports for item in report.turns.distribution}
+    if len(lengths) > 1:  # A chart of one length would be a solid block.
+        summaries["Length (turns)"] = [report.turns for report in reports]
     if margins := [report.margin for report in reports if report.margin]:
         summaries["Winning margin (points)"] = margins
     titles = [*summaries, *(heading for heading, _, _ in bar_charts)]
-    with _charts(path, titles, height=0.8 + 3.6 * -(-len(titles) // 2), columns=2) as charts:
+    height = 0.8 + 3.6 * -(-len(titles) // 2)
+    with _charts(path, titles, height, columns=min(2, len(titles))) as charts:
+        from matplotlib.patches import Patch
+
+        colours = _colours(len(reports))
         for axes, by_report in zip(charts, summaries.values(), strict=False):
-            for number, summary in enumerate(by_report):
-                _draw_steps(axes, summary, f"C{number}")
+            for summary, colour in zip(by_report, colours, strict=True):
+                _draw_steps(axes, summary, colour, is_filled=len(reports) <= _MAX_FILLED)
         for axes, (_, factor, names) in zip(charts[len(summaries) :], bar_charts, strict=True):
-            _draw_bars(axes, names, figures, factor)
+            _draw_bars(axes, names, figures, factor, colours)
+            if names == seats:
+                axes.axvline(100 / len(seats), color="grey", linestyle=":")
+                axes.set(xlabel="the dotted line is an equal share")
         whole = charts[0].figure
         whole.suptitle(title, fontweight="bold")
+        whole.get_layout_engine().set(hspace=0.06)
         if len(reports) > 1:
-            whole.legend(charts[0].patches, labels, loc="outside lower center", ncols=4)
+            patches = [Patch(color=colour) for colour in colours]
+            whole.legend(patches, labels, loc="outside lower center", ncols=4)
 
 
-def _draw_steps(axes: Any, summary: Summary, colour: str) -> None:
+def _colours(count: int) -> list[str]:
+    """Return different colours: Matplotlib's cycle, or a scale if that would repeat."""
+    from matplotlib import colormaps, colors
+
+    if count <= _COLOUR_COUNT:
+        return [f"C{number}" for number in range(count)]
+    return [colors.to_hex(colormaps["turbo"](number / (count - 1))) for number in range(count)]
+
+
+def _draw_steps(axes: Any, summary: Summary, colour: str, is_filled: bool) -> None:
     """Draw a distribution as the chance of each value, averaged over bins if there are many."""
     low, high = summary.distribution[0].value, distribution_of(summary).percentile(99.95)
     step = 1 + (high - low) // _MAX_POINTS
@@ -217,26 +260,34 @@ def _draw_steps(axes: Any, summary: Summary, colour: str) -> None:
             heights[place] += 100 * item.chance / step
     edges = [low - 0.5 + step * place for place in range(len(heights) + 1)]
     axes.stairs(
-        heights, edges, fill=True, facecolor=(colour, 0.25), edgecolor=colour, linewidth=1.5
+        heights, edges, fill=is_filled, facecolor=(colour, 0.25), edgecolor=colour, linewidth=1.5
     )
     axes.set(ylabel="chance (%)")
     axes.xaxis.get_major_locator().set_params(integer=True, min_n_ticks=1)
 
 
 def _draw_bars(
-    axes: Any, names: dict[str, Name], figures: Sequence[dict[Name, Figure]], factor: int
+    axes: Any,
+    names: dict[str, Name],
+    figures: Sequence[dict[Name, Figure]],
+    factor: int,
+    colours: Sequence[str],
 ) -> None:
     """Draw a group of bars for each name, with their 95% intervals."""
     thickness = 0.8 / len(figures)
     for number, own in enumerate(figures):
         shown = {place: own[name] for place, name in enumerate(names.values()) if name in own}
-        axes.barh(
+        bars = axes.barh(
             [place - 0.4 + thickness * (number + 0.5) for place in shown],
             [factor * figure.value for figure in shown.values()],
             thickness,
             xerr=[factor * Z95 * figure.standard_error for figure in shown.values()] or None,
-            color=f"C{number}",
+            color=colours[number],
             error_kw={"linewidth": 1},
         )
+        # A label also tells a figure of 0 from one that these rules do not have.
+        if len(names) * len(figures) <= _MAX_LABELLED_BARS:
+            axes.bar_label(bars, fmt="{:z.1f}", padding=3, fontsize=8)
+    axes.margins(x=0.1)
     axes.set_yticks(range(len(names)), names, fontsize=min(10, 190 / len(names)))
     axes.invert_yaxis()
