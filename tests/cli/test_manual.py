@@ -133,6 +133,15 @@ def test_every_command_has_help_examples_and_a_page(yak, words, command):
     assert (ROOT / f"man/man1/yak-{'-'.join(words)}.1").exists()
 
 
+@pytest.mark.parametrize("arguments", ["", "--help"])
+def test_help_leads_with_first_commands_and_then_lists_all(yak, arguments):
+    text = yak(arguments).out
+    opening, _, rest = text.partition("Usage:")
+    assert re.findall(r"(?m)^  yak (\w+)", opening) == ["play", "play", "rules", "new", "eval"]
+    assert {words[0] for words, _ in commands()} <= set(rest.split())
+    assert max(map(len, text.splitlines())) <= 80
+
+
 def test_plain_yak_is_short_and_usage_errors_are_too(yak):
     text = yak("").out
     assert (len(text.splitlines()) < 20, "yak play" in text) == (True, True)

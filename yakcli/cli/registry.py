@@ -75,19 +75,15 @@ SECTIONS: Mapping[str, Mapping[str, str | Group]] = {
     },
     "Set up": {"cache": "setup", "completion": "setup", "schema": "setup"},
 }
-SUMMARY = "Play, score and study the dice games Yakzee and ZAZZ."
+SUMMARY = "Play, score and study dice games: Yakzee, ZAZZ, Yahtzee and more."
 FIRST_EXAMPLES = """\
-yak play Ann bot:optimal  # a whole game, by mouse or keys
+yak play Ann bot:optimal  # play Yakzee against a bot, by mouse or keys
 yak play --pad Ann Bob    # keep score for real dice
-yak new Ann Bob           # then: yak roll, yak hold 6 6, yak score sixes
+yak rules                 # list the games; choose one with -r NAME
+yak new Ann Bob           # play by commands, starting with: yak roll
 yak eval 1-1-5-3-1        # what does this roll score?"""
+_OPENING = f"{SUMMARY}\n\nStart here:\n{textwrap.indent(FIRST_EXAMPLES, '  ')}\n\n"
 _HELP_FLAGS = ["-h", "--help"]
-
-
-def _write_examples(examples: str | None, formatter: HelpFormatter) -> None:
-    if examples:
-        with formatter.section("Examples"):
-            formatter.write("".join(f"  {line}\n" for line in examples.splitlines()))
 
 
 class _Command(TyperCommand):
@@ -115,7 +111,9 @@ class _Command(TyperCommand):
         return ["[OPTIONS]", *(argument.metavar or "" for argument in arguments_of(self))]
 
     def format_epilog(self, ctx: Context, formatter: HelpFormatter) -> None:
-        _write_examples(self.epilog, formatter)
+        if self.epilog:
+            with formatter.section("Examples"):
+                formatter.write("".join(f"  {line}\n" for line in self.epilog.splitlines()))
 
 
 class _Group(TyperGroup):
@@ -159,16 +157,24 @@ class _Group(TyperGroup):
                 formatter.write_dl([(name.ljust(width), text) for name, text in summaries.items()])
 
     def format_epilog(self, ctx: Context, formatter: HelpFormatter) -> None:
-        _write_examples(self.epilog, formatter)
         formatter.write_paragraph()
         formatter.write_text(f"For more: {ctx.command_path} COMMAND --help, or man yak")
+
+
+class _Root(_Group):
+    def format_help(self, ctx: Context, formatter: HelpFormatter) -> None:
+        formatter.write(_OPENING)
+        self.format_usage(ctx, formatter)
+        self.format_options(ctx, formatter)
+        self.format_epilog(ctx, formatter)
+        # On a small terminal, the opening has scrolled away by now.
+        formatter.write_text("For a first game: yak play")
 
 
 def _short_help() -> str:
     groups = "".join(f"  {heading:<8} {' '.join(names)}\n" for heading, names in SECTIONS.items())
     return (
-        f"{SUMMARY}\n\nUsage: yak COMMAND [OPTIONS]\n\n{groups}\n"
-        f"Try:\n{textwrap.indent(FIRST_EXAMPLES, '  ')}\n\n"
+        f"{_OPENING}Usage: yak COMMAND [OPTIONS]\n{groups}\n"
         "For more: yak --help, yak COMMAND --help, or man yak"
     )
 
@@ -214,7 +220,7 @@ def _options(
 def root_command() -> Command:
     app = typer.Typer(name="yak", add_completion=False, rich_markup_mode=None)
     app.callback(
-        cls=_Group,
+        cls=_Root,
         help=SUMMARY,
         epilog=FIRST_EXAMPLES,
         invoke_without_command=True,
