@@ -6,7 +6,7 @@ import textwrap
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-DATE = "2026-12-25"  # The release date, so that generating again changes nothing.
+DATE = "2026-12-29"  # The release date, so that generating again changes nothing.
 
 
 def escape(text):
