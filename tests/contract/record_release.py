@@ -90,7 +90,7 @@ class Session:
         self.lines.append({"python": code, "out": done.stdout})
 
     def write(self, name, text):
-        Path(self.folder, name).write_text(text)
+        Path(self.folder, name).write_text(text, "utf-8")
         self.lines.append({"write": name, "text": text})
 
     def ask_json_and_csv(self, command, stdin=""):
@@ -98,7 +98,7 @@ class Session:
             self.ask(f"{command} {form}", stdin)
 
     def read(self, name):
-        self.lines.append({"file": name, "out": Path(self.folder, name).read_text()})
+        self.lines.append({"file": name, "out": Path(self.folder, name).read_text("utf-8")})
 
 
 def play(session, rules, seed):
@@ -174,7 +174,7 @@ def record(yak, target, names):
     for name in names or scripts:
         with tempfile.TemporaryDirectory() as folder:
             scripts[name](session := Session(yak, folder), name)
-        with (target / f"{name}.jsonl").open("x") as file:
+        with (target / f"{name}.jsonl").open("x", encoding="utf-8") as file:
             file.writelines(json.dumps(line, ensure_ascii=False) + "\n" for line in session.lines)
 
 

@@ -34,6 +34,118 @@ environment = { UNUSED = "1" }
 name = "house"
 command = "greedy"
 """
+POKER = """\
+family = "scorecard"
+labels = ["9", "10", "J", "Q", "K", "A"]
+suits = { black = [1, 3, 6], red = [2, 4, 5] }
+throws = 2
+tricks.pairs = { groups = [2, 2], same_suit = true, points = "matching", times = 2 }
+tricks.flush = { any = true, same_suit = true, points = 35 }
+"""
+LOADED = """\
+family = "scorecard"
+dice = 3
+faces = [1, 2, 3, 4, 5, 6, 6, 0]
+bonus = { needs = [6, 12], points = [10, 25] }
+tricks.sixes = { face = 6, points = "matching", column = "left" }
+tricks.thirteen = { total = 13, points = 26 }
+tricks.low = { total = { min = 1, max = 8 }, points = 20 }
+"""
+COMET = """\
+extends = "zazz-cards"
+target = 60
+replace = ["cards.deck"]
+order = ["d4", "comet", "d20"]
+dice = { d6 = false, d8 = false, d12 = false, comet = { faces = [0, 0, 2, 5, 7, 7] } }
+combos.straight = { run = 4, points = 30 }
+cards.die_marked = 10
+cards.effects.may-double = { times = 2 }
+cards.effects.must-pay = { plus = -10 }
+cards.effects.may-sink = { set = { d20 = 1 } }
+cards.deck = { may-double = 2, must-pay = 2, may-sink = 2 }
+"""
+CLASS = """\
+title = "Period 3"
+anchor = "house"
+bots = [
+    { name = "Ann", command = "first.py" },
+    { name = "Dee", command = "broken.py" },
+    { name = "house", command = "greedy" },
+]
+"""
+TOTALS = """\
+Date,Game,Ann,bob,Table
+03/04/2025,1,245,198,1
+03/04/2025,2,180,231,1
+10/04/2025,3,262,150,2
+"""
+CARDS = "Category,Ann,Bob\nPair,8,12\nRun,20,x\nChance,17,22\n"
+WRITE_WORKBOOK = """\
+import zipfile
+cells = "".join(f"<c><v>{face}</v></c>" for face in (2, 2, 3, 3, 3))
+with zipfile.ZipFile("rolls.xlsx", "w") as book:
+    book.writestr("[Content_Types].xml", "<Types/>")
+    for folder, name, target in ("", "", "xl/workbook.xml"), ("xl/", "workbook.xml", "sheet.xml"):
+        kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/"
+        kind += "worksheet" if name else "officeDocument"
+        link = f'<Relationship Id="a" Type="{kind}" Target="{target}"/>'
+        book.writestr(f"{folder}_rels/{name}.rels", f"<Relationships>{link}</Relationships>")
+    sheets = '<sheets><sheet name="Rolls" sheetId="1" r:id="a"/></sheets>'
+    book.writestr("xl/workbook.xml", f"<workbook>{sheets}</workbook>")
+    rows = f"<sheetData><row>{cells}</row></sheetData>"
+    book.writestr("xl/sheet.xml", f"<worksheet>{rows}</worksheet>")
+"""
+# These are tables rather than lists, so that a later version may add to them.
+PUBLIC_NAMES = """\
+import inspect, json, yakcli
+
+def described(value):
+    if inspect.isclass(value):
+        names = [name for name in dir(value) if not name.startswith("_")]
+        own = [name for name in names if not any(hasattr(b, name) for b in (Exception, tuple))]
+        return {name: described(getattr(value, name)) for name in own}
+    parameters = inspect.signature(value).parameters.values() if callable(value) else ()
+    return {each.name: True for each in parameters if "VAR" not in each.kind.name}
+
+print(json.dumps({name: described(getattr(yakcli, name)) for name in yakcli.__all__}))
+"""
+ONE_GAME_ENV = """\
+import gymnasium, json
+env = gymnasium.make("yakcli.envs:yakcli/Scorecard-v0", rules="loaded.toml", render_mode="ansi")
+inner, is_over = env.unwrapped, False
+observation, info = env.reset(seed=7)
+steps = [[observation.tolist(), inner.game_seed, inner.action_masks().tolist(), bool(env.render())]]
+while not is_over:
+    values = inner.action_values()
+    steps.append(values[info["action_mask"] == 1].tolist())
+    observation, reward, is_over, is_cut, info = env.step(values.round(6).argmax())
+    steps.append([observation.tolist(), reward, is_over, is_cut, info["action_mask"].tolist()])
+_, info = env.reset()
+_, reward, is_over, _, info = env.step(info["action_mask"].argmin())
+print(json.dumps([steps, inner.game_seed, reward, is_over, bool(info["illegal_action"])]))
+"""
+VECTOR_ENV = """\
+import gymnasium, json
+from yakcli.envs import ScorecardEnv, ScorecardVectorEnv
+options = {"rules": "short.toml", "settings": ["rounds=2"], "round": 2}
+env = gymnasium.make_vec("yakcli.envs:yakcli/Scorecard-v0", 2, **options)
+env.reset(seed=3)
+steps = [isinstance(env, ScorecardVectorEnv), issubclass(ScorecardEnv, gymnasium.Env)]
+for _ in range(8):
+    observations, rewards, are_over, _, info = env.step(env.action_values().round(6).argmax(axis=1))
+    steps.append([each.tolist() for each in (observations, rewards, are_over)])
+print(json.dumps([steps, [int(seed) for seed in env.game_seeds], env.action_masks().tolist()]))
+"""
+ENCODING = """\
+import json, yakcli
+from yakcli.envs import Encoding
+encoding = Encoding("yakzee")
+position = yakcli.new_game(seed=1).apply("roll").position()
+observation, mask = encoding.observe(position)
+parts = {name: [part.start, part.stop] for name, part in encoding.parts.items()}
+moves = [encoding.move(position, action) for action in mask.nonzero()[0]]
+print(json.dumps([observation.tolist(), mask.tolist(), encoding.high.tolist(), parts, moves]))
+"""
 
 
 def ask_json(session, *commands):
@@ -44,6 +156,16 @@ def ask_json(session, *commands):
 def ask_exit_code(session, *commands, stdin=""):
     for command in commands:
         session.ask(command, stdin, keep_output=False)
+
+
+def ask_library(session, *expressions):
+    for expression in expressions:
+        session.python(f"import json, yakcli\nprint(json.dumps({expression}))")
+
+
+def keys_of(expression):
+    """Return an expression for only the keys of a table whose values differ from run to run."""
+    return f"dict.fromkeys({expression}, True)"
 
 
 def pad(session, _):
@@ -178,7 +300,8 @@ def library(session, _):
     ask_exit_code(session, "new Ann Bob --seed 2", "roll --dice 66612")
     position = session.ask("moves --json")
     thrown = "yakcli.new_game(['Ann', 'bot:greedy'], seed=7).apply('roll')"
-    for expression in (
+    ask_library(
+        session,
         "[yakcli.Hint._fields, yakcli.Roll._fields]",
         "[issubclass(getattr(yakcli, name), yakcli.YakError) "
         "for name in ('BadFile', 'BadInput', 'IllegalMove')]",
@@ -191,11 +314,170 @@ def library(session, _):
         f"yakcli.hint({position!r})",
         f"yakcli.hint(json.loads({position!r}), goal='win', rules='yakzee', settings=[])",
         f"yakcli.hint({position.encode()!r}, goal=200)[:3]",
+    )
+
+
+def new_games(session, _):
+    for rules, roll in (("crag", "445"), ("kismet", "11661")):
+        session.ask_json_and_csv(f"rules {rules}")
+        session.ask_json_and_csv(f"eval -r {rules} {roll}")
+        ask_exit_code(session, f"new Ann bot:greedy -r {rules} --seed 5 --force")
+        ask_json(session, "roll", "moves", "hint", "auto --to-end")
+    for catalogue in ("rules", "bot list"):
+        session.ask_json_and_csv(catalogue)
+    session.write("crag.toml", SHORT)  # A user's own file comes before the bundled one.
+    ask_json(session, "rules crag")
+
+
+def own_dice(session, _):
+    for name, text, roll in (
+        *(("poker", POKER, "A,A,9,9,10"), ("loaded", LOADED, "660")),
+        ("comet", COMET, "'234 5 14'"),
     ):
-        session.python(f"import json, yakcli\nprint(json.dumps({expression}))")
+        session.write(f"{name}.toml", text)
+        session.ask_json_and_csv(f"eval -r {name} {roll}")
+        ask_json(session, f"rules {name}", f"solve -r {name}")
+        ask_exit_code(session, f"new Ann bot:random -r {name} --seed 8 --force")
+        ask_json(session, f"roll --dice {roll}", "moves", "hint --all", "odds", "auto --to-end")
+        session.ask_json_and_csv("log")
+        session.ask_json_and_csv("review --all")
+    ask_json(session, "review --goal win", "hint -r comet --dice '234 0 14' --card may-sink")
+    ask_json(session, "new -r comet --seed 1 --force", "roll", "moves")  # It draws a card.
+    ask_json(session, "eval -r loaded 007", "rules poker --set suits.red=[1]")
+    session.python(WRITE_WORKBOOK)
+    session.ask_json_and_csv("eval -i rolls.xlsx")
 
 
-SCRIPTS = {
-    script.__name__.replace("_", "-"): script
-    for script in (pad, goals, house_rules, maxi_yatzy, history, lessons, league, library)
-}
+def screens(session, _):
+    ask_exit_code(session, "new Ann Bob -r zazz --set target=30 --seed 4")
+    ask_exit_code(session, "play --as Ann --no-animation", stdin="score 20\nquit\n")
+    ask_exit_code(session, "play --as Bob --as Ann", stdin="score 8\nscore 12\n")
+    ask_exit_code(session, "play --as Eve", "undo")
+    session.read("g.json")
+
+
+def balance(session, _):
+    session.write("loaded.toml", LOADED)
+    session.write("comet.toml", COMET)
+    options = "--games 1000 --seed 1 --jobs 1"
+    session.ask_json_and_csv(f"balance -r comet --players 3 {options}")
+    varied = f"balance --rules zazz --set finish=round --vary target=20,30 {options}"
+    session.ask_json_and_csv(varied)
+    ask_json(session, f"balance -r loaded -r comet --players 1 {options}")
+    ask_exit_code(session, f"{varied} --plot b.svg", "balance --players 0", "schema balance")
+    ask_library(
+        session,
+        "yakcli.balance(rules='loaded', players=2, games=1000, seed=1, jobs=1).to_dict()",
+    )
+
+
+def write_class(session):
+    session.write("short.toml", SHORT)
+    session.write("class.toml", CLASS)
+    session.write("first.py", FIRST_MOVE_BOT)
+    session.write("broken.py", "raise SystemExit(1)\n")
+
+
+def measuring_bots(session, _):
+    write_class(session)
+    options = "--games 12 --seed 2 --jobs 1 --timeout 20 --startup 20"
+    session.ask_json_and_csv(f"simulate --bot Ann=first.py --bot greedy -r short {options}")
+    ask_json(session, f"simulate --bot random --bot optimal -r zazz-cards {options}")
+    ask_json(session, "bot check first.py --games 2 -r short")
+    ask_exit_code(session, "bot check --roster class.toml --games 2 -r short --json")
+    ask_exit_code(session, "bot new mine.js", "bot new mine.mjs", "bot new mine.c")
+    checked = "(checked := yakcli.check_bot(roster='class.toml', games=2, rules='short'))"
+    first_move = "lambda position: position['moves'][0]['move']"
+    ask_library(
+        session,
+        f"[{keys_of(f'{checked}.to_dict()')}, checked.ok, checked.bots[0].to_dict(), "
+        "[[bot.name, bot.ok, bot.cause] for bot in checked.bots]]",
+        f"yakcli.simulate({first_move}, rules='short', games=12, seed=2, jobs=1).mean",
+    )
+
+
+def class_league(session, _):
+    write_class(session)
+    run = "tournament run random --roster class.toml -r short --games 4 --seed 5 --jobs 1 --out t"
+    ask_json(session, run, f"{run} --skip-broken", "tournament report t --losses --sample 3")
+    session.ask("tournament report t --losses --sample 3 --csv")
+    session.write("broken.py", LAST_MOVE_BOT)
+    ask_json(session, "tournament add t --roster class.toml --skip-broken --jobs 1")
+    session.read("t/results.jsonl")
+    ask_exit_code(session, "tournament add t late=optimal --reseed --jobs 1")
+    ask_exit_code(session, "tournament resume t --games 6 --reseed --jobs 1")
+    report = "(report := yakcli.Tournament('t').report())"
+    ask_library(session, f"[len({report}.seeds), report.seeds[0], report.games]")
+    # A bot that starts, and then gives an illegal answer.
+    session.write("illegal.py", 'def choose(position):\n    return "dance"\n')
+    knockout = "optimal illegal.py random --pairing knockout -r short --games 2 --seed 5 --jobs 1"
+    ask_json(session, f"tournament run {knockout} --out k")
+
+
+def imports(session, _):
+    for name, text in (("short.toml", SHORT), ("totals.csv", TOTALS), ("cards.csv", CARDS)):
+        session.write(name, text)
+    totals = "history import totals.csv --rules short --set rounds=2 --ignore Table"
+    ask_json(session, totals, f"{totals} --date-order mdy --dry-run", f"{totals} --date-order dmy")
+    ask_json(session, "history import cards.csv -r short", "history import gone.csv")
+    ask_exit_code(session, "new Ann Bob -r short --seed 1", "auto --bot random --to-end")
+    ask_exit_code(session, "history add --date 2025-05-01", "history rename bob Bob")
+    ask_exit_code(session, "history rename Eve Ann", "history remove 2", "history --since soon")
+    ask_json(session, f"{totals} --date-order dmy", "history show 1", "history --since today")
+    for question in ("history --boxes", "history list --until 2025-04-03", "stats --all"):
+        session.ask_json_and_csv(question)
+    ask_json(session, "stats --since 2025-04-10 --until 2025-04-10")
+
+
+def whole_library(session, _):
+    session.write("short.toml", SHORT)
+    session.write("cards.csv", CARDS)
+    session.python(PUBLIC_NAMES)
+    start = "yakcli.new_game(['Ann', 'Bob'], rules='short', seed=7, rounds=1)"
+    thrown, finished = f"{start}.apply('roll')", f"{start}.auto('random', to_end=True)"
+    history, league = "yakcli.History('club')", "yakcli.Tournament('t')"
+    entry = keys_of("contents.tables[0].to_dict()")
+    ask_library(
+        session,
+        f"[{thrown}.position(), [entry.to_dict() for entry in {thrown}.undo().redo().log()]]",
+        f"[(hints := {thrown}.hint(goal=40)), bool(hints.why), hints.exact]",
+        f"(game := {thrown}).apply(yakcli.hint(game)[0]).to_dict()",
+        "yakcli.hint(dice=[6, 6, 6, 1, 2], rolls_left=1, open='run', rules='short')[:3]",
+        "yakcli.score_roll('22222', rules={'extends': 'short'}, round=1, first_throw=True)",
+        f"[yakcli.odds({thrown}).to_dict(), yakcli.review({finished}).to_dict()]",
+        f"yakcli.review({finished}, goal='win').to_dict()",
+        "[yakcli.solve(rules='short', **options).to_dict() for options in "
+        "({'distribution': True}, {'goal': 50, 'curves': True}, {'players': 2})]",
+        "yakcli.simulate('greedy', rules='short', games=10, seed=1, jobs=1).to_dict()",
+        f"[{history}.add({finished}, date='2026-03-14').to_dict(), "
+        f"{history}.import_('cards.csv', rules='short').to_dict()]",
+        f"[{history}.rename('Bob', 'Rob'), {history}.list(boxes=True).to_dict()]",
+        f"[{history}.show(1).to_dict(), {history}.show(2).totals]",
+        f"yakcli.stats({history}, player='Rob').to_dict()",
+        f"[bool({history}.remove(1)), len({history}.list().games)]",
+        "yakcli.Tournament.run('t', ['optimal', 'greedy'], games=2, seed=1, rules='short', jobs=1)"
+        ".to_dict()",
+        f"{league}.add(['random'], jobs=1).resume(games=4, jobs=1).drop(['greedy']).report().games",
+        f"{league}.game(1).totals",
+        "[yakcli.list_rules()[0].to_dict(), yakcli.list_bots()[0].to_dict()]",
+        "[(rules := yakcli.describe_rules('short')).keys, bool(rules.explanation), "
+        "bool(yakcli.rules_toml('short')), hasattr(yakcli.cache(), 'removed')]",
+        f"[{keys_of('(contents := yakcli.cache()).to_dict()')}, {entry}]",
+        "[yakcli.schema('balance')['$schema'], issubclass(yakcli.SystemFailure, yakcli.YakError), "
+        "issubclass(yakcli.YakWarning, Warning)]",
+    )
+
+
+def environments(session, _):
+    session.write("short.toml", SHORT)
+    session.write("loaded.toml", LOADED)
+    for code in (ONE_GAME_ENV, VECTOR_ENV, ENCODING):
+        session.python(code)
+
+
+_SINCE_1_1 = pad, goals, house_rules, maxi_yatzy, history, lessons, league, library
+_SINCE_1_2 = (
+    *(new_games, own_dice, screens, balance, measuring_bots, class_league, imports),
+    *(whole_library, environments),
+)
+SCRIPTS = {script.__name__.replace("_", "-"): script for script in (*_SINCE_1_1, *_SINCE_1_2)}

@@ -1,20 +1,21 @@
 """What each release answered, which every later version must answer too."""
 
 import json
-import time
 from pathlib import Path
 
 import pytest
 
 from tests.contract.comparing import contains, csv_rows, json_values
 from tests.contract.record_release import ENVIRONMENT
+from tests.contract.stored_files import environment
 from tests.helpers import ROOT
 
 RECORDINGS = sorted(ROOT.glob("tests/fixtures/release-*/*.jsonl"))
-# A sample of both releases and both families. The other recordings are slow tests.
+# A sample of each release and both families. The other recordings are slow tests.
 QUICK = {
     "release-1.0.0": {"zazz"},
     "release-1.1.0": {"yakzee", "history", "lessons", "library", "maxi-yatzy", "pad"},
+    "release-1.2.0": {"own-dice", "screens", "imports", "whole-library"},
 }
 CATALOGUES = ["rules --json", "rules --csv", "bot list --json", "bot list --csv"]
 
@@ -35,12 +36,8 @@ def agrees(new, old, asked):
 
 @pytest.fixture
 def as_recorded():
-    with pytest.MonkeyPatch.context() as patch:
-        for name, value in ENVIRONMENT.items():
-            patch.setenv(name, value)
-        time.tzset()
+    with environment(ENVIRONMENT):
         yield
-    time.tzset()
 
 
 def as_case(path):
@@ -51,15 +48,15 @@ def as_case(path):
 
 @pytest.mark.parametrize("path", [as_case(path) for path in RECORDINGS])
 def test_the_answers_of_a_release(yak, as_recorded, capsys, path):
-    for number, line in enumerate(map(json.loads, path.read_text().splitlines()), 1):
+    for number, line in enumerate(map(json.loads, path.read_text("utf-8").splitlines()), 1):
         if "write" in line:
-            Path(line["write"]).write_text(line["text"])
+            Path(line["write"]).write_text(line["text"], "utf-8")
             continue
         if "python" in line:
             exec(line["python"], {})
             asked, out = "Python that prints --json", capsys.readouterr().out
         elif "file" in line:
-            asked, out = line["file"], Path(line["file"]).read_text()
+            asked, out = line["file"], Path(line["file"]).read_text("utf-8")
         else:
             result = yak.attempt(line["command"], line["stdin"].encode())
             asked, out = line["command"], result.out
@@ -67,7 +64,7 @@ def test_the_answers_of_a_release(yak, as_recorded, capsys, path):
         assert "out" not in line or agrees(out, line["out"], asked), f"line {number}, {asked}"
 
 
-@pytest.mark.parametrize(("release", "sessions"), [("1.0.0", 8), ("1.1.0", 17)])
+@pytest.mark.parametrize(("release", "sessions"), [("1.0.0", 8), ("1.1.0", 17), ("1.2.0", 9)])
 def test_each_release_is_recorded(release, sessions):
     assert sum(path.parent.name == f"release-{release}" for path in RECORDINGS) == sessions
 
