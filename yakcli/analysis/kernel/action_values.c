@@ -44,6 +44,6 @@ EXPORT int64_t value_actions(const struct tables *t, const double *future, int64
             if (must_pass) row[holds + t->boxes] = draw[lane];
         }
     }
-    free(w.best), free(levels);
+    aligned_free(w.best), aligned_free(levels);
     return is_allocated ? 0 : -1;
 }

@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 SOURCES = Path(__file__).parent
+_IS_WINDOWS = sys.platform == "win32"
 # Never -march=native: a wheel or a shared home folder moves between machines.
 INSTRUCTION_SETS = {
     "baseline": [],
@@ -20,7 +21,7 @@ INSTRUCTION_SETS = {
 # These follow $CFLAGS, and so override it. Conda and most distributions put -O2 there.
 # With no fast maths and no fused multiply-adds, every instruction set rounds the same way.
 _FLAGS = ["-std=gnu11", "-O3", "-fno-fast-math", "-ffp-contract=off"]
-_FLAGS += ["-fPIC", "-shared", "-fvisibility=hidden"]
+_FLAGS += ["-fPIC", "-fvisibility=hidden"]
 _LINUX_TAGS = {
     "__x86_64__": "linux_x86_64",
     "__i386__": "linux_i686",
@@ -48,12 +49,15 @@ def find_compiler() -> list[str] | None:
                 f"Correct CC, CFLAGS or LDFLAGS, or unset them.\n{problem}"
             )
         return chosen
+    if _IS_WINDOWS:  # Its GCC misaligns AVX vectors on the stack, and its Clang needs other flags.
+        return None
     # These are tried without the user's flags, so that a mistake there does not download ZIG.
     return next(([name] for name in ("cc", "gcc", "clang") if not _problem_with([name])), None)
 
 
 def _words_of(variable: str) -> list[str]:
-    return shlex.split(os.environ.get(variable, ""))
+    words = os.environ.get(variable, "")
+    return shlex.split(words.replace("\\", "/") if _IS_WINDOWS else words)
 
 
 def _problem_with(compiler: Sequence[str]) -> str | None:
@@ -62,7 +66,7 @@ def _problem_with(compiler: Sequence[str]) -> str | None:
     import tempfile
 
     with tempfile.TemporaryDirectory() as folder:
-        trial = [*compiler, *_FLAGS, str(SOURCES / "cpu.c"), "-o", f"{folder}/trial.so"]
+        trial = [*compiler, *_FLAGS, "-shared", str(SOURCES / "cpu.c"), "-o", f"{folder}/trial.so"]
         try:
             result = subprocess.run(trial, capture_output=True, text=True, errors="replace")
         except OSError as error:
@@ -87,15 +91,20 @@ def target_macros(compiler: Sequence[str]) -> dict[str, str]:
 def compile_kernel(compiler: Sequence[str], folder: Path, flags: Sequence[str] = ()) -> list[Path]:
     """Write a library for each instruction set into the folder, and return their paths."""
     import subprocess
+    import tempfile
 
     is_x86 = "__x86_64__" in target_macros(compiler)  # The same test as in cpu.c.
-    sources, libraries = sorted(map(str, SOURCES.glob("[!.]*.c"))), []
+    command, libraries = [*compiler, *_compiler_flags(), *_FLAGS, *flags], []
     for name in INSTRUCTION_SETS if is_x86 else ["baseline"]:
-        library = folder / library_name(name)
-        options = [*_compiler_flags(), *_FLAGS, *INSTRUCTION_SETS[name], *flags]
-        output = [*_words_of("LDFLAGS"), "-o", str(library)]
-        subprocess.run([*compiler, *options, *sources, *output], check=True)
-        libraries.append(library)
+        libraries.append(folder / library_name(name))
+        with tempfile.TemporaryDirectory() as scratch:
+            objects = {path: f"{scratch}/{path.stem}.o" for path in sorted(SOURCES.glob("[!.]*.c"))}
+            for source, built in objects.items():
+                options = [*INSTRUCTION_SETS[name], "-c", str(source), "-o", built]
+                subprocess.run([*command, *options], check=True)
+            # Linking names no instruction set, or ZIG would spend minutes on a C library for each.
+            options = ["-shared", *objects.values(), *_words_of("LDFLAGS")]
+            subprocess.run([*command, *options, "-o", str(libraries[-1])], check=True)
     return libraries
 
 
@@ -110,6 +119,8 @@ def platform_tag(macros: Mapping[str, str]) -> str:
         machine = "x86_64" if "__x86_64__" in macros else "arm64"
         # From macOS 11 on, pip accepts only a minor version of 0.
         return f"macosx_{major}_{minor if major == 10 else 0}_{machine}"
+    if "_WIN64" in macros:
+        return "win_amd64" if "__x86_64__" in macros else "win_arm64"
     python = sysconfig.get_platform().replace("-", "_").replace(".", "_")
     # Python names Linux's own processor. That is wrong for a cross-compiler, and for the 32-bit
     # Raspberry Pi OS, whose Linux is 64-bit. Only Python can tell the kinds of 32-bit ARM apart.

@@ -150,6 +150,6 @@ EXPORT int64_t grade_decisions(const struct tables *t, const struct holds *h, co
             grade(t, h, &turn, tie, d, index, g, extras, chances);
         }
     }
-    free(w.best), free(levels), free(chances);
+    aligned_free(w.best), aligned_free(levels), free(chances);
     return is_allocated ? 0 : -1;
 }

@@ -7,7 +7,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef _WIN32
+#include <malloc.h>
+#define EXPORT __declspec(dllexport)
+#define aligned_alloc(alignment, size) _aligned_malloc(size, alignment)
+#define aligned_free _aligned_free
+#else
 #define EXPORT __attribute__((visibility("default")))
+#define aligned_free free
+#endif
 
 struct tables {
     /* The dice. Keeps are numbered by size, so the outcomes, which keep every die, come last. */

@@ -42,7 +42,7 @@ EXPORT int64_t solve_states(const struct tables *t, const int32_t *states, int64
         for (int64_t lane = 0; lane < LANES && index + lane < count; lane++)
             future[states[index + lane]] = value[lane];
     }
-    free(w.best), free(boxes), free(starts), free(offers);
+    aligned_free(w.best), free(boxes), free(starts), free(offers);
     return is_allocated ? 0 : -1;
 }
 
@@ -119,6 +119,6 @@ EXPORT int64_t choose_moves(const struct tables *t, const struct holds *h, const
             store(t, w.chosen, choices + throw * t->outcomes, count - index);
         }
     }
-    free(w.best);
+    aligned_free(w.best);
     return 0;
 }

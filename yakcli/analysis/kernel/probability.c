@@ -90,6 +90,6 @@ EXPORT int64_t solve_rows(const struct tables *t, const struct turns *l, const s
             solve_row(&legal, after, lookups, count, rival, before,
                       l->first[index] + rival * l->stride, l->flip, certain, keeps);
     }
-    free(keeps), free(lookups), free(starts), free(offers);
+    aligned_free(keeps), free(lookups), free(starts), free(offers);
     return is_allocated ? 0 : -1;
 }
