@@ -11,7 +11,7 @@ import pytest
 
 from tests.helpers import shell
 from yakcli.bots import broken
-from yakcli.bots.descendants import kill_descendants
+from yakcli.bots.posix import kill_descendants
 
 
 @pytest.mark.parametrize("error", [SystemError(), OSError(errno.EINVAL, "sysctl")])

@@ -56,5 +56,5 @@ def test_tables_are_never_built_under_the_lock(yak, monkeypatch):
     monkeypatch.setenv("YAK_CACHE", "empty")
     yak("score chance")
     assert (built, movers(yak)[-1]) == ([[]], "optimal")
-    with files.open_locked("g.json"):  # The pattern does find a lock that is held.
+    with files.read_locked("g.json"):  # The pattern does find a lock that is held.
         assert list(Path().glob(".yak-*.lock"))

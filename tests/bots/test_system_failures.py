@@ -3,6 +3,7 @@
 import errno
 import itertools
 import os
+import subprocess
 import threading
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import pytest
 
 from tests.bots.helpers import command, is_running, log_of, pids, slow
 from tests.helpers import shell
-from yakcli.bots import broken, launch
+from yakcli.bots import broken
 from yakcli.bots.entrants import Entrant
 
 RUN = "tournament run --seed 1 --jobs 1 --json"
@@ -75,7 +76,7 @@ def test_too_few_open_files(limit, jobs):
 def test_each_process_and_thread_that_cannot_start(yak, monkeypatch, line, lacking):
     Path("a.py").write_text(FIRST_MOVE)
     owner, name, error = {
-        "process": (launch.subprocess, "Popen", OSError(errno.EAGAIN, os.strerror(errno.EAGAIN))),
+        "process": (subprocess, "Popen", OSError(errno.EAGAIN, os.strerror(errno.EAGAIN))),
         "thread": (threading.Thread, "start", RuntimeError("can't start new thread")),
     }[lacking]
     real = getattr(owner, name)

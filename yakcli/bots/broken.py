@@ -8,15 +8,14 @@ from msgspec import Struct
 
 from yakcli.bots.children import Deadline
 from yakcli.bots.entrants import Entrant
-from yakcli.bots.launch import CannotRun, Launch, folder_here
+from yakcli.bots.launch import CannotRun, Launch, folder_here, platform
 from yakcli.bots.process import SECONDS_TO_EXIT, BotConditions, BotError, BotProcess, exit_report
 from yakcli.bots.strategies import NAMES
 from yakcli.core.errors import BadInput, SystemFailure
 from yakcli.core.text import nearest, quoted, shell_quoted
 
 MAX_STARTED_AT_ONCE = 32  # Each takes four open files, and macOS allows 256 by default.
-# A minimal bot, which starts a child process, reads a line and answers it.
-_PROBE = Entrant("probe", "command", ("/bin/sh", "-c", "(read -r _; echo ok); read -r _"), "/")
+_PROBE = Entrant("probe", "command", platform.TRIVIAL_BOT, "/")
 
 
 class StartFailure(Struct, frozen=True):
@@ -129,17 +128,4 @@ def _how_to_run(program: str, path: str) -> str:
             start = file.read(256)
     except OSError:
         return "check its permissions"
-    is_script, is_binary = start.startswith(b"#!"), b"\0" in start
-    if not (is_script or is_binary):
-        return (
-            "it is source code with no #! line, so compile it, "
-            "or give the command that runs it, as in 'node bot.js'"
-        )
-    steps = []
-    if not os.access(path, os.X_OK):
-        steps.append("make it executable with chmod +x")
-    if os.sep not in program:
-        steps.append("put ./ before it")
-    if steps:
-        return ", and ".join(steps)
-    return "check its #! line" if is_script else "check that it was built for this machine"
+    return platform.how_to_run(program, path, start)

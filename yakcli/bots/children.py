@@ -1,10 +1,9 @@
-"""Timeouts, signals and exit statuses of child processes: bots and workers."""
+"""Timeouts and exit statuses of child processes: bots and workers."""
 
-import signal
 import subprocess
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 
 SECONDS_TO_END = 5  # How long to wait for a killed process.
 _POLL_SECONDS = 0.05  # A suspension of any length counts as one poll at most.
@@ -30,20 +29,6 @@ class Deadline:
             self.used += taken if taken < _POLL_SECONDS else _POLL_SECONDS
             if happened or not step:
                 return bool(happened)
-
-
-@contextmanager
-def signals_blocked(*numbers: int) -> Iterator[None]:
-    """Block Ctrl-Z and these signals, here and in any process that is started meanwhile.
-
-    If a child is stopped between fork and exec, its parent can neither stop nor continue, and
-    the shell never shows its prompt again.
-    """
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTSTP, *numbers])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def exit_status(process: subprocess.Popen[bytes], deadline: Deadline) -> int | None:

@@ -3,43 +3,35 @@
 import errno
 import os
 import re
-import select
-import signal
-import subprocess
 import sys
 import tempfile
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from subprocess import DEVNULL, PIPE
 from typing import IO, cast
 
-import psutil
-
-from yakcli.bots import RULES_VARIABLE, children, host
-from yakcli.bots.children import SECONDS_TO_END, Deadline, describe_end, exit_status
-from yakcli.bots.descendants import kill_descendants
+from yakcli.bots import RULES_VARIABLE, host
+from yakcli.bots.children import Deadline, describe_end, exit_status
 from yakcli.bots.entrants import Entrant
 from yakcli.core.errors import SystemFailure, as_system_failure
 from yakcli.core.text import printable, quoted, shell_quoted
 
+if sys.platform == "win32":
+    from yakcli.bots import windows
+
+    platform = windows
+else:
+    from yakcli.bots import posix
+
+    platform = posix
+
 _SECONDS_FOR_HOST = 60
 _SECONDS_TO_DRAIN = 0.5
-_POLLS_AWAKE = 100  # About a tenth of a millisecond.
-
-# Each bot has a watchdog, a shell that waits on a pipe from yak. If yak ends without cleaning up,
-# even by kill -9, the pipe closes and the watchdog cleans up. Its trap needs no new process.
-_WATCHDOG = """
-trap '[ -n "$bot" ] && kill -s KILL -- "-$bot"; exec rm -f "$0"' EXIT
-read -r bot; read -r _
-"$1" -P -m yakcli.bots.descendants "$0" $bot
-"""
-
 
 # These choose which line of a crash to quote. Interpreters often end with a stack or a version.
 _ERROR_LINE = re.compile(r"(?!\s).*(Error|Exception|error:|panic)")
 # A file and a line number, as Python and Node.js print them.
-_LOCATION_LINE = re.compile(r'\s*File "(.+)", line (\d+)|(?:file://)?(/.+):(\d+)$')
+_LOCATION_LINE = re.compile(r'\s*File "(.+)", line (\d+)|(?:file://)?((?:/|\w:\\).+):(\d+)$')
 
 _absent_folders: set[str | None] = set()  # Bots' folders that this cluster worker never had.
 
@@ -93,13 +85,13 @@ class Launch:
         self._folder_identity = self._folder and _folder_identity(self._folder)
         self._stderr_tail = b""
         self._drain_error: str | None = None
+        self._has_ended = False
         self._has_host = entrant.kind == "python"
         with ExitStack() as cleanup:
             try:
                 self._write_rules(rules, cleanup)
-                with children.signals_blocked():
-                    self._start_watchdog(cleanup)
-                    self._start_program(entrant, cleanup)
+                self.program = platform.Program(self._rules_file, cleanup)
+                self._start_program(entrant)
                 self._start_draining(on_stderr)
             except (OSError, RuntimeError) as error:  # The second is a thread that cannot start.
                 raise self._start_failure(_explain_system_error(error)) from None
@@ -114,33 +106,11 @@ class Launch:
         with open(descriptor, "wb") as file:
             file.write(rules)
 
-    def _start_watchdog(self, cleanup: ExitStack) -> None:
-        # It shares our stdout, so whoever reads that to its end has waited for the watchdog too.
-        self._watchdog = subprocess.Popen(
-            ["/bin/sh", "-c", _WATCHDOG, self._rules_file, sys.executable],
-            bufsize=0,
-            stdin=PIPE,
-            stderr=DEVNULL,
-            start_new_session=True,
-        )
-        self._to_watchdog = cast(IO[bytes], self._watchdog.stdin)
-        cleanup.callback(exit_status, self._watchdog, Deadline(SECONDS_TO_END))
-        cleanup.callback(self._to_watchdog.close)
-
-    def _start_program(self, entrant: Entrant, cleanup: ExitStack) -> None:
-        self._older_pids = set(psutil.pids())
+    def _start_program(self, entrant: Entrant) -> None:
         prefix = [sys.executable, "-P", "-m", host.__name__] if self._has_host else []
+        environment = {**os.environ, **entrant.environment, RULES_VARIABLE: self._rules_file}
         try:
-            self._process = subprocess.Popen(
-                [*prefix, *entrant.command],
-                bufsize=0,
-                stdin=PIPE,
-                stdout=PIPE,
-                stderr=PIPE,
-                cwd=self._folder,
-                env={**os.environ, **entrant.environment, RULES_VARIABLE: self._rules_file},
-                start_new_session=True,
-            )
+            self.program.start([*prefix, *entrant.command], self._folder, environment)
         except OSError as error:
             if prefix or error.filename != entrant.command[0]:
                 raise
@@ -148,36 +118,10 @@ class Launch:
             if error.errno == errno.EAGAIN or as_system_failure(error):
                 raise
             raise CannotRun(f"{quoted(entrant.command[0])}: {error.strerror}") from None
-        self.input = cleanup.enter_context(cast(IO[bytes], self._process.stdin))
-        self.output = cleanup.enter_context(cast(IO[bytes], self._process.stdout))
-        cleanup.callback(self._kill_all)
-        self._to_watchdog.write(b"%d\n" % self._process.pid)
-        os.set_blocking(self.input.fileno(), False)
-        self._readable, self._writable = select.poll(), select.poll()
-        self._readable.register(self.output, select.POLLIN)
-        self._writable.register(self.input, select.POLLOUT)
-
-    def is_readable(self, seconds: float) -> bool:
-        """Wait up to this long for the program's output, and tell whether there is any."""
-        return bool(self._readable.poll(seconds * 1000))
-
-    def answers_within(self, seconds: float) -> bool:
-        """Wait as `is_readable` does, but stay awake at first.
-
-        Most bots answer in less time than it takes to put this process to sleep and wake it.
-        """
-        for _ in range(_POLLS_AWAKE if seconds else 0):
-            if self._readable.poll(0):
-                return True
-            os.sched_yield()  # The bot may be waiting for this core.
-        return self.is_readable(seconds)
-
-    def is_writable(self, seconds: float) -> bool:
-        return bool(self._writable.poll(seconds * 1000))
 
     def _start_draining(self, on_stderr: Callable[[bytes], None]) -> None:
         def drain() -> None:
-            with cast(IO[bytes], self._process.stderr) as stream:
+            with cast(IO[bytes], self.program.process.stderr) as stream:
                 try:
                     while data := stream.read(65536):
                         on_stderr(data)
@@ -192,11 +136,11 @@ class Launch:
         """Wait for a FILE.py's host. Only yak's code has run, so a failure is not the bot's."""
         deadline, received = Deadline(_SECONDS_FOR_HOST), b""
         while self._has_host and not received.endswith(host.READY):
-            if not deadline.wait(self.is_readable):
+            if not deadline.wait(self.program.is_readable):
                 raise self._start_failure(f"Python did not start in {deadline.seconds} s")
-            if not (data := self.output.read(4096)):
+            if not (data := self.program.read(4096)):
                 Deadline(_SECONDS_TO_DRAIN).wait(self._drains_within)
-                how = describe_end(self._process)
+                how = describe_end(self.program.process)
                 raise self._start_failure(f"Python {how} ({self.error_summary or 'no message'})")
             received += data
 
@@ -214,21 +158,11 @@ class Launch:
         return printable(summary)
 
     def exit_status(self, deadline: Deadline) -> int | None:
-        return exit_status(self._process, deadline)
-
-    def kill(self) -> None:
-        with suppress(OSError):
-            os.killpg(self._process.pid, signal.SIGKILL)
-
-    def _kill_all(self) -> None:
-        with suppress(OSError, MemoryError):  # On failure, the watchdog does it instead.
-            kill_descendants(self._process.pid, self._rules_file, self._older_pids)
-            self._watchdog.kill()
-        self.kill()
-        self.exit_status(Deadline(SECONDS_TO_END))
+        return exit_status(self.program.process, deadline)
 
     def end(self) -> None:
         """Kill what is left, and clean up."""
+        self._has_ended = True
         self._cleanup.close()
         Deadline(_SECONDS_TO_DRAIN).wait(self._drains_within)
 
@@ -238,7 +172,7 @@ class Launch:
         What the program printed and how it ended are ignored, or else any bot could stop a whole
         tournament.
         """
-        if self.output.closed:  # It has been ended already.
+        if self._has_ended:
             return
         try:
             missing = self._find_missing_file()

@@ -3,7 +3,6 @@
 Every wait has a deadline, so no bot can block yak.
 """
 
-import os
 import tempfile
 from contextlib import closing
 
@@ -80,7 +79,7 @@ class BotProcess:
 
     def end_input(self) -> None:
         if self._launch:
-            self._launch.input.close()
+            self._launch.program.end_input()
 
     def _store_stderr(self, data: bytes) -> None:
         if self._keeps_end:
@@ -108,7 +107,7 @@ class BotProcess:
     def kill(self) -> None:
         """Kill the bot from another thread. The asking thread sees a crash, and cleans up."""
         if launch := self._launch:
-            launch.kill()
+            launch.program.kill()
 
     def close(self) -> None:
         launch, self._launch = self._launch, None
@@ -130,14 +129,14 @@ class BotProcess:
             raise SystemFailure(reason) from None
         if self._is_first_answer:
             launch.await_host()
-        elif launch.is_readable(0):
+        elif launch.program.is_readable(0):
             raise _flood_error(_receive(launch))
         limit = self.conditions.timeout + (self.conditions.startup if self._is_first_answer else 0)
         deadline, self._is_first_answer = Deadline(limit), False
         _send(launch, line, deadline)
         answer = b""
         while b"\n" not in answer and len(answer) <= limits.MAX_LINE_BYTES:
-            if not deadline.wait(launch.answers_within):
+            if not deadline.wait(launch.program.answers_within):
                 raise _timeout_error(
                     launch,
                     f"it gave no answer in {limit:g} s; "
@@ -154,18 +153,16 @@ class BotProcess:
 
 
 def _send(launch: Launch, line: bytes, deadline: Deadline) -> None:
-    while line:
-        try:
-            line = line[os.write(launch.input.fileno(), line) :]
-        except BrokenPipeError:
-            raise _closed_pipe_error(launch, "input") from None
-        except BlockingIOError:
-            if not deadline.wait(launch.is_writable):
-                raise _timeout_error(launch, "it stopped reading its input") from None
+    try:
+        is_sent = launch.program.send(line, deadline)
+    except BrokenPipeError:
+        raise _closed_pipe_error(launch, "input") from None
+    if not is_sent:
+        raise _timeout_error(launch, "it stopped reading its input")
 
 
 def _receive(launch: Launch) -> bytes:
-    if data := os.read(launch.output.fileno(), limits.MAX_LINE_BYTES):
+    if data := launch.program.read(limits.MAX_LINE_BYTES):
         return data
     raise _closed_pipe_error(launch, "output")
 

@@ -12,7 +12,6 @@ that the bot is still answering, and where it was if it hangs or dies.
 import gc
 import os
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from mmap import mmap
@@ -24,7 +23,7 @@ from msgspec.structs import replace
 from yakcli.bots import RULES_VARIABLE, host
 from yakcli.bots.children import Deadline, describe_exit
 from yakcli.bots.entrants import Entrant
-from yakcli.bots.launch import Launch
+from yakcli.bots.launch import Launch, platform
 from yakcli.bots.process import SECONDS_TO_EXIT, BotProcess
 from yakcli.bots.solitaire import Failure, Outcome, player_class
 from yakcli.core.errors import SystemFailure
@@ -52,17 +51,16 @@ def hosted_games(process: BotProcess) -> Iterator[Outcome | Failure]:
     """
     launch, conditions = process.start(), process.conditions
     process.end_input()
-    output = launch.output.fileno()
     with _open_slate(launch) as slate:
         limit, partial_line, noted = conditions.timeout + conditions.startup, b"", b""
 
         def has_news_within(seconds: float) -> bool:
-            return launch.is_readable(seconds) or _read(slate) != noted
+            return launch.program.is_readable(seconds) or _read(slate) != noted
 
         while is_in_time := Deadline(limit).wait(has_news_within):
             games = []
-            if launch.is_readable(0):
-                if not (data := os.read(output, _PIPE_BYTES)):
+            if launch.program.is_readable(0):
+                if not (data := launch.program.read(_PIPE_BYTES)):
                     break
                 *lines, partial_line = (partial_line + data).split(b"\n")
                 games = list(map(_decode_game, lines))
@@ -79,18 +77,16 @@ def hosted_games(process: BotProcess) -> Iterator[Outcome | Failure]:
 
 
 def _open_slate(launch: Launch) -> mmap:
-    """Wait for the host, whose first words are the path of the slate's file."""
-    path = b""
-    while not path.endswith(b"\0"):
-        has_started = Deadline(_SECONDS_FOR_HOST).wait(launch.is_readable)
-        if not has_started or not (letter := os.read(launch.output.fileno(), 1)):
+    """Wait for the host, whose first words are the slate's name."""
+    name = b""
+    while not name.endswith(b"\0"):
+        has_started = Deadline(_SECONDS_FOR_HOST).wait(launch.program.is_readable)
+        if not has_started or not (letter := launch.program.read(1)):
             launch.end_after_failure()  # Only yak's code has run, so it is not the bot's failure.
             reason = launch.error_summary or "no message"
             raise SystemFailure(f"a bot's Python did not start ({reason})")
-        path += letter
-    with open(path[:-1], "r+b") as file:
-        os.unlink(path[:-1])
-        return mmap(file.fileno(), 0)
+        name += letter
+    return platform.accept_memory(name[:-1], _SLATE_BYTES)
 
 
 def _read(slate: mmap) -> bytes:
@@ -98,15 +94,9 @@ def _read(slate: mmap) -> bytes:
 
 
 def _offer_slate() -> mmap:
-    """Make the slate, and send its path to yak, which removes the file once it has opened it."""
-    descriptor, path = tempfile.mkstemp(prefix="yak-")
-    try:
-        os.ftruncate(descriptor, _SLATE_BYTES)
-        os.write(1, os.fsencode(path) + b"\0")
-    except OSError:  # Most likely, yak was stopped while this process was starting.
-        os.unlink(path)
-        raise
-    return mmap(descriptor, 0)
+    with platform.offer_memory(_SLATE_BYTES) as (slate, name):
+        os.write(1, name + b"\0")
+    return slate
 
 
 def _serve(path: str, name: str, seed: int, numbers: range) -> None:

@@ -10,7 +10,6 @@ from __future__ import annotations
 import gc
 import os
 import pickle
-import signal
 import subprocess
 import sys
 import threading
@@ -23,7 +22,8 @@ from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from yakcli.analysis.jobs import in_one_thread
-from yakcli.bots.children import SECONDS_TO_END, describe_end, signals_blocked
+from yakcli.bots.children import SECONDS_TO_END, describe_end
+from yakcli.bots.launch import platform
 from yakcli.core.errors import SystemFailure, as_system_failure
 
 if TYPE_CHECKING:  # Work in this process alone does not pay for importing multiprocessing.
@@ -32,7 +32,6 @@ if TYPE_CHECKING:  # Work in this process alone does not pay for importing multi
 AnyChunk = TypeVar("AnyChunk")
 Result = TypeVar("Result")
 CHUNKS_PER_JOB = 2  # The most that are running or waiting to be yielded. This bounds memory.
-_TERMINAL_SIGNALS = signal.SIGINT, signal.SIGHUP, signal.SIGQUIT  # Sent to the whole group.
 
 
 class Pool:
@@ -58,7 +57,7 @@ class _ProcessPool(Pool):
     """A pool that starts worker processes as it needs them."""
 
     def __init__(self, processes: int) -> None:
-        self._jobs = processes
+        self._jobs = min(processes, platform.MAX_WORKERS)
         self._workers: list[_Worker] = []
         self._busy: dict[_Worker, int] = {}  # The number of each worker's chunk.
 
@@ -125,13 +124,13 @@ class _Worker:
         from multiprocessing.connection import Pipe
 
         self.connection, worker_end = Pipe()
-        with worker_end, signals_blocked(*_TERMINAL_SIGNALS):  # Only the parent acts on them.
-            self.process = subprocess.Popen(
+        with worker_end:
+            self.process = platform.start_worker(
                 [sys.executable, "-P", "-m", "yakcli.tournament.pools", str(worker_end.fileno())],
+                worker_end.fileno(),
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,  # Unused, but its bots' watchdogs hold it open.
                 stderr=subprocess.DEVNULL,  # Its errors come back through the connection.
-                pass_fds=[worker_end.fileno()],
             )
 
     def submit(self, work: Callable[[Any], object], chunk: object) -> None:
@@ -158,10 +157,6 @@ class _Worker:
 
 def _serve(connection: Connection) -> None:
     """Run the parent's tasks, as the main function of a worker."""
-    # A handler, unlike a mask or SIG_IGN, is not inherited by the bots that a worker starts.
-    for number in _TERMINAL_SIGNALS:
-        signal.signal(number, lambda *_: None)
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTSTP, *_TERMINAL_SIGNALS])
     tasks: SimpleQueue[bytes] = SimpleQueue()
 
     def listen() -> None:
@@ -186,7 +181,5 @@ def _serve(connection: Connection) -> None:
 
 
 if __name__ == "__main__":
-    from multiprocessing.connection import Connection
-
     gc.set_threshold(100_000)  # As in yak itself, since games make almost no cyclic garbage.
-    _serve(Connection(int(sys.argv[1])))
+    _serve(platform.connect_worker(int(sys.argv[1])))
