@@ -102,7 +102,7 @@ def test_a_wait_for_input_is_explained():
 
 def test_a_wait_for_a_lock_is_explained(mine):
     with Terminal("bash", "-c", "read; yak roll", columns=250) as terminal:
-        with files.open_locked(str(MINE)):
+        with files.read_locked(str(MINE)):
             terminal.send("\n")
             terminal.expect("waiting for another program", "g.json")
         assert (terminal.finish(), "Mine threw" in terminal.text) == (0, True)

@@ -28,5 +28,5 @@ def test_a_running_tournament_locks_only_an_empty_file(yak):
 
 def test_a_move_locks_only_an_empty_file(yak):
     yak("new")
-    with files.open_locked("g.json"):
+    with files.read_locked("g.json"):
         assert list(locked_files().values()) == [0]

@@ -22,6 +22,7 @@ import msgspec
 from msgspec import Struct
 
 from yakcli.analysis.progress import Progress, silent
+from yakcli.core import system
 from yakcli.core.errors import BadInput
 from yakcli.core.text import quoted
 from yakcli.engine import files
@@ -73,17 +74,18 @@ def read_header(file: BinaryIO) -> Header:
 
 
 class TableFile:
-    """An open table file, which can still be read after the cache has deleted it."""
+    """A table file. Except on Windows, it can still be read after the cache has deleted it."""
 
     def __init__(self, path: str, digest: bytes) -> None:
         file = open(path, "rb")  # noqa: SIM115
         weakref.finalize(self, file.close)
         self._digest, self._header = digest, read_header(file)
-        self._descriptor, self._start = file.fileno(), file.tell()
+        self._start = file.tell()
+        self._read = system.block_reader(file)
         self._blocks = {0: self._read_block(0)} if self._header.size else {}
 
     def _read_block(self, number: int) -> bytes:
-        block = os.pread(self._descriptor, BLOCK_BYTES, self._start + number * BLOCK_BYTES)
+        block = self._read(BLOCK_BYTES, self._start + number * BLOCK_BYTES)
         checksums = self._header.checksums
         if number >= len(checksums) or _checksum(self._digest, number, block) != checksums[number]:
             raise Damaged
@@ -122,7 +124,7 @@ def cache_folder() -> str:
         return chosen
     from platformdirs import user_cache_dir
 
-    return user_cache_dir("yakcli")
+    return user_cache_dir("yakcli", appauthor=False)
 
 
 def limit_bytes() -> int:
@@ -247,7 +249,7 @@ class CachedTable:
                 with suppress(OSError):
                     with open(temporary, "wb") as file:
                         write_table(file, self.digest, self._rules, table)
-                    os.replace(temporary, self._path)
+                    files.move(temporary, self._path)
                     shrink_to(limit)
             finally:
                 with suppress(OSError):

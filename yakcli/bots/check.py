@@ -1,6 +1,5 @@
 """The check that a bot follows the protocol, made by playing a few games with it."""
 
-import shlex
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -21,6 +20,7 @@ from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset, Seat
 from yakcli.core.moves import Move
 from yakcli.core.result import Result
+from yakcli.core.text import shell_joined
 from yakcli.engine.bot_position import position_json
 from yakcli.engine.game import Game, new_game
 
@@ -109,7 +109,7 @@ class Checker(Struct, frozen=True):
         return replace(result, ok=True, against_best_play=grades.result(self._hint_command))
 
     def _hint_command(self, game: int, decision: Decision, position: Sequence[str]) -> str:
-        return shlex.join(["yak", "hint", *self.rules_options, *position])
+        return shell_joined(["yak", "hint", *self.rules_options, *position])
 
 
 class _TimedDriver:

@@ -20,7 +20,7 @@ from yakcli.analysis.coach import SoloStrategy
 from yakcli.bots import RULES_VARIABLE
 from yakcli.bots.seated import SEAT_PREFIX
 from yakcli.bots.strategies import NAMES, strategy_named
-from yakcli.core import limits
+from yakcli.core import limits, system
 from yakcli.core.errors import BadInput
 from yakcli.core.text import check_names, distinct, printable, quoted, shell_quoted, suggestion
 from yakcli.games.rules_file import read_toml
@@ -104,7 +104,7 @@ def _split_name(argument: str) -> tuple[str, str]:
     # A program that is not here may be mistyped, quoted, or only on a cluster's workers.
     has_option = any(word.startswith("-") and word.strip("-") for word in others)
     is_bot = command.removeprefix(SEAT_PREFIX) in NAMES or os.path.isfile(command)
-    is_path = os.sep in first or first.startswith(("'", '"'))
+    is_path = bool(os.path.dirname(first)) or first.startswith(("'", '"'))
     if has_option and (is_path or not is_bot):
         return "", argument
     return name, command
@@ -118,7 +118,7 @@ def read_command(name: str, command: str, folder: str = "") -> Entrant:
         return Entrant(bot, "builtin", (bot,))
     try:
         is_file = os.path.isfile(os.path.join(folder, command))
-        words = (command,) if is_file else tuple(shlex.split(command))
+        words = (command,) if is_file else tuple(system.split_command(command))
     except ValueError as error:
         raise BadInput(f"cannot split the command {quoted(command)}: {error}") from None
     if not words or not words[0]:

@@ -15,9 +15,10 @@ def main() -> None:
     try:
         from yakcli.cli.app import run
         from yakcli.cli.process import prepare_process
+        from yakcli.core.system import expand_arguments
 
         prepare_process()
-        code = run(sys.argv[1:])
+        code = run(expand_arguments(sys.argv[1:]))
     except KeyboardInterrupt:  # Caught out here, since imports are most of a move's time.
         code = EXIT_INTERRUPTED
     except Exception as error:  # Python would exit with 1, which yak uses for the answer "no".

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from typing import IO, Any
 
 from yakcli.cli.output import print_error, print_game, progress_bar, warn
-from yakcli.core import limits
+from yakcli.core import limits, system
 from yakcli.core.errors import BadFile, BadInput, YakError
 from yakcli.core.text import counted, shell_quoted
 from yakcli.engine import files
@@ -35,13 +35,22 @@ def is_piped(stream: IO[Any] | None) -> bool:
     return _file_type(stream) in (stat.S_IFIFO, stat.S_IFSOCK, stat.S_IFREG)
 
 
+def _start_of_input(size: int) -> bytes:
+    """Read redirected input and restore its offset, since a shell loop may be reading it."""
+    with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as file:
+        offset = file.tell()
+        try:
+            file.seek(0)
+            return file.read(size)
+        finally:
+            file.seek(offset)
+
+
 def _input_is_a_game() -> bool:
-    """Check standard input without moving its offset, since a shell loop may be reading it."""
     with files.reporting_errors("read", "standard input"):
-        descriptor = sys.stdin.fileno()
-        if b"{" not in os.pread(descriptor, 4096, 0):  # So that a long list is not read whole.
+        if b"{" not in _start_of_input(4096):  # So that a long list is not read whole.
             return False
-        data = os.pread(descriptor, limits.MAX_GAME_BYTES, 0)
+        data = _start_of_input(limits.MAX_GAME_BYTES)
     return looks_like_a_game(data) or looks_like_a_position(data)
 
 
@@ -165,18 +174,15 @@ def waiting(wanted: str) -> Iterator[None]:
     if not sys.stderr.isatty():
         yield
         return
-    import signal
+    from threading import Timer
 
-    def notify(*_: object) -> None:
-        print_error(f"waiting for {wanted}. Ctrl-C stops")
-
-    before = signal.signal(signal.SIGALRM, notify)
-    signal.setitimer(signal.ITIMER_REAL, _WAIT_NOTICE_SECONDS)
+    notice = Timer(_WAIT_NOTICE_SECONDS, print_error, [f"waiting for {wanted}. Ctrl-C stops"])
+    notice.daemon = True
+    notice.start()
     try:
         yield
     finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, before)
+        notice.cancel()
 
 
 def _undo_command(before: Game, after: Game) -> str:
@@ -210,10 +216,10 @@ def notify_new_location(store: GameFile | GamePipe, file: str | None, backup: st
     """Say where a new game went, if that may not be where the user expects."""
     if isinstance(store, GameFile):
         if store.overrules_pipe:
-            back = f"mv -- {backup} {store.name}" if backup else f"rm -- {store.name}"
+            undo = f"{system.MOVE_COMMAND} {backup}" if backup else system.REMOVE_COMMAND
             _notify(
                 f"$YAK_FILE is set, so the new game is in {store.name}; to print it instead, "
-                f"give -f -. To take this change back: {back}"
+                f"give -f -. To take this change back: {undo} {store.name}"
             )
     # An empty yak.json is no older game, since it may be awaiting this command's output.
     elif file is None and os.path.isfile(DEFAULT_FILE) and os.path.getsize(DEFAULT_FILE) > 0:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from yakcli.core import system
 from yakcli.core.text import printable, shell_quoted
 from yakcli.engine import files
 from yakcli.engine.document import write_game
@@ -37,9 +38,13 @@ def write_bytes(data: bytes) -> None:
     files.write_all(sys.stdout.buffer, data)
 
 
+def write_json(data: bytes) -> None:
+    write_bytes(system.json_for_the_shell(data))
+
+
 def print_report(report: Report, form: Form) -> None:
     if form == "json":
-        write_bytes(msgspec.json.encode(report.json) + b"\n")
+        write_json(msgspec.json.encode(report.json) + b"\n")
     elif form == "csv":
         from yakcli.views.report import csv_line
 
@@ -101,7 +106,7 @@ def print_game(
 ) -> None:
     """Print the game after a move: the board for a person, and JSON for a program."""
     if as_json or (isinstance(store, GamePipe) and not sys.stdout.isatty()):
-        write_bytes(write_game(game))
+        write_json(write_game(game))
     else:
         print_board(game, file, since, news, suggest=can_continue(store))
 
@@ -109,7 +114,7 @@ def print_game(
 def print_any_game(game: Game, as_json: bool) -> None:
     """Print a game that is not being played: the board at a terminal, and otherwise JSON."""
     if as_json or not sys.stdout.isatty():
-        write_bytes(write_game(game))
+        write_json(write_game(game))
     else:
         print_board(game, None, suggest=False)
 

@@ -5,16 +5,17 @@ import os
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from contextlib import contextmanager, suppress
+from typing import Any, TextIO
 
+from yakcli.core import system
 from yakcli.core.errors import Signalled
 
 OUTPUT = "standard output"
 _MIN_SIZE, _MAX_SIZE = 10, 9999  # Of a terminal, in columns or lines.
 
 
-class _Output(io.FileIO):
+class _Output(system.RawStream):
     """Standard output whose errors have a `filename`, to tell them from other OSErrors."""
 
     def write(self, data: Any) -> int:
@@ -42,11 +43,35 @@ def prepare_process() -> None:
         if getattr(sys, name) is None:
             devnull = os.open(os.devnull, os.O_RDWR)
             setattr(sys, name, open(devnull, mode, closefd=False))  # noqa: SIM115
-    raw = _Output(sys.stdout.fileno(), "w", closefd=False)
-    by_line = raw.isatty() or bool(os.environ.get("PYTHONUNBUFFERED"))
-    sys.stdout = io.TextIOWrapper(
-        io.BufferedWriter(raw), sys.stdout.encoding, "replace", line_buffering=by_line
-    )
+    if not system.IS_WINDOWS:
+        sys.stdout = _wrap_output(_Output, sys.stdout, sys.stdout.encoding)
+        return
+    # A console takes any character. Other streams are made UTF-8, as they are on other systems.
+    if not _is_console(sys.stdin):
+        raw = system.RawStream(sys.stdin.fileno(), closefd=False)
+        sys.stdin = io.TextIOWrapper(io.BufferedReader(raw), "utf-8-sig", "replace")
+    if not _is_console(sys.stdout):
+        sys.stdout = _wrap_output(_Output, sys.stdout, "utf-8")
+    if not _is_console(sys.stderr):
+        sys.stderr = _wrap_output(system.RawStream, sys.stderr, "utf-8")
+
+
+def _is_console(stream: TextIO) -> bool:
+    """Tell whether Python has opened a stream as a Windows console, rather than as a file."""
+    return not isinstance(getattr(stream.buffer, "raw", stream.buffer), io.FileIO)
+
+
+def _wrap_output(raw_type: type[io.FileIO], stream: TextIO, encoding: str) -> TextIO:
+    raw = raw_type(stream.fileno(), "w", closefd=False)
+    by_line = raw.isatty() or stream is sys.stderr or bool(os.environ.get("PYTHONUNBUFFERED"))
+    return io.TextIOWrapper(io.BufferedWriter(raw), encoding, "replace", "\n", by_line)
+
+
+def read_keys_from_terminal() -> None:
+    """Make the terminal standard input, if there is one, once a pipe has been read to its end."""
+    with suppress(OSError):
+        os.dup2(os.open(system.KEYBOARD, os.O_RDWR), sys.stdin.fileno())
+        sys.stdin = open(sys.stdin.fileno(), errors="replace", closefd=False)  # noqa: SIM115
 
 
 @contextmanager
@@ -57,10 +82,9 @@ def ending_cleanly() -> Iterator[None]:
         raise Signalled(number)
 
     # An ignored signal stays ignored, as under nohup.
-    numbers = signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT
     before = {
         number: signal.signal(number, stop)
-        for number in numbers
+        for number in system.ENDING_SIGNALS
         if signal.getsignal(number) != signal.SIG_IGN
     }
     try:

@@ -1,24 +1,159 @@
-"""What differs between operating systems: file locks, and a process's cores and memory.
+"""What differs between operating systems: files, terminals, shells, cores and memory.
 
-Every move imports this, so it imports nothing slow.
+Child processes are in bots/posix.py and bots/windows.py. Every move imports this module, so it
+imports nothing slow.
 """
 
-import fcntl
+import errno
+import io
 import os
-from collections.abc import Iterator
+import re
+import signal
+import stat
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
-from typing import BinaryIO
+from functools import cache, partial
+from typing import Any, BinaryIO, TypeVar
+
+Result = TypeVar("Result")
+IS_WINDOWS = sys.platform == "win32"
 
 # Linux limits a container, or a job on a cluster, through control groups. They are read here since
 # psutil ignores them, and loky, which is slow to import, knows nothing of memory.
 _OWN_GROUPS = "/proc/self/cgroup"
 _GROUPS_FOLDER = "/sys/fs/cgroup"
 
+if sys.platform != "win32":
+    import fcntl
 
-def lock_file(file: BinaryIO, *, wait: bool) -> None:
-    """Lock a file until it is closed. Without `wait`, raise BlockingIOError if it is locked."""
-    fcntl.flock(file, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
+    KEYBOARD = "/dev/tty"
+    ENDING_SIGNALS = signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT  # Besides Ctrl-C.
+    MOVE_COMMAND, REMOVE_COMMAND = "mv --", "rm --"
+    RawStream = io.FileIO
+
+    def lock_file(file: BinaryIO, *, wait: bool) -> None:
+        """Lock a file until it is closed. Without `wait`, raise BlockingIOError if it is locked."""
+        fcntl.flock(file, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+    def when_not_in_use(function: Callable[[], Result]) -> Result:
+        """Call a function that opens or renames a file, which another process may have open."""
+        return function()
+
+    def copy_permissions(descriptor: int, like: os.stat_result) -> None:
+        """Give a new file the owner and mode of another, as far as this user may."""
+        for owner in (-1, like.st_uid):  # -1 sets only the group, which needs no root.
+            with suppress(OSError):
+                os.fchown(descriptor, owner, like.st_gid)
+        with suppress(OSError):
+            os.fchmod(descriptor, stat.S_IMODE(like.st_mode))
+
+    def block_reader(file: BinaryIO) -> Callable[[int, int], bytes]:
+        """Return a thread-safe read(size, offset) of a file that others may delete or replace."""
+        return partial(os.pread, file.fileno())
+
+    def quote_argument(word: str) -> str:
+        """Quote a word so that it can be pasted into this system's shell."""
+        from shlex import quote
+
+        return quote(word)
+
+    def expand_arguments(arguments: Sequence[str]) -> list[str]:
+        """Expand the patterns, such as *.py, that the shell has not expanded."""
+        return list(arguments)
+
+    def json_for_the_shell(data: bytes) -> bytes:
+        """Return JSON in a form that the shell's pipes and redirections leave intact."""
+        return data
+
+else:
+    import msvcrt
+
+    KEYBOARD = "CONIN$"
+    ENDING_SIGNALS = signal.SIGTERM, signal.SIGBREAK
+    MOVE_COMMAND, REMOVE_COMMAND = "move", "del"
+    _SECONDS_IN_USE = 2
+    _SECONDS_BETWEEN_TRIES = 0.01
+
+    class RawStream(io.FileIO):
+        """A standard stream that is not a console, and behaves as it would elsewhere."""
+
+        def isatty(self) -> bool:
+            return False  # Windows calls NUL a terminal.
+
+        def write(self, data: Any) -> int:
+            try:
+                return super().write(data)
+            except OSError as error:
+                if error.errno == errno.EINVAL:  # The C library's code for a closed pipe.
+                    raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from None
+                raise
+
+    def lock_file(file: BinaryIO, *, wait: bool) -> None:
+        while True:  # LK_LOCK would try only once a second, and give up after ten.
+            with suppress(PermissionError):
+                return msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+            if not wait:
+                raise BlockingIOError
+            time.sleep(_SECONDS_BETWEEN_TRIES)
+
+    def when_not_in_use(function: Callable[[], Result]) -> Result:
+        # A file cannot be renamed while it is open, be it only in a reader or a virus scanner, nor
+        # opened while it is being renamed or deleted.
+        deadline = time.monotonic() + _SECONDS_IN_USE
+        while time.monotonic() < deadline:
+            with suppress(PermissionError):
+                return function()
+            time.sleep(_SECONDS_BETWEEN_TRIES)
+        return function()
+
+    def copy_permissions(descriptor: int, like: os.stat_result) -> None:
+        """Do nothing, since a new file inherits its folder's permissions."""
+
+    def block_reader(file: BinaryIO) -> Callable[[int, int], bytes]:
+        file.close()  # While it is open, nobody can delete it.
+
+        def read(size: int, offset: int) -> bytes:
+            with open(file.name, "rb") as again:
+                again.seek(offset)
+                return again.read(size)
+
+        return read
+
+    def quote_argument(word: str) -> str:
+        # Only double quotes work in both cmd and PowerShell. Within them, PowerShell expands $
+        # and also ends at a curly quote, and programs read a backslash before a quote as an escape.
+        if re.fullmatch(r"[\w+=:./\\-][\w+=:./\\~-]*", word):
+            return word
+        escaped = re.sub("[`$\u201c-\u201e]", r"`\g<0>", word)
+        return '"' + re.sub(r'(\\+)(?="|$)', r"\1\1", escaped).replace('"', '""') + '"'
+
+    def expand_arguments(arguments: Sequence[str]) -> list[str]:
+        from glob import glob
+
+        def expand(word: str) -> list[str]:
+            return (sorted(glob(word.replace("[", "[[]"))) if "*" in word else []) or [word]
+
+        return [path for word in arguments for path in expand(word)]
+
+    def json_for_the_shell(data: bytes) -> bytes:
+        # PowerShell before 7.4 recodes whatever it passes on, and only ASCII survives that.
+        if data.isascii():
+            return data
+        from json import dumps
+
+        return re.sub(rb"[\x80-\xff]+", lambda text: dumps(text[0].decode())[1:-1].encode(), data)
+
+
+def split_command(command: str) -> list[str]:
+    """Split a command into words, or raise ValueError. On Windows, a backslash is no escape."""
+    from shlex import shlex
+
+    words = shlex(command, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    words.escape = "" if IS_WINDOWS else "\\"
+    return list(words)
 
 
 def usable_cores() -> int:

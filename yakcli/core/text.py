@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from yakcli.core import limits
+from yakcli.core import limits, system
 from yakcli.core.errors import BadInput
 
 # Control codes, line separators, direction overrides, and bytes that were not text.
@@ -25,17 +25,18 @@ def quoted(text: str) -> str:
 
 def shell_quoted(path: str) -> str:
     """Quote a path so that it can be pasted into a shell."""
-    from shlex import quote
-
-    return printable(quote(f"./{path}" if path.startswith("-") else path))
+    return printable(shell_joined([f"./{path}" if path.startswith("-") else path]))
 
 
 def shell_quoted_names(names: Sequence[str]) -> str:
     """Return names as a command's last arguments, after -- if one looks like an option."""
-    from shlex import join
-
     looks_like_option = any(name.startswith("-") for name in names)
-    return printable(join(["--", *names] if looks_like_option else names))
+    return printable(shell_joined(["--", *names] if looks_like_option else names))
+
+
+def shell_joined(words: Iterable[str]) -> str:
+    """Return a command that can be pasted into a shell."""
+    return " ".join(map(system.quote_argument, words))
 
 
 def number_word(number: int) -> str:

@@ -51,7 +51,7 @@ def lock(path: str, *, wait: bool = True, remove: bool = False) -> Iterator[None
     `remove`, delete the file afterwards.
     """
     while True:
-        with _open_lock_file(path) as file:
+        with system.when_not_in_use(lambda: _open_lock_file(path)) as file:
             system.lock_file(file, wait=wait)
             # The last holder may have removed the file that we waited for.
             if not (exists(path) and os.path.samestat(os.fstat(file.fileno()), os.stat(path))):
@@ -60,6 +60,8 @@ def lock(path: str, *, wait: bool = True, remove: bool = False) -> Iterator[None
                 yield
             finally:
                 if remove:
+                    if system.IS_WINDOWS:  # It removes only a file that nobody has open.
+                        file.close()
                     with suppress(OSError):
                         os.unlink(path)
             return
@@ -73,26 +75,38 @@ def _open_lock_file(path: str) -> BinaryIO:
 
 
 @contextmanager
-def open_locked(path: str) -> Iterator[BinaryIO]:
-    """Open a file for reading, and keep other writers out until the block ends."""
+def read_locked(path: str, size: int = -1) -> Iterator[tuple[bytes, os.stat_result]]:
+    """Yield up to `size` bytes of a file and its status, and keep other writers out meanwhile."""
     if not stat.S_ISREG(os.stat(path).st_mode):
         raise OSError(errno.EINVAL, "it is not an ordinary file")
-    lock_file = _hidden_sibling(os.path.realpath(path), ".lock")
-    # The file is opened for writing too, so that a read-only file is refused.
-    with lock(lock_file, remove=True), open(path, "r+b") as file:
-        yield file
+    with lock(_hidden_sibling(os.path.realpath(path), ".lock"), remove=True):
+        # It is opened for writing too, so that a read-only file is refused.
+        with system.when_not_in_use(lambda: open(path, "r+b")) as file:
+            found = file.read(size), os.fstat(file.fileno())
+        yield found
 
 
-def replace(path: str, data: bytes, like: BinaryIO) -> None:
+def read(path: str, size: int) -> bytes:
+    """Return up to `size` bytes of a file that another process may be replacing."""
+    with system.when_not_in_use(lambda: open(path, "rb")) as file:
+        return file.read(size)
+
+
+def move(source: str, target: str) -> None:
+    """Rename a file atomically, replacing any other at the target."""
+    system.when_not_in_use(lambda: os.replace(source, target))
+
+
+def replace(path: str, data: bytes, like: os.stat_result) -> None:
     """Replace a file atomically. It gets the mode and owner of `like`, which must be locked."""
-    with _temporary_file(path, data, like=os.fstat(like.fileno())) as temporary:
-        os.replace(temporary, path)
+    with _temporary_file(path, data, like) as temporary:
+        move(temporary, path)
 
 
 def write(path: str, data: bytes) -> None:
     """Create or replace a file atomically, without a lock."""
     with _temporary_file(path, data) as temporary:
-        os.replace(temporary, path)
+        move(temporary, path)
 
 
 def create(path: str, data: bytes) -> None:
@@ -105,7 +119,7 @@ def create(path: str, data: bytes) -> None:
         except OSError:  # Some file systems have no hard links.
             if os.path.lexists(path):
                 raise FileExistsError(errno.EEXIST, "File exists") from None
-            os.replace(temporary, path)
+            move(temporary, path)
 
 
 def _hidden_sibling(path: str, suffix: str) -> str:
@@ -128,11 +142,7 @@ def _temporary_file(path: str, data: bytes, like: os.stat_result | None = None) 
         mode = 0o600 if like else 0o666
         with open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
             if like:
-                for owner in (-1, like.st_uid):  # -1 sets only the group, which needs no root.
-                    with suppress(OSError):
-                        os.fchown(file.fileno(), owner, like.st_gid)
-                with suppress(OSError):
-                    os.fchmod(file.fileno(), stat.S_IMODE(like.st_mode))
+                system.copy_permissions(file.fileno(), like)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())

@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
-from typing import BinaryIO, Protocol
+from typing import Protocol
 
 from yakcli.core import limits
 from yakcli.core.errors import BadFile
@@ -77,15 +77,15 @@ class GameFile:
 
     def update(self, change: Callable[[Game], Game]) -> tuple[Game, Game]:
         with files.reporting_errors("save", self.name), ExitStack() as stack:
-            file = self._lock(stack)
-            before = self._parse(file.read(limits.MAX_GAME_BYTES + 1))
+            old, status = self._read_locked(stack, limits.MAX_GAME_BYTES + 1)
+            before = self._parse(old)
             after = change(before)
             if after.furthest is (before.furthest or before):  # The change is an undo or a redo.
                 from yakcli.engine.endings import note_undone_endings
 
                 after = note_undone_endings(before, after)
             data = write_game(after, with_undone=True)
-            files.replace(os.path.realpath(self.path), data, like=file)
+            files.replace(os.path.realpath(self.path), data, like=status)
         self._cached = data, after  # Only now, so that a failed save does not look like a change.
         return before, after
 
@@ -98,17 +98,16 @@ class GameFile:
                 if not self.exists():
                     files.create(target, data)
                     return None
-            file = self._lock(stack)
-            old = file.read(-1 if force else limits.MAX_GAME_BYTES + 1)
+            old, status = self._read_locked(stack, -1 if force else limits.MAX_GAME_BYTES + 1)
             if not force:
                 self._check_finished(old)
-            files.replace(f"{self.path}.bak", old, like=file)
-            files.replace(target, data, like=file)
+            files.replace(f"{self.path}.bak", old, like=status)
+            files.replace(target, data, like=status)
         return f"{self.name}.bak"
 
-    def _lock(self, stack: ExitStack) -> BinaryIO:
+    def _read_locked(self, stack: ExitStack, size: int) -> tuple[bytes, os.stat_result]:
         with self._waiting(f"another program to release its lock on {self.name}"):
-            return stack.enter_context(files.open_locked(self.path))
+            return stack.enter_context(files.read_locked(self.path, size))
 
     def _check_finished(self, old: bytes) -> None:
         try:
@@ -129,8 +128,7 @@ class GameFile:
             self._waiting(f"a game to come from {self.name}"),
         ):
             if files.exists(self.path):
-                with open(self.path, "rb") as file:
-                    return file.read(limits.MAX_GAME_BYTES + 1)
+                return files.read(self.path, limits.MAX_GAME_BYTES + 1)
         flag = "" if self.path == DEFAULT_FILE else f" -f {self.name}"
         raise BadFile(
             f"no game at {self.name}", f"Start one with: yak new{flag}\n({ONLY_AT_A_TERMINAL})"

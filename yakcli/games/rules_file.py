@@ -133,7 +133,7 @@ def _user_rules_folder() -> Path:
         return Path(chosen)
     from platformdirs import user_config_dir
 
-    return Path(user_config_dir("yakcli"))
+    return Path(user_config_dir("yakcli", appauthor=False))
 
 
 def _find_file(source: str, base_folder: Path, extending: Path | None = None) -> Path | None:
@@ -153,7 +153,7 @@ def _find_file(source: str, base_folder: Path, extending: Path | None = None) ->
 def _find_own_file(source: str, base_folder: Path) -> Path | None:
     if "\0" in source or not source:
         return None
-    if source.endswith(".toml") or os.sep in source or os.path.isfile(base_folder / source):
+    if source.endswith(".toml") or os.path.dirname(source) or os.path.isfile(base_folder / source):
         return base_folder / source
     if os.path.isfile(path := base_folder / f"{source}.toml"):
         return path

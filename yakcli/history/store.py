@@ -79,7 +79,7 @@ def history_path() -> str | None:
         return None if chosen.lower() == "off" else chosen
     from platformdirs import user_data_dir
 
-    return os.path.join(user_data_dir("yakcli"), "history")
+    return os.path.join(user_data_dir("yakcli", appauthor=False), "history")
 
 
 def require_history_path() -> str:
@@ -220,14 +220,14 @@ class HistoryStore:
         files.create(written := self._free_path(game, date), write_game(game))
         backups = [self._move_to_removed(name) for name in old_names]
         if not os.path.lexists(wanted := self._dated_path(game, date)):
-            os.replace(written, wanted)
+            files.move(written, wanted)
         return backups[0]
 
     def _redate(self, copies: Sequence[_File], game: Game, date: datetime | None) -> Outcome:
         if date is None or all(version.date == date for version in copies):
             return Outcome.ALREADY_KEPT
         for version in copies:
-            os.replace(self._path(version.name), self._free_path(game, date))
+            files.move(self._path(version.name), self._free_path(game, date))
         return Outcome.REDATED
 
     def _dated_path(self, game: Game, date: datetime) -> str:
@@ -240,7 +240,7 @@ class HistoryStore:
 
     def _move_to_removed(self, name: str) -> str:
         path = self._free_backup_path(name)
-        os.replace(self._path(name), path)
+        files.move(self._path(name), path)
         return path
 
     def _free_backup_path(self, name: str) -> str:

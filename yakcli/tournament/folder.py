@@ -67,8 +67,7 @@ class Folder:
                 raise BadFile(
                     f"{self.name} holds no tournament", "Start one with: yak tournament run"
                 )
-            with path.open("rb") as file:
-                data = file.read(limits.MAX_GAME_BYTES)
+            data = files.read(str(path), limits.MAX_GAME_BYTES)
         try:
             settings = read_settings(data)
             rules = msgspec.to_builtins(build_ruleset(settings.rules).rules)
@@ -191,9 +190,9 @@ class LogWriter:
             path = str(self._folder.settings_path)
             with (
                 files.reporting_errors("write to", self._folder.name),
-                files.open_locked(path) as old,
+                files.read_locked(path, 0) as (_, status),
             ):
-                files.replace(os.path.realpath(path), write_settings(settings), like=old)
+                files.replace(os.path.realpath(path), write_settings(settings), like=status)
             self.tally = self._folder.read_tally(max_replayed_moves=0)
         self._log.save_checkpoint_if_due(self.tally)  # It may be stale, or missing.
 

@@ -6,7 +6,6 @@ in little more time than that takes.
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
@@ -40,7 +39,7 @@ from yakcli.core import limits
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset
 from yakcli.core.result import Result
-from yakcli.core.text import distinct, printable
+from yakcli.core.text import distinct, printable, shell_joined
 from yakcli.engine.game import Game
 from yakcli.games.families import ruleset_from
 from yakcli.tournament.measures import (
@@ -264,7 +263,7 @@ class _Grading:
 
     def details(self, name: str) -> BotLosses | None:
         def hint_command(game: int, decision: object, position: Sequence[str]) -> str:
-            return shlex.join(["yak", "hint", *self._plan.rules_options, *position])
+            return shell_joined(["yak", "hint", *self._plan.rules_options, *position])
 
         return self._totals[name].result(hint_command) if self._totals else None
 

@@ -1,6 +1,5 @@
 """Stints: runs of solitaire games that are played move by move, and the report of a failure."""
 
-import shlex
 from collections.abc import Callable, Sequence
 from typing import cast
 
@@ -22,6 +21,7 @@ from yakcli.bots.solitaire import (
 from yakcli.bots.solitaire_host import hosted, hosted_games
 from yakcli.core.errors import BadInput
 from yakcli.core.rng import nth_seed
+from yakcli.core.text import shell_joined
 from yakcli.engine.bot_position import position_line
 from yakcli.engine.game import Game
 from yakcli.games.families import ruleset_from
@@ -118,7 +118,7 @@ def _describe(
     game = replay_alone(ruleset, name, nth_seed(stint.seed, number), failure.choices)
     lines = [f"{_failed(name, stint.seed, number)}. {_sent(game)}"]
     if bot_options:
-        again = f"yak simulate {shlex.join(bot_options)}"
+        again = f"yak simulate {shell_joined(bot_options)}"
         if failure.cause == "timeout":
             again += f" --timeout {conditions.timeout:g} --startup {conditions.startup:g}"
         lines += ["", f"To repeat it: {again}"]

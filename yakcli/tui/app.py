@@ -17,6 +17,7 @@ from textual.screen import Screen
 
 from yakcli.analysis.jobs import limited_to
 from yakcli.analysis.progress import NOTICE, Progress
+from yakcli.core import system
 from yakcli.core.errors import Signalled, SystemFailure, YakError
 from yakcli.tui.screen import BaseScreen, key
 from yakcli.tui.widgets import CLICK
@@ -164,16 +165,17 @@ async def _paste(screen: BaseScreen, text: str) -> None:
 
 def run(app: YakApp) -> bool:
     """Run the app, and raise whatever ended it. Return False if Textual has reported a bug."""
-    from textual.drivers import linux_driver
+    if not system.IS_WINDOWS:
+        from textual.drivers import linux_driver
 
-    # Textual reads keys as strict UTF-8, and would end at an accent from any other terminal.
-    decoder = codecs.getincrementaldecoder(sys.stdin.encoding)
-    linux_driver.getincrementaldecoder = lambda _: lambda: decoder("replace")  # type: ignore[attr-defined,assignment]
+        # Textual reads keys as strict UTF-8, and would end at an accent from any other terminal.
+        decoder = codecs.getincrementaldecoder(sys.stdin.encoding)
+        linux_driver.getincrementaldecoder = lambda _: lambda: decoder("replace")  # type: ignore[attr-defined,assignment]
     # It draws on standard error, which may have been redirected.
     if not sys.stderr.isatty():
         sys.__stderr__ = sys.__stdout__  # type: ignore[misc]
     sys.setswitchinterval(_SWITCH_SECONDS)
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
+    for number in (signal.SIGINT, *system.ENDING_SIGNALS):
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, app.handle_signal)
     app.run()

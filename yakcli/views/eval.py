@@ -31,7 +31,7 @@ class RollWriter:
         bare: bool,
     ) -> None:
         self._ruleset, self._score = ruleset, score
-        self._form = form
+        self.form = form
         self._trick = trick
         self._points_only = bare or trick is not None
         self._csv_columns: list[str] | None = None  # The first roll's other columns.
@@ -51,7 +51,7 @@ class RollWriter:
         """Write every row, and return whether all of them could be scored."""
         text_cache: dict[str, str] = {}
         bytes_left = _MAX_TEXT_CACHE_BYTES
-        is_csv = self._form == "csv"
+        is_csv = self.form == "csv"
         all_scored = True
         for number, text, others in rows:
             try:
@@ -85,11 +85,11 @@ class RollWriter:
     def _render(self, dice: Dice) -> str:
         score, shown = self._score(dice), self._ruleset.spell(dice)
         points = score.points if self._trick is None else dict(score.parts).get(self._trick, 0)
-        if self._form == "csv":
+        if self.form == "csv":
             return csv_line([shown, *([points] if self._points_only else score.cells)])
         if self._points_only:
             return f"{points}\n"
-        if self._form == "json":
+        if self.form == "json":
             return msgspec.json.encode(score.json).decode() + "\n"
         parts = [f"{label} {value}" for label, value in score.parts]
         if score.adds_up:
@@ -98,7 +98,7 @@ class RollWriter:
 
     def _with_others(self, others: dict[str, Any], result: str) -> str:
         """Add the row's other values to a result, and the CSV header to the first result."""
-        if self._form == "csv":
+        if self.form == "csv":
             header = ""
             if self._csv_columns is None:
                 self._csv_columns = list(others)
@@ -114,7 +114,7 @@ class RollWriter:
             return f"{header}{cells[:-1]},{result}" if self._csv_columns else header + result
         if self._points_only or not others:
             return result
-        if self._form == "json":
+        if self.form == "json":
             return f'{result[:-2]},"columns":{msgspec.json.encode(others).decode()}}}\n'
         return "\t".join([*(printable(_as_text(value)) for value in others.values()), result])
 

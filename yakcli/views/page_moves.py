@@ -1,6 +1,5 @@
 """Costly moves as the web page shows them: the dice, the position, and a command to try."""
 
-import shlex
 from collections.abc import Sequence
 
 import msgspec
@@ -10,7 +9,7 @@ from yakcli.analysis.losses import BotLosses, CostlyMove
 from yakcli.analysis.ranking import KINDS
 from yakcli.core.dice import BLANK, Die
 from yakcli.core.family import Ruleset
-from yakcli.core.text import counted
+from yakcli.core.text import counted, shell_joined
 from yakcli.games.rules_options import rules_options
 from yakcli.views.dice import PIPS
 
@@ -57,7 +56,7 @@ def _shown(move: CostlyMove, ruleset: Ruleset, hint: Sequence[str]) -> ShownMove
         dice = [DrawnDie(faces.replace(",", " "), name) for faces, name in shown]
         facts.append(f"holding {options['--card'].replace(',', ', ')}")
     heading = KINDS[move.kind].capitalize()
-    return ShownMove(move, heading, dice, facts, shlex.join([*hint, *move.position]))
+    return ShownMove(move, heading, dice, facts, shell_joined([*hint, *move.position]))
 
 
 def _drawn(die: Die, face: int) -> DrawnDie:

@@ -11,6 +11,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
+from yakcli.core import system
 from yakcli.core.moves import Move
 from yakcli.views.report import fixed_width, wrap
 
@@ -51,6 +52,7 @@ class _Console(Console):
 
 def open_console(stream: IO[str] | None = None) -> Console:
     console = _Console(file=stream or sys.stdout, markup=False, emoji=False, highlight=False)
+    console.legacy_windows &= console.is_terminal  # Rich takes a pipe for an old console.
     if width := fixed_width(console.file):
         console.width = width
     return console
@@ -58,7 +60,11 @@ def open_console(stream: IO[str] | None = None) -> Console:
 
 def render_options(console: Console) -> RenderOptions:
     # Python writes UTF-8 in the C locale, where the terminal may well not understand it.
-    encodings = console.encoding, locale.getencoding()
+    # On Windows the locale says nothing of the console, and PowerShell recodes what is piped.
+    expected = locale.getencoding()
+    if system.IS_WINDOWS:
+        expected = "utf-8" if console.is_terminal else "ascii"
+    encodings = console.encoding, expected
     unicode = all(encoding.lower().startswith("utf") for encoding in encodings)
     return RenderOptions(console.width, unicode and os.environ.get("TERM") != "dumb")
 

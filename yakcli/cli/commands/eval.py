@@ -13,12 +13,13 @@ from typer import Argument, Option
 from yakcli.api.arguments import as_ruleset
 from yakcli.cli.current_game import is_piped
 from yakcli.cli.options import Csv, Json, Round, RulesName, Settings, at_most_one, output_format
-from yakcli.cli.output import print_error, warn, write_bytes
+from yakcli.cli.output import print_error, warn, write_bytes, write_json
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset
 from yakcli.core.text import listed, printable, quoted, shell_quoted
 from yakcli.tables.rolls import read_rolls
 from yakcli.views.eval import RollWriter, listing
+from yakcli.views.report import Form
 
 
 def eval_(
@@ -98,7 +99,11 @@ def eval_(
     if form == "text" and not (name or points):
         print(listing(result))
     else:
-        write_bytes(writer.line(roll).encode())
+        _write(writer.line(roll), form)
+
+
+def _write(text: str, form: Form) -> None:
+    (write_json if form == "json" else write_bytes)(text.encode())
 
 
 def _open(source: str) -> AbstractContextManager[BufferedIOBase]:
@@ -117,7 +122,7 @@ def _score_stream(
     pending: list[str] = []
 
     def flush() -> None:
-        write_bytes("".join(pending).encode())
+        _write("".join(pending), writer.form)
         sys.stdout.buffer.flush()
         pending.clear()
 

@@ -70,7 +70,7 @@ def show(
     current_game.notify_file_used(store)
     game = store.load()
     if as_json:
-        output.write_bytes(write_game(game))
+        output.write_json(write_game(game))
     else:
         output.print_board(game, file, hand=hand, suggest=output.can_continue(store))
 

@@ -1,8 +1,6 @@
 """The interactive commands: `play`, `replay` and `practice`."""
 
-import os
 import sys
-from contextlib import suppress
 from functools import partial
 from typing import Annotated
 
@@ -23,6 +21,7 @@ from yakcli.cli.options import (
     Settings,
 )
 from yakcli.cli.output import print_board, progress_bar, warn
+from yakcli.cli.process import read_keys_from_terminal
 from yakcli.core.errors import BadInput
 from yakcli.engine.store import GameFile, GamePipe
 from yakcli.lessons.play import resume_or_start
@@ -155,8 +154,7 @@ def replay(
         return
     tutor.evaluator(game)  # Any long solve or refusal comes before the first move is shown.
     if isinstance(place, GamePipe) and sys.stdout.isatty():
-        with suppress(OSError):  # The game used up standard input, so keys come from the terminal.
-            os.dup2(os.open("/dev/tty", os.O_RDONLY), sys.stdin.fileno())
+        read_keys_from_terminal()
     if interactive.has_keys():
         from yakcli.cli import full_screen
 
