@@ -12,6 +12,7 @@ from pathlib import Path
 
 SOURCES = Path(__file__).parent
 _IS_WINDOWS = sys.platform == "win32"
+SUFFIX = ".dll" if _IS_WINDOWS else ".so"
 # Never -march=native: a wheel or a shared home folder moves between machines.
 INSTRUCTION_SETS = {
     "baseline": [],
@@ -31,10 +32,10 @@ _LINUX_TAGS = {
 ZIG = [sys.executable, "-m", "ziglang", "cc", "-mcpu=baseline", "-s"]
 
 
-def library_name(instruction_set: str) -> str:
+def library_name(instruction_set: str, suffix: str = SUFFIX) -> str:
     """Name a library after its source, so that one built from other source is never loaded."""
     source = b"".join(path.read_bytes() for path in sorted(SOURCES.glob("[!.]*.[ch]")))
-    return f"kernel-{instruction_set}-{zlib.crc32(source):08x}.so"
+    return f"kernel-{instruction_set}-{zlib.crc32(source):08x}{suffix}"
 
 
 def find_compiler() -> list[str] | None:
@@ -93,10 +94,11 @@ def compile_kernel(compiler: Sequence[str], folder: Path, flags: Sequence[str] =
     import subprocess
     import tempfile
 
-    is_x86 = "__x86_64__" in target_macros(compiler)  # The same test as in cpu.c.
+    macros = target_macros(compiler)
+    is_x86 = "__x86_64__" in macros  # The same test as in cpu.c.
     command, libraries = [*compiler, *_compiler_flags(), *_FLAGS, *flags], []
     for name in INSTRUCTION_SETS if is_x86 else ["baseline"]:
-        libraries.append(folder / library_name(name))
+        libraries.append(folder / library_name(name, ".dll" if "_WIN32" in macros else ".so"))
         with tempfile.TemporaryDirectory() as scratch:
             objects = {path: f"{scratch}/{path.stem}.o" for path in sorted(SOURCES.glob("[!.]*.c"))}
             for source, built in objects.items():

@@ -20,7 +20,7 @@ class KernelHook(BuildHookInterface):  # type: ignore[type-arg]
         compiler = _compiling["find_compiler"]() or _compiling["ZIG"]
         sources = _compiling["SOURCES"]
         if version == "editable":
-            for stale in sources.glob("kernel-*.so"):
+            for stale in sources.glob("kernel-*" + _compiling["SUFFIX"]):
                 stale.unlink()
             _compiling["compile_kernel"](compiler, sources)
             return
