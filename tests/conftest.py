@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sysconfig
+from functools import partialmethod
 from pathlib import Path
 
 import pytest
@@ -11,11 +12,16 @@ import typer.main
 from hypothesis import HealthCheck, settings
 
 from tests.helpers import Yak
+from yakcli.core.system import IS_WINDOWS
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
 )
 settings.load_profile("seeded")
+
+if IS_WINDOWS:  # So that tests' files hold the same bytes everywhere. yak itself uses neither.
+    Path.read_text = partialmethod(Path.read_text, encoding="utf-8")
+    Path.write_text = partialmethod(Path.write_text, encoding="utf-8", newline="\n")
 
 
 def pytest_collection_finish():
@@ -29,6 +35,8 @@ def default_signals():
 
     A child inherits ignored and blocked signals, but a handler is reset to the default.
     """
+    if IS_WINDOWS:
+        return
     for name in ("HUP", "INT", "QUIT", "TERM", "TSTP", "TTIN", "TTOU", "ALRM", "WINCH"):
         number = getattr(signal, f"SIG{name}")
         if signal.getsignal(number) == signal.SIG_IGN:

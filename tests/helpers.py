@@ -18,6 +18,7 @@ import pytest
 
 from yakcli.cli.app import run
 from yakcli.core.family import Seat
+from yakcli.core.system import IS_WINDOWS, split_command
 from yakcli.engine.game import new_game
 from yakcli.games.grammar import parse_request
 from yakcli.games.rules_file import load_ruleset
@@ -25,6 +26,17 @@ from yakcli.games.rules_file import load_ruleset
 ROOT = Path(__file__).parent.parent
 FIRST_RULESETS = ["yakzee", "yahtzee", "yatzy", "zazz", "zazz-1963", "zazz-cards", "zazz-combat"]
 RULESETS = ["yakzee", "crag", "kismet", "maxi-yatzy", "yacht", *FIRST_RULESETS[1:]]
+
+
+def posix_only(needs):
+    """Mark a test that needs something that Windows does not have."""
+    return pytest.mark.skipif(IS_WINDOWS, reason=f"needs {needs}")
+
+
+def need_posix(needs):
+    """Skip a test that has started, as `posix_only` would."""
+    if IS_WINDOWS:
+        pytest.skip(f"needs {needs}")
 
 
 @dataclass
@@ -45,7 +57,7 @@ class Yak:
 
     def attempt(self, command, stdin=b""):
         """Run a command that may fail, given as a string or as a list of arguments."""
-        arguments = shlex.split(command) if isinstance(command, str) else command
+        arguments = split_command(command) if isinstance(command, str) else command
         out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8") for _ in range(2))
         given = io.TextIOWrapper(io.BytesIO(stdin), "utf-8")
         with patch.multiple(sys, stdin=given, stdout=out, stderr=err):
@@ -80,6 +92,7 @@ class Yak:
 
 def shell(script, **options):
     """Run a script in real processes, with no terminal."""
+    need_posix("bash")
     done = subprocess.run(
         ["bash", "-c", script],
         stdin=subprocess.DEVNULL,

@@ -5,10 +5,11 @@ import os
 import select
 import subprocess
 import sys
-import termios
 import time
 
 import pyte
+
+from tests.helpers import need_posix
 
 # Makes standard input the controlling terminal, and then runs the command.
 _LAUNCHER = (
@@ -21,6 +22,9 @@ class Terminal:
     """A command running in a pseudo-terminal. `variables` are added to its environment."""
 
     def __init__(self, *command, columns=80, lines=24, **variables):
+        need_posix("a pseudo-terminal")
+        import termios
+
         self.ours, self.theirs = os.openpty()
         termios.tcsetwinsize(self.theirs, (lines, columns))
         self.modes_at_start = termios.tcgetattr(self.theirs)
