@@ -58,7 +58,7 @@ class Yak:
     def attempt(self, command, stdin=b""):
         """Run a command that may fail, given as a string or as a list of arguments."""
         arguments = split_command(command) if isinstance(command, str) else command
-        out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8") for _ in range(2))
+        out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", newline="\n") for _ in range(2))
         given = io.TextIOWrapper(io.BytesIO(stdin), "utf-8")
         with patch.multiple(sys, stdin=given, stdout=out, stderr=err):
             code = run(arguments)
