@@ -3,7 +3,9 @@
 `answers/` holds version 1.1.0's output for each file.
 """
 
+import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -21,6 +23,31 @@ def copy_fixtures(tmp_path):
 @pytest.mark.parametrize("name", stored_files.stems(FIXTURES, "games/*.json"))
 def test_a_game_loads_unchanged_and_can_be_continued(yak, name):
     stored_files.check_game(yak, name, format_=2)
+
+
+@pytest.mark.parametrize(
+    ("name", "left_out"),
+    [("rolled", "one move"), ("played-on", "five moves"), ("all-left", "two moves")],
+)
+def test_a_turn_that_went_to_a_full_card_is_left_out(yak, name, left_out):
+    """Ann rolled with a full card. In `played-on` she left, and a later turn was amended."""
+    stored = stored_files.read_json(shutil.copy(f"full-card/{name}.json", "g.json"))
+    shown = yak("show --json")
+    assert f"leaving out that turn's {left_out}" in shown.err
+    cards = {player["name"]: player["card"] for player in shown.json["players"]}
+    assert all(cards[player["name"]] == player["card"] for player in stored["players"])
+    if not stored["over"]:
+        yak("auto --bot greedy --to-end")
+        saved = yak("show --json")
+        assert (saved.json["over"], saved.err) == (True, "")
+    assert shown.json["over"] == stored["over"]
+
+
+def test_any_other_throw_out_of_turn_is_still_damage(yak):
+    stored = stored_files.read_json("full-card/rolled.json")
+    stored["log"][-1]["player"] = "Bob"
+    Path("g.json").write_text(json.dumps(stored))
+    yak.refuses("show", 4, "its log breaks the rules", "not that of 'Bob'")
 
 
 @pytest.mark.parametrize("name", ["house", "forced", "short"])

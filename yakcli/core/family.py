@@ -86,6 +86,10 @@ class Position(Struct, frozen=True):
         """The oldest file format whose readers reach this position from the same log."""
         return 1
 
+    def has_just_skipped(self, seat: int) -> bool:
+        """Tell whether the turn has just passed over this seat, because its card is full."""
+        return False
+
     def final_decision(self, move: Move) -> tuple[Self, Move] | None:
         """For a pad entry with dice, return the position with those dice and the move made."""
         return None

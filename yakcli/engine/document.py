@@ -11,9 +11,9 @@ from msgspec import Struct
 from yakcli.core import limits
 from yakcli.core.errors import BadFile, YakError
 from yakcli.core.family import Ruleset, Seat
-from yakcli.core.text import listed, printable, quoted
+from yakcli.core.text import counted, listed, printable, quoted
 from yakcli.engine.game import Edit, Game, Setup, Step, start
-from yakcli.engine.log import Amend, Entry, Replayer, entry
+from yakcli.engine.log import Amend, Entry, Format2Replayer, Replayer, entry
 from yakcli.games.families import NEWEST_FORMAT, build_ruleset, ruleset_from
 
 _DERIVED_KEYS = ("players", "turn", "over", "winners")
@@ -114,7 +114,7 @@ def read_game(
         raise OnlyAResult(document)
     try:
         saved = msgspec.convert(document, _Saved)
-        if any(logged.move.startswith("player ") for logged in saved.log):
+        if has_player_changes := any(logged.move.startswith("player ") for logged in saved.log):
             saved.players = msgspec.convert(document, _Opening).opening_players
             del document[_OPENING_KEY]
     except msgspec.ValidationError as error:
@@ -128,13 +128,22 @@ def read_game(
         game = start(Setup(build(saved.rules), saved.seed, saved.players, notes))
     except YakError as error:
         raise BadFile(f"its setup is damaged: {error.message}", error.hint) from None
-    game = _replay(game, saved.log)
+    # Only a game that someone joined can have given a turn to a full card.
+    may_be_stuck = document["format"] == 2 and has_player_changes
+    replayer = Format2Replayer(game) if may_be_stuck else Replayer(game)
+    game = _replay(replayer, saved.log)
+    if isinstance(replayer, Format2Replayer) and replayer.dropped:
+        lost = counted(len(replayer.dropped), "move") + (" and the undone moves" if undone else "")
+        warn(
+            "version 1.1 gave a turn to a player whose card was full; "
+            f"keeping every score, and leaving out that turn's {lost}"
+        )
     derived = msgspec.json.decode(msgspec.json.encode(_derived_json(game)))
     if wrong := [key for key in _DERIVED_KEYS if not _agrees(document.get(key), derived[key])]:
         warn(f"the log does not agree with {listed(map(quoted, wrong))}; using the log")
     if undone and undone.after == _checksum(game):
         try:
-            return game.rewound_from(_replay(game, undone.log))
+            return game.rewound_from(_replay(Replayer(game), undone.log))
         except BadFile:
             warn("its undone moves break the rules, so they cannot be redone")
     return game
@@ -253,8 +262,7 @@ def _agrees(stored: Any, derived: Any) -> bool:
     return bool(stored == derived)
 
 
-def _replay(game: Game, log: Sequence[Entry]) -> Game:
-    replayer = Replayer(game)
+def _replay(replayer: Replayer, log: Sequence[Entry]) -> Game:
     for number, logged in enumerate(log, 1):
         try:
             replayer.replay(logged)

@@ -169,7 +169,7 @@ class ScorecardPosition(Position, frozen=True):
     held: Indexes = ()
     over: bool = False
     is_catching_up: bool = False  # Whether someone who came late is still behind the others.
-    skipped_full_card: bool = False  # Whether this turn passed over a seat whose card is full.
+    skipped_seat: int | None = None  # The seat with a full card that this turn passed over.
 
     @property
     def seat(self) -> int | None:
@@ -189,7 +189,10 @@ class ScorecardPosition(Position, frozen=True):
 
     @property
     def oldest_format(self) -> int:
-        return 3 if self.skipped_full_card else 1  # Version 1.1 gives the turn to that seat.
+        return 1 if self.skipped_seat is None else 3  # Version 1.1 gives the turn to that seat.
+
+    def has_just_skipped(self, seat: int) -> bool:
+        return seat == self.skipped_seat and not self.dice
 
     @property
     def card(self) -> Scorecard:
@@ -302,7 +305,7 @@ class ScorecardPosition(Position, frozen=True):
         # If someone joins during a late-comer's first turn, the seats go on in plain order, which
         # saved logs depend on. Those who were ahead then fill their cards first.
         if not cards[mover].state.open:
-            return replace(self._next_turn(cards), skipped_full_card=True)
+            return replace(self._next_turn(cards), skipped_seat=mover)
         return ScorecardPosition(self.scoring, tuple(cards), mover, self.round, number)
 
     def card_after(self, move: Move, chance: Chance) -> Scorecard:
