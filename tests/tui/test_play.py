@@ -9,9 +9,11 @@ import pytest
 from tests.helpers import RULESETS, play, play_out, start
 from tests.tui.driver import log, playing, run_async, saved
 from yakcli.analysis.goals import Win
+from yakcli.bots.seated import finish_turn
 from yakcli.games.rules_file import load_ruleset
 from yakcli.lessons.tutor import Tutor
 from yakcli.service import set_up
+from yakcli.tui.summary import summarise
 
 slow = pytest.mark.slow
 FAMILIES = ["yakzee", "zazz-cards", pytest.param("zazz-combat", marks=slow)]
@@ -353,3 +355,13 @@ async def test_random_keys_and_clicks_never_crash_it(rules, seed):
             assert ui.app.is_running
             moves = max(moves, len(saved().steps()))
     assert moves > 1
+
+
+def test_the_summary_says_whose_decisions_were_all_the_best():
+    game = set_up(load_ruleset(), ["Ann", "bot:random"], 1)
+    while not game.over:
+        game = finish_turn(game, game.setup.seats[game.mover].bot or "optimal")
+    summary = summarise(game)
+    assert summary.players[1].loss > 0
+    assert summary.costliest == "Every graded decision by Ann was the best one."
+    assert summary.is_flawless

@@ -13,7 +13,7 @@ from yakcli.analysis.hints import has_quick_chances
 from yakcli.analysis.progress import silent
 from yakcli.analysis.review import PlayerReview, review_chances, review_game
 from yakcli.core.errors import YakError
-from yakcli.core.text import points_lost
+from yakcli.core.text import listed, points_lost
 from yakcli.engine.game import Game
 from yakcli.tui.widgets import MARKED, banner, centered, padded
 from yakcli.views.board import view_of
@@ -22,7 +22,6 @@ from yakcli.views.terminal import ACCENT, GOOD, QUIET, RenderOptions, clipped, w
 _NAME_WIDTH = 14
 _MAX_CHART_HEIGHT = 5
 _MAX_CHART_WIDTH = 70
-_NO_MISTAKE = "Every graded decision was the best one."
 
 
 class Summary(NamedTuple):
@@ -31,6 +30,7 @@ class Summary(NamedTuple):
     players: Sequence[PlayerReview] = ()
     chances: Sequence[Sequence[float]] = ()  # By moment, and then by seat.
     costliest: str = ""  # The sentence about the costliest decision.
+    is_flawless: bool = False  # Whether that sentence says that there was no mistake.
 
 
 def summarise(game: Game) -> Summary:
@@ -41,7 +41,7 @@ def summarise(game: Game) -> Summary:
             players = review_game(game, silent)
         if has_quick_chances(game.ruleset, game.position):
             chances = [moment.chances for moment in review_chances(game, Win(), silent).history]
-    return Summary(players, chances, _costliest(game, players))
+    return Summary(players, chances, *_costliest(game, players))
 
 
 def describe_win(game: Game) -> str:
@@ -53,7 +53,7 @@ def draw_summary(
 ) -> list[Text]:
     totals = game.position.totals
     ranked = sorted(range(len(totals)), key=lambda seat: -totals[seat])
-    style = GOOD if summary.costliest == _NO_MISTAKE else MARKED
+    style = GOOD if summary.is_flawless else MARKED
     width = min(render.width - 4, 90)
     costliest = wrapped(summary.costliest, width, style) if summary.costliest else []
     room = max(1, height - 4 - len(costliest))
@@ -126,24 +126,29 @@ def _chart(
     return lines
 
 
-def _costliest(game: Game, players: Sequence[PlayerReview]) -> str:
-    """Name the costliest decision of a person, or of a bot if only bots played."""
+def _costliest(game: Game, players: Sequence[PlayerReview]) -> tuple[str, bool]:
+    """Name the costliest decision of a person, or of a bot if only bots played.
+
+    Also tell whether those players made no mistake.
+    """
     people = [p for p, seat in zip(players, game.setup.seats, strict=False) if not seat.bot]
     decided = [player for player in people or players if player.decisions]
     if not decided:
-        return ""
+        return "", False
     player = max(decided, key=lambda other: other.decisions[0].loss)
     worst = player.decisions[0]
     if not worst.loss:
-        return _NO_MISTAKE
+        names = listed([clipped(player.name, _NAME_WIDTH) for player in decided])
+        return f"Every graded decision by {names} was the best one.", True
     position = dict(game.plays())[worst.number].before.position
     # A turn on the pad has no moves to choose from, and keeps the words of its commands.
     moves = position.legal_moves() if position.dice else ()
     spoken = {move.text: view_of(game).describe(position, move) for move in moves}
     chosen, best = (spoken.get(text, text) for text in (worst.move, worst.best))
     dice = game.ruleset.spell(worst.dice)
-    return (
+    sentence = (
         f"The costliest decision: in turn {worst.turn}, with {dice}, "
         f"{clipped(player.name, _NAME_WIDTH)} chose to {chosen}. To {best} was "
         f"{points_lost(worst.loss, 1)} points better."
     )
+    return sentence, False
