@@ -72,7 +72,7 @@ def relevant(entries, command):
 
 
 def exit_codes():
-    text = (REFERENCE / "scripting.md").read_text().partition("## Exit codes")[2]
+    text = (REFERENCE / "scripting.md").read_text(encoding="utf-8").partition("## Exit codes")[2]
     return dict(re.findall(r"(?m)^\| (\d[\d, ]*) \| (.*) \|$", text.replace("`", "")))
 
 
@@ -120,7 +120,7 @@ def command_pages(command, words):
 
 def rules_of(game):
     """Cut a game out of games.md. One that is a subsection also gets the text that it shares."""
-    for section in (REFERENCE / "games.md").read_text().split("\n## ")[1:]:
+    for section in (REFERENCE / "games.md").read_text(encoding="utf-8").split("\n## ")[1:]:
         title, _, body = section.partition("\n")
         shared, *subsections = body.split("\n### ")
         parts = dict(subsection.split("\n", 1) for subsection in subsections)
@@ -131,7 +131,7 @@ def rules_of(game):
 
 def manual_pages():
     texts = {name: rules_of(game) for name, game in GAMES.items()}
-    texts |= {name: (REFERENCE / file).read_text() for name, file in TOPICS.items()}
+    texts |= {name: (REFERENCE / file).read_text(encoding="utf-8") for name, file in TOPICS.items()}
     for name, text in texts.items():
         page = Page(*name.split("."), text.partition("\n")[0].removeprefix("# "))
         page.markdown(text)
@@ -144,12 +144,14 @@ def generate(folder):
     pages = [*command_pages(root_command(), ["yak"]), *manual_pages()]
     files = {page.path: page.text for page in pages} | {"docs/game.svg": recording()}
     for name in SCRIPTS.values():
-        files[f"completions/{name}"] = (ROOT / "yakcli/cli/shells" / name).read_text()
+        files[f"completions/{name}"] = (ROOT / "yakcli/cli/shells" / name).read_text(
+            encoding="utf-8"
+        )
     for stale in folder.glob("man/man?/*"):
         stale.unlink()
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
+        (folder / name).write_text(text, encoding="utf-8", newline="\n")
 
 
 if __name__ == "__main__":

@@ -125,6 +125,7 @@ async def _record():
     async with app.run_test(size=SIZE) as pilot:
         await pilot.pause()
         screen = app.screen
+        screen._ask_coach()  # Its own call waits for a refresh, which may not have come yet.
         take(1)
         while screen.game.position.number <= TURNS:
             position, move = screen.game.position, choose("optimal", screen.game)

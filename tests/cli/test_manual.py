@@ -97,7 +97,7 @@ def test_generated_files_are_fresh(tmp_path):
 
     def contents(root):
         paths = [*root.glob("man/*/*"), *root.glob("completions/*")]
-        return {path.relative_to(root): path.read_text() for path in paths}
+        return {path.relative_to(root): path.read_bytes() for path in paths}
 
     assert contents(ROOT) == contents(tmp_path)
     words = [
