@@ -10,12 +10,22 @@ import time
 import pyte
 
 from tests.helpers import need_posix
+from yakcli.core.system import IS_WINDOWS
+from yakcli.views.terminal import RenderOptions
 
 # Makes standard input the controlling terminal, and then runs the command.
 _LAUNCHER = (
     "import fcntl, os, sys, termios; fcntl.ioctl(0, termios.TIOCSCTTY, 0); "
     "os.execvp(sys.argv[1], sys.argv[1:])"
 )
+
+
+def draw_in_unicode(monkeypatch):
+    """Have commands draw boards as they do on a console. On Windows, a pipe gets only ASCII."""
+    if IS_WINDOWS:
+        monkeypatch.setattr(
+            "yakcli.views.terminal.RenderOptions", lambda width, unicode: RenderOptions(width)
+        )
 
 
 class Terminal:

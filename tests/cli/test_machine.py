@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.bots.helpers import slow
-from tests.helpers import shell
+from tests.helpers import posix_only, shell
 from tests.terminal import at_terminal
 
 SIZED_COMMANDS = "yak rules; yak new --seed 1 | yak show; yak roll --help"
@@ -59,6 +59,7 @@ def test_only_a_failure_of_the_output_is_blamed_on_it():
     assert_one_line(shell("yak show -f - 0> unreadable"), 4, "cannot read standard input")
 
 
+@posix_only("symbolic links, which Wine does not make")
 def test_a_game_that_cannot_be_reached_is_not_called_missing(yak):
     Path("loop").symlink_to("loop")
     assert "yak new" not in yak.refuses("roll -f loop", 4, "symbolic links").err
@@ -69,6 +70,7 @@ def test_a_bug_is_not_a_plain_no():
     assert (result.code, "Traceback" in result.err) == (70, True)
 
 
+@posix_only("a pipe in non-blocking mode")
 def test_an_output_left_non_blocking_gets_everything():
     Path("rolls").write_text("11111\n" * 100_000)
     reading, writing = os.pipe()

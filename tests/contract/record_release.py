@@ -90,7 +90,7 @@ class Session:
         self.lines.append({"python": code, "out": done.stdout})
 
     def write(self, name, text):
-        Path(self.folder, name).write_text(text, "utf-8")
+        Path(self.folder, name).write_text(text, encoding="utf-8")
         self.lines.append({"write": name, "text": text})
 
     def ask_json_and_csv(self, command, stdin=""):
@@ -98,7 +98,9 @@ class Session:
             self.ask(f"{command} {form}", stdin)
 
     def read(self, name):
-        self.lines.append({"file": name, "out": Path(self.folder, name).read_text("utf-8")})
+        self.lines.append(
+            {"file": name, "out": Path(self.folder, name).read_text(encoding="utf-8")}
+        )
 
 
 def play(session, rules, seed):

@@ -13,6 +13,7 @@ import pytest
 
 from tests.bots.helpers import log_of
 from tests.contract.comparing import contains
+from tests.helpers import need_posix
 
 
 def read_json(path):
@@ -91,6 +92,8 @@ def check_tournament(yak, name, replay_every, keep_at_least=0):
     for record in map(json.loads, log.splitlines()[::replay_every]):
         players = yak(f"tournament game {name} {record['game']}").json["players"]
         assert [player["total"] for player in players] == record["totals"]
+    if name == "timeouts":
+        need_posix("its bot, sleep, and processes that start within 0.1 s, to play on")
     kept = log.splitlines(True)[: max(log.count(b"\n") // 2, keep_at_least)]
     Path(name, "results.jsonl").write_bytes(b"".join(kept))
     resumed = yak(f"tournament resume {name} --directory bots --jobs 1 --json")

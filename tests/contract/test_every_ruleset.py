@@ -10,6 +10,7 @@ import pytest
 from hypothesis import strategies as st
 
 from tests.helpers import RULESETS, play, play_out, property_test, start
+from tests.terminal import draw_in_unicode
 from yakcli.core import limits
 from yakcli.engine.bot_position import position_json
 from yakcli.engine.document import read_game, write_game
@@ -68,8 +69,9 @@ def test_every_listed_move_parses_to_itself_and_no_secret_is_sent(rules, seed, s
         for rules in RULESETS
     ],
 )
-def test_golden_playthrough(rules, yak):
+def test_golden_playthrough(rules, yak, monkeypatch):
     """Set YAK_REWRITE_GOLDEN=1 to rewrite the expected files, and then review the diff."""
+    draw_in_unicode(monkeypatch)
     chooser, boards = random.Random(3), []
     yak(f"new Ann Bob -r {rules} --seed 63")
     while moves := yak.attempt("moves --json").json["moves"]:

@@ -48,15 +48,17 @@ def as_case(path):
 
 @pytest.mark.parametrize("path", [as_case(path) for path in RECORDINGS])
 def test_the_answers_of_a_release(yak, as_recorded, capsys, path):
-    for number, line in enumerate(map(json.loads, path.read_text("utf-8").splitlines()), 1):
+    for number, line in enumerate(
+        map(json.loads, path.read_text(encoding="utf-8").splitlines()), 1
+    ):
         if "write" in line:
-            Path(line["write"]).write_text(line["text"], "utf-8")
+            Path(line["write"]).write_text(line["text"], encoding="utf-8")
             continue
         if "python" in line:
             exec(line["python"], {})
             asked, out = "Python that prints --json", capsys.readouterr().out
         elif "file" in line:
-            asked, out = line["file"], Path(line["file"]).read_text("utf-8")
+            asked, out = line["file"], Path(line["file"]).read_text(encoding="utf-8")
         else:
             result = yak.attempt(line["command"], line["stdin"].encode())
             asked, out = line["command"], result.out

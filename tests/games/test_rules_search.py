@@ -38,10 +38,11 @@ def test_the_default_folder_is_the_platforms():
 def test_the_list_and_tab_have_just_the_names_that_work(yak):
     listed = {listing.pop("name"): listing for listing in yak("rules --json").json}
     assert list(listed) == [*RULESETS, "both", "child", "broken", "club"]
-    assert listed["club"] == {"summary": "Fridays at the \\u202eclub", "file": "mine/club.toml"}
+    club = str(Path("mine/club.toml"))
+    assert listed["club"] == {"summary": "Fridays at the \\u202eclub", "file": club}
     assert (listed["both"]["file"], listed["zazz"]["file"]) == ("both.toml", None)
     assert "not valid TOML" in listed["broken"]["summary"]
-    assert "mine/club.toml" in yak("rules").out
+    assert club in yak("rules").out
     assert yak(["__complete", "zsh", "new", "-r", "cl"]).out.splitlines()[1].startswith("club\t")
     yak.refuses("new -r clubs", 2, "did you mean club?")
 
@@ -51,7 +52,7 @@ def test_a_later_preset_does_not_hide_a_file_of_the_users(yak, path):
     Path(path).write_text('extends = "zazz"\ntarget = 5')
     assert yak("new -r crag --json").json["rules"]["target"] == 5
     listed = [listing["file"] for listing in yak("rules --json").json if listing["name"] == "crag"]
-    assert listed == [path]
+    assert listed == [str(Path(path))]
 
 
 def test_a_file_may_extend_the_preset_of_its_own_name(yak):

@@ -83,7 +83,7 @@ def test_folders_merge_and_damage_is_named_and_skipped(yak, folder, monkeypatch)
     for index in (Path("other/.index").read_bytes(), b"", Path("other/.index").read_bytes()[:-9]):
         Path("other/.index").write_bytes(index)
         assert kept(yak) == games
-        assert "other/torn.json: it is cut short" in yak("stats").err
+        assert f"other{os.sep}torn.json: it is cut short" in yak("stats").err
     assert all(json.loads(path.read_text())["over"] for path in folder.glob("*.json"))
 
 
@@ -198,7 +198,7 @@ def test_an_amendment_finds_a_kept_file_of_any_name(yak, folder):
     shutil.copy("g.json", folder / "Friday.json")
     os.utime(folder / "Friday.json", (1.6e9, 1.6e9))
     date = yak("history --json").json["games"][0]["date"]
-    assert "removed/Friday.json" in yak("amend Bob 1 10").err
+    assert f"removed{os.sep}Friday.json" in yak("amend Bob 1 10").err
     assert (kept(yak), yak("history --json").json["games"][0]["date"]) == ([[32, 10]], date)
 
 

@@ -1,10 +1,8 @@
 """The full-screen modes as commands, in a real pseudo-terminal."""
 
 import json
-import resource
 import signal
 import sys
-import termios
 import time
 from pathlib import Path
 
@@ -12,6 +10,9 @@ import pytest
 
 from tests.helpers import shell
 from tests.terminal import Terminal
+
+resource = pytest.importorskip("resource", reason="needs a pseudo-terminal")
+termios = pytest.importorskip("termios", reason="needs a pseudo-terminal")
 
 slow = pytest.mark.slow
 DOWN, RIGHT = "\x1b[B", "\x1b[C"

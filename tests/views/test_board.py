@@ -5,12 +5,13 @@ import pytest
 from rich.cells import cell_len
 
 from tests.helpers import RULESETS, play_out, start
-from tests.terminal import at_terminal
+from tests.terminal import at_terminal, draw_in_unicode
 from yakcli.views.board import board
 from yakcli.views.terminal import RenderOptions
 
 
-def test_the_scorecard_board(yak):
+def test_the_scorecard_board(yak, monkeypatch):
+    draw_in_unicode(monkeypatch)
     yak("new Ann Bob Cy Dee --set cross=choose", "roll -d 11156", "score ones", "roll -d 12346")
     text = yak("score run", *["roll -d 12346", "score chance"] * 2, "roll -d 66624", "hold 66").out
     lines = text.splitlines()
@@ -22,7 +23,8 @@ def test_the_scorecard_board(yak):
     assert lines[-1].startswith("Next: yak hold FACES")
 
 
-def test_the_zazz_board(yak):
+def test_the_zazz_board(yak, monkeypatch):
+    draw_in_unicode(monkeypatch)
     text = yak("new -r zazz Ann Bob", "roll -d 124 4 4 4 20").out
     assert "Ann scored 86 = 16 (four 4s) + 50 (four of a kind) + 20 (high d20)" in text
     assert re.search(r"Ann █{13}░{27} +86", text)
