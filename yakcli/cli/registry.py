@@ -24,6 +24,7 @@ from yakcli import __version__
 from yakcli.cli.output import warn
 from yakcli.cli.quick_move import GAME_SUFFIXES, join_dice
 from yakcli.core.errors import BadInput
+from yakcli.core.system import IS_WINDOWS
 from yakcli.core.text import quoted, shell_quoted, suggestion
 from yakcli.games.grammar import MOVE_VERBS, VERBS
 
@@ -82,6 +83,7 @@ yak play --pad Ann Bob    # keep score for real dice
 yak rules                 # list the games; choose one with -r NAME
 yak new Ann Bob           # play by commands, starting with: yak roll
 yak eval 1-1-5-3-1        # what does this roll score?"""
+_OR_MAN = "" if IS_WINDOWS else ", or man yak"
 _OPENING = f"{SUMMARY}\n\nStart here:\n{textwrap.indent(FIRST_EXAMPLES, '  ')}\n\n"
 _HELP_FLAGS = ["-h", "--help"]
 
@@ -158,7 +160,7 @@ class _Group(TyperGroup):
 
     def format_epilog(self, ctx: Context, formatter: HelpFormatter) -> None:
         formatter.write_paragraph()
-        formatter.write_text(f"For more: {ctx.command_path} COMMAND --help, or man yak")
+        formatter.write_text(f"For more: {ctx.command_path} COMMAND --help{_OR_MAN}")
 
 
 class _Root(_Group):
@@ -175,7 +177,7 @@ def _short_help() -> str:
     groups = "".join(f"  {heading:<8} {' '.join(names)}\n" for heading, names in SECTIONS.items())
     return (
         f"{_OPENING}Usage: yak COMMAND [OPTIONS]\n{groups}\n"
-        "For more: yak --help, yak COMMAND --help, or man yak"
+        f"For more: yak --help, yak COMMAND --help{_OR_MAN}"
     )
 
 
