@@ -17,7 +17,7 @@ from yakcli.cli.registry import root_command
 README = ROOT / "README.md"
 INDEX = ROOT / "docs/README.md"
 PAGES = [README, *sorted(ROOT.glob("docs/**/*.md"))]
-EXAMPLE = re.compile(r"(?ms)^```(sh|sh refused|sh stderr|sh terminal|python|toml|text)\n(.*?)^```")
+EXAMPLE = re.compile(r"(?ms)^```(sh(?: \w+)?|python|toml|text|csv \S+)\n(.*?)^```")
 
 
 @pytest.mark.parametrize(
@@ -37,6 +37,8 @@ def test_examples(page, monkeypatch, tmp_path_factory):
     for language, text in EXAMPLE.findall(page.read_text()):
         if named := re.match(r"# (\S+\.(?:toml|py))\n", text):
             Path(named[1]).write_text(text)
+        elif language.startswith("csv "):
+            Path(language.removeprefix("csv ")).write_text(text)
         elif language == "sh":
             result = shell(f"set -e -o pipefail\n{text}")
             assert (result.code, result.err) == (0, ""), text
