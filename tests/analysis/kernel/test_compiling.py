@@ -3,6 +3,7 @@
 import ctypes
 import shlex
 import subprocess
+import sys
 import sysconfig
 from pathlib import Path
 from random import Random
@@ -22,10 +23,12 @@ def no_settings(monkeypatch):
 
 
 def commands_for(macro):
-    """Build with a compiler that only defines a macro, and return each library's arguments."""
-    script = f'case "$*" in *-dM*) echo "#define {macro} 1";; *) echo "$*" >>commands;; esac'
-    compiling.compile_kernel(["sh", "-c", script, "cc"], Path())
-    return [line.split() for line in Path("commands").read_text().splitlines()]
+    """Build with a compiler that only defines a macro, and return the arguments of each run."""
+    script = f"""import os, sys
+if "-dM" in sys.argv: print("#define {macro} 1")
+else: open(f"command-{{os.urandom(8).hex()}}", "w").write(" ".join(sys.argv[1:]))"""
+    compiling.compile_kernel([sys.executable, "-S", "-c", script], Path())
+    return [path.read_text().split() for path in Path().glob("command-*")]
 
 
 @pytest.mark.parametrize(
@@ -33,7 +36,7 @@ def commands_for(macro):
 )
 def test_instruction_sets_follow_the_compilers_target(macro, count):
     commands = commands_for(macro)
-    assert len(commands) == count
+    assert sum("-shared" in command for command in commands) == count
     assert any("-mavx2" in command for command in commands) == (macro == "__x86_64__")
 
 
@@ -41,18 +44,24 @@ def test_the_users_flags_are_passed_but_cannot_change_the_rounding(monkeypatch):
     monkeypatch.setenv("CPPFLAGS", "-DMINE")
     monkeypatch.setenv("CFLAGS", "-g -ffast-math")
     monkeypatch.setenv("LDFLAGS", "-Wl,-z,now")
-    (command,) = commands_for("__arm__")
-    assert {"-DMINE", "-g", "-Wl,-z,now"} <= set(command)
-    assert command.index("-ffast-math") < command.index("-fno-fast-math")
+    commands = commands_for("__arm__")
+    assert {"-shared" in command for command in commands} == {True, False}
+    for command in commands:
+        assert {"-DMINE", "-g"} <= set(command)
+        assert ("-Wl,-z,now" in command) == ("-shared" in command)
+        assert command.index("-ffast-math") < command.index("-fno-fast-math")
 
 
 @pytest.mark.parametrize(
     ("compiler", "reason"),
-    [("no-such-cc", "No such file"), ("sh -c 'echo no licence >&2; exit 3'", "3. no licence")],
+    [
+        ("no-such-cc", "No such file|WinError 2"),
+        ("python -c 'exit(\"no licence\")'", "1. no licence"),
+    ],
 )
 def test_a_broken_cc_is_an_error(monkeypatch, compiler, reason):
     monkeypatch.setenv("CC", compiler)
-    with pytest.raises(RuntimeError, match=f"(?s)CC is {shlex.split(compiler)[0]}.*{reason}"):
+    with pytest.raises(RuntimeError, match=f"(?s)CC is {shlex.split(compiler)[0]}.*({reason})"):
         compiling.find_compiler()
 
 
