@@ -8,11 +8,25 @@ from pathlib import Path
 
 import pytest
 
-from tests.bots.helpers import FIRST, command, finished, is_running, log_of, pids, slow, started
-from tests.helpers import need, wait_for
+from tests.bots.helpers import (
+    FIRST,
+    KILLED,
+    SLEEPER,
+    command,
+    finished,
+    is_running,
+    log_of,
+    on_posix,
+    pids,
+    press_ctrl_c,
+    slow,
+    started,
+)
+from tests.helpers import need, posix_only, wait_for
 from tests.terminal import Terminal
 from yakcli.bots.entrants import read_entrants
 from yakcli.bots.process import BotConditions, BotError, BotProcess
+from yakcli.core.system import IS_WINDOWS, split_command
 
 RUN = "tournament run --out t --seed 1 --jobs 1 --json"
 # Children in the bot's group, in a group or a session of their own, and orphans of both kinds.
@@ -28,6 +42,22 @@ def breed():
     start(orphan, start_new_session=True)
     open("bred", "w")
 """
+if IS_WINDOWS:  # Children with a console or none, and grandchildren whose parent lives or has gone.
+    BREED = """
+def breed():
+    child = "import os, time; print(os.getpid(), flush=True); time.sleep(99)"
+    parent = f"import subprocess as s, sys; s.Popen([sys.executable, '-c', {child!r}], stdout=1)"
+    def start(script, flags=0):
+        how = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "creationflags": flags}
+        pid = int(subprocess.Popen([sys.executable, "-c", script], **how).stdout.readline())
+        with open("pids", "a") as pids:
+            print(pid, file=pids)
+    start(child)
+    start(child, subprocess.DETACHED_PROCESS | subprocess.CREATE_NEW_PROCESS_GROUP)
+    start(parent + ".wait()")
+    start(parent, subprocess.CREATE_NO_WINDOW)
+    open("bred", "w")
+"""
 ANSWER_OF = "move = move.ljust({})"
 
 
@@ -38,10 +68,10 @@ def standing(report, name="bad"):
 @pytest.mark.parametrize(
     ("failure", "cause", "detail"),
     [
-        slow("time.sleep(99)", "timeout", "flush its output"),
+        ("time.sleep(99)", "timeout", "flush its output"),
         slow("print(move); continue", "timeout", "flush its output"),
         ("1 / 0", "crash", "exited with 1: ZeroDivisionError"),
-        slow("os.kill(os.getpid(), 9)", "crash", "signal 9"),
+        slow("os.kill(os.getpid(), 9)", "crash", KILLED),
         slow("sys.exit()", "crash", "must keep running"),
         slow("os.close(1); time.sleep(99)", "closed-pipe", "closed its output"),
         slow(
@@ -49,7 +79,7 @@ def standing(report, name="bad"):
             "closed-pipe",
             "closed its input",
         ),
-        slow("print('x' * 10**7, end='', flush=True)", "flood", "64 KiB"),
+        ("print('x' * 10**7, end='', flush=True)", "flood", "64 KiB"),
         slow(ANSWER_OF.format(2**16 + 1), "flood", "64 KiB"),
         slow("move += '\\n' + move", "flood", "more than one line"),
         ("move = 'score everything'", "illegal-move", "no trick 'everything'"),
@@ -73,7 +103,7 @@ def test_a_failure_forfeits_one_game_and_the_bot_is_restarted(yak, failure, caus
 @pytest.mark.parametrize(
     "turn",
     [
-        slow(ANSWER_OF.format(2**16)),
+        slow(f"sys.stdout.reconfigure(newline=''); {ANSWER_OF.format(2**16)}"),
         slow("move = move.upper() + '\\r'"),
         slow("count or time.sleep(1.5)"),
         slow("count or os.write(2, b'score run\\n' * 300_000)"),
@@ -89,7 +119,7 @@ def test_what_is_no_failure(yak, turn):
 
 
 def test_a_bot_that_stops_reading_cannot_block_the_runner():
-    (entrant,) = read_entrants(["sleep 99"])
+    (entrant,) = read_entrants([SLEEPER])
     with (
         BotProcess(entrant, BotConditions(b"{}", 0.2, 0)) as bot,
         pytest.raises(BotError) as failure,
@@ -103,12 +133,14 @@ def test_a_bot_that_stops_reading_cannot_block_the_runner():
     [
         ("./gone", None, "No such file"),
         ("optimul", None, "did you mean optimal?"),
-        ("./bot.sh", "#!/bin/sh", "chmod +x"),
-        slow("bot.sh", "#!/bin/sh", "chmod +x, and put ./ before it"),
-        slow("./bot", "\x7fELF\0", "chmod +x"),
+        on_posix("file modes", ("./bot.sh", "#!/bin/sh", "chmod +x")),
+        on_posix("file modes", slow("bot.sh", "#!/bin/sh", "chmod +x, and put ./ before it")),
+        slow("./bot", "\x7fELF\0", "built for this machine" if IS_WINDOWS else "chmod +x"),
         ("bot.c", "int main() {}", "'bot.c' cannot be run; it is source code"),
         slow("./bot.c", "int main() {}", "compile it"),
-        slow("'sh bot.sh'", "echo no database >&2; exit 3", "exited with 3: no database"),
+        on_posix(
+            "sh", slow("'sh bot.sh'", "echo no database >&2; exit 3", "exited with 3: no database")
+        ),
         slow("gone.py", None, "there is no file gone.py"),
         ("bot.py", "\ndef choose(", "SyntaxError: '(' was never closed (bot.py, line 2)"),
         slow("bot.py", "import sys; sys.exit()", "called exit"),
@@ -134,7 +166,8 @@ def test_a_syntax_error_in_javascript_is_named_and_logged(yak):
 
 
 def logged_at(message):
-    return Path(message.partition("Its standard error is in ")[2].splitlines()[0]).read_text()
+    (path,) = split_command(message.partition("Its standard error is in ")[2].splitlines()[0])
+    return Path(path).read_text()
 
 
 @pytest.mark.slow
@@ -152,6 +185,7 @@ def test_every_crash_points_to_the_whole_log(yak):
 
 
 @pytest.mark.slow
+@posix_only("sh")
 def test_bots_in_python_jq_and_shell(yak):
     need("jq")
     Path("noisy.py").write_text(
@@ -184,32 +218,44 @@ def test_a_bot_is_sent_no_hidden_cards(yak):
     assert not any("hand" in other for other in others)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [1, 2])
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGHUP, signal.SIGTERM, signal.SIGKILL])
-def test_all_that_a_bot_started_ends_on_every_way_out(number, jobs, monkeypatch):
+@pytest.mark.parametrize(
+    "way",
+    ["SIGINT", "SIGKILL", *(on_posix("signals", slow(name)) for name in ("SIGHUP", "SIGTERM"))],
+)
+def test_all_that_a_bot_started_ends_on_every_way_out(way, jobs, monkeypatch):
     Path("temp").mkdir()
     monkeypatch.setenv("TMPDIR", os.path.abspath("temp"))
     bot = command("signal.signal(15, signal.SIG_IGN); breed(); time.sleep(99)", BREED)
     line = f"yak {RUN} {bot} random --games 2 --timeout 99 --jobs {jobs}"
     with started(line) as runner:
         wait_for(Path("bred").exists)
-        (os.killpg if number in (signal.SIGINT, signal.SIGHUP) else os.kill)(runner.pid, number)
+        assert sum(map(is_running, pids())) >= 5
+        assert os.listdir("temp")
+        if way == "SIGINT":
+            press_ctrl_c(runner)
+        elif way == "SIGKILL":
+            runner.kill()
+        else:
+            (os.killpg if way == "SIGHUP" else os.kill)(runner.pid, signal.Signals[way])
         output = finished(runner).err
-    wait_for(lambda: not any(map(is_running, pids())) and not os.listdir("temp"), seconds=10)
-    if number != signal.SIGKILL:
+    wait_for(lambda: not any(map(is_running, pids())), seconds=10)
+    if not (IS_WINDOWS and way == "SIGKILL"):  # There, nothing is left to remove the rules file.
+        wait_for(lambda: not os.listdir("temp"), seconds=10)
+    if way != "SIGKILL":
         assert (runner.returncode, output) == (
-            128 + number,
+            128 + signal.Signals[way],
             "yak: stopped. To go on: yak tournament resume t\n",
         )
 
 
-@pytest.mark.parametrize("turn", ["count or breed()", slow("breed(); time.sleep(99)")])
+@pytest.mark.parametrize("turn", ["count or breed()", "breed(); time.sleep(99)"])
 def test_all_that_a_bot_started_ends_with_its_chunk_or_its_forfeit(yak, turn):
     # A bot that exits by itself leaves nothing by which to know its child that hid both ways.
     start = BREED if "sleep" in turn else BREED.replace(", start_new_session=True, env={}", "")
-    with started("sleep 99") as bystander:
-        yak(f"{RUN} {command(turn, start)} random --games 1 --fresh-dice --timeout 1 --startup 0")
+    limits = f"--timeout {5 if IS_WINDOWS else 1} --startup 0"
+    with started(SLEEPER) as bystander:
+        yak(f"{RUN} {command(turn, start)} random --games 1 --fresh-dice {limits}")
         assert Path("bred").exists()
         wait_for(lambda: not any(map(is_running, pids())), seconds=10)
         assert bystander.poll() is None

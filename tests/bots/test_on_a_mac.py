@@ -9,13 +9,16 @@ import subprocess
 import psutil
 import pytest
 
-from tests.helpers import shell
+from tests.bots.helpers import command
+from tests.helpers import posix_only, shell
 from yakcli.bots import broken
-from yakcli.bots.posix import kill_descendants
 
 
+@posix_only("sessions")
 @pytest.mark.parametrize("error", [SystemError(), OSError(errno.EINVAL, "sysctl")])
 def test_an_unreadable_environment_does_not_stop_the_clean_up(monkeypatch, error):
+    from yakcli.bots.posix import kill_descendants
+
     def environ(process):
         raise error
 
@@ -27,7 +30,9 @@ def test_an_unreadable_environment_does_not_stop_the_clean_up(monkeypatch, error
 
 def test_broken_bots_are_found_in_every_group_that_starts_together(yak, monkeypatch):
     monkeypatch.setattr(broken, "MAX_STARTED_AT_ONCE", 2)
-    result = yak.attempt("tournament run a=false b=cat c=false --games 2 --jobs 1 --out t")
+    bots = (command(start=f"{name != 'b'} and sys.exit(1)", name=name) for name in "abc")
+    monkeypatch.setattr(broken, "SECONDS_TO_EXIT", 1.5)  # For a slow Python to start and exit.
+    result = yak.attempt(f"tournament run {' '.join(bots)} --games 2 --jobs 1 --out t")
     assert (result.code, re.findall(r"the bot (\w) cannot start", result.err)) == (2, ["a", "c"])
 
 

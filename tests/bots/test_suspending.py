@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 from tests.bots.helpers import finished, log_of, slow, started
-from tests.helpers import wait_for
+from tests.helpers import posix_only, wait_for
+
+pytestmark = posix_only("job control")
 
 RUN = "yak tournament run mine.py random --games 2 --out t"
 # It waits for the test, and then writes more than a pipe holds, which only a waking yak reads.

@@ -7,12 +7,14 @@ import subprocess
 import threading
 from pathlib import Path
 
+import psutil
 import pytest
 
-from tests.bots.helpers import command, is_running, log_of, pids, slow
-from tests.helpers import shell
+from tests.bots.helpers import PYTHON, command, is_running, log_of, pids, slow
+from tests.helpers import posix_only, shell, wait_for
 from yakcli.bots import broken
 from yakcli.bots.entrants import Entrant
+from yakcli.core.system import IS_WINDOWS
 
 RUN = "tournament run --seed 1 --jobs 1 --json"
 FIRST_MOVE = "choose = lambda position: position['moves'][0]['move']"
@@ -71,6 +73,10 @@ def test_too_few_open_files(limit, jobs):
         assert (result.code, "ulimit -n" in result.err) == (5, True), result.err
 
 
+def children():
+    return set(psutil.Process().children())
+
+
 @pytest.mark.parametrize("line", [f"{RUN} a.py random --games 2 --out t", "bot check a.py"])
 @pytest.mark.parametrize("lacking", [slow("process"), "thread"])
 def test_each_process_and_thread_that_cannot_start(yak, monkeypatch, line, lacking):
@@ -87,17 +93,21 @@ def test_each_process_and_thread_that_cannot_start(yak, monkeypatch, line, lacki
         return real(*arguments, **options)
 
     monkeypatch.setattr(owner, name, scarce)
-    for supply in range(6 if lacking == "process" else 3):
+    threads, before = threading.active_count(), children()
+    # Each of three launches takes a process and a watchdog, or on Windows two more threads.
+    needed = {"process": 3, "thread": 9} if IS_WINDOWS else {"process": 6, "thread": 3}
+    for supply in range(needed[lacking]):
         left = itertools.count(supply, -1)
         yak.refuses(line.replace("--out t", f"--out t{supply}"), 5, f"no more {lacking}")
         assert log_of(f"t{supply}") == b""
+        wait_for(lambda: threading.active_count() <= threads and not children() - before)
 
 
 @pytest.mark.parametrize("line", [f"{RUN} a.py random --games 2 --out t", "bot check a.py"])
 def test_a_host_that_dies_before_it_loads_the_bot(yak, monkeypatch, tmp_path, line):
     Path("a.py").write_text(FIRST_MOVE)
     Path("msgspec.py").write_text("raise MemoryError")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     yak.refuses(line, 5, "could not start the bot a", "MemoryError")
 
 
@@ -126,19 +136,23 @@ def test_what_a_bot_prints_or_uses_up_is_its_own_failure(limit, turn):
 
 @pytest.mark.parametrize(
     ("script", "code", "why"),
-    [("exit 2", 5, "not even a trivial bot"), slow("sleep 99", 2, "too little time for any bot")],
+    [
+        ("exit(2)", 5, "not even a trivial bot"),
+        slow("import time; time.sleep(99)", 2, "too little time for any bot"),
+    ],
 )
 def test_limits_that_stop_a_trivial_bot_are_found_before_any_game(
     yak, monkeypatch, script, code, why
 ):
-    monkeypatch.setattr(broken, "_PROBE", Entrant("probe", "command", ("sh", "-c", script)))
-    options = "--games 2 --timeout 0.5 --startup 0 --out t"
+    monkeypatch.setattr(broken, "_PROBE", Entrant("probe", "command", (PYTHON, "-I", "-c", script)))
+    options = "--games 2 --timeout 2 --startup 0 --out t"
     yak.refuses(f"{RUN} {command()} random {options}", code, why)
     assert (Path("t").exists(), pids()) == (False, [])
     yak(f"{RUN} greedy random {options}")  # Built-in bots start no process.
 
 
 @pytest.mark.slow
+@posix_only("sh")
 def test_a_program_that_is_removed_after_the_start_check(yak):
     Path("bot.sh").write_text('#!/bin/sh\nread -r _ && rm "$0"')
     Path("bot.sh").chmod(0o755)

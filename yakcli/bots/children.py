@@ -12,6 +12,8 @@ _POLL_SECONDS = 0.05  # A suspension of any length counts as one poll at most.
 class Deadline:
     """A timeout that excludes time spent suspended (Ctrl-Z). Several waits may share it."""
 
+    # It uses perf_counter, since on Windows monotonic ticks only every 16 ms before Python 3.13.
+
     def __init__(self, seconds: float) -> None:
         self.seconds, self.used = seconds, 0.0
 
@@ -22,10 +24,10 @@ class Deadline:
         """
         while True:
             # Every answer of a bot passes through here, and `min` is slower than a comparison.
-            left, started = self.seconds - self.used, time.monotonic()
+            left, started = self.seconds - self.used, time.perf_counter()
             step = _POLL_SECONDS if left > _POLL_SECONDS else max(0, left)
             happened = happens_within(step)
-            taken = time.monotonic() - started
+            taken = time.perf_counter() - started
             self.used += taken if taken < _POLL_SECONDS else _POLL_SECONDS
             if happened or not step:
                 return bool(happened)
@@ -43,6 +45,8 @@ def exit_status(process: subprocess.Popen[bytes], deadline: Deadline) -> int | N
 
 
 def describe_exit(status: int) -> str:
+    if status >= 0xC0000000:  # Windows's codes for crashes are documented in hexadecimal.
+        return f"crashed with code 0x{status:X}"
     return f"was killed by signal {-status}" if status < 0 else f"exited with {status}"
 
 

@@ -8,12 +8,14 @@ import tempfile
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import IO, cast
 
 from yakcli.bots import RULES_VARIABLE, host
 from yakcli.bots.children import Deadline, describe_end, exit_status
 from yakcli.bots.entrants import Entrant
 from yakcli.core.errors import SystemFailure, as_system_failure
+from yakcli.core.system import when_not_in_use
 from yakcli.core.text import printable, quoted, shell_quoted
 
 if sys.platform == "win32":
@@ -34,6 +36,20 @@ _ERROR_LINE = re.compile(r"(?!\s).*(Error|Exception|error:|panic)")
 _LOCATION_LINE = re.compile(r'\s*File "(.+)", line (\d+)|(?:file://)?((?:/|\w:\\).+):(\d+)$')
 
 _absent_folders: set[str | None] = set()  # Bots' folders that this cluster worker never had.
+_rules_prefix = "yak-"
+
+
+def name_rules_files(prefix: str) -> None:
+    """Start the names of this process's rules files with a prefix, for `remove_rules_files`."""
+    global _rules_prefix
+    _rules_prefix = prefix
+
+
+def remove_rules_files(prefix: str) -> None:
+    """Remove the rules files that a killed process has left."""
+    with suppress(OSError):
+        for path in Path(tempfile.gettempdir()).glob(f"{prefix}*.json"):
+            _remove(str(path))
 
 
 def allow_missing_folder(folder: str) -> None:
@@ -101,7 +117,7 @@ class Launch:
         return SystemFailure(f"could not start the bot {self._name}: {reason}")
 
     def _write_rules(self, rules: bytes, cleanup: ExitStack) -> None:
-        descriptor, self._rules_file = tempfile.mkstemp(prefix="yak-", suffix=".json")
+        descriptor, self._rules_file = tempfile.mkstemp(prefix=_rules_prefix, suffix=".json")
         cleanup.callback(_remove, self._rules_file)
         with open(descriptor, "wb") as file:
             file.write(rules)
@@ -209,4 +225,4 @@ def _explain_system_error(error: OSError | RuntimeError) -> str:
 
 def _remove(path: str) -> None:
     with suppress(OSError):
-        os.unlink(path)
+        when_not_in_use(lambda: os.unlink(path))  # A dying bot may still have it open.

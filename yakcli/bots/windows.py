@@ -5,13 +5,15 @@ import errno
 import os
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, wait
+from contextlib import ExitStack, contextmanager
 from ctypes import wintypes
+from functools import partial
 from mmap import mmap
+from queue import SimpleQueue
 from subprocess import PIPE
-from threading import Lock
+from threading import Lock, Thread
 from typing import IO, Any, cast
 
 import psutil
@@ -66,7 +68,8 @@ class _Job:
     def add(self, pid: int) -> None:
         process = _call("OpenProcess", _PROCESS_SET_QUOTA | _PROCESS_TERMINATE, False, pid)
         try:
-            _call("AssignProcessToJobObject", self._handle, process)
+            with self._lock:  # Once it is killed, its handle's number may be another job's.
+                _call("AssignProcessToJobObject", self._handle, process)
         finally:
             _call("CloseHandle", process)
 
@@ -78,25 +81,62 @@ class _Job:
                 self._handle = 0
 
 
+class _Caller:
+    """A thread that makes blocking calls, one after another.
+
+    Unlike a ThreadPoolExecutor's, it starts at once and cannot keep Python from exiting.
+    """
+
+    def __init__(self, cleanup: ExitStack) -> None:
+        self._calls: SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = SimpleQueue()
+        self._thread = Thread(target=self._serve, daemon=True)
+        self._thread.start()
+        cleanup.callback(self._finish)
+
+    def submit(self, function: Callable[..., Any], *arguments: object) -> Future[Any]:
+        future: Future[Any] = Future()
+        self._calls.put((future, partial(function, *arguments)))
+        return future
+
+    def _serve(self) -> None:
+        for future, function in iter(self._calls.get, None):
+            try:
+                future.set_result(function())
+            except Exception as error:
+                future.set_exception(error)
+
+    def _finish(self) -> None:
+        self._calls.put(None)
+        self._thread.join(SECONDS_TO_END)
+
+
 class Program:
     """A bot's process in a job object. A pipe cannot be polled, so a thread waits on each."""
 
     def __init__(self, rules_file: str, cleanup: ExitStack) -> None:
-        self._cleanup, self._job = cleanup, _Job()
-        cleanup.callback(self._job.kill)
-        self._reader, self._writer = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
-        self._unread = b""
+        self._reader, self._writer = _Caller(cleanup), _Caller(cleanup)
+        self._job, self._unread = _Job(), b""
+        cleanup.callback(self._kill_all)
 
     def start(self, command: Sequence[str], folder: str | None, env: Mapping[str, str]) -> None:
+        # In this thread, Ctrl-C could come before the process is in the job, and strand it.
+        self._writer.submit(self._start, command, folder, env).result()
+        self._reading = self._reader.submit(self._output.read, _PIPE_BYTES)
+
+    def _start(self, command: Sequence[str], folder: str | None, env: Mapping[str, str]) -> None:
+        # The protocol is UTF-8. Names ignore case, so a roster's Path must replace PATH.
+        env = {"PYTHONUTF8": "1"} | {name.upper(): value for name, value in env.items()}
         try:
-            self.process = subprocess.Popen(
-                [_find_program(command[0], folder or "", env), *command[1:]],
+            program = _find_program(command[0], folder or "", env)
+            process = subprocess.Popen(
+                # cmd runs a batch file, and would split its path at an & that is not in quotes.
+                f'"{program}" {subprocess.list2cmdline(command[1:])}',
                 bufsize=0,
                 stdin=PIPE,
                 stdout=PIPE,
                 stderr=PIPE,
                 cwd=folder,
-                env={"PYTHONUTF8": "1", **env},  # The protocol is UTF-8.
+                env=env,
                 # It must start nothing before it is in the job. A hidden console of its own keeps
                 # Ctrl-C from it.
                 creationflags=_CREATE_SUSPENDED | subprocess.CREATE_NO_WINDOW,
@@ -104,12 +144,16 @@ class Program:
         except OSError as error:
             error.filename = command[0]
             raise
-        self._input = cast(IO[bytes], self.process.stdin)
-        self._output = cast(IO[bytes], self.process.stdout)
-        self._cleanup.callback(self._kill_all)
-        self._job.add(self.process.pid)
-        psutil.Process(self.process.pid).resume()
-        self._reading = self._reader.submit(self._output.read, _PIPE_BYTES)
+        try:
+            self._job.add(process.pid)
+            psutil.Process(process.pid).resume()
+        except (OSError, psutil.Error) as error:
+            with process:
+                process.kill()
+            raise OSError(None, f"Windows would not run it in a job object ({error})") from None
+        self._input = cast(IO[bytes], process.stdin)
+        self._output = cast(IO[bytes], process.stdout)
+        self.process = process
 
     def send(self, data: bytes, deadline: Deadline) -> bool:
         writing = self._writer.submit(self._input.write, data)
@@ -120,8 +164,7 @@ class Program:
         return True
 
     def end_input(self) -> None:
-        with suppress(RuntimeError):  # The program has been ended already.
-            self._writer.submit(self._input.close)  # Closing waits for any unfinished write.
+        self._writer.submit(self._input.close)  # Closing waits for any unfinished write.
 
     def is_readable(self, seconds: float) -> bool:
         return bool(self._unread or wait([self._reading], seconds).done)
@@ -140,11 +183,10 @@ class Program:
 
     def _kill_all(self) -> None:
         self.kill()
-        self.process.kill()  # It may never have joined the job.
-        exit_status(self.process, Deadline(SECONDS_TO_END))
-        for thread, pipe in (self._writer, self._input), (self._reader, self._output):
-            thread.submit(pipe.close)
-            thread.shutdown(wait=False)
+        if hasattr(self, "process"):  # It has started.
+            self.end_input()
+            self._reader.submit(self._output.close)
+            exit_status(self.process, Deadline(SECONDS_TO_END))
 
 
 def _find_program(name: str, folder: str, env: Mapping[str, str]) -> str:
@@ -173,6 +215,7 @@ def start_worker(command: Sequence[str], handle: int, **streams: Any) -> subproc
 def connect_worker(handle: int) -> Any:
     from multiprocessing.connection import PipeConnection
 
+    _Job().add(os.getpid())  # If it is killed while it starts a bot, that bot dies too.
     return PipeConnection(handle)
 
 

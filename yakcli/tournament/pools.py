@@ -23,8 +23,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from yakcli.analysis.jobs import in_one_thread
 from yakcli.bots.children import SECONDS_TO_END, describe_end
-from yakcli.bots.launch import platform
+from yakcli.bots.launch import name_rules_files, platform, remove_rules_files
 from yakcli.core.errors import SystemFailure, as_system_failure
+from yakcli.core.system import IS_WINDOWS
 
 if TYPE_CHECKING:  # Work in this process alone does not pay for importing multiprocessing.
     from multiprocessing.connection import Connection
@@ -32,6 +33,7 @@ if TYPE_CHECKING:  # Work in this process alone does not pay for importing multi
 AnyChunk = TypeVar("AnyChunk")
 Result = TypeVar("Result")
 CHUNKS_PER_JOB = 2  # The most that are running or waiting to be yielded. This bounds memory.
+_SECONDS_TO_WAIT = 0.5 if IS_WINDOWS else None  # There, Ctrl-Break does not interrupt a wait.
 
 
 class Pool:
@@ -87,7 +89,7 @@ class _ProcessPool(Pool):
         from multiprocessing.connection import wait
 
         connections = [worker.connection for worker in self._busy]
-        ready = wait(connections, None if block and connections else 0)
+        ready = wait(connections, _SECONDS_TO_WAIT if block and connections else 0)
         return [worker for worker in self._busy if worker.connection in ready]
 
     def _idle_worker(self) -> _Worker:
@@ -124,9 +126,11 @@ class _Worker:
         from multiprocessing.connection import Pipe
 
         self.connection, worker_end = Pipe()
+        self._rules_prefix = f"yak-{os.urandom(6).hex()}-"
+        arguments = str(worker_end.fileno()), self._rules_prefix
         with worker_end:
             self.process = platform.start_worker(
-                [sys.executable, "-P", "-m", "yakcli.tournament.pools", str(worker_end.fileno())],
+                [sys.executable, "-P", "-m", "yakcli.tournament.pools", *arguments],
                 worker_end.fileno(),
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,  # Unused, but its bots' watchdogs hold it open.
@@ -153,6 +157,8 @@ class _Worker:
         with suppress(subprocess.TimeoutExpired):
             self.process.communicate(timeout=SECONDS_TO_END)
         self.connection.close()
+        if IS_WINDOWS:  # It has no watchdogs, and a job object ends only processes.
+            remove_rules_files(self._rules_prefix)
 
 
 def _serve(connection: Connection) -> None:
@@ -182,4 +188,5 @@ def _serve(connection: Connection) -> None:
 
 if __name__ == "__main__":
     gc.set_threshold(100_000)  # As in yak itself, since games make almost no cyclic garbage.
+    name_rules_files(sys.argv[2])
     _serve(platform.connect_worker(int(sys.argv[1])))
