@@ -12,6 +12,7 @@ import pytest
 from tests.bots.helpers import command, log_of, started
 from tests.helpers import ROOT, shell, wait_for
 from tests.tournament.helpers import slow
+from yakcli.core.system import IS_WINDOWS
 
 RUN = "tournament run --seed 1 --jobs 1 --json"
 FIRST_MOVE = "def choose(position):\n    return position['moves'][0]['move']\n"
@@ -222,7 +223,8 @@ def test_an_anchor_has_a_rating_of_zero(yak):
 
 def test_a_bot_that_hangs_forfeits_the_rest_of_its_chunk_unplayed(yak):
     bot = command("time.sleep(60)")
-    report = yak(f"{RUN} {bot} random --games 40 --timeout 0.05 --startup 0 --out t").json
+    timeout = 1.5 if IS_WINDOWS else 0.05  # There, yak's trivial bot has to start Python.
+    report = yak(f"{RUN} {bot} random --games 40 --timeout {timeout} --startup 0 --out t").json
     records = map(json.loads, log_of("t").splitlines())
     unplayed = [each["forfeits"][0].get("unplayed", False) for each in records]
     assert unplayed == ([False] * 3 + [True] * 17) * 2

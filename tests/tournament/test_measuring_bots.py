@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.bots.helpers import command, finished, is_running, pids, started
+from tests.bots.helpers import KILLED, command, finished, is_running, pids, started
 from tests.helpers import wait_for
 from yakcli import BadInput, new_game, review, simulate, solve
 from yakcli.analysis.distribution import Z95
@@ -17,7 +17,7 @@ from yakcli.core.rng import nth_seed
 
 FIRST = "def choose(position):\n    {}\n    return position['moves'][0]['move']\n"
 # It fails in the middle of a game that is not the first.
-FAILS = """import os, signal, time
+FAILS = """import os, time
 with open("pids", "a") as pids:
     print(os.getpid(), file=pids)
 calls = 0
@@ -216,7 +216,7 @@ def test_a_bot_that_keeps_state_gives_the_same_result_for_any_jobs():
     ("statement", "words"),
     [
         ("position['nope']", ["(crash)", 'bad.py", line 12, in choose', "KeyError: 'nope'"]),
-        ("os.kill(os.getpid(), signal.SIGKILL)", ["(crash): it was killed by signal 9"]),
+        ("os.kill(os.getpid(), 9)", [f"(crash): it {KILLED}"]),
         ("raise SystemExit", ["(crash): it exited with 0"]),
         ("return 'score nope'", ["(illegal-move): it answered 'score nope'"]),
         ("time.sleep(600)", ["(timeout): it gave no answer in 1 s"]),

@@ -3,7 +3,6 @@
 import errno
 import os
 import shlex
-import signal
 import subprocess
 import sys
 from itertools import count
@@ -11,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.bots.helpers import KILLED
 from tests.helpers import shell
 from yakcli.core.errors import SystemFailure
 from yakcli.tournament.pools import local_pool
@@ -46,8 +46,8 @@ def test_an_error_in_a_worker_is_raised_in_the_runner():
 
 
 def test_a_killed_worker_is_a_machine_failure():
-    with local_pool(2) as pool, pytest.raises(SystemFailure, match="killed by signal 9"):
-        list(pool.map(signal.raise_signal, [signal.SIGKILL]))
+    with local_pool(2) as pool, pytest.raises(SystemFailure, match=KILLED):
+        list(pool.map(exec, ["import os; os.kill(os.getpid(), 9)"]))
 
 
 def test_a_worker_that_cannot_start_is_a_machine_failure(yak, monkeypatch):

@@ -17,7 +17,7 @@ from yakcli.bots.entrants import read_entrants
         ("Ann -v2=greedy", "Ann -v2", ["greedy"]),
         ("Ann -v2=mine.py", "Ann -v2", ["mine.py"]),
         ("Ann -- v2=sh bot --depth=2", "Ann -- v2", ["sh", "bot", "--depth=2"]),
-        ("sh bot --style=greedy", "sh", ["sh", "bot", "--style=greedy"]),
+        ("yak bot --style=greedy", "yak", ["yak", "bot", "--style=greedy"]),
         ("elsewhere --depth=2", "elsewhere", ["elsewhere", "--depth=2"]),
         ("./gone --style=greedy", "gone", ["./gone", "--style=greedy"]),
     ],

@@ -152,7 +152,9 @@ def test_any_other_tournament_is_written_as_the_first_release_did(yak):
     yak(RUN)
     stored = (FIXTURES / "sprt/tournament.json").read_text()
     stored = stored.replace("[\n    0.0,\n    20.0\n  ]", "null")
-    assert Path("t/tournament.json").read_text() == stored.replace('"/"', f'"{Path.cwd()}"')
+    assert Path("t/tournament.json").read_text() == stored.replace(
+        '"/"', json.dumps(str(Path.cwd()), ensure_ascii=False)
+    )
 
 
 if __name__ == "__main__":

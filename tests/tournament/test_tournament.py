@@ -1,5 +1,4 @@
 import csv
-import fcntl
 import json
 import os
 import re
@@ -15,6 +14,7 @@ from tests.bots.helpers import command, log_of
 from tests.helpers import RULESETS, shell, wait_for
 from tests.terminal import at_terminal
 from tests.tournament.helpers import slow
+from yakcli.core.system import lock_file
 from yakcli.tournament.folder import Folder
 
 RUN = "tournament run --out t --seed 1 --jobs 1 --json"
@@ -155,8 +155,8 @@ def test_a_folder_is_never_overwritten_or_shared(yak):
     with Folder("t").appending():
         yak.refuses("tournament resume t", 4, "another yak is running")
         assert yak("tournament report t --json").json["complete"]
-    with open("t/results.jsonl") as runner_of_version_1_1:
-        fcntl.flock(runner_of_version_1_1, fcntl.LOCK_EX)
+    with open("t/results.jsonl", "ab") as runner_of_version_1_1:
+        lock_file(runner_of_version_1_1, wait=False)
         yak.refuses("tournament resume t", 4, "another yak is running")
     assert log_of("t") == before
     assert sorted(os.listdir("t")) == ["results.jsonl", "tournament.json"]

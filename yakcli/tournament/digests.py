@@ -88,7 +88,7 @@ def _sources_of(bot: Entrant, directory: str) -> dict[str, str]:
     """Return the path of each source file, by its printable path from the bot's folder."""
     folder = bot.folder_in(directory) or ""
     paths = islice(_walk_sources(folder), MAX_SOURCES)
-    return {printable(os.path.relpath(path, folder)): path for path in paths}
+    return {printable(os.path.relpath(path, folder).replace(os.sep, "/")): path for path in paths}
 
 
 def _walk_sources(top: str) -> Iterator[str]:
