@@ -109,7 +109,7 @@ def test_the_table_used_longest_ago_makes_way(yak, cache, monkeypatch):
 BUILDER = """
 import os, sys, time
 from yakcli.analysis.cache import CachedTable
-def note(what): open(f"{what}-{os.getpid()}", "w")
+def note(what): open(f"{what}-{sys.argv[1]}", "w")
 def build(progress):
     note("building")
     while not os.path.exists("go"): time.sleep(0.01)
@@ -120,16 +120,17 @@ print(bytes(CachedTable("trial", 1, "ours", build).whole(lambda *_: note("waitin
 
 @pytest.mark.parametrize(("is_killed", "builds"), [(False, 1), (True, 2)])
 def test_two_processes_build_a_table_once_unless_the_first_dies(cache, is_killed, builds):
-    def start(awaited):
-        process = subprocess.Popen([sys.executable, "-c", BUILDER], stdout=subprocess.PIPE)
+    def start(name, awaited):
+        process = subprocess.Popen([sys.executable, "-c", BUILDER, name], stdout=subprocess.PIPE)
         stack.callback(process.kill)
-        wait_for(Path(f"{awaited}-{process.pid}").exists)
+        wait_for(Path(f"{awaited}-{name}").exists)
         return process
 
     with ExitStack() as stack:
-        first, second = start("building"), start("waiting")
+        first, second = start("first", "building"), start("second", "waiting")
         if is_killed:
             first.kill()
+            wait_for(Path("building-second").exists)
         Path("go").touch()
         assert second.communicate(timeout=60)[0] == b"b'table'\n"
         first.communicate(timeout=60)

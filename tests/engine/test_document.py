@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from yakcli.core.system import json_for_the_shell
+
 SAVED = Path("g.json")
 
 
@@ -22,7 +24,7 @@ def game(yak):
     ],
 )
 def test_a_resaved_game_opens_unchanged(yak, game, resave):
-    original = SAVED.read_text()
+    original = json_for_the_shell(SAVED.read_bytes()).decode()
     SAVED.write_bytes(resave(game))
     result = yak("show --json")
     assert (result.out, result.err) == (original, "")

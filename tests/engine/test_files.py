@@ -1,15 +1,19 @@
 """Real processes, for pipes, terminals, races and kills."""
 
 import os
-import signal
+import shlex
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
-from tests.helpers import need, shell
+from tests.bots.helpers import KILLED, finished, on_posix, press_ctrl_c, started
+from tests.helpers import need, posix_only, shell
 from tests.terminal import at_terminal
+from yakcli.bots.children import describe_exit
+from yakcli.core.system import IS_WINDOWS
 
 SAVED = Path("g.json")
 
@@ -60,6 +64,7 @@ def test_new_replaces_only_a_finished_game_and_keeps_it(yak):
         assert Path("g.json.bak").read_bytes() == old != SAVED.read_bytes()
 
 
+@posix_only("file modes and symbolic links")
 def test_a_save_keeps_the_mode_and_follows_a_symlink(yak):
     Path("real").mkdir()
     SAVED.symlink_to("real/game.json")
@@ -71,12 +76,14 @@ def test_a_save_keeps_the_mode_and_follows_a_symlink(yak):
 
 
 def test_what_is_not_a_file_is_left_alone(yak):
-    os.mkfifo("fifo")
-    yak.refuses("new --force -f fifo", 4, "not an ordinary file")
+    if not IS_WINDOWS:
+        os.mkfifo("fifo")
+    yak.refuses(f"new --force -f {'NUL' if IS_WINDOWS else 'fifo'}", 4, "not an ordinary file")
     yak.refuses("new -f nowhere/g.json", 4, "No such file")
     yak.refuses("roll -f .", 4, "Is a directory")
 
 
+@posix_only("symbolic links")
 def test_moves_made_at_once_are_all_kept(yak):
     yak("new -r zazz --set target=10000")
     Path("link.json").symlink_to(SAVED)
@@ -85,18 +92,50 @@ def test_moves_made_at_once_are_all_kept(yak):
     assert (len(yak.game["log"]), sorted(os.listdir())) == (24, ["g.json", "link.json"])
 
 
+MOVER = """
+import os, sys, time
+from yakcli.cli.app import run
+while not os.path.exists("../go"): time.sleep(0.01)
+sys.exit(max(run(["roll", "--json"]) for _ in range(25)))
+"""
+
+
+def test_a_reader_sees_whole_games_while_others_move_and_no_move_is_lost(yak, monkeypatch):
+    Path("mover.py").write_text(MOVER)
+    Path("games").mkdir()
+    monkeypatch.chdir("games")
+    yak("new -r zazz --set target=10000")
+    with ExitStack() as stack:
+        line = shlex.join([sys.executable, "../mover.py"])
+        movers = [stack.enter_context(started(line, stdout=subprocess.DEVNULL)) for _ in range(4)]
+        Path("../go").touch()
+        seen = []
+        while any(mover.poll() is None for mover in movers):
+            seen.append(len(yak("show --json").json["log"]))
+        assert [(each.code, each.err) for each in map(finished, movers)] == [(0, "")] * 4
+    assert (seen == sorted(seen), len(set(seen)) > 1) == (True, True)
+    assert (len(yak.game["log"]), os.listdir()) == (100, ["g.json"])
+
+
 def test_of_games_started_at_once_only_one_is_saved(yak):
-    script = "for n in 1 2 3 4 5 6; do yak new P$n >/dev/null && echo P$n & done; wait"
-    assert shell(script).out.split() == [yak.game["players"][0]["name"]]
+    with ExitStack() as stack:
+        runs = {f"P{n}": stack.enter_context(started(f"yak new P{n}")) for n in range(6)}
+        saved = [name for name, process in runs.items() if finished(process).code == 0]
+    assert saved == [yak.game["players"][0]["name"]]
 
 
-@pytest.mark.parametrize(("call", "moves"), [("fchmod", 0), ("fsync", 0), ("close", 1)])
+@pytest.mark.parametrize(
+    ("call", "moves"),
+    [on_posix("file modes", ("fchmod", 0)), ("fsync", 0), on_posix("folder syncs", ("close", 1))],
+)
 def test_a_kill_in_mid_save_leaves_the_old_game_or_the_new(yak, call, moves):
     yak("new")
     script = (
         f"import os, yakcli.cli; os.{call} = lambda *_: os.kill(os.getpid(), 9); yakcli.cli.main()"
     )
-    assert subprocess.run([sys.executable, "-c", script, "roll"]).returncode == -signal.SIGKILL
+    assert (
+        describe_exit(subprocess.run([sys.executable, "-c", script, "roll"]).returncode) == KILLED
+    )
     assert len(yak("roll --json").json["log"]) == moves + 1
     assert os.listdir() == ["g.json"]
 
@@ -120,12 +159,13 @@ def test_a_closed_pipe_is_silent(yak, command):
 
 
 def test_rolls_are_scored_as_they_come_and_ctrl_c_is_silent():
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen(["yak", "eval", "--points"], **pipes, bufsize=0) as process:
-        process.stdin.write(b"66666\n")
-        assert process.stdout.readline() == b"50\n"
-        process.send_signal(signal.SIGINT)
-        assert (process.wait(), process.stderr.read()) == (130, b"")
+    with started("yak eval --points", stdin=subprocess.PIPE) as process:
+        print("66666", file=process.stdin, flush=True)
+        assert process.stdout.readline() == "50\n"
+        press_ctrl_c(process)
+        if IS_WINDOWS:  # It interrupts no read of a pipe, but Ctrl-C ends the pipe's writer too.
+            process.stdin.close()
+        assert (process.wait(60), process.stderr.read()) == (130, "")
 
 
 def test_a_move_that_prints_json_imports_nothing_heavy(yak):

@@ -1,9 +1,9 @@
 """SMB shares refuse I/O on a locked file through any other descriptor, so no data is locked."""
 
-import fcntl
 import os
 from pathlib import Path
 
+from yakcli.core.system import lock_file
 from yakcli.engine import files
 from yakcli.tournament.folder import Folder
 
@@ -14,9 +14,9 @@ def locked_files():
     for path in filter(Path.is_file, Path().rglob("*")):
         with path.open("rb") as file:
             try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                lock_file(file, wait=False)
             except BlockingIOError:
-                sizes[str(path)] = os.path.getsize(path)
+                sizes[path.as_posix()] = os.path.getsize(path)
     return sizes
 
 

@@ -168,7 +168,7 @@ def shrink_to(max_bytes: int) -> list[StoredTable]:
     while tables and (not max_bytes or sum(table.bytes for table in tables) > max_bytes):
         deleted.append(tables.pop())
         with suppress(FileNotFoundError):
-            os.unlink(deleted[-1].path)
+            system.when_not_in_use(lambda: os.unlink(deleted[-1].path))
     return deleted
 
 

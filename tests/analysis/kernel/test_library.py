@@ -1,6 +1,5 @@
 """The kernel in real processes: when it is loaded, and how it stops."""
 
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from tests.bots.helpers import press_ctrl_c, started
 from tests.helpers import shell, wait_for
 from yakcli.analysis.kernel import library
 from yakcli.core.errors import SystemFailure
@@ -46,12 +46,15 @@ def test_a_missing_library_asks_for_a_new_install(monkeypatch, tmp_path):
 
 def test_ctrl_c_ends_a_long_solve_and_leaves_nothing_behind(monkeypatch):
     monkeypatch.setenv("YAK_CACHE", "cache")
-    long = ["yak", "solve", "-r", "yatzy", "--set", "dice=8", "--set", "throws=10", "--jobs", "2"]
-    with subprocess.Popen(long, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
-        wait_for(lambda: psutil.Process(process.pid).num_threads() > 2)
-        process.send_signal(signal.SIGINT)
-        cost, *rest = process.communicate(timeout=60)[0].splitlines()
-        assert (cost.endswith(b"Ctrl-C stops it"), rest, process.returncode) == (True, [], 130)
+    long = "yak solve -r yatzy --set dice=8 --set throws=10 --jobs 2"
+    with started(long, stderr=subprocess.STDOUT) as process:
+        cost = process.stdout.readline()
+        launcher = psutil.Process(process.pid)  # On Windows, Python is its descendant.
+        python = [launcher, *launcher.children(recursive=True)][-1]
+        wait_for(lambda: python.num_threads() > 2 and list(Path("cache").glob("*.lock")))
+        press_ctrl_c(process)
+        rest = process.communicate(timeout=60)[0].splitlines()
+        assert (cost.endswith("Ctrl-C stops it\n"), rest, process.returncode) == (True, [], 130)
     assert list(Path("cache").iterdir()) == []
 
 
