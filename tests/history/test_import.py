@@ -190,6 +190,13 @@ def test_a_player_may_be_called_max(yak):
     assert kept()[0] == (None, {"Max": 200, "Ann": 150, "Bob": 100})
 
 
+def test_a_game_may_be_older_than_the_systems_clock(yak):
+    imported(yak, "Date,Ann,Bob\n1968-05-01,150,140\n2001-02-03,130,160\n")
+    (game,) = yak("history --since 1968-05-01 --until 1968-05-01 --json").json["games"]
+    assert game["date"].startswith("1968-05-01")
+    assert "1968-05-01" in yak("history").out
+
+
 def test_day_and_month_are_never_guessed(yak):
     text = "Date,Ann,Bob\n03/04/2024,1,2\n05/05/2024,3,4\n"
     assert "--date-order" in errors(yak, text)
@@ -369,7 +376,7 @@ def test_add_points_to_import_and_takes_an_imported_game(yak):
     assert kept()[0] == ("2020-01-02", GAMES[0][1])
     damaged = json.dumps(json.loads(shown) | {"imported": "../x"})
     Path("bad.json").write_text(damaged)
-    yak.refuses("history add bad.json", 4, "not a sound imported game")
+    yak.refuses("history add bad.json", 4, "not a valid imported game")
 
 
 @pytest.mark.slow

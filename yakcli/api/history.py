@@ -391,7 +391,7 @@ def _as_day(name: str, value: Day) -> str:
         raise wrong_type(name, "a date or a string", value)
     if (days_ago := {"today": 0, "yesterday": 1}.get(str(value).lower())) is not None:
         return (dt.date.today() - dt.timedelta(days_ago)).isoformat()
-    return as_date(value).astimezone().date().isoformat()
+    return store.in_time_zone(as_date(value)).date().isoformat()
 
 
 def as_date(value: str | dt.date) -> dt.datetime:
@@ -401,8 +401,8 @@ def as_date(value: str | dt.date) -> dt.datetime:
     if str(value).lower() in ("today", "yesterday"):
         value = _as_day("date", value)
     try:
-        moment = dt.datetime.fromisoformat(str(value)).astimezone(dt.UTC)
-    except (ValueError, OverflowError, OSError):
+        moment = store.in_time_zone(dt.datetime.fromisoformat(str(value)), dt.UTC)
+    except (ValueError, OverflowError):
         moment = None
     if moment is None or moment.year < 1900:
         raise BadInput(f"{quoted(str(value))} is not a date", "give one such as 2026-03-14")

@@ -14,7 +14,7 @@ from yakcli.core.errors import BadFile, YakError
 from yakcli.core.family import Card
 from yakcli.core.result import Result
 from yakcli.core.text import check_names, name_key, printable
-from yakcli.history.store import IMPORTED
+from yakcli.history.store import IMPORTED, in_time_zone
 
 FORMAT = 3
 _FILE_NAME = re.compile(IMPORTED + r"([0-9a-f]{24}\.\d+)(?:-\d+)?\.json")
@@ -64,7 +64,7 @@ def from_document(document: Any) -> ImportedGame:
         check_names([player.name for player in game.players])
         moment_of(game.date)
     except (msgspec.ValidationError, ValueError, OverflowError, YakError) as error:
-        raise BadFile(f"it is not a sound imported game: {printable(str(error))}") from None
+        raise BadFile(f"it is not a valid imported game: {printable(str(error))}") from None
     return game
 
 
@@ -72,7 +72,7 @@ def moment_of(date: str | None) -> datetime:
     """Return the time by which a date is sorted. Games without a date come before all others."""
     if date is None:
         return datetime.min.replace(tzinfo=UTC)
-    return datetime.fromisoformat(date).astimezone(UTC)
+    return in_time_zone(datetime.fromisoformat(date), UTC)
 
 
 def fingerprint(

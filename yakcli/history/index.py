@@ -29,7 +29,7 @@ from yakcli.engine.game import Game
 from yakcli.games.families import ruleset_from
 from yakcli.games.rules_file import load_preset, preset_names
 from yakcli.history.imported import ImportedGame, fingerprint, moment_of
-from yakcli.history.store import file_date, is_game_name, read_file, superseded_by
+from yakcli.history.store import file_date, in_time_zone, is_game_name, read_file, superseded_by
 from yakcli.history.streams import KeptGame, finished_game
 
 _VERSION = b"yak index 3\n"  # Raise it when a summary's layout or meaning changes.
@@ -107,7 +107,7 @@ class IndexEntry(Struct, array_like=True):
     def local_date(self) -> datetime:
         """The date in the local time zone, or in UTC if that would leave the years 1 to 9999."""
         try:
-            return self.date.astimezone()
+            return in_time_zone(self.date)
         except (OverflowError, ValueError):
             return self.date
 

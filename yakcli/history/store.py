@@ -11,7 +11,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
 from enum import Enum, auto
 from hashlib import sha256
 from itertools import count, filterfalse, takewhile
@@ -116,6 +116,14 @@ def date_in(name: str) -> datetime | None:
         with suppress(ValueError):
             return datetime.fromisoformat(found[1])
     return None
+
+
+def in_time_zone(moment: datetime, zone: tzinfo | None = None) -> datetime:
+    """Convert as `astimezone` does. Windows knows no local time before 1970, so UTC stands in."""
+    try:
+        return moment.astimezone(zone)
+    except OSError:
+        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(zone or UTC)
 
 
 def file_date(name: str, changed_ns: int) -> datetime:
