@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from yakcli.analysis.progress import NOTICE, Progress
+from yakcli.core.system import IS_WINDOWS
 from yakcli.core.text import printable
 
 _BAR_DELAY = 0.7  # Seconds.
@@ -14,7 +15,8 @@ _BAR_DELAY = 0.7  # Seconds.
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    if not sys.stderr.isatty():
+    # On Windows, Rich moves the cursor through standard output, wherever the bar is.
+    if not sys.stderr.isatty() or (IS_WINDOWS and not sys.stdout.isatty()):
         yield _print_notices
         return
     latest: dict[str, Any] = {"description": "Getting ready", "completed": 0, "total": None}

@@ -87,7 +87,11 @@ def test_tables_that_would_not_fit_in_memory_are_refused(monkeypatch):
         prepare(("yakzee", "rounds=20"), Target(3500), stop)
 
 
-def test_without_a_terminal_only_the_cost_is_printed(capsys):
+@pytest.mark.parametrize("is_windows_console", [False, True])
+def test_without_a_terminal_only_the_cost_is_printed(capsys, monkeypatch, is_windows_console):
+    monkeypatch.setattr("yakcli.views.progress.IS_WINDOWS", is_windows_console)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: is_windows_console)
+    monkeypatch.setattr("threading.Timer", None)  # Only a bar needs one.
     with progress_bar() as progress:
         progress("this takes long", 0, NOTICE)
         progress("Solving", 1, 2)
