@@ -7,7 +7,7 @@ from typing import ClassVar
 from msgspec import Raw, Struct, json
 
 from yakcli.core.dice import Dice, Labels, spell
-from yakcli.core.text import shell_quoted
+from yakcli.core.text import shell_joined, shell_quoted
 
 
 class Option(Struct, frozen=True):
@@ -69,15 +69,16 @@ class InputWarning(Struct, frozen=True):
     """A warning about input that was accepted, but probably did not do what was meant."""
 
     message: str
-    commands: tuple[str, ...] = ()  # Commands that fix it, without the leading "yak".
+    commands: tuple[str, ...] = ()  # Commands that fix it, as they are typed within a game.
 
     def text(self, file: str | None = None) -> str:
         """Return the message with one command per line, each naming the game's file if given."""
+        from shlex import split
+
         option = f" -f {shell_quoted(file)}" if file and file != "-" else ""
-        parts = (command.partition(" ") for command in self.commands)
-        return "\n".join(
-            [self.message, *(f"  yak {verb}{option} {rest}" for verb, _, rest in parts)]
-        )
+        commands = map(split, self.commands)
+        lines = (f"  yak {verb}{option} {shell_joined(rest)}" for verb, *rest in commands)
+        return "\n".join([self.message, *lines])
 
 
 class MoveJson(Struct, frozen=True, omit_defaults=True):

@@ -122,12 +122,15 @@ else:
         return read
 
     def quote_argument(word: str) -> str:
-        # Only double quotes work in both cmd and PowerShell. Within them, PowerShell expands $
-        # and also ends at a curly quote, and programs read a backslash before a quote as an escape.
+        # Only double quotes work in both cmd and PowerShell.
         if re.fullmatch(r"[\w+=:./\\-][\w+=:./\\~-]*", word):
             return word
+        # Within them, PowerShell expands $ and also ends at a curly quote.
         escaped = re.sub("[`$\u201c-\u201e]", r"`\g<0>", word)
-        return '"' + re.sub(r'(\\+)(?="|$)', r"\1\1", escaped).replace('"', '""') + '"'
+        # Programs read backslashes before a quote as escapes.
+        escaped = re.sub(r'\\+(?="|$)', r"\g<0>\g<0>", escaped)
+        escaped = escaped.replace('"', '""')
+        return f'"{escaped}"'
 
     def expand_arguments(arguments: Sequence[str]) -> list[str]:
         from glob import glob
