@@ -23,7 +23,7 @@ from yakcli.bots.children import SECONDS_TO_END, Deadline, exit_status
 assert sys.platform == "win32"  # For mypy.
 
 TRIVIAL_BOT = sys.executable, "-I", "-S", "-u", "-c", "input(); print('ok'); input()"
-MAX_WORKERS = 61  # Windows can wait for no more pipes at once.
+MAX_WORKERS = 61  # Windows can wait for 64 handles at once, and Python needs a few.
 _PROGRAM_SUFFIXES = ".exe", ".bat", ".cmd"
 _PIPE_BYTES = 2**16
 

@@ -50,7 +50,7 @@ def find_compiler() -> list[str] | None:
                 f"Correct CC, CFLAGS or LDFLAGS, or unset them.\n{problem}"
             )
         return chosen
-    if _IS_WINDOWS:  # Its GCC misaligns AVX vectors on the stack, and its Clang needs other flags.
+    if _IS_WINDOWS:  # Its GCC cannot use AVX (see cpu.c), and its Clang needs other flags.
         return None
     # These are tried without the user's flags, so that a mistake there does not download ZIG.
     return next(([name] for name in ("cc", "gcc", "clang") if not _problem_with([name])), None)
@@ -95,7 +95,7 @@ def compile_kernel(compiler: Sequence[str], folder: Path, flags: Sequence[str] =
     import tempfile
 
     macros = target_macros(compiler)
-    is_x86 = "__x86_64__" in macros  # The same test as in cpu.c.
+    is_x86 = "__x86_64__" in macros
     command, libraries = [*compiler, *_compiler_flags(), *_FLAGS, *flags], []
     for name in INSTRUCTION_SETS if is_x86 else ["baseline"]:
         libraries.append(folder / library_name(name, ".dll" if "_WIN32" in macros else ".so"))

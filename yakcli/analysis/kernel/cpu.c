@@ -3,7 +3,8 @@
 
 #include "kernel.h"
 
-#if defined(__x86_64__)
+/* On Windows, GCC misaligns AVX vectors on the stack, so only its baseline library is safe. */
+#if defined(__x86_64__) && (defined(__clang__) || !defined(_WIN32))
 #include <cpuid.h>
 
 /* Count the instruction sets beyond the baseline: AVX2, and then AVX-512. */
