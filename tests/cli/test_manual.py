@@ -47,6 +47,10 @@ def test_examples(page, monkeypatch, tmp_path_factory):
             result = shell(f"set -e -o pipefail\n{text}")
             assert bool(result.code) == (language == "sh refused"), text
             output = result.err
+        elif language == "sh failing":
+            result = shell(text)
+            assert (result.code, result.err) == (1, ""), text
+            output = result.out
         elif language == "sh terminal":
             terminal = at_terminal(f"set -e -o pipefail\n{text}")
             assert (terminal.code, b"yak:" in terminal.raw) == (0, False), terminal.text
