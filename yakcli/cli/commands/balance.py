@@ -49,7 +49,7 @@ def balance(
     as_json: options.Json = False,
     as_csv: options.Csv = False,
 ) -> None:
-    """See how rules play: length, fairness, drama, skill, and what matters.
+    """See how rules play: length, fairness, drama and skill.
 
     Gives the number of turns, each seat's share of the wins, lead changes, comebacks and the
     winning margin, how often good play beats careless and random play, and what each trick, bonus,

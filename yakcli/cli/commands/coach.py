@@ -99,7 +99,7 @@ def hint(
     as_json: Json = False,
     as_csv: Csv = False,
 ) -> None:
-    """Rank every legal move by its expected value, and say why the best is best.
+    """Rank every legal move by its expected value, and say why.
 
     By default it maximises expected points, and says so if another move is noticeably better for
     winning. --goal win ranks by the chance to win, and --goal N by the chance of a final total of
@@ -147,7 +147,7 @@ def hint(
 def odds(
     position: Position, rules: Rules, file: File = None, as_json: Json = False, as_csv: Csv = False
 ) -> None:
-    """Give each player's chance to win, and the chance of each open trick.
+    """Give the chances to win, and to make each open trick.
 
     For a scorecard: the chance to achieve each open trick this turn if it is chased, and what to
     hold for it. For ZAZZ: a throw's exact distribution. With two or more players, also each one's
