@@ -68,6 +68,14 @@ def test_a_full_path_with_spaces(yak, form):
     wait_for(lambda: not any(map(is_running, pids())), seconds=10)
 
 
+@windows_only
+def test_a_change_is_noticed_in_a_program_that_is_named_without_its_extension(yak):
+    write_script("bin/mine.cmd")
+    assert plays(yak, "bin/mine random")
+    Path("bin/mine.cmd").write_text("@exit")
+    yak.refuses("tournament resume t --games 4", 4, "of mine has changed")
+
+
 def test_a_program_is_found_on_the_bots_own_path(yak):
     write_script("bin/tool.cmd" if IS_WINDOWS else "bin/tool")
     write_roster(command="tool")

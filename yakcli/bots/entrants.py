@@ -64,6 +64,7 @@ class Entrant(Struct, frozen=True, omit_defaults=True):
         """Return the path of each argument of its command that names a file."""
         paths = {word: os.path.join(self.folder_in(directory) or "", word) for word in self.command}
         if self.kind == "command":
+            paths[self.command[0]] = system.program_file(paths[self.command[0]])
             return {word: path for word, path in paths.items() if os.path.isfile(path)}
         return {} if self.built_in else paths
 

@@ -19,12 +19,12 @@ from typing import IO, Any, cast
 import psutil
 
 from yakcli.bots.children import SECONDS_TO_END, Deadline, exit_status
+from yakcli.core.system import program_file
 
 assert sys.platform == "win32"  # For mypy.
 
 TRIVIAL_BOT = sys.executable, "-I", "-S", "-u", "-c", "input(); print('ok'); input()"
 MAX_WORKERS = 61  # Windows can wait for 64 handles at once, and Python needs a few.
-_PROGRAM_SUFFIXES = ".exe", ".bat", ".cmd"
 _PIPE_BYTES = 2**16
 
 _CREATE_SUSPENDED = 0x4
@@ -192,9 +192,8 @@ class Program:
 def _find_program(name: str, folder: str, env: Mapping[str, str]) -> str:
     """Look in the bot's folder and its PATH, as cmd would. Windows would look in yak's own."""
     for place in [""] if os.path.dirname(name) else ["", *os.get_exec_path(env)]:
-        for suffix in (*_PROGRAM_SUFFIXES, ""):
-            if os.path.isfile(path := os.path.join(folder, place, name + suffix)):
-                return os.path.abspath(path)
+        if os.path.isfile(path := program_file(os.path.join(folder, place, name))):
+            return os.path.abspath(path)
     raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
 
 

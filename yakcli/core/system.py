@@ -53,6 +53,10 @@ if sys.platform != "win32":
         """Return a thread-safe read(size, offset) of a file that others may delete or replace."""
         return partial(os.pread, file.fileno())
 
+    def program_file(path: str) -> str:
+        """Return the file that is run for a program's path, which may lack its extension."""
+        return path
+
     def quote_argument(word: str) -> str:
         """Quote a word so that it can be pasted into this system's shell."""
         from shlex import quote
@@ -120,6 +124,9 @@ else:
                 return again.read(size)
 
         return read
+
+    def program_file(path: str) -> str:
+        return next(filter(os.path.isfile, (path + end for end in (".exe", ".bat", ".cmd"))), path)
 
     def quote_argument(word: str) -> str:
         # Only double quotes work in both cmd and PowerShell.
