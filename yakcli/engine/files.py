@@ -22,7 +22,14 @@ def reporting_errors(verb: str, name: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise BadFile(f"cannot {verb} {name}: {error.strerror}") from None
+        reason = error.strerror
+        if (
+            system.IS_WINDOWS
+            and error.errno == errno.EACCES
+            and os.path.isdir(error.filename or "")
+        ):
+            reason = f"{reason} (it is a directory)"  # Windows has no error of its own for that.
+        raise BadFile(f"cannot {verb} {name}: {reason}") from None
 
 
 def exists(path: str) -> bool:
