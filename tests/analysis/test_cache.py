@@ -132,6 +132,6 @@ def test_two_processes_build_a_table_once_unless_the_first_dies(cache, is_killed
             first.kill()
             wait_for(Path("building-second").exists)
         Path("go").touch()
-        assert second.communicate(timeout=60)[0] == b"b'table'\n"
+        assert second.communicate(timeout=60)[0].splitlines() == [b"b'table'"]
         first.communicate(timeout=60)
     assert (len(list(Path().glob("building-*"))), len(list(cache.iterdir()))) == (builds, 1)
