@@ -22,14 +22,15 @@ def reporting_errors(verb: str, name: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        reason = error.strerror
-        if (
-            system.IS_WINDOWS
-            and error.errno == errno.EACCES
-            and os.path.isdir(error.filename or "")
-        ):
-            reason = f"{reason} (it is a directory)"  # Windows has no error of its own for that.
-        raise BadFile(f"cannot {verb} {name}: {reason}") from None
+        raise BadFile(f"cannot {verb} {name}: {describe_error(error)}") from None
+
+
+def describe_error(error: OSError) -> str:
+    # Windows has no error of its own for opening a directory as a file.
+    is_denied = system.IS_WINDOWS and isinstance(error, PermissionError)
+    if is_denied and os.path.isdir(error.filename or ""):
+        return f"{error.strerror} (it is a directory)"
+    return str(error.strerror)
 
 
 def exists(path: str) -> bool:

@@ -17,6 +17,7 @@ from yakcli.cli.output import print_error, warn, write_bytes, write_json
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset
 from yakcli.core.text import listed, printable, quoted, shell_quoted
+from yakcli.engine.files import describe_error
 from yakcli.tables.rolls import read_rolls
 from yakcli.views.eval import RollWriter, listing
 from yakcli.views.report import Form
@@ -112,7 +113,7 @@ def _open(source: str) -> AbstractContextManager[BufferedIOBase]:
     try:
         return open(source, "rb")
     except OSError as error:
-        raise BadInput(f"cannot read {printable(source)}: {error.strerror}") from None
+        raise BadInput(f"cannot read {printable(source)}: {describe_error(error)}") from None
 
 
 def _score_stream(
