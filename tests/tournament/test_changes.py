@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from tests.bots.helpers import command, log_of, started
-from tests.helpers import ROOT, shell, wait_for
+from tests.helpers import ROOT, posix_only, shell, wait_for
 from tests.tournament.helpers import slow
-from yakcli.core.system import IS_WINDOWS
+from yakcli.core.system import IS_WINDOWS, when_not_in_use
 
 RUN = "tournament run --seed 1 --jobs 1 --json"
 FIRST_MOVE = "def choose(position):\n    return position['moves'][0]['move']\n"
@@ -137,10 +137,11 @@ def test_a_kill_during_add_resumes(yak, new_games):
     whole = yak(f"tournament add whole {bot} --jobs 1 --json").json
     Path("slow").touch()
     with started(f"yak tournament add t {bot} --jobs 1") as runner:
-        wait_for(lambda: '"bad"' in Path("t/tournament.json").read_text())
+        wait_for(lambda: '"bad"' in when_not_in_use(Path("t/tournament.json").read_text))
         wait_for(lambda: len(log_of("t")) >= len(before) + new_games)
         assert "Only" in yak("tournament report t").out  # While it runs.
-        os.killpg(runner.pid, signal.SIGKILL)
+        if not IS_WINDOWS:  # There, the kill at the end of the block ends its bots too.
+            os.killpg(runner.pid, signal.SIGKILL)
     Path("slow").unlink()
     with open("t/results.jsonl", "ab") as log:
         log.write(b'{"game":')
@@ -149,6 +150,7 @@ def test_a_kill_during_add_resumes(yak, new_games):
 
 
 @pytest.mark.slow
+@posix_only("sh")
 def test_a_folder_of_the_first_release_is_extended(yak):
     shutil.copytree(ROOT / "tests/fixtures/format-1/league", "t")
     before = log_of("t")

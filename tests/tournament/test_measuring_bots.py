@@ -2,14 +2,13 @@
 
 import json
 import shlex
-import signal
 import statistics
 import tracemalloc
 from pathlib import Path
 
 import pytest
 
-from tests.bots.helpers import KILLED, command, finished, is_running, pids, started
+from tests.bots.helpers import KILLED, command, finished, is_running, pids, press_ctrl_c, started
 from tests.helpers import wait_for
 from yakcli import BadInput, new_game, review, simulate, solve
 from yakcli.analysis.distribution import Z95
@@ -281,7 +280,7 @@ def test_ctrl_c_ends_a_bot_that_hangs(jobs):
     Path("bad.py").write_text(FAILS.format("time.sleep(600)"))
     with started(f"yak simulate --bot bad.py --timeout 500 --jobs {jobs}") as process:
         wait_for(Path("sent").exists)
-        process.send_signal(signal.SIGINT)
+        press_ctrl_c(process)
         result = finished(process)
     assert (result.code, result.out, result.err) == (130, "", "")
     wait_for(lambda: not any(map(is_running, pids())))
