@@ -3,13 +3,11 @@
 import os
 import random
 import shutil
-import subprocess
-import sys
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from pathlib import Path
 
-from tests.benchmarks.timing import YAK, Cost, medians, ratio, released_yak, whole, yak
+from tests.benchmarks.timing import YAK, Cost, medians, process, ratio, released_yak, whole, yak
 from tests.terminal import at_terminal
 from yakcli.core.family import Seat
 from yakcli.engine.game import new_game
@@ -17,13 +15,6 @@ from yakcli.games.rules_file import load_ruleset
 from yakcli.history.store import HistoryStore
 
 GAMES = 10_000
-# A child's peak memory starts from its parent's, and this process is larger than an import.
-FROM_A_SMALL_PROCESS = (
-    *(sys.executable, "-S", "-c"),
-    "import resource, subprocess, sys, time; started = time.perf_counter(); "
-    "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True); "
-    "print(time.perf_counter() - started, resource.getrusage(-1).ru_maxrss / 2**10)",
-)
 
 
 def fill(folder):
@@ -56,15 +47,8 @@ def importing():
         days = (date(1990, 1, 1) + timedelta(number) for number in range(games))
         rows = (f"{day},{dice.randint(90, 300)},{dice.randint(90, 300)}\n" for day in days)
         Path(f"{games}.csv").write_text("Date,Ann,Bob\n" + "".join(rows))
-
-        def work():
-            shutil.rmtree("imported", ignore_errors=True)
-            command = "env", "YAK_HISTORY=imported", YAK, "history", "import", f"{games}.csv"
-            return Cost(
-                *map(float, subprocess.check_output([*FROM_A_SMALL_PROCESS, *command]).split())
-            )
-
-        return work
+        command = "env", "YAK_HISTORY=imported", YAK, "history", "import", f"{games}.csv"
+        return process(*command, before=lambda: shutil.rmtree("imported", ignore_errors=True))
 
     costs = medians(3, task(1), task(1000), task(5000), task(10_000))
     yield (

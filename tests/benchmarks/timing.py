@@ -9,7 +9,6 @@ import statistics
 import subprocess
 import sys
 import sysconfig
-import time
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -17,6 +16,15 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent.parent
 RELEASE = "804db6d"  # The commit of 1.1.0.
 YAK = os.path.join(sysconfig.get_path("scripts"), "yak")
+# A child's peak memory starts from its parent's, so a small process starts it and measures it.
+MEASURER = """import os, sys, time
+quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in (0, 1)]
+started = time.perf_counter()
+child = os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet)
+_, status, usage = os.wait4(child, 0)
+megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+print(time.perf_counter() - started, megabytes)
+sys.exit(os.waitstatus_to_exitcode(status))"""
 
 
 @dataclass
@@ -33,13 +41,8 @@ def process(*command, before=None):
     def task():
         if before:
             before()
-        started = time.perf_counter()
-        child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - started
-        child.returncode = os.waitstatus_to_exitcode(status)
-        assert child.returncode == 0, command
-        return Cost(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+        measured = subprocess.check_output([sys.executable, "-S", "-c", MEASURER, *command])
+        return Cost(*map(float, measured.split()))
 
     return task
 
