@@ -28,6 +28,9 @@ FIRST_RULESETS = ["yakzee", "yahtzee", "yatzy", "zazz", "zazz-1963", "zazz-cards
 RULESETS = ["yakzee", "crag", "kismet", "maxi-yatzy", "yacht", *FIRST_RULESETS[1:]]
 
 
+windows_only = pytest.mark.skipif(not IS_WINDOWS, reason="needs Windows")
+
+
 def posix_only(needs):
     """Mark a test that needs something that Windows does not have."""
     return pytest.mark.skipif(IS_WINDOWS, reason=f"needs {needs}")

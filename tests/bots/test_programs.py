@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from tests.bots.helpers import PYTHON, SLEEPER, command, is_running, pids
-from tests.helpers import wait_for
+from tests.helpers import wait_for, windows_only
 from yakcli.bots.children import describe_exit
 from yakcli.bots.entrants import read_entrants
 from yakcli.bots.process import BotConditions, BotError, BotProcess
@@ -21,7 +21,6 @@ from yakcli.core.errors import SystemFailure
 from yakcli.core.system import IS_WINDOWS
 
 RUN = "tournament run --games 2 --seed 1 --jobs 1 --out t --json"
-windows_only = pytest.mark.skipif(not IS_WINDOWS, reason="needs Windows")
 
 
 def write_script(path):

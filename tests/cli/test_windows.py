@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import ROOT, Result
-from yakcli.core.system import IS_WINDOWS, split_command
+from tests.helpers import ROOT, Result, windows_only
+from yakcli.core.system import split_command
 from yakcli.core.text import shell_joined
 
-pytestmark = pytest.mark.skipif(not IS_WINDOWS, reason="needs Windows")
+pytestmark = windows_only
 SHELLS = ["cmd", "pwsh"]
 NAMES = ["Zoë", "李", "🎲"]
 

@@ -12,6 +12,7 @@ import pytest
 
 from tests.helpers import need
 from yakcli.analysis.kernel import compiling
+from yakcli.core.system import IS_WINDOWS
 
 MACOS = "__ENVIRONMENT_MAC_OS_X_VERSION_MIN_REQUIRED__"
 
@@ -55,13 +56,13 @@ def test_the_users_flags_are_passed_but_cannot_change_the_rounding(monkeypatch):
 @pytest.mark.parametrize(
     ("compiler", "reason"),
     [
-        ("no-such-cc", "No such file|WinError 2"),
+        ("no-such-cc", "WinError 2" if IS_WINDOWS else "No such file"),
         ("python -c 'exit(\"no licence\")'", "1. no licence"),
     ],
 )
 def test_a_broken_cc_is_an_error(monkeypatch, compiler, reason):
     monkeypatch.setenv("CC", compiler)
-    with pytest.raises(RuntimeError, match=f"(?s)CC is {shlex.split(compiler)[0]}.*({reason})"):
+    with pytest.raises(RuntimeError, match=f"(?s)CC is {shlex.split(compiler)[0]}.*{reason}"):
         compiling.find_compiler()
 
 
