@@ -40,13 +40,13 @@ _rules_prefix = "yak-"
 
 
 def name_rules_files(prefix: str) -> None:
-    """Start the names of this process's rules files with a prefix, for `remove_rules_files`."""
+    """Set the prefix of this process's temporary rules files, so that its parent can find them."""
     global _rules_prefix
     _rules_prefix = prefix
 
 
 def remove_rules_files(prefix: str) -> None:
-    """Remove the rules files that a killed process has left."""
+    """Remove the temporary rules files with this prefix, which a killed worker has left."""
     with suppress(OSError):
         for path in Path(tempfile.gettempdir()).glob(f"{prefix}*.json"):
             _remove(str(path))

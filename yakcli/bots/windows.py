@@ -84,7 +84,7 @@ class _Job:
 class _Caller:
     """A thread that makes blocking calls, one after another.
 
-    Unlike a ThreadPoolExecutor's, it starts at once and cannot keep Python from exiting.
+    Unlike a ThreadPoolExecutor's thread, it starts at once and cannot keep Python from exiting.
     """
 
     def __init__(self, cleanup: ExitStack) -> None:
@@ -119,7 +119,8 @@ class Program:
         cleanup.callback(self._kill_all)
 
     def start(self, command: Sequence[str], folder: str | None, env: Mapping[str, str]) -> None:
-        # In this thread, Ctrl-C could come before the process is in the job, and strand it.
+        # Ctrl-C interrupts only the main thread. There it could come before the process is in the
+        # job, which would leave it suspended for ever.
         self._writer.submit(self._start, command, folder, env).result()
         self._reading = self._reader.submit(self._output.read, _PIPE_BYTES)
 

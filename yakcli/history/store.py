@@ -119,7 +119,10 @@ def date_in(name: str) -> datetime | None:
 
 
 def in_time_zone(moment: datetime, zone: tzinfo | None = None) -> datetime:
-    """Convert as `astimezone` does. Windows knows no local time before 1970, so UTC stands in."""
+    """Convert a time to a time zone, by default the local one.
+
+    Windows has no local time zone for dates before 1970, so UTC is used for those.
+    """
     try:
         return moment.astimezone(zone)
     except OSError:

@@ -126,6 +126,7 @@ class _Worker:
         from multiprocessing.connection import Pipe
 
         self.connection, worker_end = Pipe()
+        # Its process ID would not do: on Windows, the process that we start may be a launcher.
         self._rules_prefix = f"yak-{os.urandom(6).hex()}-"
         arguments = str(worker_end.fileno()), self._rules_prefix
         with worker_end:

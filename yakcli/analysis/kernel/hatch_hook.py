@@ -14,7 +14,7 @@ _compiling = runpy.run_path(str(Path(__file__).with_name("compiling.py")))
 class KernelHook(BuildHookInterface):  # type: ignore[type-arg]
     def dependencies(self) -> list[str]:
         """Require the C compiler of the ziglang package (100 MB) only if no other is found."""
-        # Every install on Windows needs it, and Zig's releases are not yet compatible.
+        # The upper bound is there since a new Zig could break every install on Windows.
         return [] if _compiling["find_compiler"]() else ["ziglang>=0.14,<0.18"]
 
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
