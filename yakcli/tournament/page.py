@@ -1,13 +1,11 @@
 """A tournament's report as one self-contained HTML page, with no script."""
 
-import os
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 from msgspec import Struct, to_builtins
 
 from yakcli.coach import review_report as loss_view
@@ -15,17 +13,15 @@ from yakcli.coach.losses import CostlyMove
 from yakcli.coach.luck import ODDS
 from yakcli.core.arguments import warn
 from yakcli.core.dice import BLANK, Die
-from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset
 from yakcli.core.text import counted, listed, noun_for, points_lost, printable, shell_joined
 from yakcli.engine.variants import variant_of
 from yakcli.games.rules_options import rules_options
 from yakcli.report.dice import PIPS
 from yakcli.report.output import figure
-from yakcli.report.plots import check_output_path
+from yakcli.report.printing import html_templates, save_page
 from yakcli.runner.move_by_move import MAX_TIMEOUTS
 from yakcli.solver.ranking import KINDS
-from yakcli.system import files
 from yakcli.tournament import page_charts
 from yakcli.tournament import report as standings_view
 from yakcli.tournament.folder import Folder
@@ -50,26 +46,14 @@ class DrawnDie(Struct):
     pips: list[tuple[int, int]] = []  # The column and the row of each, from 0 to 2.
 
 
-def check_page(path: str, new_folder: str | None) -> None:
-    """Refuse a bad path. `--html mine.py`, with FILE forgotten, must not replace a bot."""
-    if Path(path).suffix.lower() not in (".html", ".htm") and os.path.lexists(path):
-        raise BadInput(f"--html would replace {printable(path)}, which does not end in .html")
-    if path in ("", "-"):
-        raise BadInput("--html needs the name of a file")
-    check_output_path(path, new_folder)
-
-
 def write_page(path: str, report: TournamentReport, folder: Folder) -> None:
-    """Write the page atomically, so that a browser that reloads never shows half of one."""
     seed = folder.tally(refresh=False).settings.current_seed
     if seed is not None and seed < GUESSABLE_SEEDS:
         warn(
             "this tournament's seed is small enough to be found from the page's results, "
             "and it gives every deal. Start without --seed, or go on with --reseed"
         )
-    page = league_page(report, folder)
-    with files.reporting_errors("write", printable(path)):
-        files.write(os.path.realpath(path), page.encode(errors="replace"))
+    save_page(path, league_page(report, folder))
 
 
 def league_page(report: TournamentReport, folder: Folder) -> str:
@@ -105,13 +89,7 @@ def league_page(report: TournamentReport, folder: Folder) -> str:
 
 
 def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("yakcli.tournament"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = html_templates("yakcli.tournament")
     environment.filters.update(
         count_of=lambda number, noun: f"{number:,} {noun_for(number, noun)}",
         figure=figure,

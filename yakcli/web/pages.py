@@ -5,7 +5,6 @@ from io import BytesIO
 from typing import Any
 
 import segno
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from yakcli.bots.seated import SEAT_PREFIX
 from yakcli.coach.hints import has_quick_chances, win_chances
@@ -18,6 +17,7 @@ from yakcli.play.start import BOT_LEVELS, length_key
 from yakcli.play.summary import describe_costliest, luck_and_loss, summarise
 from yakcli.play.tutor import Tutor
 from yakcli.report.board import view_of
+from yakcli.report.printing import html_templates
 from yakcli.system.progress import silent
 from yakcli.web.board import Viewer, board_for
 from yakcli.web.table import Forbidden, Snapshot, narrate
@@ -25,14 +25,7 @@ from yakcli.web.table import Forbidden, Snapshot, narrate
 _MAX_FRAMES = 24
 _LOG_LINES = 20
 
-_templates = Environment(
-    loader=PackageLoader(__package__),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
+_templates = html_templates("yakcli.web")
 _templates.filters |= {"counted": counted, "percent": whole_percent}
 _templates.globals |= {
     "bots": {SEAT_PREFIX + bot: level for bot, level in BOT_LEVELS.items()},

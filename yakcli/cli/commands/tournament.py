@@ -117,7 +117,7 @@ class ReportOptions(OptionGroup):
         output_format(self.as_json, self.as_csv)
         check_plot(self.plot, new_folder)
         if self.html is not None:
-            from yakcli.tournament.page import check_page
+            from yakcli.report.printing import check_page
 
             check_page(self.html, new_folder)
 
