@@ -247,6 +247,21 @@ class RollScore(Struct, frozen=True):
     adds_up: bool = False  # Whether the parts are the terms of a sum, rather than choices.
 
 
+class PaperLine(Struct, frozen=True):
+    """A line of a blank score card. One without `points` is a total."""
+
+    name: str
+    needs: str = ""
+    points: str = ""
+
+
+class PaperCard(Struct, frozen=True):
+    """A blank score card: the rules, and lines by heading. With no lines, it has running totals."""
+
+    rules: Sequence[str | Rows]
+    sections: dict[str, list[PaperLine]] = {}
+
+
 class PlayerJson(Struct, omit_defaults=True):
     """A player's name and total, and the built-in bot that plays the seat, if any."""
 
@@ -337,6 +352,10 @@ class Ruleset(ABC, Generic[P]):
         """Describe the rules in paragraphs and tables, made from the data that is played."""
         values = [(key, str(getattr(self.rules, key))) for key in self.rules.__struct_fields__]
         return [[("key", "value"), *values]]
+
+    def paper_cards(self) -> list[PaperCard]:
+        """Return a blank score card for each round."""
+        return [PaperCard(self.explain())]
 
     def unused_rules(self, default: Any) -> Iterable[tuple[str, str]]:
         """Yield each key that can have no effect, and why. `default` is the preset's rules."""

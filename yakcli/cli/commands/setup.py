@@ -10,7 +10,10 @@ from yakcli import listings
 from yakcli.cli.options import RulesName, Settings, at_most_one
 from yakcli.cli.output import print_report, write_bytes
 from yakcli.core.errors import BadInput
+from yakcli.core.family import Ruleset
+from yakcli.core.text import shell_quoted
 from yakcli.engine.schema import Subject
+from yakcli.games.arguments import as_ruleset
 from yakcli.report.output import Form
 
 SCRIPTS = {"bash": "yak.bash", "zsh": "_yak", "fish": "yak.fish"}
@@ -23,6 +26,9 @@ def rules(
     toml: Annotated[
         bool, Option("--toml", help="Print its rules file, to start your own from.")
     ] = False,
+    html: Annotated[
+        str | None, Option(metavar="FILE", help="Write blank score cards, as a page to print.")
+    ] = None,
     rules_option: RulesName = None,
     settings: Settings = None,
     form: Form = "text",
@@ -36,18 +42,30 @@ def rules(
         yak rules
         yak rules zazz-1963
         yak rules yakzee --toml > ours.toml
+        yak rules yakzee --html cards.html
     """
-    at_most_one(json=form == "json", csv=form == "csv", toml=toml)
+    at_most_one(json=form == "json", csv=form == "csv", toml=toml, html=html is not None)
     if name is not None and rules_option is not None:
         raise BadInput("name the rules once, with or without -r")
     source = rules_option if name is None else name
     if toml:
         write_bytes(listings.rules_toml(source, settings=settings or ()).encode())
+    elif html is not None:
+        _write_cards(html, as_ruleset(source, settings or ()))
     elif source is None and not settings:
         print_report(listings.catalogue_report(listings.list_rules()), form)
     else:
         description = listings.describe_rules(source, settings=settings or ())
         print_report(listings.ruleset_report(description), form)
+
+
+def _write_cards(path: str, ruleset: Ruleset) -> None:
+    from yakcli.report.paper_cards import cards_page  # Late, since Jinja is slow to load.
+    from yakcli.report.printing import check_page, save_page
+
+    check_page(path)
+    save_page(path, cards_page(ruleset))
+    print(f"Wrote {shell_quoted(path)}. Open it in a browser to print {ruleset.rules.name} cards.")
 
 
 def cache(

@@ -9,7 +9,7 @@ from msgspec import Struct
 from yakcli.core import limits
 from yakcli.core.dice import Dice, WrongDice, wrong_count
 from yakcli.core.errors import option
-from yakcli.core.family import RollScore, Rows, Ruleset, Seat, TotalRange
+from yakcli.core.family import PaperCard, RollScore, Rows, Ruleset, Seat, TotalRange
 from yakcli.games import patterns
 from yakcli.games.scorecard import parsing, text
 from yakcli.games.scorecard.pad import ScorecardPad
@@ -132,6 +132,10 @@ class ScorecardRuleset(Ruleset[ScorecardPosition]):
 
     def explain(self) -> list[str | Rows]:
         return text.explain(self.worded_rules)
+
+    def paper_cards(self) -> list[PaperCard]:
+        rules = self.worded_rules
+        return [text.paper_card(rules, round_) for round_ in range(1, rules.rounds + 1)]
 
     def players_json(
         self, position: ScorecardPosition, seats: Sequence[Seat], secrets_of: Container[int]

@@ -1,8 +1,10 @@
 """Trick names, rule explanations and move narration for scorecard games."""
 
+from collections.abc import Iterator
+
 from yakcli.core.dice import BLANK, Dice, Die
 from yakcli.core.errors import BadInput
-from yakcli.core.family import Rows
+from yakcli.core.family import PaperCard, PaperLine, Rows
 from yakcli.core.moves import Chance, Move, Roll
 from yakcli.core.text import (
     counted,
@@ -17,7 +19,7 @@ from yakcli.core.text import (
 )
 from yakcli.games import patterns
 from yakcli.games.scorecard.position import Mark, PadScore, Score, ScorecardPosition
-from yakcli.games.scorecard.rules import ScorecardRules, Trick, all_alike_trick
+from yakcli.games.scorecard.rules import ScorecardRules, Trick, all_alike_trick, rules_of_round
 
 
 def shorthand(trick: Trick, die: Die) -> str | None:
@@ -90,10 +92,19 @@ def explain(rules: ScorecardRules) -> list[str | Rows]:
     for name, trick in rules.tricks.items():
         needs = patterns.describe(trick, rules.die.label)
         table.append((rules.title(name), trick.column, needs, _describe_points(trick)))
+    return [*_explain_turn(rules), table, *_explain_wording(rules), *_explain_scoring(rules)]
+
+
+def _explain_turn(rules: ScorecardRules) -> list[str]:
     throws = f"up to {counted(rules.throws, 'throw')}" if rules.throws > 1 else "one throw"
     turn = f"A turn is {throws} of {counted(rules.dice, 'die')} of {rules.sides} sides."
     if rules.throws > 1:
         turn += " Between throws, hold any dice; they stay held until released."
+    turn += " End the turn by scoring a trick. Each trick is used once."
+    return [turn, *_explain_die(rules.die)]
+
+
+def _explain_scoring(rules: ScorecardRules) -> list[str]:
     cross = {
         "random": "Only a trick that the dice achieve can be scored. If they achieve no open "
         "trick, pass: an open trick, picked at random, is crossed for 0.",
@@ -108,15 +119,8 @@ def explain(rules: ScorecardRules) -> list[str | Rows]:
     end = "The game ends when every card is full."
     if rules.rounds > 1:
         end = f"The game is {rules.rounds} rounds, each with a fresh card, and the totals add up."
-    return [
-        f"{turn} End the turn by scoring a trick. Each trick is used once.",
-        *_explain_die(rules.die),
-        table,
-        *_explain_wording(rules),
-        cross,
-        *_explain_bonuses(rules),
-        f"{end} The highest total wins, and equal totals share the win.",
-    ]
+    end += " The highest total wins, and equal totals share the win."
+    return [cross, *_explain_bonuses(rules), end]
 
 
 def _explain_wording(rules: ScorecardRules) -> list[str]:
@@ -171,6 +175,37 @@ def _explain_bonuses(rules: ScorecardRules) -> list[str]:
             "too, they are a joker that achieves any groups or run."
         )
     return lines
+
+
+def paper_card(rules: ScorecardRules, round_: int) -> PaperCard:
+    sections: dict[str, list[PaperLine]] = {}
+    for name, trick in rules_of_round(rules, round_).tricks.items():
+        needs = patterns.describe(trick, rules.die.label)
+        if trick.face and not trick.exactly:
+            needs = f"at least {needs}"
+        line = PaperLine(trick.title or name.replace("-", " "), needs, _describe_points(trick))
+        sections.setdefault(f"{trick.column} column", []).append(line)
+    bonuses = list(_bonus_lines(rules))
+    if len(sections) > 1 or bonuses:
+        for heading, lines in sections.items():
+            lines.append(PaperLine(f"{heading} total"))
+    totals = [PaperLine("total")]
+    if round_ > 1:
+        totals += [PaperLine("earlier rounds"), PaperLine("total of all rounds so far")]
+    sections[""] = [*bonuses, *totals]
+    return PaperCard([*_explain_turn(rules), *_explain_scoring(rules)], sections)
+
+
+def _bonus_lines(rules: ScorecardRules) -> Iterator[PaperLine]:
+    if rules.bonus and rules.bonus.tiers:
+        totals, points = zip(*rules.bonus.tiers, strict=True)
+        needs = f"a left column of at least {listed(map(str, totals), 'or')}"
+        if rules.bonus.needs == "all":
+            needs = "every left trick, with none crossed"
+        yield PaperLine("bonus", needs, listed(map(str, points), "or"))
+    if rules.extra_bonus:
+        needs = f"{number_word(rules.dice)} alike again"
+        yield PaperLine("extra bonus", needs, f"{rules.extra_bonus} each time")
 
 
 def narrate(position: ScorecardPosition, move: Move, chance: Chance) -> str:
