@@ -170,6 +170,21 @@ def test_help_leads_with_first_commands_and_then_lists_all(yak, arguments):
     assert max(map(len, text.splitlines())) <= 80
 
 
+def test_help_fits_a_screen_and_describes_what_a_player_needs(yak):
+    text = yak("--help").out
+    assert len(text.splitlines()) < 24  # The last line is the prompt's.
+    assert re.search(r"(?m)^  serve +Play or keep score with friends", text)
+    assert "--version" in text
+
+
+def test_help_wraps_between_words_on_a_narrow_terminal(yak, monkeypatch):
+    wide = yak("--help").out
+    monkeypatch.setenv("COLUMNS", "40")
+    narrow = yak("--help").out
+    assert max(map(len, narrow.splitlines())) <= 40
+    assert narrow.split() == wide.split()
+
+
 def test_plain_yak_is_short_and_usage_errors_are_too(yak):
     text = yak("").out
     assert (len(text.splitlines()) < 20, "yak play" in text) == (True, True)

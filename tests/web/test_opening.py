@@ -170,7 +170,8 @@ def test_the_home_network_comes_before_containers_and_tunnels(monkeypatch):
 
 
 def test_no_other_command_imports_the_servers_libraries():
-    command = [sys.executable, "-X", "importtime", "-m", "yakcli", "--help"]
+    build_all = "from yakcli.cli.registry import *; subcommands(root_command())"
+    command = [sys.executable, "-X", "importtime", "-c", build_all]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "yakcli.web.addresses" in imports
     assert not re.search("starlette|uvicorn|segno", imports)

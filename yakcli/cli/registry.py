@@ -7,10 +7,10 @@ This is the only module that uses Typer's private names.
 """
 
 import inspect
-import textwrap
 from collections.abc import Mapping
 from importlib import import_module
 from itertools import pairwise
+from shutil import get_terminal_size
 from typing import Annotated, Any
 
 import typer
@@ -39,22 +39,34 @@ class CommandGroup(Struct, frozen=True):
 
 
 # The commands under each heading of the help. "new": "game" means new() in commands/game.py.
+# The help describes those of the first heading, which a player needs most, and only names the rest.
 SECTIONS: Mapping[str, Mapping[str, str | CommandGroup]] = {
     "Play": {
         "play": "play",
         "serve": "serve",
-        "new": "game",
-        **dict.fromkeys([*MOVE_VERBS, "undo", "redo", "auto"], "moves"),
+        "rules": "setup",
+        "hint": "coach",
+        "stats": "history",
     },
-    "Correct": {
-        "amend": "moves",
+    "Move": {
+        "new": "game",
+        **dict.fromkeys([*MOVE_VERBS, "undo", "redo", "auto", "amend"], "moves"),
         "player": CommandGroup(
             "Add, drop and rename players in mid-game.", ("add", "drop", "rename")
         ),
     },
-    "View": {"show": "game", "log": "game", "moves": "game", "eval": "eval", "rules": "setup"},
+    "View": {
+        "show": "game",
+        "log": "game",
+        "moves": "game",
+        "eval": "eval",
+        "history": CommandGroup(
+            "List, add, import and correct finished games.",
+            ("list", "add", "import", "show", "rename", "remove"),
+            default="list",
+        ),
+    },
     "Study": {
-        "hint": "coach",
         "odds": "coach",
         "review": "coach",
         "replay": "play",
@@ -62,14 +74,6 @@ SECTIONS: Mapping[str, Mapping[str, str | CommandGroup]] = {
         "solve": "coach",
         "simulate": "coach",
         "balance": "balance",
-    },
-    "History": {
-        "history": CommandGroup(
-            "List, add, import and correct finished games.",
-            ("list", "add", "import", "show", "rename", "remove"),
-            default="list",
-        ),
-        "stats": "history",
     },
     "Compete": {
         "tournament": CommandGroup(
@@ -88,7 +92,6 @@ yak rules                 # list the games; choose one with -r NAME
 yak new Ann Bob           # play by commands, starting with: yak roll
 yak eval 1-1-5-3-1        # what does this roll score?"""
 _OR_MAN = "" if IS_WINDOWS else ", or man yak"
-_OPENING = f"{SUMMARY}\n\nStart here:\n{textwrap.indent(FIRST_EXAMPLES, '  ')}\n\n"
 _HELP_FLAGS = ["-h", "--help"]
 
 
@@ -111,12 +114,10 @@ class _Command(TyperCommand):
 
 
 class _LazyGroup(TyperGroup):
-    sections = SECTIONS
+    sources: Mapping[str, str | CommandGroup] = {
+        name: source for section in SECTIONS.values() for name, source in section.items()
+    }
     default: str | None = None
-
-    @property
-    def sources(self) -> dict[str, str | CommandGroup]:
-        return {name: section[name] for section in self.sections.values() for name in section}
 
     def parse_args(self, ctx: Context, args: list[str]) -> list[str]:
         starts_with_option = args and args[0].startswith("-")
@@ -140,15 +141,12 @@ class _LazyGroup(TyperGroup):
 
     def invoke(self, ctx: Context) -> Any:
         if not ctx._protected_args:
-            print(self.get_help(ctx) if ctx.parent else _short_help())
+            print(self.get_help(ctx) if ctx.parent else _overview(ctx, is_short=True))
         return super().invoke(ctx)
 
     def format_commands(self, ctx: Context, formatter: HelpFormatter) -> None:
-        width = max(map(len, self.list_commands(ctx)))
-        for heading, section in self.sections.items():
-            with formatter.section(heading):
-                summaries = {name: summary(_build(name, section[name])) for name in section}
-                formatter.write_dl([(name.ljust(width), text) for name, text in summaries.items()])
+        with formatter.section("Commands"):
+            formatter.write_dl(_summaries(self.sources))
 
     def format_epilog(self, ctx: Context, formatter: HelpFormatter) -> None:
         formatter.write_paragraph()
@@ -157,20 +155,33 @@ class _LazyGroup(TyperGroup):
 
 class _Root(_LazyGroup):
     def format_help(self, ctx: Context, formatter: HelpFormatter) -> None:
-        formatter.write(_OPENING)
-        self.format_usage(ctx, formatter)
-        self.format_options(ctx, formatter)
-        self.format_epilog(ctx, formatter)
-        # On a small terminal, the opening has scrolled away by now.
-        formatter.write_text("For a first game: yak play")
+        formatter.write(_overview(ctx, is_short=False))
 
 
-def _short_help() -> str:
-    groups = "".join(f"  {heading:<8} {' '.join(names)}\n" for heading, names in SECTIONS.items())
-    return (
-        f"{_OPENING}Usage: yak COMMAND [OPTIONS]\n{groups}\n"
-        f"For more: yak --help, yak COMMAND --help{_OR_MAN}"
-    )
+def _overview(ctx: Context, is_short: bool) -> str:
+    """Return the help of `yak` itself, which fits a screen of 80 by 24."""
+    formatter = ctx.make_formatter()
+    formatter.width = min(formatter.width, get_terminal_size().columns)  # Click's least is 50.
+    formatter.write_text(SUMMARY)
+    examples = [line.partition("#") for line in FIRST_EXAMPLES.splitlines()]
+    with formatter.section("Start here"):
+        rows = [(command.strip(), f"#{comment}") for command, _, comment in examples]
+        formatter.write_dl(rows, col_max=formatter.width // 3)
+    rows = [(f"{heading}:", " ".join(names)) for heading, names in SECTIONS.items()]
+    if not is_short:
+        rows[:1] = _summaries(SECTIONS["Play"])
+    formatter.write_paragraph()
+    formatter.write_text("Usage: yak COMMAND [OPTIONS], or yak --version")
+    with formatter.indentation():
+        formatter.write_dl(rows)
+    formatter.write_paragraph()
+    longer = "yak --help, " if is_short else ""
+    formatter.write_text(f"For more: {longer}yak COMMAND --help{_OR_MAN}")
+    return formatter.getvalue().rstrip()
+
+
+def _summaries(sources: Mapping[str, str | CommandGroup]) -> list[tuple[str, str]]:
+    return [(name, summary(_build(name, source))) for name, source in sources.items()]
 
 
 def _build(name: str, source: str | CommandGroup) -> Command:
@@ -179,7 +190,7 @@ def _build(name: str, source: str | CommandGroup) -> Command:
     group = _LazyGroup(
         name=name, help=source.summary, invoke_without_command=True, rich_markup_mode=None
     )
-    group.sections = {"Commands": dict.fromkeys(source.commands, name)}
+    group.sources = dict.fromkeys(source.commands, name)
     group.default = source.default
     return group
 

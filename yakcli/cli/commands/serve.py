@@ -66,7 +66,7 @@ def serve(
         yak serve --pad Ann Bob Cy
         yak serve --host 127.0.0.1 --url https://example.org/yak
     """
-    from yakcli.web.opening import TableOptions, serving  # Late, since help builds every command.
+    from yakcli.web.opening import TableOptions, serving  # Late, since help builds this command.
 
     if (path := named_file(file) or DEFAULT_FILE) == "-":
         raise BadInput("yak serve keeps its game in a file: name one with -f FILE")
