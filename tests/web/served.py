@@ -9,7 +9,6 @@ from http.client import HTTPConnection
 from threading import Thread
 from urllib.parse import urlsplit
 
-from yakcli.web.addresses import Address
 from yakcli.web.opening import TableOptions, serving
 
 
@@ -82,11 +81,10 @@ class Client:
 
 
 @contextmanager
-def served(*players, port=0, **options):
+def served(*players, host="127.0.0.1", port=0, **options):
     """Serve g.json in a thread. What the host would see is in the client's `news`."""
-    news, address = [], Address("127.0.0.1", port)
-    options = TableOptions(players=players, **options)
-    with serving("g.json", options, address, news.append, news.append) as server:
+    news, options = [], TableOptions(players=players, host=host, port=port, **options)
+    with serving("g.json", options, news.append, news.append) as server:
         thread = Thread(target=server.run)
         thread.start()
         client = Client(server.url, server.host_url)

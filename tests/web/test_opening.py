@@ -98,6 +98,29 @@ def test_a_link_ends_with_its_evening_or_when_the_host_says_so(yak):
     assert len(set(links)) == len(links)
 
 
+def test_the_host_and_the_url_stay_until_others_are_given(monkeypatch):
+    asked, create_server = [], socket.create_server
+
+    def on_loopback(address, family):
+        asked.append(address[0])
+        return create_server(("127.0.0.1", address[1]))
+
+    def run(*players, host=None, **options):
+        with served(*players, host=host, **options) as table:
+            return asked[-1], re.sub(r"(:\d+)?/\w+$", "", table.url), " ".join(table.news)
+
+    monkeypatch.setattr("socket.create_server", on_loopback)
+    one, other = "https://example.org/one", "https://example.org/other"
+    assert run("Ann") == ("0.0.0.0", "http://127.0.0.1", "")
+    assert run(host="127.0.0.1", url=one) == ("127.0.0.1", one, "")
+    host, url, news = run()
+    assert (host, url) == ("127.0.0.1", one)
+    assert "--host 0.0.0.0" in news and "--url none" in news
+    assert run(new_link=True)[:2] == run("Bob", force=True)[:2] == ("127.0.0.1", one)
+    assert run(url=other)[:2] == ("127.0.0.1", other)
+    assert run(host="0.0.0.0", url="none") == run() == ("0.0.0.0", "http://127.0.0.1", "")
+
+
 def test_an_unfinished_game_is_served_as_it_is_and_replaced_only_by_force(yak):
     yak("new Ann Bob -r yahtzee", "score sixes 18")
     yak.refuses(f"{LOCAL} --port 0 Cy", 4, "holds an unfinished game")

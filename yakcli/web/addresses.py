@@ -15,6 +15,7 @@ from yakcli.system.files import describe_error
 
 USUAL_PORT = 1963
 EVERY_ADDRESS = "0.0.0.0"
+NO_URL = "none"  # As the value of --url.
 _URL = r"https?://[^/?#\s]+(/[^?#\s]*)?"
 # The names of adapters that lead to containers and virtual machines, and not to the home network.
 _VIRTUAL = re.compile(

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from yakcli.core.errors import BadFile, BadInput
 from yakcli.core.family import Ruleset
+from yakcli.core.text import shell_quoted
 from yakcli.engine.store import GameFile, Warn
 from yakcli.games.arguments import as_ruleset
 from yakcli.games.rules_file import list_rulesets, load_ruleset
@@ -21,7 +22,7 @@ from yakcli.play.start import resume_or_start, was_on_the_pad
 from yakcli.play.summary import EVENING
 from yakcli.play.tutor import Tutor
 from yakcli.system import files
-from yakcli.web.addresses import Address
+from yakcli.web.addresses import EVERY_ADDRESS, NO_URL, Address
 from yakcli.web.seating import Seating, SeatingFile, new_secret
 from yakcli.web.server import TableServer
 from yakcli.web.table import Table, offering, players_of
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
 
 
 class TableOptions(Struct, frozen=True):
-    """The options of `yak serve` that describe its game."""
+    """The options of `yak serve` that open a table."""
 
     players: Sequence[str] = ()
     rules: str | None = None
@@ -41,6 +42,9 @@ class TableOptions(Struct, frozen=True):
     allows_hints: bool = False
     force: bool = False
     new_link: bool = False
+    host: str | None = None  # With None, this and the URL stay as they were.
+    port: int | None = None
+    url: str | None = None
 
     @property
     def command(self) -> str:
@@ -54,7 +58,6 @@ class TableOptions(Struct, frozen=True):
 def serving(
     path: str,
     options: TableOptions,
-    address: Address,
     announce: Callable[[str], None],
     warn: Warn,
     show_progress: "ShowProgress" = no_progress,
@@ -64,15 +67,35 @@ def serving(
     in_play = GameInPlay(game_file, Tutor(show_progress=show_progress), True, warn)
     with file.claimed():
         earlier = _earlier_seating(game_file, file, options)
+        address = _address(file, options, warn)
         # A port that is in use is refused before any game is started.
         with address.listen(earlier.port if earlier else 0) as listener:
             port = listener.getsockname()[1]
-            table = _open_table(in_play, file, earlier, options, port, announce)
+            table = _open_table(
+                in_play, file, earlier, options, replace(address, port=port), announce
+            )
             server = TableServer(table, listener, address.urls(listener), warn)
             in_play.show_progress = lambda: nullcontext(server.check_running)
             if earlier and earlier.link == table.snapshot.seating.link and earlier.port != port:
                 warn(f"the port is no longer {earlier.port}, so guests need the link again")
             yield server
+
+
+def _address(file: SeatingFile, options: TableOptions, warn: Warn) -> Address:
+    """Keep the last run's --host and --url, so that forgetting one never opens up the server.
+
+    Unlike the link and the seats, they outlast the game.
+    """
+    last = Seating()
+    with suppress(BadFile):
+        last = file.load() or last
+    host = last.host if options.host is None else options.host
+    url = last.url if options.url is None else options.url
+    if options.host is None and host != EVERY_ADDRESS:
+        warn(f"keeping --host {shell_quoted(host)}. For every address: --host {EVERY_ADDRESS}")
+    if options.url is None and url:
+        warn(f"keeping --url {shell_quoted(url)}. To drop it: --url {NO_URL}")
+    return Address(host, options.port, None if url == NO_URL else url)
 
 
 def _earlier_seating(
@@ -106,7 +129,7 @@ def _open_table(
     file: SeatingFile,
     earlier: Seating | None,
     options: TableOptions,
-    port: int,
+    address: Address,
     announce: Callable[[str], None],
 ) -> Table:
     games = _listed_games()
@@ -119,7 +142,8 @@ def _open_table(
         seating = _set_up(in_play, earlier, options)
     flags = {flag for flag in ("is_pad", "allows_hints") if getattr(options, flag)}
     new = dict.fromkeys(flags - seating.flags, True)  # The host may have turned the others off.
-    seating = replace(seating, **new, flags=seating.flags | flags, port=port, runs=seating.runs + 1)
+    seating = replace(seating, **new, flags=seating.flags | flags, runs=seating.runs + 1)
+    seating = replace(seating, host=address.host, port=address.port, url=address.url)
     has_played = seating.lobby is None or seating.game_seed is not None
     return Table(in_play, file, seating, games, None if has_played else options.seed, announce)
 

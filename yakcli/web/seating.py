@@ -13,6 +13,7 @@ from platformdirs import user_state_dir
 from yakcli.core.errors import BadFile
 from yakcli.core.text import shell_quoted
 from yakcli.system import files
+from yakcli.web.addresses import EVERY_ADDRESS
 
 _MAX_BYTES = 2**20
 
@@ -40,7 +41,9 @@ class Seating(Struct, frozen=True):
     game_seed: int | None = None  # Tells the table's game from a later one in the same file.
     log_length: int = 0  # Of that game, when this was saved.
     flags: frozenset[str] = frozenset()  # Those of any run, which a restart does not apply again.
+    host: str = EVERY_ADDRESS
     port: int = 0
+    url: str | None = None
     runs: int = 0  # How often the server has started.
 
     def name_of(self, token: str) -> str | None:

@@ -17,7 +17,7 @@ from yakcli.core.text import printable, shell_quoted
 from yakcli.engine.store import DEFAULT_FILE
 from yakcli.games.arguments import as_settings
 from yakcli.report.terminal import open_console, render_options
-from yakcli.web.addresses import EVERY_ADDRESS, USUAL_PORT, Address
+from yakcli.web.addresses import USUAL_PORT
 
 
 def serve(
@@ -36,15 +36,16 @@ def serve(
         Option("-f", "--file", metavar="FILE", help="The game's file: $YAK_FILE, or yak.json."),
     ] = None,
     host: Annotated[
-        str, Option(metavar="ADDRESS", help="The address to listen on; 0.0.0.0 is every one.")
-    ] = EVERY_ADDRESS,
+        str | None,
+        Option(metavar="ADDRESS", help="The address to listen on; at first 0.0.0.0, every one."),
+    ] = None,
     port: Annotated[
         int | None,
         Option(metavar="N", min=0, max=65535, help=f"The port, or 0 for any ({USUAL_PORT})."),
     ] = None,
     url: Annotated[
         str | None,
-        Option("--url", metavar="URL", help="The address of a tunnel or a proxy, for the link."),
+        Option("--url", metavar="URL", help="A tunnel's or proxy's address for the link, or none."),
     ] = None,
     new_link: Annotated[
         bool, Option("--new-link", help="Keep the game, but end the old link and free all seats.")
@@ -58,7 +59,8 @@ def serve(
     names, the game starts at once, and each guest picks a seat. Anyone without a seat watches.
 
     The game is an ordinary file. Ctrl-C stops the server, and the same command then goes on with
-    the same link and seats. The link is plain HTTP, so use it on a network that you trust.
+    the same link and seats. --host and --url stay until you give others. The link is plain HTTP,
+    so use it on a network that you trust.
 
     Examples:
         yak serve
@@ -80,9 +82,12 @@ def serve(
         allows_hints=hints,
         force=force,
         new_link=new_link,
+        host=host,
+        port=port,
+        url=url,
     )
     announce = (lambda news: None) if as_json else _announce
-    with serving(path, options, Address(host, port, url), announce, warn, progress_bar) as server:
+    with serving(path, options, announce, warn, progress_bar) as server:
         if as_json:
             links = {key: getattr(server, key) for key in ("url", "host_url", "other_urls")}
             write_json(msgspec.json.encode(links) + b"\n")
