@@ -5,6 +5,7 @@ The board shows the race to the target, the throw, and how its score adds up.
 
 import re
 
+from msgspec import Struct
 from rich.text import Text
 
 from yakcli.core.dice import BLANK, Dice
@@ -12,7 +13,7 @@ from yakcli.core.moves import PASS, Move, MoveRequest, Roll
 from yakcli.core.text import counted, joined, noun_for
 from yakcli.engine.game import Game
 from yakcli.games.zazz.cards import PlayCard, dice_changed_by, parts_with_card
-from yakcli.games.zazz.position import ZazzPosition
+from yakcli.games.zazz.position import ScoredThrow, ZazzPosition
 from yakcli.games.zazz.scoring import Part, Throws
 from yakcli.games.zazz.text import spell_sum
 from yakcli.report.board import FamilyView
@@ -28,6 +29,16 @@ from yakcli.report.terminal import (
     flowed,
     wrapped,
 )
+
+
+class ShownThrow(Struct, frozen=True):
+    """The throw that is on the table. Before the first one, it has no dice."""
+
+    thrower: int
+    dice: Dice
+    parts: list[Part]
+    play: PlayCard | None
+    scored: ScoredThrow | None  # None while it awaits a card.
 
 
 class ZazzView(FamilyView[ZazzPosition]):
@@ -100,20 +111,25 @@ def draw_race(game: Game[ZazzPosition], render: RenderOptions) -> list[Text]:
     return lines
 
 
+def shown_throw(position: ZazzPosition) -> ShownThrow:
+    """Return the throw that awaits a card, or else the last one."""
+    last = None if position.dice else position.last
+    dice, play = (last.dice, last.play) if last else (position.dice, None)
+    parts = parts_with_card(position.throws, dice, play) if dice else []
+    return ShownThrow(last.thrower if last else position.thrower, dice, parts, play, last)
+
+
 def _throw(game: Game[ZazzPosition], render: RenderOptions) -> list[Text]:
-    """Draw the throw that awaits a card, or else the last one."""
-    position = game.position
-    throws, last = position.throws, None if position.dice else position.last
-    shown = last.dice if last else position.dice
-    play = last.play if last else None
-    lines = _dice(throws, shown, dice_changed_by(play), render)
-    if last and play:
-        before = f"Before the card: {throws.spell(last.before)}"
-        lines += wrapped(f"{before}, worth {throws.points(last.before)}", render.width, QUIET)
-    if shown:
-        thrower = game.names[last.thrower if last else position.thrower]
-        lead = f"{thrower} scored" if last else f"{thrower}'s throw stands at"
-        lines += wrapped(f"{lead} {_sum(parts_with_card(throws, shown, play))}", render.width)
+    throws, shown = game.position.throws, shown_throw(game.position)
+    lines = _dice(throws, shown.dice, dice_changed_by(shown.play), render)
+    if shown.scored and shown.play:
+        before = shown.scored.before
+        words = f"Before the card: {throws.spell(before)}, worth {throws.points(before)}"
+        lines += wrapped(words, render.width, QUIET)
+    if shown.dice:
+        thrower = game.names[shown.thrower]
+        lead = f"{thrower} scored" if shown.scored else f"{thrower}'s throw stands at"
+        lines += wrapped(f"{lead} {_sum(shown.parts)}", render.width)
     return lines
 
 

@@ -2,28 +2,28 @@
 
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from random import Random
 
 from msgspec.structs import replace
 from rich.text import Text
 
-from yakcli.core.dice import BLANK, Dice
+from yakcli.core.dice import BLANK
 from yakcli.core.moves import PASS, Move
 from yakcli.engine.bot_position import seat_view
 from yakcli.engine.game import Game, Step
 from yakcli.engine.log import turns_of
-from yakcli.games.zazz.cards import PlayCard, dice_changed_by, parts_with_card, rerolled_by
+from yakcli.games.zazz.cards import PlayCard, dice_changed_by, rerolled_by
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.rules import DieKeys
 from yakcli.games.zazz.ruleset import points_gained
-from yakcli.games.zazz.scoring import BLAST_OFF, Part, faces_from_bits
+from yakcli.games.zazz.scoring import BLAST_OFF, faces_from_bits
 from yakcli.games.zazz.text import spell_sum
 from yakcli.report.board import totals
 from yakcli.report.dice import captioned, face_colour
 from yakcli.report.layout import boxed, centered, padded, side_by_side, stacked, width_of
 from yakcli.report.terminal import GOOD, MARKED, QUIET, RenderOptions, clipped, flowed, short_names
-from yakcli.report.zazz import by_suit, draw_race, shows_a_card
+from yakcli.report.zazz import ShownThrow, by_suit, draw_race, shown_throw, shows_a_card
 from yakcli.tui.board import BEAT, PAUSE, TUMBLE, Board, Box, Frame, Scene
 from yakcli.tui.widgets import SELECTED, around, button, clickable
 
@@ -108,18 +108,16 @@ def _race(game: Game[ZazzPosition], render: RenderOptions, height: int) -> list[
     return draw_race(game, render)
 
 
-def _shown_throw(scene: ZazzScene) -> tuple[Dice, Sequence[Part]]:
-    """Return the dice on the table, and the terms of their sum that are added so far."""
+def _shown_throw(scene: ZazzScene) -> ShownThrow:
+    """Return the throw or the tumbling dice, with the terms of the sum that are added so far."""
     position = scene.game.position
-    last = None if position.dice or scene.tumbling else position.last
-    dice = last.dice if last else scene.tumbling or position.dice
-    parts = parts_with_card(position.throws, dice, last.play if last else None) if dice else []
-    return dice, parts[: scene.parts_shown]
+    shown = shown_throw(replace(position, dice=scene.tumbling) if scene.tumbling else position)
+    return replace(shown, parts=shown.parts[: scene.parts_shown])
 
 
 def _dice(scene: ZazzScene, render: RenderOptions) -> list[Text]:
-    position = scene.game.position
-    throws, (dice, parts) = position.throws, _shown_throw(scene)
+    position, shown = scene.game.position, _shown_throw(scene)
+    throws, dice, parts = position.throws, shown.dice, shown.parts
     # The matches are the first terms of the sum, from the lowest number up.
     repeated = sorted({number for number in dice if dice.count(number) > 1} - {BLANK})
     matched = repeated[: sum(part.kind == "match" for part in parts)]
@@ -194,12 +192,11 @@ def _shape(die: DieKeys, numbers: list[Text], style: str, render: RenderOptions)
 
 def _sum(scene: ZazzScene, render: RenderOptions) -> list[Text]:
     """Draw the sum of a throw. It has two lines in rules whose combos or cards add terms."""
-    position, (dice, parts) = scene.game.position, _shown_throw(scene)
-    rules, lines = position.throws.rules, []
+    rules, shown = scene.game.position.throws.rules, _shown_throw(scene)
+    parts, lines = shown.parts, []
     height = 2 if rules.combos or rules.cards.effects else 1
-    if dice and (parts or not scene.tumbling):
-        last = None if position.dice or scene.tumbling else position.last
-        thrower = clipped(scene.game.names[last.thrower if last else position.thrower], _NAME_WIDTH)
+    if shown.dice and (parts or not scene.tumbling):
+        thrower = clipped(scene.game.names[shown.thrower], _NAME_WIDTH)
         total = Text.assemble(f"{thrower}: ", (f" {sum(part.points for part in parts)} ", SELECTED))
         terms = re.split(r"(?<=\)) ", f"= {spell_sum(parts)}") if parts else ["nothing counts"]
         lines = flowed([total, *terms], " ", render.width - 2)

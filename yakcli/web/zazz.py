@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 from yakcli.core.moves import PASS
 from yakcli.engine.game import Game
 from yakcli.engine.log import turns_of
-from yakcli.games.zazz.cards import parts_with_card, rerolled_by
+from yakcli.games.zazz.cards import rerolled_by
 from yakcli.games.zazz.position import ZazzPosition
 from yakcli.games.zazz.ruleset import points_gained
 from yakcli.games.zazz.text import spell_sum
-from yakcli.report.zazz import shows_a_card
+from yakcli.report.zazz import shown_throw, shows_a_card
 from yakcli.web.board import PadForm, PageBoard, ShownFace, Viewer, last_throw, shown_face
 
 
@@ -26,9 +26,8 @@ class ZazzPage(PageBoard[ZazzPosition]):
 
     def values(self, game: Game[ZazzPosition], viewer: Viewer) -> dict[str, Any]:
         position = game.position
-        throws, last = position.throws, None if position.dice else position.last
-        shown, play = (last.dice, last.play) if last else (position.dice, None)
-        parts = parts_with_card(throws, shown, play) if shown else []
+        throws, shown = position.throws, shown_throw(position)
+        parts, play = shown.parts, shown.play
         hand = () if viewer.seat is None else position.secrets(viewer.seat)
         cards = [position.card] if position.card else list(hand)
         throw = last_throw(game)
@@ -40,7 +39,7 @@ class ZazzPage(PageBoard[ZazzPosition]):
                     die.sides,
                     [
                         shown_face(face, str(face), throws.suits)
-                        for face in shown[throws.spans[name]]
+                        for face in shown.dice[throws.spans[name]]
                     ],
                     f"{throw} {name in rerolled_by(play or PASS)}",
                 )
@@ -48,8 +47,8 @@ class ZazzPage(PageBoard[ZazzPosition]):
             ],
             "throw": throw,
             "shows_a_card": shows_a_card(game),
-            "thrower": game.names[last.thrower if last else position.thrower],
-            "points": sum(part.points for part in parts) if shown else None,
+            "thrower": game.names[shown.thrower],
+            "points": sum(part.points for part in parts) if shown.dice else None,
             "terms": spell_sum(parts) or "nothing counts",
             "is_blast_off": any(part.kind == "blast_off" for part in parts),
             "cards": {name: (position.kinds[name], cards.count(name)) for name in cards},
