@@ -1,4 +1,5 @@
 /* Solving for expected points, in float64. Each SIMD lane holds one card state. */
+#define PARTS (128 / VECTOR_BYTES) /* With more, the turns of many dice overflow the caches. */
 #include "points.h"
 
 /* Find the boxes that some of these states may fill, and deactivate the endings of other boxes. */
@@ -11,7 +12,7 @@ static void narrow_endings(const struct tables *t, const int32_t *states, int64_
     w->active_end = w->active;
     for (int64_t ending = 0; ending < t->endings; ending++) {
         int is_active = may_fill(t, boxes, ending);
-        w->endings[ending] = is_active ? all(0) : ILLEGAL;
+        EACH_PART w->endings[ending * PARTS + part] = is_active ? all(0) : ILLEGAL;
         *w->active_end = (uint16_t)ending;
         w->active_end += is_active;
     }
@@ -29,16 +30,16 @@ EXPORT int64_t solve_states(const struct tables *t, const int32_t *states, int64
     int64_t is_allocated = allocate(t, &w) && boxes && starts && offers;
     struct tables narrow = *t;
     narrow.offer_starts = starts, narrow.offers = offers;
-    for (int64_t index = 0; is_allocated && index < count; index += LANES) {
+    for (int64_t index = 0; is_allocated && index < count; index += ENTRY_LANES) {
         if (index % GROUP == 0) {
             narrow_endings(t, states + index, count - index < GROUP ? count - index : GROUP, boxes,
                            &w);
             keep_legal_offers(t, w.endings, starts, offers);
         }
         evaluate_endings(t, states + index, count - index, future, &w);
-        vector value = turn_value(&narrow, w.endings, w.keeps);
-        for (int64_t lane = 0; lane < LANES && index + lane < count; lane++)
-            future[states[index + lane]] = value[lane];
+        solve_turn(&narrow, w.endings, w.keeps);
+        for (int64_t lane = 0; lane < ENTRY_LANES && index + lane < count; lane++)
+            future[states[index + lane]] = w.keeps[lane / LANES][lane % LANES];
     }
     aligned_free(w.best), free(boxes), free(starts), free(offers);
     return is_allocated ? 0 : -1;

@@ -50,7 +50,8 @@ static void solve_row(const struct tables *t, const struct rows *after,
     for (int64_t index = 0; index < width; index += LANES) {
         for (const struct ending_lookup *r = lookups; r < lookups + count; r++)
             endings[r->ending] = read_row(after, r->row + rival, lowest + index + r->gain, lanes);
-        vector chance = turn_value(t, endings, keeps);
+        solve_turn(t, endings, keeps);
+        vector chance = keeps[0];
         for (int64_t lane = 0; lane < LANES && index + lane < width; lane++) {
             float own = chance[lane] < certain ? chance[lane] : 1;
             out[flip ? width - 1 - index - lane : index + lane] = flip ? 1 - own : own;
@@ -74,8 +75,8 @@ EXPORT int64_t solve_rows(const struct tables *t, const struct turns *l, const s
         vector *endings = keeps + t->keeps;
         if (index == 0) {
             for (int64_t ending = 0; ending < t->endings; ending++) endings[ending] = all(1);
-            certain = turn_value(t, endings, keeps)[0];
-            certain = certain < 1 ? certain : 1;
+            solve_turn(t, endings, keeps);
+            certain = keeps[0][0] < 1 ? keeps[0][0] : 1;
         }
         int64_t state = l->states[index], count = 0;
         for (int64_t ending = 0; ending < t->endings; ending++) {

@@ -1,4 +1,4 @@
-"""Solving turns for expected points (points.c) or for a probability (probability.c).
+"""Solving turns for expected points (points.c, choices.c) or a probability (probability.c).
 
 For points, `expected_to_come` holds each state's expected points still to come with best play. Each
 SIMD lane solves one state's turn.

@@ -1,7 +1,7 @@
 /* The solver for one turn, on SIMD vectors. Define REAL as double or float before including it.
  *
  * Given the value of each ending, it works back through the throws to the value of the turn. Each
- * lane of a vector is a separate problem: a card state in points.c, or a lead in probability.c.
+ * lane of a vector is a separate problem: a card state in points.h, or a lead in probability.c.
  * Lanes never mix, and every sum has one order, so results do not depend on the vectors' width.
  */
 #include <math.h>
@@ -25,6 +25,15 @@ typedef __typeof__(((vector){0} > (vector){0})[0]) lane_int;
 typedef lane_int mask __attribute__((vector_size(VECTOR_BYTES))); /* What a comparison gives. */
 enum { LANES = VECTOR_BYTES / sizeof(REAL) };
 
+/* Reading the lists that say which values to combine costs as much as combining them. So a file may
+ * define PARTS, and each entry of its arrays is then that many vectors, which share the reading.
+ * A function that returns a vector gives that of the first part. */
+#ifndef PARTS
+#define PARTS 1
+#endif
+#define EACH_PART for (int64_t part = 0; part < PARTS; part++)
+enum { ENTRY_LANES = PARTS * LANES };
+
 #define ILLEGAL all(-INFINITY)
 #define UNROLLED static inline __attribute__((always_inline))
 
@@ -46,19 +55,20 @@ static inline vector greater(vector a, vector b) {
 #endif
 }
 
-/* The best of the values that a list names. Two running maxima hide each other's latency. */
+/* Raise an entry to the best of the values that a list names. Pairs halve the loop's own cost. */
+static inline void raise_to_best(vector *best, const vector *values, const uint16_t *list,
+                                 const uint16_t *end) {
+    for (; end - list > 1; list += 2) {
+        const vector *first = values + list[0] * PARTS, *second = values + list[1] * PARTS;
+        EACH_PART best[part] = greater(best[part], greater(first[part], second[part]));
+    }
+    if (list < end) EACH_PART best[part] = greater(best[part], values[*list * PARTS + part]);
+}
+
 static inline vector best_of(const vector *values, const uint16_t *list, const uint16_t *end) {
-    vector even = ILLEGAL, odd = ILLEGAL;
-    for (; end - list > 3; list += 4) {
-        even = greater(even, greater(values[list[0]], values[list[1]]));
-        odd = greater(odd, greater(values[list[2]], values[list[3]]));
-    }
-    if (end - list > 1) {
-        even = greater(even, values[list[0]]);
-        odd = greater(odd, values[list[1]]);
-        list += 2;
-    }
-    return greater(list < end ? greater(even, values[*list]) : even, odd);
+    vector best[PARTS] = {ILLEGAL};
+    raise_to_best(best, values, list, end);
+    return best[0];
 }
 
 /* The best ending that an outcome offers after a throw, or ILLEGAL. */
@@ -80,7 +90,7 @@ static inline void keep_legal_offers(const struct tables *t, const vector *endin
         for (int64_t index = t->offer_starts[list], end = t->offer_starts[list + 1]; index < end;
              index++) {
             kept[count] = offers[index];
-            count += endings[offers[index]][0] > -INFINITY;
+            count += endings[offers[index] * PARTS][0] > -INFINITY;
         }
     }
 }
@@ -89,7 +99,7 @@ static inline void keep_legal_offers(const struct tables *t, const vector *endin
 static inline vector draw_value(const struct tables *t, const vector *endings) {
     vector sum = {0}, count = {0};
     for (int64_t draw = 0; draw < t->boxes; draw++) {
-        vector value = endings[t->drawn_endings[draw]];
+        vector value = endings[t->drawn_endings[draw] * PARTS];
         sum += choose(value > ILLEGAL, value, all(0));
         count += choose(value > ILLEGAL, all(1), all(0));
     }
@@ -100,10 +110,12 @@ static inline vector draw_value(const struct tables *t, const vector *endings) {
 UNROLLED void mean_over_faces(const struct tables *t, vector *keeps, int64_t sides) {
     const uint16_t *larger = t->larger;
     for (int64_t keep = first_outcome(t) - 1; keep >= 0; keep--) {
-        vector sum = keeps[larger[keep * sides]];
+        vector sum[PARTS];
+        EACH_PART sum[part] = keeps[larger[keep * sides] * PARTS + part];
 #pragma GCC unroll 6
-        for (int64_t face = 1; face < sides; face++) sum += keeps[larger[keep * sides + face]];
-        keeps[keep] = sum * ((REAL)1 / (REAL)sides);
+        for (int64_t face = 1; face < sides; face++)
+            EACH_PART sum[part] += keeps[larger[keep * sides + face] * PARTS + part];
+        EACH_PART keeps[keep * PARTS + part] = sum[part] * ((REAL)1 / (REAL)sides);
     }
 }
 
@@ -120,33 +132,40 @@ static inline void best_keep_within(const struct tables *t, vector *keeps) {
     for (int64_t keep = 0, count = t->keeps; keep < count; keep++) {
         const uint16_t *smaller = lists + starts[keep];
         int64_t links = starts[keep + 1] - starts[keep];
-        vector best = keeps[keep];
+        vector best[PARTS];
+        EACH_PART best[part] = keeps[keep * PARTS + part];
 #pragma GCC unroll 5
         for (int64_t link = 0; link < USUAL_LINKS; link++) {
             if (link == links) break;
-            best = greater(best, keeps[smaller[link]]);
+            EACH_PART best[part] = greater(best[part], keeps[smaller[link] * PARTS + part]);
         }
-        for (int64_t link = USUAL_LINKS; link < links; link++)
-            best = greater(best, keeps[smaller[link]]);
-        keeps[keep] = best;
+        if (links > USUAL_LINKS) raise_to_best(best, keeps, smaller + USUAL_LINKS, smaller + links);
+        EACH_PART keeps[keep * PARTS + part] = best[part];
     }
 }
 
-/* The value of a turn with best play, from that of each ending. `keeps` is scratch space. */
-static inline vector turn_value(const struct tables *t, const vector *endings, vector *keeps) {
-    vector *outcomes = keeps + first_outcome(t), draw = draw_value(t, endings), sum = {0};
+/* From the value of each ending, leave that of a turn with best play in the first of `keeps`. */
+static inline void solve_turn(const struct tables *t, const vector *endings, vector *keeps) {
+    vector *outcomes = keeps + first_outcome(t) * PARTS, draw[PARTS], best[PARTS], sum[PARTS] = {0};
+    EACH_PART draw[part] = draw_value(t, endings + part);
     for (int64_t outcome = 0; outcome < t->outcomes; outcome++) {
-        vector best = best_offer(t, endings, t->throws - 1, outcome);
-        outcomes[outcome] = choose(best > ILLEGAL, best, draw);
+        const int32_t *range = offer_range(t, t->throws - 1, outcome);
+        EACH_PART best[part] = ILLEGAL;
+        raise_to_best(best, endings, t->offers + range[0], t->offers + range[1]);
+        EACH_PART {
+            outcomes[outcome * PARTS + part] = choose(best[part] > ILLEGAL, best[part], draw[part]);
+        }
     }
     for (int64_t throws = 1; throws < t->throws; throws++) {
         mean_over_throws(t, keeps);
         best_keep_within(t, keeps);
     }
     for (int64_t outcome = 0; outcome < t->outcomes; outcome++) {
-        vector value = outcomes[outcome];
-        if (t->first_throw_differs) value = greater(value, best_offer(t, endings, 0, outcome));
-        sum += value * (REAL)t->outcome_chances[outcome];
+        const int32_t *range = offer_range(t, 0, outcome);
+        EACH_PART best[part] = outcomes[outcome * PARTS + part];
+        if (t->first_throw_differs)
+            raise_to_best(best, endings, t->offers + range[0], t->offers + range[1]);
+        EACH_PART sum[part] += best[part] * (REAL)t->outcome_chances[outcome];
     }
-    return sum;
+    EACH_PART keeps[part] = sum[part];
 }

@@ -23,6 +23,7 @@ from yakcli.solver.scorecard.turn import keep_graph
 from yakcli.system.progress import Progress, WorkDone
 
 _WORK_PER_BLOCK = 2**22  # States x keeps x throws, which is a few milliseconds.
+_MIN_BLOCK = 128  # States. In a smaller block, many of the kernel's lanes would be spare.
 
 
 class Condition(NamedTuple):
@@ -228,8 +229,8 @@ def solve_points(transitions: Transitions, label: str, progress: Progress) -> Fl
         solve_states(tables, states, expected_to_come)
         return len(states)
 
+    size = max(_MIN_BLOCK, _WORK_PER_BLOCK // (tables.keeps * tables.throws))
     for layer in transitions.layers():
-        blocks = slices(len(layer), _WORK_PER_BLOCK // (tables.keeps * tables.throws))
-        for solved in in_threads(work, (layer[block] for block in blocks)):
+        for solved in in_threads(work, (layer[block] for block in slices(len(layer), size))):
             done.advance(solved)
     return expected_to_come
