@@ -1,5 +1,5 @@
 /* Solving for expected points, in float64. Each SIMD lane holds one card state. */
-#define PARTS (128 / VECTOR_BYTES) /* With more, the turns of many dice overflow the caches. */
+#define PARTS (VECTOR_BYTES < 64 ? 8 : 4) /* With more, they overflow the registers or the cache. */
 #include "points.h"
 
 /* Find the boxes that some of these states may fill, and deactivate the endings of other boxes. */

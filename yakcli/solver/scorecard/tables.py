@@ -23,7 +23,7 @@ from yakcli.solver.scorecard.turn import keep_graph
 from yakcli.system.progress import Progress, WorkDone
 
 _WORK_PER_BLOCK = 2**22  # States x keeps x throws, which is a few milliseconds.
-_MIN_BLOCK = 128  # States. In a smaller block, many of the kernel's lanes would be spare.
+_MIN_BLOCK = 256  # States. In a smaller block, many of the kernel's lanes would be spare.
 
 
 class Condition(NamedTuple):
