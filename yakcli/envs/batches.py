@@ -20,9 +20,8 @@ from yakcli.solver.kernel.play import UInt64s
 from yakcli.solver.kernel.step import Flags, Masks, Observations, Stepped, SteppedGames, Stepper
 from yakcli.solver.kernel.tables import Floats
 from yakcli.solver.scorecard.best_play import best_play_of
-from yakcli.solver.scorecard.simulate import turn_offsets
+from yakcli.solver.scorecard.simulate import stepper_of
 from yakcli.solver.scorecard.size import is_solvable, too_large
-from yakcli.solver.scorecard.turn import keep_graph
 
 
 class RoundCard:
@@ -60,15 +59,7 @@ class RoundCard:
 
     @cached_property
     def stepper(self) -> Stepper:
-        best_play, outcomes = best_play_of(self.scoring), keep_graph(self.scoring).outcomes
-        side_of = self.scoring.die.faces.index
-        return Stepper(
-            best_play.transitions.holds,
-            best_play.blank_slot,
-            turn_offsets(self.scoring.rules, self.round, seat=0),
-            sides=np.array([list(map(side_of, dice)) for dice in outcomes], np.intp),
-            shown=np.array(list(map(self.encoding.shown, outcomes)), np.float32),
-        )
+        return stepper_of(self.scoring, self.round, self.encoding.shown)
 
 
 class KernelGames(SteppedGames):

@@ -17,7 +17,7 @@ from yakcli.core import limits, rng
 from yakcli.core.rng_arrays import mix_seeds
 from yakcli.solver.kernel.library import c_struct, call, check, run_all, slices
 from yakcli.solver.kernel.play import Offsets, TurnPlayer, UInt64s
-from yakcli.solver.kernel.tables import Floats, Holds, Shorts, Tables
+from yakcli.solver.kernel.tables import Floats, Holds, Ints, Shorts, Tables
 
 Observations = NDArray[np.float32]
 Masks = NDArray[np.int8]
@@ -40,6 +40,15 @@ class Stepped(NamedTuple):
     rewards: Floats
     is_over: Flags
     was_illegal: Flags
+
+
+class Standing(NamedTuple):
+    """Where each game of a batch stands."""
+
+    states: Ints
+    throws: Ints  # The turn's throws before the one on the table.
+    outcomes: Ints
+    points: Ints  # By game and box: what the dice would score there, or -1 if they may not.
 
 
 class Stepper:
@@ -71,6 +80,7 @@ class Stepper:
         self.throw_results = TurnPlayer(holds).throw_results
         stride = max(shown_width, tables.boxes) // _LANES * _LANES + _LANES
         conditions, boxes, endings = _menus(tables)
+        self.menu_points = tables.ending_points[endings]
         self.struct = c_struct(
             "stepper",
             dice=dice,
@@ -85,7 +95,7 @@ class Stepper:
             menu_conditions=conditions,
             menu_boxes=boxes,
             menu_endings=endings,
-            menu_points=_padded(tables.ending_points[endings], stride),
+            menu_points=_padded(self.menu_points, stride),
         )
 
 
@@ -150,6 +160,12 @@ class SteppedGames:
         chosen._games["outcome"] = _OVER
         chosen.step(np.zeros(len(chosen._games), np.int64))
         self._games[which] = chosen._games
+
+    def standing(self) -> Standing:
+        games, stepper = self._games.copy(), self._stepper
+        is_legal = games["legal"][:, None] >> np.arange(stepper.tables.boxes, dtype=np.int32) & 1
+        points = np.where(is_legal, stepper.menu_points[games["menu"]], -1)
+        return Standing(games["state"], games["throw"], games["outcome"], points)
 
     def observe(self) -> tuple[Observations, Masks]:
         stepper, written = self._stepper, self._new_rows()

@@ -4,7 +4,7 @@ The simulated bots ignore their rivals, so each seat is played separately, a tur
 games. The dice and the moves are the same as the engine gives for the same seeds.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property, partial
 from itertools import pairwise
 from threading import Lock
@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from yakcli.core import rng
+from yakcli.core.dice import Dice
 from yakcli.core.moves import Move
 from yakcli.core.rng_arrays import Words, mix_seeds
 from yakcli.games.scorecard.position import PadScore
@@ -31,7 +32,9 @@ from yakcli.solver.kernel.play import (
     TurnEndings,
     TurnPlayer,
 )
+from yakcli.solver.kernel.step import Stepper
 from yakcli.solver.scorecard.best_play import best_play_of
+from yakcli.solver.scorecard.turn import keep_graph
 from yakcli.system.progress import Progress, silent
 
 MAX_POLICY_BYTES = 192 * 2**20
@@ -162,6 +165,19 @@ def _choices(decisions: NDArray[np.int16]) -> list[list[int]]:
     is_choice = decisions >= 0
     choices, ends = decisions[is_choice].tolist(), is_choice.sum(axis=1).cumsum().tolist()
     return [choices[start:end] for start, end in pairwise([0, *ends])]
+
+
+def stepper_of(scoring: Scoring, round_: int, shown: Callable[[Dice], Sequence[int]]) -> Stepper:
+    """Prepare to step the first seat's card. `shown` gives the start of some dice's observation."""
+    best_play, outcomes = best_play_of(scoring), keep_graph(scoring).outcomes
+    side_of = scoring.die.faces.index
+    return Stepper(
+        best_play.transitions.holds,
+        best_play.blank_slot,
+        turn_offsets(scoring.rules, round_, seat=0),
+        sides=np.array([list(map(side_of, dice)) for dice in outcomes], np.intp),
+        shown=np.array(list(map(shown, outcomes)), np.float32),
+    )
 
 
 def turn_offsets(rules: ScorecardRules, round_: int, seat: int) -> list[Offsets]:
