@@ -13,7 +13,7 @@ from yakcli.games.rules_file import load_preset, preset_names
 _MAX_NAMED_CHANGES = 3  # A variant with more changes than this is named by a digest.
 
 
-def variant_of(ruleset: Ruleset) -> str:
+def variant_of(ruleset: Ruleset[Any]) -> str:
     """Return what tells these rules from others of the same name.
 
     Examples: "" for a bundled ruleset, "rounds=2" for one with a few changes, else "#1f0c9a3e".
@@ -26,6 +26,11 @@ def variant_of(ruleset: Ruleset) -> str:
         if len(changes) <= _MAX_NAMED_CHANGES and "order" not in changed:
             return ", ".join(sorted(changes))
     return "#" + sha256(msgspec.json.encode(rules, order="sorted")).hexdigest()[:8]
+
+
+def ruleset_label(rules: str, variant: str) -> str:
+    """Name a ruleset for people, as in "yakzee (rounds=2)"."""
+    return f"{rules} ({variant})" if variant else rules
 
 
 def _is_from_preset(ruleset: Ruleset) -> bool:

@@ -21,8 +21,8 @@ from yakcli.core.family import Position, Ruleset, Seat
 from yakcli.core.moves import Roll
 from yakcli.core.text import listed, quoted
 from yakcli.engine.game import Game, Setup, new_game
-from yakcli.engine.variants import variant_of
-from yakcli.history.index import GameFolder, IndexEntry, ruleset_label
+from yakcli.engine.variants import ruleset_label, variant_of
+from yakcli.history.index import GameFolder, IndexEntry
 from yakcli.history.store import game_tag
 from yakcli.solver.goals import Points, PointsThisTurn
 from yakcli.solver.ranking import best_of, grade_move, loss_of

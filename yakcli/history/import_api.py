@@ -14,10 +14,11 @@ from yakcli.core.errors import BadFile, BadInput, option
 from yakcli.core.family import Ruleset
 from yakcli.core.result import Result
 from yakcli.core.text import noun_for, printable, quoted, shell_quoted, similar_names
+from yakcli.engine.variants import ruleset_label
 from yakcli.history.import_plan import ImportPlan
 from yakcli.history.imported import ImportedGame, id_in
 from yakcli.history.importing import SheetImporter
-from yakcli.history.index import GameFolder, IndexEntry, ruleset_label
+from yakcli.history.index import GameFolder, IndexEntry
 from yakcli.history.sheet_records import path_of_sheet, read_records, write_record
 from yakcli.history.store import FORGOTTEN, REMOVED, REPLACED, HistoryStore
 from yakcli.history.streams import load_finished

@@ -9,8 +9,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from yakcli.core.text import name_key, printable
+from yakcli.engine.variants import ruleset_label
 from yakcli.history.imported import ImportedGame, ImportedPlayer, comparable_totals
-from yakcli.history.index import IndexEntry, PlayerSummary, ruleset_label
+from yakcli.history.index import IndexEntry, PlayerSummary
 from yakcli.history.sheet_records import RecordedGame, SheetRecord
 from yakcli.sheets.score_files import ScoreFile
 

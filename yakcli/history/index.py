@@ -112,11 +112,6 @@ class IndexEntry(Struct, array_like=True):
 _Entries = tuple[list[IndexEntry], list[str]]  # With the errors of the files that have none.
 
 
-def ruleset_label(rules: str, variant: str) -> str:
-    """Name a ruleset for people, as in "yakzee (rounds=2)"."""
-    return f"{rules} ({variant})" if variant else rules
-
-
 def summarise(games: Sequence[KeptGame], *, graded: bool) -> list[Summary]:
     """Summarise finished games. If `graded`, add losses, unless the rules are slow to solve."""
     summaries = list(map(_summary, games))

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from yakcli.core.family import Card, Rows
 from yakcli.core.text import listed, printable, quoted, shell_quoted_names
+from yakcli.engine.variants import ruleset_label
 from yakcli.history.api import HistoryListing, ListedGame
 from yakcli.history.imported import ImportedGame
-from yakcli.history.index import ruleset_label
 from yakcli.report.output import Block, Report, SideBySide
 
 _GAME_COLUMNS = "number", "date", "rules", "variant", "player"

@@ -13,7 +13,7 @@ from yakcli.coach.losses import Losses
 from yakcli.core.family import Ruleset
 from yakcli.core.result import Result
 from yakcli.core.text import similar_names
-from yakcli.history import index
+from yakcli.engine.variants import ruleset_label
 from yakcli.history.index import PlayerSummary, Summary
 from yakcli.statistics.ratings import Outcome, fit_ratings, outcome_of
 from yakcli.statistics.sources import CountedGame
@@ -124,7 +124,7 @@ def compute_stats(
             by_rules[key] = _RulesetSums(*key, only=player)
         by_rules[key].add(game)
         if game.summary.needs_grading:
-            ungraded[index.ruleset_label(*key)] = None
+            ungraded[ruleset_label(*key)] = None
     rulesets = [by_rules[key] for key in sorted(by_rules) if by_rules[key].games]
     players = tuple(row for sums in rulesets for row in sums.players())
     return Stats(

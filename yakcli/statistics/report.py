@@ -8,7 +8,7 @@ from yakcli.coach.review_report import loss_words
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Rows
 from yakcli.core.text import listed, noun_for, points_lost, whole_percent
-from yakcli.history.index import ruleset_label
+from yakcli.engine.variants import ruleset_label
 from yakcli.history.report import dates_in_words, similar_names_in_words
 from yakcli.report.output import (
     Block,
