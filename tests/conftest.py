@@ -127,3 +127,17 @@ def browser():
         chromium = driver.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
         yield chromium
         chromium.close()
+
+
+@pytest.fixture
+def own_cache(monkeypatch, tmp_path):
+    """Use an empty cache. A strategy needs one, or the hints of other tests would quote it."""
+    monkeypatch.setenv("YAK_CACHE", f"{tmp_path}.cache")
+
+
+@pytest.fixture
+def brief_search(own_cache, monkeypatch):
+    """Work strategies out from few games, for tests that do not depend on how good they are."""
+    monkeypatch.setattr("yakcli.strategies.scorecard.search._THROWS_BY_ROUND", (6000, 6000))
+    monkeypatch.setattr("yakcli.strategies.scorecard.measure._THROWS_AT_ONCE", 30_000)
+    monkeypatch.setattr("yakcli.strategies.scorecard.measure.MAX_GAMES", 1000)

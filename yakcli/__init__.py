@@ -14,6 +14,8 @@ _NAMES_BY_MODULE = {
     "coach.api": ["odds", "review", "solve"],
     "coach.answers": ["DuelSolution", "Odds", "Solution", "TargetSolution"],
     "coach.review": ["ChanceReview", "Review"],
+    "strategies.api": ["strategy"],
+    "strategies.results": ["Strategy"],
     "sheets.api": ["Roll", "score_roll"],
     "simulation.api": ["Simulation", "SoloSimulation", "simulate"],
     "simulation.check": ["BotCheck", "RosterCheck", "check_bot"],
@@ -69,6 +71,7 @@ __all__ = [
     "SoloSimulation",
     "Solution",
     "Stats",
+    "Strategy",
     "SystemFailure",
     "TargetSolution",
     "Tournament",
@@ -93,6 +96,7 @@ __all__ = [
     "simulate",
     "solve",
     "stats",
+    "strategy",
 ]
 
 if TYPE_CHECKING:
@@ -123,6 +127,8 @@ if TYPE_CHECKING:
     from yakcli.simulation.check import BotCheck, RosterCheck, check_bot
     from yakcli.statistics.api import stats
     from yakcli.statistics.figures import Stats
+    from yakcli.strategies.api import strategy
+    from yakcli.strategies.results import Strategy
     from yakcli.tournament.api import Tournament, TournamentGame
     from yakcli.tournament.standings import TournamentReport
 else:

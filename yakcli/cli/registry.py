@@ -46,6 +46,7 @@ SECTIONS: Mapping[str, Mapping[str, str | CommandGroup]] = {
         "serve": "serve",
         "rules": "setup",
         "hint": "coach",
+        "strategy": "strategy",
         "stats": "history",
     },
     "Move": {

@@ -172,7 +172,7 @@ class Coach(Generic[P]):
         return None
 
 
-def coach_of(ruleset: Ruleset) -> Coach[Position]:
+def coach_of(ruleset: Ruleset[Any]) -> Coach[Position]:
     coach: Coach[Position] = import_class(FAMILIES[ruleset.rules.family].coach)(ruleset)
     return coach
 

@@ -66,7 +66,7 @@ def resolve_position(
         raise BadInput("a game has its own rules and position: give the game, or else type them")
     if isinstance(source, Mapping | bytes):
         document = decode_json(source) if isinstance(source, bytes) else source
-        return _read_sent(document, as_ruleset(rules, settings) if has_rules else None)
+        return read_sent(document, as_ruleset(rules, settings) if has_rules else None)
     game = as_game("game", source, "a Game, a path, or a bot's position as a dict or JSON")
     game.require_in_progress()
     return game.ruleset, game.position, game.names
@@ -115,7 +115,7 @@ def as_text(name: str, value: str | Iterable[object], separator: str) -> str:
     return value if isinstance(value, str) else joined(value, separator)
 
 
-def _read_sent(document: object, given: Ruleset | None) -> tuple[Ruleset, Position, list[str]]:
+def read_sent(document: object, given: Ruleset | None) -> tuple[Ruleset, Position, list[str]]:
     """Return the rules, the position and the players' names. The given `moves` are ignored."""
     try:
         sent = msgspec.convert(document, _BotPosition)

@@ -23,6 +23,7 @@ class Family(Struct, frozen=True):
     verbs: tuple[Verb, ...]
     ruleset: str
     coach: str = "yakcli.coach.base:Coach"
+    strategist: str = "yakcli.strategies.base:Strategist"
     playtest: str = "yakcli.balancing.playtest:Playtest"
     view: str = "yakcli.report.board:FamilyView"
     board: str = "yakcli.tui.board:Board"
@@ -34,6 +35,7 @@ FAMILIES = {
         scorecard.VERBS,
         ruleset="yakcli.games.scorecard.ruleset:ScorecardRuleset",
         coach="yakcli.coach.scorecard.coach:ScorecardCoach",
+        strategist="yakcli.strategies.scorecard.strategist:ScorecardStrategist",
         playtest="yakcli.balancing.scorecard:ScorecardPlaytest",
         view="yakcli.report.scorecard:ScorecardView",
         board="yakcli.tui.scorecard:ScorecardBoard",
@@ -43,6 +45,7 @@ FAMILIES = {
         zazz.VERBS,
         ruleset="yakcli.games.zazz.ruleset:ZazzRuleset",
         coach="yakcli.coach.zazz.coach:ZazzCoach",
+        strategist="yakcli.strategies.zazz:ZazzStrategist",
         playtest="yakcli.balancing.zazz:ZazzPlaytest",
         view="yakcli.report.zazz:ZazzView",
         board="yakcli.tui.zazz:ZazzBoard",

@@ -56,18 +56,18 @@ class StateIndex:
         return bare, [trick.unworded for trick in self._scoring.tricks]
 
 
-def _keep_count(scoring: Scoring) -> int:
+def keep_count(scoring: Scoring) -> int:
     return comb(scoring.rules.dice + len(scoring.die.distinct), scoring.rules.dice)
 
 
 def is_solvable(scoring: Scoring) -> bool:
     index = StateIndex(scoring)
     return (
-        _keep_count(scoring) <= MAX_KEEPS
+        keep_count(scoring) <= MAX_KEEPS
         and index.tricks <= (MAX_TRICKS_WITH_JOKER if scoring.joker.is_in_play else MAX_TRICKS)
         and index.slots <= MAX_SLOTS
         and index.needs << scoring.bonus.trick_count <= MAX_LEFT_SLOTS
-        and index.slots * _keep_count(scoring) * scoring.rules.throws <= MAX_WORK
+        and index.slots * keep_count(scoring) * scoring.rules.throws <= MAX_WORK
     )
 
 
@@ -75,18 +75,18 @@ def announce_solve(scoring: Scoring, progress: Progress, *, distributions: bool 
     """State the cost of the table for points, or of that of distributions, if it takes long."""
     speed, slot_bytes = (_DISTRIBUTIONS_SPEED, 24) if distributions else (_POINTS_SPEED, 12)
     slots, name = StateIndex(scoring).slots, scoring.rules.name
-    seconds = slots * _keep_count(scoring) * scoring.rules.throws / speed / jobs.count()
+    seconds = slots * keep_count(scoring) * scoring.rules.throws / speed / jobs.count()
     work = f"computing the distributions of {name}" if distributions else f"solving {name}"
     announce_if_long(progress, work, seconds, slots * slot_bytes)
 
 
 def seconds_for_targets(scoring: Scoring, chances: int) -> float:
     """Estimate the time to fill a table of targets with so many chances."""
-    return chances * _keep_count(scoring) * scoring.rules.throws / _TARGETS_SPEED / jobs.count()
+    return chances * keep_count(scoring) * scoring.rules.throws / _TARGETS_SPEED / jobs.count()
 
 
 def has_quick_tables(scoring: Scoring) -> bool:
-    work = StateIndex(scoring).slots * _keep_count(scoring)
+    work = StateIndex(scoring).slots * keep_count(scoring)
     return is_solvable(scoring) and work <= _QUICK_TABLES
 
 
@@ -94,9 +94,9 @@ def is_small_duel(scoring: Scoring, own: CardState, rival: CardState) -> bool:
     """Tell whether so few tricks are open that the rest of a duel can be solved exactly."""
     turns, rival_turns = own.open.bit_count(), rival.open.bit_count()
     if not rival_turns:
-        return turns == 1 or _states_after(scoring, turns) * _keep_count(scoring) <= _QUICK_TABLES
+        return turns == 1 or _states_after(scoring, turns) * keep_count(scoring) <= _QUICK_TABLES
     pairs = _states_after(scoring, turns) * _states_after(scoring, rival_turns)
-    max_pairs = min(_SMALL_DUEL, _SMALL_DUEL_WORK / _keep_count(scoring))
+    max_pairs = min(_SMALL_DUEL, _SMALL_DUEL_WORK / keep_count(scoring))
     return max(turns, rival_turns) == 1 or pairs <= max_pairs
 
 
@@ -112,7 +112,7 @@ def _states_after(scoring: Scoring, open_tricks: int) -> int:
 def has_quick_distribution(scoring: Scoring) -> bool:
     rules = scoring.rules
     totals = sum(max_points(rules, trick) + rules.extra_bonus for trick in scoring.tricks)
-    return StateIndex(scoring).slots * (_keep_count(scoring) + 3 * totals) <= _QUICK_DISTRIBUTION
+    return StateIndex(scoring).slots * (keep_count(scoring) + 3 * totals) <= _QUICK_DISTRIBUTION
 
 
 def require_solvable(scoring: Scoring) -> None:
@@ -121,13 +121,13 @@ def require_solvable(scoring: Scoring) -> None:
 
 
 def require_solvable_turn(scoring: Scoring) -> None:
-    if _keep_count(scoring) > MAX_KEEPS:
+    if keep_count(scoring) > MAX_KEEPS:
         raise too_large(scoring)
 
 
 def too_large(scoring: Scoring) -> BadInput:
     return BadInput(
         f"{scoring.rules.name} is too large to solve: {StateIndex(scoring).slots:,} card states, "
-        f"each with {_keep_count(scoring):,} ways to hold dice",
+        f"each with {keep_count(scoring):,} ways to hold dice",
         "Use fewer tricks, dice or sides, or a lower bonus.needs",
     )

@@ -1,0 +1,95 @@
+"""The report of `yak strategy`, for a terminal and as a page to print."""
+
+from itertools import zip_longest
+
+from yakcli.core.family import Rows
+from yakcli.core.text import counted
+from yakcli.engine.variants import ruleset_label
+from yakcli.report.output import Block, Report, Section
+from yakcli.strategies.results import CostlySituation, Strategy
+
+_COSTS = "Another move is better here, on average."
+
+
+def strategy_report(strategy: Strategy) -> Report:
+    csv: list[tuple[object, ...]] = [("part", "name", "value")]
+    csv += [("hold", *row) for row in _holds(strategy)]
+    csv += [("par", *row) for row in strategy.par.items()]
+    csv += [("card", rule.card, rule.below) for rule in strategy.cards]
+    csv += [("mean", key, getattr(strategy, key)) for key in ("mean", "standard_error", "expected")]
+    return Report(strategy, csv, strategy_blocks(strategy))
+
+
+def strategy_blocks(strategy: Strategy) -> list[Block]:
+    """Lay out the strategy. What a player needs most comes last, to stay on the screen."""
+    label = ruleset_label(strategy.rules, strategy.variant)
+    blocks: list[Block] = [Section(label, _summary(strategy))]
+    if strategy.costliest:
+        blocks += [Section("Where it costs most", _COSTS), _situations(strategy)]
+    if strategy.how_to_score:
+        blocks += [Section("Where to score", strategy.how_to_score), _pars_in_two_columns(strategy)]
+    if strategy.how_to_hold:
+        blocks += [Section("What to hold", strategy.how_to_hold), [("", "line"), *_holds(strategy)]]
+    if strategy.how_to_play:
+        blocks.append(strategy.how_to_play)
+    if strategy.cards:
+        blocks.append([("card", "rule"), *((rule.card, rule.text) for rule in strategy.cards)])
+    return blocks
+
+
+def strategy_page(strategy: Strategy) -> str:
+    from yakcli.report.printing import html_templates, printed_page  # Jinja is slow to load.
+
+    title = f"How to play {strategy.rules}{' by house rules' if strategy.variant else ''}"
+    template = html_templates("yakcli.strategies").get_template("strategy.html")
+    body = template.render(
+        title=title,
+        strategy=strategy,
+        summary=_summary(strategy),
+        costs=_COSTS,
+        situations=_situations(strategy),
+    )
+    return printed_page(title, body)
+
+
+def _summary(strategy: Strategy) -> str:
+    if strategy.how_to_play and not strategy.cards:
+        return f"The mean of {strategy.subject} is {strategy.mean:.2f}."
+    error = f"standard error {strategy.standard_error:.2f}" if strategy.standard_error else "exact"
+    return (
+        f"This strategy averages {strategy.mean:.2f} points for {strategy.subject} ({error}). "
+        f"Best play averages {strategy.expected:.2f}."
+    )
+
+
+def _holds(strategy: Strategy) -> Rows:
+    numbered = [(str(number), line.text) for number, line in enumerate(strategy.holds, 1)]
+    return [*numbered, ("", strategy.otherwise)] if strategy.otherwise else []
+
+
+def _pars_in_two_columns(strategy: Strategy) -> Rows:
+    cells = [(strategy.titles[name], str(par)) for name, par in strategy.par.items()]
+    if not (split := len(strategy.left_boxes)) or split == len(cells):
+        return [("box", "par"), *cells]
+    pairs = zip_longest(cells[:split], cells[split:], fillvalue=("", ""))
+    return [("left box", "par", "right box", "par"), *((*left, *right) for left, right in pairs)]
+
+
+def _situations(strategy: Strategy) -> Rows:
+    rows = [
+        (
+            each.dice,
+            _when(each),
+            each.move,
+            each.better,
+            f"{each.loss:.1f}",
+            f"{1 / each.frequency:.0f}",
+        )
+        for each in strategy.costliest
+    ]
+    return [("dice", "when", "it says", "better", "by", "1 game in"), *rows]
+
+
+def _when(situation: CostlySituation) -> str:
+    throws = f"{counted(situation.rolls_left, 'throw')} left"
+    return f"{throws}, and {situation.condition}" if situation.condition else throws

@@ -1,0 +1,115 @@
+"""The scorecard implementation of `Strategist`, with the words that say how to use a plan."""
+
+from yakcli.core.errors import BadInput
+from yakcli.core.text import number_word
+from yakcli.engine.variants import variant_of
+from yakcli.games.scorecard.position import Score, ScorecardPosition
+from yakcli.games.scorecard.ruleset import ScorecardRuleset
+from yakcli.games.scorecard.scoring import Scoring, is_cross_chosen
+from yakcli.solver.scorecard import size
+from yakcli.solver.scorecard.best_play import best_play_of
+from yakcli.strategies.base import Advice, Strategist
+from yakcli.strategies.results import HoldRule, Strategy
+from yakcli.strategies.scorecard.plan import Pars, Plan
+from yakcli.strategies.scorecard.vocabulary import Vocabulary, box_title
+from yakcli.system.progress import Progress
+
+MAX_KEEPS = 7000  # As of five d12s, or of eight d7s.
+_TIMES = {2: "double", 3: "triple"}
+
+
+class ScorecardStrategist(Strategist[ScorecardPosition]):
+    ruleset: ScorecardRuleset
+    plan_type = Plan
+
+    def work_out(self, progress: Progress) -> tuple[Strategy, object]:
+        # Imported late, since following a strategy needs no NumPy.
+        from yakcli.strategies.scorecard.decisions import SampledCard
+        from yakcli.strategies.scorecard.measure import measure
+        from yakcli.strategies.scorecard.search import search
+
+        scoring, rules = self.ruleset.scoring, self.ruleset.worded_rules
+        size.require_solvable(scoring)
+        if (keeps := size.keep_count(scoring)) > MAX_KEEPS:
+            raise BadInput(
+                f"{rules.name} is too large for a strategy: it has {keeps:,} ways to hold dice, "
+                f"and the limit is {MAX_KEEPS:,}",
+                "Use fewer dice or sides",
+            )
+        best_play_of(scoring).table.prepare(progress)
+        card, vocabulary = SampledCard(scoring), Vocabulary(scoring, rules)
+        plan = search(card, vocabulary, self.lines, progress)
+        titles = {name: box_title(rules, name) for name in scoring.names}
+        conditions = vocabulary.conditions()
+        mean, error, costliest = measure(card, plan, conditions, list(titles.values()), progress)
+        has_holds = rules.throws > 1
+        strategy = Strategy(
+            rules=rules.name,
+            variant=variant_of(self.ruleset),
+            subject="the first round's card" if len(set(self.ruleset.scorings)) > 1 else "one card",
+            mean=mean,
+            standard_error=error,
+            expected=card.expected,
+            holds=tuple(HoldRule(line.text) for line in plan.lines),
+            otherwise=_otherwise(plan) if has_holds else None,
+            how_to_hold=_how_to_hold(scoring, plan) if has_holds else None,
+            par=dict(zip(scoring.names, plan.pars.par, strict=True)),
+            titles=titles,
+            left_boxes=scoring.names[: scoring.left_count],
+            left_weight=plan.pars.left_weight,
+            how_to_score=_how_to_score(scoring, plan.pars),
+            costliest=tuple(costliest),
+        )
+        return strategy, plan
+
+    def advise(self, position: ScorecardPosition) -> Advice:
+        plan: Plan = self.plan
+        move, index = plan.decide(position)
+        if index == len(plan.lines):
+            return Advice(move, "the last line", _otherwise(plan))
+        if index is not None:
+            return Advice(move, f"line {index + 1}", plan.lines[index].text)
+        if not isinstance(move, Score):
+            return Advice(move, "", "")
+        title = box_title(self.ruleset.worded_rules, move.trick)
+        margin = plan.pars.margin(position, move)
+        return Advice(move, "the par table", f"{title} has the highest margin, {margin:+}")
+
+
+def _otherwise(plan: Plan) -> str:
+    return f"{'Otherwise' if plan.lines else 'Always'} {plan.otherwise.as_last_line}"
+
+
+def _how_to_hold(scoring: Scoring, plan: Plan) -> str:
+    sentences = [
+        "While a throw is left, follow the first line that fits, and throw the other dice.",
+        "If it fits in several ways, hold the most dice, and of those the highest.",
+        f"If that is all {number_word(scoring.rules.dice)}, stop and score.",
+    ]
+    if not plan.otherwise.as_last_line.startswith("throw"):
+        sentences.append("If even the last line finds no dice, throw them all.")
+    return " ".join(sentences)
+
+
+def _how_to_score(scoring: Scoring, pars: Pars) -> str:
+    sentences = ["A box's margin is what your dice score there, less its par."]
+    if pars.left_weight > 1:
+        times = _TIMES[pars.left_weight]
+        sentences.append(
+            f"While the bonus is open, a left box's margin counts {times}, plus or minus."
+        )
+    sentences.append(
+        "Of the boxes that the rules let you fill, take the one with the highest margin"
+        + (", even for 0 points." if is_cross_chosen(scoring.rules) else ".")
+    )
+    sentences.append("On a tie, take the one that comes first on the card.")
+    if scoring.bonus.needs_all:
+        sentences.append("The bonus is open until you earn it, or cross a left box.")
+    elif tiers := scoring.bonus.tiers:
+        what = (
+            "it, or can no longer reach it"
+            if len(tiers) == 1
+            else "the highest, or can no longer reach the next"
+        )
+        sentences.append(f"The bonus is open until you earn {what}.")
+    return " ".join(sentences)
