@@ -6,7 +6,7 @@ import pytest
 from tests.helpers import RULESETS, play, posix_only, start
 from yakcli.bots.entrants import read_entrants, read_roster
 from yakcli.bots.seated import choose, play_seated
-from yakcli.bots.strategies import _STRATEGIES, Strategy
+from yakcli.bots.strategies import _STRATEGIES, BotStrategy
 from yakcli.core.errors import BadInput
 
 
@@ -16,7 +16,7 @@ def test_an_unknown_strategy_is_an_error_even_with_one_legal_move():
 
 
 def test_a_registered_strategy_plays_everywhere_without_a_batch(yak, monkeypatch):
-    last = Strategy(summary="the last", choose=lambda game, _: game.position.legal_moves()[-1])
+    last = BotStrategy(summary="the last", choose=lambda game, _: game.position.legal_moves()[-1])
     monkeypatch.setitem(_STRATEGIES, "latest", last)
     assert {"name": "latest", "plays": "the last"} in yak("bot list --json").json
     assert "latest\tthe last" in yak(["__complete", "zsh", "auto", "--bot", "la"]).out

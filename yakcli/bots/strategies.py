@@ -22,7 +22,7 @@ from yakcli.system.progress import Progress
 _MOODS = "attentive", "hasty", "distracted"
 
 
-class Strategy(Struct, frozen=True, kw_only=True):
+class BotStrategy(Struct, frozen=True, kw_only=True):
     """How a built-in bot picks its moves."""
 
     summary: str  # What it plays, for `yak bot list`.
@@ -33,9 +33,9 @@ class Strategy(Struct, frozen=True, kw_only=True):
     solo: SoloStrategy | None = None
 
 
-def _strategy_for_goal(goal: Goal, summary: str, solo: SoloStrategy | None) -> Strategy:
+def _strategy_for_goal(goal: Goal, summary: str, solo: SoloStrategy | None) -> BotStrategy:
     """Make the strategy that takes the best move for a goal, or the first of several that tie."""
-    return Strategy(
+    return BotStrategy(
         summary=summary,
         choose=lambda game, _: best_of(evaluator_for(game.ruleset, goal).rank(game.position)).move,
         prepare=lambda ruleset, progress: evaluator_for(ruleset, goal).prepare(progress),
@@ -84,8 +84,8 @@ def _choose_carelessly(game: Game, entrant: int) -> Move:
 
 
 _STRATEGIES = {
-    "random": Strategy(summary="any legal move", choose=_choose_at_random, solo=AtRandom()),
-    "easy": Strategy(summary="like a careless person", choose=_choose_carelessly),
+    "random": BotStrategy(summary="any legal move", choose=_choose_at_random, solo=AtRandom()),
+    "easy": BotStrategy(summary="like a careless person", choose=_choose_carelessly),
     "greedy": _strategy_for_goal(
         PointsThisTurn(), "the most expected points this turn", solo=PointsThisTurn()
     ),
@@ -98,7 +98,7 @@ _STRATEGIES = {
 NAMES = _STRATEGIES.keys()
 
 
-def strategy_named(name: str) -> Strategy:
+def strategy_named(name: str) -> BotStrategy:
     if name not in NAMES:
         raise BadInput(f"there is no built-in bot {quoted(name)}", suggestion(name, NAMES))
     return _STRATEGIES[name]

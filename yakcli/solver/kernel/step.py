@@ -42,7 +42,7 @@ class Stepped(NamedTuple):
     was_illegal: Flags
 
 
-class Standing(NamedTuple):
+class BatchPositions(NamedTuple):
     """Where each game of a batch stands."""
 
     states: Ints
@@ -161,11 +161,11 @@ class SteppedGames:
         chosen.step(np.zeros(len(chosen._games), np.int64))
         self._games[which] = chosen._games
 
-    def standing(self) -> Standing:
+    def positions(self) -> BatchPositions:
         games, stepper = self._games.copy(), self._stepper
         is_legal = games["legal"][:, None] >> np.arange(stepper.tables.boxes, dtype=np.int32) & 1
         points = np.where(is_legal, stepper.menu_points[games["menu"]], -1)
-        return Standing(games["state"], games["throw"], games["outcome"], points)
+        return BatchPositions(games["state"], games["throw"], games["outcome"], points)
 
     def observe(self) -> tuple[Observations, Masks]:
         stepper, written = self._stepper, self._new_rows()

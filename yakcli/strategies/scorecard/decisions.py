@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from yakcli.games.scorecard.scoring import Scoring
 from yakcli.solver.kernel.play import UInt64s
-from yakcli.solver.kernel.step import Flags, Standing, SteppedGames
+from yakcli.solver.kernel.step import BatchPositions, Flags, SteppedGames
 from yakcli.solver.kernel.tables import Floats, Ints
 from yakcli.solver.scorecard.best_play import best_play_of
 from yakcli.solver.scorecard.simulate import stepper_of
@@ -42,7 +42,7 @@ MAX_REGRET = 2**12
 class Sample(NamedTuple):
     """The decisions of some games, the action taken at each, and each game's regret in points."""
 
-    decisions: "Decisions"
+    decisions: "SampledDecisions"
     actions: Actions
     losses: Floats
 
@@ -87,36 +87,36 @@ class SampledCard:
             values = games.values(self._to_come)
             regrets = values.max(axis=1, keepdims=True) - values
             scaled = np.minimum(regrets / self.expected, 1) * MAX_REGRET
-            decisions = Decisions(self, games.standing(), scaled.round().astype(np.int16))
+            decisions = SampledDecisions(self, games.positions(), scaled.round().astype(np.int16))
             actions = decisions.actions(plan) if plan else values.argmax(axis=1)
             losses += np.where(is_playing, regrets[np.arange(len(seeds)), actions], 0)
             steps.append(decisions.only(is_playing))
             taken.append(actions[is_playing])
             is_playing &= ~games.step(actions.astype(np.int64)).is_over
-        return Sample(Decisions.joined(steps), np.concatenate(taken), losses)
+        return Sample(SampledDecisions.joined(steps), np.concatenate(taken), losses)
 
 
-class Decisions:
+class SampledDecisions:
     """Many decisions, with the regret of each action at each."""
 
-    def __init__(self, card: SampledCard, standing: Standing, regrets: Regrets) -> None:
-        self.card, self.standing, self.regrets = card, standing, regrets
-        self._open = standing.states % (1 << card.index.tricks)
-        self._need = standing.states >> card.index.need_shift
-        self.throws_left = card.scoring.rules.throws - 1 - standing.throws
+    def __init__(self, card: SampledCard, positions: BatchPositions, regrets: Regrets) -> None:
+        self.card, self.positions, self.regrets = card, positions, regrets
+        self._open = positions.states % (1 << card.index.tricks)
+        self._need = positions.states >> card.index.need_shift
+        self.throws_left = card.scoring.rules.throws - 1 - positions.throws
 
     def __len__(self) -> int:
         return len(self.regrets)
 
-    def only(self, rows: Flags) -> "Decisions":
-        standing = Standing(*(column[rows] for column in self.standing))
-        return Decisions(self.card, standing, self.regrets[rows])
+    def only(self, rows: Flags) -> "SampledDecisions":
+        positions = BatchPositions(*(column[rows] for column in self.positions))
+        return SampledDecisions(self.card, positions, self.regrets[rows])
 
     @classmethod
-    def joined(cls, parts: Sequence["Decisions"]) -> "Decisions":
-        columns = zip(*(part.standing for part in parts), strict=True)
+    def joined(cls, parts: Sequence["SampledDecisions"]) -> "SampledDecisions":
+        columns = zip(*(part.positions for part in parts), strict=True)
         regrets = np.concatenate([part.regrets for part in parts])
-        return cls(parts[0].card, Standing(*map(np.concatenate, columns)), regrets)
+        return cls(parts[0].card, BatchPositions(*map(np.concatenate, columns)), regrets)
 
     @cached_property
     def facts(self) -> list[Ints]:
@@ -130,7 +130,7 @@ class Decisions:
 
     def margins(self, pars: Pars) -> Ints:
         """Return each box's margin, by box and decision."""
-        points = np.ascontiguousarray(self.standing.points.T)
+        points = np.ascontiguousarray(self.positions.points.T)
         margins = self.weights(pars.left_weight) * (points - np.array(pars.par, np.int32)[:, None])
         return np.where(points < 0, NOT_LEGAL, margins)
 
@@ -144,7 +144,7 @@ class Decisions:
         """Return what a pattern holds at each decision, or NO_FIT."""
         if pattern.margin is not None:
             return np.where(best_margins >= pattern.margin, self.card.stop, NO_FIT)
-        outcomes, ways = self.standing.outcomes, self.card.ways(pattern)
+        outcomes, ways = self.positions.outcomes, self.card.ways(pattern)
         if len(ways) == 1 and not ways[0][1].any():
             return ways[0][0][outcomes]
         holds, in_play = np.full(len(self), NO_FIT), boxes_in_play(self.card.scoring, self._open)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from yakcli.solver.kernel.library import slices
 from yakcli.solver.kernel.tables import Floats
-from yakcli.strategies.scorecard.decisions import MAX_REGRET, NO_FIT, Decisions, Regrets
+from yakcli.strategies.scorecard.decisions import MAX_REGRET, NO_FIT, Regrets, SampledDecisions
 from yakcli.strategies.scorecard.plan import HoldLine, HoldPattern, LineCondition, Pars, Plan
 
 Rows = NDArray[np.intp]  # Some of the decisions, by their indexes.
@@ -48,7 +48,7 @@ class LineSearch:
 
     def __init__(
         self,
-        decisions: Decisions,
+        decisions: SampledDecisions,
         games: int,
         pars: Pars,
         patterns: Sequence[HoldPattern],
@@ -205,7 +205,9 @@ def _from_each_place(by_line: Floats) -> Floats:
     return by_line[::-1].cumsum(axis=0)[::-1]
 
 
-def _regrets_of(patterns: Sequence[HoldPattern], decisions: Decisions, pars: Pars) -> Regrets:
+def _regrets_of(
+    patterns: Sequence[HoldPattern], decisions: SampledDecisions, pars: Pars
+) -> Regrets:
     """Return by pattern and decision the regret of what it holds, or NO_FIT."""
     margins, rows, stop = decisions.margins(pars), np.arange(len(decisions)), decisions.card.stop
     by_hold = decisions.regrets[:, : stop + 2].copy()

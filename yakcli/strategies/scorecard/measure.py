@@ -60,7 +60,7 @@ def _exceptions(
 ) -> Iterator[CostlySituation]:
     """Group decisions by dice, throw and move, and yield a better move for the worst groups."""
     decisions, actions, losses = sample
-    card, (_, throws, outcomes, _) = decisions.card, decisions.standing
+    card, (_, throws, outcomes, _) = decisions.card, decisions.positions
     die, every_outcome = card.scoring.die, keep_graph(card.scoring).outcomes
     shape = len(every_outcome), card.scoring.rules.throws, decisions.regrets.shape[1]
     groups = np.ravel_multi_index((outcomes, throws, actions), shape)

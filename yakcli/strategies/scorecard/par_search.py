@@ -5,7 +5,7 @@ from itertools import cycle
 import numpy as np
 
 from yakcli.games.scorecard.rules import MAX_TRICKS
-from yakcli.strategies.scorecard.decisions import NOT_LEGAL, Decisions
+from yakcli.strategies.scorecard.decisions import NOT_LEGAL, SampledDecisions
 from yakcli.strategies.scorecard.plan import Pars
 
 LEFT_WEIGHTS = (1, 2, 3)
@@ -13,12 +13,12 @@ _SHIFTS = ((1, 0), (0, 2), (-1, 0), (0, -2))  # Of all left pars, and of all rig
 
 
 class ParSearch:
-    def __init__(self, endings: Decisions) -> None:
+    def __init__(self, endings: SampledDecisions) -> None:
         is_best = endings.regrets[:, endings.card.stop + 1 : -1] == 0
-        self._totals = (endings.standing.points * is_best).sum(axis=0)
-        self._endings = endings = endings.only((endings.standing.points >= 0).sum(axis=1) > 1)
+        self._totals = (endings.positions.points * is_best).sum(axis=0)
+        self._endings = endings = endings.only((endings.positions.points >= 0).sum(axis=1) > 1)
         self._scoring = endings.card.scoring
-        self._points = np.ascontiguousarray(endings.standing.points.T)
+        self._points = np.ascontiguousarray(endings.positions.points.T)
         self._regrets = endings.regrets[:, endings.card.stop + 1 : -1].T.astype(np.int32)
 
     def from_nothing(self, games: int) -> Pars:
