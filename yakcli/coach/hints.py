@@ -45,7 +45,7 @@ class Hints(list[Hint]):
         self, ruleset: Ruleset, position: Position, goal: Goal, progress: Progress
     ) -> None:
         require_rivals(goal, len(position.totals))
-        self._ruleset, self._position = ruleset, position
+        self.ruleset, self.position = ruleset, position
         self._evaluator = evaluator_for(ruleset, goal)
         self._evaluator.prepare(progress)
         self.ranking = sorted(self._evaluator.rank(position), key=lambda ranked: ranked.order)
@@ -63,7 +63,7 @@ class Hints(list[Hint]):
     @cached_property
     def why(self) -> str:
         """A sentence on why the best move is best. It is computed on first use."""
-        return self._evaluator.explain(self._position, self.ranking[0].move)
+        return self._evaluator.explain(self.position, self.ranking[0].move)
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `yak hint --json` prints. There, `to_come` is in points for every goal."""
@@ -121,7 +121,7 @@ def has_quick_chances(ruleset: Ruleset, position: Position) -> bool:
 
 def better_to_win(for_points: Hints, describe: Callable[[Move], str], progress: Progress) -> str:
     """Say which move wins noticeably more often than the best for points. Return "" if none."""
-    ruleset, position = for_points._ruleset, for_points._position
+    ruleset, position = for_points.ruleset, for_points.position
     if len(for_points) < 2 or not has_quick_chances(ruleset, position):
         return ""
     to_win = Hints(ruleset, position, Win(), progress)

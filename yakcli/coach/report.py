@@ -19,7 +19,7 @@ from yakcli.report.output import Block, Report, Unwrapped
 from yakcli.report.plots import BLUE, ORANGE, open_charts
 
 
-def hint_report(hints: Hints, better: str, limit: int | None) -> Report:
+def hint_report(hints: Hints, better: str, quote: str, limit: int | None) -> Report:
     """Report the moves, with at most `limit` of them in the text."""
     result = hints.to_dict()
     moves = result["moves"]
@@ -49,7 +49,8 @@ def hint_report(hints: Hints, better: str, limit: int | None) -> Report:
         table = table[: limit + 1]
         legend += f" For all {len(hints)} moves, add --all."
     lead = "Best (a cross for 0)" if ranked[0].is_cross else "Best"
-    text: list[Block] = [table, legend, hints.why, Unwrapped(f"{lead}: yak {hints[0].move}")]
+    why = f"{hints.why} {quote}".rstrip()
+    text: list[Block] = [table, legend, why, Unwrapped(f"{lead}: yak {hints[0].move}")]
     if better:
         text.append(f"{better} See: yak hint --goal win")
     return Report(result, csv, text)

@@ -38,9 +38,9 @@ _Player = TypeVar("_Player", PlayerReview, PlayerChances)
 _Spell = Callable[[Dice], str]  # `Ruleset.spell` of the game.
 
 
-def review_report(game: Game, review: Review, limit: int | None) -> Report:
+def review_report(game: Game, review: Review, lessons: Sequence[str], limit: int | None) -> Report:
     spell = game.ruleset.spell
-    text = review_text(for_people(game, review.players), limit, spell)
+    text = [*review_text(for_people(game, review.players), limit, spell), *lessons]
     return Report(review, _csv(review.players, spell), text)
 
 

@@ -17,6 +17,7 @@ from yakcli.moves.service import no_progress
 from yakcli.report.board import view_of
 from yakcli.solver.goals import ChanceGoal, Goal, Points, Win
 from yakcli.solver.ranking import Evaluator, GradedMove, best_of, grade_move
+from yakcli.strategies.quoting import quote
 from yakcli.system.progress import Progress
 
 
@@ -60,7 +61,8 @@ class Tutor(Struct, frozen=True):
     def describe_best(self, game: Game, graded: GradedMove) -> str:
         """Name the move that was best in place of a graded one, and give the reason."""
         reason = self.evaluator(game).explain(graded.position, graded.best, graded.move)
-        return f"Best: {view_of(game).describe(graded.position, graded.best)}. {reason}"
+        best = f"Best: {view_of(game).describe(graded.position, graded.best)}. {reason}"
+        return self._with_strategy(best, game, graded.position)
 
     def hint(self, game: Game, mention_win: bool) -> tuple[Move, str]:
         """Return the best move, and a hint that names it, the next best and the reason.
@@ -87,7 +89,7 @@ class Tutor(Struct, frozen=True):
             text = f"Best: {describe(best.move)}. Next best: {rest}."
         else:
             text = f"Best: {describe(best.move)}."
-        return best.move, f"{text} {hints.why}"
+        return best.move, self._with_strategy(f"{text} {hints.why}", game, position)
 
     def hint_for_dice(self, game: Game, dice: str) -> tuple[Move | None, str]:
         """Advise on dice typed on the pad, for each throw of the turn that they may come from.
@@ -110,6 +112,10 @@ class Tutor(Struct, frozen=True):
             for throw, move in enumerate(advice, 1)
         ]
         return best, " ".join(sentences) or "There is nothing to decide."
+
+    def _with_strategy(self, advice: str, game: Game, position: Position) -> str:
+        line = quote(game.ruleset, position) if self._goal_in(game) == Points() else ""
+        return f"{advice} {line}".rstrip()
 
     def _goal_in(self, game: Game) -> Goal:
         """Return the goal, or points while there is nobody to beat."""

@@ -1,8 +1,8 @@
 """Statistics of finished games, for each player and ruleset."""
 
 from array import array
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean, linear_regression
 from typing import TYPE_CHECKING
 
@@ -10,13 +10,15 @@ from msgspec import Struct, field
 
 from yakcli.coach.base import coach_of
 from yakcli.coach.losses import Losses
-from yakcli.core.family import Ruleset
 from yakcli.core.result import Result
 from yakcli.core.text import similar_names
+from yakcli.engine.game import Game
 from yakcli.engine.variants import ruleset_label
-from yakcli.history.index import PlayerSummary, Summary
+from yakcli.history.index import PlayerSummary, Summary, ruleset_of
 from yakcli.statistics.ratings import Outcome, fit_ratings, outcome_of
 from yakcli.statistics.sources import CountedGame
+from yakcli.strategies.base import known_strategist
+from yakcli.strategies.quoting import BrokenLine, broken_lines
 from yakcli.system.progress import Progress
 
 if TYPE_CHECKING:
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 
 FORM_GAMES = 5
 _MIN_GAMES_FOR_TREND = 3
+_LATEST_GAMES = 50  # Those that are searched for broken lines, which takes a replay of each.
 _MAX_SERIES_LENGTH = 20_000  # A tournament may have millions of totals.
 
 
@@ -52,6 +55,8 @@ class PlayerStats(Result, frozen=True):
     recent_mean: float | None  # Of as many of the latest totals.
     cards: int  # Those that `boxes` are the means of.
     boxes: dict[str, float]
+    # The line that they broke most often of late. Only for one `player`, and a known strategy.
+    broken_line: BrokenLine | None
 
 
 class RulesetStats(Result, frozen=True):
@@ -152,6 +157,7 @@ class _PlayerSums(Struct):
     streak: int = 0  # Wins in a row, up to the latest game.
     losses: Losses = field(default_factory=Losses)
     loss_series: list[float] = []
+    latest_graded: deque[CountedGame] = field(default_factory=lambda: deque(maxlen=_LATEST_GAMES))
 
     def add(self, player: PlayerSummary, counted: CountedGame) -> None:
         game = counted.summary
@@ -174,6 +180,16 @@ class _PlayerSums(Struct):
         if player.losses:
             self.losses.add(player.losses)
             self.loss_series.append(player.losses.total)
+            self.latest_graded.append(counted)
+
+
+def _most_broken_line(name: str, counted: Sequence[CountedGame]) -> BrokenLine | None:
+    ruleset = ruleset_of(counted[-1].load()) if counted else None
+    if not (strategist := ruleset and known_strategist(ruleset)):
+        return None
+    games = (each.load() for each in counted)
+    plays = [(game, game.names.index(name)) for game in games if isinstance(game, Game)]
+    return next(iter(broken_lines(strategist, plays)), None)
 
 
 class _RulesetSums:
@@ -187,7 +203,7 @@ class _RulesetSums:
         self._outcomes = Counter[Outcome]()  # Of everyone, since a rating depends on the rivals'.
         self._leagues: dict[int, TournamentReport | None] = {}  # By id. None is for other games.
         self._days: set[str] = set()
-        self._ruleset: Callable[[], Ruleset | None] = lambda: None
+        self._with_cards: CountedGame | None = None
         self.games = 0
 
     def add(self, game: CountedGame) -> None:
@@ -203,7 +219,7 @@ class _RulesetSums:
             self._days.update(filter(None, [game.date]))
         for player in counted:
             if any(card.sound for card in player.cards):
-                self._ruleset = game.ruleset
+                self._with_cards = game
             self._players[player.name].add(player, game)
             self._update_records(game, player)
             if not game.league:
@@ -236,7 +252,7 @@ class _RulesetSums:
         return None if others else first
 
     def overview(self, best_play: bool, progress: Progress) -> RulesetStats:
-        ruleset = self._ruleset() if best_play else None
+        ruleset = ruleset_of(self._with_cards.load()) if best_play and self._with_cards else None
         return RulesetStats(
             rules=self._rules,
             variant=self._variant,
@@ -279,6 +295,7 @@ class _RulesetSums:
                 recent_mean=fmean(sums.totals[-FORM_GAMES:]) if sums.totals else None,
                 cards=sums.cards,
                 boxes={line: points / sums.cards for line, points in sums.boxes.items()},
+                broken_line=_most_broken_line(name, sums.latest_graded) if self._only else None,
             )
 
     def head_to_head(self) -> Iterator[PairStats]:

@@ -7,7 +7,7 @@ from typing import Any
 from yakcli.coach.review_report import loss_words
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Rows
-from yakcli.core.text import listed, noun_for, points_lost, whole_percent
+from yakcli.core.text import counted, listed, noun_for, points_lost, whole_percent
 from yakcli.engine.variants import ruleset_label
 from yakcli.history.report import dates_in_words, similar_names_in_words
 from yakcli.report.output import (
@@ -142,6 +142,12 @@ def _detail(stats: Stats) -> Iterator[Block]:
         for player in players:
             if words := loss_words(player.name, player.loss_by_kind, player.loss_by_given_up):
                 yield words
+            if line := player.broken_line:
+                yield (
+                    f"{player.name} most often breaks the strategy's {line.part}: "
+                    f'"{line.text}." That was {counted(line.times, "time")} in '
+                    f"{counted(line.games, 'game')}, and cost {line.loss:.1f} points a game."
+                )
     yield (
         "A rating is in Elo, and a lead of 100 means finishing ahead about 64 times in 100. "
         "Form has the latest games, the newest last: W won, D shared, L lost."

@@ -11,13 +11,12 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from yakcli.core.errors import BadFile
-from yakcli.core.family import Ruleset
 from yakcli.core.text import printable, shell_quoted
 from yakcli.engine.endings import Endings, distinct_games
 from yakcli.engine.variants import variant_of
 from yakcli.history import index
 from yakcli.history.imported import ImportedGame
-from yakcli.history.index import IndexEntry, PlayerSummary, Summary, ruleset_of, summarise
+from yakcli.history.index import PlayerSummary, Summary, summarise
 from yakcli.history.sheet_records import warn_of_copies
 from yakcli.history.store import history_path, require_history_path
 from yakcli.history.streams import (
@@ -41,7 +40,7 @@ class CountedGame(Struct):
 
     summary: Summary
     location: str  # As in "game 12", or a file's name.
-    ruleset: Callable[[], Ruleset | None]  # It may have to read the game again.
+    load: Callable[[], KeptGame]  # Games take too much memory to keep, so this reads it again.
     date: str | None = None  # The day, in ISO 8601.
     endings: Endings = ()  # These tell whether another source has a newer version of the game.
     league: "TournamentReport | None" = None
@@ -70,7 +69,7 @@ def read_games(
         if isinstance(source, BufferedIOBase):
             loaded[key] = _read_stream(source, "the stream")
         elif not isinstance(source, str):
-            loaded[key] = _graded([(source, f"game {key}")])
+            loaded[key] = _graded([(partial(_same, source), f"game {key}")])
         elif os.path.isfile(os.path.join(source, "tournament.json")):
             continue  # Its games may be too many to hold, so they are read as they are yielded.
         elif os.path.isdir(source) or sources is None:
@@ -79,7 +78,7 @@ def read_games(
             with files.reporting_errors("read", shell_quoted(source)), open(source, "rb") as file:
                 loaded[key] = _read_stream(file, shell_quoted(source))
         else:
-            loaded[key] = _graded([(load_finished(source), printable(source))])
+            loaded[key] = _graded([(partial(load_finished, source), printable(source))])
     newest = set(map(id, distinct_games(list(chain.from_iterable(loaded.values())))))
     for key, source in by_key.items():
         if key in loaded:
@@ -88,25 +87,25 @@ def read_games(
             yield from _read_tournament(str(source), sample, progress)
 
 
-def _graded(located: Iterable[tuple[KeptGame, str]]) -> list[CountedGame]:
-    """Grade games, each given with its location, a block at a time."""
+def _graded(located: Iterable[tuple[Callable[[], KeptGame], str]]) -> list[CountedGame]:
+    """Grade games, each given as its reader and its location, a block at a time."""
     counted, remaining = [], iter(located)
     while block := list(islice(remaining, index.GAMES_AT_ONCE)):
-        summaries = summarise([game for game, _ in block], graded=True)
-        for (game, location), summary in zip(block, summaries, strict=True):
+        games = [load() for load, _ in block]
+        summaries = summarise(games, graded=True)
+        for (load, location), game, summary in zip(block, games, summaries, strict=True):
             day = game.date[:10] if isinstance(game, ImportedGame) and game.date else None
-            ruleset = partial(_same, ruleset_of(game))
-            counted.append(CountedGame(summary, location, ruleset, day, index.versions_of(game)))
+            counted.append(CountedGame(summary, location, load, day, index.versions_of(game)))
     return counted
 
 
-def _same(ruleset: Ruleset | None) -> Ruleset | None:
-    return ruleset
+def _same(game: KeptGame) -> KeptGame:
+    return game
 
 
 def _read_stream(source: BufferedIOBase, name: str) -> list[CountedGame]:
     games = _graded(
-        (finished_game(data, f"game {number} of {name}"), f"game {number}")
+        (partial(finished_game, data, f"game {number} of {name}"), f"game {number}")
         for number, data in enumerate(documents_in(source), 1)
     )
     if not games:
@@ -117,17 +116,13 @@ def _read_stream(source: BufferedIOBase, name: str) -> list[CountedGame]:
 def _read_folder(path: str, progress: Progress) -> Iterator[CountedGame]:
     is_history = os.path.realpath(path) == os.path.realpath(history_path() or os.devnull)
     folder = index.GameFolder(path, saves_index=is_history)
-
-    def load_ruleset(entry: IndexEntry) -> Ruleset | None:
-        return ruleset_of(folder.load(entry))
-
     entries = folder.games(progress, graded=True)
     if is_history:
         warn_of_copies(path, entries)
     for number, entry in enumerate(entries, 1):
         location = f"game {number}" if is_history else printable(entry.name)
-        ruleset = partial(load_ruleset, entry)
-        yield CountedGame(entry.summary, location, ruleset, entry.day, entry.endings)
+        load = partial(folder.load, entry)
+        yield CountedGame(entry.summary, location, load, entry.day, entry.endings)
 
 
 def _read_tournament(path: str, sample: int, progress: Progress) -> Iterator[CountedGame]:
@@ -159,6 +154,5 @@ def _read_tournament(path: str, sample: int, progress: Progress) -> Iterator[Cou
                 for name, total in zip(record.players, record.totals, strict=True)
             ]
             summary = summaries.get(record.game) or Summary(ruleset.rules.name, variant, players)
-            yield CountedGame(
-                summary, f"game {record.game}", lambda: ruleset, league=report, league_ranks=ranks
-            )
+            location, load = f"game {record.game}", partial(replay, ruleset, record)
+            yield CountedGame(summary, location, load, league=report, league_ranks=ranks)

@@ -28,8 +28,9 @@ class Advice(NamedTuple):
     """A strategy's move, and the part of it that gives the move."""
 
     move: Move
-    part: str  # As in "line 3". It is empty if there is nothing to decide.
-    text: str
+    part: str = ""  # As in "line 3". It is empty if there is nothing to decide.
+    text: str = ""
+    reason: str = ""  # What the text comes to in this position, where that is not plain.
 
 
 class _Stored(Struct):
@@ -52,8 +53,8 @@ class Strategist(Generic[P]):
         """Return the strategy, and a plan of the `plan_type`. Refuse large rules at once."""
         raise BadInput(f"yak has no strategy for {self.ruleset.rules.name}")
 
-    def advise(self, position: P) -> Advice:
-        """Follow the plan."""
+    def advise(self, position: P, played: Move | None = None) -> Advice:
+        """Follow the plan. If several parts give the move, name the one that `played` breaks."""
         raise NotImplementedError
 
     def _build(self, progress: Progress) -> memoryview:

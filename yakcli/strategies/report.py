@@ -21,15 +21,14 @@ def strategy_report(strategy: Strategy) -> Report:
 
 
 def strategy_blocks(strategy: Strategy) -> list[Block]:
-    """Lay out the strategy. What a player needs most comes last, to stay on the screen."""
     label = ruleset_label(strategy.rules, strategy.variant)
     blocks: list[Block] = [Section(label, _summary(strategy))]
-    if strategy.costliest:
-        blocks += [Section("Where it costs most", _COSTS), _situations(strategy)]
-    if strategy.how_to_score:
-        blocks += [Section("Where to score", strategy.how_to_score), _pars_in_two_columns(strategy)]
     if strategy.how_to_hold:
         blocks += [Section("What to hold", strategy.how_to_hold), [("", "line"), *_holds(strategy)]]
+    if strategy.how_to_score:
+        blocks += [Section("Where to score", strategy.how_to_score), _pars_in_two_columns(strategy)]
+    if strategy.costliest:
+        blocks += [Section("Where it costs most", _COSTS), _situations(strategy)]
     if strategy.how_to_play:
         blocks.append(strategy.how_to_play)
     if strategy.cards:

@@ -3,7 +3,7 @@
 from functools import reduce
 
 from yakcli.coach.base import coach_of, evaluator_for
-from yakcli.core.moves import PASS
+from yakcli.core.moves import PASS, Move
 from yakcli.engine.variants import variant_of
 from yakcli.games.zazz.cards import CardKind, PlayCard
 from yakcli.games.zazz.position import ZazzPosition
@@ -70,11 +70,11 @@ class ZazzStrategist(Strategist[ZazzPosition]):
         rule = CardRule(name, below, f"{kind.words.capitalize()}: {when}")
         return rule, float(np.maximum(gains, 0).sum() - by_limit[below])
 
-    def advise(self, position: ZazzPosition) -> Advice:
+    def advise(self, position: ZazzPosition, played: Move | None = None) -> Advice:
         ranking = evaluator_for(self.ruleset, Points()).rank(position)
         plays = [option for option in ranking if option.move != PASS]
         move = best_of(plays).move if plays else PASS
         if not isinstance(move, PlayCard) or not (rule := self.plan.get(move.card)):
-            return Advice(best_of(ranking).move, "", "")
+            return Advice(best_of(ranking).move)
         is_low = position.throws.points(position.dice) < rule.below
-        return Advice(move if is_low else PASS, rule.card, rule.text)
+        return Advice(move if is_low else PASS, f"rule for {rule.card}", rule.text)

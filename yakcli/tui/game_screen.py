@@ -12,6 +12,8 @@ from yakcli.engine.game import Game
 from yakcli.report.board import view_of
 from yakcli.report.layout import boxed, padded
 from yakcli.report.terminal import ACCENT, MARKED, QUIET, RenderOptions, clipped, wrapped
+from yakcli.strategies.base import DEFAULT_LINES, known_strategist, strategist_of
+from yakcli.strategies.report import strategy_blocks
 from yakcli.tui.board import Scene, board_for
 from yakcli.tui.controls import ThrowControls
 from yakcli.tui.screen import BaseScreen, key, sentence
@@ -19,6 +21,7 @@ from yakcli.tui.widgets import clickable
 
 MESSAGE_HEIGHT = 3
 RULES = key("i", "rules", "rules", "read the rules of this game")
+STRATEGY = key("s", "strategy", "strategy", "read a short strategy for this game")
 TURN_KEYS: list[Binding] = [
     key("space", "throw", "throw", "throw the dice that are not held (or click Roll)"),
     key("1", "die(0)", "dice", "hold or release a die, or pick it for a card (or click it)", "1-8"),
@@ -83,6 +86,13 @@ class GameScreen(BaseScreen):
     def action_rules(self) -> None:
         ruleset = self.scene.game.ruleset
         self.show_page(ruleset.rules.name, ruleset.explain())
+
+    def action_strategy(self) -> None:
+        ruleset = self.scene.game.ruleset
+        with self.yak.show_progress() as progress:
+            strategist = known_strategist(ruleset) or strategist_of(ruleset, DEFAULT_LINES)
+            strategy = strategist.strategy(progress)
+        self.show_page("Strategy", strategy_blocks(strategy))
 
 
 def _log_lines(game: Game, render: RenderOptions, width: int, count: int) -> list[Text]:

@@ -15,7 +15,14 @@ from yakcli.play.replay import ReplayCursor
 from yakcli.report.terminal import GOOD, MARKED, QUIET, RenderOptions, wrapped
 from yakcli.tui.board import Scene
 from yakcli.tui.controls import ThrowControls
-from yakcli.tui.game_screen import MESSAGE_HEIGHT, RULES, TURN_KEYS, GameScreen, TurnScreen
+from yakcli.tui.game_screen import (
+    MESSAGE_HEIGHT,
+    RULES,
+    STRATEGY,
+    TURN_KEYS,
+    GameScreen,
+    TurnScreen,
+)
 from yakcli.tui.screen import DOUBLE_PRESS_SECONDS, HELP, NEW_GAME, QUIT, Prompt, key
 
 
@@ -32,6 +39,7 @@ class ReplayScreen(GameScreen):
         key("p", "play_on", "play on", "play on from here, in a new file"),
         NEW_GAME,
         RULES,
+        STRATEGY,
         HELP,
         key("q,escape", "leave", "quit", "leave the replay"),
     ]
@@ -83,7 +91,7 @@ class ReplayScreen(GameScreen):
 class PracticeScreen(TurnScreen):
     """One drill at a time, answered with the keys and clicks of play."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [*TURN_KEYS, NEW_GAME, RULES, HELP, QUIT]
+    BINDINGS: ClassVar[list[BindingType]] = [*TURN_KEYS, NEW_GAME, RULES, STRATEGY, HELP, QUIT]
 
     def __init__(self, practice: Practice) -> None:
         super().__init__()

@@ -22,6 +22,7 @@ from yakcli.play.summary import GameSummary, summarise
 from yakcli.report.layout import centered
 from yakcli.report.output import Block
 from yakcli.report.terminal import GOOD, MARKED, QUIET, RenderOptions, clipped
+from yakcli.strategies.quoting import lessons_of
 from yakcli.system.progress import silent
 from yakcli.tui.board import Box, Frame, Scene, can_animate, frames_between
 from yakcli.tui.controls import (
@@ -31,7 +32,7 @@ from yakcli.tui.controls import (
     next_box,
     read_amendment,
 )
-from yakcli.tui.game_screen import RULES, TURN_KEYS, TurnScreen
+from yakcli.tui.game_screen import RULES, STRATEGY, TURN_KEYS, TurnScreen
 from yakcli.tui.screen import HELP, NEW_GAME, QUIT, Prompt, edited, key
 from yakcli.tui.summary import draw_chances, draw_summary
 from yakcli.tui.widgets import banner, typing_line
@@ -64,6 +65,7 @@ class PlayScreen(TurnScreen):
         key("m", "toggle_pad", help="switch between yak's dice and the score pad for real dice"),
         key("colon", "type_move", help="type any move, as in roll --dice 66123", shown_as=":"),
         RULES,
+        STRATEGY,
         HELP,
         QUIT,
     ]
@@ -318,6 +320,7 @@ class PlayScreen(TurnScreen):
             "hint": self.has_turn and self.game.ruleset.has_decisions,
             "toggle_chances": not over and len(self.game.names) > 1,
             "rules": not over,
+            "strategy": not over and self.game.ruleset.has_decisions,
         }
         return is_useful.get(action, True) and super().is_in_footer(action)
 
@@ -486,7 +489,7 @@ class PlayScreen(TurnScreen):
         with self.yak.show_progress() as progress:
             players = self._summary.players or review_game(self.game, progress)
         blocks = review_text(for_people(self.game, players), 12, self.game.ruleset.spell)
-        self.show_page("Review", blocks)
+        self.show_page("Review", [*blocks, *lessons_of(self.game)])
 
     def action_replay(self) -> None:
         from yakcli.tui.lessons import ReplayScreen

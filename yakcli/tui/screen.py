@@ -196,7 +196,7 @@ class PageScreen(BaseScreen):
         key("pagedown,space", "scroll(20)"),
         key("pageup", "scroll(-20)"),
         NEW_GAME,
-        key("escape,enter,q,question_mark,r,i", "back", "go back", shown_as="esc"),
+        key("escape,enter,q,question_mark,r,i,s", "back", "go back", shown_as="esc"),
     ]
 
     def __init__(self, title: str, blocks: Sequence[Block]) -> None:

@@ -23,7 +23,8 @@ from yakcli.engine.document import OnlyAPosition
 from yakcli.moves.game import Game
 from yakcli.report.output import Form
 from yakcli.report.plots import check_plot, plot_distributions
-from yakcli.solver.goals import ChanceGoal, Target, parse_goal
+from yakcli.solver.goals import ChanceGoal, Points, Target, parse_goal
+from yakcli.strategies.quoting import lessons_of, quote
 
 Dice = Annotated[
     str | None, Option("-d", "--dice", metavar="DICE", help="Ask about these dice, with no game.")
@@ -122,7 +123,9 @@ def hint(
     if move:
         print(hints[0].move)
     else:
-        print_report(report.hint_report(hints, better, _limit(_HINT_ROWS, every)), form)
+        is_for_points = parse_goal(goal, perfect) == Points()
+        line = quote(hints.ruleset, hints.position) if is_for_points and form == "text" else ""
+        print_report(report.hint_report(hints, better, line, _limit(_HINT_ROWS, every)), form)
 
 
 def odds(
@@ -199,7 +202,8 @@ def review(
             plot_chances(plot, result)
         print_report(chance_review_report(stored, result, _limit(_CHANCE_REVIEW_ROWS, every)), form)
     else:
-        print_report(review_report(stored, result, _limit(_REVIEW_ROWS, every)), form)
+        lessons = lessons_of(stored) if form == "text" else []
+        print_report(review_report(stored, result, lessons, _limit(_REVIEW_ROWS, every)), form)
 
 
 def solve(

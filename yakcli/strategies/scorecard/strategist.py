@@ -1,6 +1,7 @@
 """The scorecard implementation of `Strategist`, with the words that say how to use a plan."""
 
 from yakcli.core.errors import BadInput
+from yakcli.core.moves import Move
 from yakcli.core.text import number_word
 from yakcli.engine.variants import variant_of
 from yakcli.games.scorecard.position import Score, ScorecardPosition
@@ -62,18 +63,26 @@ class ScorecardStrategist(Strategist[ScorecardPosition]):
         )
         return strategy, plan
 
-    def advise(self, position: ScorecardPosition) -> Advice:
+    def advise(self, position: ScorecardPosition, played: Move | None = None) -> Advice:
         plan: Plan = self.plan
         move, index = plan.decide(position)
-        if index == len(plan.lines):
-            return Advice(move, "the last line", _otherwise(plan))
-        if index is not None:
-            return Advice(move, f"line {index + 1}", plan.lines[index].text)
         if not isinstance(move, Score):
-            return Advice(move, "", "")
+            return _line_advice(plan, move, index)
+        # Where a line says to stop, the table still has to say where to score.
         title = box_title(self.ruleset.worded_rules, move.trick)
-        margin = plan.pars.margin(position, move)
-        return Advice(move, "the par table", f"{title} has the highest margin, {margin:+}")
+        reason = f"{title} has the highest margin, {plan.pars.margin(position, move):+}"
+        if index is None or isinstance(played, Score):
+            return Advice(move, "par table", "Take the box with the highest margin", reason)
+        advice = _line_advice(plan, move, index)
+        return advice._replace(reason=f"{advice.text}. {reason}")
+
+
+def _line_advice(plan: Plan, move: Move, index: int | None) -> Advice:
+    if index is None:
+        return Advice(move)
+    if index == len(plan.lines):
+        return Advice(move, "last line", _otherwise(plan))
+    return Advice(move, f"line {index + 1}", plan.lines[index].text)
 
 
 def _otherwise(plan: Plan) -> str:
