@@ -138,6 +138,13 @@ def coach():
     yield "2 million, and 20 million", "the same memory", f"{whole(few)}; {whole(many)}"
 
 
+def strategy():
+    tasks = (yak(f"{command} -r yahtzee", empty_cache) for command in ("strategy", "solve"))
+    cost, solve = medians(5, *tasks)
+    measured = f"{ratio(cost, solve)}, {cost.megabytes:.0f} MB"
+    yield "`strategy -r yahtzee`, cold, to a cold `solve`", "at most 40, under 1 GB", measured
+
+
 def large():
     for rules in ("yahtzee", "yatzy"):
         (cost,) = medians(3, yak(f"solve -r {rules} --distribution", empty_cache))
@@ -155,6 +162,7 @@ DEFAULT_GROUPS = (
     loading,
     rolls,
     coach,
+    strategy,
     large,
     balance,
     bots,
