@@ -29,7 +29,8 @@ EXAMPLE = re.compile(r"(?ms)^```(sh(?: \w+)?|python|toml|text|csv \S+)\n(.*?)^``
     ],
 )
 def test_examples(page, monkeypatch, tmp_path_factory):
-    if "yak cache clear" in page.read_text():  # Other tests are using the shared cache.
+    # Other tests are using the shared cache, and their hints would quote a strategy in it.
+    if re.search(r"(?m)^yak (cache clear|strategy)", page.read_text()) and page != README:
         monkeypatch.setenv("YAK_CACHE", str(tmp_path_factory.mktemp("cache")))
     if "jq " in page.read_text():
         need("jq")

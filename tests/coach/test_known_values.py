@@ -163,3 +163,11 @@ def test_plots(yak, name, start):
 )
 def test_refusals(yak, command, cause):
     yak.refuses(command, 2, cause)
+
+
+def test_the_bonus_adds_little_and_a_chosen_cross_more(yak):
+    def expected(options=""):
+        return yak(f"solve --json {options}").json["expected"]
+
+    assert expected() - expected("--set bonus.points=0") == pytest.approx(4.13, abs=0.005)
+    assert expected("--set cross=choose") - expected() == pytest.approx(12.80, abs=0.005)
