@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from yakcli.core.errors import BadFile, BadInput, IllegalMove, SystemFailure, YakError, YakWarning
 
-__version__ = "1.2.0"
+__version__ = "2.0.0"
 _NAMES_BY_MODULE = {
     "moves.game": ["Game", "LogEntry", "load", "new_game"],
     "coach.hints": ["Hint", "Hints", "hint"],
