@@ -7,13 +7,14 @@ import shlex
 import subprocess
 import sys
 import threading
+from contextlib import closing
 from pathlib import Path
 
 import psutil
 import pytest
 
 from tests.bots.helpers import PYTHON, SLEEPER, command, is_running, pids
-from tests.helpers import wait_for, windows_only
+from tests.helpers import posix_only, wait_for, windows_only
 from yakcli.bots.entrants import read_entrants
 from yakcli.bots.process import BotConditions, BotError, BotProcess
 from yakcli.core.errors import SystemFailure
@@ -98,6 +99,17 @@ def test_restarts_leak_no_handle_and_no_thread():
     (entrant,) = read_entrants([SLEEPER])
     before = held_after(2)
     assert held_after(10) < before + 10
+
+
+@posix_only("sched_yield")
+@pytest.mark.parametrize(("cores", "stays_awake"), [(1, False), (2, True)])
+def test_yak_stays_awake_for_an_answer_only_with_a_core_to_spare(monkeypatch, cores, stays_awake):
+    yields = []
+    monkeypatch.setattr("yakcli.system.posix.usable_cores", lambda: cores)
+    monkeypatch.setattr(os, "sched_yield", lambda: yields.append(True))
+    with closing(BotProcess(*read_entrants([SLEEPER]), BotConditions(b"{}", 1, 0))) as bot:
+        assert not bot.start().program.answers_within(0.01)
+    assert bool(yields) == stays_awake
 
 
 @windows_only

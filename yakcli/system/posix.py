@@ -18,6 +18,7 @@ from typing import IO, Any, cast
 import psutil
 
 from yakcli.system.children import SECONDS_TO_END, Deadline, exit_status
+from yakcli.system.platforms import usable_cores
 
 assert sys.platform != "win32"  # For mypy.
 
@@ -77,6 +78,8 @@ class Program:
         self._readable, self._writable = select.poll(), select.poll()
         self._readable.register(self._output, select.POLLIN)
         self._writable.register(self._input, select.POLLOUT)
+        # On one core, staying awake only keeps the bot from running.
+        self._polls_awake = _POLLS_AWAKE if usable_cores() > 1 else 0
 
     def send(self, data: bytes, deadline: Deadline) -> bool:
         """Write to its input, and tell whether that was done in time, or raise BrokenPipeError."""
@@ -100,7 +103,7 @@ class Program:
 
         Most bots answer in less time than it takes to put this process to sleep and wake it.
         """
-        for _ in range(_POLLS_AWAKE if seconds else 0):
+        for _ in range(self._polls_awake if seconds else 0):
             if self._readable.poll(0):
                 return True
             os.sched_yield()  # The bot may be waiting for this core.
