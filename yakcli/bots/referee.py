@@ -33,6 +33,7 @@ def play_refereed(
     stops_early: bool = True,
     on_move: Callable[[Game], None] | None = None,
     choosers: Mapping[int, Callable[[Position], Move]] | None = None,
+    keeps_log: bool = True,
 ) -> tuple[Game, list[list[int]], list[Forfeit]]:
     """Play a game, and return it as it ended, each seat's choices, and the forfeits.
 
@@ -46,6 +47,8 @@ def play_refereed(
 
     `choosers` move for their seats in place of drivers, and get no choices. They need no list of
     the legal moves, which is most of the work where there are many dice.
+
+    Unless it `keeps_log`, the game has only its final position, which is faster.
     """
     choices: list[list[int]] = [[] for _ in drivers]
     forfeits: dict[int, Forfeit] = {}
@@ -72,17 +75,15 @@ def play_refereed(
                     if len(forfeits) >= len(drivers) - stops_early:
                         break
             move = moves[choice]
-        game = game.apply(move)
         if on_move:
+            game = game.apply(move)
             on_move(game)
             game = Game(game.setup, game.position)
+        elif keeps_log:
+            game = game.apply(move)
+        else:
+            game = Game(game.setup, game.position.after_seeded(move, game.setup.seed))
     return game, choices, list(forfeits.values())
-
-
-def turns_in(game: Game) -> int:
-    """Count the turns of a finished solitaire game, whose rounds all have as many."""
-    round_, _, number = game.last.before.position.turn if game.last else (0, 0, 0)
-    return round_ * number
 
 
 def scripted_driver(choices: Iterable[int]) -> Driver:

@@ -23,7 +23,7 @@ import msgspec
 from yakcli.bots import host
 from yakcli.bots.launch import SECONDS_FOR_HOST, platform
 from yakcli.bots.process import SECONDS_TO_EXIT, BotProcess, where_stuck
-from yakcli.bots.referee import Forfeit, function_driver, play_refereed, turns_in
+from yakcli.bots.referee import Forfeit, function_driver, play_refereed
 from yakcli.core.family import Seat
 from yakcli.engine.game import new_game
 from yakcli.games import RULES_VARIABLE
@@ -98,10 +98,12 @@ def _serve(path: str) -> None:
         host.load_bot(path).choose, lambda choice: notes.write(b"%d " % choice)
     )
     for seed in seeds:
-        game, (choices,), forfeits = play_refereed(new_game(ruleset, [Seat(name)], seed), [driver])
+        opening = new_game(ruleset, [Seat(name)], seed)
+        game, (choices,), forfeits = play_refereed(opening, [driver], keeps_log=False)
         notes[: notes.tell()] = bytes(notes.tell())
         notes.seek(0)
-        played = HostedGame(choices, forfeits, game.position.totals[0], turns_in(game))
+        end = game.position
+        played = HostedGame(choices, forfeits, end.totals[0], end.solitaire_turns)
         output.write(msgspec.json.encode(played) + b"\n")
         output.flush()
         if forfeits:

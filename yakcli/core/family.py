@@ -66,6 +66,10 @@ class Position(Struct, frozen=True):
     def after(self, move: Move, chance: Chance) -> Self:
         """Return the position after a legal move."""
 
+    def after_seeded(self, move: Move, seed: int) -> Self:
+        """Return the position after a legal move whose chance all comes from `seed`."""
+        return self.after(move, self.resolve_chance(move, NO_CHANCE, seed))
+
     @property
     def dice(self) -> Dice:
         """The dice that await a decision."""
@@ -80,6 +84,11 @@ class Position(Struct, frozen=True):
     def rng_counter(self) -> int:
         """This position's counter in the seeded generator. No two decisions may share one."""
         return rng.counter(*self.turn, 0)
+
+    @property
+    def solitaire_turns(self) -> int:
+        """The number of turns that a finished solitaire game took."""
+        return self.turn[2] - 1
 
     def has_just_skipped(self, seat: int) -> bool:
         """Tell whether the turn has just passed over this seat, because its card is full."""

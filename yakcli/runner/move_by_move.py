@@ -17,7 +17,6 @@ from yakcli.bots.referee import (
     play_refereed,
     process_driver,
     scripted_driver,
-    turns_in,
 )
 from yakcli.bots.solitaire_host import hosted_games
 from yakcli.core.errors import SystemFailure
@@ -141,7 +140,9 @@ class _ChunkPlayer:
         own_bots = self._recorder.playtest.own_bots if self._recorder else {}
         names = [bot.built_in or "" for bot in bots]
         choosers = {seat: own_bots[name] for seat, name in enumerate(names) if name in own_bots}
-        game, own, forfeits = play_refereed(opening, drivers, known, stops_early, on_move, choosers)
+        game, own, forfeits = play_refereed(
+            opening, drivers, known, stops_early, on_move, choosers, keeps_log=False
+        )
         choices = [played.choices[s][index] if s in known else own[s] for s in range(len(bots))]
         if forfeits and len(forfeits) == len(bots) - 1 and (known or not stops_early):
             # Only the choices that came before the game was decided are kept.
@@ -149,7 +150,7 @@ class _ChunkPlayer:
         for seat, total in enumerate(game.position.totals):
             played.totals[seat][index], played.choices[seat][index] = total, choices[seat]
         if len(bots) == 1:
-            played.turns[index] = turns_in(game)
+            played.turns[index] = game.position.solitaire_turns
         if forfeits:
             played.forfeits[index] = forfeits
         causes = {forfeit.player: forfeit.cause for forfeit in forfeits}

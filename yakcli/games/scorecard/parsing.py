@@ -240,15 +240,16 @@ def _read_real_dice(position: ScorecardPosition, roll: Roll, typed: str) -> Dice
     """Read real dice: either only the thrown ones, or all of them."""
     count, keep = position.scoring.rules.dice, roll.hold or ()
     dice, held = position.die.read(typed), position.die.spell(keep)
+    held_at = position.held_by(roll)
     if len(dice) == count - len(keep):
-        return position.with_thrown(roll, dice)
+        return position.with_thrown(held_at, dice)
     if len(dice) != count:
         or_all = f" (or all {number_word(count)}, with the held {held})" if keep else ""
         raise BadInput(wrong_count(len(dice), count - len(keep)) + or_all)
-    kept = find_held_first(keep, dice, position.held_by(roll))
+    kept = find_held_first(keep, dice, held_at)
     if kept is None:
         raise IllegalMove(f"{position.die.spell(dice)} does not include the held {held}")
-    return position.with_thrown(roll, [dice[index] for index in other_indexes(kept, count)])
+    return position.with_thrown(held_at, [dice[index] for index in other_indexes(kept, count)])
 
 
 def _parse_hold_or_release(position: ScorecardPosition, request: MoveRequest) -> Mark:

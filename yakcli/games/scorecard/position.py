@@ -197,6 +197,10 @@ class ScorecardPosition(Position, frozen=True):
     def rng_counter(self) -> int:
         return rng.counter(self.round, self.mover, self.number, self.thrown)
 
+    @property
+    def solitaire_turns(self) -> int:
+        return self.round * len(self.scoring.names)
+
     def has_just_skipped(self, seat: int) -> bool:
         return seat == self.skipped_seat and not self.dice
 
@@ -260,14 +264,17 @@ class ScorecardPosition(Position, frozen=True):
         """Return the indexes of the dice that a roll holds."""
         return (roll.hold and find_held_first(roll.hold, self.dice, self.held)) or ()
 
-    def with_thrown(self, roll: Roll, thrown: Sequence[int]) -> Dice:
+    def with_thrown(self, held: Indexes, thrown: Sequence[int]) -> Dice:
         """Return the dice after a roll. The new faces replace the unheld dice from the left."""
-        if not roll.hold:
-            return tuple(thrown)
-        dice, before = list(thrown), self.dice
-        for index in self.held_by(roll):
-            dice.insert(index, before[index])
+        dice = list(thrown)
+        for index in held:
+            dice.insert(index, self.dice[index])
         return tuple(dice)
+
+    def _seeded_dice(self, held: Indexes, seed: int) -> Dice:
+        bits = rng.random_u64(seed, rng.DICE, self.rng_counter)
+        count = self.scoring.rules.dice - len(held)
+        return self.with_thrown(held, rng.row_of_dice(bits, count, self.scoring.die.faces))
 
     def resolve_chance(self, move: Move, given: Chance, seed: int) -> Chance:
         if not isinstance(move, Roll):
@@ -275,9 +282,7 @@ class ScorecardPosition(Position, frozen=True):
         if given.dice is not None:
             self._check_throw(move, given.dice)
             return Chance(given.dice)
-        bits = rng.random_u64(seed, rng.DICE, self.rng_counter)
-        count = self.scoring.rules.dice - len(move.hold or ())
-        return Chance(self.with_thrown(move, rng.row_of_dice(bits, count, self.scoring.die.faces)))
+        return Chance(self._seeded_dice(self.held_by(move), seed))
 
     def _resolve_cross(self, given: Chance, seed: int) -> Chance:
         scoring = self.scoring
@@ -318,6 +323,12 @@ class ScorecardPosition(Position, frozen=True):
         if not cards[mover].state.open:
             return replace(self._next_turn(cards), skipped_seat=mover)
         return ScorecardPosition(self.scoring, tuple(cards), mover, self.round, number)
+
+    def after_seeded(self, move: Move, seed: int) -> "ScorecardPosition":
+        if not isinstance(move, Roll):
+            return super().after_seeded(move, seed)
+        held = self.held_by(move)  # The two separate steps would each find these.
+        return replace(self, dice=self._seeded_dice(held, seed), held=held, thrown=self.thrown + 1)
 
     def card_after(self, move: Move, chance: Chance) -> Scorecard:
         """Return the mover's card after a score or a pass."""
