@@ -76,6 +76,16 @@ def test_a_restart_keeps_the_lobby_after_a_game_was_given_up_and_follows_a_renam
         assert table.state("Cy")["rules"] == "crag"
 
 
+def test_a_damaged_seating_never_falls_back_to_every_address(yak, monkeypatch):
+    with served("Ann"):
+        Path(SeatingFile("g.json").path).write_text("{")
+    with monkeypatch.context() as patch:
+        patch.setattr("yakcli.web.addresses.Address.listen", lambda *_: pytest.fail("it listens"))
+        yak.refuses("serve --new-link", 4, "--host is lost")
+    with served(new_link=True) as table:
+        assert table.url.startswith("http://127.0.0.1:")
+
+
 def test_a_link_ends_with_its_evening_or_when_the_host_says_so(yak):
     def link(*players, **options):
         with served(*players, **options) as table:

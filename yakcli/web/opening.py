@@ -86,9 +86,13 @@ def _address(file: SeatingFile, options: TableOptions, warn: Warn) -> Address:
 
     Unlike the link and the seats, they outlast the game.
     """
-    last = Seating()
-    with suppress(BadFile):
-        last = file.load() or last
+    try:
+        last = file.load() or Seating()
+    except BadFile as error:
+        if options.host is None:
+            advice = f"Its --host is lost too. Give it, or for every address --host {EVERY_ADDRESS}"
+            raise BadFile(error.message, advice) from None
+        last = Seating()
     host = last.host if options.host is None else options.host
     url = last.url if options.url is None else options.url
     if options.host is None and host != EVERY_ADDRESS:
