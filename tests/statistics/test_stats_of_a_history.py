@@ -8,6 +8,7 @@ import pytest
 from pytest import approx
 
 import yakcli
+from tests.helpers import posix_only, shell
 from yakcli import History, YakWarning
 from yakcli.core.errors import BadInput
 
@@ -133,6 +134,13 @@ def test_add_and_stats_read_a_stream_of_games(yak, form):
     assert yak("stats - --json", stdin=stream).json == yakcli.stats(*games).to_dict()
     lines = yak("history add -", stdin=stream).out.splitlines()
     assert lines == [f"game {number} of standard input is kept" for number in (1, 2)]
+
+
+@posix_only("bash")
+def test_a_game_in_a_pipe_is_read_once():
+    finished(["Ann"], 1).save("one.json")
+    result = shell("yak stats <(cat one.json) --player Ann")
+    assert (result.code, result.err, "best play" in result.out) == (0, "", True)
 
 
 def test_a_bad_game_in_a_stream_is_named_and_the_others_are_kept(yak):

@@ -78,7 +78,8 @@ def read_games(
             with files.reporting_errors("read", shell_quoted(source)), open(source, "rb") as file:
                 loaded[key] = _read_stream(file, shell_quoted(source))
         else:
-            loaded[key] = _graded([(partial(load_finished, source), printable(source))])
+            game = load_finished(source)  # A pipe can be read only once.
+            loaded[key] = _graded([(partial(_same, game), printable(source))])
     newest = set(map(id, distinct_games(list(chain.from_iterable(loaded.values())))))
     for key, source in by_key.items():
         if key in loaded:
