@@ -46,7 +46,7 @@ def line_of(rules, pattern, *conditions):
         ("yakzee", "Two or more in a row", "12456", "roll --hold 4,5,6"),
         ("yakzee", "A row with 2-3-4-5", "12345", "score run"),
         ("yakzee", "Run, or one die short", "12356", "roll --hold 2,3,5,6"),
-        ("kismet", "Four or more dice that are all black, red", "11663", "roll --hold 1,1,6,6"),
+        ("kismet", "Four or more dice of one colour", "11663", "roll --hold 1,1,6,6"),
         ("crag", "Two dice that total 9 or more", "146", "roll --hold 4,6"),
         ("crag", "Two or more of the faces 1-3-5", "155", "roll --hold 1,5"),
     ],
@@ -92,7 +92,7 @@ def test_the_patterns_come_from_the_rules():
         ["crag", "fill=in-order"],
         ["yakzee", "joker=forced", "extra_bonus=50", "throws=4", "tricks.run.first_throw=20"],
         ["yakzee", "cross=choose", "bonus.needs=[40,60]", "bonus.points=[10,30]"],
-        ["crag", "faces=[0,1,2,3,4,5,6,6]", "sides=8"],
+        ["crag", "faces=[0,1,2,3,4,5,6,6]"],
     ],
     ids=" ".join,
 )

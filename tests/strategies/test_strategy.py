@@ -9,9 +9,10 @@ from pathlib import Path
 import pytest
 
 import yakcli
-from tests.helpers import need
+from tests.helpers import ROOT, need
 from yakcli.games.arguments import as_ruleset
 from yakcli.strategies.base import MAX_LINES, known_strategist
+from yakcli.strategies.scorecard.plan import HoldPattern, Pars, Plan
 
 brief = pytest.mark.usefixtures("brief_search")
 
@@ -158,6 +159,8 @@ def test_it_is_good_and_short(own_cache, rules, settings, lines, least):
     assert len(strategy.holds) <= lines
     assert max(len(line.text.split()) for line in strategy.holds) <= 26
     assert len(strategy.costliest) == 4
+    row = f"| {lines} | {strategy.mean:.2f} | {strategy.expected:.2f} |"
+    assert row in (ROOT / "docs/reference/strategy.md").read_text()
 
 
 @pytest.mark.slow
@@ -171,3 +174,23 @@ def test_it_prints_on_one_sheet(yak, browser, brief_search, options):
         for paper in ("A4", "Letter"):
             page.pdf(path="s.pdf", format=paper)
             assert subprocess.check_output(["pdftotext", "s.pdf", "-"]).count(b"\f") == 1
+
+
+@brief
+def test_a_loss_may_be_larger_than_the_mean(monkeypatch):
+    tricks = {"lucky": {"groups": [2], "total": 12, "points": 90}}
+    rules = {"extends": "crag", "replace": ["tricks"], "dice": 2, "throws": 2, "tricks": tricks}
+    never_holds = Plan((), HoldPattern("", "", keeps=(((), 0),)), Pars((0,), 1))
+    monkeypatch.setattr("yakcli.strategies.scorecard.search.search", lambda *_: never_holds)
+    strategy = yakcli.strategy(rules=rules, lines=0)
+    worst = max(strategy.costliest, key=lambda each: each.loss)
+    hints = yakcli.hint(rules=rules, dice=worst.dice, rolls_left=worst.rolls_left)
+    exact = next(hint.loss for hint in hints if hint.move == "roll --hold none")
+    assert (worst.move, worst.better) == ("hold nothing", "score Lucky")
+    assert worst.loss == pytest.approx(exact, abs=0.05) and exact > strategy.expected
+
+
+@brief
+def test_the_words_explain_unusual_dice():
+    strategy = yakcli.strategy(rules="crag", settings=["faces=[0,1,2,3,4,5,6]"], lines=0)
+    assert "A 0 is a blank" in strategy.how_to_hold

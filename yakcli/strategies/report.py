@@ -3,12 +3,12 @@
 from itertools import zip_longest
 
 from yakcli.core.family import Rows
-from yakcli.core.text import counted
+from yakcli.core.text import counted, points_lost
 from yakcli.engine.variants import ruleset_label
 from yakcli.report.output import Block, Report, Section
 from yakcli.strategies.results import CostlySituation, Strategy
 
-_COSTS = "Another move is better here, on average."
+_COSTS = "Here another move is better, by so many points on average."
 
 
 def strategy_report(strategy: Strategy) -> Report:
@@ -39,7 +39,8 @@ def strategy_blocks(strategy: Strategy) -> list[Block]:
 def strategy_page(strategy: Strategy) -> str:
     from yakcli.report.printing import html_templates, printed_page  # Jinja is slow to load.
 
-    title = f"How to play {strategy.rules}{' by house rules' if strategy.variant else ''}"
+    changes = "" if strategy.variant.startswith("#") else strategy.variant  # Not a digest.
+    title = f"How to play {ruleset_label(strategy.rules, changes)}"
     template = html_templates("yakcli.strategies").get_template("strategy.html")
     body = template.render(
         title=title,
@@ -54,7 +55,7 @@ def strategy_page(strategy: Strategy) -> str:
 def _summary(strategy: Strategy) -> str:
     if strategy.how_to_play and not strategy.cards:
         return f"The mean of {strategy.subject} is {strategy.mean:.2f}."
-    error = f"standard error {strategy.standard_error:.2f}" if strategy.standard_error else "exact"
+    error = "exact" if strategy.cards else f"standard error {points_lost(strategy.standard_error)}"
     return (
         f"This strategy averages {strategy.mean:.2f} points for {strategy.subject} ({error}). "
         f"Best play averages {strategy.expected:.2f}."
@@ -75,18 +76,11 @@ def _pars_in_two_columns(strategy: Strategy) -> Rows:
 
 
 def _situations(strategy: Strategy) -> Rows:
-    rows = [
-        (
-            each.dice,
-            _when(each),
-            each.move,
-            each.better,
-            f"{each.loss:.1f}",
-            f"{1 / each.frequency:.0f}",
-        )
-        for each in strategy.costliest
-    ]
-    return [("dice", "when", "it says", "better", "by", "1 game in"), *rows]
+    rows: Rows = [("dice", "when", "it says", "better", "by", "games")]
+    for each in strategy.costliest:
+        games = f"1 in {1 / each.frequency:.0f}" if each.frequency < 0.6 else "most"
+        rows.append((each.dice, _when(each), each.move, each.better, f"{each.loss:.1f}", games))
+    return rows
 
 
 def _when(situation: CostlySituation) -> str:

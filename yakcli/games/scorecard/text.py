@@ -101,7 +101,7 @@ def _explain_turn(rules: ScorecardRules) -> list[str]:
     if rules.throws > 1:
         turn += " Between throws, hold any dice; they stay held until released."
     turn += " End the turn by scoring a trick. Each trick is used once."
-    return [turn, *_explain_die(rules.die)]
+    return [turn, *explain_die(rules.die)]
 
 
 def _explain_scoring(rules: ScorecardRules) -> list[str]:
@@ -133,7 +133,7 @@ def _explain_wording(rules: ScorecardRules) -> list[str]:
     return [f"You can also type {joined(entries, '; ')}."] if entries else []
 
 
-def _explain_die(die: Die) -> list[str]:
+def explain_die(die: Die) -> list[str]:
     sentences = []
     if not die.is_numbered:
         sentences.append(f"Each die has the faces {die.spell(die.faces)}.")

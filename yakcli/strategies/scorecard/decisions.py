@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from yakcli.games.scorecard.rules import max_points
 from yakcli.games.scorecard.scoring import Scoring
 from yakcli.solver.kernel.play import UInt64s
 from yakcli.solver.kernel.step import BatchPositions, Flags, SteppedGames
@@ -34,9 +35,10 @@ Regrets = NDArray[np.int16]
 
 NO_FIT = -1  # In place of a hold.
 NOT_LEGAL = -(2**20)  # The margin of a box that the dice may not fill.
-# Kept regrets are whole numbers, on a scale on which best play's mean is this, as is an illegal
-# move. Their sums are then exact in any order, so that every machine finds the same plan.
+# Kept regrets are whole numbers, and only an illegal move's is this large. Their sums are then
+# exact in any order, so that every machine finds the same plan.
 MAX_REGRET = 2**12
+_MAX_ACTIONS_AT_FULL_SIZE = 96  # With more, as of seven dice, samples shrink to fit in memory.
 
 
 class Sample(NamedTuple):
@@ -56,6 +58,10 @@ class SampledCard:
         self.stop = 2**scoring.rules.dice - 1  # The hold of all the dice. The boxes come next.
         self._to_come = np.frombuffer(best_play.table.whole())
         self.expected = float(self._to_come[best_play.blank_slot])
+        rules = scoring.rules
+        highest = max(max_points(rules, trick) for trick in scoring.tricks)
+        largest_loss = 2 * highest + scoring.bonus.max_points + rules.extra_bonus
+        self.regret_unit = max(self.expected, largest_loss) / MAX_REGRET  # In points.
         self._stepper = stepper_of(scoring, 1, list)
         self.ways = cache(self._ways)
 
@@ -70,13 +76,13 @@ class SampledCard:
             holds, fits = ranks.argmax(axis=1), ranks.any(axis=1)
             needed = np.where(fits, boxes[np.arange(len(holds)), holds], 0)
             ways.append((np.where(fits, holds, NO_FIT), needed))
-            ranks[boxes == needed[:, None]] = (
-                0  # A worse way that needs the same box never applies.
-            )
+            # A worse way that needs the same box never applies.
+            ranks[boxes == needed[:, None]] = 0
         return ways[::-1]
 
     def games_with(self, throws: int) -> int:
         """Return how many games have at most so many throws in all."""
+        throws = min(throws, throws * _MAX_ACTIONS_AT_FULL_SIZE // self._stepper.actions)
         return throws // (self.index.tricks * self.scoring.rules.throws)
 
     def play(self, plan: Plan | None, seeds: UInt64s) -> Sample:
@@ -86,7 +92,7 @@ class SampledCard:
         while is_playing.any():
             values = games.values(self._to_come)
             regrets = values.max(axis=1, keepdims=True) - values
-            scaled = np.minimum(regrets / self.expected, 1) * MAX_REGRET
+            scaled = np.minimum(regrets / self.regret_unit, MAX_REGRET - 1) + np.isinf(regrets)
             decisions = SampledDecisions(self, games.positions(), scaled.round().astype(np.int16))
             actions = decisions.actions(plan) if plan else values.argmax(axis=1)
             losses += np.where(is_playing, regrets[np.arange(len(seeds)), actions], 0)

@@ -212,6 +212,6 @@ def _regrets_of(
     margins, rows, stop = decisions.margins(pars), np.arange(len(decisions)), decisions.card.stop
     by_hold = decisions.regrets[:, : stop + 2].copy()
     by_hold[:, stop] = decisions.regrets[rows, decisions.endings(margins)]
-    by_hold[:, NO_FIT] = NO_FIT
+    by_hold[:, -1] = NO_FIT  # As an index, NO_FIT picks this spare column.
     best_margins = margins.max(axis=0)
     return np.stack([by_hold[rows, decisions.holds(pattern, best_margins)] for pattern in patterns])

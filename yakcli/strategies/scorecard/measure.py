@@ -1,6 +1,6 @@
 """Testing a plan on games that its search did not see: its mean, and where it loses most."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from yakcli.core.rng_arrays import nth_seeds
 from yakcli.runner.means import Moments
 from yakcli.solver.scorecard.turn import keep_graph
 from yakcli.strategies.results import CostlySituation
-from yakcli.strategies.scorecard.decisions import MAX_REGRET, Sample, SampledCard
+from yakcli.strategies.scorecard.decisions import MAX_REGRET, Sample, SampledCard, SampledDecisions
 from yakcli.strategies.scorecard.plan import LineCondition, Plan
 from yakcli.system.progress import Progress
 
@@ -47,49 +47,60 @@ def measure(
 def _costliest(
     sample: Sample, conditions: Sequence[LineCondition], titles: Sequence[str]
 ) -> list[CostlySituation]:
-    """List the exceptions to the plan that would gain most, with one for each throw of dice."""
-    by_dice: dict[str, CostlySituation] = {}
-    found = _exceptions(sample, conditions, titles)
-    for situation in sorted(found, key=lambda each: -each.loss * each.frequency):
-        by_dice.setdefault(situation.dice, situation)
-    return list(by_dice.values())[:_SITUATIONS]
-
-
-def _exceptions(
-    sample: Sample, conditions: Sequence[LineCondition], titles: Sequence[str]
-) -> Iterator[CostlySituation]:
-    """Group decisions by dice, throw and move, and yield a better move for the worst groups."""
+    """List the exceptions to the plan that would gain most, leaving out any like an earlier one."""
     decisions, actions, losses = sample
-    card, (_, throws, outcomes, _) = decisions.card, decisions.positions
-    die, every_outcome = card.scoring.die, keep_graph(card.scoring).outcomes
-    shape = len(every_outcome), card.scoring.rules.throws, decisions.regrets.shape[1]
-    groups = np.ravel_multi_index((outcomes, throws, actions), shape)
+    _, throws, outcomes, _ = decisions.positions
+    columns = outcomes, throws, actions
+    groups = np.ravel_multi_index(columns, [column.max() + 1 for column in columns])
     by_group = np.bincount(groups, decisions.regrets[np.arange(len(actions)), actions])
+    found = []
     for group in np.argsort(-by_group, kind="stable")[:_SITUATIONS_TRIED]:
-        outcome, throw, action = map(int, np.unravel_index(group, shape))
-        own, dice = decisions.only(groups == group), every_outcome[outcome]
-        is_met = np.stack([np.ones(len(own)), *(each.is_met(own.facts) for each in conditions)])
-        regrets = own.regrets.astype(float)
-        regrets[own.regrets == MAX_REGRET] = MAX_REGRET * len(own)  # It must always be legal.
-        gains, times = is_met @ (regrets[:, [action]] - regrets), is_met.sum(axis=1)
-        gains[times < _MIN_TIMES] = gains[:, card.stop] = 0
-        number, better = map(int, np.unravel_index(gains.argmax(), gains.shape))
-        if gains[number, better] <= 0:
-            continue
+        if by_group[group]:
+            alike, action = decisions.only(groups == group), int(actions[groups == group][0])
+            found.append(_best_exception(alike, action, conditions, titles, len(losses)))
+    chosen: list[CostlySituation] = []
+    for new in sorted(filter(None, found), key=lambda each: -each.loss * each.frequency):
+        if not any(
+            old.dice == new.dice or (old.move, old.better) == (new.move, new.better)
+            for old in chosen
+        ):
+            chosen.append(new)
+    return chosen[:_SITUATIONS]
 
-        def words(action: int, dice: tuple[int, ...] = dice) -> str:
-            if action > card.stop:
-                box = action - card.stop - 1
-                return f"take {titles[box]}" if box < len(titles) else "take the random cross"
+
+def _best_exception(
+    alike: SampledDecisions,
+    action: int,
+    conditions: Sequence[LineCondition],
+    titles: Sequence[str],
+    games: int,
+) -> CostlySituation | None:
+    """Find the condition and the move that gain most, where the same dice led to one action."""
+    card, regrets = alike.card, alike.regrets.astype(float)
+    is_met = np.stack([np.ones(len(alike)), *(each.is_met(alike.facts) for each in conditions)])
+    gains, times = is_met @ (regrets[:, [action]] - regrets), is_met.sum(axis=1)
+    is_ever_illegal = is_met @ (regrets == MAX_REGRET) > 0
+    gains[is_ever_illegal] = gains[times < _MIN_TIMES] = gains[:, card.stop] = 0
+    number, better = map(int, np.unravel_index(gains.argmax(), gains.shape))
+    if gains[number, better] <= 0:
+        return None
+    die, dice = card.scoring.die, keep_graph(card.scoring).outcomes[alike.positions.outcomes[0]]
+    points = alike.positions.points[is_met[number] > 0].max(axis=0)
+
+    def words(action: int) -> str:
+        if (box := action - card.stop - 1) < 0:
             held = [face for place, face in enumerate(dice) if action >> place & 1]
             return f"hold {die.spell(held) or 'nothing'}"
+        if box == len(titles):
+            return "take the random cross"
+        return f"{'score' if points[box] else 'cross'} {titles[box]}"
 
-        yield CostlySituation(
-            dice=die.spell(dice),
-            rolls_left=shape[1] - 1 - throw,
-            condition=conditions[number - 1].text if number else None,
-            move=words(action),
-            better=words(better),
-            loss=float(gains[number, better] / times[number] * card.expected / MAX_REGRET),
-            frequency=float(times[number] / len(losses)),
-        )
+    return CostlySituation(
+        dice=die.spell(dice),
+        rolls_left=int(alike.throws_left[0]),
+        condition=conditions[number - 1].text if number else None,
+        move=words(action),
+        better=words(better),
+        loss=float(gains[number, better] / times[number] * card.regret_unit),
+        frequency=float(times[number] / games),
+    )

@@ -18,8 +18,6 @@ OPEN_BOXES: Final = 1
 BONUS_IS_OPEN: Final = 2
 FIRST_BOX: Final = 3
 
-_BOTH = r"\1 and \3 are \2"
-
 
 def facts_of(scoring: Scoring, open_: Any, need: Any, throws_left: Any) -> list[Any]:
     """List the facts of a decision, or with arrays of numbers, those of many decisions."""
@@ -68,8 +66,9 @@ class HoldLine(Struct, frozen=True):
     @property
     def text(self) -> str:
         conditions = " and ".join(condition.text for condition in self.conditions)
-        if len(self.conditions) == 2:
-            conditions = re.sub(r"(.+) is (open|filled) and (.+) is \2$", _BOTH, conditions)
+        if len(self.conditions) == 2:  # "A is open and B is open" becomes "A and B are open".
+            alike = r"(.+) is (open|filled) and (.+) is \2$"
+            conditions = re.sub(alike, r"\1 and \3 are \2", conditions)
         return f"{self.pattern.text}{conditions and ', if '}{conditions}: {self.pattern.action}"
 
 

@@ -2,11 +2,11 @@
 
 from yakcli.core.errors import BadInput
 from yakcli.core.moves import Move
-from yakcli.core.text import number_word
 from yakcli.engine.variants import variant_of
 from yakcli.games.scorecard.position import Score, ScorecardPosition
 from yakcli.games.scorecard.ruleset import ScorecardRuleset
 from yakcli.games.scorecard.scoring import Scoring, is_cross_chosen
+from yakcli.games.scorecard.text import explain_die
 from yakcli.solver.scorecard import size
 from yakcli.solver.scorecard.best_play import best_play_of
 from yakcli.strategies.base import Advice, Strategist
@@ -93,11 +93,11 @@ def _how_to_hold(scoring: Scoring, plan: Plan) -> str:
     sentences = [
         "While a throw is left, follow the first line that fits, and throw the other dice.",
         "If it fits in several ways, hold the most dice, and of those the highest.",
-        f"If that is all {number_word(scoring.rules.dice)}, stop and score.",
+        "If that is all the dice, stop and score.",
     ]
-    if not plan.otherwise.as_last_line.startswith("throw"):
+    if plan.otherwise.as_last_line.startswith("hold"):
         sentences.append("If even the last line finds no dice, throw them all.")
-    return " ".join(sentences)
+    return " ".join([*sentences, *explain_die(scoring.die)])
 
 
 def _how_to_score(scoring: Scoring, pars: Pars) -> str:
@@ -112,6 +112,8 @@ def _how_to_score(scoring: Scoring, pars: Pars) -> str:
         + (", even for 0 points." if is_cross_chosen(scoring.rules) else ".")
     )
     sentences.append("On a tie, take the one that comes first on the card.")
+    if not is_cross_chosen(scoring.rules):
+        sentences.append("If the dice fit no box, take the random cross.")
     if scoring.bonus.needs_all:
         sentences.append("The bonus is open until you earn it, or cross a left box.")
     elif tiers := scoring.bonus.tiers:

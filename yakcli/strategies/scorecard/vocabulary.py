@@ -13,6 +13,7 @@ from yakcli.games.scorecard import trick_sets
 from yakcli.games.scorecard.rules import ScorecardRules, max_points
 from yakcli.games.scorecard.scoring import Scoring
 from yakcli.games.scorecard.trick_sets import TrickSet
+from yakcli.report.dice import face_colour
 from yakcli.solver.scorecard.turn import keep_graph
 from yakcli.strategies.scorecard.plan import (
     BONUS_IS_OPEN,
@@ -56,6 +57,9 @@ class Vocabulary:
         self._faces = tuple(face for face in self._die.distinct if face != BLANK)
         self._shapes = [pattern for trick in scoring.tricks for pattern in trick.patterns]
         self._open = "next" if scoring.is_in_order else "open"
+        suits = self._die.suits
+        are_colours = all(face_colour(suits, min(suit.faces)) for suit in suits)
+        self._suit_noun = "colour" if are_colours else "suit"
         self._keeps = keep_graph(scoring).keeps[1:]
 
     def patterns(self) -> list[HoldPattern]:
@@ -130,7 +134,7 @@ class Vocabulary:
             text = f"{number_word(count)} different pairs"
             if same_suit:
                 keeps = [keep for keep in keeps if _is_one_suit(keep, self._die.suits)]
-                text += f", all {listed((suit.name for suit in self._die.suits), 'or all')}"
+                text += f" of one {self._suit_noun}"
             for place, face in enumerate(self._faces):
                 which = f", {self._plural(face)} or higher" if place else ""
                 high = (keep for keep in keeps if keep[0] >= face)
@@ -162,10 +166,10 @@ class Vocabulary:
             return
         for suits in (self._die.suits, *((suit,) for suit in self._die.suits)):
             suited = [keep for keep in self._keeps if _is_one_suit(keep, suits)]
-            names = listed((suit.name for suit in suits), "or all")
+            which = f"dice of one {self._suit_noun}" if suits[1:] else f"{suits[0].name} dice"
             for count in range(self._dice, 1, -1):
                 keeps = (keep for keep in suited if len(keep) >= count)
-                yield self._pattern(f"{self._at_least(count)} dice that are all {names}", keeps)
+                yield self._pattern(f"{self._at_least(count)} {which}", keeps)
 
     def _pips(self) -> Iterator[HoldPattern]:
         """Yield high dice and, where a trick asks for a total, low dice and sums."""
