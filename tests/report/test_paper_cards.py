@@ -24,9 +24,9 @@ def sheets(yak, *arguments):
     ("rules", "words"),
     [
         ("", "sixes at least three 6s those dice left column total"),
-        ("", "bonus every left trick, with none crossed 35 total A turn is"),
+        ("", "left column total bonus every left trick, with none crossed 35 right column"),
         ("", "an open trick, picked at random, is crossed"),
-        ("yahtzee", "at least 63 35 extra bonus five alike again 100 each time total"),
+        ("yahtzee", "right column total extra bonus five alike again 100 each time total"),
         ("kismet", "at least 63, 71 or 78 35, 55 or 75"),
         ("kismet", "The suits are black (1 6)"),
         ("-r kniffel", "Große Straße five faces in a row 40"),

@@ -1,7 +1,5 @@
 """Trick names, rule explanations and move narration for scorecard games."""
 
-from collections.abc import Iterator
-
 from yakcli.core.dice import BLANK, Dice, Die
 from yakcli.core.errors import BadInput
 from yakcli.core.family import PaperCard, PaperLine, Rows
@@ -185,27 +183,30 @@ def paper_card(rules: ScorecardRules, round_: int) -> PaperCard:
             needs = f"at least {needs}"
         line = PaperLine(trick.title or name.replace("-", " "), needs, _describe_points(trick))
         sections.setdefault(f"{trick.column} column", []).append(line)
-    bonuses = list(_bonus_lines(rules))
-    if len(sections) > 1 or bonuses:
+    bonus = _bonus_line(rules)
+    if len(sections) > 1 or bonus or rules.extra_bonus:
         for heading, lines in sections.items():
             lines.append(PaperLine(f"{heading} total"))
+    if bonus:
+        sections["left column"].append(bonus)
     totals = [PaperLine("total")]
+    if rules.extra_bonus:
+        needs = f"{number_word(rules.dice)} alike again"
+        totals.insert(0, PaperLine("extra bonus", needs, f"{rules.extra_bonus} each time"))
     if round_ > 1:
         totals += [PaperLine("earlier rounds"), PaperLine("total of all rounds so far")]
-    sections[""] = [*bonuses, *totals]
+    sections[""] = totals
     return PaperCard([*_explain_turn(rules), *_explain_scoring(rules)], sections)
 
 
-def _bonus_lines(rules: ScorecardRules) -> Iterator[PaperLine]:
-    if rules.bonus and rules.bonus.tiers:
-        totals, points = zip(*rules.bonus.tiers, strict=True)
-        needs = f"a left column of at least {listed(map(str, totals), 'or')}"
-        if rules.bonus.needs == "all":
-            needs = "every left trick, with none crossed"
-        yield PaperLine("bonus", needs, listed(map(str, points), "or"))
-    if rules.extra_bonus:
-        needs = f"{number_word(rules.dice)} alike again"
-        yield PaperLine("extra bonus", needs, f"{rules.extra_bonus} each time")
+def _bonus_line(rules: ScorecardRules) -> PaperLine | None:
+    if not (rules.bonus and rules.bonus.tiers):
+        return None
+    totals, points = zip(*rules.bonus.tiers, strict=True)
+    needs = f"a left column of at least {listed(map(str, totals), 'or')}"
+    if rules.bonus.needs == "all":
+        needs = "every left trick, with none crossed"
+    return PaperLine("bonus", needs, listed(map(str, points), "or"))
 
 
 def narrate(position: ScorecardPosition, move: Move, chance: Chance) -> str:
