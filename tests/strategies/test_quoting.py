@@ -38,7 +38,7 @@ def test_nothing_is_quoted_or_worked_out_until_it_is_asked_for(yak, own_cache):
     ("position", "quoted"),
     [
         ("--dice 66612", LINE),
-        ("--dice 11236", 'line 1 is nearly as good: "Two or more alike'),
+        ("--dice 11236", 'line 1 is nearly as good (hold 1 1): "Two or more alike'),
         ("--dice 23456 --rolls-left 0", 'par table agrees: "Run has the highest margin, +40."'),
         ("--dice 66666", 'line 1 agrees: "Two or more alike: hold them. Yakzee has the highest'),
         ("--dice 23455", None),  # To hold the 5s is a mistake.

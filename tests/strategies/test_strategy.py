@@ -1,6 +1,7 @@
 """`yak strategy` and `yakcli.strategy`."""
 
 import copy
+import os
 import pickle
 import re
 import subprocess
@@ -11,6 +12,7 @@ import pytest
 import yakcli
 from tests.helpers import ROOT, need
 from yakcli.games.arguments import as_ruleset
+from yakcli.solver.cache import stored_tables
 from yakcli.strategies.base import MAX_LINES, known_strategist
 from yakcli.strategies.scorecard.plan import HoldPattern, Pars, Plan
 
@@ -25,7 +27,7 @@ def test_the_text_has_all_of_the_json(yak):
     words = [strategy[key] for key in ("otherwise", "how_to_hold", "how_to_score")]
     words += [f"{number} {line['text']}" for number, line in enumerate(strategy["holds"], 1)]
     words += [f"{strategy['titles'][name]} {par}" for name, par in strategy["par"].items()]
-    words += [f"{each['move']} {each['better']}" for each in strategy["costliest"]]
+    words += [f"{each['move']}. To {each['better']}" for each in strategy["costliest"]]
     assert [each for each in [*words, f"{strategy['mean']:.2f}"] if each not in text] == []
     assert strategy == yakcli.strategy(lines=4).to_dict()
     assert f"par,run,{strategy['par']['run']}\n" in yak("strategy --lines 4 --csv").out
@@ -54,6 +56,8 @@ def test_the_known_strategy_is_the_one_last_asked_for(monkeypatch):
     crag = as_ruleset("crag")
     assert known_strategist(crag) is None
     for lines in (2, 1, 2):
+        for table in stored_tables():  # A file's time is too coarse to tell such quick calls apart.
+            os.utime(table.path, (0, table.last_used - 60))
         yakcli.strategy(rules="crag", lines=lines)
         assert known_strategist(crag).lines == lines
     assert known_strategist(as_ruleset("crag", ["throws=3"])) is None

@@ -38,7 +38,7 @@ def quote(ruleset: Ruleset, position: Position) -> str:
     ranking = evaluator_for(ruleset, Points()).rank(position)
     if len(ranking) < 2 or (loss := loss_of(ranking, advice.move)) > _NEARLY_BEST:
         return ""
-    verdict = "is nearly as good" if loss else "agrees"
+    verdict = f"is nearly as good ({position.words_for(advice.move)})" if loss else "agrees"
     return f'The strategy\'s {advice.part} {verdict}: "{advice.reason or advice.text}."'
 
 

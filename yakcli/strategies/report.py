@@ -5,10 +5,8 @@ from itertools import zip_longest
 from yakcli.core.family import Rows
 from yakcli.core.text import counted, points_lost
 from yakcli.engine.variants import ruleset_label
-from yakcli.report.output import Block, Report, Section
+from yakcli.report.output import Block, Report, Section, Unwrapped
 from yakcli.strategies.results import CostlySituation, Strategy
-
-_COSTS = "Here another move is better, by so many points on average."
 
 
 def strategy_report(strategy: Strategy) -> Report:
@@ -28,7 +26,7 @@ def strategy_blocks(strategy: Strategy) -> list[Block]:
     if strategy.how_to_score:
         blocks += [Section("Where to score", strategy.how_to_score), _pars_in_two_columns(strategy)]
     if strategy.costliest:
-        blocks += [Section("Where it costs most", _COSTS), _situations(strategy)]
+        blocks += [Unwrapped("Where it costs most:", "bold"), *map(_in_words, strategy.costliest)]
     if strategy.how_to_play:
         blocks.append(strategy.how_to_play)
     if strategy.cards:
@@ -40,14 +38,13 @@ def strategy_page(strategy: Strategy) -> str:
     from yakcli.report.printing import html_templates, printed_page  # Jinja is slow to load.
 
     changes = "" if strategy.variant.startswith("#") else strategy.variant  # Not a digest.
-    title = f"How to play {ruleset_label(strategy.rules, changes)}"
+    title = f"A strategy for {ruleset_label(strategy.rules, changes)}"
     template = html_templates("yakcli.strategies").get_template("strategy.html")
     body = template.render(
         title=title,
         strategy=strategy,
         summary=_summary(strategy),
-        costs=_COSTS,
-        situations=_situations(strategy),
+        situations=map(_in_words, strategy.costliest),
     )
     return printed_page(title, body)
 
@@ -75,14 +72,13 @@ def _pars_in_two_columns(strategy: Strategy) -> Rows:
     return [("left box", "par", "right box", "par"), *((*left, *right) for left, right in pairs)]
 
 
-def _situations(strategy: Strategy) -> Rows:
-    rows: Rows = [("dice", "when", "it says", "better", "by", "games")]
-    for each in strategy.costliest:
-        games = f"1 in {1 / each.frequency:.0f}" if each.frequency < 0.6 else "most"
-        rows.append((each.dice, _when(each), each.move, each.better, f"{each.loss:.1f}", games))
-    return rows
-
-
-def _when(situation: CostlySituation) -> str:
+def _in_words(situation: CostlySituation) -> str:
     throws = f"{counted(situation.rolls_left, 'throw')} left"
-    return f"{throws}, and {situation.condition}" if situation.condition else throws
+    when = f"{throws}, if {situation.condition}" if situation.condition else throws
+    games = (
+        f"1 game in {1 / situation.frequency:.0f}" if situation.frequency < 0.6 else "most games"
+    )
+    return (
+        f"With {situation.dice} and {when}, it says to {situation.move}. "
+        f"To {situation.better} averages {situation.loss:.1f} points more ({games})."
+    )

@@ -15,7 +15,7 @@ from yakcli.strategies.results import CardRule, Strategy
 from yakcli.system.progress import Progress
 
 _NOTHING = "There is nothing to learn: the dice alone decide the game."
-_CHOOSE_DICE = "Where a card lets you choose dice, take those that add most to the mean score."
+_CHOOSE_DICE = "Where a card lets you choose dice, take the best ones, which yak hint names."
 _COMBAT = (
     "Combat has no MAY cards, and no short rule says when to attack, since that depends on the "
     "race. Ask yak hint --goal win."
@@ -30,8 +30,8 @@ class ZazzStrategist(Strategist[ZazzPosition]):
         best_play = coach_of(self.ruleset).solve(distribution=False, progress=progress)
         cards, kinds = self.ruleset.rules.cards, self.ruleset.kinds
         deck, rules, loss = sum(kind.copies for kind in kinds.values()), {}, 0.0
-        for name, kind in kinds.items():
-            if kind.may:
+        for name in cards.deck:
+            if (kind := kinds.get(name)) and kind.may:
                 rules[name], lost = self._rule_for(name, kind, progress)
                 loss += lost * kind.copies / deck * cards.die_marked / cards.die_sides
         sentences = ["Play a MAY card by the score of your throw."] if rules else []

@@ -16,7 +16,7 @@ from yakcli.strategies.scorecard.vocabulary import Vocabulary, box_title
 from yakcli.system.progress import Progress
 
 MAX_KEEPS = 7000  # As of five d12s, or of eight d7s.
-_TIMES = {2: "double", 3: "triple"}
+_TIMES = {2: "twice", 3: "three times"}
 
 
 class ScorecardStrategist(Strategist[ScorecardPosition]):
@@ -25,6 +25,8 @@ class ScorecardStrategist(Strategist[ScorecardPosition]):
 
     def work_out(self, progress: Progress) -> tuple[Strategy, object]:
         # Imported late, since following a strategy needs no NumPy.
+        from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+
         from yakcli.strategies.scorecard.decisions import SampledCard
         from yakcli.strategies.scorecard.measure import measure
         from yakcli.strategies.scorecard.search import search
@@ -39,10 +41,12 @@ class ScorecardStrategist(Strategist[ScorecardPosition]):
             )
         best_play_of(scoring).table.prepare(progress)
         card, vocabulary = SampledCard(scoring), Vocabulary(scoring, rules)
-        plan = search(card, vocabulary, self.lines, progress)
         titles = {name: box_title(rules, name) for name in scoring.names}
         conditions = vocabulary.conditions()
-        mean, error, costliest = measure(card, plan, conditions, list(titles.values()), progress)
+        # The matrix products are small. On a busy machine, NumPy's threads make them far slower.
+        with threadpool_limits(1, "blas"):
+            plan = search(card, vocabulary, self.lines, progress)
+            mean, error, costliest = measure(card, plan, conditions, [*titles.values()], progress)
         has_holds = rules.throws > 1
         strategy = Strategy(
             rules=rules.name,
@@ -101,26 +105,22 @@ def _how_to_hold(scoring: Scoring, plan: Plan) -> str:
 
 
 def _how_to_score(scoring: Scoring, pars: Pars) -> str:
-    sentences = ["A box's margin is what your dice score there, less its par."]
+    margin = "A box's margin is what your dice score there, less its par."
     if pars.left_weight > 1:
-        times = _TIMES[pars.left_weight]
-        sentences.append(
-            f"While the bonus is open, a left box's margin counts {times}, plus or minus."
+        margin += (
+            f" For a left box while the bonus is open, it is {_TIMES[pars.left_weight]} that, "
+            "even if it is below 0."
         )
-    sentences.append(
-        "Of the boxes that the rules let you fill, take the one with the highest margin"
-        + (", even for 0 points." if is_cross_chosen(scoring.rules) else ".")
-    )
-    sentences.append("On a tie, take the one that comes first on the card.")
-    if not is_cross_chosen(scoring.rules):
-        sentences.append("If the dice fit no box, take the random cross.")
+    choice = "Of the boxes that you may fill, take the one with the highest margin"
+    if is_cross_chosen(scoring.rules):
+        choice += ", even for 0 points."
+    else:
+        choice += ". If there is none, take the random cross."
+    sentences = [margin, choice, "On a tie, take the one that comes first on the card."]
     if scoring.bonus.needs_all:
         sentences.append("The bonus is open until you earn it, or cross a left box.")
-    elif tiers := scoring.bonus.tiers:
-        what = (
-            "it, or can no longer reach it"
-            if len(tiers) == 1
-            else "the highest, or can no longer reach the next"
-        )
-        sentences.append(f"The bonus is open until you earn {what}.")
+    elif len(scoring.bonus.tiers) > 1:
+        sentences.append("The bonus is open while you can still reach its next step.")
+    elif scoring.bonus.tiers:
+        sentences.append("The bonus is open until you earn it, or can no longer reach it.")
     return " ".join(sentences)
