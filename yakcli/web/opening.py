@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -47,11 +46,16 @@ class TableOptions(Struct, frozen=True):
     url: str | None = None
 
     @property
-    def command(self) -> str:
-        """The options that choose the game, as one text. It is empty if there are none."""
-        chosen = self.players, self.rules, self.settings, self.seed, self.force
-        is_empty = self.seed is None and not any(chosen)
-        return "" if is_empty else msgspec.json.encode(chosen).decode()
+    def command(self) -> dict[str, object]:
+        """The options that choose the game. Only given ones are stored, so more can be added."""
+        options = {
+            "players": list(self.players) or None,
+            "rules": self.rules or None,
+            "settings": list(self.settings) or None,
+            "seed": self.seed,
+            "force": self.force or None,
+        }
+        return {name: value for name, value in options.items() if value is not None}
 
 
 @contextmanager
@@ -140,7 +144,7 @@ def _open_table(
     if options.rules or options.settings:
         games = offering(as_ruleset(options.rules, options.settings), games, "with house rules")
     # The same command goes on where it was, whatever the table has played since.
-    if earlier and options.command in ("", earlier.command):
+    if earlier and options.command in ({}, earlier.command):
         seating = earlier
     else:
         seating = _set_up(in_play, earlier, options)

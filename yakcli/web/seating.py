@@ -12,6 +12,7 @@ from platformdirs import user_state_dir
 
 from yakcli.core.errors import BadFile
 from yakcli.core.text import shell_quoted
+from yakcli.games.families import NEWEST_FORMAT
 from yakcli.system import files
 from yakcli.web.addresses import EVERY_ADDRESS
 
@@ -31,13 +32,14 @@ def is_secret(given: str, secret: str) -> bool:
 class Seating(Struct, frozen=True):
     """All that a table needs to go on after a restart."""
 
+    format: int = NEWEST_FORMAT
     link: str = field(default_factory=new_secret)  # The last part of the guests' address.
     host_token: str = field(default_factory=new_secret)
     tokens: dict[str, str] = {}  # By the name of each seat that a phone has taken.
     lobby: tuple[str, ...] | None = None  # The players of the next game, while it is being set up.
     is_pad: bool = False
     allows_hints: bool = False
-    command: str = ""  # The options that opened the table, by which a restart is recognised.
+    command: dict[str, object] = {}  # The options that opened the table, which a restart repeats.
     game_seed: int | None = None  # Tells the table's game from a later one in the same file.
     log_length: int = 0  # Of that game, when this was saved.
     flags: frozenset[str] = frozenset()  # Those of any run, which a restart does not apply again.
