@@ -7,12 +7,16 @@ from msgspec import inspect
 
 from tests.contract.stored_files import read_json
 from tests.helpers import ROOT
-from yakcli.engine.log import EntryJson
+from yakcli.engine.document import Undone, _Saved
+from yakcli.engine.endings import _Note
 from yakcli.games.scorecard.rules import ScorecardRules
 from yakcli.games.zazz.rules import ZazzRules
+from yakcli.history.drills import _LogEntry
 from yakcli.history.imported import ImportedGame
+from yakcli.history.sheet_records import SheetRecord
 from yakcli.tournament.records import GameRecord
 from yakcli.tournament.settings import TournamentSettings
+from yakcli.web.seating import Seating
 
 
 def fixtures(pattern):
@@ -65,10 +69,15 @@ def test_the_fixtures_use_every_key():
     stored = {
         ScorecardRules: rules_of("scorecard"),
         ZazzRules: rules_of("zazz"),
-        EntryJson: [entry for game in games() for entry in game["log"]],
+        _Saved: games(),
+        Undone: [game.get("undone_moves") for game in games()],
+        _Note: [game.get("earlier_endings") for game in games()],
         ImportedGame: documents("history/imported-*.json"),
+        SheetRecord: documents("history/sheets/*.json"),
+        dict[str, _LogEntry]: documents("history/.practice"),
         TournamentSettings: documents("*/tournament.json"),
         GameRecord: results(),
+        Seating: documents("tables/*.json"),
     }
     assert unused_keys(stored) == set()
 
