@@ -3,6 +3,8 @@
 Text for people may change, so only exit codes, JSON, CSV and files are recorded.
 """
 
+from tests.tournament import test_flags
+
 SHORT = """\
 extends = "yakzee"
 replace = ["tricks"]
@@ -96,7 +98,7 @@ with zipfile.ZipFile("rolls.xlsx", "w") as book:
     book.writestr("xl/sheet.xml", f"<worksheet>{rows}</worksheet>")
 """
 # These are tables rather than lists, so that a later version may add to them.
-PUBLIC_NAMES = """\
+DESCRIBED = """\
 import inspect, json, yakcli
 
 def described(value):
@@ -107,7 +109,18 @@ def described(value):
     parameters = inspect.signature(value).parameters.values() if callable(value) else ()
     return {each.name: True for each in parameters if "VAR" not in each.kind.name}
 
-print(json.dumps({name: described(getattr(yakcli, name)) for name in yakcli.__all__}))
+"""
+PUBLIC_NAMES = f"""{DESCRIBED}\
+print(json.dumps({{name: described(getattr(yakcli, name)) for name in yakcli.__all__}}))
+"""
+# A result's fields are recorded as JSON keys, and its other attributes are not in the manual.
+PUBLIC_CALLS = f"""{DESCRIBED}\
+with_methods = "Game", "History", "Tournament"
+values = {{name: getattr(yakcli, name) for name in yakcli.__all__}}
+print(json.dumps({{
+    name: described(value) if name in with_methods or inspect.isfunction(value) else True
+    for name, value in values.items()
+}}))
 """
 ONE_GAME_ENV = """\
 import gymnasium, json
@@ -145,6 +158,86 @@ observation, mask = encoding.observe(position)
 parts = {name: [part.start, part.stop] for name, part in encoding.parts.items()}
 moves = [encoding.move(position, action) for action in mask.nonzero()[0]]
 print(json.dumps([observation.tolist(), mask.tolist(), encoding.high.tolist(), parts, moves]))
+"""
+PICKLED_ENVS = """\
+import gymnasium, json, numpy, pickle
+from yakcli.envs import Encoding
+env = gymnasium.make_vec("yakcli.envs:yakcli/Scorecard-v0", 2, rules="short.toml")
+env.reset(seed=3)
+env = pickle.loads(pickle.dumps(env))
+stepped = env.step(env.action_masks().argmax(axis=1))[0].tolist()
+reset, info = env.reset(seed=[5, None], options={"reset_mask": numpy.array([True, False])})
+high = pickle.loads(pickle.dumps(Encoding("short.toml"))).high
+print(json.dumps([stepped, reset.tolist(), info["action_mask"].tolist(), high.tolist()]))
+"""
+YAMS = """\
+extends = "short.toml"
+tricks.pair = { title = "Paire", aliases = ["Deux pareils"] }
+tricks.run.title = "Petite suite à 4"
+"""
+SPIELE = """\
+Kniffel 2025;;;
+Datum;Anna;Jürgen;Sieger
+3. Mai 2025;164;173;Jürgen
+7. Okt. 2025;242;193;Anna
+Summe;406;366;
+"""
+WRITE_SHEETS = """\
+import openpyxl, pathlib
+book = openpyxl.Workbook()
+for name, day in ("Winter", "2024-01-10"), ("Summer", "2024-07-04"):
+    sheet = book.create_sheet(name)
+    sheet.append(["Date", "Ann", "Bob"])
+    sheet.append([day, 201, 188])
+book.save("club.xlsx")
+pathlib.Path("polish.csv").write_bytes("Date,Michał,Ann\\n2023-05-06,190,170\\n".encode("cp1250"))
+pathlib.Path("rolls.csv").write_bytes("who,dice\\nMichał,22333\\n".encode("cp1250"))
+"""
+READ_EXPORT = """\
+import csv, json
+with open("totals.csv", encoding="utf-8-sig", newline="") as file:
+    print(json.dumps(list(csv.DictReader(file))))
+"""
+# A version is only ever compared, so its value is left out.
+SERVED_GAME = """\
+import contextlib, http.client, json, os, subprocess, sys, urllib.parse
+
+def ask(path, body=None, token=None):
+    headers = {"Authorization": f"Bearer {token}"} if token else {}
+    with contextlib.closing(http.client.HTTPConnection(link.netloc, timeout=60)) as connection:
+        data = json.dumps(body) if body else None
+        connection.request("POST" if body else "GET", link.path + path, data, headers)
+        response = connection.getresponse()
+        answer = json.load(response)
+    varying = answer.keys() & {"version", "token", "error"}
+    answers.append([response.status, answer | dict.fromkeys(varying, True)])
+    return answer
+
+command = "serve Ann Bob bot:greedy -r short --seed 1 --host 127.0.0.1 --port 0 --json"
+with subprocess.Popen(
+    [sys.executable, "-m", "yakcli", *command.split()],
+    stdout=subprocess.PIPE,
+    env=os.environ | {"YAK_TABLES": "tables"},
+) as server:
+    try:
+        links = json.loads(server.stdout.readline())
+        link, answers = urllib.parse.urlsplit(links["url"]), [dict.fromkeys(links, True)]
+        ann, bob, *_ = [
+            ask("/seats", {"name": name}).get("token") for name in ("Ann", "Bob", "Ann", "Eve")
+        ]
+        first = ask("/state", token=ann)["version"]
+        for move, token in ("roll", None), ("roll", bob), ("roll --dice 66666", ann), ("roll", ann):
+            ask("/moves", {"move": move, "version": first}, token)
+        ask("/moves", {"move": "roll", "version": first}, ann)
+        ask("/moves", {"move": 1}, ann)
+        ask("/state", token="nobody")
+        state = ask(f"/state?after={first}")
+        for move, token in ("score chance", ann), ("roll", bob), ("score chance", bob):
+            state = ask("/moves", {"move": move, "version": state["version"]}, token)
+        ask("0/state")
+    finally:
+        server.kill()
+print(json.dumps(answers))
 """
 
 
@@ -475,9 +568,193 @@ def environments(session, _):
         session.python(code)
 
 
+def titles(session, _):
+    session.write("short.toml", SHORT)
+    session.write("yams.toml", YAMS)
+    ask_json(session, "rules kniffel", "rules yams")
+    session.ask_json_and_csv("eval -r kniffel 22333")
+    ask_exit_code(session, "new Anna -r kniffel --seed 1", "score Kniffel 50")
+    ask_json(session, "score fuenfer --dice 55555")
+    ask_exit_code(session, "score 'Große Straße' 40", "amend Anna 'grosse strasse' x")
+    ask_json(session, "log")
+    ask_exit_code(session, "new -r yatzy --seed 1 --force", "score Kåk 19", "score 'tva par' 18")
+    ask_json(session, "log", "new Ann bot:easy -r yams --seed 1 --force", "score 'deux pareils' 8")
+    ask_exit_code(session, "rules yams --set tricks.chance.title=Paire")
+    for rules in ("kniffel", "zazz", "yams --set rounds=2", "nonsense", "yams --json"):
+        ask_exit_code(session, f"rules {rules} --html cards.html")
+    ask_exit_code(session, "rules --html cards.html", "rules yams --html nowhere/cards.html")
+
+
+def ask_import(session, *arguments):
+    """Record imports from Python, with only the number of their sentences."""
+    for each in arguments:
+        ask_library(
+            session,
+            f"(result := yakcli.History().import_({each}).to_dict())"
+            " | {'changed': len(result['changed']),"
+            " 'files': [file | {'notes': len(file['notes'])} for file in result['files']]}",
+        )
+
+
+def unclear_sheets(session, _):
+    session.write("short.toml", SHORT)
+    session.write("spiele.csv", SPIELE)
+    session.write("results.csv", "Game,Player,Result,Total\n1,Ann,1,245\n1,Bob,2,198\n")
+    session.write("boxes.csv", "Game,Player,Pair,Run,Chance,Total\n1,Ann,8,20,17,45\n")
+    session.write("error.csv", "Date,Ann,Bob\n2025-01-01,#N/A,200\n")
+    session.python(WRITE_SHEETS)
+    ask_import(session, "'spiele.csv', rules='kniffel'")
+    roles = "--column Game=game --column 2=player --column Total=total --ignore Result"
+    for arguments in ("results.csv", "results.csv --column Total=nonsense", "error.csv"):
+        ask_exit_code(session, f"history import {arguments}")
+    ask_exit_code(session, "history import club.xlsx --sheet Spring")
+    ask_exit_code(session, "history import polish.csv --encoding nonsense")
+    ask_exit_code(session, "history import club.xlsx --sheet Summer")
+    for arguments in (f"results.csv {roles}", "boxes.csv -r short", "polish.csv --encoding cp1250"):
+        ask_json(session, f"history import {arguments}")
+    ask_import(
+        session,
+        "'club.xlsx', sheets=['Winter']",
+        "'polish.csv', encoding='windows-1250', dry_run=True",
+        "'results.csv', columns={1: 'game', 'Player': 'player', 4: 'total'}, ignore=['Result']",
+    )
+    ask_json(session, "history --boxes", "history --since 2024 --until 2024-06")
+    ask_json(session, "history --since '4. Mai 2025'", "eval -i rolls.csv --encoding windows-1250")
+
+
+def corrected_sheets(session, _):
+    again = "history import spiele.csv -r kniffel"
+    session.write("spiele.csv", SPIELE)
+    ask_exit_code(session, again)
+    session.write("spiele.csv", SPIELE.replace("164", "184"))
+    ask_exit_code(session, again, f"{again} --replace --add", f"{again} --add", again)
+    session.ask("history --csv")
+    ask_exit_code(session, f"{again} --replace", "history --csv --out totals.csv")
+    session.python(READ_EXPORT)
+    session.write("spiele.csv", SPIELE.replace("242", "222"))
+    options = "'spiele.csv', rules='kniffel'"
+    ask_import(session, f"{options}, dry_run=True", f"{options}, replace=True")
+    session.write("spiele.csv", SPIELE)
+    ask_import(session, f"{options}, add=True")
+    rows = "".join(
+        f"2024-01-0{day},{150 + day * 37 % 90},{160 + day * 23 % 50}\n" for day in range(1, 8)
+    )
+    session.write("week.csv", f"Date,Ann,Bob\n{rows}")
+    ask_exit_code(session, "history import week.csv", "history remove 1 3-4", "history remove 2-99")
+    ask_json(session, "history import week.csv")
+    ask_exit_code(session, "history remove --imported spiele.csv", "history remove --imported gone")
+    session.ask("history --csv")
+    history = "yakcli.History()"
+    ask_library(
+        session, f"[len({history}.remove_all([1])), len({history}.remove_imported('week.csv'))]"
+    )
+
+
+def new_comparisons(session, _):
+    session.write("short.toml", SHORT)
+    options = "--seed 1 --jobs 1"
+    for rules in ("yakzee", "zazz-cards"):
+        ask_json(session, f"simulate --bot easy -r {rules} --games 20 {options}")
+    session.ask_json_and_csv(f"simulate --bot easy --bot greedy -r short --games 20 {options}")
+    session.ask_json_and_csv("bot list")
+    session.ask_json_and_csv("odds -r zazz --totals 180,200")
+    varied = f"balance -r zazz --set target=30 --vary players=2,3 --games 1000 {options}"
+    session.ask_json_and_csv(varied)
+    ask_exit_code(session, f"{varied} --players 2")
+
+
+def fair_league(session, _):
+    """One bot answers with a hint, and one with a move's dict."""
+    session.write("two.toml", test_flags.RULES)
+    session.write("cheat.py", test_flags.CHEAT)
+    session.write("hinted.py", test_flags.HINTED.replace(".move", ""))
+    session.write("first.py", FIRST_MOVE_BOT.replace('["move"]', ""))
+    run = "tournament run --jobs 1 --timeout 60 --startup 60"
+    ask_exit_code(session, f"{run} greedy random -r two.toml --games 100 --seed 1 --out leaked")
+    seeds = "sorted({game.seed for game in yakcli.Tournament('leaked').games()})"
+    session.python(f"import pathlib, yakcli\npathlib.Path('seeds.json').write_text(str({seeds}))")
+    ask_json(session, f"{run} cheat.py first.py -r two.toml --games 100 --seed 1 --out lucky")
+    ask_json(session, f"{run} hinted.py easy --games 8 --seed 1 --out hinted")
+    for name in ("lucky", "hinted"):
+        session.ask(f"tournament report {name} --csv")
+    ask_exit_code(session, f"{run} greedy easy -r two.toml --games 4 --out unseeded")
+    ask_library(
+        session,
+        "[game.to_dict() for game in yakcli.Tournament('hinted').games()]",
+        "[(report := yakcli.Tournament('unseeded').report()).seed, report.seeds, report.games]",
+    )
+
+
+def typed_library(session, _):
+    session.write("short.toml", SHORT)
+    session.python(PUBLIC_CALLS)
+    finished = "yakcli.new_game(['Ann', 'Bob'], rules='short', seed=7).auto('easy', to_end=True)"
+    options = "rules='short', games=10, seed=1, jobs=1"
+    ask_library(
+        session,
+        "issubclass(yakcli.BadInput, ValueError)",
+        "yakcli.new_game(rules='short', settings={'throws': 1, 'rounds': 2}, seed=1).to_dict()",
+        "[isinstance(result := yakcli.balance(rules='zazz', vary={'target': [20, 30]}, players=2, "
+        "games=1000, seed=1, jobs=1), yakcli.Comparison), "
+        "[variant.to_dict()['set'] for variant in result.variants]]",
+        f"[isinstance(result := yakcli.simulate('easy', {options}), yakcli.SoloSimulation), "
+        f"result.mean, yakcli.simulate('easy', 'greedy', {options}).mean]",
+        f"[isinstance(result := yakcli.stats([{finished}]), yakcli.Stats), result.to_dict()]",
+    )
+    session.python(PICKLED_ENVS)
+
+
+def serving(session, _):
+    session.write("short.toml", SHORT)
+    session.python(SERVED_GAME)
+    session.read("g.json")
+
+
+def zazz_strategies(session, _):
+    """Record the limits of the MAY cards, which are exact, without the words around them."""
+    ask_library(
+        session,
+        *(
+            f"[(result := yakcli.strategy(rules={rules!r})).mean, result.standard_error, "
+            "result.expected, {card.card: card.below for card in result.cards}]"
+            for rules in ("zazz", "zazz-cards", "zazz-combat")
+        ),
+        keys_of("yakcli.strategy(rules='zazz-cards').cards[0].to_dict()"),
+    )
+    for options in ("--json", "--csv", "--html s.html"):
+        ask_exit_code(session, f"strategy -r zazz-cards {options}")
+
+
+def strategies(session, _):
+    """Record no line, par or mean, since a later release may find a better strategy."""
+    for options in (
+        *("--lines 25", "--lines -1", "--set sides=13", "--set sides=20 --set dice=8"),
+        *("--html nowhere/s.html", "--html s.html --json", "-r nonsense"),
+        *(f"-r crag --lines 3 {form}" for form in ("--json", "--csv", "--html s.html")),
+    ):
+        ask_exit_code(session, f"strategy {options}")
+    ask_exit_code(session, "new Ann -r crag --seed 1", "auto --bot random --to-end", "history add")
+    strategy = "(result := yakcli.strategy(rules='crag', settings={}, lines=3))"
+    thrown = "yakcli.new_game(rules='crag', seed=1).apply('roll')"
+    ask_library(
+        session,
+        f"[{keys_of(f'{strategy}.to_dict()')}, result.rules, result.expected, "
+        f"{keys_of('result.par')}, {keys_of('result.holds[0].to_dict()')}, "
+        f"{keys_of('result.costliest[0].to_dict()')}]",
+        f"len({thrown}.apply({strategy}.choose({thrown}.position())).log())",
+        keys_of("yakcli.stats(player='Ann').to_dict()['players'][0]['broken_line']"),
+    )
+
+
 _SINCE_1_1 = pad, goals, house_rules, maxi_yatzy, history, lessons, league, library
 _SINCE_1_2 = (
     *(new_games, own_dice, screens, balance, measuring_bots, class_league, imports),
     *(whole_library, environments),
 )
-SCRIPTS = {script.__name__.replace("_", "-"): script for script in (*_SINCE_1_1, *_SINCE_1_2)}
+_SINCE_2_0 = (
+    *(titles, unclear_sheets, corrected_sheets, new_comparisons, fair_league, typed_library),
+    *(serving, zazz_strategies, strategies),
+)
+SCRIPTS = {
+    script.__name__.replace("_", "-"): script for script in (*_SINCE_1_1, *_SINCE_1_2, *_SINCE_2_0)
+}

@@ -19,6 +19,7 @@ QUICK = {
     "release-1.0.0": {"zazz"},
     "release-1.1.0": {"yakzee", "history", "lessons", "library", "maxi-yatzy", "pad"},
     "release-1.2.0": {"own-dice", "screens", "imports", "whole-library"},
+    "release-2.0.0": {"titles", "unclear-sheets", "corrected-sheets", "typed-library"},
 }
 CATALOGUES = ["rules --json", "rules --csv", "bot list --json", "bot list --csv"]
 
@@ -61,7 +62,9 @@ def as_case(path):
 
 
 @pytest.mark.parametrize("path", [as_case(path) for path in RECORDINGS])
-def test_the_answers_of_a_release(yak, as_recorded, capsys, monkeypatch, path):
+def test_the_answers_of_a_release(yak, as_recorded, capsys, monkeypatch, request, path):
+    if path.stem == "strategies":
+        request.getfixturevalue("own_cache")
     if path.stem == "imports":  # Its sheet has totals that its rules cannot give, now an error.
         monkeypatch.setattr(ScorecardRuleset, "total_range", TotalRange(0, 1000, 100))
     for number, line in enumerate(
@@ -91,7 +94,9 @@ def test_the_answers_of_a_release(yak, as_recorded, capsys, monkeypatch, path):
         assert "out" not in line or agrees(out, line["out"], asked), f"line {number}, {asked}"
 
 
-@pytest.mark.parametrize(("release", "sessions"), [("1.0.0", 8), ("1.1.0", 17), ("1.2.0", 9)])
+@pytest.mark.parametrize(
+    ("release", "sessions"), [("1.0.0", 8), ("1.1.0", 17), ("1.2.0", 9), ("2.0.0", 9)]
+)
 def test_each_release_is_recorded(release, sessions):
     assert sum(path.parent.name == f"release-{release}" for path in RECORDINGS) == sessions
 
