@@ -25,7 +25,7 @@ def explain(rules: ZazzRules, kinds: dict[str, CardKind]) -> list[str | Rows]:
 
 
 def _explain_dice(rules: ZazzRules) -> list[str | Rows]:
-    table: Rows = [("die", "sides", "numbers in a throw", "faces")]
+    table: Rows = [("die", "sides", "faces that count", "faces")]
     for name, die in rules.dice.items():
         table.append(
             (name, str(die.sides), str(die.shows), joined(die.faces or [1, "to", die.sides]))
