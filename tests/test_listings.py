@@ -44,3 +44,8 @@ def test_a_wrong_argument_is_named():
         schema("games")
     with pytest.raises(TypeError, match="rules must be a name or a path"):
         rules_toml({"extends": "yatzy"})
+
+
+def test_the_csv_of_rules_has_names_where_the_text_has_titles(yak):
+    assert "Einser" in yak("rules kniffel").out
+    assert yak("rules kniffel --csv").out.splitlines()[1].startswith("ones,left,")

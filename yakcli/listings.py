@@ -137,8 +137,10 @@ def catalogue_report(rulesets: Sequence[RulesetSummary]) -> Report:
 
 
 def ruleset_report(ruleset: RulesetDescription) -> Report:
-    first_table = next(block for block in ruleset.explanation if not isinstance(block, str))
-    return Report(ruleset.to_dict(), first_table, [ruleset.name, *ruleset.explanation])
+    heading, *rows = next(block for block in ruleset.explanation if not isinstance(block, str))
+    if tricks := ruleset.keys.get("tricks"):  # CSV has their names in place of their titles.
+        rows = [(name, *row[1:]) for name, row in zip(tricks, rows, strict=True)]
+    return Report(ruleset.to_dict(), [heading, *rows], [ruleset.name, *ruleset.explanation])
 
 
 def cache_report(cache: CacheContents) -> Report:
