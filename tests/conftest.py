@@ -4,6 +4,7 @@ import gc
 import os
 import shutil
 import signal
+import socket
 import sysconfig
 from functools import partialmethod
 from pathlib import Path
@@ -84,6 +85,21 @@ def no_disk_sync():
     """Skip syncing in this process, since it is slow and matters only after a power failure."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("yakcli.system.platforms.sync", lambda descriptor: None)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def only_on_loopback():
+    """Fail a test that would open a server to the network, as a plain `yak serve` does."""
+    create_server = socket.create_server
+
+    def checked(address, **options):
+        if address[0] in ("", "0.0.0.0", "::"):
+            pytest.fail("a test must not listen on every address")
+        return create_server(address, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(socket, "create_server", checked)
         yield
 
 

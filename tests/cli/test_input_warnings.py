@@ -156,7 +156,7 @@ def commands_with_a_file(group, path=()):
 def test_every_command_that_takes_a_file_suggests_the_option(yak):
     commands = list(commands_with_a_file(root_command()))
     assert {"show", "new", "undo", "player add"} <= set(commands)
-    commands[commands.index("serve")] += " --url none"  # This is refused, so no server starts.
+    commands[commands.index("serve")] += " --url nonsense"  # This is refused, so no server starts.
     for command in [*commands, "roll --dice 1 2 3 4 5", "score sixes 18"]:
         assert "give -f night.json" in yak.attempt(f"{command} night.json").err, command
     assert yak("new Ann -f b.json").err == yak("show --file=b.json").err == ""
