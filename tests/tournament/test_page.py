@@ -123,6 +123,7 @@ def test_no_absolute_path_of_the_league_is_on_the_page(yak, monkeypatch):
         (r"'C:\\Users\\Ms Li\\bot.py' C:\Users\li\x.py", "'.../bot.py' .../x.py"),
         ("'/roll' a / b 1/2/3 lib/a/b http://example.org/a/b", None),
         ("cannot open /home/Ms Li/data/w.npz", "cannot open .../w.npz"),
+        (r"cannot open C:\home\Ms Li\data\w.npz", "cannot open .../w.npz"),
         ("the seed is 98765432109876", "the seed is ..."),
     ],
 )

@@ -27,7 +27,7 @@ def public_error(text: str, bot: Entrant, settings: TournamentSettings) -> str:
         if known.strip("/"):
             text = _relative(text, known, os.path.relpath(known, folder).replace(os.sep, "/"))
     for above in map(str, PurePath(folder).parents):  # Their spaces do not end a path.
-        text = text.replace(above, above.replace(" ", "_"))
+        text = re.sub(_any_spelling(above), lambda found: found[0].replace(" ", "_"), text)
     text = _FOLDERS.sub(".../", _QUOTED_FOLDERS.sub(".../", text))
     # A bot may have read the seed and printed it. A small one is no secret, and may be any number.
     if (seed := settings.current_seed) is not None and seed >= GUESSABLE_SEEDS:
@@ -35,8 +35,13 @@ def public_error(text: str, bot: Entrant, settings: TournamentSettings) -> str:
     return text
 
 
+def _any_spelling(folder: str) -> str:
+    """Return a pattern for a path with either kind of slash."""
+    return _SEPARATOR.join(map(re.escape, re.split(_SEPARATOR, folder)))
+
+
 def _relative(text: str, folder: str, relative: str) -> str:
     """Replace a folder's path, alone or at the start of a longer path."""
-    path = _NOT_IN_A_WORD + _SEPARATOR.join(map(re.escape, re.split(_SEPARATOR, folder)))
+    path = _NOT_IN_A_WORD + _any_spelling(folder)
     text = re.sub(path + _SEPARATOR, "" if relative == "." else f"{relative}/", text)
     return re.sub(rf"{path}(?![\w-])", relative, text)
