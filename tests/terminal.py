@@ -24,7 +24,7 @@ def draw_in_unicode(monkeypatch):
     """Have commands draw boards as they do on a console. On Windows, a pipe gets only ASCII."""
     if IS_WINDOWS:
         monkeypatch.setattr(
-            "yakcli.report.terminal.RenderOptions", lambda width, unicode: RenderOptions(width)
+            "yakcli.report.terminal.RenderOptions", lambda width, *_: RenderOptions(width)
         )
 
 

@@ -16,7 +16,7 @@ PIXELS_PER_MM = 96 / 25.4
 def sheets(yak, *arguments):
     """Write the cards, and return the words of each."""
     assert "cards.html" in yak(["rules", *arguments, "--html", "cards.html"]).out
-    found = re.findall(r"(?s)<section.*?</section>", Path("cards.html").read_text("utf-8"))
+    found = re.findall(r"(?s)<section.*?</section>", Path("cards.html").read_text())
     return [" ".join(html.unescape(re.sub("<.*?>", " ", sheet)).split()) for sheet in found]
 
 
@@ -61,7 +61,7 @@ def test_the_words_of_a_rules_file_stay_text(yak):
     )
     (sheet,) = sheets(yak, "ours.toml")
     assert sheet.startswith("<i>Ours</title>") and sheet.count("<i>Five & all") == 2
-    assert not re.search(r"<i>|<script|<link|src=|url\(", Path("cards.html").read_text("utf-8"))
+    assert not re.search(r"<i>|<script|<link|src=|url\(", Path("cards.html").read_text())
 
 
 def test_a_bad_file_or_a_second_form_is_refused(yak):
