@@ -51,7 +51,7 @@ def _unwrap(answer: str) -> _MoveObject:
     """Read a move's object, as JSON has it or as Python or Node.js prints it."""
     if answer.startswith("{"):
         for text in answer, _BARE_KEY.sub(r'"\1":', answer.replace("'", '"')):
-            with suppress(ValueError, RecursionError):
+            with suppress(msgspec.DecodeError, ValueError, RecursionError):
                 return msgspec.json.decode(text, type=_MoveObject, strict=False)
     return _MoveObject(answer)
 

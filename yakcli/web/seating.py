@@ -83,7 +83,7 @@ class SeatingFile:
             data = files.exists(self.path) and files.read(self.path, _MAX_BYTES)
         try:
             return msgspec.json.decode(data, type=Seating) if data else None
-        except ValueError:
+        except (msgspec.DecodeError, ValueError):
             raise BadFile(
                 f"the link and the seats in {self._name} are damaged",
                 "Go on with a new link: yak serve --new-link",

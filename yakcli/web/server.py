@@ -322,7 +322,7 @@ async def _body(request: Request, kind: type[T]) -> T:
         return msgspec.json.decode(data, type=kind)
     except (TimeoutError, ClientDisconnect):
         raise HTTPException(408, "the request did not arrive whole") from None
-    except (ValueError, RecursionError) as error:
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise HTTPException(400, f"the request's JSON is wrong: {error}") from None
 
 
