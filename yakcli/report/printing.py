@@ -1,4 +1,4 @@
-"""What all HTML pages share, and the frame of a page that is made to be printed."""
+"""What all HTML pages share, the frame of a page to print, and blank score cards."""
 
 import os
 from pathlib import Path
@@ -6,7 +6,9 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from yakcli.core.errors import BadInput
+from yakcli.core.family import Ruleset
 from yakcli.core.text import printable
+from yakcli.engine.variants import variant_of
 from yakcli.report.plots import check_output_path
 from yakcli.system import files
 
@@ -30,6 +32,13 @@ def printed_page(title: str, body: str) -> str:
     """
     template = html_templates("yakcli.report").get_template("printed.html")
     return template.render(title=title, body=body)
+
+
+def cards_page(ruleset: Ruleset) -> str:
+    """Return blank score cards to print, with the rules."""
+    template, name = html_templates("yakcli.report").get_template("cards.html"), ruleset.rules.name
+    body = template.render(name=name, cards=ruleset.paper_cards(), variant=variant_of(ruleset))
+    return printed_page(f"Score card for {name}", body)
 
 
 def check_page(path: str, new_folder: str | None = None) -> None:

@@ -60,8 +60,7 @@ def rules(
 
 
 def _write_cards(path: str, ruleset: Ruleset) -> None:
-    from yakcli.report.paper_cards import cards_page  # Late, since Jinja is slow to load.
-    from yakcli.report.printing import check_page, save_page
+    from yakcli.report.printing import cards_page, check_page, save_page  # Jinja is slow to load.
 
     check_page(path)
     save_page(path, cards_page(ruleset))
