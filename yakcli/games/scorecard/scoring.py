@@ -178,6 +178,11 @@ class Scoring:
             return Scoring(self._whole_game, self._round + 1, self._first_round)
         return self
 
+    @property
+    def max_box_points(self) -> int:
+        """An upper bound on the points of any one box."""
+        return max(max_points(self.rules, trick) for trick in self.tricks)
+
     def of_round(self, round_: int) -> "Scoring":
         """Return the scoring of any round of the same game."""
         scoring = self._first_round

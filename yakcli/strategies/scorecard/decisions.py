@@ -13,7 +13,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from yakcli.games.scorecard.rules import max_points
 from yakcli.games.scorecard.scoring import Scoring
 from yakcli.solver.kernel.play import UInt64s
 from yakcli.solver.kernel.step import BatchPositions, Flags, SteppedGames
@@ -58,9 +57,8 @@ class SampledCard:
         self.stop = 2**scoring.rules.dice - 1  # The hold of all the dice. The boxes come next.
         self._to_come = np.frombuffer(best_play.table.whole())
         self.expected = float(self._to_come[best_play.blank_slot])
-        rules = scoring.rules
-        highest = max(max_points(rules, trick) for trick in scoring.tricks)
-        largest_loss = 2 * highest + scoring.bonus.max_points + rules.extra_bonus
+        bonuses = scoring.bonus.max_points + scoring.rules.extra_bonus
+        largest_loss = 2 * scoring.max_box_points + bonuses
         self.regret_unit = max(self.expected, largest_loss) / MAX_REGRET  # In points.
         self._stepper = stepper_of(scoring, 1, list)
         self.ways = cache(self._ways)

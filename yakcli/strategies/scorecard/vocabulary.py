@@ -10,7 +10,7 @@ from yakcli.core.dice import BLANK, Dice, Suit
 from yakcli.core.text import counted, listed, number_word
 from yakcli.games.patterns import MAX_SUM
 from yakcli.games.scorecard import trick_sets
-from yakcli.games.scorecard.rules import ScorecardRules, max_points
+from yakcli.games.scorecard.rules import ScorecardRules
 from yakcli.games.scorecard.scoring import Scoring
 from yakcli.games.scorecard.trick_sets import TrickSet
 from yakcli.report.dice import face_colour
@@ -205,7 +205,7 @@ class Vocabulary:
                 yield self._pattern(text, [*made, *near], "hold those dice")
 
     def _margins(self) -> Iterator[HoldPattern]:
-        highest = max(max_points(self._scoring.rules, trick) for trick in self._scoring.tricks)
+        highest = self._scoring.max_box_points
         for margin in sorted({highest * percent // 100 for percent in _MARGIN_PERCENTS}):
             yield HoldPattern(f"A margin of {margin} or more in some box", _STOP, margin=margin)
 
