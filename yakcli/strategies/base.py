@@ -20,7 +20,7 @@ from yakcli.strategies.results import Strategy
 from yakcli.system.progress import Progress, silent
 
 DEFAULT_LINES = 12
-MAX_LINES = 24  # So many fit on the printed page.
+MAX_LINES = 24  # More would not fit on the printed page.
 _KIND = "strategy"
 
 
@@ -30,7 +30,7 @@ class Advice(NamedTuple):
     move: Move
     part: str = ""  # As in "line 3". It is empty if there is nothing to decide.
     text: str = ""
-    reason: str = ""  # What the text comes to in this position, where that is not plain.
+    reason: str = ""  # Quoted in place of `text`, where it also names the box and its margin.
 
 
 class _Stored(Struct):
@@ -39,7 +39,7 @@ class _Stored(Struct):
 
 
 class Strategist(Generic[P]):
-    """The strategy of one ruleset, with at most so many lines."""
+    """The strategy of one ruleset. `lines` is the most lines that its list of holds may have."""
 
     plan_type: ClassVar[type]
 
