@@ -115,7 +115,7 @@ def test_practice_names_the_wrong_choice(yak):
 
 def test_the_tutor_holds_back_a_costly_move(yak):
     lines = b"roll -d 66612\nscore chance\nbest\nroll --hold 1\ngo\nplayer add Bob\nhint\n"
-    out = " ".join(yak("play Ann --tutor", stdin=lines).out.split())
+    out = " ".join(yak("play Ann --tutor --seed 1", stdin=lines).out.split())
     assert all(
         words in out for words in ("Tutor: score chance loses", "Best: hold 6 6 6", "better odds")
     )
