@@ -3,7 +3,8 @@
 import os
 import random
 import shutil
-from datetime import UTC, date, datetime, timedelta
+import subprocess
+from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 
@@ -19,22 +20,23 @@ from tests.benchmarks.timing import (
     yak,
 )
 from tests.terminal import at_terminal
-from yakcli.core.family import Seat
+
+# 1.1.0 writes the games, since it cannot read a later format. These names are that release's.
+FILL = """import random
+from datetime import UTC, datetime, timedelta
+from yakcli.core.protocol import Seat
 from yakcli.engine.game import new_game
 from yakcli.games.rules_file import load_ruleset
-from yakcli.history.store import HistoryStore
+from yakcli.history.folder import History
 
-GAMES = 10_000
-
-
-def fill(folder):
-    ruleset, rng, history = load_ruleset(), random.Random(1), HistoryStore(folder)
-    for seed in range(GAMES):
-        names = rng.sample(["Ann", "Bob", "Cy", "Di", "Eve"], 2)
-        game = new_game(ruleset, [Seat(name) for name in names], seed)
-        while not game.over:
-            game = game.apply(rng.choice(game.position.legal_moves()))
-        history.add(game, datetime(2020, 1, 1, tzinfo=UTC) + timedelta(hours=seed))
+ruleset, rng, history = load_ruleset(), random.Random(1), History("many")
+for seed in range(10_000):
+    names = rng.sample(["Ann", "Bob", "Cy", "Di", "Eve"], 2)
+    game = new_game(ruleset, [Seat(name) for name in names], seed)
+    while not game.over:
+        game = game.apply(rng.choice(game.position.legal_moves()))
+    history.keep(game, datetime(2020, 1, 1, tzinfo=UTC) + timedelta(hours=seed))
+"""
 
 
 def last_move(folder):
@@ -74,7 +76,7 @@ def importing():
 
 
 def history():
-    fill("many")
+    subprocess.run([Path(installed_release("1.1.0")).with_name("python"), "-c", FILL], check=True)
     os.environ["YAK_HISTORY"] = "many"
     forget = partial(Path("many/.index").unlink, missing_ok=True)
     released, first = medians(1, released_yak("stats", forget), yak("stats", forget))
