@@ -116,7 +116,7 @@ def test_the_words_of_a_rules_file_stay_text(yak):
     )
     yak("strategy -r ours.toml --html s.html")
     page = Path("s.html").read_text()
-    assert "&lt;i&gt;Ours" in page and "&lt;i&gt;A &amp; b" in page
+    assert "&lt;i&gt;Ours (house rules)" in page and "&lt;i&gt;A &amp; b" in page
     assert not re.search(r"<i>|<script|<link|src=|url\(", page)
 
 

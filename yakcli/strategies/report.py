@@ -37,7 +37,8 @@ def strategy_blocks(strategy: Strategy) -> list[Block]:
 def strategy_page(strategy: Strategy) -> str:
     from yakcli.report.printing import html_templates, printed_page  # Jinja is slow to load.
 
-    changes = "" if strategy.variant.startswith("#") else strategy.variant  # Not a digest.
+    is_digest = strategy.variant.startswith("#")  # That would tell a reader nothing.
+    changes = "house rules" if is_digest else strategy.variant
     title = f"A strategy for {ruleset_label(strategy.rules, changes)}"
     template = html_templates("yakcli.strategies").get_template("strategy.html")
     body = template.render(
