@@ -29,8 +29,8 @@ def parse_answer(answer: str, game: Game, moves: Sequence[Move], is_printed: boo
 
     `is_printed` tells that it came from a command's output, and not from a function.
     """
-    if answer in (texts := Moves.of(moves).texts):
-        return texts.index(answer)
+    if answer in (indexes := Moves.of(moves).indexes):
+        return indexes[answer]
     given = _unwrap(answer)
     try:
         index = _index_of(given.move, game, moves)
@@ -39,7 +39,7 @@ def parse_answer(answer: str, game: Game, moves: Sequence[Move], is_printed: boo
             return index
         reason = 'its "hold" differs from its "move"; name the dice there, as in roll --hold 6,6'
     except NotAMove as error:
-        reason = _explain_no_move(given.move, error, texts, is_printed)
+        reason = _explain_no_move(given.move, error, list(indexes), is_printed)
     except YakError as error:
         reason = error.brief
         if error.hint.startswith("choose from"):  # It is like no move, and the list is long.
@@ -57,8 +57,8 @@ def _unwrap(answer: str) -> _MoveObject:
 
 
 def _index_of(text: str, game: Game, moves: Sequence[Move]) -> int:
-    if text in (texts := Moves.of(moves).texts):
-        return texts.index(text)
+    if text in (indexes := Moves.of(moves).indexes):
+        return indexes[text]
     request = parse_request(text)
     if request.dice is not None:
         raise BadInput("a bot cannot choose its dice")

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from sys import intern
 from typing import ClassVar
 
 from msgspec import Raw, Struct, json
@@ -75,10 +74,11 @@ class MoveJson(Struct, frozen=True, omit_defaults=True):
 
     move: str
     points: int | None = None
-    hold: Dice | None = None
+    # Lists, since `to_builtins` keeps tuples, and a bot's function must get what a process decodes.
+    hold: list[int] | None = None
     card: str | None = None
-    reroll: tuple[str, ...] | None = None
-    effect: dict[str, int | dict[str, Dice]] | None = None
+    reroll: list[str] | None = None
+    effect: dict[str, int | dict[str, list[int]]] | None = None
 
 
 class Move(Struct, frozen=True, cache_hash=True):
@@ -121,34 +121,23 @@ class Moves(tuple[Move, ...]):
         return moves if isinstance(moves, Moves) else Moves(moves)
 
     @cached_property
+    def as_json(self) -> list[MoveJson]:
+        """The moves' JSON. It is shared, so copy it for a bot."""
+        return list(map(_to_json, self))
+
+    @cached_property
     def encoded(self) -> Raw:
-        """The JSON array of the moves."""
-        return Raw(b"[%b]" % b",".join(map(_encoded, self)))
+        return Raw(json.encode(self.as_json))
 
     @cached_property
-    def decoded(self) -> list[object]:
-        """That array as Python's own types. It is shared, so copy it for a bot."""
-        return list(map(_decoded, self))
-
-    @cached_property
-    def texts(self) -> tuple[str, ...]:
-        return tuple(map(_text, self))
+    def indexes(self) -> dict[str, int]:
+        """Each move's index, by its text."""
+        return {each.move: index for index, each in enumerate(self.as_json)}
 
 
 @lru_cache(maxsize=4096)  # The same moves are legal in many positions.
-def _encoded(move: Move) -> bytes:
-    return json.encode(move.to_json())
-
-
-@lru_cache(maxsize=4096)
-def _decoded(move: Move) -> object:
-    # Python finds a key faster if it is the very string that a bot's code has.
-    return {intern(key): value for key, value in json.decode(_encoded(move)).items()}
-
-
-@lru_cache(maxsize=4096)
-def _text(move: Move) -> str:
-    return move.text
+def _to_json(move: Move) -> MoveJson:
+    return move.to_json()
 
 
 class Roll(Move, frozen=True):
@@ -167,7 +156,7 @@ class Roll(Move, frozen=True):
         return f"hold {spell(self.hold, self.labels, ' ')}" if self.hold else "throw all the dice"
 
     def to_json(self) -> MoveJson:
-        return MoveJson(self.text, hold=self.hold)
+        return MoveJson(self.text, hold=None if self.hold is None else list(self.hold))
 
 
 class Pass(Move, frozen=True):

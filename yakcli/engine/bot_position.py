@@ -37,7 +37,7 @@ def rules_checksum(ruleset: Ruleset) -> str:
 
 def position_json(game: Game, moves: Sequence[Move]) -> dict[str, Any]:
     """Return the position with its legal moves, in new dicts and lists that a bot may change."""
-    position = _position_with(game, game.position.seat, Moves.of(moves).decoded)
+    position = _position_with(game, game.position.seat, Moves.of(moves).as_json)
     copy: dict[str, Any] = msgspec.to_builtins(position)
     return copy
 
@@ -54,7 +54,7 @@ def seat_view(game: Game[Any], seat: int | None) -> dict[str, Any]:
     It lists moves only for the seat that must move, since they can tell of a hand.
     """
     moves = game.position.legal_moves() if seat == game.position.seat else ()
-    view: dict[str, Any] = msgspec.to_builtins(_position_with(game, seat, Moves.of(moves).decoded))
+    view: dict[str, Any] = msgspec.to_builtins(_position_with(game, seat, Moves.of(moves).as_json))
     return view
 
 

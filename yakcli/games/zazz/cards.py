@@ -83,12 +83,13 @@ class PlayCard(Move, frozen=True):
     def to_json(self) -> MoveJson:
         effect = self.effect
         if self.reroll:
-            return MoveJson(self.text, card=self.card, reroll=self.reroll)
+            return MoveJson(self.text, card=self.card, reroll=list(self.reroll))
+        turns = {die: list(faces) for die, faces in effect.turns}
         return MoveJson(
             self.text,
             card=self.card,
-            reroll=(),
-            effect={"set": dict(effect.turns), "times": effect.times, "plus": effect.plus},
+            reroll=[],
+            effect={"set": turns, "times": effect.times, "plus": effect.plus},
         )
 
 
