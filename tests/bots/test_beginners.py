@@ -2,13 +2,17 @@
 
 import json
 import shlex
+from enum import Enum
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import yakcli
 from tests.bots.helpers import PYTHON, command, slow
-from tests.helpers import need
+from tests.helpers import need, play, start
+from yakcli.bots.answers import parse_answer
+from yakcli.bots.host import answer_text
 from yakcli.bots.tracebacks import summarize_crash
 from yakcli.core.errors import BadInput
 
@@ -99,6 +103,16 @@ def test_a_command_with_only_choose_needs_the_input_loop(yak, top):
     words = said(yak, f"bot check {shlex.quote(shlex.join([PYTHON, 'mine.py']))}")
     assert "a command needs an input loop" in words
     assert "give its FILE.py alone" in words
+
+
+@pytest.mark.parametrize(
+    "faces", [{5, 6}, (6, 5), [*np.array([5, 6])], [*Enum("Face", {"a": 5, "b": 6})]]
+)
+def test_a_hold_may_have_its_faces_in_other_types(faces):
+    game = play(start("yakzee"), "roll -d 1,2,3,5,6")
+    answer = answer_text({"move": "roll --hold 5,6", "hold": faces})
+    moves = game.position.legal_moves()
+    assert moves[parse_answer(answer, game, moves)].hold == (5, 6)
 
 
 @pytest.mark.parametrize("rules", ["yakzee", slow("zazz-cards")])
