@@ -144,20 +144,20 @@ class BotProcess:
         limit = self.conditions.timeout + (self.conditions.startup if self._is_first_answer else 0)
         deadline, self._is_first_answer = Deadline(limit), False
         self._send(launch, line, deadline)
-        answer = b""
-        while b"\n" not in answer and len(answer) <= limits.MAX_LINE_BYTES:
+        answer = line_end = extra = b""
+        while not line_end and len(answer) <= limits.MAX_LINE_BYTES:
             if not deadline.wait(launch.program.answers_within):
                 self._require_running(launch)
                 why = self._explain_silence(launch, answer)
                 raise BotError("timeout", f"it gave no answer in {limit:g} s{why}")
-            answer += self._receive(launch)
-        self.seconds_taken = deadline.used
-        self._answer, _, extra = answer.partition(b"\n")
-        if len(self._answer) > limits.MAX_LINE_BYTES:
+            part, line_end, extra = self._receive(launch).partition(b"\n")
+            answer += part
+        self._answer, self.seconds_taken = answer, deadline.used
+        if len(answer) > limits.MAX_LINE_BYTES:
             raise BotError("flood", "its answer was over the limit of 64 KiB")
         if extra:
             raise self._flood_error(extra)
-        return self._answer.decode(errors="replace").strip()
+        return answer.decode(errors="replace").strip()
 
     def _send(self, launch: Launch, line: bytes, deadline: Deadline) -> None:
         try:
