@@ -24,8 +24,9 @@ from tests.bots.helpers import (
 )
 from tests.helpers import need, posix_only, wait_for
 from tests.terminal import Terminal
+from yakcli.bots.answers import BotError
 from yakcli.bots.entrants import read_entrants
-from yakcli.bots.process import BotConditions, BotError, BotProcess
+from yakcli.bots.process import BotConditions, BotProcess
 from yakcli.system.platforms import IS_WINDOWS, split_command
 
 RUN = "tournament run --out t --seed 1 --jobs 1 --json"

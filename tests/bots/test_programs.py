@@ -15,8 +15,9 @@ import pytest
 
 from tests.bots.helpers import PYTHON, SLEEPER, command, is_running, pids
 from tests.helpers import posix_only, wait_for, windows_only
+from yakcli.bots.answers import BotError
 from yakcli.bots.entrants import read_entrants
-from yakcli.bots.process import BotConditions, BotError, BotProcess
+from yakcli.bots.process import BotConditions, BotProcess
 from yakcli.core.errors import SystemFailure
 from yakcli.system.children import describe_exit
 from yakcli.system.platforms import IS_WINDOWS
@@ -135,6 +136,13 @@ print(bot.start().program.process.pid)
 """
     pid = int(subprocess.check_output([sys.executable, "-c", script], timeout=60))
     wait_for(lambda: not is_running(pid), seconds=10)
+
+
+@pytest.mark.parametrize("host", ["host", "solitaire_host"])
+def test_a_host_does_not_import_what_only_yak_needs(host):
+    script = f"import sys, yakcli.bots.{host}; print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"psutil", "subprocess", "yakcli.coach"}.intersection(imported)
 
 
 def test_an_access_violation_on_windows_has_its_usual_code():

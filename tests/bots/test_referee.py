@@ -3,7 +3,8 @@
 import pytest
 
 from tests.helpers import RULESETS, start
-from yakcli.bots.referee import built_in_driver, play_refereed
+from yakcli.bots.referee import play_refereed
+from yakcli.bots.seated import built_in_driver
 
 
 @pytest.mark.parametrize("rules", RULESETS)

@@ -10,7 +10,8 @@ from pytest import approx
 
 from tests.generated import mixed_games, small_rulesets
 from tests.helpers import property_test
-from yakcli.bots.referee import built_in_driver, play_refereed, scripted_driver
+from yakcli.bots.referee import play_refereed, scripted_driver
+from yakcli.bots.seated import built_in_driver
 from yakcli.coach.base import SeatPlay, coach_of, evaluator_for, grader_for, simulator_for
 from yakcli.coach.losses import LossTotals, grade_games, review_play
 from yakcli.coach.luck import LuckTest

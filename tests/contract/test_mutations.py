@@ -18,9 +18,9 @@ import tomlkit
 from hypothesis import strategies as st
 
 from tests.helpers import FIRST_RULESETS, ROOT, RULESETS, Yak, play, play_out, property_test, start
+from yakcli.bots.answers import BotError
 from yakcli.bots.entrants import Entrant
-from yakcli.bots.process import BotError
-from yakcli.bots.referee import process_driver
+from yakcli.bots.process import process_driver
 from yakcli.core.errors import BadInput, YakError
 from yakcli.engine.document import read_game, write_game
 from yakcli.games.grammar import parse_request

@@ -7,7 +7,7 @@ import pytest
 
 from yakcli.bots.entrants import read_entrants
 from yakcli.bots.process import BotConditions
-from yakcli.bots.referee import built_in_driver
+from yakcli.bots.seated import built_in_driver
 from yakcli.games.rules_file import load_ruleset
 from yakcli.runner.chunks import LocalBot, seeded_chunk, split
 from yakcli.runner.games import play_games

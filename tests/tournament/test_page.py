@@ -13,8 +13,8 @@ from msgspec.structs import replace
 
 from tests.bots.helpers import PYTHON, command, log_of, slow
 from tests.helpers import PIQUET, POKER, set_options, shell
+from yakcli.bots.answers import CAUSES
 from yakcli.bots.entrants import Entrant
-from yakcli.bots.process import CAUSES
 from yakcli.tournament.api import Tournament
 from yakcli.tournament.page import CAUSE_WORDS, league_page
 from yakcli.tournament.page_charts import Scale

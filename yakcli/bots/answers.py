@@ -7,14 +7,23 @@ from contextlib import suppress
 import msgspec
 from msgspec import Struct
 
-from yakcli.bots.process import USE_STDERR, BotError
 from yakcli.core.errors import BadInput, YakError
 from yakcli.core.moves import Move, Moves
 from yakcli.core.text import nearest, quoted
 from yakcli.engine.game import Game
 from yakcli.games.grammar import NotAMove, parse_request
 
+CAUSES = ("timeout", "crash", "closed-pipe", "flood", "illegal-move")
+USE_STDERR = "print other text to standard error"
 _BARE_KEY = re.compile(r"(?<=[{,] )(\w+):")  # As Node.js prints an object's keys.
+
+
+class BotError(Exception):
+    """A bot's failure, for which it forfeits a game. `cause` is one of CAUSES."""
+
+    def __init__(self, cause: str, detail: str, is_unplayed: bool = False) -> None:
+        super().__init__(detail)
+        self.cause, self.is_unplayed = cause, is_unplayed
 
 
 class _MoveObject(Struct):

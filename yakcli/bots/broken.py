@@ -6,9 +6,10 @@ from contextlib import ExitStack, closing
 
 from msgspec import Struct
 
+from yakcli.bots.answers import BotError
 from yakcli.bots.entrants import Entrant
 from yakcli.bots.launch import CannotRun, Launch, folder_here, platform
-from yakcli.bots.process import SECONDS_TO_EXIT, BotConditions, BotError, BotProcess, where_stuck
+from yakcli.bots.process import SECONDS_TO_EXIT, BotConditions, BotProcess, where_stuck
 from yakcli.bots.strategies import NAMES
 from yakcli.core.errors import BadInput, SystemFailure, option
 from yakcli.core.text import nearest, quoted, shell_quoted

@@ -5,24 +5,28 @@ Every wait has a deadline, so no bot can block yak.
 
 import os
 import tempfile
+from collections.abc import Sequence
 from contextlib import closing, suppress
 
 from msgspec import Struct
 
+from yakcli.bots.answers import USE_STDERR, BotError, parse_answer
 from yakcli.bots.entrants import Entrant
 from yakcli.bots.host import STUCK
 from yakcli.bots.launch import CannotRun, Launch
+from yakcli.bots.referee import Driver
 from yakcli.core import limits
 from yakcli.core.errors import BadInput, SystemFailure, option
+from yakcli.core.moves import Move
 from yakcli.core.text import printable, quoted
+from yakcli.engine.bot_position import position_line
+from yakcli.engine.game import Game
 from yakcli.system.children import Deadline, describe_exit
 
-CAUSES = ("timeout", "crash", "closed-pipe", "flood", "illegal-move")
 MAX_STDERR_BYTES = 2**20
 _MAX_SECONDS = 86_400
 SECONDS_TO_EXIT = 0.5  # How long to wait for a bot that may be exiting.
 _SECONDS_TO_LOCATE = 1  # How long to wait for a host to say where its bot is stuck.
-USE_STDERR = "print other text to standard error"
 # Advice on the errors that come from how yak runs a FILE.py, by their first words.
 _HOST_ADVICE = {
     "EOFError: EOF when reading": "a bot has no keyboard, and must choose from its position",
@@ -43,14 +47,6 @@ class BotConditions(Struct, frozen=True):
             raise BadInput(f"{option('timeout')} must be over 0 and at most {_MAX_SECONDS} seconds")
         if not 0 <= self.startup <= _MAX_SECONDS:
             raise BadInput(f"{option('startup')} must be from 0 to {_MAX_SECONDS} seconds")
-
-
-class BotError(Exception):
-    """A bot's failure, for which it forfeits a game. `cause` is one of CAUSES."""
-
-    def __init__(self, cause: str, detail: str, is_unplayed: bool = False) -> None:
-        super().__init__(detail)
-        self.cause, self.is_unplayed = cause, is_unplayed
 
 
 class BotProcess:
@@ -246,3 +242,17 @@ def where_stuck(launch: Launch) -> str:
         received += data
     place = received.partition(STUCK)[2].partition(STUCK)[0][:300].decode(errors="replace")
     return f"; it was still in {printable(place)}" if place else "; it is too slow, or stuck"
+
+
+def process_driver(bot: BotProcess) -> Driver:
+    """Return a driver that asks a bot's process, and stops the process if it fails."""
+    is_command = bot.entrant.kind == "command"
+
+    def drive(game: Game, moves: Sequence[Move]) -> int:
+        try:
+            return parse_answer(bot.ask(position_line(game, moves)), game, moves, is_command)
+        except BotError:
+            bot.stop()
+            raise
+
+    return drive

@@ -5,13 +5,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from yakcli.bots.answers import parse_answer
+from yakcli.bots.answers import BotError, parse_answer
 from yakcli.bots.host import answer_text
-from yakcli.bots.process import BotError, BotProcess
-from yakcli.bots.seated import choose
 from yakcli.core.family import Position
 from yakcli.core.moves import NO_CHANCE, Move
-from yakcli.engine.bot_position import position_json, position_line
+from yakcli.engine.bot_position import position_json
 from yakcli.engine.game import Game
 
 # A driver plays one seat. It returns the index of a legal move, or raises BotError.
@@ -109,10 +107,6 @@ def forfeiting_driver(timeouts: int) -> Driver:
     return drive
 
 
-def built_in_driver(bot: str, entrant: int) -> Driver:
-    return lambda game, moves: moves.index(choose(bot, game, entrant))
-
-
 def function_driver(choose: Choose, on_choice: Callable[[int], object] = bool) -> Driver:
     """Return a driver that calls a bot's function, which is free to change each dict that it gets.
 
@@ -123,19 +117,5 @@ def function_driver(choose: Choose, on_choice: Callable[[int], object] = bool) -
         answer = answer_text(choose(position_json(game, moves)))
         on_choice(choice := parse_answer(answer.replace("\n", " ").strip(), game, moves))
         return choice
-
-    return drive
-
-
-def process_driver(bot: BotProcess) -> Driver:
-    """Return a driver that asks a bot's process, and stops the process if it fails."""
-    is_command = bot.entrant.kind == "command"
-
-    def drive(game: Game, moves: Sequence[Move]) -> int:
-        try:
-            return parse_answer(bot.ask(position_line(game, moves)), game, moves, is_command)
-        except BotError:
-            bot.stop()
-            raise
 
     return drive

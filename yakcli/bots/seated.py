@@ -1,6 +1,6 @@
 """Built-in bots as players in ordinary games, or as stand-ins for people."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from yakcli.bots.strategies import NAMES, strategy_named
 from yakcli.core.errors import BadFile, BadInput
@@ -88,3 +88,7 @@ def finish_turn(game: Game, bot: str) -> Game:
     while (game.position.seat, game.position.turn) == mover:
         game = game.apply(choose(bot, game))
     return game
+
+
+def built_in_driver(bot: str, entrant: int) -> Callable[[Game, Sequence[Move]], int]:
+    return lambda game, moves: moves.index(choose(bot, game, entrant))

@@ -9,16 +9,10 @@ from weakref import WeakKeyDictionary
 from yakcli.bots.broken import MAX_STARTED_AT_ONCE
 from yakcli.bots.entrants import Entrant
 from yakcli.bots.launch import folder_here
-from yakcli.bots.process import BotProcess
-from yakcli.bots.referee import (
-    Driver,
-    built_in_driver,
-    forfeiting_driver,
-    play_refereed,
-    process_driver,
-    scripted_driver,
-)
-from yakcli.bots.solitaire_host import hosted_games
+from yakcli.bots.process import BotProcess, process_driver
+from yakcli.bots.referee import Driver, forfeiting_driver, play_refereed, scripted_driver
+from yakcli.bots.seated import built_in_driver
+from yakcli.bots.solitaire import hosted_games
 from yakcli.core.errors import SystemFailure
 from yakcli.core.family import Seat
 from yakcli.core.moves import Move

@@ -10,9 +10,10 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from yakcli.bots import STARTUP, TIMEOUT, seated
+from yakcli.bots.answers import BotError
 from yakcli.bots.broken import refuse_broken
 from yakcli.bots.entrants import Entrant, read_entrants
-from yakcli.bots.process import BotConditions, BotError
+from yakcli.bots.process import BotConditions
 from yakcli.bots.referee import Choose, Driver, function_driver
 from yakcli.coach.base import coach_of, evaluator_for, grader_for
 from yakcli.coach.losses import BotLosses, LossTotals, can_grade_quickly, grade_games

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from yakcli.bots import STARTUP, TIMEOUT, seated
 from yakcli.bots.broken import BrokenBots, refuse_broken
 from yakcli.bots.entrants import Entrant, read_entrants, read_roster
-from yakcli.bots.process import MAX_STDERR_BYTES, BotProcess
-from yakcli.bots.referee import built_in_driver, process_driver
+from yakcli.bots.process import MAX_STDERR_BYTES, BotProcess, process_driver
+from yakcli.bots.seated import built_in_driver
 from yakcli.coach.losses import BotLosses, LossTotals, can_grade_quickly
 from yakcli.core import arguments
 from yakcli.core.arguments import Path

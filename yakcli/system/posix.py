@@ -8,10 +8,8 @@ import select
 import signal
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import ExitStack, contextmanager, suppress
-from mmap import mmap
 from subprocess import DEVNULL, PIPE
 from typing import IO, Any, cast
 
@@ -190,25 +188,6 @@ def connect_worker(handle: int) -> Any:
         signal.signal(number, lambda *_: None)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTSTP, *_TERMINAL_SIGNALS])
     return Connection(handle)
-
-
-@contextmanager
-def offer_memory(size: int) -> Iterator[tuple[mmap, bytes]]:
-    """Make shared memory, and yield it with the name that the block must send to one process."""
-    descriptor, path = tempfile.mkstemp(prefix="yak-")
-    try:
-        os.ftruncate(descriptor, size)
-        yield mmap(descriptor, size), os.fsencode(path)
-    except OSError:  # Most likely, the other process has been stopped.
-        os.unlink(path)
-        raise
-
-
-def accept_memory(name: bytes, size: int) -> mmap:
-    """Open the memory that another process has offered."""
-    with open(name, "r+b") as file:
-        os.unlink(name)
-        return mmap(file.fileno(), size)
 
 
 if __name__ == "__main__":

@@ -5,12 +5,11 @@ import errno
 import os
 import subprocess
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, wait
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from ctypes import wintypes
 from functools import partial
-from mmap import mmap
 from queue import SimpleQueue
 from subprocess import PIPE
 from threading import Lock, Thread
@@ -212,13 +211,3 @@ def connect_worker(handle: int) -> Any:
 
     _Job().add(os.getpid())  # If it is killed while it starts a bot, that bot dies too.
     return PipeConnection(handle)
-
-
-@contextmanager
-def offer_memory(size: int) -> Iterator[tuple[mmap, bytes]]:
-    name = f"yak-{os.urandom(16).hex()}"
-    yield mmap(-1, size, name), name.encode()
-
-
-def accept_memory(name: bytes, size: int) -> mmap:
-    return mmap(-1, size, name.decode())

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from string import ascii_uppercase
 
-from yakcli.bots.process import CAUSES
+from yakcli.bots.answers import CAUSES
 from yakcli.coach.losses import BotLosses
 from yakcli.coach.luck import ODDS
 from yakcli.coach.review_report import MIN_GAMES_FOR_LOSS, loss_blocks, loss_interval, loss_margin
