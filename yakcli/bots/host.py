@@ -1,4 +1,7 @@
-"""The host, a program that runs a FILE.py bot: python -m yakcli.bots.host FILE.py"""
+"""The host, a program that runs a FILE.py bot: python -m yakcli.bots.host FILE.py
+
+Without a file, it is a fork server.
+"""
 
 import gc
 import importlib.util
@@ -95,6 +98,15 @@ def _print_bots_frames(kind: type[BaseException], error: BaseException, _: objec
     sys.__excepthook__(kind, error.with_traceback(frames), frames)
 
 
+def bot_file() -> str:
+    """Return the path of this host's bot."""
+    if sys.platform == "linux" and not sys.argv[1:]:
+        from yakcli.bots.fork_server import serve_forks
+
+        return serve_forks()
+    return sys.argv[1]
+
+
 def serve(path: str) -> None:
     positions, answers = take_pipes()
     answers.write(READY)
@@ -107,4 +119,4 @@ def serve(path: str) -> None:
 
 
 if __name__ == "__main__":
-    serve(sys.argv[1])
+    serve(bot_file())

@@ -31,6 +31,9 @@ else:
 
     platform = posix
 
+if sys.platform == "linux":
+    from yakcli.bots import forks
+
 SECONDS_FOR_HOST = 60
 _SECONDS_TO_DRAIN = 0.5
 
@@ -48,6 +51,12 @@ def allow_missing_folder(folder: str) -> None:
 def folder_here(folder: str | None) -> str | None:
     """Return where this process runs bots that belong in `folder`. None is its working folder."""
     return None if folder in _absent_folders else folder
+
+
+def end_run(run: str) -> None:
+    """End what this process has kept for starting a run's bots."""
+    if sys.platform == "linux":
+        forks.stop_servers(run)
 
 
 def working_folder() -> str:
@@ -97,7 +106,7 @@ class Launch:
 
     Creating it starts the program, or raises CannotRun or SystemFailure. `on_stderr` is called from
     another thread with whatever the program writes to standard error. `host` is the module that
-    runs a FILE.py.
+    runs a FILE.py. It starts sooner as part of a `run`, which then needs `end_run`.
     """
 
     def __init__(
@@ -107,6 +116,7 @@ class Launch:
         folder: str | None,
         on_stderr: Callable[[bytes], None],
         host: str,
+        run: str | None,
     ) -> None:
         self._name, self._folder = entrant.name, entrant.folder_in(folder_here(folder))
         self._stderr_tail = b""
@@ -118,7 +128,7 @@ class Launch:
                 self._folder_was_removed = _watch_for_removal(self._folder or os.curdir, cleanup)
                 self._write_rules(rules, cleanup)
                 self.program = platform.Program(self.rules_file, cleanup)
-                self._start_program(entrant, host)
+                self._start_program(entrant, host, run)
                 self._start_draining(on_stderr)
             except (OSError, RuntimeError) as error:  # The second is a thread that cannot start.
                 raise self._start_failure(_explain_system_error(error)) from None
@@ -133,8 +143,13 @@ class Launch:
         with open(descriptor, "wb") as file:
             file.write(rules)
 
-    def _start_program(self, entrant: Entrant, host: str) -> None:
+    def _start_program(self, entrant: Entrant, host: str, run: str | None) -> None:
         prefix = [sys.executable, "-P", "-m", host] if self._has_host else []
+        if sys.platform == "linux" and prefix and run:
+            forked = forks.fork_host(run, prefix, entrant, self._folder, self.rules_file)
+            if forked:
+                self.program.adopt(forked)
+                return
         environment = {**os.environ, **entrant.environment, RULES_VARIABLE: self.rules_file}
         try:
             self.program.start([*prefix, *entrant.command], self._folder, environment)

@@ -53,8 +53,13 @@ class BotProcess:
     """A bot's process, which starts on the first `ask`, and again after `stop`."""
 
     def __init__(
-        self, entrant: Entrant, conditions: BotConditions, keeps_end: bool = False
+        self,
+        entrant: Entrant,
+        conditions: BotConditions,
+        run: str | None = None,
+        keeps_end: bool = False,
     ) -> None:
+        self.run = run
         self.entrant, self.conditions, self._keeps_end = entrant, conditions, keeps_end
         # Its first MAX_STDERR_BYTES bytes over all restarts, or with `keeps_end` its last ones.
         self.stderr = bytearray()
@@ -74,7 +79,7 @@ class BotProcess:
     def start(self, host: str = "yakcli.bots.host") -> Launch:
         """Start the program, or raise CannotRun or SystemFailure."""
         rules, directory = self.conditions.rules, self.conditions.directory
-        self._launch = Launch(self.entrant, rules, directory, self._store_stderr, host)
+        self._launch = Launch(self.entrant, rules, directory, self._store_stderr, host, self.run)
         self._is_first_answer, self._answer = True, None
         return self._launch
 

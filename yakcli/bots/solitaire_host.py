@@ -11,7 +11,6 @@ that the bot is still answering, and where it was if it hangs or dies. solitaire
 
 import gc
 import os
-import sys
 from pathlib import Path
 
 import msgspec
@@ -58,4 +57,4 @@ def _serve(path: str) -> None:
 
 if __name__ == "__main__":
     gc.set_threshold(100_000)  # As in yak itself, since games make almost no cyclic garbage.
-    _serve(sys.argv[1])
+    _serve(host.bot_file())

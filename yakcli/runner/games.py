@@ -1,11 +1,12 @@
 """The one function that plays many games: in batches where it can, and otherwise in the engine."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from functools import partial
 
 import numpy as np
 from msgspec.structs import replace
 
+from yakcli.bots.launch import end_run
 from yakcli.coach.base import simulator_for
 from yakcli.core.family import Ruleset
 from yakcli.core.rng_arrays import Words
@@ -18,18 +19,20 @@ from yakcli.system.progress import Progress, WorkDone, silent
 
 def play_games(
     chunks: Iterable[Chunk], pool: Pool, done: WorkDone | None = None
-) -> Iterator[Played]:
+) -> Generator[Played, None, None]:
     """Play chunks in a pool, and yield their games in order. `done` counts the games."""
     done = done or WorkDone(silent, "", 0)
 
     def play_here(chunk: Chunk) -> Played:
         return _play_chunk(pool.id, chunk, done.part(len(chunk.numbers)))
 
-    for played in pool.map(
-        partial(_play_chunk, pool.id) if pool.has_workers else play_here, chunks
-    ):
-        done.advance(len(played.seeds))
-        yield played
+    play = partial(_play_chunk, pool.id) if pool.has_workers else play_here
+    try:
+        for played in pool.map(play, chunks):
+            done.advance(len(played.seeds))
+            yield played
+    finally:
+        end_run(pool.id)
 
 
 def batch_strategy(bot: Bot, ruleset: Ruleset) -> SoloStrategy | None:

@@ -4,11 +4,11 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from weakref import WeakKeyDictionary
+from weakref import WeakSet
 
 from yakcli.bots.broken import MAX_STARTED_AT_ONCE
 from yakcli.bots.entrants import Entrant
-from yakcli.bots.launch import folder_here
+from yakcli.bots.launch import end_run, folder_here
 from yakcli.bots.process import BotProcess, process_driver
 from yakcli.bots.referee import Driver, forfeiting_driver, play_refereed, scripted_driver
 from yakcli.bots.seated import built_in_driver
@@ -26,7 +26,7 @@ MAX_TIMEOUTS = 3  # In games in a row, after which a bot forfeits the rest of it
 WholeTurns = Mapping[int, Sequence[Move]]  # By seat, for those of a game that a batch has played.
 
 _cancelled_runs: set[str] = set()
-_runs_by_bot: WeakKeyDictionary[BotProcess, str] = WeakKeyDictionary()
+_processes: WeakSet[BotProcess] = WeakSet()
 # By run and bot name: the bot's files that existed when this process first played it.
 _bot_files: dict[tuple[str, str], list[str]] = {}
 
@@ -34,9 +34,10 @@ _bot_files: dict[tuple[str, str], list[str]] = {}
 def cancel_run(run: str) -> None:
     """Drop a run's chunks and end its bots, on a cluster's worker that outlives the run."""
     _cancelled_runs.add(run)
-    for bot, bot_run in list(_runs_by_bot.items()):
-        if bot_run == run:
+    for bot in list(_processes):
+        if bot.run == run:
             bot.kill()
+    end_run(run)
 
 
 def play_in_engine(
@@ -45,14 +46,14 @@ def play_in_engine(
     """Fill in the games of `played` whose indexes are in `known`."""
     done, (bot, *rivals) = WorkDone(progress, "Playing", len(known)), played.chunk.bots
     if not rivals and isinstance(bot, Entrant) and bot.kind == "python":
-        _play_in_host(bot, played, done)
+        _play_in_host(run, bot, played, done)
     else:
         _ChunkPlayer(run, played).play_all(known, done)
 
 
-def _play_in_host(bot: Entrant, played: Played, done: WorkDone) -> None:
+def _play_in_host(run: str, bot: Entrant, played: Played, done: WorkDone) -> None:
     """Let a FILE.py play solitaire in its own process, up to its first forfeit."""
-    with BotProcess(bot, played.chunk.conditions, keeps_end=True) as process:
+    with BotProcess(bot, played.chunk.conditions, run, keeps_end=True) as process:
         for index, game in enumerate(hosted_games(process, played.seeds.tolist())):
             played.totals[0][index], played.turns[index] = game.total, game.turns
             played.choices[0][index] = game.choices
@@ -103,10 +104,10 @@ class _ChunkPlayer:
                 elif bot.built_in:
                     drivers[rotation, number] = built_in_driver(bot.built_in, number)
                 else:
-                    process = BotProcess(bot, chunk.conditions, keeps_end=chunk.stops_at_forfeit)
+                    process = BotProcess(bot, chunk.conditions, self._run, chunk.stops_at_forfeit)
                     drivers[rotation, number] = process_driver(running.enter_context(process))
                     processes.append((number, process))
-                    _runs_by_bot[process] = self._run
+                    _processes.add(process)
                     files = bot.files_in(folder_here(chunk.conditions.directory))
                     _bot_files.setdefault((self._run, bot.name), list(files.values()))
             for _, process in processes:

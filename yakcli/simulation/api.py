@@ -1,6 +1,7 @@
 """Simulations: many solitaire games of some bots, all on the same dice. This imports NumPy."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from itertools import combinations, count
 from typing import Any, TypedDict, Unpack, overload
 
@@ -323,8 +324,10 @@ def _play(
             yield from (seeded_chunk(conditions, [bot], seed, numbers, **options) for bot in of)
 
     # One chunk is not worth starting a process.
-    with local_pool(jobs.count() if len(pooled) > 1 or trial.games > size else 1) as pool:
-        from_pool = play_games(chunks(pooled), pool, done)
+    with (
+        local_pool(jobs.count() if len(pooled) > 1 or trial.games > size else 1) as pool,
+        closing(play_games(chunks(pooled), pool, done)) as from_pool,
+    ):
         from_here = play_games(chunks([bot for bot in bots if bot not in pooled]), Pool(), done)
         for _ in range(0, trial.games, size):
             yield [

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import IO, Protocol
 
 from yakcli.system.platforms import when_not_in_use
 
@@ -14,6 +15,18 @@ SECONDS_TO_END = 5  # How long to wait for a killed process.
 _POLL_SECONDS = 0.05  # A suspension of any length counts as one poll at most.
 
 temporary_prefix = "yak-"  # A worker is given its own, so that its parent can find its files.
+
+
+class Child(Protocol):
+    """As much of `subprocess.Popen` as yak uses."""
+
+    pid: int
+    returncode: int | None
+    stdin: IO[bytes] | None
+    stdout: IO[bytes] | None
+    stderr: IO[bytes] | None
+
+    def wait(self, timeout: float) -> object: ...
 
 
 class Deadline:
@@ -40,7 +53,7 @@ class Deadline:
                 return bool(happened)
 
 
-def exit_status(process: subprocess.Popen[bytes], deadline: Deadline) -> int | None:
+def exit_status(process: Child, deadline: Deadline) -> int | None:
     """Wait for a process, and return its exit status, or None if it is still running."""
 
     def exits_within(seconds: float) -> bool:
@@ -57,7 +70,7 @@ def describe_exit(status: int) -> str:
     return f"was killed by signal {-status}" if status < 0 else f"exited with {status}"
 
 
-def describe_end(process: subprocess.Popen[bytes]) -> str:
+def describe_end(process: Child) -> str:
     """Wait for a process that has closed its pipes, and say how it ended."""
     return describe_exit(exit_status(process, Deadline(SECONDS_TO_END)) or 0)
 

@@ -8,6 +8,7 @@ import select
 import signal
 import subprocess
 import sys
+import zlib
 from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import ExitStack, contextmanager, suppress
 from subprocess import DEVNULL, PIPE
@@ -15,7 +16,7 @@ from typing import IO, Any, cast
 
 import psutil
 
-from yakcli.system.children import SECONDS_TO_END, Deadline, exit_status
+from yakcli.system.children import SECONDS_TO_END, Child, Deadline, exit_status
 from yakcli.system.platforms import usable_cores
 
 assert sys.platform != "win32"  # For mypy.
@@ -41,7 +42,8 @@ class Program:
 
     def __init__(self, rules_file: str, cleanup: ExitStack) -> None:
         self._rules_file, self._cleanup = rules_file, cleanup
-        with _signals_blocked():
+        self._older_pids = set(psutil.pids())
+        with signals_blocked():
             # It shares our stdout, so whoever reads that to its end has waited for it too.
             self._watchdog = subprocess.Popen(
                 ["/bin/sh", "-c", _WATCHDOG, rules_file, sys.executable],
@@ -56,9 +58,8 @@ class Program:
 
     def start(self, command: Sequence[str], folder: str | None, env: Mapping[str, str]) -> None:
         """Start the program. An OSError whose `filename` is the program means it cannot be run."""
-        self._older_pids = set(psutil.pids())
-        with _signals_blocked():
-            self.process = subprocess.Popen(
+        with signals_blocked():
+            process = subprocess.Popen(
                 command,
                 bufsize=0,
                 stdin=PIPE,
@@ -68,10 +69,15 @@ class Program:
                 env=env,
                 start_new_session=True,
             )
-            self._input = self._cleanup.enter_context(cast(IO[bytes], self.process.stdin))
-            self._output = self._cleanup.enter_context(cast(IO[bytes], self.process.stdout))
-            self._cleanup.callback(self._kill_all)
-            self._to_watchdog.write(b"%d\n" % self.process.pid)
+            self.adopt(process)
+
+    def adopt(self, process: Child) -> None:
+        """Take over a process that has just started, as the leader of a new session."""
+        self.process = process
+        self._input = self._cleanup.enter_context(cast(IO[bytes], process.stdin))
+        self._output = self._cleanup.enter_context(cast(IO[bytes], process.stdout))
+        self._cleanup.callback(self._kill_all)
+        self._to_watchdog.write(b"%d\n" % process.pid)
         os.set_blocking(self._input.fileno(), False)
         self._readable, self._writable = select.poll(), select.poll()
         self._readable.register(self._output, select.POLLIN)
@@ -123,6 +129,14 @@ class Program:
         exit_status(self.process, Deadline(SECONDS_TO_END))
 
 
+def process_name(rules_file: str) -> str:
+    """Return the name of a forked host, by which the processes that it forks in turn are found.
+
+    Their $YAK_RULES does not show, since the system keeps only a program's first environment.
+    """
+    return f"yak-{zlib.crc32(os.fsencode(rules_file)):08x}"
+
+
 def kill_descendants(
     leader: int | None, rules_file: str, older_pids: Set[int] = frozenset()
 ) -> None:
@@ -150,7 +164,8 @@ def _descendants(leader: int | None, rules_file: str, older_pids: Set[int]) -> s
             elif pid not in older_pids:
                 process = psutil.Process(pid)
                 parents[pid] = process.ppid()
-                if rules_file in process.environ().values():
+                is_fork = process.name() == process_name(rules_file)
+                if is_fork or rules_file in process.environ().values():
                     descendants.add(pid)
     while (
         children := {pid for pid, parent in parents.items() if parent in descendants} - descendants
@@ -160,7 +175,7 @@ def _descendants(leader: int | None, rules_file: str, older_pids: Set[int]) -> s
 
 
 @contextmanager
-def _signals_blocked(*numbers: int) -> Iterator[None]:
+def signals_blocked(*numbers: int) -> Iterator[None]:
     """Block Ctrl-Z and these signals, here and in any process that is started meanwhile.
 
     If a child is stopped between fork and exec, its parent can neither stop nor continue, and
@@ -175,7 +190,7 @@ def _signals_blocked(*numbers: int) -> Iterator[None]:
 
 def start_worker(command: Sequence[str], handle: int, **options: Any) -> subprocess.Popen[bytes]:
     """Start a process that inherits one end of a pipe, and leaves Ctrl-C to its parent."""
-    with _signals_blocked(*_TERMINAL_SIGNALS):
+    with signals_blocked(*_TERMINAL_SIGNALS):
         return subprocess.Popen(command, pass_fds=[handle], **options)
 
 
