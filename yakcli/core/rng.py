@@ -43,6 +43,7 @@ def counter(round_: int, seat: int, turn: int, event: int) -> int:
     return (round_ << 52) | (seat << 44) | (turn << 16) | event
 
 
+@lru_cache(maxsize=1024)  # Every game has the same counters.
 def offset(stream: int, counter: int) -> int:
     """Return how far SplitMix64's state advances to reach a counter of a stream."""
     return (((stream << 60) | counter) * GOLDEN) & MASK

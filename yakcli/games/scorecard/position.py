@@ -160,7 +160,6 @@ def other_indexes(held: Indexes, count: int) -> Indexes:
     return tuple([index for index in range(count) if index not in held])
 
 
-@lru_cache(maxsize=16)  # One roll asks several times, to parse, check and apply it.
 def find_held_first(faces: Dice, dice: Dice, held: Indexes) -> Indexes | None:
     """Find the faces among all the dice, preferring those that are already held."""
     return find_indexes(faces, dice, held + other_indexes(held, len(dice)))
@@ -262,7 +261,12 @@ class ScorecardPosition(Position, frozen=True):
 
     def held_by(self, roll: Roll) -> Indexes:
         """Return the indexes of the dice that a roll holds."""
-        return (roll.hold and find_held_first(roll.hold, self.dice, self.held)) or ()
+        if not (faces := roll.hold):
+            return ()
+        showing = [index for index, face in enumerate(self.dice) if face in faces]
+        if len(showing) == len(faces):  # As is usual, there is no choice among equal dice.
+            return tuple(showing)
+        return find_held_first(faces, self.dice, self.held) or ()
 
     def with_thrown(self, held: Indexes, thrown: Sequence[int]) -> Dice:
         """Return the dice after a roll. The new faces replace the unheld dice from the left."""
@@ -272,9 +276,9 @@ class ScorecardPosition(Position, frozen=True):
         return tuple(dice)
 
     def _seeded_dice(self, held: Indexes, seed: int) -> Dice:
-        bits = rng.random_u64(seed, rng.DICE, self.rng_counter)
-        count = self.scoring.rules.dice - len(held)
-        return self.with_thrown(held, rng.row_of_dice(bits, count, self.scoring.die.faces))
+        scoring, bits = self.scoring, rng.random_u64(seed, rng.DICE, self.rng_counter)
+        thrown = rng.row_of_dice(bits, scoring.rules.dice - len(held), scoring.die.faces)
+        return self.with_thrown(held, thrown) if held else thrown
 
     def resolve_chance(self, move: Move, given: Chance, seed: int) -> Chance:
         if not isinstance(move, Roll):
@@ -325,10 +329,13 @@ class ScorecardPosition(Position, frozen=True):
         return ScorecardPosition(self.scoring, tuple(cards), mover, self.round, number)
 
     def after_seeded(self, move: Move, seed: int) -> "ScorecardPosition":
-        if not isinstance(move, Roll):
-            return super().after_seeded(move, seed)
-        held = self.held_by(move)  # The two separate steps would each find these.
-        return replace(self, dice=self._seeded_dice(held, seed), held=held, thrown=self.thrown + 1)
+        if isinstance(move, Roll):
+            held = self.held_by(move)  # The two separate steps would each find these.
+            dice = self._seeded_dice(held, seed)
+            return replace(self, dice=dice, held=held, thrown=self.thrown + 1)
+        if isinstance(move, Score):
+            return self.after(move, NO_CHANCE)
+        return super().after_seeded(move, seed)
 
     def card_after(self, move: Move, chance: Chance) -> Scorecard:
         """Return the mover's card after a score or a pass."""

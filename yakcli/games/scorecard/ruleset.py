@@ -67,7 +67,7 @@ class ScorecardTurn(Struct):
 @lru_cache(maxsize=limits.MAX_PLAYERS)  # A card stays as it is through the other players' turns.
 def _player_json(scoring: Scoring, seat: Seat, card: Scorecard) -> ScorecardPlayer:
     boxes = dict(zip(scoring.names, card.boxes, strict=True))
-    crossed = [name for name, points in boxes.items() if points == 0]
+    crossed = [name for name in boxes if boxes[name] == 0] if 0 in card.boxes else []
     return ScorecardPlayer(
         name=seat.name,
         total=card.total,
