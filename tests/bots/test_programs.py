@@ -19,7 +19,7 @@ from yakcli.bots.answers import BotError
 from yakcli.bots.entrants import read_entrants
 from yakcli.bots.process import BotConditions, BotProcess
 from yakcli.core.errors import SystemFailure
-from yakcli.system.children import describe_exit
+from yakcli.system.children import Deadline, describe_exit
 from yakcli.system.platforms import IS_WINDOWS
 
 RUN = "tournament run --games 2 --seed 1 --jobs 1 --out t --json"
@@ -109,7 +109,7 @@ def test_yak_stays_awake_for_an_answer_only_with_a_core_to_spare(monkeypatch, co
     monkeypatch.setattr("yakcli.system.posix.usable_cores", lambda: cores)
     monkeypatch.setattr(os, "sched_yield", lambda: yields.append(True))
     with closing(BotProcess(*read_entrants([SLEEPER]), BotConditions(b"{}", 1, 0))) as bot:
-        assert not bot.start().program.answers_within(0.01)
+        assert bot.start().program.receive(Deadline(0.01)) is None
     assert bool(yields) == stays_awake
 
 

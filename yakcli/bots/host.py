@@ -10,9 +10,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
-from io import BufferedReader
 from types import ModuleType
-from typing import BinaryIO
 
 import msgspec
 
@@ -22,11 +20,12 @@ from yakcli.games import RULES_VARIABLE
 READY = b"ready\n"  # The host writes this before it runs any of the bot's code.
 STUCK = b"\0stuck\0"  # It writes this before and after the place where the bot is stuck.
 _SECONDS_BETWEEN_LOOKS = 0.1
+_PIPE_BYTES = 2**16
 
 
-def take_pipes() -> tuple[BufferedReader, BinaryIO]:
+def take_pipes() -> tuple[int, int]:
     """Move the protocol to private descriptors, where no stray print or input can reach it."""
-    pipes = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
+    pipes = os.dup(0), os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
@@ -34,21 +33,20 @@ def take_pipes() -> tuple[BufferedReader, BinaryIO]:
     return pipes
 
 
-def _watch(output: BinaryIO) -> None:
+def _watch(output: int) -> None:
     """Start a thread that says where the bot is stuck, once yak asks by emptying $YAK_RULES.
 
     That adds no work to an answer. A signal would not reach a process on Windows, and a thread that
     waits on a pipe there can block the loading of a DLL.
     """
     rules_file, bot_thread = os.environ[RULES_VARIABLE], threading.get_ident()
-    descriptor = output.fileno()
 
     def report_when_asked() -> None:
         with suppress(OSError):  # The file or the pipe has gone.
             while os.path.getsize(rules_file):
                 time.sleep(_SECONDS_BETWEEN_LOOKS)
             place = describe_stack(sys._current_frames().get(bot_thread))
-            os.write(descriptor, STUCK + place.encode(errors="replace") + STUCK)
+            os.write(output, STUCK + place.encode(errors="replace") + STUCK)
 
     threading.Thread(target=report_when_asked, daemon=True).start()
 
@@ -109,13 +107,15 @@ def bot_file() -> str:
 
 def serve(path: str) -> None:
     positions, answers = take_pipes()
-    answers.write(READY)
-    answers.flush()
+    os.write(answers, READY)
     bot = load_bot(path)
-    while positions.peek():  # `readline` is much faster on a line that is already buffered.
-        answer = answer_text(bot.choose(msgspec.json.decode(positions.readline())))
-        answers.write(answer.replace("\n", " ").encode(errors="replace") + b"\n")
-        answers.flush()
+    line = b""
+    while data := os.read(positions, _PIPE_BYTES):  # Python's buffered files are much slower.
+        line += data
+        if line.endswith(b"\n"):  # yak sends one line at a time.
+            answer = answer_text(bot.choose(msgspec.json.decode(line)))
+            os.write(answers, answer.replace("\n", " ").encode(errors="replace") + b"\n")
+            line = b""
 
 
 if __name__ == "__main__":

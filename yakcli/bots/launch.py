@@ -181,9 +181,9 @@ class Launch:
         """
         deadline, received = Deadline(SECONDS_FOR_HOST), b""
         while self._has_host and not received.endswith(READY):
-            if not deadline.wait(self.program.is_readable):
+            if (data := self.program.receive(deadline)) is None:
                 raise self._start_failure(f"Python did not start in {deadline.seconds} s")
-            if not (data := self.program.read(4096)):
+            if not data:
                 Deadline(_SECONDS_TO_DRAIN).wait(self._drains_within)
                 how = describe_end(self.program.process)
                 raise self._start_failure(f"Python {how} ({self.error_summary or 'no message'})")

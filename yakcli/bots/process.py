@@ -80,7 +80,7 @@ class BotProcess:
         """Start the program, or raise CannotRun or SystemFailure."""
         rules, directory = self.conditions.rules, self.conditions.directory
         self._launch = Launch(self.entrant, rules, directory, self._store_stderr, host, self.run)
-        self._is_first_answer, self._answer = True, None
+        self._answer = None
         return self._launch
 
     def warm_up(self) -> None:
@@ -138,41 +138,40 @@ class BotProcess:
         except CannotRun as error:  # It passed the start check, so something has changed.
             reason = f"the bot {self.entrant.name} can no longer be run: {error}"
             raise SystemFailure(reason) from None
-        if self._is_first_answer:
+        program, limit = launch.program, self.conditions.timeout
+        if self._answer is None:
             launch.await_host()
-        elif launch.program.is_readable(0):
-            raise self._flood_error(self._receive(launch))
-        limit = self.conditions.timeout + (self.conditions.startup if self._is_first_answer else 0)
-        deadline, self._is_first_answer = Deadline(limit), False
-        self._send(launch, line, deadline)
-        answer = line_end = extra = b""
-        while not line_end and len(answer) <= limits.MAX_LINE_BYTES:
-            if not deadline.wait(launch.program.answers_within):
-                self._require_running(launch)
-                why = self._explain_silence(launch, answer)
-                raise BotError("timeout", f"it gave no answer in {limit:g} s{why}")
-            part, line_end, extra = self._receive(launch).partition(b"\n")
-            answer += part
-        self._answer, self.seconds_taken = answer, deadline.used
-        if len(answer) > limits.MAX_LINE_BYTES:
-            raise BotError("flood", "its answer was over the limit of 64 KiB")
-        if extra:
-            raise self._flood_error(extra)
-        return answer.decode(errors="replace").strip()
-
-    def _send(self, launch: Launch, line: bytes, deadline: Deadline) -> None:
+            limit += self.conditions.startup
+        elif self.entrant.kind == "command" and program.is_readable(0):  # A host prints elsewhere.
+            extra = program.receive(Deadline(0))
+            raise self._flood_error(extra) if extra else self._closed_pipe_error(launch, "output")
+        deadline = Deadline(limit)
         try:
-            is_sent = launch.program.send(line, deadline)
+            is_sent = program.send(line, deadline)
         except BrokenPipeError:
             raise self._closed_pipe_error(launch, "input") from None
         if not is_sent:
             self._require_running(launch)
             raise BotError("timeout", "it stopped reading its input")
+        return self._read_answer(launch, deadline).decode(errors="replace").strip()
 
-    def _receive(self, launch: Launch) -> bytes:
-        if data := launch.program.read(limits.MAX_LINE_BYTES):
-            return data
-        raise self._closed_pipe_error(launch, "output")
+    def _read_answer(self, launch: Launch, deadline: Deadline) -> bytes:
+        answer = line_end = extra = b""
+        while not line_end:
+            if (data := launch.program.receive(deadline)) is None:
+                self._require_running(launch)
+                why = self._explain_silence(launch, answer)
+                raise BotError("timeout", f"it gave no answer in {deadline.seconds:g} s{why}")
+            if not data:
+                raise self._closed_pipe_error(launch, "output")
+            part, line_end, extra = data.partition(b"\n")
+            answer += part
+            if len(answer) > limits.MAX_LINE_BYTES:
+                raise BotError("flood", "its answer was over the limit of 64 KiB")
+        self._answer, self.seconds_taken = answer, deadline.used
+        if extra:
+            raise self._flood_error(extra)
+        return answer
 
     def _require_running(self, launch: Launch) -> None:
         if launch.exit_status(Deadline(0)) is not None:
@@ -240,9 +239,7 @@ def where_stuck(launch: Launch) -> str:
     with suppress(OSError):
         os.truncate(launch.rules_file, 0)  # See `host._watch`.
     while received.count(STUCK) < 2 and len(received) < MAX_STDERR_BYTES:
-        if not deadline.wait(launch.program.is_readable):
-            break
-        if not (data := launch.program.read(limits.MAX_LINE_BYTES)):
+        if not (data := launch.program.receive(deadline)):
             break
         received += data
     place = received.partition(STUCK)[2].partition(STUCK)[0][:300].decode(errors="replace")

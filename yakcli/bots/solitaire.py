@@ -16,7 +16,6 @@ from yakcli.system.children import Deadline
 from yakcli.system.shared_memory import accept_memory
 
 _SECONDS_BETWEEN_READS = 0.01  # Waking up for every game would take time from the bot.
-_PIPE_BYTES = 2**16
 _decode_game = msgspec.json.Decoder(HostedGame).decode
 
 
@@ -39,8 +38,8 @@ def hosted_games(process: BotProcess, seeds: list[int]) -> Iterator[HostedGame]:
 
         while is_in_time := Deadline(limit).wait(has_news_within):
             games = []
-            if launch.program.is_readable(0):
-                if not (data := launch.program.read(_PIPE_BYTES)):
+            if (data := launch.program.receive(Deadline(0))) is not None:
+                if not data:
                     break
                 *lines, partial_line = (partial_line + data).split(b"\n")
                 games = list(map(_decode_game, lines))

@@ -35,7 +35,7 @@ class HostedGame(msgspec.Struct):
 
 def _serve(path: str) -> None:
     ruleset = ruleset_from(Path(os.environ[RULES_VARIABLE]).read_bytes())
-    requests, output = host.take_pipes()
+    requests, output = map(open, host.take_pipes(), ("rb", "wb"))
     with offer_memory(NOTES_BYTES) as (notes, address):
         os.write(output.fileno(), address + host.READY)
     name, seeds = msgspec.json.decode(requests.read())

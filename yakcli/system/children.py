@@ -12,6 +12,7 @@ from typing import IO, Protocol
 from yakcli.system.platforms import when_not_in_use
 
 SECONDS_TO_END = 5  # How long to wait for a killed process.
+PIPE_BYTES = 2**16  # The most that is read at once.
 _POLL_SECONDS = 0.05  # A suspension of any length counts as one poll at most.
 
 temporary_prefix = "yak-"  # A worker is given its own, so that its parent can find its files.

@@ -16,7 +16,7 @@ from typing import IO, Any, cast
 
 import psutil
 
-from yakcli.system.children import SECONDS_TO_END, Child, Deadline, exit_status
+from yakcli.system.children import PIPE_BYTES, SECONDS_TO_END, Child, Deadline, exit_status
 from yakcli.system.platforms import usable_cores
 
 assert sys.platform != "win32"  # For mypy.
@@ -75,10 +75,11 @@ class Program:
         """Take over a process that has just started, as the leader of a new session."""
         self.process = process
         self._input = self._cleanup.enter_context(cast(IO[bytes], process.stdin))
-        self._output = self._cleanup.enter_context(cast(IO[bytes], process.stdout))
+        self._output = self._cleanup.enter_context(cast(IO[bytes], process.stdout)).fileno()
         self._cleanup.callback(self._kill_all)
         self._to_watchdog.write(b"%d\n" % process.pid)
         os.set_blocking(self._input.fileno(), False)
+        os.set_blocking(self._output, False)
         self._readable, self._writable = select.poll(), select.poll()
         self._readable.register(self._output, select.POLLIN)
         self._writable.register(self._input, select.POLLOUT)
@@ -102,7 +103,16 @@ class Program:
         """Wait up to this long for its output, and tell whether there is any or it has ended."""
         return bool(self._readable.poll(seconds * 1000))
 
-    def answers_within(self, seconds: float) -> bool:
+    def receive(self, deadline: Deadline) -> bytes | None:
+        """Return some of its output, which is empty at its end, or None if none comes in time."""
+        while True:
+            try:
+                return os.read(self._output, PIPE_BYTES)
+            except BlockingIOError:
+                if not deadline.wait(self._answers_within):
+                    return None
+
+    def _answers_within(self, seconds: float) -> bool:
         """Wait as `is_readable` does, but stay awake at first.
 
         Most bots answer in less time than it takes to put this process to sleep and wake it.
@@ -112,10 +122,6 @@ class Program:
                 return True
             os.sched_yield()  # The bot may be waiting for this core.
         return self.is_readable(seconds)
-
-    def read(self, size: int) -> bytes:
-        """Return up to `size` bytes of output, once it `is_readable`. None are left at its end."""
-        return os.read(self._output.fileno(), size)
 
     def kill(self) -> None:
         with suppress(OSError):

@@ -17,7 +17,7 @@ from typing import IO, Any, cast
 
 import psutil
 
-from yakcli.system.children import SECONDS_TO_END, Deadline, exit_status
+from yakcli.system.children import PIPE_BYTES, SECONDS_TO_END, Deadline, exit_status
 from yakcli.system.platforms import program_file
 
 assert sys.platform == "win32"  # For mypy.
@@ -25,7 +25,6 @@ assert sys.platform == "win32"  # For mypy.
 TRIVIAL_BOT = sys.executable, "-I", "-S", "-u", "-c", "input(); print('ok'); input()"
 HOW_TO_RUN = "compile it for this machine"
 MAX_WORKERS = 61  # Windows can wait for 64 handles at once, and Python needs a few.
-_PIPE_BYTES = 2**16
 
 _CREATE_SUSPENDED = 0x4
 _EXTENDED_LIMIT_INFORMATION = 9
@@ -115,14 +114,14 @@ class Program:
 
     def __init__(self, rules_file: str, cleanup: ExitStack) -> None:
         self._reader, self._writer = _Caller(cleanup), _Caller(cleanup)
-        self._job, self._unread = _Job(), b""
+        self._job = _Job()
         cleanup.callback(self._kill_all)
 
     def start(self, command: Sequence[str], folder: str | None, env: Mapping[str, str]) -> None:
         # Ctrl-C interrupts only the main thread. There it could come before the process is in the
         # job, which would leave it suspended for ever.
         self._writer.submit(self._start, command, folder, env).result()
-        self._reading = self._reader.submit(self._output.read, _PIPE_BYTES)
+        self._reading = self._reader.submit(self._output.read, PIPE_BYTES)
 
     def _start(self, command: Sequence[str], folder: str | None, env: Mapping[str, str]) -> None:
         # The protocol is UTF-8. Names ignore case, so a roster's Path must replace PATH.
@@ -168,15 +167,14 @@ class Program:
         self._writer.submit(self._input.close)  # Closing waits for any unfinished write.
 
     def is_readable(self, seconds: float) -> bool:
-        return bool(self._unread or wait([self._reading], seconds).done)
+        return bool(wait([self._reading], seconds).done)
 
-    answers_within = is_readable
-
-    def read(self, size: int) -> bytes:
-        if not self._unread and (data := self._reading.result()):
-            self._unread = data
-            self._reading = self._reader.submit(self._output.read, _PIPE_BYTES)
-        data, self._unread = self._unread[:size], self._unread[size:]
+    def receive(self, deadline: Deadline) -> bytes | None:
+        if not deadline.wait(self.is_readable):
+            return None
+        data: bytes = self._reading.result()
+        if data:
+            self._reading = self._reader.submit(self._output.read, PIPE_BYTES)
         return data
 
     def kill(self) -> None:
