@@ -1,12 +1,11 @@
 """The scorecard implementation of `Ruleset`."""
 
 from collections.abc import Container, Iterator, Sequence
-from functools import cached_property, lru_cache
-from itertools import repeat
+from functools import cached_property
+from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, defstruct
 
-from yakcli.core import limits
 from yakcli.core.dice import Dice, WrongDice, wrong_count
 from yakcli.core.errors import option
 from yakcli.core.family import PaperCard, RollScore, Rows, Ruleset, Seat, TotalRange
@@ -64,20 +63,10 @@ class ScorecardTurn(Struct):
     held_at: list[int]
 
 
-@lru_cache(maxsize=limits.MAX_PLAYERS)  # A card stays as it is through the other players' turns.
-def _player_json(scoring: Scoring, seat: Seat, card: Scorecard) -> ScorecardPlayer:
-    boxes = dict(zip(scoring.names, card.boxes, strict=True))
-    crossed = [name for name in boxes if boxes[name] == 0] if 0 in card.boxes else []
-    return ScorecardPlayer(
-        name=seat.name,
-        total=card.total,
-        card=boxes,
-        crossed=crossed,
-        bonus=card.bonus,
-        extra_bonus=card.extra_bonus,
-        rounds=list(card.rounds),
-        bot=seat.bot,
-    )
+def _card_type(names: Sequence[str]) -> Any:
+    """Return a struct with the JSON of a player's `card`. It is quicker to fill than a dict."""
+    fields = {f"box{index}": name for index, name in enumerate(names)}
+    return defstruct("Card", fields, rename=fields)
 
 
 class ScorecardRuleset(Ruleset[ScorecardPosition]):
@@ -102,6 +91,7 @@ class ScorecardRuleset(Ruleset[ScorecardPosition]):
         self.pad = ScorecardPad(rules)
         self.dice_names = [f"die{index + 1}" for index in range(rules.dice)]
         self.score_columns = rules.order
+        self._card_type = _card_type(rules.order)
 
     def scoring_in(self, round_: int) -> Scoring:
         return self.scoring.of_round(round_)
@@ -140,7 +130,21 @@ class ScorecardRuleset(Ruleset[ScorecardPosition]):
     def players_json(
         self, position: ScorecardPosition, seats: Sequence[Seat], secrets_of: Container[int]
     ) -> list[ScorecardPlayer]:
-        return list(map(_player_json, repeat(position.scoring), seats, position.cards))
+        return list(map(self._player_json, seats, position.cards))
+
+    def _player_json(self, seat: Seat, card: Scorecard) -> ScorecardPlayer:
+        names, boxes = self.rules.order, card.boxes
+        crossed = [names[i] for i, points in enumerate(boxes) if points == 0] if 0 in boxes else []
+        return ScorecardPlayer(
+            name=seat.name,
+            total=card.total,
+            card=self._card_type(*boxes),
+            crossed=crossed,
+            bonus=card.bonus,
+            extra_bonus=card.extra_bonus,
+            rounds=list(card.rounds),
+            bot=seat.bot,
+        )
 
     def turn_json(self, position: ScorecardPosition, seats: Sequence[Seat]) -> ScorecardTurn | None:
         if position.over:

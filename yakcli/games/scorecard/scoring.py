@@ -239,7 +239,7 @@ class Scoring:
         return state
 
 
-class Scorecard(Struct, frozen=True, cache_hash=True):
+class Scorecard(Struct, frozen=True):
     """One player's card in the current round, and the totals of earlier rounds."""
 
     boxes: tuple[int | None, ...]  # Each trick's points: 0 if crossed, None if open.
