@@ -1,6 +1,5 @@
 """Running a solitaire host, and reading its games. See solitaire_host.py."""
 
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 from mmap import mmap
@@ -15,7 +14,7 @@ from yakcli.bots.solitaire_host import NOTES_BYTES, HostedGame
 from yakcli.system.children import Deadline
 from yakcli.system.shared_memory import accept_memory
 
-_SECONDS_BETWEEN_READS = 0.01  # Waking up for every game would take time from the bot.
+_SECONDS_BETWEEN_READS = 0.05
 _decode_game = msgspec.json.Decoder(HostedGame).decode
 
 
@@ -48,7 +47,8 @@ def hosted_games(process: BotProcess, seeds: list[int]) -> Iterator[HostedGame]:
             yield from games
             if not (games_left := games_left - len(games)):
                 return
-            time.sleep(_SECONDS_BETWEEN_READS)
+            # Waking up for every game would take time from the bot. A hang is seen that much later.
+            launch.exit_status(Deadline(min(_SECONDS_BETWEEN_READS, conditions.timeout / 20)))
         choices = list(map(int, _read(notes).split()))
     status = launch.exit_status(Deadline(SECONDS_TO_EXIT if is_in_time else 0))
     if status is None:
