@@ -9,9 +9,11 @@ The mixing function and its constants are those of SplitMix64 (Steele, Lea and F
 
 import os
 from functools import lru_cache
+from itertools import product
 
 from yakcli.core import limits
 
+Row = tuple[int, ...]
 MASK = 2**64 - 1
 GOLDEN = 0x9E3779B97F4A7C15  # The state's increment: 2^64 divided by the golden ratio.
 MIX_STEPS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))  # Each a shift and a factor.
@@ -54,14 +56,20 @@ def random_u64(seed: int, stream: int, counter: int) -> int:
     return mix((_start_state(seed) + offset(stream, counter)) & MASK)
 
 
-def row_of_dice(bits: int, count: int, faces: tuple[int, ...]) -> tuple[int, ...]:
+def row_of_dice(bits: int, count: int, faces: Row) -> Row:
     """Return `count` dice. The lowest digits of `bits`, in base len(faces), pick their sides."""
-    row, sides = [], len(faces)
-    bits %= sides**count  # Python divides small numbers faster.
-    for _ in range(count):
-        row.append(faces[bits % sides])
-        bits //= sides
-    return tuple(row)
+    row: Row = ()
+    for rows in _short_rows(count, faces):
+        row += rows[bits % len(rows)]
+        bits //= len(rows)
+    return row
+
+
+@lru_cache(maxsize=64)
+def _short_rows(count: int, faces: Row) -> list[list[Row]]:
+    """List the outcomes of each next three dice, in the order of their digits."""
+    sizes = [min(3, count - first) for first in range(0, count, 3)]
+    return [[row[::-1] for row in product(faces, repeat=size)] for size in sizes]
 
 
 def nth_seed(seed: int, number: int) -> int:
