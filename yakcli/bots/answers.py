@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from yakcli.core.errors import BadInput, YakError
-from yakcli.core.moves import Move, Moves
+from yakcli.core.moves import Moves
 from yakcli.core.text import nearest, quoted
 from yakcli.engine.game import Game
 from yakcli.games.grammar import NotAMove, parse_request
@@ -33,13 +33,14 @@ class _MoveObject(Struct):
     hold: list[int] | None = None
 
 
-def parse_answer(answer: str, game: Game, moves: Sequence[Move], is_printed: bool = False) -> int:
+def parse_answer(answer: str, game: Game, moves: Moves, is_printed: bool = False) -> int:
     """Return the index of the move that a bot's answer means, or raise BotError.
 
     `is_printed` tells that it came from a command's output, and not from a function.
     """
-    if answer in (indexes := Moves.of(moves).indexes):
-        return indexes[answer]
+    if (index := moves.indexes.get(answer)) is not None:
+        return index
+    answer = answer.replace("\n", " ").strip()
     given = _unwrap(answer)
     try:
         index = _index_of(given.move, game, moves)
@@ -48,7 +49,7 @@ def parse_answer(answer: str, game: Game, moves: Sequence[Move], is_printed: boo
             return index
         reason = 'its "hold" differs from its "move"; name the dice there, as in roll --hold 6,6'
     except NotAMove as error:
-        reason = _explain_no_move(given.move, error, list(indexes), is_printed)
+        reason = _explain_no_move(given.move, error, list(moves.indexes), is_printed)
     except YakError as error:
         reason = error.brief
         if error.hint.startswith("choose from"):  # It is like no move, and the list is long.
@@ -65,9 +66,9 @@ def _unwrap(answer: str) -> _MoveObject:
     return _MoveObject(answer)
 
 
-def _index_of(text: str, game: Game, moves: Sequence[Move]) -> int:
-    if text in (indexes := Moves.of(moves).indexes):
-        return indexes[text]
+def _index_of(text: str, game: Game, moves: Moves) -> int:
+    if text in moves.indexes:
+        return moves.indexes[text]
     request = parse_request(text)
     if request.dice is not None:
         raise BadInput("a bot cannot choose its dice")

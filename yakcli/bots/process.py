@@ -5,7 +5,6 @@ Every wait has a deadline, so no bot can block yak.
 
 import os
 import tempfile
-from collections.abc import Sequence
 from contextlib import closing, suppress
 
 from msgspec import Struct
@@ -17,7 +16,7 @@ from yakcli.bots.launch import CannotRun, Launch
 from yakcli.bots.referee import Driver
 from yakcli.core import limits
 from yakcli.core.errors import BadInput, SystemFailure, option
-from yakcli.core.moves import Move
+from yakcli.core.moves import Moves
 from yakcli.core.text import printable, quoted
 from yakcli.engine.bot_position import position_line
 from yakcli.engine.game import Game
@@ -250,7 +249,7 @@ def process_driver(bot: BotProcess) -> Driver:
     """Return a driver that asks a bot's process, and stops the process if it fails."""
     is_command = bot.entrant.kind == "command"
 
-    def drive(game: Game, moves: Sequence[Move]) -> int:
+    def drive(game: Game, moves: Moves) -> int:
         try:
             return parse_answer(bot.ask(position_line(game, moves)), game, moves, is_command)
         except BotError:

@@ -8,12 +8,12 @@ from msgspec import Struct
 from yakcli.bots.answers import BotError, parse_answer
 from yakcli.bots.host import answer_text
 from yakcli.core.family import Position
-from yakcli.core.moves import NO_CHANCE, Move
+from yakcli.core.moves import NO_CHANCE, Move, Moves
 from yakcli.engine.bot_position import position_json
 from yakcli.engine.game import Game
 
 # A driver plays one seat. It returns the index of a legal move, or raises BotError.
-Driver = Callable[[Game, Sequence[Move]], int]
+Driver = Callable[[Game, Moves], int]
 Choose = Callable[[dict[str, Any]], object]  # A bot's function, which returns a move.
 
 
@@ -88,7 +88,7 @@ def scripted_driver(choices: Iterable[int]) -> Driver:
     """Return a driver that plays recorded choices, and forfeits where they end."""
     remaining = iter(choices)
 
-    def drive(game: Game, moves: Sequence[Move]) -> int:
+    def drive(game: Game, moves: Moves) -> int:
         choice = next(remaining, -1)
         if not 0 <= choice < len(moves):
             raise BotError("unrecorded", "no legal choice is recorded here")
@@ -100,7 +100,7 @@ def scripted_driver(choices: Iterable[int]) -> Driver:
 def forfeiting_driver(timeouts: int) -> Driver:
     """Return a driver that forfeits at once, for a bot that keeps timing out."""
 
-    def drive(game: Game, moves: Sequence[Move]) -> int:
+    def drive(game: Game, moves: Moves) -> int:
         reason = f"it was not asked, having timed out in {timeouts} games in a row"
         raise BotError("timeout", reason, is_unplayed=True)
 
@@ -113,9 +113,9 @@ def function_driver(choose: Choose, on_choice: Callable[[int], object] = bool) -
     `on_choice` is called with each choice as soon as it is made.
     """
 
-    def drive(game: Game, moves: Sequence[Move]) -> int:
+    def drive(game: Game, moves: Moves) -> int:
         answer = answer_text(choose(position_json(game, moves)))
-        on_choice(choice := parse_answer(answer.replace("\n", " ").strip(), game, moves))
+        on_choice(choice := parse_answer(answer, game, moves))
         return choice
 
     return drive

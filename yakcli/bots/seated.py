@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from yakcli.bots.strategies import NAMES, strategy_named
 from yakcli.core.errors import BadFile, BadInput
 from yakcli.core.family import Ruleset, Seat
-from yakcli.core.moves import Move
+from yakcli.core.moves import Move, Moves
 from yakcli.core.text import distinct, name_key, quoted, shell_quoted
 from yakcli.engine.game import Game
 from yakcli.system.progress import Progress
@@ -90,5 +90,5 @@ def finish_turn(game: Game, bot: str) -> Game:
     return game
 
 
-def built_in_driver(bot: str, entrant: int) -> Callable[[Game, Sequence[Move]], int]:
+def built_in_driver(bot: str, entrant: int) -> Callable[[Game, Moves], int]:
     return lambda game, moves: moves.index(choose(bot, game, entrant))

@@ -14,7 +14,7 @@ from msgspec import Struct
 from yakcli.core import limits, rng
 from yakcli.core.dice import Dice, Die
 from yakcli.core.errors import BadInput, IllegalMove
-from yakcli.core.moves import NO_CHANCE, ROLL, Chance, Move, MoveRequest
+from yakcli.core.moves import NO_CHANCE, ROLL, Chance, Move, MoveRequest, Moves
 from yakcli.core.text import joined, listed, quoted
 
 Number = TypeVar("Number", int, float)
@@ -55,7 +55,7 @@ class Position(Struct, frozen=True):
         """The round, the seat and the number of the current turn."""
 
     @abstractmethod
-    def legal_moves(self) -> Sequence[Move]:
+    def legal_moves(self) -> Moves:
         """List the legal moves. Tournament logs index this list, so its order must never change."""
 
     @abstractmethod

@@ -1,6 +1,5 @@
 """Moves: as a player types them (`MoveRequest`), and once they are known to be legal (`Move`)."""
 
-from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import ClassVar
 
@@ -116,10 +115,6 @@ class Move(Struct, frozen=True, cache_hash=True):
 class Moves(tuple[Move, ...]):
     """Legal moves, in the forms that a bot needs. Positions that share one save that work."""
 
-    @staticmethod
-    def of(moves: Sequence[Move]) -> "Moves":
-        return moves if isinstance(moves, Moves) else Moves(moves)
-
     @cached_property
     def as_json(self) -> list[MoveJson]:
         """The moves' JSON. It is shared, so copy it for a bot."""
@@ -177,3 +172,4 @@ class Chance(Struct, frozen=True):
 ROLL = Roll()
 PASS = Pass()
 NO_CHANCE = Chance()
+NO_MOVES, ONLY_ROLL = Moves(), Moves([ROLL])

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from yakcli.core.family import Ruleset
-from yakcli.core.moves import Move, Moves
+from yakcli.core.moves import NO_MOVES, Moves
 from yakcli.engine.game import Game
 from yakcli.engine.old_formats import rules_for_digests
 
@@ -35,16 +35,16 @@ def rules_checksum(ruleset: Ruleset) -> str:
     return f"{zlib.crc32(msgspec.json.encode(rules_for_digests(ruleset))):08x}"
 
 
-def position_json(game: Game, moves: Sequence[Move]) -> dict[str, Any]:
+def position_json(game: Game, moves: Moves) -> dict[str, Any]:
     """Return the position with its legal moves, in new dicts and lists that a bot may change."""
-    position = _position_with(game, game.position.seat, Moves.of(moves).as_json)
+    position = _position_with(game, game.position.seat, moves.as_json)
     copy: dict[str, Any] = msgspec.to_builtins(position)
     return copy
 
 
-def position_line(game: Game, moves: Sequence[Move]) -> bytes:
+def position_line(game: Game, moves: Moves) -> bytes:
     """Return `position_json` as the line that a bot reads."""
-    position = _position_with(game, game.position.seat, Moves.of(moves).encoded)
+    position = _position_with(game, game.position.seat, moves.encoded)
     return msgspec.json.encode(position) + b"\n"
 
 
@@ -53,8 +53,8 @@ def seat_view(game: Game[Any], seat: int | None) -> dict[str, Any]:
 
     It lists moves only for the seat that must move, since they can tell of a hand.
     """
-    moves = game.position.legal_moves() if seat == game.position.seat else ()
-    view: dict[str, Any] = msgspec.to_builtins(_position_with(game, seat, Moves.of(moves).as_json))
+    moves = game.position.legal_moves() if seat == game.position.seat else NO_MOVES
+    view: dict[str, Any] = msgspec.to_builtins(_position_with(game, seat, moves.as_json))
     return view
 
 

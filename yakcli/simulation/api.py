@@ -31,7 +31,7 @@ from yakcli.core.arguments import (
 )
 from yakcli.core.errors import BadInput
 from yakcli.core.family import Ruleset
-from yakcli.core.moves import Move
+from yakcli.core.moves import Moves
 from yakcli.core.result import Result
 from yakcli.core.rng import fresh_seed, nth_seed
 from yakcli.core.text import distinct, printable, shell_joined
@@ -204,7 +204,7 @@ def _driver(choose: Choose, seed: int) -> Driver:
     """Return a function's driver. An exception of its own passes through, with a note added."""
     ask = function_driver(choose)
 
-    def drive(game: Game, moves: Sequence[Move]) -> int:
+    def drive(game: Game, moves: Moves) -> int:
         try:
             return ask(game, moves)
         except BotError:

@@ -17,7 +17,7 @@ from yakcli.coach.losses import BotLosses, LossTotals, can_grade_quickly
 from yakcli.core import arguments
 from yakcli.core.arguments import Path
 from yakcli.core.errors import BadInput, option
-from yakcli.core.moves import Move
+from yakcli.core.moves import Moves
 from yakcli.core.result import Result
 from yakcli.core.text import find_name, quoted, suggestion
 from yakcli.engine.bot_position import position_json
@@ -185,7 +185,7 @@ class _TimedDriver:
         self._ask = built_in_driver(self._built_in, 0) if self._built_in else process_driver(bot)
         self.asked, self.slowest = 0, 0.0
 
-    def __call__(self, game: Game, moves: Sequence[Move]) -> int:
+    def __call__(self, game: Game, moves: Moves) -> int:
         # A process keeps only its first output, so a talkative bot needs room for its traceback.
         del self._bot.stderr[: -MAX_STDERR_BYTES // 2]
         started = time.monotonic()

@@ -11,7 +11,19 @@ from yakcli.core import rng
 from yakcli.core.dice import Dice, Die, Labels, label_of, spell, wrong_count
 from yakcli.core.errors import IllegalMove
 from yakcli.core.family import Position, is_in_step, next_seat
-from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move, MoveJson, Moves, Pass, Roll
+from yakcli.core.moves import (
+    NO_CHANCE,
+    NO_MOVES,
+    ONLY_ROLL,
+    PASS,
+    ROLL,
+    Chance,
+    Move,
+    MoveJson,
+    Moves,
+    Pass,
+    Roll,
+)
 from yakcli.core.text import quoted
 from yakcli.games.scorecard import trick_sets
 from yakcli.games.scorecard.scoring import Scorecard, Scoring, blank_card
@@ -232,9 +244,9 @@ class ScorecardPosition(Position, frozen=True):
             return () if self.over else (ROLL,)
         return _roll_moves(tuple(sorted(self.dice)), self.die.labels) if self.rolls_left else ()
 
-    def legal_moves(self) -> Sequence[Move]:
+    def legal_moves(self) -> Moves:
         if not self.dice:
-            return () if self.over else (ROLL,)
+            return NO_MOVES if self.over else ONLY_ROLL
         scoring, open_ = self.scoring, self.cards[self.mover].state.open
         dice, thrown = tuple(sorted(self.dice)), self.thrown
         usable, as_joker = scoring.usable(scoring.joker.face_of(dice), open_)

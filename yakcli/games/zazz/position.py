@@ -9,7 +9,7 @@ from yakcli.core import rng
 from yakcli.core.dice import Dice
 from yakcli.core.errors import IllegalMove
 from yakcli.core.family import Position, is_in_step, next_seat
-from yakcli.core.moves import NO_CHANCE, PASS, ROLL, Chance, Move
+from yakcli.core.moves import NO_CHANCE, NO_MOVES, ONLY_ROLL, PASS, Chance, Move, Moves
 from yakcli.core.text import joined, quoted
 from yakcli.games.zazz.cards import (
     CardKind,
@@ -84,11 +84,11 @@ class ZazzPosition(Position, frozen=True):
             return [self.card]
         return sorted(set(self.hands[self.mover])) if self.dice else []
 
-    def legal_moves(self) -> Sequence[Move]:
+    def legal_moves(self) -> Moves:
         if not self.dice:
-            return () if self.over else (ROLL,)
+            return NO_MOVES if self.over else ONLY_ROLL
         plays: list[Move] = [play for card in self.playable for play in self.kinds[card].plays]
-        return plays if self.card and not self.kinds[self.card].may else [*plays, PASS]
+        return Moves(plays if self.card and not self.kinds[self.card].may else [*plays, PASS])
 
     def resolve_chance(self, move: Move, given: Chance, seed: int) -> Chance:
         if move.is_from_pad or (self.dice and not rerolled_by(move)):
