@@ -78,6 +78,17 @@ def test_a_host_holds_no_socket_of_the_server_and_leads_its_own_session(yak):
         assert "pipe:" in str(opened) and "socket:" not in str(opened) and is_leader
 
 
+@pytest.mark.parametrize(
+    "top",
+    [
+        "sys.stdout.reconfigure(encoding='utf-8')",
+        "import io\nsys.stdout = io.TextIOWrapper(sys.__stdout__.buffer, encoding='utf-8')",
+    ],
+)
+def test_a_bot_may_set_the_encoding_of_its_output(yak, top):
+    assert noted(yak, "sys.stdout.encoding", top=top) == ["utf-8"] * 4
+
+
 def test_a_host_runs_in_its_bots_folder(yak):
     Path("r.toml").write_text('[[bot]]\nname = "Ann"\nfolder = "ann"\ncommand = "bot.py"\n')
     hosts = noted(yak, "[os.getcwd(), sys.argv]", "--roster r.toml greedy", path="ann/bot.py")

@@ -12,7 +12,7 @@ import sys
 import threading
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
-from typing import IO
+from typing import IO, cast
 
 import msgspec
 
@@ -69,8 +69,9 @@ class _Server:
             self._process = subprocess.Popen(
                 command,
                 stdin=its_requests.fileno(),
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
+                # Python notes at its start what kind of file each stream is, and a copy's are pipes.
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
                 cwd="/",
                 env=os.environ,  # Without what `os.putenv` has set.
                 start_new_session=True,
@@ -82,6 +83,7 @@ class _Server:
         if exit_status(self._process, Deadline(_SECONDS_TO_STOP)) is None:
             self._process.kill()
             exit_status(self._process, Deadline(SECONDS_TO_END))
+        cast(IO[bytes], self._process.stdout).close()
 
 
 def fork_host(
