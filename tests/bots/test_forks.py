@@ -89,6 +89,13 @@ def test_a_bot_may_set_the_encoding_of_its_output(yak, top):
     assert noted(yak, "sys.stdout.encoding", top=top) == ["utf-8"] * 4
 
 
+@pytest.mark.parametrize("module", ["selectors", "socket"])
+def test_a_bots_own_file_is_not_hidden_by_a_module_of_the_server(yak, module):
+    Path(f"{module}.py").write_text("BEST = 6")
+    assert noted(yak, "BEST", top=f"from {module} import BEST") == [6] * 4
+    assert yak("simulate --bot bot.py --games 5 --json").json["games"] == 5
+
+
 def test_a_host_runs_in_its_bots_folder(yak):
     Path("r.toml").write_text('[[bot]]\nname = "Ann"\nfolder = "ann"\ncommand = "bot.py"\n')
     hosts = noted(yak, "[os.getcwd(), sys.argv]", "--roster r.toml greedy", path="ann/bot.py")

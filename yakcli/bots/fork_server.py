@@ -8,7 +8,6 @@ copy's three standard streams, and a socket for its process ID and, in the end, 
 """
 
 import gc
-import json  # noqa: F401  Most bots import it, as the starter does, so each copy would have to.
 import os
 import socket
 import sys

@@ -96,11 +96,16 @@ def _print_bots_frames(kind: type[BaseException], error: BaseException, _: objec
     sys.__excepthook__(kind, error.with_traceback(frames), frames)
 
 
-def bot_file() -> str:
-    """Return the path of this host's bot."""
+def wait_for_bot() -> str:
+    """Return the path of this host's bot. In a fork server, only the copies return."""
     if sys.platform == "linux" and not sys.argv[1:]:
+        import json  # noqa: F401  Most bots import it, so each copy would have to.
+
+        imported = set(sys.modules)
         from yakcli.bots.fork_server import serve_forks
 
+        for name in sys.modules.keys() - imported:  # They would hide a bot's own selectors.py.
+            del sys.modules[name]
         return serve_forks()
     return sys.argv[1]
 
@@ -119,4 +124,4 @@ def serve(path: str) -> None:
 
 
 if __name__ == "__main__":
-    serve(bot_file())
+    serve(wait_for_bot())

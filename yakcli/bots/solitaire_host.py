@@ -57,4 +57,4 @@ def _serve(path: str) -> None:
 
 if __name__ == "__main__":
     gc.set_threshold(100_000)  # As in yak itself, since games make almost no cyclic garbage.
-    _serve(host.bot_file())
+    _serve(host.wait_for_bot())
