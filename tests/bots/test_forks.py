@@ -12,6 +12,7 @@ import yakcli
 from tests.bots.helpers import is_running, pids, started
 from tests.helpers import wait_for
 from yakcli.core.errors import BadInput
+from yakcli.runner import games, move_by_move
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
@@ -130,6 +131,19 @@ def test_a_crash_has_its_status_and_leaves_no_process(end, words):
     with pytest.raises(BadInput, match=words) as held:
         yakcli.simulate("bot.py", games=5)
     assert held and set(psutil.Process().children()) <= before
+
+
+def test_a_chunk_that_starts_after_its_run_was_cancelled_leaves_no_server(monkeypatch):
+    def cancel_and_play(run, *arguments):
+        move_by_move.cancel_run(run)
+        move_by_move.play_in_engine(run, *arguments)
+
+    monkeypatch.setattr(games, "play_in_engine", cancel_and_play)
+    monkeypatch.setattr(games, "end_run", lambda run: None)  # A cluster's worker never calls it.
+    write_bot("pass")
+    before = set(psutil.Process().children())
+    yakcli.simulate("bot.py", games=5, jobs=1)
+    assert set(psutil.Process().children()) <= before
 
 
 def test_a_daemon_that_a_host_forks_ends_with_its_chunk(yak):

@@ -45,10 +45,14 @@ def play_in_engine(
 ) -> None:
     """Fill in the games of `played` whose indexes are in `known`."""
     done, (bot, *rivals) = WorkDone(progress, "Playing", len(known)), played.chunk.bots
-    if not rivals and isinstance(bot, Entrant) and bot.kind == "python":
-        _play_in_host(run, bot, played, done)
-    else:
-        _ChunkPlayer(run, played).play_all(known, done)
+    try:
+        if not rivals and isinstance(bot, Entrant) and bot.kind == "python":
+            _play_in_host(run, bot, played, done)
+        else:
+            _ChunkPlayer(run, played).play_all(known, done)
+    finally:
+        if run in _cancelled_runs:  # This chunk may have started a bot since then.
+            end_run(run)
 
 
 def _play_in_host(run: str, bot: Entrant, played: Played, done: WorkDone) -> None:
