@@ -1,7 +1,7 @@
 """A host that has done its imports, and forks a copy of itself whenever yak needs a new one.
 
-It never loads a bot and is never sent a position, so each copy is as blank as a host that was just
-started. forks.py is yak's side.
+It never loads a bot and is never sent a position, so a copy knows no more than a new Python. All
+copies do share the seed of `hash`. forks.py is yak's side.
 
 Its standard input is a socket. Each request on it is a `ForkRequest` with four descriptors: the
 copy's three standard streams, and a socket for its process ID and, in the end, its exit status.
@@ -35,6 +35,15 @@ class ForkRequest(msgspec.Struct):
 def serve_forks() -> str:
     """Serve until yak is done. This returns only in a copy, with the path of its bot's file."""
     gc.freeze()  # A collection in a copy would write to every page, and so duplicate them all.
+    request, (*streams, reports) = _fork_for_each_request()
+    # The first fork only waits for the second, which leaves the server free for other requests.
+    if host := os.fork():
+        _report_exit(host, streams, reports)
+    return _become_host(request, streams, reports)
+
+
+def _fork_for_each_request() -> tuple[ForkRequest, list[int]]:
+    """Fork for each request, and return it in the child, with its descriptors."""
     with socket.socket(fileno=os.dup(0)) as requests:
         while True:
             message, descriptors, _, _ = socket.recv_fds(requests, _MAX_REQUEST_BYTES, 4)
@@ -44,13 +53,9 @@ def serve_forks() -> str:
             if not message:
                 os._exit(0)
             if not os.fork():
-                break
+                return msgspec.json.decode(message, type=ForkRequest), descriptors
             for descriptor in descriptors:
                 os.close(descriptor)
-    *streams, reports = descriptors
-    if host := os.fork():
-        _report_exit(host, streams, reports)
-    return _become_host(msgspec.json.decode(message, type=ForkRequest), streams, reports)
 
 
 def _report_exit(host: int, streams: list[int], reports: int) -> None:

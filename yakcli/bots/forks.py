@@ -69,7 +69,7 @@ class _Server:
             self._process = subprocess.Popen(
                 command,
                 stdin=its_requests.fileno(),
-                # Python notes at its start what kind of file each stream is, and a copy's are pipes.
+                # Python remembers whether a stream can seek, and those of a copy are pipes.
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 cwd="/",
