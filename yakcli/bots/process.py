@@ -138,7 +138,7 @@ class BotProcess:
             reason = f"the bot {self.entrant.name} can no longer be run: {error}"
             raise SystemFailure(reason) from None
         program, limit = launch.program, self.conditions.timeout
-        if self._answer is None:
+        if self._answer is None:  # This is its first.
             launch.await_host()
             limit += self.conditions.startup
         elif self.entrant.kind == "command" and program.is_readable(0):  # A host prints elsewhere.

@@ -47,7 +47,8 @@ def hosted_games(process: BotProcess, seeds: list[int]) -> Iterator[HostedGame]:
             yield from games
             if not (games_left := games_left - len(games)):
                 return
-            # Waking up for every game would take time from the bot. A hang is seen that much later.
+            # Pause unless the host exits, since waking for every game would slow the bot.
+            # A hang is seen that much later, so the pause is only a small part of the timeout.
             launch.exit_status(Deadline(min(_SECONDS_BETWEEN_READS, conditions.timeout / 20)))
         choices = list(map(int, _read(notes).split()))
     status = launch.exit_status(Deadline(SECONDS_TO_EXIT if is_in_time else 0))

@@ -272,7 +272,7 @@ class ScorecardPosition(Position, frozen=True):
         return thrown, Score(move.trick, move.points) if thrown.scores() else PASS
 
     def held_by(self, roll: Roll) -> Indexes:
-        """Return the indexes of the dice that a roll holds."""
+        """Return the indexes of the dice that a legal roll holds."""
         if not (faces := roll.hold):
             return ()
         showing = [index for index, face in enumerate(self.dice) if face in faces]

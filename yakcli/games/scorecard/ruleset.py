@@ -43,7 +43,7 @@ class ScorecardPlayer(Struct, omit_defaults=True):
 
     name: str
     total: int
-    card: dict[str, int | None]
+    card: dict[str, int | None]  # `players_json` puts a struct here, which encodes the same.
     crossed: list[str]
     bonus: int
     extra_bonus: int
