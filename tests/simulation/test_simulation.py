@@ -15,6 +15,10 @@ def test_a_simulation_depends_on_the_seed_alone(work):
     assert sum(each["games"] for each in one["histogram"]) == one["games"]
 
 
+def test_the_number_of_games_is_written_with_commas(yak):
+    assert yak("simulate --games 10000 --seed 1").out.startswith("10,000 games of yakzee")
+
+
 def test_a_simulation_finds_the_exact_mean(yak):
     found = yak("simulate --games 200000 --seed 1 --json").json
     assert abs(found["mean"] - 172.9022) < 3 * found["standard_error"] < 0.3

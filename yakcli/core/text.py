@@ -60,7 +60,7 @@ def _quoted_for_windows(word: str) -> str:
 
 def number_word(number: int) -> str:
     """Spell out a number up to ten. Zero is "no"."""
-    return _NUMBERS[number] if 0 <= number < len(_NUMBERS) else str(number)
+    return _NUMBERS[number] if 0 <= number < len(_NUMBERS) else f"{number:,}"
 
 
 def noun_for(number: float, noun: str) -> str:
