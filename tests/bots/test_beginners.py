@@ -192,3 +192,9 @@ def test_the_check_leaves_out_the_loss_of_a_few_games(yak):
         True,
         True,
     )
+
+
+def test_a_bot_whose_thread_never_ends_has_still_loaded(yak):
+    top = "import queue, threading\nthreading.Thread(target=queue.Queue().get).start()"
+    Path("mine.py").write_text(f"{top}\ndef choose(position):\n    return position['moves'][0]")
+    assert said(yak, f"bot check --games 1 {LIMITS} mine.py").startswith("ok: ")

@@ -98,6 +98,8 @@ def _start_problem(bot: BotProcess, launch: Launch, deadline: Deadline) -> str |
     limit = bot.conditions.timeout + bot.conditions.startup
     bot.end_input()  # Its host then loads it and exits with 0.
     if (status := launch.exit_status(Deadline(limit))) is None:
+        if launch.program.is_readable(0):  # It has loaded, but a thread of its own keeps running.
+            return None
         return f"it did not load in {limit:g} s (see {option('startup')}){where_stuck(launch)}"
     return bot.explain_exit(launch, status) if status else None
 

@@ -121,6 +121,8 @@ def serve(path: str) -> None:
             answer = answer_text(bot.choose(msgspec.json.decode(line)))
             os.write(answers, answer.replace("\n", " ").encode(errors="replace") + b"\n")
             line = b""
+    with suppress(OSError):  # yak has gone.
+        os.write(answers, b"\n")  # This tells the start check that the bot has loaded.
 
 
 if __name__ == "__main__":
