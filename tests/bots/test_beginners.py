@@ -198,3 +198,27 @@ def test_a_bot_whose_thread_never_ends_has_still_loaded(yak):
     top = "import queue, threading\nthreading.Thread(target=queue.Queue().get).start()"
     Path("mine.py").write_text(f"{top}\ndef choose(position):\n    return position['moves'][0]")
     assert said(yak, f"bot check --games 1 {LIMITS} mine.py").startswith("ok: ")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("place", ["bot check --games 1", "simulate --games 2 --bot"])
+def test_a_new_python_can_call_a_function_of_the_bots_file(yak, place):
+    Path("my-bot.py").write_text(
+        "import functools, multiprocessing\n"
+        "pool = functools.cache(lambda: multiprocessing.get_context('spawn').Pool(1))\n"
+        "def first(moves): return moves[0]\n"
+        "def choose(position): return pool().apply(first, [position['moves']])\n"
+    )
+    assert yak.attempt(f"{place} my-bot.py").code == 0
+
+
+@pytest.mark.parametrize("name", ["os", "msgspec", "time", "tips", "mine.v2"])
+def test_a_bots_file_hides_no_module_of_the_same_name(yak, name):
+    Path("tips").mkdir()
+    Path("tips/__init__.py").write_text("BEST = 6")
+    Path(f"{name}.py").write_text(
+        "import msgspec, os, time, tips\n"
+        "assert msgspec.json and os.sep and time.sleep and tips.BEST\n"
+        "def choose(position): return position['moves'][0]\n"
+    )
+    assert said(yak, f"bot check --games 1 {name}.py").startswith("ok: ")

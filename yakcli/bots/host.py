@@ -69,11 +69,11 @@ def load_bot(path: str) -> ModuleType:
     """Run a bot's file, and exit with a message unless it has a function `choose`."""
     gc.freeze()  # The process ends sooner if its last collection skips the host's own imports.
     sys.excepthook = _print_bots_frames
-    spec = importlib.util.spec_from_file_location("yak_bot", path)
-    if not os.path.isfile(path) or spec is None or spec.loader is None:
-        sys.exit(f"there is no file {path}")
     sys.argv = [path]
     sys.path.insert(0, os.path.dirname(os.path.abspath(path)))
+    spec = importlib.util.spec_from_file_location(_module_name(path), path)
+    if not os.path.isfile(path) or spec is None or spec.loader is None:
+        sys.exit(f"there is no file {path}")
     bot = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     try:
         spec.loader.exec_module(bot)
@@ -85,6 +85,13 @@ def load_bot(path: str) -> ModuleType:
             "if it reads its input by itself, give it as a command, as in 'python FILE.py'"
         )
     return bot
+
+
+def _module_name(path: str) -> str:
+    """Name a bot as `import` would if possible, so that its own worker processes can find it."""
+    name = os.path.splitext(os.path.basename(path))[0]
+    found = None if "." in name else importlib.util.find_spec(name)
+    return name if found and found.origin == os.path.abspath(path) else "yak_bot"
 
 
 def _print_bots_frames(kind: type[BaseException], error: BaseException, _: object) -> None:
