@@ -20,7 +20,7 @@ from yakcli.games import RULES_VARIABLE
 READY = b"ready\n"  # The host writes this before it runs any of the bot's code.
 STUCK = b"\0stuck\0"  # It writes this before and after the place where the bot is stuck.
 _SECONDS_BETWEEN_LOOKS = 0.1
-_PIPE_BYTES = 2**16
+_PIPE_BYTES = 2**16  # As in system/children.py, whose imports would slow a host's start.
 
 
 def take_pipes() -> tuple[int, int]:
@@ -106,7 +106,7 @@ def _print_bots_frames(kind: type[BaseException], error: BaseException, _: objec
 def wait_for_bot() -> str:
     """Return the path of this host's bot. In a fork server, only the copies return."""
     if sys.platform == "linux" and not sys.argv[1:]:
-        import json  # noqa: F401  Most bots import it, so each copy would have to.
+        import json  # noqa: F401  Most bots need it, and this saves each copy the import.
 
         imported = set(sys.modules)
         from yakcli.bots.fork_server import serve_forks

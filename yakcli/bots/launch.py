@@ -54,7 +54,7 @@ def folder_here(folder: str | None) -> str | None:
 
 
 def end_run(run: str) -> None:
-    """End what this process has kept for starting a run's bots."""
+    """Stop the fork servers that this process has started for a run."""
     if sys.platform == "linux":
         forks.stop_servers(run)
 
@@ -106,7 +106,7 @@ class Launch:
 
     Creating it starts the program, or raises CannotRun or SystemFailure. `on_stderr` is called from
     another thread with whatever the program writes to standard error. `host` is the module that
-    runs a FILE.py. It starts sooner as part of a `run`, which then needs `end_run`.
+    runs a FILE.py. Hosts with the same `run` share a fork server, which `end_run` stops.
     """
 
     def __init__(

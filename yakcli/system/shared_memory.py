@@ -1,4 +1,7 @@
-"""Memory that a child process shares with its parent."""
+"""Memory that a child process shares with its parent.
+
+It is apart from posix.py and windows.py, whose imports would slow the start of a bot's host.
+"""
 
 import os
 import sys

@@ -64,7 +64,7 @@ class ScorecardTurn(Struct):
 
 
 def _card_type(names: Sequence[str]) -> Any:
-    """Return a struct with the JSON of a player's `card`. It is quicker to fill than a dict."""
+    """Return a struct type that encodes as a player's `card`. It fills faster than a dict."""
     fields = {f"box{index}": name for index, name in enumerate(names)}
     return defstruct("Card", fields, rename=fields)
 
